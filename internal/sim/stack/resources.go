@@ -1,0 +1,194 @@
+package stack
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/nodetend/nodetend/internal/sim/iam"
+	"github.com/nodetend/nodetend/internal/sim/wire"
+)
+
+// leftOut is the error for a reference to a resource whose Condition is false.
+type leftOut string
+
+func (id leftOut) Error() string { return string(id) + " is left out by its condition" }
+
+// create deploys a resource, once, and before it whatever it refers to.
+func (l *loader) create(id string) (attributes, error) {
+	if resource, ok := l.created[id]; ok {
+		return resource, nil
+	}
+	declared, ok := l.Resources[id]
+	if !ok {
+		return nil, fmt.Errorf("no parameter or resource is named %q", id)
+	}
+	if wanted, err := l.wanted(declared.Condition); err != nil || !wanted {
+		return nil, cmp.Or[error](err, leftOut(id))
+	}
+	if l.pending[id] {
+		return nil, fmt.Errorf("circular dependency on %s", id)
+	}
+	l.pending[id] = true
+	defer delete(l.pending, id)
+
+	resource, err := l.build(id, declared.Type, declared.Properties)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", id, err)
+	}
+	l.created[id] = resource
+	return resource, nil
+}
+
+func (l *loader) build(id, kind string, properties map[string]any) (attributes, error) {
+	switch kind {
+	case "AWS::Serverless::Function":
+		return l.function(id)
+	case "AWS::Serverless::StateMachine":
+		return l.machine(id, properties)
+	case "AWS::DynamoDB::Table":
+		return l.table(id, properties)
+	case "AWS::SNS::Topic":
+		return l.topic(id, properties)
+	case "AWS::SQS::Queue":
+		return l.queue(id, properties)
+	case "AWS::CloudWatch::Alarm":
+		return l.alarm(id, properties)
+	case "AWS::Logs::LogGroup":
+		return l.logGroup(id, properties)
+	case "AWS::SNS::Subscription", "AWS::SNS::TopicPolicy", "AWS::SQS::QueuePolicy":
+		// These govern deliveries beyond the simulated world, so only their references are checked.
+		_, err := l.evaluate(properties)
+		return attributes{"Ref": l.stack.Name + "-" + id}, err
+	default:
+		return nil, wire.Unimplemented("the resource type %q", kind)
+	}
+}
+
+// identify names a resource whose ARN is of the form service:…:prefix+name.
+func (l *loader) identify(id, name, service, prefix string) Resource {
+	name = cmp.Or(name, l.stack.Name+"-"+id)
+	return Resource{LogicalID: id, Name: name, ARN: wire.ARN(service, prefix+name)}
+}
+
+// policies is a Policies property made of inline documents.
+type policies []struct {
+	Version   ignored
+	Statement iam.Policy
+}
+
+func (documents policies) merge() (iam.Policy, error) {
+	var policy iam.Policy
+	for _, d := range documents {
+		policy = append(policy, d.Statement...)
+	}
+	return policy, policy.Validate()
+}
+
+func (l *loader) machine(id string, properties any) (attributes, error) {
+	var p struct {
+		Name, Type, DefinitionURI string
+		DefinitionSubstitutions   map[string]scalar
+		Policies                  policies
+
+		Logging, Tracing, Tags, PermissionsBoundary ignored
+	}
+	if err := l.decode(properties, &p); err != nil {
+		return nil, err
+	}
+	if p.Type != "" && p.Type != "STANDARD" {
+		return nil, wire.Unimplemented("%s state machines", p.Type)
+	}
+	r := l.identify(id, p.Name, "states", "stateMachine:")
+	policy, err := p.Policies.merge()
+	l.stack.Machines = append(l.stack.Machines, Machine{r, p.DefinitionURI, texts(p.DefinitionSubstitutions), policy})
+	return attributes{"Ref": r.ARN, "Arn": r.ARN, "Name": r.Name}, err
+}
+
+func (l *loader) table(id string, properties any) (attributes, error) {
+	var p struct {
+		TableName               string
+		AttributeDefinitions    []struct{ AttributeName, AttributeType string }
+		KeySchema               []struct{ AttributeName, KeyType string }
+		TimeToLiveSpecification struct {
+			AttributeName string
+			Enabled       scalar
+		}
+
+		BillingMode, SSESpecification, PointInTimeRecoverySpecification, DeletionProtectionEnabled, Tags ignored
+	}
+	if err := l.decode(properties, &p); err != nil {
+		return nil, err
+	}
+	for _, a := range p.AttributeDefinitions {
+		if a.AttributeType != "S" {
+			return nil, wire.Unimplemented("keys of type %q", a.AttributeType)
+		}
+	}
+	if len(p.KeySchema) != 2 || p.KeySchema[0].KeyType != "HASH" || p.KeySchema[1].KeyType != "RANGE" {
+		return nil, wire.Unimplemented("a key schema other than HASH and RANGE")
+	}
+	t := Table{
+		Resource:     l.identify(id, p.TableName, "dynamodb", "table/"),
+		PartitionKey: p.KeySchema[0].AttributeName,
+		SortKey:      p.KeySchema[1].AttributeName,
+	}
+	if p.TimeToLiveSpecification.Enabled == "true" {
+		t.TimeToLive = p.TimeToLiveSpecification.AttributeName
+	}
+	l.stack.Tables = append(l.stack.Tables, t)
+	return attributes{"Ref": t.Name, "Arn": t.ARN}, nil
+}
+
+func (l *loader) topic(id string, properties any) (attributes, error) {
+	var p struct {
+		TopicName string
+
+		DisplayName, KmsMasterKeyID, Subscription, Tags ignored
+	}
+	err := l.decode(properties, &p)
+	r := l.identify(id, p.TopicName, "sns", "")
+	l.stack.Topics = append(l.stack.Topics, r)
+	return attributes{"Ref": r.ARN, "TopicArn": r.ARN, "TopicName": r.Name}, err
+}
+
+func (l *loader) queue(id string, properties any) (attributes, error) {
+	var p struct {
+		QueueName string
+
+		MessageRetentionPeriod, SqsManagedSseEnabled, Tags ignored
+	}
+	err := l.decode(properties, &p)
+	r := l.identify(id, p.QueueName, "sqs", "")
+	l.stack.Queues = append(l.stack.Queues, r)
+	url := "https://sqs." + wire.Region + ".amazonaws.com/" + wire.Account + "/" + r.Name
+	return attributes{"Ref": url, "QueueUrl": url, "Arn": r.ARN, "QueueName": r.Name}, err
+}
+
+func (l *loader) alarm(id string, properties any) (attributes, error) {
+	var p struct {
+		AlarmName, Namespace, MetricName string
+		Dimensions                       []struct{ Name, Value string }
+		AlarmActions                     []string
+
+		AlarmDescription, Statistic, Period, EvaluationPeriods, DatapointsToAlarm ignored
+		Threshold, ComparisonOperator, TreatMissingData, OKActions, Tags          ignored
+	}
+	err := l.decode(properties, &p)
+	a := Alarm{l.identify(id, p.AlarmName, "cloudwatch", "alarm:"), p.Namespace, p.MetricName, map[string]string{}, p.AlarmActions}
+	for _, d := range p.Dimensions {
+		a.Dimensions[d.Name] = d.Value
+	}
+	l.stack.Alarms = append(l.stack.Alarms, a)
+	return attributes{"Ref": a.Name, "Arn": a.ARN}, err
+}
+
+func (l *loader) logGroup(id string, properties any) (attributes, error) {
+	var p struct {
+		LogGroupName string
+
+		RetentionInDays, Tags ignored
+	}
+	err := l.decode(properties, &p)
+	r := l.identify(id, p.LogGroupName, "logs", "log-group:")
+	return attributes{"Ref": r.Name, "Arn": r.ARN + ":*"}, err
+}
