@@ -1,0 +1,135 @@
+// Package report is the outcome of a simulated run, taken from the simulated
+// world and never from what nodetend says of itself.
+package report
+
+import (
+	"strconv"
+	"time"
+)
+
+// Report is what `nodetend simulate --json` prints.
+type Report struct {
+	OK        bool                `json:"ok"`
+	Failures  []string            `json:"failures"`
+	Seed      uint64              `json:"seed"`
+	Groups    map[string]Group    `json:"groups"`
+	Workloads map[string]Workload `json:"workloads"`
+	Writes    []Write             `json:"writes"`
+	Notices   []Notice            `json:"notices"`
+	Usage     Usage               `json:"usage"`
+
+	// Moments is the story of the run, in order, for the timeline.
+	Moments []Moment `json:"-"`
+}
+
+// HasUpdates reports whether anyone started a version update.
+func (r *Report) HasUpdates() bool {
+	for _, g := range r.Groups {
+		if len(g.Updates) > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// Seconds is a time, counted from the scenario's start.
+type Seconds time.Duration
+
+// MarshalJSON writes a number of seconds, to the millisecond.
+func (s Seconds) MarshalJSON() ([]byte, error) {
+	return strconv.AppendFloat(nil, float64(time.Duration(s).Milliseconds())/1000, 'f', -1, 64), nil
+}
+
+// Group is a node group at the end of the run.
+type Group struct {
+	Size               string         `json:"size"`
+	Release            string         `json:"release"`
+	Kubernetes         string         `json:"kubernetes"`
+	Deleted            bool           `json:"deleted,omitempty"`
+	Nodes              int            `json:"nodes"`
+	Lowest             int            `json:"lowest"`
+	Protected          int            `json:"protected"`
+	Cordoned           int            `json:"cordoned"`
+	Zones              []int          `json:"zones"`
+	InstanceTypes      map[string]int `json:"instanceTypes"`
+	Updates            []Update       `json:"updates"`
+	SurplusNodeMinutes float64        `json:"surplusNodeMinutes"`
+
+	// Listed is the number of instances in the group's ASG at each change, for the chart.
+	Listed Series `json:"-"`
+}
+
+// Update is one version update. A nil time did not come.
+type Update struct {
+	By             string   `json:"by"`
+	Release        string   `json:"release"`
+	Status         string   `json:"status"`
+	StartedAt      Seconds  `json:"startedAt"`
+	OldNodesGoneAt *Seconds `json:"oldNodesGoneAt"`
+	SurplusGoneAt  *Seconds `json:"surplusGoneAt"`
+	EndedAt        *Seconds `json:"endedAt"`
+}
+
+// Workload is a set of pods.
+type Workload struct {
+	Ready       int `json:"ready"`
+	LowestReady int `json:"lowestReady"`
+}
+
+// Write is a call by nodetend to change EKS, an ASG or EC2.
+type Write struct {
+	At    Seconds    `json:"at"`
+	Group string     `json:"group"`
+	Call  string     `json:"call"`
+	Input WriteInput `json:"input"`
+	Error *string    `json:"error"` // AWS's code, if it refused
+}
+
+// WriteInput holds the parts of a Write that were sent.
+type WriteInput struct {
+	Min       *int   `json:"min,omitempty"`
+	Desired   *int   `json:"desired,omitempty"`
+	Max       *int   `json:"max,omitempty"`
+	Release   string `json:"release,omitempty"`
+	Instances int    `json:"instances,omitempty"`
+	Protected *bool  `json:"protected,omitempty"`
+}
+
+// Notice is an event that nodetend published.
+type Notice struct {
+	At      Seconds `json:"at"`
+	Group   string  `json:"group"`
+	Type    string  `json:"type"`
+	Message string  `json:"message"`
+}
+
+// Usage counts what AWS would bill, from the scenario's start.
+type Usage struct {
+	Executions  int            `json:"executions"`
+	Transitions int            `json:"transitions"`
+	Invocations int            `json:"invocations"`
+	Calls       map[string]int `json:"calls"`
+}
+
+// Kind tells the moments of a run apart.
+type Kind int
+
+// The kinds of Moment.
+const (
+	Outside  Kind = iota // a step of the scenario
+	Progress             // EKS or an ASG moved on
+	Look                 // nodetend read the group and chose what comes next
+	Call                 // nodetend changed something
+	Told                 // nodetend gave a notice
+	Trouble              // a refused call, a failed update or execution
+)
+
+// Moment is one line of the timeline.
+type Moment struct {
+	At    Seconds
+	Kind  Kind
+	Who   string
+	Group string // empty if it concerns no one group
+	What  string
+	Why   string
+}
