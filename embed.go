@@ -1,0 +1,20 @@
+// Package nodetend carries the application's own deployment files, so that the
+// simulator runs exactly what SAM deploys, from any folder.
+package nodetend
+
+import _ "embed"
+
+// Template is the SAM template.
+//
+//go:embed template.yaml
+var Template []byte
+
+// Definition is the state machine, before the template's substitutions.
+//
+//go:embed statemachine/nodegroup.asl.json
+var Definition []byte
+
+// Demo is the scenario behind `nodetend simulate --demo`.
+//
+//go:embed examples/scenarios/demo.yaml
+var Demo []byte

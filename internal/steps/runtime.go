@@ -1,0 +1,44 @@
+// Package steps holds what the Lambda handlers share: their runtime, the state
+// machine's payload, and the names of their errors. Each handler is a package below it.
+package steps
+
+import (
+	"context"
+	"log/slog"
+	"os"
+	"time"
+
+	"github.com/aws/aws-lambda-go/lambda"
+	"github.com/aws/aws-lambda-go/lambdacontext"
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/config"
+)
+
+// Runtime is everything that a handler takes from outside. Lambda supplies one
+// and the simulator another.
+type Runtime struct {
+	AWS    aws.Config
+	Getenv func(string) string
+	Now    func() time.Time
+	Log    *slog.Logger
+}
+
+// Root is the Parameter Store path that holds the settings.
+func (rt Runtime) Root() string { return rt.Getenv("NODETEND_ROOT") }
+
+// Table is the name of the stack's table.
+func (rt Runtime) Table() string { return rt.Getenv("NODETEND_TABLE") }
+
+// Topic is the ARN of the topic for notices that need a person.
+func (rt Runtime) Topic() string { return rt.Getenv("NODETEND_TOPIC") }
+
+// Start runs a handler on Lambda, and never returns.
+func Start(build func(Runtime) lambda.Handler) {
+	log := lambdacontext.NewLogger()
+	cfg, err := config.LoadDefaultConfig(context.Background())
+	if err != nil {
+		log.Error("cannot load the AWS configuration", "error", err)
+		os.Exit(1)
+	}
+	lambda.Start(build(Runtime{AWS: cfg, Getenv: os.Getenv, Now: time.Now, Log: log}))
+}

@@ -1,0 +1,438 @@
+AWSTemplateFormatVersion: "2010-09-09"
+Transform: AWS::Serverless-2016-10-31
+Description: nodetend scales and updates Amazon EKS node groups from Parameter Store.
+
+Parameters:
+  Root:
+    Type: String
+    Default: /nodetend
+    Description: The Parameter Store path that holds the settings. Stacks that share a Region need roots that do not contain each other.
+    AllowedPattern: ^(/[A-Za-z0-9_.-]+)+$
+    ConstraintDescription: must be a path such as /nodetend, with no slash at the end
+  NotificationEmail:
+    Type: String
+    Default: ""
+    Description: An address for alarms and for the notices that need a person. Optional.
+    AllowedPattern: ^([^@\s]+@[^@\s]+)?$
+    ConstraintDescription: must be one e-mail address, or empty
+  LogRetentionDays:
+    Type: Number
+    Default: 30
+    Description: How long the functions' logs are kept.
+    AllowedValues: [1, 3, 5, 7, 14, 30, 60, 90, 120, 150, 180, 365, 400, 545, 731, 1096, 1827, 3653]
+  PermissionsBoundary:
+    Type: String
+    Default: ""
+    Description: The ARN of a permissions boundary for every role in the stack. Optional.
+
+Conditions:
+  HasEmail: !Not [!Equals [!Ref NotificationEmail, ""]]
+  HasBoundary: !Not [!Equals [!Ref PermissionsBoundary, ""]]
+
+Globals:
+  Function:
+    Runtime: provided.al2023
+    Architectures: [arm64]
+    Handler: bootstrap
+    MemorySize: 128
+    # A lease is taken from an aborted execution after two minutes, so no step may run longer.
+    Timeout: 90
+    PermissionsBoundary: !If [HasBoundary, !Ref PermissionsBoundary, !Ref AWS::NoValue]
+    LoggingConfig:
+      LogFormat: JSON
+      LogGroup: !Ref Logs
+    Environment:
+      Variables:
+        NODETEND_ROOT: !Ref Root
+        NODETEND_TABLE: !Ref Table
+
+Resources:
+  DispatchFunction:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile}
+    Properties:
+      Description: Looks at the groups that an event concerns, and starts an execution for each that has work.
+      CodeUri: .
+      Timeout: 300
+      Environment:
+        Variables:
+          # Spelt out, because the machine calls this function and a Ref would be a cycle.
+          NODETEND_STATE_MACHINE: !Sub arn:${AWS::Partition}:states:${AWS::Region}:${AWS::AccountId}:stateMachine:${AWS::StackName}
+      EventInvokeConfig:
+        DestinationConfig:
+          OnFailure: {Type: SQS, Destination: !GetAtt FailureQueue.Arn}
+      Events:
+        ParameterEdit:
+          Type: EventBridgeRule
+          Properties:
+            DeadLetterConfig: {Arn: !GetAtt FailureQueue.Arn}
+            Pattern:
+              source: [aws.ssm]
+              detail-type: [Parameter Store Change]
+              detail:
+                name: [{prefix: !Sub "${Root}/"}]
+        NewRelease:
+          Type: EventBridgeRule
+          Properties:
+            DeadLetterConfig: {Arn: !GetAtt FailureQueue.Arn}
+            Pattern:
+              source: [nodetend]
+              detail-type: [Release Published]
+              detail:
+                root: [!Ref Root]
+        InstanceChange:
+          Type: EventBridgeRule
+          Properties:
+            DeadLetterConfig: {Arn: !GetAtt FailureQueue.Arn}
+            Pattern:
+              source: [aws.autoscaling]
+              detail-type: [EC2 Instance Launch Successful, EC2 Instance Terminate Successful]
+              detail:
+                AutoScalingGroupName: [{prefix: eks-}]
+        UpdateCall:
+          Type: EventBridgeRule
+          Properties:
+            DeadLetterConfig: {Arn: !GetAtt FailureQueue.Arn}
+            Pattern:
+              source: [aws.eks]
+              detail-type: [AWS API Call via CloudTrail]
+              detail:
+                eventName: [UpdateNodegroupVersion, UpdateNodegroupConfig]
+        NodegroupEvent:
+          Type: EventBridgeRule
+          Properties:
+            # EKS documents no event for a node group. Any that names one is a cue.
+            DeadLetterConfig: {Arn: !GetAtt FailureQueue.Arn}
+            Pattern:
+              source: [aws.eks]
+              detail:
+                nodegroupName: [{exists: true}]
+        Sweep:
+          Type: ScheduleV2
+          Properties:
+            OmitName: true
+            ScheduleExpression: rate(5 minutes)
+            Input: '{"source": "nodetend", "detail-type": "Sweep"}'
+            DeadLetterConfig: {Arn: !GetAtt FailureQueue.Arn}
+            PermissionsBoundary: !If [HasBoundary, !Ref PermissionsBoundary, !Ref AWS::NoValue]
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: ssm:GetParametersByPath
+              Resource:
+                - !Sub arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter${Root}
+                - !Sub arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter${Root}/*
+            - Effect: Allow
+              Action: ssm:GetParameter
+              Resource: !Sub arn:${AWS::Partition}:ssm:${AWS::Region}::parameter/aws/service/*
+            - Effect: Allow
+              Action: eks:ListNodegroups
+              Resource: !Sub arn:${AWS::Partition}:eks:${AWS::Region}:${AWS::AccountId}:cluster/*
+            - Effect: Allow
+              Action: eks:DescribeNodegroup
+              Resource: !Sub arn:${AWS::Partition}:eks:${AWS::Region}:${AWS::AccountId}:nodegroup/*/*/*
+            # AWS allows no narrower resource for these reads, or hides composite alarms if given one.
+            - Effect: Allow
+              Action:
+                - eks:ListClusters
+                - autoscaling:DescribeAutoScalingGroups
+                - cloudwatch:DescribeAlarms
+                - cloudwatch:DescribeAlarmHistory
+              Resource: "*"
+            - Effect: Allow
+              Action: [dynamodb:DescribeTable, dynamodb:Query, dynamodb:PutItem, dynamodb:UpdateItem]
+              Resource: !GetAtt Table.Arn
+            - Effect: Allow
+              Action: states:StartExecution
+              Resource: !Sub arn:${AWS::Partition}:states:${AWS::Region}:${AWS::AccountId}:stateMachine:${AWS::StackName}
+            - Effect: Allow
+              Action: states:DescribeExecution
+              Resource: !Sub arn:${AWS::Partition}:states:${AWS::Region}:${AWS::AccountId}:execution:${AWS::StackName}:*
+
+  ReleasesFunction:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile}
+    Properties:
+      Description: Polls the public AMI parameters and announces new releases.
+      CodeUri: .
+      Environment:
+        Variables:
+          NODETEND_TOPIC: !Ref Topic
+      EventInvokeConfig:
+        DestinationConfig:
+          OnFailure: {Type: SQS, Destination: !GetAtt FailureQueue.Arn}
+      Events:
+        Poll:
+          Type: ScheduleV2
+          Properties:
+            OmitName: true
+            ScheduleExpression: rate(15 minutes)
+            Input: '{"source": "nodetend", "detail-type": "Poll"}'
+            DeadLetterConfig: {Arn: !GetAtt FailureQueue.Arn}
+            PermissionsBoundary: !If [HasBoundary, !Ref PermissionsBoundary, !Ref AWS::NoValue]
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: ssm:GetParameter
+              Resource: !Sub arn:${AWS::Partition}:ssm:${AWS::Region}::parameter/aws/service/*
+            - Effect: Allow
+              Action: [dynamodb:Query, dynamodb:PutItem]
+              Resource: !GetAtt Table.Arn
+            - Effect: Allow
+              Action: events:PutEvents
+              Resource: !Sub arn:${AWS::Partition}:events:${AWS::Region}:${AWS::AccountId}:event-bus/default
+              Condition:
+                ForAllValues:StringLike: {events:source: nodetend}
+
+  PlanFunction:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile}
+    Properties:
+      Description: Reads one group, decides what comes next and stores what must survive. Changes no node group.
+      CodeUri: .
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: ssm:GetParametersByPath
+              Resource:
+                - !Sub arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter${Root}
+                - !Sub arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter${Root}/*
+            - Effect: Allow
+              Action: ssm:GetParameter
+              Resource: !Sub arn:${AWS::Partition}:ssm:${AWS::Region}::parameter/aws/service/*
+            - Effect: Allow
+              Action: eks:ListNodegroups
+              Resource: !Sub arn:${AWS::Partition}:eks:${AWS::Region}:${AWS::AccountId}:cluster/*
+            - Effect: Allow
+              Action: [eks:DescribeNodegroup, eks:ListUpdates, eks:DescribeUpdate]
+              Resource: !Sub arn:${AWS::Partition}:eks:${AWS::Region}:${AWS::AccountId}:nodegroup/*/*/*
+            - Effect: Allow
+              Action:
+                - autoscaling:DescribeAutoScalingGroups
+                - autoscaling:DescribeScalingActivities
+                - cloudwatch:DescribeAlarms
+                - cloudwatch:DescribeAlarmHistory
+              Resource: "*"
+            - Effect: Allow
+              Action:
+                - dynamodb:DescribeTable
+                - dynamodb:Query
+                - dynamodb:ConditionCheckItem
+                - dynamodb:PutItem
+                - dynamodb:DeleteItem
+              Resource: !GetAtt Table.Arn
+
+  ScaleFunction:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile}
+    Properties:
+      Description: Applies a size edit.
+      CodeUri: .
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: dynamodb:GetItem
+              Resource: !GetAtt Table.Arn
+            - Effect: Allow
+              Action: autoscaling:DescribeAutoScalingGroups
+              Resource: "*"
+            - Effect: Allow
+              Action: eks:UpdateNodegroupConfig
+              Resource: !Sub arn:${AWS::Partition}:eks:${AWS::Region}:${AWS::AccountId}:nodegroup/*/*/*
+            - Effect: Allow
+              Action: autoscaling:SetDesiredCapacity
+              Resource: !Sub arn:${AWS::Partition}:autoscaling:${AWS::Region}:${AWS::AccountId}:autoScalingGroup:*:autoScalingGroupName/eks-*
+              Condition:
+                "Null": {autoscaling:ResourceTag/eks:nodegroup-name: "false"}
+
+  UpdateFunction:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile}
+    Properties:
+      Description: Sets how a group is updated, and starts the update.
+      CodeUri: .
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: dynamodb:GetItem
+              Resource: !GetAtt Table.Arn
+            - Effect: Allow
+              Action: autoscaling:DescribeAutoScalingGroups
+              Resource: "*"
+            - Effect: Allow
+              Action: [eks:UpdateNodegroupConfig, eks:UpdateNodegroupVersion]
+              Resource: !Sub arn:${AWS::Partition}:eks:${AWS::Region}:${AWS::AccountId}:nodegroup/*/*/*
+
+  ShrinkFunction:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile}
+    Properties:
+      Description: Protects the nodes that stay, and writes an Auto Scaling group's max and desired.
+      CodeUri: .
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: dynamodb:GetItem
+              Resource: !GetAtt Table.Arn
+            - Effect: Allow
+              Action: autoscaling:DescribeAutoScalingGroups
+              Resource: "*"
+            - Effect: Allow
+              Action: [autoscaling:SetInstanceProtection, autoscaling:UpdateAutoScalingGroup]
+              Resource: !Sub arn:${AWS::Partition}:autoscaling:${AWS::Region}:${AWS::AccountId}:autoScalingGroup:*:autoScalingGroupName/eks-*
+              Condition:
+                "Null": {autoscaling:ResourceTag/eks:nodegroup-name: "false"}
+
+  ReportFunction:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile}
+    Properties:
+      Description: Sends a group's notices.
+      CodeUri: .
+      Environment:
+        Variables:
+          NODETEND_TOPIC: !Ref Topic
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:Query, dynamodb:ConditionCheckItem, dynamodb:PutItem, dynamodb:DeleteItem]
+              Resource: !GetAtt Table.Arn
+            - Effect: Allow
+              Action: sns:Publish
+              Resource: !Ref Topic
+            - Effect: Allow
+              Action: events:PutEvents
+              Resource: !Sub arn:${AWS::Partition}:events:${AWS::Region}:${AWS::AccountId}:event-bus/default
+              Condition:
+                ForAllValues:StringLike: {events:source: nodetend}
+
+  StateMachine:
+    Type: AWS::Serverless::StateMachine
+    Properties:
+      Name: !Ref AWS::StackName
+      Type: STANDARD
+      DefinitionUri: statemachine/nodegroup.asl.json
+      DefinitionSubstitutions:
+        Partition: !Ref AWS::Partition
+        DispatchFunction: !GetAtt DispatchFunction.Arn
+        PlanFunction: !GetAtt PlanFunction.Arn
+        ScaleFunction: !GetAtt ScaleFunction.Arn
+        UpdateFunction: !GetAtt UpdateFunction.Arn
+        ShrinkFunction: !GetAtt ShrinkFunction.Arn
+        ReportFunction: !GetAtt ReportFunction.Arn
+      PermissionsBoundary: !If [HasBoundary, !Ref PermissionsBoundary, !Ref AWS::NoValue]
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: lambda:InvokeFunction
+              Resource:
+                - !GetAtt DispatchFunction.Arn
+                - !GetAtt PlanFunction.Arn
+                - !GetAtt ScaleFunction.Arn
+                - !GetAtt UpdateFunction.Arn
+                - !GetAtt ShrinkFunction.Arn
+                - !GetAtt ReportFunction.Arn
+
+  Table:
+    Type: AWS::DynamoDB::Table
+    DeletionPolicy: RetainExceptOnCreate
+    UpdateReplacePolicy: Retain
+    Properties:
+      BillingMode: PAY_PER_REQUEST
+      AttributeDefinitions:
+        - {AttributeName: pk, AttributeType: S}
+        - {AttributeName: sk, AttributeType: S}
+      KeySchema:
+        - {AttributeName: pk, KeyType: HASH}
+        - {AttributeName: sk, KeyType: RANGE}
+      TimeToLiveSpecification: {AttributeName: expires, Enabled: true}
+
+  Logs:
+    Type: AWS::Logs::LogGroup
+    Properties:
+      RetentionInDays: !Ref LogRetentionDays
+
+  Topic:
+    Type: AWS::SNS::Topic
+
+  EmailSubscription:
+    Type: AWS::SNS::Subscription
+    Condition: HasEmail
+    Properties:
+      TopicArn: !Ref Topic
+      Protocol: email
+      Endpoint: !Ref NotificationEmail
+
+  FailureQueue:
+    Type: AWS::SQS::Queue
+    Properties:
+      MessageRetentionPeriod: 1209600
+      SqsManagedSseEnabled: true
+
+  # SAM writes no queue policy for a dead-letter queue that is given by ARN.
+  FailureQueuePolicy:
+    Type: AWS::SQS::QueuePolicy
+    Properties:
+      Queues: [!Ref FailureQueue]
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Principal: {Service: events.amazonaws.com}
+            Action: sqs:SendMessage
+            Resource: !GetAtt FailureQueue.Arn
+            Condition:
+              ArnLike:
+                aws:SourceArn: !Sub arn:${AWS::Partition}:events:${AWS::Region}:${AWS::AccountId}:rule/*
+
+  FailureQueueAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: An event did not reach nodetend, or a function failed on it three times. The failure queue holds it.
+      Namespace: AWS/SQS
+      MetricName: ApproximateNumberOfMessagesVisible
+      Dimensions:
+        - {Name: QueueName, Value: !GetAtt FailureQueue.QueueName}
+      Statistic: Maximum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref Topic]
+
+  FailedExecutionsAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: A nodetend execution failed. Its Step Failed notice has the cause, and the next sweep takes the work up again.
+      Namespace: AWS/States
+      MetricName: ExecutionsFailed
+      Dimensions:
+        - {Name: StateMachineArn, Value: !Ref StateMachine}
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref Topic]
+
+Outputs:
+  Root:
+    Description: The Parameter Store path that holds the settings.
+    Value: !Ref Root
+  TableName:
+    Description: The table of leases, state and history. It outlives the stack.
+    Value: !Ref Table
+  StateMachineArn:
+    Description: The state machine. Each execution is one group's work.
+    Value: !Ref StateMachine
+  TopicArn:
+    Description: The topic for alarms and for notices that need a person.
+    Value: !Ref Topic
+  FailureQueueUrl:
+    Description: The queue of undelivered events and failed invocations.
+    Value: !Ref FailureQueue
+  LogGroupName:
+    Description: The log group of all the functions.
+    Value: !Ref Logs
