@@ -1,0 +1,154 @@
+package autoscaling
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+	"time"
+)
+
+// reconcile launches or terminates until capacity matches desired. It counts
+// afresh each time round, because observers may change the group meanwhile.
+func (g *Group) reconcile() {
+	if g.deleting {
+		if len(g.instances) == 0 {
+			g.service.remove(g)
+		}
+		return
+	}
+	for g.shortfall() > 0 && !g.backingOff {
+		g.launch(g.because("an instance was started in response to a difference between desired and actual capacity, increasing the capacity from %d to %d."))
+	}
+	for g.shortfall() < 0 {
+		cause := g.because("an instance was taken out of service in response to a difference between desired and actual capacity, shrinking the capacity from %d to %d.")
+		victim := g.victim()
+		if victim == nil {
+			g.noteAllProtected(cause)
+			break
+		}
+		victim.terminate(cause)
+	}
+	g.watchBalance()
+}
+
+// shortfall is how many instances are missing; a surplus is negative.
+func (g *Group) shortfall() int {
+	want := g.sizes.Desired
+	if g.rebalancing != nil && g.rebalancing.Pending() {
+		want++
+	}
+	return want - g.Capacity()
+}
+
+func (g *Group) because(format string) string {
+	return strings.TrimSpace(g.cause + "  " + g.stamp(format, g.Capacity(), g.sizes.Desired))
+}
+
+// spread counts the live instances in each zone.
+func (g *Group) spread() (counts [MaxZones]int) {
+	for _, i := range g.instances {
+		if i.Live() {
+			counts[i.zone]++
+		}
+	}
+	return counts
+}
+
+func (g *Group) thinnestZone() int {
+	counts := g.spread()
+	return slices.Index(counts[:], slices.Min(counts[:len(g.Zones)]))
+}
+
+// victim is the unprotected instance that a scale-in takes next, or nil: from
+// the fullest zone, then the oldest launch template, then the oldest instance.
+func (g *Group) victim() *Instance {
+	counts := g.spread()
+	age := func(i *Instance) int {
+		if i.Template == g.template {
+			return math.MaxInt // the current version goes last, even after a rollback
+		}
+		return i.Template.Version
+	}
+	var first *Instance
+	for _, i := range g.instances {
+		if !i.Live() || i.Protected {
+			continue
+		}
+		if first == nil || cmp.Or(counts[first.zone]-counts[i.zone], cmp.Compare(age(i), age(first))) < 0 {
+			first = i
+		}
+	}
+	return first
+}
+
+// uneven reports whether a settled group could move an instance to a zone
+// that has at least two fewer.
+func (g *Group) uneven() bool {
+	if g.deleting || g.backingOff || g.shortfall() != 0 || g.InService() != g.sizes.Desired {
+		return false
+	}
+	counts, victim := g.spread(), g.victim()
+	return victim != nil && counts[victim.zone]-counts[g.thinnestZone()] > 1
+}
+
+// watchBalance is AZRebalance. It launches before it terminates, so the group
+// may exceed max by one meanwhile.
+func (g *Group) watchBalance() {
+	if g.rebalanceDue || !g.uneven() {
+		return
+	}
+	g.rebalanceDue = true
+	g.service.engine.After(g.service.options.Rebalance, func() {
+		g.rebalanceDue = false
+		if g.uneven() {
+			g.cause = ""
+			g.launchToRebalance()
+		}
+	})
+}
+
+func (g *Group) launchToRebalance() {
+	cause := g.stamp("an instance was launched to aid in balancing the group's zones.")
+	if g.launchFailure != "" {
+		g.failLaunch(cause)
+		return
+	}
+	g.rebalancing = g.newInstance()
+	g.rebalancing.start(cause)
+}
+
+func (g *Group) launch(cause string) {
+	if g.launchFailure != "" {
+		g.failLaunch(cause)
+		return
+	}
+	g.backoff = 0
+	g.newInstance().start(cause)
+}
+
+const (
+	firstBackoff = time.Minute
+	lastBackoff  = 8 * time.Minute
+)
+
+func (g *Group) failLaunch(cause string) {
+	a := g.begin("Launching a new EC2 instance.  Status Reason: "+g.launchFailure, cause, g.thinnestZone())
+	g.finish(a, "Failed", g.launchFailure)
+	g.announce("EC2 Instance Launch Unsuccessful", a, "", "EC2", "AutoScalingGroup")
+
+	g.backingOff = true
+	g.backoff = min(max(2*g.backoff, firstBackoff), lastBackoff)
+	g.service.engine.After(g.backoff, func() {
+		g.backingOff = false
+		g.reconcile()
+	})
+}
+
+func (g *Group) noteAllProtected(cause string) {
+	const message = "Could not scale to desired capacity because all remaining instances are protected from scale-in."
+	if n := len(g.activities); n > 0 && g.activities[n-1].message == message {
+		return
+	}
+	g.finish(g.begin(message, cause, 0), "Cancelled", message)
+}

@@ -1,0 +1,228 @@
+package autoscaling
+
+import (
+	"fmt"
+	"slices"
+	"time"
+)
+
+// Template is one version of a launch template, and what it launches.
+type Template struct {
+	ID, Name     string
+	Version      int
+	InstanceType string
+	Image        string // an AMI id, or the EKS release that stands for one
+}
+
+// Group is an Auto Scaling group. It stays readable after its deletion.
+type Group struct {
+	Name, ARN string
+	Zones     []string
+	Tags      map[string]string
+	Operator  string // see Spec
+
+	service   *Service
+	managed   bool
+	createdAt time.Time
+	deleting  bool
+	sizes     Sizes
+	template  Template
+	instances []*Instance // oldest first
+
+	activities []*activity // oldest first
+	cause      string      // the latest request, which the next activities cite
+
+	launchFailure string        // why launches fail, if they do
+	backoff       time.Duration // the pause after the latest failed launch
+	backingOff    bool
+	rebalanceDue  bool
+	rebalancing   *Instance // launched beyond desired, to even the zones
+}
+
+// Sizes returns the live sizes.
+func (g *Group) Sizes() Sizes { return g.sizes }
+
+// Template returns what new instances are launched from.
+func (g *Group) Template() Template { return g.template }
+
+// SetTemplate changes what new instances are launched from. Running ones stay.
+func (g *Group) SetTemplate(t Template) { g.template = t }
+
+// Instances returns the listed instances, oldest first, terminating ones too.
+func (g *Group) Instances() []*Instance { return slices.Clone(g.instances) }
+
+// Listed counts the instances in every state.
+func (g *Group) Listed() int { return len(g.instances) }
+
+// InService counts the instances in service.
+func (g *Group) InService() int {
+	return g.Count(func(i *Instance) bool { return i.State == InService })
+}
+
+// Capacity counts the instances that are not terminating.
+func (g *Group) Capacity() int { return g.Count((*Instance).Live) }
+
+// Count counts the listed instances that match.
+func (g *Group) Count(match func(*Instance) bool) int {
+	n := 0
+	for _, i := range g.instances {
+		if match(i) {
+			n++
+		}
+	}
+	return n
+}
+
+// Update is UpdateAutoScalingGroup. A desired capacity that is left out moves
+// to fit the new bounds.
+func (g *Group) Update(by Actor, edit Edit) error {
+	if err := g.writable(by); err != nil {
+		return err
+	}
+	to := edit.Over(g.sizes)
+	if edit.Desired == nil {
+		to.Desired = min(max(to.Desired, to.Min), to.Max)
+	}
+	if err := to.validate(); err != nil {
+		return err
+	}
+	g.cause = g.stamp("a user request update of AutoScalingGroup constraints to min: %d, max: %d, desired: %d changing the desired capacity from %d to %d.",
+		to.Min, to.Max, to.Desired, g.sizes.Desired, to.Desired)
+	g.resize(by, UpdateGroup, to)
+	g.reconcile()
+	return nil
+}
+
+// SetDesiredCapacity is the call with which an autoscaler grows a group.
+func (g *Group) SetDesiredCapacity(by Actor, desired int) error {
+	if err := g.writable(by); err != nil {
+		return err
+	}
+	switch {
+	case desired > g.sizes.Max:
+		return invalid("New SetDesiredCapacity value %d is above max value %d for the AutoScalingGroup.", desired, g.sizes.Max)
+	case desired < g.sizes.Min:
+		return invalid("New SetDesiredCapacity value %d is below min value %d for the AutoScalingGroup.", desired, g.sizes.Min)
+	}
+	g.cause = g.stamp("a user request explicitly set group desired capacity changing the desired capacity from %d to %d.", g.sizes.Desired, desired)
+	g.resize(by, SetDesired, Edit{Desired: &desired}.Over(g.sizes))
+	g.reconcile()
+	return nil
+}
+
+// Terminate is TerminateInstanceInAutoScalingGroup: all of the instances or
+// none, protected or not. Without decrement they are replaced. An instance
+// that is terminating already is passed over, as Cluster Autoscaler does.
+func (g *Group) Terminate(by Actor, decrement bool, ids ...string) error {
+	if err := g.writable(by); err != nil {
+		return err
+	}
+	var chosen []*Instance
+	for _, id := range ids {
+		i := g.instance(id)
+		if i == nil {
+			return invalid("Instance %s is not part of Auto Scaling group %s.", id, g.Name)
+		}
+		if i.Live() && !slices.Contains(chosen, i) {
+			chosen = append(chosen, i)
+		}
+	}
+	to := g.sizes
+	if decrement {
+		to.Desired -= len(chosen)
+	}
+	if to.Desired < to.Min {
+		return invalid("Currently, desiredSize equals minSize (%d). Terminating instance without replacement will violate group's min size constraint. "+
+			"Either set shouldDecrementDesiredCapacity flag to false or lower group's min size.", to.Min)
+	}
+	if decrement {
+		g.resize(by, TerminateInstance, to)
+	}
+	g.cause = ""
+	for _, i := range chosen {
+		i.terminate(g.stamp("instance %s was taken out of service in response to a user request.", i.ID))
+	}
+	g.reconcile()
+	return nil
+}
+
+const maxProtectionIDs = 50
+
+// Protect is SetInstanceProtection: all of the instances or none.
+func (g *Group) Protect(by Actor, protected bool, ids ...string) error {
+	if err := g.writable(by); err != nil {
+		return err
+	}
+	if len(ids) == 0 || len(ids) > maxProtectionIDs {
+		return invalid("The number of instance ids that may be passed in is limited to between 1 and %d", maxProtectionIDs)
+	}
+	chosen := make([]*Instance, len(ids))
+	for n, id := range ids {
+		chosen[n] = g.instance(id)
+		if chosen[n] == nil {
+			return invalid("The instance %s is not part of Auto Scaling group %s.", id, g.Name)
+		}
+		if chosen[n].State != InService {
+			return invalid("The instance %s is not in InService or EnteringStandby or Standby.", id)
+		}
+	}
+	for _, i := range chosen {
+		i.Protected = protected
+	}
+	if !protected {
+		g.reconcile()
+	}
+	return nil
+}
+
+// FailLaunches makes every launch fail with reason, as an EC2 quota does. The
+// group keeps trying, ever less often. An empty reason ends the failures.
+func (g *Group) FailLaunches(reason string) { g.launchFailure = reason }
+
+// QuotaExceeded is a reason for FailLaunches: the account has no vCPUs left.
+const QuotaExceeded = "You have requested more vCPU capacity than your current vCPU limit of 32 allows for the instance bucket that the specified instance type belongs to. Launching EC2 instance failed."
+
+// Delete terminates every instance, protected or not, and removes the group
+// when the last is gone.
+func (g *Group) Delete(by Actor) {
+	if g.deleting {
+		return
+	}
+	g.deleting = true
+	g.resize(by, DeleteGroup, Sizes{})
+	for _, i := range g.Instances() {
+		i.terminate(g.stamp("a user request force deleted AutoScaling group."))
+	}
+	g.reconcile()
+}
+
+func (g *Group) writable(by Actor) error {
+	switch {
+	case g.deleting:
+		return invalid("AutoScalingGroup %s is pending delete.", g.Name)
+	case g.Operator != "" && by.Party != EKS:
+		return invalid("Auto Scaling group %s is managed by %s, and only that operator can change it.", g.Name, g.Operator)
+	}
+	return nil
+}
+
+func (g *Group) resize(by Actor, operation Operation, to Sizes) {
+	change := Resize{Group: g, By: by, Operation: operation, From: g.sizes, To: to}
+	g.sizes = to
+	for _, observe := range g.service.resizeObservers {
+		observe(change)
+	}
+}
+
+func (g *Group) instance(id string) *Instance {
+	at := slices.IndexFunc(g.instances, func(i *Instance) bool { return i.ID == id })
+	if at < 0 {
+		return nil
+	}
+	return g.instances[at]
+}
+
+// stamp writes one sentence of an activity's cause.
+func (g *Group) stamp(format string, args ...any) string {
+	return "At " + g.service.engine.Now().UTC().Format(time.RFC3339) + " " + fmt.Sprintf(format, args...)
+}

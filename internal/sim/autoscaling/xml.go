@@ -1,0 +1,132 @@
+package autoscaling
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+)
+
+type groupsXML struct {
+	Groups    []groupXML `xml:"AutoScalingGroups>member"`
+	NextToken string     `xml:",omitempty"`
+}
+
+type groupXML struct {
+	AutoScalingGroupName, AutoScalingGroupARN string
+	MinSize, DesiredCapacity, MaxSize         int
+
+	LaunchTemplate       *templateXML
+	MixedInstancesPolicy *policyXML
+	Operator             *operatorXML
+
+	AvailabilityZones   []string      `xml:"AvailabilityZones>member"`
+	Instances           []instanceXML `xml:"Instances>member"`
+	Tags                []tagXML      `xml:"Tags>member"`
+	TerminationPolicies []string      `xml:"TerminationPolicies>member"`
+	Status              string        `xml:",omitempty"`
+
+	VPCZoneIdentifier, HealthCheckType, CreatedTime string
+	DefaultCooldown                                 int
+	NewInstancesProtectedFromScaleIn                bool
+}
+
+type templateXML struct {
+	ID      string `xml:"LaunchTemplateId"`
+	Name    string `xml:"LaunchTemplateName"`
+	Version int
+}
+
+type policyXML struct {
+	Template     *templateXML `xml:"LaunchTemplate>LaunchTemplateSpecification"`
+	InstanceType string       `xml:"LaunchTemplate>Overrides>member>InstanceType"`
+}
+
+type operatorXML struct{ Principal string }
+
+type instanceXML struct {
+	ID                                           string `xml:"InstanceId"`
+	InstanceType, AvailabilityZone, HealthStatus string
+	LifecycleState                               State
+	LaunchTemplate                               *templateXML
+	ProtectedFromScaleIn                         bool
+}
+
+type tagXML struct {
+	ResourceID               string `xml:"ResourceId"`
+	ResourceType, Key, Value string
+	PropagateAtLaunch        bool
+}
+
+func (t Template) xml() *templateXML { return &templateXML{t.ID, t.Name, t.Version} }
+
+func (g *Group) xml(withInstances bool) groupXML {
+	out := groupXML{
+		AutoScalingGroupName: g.Name,
+		AutoScalingGroupARN:  g.ARN,
+		MinSize:              g.sizes.Min,
+		DesiredCapacity:      g.sizes.Desired,
+		MaxSize:              g.sizes.Max,
+		AvailabilityZones:    g.Zones,
+		TerminationPolicies:  []string{"AllocationStrategy", "OldestLaunchTemplate", "OldestInstance"},
+		VPCZoneIdentifier:    strings.Join(g.Subnets(), ","),
+		HealthCheckType:      "EC2",
+		CreatedTime:          timestamp(g.createdAt),
+		DefaultCooldown:      300,
+	}
+	if g.managed {
+		out.MixedInstancesPolicy = &policyXML{g.template.xml(), g.template.InstanceType}
+	} else {
+		out.LaunchTemplate = g.template.xml()
+	}
+	if g.Operator != "" {
+		out.Operator = &operatorXML{g.Operator}
+	}
+	if g.deleting {
+		out.Status = "Delete in progress"
+	}
+	for _, key := range slices.Sorted(maps.Keys(g.Tags)) {
+		out.Tags = append(out.Tags, tagXML{g.Name, "auto-scaling-group", key, g.Tags[key], true})
+	}
+	if withInstances {
+		for _, i := range g.instances {
+			out.Instances = append(out.Instances, instanceXML{i.ID, i.Template.InstanceType, i.Zone, "Healthy", i.State, i.Template.xml(), i.Protected})
+		}
+		// The order of the ids, which are random, gives no hint of age.
+		slices.SortFunc(out.Instances, func(a, b instanceXML) int { return strings.Compare(a.ID, b.ID) })
+	}
+	return out
+}
+
+type activitiesXML struct {
+	Activities []activityXML `xml:"Activities>member"`
+	NextToken  string        `xml:",omitempty"`
+}
+
+type activityXML struct {
+	ID                                        string `xml:"ActivityId"`
+	AutoScalingGroupName, AutoScalingGroupARN string
+	Description, Cause, Details               string
+	StatusCode, StartTime                     string
+	StatusMessage, EndTime                    string `xml:",omitempty"`
+	Progress                                  int
+}
+
+func (a *activity) xml() activityXML {
+	out := activityXML{
+		ID:                   a.id,
+		AutoScalingGroupName: a.group.Name,
+		AutoScalingGroupARN:  a.group.ARN,
+		Description:          a.description,
+		Cause:                a.cause,
+		Details:              fmt.Sprintf(`{"Subnet ID":%q,"Availability Zone":%q}`, subnet(a.zone), a.group.Zones[a.zone]),
+		StatusCode:           a.status,
+		StatusMessage:        a.message,
+		StartTime:            timestamp(a.start),
+		Progress:             50,
+	}
+	if !a.end.IsZero() {
+		out.EndTime, out.Progress = timestamp(a.end), 100
+	}
+	return out
+}

@@ -1,0 +1,44 @@
+package eks
+
+import (
+	"slices"
+	"time"
+)
+
+// headcount is how many instances were listed from some time on.
+type headcount struct {
+	since  time.Time
+	listed int
+}
+
+// takeCensus keeps the record of when the old nodes and the surplus went.
+func (r *rollout) takeCensus() {
+	now := r.Nodegroup.service.engine.Now()
+	switch {
+	case r.to.Version == 0 || !r.SurplusGoneAt.IsZero():
+	case !r.running():
+		if r.Status == Successful && !r.OldNodesGoneAt.IsZero() && r.asg.Listed() <= r.endsWith {
+			r.SurplusGoneAt = now
+		}
+	case !r.OldNodesGoneAt.IsZero():
+		r.census = append(r.census, headcount{now, r.asg.Listed()})
+	case r.asg.Count(r.Old) == 0:
+		r.OldNodesGoneAt = now
+		r.census = []headcount{{now, r.asg.Listed()}}
+	}
+}
+
+func (r *rollout) ended() {
+	// Protected instances may outnumber desired, and are no surplus of EKS's.
+	r.endsWith = max(r.asg.Sizes().Desired, r.asg.Capacity())
+	for _, count := range slices.Backward(r.census) {
+		if count.listed > r.endsWith {
+			break
+		}
+		r.SurplusGoneAt = count.since
+	}
+	r.census = nil
+	if r.options.HidesSurge {
+		r.Nodegroup.showLater(r.asg.Sizes())
+	}
+}

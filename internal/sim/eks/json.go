@@ -1,0 +1,66 @@
+package eks
+
+import (
+	"strconv"
+
+	"github.com/nodetend/nodetend/internal/sim/wire"
+)
+
+type object = map[string]any
+
+func (c *Cluster) json() object {
+	return object{"cluster": object{
+		"name":      c.Name,
+		"arn":       c.ARN,
+		"version":   c.Kubernetes,
+		"status":    Active,
+		"createdAt": wire.Epoch(c.createdAt),
+	}}
+}
+
+func (g *Nodegroup) json() object {
+	out := object{
+		"nodegroupName":  g.Name,
+		"nodegroupArn":   g.ARN,
+		"clusterName":    g.Cluster.Name,
+		"version":        g.Kubernetes,
+		"releaseVersion": g.Release,
+		"amiType":        g.AMIType.Name,
+		"status":         g.Status(),
+		"createdAt":      wire.Epoch(g.createdAt),
+		"modifiedAt":     wire.Epoch(g.modifiedAt),
+		"capacityType":   "ON_DEMAND",
+		"nodeRole":       "arn:aws:iam::" + wire.Account + ":role/" + g.Cluster.Name + "-node",
+		"subnets":        g.ASG.Subnets(),
+		"scalingConfig":  object{"minSize": g.scalingConfig.Min, "desiredSize": g.scalingConfig.Desired, "maxSize": g.scalingConfig.Max},
+		"updateConfig":   g.Config,
+		"health":         object{"issues": append([]Issue{}, g.Issues...)},
+		"tags":           g.Tags,
+	}
+	// A group names its Auto Scaling group only once its creation is over.
+	if g.status != Creating {
+		out["resources"] = object{"autoScalingGroups": []object{{"name": g.ASG.Name}}}
+	}
+	if g.instanceType != "" {
+		out["instanceTypes"] = []string{g.instanceType}
+	}
+	if t := g.LaunchTemplate; t != nil {
+		out["launchTemplate"] = TemplateRef{ID: t.ID, Name: t.Name, Version: strconv.Itoa(g.TemplateVersion)}
+	}
+	return object{"nodegroup": out}
+}
+
+func (u *Update) json() object {
+	faults := []object{}
+	for _, e := range u.Errors {
+		faults = append(faults, object{"errorCode": e.Code, "errorMessage": e.Message})
+	}
+	return object{"update": object{
+		"id":        u.ID,
+		"type":      u.Type,
+		"status":    u.Status,
+		"params":    u.Params,
+		"createdAt": wire.Epoch(u.StartedAt),
+		"errors":    faults,
+	}}
+}

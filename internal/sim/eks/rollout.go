@@ -1,0 +1,291 @@
+package eks
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/nodetend/nodetend/internal/sim/autoscaling"
+)
+
+// rollout carries a version update through its phases.
+type rollout struct {
+	*Update
+	asg     *autoscaling.Group
+	options *Options
+	force   bool
+
+	batch   int   // nodes replaced at a time
+	minimal bool  // the MINIMAL strategy: no surge
+	added   int   // how much of desired is EKS's own doing
+	waiting *wait // what the rollout needs of the instances to go on
+
+	shrunk     bool              // someone else has lowered the sizes under EKS
+	exiting    bool              // an autoscaler is growing the group
+	stepsLeft  int               // of the planned scale-down
+	remembered autoscaling.Sizes // as they would be had nobody interfered with scale-down
+
+	census   []headcount // since the last old node went
+	endsWith int         // instances; set when the update ends
+}
+
+type wait struct {
+	until func() bool
+	then  func()
+}
+
+func (r *rollout) start() {
+	g := r.Nodegroup
+	r.from, r.Phase = r.asg.Template(), Setup
+	if r.Software == g.Software && r.options.NoChange == NoChangeIgnored {
+		r.after(r.options.Setup, r.succeed)
+	} else {
+		r.after(r.options.Setup, r.setUp)
+	}
+	g.setStatus(Updating)
+	if r.running() {
+		r.enter(Setup)
+	}
+}
+
+func (r *rollout) setUp() {
+	g := r.Nodegroup
+	r.to = g.nextCopy(r.from, r.Software)
+	r.asg.SetTemplate(r.to)
+	r.Before = r.asg.Sizes()
+	r.batch = g.Config.batch(r.Before.Desired, r.options.RoundsDown)
+	r.minimal = g.Config.Strategy == StrategyMinimal
+	r.takeCensus()
+	switch {
+	case r.asg.Capacity() == 0 && r.Before.Desired == 0:
+		r.after(r.options.Tail, r.succeed)
+	case r.minimal:
+		r.upgrade()
+	default:
+		r.scaleUp()
+	}
+}
+
+func (r *rollout) scaleUp() {
+	surge := r.surge()
+	launches := min(surge, 2*len(r.asg.Zones))
+	if r.options.SurgeGap == 0 {
+		launches = 1
+	}
+	var raise func(n int)
+	raise = func(n int) {
+		r.Surge += n
+		r.shift(n, n)
+		if r.Surge < surge {
+			r.after(r.options.SurgeGap, func() { raise(1) })
+		} else {
+			r.awaitNodes(r.upgrade)
+		}
+	}
+	if r.enter(ScaleUp) {
+		raise(surge - launches + 1)
+	}
+}
+
+func (r *rollout) surge() int {
+	zones := len(r.asg.Zones)
+	least, ceiling := max(min(zones, r.Before.Desired), r.batch), max(2*zones, r.batch)
+	switch r.options.Surge {
+	case SurgeLeast:
+		return least
+	case SurgeRandom:
+		return least + r.Nodegroup.service.engine.Rand().IntN(ceiling-least+1)
+	default:
+		return ceiling
+	}
+}
+
+func (r *rollout) upgrade() {
+	if r.enter(Upgrade) {
+		r.drainBatch()
+	}
+}
+
+// drainBatch picks old nodes at random and drains them, or moves on if none is left.
+func (r *rollout) drainBatch() {
+	s := r.Nodegroup.service
+	nodes := slices.DeleteFunc(r.asg.Instances(), func(i *autoscaling.Instance) bool { return !r.toReplace(i) })
+	if len(nodes) == 0 {
+		r.await(func() bool { return r.asg.Count(r.Old) == 0 }, r.oldNodesGone)
+		return
+	}
+	s.engine.Rand().Shuffle(len(nodes), func(a, b int) { nodes[a], nodes[b] = nodes[b], nodes[a] })
+	nodes = nodes[:min(r.batch, len(nodes))]
+
+	// A batch's drain gets the time that launching its replacements leaves.
+	timings := s.scaling.Options()
+	drain := r.options.Replace - timings.Launch
+	if r.decrements() {
+		drain -= timings.Terminate
+	}
+	earliest := s.engine.Now().Add(drain)
+	full := map[*autoscaling.Instance]bool{}
+	proceed := func() { r.after(earliest.Sub(s.engine.Now()), func() { r.terminate(nodes) }) }
+	if s.Drain == nil && r.Nodegroup.failWith != PodEvictionFailure {
+		proceed()
+		return
+	}
+
+	for _, node := range nodes {
+		full[node] = true
+	}
+	r.after(evictionDeadline, func() {
+		switch {
+		case len(full) == 0:
+		case r.force:
+			clear(full)
+			proceed()
+		default:
+			r.failEviction()
+		}
+	})
+	if r.Nodegroup.failWith == PodEvictionFailure {
+		return
+	}
+	for _, node := range nodes {
+		s.Drain(r.Update, node, func() {
+			if !full[node] {
+				return
+			}
+			if delete(full, node); len(full) == 0 {
+				proceed()
+			}
+		})
+	}
+}
+
+func (r *rollout) toReplace(i *autoscaling.Instance) bool { return i.Live() && r.Old(i) }
+
+func (r *rollout) decrements() bool { return r.options.OldNodes == Decremented && !r.minimal }
+
+func (r *rollout) terminate(nodes []*autoscaling.Instance) {
+	lowered := r.remove(nodes, r.decrements())
+	switch {
+	case r.asg.Count(r.toReplace) == 0:
+		r.drainBatch()
+	case lowered == 0:
+		r.awaitNodes(r.drainBatch)
+	default:
+		r.after(r.Nodegroup.service.scaling.Options().Terminate, func() {
+			r.shift(lowered, 0)
+			r.awaitNodes(r.drainBatch)
+		})
+	}
+}
+
+// remove terminates those of the nodes that someone else has not. With
+// decrement it lowers desired too, as far as EKS had raised it and min
+// allows, and returns by how much.
+func (r *rollout) remove(nodes []*autoscaling.Instance, decrement bool) (lowered int) {
+	var ids []string
+	for _, node := range nodes {
+		if node.Live() {
+			ids = append(ids, node.ID)
+		}
+	}
+	if sizes := r.asg.Sizes(); decrement {
+		lowered = min(len(ids), r.added, sizes.Desired-sizes.Min)
+	}
+	if lowered > 0 {
+		r.added -= lowered
+		r.must(r.asg.Terminate(r.actor(), true, ids[:lowered]...))
+	}
+	if lowered < len(ids) {
+		r.must(r.asg.Terminate(r.actor(), false, ids[lowered:]...))
+	}
+	return lowered
+}
+
+func (r *rollout) oldNodesGone() {
+	if r.minimal {
+		r.awaitNodes(func() { r.after(r.options.Tail, r.succeed) })
+		return
+	}
+	r.scaleDown()
+}
+
+// awaitNodes goes on once the nodes asked for so far have joined the cluster.
+func (r *rollout) awaitNodes(then func()) {
+	asked, doomed := r.asg.Sizes().Desired, r.Nodegroup.failWith == NodeCreationFailure
+	w := r.await(func() bool { return !doomed && r.asg.InService() >= min(asked, r.asg.Sizes().Desired) }, then)
+	r.after(joinDeadline, func() {
+		if r.waiting == w {
+			r.rollBack()
+		}
+	})
+}
+
+func (r *rollout) await(until func() bool, then func()) *wait {
+	w := &wait{until, then}
+	r.waiting = w
+	r.wake()
+	return w
+}
+
+// wake resumes a rollout whose wait is over. It does so as work of its own,
+// since the Auto Scaling group may be in the middle of a change.
+func (r *rollout) wake() {
+	if w := r.waiting; w != nil && r.running() && w.until() {
+		r.waiting = nil
+		r.after(0, w.then)
+	}
+}
+
+func (r *rollout) instancesChanged() {
+	r.takeCensus()
+	r.wake()
+}
+
+// rollBack returns the group to its launch template version and its sizes.
+// Nodes that have taken an old one's place stay.
+func (r *rollout) rollBack() {
+	r.asg.SetTemplate(r.from)
+	nodes := slices.DeleteFunc(r.asg.Instances(), func(i *autoscaling.Instance) bool { return !i.Live() || r.Old(i) })
+	if r.Phase != ScaleUp {
+		surplus := r.asg.Capacity() - (r.asg.Sizes().Desired - r.added)
+		nodes = nodes[len(nodes)-min(max(surplus, 0), len(nodes)):]
+	}
+	r.remove(nodes, true)
+	r.shift(-r.added, -r.Surge)
+	r.fail(NodeCreationFailure, "Couldn't proceed with upgrade process as new nodes are not joining node group ")
+}
+
+func (r *rollout) failEviction() {
+	r.restoreMax()
+	r.fail(PodEvictionFailure, "Reached max retries while trying to evict pods from nodes in node group ")
+}
+
+func (r *rollout) fail(code Failure, message string) {
+	r.end(Failed, Issue{Code: string(code), Message: message + r.Nodegroup.Name})
+}
+
+func (r *rollout) succeed() {
+	r.Nodegroup.Software = r.Software
+	r.end(Successful)
+}
+
+// shift moves desired and max from where they are now.
+func (r *rollout) shift(desired, maximum int) {
+	from := r.asg.Sizes()
+	top := max(from.Max+maximum, from.Min, 1)
+	to := min(max(from.Desired+desired, from.Min), top)
+	r.added = max(r.added+to-from.Desired, 0)
+	r.write(to, top)
+}
+
+func (r *rollout) write(desired, maximum int) {
+	if now := r.asg.Sizes(); desired != now.Desired || maximum != now.Max {
+		r.must(r.asg.Update(r.actor(), autoscaling.Edit{Desired: &desired, Max: &maximum}))
+	}
+}
+
+// must stops the simulation if the model made a call that it should not have.
+func (r *rollout) must(err error) {
+	if err != nil && r.running() {
+		r.Nodegroup.service.engine.Fail(fmt.Errorf("simulated EKS, updating %s: %w", r.Nodegroup.Name, err))
+	}
+}
