@@ -2,9 +2,11 @@
 package plain
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf16"
 	"unicode/utf8"
 )
 
@@ -21,6 +23,22 @@ func Text(s string) string {
 			out.WriteString(strings.Trim(strconv.QuoteToASCII(s[:size]), `"`))
 		}
 		s = s[size:]
+	}
+	return out.String()
+}
+
+// JSON returns a document with the same meaning that a terminal never obeys.
+// Encoders escape only the first 32 control characters; this escapes the rest.
+func JSON(document string) string {
+	var out strings.Builder
+	for _, r := range document {
+		if r < ' ' || unicode.IsGraphic(r) {
+			out.WriteRune(r)
+			continue
+		}
+		for _, unit := range utf16.AppendRune(nil, r) {
+			fmt.Fprintf(&out, `\u%04x`, unit)
+		}
 	}
 	return out.String()
 }

@@ -3,7 +3,9 @@
 package report
 
 import (
+	"fmt"
 	"strconv"
+	"strings"
 	"time"
 )
 
@@ -64,6 +66,7 @@ type Update struct {
 	By             string   `json:"by"`
 	Release        string   `json:"release"`
 	Status         string   `json:"status"`
+	Lowest         int      `json:"lowest"`
 	StartedAt      Seconds  `json:"startedAt"`
 	OldNodesGoneAt *Seconds `json:"oldNodesGoneAt"`
 	SurplusGoneAt  *Seconds `json:"surplusGoneAt"`
@@ -83,6 +86,8 @@ type Write struct {
 	Call  string     `json:"call"`
 	Input WriteInput `json:"input"`
 	Error *string    `json:"error"` // AWS's code, if it refused
+	// Repeat says that EKS knew the call's token, and did nothing more.
+	Repeat bool `json:"repeat,omitempty"`
 }
 
 // WriteInput holds the parts of a Write that were sent.
@@ -93,6 +98,40 @@ type WriteInput struct {
 	Release   string `json:"release,omitempty"`
 	Instances int    `json:"instances,omitempty"`
 	Protected *bool  `json:"protected,omitempty"`
+
+	MaxUnavailable           int    `json:"maxUnavailable,omitempty"`
+	MaxUnavailablePercentage int    `json:"maxUnavailablePercentage,omitempty"`
+	Strategy                 string `json:"strategy,omitempty"`
+}
+
+// String gives the parts that were sent, as a person would list them.
+func (in WriteInput) String() string {
+	var parts []string
+	add := func(sent bool, format string, value any) {
+		if sent {
+			parts = append(parts, fmt.Sprintf(format, value))
+		}
+	}
+	for i, size := range []*int{in.Min, in.Desired, in.Max} {
+		if size != nil {
+			add(true, []string{"min", "desired", "max"}[i]+" %d", *size)
+		}
+	}
+	add(in.Release != "", "to %s", in.Release)
+	add(in.MaxUnavailable != 0, "max-unavailable %d", in.MaxUnavailable)
+	add(in.MaxUnavailablePercentage != 0, "max-unavailable %d%%", in.MaxUnavailablePercentage)
+	add(in.Strategy != "", "strategy %s", in.Strategy)
+	add(in.Protected != nil && *in.Protected, "on, for %s", Nodes(in.Instances))
+	add(in.Protected != nil && !*in.Protected, "off, for %s", Nodes(in.Instances))
+	return strings.Join(parts, ", ")
+}
+
+// Nodes gives "1 node" or "n nodes".
+func Nodes(n int) string {
+	if n == 1 {
+		return "1 node"
+	}
+	return strconv.Itoa(n) + " nodes"
 }
 
 // Notice is an event that nodetend published.

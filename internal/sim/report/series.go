@@ -51,16 +51,6 @@ func (s Series) Range() (lowest, highest int) {
 	return lowest, highest
 }
 
-// FirstAtMost returns the first time at which the count is limit or less, or nil.
-func (s Series) FirstAtMost(limit int) *Seconds {
-	for _, p := range s {
-		if p.Count <= limit {
-			return &p.At
-		}
-	}
-	return nil
-}
-
 // MinutesAbove sums the count in excess of level over the minutes until end.
 func (s Series) MinutesAbove(level int, end Seconds) float64 {
 	var sum float64

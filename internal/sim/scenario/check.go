@@ -1,0 +1,190 @@
+package scenario
+
+import (
+	"cmp"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+)
+
+// What AWS accepts.
+var (
+	groupName     = regexp.MustCompile(`^[0-9A-Za-z][\w-]{0,99}/[0-9A-Za-z][\w-]{0,62}$`)
+	parameterName = regexp.MustCompile(`^(/[\w.-]+){1,15}$`)
+	reservedName  = regexp.MustCompile(`(?i)^/(aws|ssm)`)
+)
+
+const maxParameterName, maxParameterValue = 900, 4096
+
+// checker finds the faults that lie between values, which decoding each one cannot see.
+type checker struct {
+	*Scenario
+	groups map[string]Group
+}
+
+func (s *Scenario) check() error {
+	c := checker{s, map[string]Group{}}
+	if err := c.limits(); err != nil {
+		return err
+	}
+	for _, g := range s.AllGroups() {
+		c.groups[g.Key] = g.Value
+	}
+	if err := cmp.Or(c.fleet(), c.parameters("parameters", s.Parameters)); err != nil {
+		return err
+	}
+	for i, step := range s.Steps {
+		if err := c.step(index("steps", i), step); err != nil {
+			return err
+		}
+	}
+	for _, e := range s.Expect {
+		if err := c.known(join("expect", e.Key), e.Key); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c checker) limits() error {
+	groups, nodes := c.AllGroups(), 0
+	for _, g := range groups {
+		nodes += g.Value.Size.Desired
+	}
+	switch {
+	case len(c.Groups) == 0:
+		return c.Errorf("groups", "found no group; expected at least one, such as prod/web: {size: 1/2/4}")
+	case len(groups) > MaxGroups:
+		return c.Errorf("groups", "found %d groups; expected at most %d", len(groups), MaxGroups)
+	case nodes > MaxNodes:
+		return c.Errorf("groups", "found %d nodes; expected at most %d in all", nodes, MaxNodes)
+	case len(c.Steps) > MaxSteps:
+		return c.Errorf("steps", "found %d steps; expected at most %d", len(c.Steps), MaxSteps)
+	case c.Run == 0:
+		return c.Errorf("run", "found 0s; expected some time to pass")
+	case c.Run > Duration(MaxGroupDays*day)/Duration(len(groups)):
+		longest := Duration((MaxGroupDays * day / time.Duration(len(groups))).Truncate(time.Hour))
+		return c.Errorf("run", "found %v; expected at most %v for %d groups", c.Run, longest, len(groups))
+	}
+	return nil
+}
+
+func (c checker) fleet() error {
+	realNames := map[string]string{}
+	for _, g := range c.Groups {
+		path := join("groups", g.Key)
+		if err := c.group(path, g.Key, g.Value); err != nil {
+			return err
+		}
+		cluster, name := Split(g.Key)
+		inEKS := cluster + "/" + cmp.Or(g.Value.RealName, name)
+		if other, taken := realNames[inEKS]; taken {
+			return c.Errorf(path, "%s has the same name in EKS; expected a real-name of its own", other)
+		}
+		realNames[inEKS] = g.Key
+	}
+	return nil
+}
+
+func (c checker) group(path, name string, g Group) error {
+	switch {
+	case !groupName.MatchString(name):
+		return c.Errorf(path, "found %s; expected cluster/group such as prod/web, in letters, digits, - and _", quote(name))
+	case g.RealName != "" && !groupName.MatchString("cluster/"+g.RealName):
+		return c.Errorf(join(path, "real-name"), "found %s; expected up to 63 letters, digits, - and _", quote(g.RealName))
+	}
+	return c.release(join(path, "release"), g.StartingRelease(), g)
+}
+
+func (c checker) release(path, release string, g Group) error {
+	t, version := g.AMIType.Details(), string(g.Kubernetes)
+	if t.CheckRelease(version, release) != nil {
+		return c.Errorf(path, "found %s; expected a release of %s on Kubernetes %s, such as %s", quote(release), t.Name, version, t.SampleRelease(version))
+	}
+	return nil
+}
+
+func (c checker) known(path, name string) error {
+	if _, ok := c.groups[name]; !ok {
+		return c.Errorf(path, "found %s; expected one of the scenario's groups, such as %s", quote(name), c.Groups[0].Key)
+	}
+	return nil
+}
+
+func (c checker) parameters(path string, parameters Map[Verbatim]) error {
+	for _, p := range parameters {
+		if err := c.parameterName(join(path, p.Key), p.Key); err != nil {
+			return err
+		}
+		if len(p.Value) > maxParameterValue {
+			return c.Errorf(join(path, p.Key), "found %d bytes; expected at most %d, as Parameter Store does", len(p.Value), maxParameterValue)
+		}
+	}
+	return nil
+}
+
+func (c checker) parameterName(path, name string) error {
+	if !parameterName.MatchString(name) || reservedName.MatchString(name) || len(name) > maxParameterName {
+		return c.Errorf(path, "found %s; expected a name that Parameter Store accepts, such as /nodetend/prod/web/max", quote(name))
+	}
+	return nil
+}
+
+func (c checker) step(path string, s Step) error {
+	var actions, given []string
+	for _, field := range keyedFields(reflect.TypeOf(s)) {
+		if key := field.Tag.Get("key"); key != "at" && key != "when" {
+			actions = append(actions, key)
+			if !reflect.ValueOf(s).FieldByIndex(field.Index).IsZero() {
+				given = append(given, key)
+			}
+		}
+	}
+	switch {
+	case (s.At == nil) == (s.When == nil):
+		return c.Errorf(path, `expected exactly one of "at" and "when"`)
+	case len(given) == 0:
+		return c.Errorf(path, "found no action; expected %s", alternatives(actions))
+	case len(given) > 1:
+		return c.Errorf(path, "found %s; expected one action in a step", strings.Join(given, " and "))
+	case s.At != nil && *s.At > c.Run:
+		return c.Errorf(join(path, "at"), "found %v; expected a time within the run, which is %v", *s.At, c.Run)
+	case s.When != nil:
+		if err := c.known(join(path, "when.group"), s.When.Group); err != nil {
+			return err
+		}
+	}
+	path = join(path, given[0])
+	if name := s.Group(); name != "" {
+		if err := c.known(join(path, "group"), name); err != nil {
+			return err
+		}
+	}
+	return c.action(path, s)
+}
+
+func (c checker) action(path string, s Step) error {
+	for i, name := range s.Delete {
+		if err := c.parameterName(index(path, i), name); err != nil {
+			return err
+		}
+	}
+	switch {
+	case s.Autoscaler != nil && (s.Autoscaler.Desired == nil) == (s.Autoscaler.Add == nil):
+		return c.Errorf(path, `expected exactly one of "desired" and "add"`)
+	case s.Resize != nil && cmp.Or(s.Resize.Min, s.Resize.Desired, s.Resize.Max) == nil:
+		return c.Errorf(path, `expected "min", "desired" or "max"`)
+	case s.Publish != nil && len(c.Channels(*s.Publish)) == 0:
+		g := c.Groups[0].Value
+		sample := cmp.Or(s.Publish.AMIType, g.AMIType).Details().SampleRelease(string(cmp.Or(s.Publish.Kubernetes, g.Kubernetes)))
+		return c.Errorf(join(path, "release"), "found %s; expected a release for a public AMI type and Kubernetes version that the step names or a group runs, such as %s",
+			quote(s.Publish.Release), sample)
+	case s.Update != nil && s.Update.Release != "":
+		return c.release(join(path, "release"), s.Update.Release, c.groups[s.Update.Group])
+	case s.CreateGroup != nil:
+		return c.group(path, s.CreateGroup.Name, s.CreateGroup.Group)
+	}
+	return c.parameters(path, slices.Concat(s.Put, s.PutSecure))
+}

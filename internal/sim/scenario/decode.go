@@ -1,0 +1,280 @@
+package scenario
+
+import (
+	"encoding"
+	"errors"
+	"fmt"
+	"math"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// maxValues bounds what a file can expand to through YAML aliases.
+const maxValues = 500_000
+
+type (
+	// mapping is any Map.
+	mapping interface{ isMap() }
+	// defaulted is a struct whose absent keys do not stand for zero.
+	defaulted interface{ setDefaults() }
+)
+
+// A decoder fills the scenario's structs from YAML nodes. The YAML library's
+// own decoding would turn 1.30 into 1.3 and answer in Go's type names; this one
+// reads each scalar as it was typed, and says what belongs there.
+//
+// A field's tags are its schema: key, and optionally required, oneof and range.
+type decoder struct {
+	lines  map[string]int // by path, for the checks that follow decoding
+	values int
+}
+
+func (d *decoder) decode(node *yaml.Node, into reflect.Value, path string, tag reflect.StructTag) error {
+	if _, seen := d.lines[path]; !seen {
+		d.lines[path] = node.Line
+	}
+	node, err := d.resolve(node)
+	if err != nil {
+		return err
+	}
+	if into.Kind() == reflect.Pointer {
+		into.Set(reflect.New(into.Type().Elem()))
+		into = into.Elem()
+	}
+	switch target := into.Addr().Interface().(type) {
+	case encoding.TextUnmarshaler:
+		return decodeScalar(node, into, path, tag)
+	case mapping:
+		return d.decodeMap(node, into, path)
+	case defaulted:
+		target.setDefaults()
+	}
+	switch into.Kind() {
+	case reflect.Struct:
+		return d.decodeStruct(node, into, path)
+	case reflect.Slice:
+		return d.decodeList(node, into, path, tag)
+	default:
+		return decodeScalar(node, into, path, tag)
+	}
+}
+
+func (d *decoder) resolve(node *yaml.Node) (*yaml.Node, error) {
+	if d.values++; d.values > maxValues {
+		return nil, errorAt(node.Line, "", "aliases expand the file to more than %d values; expected fewer", maxValues)
+	}
+	if node.Kind == yaml.AliasNode {
+		return node.Alias, nil
+	}
+	return node, nil
+}
+
+func (d *decoder) decodeStruct(node *yaml.Node, into reflect.Value, path string) error {
+	fields := keyedFields(into.Type())
+	var keys []string
+	for _, field := range fields {
+		keys = append(keys, field.Tag.Get("key"))
+	}
+	pairs, err := d.pairs(node, path, "keys from "+strings.Join(keys, ", "), 0)
+	if err != nil {
+		return err
+	}
+	for _, p := range pairs {
+		i := slices.Index(keys, p.key)
+		if i < 0 {
+			return errorAt(p.line, path, "unknown key %s; expected %s", quote(p.key), alternatives(keys))
+		}
+		d.lines[join(path, p.key)] = p.line
+		if err := d.decode(p.value, into.FieldByIndex(fields[i].Index), join(path, p.key), fields[i].Tag); err != nil {
+			return err
+		}
+	}
+	for i, field := range fields {
+		if _, given := d.lines[join(path, keys[i])]; !given && field.Tag.Get("required") != "" {
+			return errorAt(d.lines[path], path, "expected the key %q", keys[i])
+		}
+	}
+	return nil
+}
+
+func (d *decoder) decodeMap(node *yaml.Node, into reflect.Value, path string) error {
+	pairs, err := d.pairs(node, path, "names, each with a colon and its value", 0)
+	if err != nil {
+		return err
+	}
+	for _, p := range pairs {
+		entry := reflect.New(into.Type().Elem()).Elem()
+		entry.FieldByName("Key").SetString(p.key)
+		d.lines[join(path, p.key)] = p.line
+		if err := d.decode(p.value, entry.FieldByName("Value"), join(path, p.key), ""); err != nil {
+			return err
+		}
+		into.Set(reflect.Append(into, entry))
+	}
+	return nil
+}
+
+func (d *decoder) decodeList(node *yaml.Node, into reflect.Value, path string, tag reflect.StructTag) error {
+	items := node.Content
+	switch {
+	case isEmpty(node), node.Kind == yaml.SequenceNode:
+	case (node.Kind == yaml.ScalarNode) == (into.Type().Elem().Kind() == reflect.String):
+		items = []*yaml.Node{node} // one item stands for a list of one
+	default:
+		return mismatch(node, path, "a list, with a dash before each item")
+	}
+	for i, item := range items {
+		value := reflect.New(into.Type().Elem()).Elem()
+		if err := d.decode(item, value, index(path, i), tag); err != nil {
+			return err
+		}
+		into.Set(reflect.Append(into, value))
+	}
+	return nil
+}
+
+type pair struct {
+	key   string
+	line  int
+	value *yaml.Node
+}
+
+// pairs lists a mapping's keys in order, followed by those that it merges in with "<<".
+func (d *decoder) pairs(node *yaml.Node, path, want string, depth int) ([]pair, error) {
+	const maxMergeDepth = 20
+	if node.Kind != yaml.MappingNode && !isEmpty(node) || depth > maxMergeDepth {
+		return nil, mismatch(node, path, want)
+	}
+	var own, merged []pair
+	seen := map[string]int{}
+	for item := range slices.Chunk(node.Content, 2) {
+		key, err := d.resolve(item[0])
+		if err != nil {
+			return nil, err
+		}
+		name := strings.TrimSpace(key.Value)
+		switch {
+		case key.Kind != yaml.ScalarNode:
+			return nil, mismatch(key, path, want)
+		case seen[name] > 0:
+			return nil, errorAt(key.Line, path, "%s is already on line %d; expected each key once", quote(name), seen[name])
+		case key.Tag == "!!merge":
+			if merged, err = d.mergedPairs(item[1], path, want, depth); err != nil {
+				return nil, err
+			}
+		default:
+			own = append(own, pair{name, key.Line, item[1]})
+		}
+		seen[name] = key.Line
+	}
+	for _, p := range merged {
+		if seen[p.key] == 0 {
+			own, seen[p.key] = append(own, p), p.line
+		}
+	}
+	return own, nil
+}
+
+func (d *decoder) mergedPairs(node *yaml.Node, path, want string, depth int) ([]pair, error) {
+	sources := []*yaml.Node{node}
+	if node.Kind == yaml.SequenceNode {
+		sources = node.Content
+	}
+	var all []pair
+	for _, source := range sources {
+		source, err := d.resolve(source)
+		if err != nil {
+			return nil, err
+		}
+		pairs, err := d.pairs(source, path, want, depth+1)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, pairs...)
+	}
+	return all, nil
+}
+
+func decodeScalar(node *yaml.Node, into reflect.Value, path string, tag reflect.StructTag) error {
+	if err := setScalar(into, node.Value, tag); err != nil {
+		return mismatch(node, path, err.Error())
+	}
+	if node.Kind != yaml.ScalarNode {
+		return mismatch(node, path, "some text")
+	}
+	return nil
+}
+
+// setScalar returns an error that completes the sentence "expected ...".
+func setScalar(into reflect.Value, raw string, tag reflect.StructTag) error {
+	text := strings.TrimSpace(raw)
+	switch target := into.Addr().Interface().(type) {
+	case encoding.TextUnmarshaler:
+		return target.UnmarshalText([]byte(text))
+	case *Verbatim:
+		text = raw
+	case *bool:
+		word, err := oneOf(text, "true|on|yes|false|off|no")
+		if err != nil {
+			return errors.New("true or false")
+		}
+		*target = word == "true" || word == "on" || word == "yes"
+		return nil
+	case *uint64:
+		n, err := strconv.ParseUint(text, 10, 64)
+		if err != nil {
+			return errors.New("a whole number, 0 or more")
+		}
+		*target = n
+		return nil
+	case *int:
+		low, high := bounds(tag.Get("range"))
+		n, ok := wholeNumber(text)
+		if !ok || n < low || n > high {
+			return fmt.Errorf("a whole number from %d to %d", low, high)
+		}
+		*target = int(n)
+		return nil
+	}
+	var err error
+	if words := tag.Get("oneof"); words != "" {
+		text, err = oneOf(text, words)
+	} else if text == "" {
+		err = errors.New("some text")
+	}
+	into.SetString(text)
+	return err
+}
+
+// oneOf finds text among words, in any letter case.
+func oneOf(text, words string) (string, error) {
+	choices := strings.Split(words, "|")
+	for _, word := range choices {
+		if strings.EqualFold(text, word) {
+			return word, nil
+		}
+	}
+	return "", errors.New(alternatives(choices))
+}
+
+// bounds reads a range tag, "1..6". Without one, a number is a count.
+func bounds(tag string) (low, high int64) {
+	from, to, ok := strings.Cut(tag, "..")
+	if !ok {
+		return 0, math.MaxInt32
+	}
+	low, _ = wholeNumber(from)
+	high, _ = wholeNumber(to)
+	return low, high
+}
+
+// keyedFields lists the fields that a file can set, embedded structs' included.
+func keyedFields(t reflect.Type) []reflect.StructField {
+	return slices.DeleteFunc(reflect.VisibleFields(t), func(f reflect.StructField) bool { return f.Tag.Get("key") == "" })
+}
+
+func isEmpty(node *yaml.Node) bool { return node.Kind == yaml.ScalarNode && node.Tag == "!!null" }

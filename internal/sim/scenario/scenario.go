@@ -1,0 +1,128 @@
+// Package scenario is the simulator's file format: a fleet, what is done to it,
+// and what should come of that. docs/simulator.md describes every key.
+package scenario
+
+import (
+	"cmp"
+	"strings"
+	"time"
+
+	"github.com/nodetend/nodetend/internal/sim/eks"
+)
+
+// The limits of a scenario.
+const (
+	MaxFileSize  = 4 << 20
+	MaxGroups    = 2000
+	MaxNodes     = 20_000 // in all groups together
+	MaxSteps     = 10_000
+	MaxRun       = Duration(90 * day)
+	MaxGroupDays = 1000 // the number of groups times the length of the run
+)
+
+// Scenario is one file. Build one in code from New and NewGroup, which have the defaults.
+type Scenario struct {
+	About      string        `key:"about"`
+	Start      Instant       `key:"start"`
+	Run        Duration      `key:"run"`
+	Seed       uint64        `key:"seed"`
+	EKS        EKS           `key:"eks"`
+	Events     Events        `key:"events"`
+	Faults     Faults        `key:"faults"`
+	Stack      Map[Setting]  `key:"stack"`
+	Groups     Map[Group]    `key:"groups" required:"true"`
+	Parameters Map[Verbatim] `key:"parameters"`
+	Steps      []Step        `key:"steps"`
+	Expect     Map[Expect]   `key:"expect"`
+
+	lines map[string]int // by path, if it was read from a file
+}
+
+// New returns a scenario with no groups and every default.
+func New() *Scenario {
+	s := &Scenario{}
+	s.setDefaults()
+	return s
+}
+
+func (s *Scenario) setDefaults() {
+	s.Start = Instant{time.Date(2026, time.March, 2, 9, 0, 0, 0, time.UTC)}
+	s.Run = Duration(time.Hour)
+	s.Seed = 1
+	s.EKS.setDefaults()
+}
+
+// Events holds the shares of EventBridge deliveries that go wrong.
+type Events struct {
+	Lose   Share `key:"lose"`
+	Repeat Share `key:"repeat"`
+	Late   Share `key:"late"`
+}
+
+// Faults holds what goes wrong with nodetend's AWS calls.
+type Faults struct {
+	Throttle   Share `key:"throttle"`
+	Crash      Share `key:"crash"`
+	EmptyPages Share `key:"empty-pages"`
+	RateLimit  int   `key:"rate-limit" range:"0..100000"` // calls a second to each service; 0 is no limit
+}
+
+// Group is a managed node group as it starts.
+type Group struct {
+	Size           Size         `key:"size" required:"true"`
+	Zones          int          `key:"zones" range:"1..6"`
+	Kubernetes     Version      `key:"kubernetes"`
+	AMIType        AMIType      `key:"ami-type"`
+	Release        string       `key:"release"`
+	MaxUnavailable Unavailable  `key:"max-unavailable"`
+	UpdateStrategy string       `key:"update-strategy" oneof:"DEFAULT|MINIMAL"`
+	Status         string       `key:"status" oneof:"ACTIVE|DEGRADED"`
+	InstanceType   string       `key:"instance-type"`
+	RealName       string       `key:"real-name"`
+	Tags           Map[Setting] `key:"tags"`
+}
+
+// NewGroup returns a group of that size with every default.
+func NewGroup(size Size) Group {
+	var g Group
+	g.setDefaults()
+	g.Size = size
+	return g
+}
+
+func (g *Group) setDefaults() {
+	*g = Group{
+		Zones: 3, Kubernetes: "1.33", AMIType: "AL2023_x86_64_STANDARD", MaxUnavailable: Unavailable{N: 1},
+		UpdateStrategy: eks.StrategyDefault, Status: string(eks.Active), InstanceType: "m5.large",
+	}
+}
+
+// StartingRelease is the group's release, or by default one that suits its AMI type and version.
+func (g Group) StartingRelease() string {
+	return cmp.Or(g.Release, g.AMIType.Details().SampleRelease(string(g.Kubernetes)))
+}
+
+// Split divides "prod/web" into its cluster and group.
+func Split(name string) (cluster, group string) {
+	cluster, group, _ = strings.Cut(name, "/")
+	return cluster, group
+}
+
+// Expect is what should be true of a group at the end. What is nil or empty is not checked.
+type Expect struct {
+	Size         *Size        `key:"size"`
+	Release      string       `key:"release"`
+	InstanceType string       `key:"instance-type"`
+	Writes       *int         `key:"writes"`
+	Updates      *int         `key:"updates"`
+	Lowest       *int         `key:"lowest"`
+	Notices      []NoticeType `key:"notices"`
+	NoNotices    []NoticeType `key:"no-notices"`
+	NoticeText   []NoticeText `key:"notice-text"`
+}
+
+// NoticeText is a notice whose message must contain some text.
+type NoticeText struct {
+	Type     NoticeType `key:"type" required:"true"`
+	Contains []string   `key:"contains" required:"true"`
+}

@@ -1,0 +1,163 @@
+package scenario
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/nodetend/nodetend/internal/sim/eks"
+)
+
+// Step is something that the outside world does. It has At or When, and one action.
+type Step struct {
+	At   *Duration `key:"at"`
+	When *When     `key:"when"`
+
+	Put           Map[Verbatim] `key:"put"`
+	PutSecure     Map[Verbatim] `key:"put-secure"`
+	Delete        []string      `key:"delete"`
+	Autoscaler    *Autoscaler   `key:"autoscaler"`
+	Resize        *Resize       `key:"resize"`
+	Publish       *Publish      `key:"publish"`
+	RefuseRelease string        `key:"refuse-release"`
+	AcceptRelease string        `key:"accept-release"`
+	Update        *Update       `key:"update"`
+	FailUpdates   *FailUpdates  `key:"fail-updates"`
+	FailLaunches  *FailLaunches `key:"fail-launches"`
+	Alarm         *Alarm        `key:"alarm"`
+	Tag           *Tag          `key:"tag"`
+	CreateGroup   *CreateGroup  `key:"create-group"`
+	DeleteGroup   string        `key:"delete-group"`
+	RecreateGroup string        `key:"recreate-group"`
+	Events        *Events       `key:"events"`
+	Faults        *Faults       `key:"faults"`
+	Abort         *Abort        `key:"abort"`
+	LoseTable     bool          `key:"lose-table"`
+}
+
+// When is the moment at which a group's update first enters a phase.
+type When struct {
+	Group string    `key:"group" required:"true"`
+	Phase eks.Phase `key:"phase" required:"true" oneof:"setup|scale-up|upgrade|scale-down|end"`
+}
+
+// Autoscaler sets a group's desired size, or moves it by Add, as Cluster Autoscaler would.
+type Autoscaler struct {
+	Group   string `key:"group" required:"true"`
+	Desired *int   `key:"desired" range:"0..20000"`
+	Add     *int   `key:"add" range:"-20000..20000"`
+	// Stale counts Add from the size of a minute ago.
+	Stale bool `key:"stale"`
+}
+
+// Resize is someone else's UpdateNodegroupConfig.
+type Resize struct {
+	Group   string `key:"group" required:"true"`
+	Min     *int   `key:"min" range:"0..20000"`
+	Desired *int   `key:"desired" range:"0..20000"`
+	Max     *int   `key:"max" range:"1..20000"`
+}
+
+// Publish moves the public parameters that the release suits.
+type Publish struct {
+	Release    string  `key:"release" required:"true"`
+	AMIType    AMIType `key:"ami-type"`
+	Kubernetes Version `key:"kubernetes"`
+}
+
+// Channel is an AMI type at a Kubernetes version: what one public parameter is for.
+type Channel struct {
+	AMIType    AMIType
+	Kubernetes Version
+}
+
+// Channels returns where a release is published: as the step says, and
+// otherwise as the scenario's groups have it, wherever the release fits.
+func (s *Scenario) Channels(p Publish) []Channel {
+	var channels []Channel
+	for _, g := range s.AllGroups() {
+		c := Channel{cmp.Or(p.AMIType, g.Value.AMIType), cmp.Or(p.Kubernetes, g.Value.Kubernetes)}
+		t := c.AMIType.Details()
+		if t.Family != eks.Custom && !slices.Contains(channels, c) && t.CheckRelease(string(c.Kubernetes), p.Release) == nil {
+			channels = append(channels, c)
+		}
+	}
+	return channels
+}
+
+// Update is someone else's UpdateNodegroupVersion. No release means the latest.
+type Update struct {
+	Group   string `key:"group" required:"true"`
+	Release string `key:"release"`
+}
+
+// FailUpdates makes a group's updates fail from now on, or with the code "none" no longer.
+type FailUpdates struct {
+	Group string `key:"group" required:"true"`
+	Code  string `key:"code" required:"true" oneof:"NodeCreationFailure|PodEvictionFailure|none"`
+}
+
+// FailLaunches makes a group's launches fail from now on, or with the reason "none" no longer.
+type FailLaunches struct {
+	Group  string `key:"group" required:"true"`
+	Reason string `key:"reason"`
+}
+
+// Alarm sets the state of a CloudWatch alarm, and makes it if need be.
+type Alarm struct {
+	Name      string `key:"name" required:"true"`
+	State     string `key:"state" required:"true" oneof:"OK|ALARM|INSUFFICIENT_DATA"`
+	Composite bool   `key:"composite"`
+}
+
+// Tag sets tags on a node group. An empty value removes the tag.
+type Tag struct {
+	Group string       `key:"group" required:"true"`
+	Tags  Map[Setting] `key:"tags" required:"true"`
+}
+
+// CreateGroup is someone's CreateNodegroup.
+type CreateGroup struct {
+	Name string `key:"group" required:"true"`
+	Group
+}
+
+// Abort stops a group's running execution, or the next to enter State.
+type Abort struct {
+	Group string `key:"group" required:"true"`
+	State string `key:"state"`
+}
+
+// AllGroups returns the groups that exist at the start, then those that steps create.
+func (s *Scenario) AllGroups() Map[Group] {
+	all := slices.Clone(s.Groups)
+	for _, step := range s.Steps {
+		if c := step.CreateGroup; c != nil {
+			all = append(all, Entry[Group]{c.Name, c.Group})
+		}
+	}
+	return all
+}
+
+// Group returns the name of the group that the step acts on, if it acts on one.
+func (s Step) Group() string {
+	switch {
+	case s.Autoscaler != nil:
+		return s.Autoscaler.Group
+	case s.Resize != nil:
+		return s.Resize.Group
+	case s.Update != nil:
+		return s.Update.Group
+	case s.FailUpdates != nil:
+		return s.FailUpdates.Group
+	case s.FailLaunches != nil:
+		return s.FailLaunches.Group
+	case s.Tag != nil:
+		return s.Tag.Group
+	case s.CreateGroup != nil:
+		return s.CreateGroup.Name
+	case s.Abort != nil:
+		return s.Abort.Group
+	default:
+		return cmp.Or(s.DeleteGroup, s.RecreateGroup)
+	}
+}

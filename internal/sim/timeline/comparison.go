@@ -1,0 +1,96 @@
+package timeline
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"charm.land/lipgloss/v2"
+
+	"github.com/nodetend/nodetend/internal/cli/plain"
+	"github.com/nodetend/nodetend/internal/sim/report"
+)
+
+const labelWidth, cellWidth = 31, 18
+
+func (p *page) groupNames() []string { return slices.Sorted(maps.Keys(p.runs[0].Groups)) }
+
+// comparison closes the page with each group's outcome, the runs side by side.
+func (p *page) comparison() {
+	p.line()
+	heading := padRight("Simulated, not measured", labelWidth)
+	for _, run := range p.runs {
+		heading += padRight(run.Label, cellWidth)
+	}
+	p.line(bold.Render(heading))
+	for _, name := range p.groupNames() {
+		p.paragraph("", name, lipgloss.Style{})
+		p.row(name, "Sizes at the end", "", func(g report.Group) string {
+			if g.Deleted {
+				return "deleted"
+			}
+			return g.Size
+		})
+		if len(p.runs[0].Groups[name].Updates) == 0 {
+			continue
+		}
+		p.row(name, "Release at the end", "", func(g report.Group) string { return g.Release })
+		p.timeRow(name, "Last update, start to end", func(u report.Update) (from, to *report.Seconds) {
+			return &u.StartedAt, u.EndedAt
+		})
+		p.timeRow(name, "Last old node to no surplus", func(u report.Update) (from, to *report.Seconds) {
+			return u.OldNodesGoneAt, u.SurplusGoneAt
+		})
+		p.row(name, "Surplus node-minutes", "", func(g report.Group) string { return fmt.Sprintf("%.0f", g.SurplusNodeMinutes) })
+	}
+}
+
+func (p *page) row(name, label, remark string, cell func(report.Group) string) {
+	text := padRight("  "+label, labelWidth)
+	for _, run := range p.runs {
+		text += padRight(plain.Text(cell(run.Groups[name]))+" ", cellWidth)
+	}
+	if remark != "" {
+		text += good.Render(remark)
+	}
+	p.line(text)
+}
+
+// timeRow compares a stretch of each run's last update.
+func (p *page) timeRow(name, label string, ends func(report.Update) (from, to *report.Seconds)) {
+	length := func(g report.Group) (report.Seconds, bool) {
+		if len(g.Updates) == 0 {
+			return 0, false
+		}
+		from, to := ends(g.Updates[len(g.Updates)-1])
+		if from == nil || to == nil {
+			return 0, false
+		}
+		return *to - *from, true
+	}
+	var remark string
+	first, _ := length(p.runs[0].Groups[name])
+	last, _ := length(p.runs[len(p.runs)-1].Groups[name])
+	if first > 0 && last > 0 {
+		remark = ratio(float64(first), float64(last))
+	}
+	p.row(name, label, remark, func(g report.Group) string {
+		if d, ok := length(g); ok {
+			return span(d)
+		}
+		return "not reached"
+	})
+}
+
+// ratio says how one time compares with another, unless they are much the same.
+func ratio(this, that float64) string {
+	const notable = 1.1
+	switch {
+	case that/this >= notable:
+		return fmt.Sprintf("%.1fx shorter", that/this)
+	case this/that >= notable:
+		return fmt.Sprintf("%.1fx longer", this/that)
+	default:
+		return ""
+	}
+}
