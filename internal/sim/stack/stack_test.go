@@ -1,0 +1,75 @@
+package stack_test
+
+import (
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/nodetend/nodetend/internal/sim/simtest"
+	"github.com/nodetend/nodetend/internal/sim/stack"
+	"github.com/nodetend/nodetend/internal/sim/wire"
+)
+
+func template(t *testing.T) []byte {
+	t.Helper()
+	data, err := os.ReadFile("testdata/template.yaml")
+	simtest.Must(t, err)
+	return data
+}
+
+func TestLoad(t *testing.T) {
+	s, err := stack.Load(template(t), "one", nil)
+	simtest.Must(t, err)
+	simtest.Equal(t, "functions", s.Functions, []stack.Function{{
+		Resource: stack.Resource{LogicalID: "Worker", Name: "one-Worker", ARN: wire.ARN("lambda", "function:one-Worker")},
+		Environment: map[string]string{
+			"ROOT": "/app", "PATH": "/app/us-east-1-${B}", "AWS_REGION": "us-east-1", "AWS_LAMBDA_FUNCTION_NAME": "one-Worker",
+		},
+		Timeout:   90 * time.Second,
+		MemoryMB:  128,
+		Rules:     []stack.Rule{{Name: "Edit", Pattern: []byte(`{"resources":["` + wire.ARN("states", "stateMachine:one") + `"]}`)}},
+		Schedules: []stack.Schedule{{Name: "Sweep", Every: 5 * time.Minute}},
+		Retries:   2,
+		OnFailure: wire.ARN("sqs", "one-Queue"),
+	}})
+	simtest.Equal(t, "outputs", s.Outputs, map[string]string{"Queue": "one-Queue"})
+	simtest.Equal(t, "the machine may invoke", s.Machines[0].Policy.Allows(wire.Permission{Action: "lambda:InvokeFunction", Resource: s.Functions[0].ARN}), true)
+}
+
+func TestParametersSwitchConditions(t *testing.T) {
+	s, err := stack.Load(template(t), "two", map[string]string{"Minutes": "15"})
+	simtest.Must(t, err)
+	simtest.Equal(t, "variable", s.Functions[0].Getenv("TOPIC"), wire.ARN("sns", "two-Topic"))
+	simtest.Equal(t, "schedule", s.Functions[0].Schedules[0].Every, 15*time.Minute)
+}
+
+func TestBadParameters(t *testing.T) {
+	for want, parameters := range map[string]map[string]string{
+		"expected one of [5 15]":        {"Minutes": "6"},
+		"expected a match":              {"Root": "/app/"},
+		`has no parameter "root"`:       {"root": "/app"},
+		"Topic is left out by its cond": {"Root": "/other"},
+	} {
+		_, err := stack.Load(template(t), "one", parameters)
+		simtest.Mentions(t, err, want)
+	}
+}
+
+func TestBadTemplates(t *testing.T) {
+	for _, c := range []struct{ from, to, want string }{
+		{"AWS::SQS::Queue", "AWS::S3::Bucket", "AWS::S3::Bucket"},
+		{"Timeout: 90", "Layers: []", "Layers"},
+		{"!Join", "!Split", "Fn::Split"},
+		{"Queue.QueueName", "Queue.Colour", "Queue.Colour"},
+		{"ROOT: !Ref Root", "ROOT: !Ref Rot", `"Rot"`},
+		{"ROOT: !Ref Root", "ROOT: !Ref Machine", "circular"},
+		{"Effect: Allow", "Effect: Deny", "Deny"},
+		{"Effect: Allow", "Condition: {Bool: {a: b}}, Effect: Allow", "Bool"},
+		{"rate(", "cron(", "cron("},
+		{"Destination: !GetAtt Queue.Arn", "Destination: !Ref Queue", "failure destination"},
+	} {
+		_, err := stack.Load([]byte(strings.Replace(string(template(t)), c.from, c.to, 1)), "one", nil)
+		simtest.Mentions(t, err, c.want)
+	}
+}
