@@ -53,8 +53,6 @@ type scope struct {
 	context func() any
 }
 
-func (s scope) with(data any) scope { return scope{data, s.context} }
-
 func (p path) find(s scope) (any, *failure) {
 	if p.null {
 		return map[string]any{}, nil
