@@ -149,8 +149,6 @@ func (c checker) step(path string, s Step) error {
 		return c.Errorf(path, "found no action; expected %s", alternatives(actions))
 	case len(given) > 1:
 		return c.Errorf(path, "found %s; expected one action in a step", strings.Join(given, " and "))
-	case s.At != nil && *s.At > c.Run:
-		return c.Errorf(join(path, "at"), "found %v; expected a time within the run, which is %v", *s.At, c.Run)
 	case s.When != nil:
 		if err := c.known(join(path, "when.group"), s.When.Group); err != nil {
 			return err

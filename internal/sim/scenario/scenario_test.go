@@ -102,7 +102,6 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		{head + "expect:\n  prod/web: {no-notices: [Scaledd]}\n", 4, "Scaled, Edit Waiting"},
 		{step("{delete: /a}"), 4, `"at" and "when"`},
 		{step("{at: 1m}"), 4, "found no action"},
-		{step("{at: 2h, delete: /a}"), 4, "within the run"},
 		{step("{at: 1m, delete: /a, lose-table: true}"), 4, "delete and lose-table"},
 		{step("{at: 1m, autoscaler: {group: prod/web}}"), 4, `"desired" and "add"`},
 		{step("at: 1m\n    resize:\n      max: 3\n      group: prod/x"), 7, "one of the scenario's groups"},

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"charm.land/lipgloss/v2"
 
@@ -22,7 +23,7 @@ func (p *page) comparison() {
 	for _, run := range p.runs {
 		heading += padRight(run.Label, cellWidth)
 	}
-	p.line(bold.Render(heading))
+	p.line(bold.Render(strings.TrimSpace(heading)))
 	for _, name := range p.groupNames() {
 		p.paragraph("", name, lipgloss.Style{})
 		p.row(name, "Sizes at the end", "", func(g report.Group) string {

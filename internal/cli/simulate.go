@@ -1,0 +1,106 @@
+package cli
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/nodetend/nodetend"
+	"github.com/nodetend/nodetend/internal/sim/report"
+	"github.com/nodetend/nodetend/internal/sim/scenario"
+	"github.com/nodetend/nodetend/internal/sim/timeline"
+	"github.com/nodetend/nodetend/internal/sim/world"
+)
+
+type simulateFlags struct {
+	demo, json, without bool
+	seed                uint64
+}
+
+func simulateCommand() *cobra.Command {
+	var flags simulateFlags
+	cmd := &cobra.Command{
+		Use:   "simulate FILE | --demo",
+		Short: "Rehearse a scenario against simulated AWS",
+		Long: `Run nodetend's real template, state machine and handlers against simulated AWS,
+in virtual time. No account is touched. FILE is a scenario, or - for standard input.
+
+The exit status is 0 if every expectation and invariant held, 1 if one did not,
+and 2 if the scenario cannot be read.`,
+		Example: `  nodetend simulate --demo
+  nodetend simulate examples/scenarios/updates/large-group.yaml --json`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			name, file, err := flags.open(args, cmd.InOrStdin())
+			if err != nil {
+				return err
+			}
+			defer func() { _ = file.Close() }()
+			s, err := scenario.Read(file)
+			if err != nil {
+				return fmt.Errorf("%s: %w", name, err)
+			}
+			if cmd.Flags().Changed("seed") {
+				s.Seed = flags.seed
+			}
+			if err := flags.simulate(s, cmd.OutOrStdout()); err != nil {
+				return fmt.Errorf("%s: %w", name, err)
+			}
+			return nil
+		},
+	}
+	cmd.Flags().BoolVar(&flags.demo, "demo", false, "run the built-in scenario")
+	cmd.Flags().BoolVar(&flags.json, "json", false, "print the report as JSON, not as a timeline")
+	cmd.Flags().BoolVar(&flags.without, "without", false, "run with the stack not installed")
+	cmd.Flags().Uint64Var(&flags.seed, "seed", 0, "pick the random choices (default: the scenario's seed, or 1)")
+	return cmd
+}
+
+// open returns the scenario that the arguments name, and what to call it in an error.
+func (f simulateFlags) open(args []string, stdin io.Reader) (string, io.ReadCloser, error) {
+	switch {
+	case f.demo && len(args) == 0:
+		return "the demo", io.NopCloser(bytes.NewReader(nodetend.Demo)), nil
+	case f.demo || len(args) != 1:
+		return "", nil, errors.New("expected one scenario file, or --demo; see nodetend simulate --help")
+	case args[0] == "-":
+		return "standard input", io.NopCloser(stdin), nil
+	default:
+		file, err := os.Open(args[0])
+		return args[0], file, err
+	}
+}
+
+func (f simulateFlags) simulate(s *scenario.Scenario, out io.Writer) error {
+	result, err := world.Run(s, world.Options{Without: f.without})
+	if err != nil {
+		return err
+	}
+	if f.json {
+		err = printJSON(out, result)
+	} else {
+		err = f.printTimeline(s, result, out)
+	}
+	if err == nil && !result.OK {
+		return errFailed
+	}
+	return err
+}
+
+func (f simulateFlags) printTimeline(s *scenario.Scenario, result *report.Report, out io.Writer) error {
+	runs := []timeline.Run{{Label: "with nodetend", Report: result}}
+	switch {
+	case f.without:
+		runs[0].Label = "with plain EKS"
+	case result.HasUpdates():
+		byHand, err := world.Run(s, world.Options{Without: true, ByHand: result.Writes})
+		if err != nil {
+			return err
+		}
+		runs = append(runs, timeline.Run{Label: "with plain EKS", Report: byHand})
+	}
+	return printStyled(out, timeline.Render(s, width(out), runs...))
+}

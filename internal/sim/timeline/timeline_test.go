@@ -1,0 +1,71 @@
+package timeline
+
+import (
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"charm.land/lipgloss/v2"
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/nodetend/nodetend/internal/sim/report"
+	"github.com/nodetend/nodetend/internal/sim/scenario"
+)
+
+func minutes(n int) report.Seconds { return report.Seconds(time.Duration(n) * time.Minute) }
+
+func TestFoldKeepsWhatIsNew(t *testing.T) {
+	look := func(group, what string) report.Moment {
+		return report.Moment{Kind: report.Look, Group: group, What: what}
+	}
+	var got []int
+	for _, e := range fold([]report.Moment{
+		look("a", "12 old nodes"), look("b", "12 old nodes"), {Kind: report.Progress, Group: "a"}, look("a", "8 old nodes"), look("a", "4 old nodes"),
+		look("a", "the last batch"), {Kind: report.Call, Group: "a"}, look("a", "the last batch"),
+	}) {
+		got = append(got, e.times)
+	}
+	if want := []int{3, 1, 1, 1, 1, 1}; !slices.Equal(got, want) {
+		t.Errorf("entries hold %v moments, want %v", got, want)
+	}
+}
+
+func TestBarsKeepAShortSurge(t *testing.T) {
+	series := report.Series{{At: 0, Count: 3}, {At: minutes(22), Count: 8}, {At: minutes(23), Count: 0}}
+	want := []string{"  █ ", "  █ ", "▄▄█ ", "███ "}
+	if diff := cmp.Diff(want, bars(series, 0, minutes(40), 8, 4)); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestThePageFitsAndObeysNoOne(t *testing.T) {
+	hostile := "\x1b[2J\r" + strings.Repeat("long-word", 30) + strings.Repeat(" 日本語", 30)
+	s := scenario.New()
+	s.About, s.Run = hostile, scenario.Duration(72*time.Hour)
+	result := func(surplusGone int) *report.Report {
+		return &report.Report{
+			Failures: []string{hostile},
+			Moments:  []report.Moment{{At: minutes(1), What: hostile, Why: hostile}, {At: minutes(2000), Who: "\x1b[2J", What: "later"}},
+			Groups: map[string]report.Group{"prod/web": {
+				Size: "3/3/6", Release: "1.33.8-20260304",
+				Listed:  report.Series{{At: minutes(-30), Count: 3}, {At: minutes(5), Count: 9}, {At: minutes(surplusGone), Count: 3}},
+				Updates: []report.Update{{OldNodesGoneAt: new(minutes(20)), SurplusGoneAt: new(minutes(surplusGone))}},
+			}},
+		}
+	}
+	for _, width := range []int{80, 100} {
+		page := Render(s, width, Run{"with nodetend", result(22)}, Run{"with plain EKS", result(50)})
+		if got := lipgloss.Width(page); got > width {
+			t.Errorf("the page is %d columns wide, want at most %d", got, width)
+		}
+		if strings.Contains(page, "\x1b[2J") || strings.Contains(page, "\r") {
+			t.Error("the page passes on a control sequence")
+		}
+		for _, want := range []string{`\x1b[2J\r`, "Tuesday 3 March", "15.0x shorter", "Simulated, not measured", "FAILED"} {
+			if !strings.Contains(page, want) {
+				t.Errorf("the page lacks %q:\n%s", want, page)
+			}
+		}
+	}
+}

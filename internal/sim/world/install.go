@@ -1,0 +1,90 @@
+package world
+
+import (
+	"errors"
+	"fmt"
+	"log/slog"
+
+	"github.com/nodetend/nodetend"
+	"github.com/nodetend/nodetend/internal/sim/stack"
+	"github.com/nodetend/nodetend/internal/steps"
+)
+
+const stackName = "nodetend"
+
+// loadStack adds the parameters one by one, so that a refusal has its line.
+func (w *World) loadStack() error {
+	template, parameters := nodetend.Template, map[string]string{}
+	if w.options.Template != nil {
+		template = w.options.Template
+	}
+	var err error
+	if w.Stack, err = stack.Load(template, stackName, parameters); err != nil {
+		return fmt.Errorf("load the template: %w", err)
+	}
+	for _, p := range w.scenario.Stack {
+		parameters[p.Key] = string(p.Value)
+		if w.Stack, err = stack.Load(template, stackName, parameters); err != nil {
+			return w.scenario.Errorf("stack."+p.Key, "%v", err)
+		}
+	}
+	return nil
+}
+
+func (w *World) install() error {
+	if w.options.Without {
+		return nil
+	}
+	for _, table := range w.tables() {
+		w.DynamoDB.CreateTable(table)
+	}
+	for _, topic := range w.Stack.Topics {
+		w.SNS.CreateTopic(topic.ARN)
+	}
+	for _, function := range w.Stack.Functions {
+		if err := w.deploy(function); err != nil {
+			return fmt.Errorf("deploy %s: %w", function.LogicalID, err)
+		}
+	}
+	definition := nodetend.Definition
+	if w.options.Definition != nil {
+		definition = w.options.Definition
+	}
+	for _, machine := range w.Stack.Machines {
+		if err := w.States.Deploy(machine, definition); err != nil {
+			return fmt.Errorf("deploy %s: %w", machine.LogicalID, err)
+		}
+	}
+	return nil
+}
+
+func (w *World) deploy(f stack.Function) error {
+	build, ok := handlers[f.LogicalID]
+	if !ok {
+		return errors.New("the simulator has no handler for it")
+	}
+	w.Lambda.Deploy(f, build(steps.Runtime{AWS: w.Network.Config(), Getenv: f.Getenv, Now: w.Engine.Now, Log: w.logger(f)}))
+	return w.Events.Attach(f)
+}
+
+// logger stamps each line with virtual time.
+func (w *World) logger(f stack.Function) *slog.Logger {
+	if w.options.Log == nil {
+		return slog.New(slog.DiscardHandler)
+	}
+	virtualTime := func(groups []string, a slog.Attr) slog.Attr {
+		if len(groups) == 0 && a.Key == slog.TimeKey {
+			return slog.Time(a.Key, w.Engine.Now())
+		}
+		return a
+	}
+	return slog.New(slog.NewJSONHandler(w.options.Log, &slog.HandlerOptions{ReplaceAttr: virtualTime})).With("function", f.LogicalID)
+}
+
+// tables returns the tables that exist.
+func (w *World) tables() []stack.Table {
+	if w.options.Without {
+		return nil
+	}
+	return w.Stack.Tables
+}

@@ -1,0 +1,206 @@
+package world
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/nodetend/nodetend/internal/sim/autoscaling"
+	"github.com/nodetend/nodetend/internal/sim/eks"
+	"github.com/nodetend/nodetend/internal/sim/events"
+	"github.com/nodetend/nodetend/internal/sim/invariant"
+	"github.com/nodetend/nodetend/internal/sim/lambda"
+	"github.com/nodetend/nodetend/internal/sim/report"
+	"github.com/nodetend/nodetend/internal/sim/states"
+	"github.com/nodetend/nodetend/internal/sim/wire"
+)
+
+// journal is the record of what the stack did, as AWS saw it.
+type journal struct {
+	moments []report.Moment
+	writes  []report.Write
+	notices []report.Notice
+	calls   map[string]int
+	atStart report.Usage
+
+	denied      []string
+	tokens      map[string]bool   // of the EKS calls that were accepted
+	wroteTo     map[string]string // the group, by execution
+	shrink      *invariant.Shrink // made by the call being served
+	faulty      bool
+	tablesLost  int
+	disturbedAt report.Seconds // by the last step or fault
+}
+
+// payload is what the world reads of the state machine's data.
+type payload struct{ Group, Next, Reason string }
+
+func readPayload(data []byte) payload {
+	var p payload
+	_ = json.Unmarshal(data, &p) // a payload of another shape only has nothing to tell
+	return p
+}
+
+func (w *World) watchStack() {
+	w.journal = journal{calls: map[string]int{}, tokens: map[string]bool{}, wroteTo: map[string]string{}}
+	w.Engine.At(w.scenario.Start.Time, func() { w.journal.atStart = w.totalUsage() })
+	w.Network.Observe(w.called)
+	w.Events.Observe(w.published)
+	w.States.Observe(w.stepped)
+	w.Lambda.Observe(w.invoked)
+}
+
+// note adds a moment to the timeline, and returns it for its reason to be added.
+func (w *World) note(kind report.Kind, who string, g *group, format string, args ...any) *report.Moment {
+	m := report.Moment{At: w.now(), Kind: kind, Who: who, What: fmt.Sprintf(format, args...)}
+	if g != nil {
+		m.Group = g.name
+	}
+	w.journal.moments = append(w.journal.moments, m)
+	return &w.journal.moments[len(w.journal.moments)-1]
+}
+
+// noteRefusal tells of an outsider's call that AWS refused.
+func (w *World) noteRefusal(g *group, err error) {
+	if refusal := (*wire.Error)(nil); errors.As(err, &refusal) {
+		w.note(report.Trouble, "AWS", g, "refuses: %s", refusal.Message)
+	} else if err != nil {
+		w.note(report.Trouble, "AWS", g, "refuses: %v", err)
+	}
+}
+
+func (w *World) called(x wire.Exchange) {
+	if x.Caller.Outsider() {
+		return
+	}
+	if w.now() >= 0 {
+		w.journal.calls[x.Call.Action]++
+	}
+	if x.Denied {
+		w.journal.denied = append(w.journal.denied, x.Caller.Function+" calls "+x.Call.Action)
+	}
+	if x.Injected || x.Crashed {
+		w.journal.faulty, w.journal.disturbedAt = true, w.now()
+	}
+	switch in := x.Call.Input.(type) {
+	case *eks.Request:
+		if strings.HasPrefix(x.Call.Action, "eks:Update") {
+			w.wrote(x, w.fleet.byRealName[in.Cluster+"/"+in.Nodegroup], eksInput(in), in.Config.Token+in.Version.Token)
+		}
+	case *autoscaling.Write:
+		var g *group
+		if asg := w.AutoScaling.Group(in.Group); asg != nil {
+			g = w.fleet.ofASG(asg)
+		}
+		w.wrote(x, g, scalingInput(in), "")
+	}
+}
+
+func eksInput(in *eks.Request) report.WriteInput {
+	input := sizeInput(in.Config.Sizes)
+	input.Release = in.Version.Release
+	if c := in.Config.Config; c != nil {
+		input.MaxUnavailable, input.MaxUnavailablePercentage, input.Strategy = c.MaxUnavailable, c.MaxUnavailablePercentage, c.Strategy
+	}
+	return input
+}
+
+func scalingInput(in *autoscaling.Write) report.WriteInput {
+	input := sizeInput(in.Sizes)
+	if input.Instances = len(in.InstanceIDs); input.Instances > 0 {
+		input.Protected = &in.Protected
+	}
+	return input
+}
+
+func sizeInput(e autoscaling.Edit) report.WriteInput {
+	return report.WriteInput{Min: e.Min, Desired: e.Desired, Max: e.Max}
+}
+
+func sizeEdit(in report.WriteInput) autoscaling.Edit {
+	return autoscaling.Edit{Min: in.Min, Desired: in.Desired, Max: in.Max}
+}
+
+// wrote records one of nodetend's writes. The group is nil if AWS found none.
+func (w *World) wrote(x wire.Exchange, g *group, input report.WriteInput, token string) {
+	write := report.Write{At: w.now(), Call: x.Call.Action, Input: input}
+	if g != nil {
+		write.Group = g.name
+	}
+	_, operation, _ := strings.Cut(x.Call.Action, ":")
+	key := write.Group + " " + operation + " " + token
+	switch {
+	case x.Err != nil:
+		write.Error = &x.Err.Code
+		w.note(report.Trouble, "nodetend", g, "%s %v is refused with %s", operation, input, x.Err.Code).Why = x.Err.Message
+	case token != "" && w.journal.tokens[key]:
+		write.Repeat = true
+		w.note(report.Look, "nodetend", g, "repeats %s; EKS knows its token and does nothing", operation)
+	default:
+		w.journal.tokens[key] = true
+		w.note(report.Call, "nodetend", g, "%s %v", operation, input).Why, g.why = g.why, ""
+		w.recordWrite(g, x, input)
+		w.guardSize(g, sizeEdit(input))
+	}
+	w.journal.writes = append(w.journal.writes, write)
+}
+
+func (w *World) published(e events.Envelope) {
+	if e.Source != "nodetend" {
+		return
+	}
+	var detail struct{ Group, Message string }
+	if err := json.Unmarshal(e.Detail, &detail); err != nil {
+		w.Engine.Fail(fmt.Errorf("read the notice %s: %w", e.Detail, err))
+	}
+	w.journal.notices = append(w.journal.notices, report.Notice{At: w.now(), Group: detail.Group, Type: e.DetailType, Message: detail.Message})
+	w.note(report.Told, "notice", w.fleet.byName[detail.Group], "%s: %s", e.DetailType, detail.Message)
+}
+
+func (w *World) stepped(s states.Step) {
+	switch s.Kind {
+	case states.StateEntered:
+		w.abortOnEntry(s.Execution)
+	case states.TaskSucceeded:
+		if s.Execution.State == "Plan" {
+			w.looked(s.Data)
+		}
+	case states.TaskDenied:
+		w.journal.denied = append(w.journal.denied, "the state machine invokes "+string(s.Data))
+	case states.ExecutionEnded:
+		if e := s.Execution; e.Status == states.Failed || e.Status == states.TimedOut {
+			w.note(report.Trouble, "nodetend", w.groupOf(e), "an execution fails with %s", e.Error).Why = e.Cause
+		}
+	default:
+	}
+}
+
+func (w *World) groupOf(e states.Execution) *group {
+	return w.fleet.byName[readPayload([]byte(e.Input)).Group]
+}
+
+// looked tells why nodetend waits. Its reason for acting is kept for the call itself.
+func (w *World) looked(result []byte) {
+	p := readPayload(result)
+	g := w.fleet.byName[p.Group]
+	switch {
+	case g == nil:
+	case strings.HasPrefix(p.Next, "Wait"):
+		w.note(report.Look, "nodetend", g, "waits: %s", p.Reason)
+	case p.Next == "Done":
+		w.note(report.Look, "nodetend", g, "is done: %s", p.Reason)
+	default:
+		g.why = p.Reason
+	}
+}
+
+func (w *World) invoked(run lambda.Invocation) {
+	if run.Err != nil {
+		function := strings.TrimPrefix(run.Caller.Function, stackName+"-")
+		m := w.note(report.Trouble, "nodetend", w.fleet.byName[readPayload(run.Input).Group], "%s fails with %s", function, run.Err.Type)
+		if run.Err.Type != lambda.Crashed {
+			m.Why = run.Err.Message
+		}
+	}
+}

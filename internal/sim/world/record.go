@@ -1,0 +1,138 @@
+package world
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/nodetend/nodetend/internal/sim/autoscaling"
+	"github.com/nodetend/nodetend/internal/sim/eks"
+	"github.com/nodetend/nodetend/internal/sim/invariant"
+	"github.com/nodetend/nodetend/internal/sim/report"
+	"github.com/nodetend/nodetend/internal/sim/states"
+	"github.com/nodetend/nodetend/internal/sim/wire"
+)
+
+// blindSpot is how long a raise may go unseen by a step that has read the ASG
+// and is about to write it, with the SDK's retries. AWS has no conditional write to close it.
+const blindSpot = report.Seconds(10 * time.Second)
+
+// record gathers the evidence on which the invariants are judged.
+func (w *World) record() invariant.Record {
+	r := invariant.Record{
+		Now: time.Duration(w.now()), Faulty: w.journal.faulty, Denied: w.journal.denied, Unanswered: w.Engine.Err(),
+	}
+	for _, f := range w.Lambda.Failures() {
+		r.Undelivered = append(r.Undelivered, fmt.Sprintf("%s: %s: %s", f.Caller.Function, f.Err.Type, f.Err.Message))
+	}
+	for _, e := range w.States.Executions() {
+		execution := invariant.Execution{
+			Name: e.Name, Group: cmp.Or(w.journal.wroteTo[e.Name], readPayload([]byte(e.Input)).Group), Running: e.Status == states.Running,
+		}
+		if !execution.Running {
+			execution.EndedAt = time.Duration(w.since(e.Stopped))
+		}
+		if e.Status == states.Failed || e.Status == states.TimedOut {
+			execution.Failure = e.Error + ": " + e.Cause
+		}
+		r.Executions = append(r.Executions, execution)
+	}
+	leased := w.leased()
+	for _, g := range w.fleet.groups {
+		disturbedAt := max(g.changedAt, w.journal.disturbedAt)
+		if g.updating() != nil {
+			disturbedAt = w.now()
+		}
+		r.Groups = append(r.Groups, invariant.Group{
+			Name: g.name, Writes: g.writes, Protected: g.protected(), Leased: leased[g.name], DisturbedAt: time.Duration(disturbedAt),
+		})
+	}
+	return r
+}
+
+func (g *group) protected() int {
+	count := 0
+	for i := range g.states {
+		if i.Protected && i.Live() {
+			count++
+		}
+	}
+	return count
+}
+
+func (w *World) recordWrite(g *group, x wire.Exchange, input report.WriteInput) {
+	write := invariant.Write{At: time.Duration(w.now()), Execution: x.Caller.Execution, Shrink: w.journal.shrink}
+	if x.Call.Action == "eks:UpdateNodegroupConfig" {
+		write.Edits = w.editsCarried(g, sizeEdit(input))
+	}
+	g.writes = append(g.writes, write)
+	w.journal.shrink, w.journal.wroteTo[x.Caller.Execution] = nil, g.name
+}
+
+// editsCarried finds the size parameters whose values a call sends, leaving out
+// those that have another cause: a desired that moves to fit new bounds, and reverted drift.
+func (w *World) editsCarried(g *group, sent autoscaling.Edit) []invariant.Edit {
+	live := g.current().ASG.Sizes()
+	to, reverts := sent.Over(live), strings.EqualFold(w.setting(g.name, "drift"), "revert")
+	var edits []invariant.Edit
+	for _, size := range []struct {
+		name    string
+		sent    *int
+		live    int
+		excused bool
+	}{
+		{"min", sent.Min, live.Min, reverts},
+		{"desired", sent.Desired, live.Desired, live.Desired < to.Min || live.Desired > to.Max},
+		{"max", sent.Max, live.Max, reverts},
+	} {
+		p, _ := w.SSM.Get(w.parameterName(g.name, size.name))
+		value, err := strconv.ParseFloat(strings.TrimLeft(bare(p.Value), "= "), 64)
+		if err == nil && size.sent != nil && float64(*size.sent) == value {
+			id := fmt.Sprintf("%s as written at %v (era %d)", p.Name, time.Duration(w.since(p.Modified)), w.era(g))
+			edits = append(edits, invariant.Edit{ID: id, Changed: size.live != *size.sent && !size.excused})
+		}
+	}
+	return edits
+}
+
+// era counts the events after which a size may rightly be sent again: the table
+// lost, the group made anew, a size call that failed, and an update, which may need repair.
+func (w *World) era(g *group) int {
+	era := w.journal.tablesLost + len(g.nodegroups) + len(g.updates)
+	for _, ng := range g.nodegroups {
+		for _, u := range ng.Updates() {
+			if u.Status == eks.Failed {
+				era++
+			}
+		}
+	}
+	return era
+}
+
+// describeShrink works out what the group needs: what it had before the update,
+// less what others have removed, or what it has now without the surge if that is more.
+func (w *World) describeShrink(u *update, r autoscaling.Resize) *invariant.Shrink {
+	needed := u.Before.Desired - u.givenUp
+	if u.raisedAt == nil || w.now()-*u.raisedAt > blindSpot {
+		needed = max(needed, r.From.Desired-u.Surge)
+	}
+	return &invariant.Shrink{Update: u.ID, OldListed: r.Group.Count(u.Old), Desired: r.To.Desired, Needed: min(needed, r.From.Desired)}
+}
+
+// leased returns the groups that have a lease: an item whose keys spell out "cluster/group/lease".
+func (w *World) leased() map[string]bool {
+	groups := map[string]bool{}
+	for _, table := range w.tables() {
+		for _, item := range w.DynamoDB.Items(table.Name) {
+			if match := leaseKey.FindStringSubmatch(item.Text(table.PartitionKey) + "/" + item.Text(table.SortKey)); match != nil {
+				groups[match[1]] = true
+			}
+		}
+	}
+	return groups
+}
+
+var leaseKey = regexp.MustCompile(`([\w-]+/[\w-]+)/lease$`)

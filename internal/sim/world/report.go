@@ -1,0 +1,104 @@
+package world
+
+import (
+	"maps"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/nodetend/nodetend/internal/sim/autoscaling"
+	"github.com/nodetend/nodetend/internal/sim/eks"
+	"github.com/nodetend/nodetend/internal/sim/invariant"
+	"github.com/nodetend/nodetend/internal/sim/report"
+)
+
+// Report describes the world as it is now, and judges it as if the run ended here.
+func (w *World) Report() *report.Report {
+	r := &report.Report{
+		Seed:      w.scenario.Seed,
+		Groups:    map[string]report.Group{},
+		Workloads: map[string]report.Workload{},
+		Writes:    append([]report.Write{}, w.journal.writes...),
+		Notices:   append([]report.Notice{}, w.journal.notices...),
+		Usage:     w.usage(),
+		Moments:   slices.Concat(w.journal.moments, w.stepsNotTaken()),
+	}
+	for _, g := range w.fleet.groups {
+		if g.current() != nil {
+			r.Groups[g.name] = w.reportGroup(g)
+		}
+	}
+	r.Failures = append([]string{}, invariant.Check(w.record())...)
+	if w.Engine.Err() == nil { // a run that was cut short misses its expectations for that reason alone
+		r.Failures = append(r.Failures, unmet(w.scenario.Expect, r)...)
+	}
+	r.OK = len(r.Failures) == 0
+	return r
+}
+
+func (w *World) totalUsage() report.Usage {
+	machine := w.States.Usage()
+	return report.Usage{Executions: machine.Executions, Transitions: machine.Transitions, Invocations: w.Lambda.Usage().Invocations}
+}
+
+func (w *World) usage() report.Usage {
+	total, before := w.totalUsage(), w.journal.atStart
+	if w.now() < 0 {
+		before = total
+	}
+	return report.Usage{
+		Executions:  total.Executions - before.Executions,
+		Transitions: total.Transitions - before.Transitions,
+		Invocations: total.Invocations - before.Invocations,
+		Calls:       maps.Clone(w.journal.calls),
+	}
+}
+
+func (w *World) reportGroup(g *group) report.Group {
+	ng := g.current()
+	out := report.Group{
+		Size: ng.ASG.Sizes().String(), Release: ng.Release, Kubernetes: ng.Kubernetes, Deleted: ng.Status() == eks.Deleted,
+		Nodes: g.inService, Protected: g.protected(), Listed: slices.Clone(g.listedLog),
+		Zones: make([]int, len(ng.ASG.Zones)), InstanceTypes: map[string]int{}, Updates: []report.Update{},
+	}
+	out.Lowest, _ = g.serviceLog.Between(0, w.now()).Range()
+	for _, i := range ng.ASG.Instances() {
+		if i.State == autoscaling.InService {
+			out.Zones[slices.Index(ng.ASG.Zones, i.Zone)]++
+			out.InstanceTypes[i.Template.InstanceType]++
+		}
+	}
+	for _, u := range g.updates {
+		summary, surplus := w.reportUpdate(g, u)
+		out.Updates = append(out.Updates, summary)
+		out.SurplusNodeMinutes += surplus
+	}
+	out.SurplusNodeMinutes = math.Round(out.SurplusNodeMinutes*10) / 10
+	return out
+}
+
+func (w *World) reportUpdate(g *group, u *update) (out report.Update, surplusNodeMinutes float64) {
+	out = report.Update{
+		By: "nodetend", Release: u.Release, Status: string(u.Status), StartedAt: w.since(u.StartedAt),
+		OldNodesGoneAt: w.ifEver(u.OldNodesGoneAt), SurplusGoneAt: w.ifEver(u.SurplusGoneAt), EndedAt: w.ifEver(u.EndedAt),
+	}
+	if u.By.Outsider() {
+		out.By = "outsider"
+	}
+	end, needed := w.now(), u.Before.Desired
+	if out.EndedAt != nil {
+		end = *out.EndedAt
+	}
+	out.Lowest, _ = g.serviceLog.Between(out.StartedAt, end).Range()
+	if out.SurplusGoneAt != nil {
+		end, needed = *out.SurplusGoneAt, u.endDesired
+	}
+	return out, g.listedLog.Between(out.StartedAt, end).MinutesAbove(needed, end)
+}
+
+func (w *World) ifEver(t time.Time) *report.Seconds {
+	if t.IsZero() {
+		return nil
+	}
+	return new(w.since(t))
+}

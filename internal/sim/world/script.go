@@ -1,0 +1,181 @@
+package world
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/service/ssm"
+	"github.com/aws/aws-sdk-go-v2/service/ssm/types"
+
+	"github.com/nodetend/nodetend/internal/sim/cloudwatch"
+	"github.com/nodetend/nodetend/internal/sim/events"
+	"github.com/nodetend/nodetend/internal/sim/report"
+	"github.com/nodetend/nodetend/internal/sim/scenario"
+	"github.com/nodetend/nodetend/internal/sim/states"
+)
+
+// script holds the scenario's steps that wait for something other than the clock.
+type script struct {
+	waiting map[scenario.When][]scenario.Step
+	aborts  []scenario.Abort
+}
+
+// schedule gives steps that are due together one timer, since the engine would shuffle several.
+func (w *World) schedule() {
+	w.script.waiting = map[scenario.When][]scenario.Step{}
+	due := map[scenario.Duration][]scenario.Step{}
+	for _, step := range w.scenario.Steps {
+		if step.When != nil {
+			w.script.waiting[*step.When] = append(w.script.waiting[*step.When], step)
+			continue
+		}
+		at := *step.At
+		if due[at] = append(due[at], step); len(due[at]) == 1 {
+			w.Engine.At(w.scenario.Start.Add(time.Duration(at)), func() { w.Do(due[at]...) })
+		}
+	}
+}
+
+// triggerSteps runs steps as work of their own: a phase may begin in the middle of nodetend's call.
+func (w *World) triggerSteps(when scenario.When) {
+	if steps, ok := w.script.waiting[when]; ok {
+		delete(w.script.waiting, when)
+		w.Engine.After(0, func() { w.Do(steps...) })
+	}
+}
+
+// stepsNotTaken warns of a scenario that may have passed because its hard part never came.
+func (w *World) stepsNotTaken() []report.Moment {
+	var missed []report.Moment
+	for i, step := range w.scenario.Steps {
+		m := report.Moment{At: w.now(), Kind: report.Trouble, Who: "scenario", What: fmt.Sprintf("step %d was not taken", i+1)}
+		switch {
+		case step.When != nil && w.script.waiting[*step.When] != nil:
+			m.Why = fmt.Sprintf("%s never entered the phase %s", step.When.Group, step.When.Phase)
+		case step.At != nil && report.Seconds(*step.At) > w.now():
+			m.Why = fmt.Sprintf("the run ended before %v", *step.At)
+		default:
+			continue
+		}
+		missed = append(missed, m)
+	}
+	return missed
+}
+
+// Do takes steps now, whatever their At or When. They may name only the scenario's groups.
+func (w *World) Do(steps ...scenario.Step) {
+	for _, step := range steps {
+		w.journal.disturbedAt = w.now()
+		if name := step.Group(); name != "" {
+			w.doToGroup(w.fleet.byName[name], step)
+		} else {
+			w.doToAccount(step)
+		}
+	}
+}
+
+func (w *World) doToAccount(s scenario.Step) {
+	switch {
+	case s.Put != nil:
+		w.put(s.Put, "", w.SSM.Put)
+	case s.PutSecure != nil:
+		w.put(s.PutSecure, " as a SecureString", w.putSecure)
+	case s.Delete != nil:
+		for _, name := range s.Delete {
+			w.note(report.Outside, "you", nil, "delete %s", name)
+			w.noteRefusal(nil, w.SSM.Delete(name))
+		}
+	case s.Publish != nil:
+		w.publish(*s.Publish)
+	case s.RefuseRelease != "":
+		w.note(report.Outside, "EKS", nil, "refuses %s from now on", s.RefuseRelease)
+		w.EKS.RefuseRelease(s.RefuseRelease, true)
+	case s.AcceptRelease != "":
+		w.note(report.Outside, "EKS", nil, "accepts %s again", s.AcceptRelease)
+		w.EKS.RefuseRelease(s.AcceptRelease, false)
+	case s.Alarm != nil:
+		w.note(report.Outside, "alarm", nil, "%s goes to %s", s.Alarm.Name, s.Alarm.State)
+		w.CloudWatch.Set(s.Alarm.Name, cloudwatch.State(s.Alarm.State))
+	case s.Events != nil:
+		w.note(report.Outside, "AWS", nil, "events from now on: lose %v, repeat %v, late %v", s.Events.Lose, s.Events.Repeat, s.Events.Late)
+		w.setEvents(*s.Events)
+	case s.Faults != nil:
+		w.note(report.Outside, "AWS", nil, "faults from now on: throttle %v, crash %v, empty-pages %v, rate-limit %d",
+			s.Faults.Throttle, s.Faults.Crash, s.Faults.EmptyPages, s.Faults.RateLimit)
+		w.setFaults(*s.Faults)
+	case s.LoseTable:
+		w.loseTable()
+	}
+}
+
+// put writes the first parameter now, and each of the others a second later.
+func (w *World) put(parameters scenario.Map[scenario.Verbatim], manner string, write func(name, value string) error) {
+	p := parameters[0]
+	w.journal.disturbedAt = w.now()
+	w.note(report.Outside, "you", nil, "put %s = %s%s", p.Key, p.Value, manner)
+	w.noteRefusal(nil, write(p.Key, string(p.Value)))
+	if len(parameters) > 1 {
+		w.Engine.After(time.Second, func() { w.put(parameters[1:], manner, write) })
+	}
+}
+
+func (w *World) putSecure(name, value string) error {
+	_, err := ssm.NewFromConfig(w.Network.Config()).PutParameter(context.Background(), &ssm.PutParameterInput{
+		Name: &name, Value: &value, Type: types.ParameterTypeSecureString, Overwrite: new(true),
+	})
+	return err
+}
+
+func (w *World) publish(p scenario.Publish) {
+	for _, c := range w.scenario.Channels(p) {
+		w.note(report.Outside, "AWS", nil, "publishes %s for %s", p.Release, c.AMIType)
+		w.point(c, p.Release, w.Engine.Now())
+		w.applyByHand(c, p.Release)
+	}
+}
+
+func (w *World) setEvents(e scenario.Events) {
+	w.Events.Faults = events.Faults{Lose: float64(e.Lose), Repeat: float64(e.Repeat), Late: float64(e.Late)}
+}
+
+func (w *World) setFaults(f scenario.Faults) {
+	faults := &w.Network.Faults
+	faults.Throttle, faults.Crash, faults.ShortPages, faults.Rate = float64(f.Throttle), float64(f.Crash), float64(f.EmptyPages), f.RateLimit
+}
+
+func (w *World) abort(g *group, a scenario.Abort) {
+	if a.State != "" {
+		w.script.aborts = append(w.script.aborts, a)
+		return
+	}
+	for _, e := range w.States.Executions() {
+		if e.Status == states.Running && w.groupOf(e) == g {
+			w.stop(e)
+		}
+	}
+}
+
+func (w *World) abortOnEntry(e states.Execution) {
+	matches := func(a scenario.Abort) bool { return a.State == e.State && w.groupOf(e) == w.fleet.byName[a.Group] }
+	if i := slices.IndexFunc(w.script.aborts, matches); i >= 0 {
+		w.script.aborts = slices.Delete(w.script.aborts, i, i+1)
+		w.stop(e)
+	}
+}
+
+func (w *World) stop(e states.Execution) {
+	w.note(report.Outside, "someone", w.groupOf(e), "aborts the execution in its state %q", e.State)
+	w.journal.faulty, w.journal.disturbedAt = true, w.now()
+	w.States.Abort(e.ARN)
+}
+
+func (w *World) loseTable() {
+	for _, table := range w.tables() {
+		w.note(report.Outside, "someone", nil, "replaces nodetend's table with an empty one")
+		w.DynamoDB.Lose(table.Name)
+		w.journal.faulty = true
+		w.journal.tablesLost++
+	}
+}

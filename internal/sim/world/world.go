@@ -1,0 +1,125 @@
+// Package world assembles a scenario into a running simulation: the services,
+// the stack with its real handlers, and the people and tools outside it.
+package world
+
+import (
+	"io"
+	"time"
+
+	"github.com/nodetend/nodetend/internal/sim/autoscaling"
+	"github.com/nodetend/nodetend/internal/sim/cloudwatch"
+	"github.com/nodetend/nodetend/internal/sim/dynamodb"
+	"github.com/nodetend/nodetend/internal/sim/eks"
+	"github.com/nodetend/nodetend/internal/sim/engine"
+	"github.com/nodetend/nodetend/internal/sim/events"
+	"github.com/nodetend/nodetend/internal/sim/lambda"
+	"github.com/nodetend/nodetend/internal/sim/report"
+	"github.com/nodetend/nodetend/internal/sim/scenario"
+	"github.com/nodetend/nodetend/internal/sim/sns"
+	"github.com/nodetend/nodetend/internal/sim/ssm"
+	"github.com/nodetend/nodetend/internal/sim/stack"
+	"github.com/nodetend/nodetend/internal/sim/states"
+	"github.com/nodetend/nodetend/internal/sim/wire"
+)
+
+// How long before the scenario's start things were put in place.
+const (
+	installedAgo = 30 * time.Minute
+	writtenAgo   = 30 * 24 * time.Hour
+)
+
+// Options vary a run. The zero value runs the scenario against nodetend as it is.
+type Options struct {
+	// Without leaves the stack out. Someone then applies each new release to the groups that ask for it.
+	Without bool
+	// ByHand, with Without, has that someone make the EKS calls among these writes of another run instead.
+	ByHand []report.Write
+	// Template and Definition, if set, replace the project's own.
+	Template, Definition []byte
+	// Log, if set, gets the handlers' log lines.
+	Log io.Writer
+}
+
+// World is one run. Its services are there for tests and servers to reach
+// between calls of RunUntil. It is not safe for concurrent use.
+type World struct {
+	Engine      *engine.Engine
+	Network     *wire.Network
+	Stack       *stack.Stack
+	AutoScaling *autoscaling.Service
+	CloudWatch  *cloudwatch.Service
+	DynamoDB    *dynamodb.Service
+	EKS         *eks.Service
+	Events      *events.Bus
+	Lambda      *lambda.Service
+	SNS         *sns.Service
+	SSM         *ssm.Service
+	States      *states.Service
+
+	scenario *scenario.Scenario
+	options  Options
+	fleet    fleet
+	script   script
+	journal  journal
+}
+
+// Run plays a scenario to its end. An error means that it could not begin.
+func Run(s *scenario.Scenario, options Options) (*report.Report, error) {
+	w, err := New(s, options)
+	if err != nil {
+		return nil, err
+	}
+	defer w.Close()
+	_ = w.RunUntil(time.Duration(s.Run)) // the report tells of a failure
+	return w.Report(), nil
+}
+
+// New returns the world at the moment of the stack's installation, half an hour before the start.
+func New(s *scenario.Scenario, options Options) (*World, error) {
+	w := &World{scenario: s, options: options}
+	w.startServices()
+	w.watchFleet()
+	w.watchStack()
+	w.setEvents(s.Events)
+	w.setFaults(s.Faults)
+	for _, prepare := range []func() error{w.loadStack, w.seedGroups, w.seedParameters, w.install} {
+		if err := prepare(); err != nil {
+			return nil, err
+		}
+	}
+	w.seedAlarms()
+	w.schedule()
+	w.scheduleByHand()
+	return w, nil
+}
+
+func (w *World) startServices() {
+	eksOptions, scalingOptions := w.scenario.EKS.Options()
+	w.Engine = engine.New(w.scenario.Start.Add(-installedAgo), w.scenario.Seed)
+	w.Network = wire.New(w.Engine)
+	w.Lambda = lambda.New(w.Engine)
+	w.Events = events.New(w.Engine, w.Lambda)
+	w.States = states.New(w.Engine, w.Lambda, w.Events.Emit)
+	w.SSM = ssm.New(w.Network, w.Events.Emit)
+	w.SNS = sns.New(w.Engine)
+	w.DynamoDB = dynamodb.New(w.Engine)
+	w.CloudWatch = cloudwatch.New(w.Network)
+	w.AutoScaling = autoscaling.New(w.Network, w.Events.Emit, scalingOptions)
+	w.EKS = eks.New(w.Network, w.Events.Emit, w.AutoScaling, eksOptions)
+	w.Network.Register(w.Events, w.States, w.SSM, w.SNS, w.DynamoDB, w.CloudWatch, w.AutoScaling, w.EKS)
+}
+
+// RunUntil advances to a time since the scenario's start, which may be past its
+// end. An error means that the simulator met something that it does not implement.
+func (w *World) RunUntil(sinceStart time.Duration) error {
+	return w.Engine.RunUntil(w.scenario.Start.Add(sinceStart))
+}
+
+// Close frees the invocations that are still running.
+func (w *World) Close() { w.Engine.Close() }
+
+func (w *World) now() report.Seconds { return w.since(w.Engine.Now()) }
+
+func (w *World) since(t time.Time) report.Seconds {
+	return report.Seconds(t.Sub(w.scenario.Start.Time))
+}
