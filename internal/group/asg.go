@@ -1,0 +1,103 @@
+package group
+
+import (
+	"slices"
+	"strings"
+	"time"
+)
+
+// ASG is an Auto Scaling group: the truth about a node group's sizes and instances.
+type ASG struct {
+	Name      string
+	Sizes     Sizes
+	Template  Template
+	Zones     int
+	Instances []Instance // in order of ID
+	Operator  string     // the AWS service that alone may change the group, if any
+	Tags      map[string]string
+	ReadAt    time.Time // just before the read
+}
+
+// Template is one version of a launch template.
+type Template struct {
+	ID      string `json:"id"`
+	Version string `json:"version"`
+}
+
+// Instance is one member of an ASG.
+type Instance struct {
+	ID        string
+	Zone      string
+	Lifecycle string
+	Template  Template
+	Protected bool
+}
+
+// InService reports whether the instance has finished launching and is not leaving.
+func (i Instance) InService() bool { return i.Lifecycle == "InService" }
+
+// Protectable reports whether the ASG lets the instance's scale-in protection be changed.
+func (i Instance) Protectable() bool {
+	return i.InService() || strings.HasSuffix(i.Lifecycle, "Standby")
+}
+
+// Counts reports whether the instance counts towards desired.
+func (i Instance) Counts() bool {
+	leaving := strings.HasPrefix(i.Lifecycle, "Terminat") || strings.HasPrefix(i.Lifecycle, "Detach")
+	return !leaving && !strings.HasSuffix(i.Lifecycle, "Standby")
+}
+
+// Where returns the instances for which keep holds.
+func (a ASG) Where(keep func(Instance) bool) []Instance {
+	return slices.DeleteFunc(slices.Clone(a.Instances), func(i Instance) bool { return !keep(i) })
+}
+
+// Members are the instances that count towards desired.
+func (a ASG) Members() []Instance { return a.Where(Instance.Counts) }
+
+// InService is the number of instances in service.
+func (a ASG) InService() int { return len(a.Where(Instance.InService)) }
+
+// Pending is the number of members that are not yet in service.
+func (a ASG) Pending() int { return len(a.Members()) - a.InService() }
+
+// Outdated are the instances, in any state, that the current template did not launch.
+func (a ASG) Outdated() []Instance {
+	return a.Where(func(i Instance) bool { return i.Template != a.Template })
+}
+
+// MembersAmong returns those of ids that count towards desired.
+func (a ASG) MembersAmong(ids []string) []string {
+	return IDs(a.Where(func(i Instance) bool { return i.Counts() && slices.Contains(ids, i.ID) }))
+}
+
+// Roster changes whenever a member comes, goes, or changes its state or protection.
+func (a ASG) Roster() string { return Mark(a.Members()) }
+
+// IDs lists the instances' ids.
+func IDs(instances []Instance) []string {
+	var ids []string
+	for _, instance := range instances {
+		ids = append(ids, instance.ID)
+	}
+	return ids
+}
+
+// Activity is one entry of an ASG's activity history.
+type Activity struct {
+	Started  time.Time
+	Launched string // the instance, if this was a launch
+	Failure  string // the ASG's reason, if it failed
+}
+
+// Failures gives the first few distinct reasons why activities failed since a time.
+func Failures(activities []Activity, since time.Time) []string {
+	const enough = 3
+	var reasons []string
+	for _, a := range activities {
+		if a.Failure != "" && !a.Started.Before(since) && !slices.Contains(reasons, a.Failure) && len(reasons) < enough {
+			reasons = append(reasons, a.Failure)
+		}
+	}
+	return reasons
+}

@@ -1,0 +1,90 @@
+package group
+
+import (
+	"cmp"
+	"time"
+)
+
+// NameTag gives a node group the name that its parameters use, in place of its own.
+const NameTag = "nodetend:name"
+
+// Status is a node group's status in EKS.
+type Status string
+
+// The statuses that nodetend tells apart.
+const (
+	Active   Status = "ACTIVE"
+	Updating Status = "UPDATING"
+	Degraded Status = "DEGRADED"
+	Creating Status = "CREATING"
+	Deleting Status = "DELETING"
+)
+
+// Idle reports whether EKS may accept a change. A degraded group is worth a try.
+func (s Status) Idle() bool { return s == Active || s == Degraded }
+
+// Nodegroup is what EKS says of a managed node group. It has no sizes, since
+// EKS's copy of them lags the ASG.
+type Nodegroup struct {
+	Name       string
+	ARN        string // differs when a group is made again under the same name
+	Status     Status
+	Kubernetes string
+	AMIType    string
+	Release    string
+	ASG        string
+	Pace       Pace
+	Tags       map[string]string
+}
+
+// SettingsName is the name under which the group's parameters are kept.
+func (n Nodegroup) SettingsName() string { return cmp.Or(n.Tags[NameTag], n.Name) }
+
+// Pace is a node group's update configuration.
+type Pace struct {
+	Unavailable Unavailable `json:"unavailable"`
+	Minimal     bool        `json:"minimal,omitempty"` // EKS's MINIMAL strategy, which adds no nodes
+}
+
+// SurgeCeiling is the most nodes that EKS adds to an ASG for an update.
+func (p Pace) SurgeCeiling(asg ASG) int {
+	if p.Minimal {
+		return 0
+	}
+	return max(2*asg.Zones, p.Unavailable.Of(asg.Sizes.Desired))
+}
+
+// Update is one of EKS's asynchronous changes to a node group.
+type Update struct {
+	ID      string
+	Created time.Time
+	Version bool // it replaces nodes, as against changing the configuration
+	Running bool
+	Failure string // EKS's errors, if it ended without success
+	Release string
+	Resize  Resize
+	Paces   bool // it sets the update configuration
+}
+
+// Alarm is the present state of a CloudWatch alarm.
+type Alarm struct{ Exists, Firing bool }
+
+// AlarmChange is one entry of an alarm's history.
+type AlarmChange struct {
+	At                  time.Time
+	WasFiring, IsFiring bool
+}
+
+// Match is which node groups a name was found to mean. Finding out takes a call for
+// every group in the cluster, so it is kept for as long as the cluster lists the same groups.
+type Match struct {
+	Listing string   `json:"listing"`
+	Names   []string `json:"names"`
+}
+
+// Ref is the name by which nodetend knows the group. It is not ok if there is no
+// such group, or its tag holds something that can't be part of a parameter's name.
+func (n Nodegroup) Ref(cluster string) (ref Ref, ok bool) {
+	ref, err := ParseRef(cluster + "/" + n.SettingsName())
+	return ref, err == nil && !ref.IsScope()
+}

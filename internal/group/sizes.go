@@ -1,0 +1,72 @@
+package group
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// Sizes are a group's bounds and its desired number of nodes.
+type Sizes struct {
+	Min     int `json:"min"`
+	Desired int `json:"desired"`
+	Max     int `json:"max"`
+}
+
+func (s Sizes) String() string { return fmt.Sprintf("%d/%d/%d", s.Min, s.Desired, s.Max) }
+
+// Resize is the input of one size call. A nil size is not sent.
+type Resize struct {
+	Min     *int `json:"min,omitempty"`
+	Desired *int `json:"desired,omitempty"`
+	Max     *int `json:"max,omitempty"`
+}
+
+// Over returns the sizes that the call leaves.
+func (r Resize) Over(s Sizes) Sizes {
+	if r.Min != nil {
+		s.Min = *r.Min
+	}
+	if r.Desired != nil {
+		s.Desired = *r.Desired
+	}
+	if r.Max != nil {
+		s.Max = *r.Max
+	}
+	return s
+}
+
+func (r Resize) String() string {
+	var parts []string
+	for i, size := range []*int{r.Min, r.Desired, r.Max} {
+		if size != nil {
+			parts = append(parts, fmt.Sprint([]string{"min ", "desired ", "max "}[i], *size))
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+// MostUnavailable is the most nodes that EKS replaces at once, whatever is asked.
+const MostUnavailable = 100
+
+// Unavailable is how many nodes an update may take away at once: a count or a percentage.
+type Unavailable struct {
+	Nodes   int `json:"nodes,omitempty"`
+	Percent int `json:"percent,omitempty"`
+}
+
+// Of resolves u for a group of the given size. A percentage is rounded up.
+func (u Unavailable) Of(desired int) int {
+	nodes := u.Nodes
+	if u.Percent > 0 {
+		nodes = (desired*u.Percent + 99) / 100
+	}
+	return min(max(nodes, 1), MostUnavailable)
+}
+
+func (u Unavailable) String() string {
+	if u.Percent > 0 {
+		return strconv.Itoa(u.Percent) + "%"
+	}
+	return strconv.Itoa(u.Nodes)
+}

@@ -1,0 +1,87 @@
+package group
+
+import (
+	"strings"
+	"time"
+)
+
+// Step is what comes next for a group. Each is the name of a state in the state machine.
+type Step string
+
+// The steps that act.
+const (
+	Scale     Step = "Scale"
+	AddNodes  Step = "Add nodes"
+	Configure Step = "Configure"
+	Upgrade   Step = "Update"
+	Protect   Step = "Protect"
+	Shrink    Step = "Shrink"
+	Repair    Step = "Repair"
+	Unprotect Step = "Unprotect"
+)
+
+// The steps that wait.
+const (
+	WaitForEdits     Step = "Wait for more edits"
+	WaitForEKS       Step = "Wait for EKS"
+	WaitForUpdate    Step = "Wait for the update"
+	WaitForLastBatch Step = "Wait for the last batch"
+	WaitForNewNodes  Step = "Wait for new nodes"
+	WaitForLeavers   Step = "Wait for nodes to leave"
+)
+
+// The steps that keep the execution itself in order.
+const (
+	Report   Step = "Report"
+	HandOver Step = "Hand over"
+	Done     Step = "Done"
+)
+
+// Waits reports whether the step only lets time pass.
+func (s Step) Waits() bool { return strings.HasPrefix(string(s), "Wait ") }
+
+// Order is everything that an acting step needs. It travels in the payload of
+// running executions, so it only ever gains fields.
+type Order struct {
+	// Token names the order in its Outcome, and makes a repeated EKS call harmless.
+	Token string `json:"token"`
+	// Expires keeps a step that was retried for long from acting on an old decision.
+	Expires time.Time `json:"expires"`
+
+	Nodegroup string `json:"nodegroup,omitempty"`
+	ASG       string `json:"asg,omitempty"`
+
+	// The step does nothing unless the ASG still has these, where they are given.
+	Sizes  *Sizes `json:"sizes,omitempty"`
+	Roster string `json:"roster,omitempty"`
+
+	Resize     Resize   `json:"resize,omitzero"`
+	Instances  []string `json:"instances,omitempty"`
+	Pace       Pace     `json:"pace,omitzero"`
+	Release    string   `json:"release,omitempty"`
+	Kubernetes string   `json:"kubernetes,omitempty"`
+}
+
+// Fits reports whether the ASG is still as it was when the order was given.
+func (o Order) Fits(asg ASG) bool {
+	return (o.Sizes == nil || *o.Sizes == asg.Sizes) && (o.Roster == "" || o.Roster == asg.Roster())
+}
+
+// Result is how a step ended.
+type Result string
+
+// The results. A step that returns Stale may have acted in an earlier attempt that died.
+const (
+	Accepted Result = "accepted"
+	Stale    Result = "stale"   // the world has moved on; look again
+	Refused  Result = "refused" // AWS said no, and may say yes later
+	Invalid  Result = "invalid" // AWS said no to the values themselves
+)
+
+// Outcome is a step's answer to an Order.
+type Outcome struct {
+	Token   string `json:"token"`
+	Result  Result `json:"result"`
+	ID      string `json:"id,omitempty"` // of what the call created
+	Message string `json:"message,omitempty"`
+}

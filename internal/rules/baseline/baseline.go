@@ -1,0 +1,96 @@
+// Package baseline keeps what was last seen of a group while it was idle. EKS
+// records neither the sizes from before an update nor when an update ended.
+package baseline
+
+import (
+	"slices"
+	"time"
+
+	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/rules/release"
+)
+
+const stintsKept = 8
+
+// Shape is an ASG before an update.
+type Shape struct {
+	ASG      string         `json:"asg"`
+	Sizes    group.Sizes    `json:"sizes"`
+	Template group.Template `json:"template"`
+	Zones    []string       `json:"zones,omitempty"` // those that hold a node
+}
+
+// ShapeOf reads the shape of an idle ASG.
+func ShapeOf(asg group.ASG) Shape {
+	var zones []string
+	for _, instance := range asg.Members() {
+		zones = append(zones, instance.Zone)
+	}
+	slices.Sort(zones)
+	return Shape{ASG: asg.Name, Sizes: asg.Sizes, Template: asg.Template, Zones: slices.Compact(zones)}
+}
+
+func (s Shape) equal(other Shape) bool {
+	return s.ASG == other.ASG && s.Sizes == other.Sizes && s.Template == other.Template && slices.Equal(s.Zones, other.Zones)
+}
+
+// Stint is a period in which the group ran one release. It ends when the next began.
+type Stint struct {
+	Release string    `json:"release"`
+	Began   time.Time `json:"began"` // when the update to it started, as far as is known
+	Since   time.Time `json:"since"` // when every node ran it
+	// Outside is set when someone else was seen to start the update.
+	Outside bool `json:"outside,omitempty"`
+}
+
+// Record is the stored baseline. It changes only when the group does, so that an
+// idle sweep writes nothing.
+type Record struct {
+	Shape   Shape           `json:"shape,omitzero"`
+	At      time.Time       `json:"at,omitzero"` // when Shape was read
+	Channel release.Channel `json:"channel,omitzero"`
+	Stints  []Stint         `json:"stints,omitempty"` // oldest first
+}
+
+// Observe brings the record up to date with an idle group. A shape that is no newer
+// than the last change through EKS is read anew even if it looks the same.
+func (r *Record) Observe(nodegroup group.Nodegroup, asg group.ASG, lastChange time.Time) {
+	if shape := ShapeOf(asg); !shape.equal(r.Shape) || !r.At.After(lastChange) {
+		r.Shape, r.At = shape, asg.ReadAt
+	}
+	r.Channel = release.ChannelOf(nodegroup)
+	r.Ran(Stint{Release: nodegroup.Release, Began: asg.ReadAt, Since: asg.ReadAt})
+}
+
+// Ran records a change of release.
+func (r *Record) Ran(stint Stint) {
+	if stint.Release == "" || stint.Release == r.Current().Release {
+		return
+	}
+	r.Stints = append(r.Stints, stint)
+	r.Stints = r.Stints[max(0, len(r.Stints)-stintsKept):]
+}
+
+// Current is the latest stint, or the zero Stint.
+func (r *Record) Current() Stint { return r.back(1) }
+
+// Previous is the stint before the current one, or the zero Stint.
+func (r *Record) Previous() Stint { return r.back(2) }
+
+func (r *Record) back(n int) Stint {
+	if len(r.Stints) < n {
+		return Stint{}
+	}
+	return r.Stints[len(r.Stints)-n]
+}
+
+// StintOf finds the group's last stint on a build, and its end if it is over.
+func (r *Record) StintOf(build string) (stint Stint, until time.Time, found bool) {
+	for _, stint := range slices.Backward(r.Stints) {
+		if r.Channel.Family().Build(stint.Release) == build {
+			return stint, until, true
+		}
+		until = stint.Began
+	}
+	return Stint{}, time.Time{}, false
+}

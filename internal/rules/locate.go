@@ -1,0 +1,99 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/rules/release"
+	"github.com/nodetend/nodetend/internal/rules/removal"
+	"github.com/nodetend/nodetend/internal/rules/rollout"
+	"github.com/nodetend/nodetend/internal/rules/surplus"
+	"github.com/nodetend/nodetend/internal/rules/turn"
+	"github.com/nodetend/nodetend/internal/settings"
+)
+
+// LargestFleet is the most groups that one stack is sure to sweep every five minutes.
+const LargestFleet = 1000
+
+const nameTopic = "name/"
+
+// resume turns to the group that running work is about. If that group is gone, so
+// are its nodes and all that we set on them, and the work is dropped.
+func (d *decision) resume(groups []Live) bool {
+	if !d.state.Working() {
+		return false
+	}
+	i := slices.IndexFunc(groups, func(l Live) bool { return l.Nodegroup.ARN == d.state.Subject.ARN })
+	if i >= 0 && groups[i].Nodegroup.Status != group.Deleting && groups[i].ASG.Name != "" {
+		d.Group, d.ASG = groups[i].Nodegroup, groups[i].ASG
+		return true
+	}
+	if d.state.Rollout.Run != nil {
+		d.Tell(group.UpdateFailed, "The node group %s was deleted during its update. Nothing is left to clean up.", d.state.Subject.Name)
+	}
+	// A size call that was accepted is spent; it must not reach a group made in its place.
+	d.state.Edits.Abandon()
+	d.state.Rollout, d.state.Surplus, d.state.Removal = rollout.State{}, surplus.State{}, removal.State{}
+	return false
+}
+
+// locate turns to the one group that the name means, or says why there is none.
+func (d *decision) locate(groups []Live) (turn.Move, bool) {
+	defer d.ForgetOthers(nameTopic)
+	var names []string
+	for _, live := range groups {
+		if live.Nodegroup.SettingsName() == d.Ref.Name {
+			names = append(names, live.Nodegroup.Name)
+			d.Group, d.ASG = live.Nodegroup, live.ASG
+		}
+	}
+	switch {
+	case len(names) == 0:
+		return d.unknown(groups), false
+	case len(names) > 1:
+		why := fmt.Sprintf("the name means %d node groups: %s", len(names), group.List(names))
+		if d.Settings.Enroll {
+			d.TellOnce(nameTopic+"shared", why, d.Notice(group.EditWaiting, "All work waits, because %s.", why))
+			d.state.Edits.Defer(d.Turn, why)
+		}
+		return turn.Rest("All work waits, because %s.", why), false
+	case d.ASG.Name == "":
+		return turn.Rest("Nothing is done, because the group is %s and has no Auto Scaling group.", d.Group.Status), false
+	}
+	return turn.Move{}, true
+}
+
+// unknown tells of parameters that reach no group, and forgets a group that has neither.
+func (d *decision) unknown(groups []Live) turn.Move {
+	why := fmt.Sprintf("the cluster %s has no node group %s; expected a node group's name, or the value of its %s tag", d.Ref.Cluster, d.Ref.Name, group.NameTag)
+	for _, live := range groups {
+		if live.Nodegroup.Name == d.Ref.Name {
+			why = fmt.Sprintf("the node group %s has the %s tag; expected its settings under %s", d.Ref.Name, group.NameTag, group.Quote(live.Nodegroup.SettingsName()))
+		}
+	}
+	if len(d.Settings.Own) == 0 {
+		d.state = State{Notified: group.Outbox{Pending: d.Outbox.Pending}}
+		return turn.Rest("There is no such group.")
+	}
+	d.state.Baseline.Channel, d.state.Updates = release.Channel{}, turn.Ledger{}
+	// One notice serves for parameters that are written together.
+	if wait := d.AwaitQuiet(); wait.Chosen() {
+		return wait
+	}
+	newest := slices.MaxFunc(d.Settings.Own, func(a, b settings.Parameter) int { return a.Modified.Compare(b.Modified) })
+	d.Reject(nameTopic, settings.Rejection{Parameter: newest, Why: why})
+	return turn.Rest("Nothing is done: %s.", why)
+}
+
+func (d *decision) checkFleetSize(size int) {
+	const topic = "fleet-size"
+	switch {
+	case size > LargestFleet:
+		d.TellOnce(topic, "", d.Notice(group.StepFailed,
+			"This stack looks after %d groups, and a sweep is sure to reach only %d. Each sweep starts at another group, so none is dropped, but lost events are made up for later. "+
+				"Move some clusters to a second stack with its own root.", size, LargestFleet))
+	case size > 0:
+		d.Outbox.Forget(topic)
+	}
+}

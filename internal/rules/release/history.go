@@ -1,0 +1,71 @@
+package release
+
+import (
+	"slices"
+	"time"
+)
+
+// remembered is more than a year of releases, at about one every nine days.
+const remembered = 60
+
+// Release is one release that a channel's pointer has named.
+type Release struct {
+	Name      string    `json:"name"`
+	Published time.Time `json:"published"`
+	// Withdrawn is set when the pointer has gone back past the release.
+	Withdrawn bool `json:"withdrawn,omitempty"`
+}
+
+// History is what has been seen of one channel.
+type History struct {
+	Channel  Channel   `json:"channel"`
+	Releases []Release `json:"releases"` // newest first
+	// Announced is the last release that a notice told of.
+	Announced string `json:"announced,omitempty"`
+}
+
+// Pointing returns the history once the pointer is seen to name a release. A release
+// that comes back after being withdrawn starts to age again.
+func (h History) Pointing(at Release) History {
+	family := h.Channel.Family()
+	var releases []Release
+	for _, known := range h.Releases {
+		if known.Name == at.Name {
+			if !known.Withdrawn {
+				at = known
+			}
+			continue
+		}
+		known.Withdrawn = known.Withdrawn || family.Compare(known.Name, at.Name) >= 0
+		releases = append(releases, known)
+	}
+	releases = append(releases, at)
+	slices.SortStableFunc(releases, func(a, b Release) int { return family.Compare(b.Name, a.Name) })
+	h.Releases = releases[:min(len(releases), remembered)]
+	return h
+}
+
+// Recommended is the release that the pointer names. Its Name is empty if none is known.
+func (h History) Recommended() Release {
+	for _, known := range h.Releases {
+		if !known.Withdrawn {
+			return known
+		}
+	}
+	return Release{}
+}
+
+// Find returns a known release. One that was never seen is dated as late as it
+// can have been published: with the next newer release, or else at fallback.
+func (h History) Find(name string, fallback time.Time) Release {
+	found := Release{Name: name, Published: fallback}
+	for _, known := range h.Releases {
+		if known.Name == name {
+			return known
+		}
+		if h.Channel.Family().Compare(known.Name, name) > 0 && known.Published.Before(found.Published) {
+			found.Published = known.Published
+		}
+	}
+	return found
+}

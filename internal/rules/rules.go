@@ -1,0 +1,158 @@
+// Package rules decides what comes next for a group. Next is a pure function, and
+// only puts in order the rules of the packages below it.
+package rules
+
+import (
+	"cmp"
+	"strings"
+	"time"
+
+	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/rules/rollout"
+	"github.com/nodetend/nodetend/internal/rules/turn"
+	"github.com/nodetend/nodetend/internal/settings"
+)
+
+// Live is a node group with its ASG, which was read after it.
+type Live struct {
+	Nodegroup group.Nodegroup
+	ASG       group.ASG
+}
+
+// Snapshot is everything that a decision rests on.
+type Snapshot struct {
+	Now      time.Time
+	Ref      group.Ref
+	Settings settings.Settings
+	// Groups are those that the name may mean, and the one that running work is about.
+	Groups  []Live
+	State   State
+	Outcome group.Outcome
+	Facts   turn.Facts
+	// FleetSize is how many groups the sweep found, if this is the sweep's look at group.Fleet.
+	FleetSize int
+}
+
+// Action is a decision: the next step with its reason, and the state to store before it.
+type Action struct {
+	turn.Move
+	State   State
+	Shared  turn.Shared
+	Outlook rollout.Outlook
+	// Question, if set, voids the rest: add its answer to the snapshot and decide again.
+	Question *turn.Question
+}
+
+// decision is a Turn with the state that it is changing.
+type decision struct {
+	*turn.Turn
+	state   State
+	outlook rollout.Outlook
+}
+
+// Next decides what to do for a group, and why. It does not change the snapshot.
+func Next(s Snapshot) Action {
+	d := &decision{state: s.State.Clone()}
+	d.Turn = &turn.Turn{Now: s.Now, Ref: s.Ref, Settings: s.Settings, Outcome: s.Outcome, Facts: s.Facts, Outbox: &d.state.Notified}
+
+	move := d.decide(s)
+	if d.Question != nil {
+		return Action{Question: d.Question}
+	}
+	// Notices go out before any pause, but hold up no step that acts.
+	if pending := len(d.Outbox.Pending); pending > 0 && (!move.Chosen() || move.Step.Waits()) {
+		move = turn.Move{Step: group.Report, Reason: cmp.Or(move.Reason, group.Count(pending, "notice")+" to send")}
+	}
+	if !move.Chosen() {
+		move = turn.Move{Step: group.Done, Reason: cmp.Or(move.Reason, "The group is as its settings ask.")}
+		d.Outbox.Forget(group.FailureTopic)
+	}
+	d.state.Subject = Subject{}
+	if d.state.Working() {
+		d.state.Subject = Subject{Name: d.Group.Name, ARN: d.Group.ARN}
+	}
+	return Action{Move: move, State: d.state, Shared: d.Shared, Outlook: d.outlook}
+}
+
+func (d *decision) decide(s Snapshot) turn.Move {
+	for _, rejection := range d.Settings.Rejections {
+		d.Reject("rejected", rejection)
+	}
+	d.ForgetOthers("rejected")
+	if d.Ref.IsScope() {
+		d.checkFleetSize(s.FleetSize)
+		return turn.Rest("These are defaults, with no nodes of their own.")
+	}
+
+	if d.resume(s.Groups) {
+		if move := d.finishWork(); move.Chosen() {
+			return move
+		}
+	}
+	if move, found := d.locate(s.Groups); !found {
+		return move
+	}
+	if move := d.finishWork(); move.Chosen() {
+		return move
+	}
+	if d.Group.Status.Idle() {
+		d.state.Baseline.Observe(d.Group, d.ASG, d.state.Updates.LastChange)
+	}
+	if !d.Settings.Enroll {
+		return turn.Rest("Nothing is done, because %s.", d.Settings.Stopped())
+	}
+	if !d.Group.Status.Idle() {
+		return d.busy()
+	}
+	return d.startWork()
+}
+
+// finishWork sees to whatever is under way, in the order in which it must end.
+func (d *decision) finishWork() turn.Move {
+	search := d.state.Updates.Search(d.Turn, &d.state.Baseline)
+	if move := d.state.Edits.Follow(d.Turn, search); move.Chosen() {
+		return move
+	}
+	if move := d.followUpdate(search); move.Chosen() {
+		return move
+	}
+	return d.state.Removal.Finish(d.Turn)
+}
+
+// busy is the move for a group that takes no call, for a reason other than a version update.
+func (d *decision) busy() turn.Move {
+	why := "the group is " + string(d.Group.Status)
+	d.state.Edits.Defer(d.Turn, why)
+	if d.Group.Status == group.Updating {
+		return turn.Wait(group.WaitForEKS, turn.Glance, "EKS is applying someone else's change")
+	}
+	return turn.Rest("Nothing is done, because %s.", why)
+}
+
+// startWork looks for something new to do in an idle group. Sizes come before releases.
+func (d *decision) startWork() turn.Move {
+	if move := d.state.Surplus.RestoreMax(d.Turn); move.Chosen() {
+		return move
+	}
+	sizes := d.state.Edits.Apply(d.Turn, d.state.Surplus.Excuses)
+	if sizes.Chosen() {
+		return sizes
+	}
+	d.state.Edits.CheckCapacity(d.Turn)
+	// An update's gates take more reads, whose failure must not hold these notices back.
+	if len(d.Outbox.Pending) > 0 {
+		return sizes
+	}
+	update := d.startUpdate()
+	if !update.Chosen() {
+		update.Reason = strings.TrimSpace(sizes.Reason + " " + update.Reason)
+	}
+	return update
+}
+
+// NeedsExecution reports whether there is more to do than to store the baseline,
+// which alone may be written without the lease.
+func (a Action) NeedsExecution(before State) bool {
+	before.Baseline = a.State.Baseline
+	return a.Step != group.Done || len(a.State.Changes(before)) > 0 || len(a.Shared.Blocks) > 0
+}

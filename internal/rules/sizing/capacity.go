@@ -1,0 +1,40 @@
+package sizing
+
+import (
+	"strings"
+	"time"
+
+	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/rules/turn"
+)
+
+// A shortage counts against an edit between these times after it. The sweep looks
+// several times in that span, so no execution waits and nothing needs clearing.
+const (
+	nodesDue     = 10 * time.Minute
+	nodesOverdue = 30 * time.Minute
+)
+
+// Awaited are the nodes that the last edit asked for.
+type Awaited struct {
+	Nodes int       `json:"nodes"`
+	Since time.Time `json:"since"`
+}
+
+// CheckCapacity tells if the nodes that an edit asked for have not come.
+func (s *State) CheckCapacity(t *turn.Turn) {
+	if s.Awaited == nil {
+		return
+	}
+	waited := t.Now.Sub(s.Awaited.Since)
+	wanted, serving := min(s.Awaited.Nodes, t.ASG.Sizes.Desired), t.ASG.InService()
+	if waited < nodesDue || waited > nodesOverdue || serving >= wanted {
+		return
+	}
+	reason := "The Auto Scaling group reports no failed launch."
+	if failures := group.Failures(t.Activities(), s.Awaited.Since.Add(-nodesDue)); len(failures) > 0 {
+		reason = "The Auto Scaling group says: " + strings.Join(failures, " ")
+	}
+	t.Tell(group.CapacityShort, "Only %d of %s are in service %s after the edit. %s", serving, group.Count(wanted, "node"), group.Span(waited.Truncate(time.Minute)), reason)
+	s.Awaited = nil
+}

@@ -1,0 +1,190 @@
+package sizing
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/rules/turn"
+	"github.com/nodetend/nodetend/internal/settings"
+)
+
+const (
+	// tooOld is the age past which a value is history and not a request.
+	tooOld = time.Hour
+	// lapse is how long a desired stays good while it is held back.
+	lapse = 15 * time.Minute
+)
+
+// State is what has become of a group's size edits.
+type State struct {
+	Min     Field `json:"min,omitzero"`
+	Desired Field `json:"desired,omitzero"`
+	Max     Field `json:"max,omitzero"`
+
+	Sending *Sending `json:"sending,omitempty"`
+	// RetryAt holds the edits back after EKS refused them.
+	RetryAt time.Time `json:"retryAt,omitzero"`
+	// GrownFrom are the sizes from before nodes were added in mid-update.
+	GrownFrom *group.Sizes `json:"grownFrom,omitempty"`
+	Awaited   *Awaited     `json:"awaited,omitempty"`
+}
+
+// Field is what has become of one size's edits.
+type Field struct {
+	// Settled is the last edit that was applied or passed over.
+	Settled Value `json:"settled,omitzero"`
+	// InForce is set once the group has been seen to have the settled value.
+	InForce bool `json:"inForce,omitempty"`
+
+	// Waiting is a later edit that has been seen. The rest is about it.
+	Waiting    string    `json:"waiting,omitempty"`
+	HeldSince  time.Time `json:"heldSince,omitzero"`
+	Conflicted bool      `json:"conflicted,omitempty"`
+}
+
+// Value is one write of a size.
+type Value struct {
+	Edit   string `json:"edit"`
+	Number int    `json:"number"`
+}
+
+func (f *Field) settle(value Value, inForce bool) {
+	f.Settled, f.InForce = value, inForce
+	if f.Waiting == value.Edit {
+		f.wait("")
+	}
+}
+
+func (f *Field) wait(edit string) { f.Waiting, f.HeldSince, f.Conflicted = edit, time.Time{}, false }
+
+// Field returns the record of min, desired or max.
+func (s *State) Field(name settings.Name) *Field {
+	return map[settings.Name]*Field{settings.Min: &s.Min, settings.Desired: &s.Desired, settings.Max: &s.Max}[name]
+}
+
+// An edit is a size as its parameter now has it.
+type edit struct {
+	Value
+	name      settings.Name
+	parameter settings.Parameter
+	field     *Field
+}
+
+func (e edit) String() string { return fmt.Sprintf("%s %d", e.name, e.Number) }
+
+// live is the size that the edit is about.
+func (e edit) live(sizes group.Sizes) int {
+	return map[settings.Name]int{settings.Min: sizes.Min, settings.Desired: sizes.Desired, settings.Max: sizes.Max}[e.name]
+}
+
+func (e edit) settled() bool { return e.field.Settled.Edit == e.Edit }
+
+// lowered reports whether the edit may remove nodes: it is the first value, or below the last.
+func (e edit) lowered() bool {
+	return e.field.Settled.Edit == "" || e.Number < e.field.Settled.Number
+}
+
+func (e edit) olderThanTable(t *turn.Turn) bool { return e.parameter.Modified.Before(t.TableCreated()) }
+
+type edits []edit
+
+func (es edits) where(keep func(edit) bool) edits {
+	return slices.DeleteFunc(slices.Clone(es), func(e edit) bool { return !keep(e) })
+}
+
+func (es edits) resize() (r group.Resize) {
+	sizes := map[settings.Name]**int{settings.Min: &r.Min, settings.Desired: &r.Desired, settings.Max: &r.Max}
+	for _, e := range es {
+		*sizes[e.name] = &e.Number
+	}
+	return r
+}
+
+func (es edits) String() string { return es.resize().String() }
+
+// id identifies this very set of writes.
+func (es edits) id() string {
+	var ids []string
+	for _, e := range es {
+		ids = append(ids, string(e.name)+e.Edit)
+	}
+	return strings.Join(ids, " ")
+}
+
+// written returns the sizes that have a readable parameter.
+func (s *State) written(t *turn.Turn) (es edits) {
+	numbers := []*int{t.Settings.Min, t.Settings.Desired, t.Settings.Max}
+	for i, name := range []settings.Name{settings.Min, settings.Desired, settings.Max} {
+		if numbers[i] == nil {
+			s.Field(name).wait("")
+			continue
+		}
+		p := t.Settings.Source(name)
+		es = append(es, edit{Value{p.Edit(), *numbers[i]}, name, p, s.Field(name)})
+	}
+	return es
+}
+
+// pending returns the edits that are still to be applied. It settles those that
+// were old when first seen, and a desired that has been held back too long.
+func (s *State) pending(t *turn.Turn) edits {
+	return s.written(t).where(func(e edit) bool {
+		switch {
+		case e.settled():
+			return false
+		case e.field.Waiting != e.Edit && t.Now.Sub(e.parameter.Modified) > tooOld:
+			e.field.wait("")
+			e.field.settle(e.Value, false)
+			// Values from before the stack are expected. Any other was someone's request.
+			if e.Number != e.live(t.ASG.Sizes) && !e.olderThanTable(t) {
+				t.Alert(group.EditSkipped, "%v was over an hour old when nodetend first saw it, so it was not applied. Write %s again to apply it.", e, e.parameter.Name)
+			}
+			return false
+		case e.field.Waiting != e.Edit:
+			e.field.wait(e.Edit)
+			s.RetryAt = time.Time{}
+		case e.name == settings.Desired && !e.field.HeldSince.IsZero() && t.Now.Sub(e.field.HeldSince) >= lapse:
+			e.field.settle(e.Value, false)
+			t.Alert(group.EditSkipped, "%v was held back for %s and has lapsed. Write =%d to %s to apply it.", e, group.Span(lapse), e.Number, e.parameter.Name)
+			return false
+		}
+		return true
+	})
+}
+
+// harmless settles the edits that would lower something without the right to, and returns the rest.
+func harmless(t *turn.Turn, pending edits) (rest edits) {
+	live := t.ASG.Sizes
+	nodes := live.Desired
+	// Desired comes before max, which removes nothing itself if desired goes under it.
+	for _, e := range pending {
+		removes := e.name != settings.Min && e.Number < nodes
+		switch {
+		case e.Number < e.live(live) && e.olderThanTable(t):
+			t.Tell(group.EditSkipped, "%v was written before nodetend's table was made, so it lowers nothing and the group stays %v. Write %s again to apply it.", e, live, again(e))
+		case removes && !e.lowered() && e.name == settings.Max:
+			t.Alert(group.EditSkipped, "max went from %d to %d, which is no cut, so it removes none of the %d nodes. Lower desired first, then write max again.", e.field.Settled.Number, e.Number, nodes)
+		case removes && !e.lowered() && !t.Settings.Exact:
+			t.Tell(group.EditSkipped, "desired went from %d to %d, which is no cut, so the group keeps its %s. Write =%d for exactly %[4]d.", e.field.Settled.Number, e.Number, group.Count(nodes, "node"), e.Number)
+		default:
+			if e.name == settings.Desired && !e.field.Conflicted {
+				nodes = min(nodes, e.Number)
+			}
+			rest = append(rest, e)
+			continue
+		}
+		e.field.settle(e.Value, false)
+	}
+	return rest
+}
+
+// again is how to write an edit so that it is applied whatever came before.
+func again(e edit) string {
+	if e.name == settings.Desired {
+		return fmt.Sprintf("=%d", e.Number)
+	}
+	return "it"
+}

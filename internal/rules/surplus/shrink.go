@@ -1,0 +1,121 @@
+package surplus
+
+import (
+	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/rules/removal"
+	"github.com/nodetend/nodetend/internal/rules/turn"
+)
+
+// Write is the shrink's one call, stored before it is made.
+type Write struct {
+	Token  string      `json:"token"`
+	Before group.Sizes `json:"before"`
+	Landed bool        `json:"landed,omitempty"`
+	// Disturbed is set when EKS has been seen to move max after the call.
+	Disturbed bool `json:"disturbed,omitempty"`
+}
+
+// Shrink decides about the surplus of an update that is running. asked is the
+// number of nodes that waiting edits want.
+func (w *Watch) Shrink(t *turn.Turn, r *removal.State, asked int) turn.Move {
+	if w.confirm(t, r); w.Write != nil {
+		return w.repair(t, r, w.Baseline.Sizes.Max)
+	}
+	if !w.shrinks(t.Settings) || w.GaveUp {
+		w.Unmet = "shrink does not cover this update"
+		return r.Finish(t)
+	}
+	if w.Unmet = w.forbidden(t); w.Unmet != "" {
+		return r.Finish(t)
+	}
+	if w.Unmet = w.unsettled(t); w.Unmet != "" {
+		return turn.Move{}
+	}
+
+	live := t.ASG.Sizes
+	target := w.target(live, asked)
+	if t.Settings.DryRun {
+		w.GaveUp = true
+		t.Tell(group.DryRun, "The shrink would take the group from %v to %v in one step.", live, target)
+		return r.Finish(t)
+	}
+	w.Unmet = "EKS ended the update before the chosen nodes were ready to go"
+	move, err := r.Prepare(t, removal.Goal{Target: target, Home: w.Baseline.Zones})
+	if err != nil {
+		w.giveUp(t, err.Error())
+		return r.Finish(t)
+	}
+	if move.Chosen() {
+		return move
+	}
+	if target == live {
+		w.Write = &Write{Before: live}
+		w.landed(t, r)
+		return turn.Move{}
+	}
+	move = t.Act(group.Shrink,
+		group.Order{Sizes: &live, Roster: t.ASG.Roster(), Resize: group.Resize{Desired: &target.Desired, Max: &target.Max}},
+		"the last old node is gone, so %s can go at once: %v to %v", group.Count(len(r.Plan.Remove), "surplus node"), live, target)
+	w.Write = &Write{Token: move.Order.Token, Before: live}
+	return move
+}
+
+func (w *Watch) giveUp(t *turn.Turn, why string) {
+	w.GaveUp = true
+	t.Tell(group.ShrinkSkipped, "The surplus was left to EKS: %s.", why)
+}
+
+// confirm finds out whether the shrink's call went through, and forgets it if not.
+// With no answer from the step, the ASG shows it: max is the target's, or, if EKS
+// has moved max again, every chosen node has left.
+func (w *Watch) confirm(t *turn.Turn, r *removal.State) {
+	if w.Write == nil || w.Write.Landed {
+		return
+	}
+	plan := r.Plan
+	switch outcome := t.OutcomeOf(w.Write.Token); {
+	case outcome.Result == group.Accepted,
+		t.ASG.Sizes.Max <= plan.Target.Max,
+		len(plan.Remove) > 0 && len(t.ASG.MembersAmong(plan.Remove)) == 0:
+		w.landed(t, r)
+	case outcome.Result == group.Refused, outcome.Result == group.Invalid:
+		w.Write = nil
+		w.giveUp(t, "the Auto Scaling group refused the call: "+group.Clause(outcome.Message))
+	default:
+		w.Write = nil
+	}
+}
+
+func (w *Watch) landed(t *turn.Turn, r *removal.State) {
+	w.Write.Landed, r.Lowered = true, t.Now
+	if len(r.Plan.Remove) == 0 {
+		t.Tell(group.ShrinkSkipped, "No node was surplus: the group wants all %d.", r.Plan.Target.Desired)
+		return
+	}
+	t.Tell(group.SurplusRemoved, "Removed %s in one step: %v to %v.", group.Count(len(r.Plan.Remove), "surplus node"), w.Write.Before, r.Plan.Target)
+}
+
+// repair undoes what EKS takes away after the shrink, and never lowers a size.
+// Max is brought back to floor: while EKS runs, that is the baseline's, since EKS
+// would go on stepping down from anything higher.
+func (w *Watch) repair(t *turn.Turn, r *removal.State, floor int) turn.Move {
+	live, target := t.ASG.Sizes, r.Plan.Target
+	if !w.Write.Disturbed && (live.Max > target.Max || live.Max < w.Baseline.Sizes.Max) {
+		w.Write.Disturbed = true
+		t.Shared.Fallback = &turn.Fallback{Group: t.Ref, At: t.Now}
+		t.Tell(group.CapacityRepaired, "After the shrink to %v, EKS moved the sizes to %v. The nodes that stay are protected, and the sizes are being put right. "+
+			"Until `nodetend unblock --shrink`, shrink is treated as after-update for every group.", target, live)
+	}
+
+	// An autoscaler terminates the node that it gives up, so keepers that desired no
+	// longer covers were taken by EKS, as was whatever came off max.
+	mended := live
+	mended.Max = max(live.Max, floor)
+	taken := max(len(t.ASG.MembersAmong(r.Plan.Keep)), live.Desired+max(0, target.Max-live.Max))
+	mended.Desired = max(live.Desired, min(taken, target.Desired, mended.Max))
+	if mended == live || t.Outcome.Result == group.Refused || t.Outcome.Result == group.Invalid {
+		return turn.Move{}
+	}
+	return t.Act(group.Repair, group.Order{Sizes: &live, Resize: group.Resize{Desired: &mended.Desired, Max: &mended.Max}},
+		"EKS took the group to %v, below the shrink's target", live)
+}

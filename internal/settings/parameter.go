@@ -1,0 +1,110 @@
+package settings
+
+import (
+	"fmt"
+	"path"
+	"strings"
+	"time"
+
+	"github.com/agnivade/levenshtein"
+
+	"github.com/nodetend/nodetend/internal/group"
+)
+
+// Parameter is one parameter under the root, as Parameter Store has it.
+type Parameter struct {
+	Name     string
+	Value    string
+	Secure   bool // a SecureString, whose Value is ciphertext
+	Version  int64
+	Modified time.Time
+}
+
+// Edit identifies the write that made this value. The version alone would not,
+// since it starts again when a parameter is deleted and made anew.
+func (p Parameter) Edit() string {
+	return fmt.Sprintf("%d@%d", p.Version, p.Modified.UnixMilli())
+}
+
+// Setting is the last level of the parameter's name.
+func (p Parameter) Setting() Name { return Name(path.Base(p.Name)) }
+
+// Path is where a group's or a scope's parameters are kept.
+func Path(root string, ref group.Ref) string { return root + "/" + ref.String() }
+
+// ParameterName is the full name of a setting at one level.
+func ParameterName(root string, ref group.Ref, name Name) string {
+	return Path(root, ref) + "/" + string(name)
+}
+
+// Owner is the group or scope that a parameter belongs to, even if it is misplaced.
+func Owner(root, parameter string) group.Ref {
+	levels := strings.Split(strings.TrimPrefix(parameter, root+"/"), "/")
+	switch {
+	case len(levels) == 1 || levels[0] == group.Defaults:
+		return group.Fleet
+	case len(levels) == 2:
+		return group.ClusterScope(levels[0])
+	default:
+		return group.Ref{Cluster: levels[0], Name: levels[1]}
+	}
+}
+
+// Rejection says why a parameter can't be used.
+type Rejection struct {
+	Parameter Parameter
+	Why       string // says what is expected
+}
+
+func (r Rejection) Error() string {
+	value := group.Quote(r.Parameter.Value)
+	if r.Parameter.Secure {
+		value = "a SecureString"
+	}
+	return fmt.Sprintf("%s is %s: %s", r.Parameter.Name, value, r.Why)
+}
+
+// Check returns a Rejection if the parameter is misplaced, misspelt or invalid.
+func Check(root string, p Parameter) error {
+	if why := fault(root, p); why != "" {
+		return Rejection{Parameter: p, Why: why}
+	}
+	return nil
+}
+
+func fault(root string, p Parameter) string {
+	owner := Owner(root, p.Name)
+	definition, known := Lookup(p.Setting())
+	switch {
+	case p.Name != ParameterName(root, owner, p.Setting()):
+		return fmt.Sprintf("expected a name of the form %[1]s/<cluster>/<group>/<setting>, %[1]s/<cluster>/_defaults/<setting> or %[1]s/_defaults/<setting>", root)
+	case !known:
+		return unknownSetting(p.Setting())
+	case definition.Levels == GroupOnly && owner.IsScope():
+		return fmt.Sprintf("expected under one group, since %s can't be a default", definition.Name)
+	case definition.Levels == DefaultsOnly && !owner.IsScope():
+		return "expected at " + ParameterName(root, group.ClusterScope(owner.Cluster), definition.Name) + ", since it is for a whole cluster"
+	case p.Secure:
+		return "expected a plain String holding " + definition.Expects
+	case Clean(p.Value) == "" || !definition.read(&Values{}, Clean(p.Value)):
+		return "expected " + definition.Expects
+	}
+	return ""
+}
+
+func unknownSetting(name Name) string {
+	typed := strings.ToLower(string(name))
+	var names []string
+	nearest, distance := "", 3
+	for _, definition := range Table {
+		known := string(definition.Name)
+		names = append(names, known)
+		if d := levenshtein.ComputeDistance(typed, known); d < distance {
+			nearest, distance = known, d
+		}
+	}
+	if nearest != "" {
+		return fmt.Sprintf("there is no setting %s; expected %s", group.Quote(string(name)), nearest)
+	}
+	return fmt.Sprintf("there is no setting %s; expected one of %s", group.Quote(string(name)), strings.Join(names, ", "))
+}

@@ -1,0 +1,158 @@
+// Package settings turns the parameters under the root into typed settings. Its
+// table is the one place that names them and gives their defaults and help.
+package settings
+
+import (
+	"slices"
+	"time"
+
+	"github.com/nodetend/nodetend/internal/group"
+)
+
+// Name is the last level of a parameter's name.
+type Name string
+
+// The settings.
+const (
+	Min            Name = "min"
+	Desired        Name = "desired"
+	Max            Name = "max"
+	Enroll         Name = "enroll"
+	Drift          Name = "drift"
+	Release        Name = "release"
+	MinAge         Name = "min-age"
+	Deny           Name = "deny"
+	Window         Name = "window"
+	Freeze         Name = "freeze"
+	After          Name = "after"
+	Soak           Name = "soak"
+	Alarms         Name = "alarms"
+	Concurrency    Name = "concurrency"
+	MaxUnavailable Name = "max-unavailable"
+	Strategy       Name = "strategy"
+	Shrink         Name = "shrink"
+	Paused         Name = "paused"
+	DryRun         Name = "dry-run"
+)
+
+// Keywords, for the settings that are more than on or off.
+const (
+	ReleaseOff    = "off"
+	ReleaseLatest = "latest"
+
+	StrategyDefault = "default"
+	StrategyMinimal = "minimal"
+
+	ShrinkOwn         = "own"
+	ShrinkOn          = "on"
+	ShrinkAfterUpdate = "after-update"
+	ShrinkOff         = "off"
+)
+
+// Values are the settings in force for one group. The zero value of a setting
+// with no default means that nodetend leaves the matter alone.
+type Values struct {
+	Min, Desired, Max *int
+	Exact             bool // desired was written as =N
+	Enroll            bool
+	RevertDrift       bool
+
+	Release        string
+	MinAge         time.Duration
+	Deny           []string
+	Windows        Windows
+	Freezes        Freezes
+	After          []group.Ref
+	Soak           time.Duration
+	Alarms         []string
+	Concurrency    int
+	MaxUnavailable *group.Unavailable
+	Strategy       string
+	Shrink         string
+
+	Paused, DryRun bool
+}
+
+// Levels says where a setting may be written, and how the levels combine.
+type Levels int
+
+// The nearest level wins, except for AddsUp.
+const (
+	AnyLevel     Levels = iota
+	GroupOnly           // not in _defaults
+	DefaultsOnly        // only in _defaults
+	AddsUp              // every level counts, so a group can't opt out of a fleet-wide stop
+)
+
+// Definition describes one setting.
+type Definition struct {
+	Name    Name
+	Levels  Levels
+	Default string // empty: left alone, or none
+	Expects string // completes "expected ..."
+	Help    string
+
+	// read stores a cleaned value, and reports whether it is valid.
+	read func(v *Values, text string) bool
+}
+
+const (
+	expectsSize     = "a whole number from 0 to 10000"
+	expectsSwitch   = "on or off"
+	expectsDuration = "a duration of up to 365d, such as 90m, 12h or 3d"
+)
+
+// Table lists every setting, in the order of the manual.
+var Table = []Definition{
+	{Min, GroupOnly, "", expectsSize, "The fewest nodes.",
+		func(v *Values, text string) bool { return readSize(&v.Min, text) }},
+	{Desired, GroupOnly, "", expectsSize + ", or =N for exactly that many", "The number of nodes, applied once for each edit.",
+		readDesired},
+	{Max, GroupOnly, "", expectsSize, "The most nodes.",
+		func(v *Values, text string) bool { return readSize(&v.Max, text) }},
+	{Enroll, AnyLevel, "", expectsSwitch, "Whether nodetend looks after the group. On for a group with a parameter of its own.",
+		func(v *Values, text string) bool { return readSwitch(&v.Enroll, text) }},
+	{Drift, AnyLevel, "report", "report or revert", "What to do when someone else changes min or max.",
+		readDrift},
+	{Release, AnyLevel, ReleaseOff, "off, latest, or a release such as 1.33.8-20260304", "The AMI release to run.",
+		readRelease},
+	{MinAge, AnyLevel, "0", expectsDuration, "How long a release must have been published.",
+		func(v *Values, text string) bool { return readDuration(&v.MinAge, text) }},
+	{Deny, AddsUp, "", "releases such as 1.33.8-20260304, separated by commas", "Releases never to take.",
+		readDeny},
+	{Window, AnyLevel, "always", "days, hours and an optional time zone, such as Sat 02:00-06:00 Europe/Berlin or Mon-Fri 22:00-04:00; several separated by semicolons", "When updates may start.",
+		readWindows},
+	{Freeze, AddsUp, "", "dates such as 2026-12-20..2027-01-03; several separated by semicolons", "Days, in UTC, on which no update starts.",
+		readFreezes},
+	{After, AnyLevel, "", "up to 100 names of the form cluster/group, separated by commas", "Groups that take a release first.",
+		readAfter},
+	{Soak, AnyLevel, "1h", expectsDuration, "How long the after groups must have run a release.",
+		func(v *Values, text string) bool { return readDuration(&v.Soak, text) }},
+	{Alarms, AnyLevel, "", "up to 100 CloudWatch alarm names, separated by commas", "Alarms that hold the group's updates, and block a release for its followers.",
+		readAlarms},
+	{Concurrency, DefaultsOnly, "1", "a whole number from 1 to 100", "Updates at a time in one cluster.",
+		func(v *Values, text string) bool { return readBetween(&v.Concurrency, text, 1, 100) }},
+	{MaxUnavailable, AnyLevel, "", "a number from 1 to 100, or a percentage such as 33%", "Nodes replaced at once; set on the group before an update.",
+		readUnavailable},
+	{Strategy, AnyLevel, "", "default or minimal", "How nodes are replaced; set on the group before an update.",
+		func(v *Values, text string) bool {
+			return readKeyword(&v.Strategy, text, StrategyDefault, StrategyMinimal)
+		}},
+	{Shrink, AnyLevel, ShrinkOwn, "own, on, after-update or off", "Whose updates lose their surplus nodes in one step.",
+		func(v *Values, text string) bool {
+			return readKeyword(&v.Shrink, text, ShrinkOwn, ShrinkOn, ShrinkAfterUpdate, ShrinkOff)
+		}},
+	{Paused, AddsUp, "off", expectsSwitch, "Start nothing new; running work is seen to its end.",
+		func(v *Values, text string) bool { return readStop(&v.Paused, text) }},
+	{DryRun, AddsUp, "off", expectsSwitch, "Decide and notify, but change nothing.",
+		func(v *Values, text string) bool { return readStop(&v.DryRun, text) }},
+}
+
+// Lookup finds a setting by name.
+func Lookup(name Name) (Definition, bool) {
+	i := slices.IndexFunc(Table, func(d Definition) bool { return d.Name == name })
+	if i < 0 {
+		return Definition{}, false
+	}
+	return Table[i], true
+}

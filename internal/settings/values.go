@@ -1,0 +1,160 @@
+package settings
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/rules/release"
+)
+
+const (
+	largestSize     = 10000
+	longestDuration = 365 * 24 * time.Hour
+	longestList     = 100
+)
+
+// Clean removes what shells, editors and other tools leave around a value:
+// spaces, a line ending, a byte order mark, and one pair of quotes.
+func Clean(text string) string {
+	text = trim(text)
+	for _, quotes := range [][2]string{{`"`, `"`}, {"'", "'"}, {"“", "”"}, {"‘", "’"}} {
+		inner, opened := strings.CutPrefix(text, quotes[0])
+		inner, closed := strings.CutSuffix(inner, quotes[1])
+		// In "a", "b" the outer quotes are not a pair.
+		if opened && closed && !strings.Contains(inner, quotes[1]) {
+			return trim(inner)
+		}
+	}
+	return text
+}
+
+func trim(text string) string {
+	return strings.TrimFunc(text, func(r rune) bool { return unicode.IsSpace(r) || r == '\uFEFF' })
+}
+
+// Items splits a list at a separator or a line ending. "none" is the empty list,
+// since Parameter Store holds no empty value.
+func Items(text string, separator rune) []string {
+	if strings.EqualFold(text, "none") {
+		return nil
+	}
+	var items []string
+	for _, item := range strings.FieldsFunc(text, func(r rune) bool { return r == separator || r == '\n' }) {
+		if item = Clean(item); item != "" && !slices.Contains(items, item) {
+			items = append(items, item)
+		}
+	}
+	return items
+}
+
+// wholeNumber takes 5.0 and 5.00 for 5, but not 5.000, which may be five thousand.
+var wholeNumber = regexp.MustCompile(`^(\d{1,9})(?:\.00?)?$`)
+
+func readBetween(into *int, text string, least, most int) bool {
+	match := wholeNumber.FindStringSubmatch(trim(text))
+	if match == nil {
+		return false
+	}
+	*into, _ = strconv.Atoi(match[1]) // nine digits always fit
+	return least <= *into && *into <= most
+}
+
+func readSize(into **int, text string) bool {
+	*into = new(int)
+	return readBetween(*into, text, 0, largestSize)
+}
+
+func readDesired(v *Values, text string) bool {
+	text, v.Exact = strings.CutPrefix(text, "=")
+	return readSize(&v.Desired, text)
+}
+
+func readUnavailable(v *Values, text string) bool {
+	v.MaxUnavailable = &group.Unavailable{}
+	if percent, ok := strings.CutSuffix(text, "%"); ok {
+		return readBetween(&v.MaxUnavailable.Percent, percent, 1, 100)
+	}
+	return readBetween(&v.MaxUnavailable.Nodes, text, 1, group.MostUnavailable)
+}
+
+func readKeyword(into *string, text string, keywords ...string) bool {
+	switch *into = strings.ToLower(text); *into {
+	case "true":
+		*into = "on"
+	case "false":
+		*into = "off"
+	}
+	return slices.Contains(keywords, *into)
+}
+
+func readSwitch(into *bool, text string) bool {
+	var word string
+	ok := readKeyword(&word, text, "on", "off")
+	*into = word == "on"
+	return ok
+}
+
+// readStop reads a switch that no level can turn off for another.
+func readStop(into *bool, text string) bool {
+	var on bool
+	ok := readSwitch(&on, text)
+	*into = *into || on
+	return ok
+}
+
+func readDrift(v *Values, text string) bool {
+	var word string
+	ok := readKeyword(&word, text, "report", "revert")
+	v.RevertDrift = word == "revert"
+	return ok
+}
+
+func readRelease(v *Values, text string) bool {
+	return readKeyword(&v.Release, text, ReleaseOff, ReleaseLatest) || release.WellFormed(v.Release)
+}
+
+func readDeny(v *Values, text string) bool {
+	releases := Items(strings.ToLower(text), ',')
+	v.Deny = slices.Concat(v.Deny, releases)
+	return !slices.ContainsFunc(releases, func(r string) bool { return !release.WellFormed(r) })
+}
+
+func readAfter(v *Values, text string) bool {
+	v.After = nil
+	for _, item := range Items(text, ',') {
+		ref, err := group.ParseRef(item)
+		if err != nil || ref.IsScope() {
+			return false
+		}
+		v.After = append(v.After, ref)
+	}
+	return len(v.After) <= longestList
+}
+
+func readAlarms(v *Values, text string) bool {
+	const longestName = 255
+	v.Alarms = Items(text, ',')
+	return len(v.Alarms) <= longestList && !slices.ContainsFunc(v.Alarms, func(name string) bool {
+		return len(name) > longestName || strings.ContainsFunc(name, unicode.IsControl)
+	})
+}
+
+var leadingDays = regexp.MustCompile(`^(\d{1,3}(?:\.\d+)?)d`)
+
+// readDuration reads Go's durations, with days in front.
+func readDuration(into *time.Duration, text string) bool {
+	text = strings.ToLower(strings.Join(strings.Fields(text), ""))
+	*into = 0
+	if match := leadingDays.FindStringSubmatch(text); match != nil {
+		hours, _ := time.ParseDuration(match[1] + "h") // the pattern admits only a small number
+		*into, text = 24*hours, "0s"+text[len(match[0]):]
+	}
+	rest, err := time.ParseDuration(text)
+	*into += rest
+	return err == nil && rest >= 0 && rest <= longestDuration && *into <= longestDuration
+}
