@@ -1,0 +1,49 @@
+package asg
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
+
+	"github.com/nodetend/nodetend/internal/cloud"
+	"github.com/nodetend/nodetend/internal/group"
+)
+
+func once(o *autoscaling.Options) { o.RetryMaxAttempts = cloud.OneAttempt }
+
+// Resize writes the order's sizes as absolute values, so that a repeat changes nothing more.
+func (c *Client) Resize(ctx context.Context, order group.Order) (group.Outcome, error) {
+	r := order.Resize
+	_, err := c.api.UpdateAutoScalingGroup(ctx, &autoscaling.UpdateAutoScalingGroupInput{
+		AutoScalingGroupName: &order.ASG, MinSize: cloud.Int32(r.Min), DesiredCapacity: cloud.Int32(r.Desired), MaxSize: cloud.Int32(r.Max),
+	}, once)
+	return cloud.Outcome("", err)
+}
+
+// SetDesired sets desired with the call that autoscalers use.
+func (c *Client) SetDesired(ctx context.Context, order group.Order) (group.Outcome, error) {
+	_, err := c.api.SetDesiredCapacity(ctx, &autoscaling.SetDesiredCapacityInput{
+		AutoScalingGroupName: &order.ASG, DesiredCapacity: cloud.Int32(order.Resize.Desired),
+	}, once)
+	return cloud.Outcome("", err)
+}
+
+// SetProtection protects instances from scale-in, or stops protecting them.
+func (c *Client) SetProtection(ctx context.Context, name string, ids []string, protect bool) error {
+	const idsPerCall = 50
+	for chunk := range slices.Chunk(ids, idsPerCall) {
+		_, err := c.api.SetInstanceProtection(ctx, &autoscaling.SetInstanceProtectionInput{
+			AutoScalingGroupName: &name, InstanceIds: chunk, ProtectedFromScaleIn: &protect,
+		})
+		if cloud.Is(err, "ValidationError") {
+			// One of them has begun to terminate since it was listed.
+			err = fmt.Errorf("%w: %w", cloud.ErrContended, err)
+		}
+		if err != nil {
+			return fmt.Errorf("setting scale-in protection in %s: %w", name, err)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,88 @@
+// Package eks reads and changes managed node groups.
+package eks
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/eks"
+	"github.com/aws/aws-sdk-go-v2/service/eks/types"
+
+	"github.com/nodetend/nodetend/internal/cloud"
+	"github.com/nodetend/nodetend/internal/group"
+)
+
+// Client calls EKS.
+type Client struct{ api *eks.Client }
+
+// New returns a Client.
+func New(cfg aws.Config) *Client {
+	return &Client{eks.NewFromConfig(cfg, func(o *eks.Options) { o.RetryMaxAttempts = cloud.Attempts })}
+}
+
+// absent covers a name that Parameter Store allows and EKS does not.
+func absent(err error) bool {
+	return cloud.Is(err, "ResourceNotFoundException", "InvalidParameterException")
+}
+
+// Clusters lists the Region's clusters.
+func (c *Client) Clusters(ctx context.Context) ([]string, error) {
+	var names []string
+	for pages := eks.NewListClustersPaginator(c.api, &eks.ListClustersInput{}); pages.HasMorePages(); {
+		page, err := pages.NextPage(ctx)
+		if err != nil {
+			return nil, fmt.Errorf("listing clusters: %w", err)
+		}
+		names = append(names, page.Clusters...)
+	}
+	return names, nil
+}
+
+// Nodegroups lists a cluster's node groups in order. A cluster that does not exist has none.
+func (c *Client) Nodegroups(ctx context.Context, cluster string) ([]string, error) {
+	var names []string
+	for pages := eks.NewListNodegroupsPaginator(c.api, &eks.ListNodegroupsInput{ClusterName: &cluster}); pages.HasMorePages(); {
+		page, err := pages.NextPage(ctx)
+		if absent(err) {
+			return nil, nil
+		} else if err != nil {
+			return nil, fmt.Errorf("listing the node groups of %s: %w", cluster, err)
+		}
+		names = append(names, page.Nodegroups...)
+	}
+	slices.Sort(names)
+	return names, nil
+}
+
+// Nodegroup describes a node group. Its Name is empty if there is none.
+func (c *Client) Nodegroup(ctx context.Context, cluster, name string) (group.Nodegroup, error) {
+	out, err := c.api.DescribeNodegroup(ctx, &eks.DescribeNodegroupInput{ClusterName: &cluster, NodegroupName: &name})
+	if absent(err) {
+		return group.Nodegroup{}, nil
+	} else if err != nil {
+		return group.Nodegroup{}, fmt.Errorf("describing %s/%s: %w", cluster, name, err)
+	}
+	return nodegroupOf(out.Nodegroup), nil
+}
+
+func nodegroupOf(n *types.Nodegroup) group.Nodegroup {
+	nodegroup := group.Nodegroup{
+		Name: aws.ToString(n.NodegroupName), ARN: aws.ToString(n.NodegroupArn), Status: group.Status(n.Status),
+		Kubernetes: aws.ToString(n.Version), AMIType: string(n.AmiType), Release: aws.ToString(n.ReleaseVersion),
+		Pace: group.Pace{Unavailable: group.Unavailable{Nodes: 1}}, Tags: n.Tags,
+	}
+	if n.Resources != nil && len(n.Resources.AutoScalingGroups) > 0 {
+		nodegroup.ASG = aws.ToString(n.Resources.AutoScalingGroups[0].Name)
+	}
+	if config := n.UpdateConfig; config != nil {
+		nodegroup.Pace.Minimal = config.UpdateStrategy == types.NodegroupUpdateStrategiesMinimal
+		if config.MaxUnavailablePercentage != nil {
+			nodegroup.Pace.Unavailable = group.Unavailable{Percent: int(*config.MaxUnavailablePercentage)}
+		} else if config.MaxUnavailable != nil {
+			nodegroup.Pace.Unavailable.Nodes = int(*config.MaxUnavailable)
+		}
+	}
+	return nodegroup
+}

@@ -1,0 +1,69 @@
+// Package cloud sorts AWS's errors. Each package below it is a thin adapter for one
+// service, so that a function links only the services that it calls.
+package cloud
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/aws/ratelimit"
+	"github.com/aws/aws-sdk-go-v2/aws/retry"
+	"github.com/aws/smithy-go"
+
+	"github.com/nodetend/nodetend/internal/group"
+)
+
+// Attempts is how often the SDK tries a call. With its default of three, throttling
+// would end most sweeps of a large fleet.
+const Attempts = 6
+
+// OneAttempt is for calls that rest on a read just before. The state machine
+// retries the whole step, which reads again.
+const OneAttempt = 1
+
+// ErrContended means that someone else got in first, and a new look will settle it.
+var ErrContended = errors.New("a concurrent change got in first")
+
+// Is reports whether AWS answered with one of the error codes.
+func Is(err error, codes ...string) bool {
+	apiErr, ok := errors.AsType[smithy.APIError](err)
+	return ok && slices.Contains(codes, apiErr.ErrorCode())
+}
+
+// Transient reports whether trying again is likely to help.
+func Transient(err error) bool {
+	_, spent := errors.AsType[ratelimit.QuotaExceededError](err)
+	return spent || errors.Is(err, ErrContended) || errors.Is(err, context.DeadlineExceeded) ||
+		retry.IsErrorRetryables(retry.DefaultRetryables).IsErrorRetryable(err) == aws.TrueTernary ||
+		Is(err, "ScalingActivityInProgress", "TransactionConflictException")
+}
+
+// Outcome turns the end of a call that changes a group into a step's answer. AWS's
+// refusals are data for the next decision; every other error stays an error.
+func Outcome(id string, err error) (group.Outcome, error) {
+	var result group.Result
+	switch {
+	case err == nil:
+		return group.Outcome{Result: group.Accepted, ID: id}, nil
+	case Is(err, "ResourceInUseException", "ResourceNotFoundException"):
+		result = group.Stale
+	case Is(err, "InvalidParameterException", "ValidationError"):
+		result = group.Invalid
+	case Is(err, "InvalidRequestException", "ClientException", "ResourceLimitExceededException"):
+		result = group.Refused
+	default:
+		return group.Outcome{}, err
+	}
+	apiErr, _ := errors.AsType[smithy.APIError](err)
+	return group.Outcome{Result: result, Message: apiErr.ErrorMessage()}, nil
+}
+
+// Int32 converts an optional size for the SDK. Sizes are far below its limit.
+func Int32(n *int) *int32 {
+	if n == nil {
+		return nil
+	}
+	return new(int32(*n)) //nolint:gosec // see above
+}

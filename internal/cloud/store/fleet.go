@@ -1,0 +1,77 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
+
+	"github.com/nodetend/nodetend/internal/rules/release"
+	"github.com/nodetend/nodetend/internal/rules/turn"
+)
+
+const (
+	releasePrefix = "release/"
+	blockPrefix   = "block/"
+	fallbackKey   = "shrink"
+)
+
+// Fleet is what the table holds about no group in particular.
+type Fleet struct {
+	Releases map[release.Channel]release.History
+	Blocks   []release.Block
+	Fallback *turn.Fallback
+}
+
+// History is what has been seen of a channel, which may be nothing.
+func (f Fleet) History(channel release.Channel) release.History {
+	history := f.Releases[channel]
+	history.Channel = channel
+	return history
+}
+
+// Fleet reads the releases, the blocks and the shrink's fall-back.
+func (s *Store) Fleet(ctx context.Context) (Fleet, error) {
+	fleet := Fleet{Releases: map[release.Channel]release.History{}}
+	err := s.query(ctx, fleetPartition, "", func(i item) (err error) {
+		switch sk := i.text("sk"); {
+		case strings.HasPrefix(sk, releasePrefix):
+			var history release.History
+			err = i.decode(&history)
+			fleet.Releases[history.Channel] = history
+		case strings.HasPrefix(sk, blockPrefix):
+			var block release.Block
+			err = i.decode(&block)
+			fleet.Blocks = append(fleet.Blocks, block)
+		case sk == fallbackKey:
+			err = i.decode(&fleet.Fallback)
+		}
+		return err
+	})
+	return fleet, err
+}
+
+// SaveReleases stores a channel's history.
+func (s *Store) SaveReleases(ctx context.Context, history release.History) error {
+	_, err := s.put(ctx, dataItem(fleetPartition, releasePrefix+history.Channel.String(), history), condition{})
+	return err
+}
+
+func blockItem(block release.Block) item {
+	return dataItem(fleetPartition, blockPrefix+block.Build+"/"+block.Leader.String(), block)
+}
+
+// SaveBlock stores a block, which is how an operator clears one.
+func (s *Store) SaveBlock(ctx context.Context, block release.Block) error {
+	_, err := s.put(ctx, blockItem(block), condition{})
+	return err
+}
+
+// ClearFallback switches the shrink on again.
+func (s *Store) ClearFallback(ctx context.Context) error {
+	if _, err := s.api.DeleteItem(ctx, &dynamodb.DeleteItemInput{TableName: s.table, Key: key(fleetPartition, fallbackKey)}); err != nil {
+		return fmt.Errorf("clearing the shrink's fall-back: %w", err)
+	}
+	return nil
+}

@@ -1,0 +1,157 @@
+// Package store keeps nodetend's state in one DynamoDB table.
+//
+//	pk                       sk                        holds
+//	groups                   cluster/group/ITEM        a part of rules.State, or the lease
+//	groups                   cluster/#slots            the count of update slots claimed
+//	fleet                    release/…, block/…, shrink
+//	history/cluster/group    time/id                   a notice, for 90 days
+//
+// All groups share a partition so that a sweep reads them in one query. Every item has
+// its format version in v and, the lease and the slots aside, its JSON in body.
+package store
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"strconv"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
+	"github.com/aws/aws-sdk-go-v2/service/dynamodb/types"
+
+	"github.com/nodetend/nodetend/internal/cloud"
+)
+
+// format is the version of the items that this code writes, and the newest that it reads.
+const format = 1
+
+const (
+	groupsPartition = "groups"
+	fleetPartition  = "fleet"
+)
+
+// Store is one stack's table.
+type Store struct {
+	api   *dynamodb.Client
+	table *string
+}
+
+// New returns the Store in a table.
+func New(cfg aws.Config, table string) *Store {
+	return &Store{dynamodb.NewFromConfig(cfg, func(o *dynamodb.Options) { o.RetryMaxAttempts = cloud.Attempts }), &table}
+}
+
+// Created is when the table was made.
+func (s *Store) Created(ctx context.Context) (time.Time, error) {
+	out, err := s.api.DescribeTable(ctx, &dynamodb.DescribeTableInput{TableName: s.table})
+	if err != nil {
+		return time.Time{}, fmt.Errorf("describing the table: %w", err)
+	}
+	return aws.ToTime(out.Table.CreationDateTime), nil
+}
+
+type item map[string]types.AttributeValue
+
+func text(s string) types.AttributeValue { return &types.AttributeValueMemberS{Value: s} }
+func number(n int) types.AttributeValue  { return &types.AttributeValueMemberN{Value: strconv.Itoa(n)} }
+
+func key(pk, sk string) item { return item{"pk": text(pk), "sk": text(sk)} }
+
+func newItem(pk, sk string) item {
+	i := key(pk, sk)
+	i["v"] = number(format)
+	return i
+}
+
+func dataItem(pk, sk string, value any) item {
+	data, err := json.Marshal(value)
+	if err != nil {
+		panic(fmt.Sprintf("store: %T can't be encoded: %v", value, err))
+	}
+	i := newItem(pk, sk)
+	i["body"] = text(string(data))
+	return i
+}
+
+func (i item) text(name string) string {
+	if s, ok := i[name].(*types.AttributeValueMemberS); ok {
+		return s.Value
+	}
+	return ""
+}
+
+func (i item) number(name string) int {
+	var n int
+	if value, ok := i[name].(*types.AttributeValueMemberN); ok {
+		n, _ = strconv.Atoi(value.Value) // we write only whole numbers
+	}
+	return n
+}
+
+// readable refuses an item from a later release, whose meaning we could only guess.
+func (i item) readable() error {
+	if v := i.number("v"); v > format {
+		return fmt.Errorf("the item %s has format %d, and this release of nodetend reads up to %d", i.text("sk"), v, format)
+	}
+	return nil
+}
+
+func (i item) decode(into any) error {
+	if err := i.readable(); err != nil {
+		return err
+	}
+	if err := json.Unmarshal([]byte(i.text("body")), into); err != nil {
+		return fmt.Errorf("reading the item %s: %w", i.text("sk"), err)
+	}
+	return nil
+}
+
+// query reads a partition's items that start with a prefix, in order and consistently.
+func (s *Store) query(ctx context.Context, pk, prefix string, each func(item) error) error {
+	in := &dynamodb.QueryInput{
+		TableName: s.table, ConsistentRead: new(true),
+		KeyConditionExpression: new("pk = :pk"), ExpressionAttributeValues: item{":pk": text(pk)},
+	}
+	if prefix != "" {
+		*in.KeyConditionExpression += " AND begins_with(sk, :prefix)"
+		in.ExpressionAttributeValues[":prefix"] = text(prefix)
+	}
+	for pages := dynamodb.NewQueryPaginator(s.api, in); pages.HasMorePages(); {
+		page, err := pages.NextPage(ctx)
+		if err != nil {
+			return fmt.Errorf("reading the table: %w", err)
+		}
+		for _, i := range page.Items {
+			if err := each(i); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// A condition guards a write. Its zero value always holds.
+type condition struct {
+	expression *string
+	values     item
+}
+
+func when(expression string, values item) condition { return condition{&expression, values} }
+
+// put writes an item, and reports whether the condition held.
+func (s *Store) put(ctx context.Context, i item, c condition) (bool, error) {
+	_, err := s.api.PutItem(ctx, &dynamodb.PutItemInput{TableName: s.table, Item: i, ConditionExpression: c.expression, ExpressionAttributeValues: c.values})
+	return held(err, "writing "+i.text("sk"))
+}
+
+func held(err error, doing string) (bool, error) {
+	switch {
+	case cloud.Is(err, "ConditionalCheckFailedException"):
+		return false, nil
+	case err != nil:
+		return false, fmt.Errorf("%s: %w", doing, err)
+	}
+	return true, nil
+}

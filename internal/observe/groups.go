@@ -1,0 +1,118 @@
+package observe
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/rules"
+)
+
+func (l *Look) listing(ctx context.Context, cluster string) ([]string, error) {
+	return l.listings.get(cluster, func() ([]string, error) { return l.EKS.Nodegroups(ctx, cluster) })
+}
+
+// Nodegroup describes a node group by its name in EKS. Its Name is empty if there is none.
+func (l *Look) Nodegroup(ctx context.Context, cluster, name string) (group.Nodegroup, error) {
+	return l.nodegroups.get(group.Ref{Cluster: cluster, Name: name}, func() (group.Nodegroup, error) {
+		return l.EKS.Nodegroup(ctx, cluster, name)
+	})
+}
+
+// DescribeASG reads an ASG. Its Name is empty if there is none.
+func (l *Look) DescribeASG(ctx context.Context, name string) (group.ASG, error) {
+	return l.asgs.get(name, func() (group.ASG, error) { return l.ASG.Describe(ctx, name) })
+}
+
+// Assume spares the look from describing a whole cluster to find a group. A match
+// with no Listing is taken on trust, which is enough to tell whether there is work.
+func (l *Look) Assume(ref group.Ref, match group.Match) {
+	if len(match.Names) > 0 {
+		l.matches[ref] = match
+	}
+}
+
+// Match is what the look found a name to mean, if it is sure.
+func (l *Look) Match(ref group.Ref) group.Match {
+	if match := l.matches[ref]; match.Listing != "" {
+		return match
+	}
+	return group.Match{}
+}
+
+// named returns the node groups that have a name, as their own or in their tag.
+func (l *Look) named(ctx context.Context, ref group.Ref) ([]group.Nodegroup, error) {
+	known, assumed := l.matches[ref]
+	if assumed && known.Listing == "" {
+		found, _, err := l.among(ctx, ref, known.Names)
+		return found, err
+	}
+	names, err := l.listing(ctx, ref.Cluster)
+	if err != nil {
+		return nil, err
+	}
+	match := group.Match{Listing: group.Mark(names)}
+	if known.Listing == match.Listing {
+		if found, _, err := l.among(ctx, ref, known.Names); err != nil || len(found) == len(known.Names) {
+			return found, err
+		}
+	}
+	found, complete, err := l.among(ctx, ref, names)
+	if delete(l.matches, ref); complete {
+		for _, nodegroup := range found {
+			match.Names = append(match.Names, nodegroup.Name)
+		}
+		l.Assume(ref, match)
+	}
+	return found, err
+}
+
+// among describes the named groups and keeps those that ref means. One that can't be
+// described holds up only the names that it may have: any that is otherwise
+// unfound and, where a change may follow, any that its own name extends.
+func (l *Look) among(ctx context.Context, ref group.Ref, names []string) (found []group.Nodegroup, complete bool, err error) {
+	var failure error
+	for _, name := range names {
+		nodegroup, err := l.Nodegroup(ctx, ref.Cluster, name)
+		switch {
+		case err != nil && (name == ref.Name || l.survey == nil && strings.HasPrefix(name, ref.Name+"-")):
+			return nil, false, err
+		case err != nil:
+			failure = err
+		case nodegroup.Name == ref.Name || nodegroup.SettingsName() == ref.Name:
+			found = append(found, nodegroup)
+		}
+	}
+	if len(found) == 0 && failure != nil {
+		return nil, false, failure
+	}
+	return found, failure == nil, nil
+}
+
+// lives returns the groups that a name means, and the subject of running work, with their ASGs.
+func (l *Look) lives(ctx context.Context, ref group.Ref, subject string) ([]rules.Live, error) {
+	nodegroups, err := l.named(ctx, ref)
+	if err != nil {
+		return nil, err
+	}
+	if subject != "" && !slices.ContainsFunc(nodegroups, func(n group.Nodegroup) bool { return n.Name == subject }) {
+		nodegroup, err := l.Nodegroup(ctx, ref.Cluster, subject)
+		if err != nil {
+			return nil, err
+		}
+		if nodegroup.Name != "" {
+			nodegroups = append(nodegroups, nodegroup)
+		}
+	}
+	lives := make([]rules.Live, len(nodegroups))
+	for i, nodegroup := range nodegroups {
+		if lives[i].Nodegroup = nodegroup; nodegroup.ASG == "" {
+			continue
+		}
+		if lives[i].ASG, err = l.DescribeASG(ctx, nodegroup.ASG); err != nil {
+			return nil, err
+		}
+	}
+	return lives, nil
+}

@@ -1,0 +1,174 @@
+// Package observe reads what a decision needs from AWS, for dispatch, plan and the
+// command line alike.
+package observe
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+
+	"github.com/nodetend/nodetend/internal/cloud/alarms"
+	"github.com/nodetend/nodetend/internal/cloud/asg"
+	"github.com/nodetend/nodetend/internal/cloud/eks"
+	"github.com/nodetend/nodetend/internal/cloud/params"
+	"github.com/nodetend/nodetend/internal/cloud/store"
+	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/rules"
+	"github.com/nodetend/nodetend/internal/rules/turn"
+	"github.com/nodetend/nodetend/internal/settings"
+)
+
+// Reader holds the clients for one stack.
+type Reader struct {
+	Root   string
+	Now    func() time.Time
+	Params *params.Client
+	EKS    *eks.Client
+	ASG    *asg.Client
+	Alarms *alarms.Client
+	Store  *store.Store // nil before the stack is deployed
+}
+
+// NewReader returns a Reader. With no table, every group is as if never seen.
+func NewReader(cfg aws.Config, root, table string, now func() time.Time) *Reader {
+	r := &Reader{Root: root, Now: now, Params: params.New(cfg), EKS: eks.New(cfg), ASG: asg.New(cfg, now), Alarms: alarms.New(cfg)}
+	if table != "" {
+		r.Store = store.New(cfg, table)
+	}
+	return r
+}
+
+// Look is one look at the world. It reads each thing at most once, so it must not outlive the decision.
+type Look struct {
+	*Reader
+
+	parameters memo[group.Ref, []settings.Parameter]
+	supposed   []settings.Parameter
+	records    memo[group.Ref, store.Record]
+	clusters   memo[string, store.Records]
+	listings   memo[string, []string]
+	nodegroups memo[group.Ref, group.Nodegroup] // by their names in EKS
+	asgs       memo[string, group.ASG]
+	fleet      memo[struct{}, store.Fleet]
+	facts      memo[turn.Question, any]
+	alarms     map[string]group.Alarm
+	matches    map[group.Ref]group.Match
+	survey     *survey
+}
+
+// Look starts a new look.
+func (r *Reader) Look() *Look {
+	return &Look{Reader: r, alarms: map[string]group.Alarm{}, matches: map[group.Ref]group.Match{}}
+}
+
+// A memo keeps the results of reads, failed ones too.
+type memo[K comparable, V any] map[K]result[V]
+
+type result[V any] struct {
+	value V
+	err   error
+}
+
+func (m *memo[K, V]) get(key K, read func() (V, error)) (V, error) {
+	if known, ok := (*m)[key]; ok {
+		return known.value, known.err
+	}
+	value, err := read()
+	m.set(key, value, err)
+	return value, err
+}
+
+func (m *memo[K, V]) set(key K, value V, err error) {
+	if *m == nil {
+		*m = memo[K, V]{}
+	}
+	(*m)[key] = result[V]{value, err}
+}
+
+// Record reads what is stored about a group.
+func (l *Look) Record(ctx context.Context, ref group.Ref) (store.Record, error) {
+	return l.records.get(ref, func() (store.Record, error) {
+		if l.Store == nil || l.survey.covers(ref.Cluster) {
+			records, err := l.clusterRecords(ctx, ref.Cluster)
+			return records.Groups[ref], err
+		}
+		return l.Store.Group(ctx, ref)
+	})
+}
+
+func (l *Look) clusterRecords(ctx context.Context, cluster string) (store.Records, error) {
+	if l.survey.covers(cluster) {
+		return l.survey.records, nil
+	}
+	if l.Store == nil {
+		return store.Records{}, nil
+	}
+	return l.clusters.get(cluster, func() (store.Records, error) { return l.Store.Groups(ctx, cluster) })
+}
+
+// Fleet reads the stored releases and blocks.
+func (l *Look) Fleet(ctx context.Context) (store.Fleet, error) {
+	if l.Store == nil {
+		return store.Fleet{}, nil
+	}
+	return l.fleet.get(struct{}{}, func() (store.Fleet, error) { return l.Store.Fleet(ctx) })
+}
+
+// Suppose makes the look see these parameters in place of any with their names.
+func (l *Look) Suppose(parameters ...settings.Parameter) {
+	l.supposed = append(l.supposed, parameters...)
+}
+
+// Settings reads the three levels of a group's settings, or those of a scope.
+func (l *Look) Settings(ctx context.Context, ref group.Ref) (settings.Settings, error) {
+	var all []settings.Parameter
+	for _, level := range slices.Compact([]group.Ref{group.Fleet, group.ClusterScope(ref.Cluster), ref}) {
+		found, err := l.parameters.get(level, func() ([]settings.Parameter, error) {
+			if l.survey.covers(level.Cluster) {
+				return nil, nil // the survey has entered all that there are
+			}
+			return l.Params.Under(ctx, settings.Path(l.Root, level))
+		})
+		if err != nil {
+			return settings.Settings{}, err
+		}
+		all = append(all, found...)
+	}
+	if ref.IsScope() && !l.survey.covers(ref.Cluster) {
+		// A scope also answers for parameters whose names are a level short.
+		path := l.Root
+		if ref != group.Fleet {
+			path += "/" + ref.Cluster
+		}
+		strays, err := l.Params.In(ctx, path)
+		if err != nil {
+			return settings.Settings{}, err
+		}
+		all = append(all, strays...)
+	}
+	all = slices.DeleteFunc(all, func(p settings.Parameter) bool {
+		return slices.ContainsFunc(l.supposed, func(s settings.Parameter) bool { return s.Name == p.Name })
+	})
+	return settings.Resolve(l.Root, ref, append(all, l.supposed...)), nil
+}
+
+// Snapshot reads a group. The lease is read before the parameters, so that an edit
+// which this look misses will have poked it.
+func (l *Look) Snapshot(ctx context.Context, ref group.Ref) (rules.Snapshot, error) {
+	s := rules.Snapshot{Now: l.Now().UTC(), Ref: ref, Facts: turn.Facts{}}
+	record, err := l.Record(ctx, ref)
+	if err != nil {
+		return s, err
+	}
+	if record.Err != nil {
+		return s, record.Err
+	}
+	s.State = record.State
+	if s.Settings, err = l.Settings(ctx, ref); err != nil || ref.IsScope() {
+		return s, err
+	}
+	s.Groups, err = l.lives(ctx, ref, s.State.Subject.Name)
+	return s, err
+}

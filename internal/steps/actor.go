@@ -1,0 +1,60 @@
+package steps
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/aws/aws-lambda-go/lambda"
+
+	"github.com/nodetend/nodetend/internal/cloud/asg"
+	"github.com/nodetend/nodetend/internal/cloud/store"
+	"github.com/nodetend/nodetend/internal/group"
+)
+
+// Job is an order that is still good, with the ASG as it was a moment ago.
+type Job struct {
+	Group group.Ref
+	Order group.Order
+	ASG   group.ASG
+}
+
+// Acts maps the steps that a function serves to what it does for each.
+type Acts map[group.Step]func(context.Context, Job) (group.Outcome, error)
+
+// Actor is the handler of a function that carries out orders. It reads again, and acts
+// only if the execution holds the lease and the order is fresh and still fits the ASG.
+func Actor(rt Runtime, acts Acts) lambda.Handler {
+	table, asgs := store.New(rt.AWS, rt.Table()), asg.New(rt.AWS, rt.Now)
+	carryOut := func(ctx context.Context, p Payload) (group.Outcome, error) {
+		act, served := acts[p.Next]
+		if !served {
+			return group.Outcome{}, fmt.Errorf("this function does not serve the step %q", p.Next)
+		}
+		holds, err := table.Holds(ctx, p.Group, p.Owner)
+		if err != nil || !holds {
+			return stale("the execution does not hold the lease"), err
+		}
+		live, err := asgs.Describe(ctx, p.Order.ASG)
+		switch {
+		case err != nil:
+			return group.Outcome{}, err
+		case live.Name == "" || !p.Order.Fits(live):
+			return stale("the Auto Scaling group has changed since the decision"), nil
+		case rt.Now().After(p.Order.Expires):
+			return stale("the decision is too old to act on"), nil
+		}
+		return act(ctx, Job{Group: p.Group, Order: p.Order, ASG: live})
+	}
+	return Handler(func(ctx context.Context, p Payload) (Payload, error) {
+		outcome, err := carryOut(ctx, p)
+		if err != nil {
+			return p, err
+		}
+		rt.Log.InfoContext(ctx, p.Reason, "group", p.Group.String(), "step", p.Next, "result", outcome.Result, "answer", outcome.Message)
+		outcome.Token = p.Order.Token
+		p.Order, p.Outcome = group.Order{}, outcome
+		return p, nil
+	})
+}
+
+func stale(why string) group.Outcome { return group.Outcome{Result: group.Stale, Message: why} }

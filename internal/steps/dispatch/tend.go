@@ -1,0 +1,113 @@
+package dispatch
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"github.com/nodetend/nodetend/internal/cloud/store"
+	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/steps"
+)
+
+// lastBreath is how long a step can go on after its execution was aborted. It is
+// longer than the steps' time-out in the template.
+const lastBreath = 2 * time.Minute
+
+// tend makes sure that a group's work, if it has any, is in the hands of one execution.
+func (v *visit) tend(ctx context.Context, ref group.Ref) error {
+	record, err := v.look.Record(ctx, ref)
+	if err != nil {
+		return err
+	}
+	if !ref.IsScope() {
+		v.summary.Groups++
+	}
+	if record.Lease != nil {
+		return v.join(ctx, ref, *record.Lease)
+	}
+
+	snapshot, err := v.look.Snapshot(ctx, ref)
+	if err != nil {
+		return err
+	}
+	snapshot.FleetSize = v.payload(ref).FleetSize
+	action, err := v.look.Glance(ctx, snapshot)
+	switch {
+	case err != nil:
+		return err
+	case action.NeedsExecution(snapshot.State):
+		return v.start(ctx, v.payload(ref), "")
+	case len(action.State.Changes(snapshot.State)) > 0:
+		return v.Store.SaveBaseline(ctx, ref, record, action.State.Baseline)
+	}
+	return nil
+}
+
+// join leaves a group to the owner of its lease, or takes over from one that has ended.
+func (v *visit) join(ctx context.Context, ref group.Ref, lease store.Lease) error {
+	if v.edited {
+		held, err := v.Store.Poke(ctx, ref)
+		if err != nil {
+			return err
+		}
+		if !held {
+			// The owner has just ended, perhaps without seeing the edit.
+			return v.start(ctx, v.payload(ref), "")
+		}
+	}
+	status, err := v.executions.Status(ctx, lease.Owner)
+	switch {
+	case err != nil:
+		return err
+	case !status.Exists:
+		return v.executions.Start(ctx, lease.Owner, lease.Input)
+	case status.Ended.IsZero() || v.Now().Sub(status.Ended) < lastBreath:
+		return nil
+	}
+	return v.start(ctx, v.payload(ref), lease.Owner)
+}
+
+// handOver passes a lease on at its owner's request.
+func (v *visit) handOver(ctx context.Context, from steps.Payload) error {
+	record, err := v.look.Record(ctx, from.Group)
+	switch {
+	case err != nil || record.Lease == nil:
+		return err
+	case !record.HeldBy(from.Owner):
+		// An earlier try passed it on, and may have died before it started the execution.
+		return v.executions.Start(ctx, record.Lease.Owner, record.Lease.Input)
+	}
+	return v.start(ctx, steps.Payload{Group: from.Group, Outcome: from.Outcome}, from.Owner)
+}
+
+func (v *visit) payload(ref group.Ref) steps.Payload {
+	p := steps.Payload{Group: ref, Match: v.look.Match(ref)}
+	if ref == group.Fleet {
+		p.FleetSize = v.fleetSize
+	}
+	return p
+}
+
+// start takes the lease, from a named owner or from nobody, and starts the execution.
+// If someone else takes it first, theirs reads everything later than we did.
+func (v *visit) start(ctx context.Context, p steps.Payload, from string) error {
+	p.Owner = executionName(p.Group, v.Now())
+	input, err := json.Marshal(p)
+	if err != nil {
+		return fmt.Errorf("encoding the execution's input: %w", err)
+	}
+	lease := store.Lease{Owner: p.Owner, Input: string(input)}
+	taken, err := v.Store.Take(ctx, p.Group, lease, from)
+	if err != nil || !taken {
+		return err
+	}
+	v.summary.Started++
+	return v.executions.Start(ctx, lease.Owner, lease.Input)
+}
+
+// executionName is readable in the console, unique, and within the limit of 80 characters.
+func executionName(ref group.Ref, now time.Time) string {
+	return fmt.Sprintf("%.22s-%.26s-%s-%s", ref.Cluster, ref.Name, now.UTC().Format("20060102T150405"), group.Mark(ref, now.UnixNano()))
+}

@@ -1,0 +1,31 @@
+package steps
+
+import "github.com/nodetend/nodetend/internal/group"
+
+// Payload passes from state to state. Running executions meet newly deployed code,
+// so it only ever gains fields, and those that the state machine reads are never left out.
+type Payload struct {
+	Group group.Ref `json:"group"`
+	// Owner is the execution's name, as the lease has it.
+	Owner string `json:"owner"`
+	// Turns counts Plan's decisions, as a measure of the execution's history.
+	Turns int `json:"turns"`
+
+	Next    group.Step `json:"next"`
+	Reason  string     `json:"reason"`
+	Seconds int        `json:"seconds"`
+
+	Order   group.Order   `json:"order,omitzero"`
+	Outcome group.Outcome `json:"outcome,omitzero"`
+	Match   group.Match   `json:"match,omitzero"`
+	// FleetSize is set by a sweep that starts an execution for the fleet's scope.
+	FleetSize int `json:"fleetSize,omitempty"`
+	// Error is added by the state machine when a step has failed for good.
+	Error *Failure `json:"error,omitempty"`
+}
+
+// Failure is what Step Functions catches.
+type Failure struct {
+	Name  string `json:"Error"`
+	Cause string `json:"Cause"`
+}

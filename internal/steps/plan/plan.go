@@ -1,0 +1,66 @@
+// Package plan is the state that chooses: it reads a group, decides, and stores the
+// decision before any step acts on it.
+package plan
+
+import (
+	"context"
+	"log/slog"
+	"math"
+
+	"github.com/aws/aws-lambda-go/lambda"
+
+	"github.com/nodetend/nodetend/internal/cloud/store"
+	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/observe"
+	"github.com/nodetend/nodetend/internal/steps"
+)
+
+// handOverAfter keeps an execution under the limit of 25,000 history events. A turn
+// writes at most 14, and 3 more for each retry, so it would take 11 retries in every turn.
+const handOverAfter = 500
+
+type handler struct {
+	reader *observe.Reader
+	log    *slog.Logger
+}
+
+// New returns the handler of the plan function.
+func New(rt steps.Runtime) lambda.Handler {
+	return steps.Handler(handler{observe.NewReader(rt.AWS, rt.Root(), rt.Table(), rt.Now), rt.Log}.plan)
+}
+
+func (h handler) plan(ctx context.Context, in steps.Payload) (steps.Payload, error) {
+	out := steps.Payload{Group: in.Group, Owner: in.Owner, Turns: in.Turns + 1, FleetSize: in.FleetSize}
+	look := h.reader.Look()
+	look.Assume(in.Group, in.Match)
+	record, err := look.Record(ctx, in.Group)
+	switch {
+	case err != nil:
+		return out, err
+	case !record.HeldBy(in.Owner):
+		out.Next, out.Reason = group.Done, "This execution no longer holds the lease."
+		return out, nil
+	case in.Turns >= handOverAfter:
+		out.Next, out.Reason, out.Outcome = group.HandOver, "This execution's history is getting long.", in.Outcome
+		return out, nil
+	}
+
+	snapshot, err := look.Snapshot(ctx, in.Group)
+	if err != nil {
+		return out, err
+	}
+	snapshot.Outcome, snapshot.FleetSize = in.Outcome, in.FleetSize
+	action, err := look.Decide(ctx, snapshot)
+	if err != nil {
+		return out, err
+	}
+	commit := store.Commit{Changes: action.State.Changes(snapshot.State), Shared: action.Shared, Release: action.Step == group.Done}
+	if err := h.reader.Store.Commit(ctx, in.Group, *record.Lease, commit); err != nil {
+		return out, err
+	}
+
+	h.log.InfoContext(ctx, action.Reason, "group", in.Group.String(), "next", action.Step)
+	out.Next, out.Reason, out.Order, out.Match = action.Step, action.Reason, action.Order, look.Match(in.Group)
+	out.Seconds = int(math.Ceil(action.Wait.Seconds()))
+	return out, nil
+}

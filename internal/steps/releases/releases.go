@@ -1,0 +1,100 @@
+// Package releases polls AWS's public AMI parameters, which send no event of their own.
+package releases
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/aws/aws-lambda-go/events"
+	"github.com/aws/aws-lambda-go/lambda"
+
+	"github.com/nodetend/nodetend/internal/cloud/notify"
+	"github.com/nodetend/nodetend/internal/cloud/params"
+	"github.com/nodetend/nodetend/internal/cloud/store"
+	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/rules/release"
+	"github.com/nodetend/nodetend/internal/steps"
+)
+
+type handler struct {
+	store  *store.Store
+	params *params.Client
+	notify *notify.Client
+	now    func() time.Time
+}
+
+// New returns the handler of the releases function.
+func New(rt steps.Runtime) lambda.Handler {
+	return steps.Handler(handler{
+		store.New(rt.AWS, rt.Table()), params.New(rt.AWS), notify.New(rt.AWS, rt.Root(), rt.Topic(), rt.Log), rt.Now,
+	}.poll)
+}
+
+// Summary is the function's answer.
+type Summary struct {
+	Channels int `json:"channels"`
+}
+
+func (h handler) poll(ctx context.Context, _ events.EventBridgeEvent) (Summary, error) {
+	records, err := h.store.Groups(ctx, "")
+	if err != nil {
+		return Summary{}, err
+	}
+	fleet, err := h.store.Fleet(ctx)
+	if err != nil {
+		return Summary{}, err
+	}
+	channels := inUse(records)
+	for _, channel := range channels {
+		err = errors.Join(err, h.follow(ctx, fleet.History(channel)))
+	}
+	return Summary{Channels: len(channels)}, err
+}
+
+// inUse takes the channels from the baselines that the sweep keeps, which spares a call for each group.
+func inUse(records store.Records) []release.Channel {
+	var channels []release.Channel
+	for _, record := range records.Groups {
+		if channel := record.State.Baseline.Channel; channel.Family() != "" && !slices.Contains(channels, channel) {
+			channels = append(channels, channel)
+		}
+	}
+	slices.SortFunc(channels, func(a, b release.Channel) int { return cmp.Compare(a.String(), b.String()) })
+	return channels
+}
+
+// follow stores a new release before it announces it, since dispatch reacts by reading the table.
+func (h handler) follow(ctx context.Context, known release.History) error {
+	pointer, err := h.params.Pointer(ctx, known.Channel)
+	if err != nil || pointer.Name == "" || pointer.Name == known.Announced && pointer.Name == known.Recommended().Name {
+		return err
+	}
+	history := known.Pointing(pointer)
+	// What the pointer names at the first poll is no news.
+	history.Announced = cmp.Or(known.Announced, pointer.Name)
+	if err := h.store.SaveReleases(ctx, history); err != nil || history.Announced == pointer.Name {
+		return err
+	}
+
+	notice := group.NewNotice(h.now(), group.Fleet, group.ReleasePublished, news(history, pointer.Name))
+	if err := h.store.AddHistory(ctx, notice); err != nil {
+		return err
+	}
+	if err := h.notify.Send(ctx, notify.Detail{Notice: notice, Channel: history.Channel, Release: pointer.Name}); err != nil {
+		return err
+	}
+	history.Announced = pointer.Name
+	return h.store.SaveReleases(ctx, history)
+}
+
+func news(history release.History, name string) string {
+	c := history.Channel
+	if c.Family().Compare(name, history.Announced) < 0 {
+		return fmt.Sprintf("AWS went back to %s for %s on Kubernetes %s. %s is withdrawn: no group takes it, and none is downgraded.", name, c.AMIType, c.Kubernetes, history.Announced)
+	}
+	return fmt.Sprintf("AWS published %s for %s on Kubernetes %s.", name, c.AMIType, c.Kubernetes)
+}

@@ -1,0 +1,73 @@
+// Package report sends a group's waiting notices, and tells of an execution that failed.
+package report
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"github.com/aws/aws-lambda-go/lambda"
+
+	"github.com/nodetend/nodetend/internal/cloud/notify"
+	"github.com/nodetend/nodetend/internal/cloud/store"
+	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/steps"
+)
+
+type handler struct {
+	store  *store.Store
+	notify *notify.Client
+	now    func() time.Time
+}
+
+// New returns the handler of the report function.
+func New(rt steps.Runtime) lambda.Handler {
+	return steps.Handler(handler{store.New(rt.AWS, rt.Table()), notify.New(rt.AWS, rt.Root(), rt.Topic(), rt.Log), rt.Now}.report)
+}
+
+func (h handler) report(ctx context.Context, p steps.Payload) (steps.Payload, error) {
+	record, err := h.store.Group(ctx, p.Group)
+	if err != nil || !record.HeldBy(p.Owner) {
+		return p, err
+	}
+	stored, state := record.State, record.State.Clone()
+	save := func(release bool) error {
+		commit := store.Commit{Changes: state.Changes(stored), Release: release}
+		stored = state.Clone()
+		return h.store.Commit(ctx, p.Group, *record.Lease, commit)
+	}
+
+	outbox := &state.Notified
+	if p.Error != nil {
+		// The cause names a request, so it differs each time. The error's name does not.
+		outbox.AddOnce(group.FailureTopic, p.Error.Name, h.failure(p))
+	}
+	// Each is struck off as it goes, so that a crash repeats at most one.
+	for len(outbox.Pending) > 0 {
+		notice := outbox.Pending[0]
+		if err := h.store.AddHistory(ctx, notice); err != nil {
+			return p, err
+		}
+		if err := h.notify.Send(ctx, notify.Detail{Notice: notice}); err != nil {
+			return p, err
+		}
+		outbox.Pending = outbox.Pending[1:]
+		if err := save(false); err != nil {
+			return p, err
+		}
+	}
+	return p, save(p.Error != nil)
+}
+
+func (h handler) failure(p steps.Payload) group.Notice {
+	// Lambda wraps a function's message in JSON. Other causes are plain text.
+	var lambdaError struct {
+		Message string `json:"errorMessage"`
+	}
+	_ = json.Unmarshal([]byte(p.Error.Cause), &lambdaError)
+	cause := group.Clause(cmp.Or(lambdaError.Message, p.Error.Cause))
+	return group.NewNotice(h.now(), p.Group, group.StepFailed,
+		fmt.Sprintf("Execution %s failed with %s: %.1000s. Each sweep takes the work up again.", p.Owner, p.Error.Name, cause))
+}

@@ -1,0 +1,39 @@
+// Package scale carries out size edits.
+package scale
+
+import (
+	"context"
+
+	"github.com/aws/aws-lambda-go/lambda"
+
+	"github.com/nodetend/nodetend/internal/cloud/asg"
+	"github.com/nodetend/nodetend/internal/cloud/eks"
+	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/steps"
+)
+
+type handler struct {
+	eks *eks.Client
+	asg *asg.Client
+}
+
+// New returns the handler of the scale function.
+func New(rt steps.Runtime) lambda.Handler {
+	h := handler{eks.New(rt.AWS), asg.New(rt.AWS, rt.Now)}
+	return steps.Actor(rt, steps.Acts{group.Scale: h.scale, group.AddNodes: h.addNodes})
+}
+
+func (h handler) scale(ctx context.Context, job steps.Job) (group.Outcome, error) {
+	order := job.Order
+	outcome, err := h.eks.Resize(ctx, job.Group.Cluster, order)
+	if err != nil || outcome.Result != group.Invalid || order.Resize.Desired != nil {
+		return outcome, err
+	}
+	// EKS may have checked the bounds against its own desired, which lags the ASG's.
+	order.Resize.Desired, order.Token = &job.ASG.Sizes.Desired, group.Digest(order.Token, "with desired")
+	return h.eks.Resize(ctx, job.Group.Cluster, order)
+}
+
+func (h handler) addNodes(ctx context.Context, job steps.Job) (group.Outcome, error) {
+	return h.asg.SetDesired(ctx, job.Order)
+}

@@ -1,0 +1,25 @@
+// Package update starts a node group's version update.
+package update
+
+import (
+	"context"
+
+	"github.com/aws/aws-lambda-go/lambda"
+
+	"github.com/nodetend/nodetend/internal/cloud/eks"
+	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/steps"
+)
+
+// New returns the handler of the update function.
+func New(rt steps.Runtime) lambda.Handler {
+	client := eks.New(rt.AWS)
+	return steps.Actor(rt, steps.Acts{
+		group.Configure: func(ctx context.Context, job steps.Job) (group.Outcome, error) {
+			return client.SetPace(ctx, job.Group.Cluster, job.Order)
+		},
+		group.Upgrade: func(ctx context.Context, job steps.Job) (group.Outcome, error) {
+			return client.Upgrade(ctx, job.Group.Cluster, job.Order)
+		},
+	})
+}
