@@ -12,7 +12,7 @@ import (
 
 const (
 	maxCharts = 4
-	chartRows = 4
+	chartRows = 6
 	axisWidth = len("  1000 |")
 )
 

@@ -33,7 +33,7 @@ func TestFoldKeepsWhatIsNew(t *testing.T) {
 
 func TestBarsKeepAShortSurge(t *testing.T) {
 	series := report.Series{{At: 0, Count: 3}, {At: minutes(22), Count: 8}, {At: minutes(23), Count: 0}}
-	want := []string{"  █ ", "  █ ", "▄▄█ ", "███ "}
+	want := []string{"  █ ", "  █ ", "  █ ", "▂▂█ ", "███ ", "███ "}
 	if diff := cmp.Diff(want, bars(series, 0, minutes(40), 8, 4)); diff != "" {
 		t.Error(diff)
 	}

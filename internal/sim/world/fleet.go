@@ -31,13 +31,13 @@ type group struct {
 	changedAt                   report.Seconds
 	settling                    bool // a size has changed, and its nodes have yet to follow
 
-	updates []*update
+	updates []*rollout
 	writes  []invariant.Write
 	why     string // nodetend's reason for the step that it is about to take
 }
 
-// update is a version update, with what EKS's own record lacks.
-type update struct {
+// rollout is a version update, with what EKS's own record lacks.
+type rollout struct {
 	*eks.Update
 	endDesired int
 	// givenUp is how many nodes others have removed since the update began.
@@ -55,7 +55,7 @@ func (g *group) current() *eks.Nodegroup {
 }
 
 // updating returns the version update in progress, or nil.
-func (g *group) updating() *update {
+func (g *group) updating() *rollout {
 	if n := len(g.updates); n > 0 && g.updates[n-1].Status == eks.InProgress {
 		return g.updates[n-1]
 	}
@@ -109,7 +109,7 @@ func (w *World) phaseEntered(u *eks.Update, phase eks.Phase) {
 	g, sizes := w.fleet.ofNodegroup(u.Nodegroup), u.Nodegroup.ASG.Sizes()
 	switch phase {
 	case eks.Setup:
-		g.updates = append(g.updates, &update{Update: u})
+		g.updates = append(g.updates, &rollout{Update: u})
 	case eks.ScaleUp:
 		w.note(report.Progress, "EKS", g, "starts adding surge nodes to %v", sizes)
 	case eks.Upgrade:

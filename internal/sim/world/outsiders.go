@@ -74,7 +74,9 @@ func (w *World) autoscale(g *group, a scenario.Autoscaler) error {
 	}
 	fitted := min(max(*desired, live.Min), live.Max)
 	w.note(report.Outside, "autoscaler", g, "sets desired from %d to %d", live.Desired, fitted)
-	w.guardSize(g, autoscaling.Edit{Desired: &fitted})
+	if w.guardSize(g, autoscaling.Edit{Desired: &fitted}); w.Engine.Err() != nil {
+		return nil
+	}
 	return asg.SetDesiredCapacity(by, fitted)
 }
 

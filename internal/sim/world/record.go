@@ -114,7 +114,7 @@ func (w *World) era(g *group) int {
 
 // describeShrink works out what the group needs: what it had before the update,
 // less what others have removed, or what it has now without the surge if that is more.
-func (w *World) describeShrink(u *update, r autoscaling.Resize) *invariant.Shrink {
+func (w *World) describeShrink(u *rollout, r autoscaling.Resize) *invariant.Shrink {
 	needed := u.Before.Desired - u.givenUp
 	if u.raisedAt == nil || w.now()-*u.raisedAt > blindSpot {
 		needed = max(needed, r.From.Desired-u.Surge)

@@ -77,7 +77,7 @@ func (w *World) reportGroup(g *group) report.Group {
 	return out
 }
 
-func (w *World) reportUpdate(g *group, u *update) (out report.Update, surplusNodeMinutes float64) {
+func (w *World) reportUpdate(g *group, u *rollout) (out report.Update, surplusNodeMinutes float64) {
 	out = report.Update{
 		By: "nodetend", Release: u.Release, Status: string(u.Status), StartedAt: w.since(u.StartedAt),
 		OldNodesGoneAt: w.ifEver(u.OldNodesGoneAt), SurplusGoneAt: w.ifEver(u.SurplusGoneAt), EndedAt: w.ifEver(u.EndedAt),
