@@ -20,29 +20,30 @@ type entry struct {
 
 var numbers = regexp.MustCompile(`\d[\d.hms]*`)
 
-// fold merges each look, and each trouble, into the group's previous one if
-// they differ in nothing but numbers and nodetend has not acted in between.
+// fold merges each look, and each trouble, into an earlier one of its group that
+// differs only in numbers, unless nodetend has acted or been given work in between.
 func fold(moments []report.Moment) []entry {
-	type thread struct {
-		group string
-		kind  report.Kind
-	}
-	gist := func(m report.Moment) string { return numbers.ReplaceAllString(m.What+"\n"+m.Why, "") }
 	var entries []entry
-	open := map[thread]int{}
+	open := map[string]map[string]int{} // by group, then by gist
 	for _, m := range moments {
-		key := thread{m.Group, m.Kind}
-		if i, ok := open[key]; ok && gist(entries[i].Moment) == gist(m) {
-			entries[i].times++
-			entries[i].until = m.At
-			continue
-		}
 		switch m.Kind {
 		case report.Look, report.Trouble:
-			open[key] = len(entries)
+			gist := numbers.ReplaceAllString(m.What+"\n"+m.Why, "")
+			if i, ok := open[m.Group][gist]; ok {
+				entries[i].times++
+				entries[i].until = m.At
+				continue
+			}
+			if open[m.Group] == nil {
+				open[m.Group] = map[string]int{}
+			}
+			open[m.Group][gist] = len(entries)
 		case report.Call:
-			delete(open, thread{m.Group, report.Look})
-			delete(open, thread{m.Group, report.Trouble})
+			delete(open, m.Group)
+		case report.Outside:
+			if n := len(entries); n > 0 && m.At-entries[n-1].At > report.Seconds(time.Second) {
+				clear(open)
+			}
 		default:
 		}
 		entries = append(entries, entry{Moment: m, times: 1})

@@ -23,10 +23,11 @@ func TestFoldKeepsWhatIsNew(t *testing.T) {
 	for _, e := range fold([]report.Moment{
 		look("a", "12 old nodes"), look("b", "12 old nodes"), {Kind: report.Progress, Group: "a"}, look("a", "8 old nodes"), look("a", "4 old nodes"),
 		look("a", "the last batch"), {Kind: report.Call, Group: "a"}, look("a", "the last batch"),
+		look("a", "something else"), look("a", "the last batch"), {Kind: report.Outside, At: minutes(1)}, look("a", "the last batch"),
 	}) {
 		got = append(got, e.times)
 	}
-	if want := []int{3, 1, 1, 1, 1, 1}; !slices.Equal(got, want) {
+	if want := []int{3, 1, 1, 1, 1, 2, 1, 1, 1}; !slices.Equal(got, want) {
 		t.Errorf("entries hold %v moments, want %v", got, want)
 	}
 }
