@@ -15,6 +15,9 @@ const (
 	Configure Step = "Configure"
 	Upgrade   Step = "Update"
 	Protect   Step = "Protect"
+	Inspect   Step = "Inspect"
+	Drain     Step = "Drain"
+	Uncordon  Step = "Uncordon"
 	Shrink    Step = "Shrink"
 	Repair    Step = "Repair"
 	Unprotect Step = "Unprotect"
@@ -27,6 +30,7 @@ const (
 	WaitForUpdate    Step = "Wait for the update"
 	WaitForLastBatch Step = "Wait for the last batch"
 	WaitForNewNodes  Step = "Wait for new nodes"
+	WaitForEvictions Step = "Wait for evictions"
 	WaitForLeavers   Step = "Wait for nodes to leave"
 )
 
@@ -84,4 +88,7 @@ type Outcome struct {
 	Result  Result `json:"result"`
 	ID      string `json:"id,omitempty"` // of what the call created
 	Message string `json:"message,omitempty"`
+
+	Inspection Inspection `json:"inspection,omitzero"`
+	Drainage   Drainage   `json:"drainage,omitzero"`
 }

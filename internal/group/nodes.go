@@ -1,0 +1,56 @@
+package group
+
+// Resources are what pods request, or what a node has left for them.
+type Resources struct {
+	MilliCPU  int64 `json:"cpu,omitempty"`
+	MemoryMiB int64 `json:"memory,omitempty"`
+	Pods      int64 `json:"pods,omitempty"`
+}
+
+// Plus adds two amounts.
+func (r Resources) Plus(other Resources) Resources {
+	return Resources{r.MilliCPU + other.MilliCPU, r.MemoryMiB + other.MemoryMiB, r.Pods + other.Pods}
+}
+
+// Holds reports whether there is room in r for need.
+func (r Resources) Holds(need Resources) bool {
+	return r.MilliCPU >= need.MilliCPU && r.MemoryMiB >= need.MemoryMiB && r.Pods >= need.Pods
+}
+
+// NodeFacts is what Kubernetes says of one instance.
+type NodeFacts struct {
+	Instance string `json:"id"`
+	Ready    bool   `json:"ready,omitempty"`
+	// Held says why the node must not be chosen for removal, if it must not.
+	Held string `json:"held,omitempty"`
+	// Moving is the sum over the pods that a drain would evict, and Largest the most that any one needs.
+	Moving  Resources `json:"moving,omitzero"`
+	Largest Resources `json:"largest,omitzero"`
+	// Free is zero for a node that is not Ready, or that someone else has cordoned.
+	Free Resources `json:"free,omitzero"`
+}
+
+// Inspection is the cluster's view of some instances, as plain data.
+type Inspection struct {
+	// Nodes has no entry for an instance that has not joined the cluster.
+	Nodes []NodeFacts `json:"nodes,omitempty"`
+	// Elsewhere is the room on the cluster's other nodes that could take these nodes'
+	// pods, and Roomiest the most of each resource on any one of them.
+	Elsewhere Resources `json:"elsewhere,omitzero"`
+	Roomiest  Resources `json:"roomiest,omitzero"`
+	// Obstacles name each budget over these nodes' pods that can never allow an
+	// eviction, and each of their pods that is under two budgets.
+	Obstacles []string `json:"obstacles,omitempty"`
+	// Cordoned are the nodes that nodetend has cordoned for this group.
+	Cordoned []string `json:"cordoned,omitempty"`
+}
+
+// Drainage is how the chosen nodes stand after one round of evictions.
+type Drainage struct {
+	// Remaining counts the pods that have yet to leave, terminating ones too.
+	Remaining int `json:"remaining"`
+	// Evicted counts this round's evictions.
+	Evicted int `json:"evicted,omitempty"`
+	// Blockers name the pods that are still there, with the budgets that hold them.
+	Blockers []string `json:"blockers,omitempty"`
+}
