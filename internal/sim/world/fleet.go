@@ -33,7 +33,8 @@ type group struct {
 
 	updates []*rollout
 	writes  []invariant.Write
-	why     string // nodetend's reason for the step that it is about to take
+	why     string          // nodetend's reason for the step that it is about to take
+	toldAt  *report.Seconds // of its last notice
 }
 
 // rollout is a version update, with what EKS's own record lacks.

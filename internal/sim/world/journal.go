@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/nodetend/nodetend/internal/sim/autoscaling"
 	"github.com/nodetend/nodetend/internal/sim/eks"
@@ -155,7 +156,15 @@ func (w *World) published(e events.Envelope) {
 		w.Engine.Fail(fmt.Errorf("read the notice %s: %w", e.Detail, err))
 	}
 	w.journal.notices = append(w.journal.notices, report.Notice{At: w.now(), Group: detail.Group, Type: e.DetailType, Message: detail.Message})
-	w.note(report.Told, "notice", w.fleet.byName[detail.Group], "%s: %s", e.DetailType, detail.Message)
+	text := detail.Message
+	if !strings.HasPrefix(text, e.DetailType) {
+		text = e.DetailType + ": " + text
+	}
+	g := w.fleet.byName[detail.Group]
+	w.note(report.Told, "notice", g, "%s", text)
+	if g != nil {
+		g.toldAt = new(w.now())
+	}
 }
 
 func (w *World) stepped(s states.Step) {
@@ -180,6 +189,9 @@ func (w *World) groupOf(e states.Execution) *group {
 	return w.fleet.byName[readPayload([]byte(e.Input)).Group]
 }
 
+// lastWord is how soon after a notice an execution may end without the timeline saying so.
+const lastWord = report.Seconds(2 * time.Second)
+
 // looked tells why nodetend waits. Its reason for acting is kept for the call itself.
 func (w *World) looked(result []byte) {
 	p := readPayload(result)
@@ -189,7 +201,9 @@ func (w *World) looked(result []byte) {
 	case strings.HasPrefix(p.Next, "Wait"):
 		w.note(report.Look, "nodetend", g, "waits: %s", p.Reason)
 	case p.Next == "Done":
-		w.note(report.Look, "nodetend", g, "is done: %s", p.Reason)
+		if g.toldAt == nil || w.now()-*g.toldAt > lastWord {
+			w.note(report.Look, "nodetend", g, "is done: %s", p.Reason)
+		}
 	default:
 		g.why = p.Reason
 	}
