@@ -201,7 +201,7 @@ Resources:
               Action: ssm:GetParameter
               Resource: !Sub arn:${AWS::Partition}:ssm:${AWS::Region}::parameter/aws/service/*
             - Effect: Allow
-              Action: eks:ListNodegroups
+              Action: [eks:ListNodegroups, eks:ListUpdates, eks:DescribeUpdate]
               Resource: !Sub arn:${AWS::Partition}:eks:${AWS::Region}:${AWS::AccountId}:cluster/*
             - Effect: Allow
               Action: [eks:DescribeNodegroup, eks:ListUpdates, eks:DescribeUpdate]
