@@ -1,0 +1,74 @@
+version: "2"
+
+run:
+  build-tags: [conformance]
+
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - copyloopvar
+    - depguard
+    - durationcheck
+    - errorlint
+    - gocritic
+    - godox
+    - gosec
+    - intrange
+    - nilerr
+    - nolintlint
+    - revive
+    - unconvert
+    - unparam
+    - usestdlibvars
+    - wastedassign
+  settings:
+    depguard:
+      rules:
+        decisions:
+          files: ["**/internal/group/**", "**/internal/rules/**", "**/internal/settings/**", "!$test"]
+          deny:
+            - {pkg: github.com/aws, desc: decisions are pure; the SDK belongs in internal/cloud}
+            - {pkg: github.com/nodetend/nodetend/internal/cloud, desc: decisions are pure; internal/observe reads for them}
+        kubernetes:
+          files:
+            - $all
+            - "!$test"
+            - "!**/functions/drain/**"
+            - "!**/internal/steps/drain/**"
+            - "!**/internal/cloud/kube/**"
+            - "!**/internal/cli/**"
+            - "!**/internal/sim/**"
+            - "!**/conformance/**"
+          deny:
+            - {pkg: k8s.io, desc: "it triples a binary, so of the functions only drain links it"}
+            - {pkg: github.com/nodetend/nodetend/internal/cloud/kube, desc: it links k8s.io}
+            - {pkg: github.com/nodetend/nodetend/internal/steps/drain, desc: it links k8s.io}
+        simulator:
+          files: ["**/functions/**", "**/internal/steps/**", "**/internal/cloud/**", "**/internal/observe/**", "**/internal/rules/**", "!$test"]
+          deny:
+            - {pkg: github.com/nodetend/nodetend/internal/sim, desc: what is deployed must not depend on what tests it}
+    errcheck:
+      exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln, (io.Closer).Close]
+    gosec:
+      excludes:
+        - G104 # errcheck's job
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+  exclusions:
+    rules:
+      # Tests run tools and read files that they name themselves.
+      - {path: '_test\.go|^conformance/', linters: [gosec]}
+      # The simulator's randomness is seeded on purpose, and its sizes are checked where a scenario is read.
+      - {path: ^internal/sim/, linters: [gosec], text: "G404|G115"}
+
+formatters:
+  enable: [gofmt, goimports]
+  settings:
+    goimports:
+      local-prefixes: [github.com/nodetend/nodetend]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
