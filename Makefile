@@ -1,0 +1,80 @@
+# `make demo` and `make test` need only Go. The other tools install themselves into .tools.
+
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+SEEDS   ?= 2000
+
+FUNCTIONS := $(notdir $(wildcard functions/*))
+PLATFORMS := linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64
+
+# Nothing that runs from here may find a real account, or report home.
+OFFLINE := AWS_EC2_METADATA_DISABLED=true AWS_ENDPOINT_URL=http://127.0.0.1:1 \
+	AWS_ACCESS_KEY_ID=test AWS_SECRET_ACCESS_KEY=test SAM_CLI_TELEMETRY=0
+GO_TEST := $(OFFLINE) go test
+
+# A function's binary. SAM sets neither the platform nor any flag for a makefile build.
+LAMBDA_ARCH  ?= arm64
+BUILD_LAMBDA := GOOS=linux GOARCH=$(LAMBDA_ARCH) CGO_ENABLED=0 go build -tags lambda.norpc -trimpath -buildvcs=false -ldflags '-s -w'
+
+.DEFAULT_GOAL := help
+.DELETE_ON_ERROR:
+.PHONY: help demo test soak bench lint lint-go lint-glue conformance dist FORCE
+
+include conformance/tools.mk
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-12s %s\n", $$1, $$2}' Makefile
+
+demo: ## Run nodetend against simulated AWS, beside plain EKS
+	@go run ./cmd/nodetend simulate --demo
+
+test: ## Run the tests, and again under the race detector if there is a C compiler
+	$(GO_TEST) -timeout 30m ./...
+	@if command -v $(firstword $(shell go env CC)) >/dev/null; then \
+		echo go test -race ./...; CGO_ENABLED=1 $(GO_TEST) -race -timeout 45m ./...; \
+	else \
+		echo 'There is no C compiler, so the race detector did not run.'; \
+	fi
+
+soak: ## Check the invariants in SEEDS random worlds (2000 unless set)
+	SEEDS=$(SEEDS) $(GO_TEST) ./internal/sim/random -run TestRandomWorlds -timeout 0
+
+bench: $(KUBERNETES) ## Run the benchmarks, the last of them on a real Kubernetes control plane
+	$(GO_TEST) -run '^$$' -bench . -benchtime 1x -timeout 0 ./benchmarks/...
+	$(GO_TEST) -run '^$$' -bench . -benchtime 1x -timeout 0 -tags conformance ./conformance/kubernetes/...
+
+lint: lint-go lint-glue ## Check formatting, and run the linters and type checkers
+
+lint-go: $(GOLANGCI_LINT)
+	@unformatted=$$(gofmt -l *.go */) && test -z "$$unformatted" || { echo "Run gofmt -w on:" $$unformatted; exit 1; }
+	go vet -tags conformance ./...
+	.tools/bin/golangci-lint run ./...
+
+lint-glue: $(PYTHON_LINT) $(SAM) $(JS)
+	.tools/python-lint/bin/ruff format --no-cache --check conformance/python
+	.tools/python-lint/bin/ruff check --no-cache conformance/python
+	.tools/python-lint/bin/mypy --strict --cache-dir .tools/python-lint/cache --python-executable .tools/sam/bin/python conformance/python
+	cd conformance/js && $(WITH_NODE) npm run --silent lint
+
+# The outside tools are no input to Go's test cache, hence -count.
+conformance: $(CONFORMANCE_TOOLS) ## Check nodetend against real outside tools, on loopback
+	$(GO_TEST) -tags conformance -count 1 -p 1 -parallel 16 -timeout 60m ./conformance/...
+
+dist: ## Build the command line for each platform and the functions' zips, with checksums
+	rm -rf dist
+	$(MAKE) $(PLATFORMS:%=dist/nodetend-%.zip) $(FUNCTIONS:%=dist/function-%.zip)
+	cd dist && shasum -a 256 *.zip >SHA256SUMS
+
+dist/nodetend-%.zip: FORCE
+	GOOS=$(word 1,$(subst -, ,$*)) GOARCH=$(word 2,$(subst -, ,$*)) CGO_ENABLED=0 \
+		go build -trimpath -ldflags '-s -w -X $(VERSION_VARIABLE)=$(VERSION)' -o dist/nodetend-$*/ ./cmd/nodetend
+	zip -qjX $@ dist/nodetend-$*/*
+
+dist/function-%.zip: FORCE
+	$(BUILD_LAMBDA) -o dist/function-$*/bootstrap ./functions/$*
+	zip -qjX $@ dist/function-$*/bootstrap
+
+# `sam build` asks for build-PlanFunction, and gets functions/plan.
+build-%Function: FORCE
+	$(BUILD_LAMBDA) -o "$${ARTIFACTS_DIR:?is set by sam build}/bootstrap" ./functions/$(shell echo $* | tr '[:upper:]' '[:lower:]')
+
+VERSION_VARIABLE := github.com/nodetend/nodetend/internal/cli.version

@@ -1,0 +1,114 @@
+// Package sample reads the files in events/, and builds the simulated account that they speak of.
+package sample
+
+import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/nodetend/nodetend"
+	"github.com/nodetend/nodetend/internal/cloud/store"
+	"github.com/nodetend/nodetend/internal/sim/scenario"
+	"github.com/nodetend/nodetend/internal/sim/simtest"
+	"github.com/nodetend/nodetend/internal/sim/stack"
+	"github.com/nodetend/nodetend/internal/sim/world"
+	"github.com/nodetend/nodetend/internal/steps"
+)
+
+// Stack is the project's template, deployed with its defaults.
+func Stack(t *testing.T) *stack.Stack {
+	t.Helper()
+	s, err := stack.Load(nodetend.Template, "nodetend", nil)
+	simtest.Must(t, err)
+	return s
+}
+
+// Event is one sample.
+type Event struct {
+	// Name is the file's, without its extension.
+	Name string
+	Data []byte
+}
+
+// Folder is the name of a function's folder, in events/ and in functions/.
+func Folder(f stack.Function) string {
+	return strings.ToLower(strings.TrimSuffix(f.LogicalID, "Function"))
+}
+
+// Of reads a function's samples from the checkout at root. A function with none fails the test.
+func Of(t *testing.T, root string, f stack.Function) []Event {
+	t.Helper()
+	files, err := filepath.Glob(filepath.Join(root, "events", Folder(f), "*.json"))
+	if err != nil || len(files) == 0 {
+		t.Errorf("%s has no sample in events/%s", f.LogicalID, Folder(f))
+	}
+	events := make([]Event, len(files))
+	for i, file := range files {
+		data, err := os.ReadFile(file)
+		simtest.Must(t, err)
+		events[i] = Event{strings.TrimSuffix(filepath.Base(file), ".json"), data}
+	}
+	return events
+}
+
+// The account has an edit and a release that nodetend has not heard of: the events
+// were lost, and the clock stops between two sweeps.
+const (
+	account = `
+events: {lose: 1}
+groups: {prod/web: {size: 1/2/6}}
+parameters: {/nodetend/prod/web/release: latest}
+steps:
+  - {at: 90s, put: {/nodetend/prod/web/min: 3}}
+  - {at: 90s, publish: {release: 1.33.8-20260304}}`
+
+	// Pause is how far into its scenario the account is.
+	Pause = 2 * time.Minute
+)
+
+var asgName = regexp.MustCompile(`eks-web-[0-9a-f-]+`)
+
+// Stage returns the account, with its clock at now, and the event as it would arrive there.
+// An execution that the event names holds its group's lease.
+func (e Event) Stage(t *testing.T, now time.Time) (*world.World, []byte) {
+	t.Helper()
+	s, err := scenario.Read(strings.NewReader(account))
+	simtest.Must(t, err)
+	s.Start.Time = now.Add(-Pause)
+	w, err := world.New(s, world.Options{})
+	simtest.Must(t, err)
+	t.Cleanup(w.Close)
+	simtest.Must(t, w.RunUntil(Pause))
+
+	var p steps.Payload
+	simtest.Must(t, json.Unmarshal(e.Data, &p))
+	if p.Owner != "" {
+		_, err := store.New(w.Network.Config(), w.Stack.Tables[0].Name).Take(t.Context(), p.Group, store.Lease{Owner: p.Owner, Input: "{}"}, "")
+		simtest.Must(t, err)
+	}
+	return w, asgName.ReplaceAll(e.Data, []byte(w.AutoScaling.Groups()[0].Name))
+}
+
+// Check fails the test unless the answer shows that the function did what the event is a cue for.
+func (e Event) Check(t *testing.T, answer []byte) {
+	t.Helper()
+	want := `"started":1`
+	switch {
+	case bytes.Contains(e.Data, []byte(`"order"`)):
+		want = `"result":"accepted"`
+	case e.Name == "Plan":
+		want = `"next":"Scale"`
+	case e.Name == "Poll":
+		want = `"channels":1`
+	case e.Name == "Failure":
+		want = `"Error":"Failed"`
+	}
+	if !bytes.Contains(answer, []byte(want)) {
+		t.Errorf("the answer is %s; want one with %s", answer, want)
+	}
+}

@@ -1,0 +1,48 @@
+# The outside tools, pinned here or in a lock file. Each is installed into .tools when first
+# needed and again when its pin changes. A stamp is written last, so half an install is none.
+
+GOLANGCI_LINT_VERSION := v2.15.0
+RIE_VERSION           := v0.0.0-20261030222936-bef5c4ba774d
+
+GOLANGCI_LINT := .tools/stamps/golangci-lint-$(GOLANGCI_LINT_VERSION)
+RIE           := .tools/stamps/aws-lambda-rie-$(RIE_VERSION)
+SAM           := .tools/stamps/python/sam
+EMULATORS     := .tools/stamps/python/emulators
+PYTHON_LINT   := .tools/stamps/python/python-lint
+NODE          := .tools/stamps/conda/node
+AWS_CLI       := .tools/stamps/conda/awscli
+OPENTOFU      := .tools/stamps/conda/opentofu
+KUBERNETES    := .tools/stamps/conda/kubernetes
+JS            := .tools/stamps/js
+
+CONFORMANCE_TOOLS := $(SAM) $(EMULATORS) $(RIE) $(JS) $(AWS_CLI) $(OPENTOFU) $(KUBERNETES)
+
+WITH_NODE := PATH="$(CURDIR)/.tools/node/bin:$$PATH"
+STAMP      = @mkdir -p $(@D) && touch $@
+
+$(GOLANGCI_LINT):
+	GOBIN="$(CURDIR)/.tools/bin" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)
+	$(STAMP)
+
+$(RIE):
+	GOBIN="$(CURDIR)/.tools/bin" go install github.com/aws/aws-lambda-runtime-interface-emulator/cmd/aws-lambda-rie@$(RIE_VERSION)
+	$(STAMP)
+
+.tools/stamps/python/%: conformance/pins/%.pip.txt
+	python3 -m venv --clear .tools/$*
+	.tools/$*/bin/pip install --quiet --disable-pip-version-check --no-deps --requirement $<
+	$(STAMP)
+
+.tools/stamps/conda/%: conformance/pins/%.conda.txt
+	@command -v micromamba >/dev/null || { echo 'micromamba is not on PATH. It is needed to install $* from conda-forge.' >&2; exit 1; }
+	rm -rf .tools/$*
+	micromamba create --quiet --yes --prefix "$(CURDIR)/.tools/$*" -c conda-forge --file $<
+	$(STAMP)
+
+# Node looks for packages beside the script, and Go's ./... does not follow the link.
+$(JS): conformance/js/package.json conformance/js/package-lock.json $(NODE)
+	mkdir -p .tools/js
+	cp conformance/js/package.json conformance/js/package-lock.json .tools/js
+	cd .tools/js && $(WITH_NODE) npm ci --ignore-scripts --no-audit --no-fund --loglevel error
+	ln -sfn ../../.tools/js/node_modules conformance/js/node_modules
+	$(STAMP)

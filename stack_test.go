@@ -1,0 +1,114 @@
+package nodetend_test
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"testing"
+	"time"
+
+	"github.com/nodetend/nodetend"
+	"github.com/nodetend/nodetend/conformance/sample"
+	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/sim/simtest"
+	"github.com/nodetend/nodetend/internal/steps"
+)
+
+type state struct {
+	Type, Default string
+	Choices       []struct{ StringEquals, Next string }
+	Retry         []struct{ ErrorEquals []string }
+}
+
+func states(t *testing.T) map[string]state {
+	t.Helper()
+	var definition struct{ States map[string]state }
+	simtest.Must(t, json.Unmarshal(nodetend.Definition, &definition))
+	return definition.States
+}
+
+// declared returns what a pattern's group matches in some source files.
+func declared(t *testing.T, glob, pattern string) []string {
+	t.Helper()
+	files, err := filepath.Glob(glob)
+	simtest.Must(t, err)
+	var found []string
+	for _, file := range files {
+		source, err := os.ReadFile(file)
+		simtest.Must(t, err)
+		for _, match := range regexp.MustCompile(pattern).FindAllSubmatch(source, -1) {
+			found = append(found, string(match[1]))
+		}
+	}
+	if len(found) == 0 {
+		t.Fatalf("nothing in %s matches %s", glob, pattern)
+	}
+	return found
+}
+
+func TestEveryStepLeadsToItsState(t *testing.T) {
+	t.Parallel()
+	all := states(t)
+	choice := all["What next?"]
+	routes := map[string]string{string(group.HandOver): choice.Default}
+	for _, c := range choice.Choices {
+		routes[c.StringEquals] = c.Next
+	}
+	for _, step := range declared(t, "internal/group/*.go", `(?m)^\t\w+ +Step = "(.+)"`) {
+		s, exists := all[step]
+		switch {
+		case !exists:
+			t.Errorf("the step %q is not a state", step)
+		case routes[step] != step:
+			t.Errorf("the step %q leads to %q", step, routes[step])
+		case group.Step(step).Waits() != (s.Type == "Wait"):
+			t.Errorf("the step %q is a %s state", step, s.Type)
+		}
+		delete(routes, step)
+	}
+	simtest.Equal(t, "choices that are not steps", routes, map[string]string{})
+}
+
+func TestEveryTaskRetriesWhatIsTransient(t *testing.T) {
+	t.Parallel()
+	for name, s := range states(t) {
+		var retried []string
+		for _, retry := range s.Retry {
+			retried = append(retried, retry.ErrorEquals...)
+		}
+		if s.Type == "Task" && (!slices.Contains(retried, steps.Transient) || slices.Contains(retried, steps.Failed)) {
+			t.Errorf("%s retries %q", name, retried)
+		}
+	}
+}
+
+// Dispatch takes a lease from an aborted execution once no step of it can still be running.
+// Its own step only passes the lease on, with a conditional write, and may take longer.
+func TestStepsEndBeforeTheirLeaseCanBeTaken(t *testing.T) {
+	t.Parallel()
+	minutes, err := strconv.Atoi(declared(t, "internal/steps/dispatch/*.go", `const lastBreath = (\d+) \* time\.Minute\n`)[0])
+	simtest.Must(t, err)
+	takeover := time.Duration(minutes) * time.Minute
+
+	s := sample.Stack(t)
+	for _, f := range s.Functions {
+		_, isStep := s.Machines[0].Substitutions[f.LogicalID]
+		if isStep && f.LogicalID != "DispatchFunction" && f.Timeout >= takeover {
+			t.Errorf("%s may run for %v, and its lease can be taken after %v", f.LogicalID, f.Timeout, takeover)
+		}
+	}
+}
+
+func TestEveryFunctionHasItsFolder(t *testing.T) {
+	t.Parallel()
+	var want []string
+	for _, f := range sample.Stack(t).Functions {
+		want = append(want, filepath.Join("functions", sample.Folder(f), "main.go"))
+	}
+	got, err := filepath.Glob("functions/*/main.go")
+	simtest.Must(t, err)
+	simtest.Equal(t, "the functions' main files", got, want)
+}
