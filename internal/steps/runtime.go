@@ -5,6 +5,7 @@ package steps
 import (
 	"context"
 	"log/slog"
+	"net/http"
 	"os"
 	"time"
 
@@ -21,6 +22,8 @@ type Runtime struct {
 	Getenv func(string) string
 	Now    func() time.Time
 	Log    *slog.Logger
+	// Kubernetes, if set, carries the calls to a cluster's API in place of a TLS connection.
+	Kubernetes http.RoundTripper
 }
 
 // Root is the Parameter Store path that holds the settings.

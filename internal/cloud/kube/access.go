@@ -1,0 +1,40 @@
+package kube
+
+import (
+	"context"
+	"fmt"
+	"path"
+
+	authorizationv1 "k8s.io/api/authorization/v1"
+	policyv1 "k8s.io/api/policy/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// rights are all that this package uses, and all that kubernetes/rbac.yaml grants.
+var rights = []authorizationv1.ResourceAttributes{
+	{Verb: "list", Resource: "nodes"},
+	{Verb: "patch", Resource: "nodes"},
+	{Verb: "list", Resource: "pods"},
+	{Verb: "create", Resource: "pods", Subresource: "eviction"},
+	{Verb: "list", Group: policyv1.GroupName, Resource: "poddisruptionbudgets"},
+}
+
+// Missing names the rights that the caller lacks, such as "create pods/eviction".
+func (c *Client) Missing(ctx context.Context) ([]string, error) {
+	var missing []string
+	for _, right := range rights {
+		name := right.Verb + " " + path.Join(right.Resource, right.Subresource)
+		review := &authorizationv1.SelfSubjectAccessReview{
+			TypeMeta: metav1.TypeMeta{APIVersion: authorizationv1.SchemeGroupVersion.String(), Kind: "SelfSubjectAccessReview"},
+			Spec:     authorizationv1.SelfSubjectAccessReviewSpec{ResourceAttributes: &right},
+		}
+		request := c.api.Post().AbsPath("/apis/authorization.k8s.io/v1/selfsubjectaccessreviews").Body(review)
+		if err := c.do(ctx, request, review); err != nil {
+			return nil, fmt.Errorf("asking for the right to %s: %w", name, err)
+		}
+		if !review.Status.Allowed {
+			missing = append(missing, name)
+		}
+	}
+	return missing, nil
+}

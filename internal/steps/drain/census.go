@@ -1,0 +1,107 @@
+package drain
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/nodetend/nodetend/internal/cloud/kube"
+	"github.com/nodetend/nodetend/internal/group"
+)
+
+// census adds up a cluster's pods as they go by, and keeps none of them.
+type census struct {
+	scope
+	nodes   []kube.Node
+	budgets kube.Budgets
+
+	used       map[string]group.Resources  // by node
+	listed     map[string]*group.NodeFacts // by node
+	placements map[string]kube.Placement   // of the pods that would move
+	obstacles  findings
+}
+
+func newCensus(s scope, nodes []kube.Node, budgets kube.Budgets) *census {
+	c := &census{
+		scope: s, nodes: nodes, budgets: budgets,
+		used: map[string]group.Resources{}, listed: map[string]*group.NodeFacts{}, placements: map[string]kube.Placement{},
+	}
+	for _, node := range nodes {
+		if !s.lists(node) {
+			continue
+		}
+		c.listed[node.Name] = &group.NodeFacts{Instance: node.Instance, Ready: node.Ready}
+		if node.ScaleDownDisabled {
+			c.listed[node.Name].Held = "it has the scale-down-disabled annotation"
+		}
+	}
+	return c
+}
+
+func (c *census) add(pod kube.Pod) {
+	c.used[pod.Node] = c.used[pod.Node].Plus(pod.Requests)
+	facts := c.listed[pod.Node]
+	if facts == nil || pod.Stays || pod.Terminating() {
+		return
+	}
+	facts.Moving, facts.Largest = facts.Moving.Plus(pod.Requests), most(facts.Largest, pod.Requests)
+	c.placements[pod.Placement.Key()] = pod.Placement
+	if facts.Held == "" && pod.Pinned != "" {
+		const longest = 72 // there may be one for each of 450 nodes
+		facts.Held = fmt.Sprintf("pod %s %s", clip(pod.ID.String(), longest), pod.Pinned)
+	}
+
+	over := c.budgets.Over(pod)
+	for _, budget := range over {
+		if budget.Never != "" {
+			c.obstacles.add(lasting, neverAllows(budget), pod.ID)
+		}
+	}
+	if len(over) > 1 {
+		c.obstacles.add(lasting, overlap(over), pod.ID)
+	}
+}
+
+func (c *census) inspection() group.Inspection {
+	found := group.Inspection{Obstacles: c.obstacles.sentences()}
+	for _, node := range c.nodes {
+		if c.marked(node) {
+			found.Cordoned = append(found.Cordoned, cmp.Or(node.Instance, node.Name))
+		}
+		if facts := c.listed[node.Name]; facts != nil {
+			facts.Free = c.free(node)
+			found.Nodes = append(found.Nodes, *facts)
+		} else if !node.Cordoned && c.suitsAll(node) {
+			found.Elsewhere, found.Roomiest = found.Elsewhere.Plus(c.free(node)), most(found.Roomiest, c.free(node))
+		}
+	}
+	slices.SortFunc(found.Nodes, func(a, b group.NodeFacts) int { return cmp.Compare(a.Instance, b.Instance) })
+	slices.Sort(found.Cordoned)
+	return found
+}
+
+// free is the room that a node has for more pods. Our own cordon does not count
+// against it, as we lift that from a node that is to stay.
+func (c *census) free(node kube.Node) group.Resources {
+	all, used := node.Allocatable, c.used[node.Name]
+	if !node.Ready || node.Leaving || node.Cordoned && !c.marked(node) || used.Pods >= all.Pods {
+		return group.Resources{}
+	}
+	return group.Resources{
+		MilliCPU: max(0, all.MilliCPU-used.MilliCPU), MemoryMiB: max(0, all.MemoryMiB-used.MemoryMiB), Pods: all.Pods - used.Pods,
+	}
+}
+
+// suitsAll asks for every pod that might move, since nobody knows yet which of them will.
+func (c *census) suitsAll(node kube.Node) bool {
+	for _, placement := range c.placements {
+		if !placement.Accepts(node) {
+			return false
+		}
+	}
+	return true
+}
+
+func most(a, b group.Resources) group.Resources {
+	return group.Resources{MilliCPU: max(a.MilliCPU, b.MilliCPU), MemoryMiB: max(a.MemoryMiB, b.MemoryMiB), Pods: max(a.Pods, b.Pods)}
+}

@@ -1,0 +1,107 @@
+// Package drain is the one function that talks to Kubernetes: it inspects nodes,
+// cordons them, evicts their pods a round at a time, and uncordons them.
+package drain
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/aws/aws-lambda-go/lambda"
+
+	"github.com/nodetend/nodetend/internal/cloud/eks"
+	"github.com/nodetend/nodetend/internal/cloud/kube"
+	"github.com/nodetend/nodetend/internal/cloud/store"
+	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/steps"
+)
+
+type handler struct {
+	rt    steps.Runtime
+	eks   *eks.Client
+	table *store.Store
+
+	forExecution, forCommandLine lambda.Handler
+}
+
+// New returns the handler of the drain function.
+func New(rt steps.Runtime) lambda.Handler {
+	h := &handler{rt: rt, eks: eks.New(rt.AWS), table: store.New(rt.AWS, rt.Table())}
+	h.forExecution = steps.Actor(rt, steps.Acts{
+		group.Inspect: h.inCluster(visit.inspect), group.Drain: h.inCluster(visit.drain), group.Uncordon: h.inCluster(visit.uncordon),
+	})
+	h.forCommandLine = steps.Handler(h.direct)
+	return h
+}
+
+// Invoke takes a payload with no owner to come from the command line.
+func (h *handler) Invoke(ctx context.Context, payload []byte) ([]byte, error) {
+	var from struct {
+		Owner string `json:"owner"`
+	}
+	if json.Unmarshal(payload, &from) == nil && from.Owner == "" {
+		return h.forCommandLine.Invoke(ctx, payload)
+	}
+	return h.forExecution.Invoke(ctx, payload)
+}
+
+// direct serves a caller that holds no lease, and so may remove nothing.
+func (h *handler) direct(ctx context.Context, p steps.Payload) (steps.Payload, error) {
+	act, served := steps.Acts{
+		group.Inspect: h.inCluster(visit.inspect), group.Check: h.inCluster(visit.check), group.Uncordon: h.uncordonIfIdle,
+	}[p.Next]
+	switch {
+	case !served:
+		return p, fmt.Errorf("this function does not serve the step %q without a lease", p.Next)
+	case p.Group == group.Ref{}:
+		return p, fmt.Errorf("the step %q needs a group", p.Next)
+	}
+	outcome, err := act(ctx, steps.Job{Group: p.Group, Order: p.Order})
+	if err != nil {
+		return p, err
+	}
+	h.rt.Log.InfoContext(ctx, "invoked directly", "group", p.Group.String(), "step", p.Next, "result", outcome.Result, "answer", outcome.Message)
+	outcome.Token = p.Order.Token
+	p.Order, p.Outcome = group.Order{}, outcome
+	return p, nil
+}
+
+func (h *handler) uncordonIfIdle(ctx context.Context, job steps.Job) (group.Outcome, error) {
+	idle, err := h.table.Holds(ctx, job.Group, "")
+	if err != nil {
+		return group.Outcome{}, err
+	} else if !idle {
+		return refused("an execution is at work on %v and may need its cordons; try again when it has ended", job.Group), nil
+	}
+	return h.inCluster(visit.uncordon)(ctx, job)
+}
+
+// inCluster gives an act its connection, and turns the troubles that need a person into refusals.
+func (h *handler) inCluster(act func(visit, context.Context) (group.Outcome, error)) func(context.Context, steps.Job) (group.Outcome, error) {
+	return func(ctx context.Context, job steps.Job) (group.Outcome, error) {
+		name := job.Group.Cluster
+		cluster, err := h.eks.Cluster(ctx, name)
+		if err != nil {
+			return group.Outcome{}, err
+		} else if cluster.Endpoint == "" {
+			return refused("EKS has no running cluster named %s in this Region", name), nil
+		}
+		token, err := kube.Token(ctx, h.rt.AWS, name)
+		if err != nil {
+			return group.Outcome{}, err
+		}
+		api, err := kube.New(kube.Config{Endpoint: cluster.Endpoint, CA: cluster.CA, Token: token, Transport: h.rt.Kubernetes, Now: h.rt.Now})
+		if err != nil {
+			return group.Outcome{}, err
+		}
+		defer api.Close()
+
+		mark := strings.TrimSuffix(h.rt.Root(), "/") + "/" + job.Group.String()
+		outcome, err := act(visit{api: api, now: h.rt.Now, cluster: name, scope: newScope(mark, job.Order.Instances)}, ctx)
+		if fix := remedy(cluster, err); fix != "" {
+			return refused("the drain function cannot work in the cluster %s (%s); %s", name, excerpt(err.Error()), fix), nil
+		}
+		return outcome, err
+	}
+}

@@ -1,0 +1,108 @@
+package drain
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/nodetend/nodetend/internal/cloud/kube"
+	"github.com/nodetend/nodetend/internal/group"
+)
+
+// How much findings say. Their sentences travel in the payload and end up in a notice.
+const (
+	mostSentences = 20
+	mostPodsNamed = 5
+)
+
+// gravity puts first what most needs a person, so that it survives the cut.
+type gravity int
+
+const (
+	lasting gravity = iota
+	holding
+	passing
+)
+
+type cause struct {
+	gravity gravity
+	text    string
+}
+
+type affected struct {
+	named []string
+	more  int
+}
+
+// findings gathers pods by what keeps them in place.
+type findings struct{ pods map[cause]affected }
+
+func (f *findings) add(g gravity, text string, pod kube.PodID) {
+	if f.pods == nil {
+		f.pods = map[cause]affected{}
+	}
+	pods := f.pods[cause{g, text}]
+	if len(pods.named) < mostPodsNamed {
+		pods.named = append(pods.named, pod.String())
+	} else {
+		pods.more++
+	}
+	f.pods[cause{g, text}] = pods
+}
+
+// sentences gives one for each cause, with its pods in brackets.
+func (f *findings) sentences() []string {
+	causes := slices.SortedFunc(maps.Keys(f.pods), func(a, b cause) int {
+		return cmp.Or(cmp.Compare(a.gravity, b.gravity), cmp.Compare(a.text, b.text))
+	})
+	var sentences []string
+	for i, c := range causes {
+		if i == mostSentences {
+			return append(sentences, fmt.Sprintf("and %d more", len(causes)-i))
+		}
+		sentences = append(sentences, fmt.Sprintf("%s (%v)", c.text, f.pods[c]))
+	}
+	return sentences
+}
+
+func (a affected) String() string {
+	names := strings.Join(a.named, ", ")
+	switch {
+	case a.more > 0:
+		return fmt.Sprintf("pods %s and %d more", names, a.more)
+	case len(a.named) > 1:
+		return "pods " + names
+	}
+	return "pod " + names
+}
+
+const stillTerminating = "still terminating"
+
+func neverAllows(budget *kube.Budget) string {
+	return fmt.Sprintf("budget %s can never allow an eviction: %s", budget.Name, budget.Never)
+}
+
+func overlap(budgets []*kube.Budget) string {
+	names := make([]string, len(budgets))
+	for i, budget := range budgets {
+		names[i] = budget.Name
+	}
+	return fmt.Sprintf("budgets %s overlap, and Kubernetes evicts no pod that is under more than one", group.List(names))
+}
+
+func refusal(budget *kube.Budget, words string) string {
+	if budget == nil {
+		return "the cluster refused the eviction: " + group.Quote(words)
+	}
+	return fmt.Sprintf("the cluster refused the eviction under budget %s: %s", budget.Name, group.Quote(words))
+}
+
+// clip shortens text to at most n characters.
+func clip(text string, n int) string {
+	if runes := []rune(text); len(runes) > n {
+		return string(runes[:n-3]) + "..."
+	}
+	return text
+}
