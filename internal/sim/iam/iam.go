@@ -45,7 +45,15 @@ func (s *Strings) UnmarshalJSON(data []byte) error {
 var operators = map[string]func(have, want []string) bool{
 	"StringEquals": func(have, want []string) bool { return len(have) == 1 && slices.Contains(want, have[0]) },
 	"StringLike":   func(have, want []string) bool { return len(have) == 1 && matchesAny(want, have[0]) },
-	"Null":         func(have, want []string) bool { return slices.Contains(want, strconv.FormatBool(len(have) == 0)) },
+	"ArnEquals":    func(have, want []string) bool { return len(have) == 1 && matchesAny(want, have[0]) },
+	"ArnLike":      func(have, want []string) bool { return len(have) == 1 && matchesAny(want, have[0]) },
+	"StringEqualsIfExists": func(have, want []string) bool {
+		return len(have) == 0 || len(have) == 1 && slices.Contains(want, have[0])
+	},
+	"ForAnyValue:StringEquals": func(have, want []string) bool {
+		return slices.ContainsFunc(have, func(value string) bool { return slices.Contains(want, value) })
+	},
+	"Null": func(have, want []string) bool { return slices.Contains(want, strconv.FormatBool(len(have) == 0)) },
 	"ForAllValues:StringLike": func(have, want []string) bool {
 		return !slices.ContainsFunc(have, func(value string) bool { return !matchesAny(want, value) })
 	},
@@ -59,6 +67,9 @@ func (p Policy) Validate() error {
 		}
 		if len(s.Action) == 0 || len(s.Resource) == 0 {
 			return errors.New("a policy statement needs an Action and a Resource")
+		}
+		if slices.Contains(s.Resource, "") {
+			return errors.New("a policy statement has an empty Resource")
 		}
 		for operator := range s.Condition {
 			if operators[operator] == nil {

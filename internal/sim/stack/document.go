@@ -16,6 +16,7 @@ type document struct {
 	AWSTemplateFormatVersion, Transform, Description, Metadata ignored
 
 	Parameters map[string]parameter
+	Rules      map[string]rule
 	Conditions map[string]any
 	Globals    struct{ Function map[string]any }
 	Resources  map[string]struct {

@@ -77,6 +77,8 @@ func (l *loader) call(function string, argument any) (any, error) {
 	switch {
 	case function == "Ref" && word == "AWS::NoValue":
 		return nil, nil //nolint:nilnil // Nil is the value.
+	case function == "Ref" && l.Parameters[word].Type == "CommaDelimitedList":
+		return members(l.stack.Parameters[word]), nil
 	case function == "Ref" && isWord && !strings.Contains(word, "."),
 		function == "Fn::GetAtt" && strings.Contains(word, "."):
 		return l.lookUp(word)
@@ -187,6 +189,15 @@ func (l *loader) holds(tree any) (bool, error) {
 			a, errA := l.text(list[0])
 			b, errB := l.text(list[1])
 			return a == b, cmp.Or(errA, errB)
+		case function == "Fn::Contains" && len(list) == 2, function == "Fn::EachMemberEquals" && len(list) == 2:
+			var have []string
+			errList := l.decode(list[0], &have)
+			want, errText := l.text(list[1])
+			differs := func(member string) bool { return member != want }
+			if function == "Fn::Contains" {
+				return slices.Contains(have, want), cmp.Or(errList, errText)
+			}
+			return !slices.ContainsFunc(have, differs), cmp.Or(errList, errText)
 		case function == "Fn::Not" && len(list) == 1:
 			holds, err := l.holds(list[0])
 			return !holds, err

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/nodetend/nodetend/internal/sim/wire"
 )
@@ -56,6 +57,13 @@ func (p parameter) check(value string) error {
 	switch p.Type {
 	case "String":
 		return p.checkString(value)
+	case "CommaDelimitedList":
+		for _, member := range members(value) {
+			if err := p.checkString(member); err != nil {
+				return err
+			}
+		}
+		return nil
 	case "Number":
 		number, err := strconv.ParseFloat(value, 64)
 		if err != nil {
@@ -88,4 +96,13 @@ func within[N int | float64](what string, n N, least, most *N) error {
 		return fmt.Errorf("expected %s of at most %v", what, *most)
 	}
 	return nil
+}
+
+// members splits a CommaDelimitedList. The empty text is a list of one empty member.
+func members(value string) []string {
+	list := strings.Split(value, ",")
+	for i, member := range list {
+		list[i] = strings.TrimSpace(member)
+	}
+	return list
 }

@@ -3,6 +3,7 @@ package stack
 import (
 	"cmp"
 	"fmt"
+	"strings"
 
 	"github.com/nodetend/nodetend/internal/sim/iam"
 	"github.com/nodetend/nodetend/internal/sim/wire"
@@ -20,6 +21,9 @@ func (l *loader) create(id string) (attributes, error) {
 	}
 	declared, ok := l.Resources[id]
 	if !ok {
+		if owner, isRole := strings.CutSuffix(id, "Role"); isRole && strings.HasPrefix(l.Resources[owner].Type, "AWS::Serverless::") {
+			return l.role(id), nil
+		}
 		return nil, fmt.Errorf("no parameter or resource is named %q", id)
 	}
 	if wanted, err := l.wanted(declared.Condition); err != nil || !wanted {
@@ -68,6 +72,12 @@ func (l *loader) build(id, kind string, properties map[string]any) (attributes, 
 func (l *loader) identify(id, name, service, prefix string) Resource {
 	name = cmp.Or(name, l.stack.Name+"-"+id)
 	return Resource{LogicalID: id, Name: name, ARN: wire.ARN(service, prefix+name)}
+}
+
+// role is the one that SAM generates for a function or a state machine.
+func (l *loader) role(id string) attributes {
+	name := l.stack.Name + "-" + id
+	return attributes{"Ref": name, "Arn": "arn:" + wire.Partition + ":iam::" + wire.Account + ":role/" + name}
 }
 
 // policies is a Policies property made of inline documents.

@@ -128,6 +128,9 @@ type loader struct {
 type attributes map[string]string
 
 func (l *loader) load() error {
+	if err := l.checkRules(); err != nil {
+		return err
+	}
 	for _, id := range slices.Sorted(maps.Keys(l.Resources)) {
 		if _, err := l.create(id); err != nil && !errors.Is(err, leftOut(id)) {
 			return err

@@ -73,3 +73,37 @@ func TestBadTemplates(t *testing.T) {
 		simtest.Mentions(t, err, c.want)
 	}
 }
+
+func TestListsRolesAndRules(t *testing.T) {
+	const template = `
+Parameters:
+  Allow: {Type: String, Default: "false"}
+  Roles: {Type: CommaDelimitedList, Default: ""}
+Rules:
+  NeedsRoles:
+    RuleCondition: !Equals [!Ref Allow, "true"]
+    Assertions: [{Assert: !Not [!Contains [!Ref Roles, ""]], AssertDescription: list the roles}]
+Conditions:
+  HasRoles: !Not [!Equals [!Join ["", !Ref Roles], ""]]
+Resources:
+  Worker:
+    Type: AWS::Serverless::Function
+    Properties:
+      VpcConfig: !If [HasRoles, {SubnetIds: !Ref Roles}, !Ref AWS::NoValue]
+      Policies:
+        - Statement: [!If [HasRoles, {Effect: Allow, Action: iam:PassRole, Resource: !Ref Roles}, !Ref AWS::NoValue]]
+Outputs:
+  Role: {Value: !GetAtt WorkerRole.Arn}
+  Name: {Value: !Ref Worker}`
+	s, err := stack.Load([]byte(template), "one", map[string]string{"Allow": "true", "Roles": "a, b"})
+	simtest.Must(t, err)
+	simtest.Equal(t, "may pass b", s.Functions[0].Policy.Allows(wire.Permission{Action: "iam:PassRole", Resource: "b"}), true)
+	simtest.Equal(t, "outputs", s.Outputs, map[string]string{"Name": "one-Worker", "Role": "arn:aws:iam::" + wire.Account + ":role/one-WorkerRole"})
+
+	s, err = stack.Load([]byte(template), "one", nil)
+	simtest.Must(t, err)
+	simtest.Equal(t, "statements", len(s.Functions[0].Policy), 0)
+
+	_, err = stack.Load([]byte(template), "one", map[string]string{"Allow": "true"})
+	simtest.Mentions(t, err, "list the roles")
+}

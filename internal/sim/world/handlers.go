@@ -5,6 +5,7 @@ import (
 
 	"github.com/nodetend/nodetend/internal/steps"
 	"github.com/nodetend/nodetend/internal/steps/dispatch"
+	"github.com/nodetend/nodetend/internal/steps/drain"
 	"github.com/nodetend/nodetend/internal/steps/plan"
 	"github.com/nodetend/nodetend/internal/steps/releases"
 	"github.com/nodetend/nodetend/internal/steps/report"
@@ -16,6 +17,7 @@ import (
 // handlers are the product's own, by their logical ids in the template.
 var handlers = map[string]func(steps.Runtime) lambda.Handler{
 	"DispatchFunction": dispatch.New,
+	"DrainFunction":    drain.New,
 	"PlanFunction":     plan.New,
 	"ReleasesFunction": releases.New,
 	"ReportFunction":   report.New,

@@ -1,18 +1,24 @@
 package world
 
 import (
-	"errors"
 	"fmt"
 	"log/slog"
+	"strconv"
+	"strings"
+
+	"github.com/aws/aws-lambda-go/lambda"
 
 	"github.com/nodetend/nodetend"
 	"github.com/nodetend/nodetend/internal/sim/stack"
+	"github.com/nodetend/nodetend/internal/sim/wire"
 	"github.com/nodetend/nodetend/internal/steps"
 )
 
 const stackName = "nodetend"
 
-// loadStack adds the parameters one by one, so that a refusal has its line.
+// NodeRole is the IAM role of every node in the world.
+const NodeRole = "arn:" + wire.Partition + ":iam::" + wire.Account + ":role/eks-node"
+
 func (w *World) loadStack() error {
 	template, parameters := nodetend.Template, map[string]string{}
 	if w.options.Template != nil {
@@ -22,13 +28,21 @@ func (w *World) loadStack() error {
 	if w.Stack, err = stack.Load(template, stackName, parameters); err != nil {
 		return fmt.Errorf("load the template: %w", err)
 	}
+	if _, ok := w.Stack.Parameters["NodeRoleArns"]; ok {
+		parameters["NodeRoleArns"] = NodeRole // as an operator would, unless the scenario says otherwise
+	}
 	for _, p := range w.scenario.Stack {
 		parameters[p.Key] = string(p.Value)
-		if w.Stack, err = stack.Load(template, stackName, parameters); err != nil {
+	}
+	if w.Stack, err = stack.Load(template, stackName, parameters); err == nil {
+		return nil
+	}
+	for _, p := range w.scenario.Stack {
+		if strings.Contains(err.Error(), "parameter "+p.Key+" ") || strings.Contains(err.Error(), strconv.Quote(p.Key)) {
 			return w.scenario.Errorf("stack."+p.Key, "%v", err)
 		}
 	}
-	return nil
+	return w.scenario.Errorf("stack", "%v", err)
 }
 
 func (w *World) install() error {
@@ -61,7 +75,13 @@ func (w *World) install() error {
 func (w *World) deploy(f stack.Function) error {
 	build, ok := handlers[f.LogicalID]
 	if !ok {
-		return errors.New("the simulator has no handler for it")
+		build = func(steps.Runtime) lambda.Handler {
+			return lambda.NewHandler(func() error {
+				err := wire.Unimplemented("a handler for %s", f.LogicalID)
+				w.Engine.Fail(err)
+				return err
+			})
+		}
 	}
 	w.Lambda.Deploy(f, build(steps.Runtime{AWS: w.Network.Config(), Getenv: f.Getenv, Now: w.Engine.Now, Log: w.logger(f)}))
 	return w.Events.Attach(f)
