@@ -19,6 +19,8 @@ import (
 type simulateFlags struct {
 	demo, json, without bool
 	seed                uint64
+	serve               string
+	speed               float64
 }
 
 func simulateCommand() *cobra.Command {
@@ -32,7 +34,8 @@ in virtual time. No account is touched. FILE is a scenario, or - for standard in
 The exit status is 0 if every expectation and invariant held, 1 if one did not,
 and 2 if the scenario cannot be read.`,
 		Example: `  nodetend simulate --demo
-  nodetend simulate examples/scenarios/updates/large-group.yaml --json`,
+  nodetend simulate examples/scenarios/updates/large-group.yaml --json
+  nodetend simulate --demo --serve 127.0.0.1:4566`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			name, file, err := flags.open(args, cmd.InOrStdin())
 			if err != nil {
@@ -46,6 +49,12 @@ and 2 if the scenario cannot be read.`,
 			if cmd.Flags().Changed("seed") {
 				s.Seed = flags.seed
 			}
+			if cmd.Flags().Changed("serve") {
+				return flags.serveWorld(cmd.Context(), s, cmd.OutOrStdout())
+			}
+			if cmd.Flags().Changed("speed") {
+				return errors.New("--speed needs --serve")
+			}
 			if err := flags.simulate(s, cmd.OutOrStdout()); err != nil {
 				return fmt.Errorf("%s: %w", name, err)
 			}
@@ -56,6 +65,8 @@ and 2 if the scenario cannot be read.`,
 	cmd.Flags().BoolVar(&flags.json, "json", false, "print the report as JSON, not as a timeline")
 	cmd.Flags().BoolVar(&flags.without, "without", false, "run with the stack not installed")
 	cmd.Flags().Uint64Var(&flags.seed, "seed", 0, "pick the random choices (default: the scenario's seed, or 1)")
+	cmd.Flags().StringVar(&flags.serve, "serve", "", "keep the world running at this loopback `address`; port 0 picks one")
+	cmd.Flags().Float64Var(&flags.speed, "speed", 60, "with --serve, simulated seconds per real second")
 	return cmd
 }
 

@@ -1,0 +1,64 @@
+package serve
+
+import (
+	"encoding/json"
+	"net/http"
+	"regexp"
+	"slices"
+
+	"github.com/nodetend/nodetend/internal/sim/lambda"
+	"github.com/nodetend/nodetend/internal/sim/stack"
+	"github.com/nodetend/nodetend/internal/sim/wire"
+	"github.com/nodetend/nodetend/internal/sim/world"
+)
+
+// functions is Lambda's synchronous Invoke.
+type functions struct {
+	world *world.World
+	stack *stack.Stack
+}
+
+var invokePath = regexp.MustCompile(`^/2015-03-31/functions/([^/]+)/invocations$`)
+
+func (functions) Name() string { return "lambda" }
+
+func (s functions) Decode(r *http.Request, body []byte) (*wire.Call, error) {
+	match := invokePath.FindStringSubmatch(r.URL.Path)
+	if kind := r.Header.Get("X-Amz-Invocation-Type"); match == nil || kind != "" && kind != "RequestResponse" {
+		return nil, wire.Unimplemented("Lambda calls other than a synchronous Invoke")
+	}
+	return &wire.Call{
+		Action:   "lambda:InvokeFunction",
+		Protocol: invocation{wire.RESTJSON},
+		Do:       func(wire.Caller) (any, error) { return s.invoke(match[1], body) },
+	}, nil
+}
+
+// invoke runs the world for as long as the function takes.
+func (s functions) invoke(name string, payload []byte) (any, error) {
+	if !slices.ContainsFunc(s.stack.Functions, func(f stack.Function) bool { return f.Name == name || f.ARN == name }) {
+		return nil, wire.Errorf("ResourceNotFoundException", "Function not found: %s", name).WithStatus(http.StatusNotFound)
+	}
+	var ended *lambda.Invocation
+	s.world.Lambda.Invoke(name, "", payload, func(run lambda.Invocation) { ended = &run })
+	for ended == nil {
+		if err := s.world.Engine.RunFor(wire.Latency); err != nil {
+			return nil, err
+		}
+	}
+	return *ended, nil
+}
+
+// invocation answers with the function's own output. A function that failed is still status 200.
+type invocation struct{ wire.Protocol }
+
+func (invocation) Result(output any) (wire.Response, error) {
+	run := output.(lambda.Invocation)
+	response := wire.Response{Status: http.StatusOK, Header: http.Header{"Content-Type": {"application/json"}}, Body: run.Output}
+	var err error
+	if run.Err != nil {
+		response.Header.Set("X-Amz-Function-Error", "Unhandled")
+		response.Body, err = json.Marshal(run.Err)
+	}
+	return response, err
+}

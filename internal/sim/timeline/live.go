@@ -1,0 +1,46 @@
+package timeline
+
+import (
+	"time"
+
+	"charm.land/lipgloss/v2"
+
+	"github.com/nodetend/nodetend/internal/cli/plain"
+	"github.com/nodetend/nodetend/internal/sim/report"
+	"github.com/nodetend/nodetend/internal/sim/scenario"
+)
+
+// Live tells a run while it goes on.
+type Live struct {
+	page page
+	seen int // moments
+	told int // entries
+}
+
+// NewLive returns a Live that has told nothing yet.
+func NewLive(s *scenario.Scenario, width int) *Live {
+	return &Live{page: page{scenario: s, width: min(max(width, minWidth), maxWidth)}}
+}
+
+// More takes the whole story so far and renders what has not been told. Repeats are left out.
+func (l *Live) More(moments []report.Moment) string {
+	if len(moments) == l.seen {
+		return ""
+	}
+	entries, p := fold(moments), &l.page
+	p.Reset()
+	for _, e := range entries[l.told:] {
+		what := e.What
+		if e.Group != "" {
+			what = e.Group + ": " + what
+		}
+		whoStyle, whatStyle := styles(e.Kind)
+		lead := faint.Render(p.clock(e.At).Format("Mon "+time.TimeOnly)) + "  " + padRight(whoStyle.Render(plain.Text(e.Who)), len("autoscaler  "))
+		p.paragraph(lead, what, whatStyle)
+		if e.Why != "" {
+			p.paragraph(padRight("", lipgloss.Width(lead))+faint.Render("└ "), e.Why, faint)
+		}
+	}
+	l.seen, l.told = len(moments), len(entries)
+	return p.String()
+}
