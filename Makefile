@@ -7,7 +7,7 @@ FUNCTIONS := $(notdir $(wildcard functions/*))
 PLATFORMS := linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64
 
 # Nothing that runs from here may find a real account, or report home.
-OFFLINE := AWS_EC2_METADATA_DISABLED=true AWS_ENDPOINT_URL=http://127.0.0.1:1 \
+OFFLINE := AWS_EC2_METADATA_DISABLED=true AWS_ENDPOINT_URL=http://127.0.0.1:0 \
 	AWS_ACCESS_KEY_ID=test AWS_SECRET_ACCESS_KEY=test SAM_CLI_TELEMETRY=0
 GO_TEST := $(OFFLINE) go test
 
@@ -52,7 +52,7 @@ lint-go: $(GOLANGCI_LINT)
 lint-glue: $(PYTHON_LINT) $(SAM) $(JS)
 	.tools/python-lint/bin/ruff format --no-cache --check conformance/python
 	.tools/python-lint/bin/ruff check --no-cache conformance/python
-	.tools/python-lint/bin/mypy --strict --cache-dir .tools/python-lint/cache --python-executable .tools/sam/bin/python conformance/python
+	.tools/python-lint/bin/mypy --strict --follow-untyped-imports --untyped-calls-exclude samcli --cache-dir .tools/python-lint/cache --python-executable .tools/sam/bin/python conformance/python
 	cd conformance/js && $(WITH_NODE) npm run --silent lint
 
 # The outside tools are no input to Go's test cache, hence -count.
