@@ -15,6 +15,33 @@ Parameters:
     Description: An address for alarms and for the notices that need a person. Optional.
     AllowedPattern: ^([^@\s]+@[^@\s]+)?$
     ConstraintDescription: must be one e-mail address, or empty
+  AllowLaunchTemplates:
+    Type: String
+    Default: "false"
+    AllowedValues: ["true", "false"]
+    Description: Lets the instance-type and image settings add launch template versions.
+  AllowSelfManaged:
+    Type: String
+    Default: "false"
+    AllowedValues: ["true", "false"]
+    Description: Lets the asg setting reach Auto Scaling groups that EKS does not manage.
+  AllowReplace:
+    Type: String
+    Default: "false"
+    AllowedValues: ["true", "false"]
+    Description: Lets the replace strategy create and delete node groups.
+  NodeRoleArns:
+    Type: CommaDelimitedList
+    Default: ""
+    Description: The node roles that nodetend may pass to EKS and EC2, for AllowLaunchTemplates and AllowReplace. It can pass no other.
+  DrainSubnetIds:
+    Type: CommaDelimitedList
+    Default: ""
+    Description: Subnets for the drain function, if cluster endpoints are private. They need a route to AWS's APIs too.
+  DrainSecurityGroupIds:
+    Type: CommaDelimitedList
+    Default: ""
+    Description: Security groups for the drain function, given together with DrainSubnetIds.
   LogRetentionDays:
     Type: Number
     Default: 30
@@ -28,6 +55,17 @@ Parameters:
 Conditions:
   HasEmail: !Not [!Equals [!Ref NotificationEmail, ""]]
   HasBoundary: !Not [!Equals [!Ref PermissionsBoundary, ""]]
+  InVpc: !Not [!Equals [!Join ["", !Ref DrainSubnetIds], ""]]
+  HasNodeRoles: !Not [!Equals [!Join ["", !Ref NodeRoleArns], ""]]
+  MayChangeTemplates: !Equals [!Ref AllowLaunchTemplates, "true"]
+  MayTendSelfManaged: !Equals [!Ref AllowSelfManaged, "true"]
+  MayReplace: !Equals [!Ref AllowReplace, "true"]
+  MayLaunch: !Or [!Condition MayChangeTemplates, !Condition MayReplace]
+  MayReshape: !Or [!Condition MayLaunch, !Condition MayTendSelfManaged]
+  MayRepoint: !And [!Condition MayChangeTemplates, !Condition MayTendSelfManaged]
+  UpdatePassesRoles: !And [!Condition MayChangeTemplates, !Condition HasNodeRoles]
+  ReshapePassesRoles: !And [!Condition MayLaunch, !Condition HasNodeRoles]
+  ReshapeReadsRoles: !And [!Condition MayReplace, !Condition HasNodeRoles]
 
 Globals:
   Function:
@@ -45,6 +83,9 @@ Globals:
       Variables:
         NODETEND_ROOT: !Ref Root
         NODETEND_TABLE: !Ref Table
+        NODETEND_ALLOW_LAUNCH_TEMPLATES: !Ref AllowLaunchTemplates
+        NODETEND_ALLOW_SELF_MANAGED: !Ref AllowSelfManaged
+        NODETEND_ALLOW_REPLACE: !Ref AllowReplace
 
 Resources:
   DispatchFunction:
@@ -148,6 +189,12 @@ Resources:
             - Effect: Allow
               Action: states:DescribeExecution
               Resource: !Sub arn:${AWS::Partition}:states:${AWS::Region}:${AWS::AccountId}:execution:${AWS::StackName}:*
+            - !If
+              - MayReshape
+              - Effect: Allow
+                Action: [ec2:DescribeLaunchTemplateVersions, ec2:DescribeImages, ec2:DescribeInstanceTypes]
+                Resource: "*"
+              - !Ref AWS::NoValue
 
   ReleasesFunction:
     Type: AWS::Serverless::Function
@@ -221,6 +268,12 @@ Resources:
                 - dynamodb:PutItem
                 - dynamodb:DeleteItem
               Resource: !GetAtt Table.Arn
+            - !If
+              - MayReshape
+              - Effect: Allow
+                Action: [ec2:DescribeLaunchTemplateVersions, ec2:DescribeImages, ec2:DescribeInstanceTypes]
+                Resource: "*"
+              - !Ref AWS::NoValue
 
   ScaleFunction:
     Type: AWS::Serverless::Function
@@ -244,6 +297,14 @@ Resources:
               Resource: !Sub arn:${AWS::Partition}:autoscaling:${AWS::Region}:${AWS::AccountId}:autoScalingGroup:*:autoScalingGroupName/eks-*
               Condition:
                 "Null": {autoscaling:ResourceTag/eks:nodegroup-name: "false"}
+            - !If
+              - MayTendSelfManaged
+              - Effect: Allow
+                Action: autoscaling:UpdateAutoScalingGroup
+                Resource: !Sub arn:${AWS::Partition}:autoscaling:${AWS::Region}:${AWS::AccountId}:autoScalingGroup:*:autoScalingGroupName/*
+                Condition:
+                  "Null": {autoscaling:ResourceTag/eks:nodegroup-name: "true"}
+              - !Ref AWS::NoValue
 
   UpdateFunction:
     Type: AWS::Serverless::Function
@@ -262,6 +323,22 @@ Resources:
             - Effect: Allow
               Action: [eks:UpdateNodegroupConfig, eks:UpdateNodegroupVersion]
               Resource: !Sub arn:${AWS::Partition}:eks:${AWS::Region}:${AWS::AccountId}:nodegroup/*/*/*
+            # EKS may check that whoever names a launch template version could launch it.
+            - !If
+              - MayChangeTemplates
+              - Effect: Allow
+                Action: [ec2:RunInstances, ec2:CreateTags, ec2:DescribeLaunchTemplateVersions]
+                Resource: "*"
+              - !Ref AWS::NoValue
+            - !If
+              - UpdatePassesRoles
+              - Effect: Allow
+                Action: iam:PassRole
+                Resource: !Ref NodeRoleArns
+                Condition:
+                  StringEquals:
+                    iam:PassedToService: [ec2.amazonaws.com, eks.amazonaws.com]
+              - !Ref AWS::NoValue
 
   ShrinkFunction:
     Type: AWS::Serverless::Function
@@ -282,6 +359,115 @@ Resources:
               Resource: !Sub arn:${AWS::Partition}:autoscaling:${AWS::Region}:${AWS::AccountId}:autoScalingGroup:*:autoScalingGroupName/eks-*
               Condition:
                 "Null": {autoscaling:ResourceTag/eks:nodegroup-name: "false"}
+            - !If
+              - MayTendSelfManaged
+              - Effect: Allow
+                Action: [autoscaling:SetInstanceProtection, autoscaling:UpdateAutoScalingGroup]
+                Resource: !Sub arn:${AWS::Partition}:autoscaling:${AWS::Region}:${AWS::AccountId}:autoScalingGroup:*:autoScalingGroupName/*
+                Condition:
+                  "Null": {autoscaling:ResourceTag/eks:nodegroup-name: "true"}
+              - !Ref AWS::NoValue
+
+  DrainFunction:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile}
+    Properties:
+      Description: Inspects, cordons and drains nodes through the Kubernetes API. It needs an access entry in each cluster.
+      CodeUri: .
+      VpcConfig: !If
+        - InVpc
+        - {SubnetIds: !Ref DrainSubnetIds, SecurityGroupIds: !Ref DrainSecurityGroupIds}
+        - !Ref AWS::NoValue
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: dynamodb:GetItem
+              Resource: !GetAtt Table.Arn
+            - Effect: Allow
+              Action: autoscaling:DescribeAutoScalingGroups
+              Resource: "*"
+            - Effect: Allow
+              Action: eks:DescribeCluster
+              Resource: !Sub arn:${AWS::Partition}:eks:${AWS::Region}:${AWS::AccountId}:cluster/*
+
+  ReshapeFunction:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile}
+    Properties:
+      Description: Adds launch template versions, and creates and deletes node groups. It can do neither unless the stack allows it.
+      CodeUri: .
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: dynamodb:GetItem
+              Resource: !GetAtt Table.Arn
+            - Effect: Allow
+              Action: autoscaling:DescribeAutoScalingGroups
+              Resource: "*"
+            - !If
+              - MayChangeTemplates
+              - Effect: Allow
+                Action: ec2:CreateLaunchTemplateVersion
+                Resource: !Sub arn:${AWS::Partition}:ec2:${AWS::Region}:${AWS::AccountId}:launch-template/*
+              - !Ref AWS::NoValue
+            - !If
+              - MayRepoint
+              - Effect: Allow
+                Action: autoscaling:UpdateAutoScalingGroup
+                Resource: !Sub arn:${AWS::Partition}:autoscaling:${AWS::Region}:${AWS::AccountId}:autoScalingGroup:*:autoScalingGroupName/*
+                Condition:
+                  "Null": {autoscaling:ResourceTag/eks:nodegroup-name: "true"}
+              - !Ref AWS::NoValue
+            - !If
+              - MayReplace
+              - Effect: Allow
+                Action: [eks:CreateNodegroup, eks:TagResource]
+                Resource:
+                  - !Sub arn:${AWS::Partition}:eks:${AWS::Region}:${AWS::AccountId}:cluster/*
+                  - !Sub arn:${AWS::Partition}:eks:${AWS::Region}:${AWS::AccountId}:nodegroup/*/*/*
+                Condition:
+                  "Null": {aws:RequestTag/nodetend:replaces: "false"}
+              - !Ref AWS::NoValue
+            - !If
+              - MayReplace
+              - Effect: Allow
+                Action: [eks:DescribeNodegroup, eks:DeleteNodegroup]
+                Resource: !Sub arn:${AWS::Partition}:eks:${AWS::Region}:${AWS::AccountId}:nodegroup/*/*/*
+              - !Ref AWS::NoValue
+            # EKS and Auto Scaling check from here on that the caller could launch the nodes itself.
+            - !If
+              - MayLaunch
+              - Effect: Allow
+                Action: [ec2:DescribeLaunchTemplateVersions, ec2:RunInstances, ec2:CreateTags]
+                Resource: "*"
+              - !Ref AWS::NoValue
+            - !If
+              - ReshapePassesRoles
+              - Effect: Allow
+                Action: iam:PassRole
+                Resource: !Ref NodeRoleArns
+                Condition:
+                  StringEquals:
+                    iam:PassedToService: [ec2.amazonaws.com, eks.amazonaws.com]
+              - !Ref AWS::NoValue
+            - !If
+              - ReshapeReadsRoles
+              - Effect: Allow
+                Action: [iam:GetRole, iam:ListAttachedRolePolicies]
+                Resource: !Ref NodeRoleArns
+              - !Ref AWS::NoValue
+            - !If
+              - MayReplace
+              - Effect: Allow
+                Action: iam:GetRole
+                Resource: !Sub arn:${AWS::Partition}:iam::${AWS::AccountId}:role/*AWSServiceRoleForAmazonEKSNodegroup
+              - !Ref AWS::NoValue
+            - !If
+              - MayReplace
+              - Effect: Allow
+                Action: ec2:DescribeSubnets
+                Resource: "*"
+              - !Ref AWS::NoValue
 
   ReportFunction:
     Type: AWS::Serverless::Function
@@ -319,6 +505,8 @@ Resources:
         ScaleFunction: !GetAtt ScaleFunction.Arn
         UpdateFunction: !GetAtt UpdateFunction.Arn
         ShrinkFunction: !GetAtt ShrinkFunction.Arn
+        DrainFunction: !GetAtt DrainFunction.Arn
+        ReshapeFunction: !GetAtt ReshapeFunction.Arn
         ReportFunction: !GetAtt ReportFunction.Arn
       PermissionsBoundary: !If [HasBoundary, !Ref PermissionsBoundary, !Ref AWS::NoValue]
       Policies:
@@ -331,6 +519,8 @@ Resources:
                 - !GetAtt ScaleFunction.Arn
                 - !GetAtt UpdateFunction.Arn
                 - !GetAtt ShrinkFunction.Arn
+                - !GetAtt DrainFunction.Arn
+                - !GetAtt ReshapeFunction.Arn
                 - !GetAtt ReportFunction.Arn
 
   Table:
@@ -433,6 +623,12 @@ Outputs:
   FailureQueueUrl:
     Description: The queue of undelivered events and failed invocations.
     Value: !Ref FailureQueue
+  DrainFunctionName:
+    Description: The function through which the command line looks into clusters.
+    Value: !Ref DrainFunction
+  DrainRoleArn:
+    Description: The role that needs an access entry in each cluster where drain is on.
+    Value: !GetAtt DrainFunctionRole.Arn
   LogGroupName:
     Description: The log group of all the functions.
     Value: !Ref Logs

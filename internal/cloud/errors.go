@@ -49,9 +49,9 @@ func Outcome(id string, err error) (group.Outcome, error) {
 		return group.Outcome{Result: group.Accepted, ID: id}, nil
 	case Is(err, "ResourceInUseException", "ResourceNotFoundException"):
 		result = group.Stale
-	case Is(err, "InvalidParameterException", "ValidationError"):
+	case Is(err, "InvalidParameterException", "ValidationError", "InvalidParameterValue", "InvalidParameterCombination"):
 		result = group.Invalid
-	case Is(err, "InvalidRequestException", "ClientException", "ResourceLimitExceededException"):
+	case Is(err, "InvalidRequestException", "ClientException", "ResourceLimitExceededException", "VersionLimitExceeded"):
 		result = group.Refused
 	default:
 		return group.Outcome{}, err
@@ -66,4 +66,12 @@ func Int32(n *int) *int32 {
 		return nil
 	}
 	return new(int32(*n)) //nolint:gosec // see above
+}
+
+// Optional converts a string for the SDK, leaving out one that is empty.
+func Optional(s string) *string {
+	if s == "" {
+		return nil
+	}
+	return &s
 }

@@ -6,6 +6,12 @@ import (
 	"time"
 )
 
+// The tags by which EKS marks a managed group's ASG.
+const (
+	ClusterTag   = "eks:cluster-name"
+	NodegroupTag = "eks:nodegroup-name"
+)
+
 // ASG is an Auto Scaling group: the truth about a node group's sizes and instances.
 type ASG struct {
 	Name      string
@@ -16,12 +22,25 @@ type ASG struct {
 	Operator  string     // the AWS service that alone may change the group, if any
 	Tags      map[string]string
 	ReadAt    time.Time // just before the read
+	Created   time.Time
+
+	// These come from a mixed-instances policy.
+	Types    []string
+	Weighted bool // sizes count units and not instances
+	Varied   bool // it picks types by their attributes, or has other templates for some
 }
 
-// Template is one version of a launch template.
+// Template is one version of a launch template. With no ID, Version names a launch configuration.
 type Template struct {
 	ID      string `json:"id"`
 	Version string `json:"version"`
+}
+
+func (t Template) String() string {
+	if t.ID == "" {
+		return "launch configuration " + t.Version
+	}
+	return "launch template version " + t.Version
 }
 
 // Instance is one member of an ASG.
@@ -29,6 +48,7 @@ type Instance struct {
 	ID        string
 	Zone      string
 	Lifecycle string
+	Type      string
 	Template  Template
 	Protected bool
 }
@@ -71,6 +91,16 @@ func (a ASG) MembersAmong(ids []string) []string {
 	return IDs(a.Where(func(i Instance) bool { return i.Counts() && slices.Contains(ids, i.ID) }))
 }
 
+// Occupied lists the zones that hold a member, in order.
+func (a ASG) Occupied() []string {
+	var zones []string
+	for _, instance := range a.Members() {
+		zones = append(zones, instance.Zone)
+	}
+	slices.Sort(zones)
+	return slices.Compact(zones)
+}
+
 // Roster changes whenever a member comes, goes, or changes its state or protection.
 func (a ASG) Roster() string { return Mark(a.Members()) }
 
@@ -88,6 +118,7 @@ type Activity struct {
 	Started  time.Time
 	Launched string // the instance, if this was a launch
 	Failure  string // the ASG's reason, if it failed
+	Asked    *Sizes // the sizes whose writing caused it, if that did
 }
 
 // Failures gives the first few distinct reasons why activities failed since a time.

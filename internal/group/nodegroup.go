@@ -13,11 +13,13 @@ type Status string
 
 // The statuses that nodetend tells apart.
 const (
-	Active   Status = "ACTIVE"
-	Updating Status = "UPDATING"
-	Degraded Status = "DEGRADED"
-	Creating Status = "CREATING"
-	Deleting Status = "DELETING"
+	Active       Status = "ACTIVE"
+	Updating     Status = "UPDATING"
+	Degraded     Status = "DEGRADED"
+	Creating     Status = "CREATING"
+	Deleting     Status = "DELETING"
+	CreateFailed Status = "CREATE_FAILED"
+	DeleteFailed Status = "DELETE_FAILED"
 )
 
 // Idle reports whether EKS may accept a change. A degraded group is worth a try.
@@ -35,7 +37,28 @@ type Nodegroup struct {
 	ASG        string
 	Pace       Pace
 	Tags       map[string]string
+	// Template is the user's launch template, if any. The ASG has EKS's copy, with other numbers.
+	Template Template
+	Types    []string // empty if the launch template names the type
+	// SelfManaged marks a stand-in for an ASG that EKS does not know.
+	SelfManaged bool
 }
+
+// Rights are what the stack's parameters let nodetend do, beyond sizes and releases.
+type Rights struct{ LaunchTemplates, SelfManaged, Replace bool }
+
+// ReplacesTag names, on a twin, the node group that it was made to replace.
+const ReplacesTag = "nodetend:replaces"
+
+// Launch is what one version of a launch template starts. Its Template is zero if there is no such version.
+type Launch struct {
+	Template Template `json:"template"`
+	Type     string   `json:"type,omitempty"`
+	Image    string   `json:"image,omitempty"`
+}
+
+// Image is an AMI. Its State is empty if there is none.
+type Image struct{ State, Architecture string }
 
 // SettingsName is the name under which the group's parameters are kept.
 func (n Nodegroup) SettingsName() string { return cmp.Or(n.Tags[NameTag], n.Name) }
@@ -56,14 +79,15 @@ func (p Pace) SurgeCeiling(asg ASG) int {
 
 // Update is one of EKS's asynchronous changes to a node group.
 type Update struct {
-	ID      string
-	Created time.Time
-	Version bool // it replaces nodes, as against changing the configuration
-	Running bool
-	Failure string // EKS's errors, if it ended without success
-	Release string
-	Resize  Resize
-	Paces   bool // it sets the update configuration
+	ID              string
+	Created         time.Time
+	Version         bool // it replaces nodes, as against changing the configuration
+	Running         bool
+	Failure         string // EKS's errors, if it ended without success
+	Release         string
+	TemplateVersion string
+	Resize          Resize
+	Paces           bool // it sets the update configuration
 }
 
 // Alarm is the present state of a CloudWatch alarm.
@@ -88,3 +112,12 @@ func (n Nodegroup) Ref(cluster string) (ref Ref, ok bool) {
 	ref, err := ParseRef(cluster + "/" + n.SettingsName())
 	return ref, err == nil && !ref.IsScope()
 }
+
+// Live is a node group with its ASG, which was read after it.
+type Live struct {
+	Nodegroup Nodegroup
+	ASG       ASG
+}
+
+// Leaving reports whether there is no such group, or it is being deleted.
+func (l Live) Leaving() bool { return l.Nodegroup.ARN == "" || l.Nodegroup.Status == Deleting }

@@ -1,5 +1,10 @@
 package group
 
+import (
+	"fmt"
+	"slices"
+)
+
 // Resources are what pods request, or what a node has left for them.
 type Resources struct {
 	MilliCPU  int64 `json:"cpu,omitempty"`
@@ -15,6 +20,10 @@ func (r Resources) Plus(other Resources) Resources {
 // Holds reports whether there is room in r for need.
 func (r Resources) Holds(need Resources) bool {
 	return r.MilliCPU >= need.MilliCPU && r.MemoryMiB >= need.MemoryMiB && r.Pods >= need.Pods
+}
+
+func (r Resources) String() string {
+	return fmt.Sprintf("%s, %dm of CPU and %d MiB", Count(int(r.Pods), "pod"), r.MilliCPU, r.MemoryMiB)
 }
 
 // NodeFacts is what Kubernetes says of one instance.
@@ -43,6 +52,14 @@ type Inspection struct {
 	Obstacles []string `json:"obstacles,omitempty"`
 	// Cordoned are the nodes that nodetend has cordoned for this group.
 	Cordoned []string `json:"cordoned,omitempty"`
+}
+
+// Node is what is known of one instance. One that has not joined is empty and not Ready.
+func (i Inspection) Node(id string) NodeFacts {
+	if at := slices.IndexFunc(i.Nodes, func(n NodeFacts) bool { return n.Instance == id }); at >= 0 {
+		return i.Nodes[at]
+	}
+	return NodeFacts{Instance: id}
 }
 
 // Drainage is how the chosen nodes stand after one round of evictions.

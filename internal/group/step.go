@@ -21,6 +21,11 @@ const (
 	Shrink    Step = "Shrink"
 	Repair    Step = "Repair"
 	Unprotect Step = "Unprotect"
+
+	AddVersion  Step = "Add template version"
+	UseVersion  Step = "Use template version"
+	CreateTwin  Step = "Create twin"
+	DeleteGroup Step = "Delete group"
 )
 
 // The steps that wait.
@@ -52,8 +57,9 @@ type Order struct {
 	// Expires keeps a step that was retried for long from acting on an old decision.
 	Expires time.Time `json:"expires"`
 
-	Nodegroup string `json:"nodegroup,omitempty"`
-	ASG       string `json:"asg,omitempty"`
+	Nodegroup   string `json:"nodegroup,omitempty"`
+	ASG         string `json:"asg,omitempty"`
+	SelfManaged bool   `json:"selfManaged,omitempty"`
 
 	// The step does nothing unless the ASG still has these, where they are given.
 	Sizes  *Sizes `json:"sizes,omitempty"`
@@ -64,6 +70,10 @@ type Order struct {
 	Pace       Pace     `json:"pace,omitzero"`
 	Release    string   `json:"release,omitempty"`
 	Kubernetes string   `json:"kubernetes,omitempty"`
+	Template   Template `json:"template,omitzero"`
+	Types      []string `json:"types,omitempty"`
+	Image      string   `json:"image,omitempty"`
+	Twin       string   `json:"twin,omitempty"`
 }
 
 // Fits reports whether the ASG is still as it was when the order was given.
@@ -92,3 +102,6 @@ type Outcome struct {
 	Inspection Inspection `json:"inspection,omitzero"`
 	Drainage   Drainage   `json:"drainage,omitzero"`
 }
+
+// Denied reports whether the answer was no.
+func (o Outcome) Denied() bool { return o.Result == Refused || o.Result == Invalid }

@@ -56,3 +56,12 @@ func List(names []string) string {
 func Clause(message string) string {
 	return strings.TrimSuffix(strings.Join(strings.Fields(message), " "), ".")
 }
+
+// Clauses fits several messages into a sentence.
+func Clauses(messages []string) string {
+	clauses := make([]string, len(messages))
+	for i, message := range messages {
+		clauses[i] = Clause(message)
+	}
+	return strings.Join(clauses, "; ")
+}

@@ -78,6 +78,14 @@ func (l *Look) answer(ctx context.Context, s rules.Snapshot, q turn.Question) (a
 		return l.Settings(ctx, q.Ref)
 	case turn.AboutPeer:
 		return l.peer(ctx, q.Ref)
+	case turn.AboutLaunch:
+		return l.EC2.Launch(ctx, q.Template)
+	case turn.AboutImage:
+		return l.EC2.Image(ctx, q.Name)
+	case turn.AboutType:
+		return l.EC2.Architectures(ctx, q.Name)
+	case turn.AboutClaims:
+		return l.claims(ctx, q.Ref.Cluster, q.Name)
 	case turn.AboutSlots:
 		return l.slots(ctx, q.Name)
 	}

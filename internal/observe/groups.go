@@ -4,9 +4,12 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/nodetend/nodetend/internal/group"
 	"github.com/nodetend/nodetend/internal/rules"
+	"github.com/nodetend/nodetend/internal/rules/release"
+	"github.com/nodetend/nodetend/internal/settings"
 )
 
 func (l *Look) listing(ctx context.Context, cluster string) ([]string, error) {
@@ -90,14 +93,22 @@ func (l *Look) among(ctx context.Context, ref group.Ref, names []string) (found 
 	return found, failure == nil, nil
 }
 
-// lives returns the groups that a name means, and the subject of running work, with their ASGs.
-func (l *Look) lives(ctx context.Context, ref group.Ref, subject string) ([]rules.Live, error) {
+// lives returns the groups that a name means, and those of running work, with their ASGs.
+func (l *Look) lives(ctx context.Context, ref group.Ref, s settings.Settings, state rules.State) ([]group.Live, error) {
 	nodegroups, err := l.named(ctx, ref)
 	if err != nil {
 		return nil, err
 	}
-	if subject != "" && !slices.ContainsFunc(nodegroups, func(n group.Nodegroup) bool { return n.Name == subject }) {
-		nodegroup, err := l.Nodegroup(ctx, ref.Cluster, subject)
+	// These are read by name, since a tag can be taken off and a listing can lag.
+	working := []string{state.Subject.Name}
+	if twin := state.Reshape.Twin; twin != nil {
+		working = append(working, twin.Name)
+	}
+	for _, name := range working {
+		if name == "" || slices.ContainsFunc(nodegroups, func(n group.Nodegroup) bool { return n.Name == name }) {
+			continue
+		}
+		nodegroup, err := l.Nodegroup(ctx, ref.Cluster, name)
 		if err != nil {
 			return nil, err
 		}
@@ -105,7 +116,7 @@ func (l *Look) lives(ctx context.Context, ref group.Ref, subject string) ([]rule
 			nodegroups = append(nodegroups, nodegroup)
 		}
 	}
-	lives := make([]rules.Live, len(nodegroups))
+	lives := make([]group.Live, len(nodegroups))
 	for i, nodegroup := range nodegroups {
 		if lives[i].Nodegroup = nodegroup; nodegroup.ASG == "" {
 			continue
@@ -114,5 +125,53 @@ func (l *Look) lives(ctx context.Context, ref group.Ref, subject string) ([]rule
 			return nil, err
 		}
 	}
+
+	for _, name := range slices.Compact([]string{s.ASG, state.Subject.ASG}) {
+		if name == "" {
+			continue
+		}
+		asg, err := l.DescribeASG(ctx, name)
+		if err != nil {
+			return nil, err
+		}
+		if asg.Name != "" {
+			lives = append(lives, standIn(ref, asg, name == s.ASG))
+		}
+	}
 	return lives, nil
+}
+
+// standIn lets a self-managed ASG pass through the rules as a node group. One that
+// the asg setting no longer names gets no name.
+func standIn(ref group.Ref, asg group.ASG, named bool) group.Live {
+	nodegroup := group.Nodegroup{
+		ARN: asg.Name + "@" + asg.Created.Format(time.RFC3339), Status: group.Active, AMIType: release.Custom, ASG: asg.Name,
+		Pace: group.Pace{Unavailable: group.Unavailable{Nodes: 1}}, SelfManaged: true,
+	}
+	if named {
+		nodegroup.Name = ref.Name
+	}
+	return group.Live{Nodegroup: nodegroup, ASG: asg}
+}
+
+// claims lists the groups of a cluster whose asg setting has this name.
+func (l *Look) claims(ctx context.Context, cluster, name string) ([]string, error) {
+	var parameters []settings.Parameter
+	if l.survey.covers(cluster) {
+		for _, ref := range l.survey.known[cluster] {
+			parameters = append(parameters, l.parameters[ref].value...)
+		}
+	} else if found, err := l.Params.Under(ctx, l.Root+"/"+cluster); err == nil {
+		parameters = found
+	} else {
+		return nil, err
+	}
+	var names []string
+	for _, p := range parameters {
+		if p.Setting() == settings.ASG && settings.Clean(p.Value) == name && settings.Check(l.Root, p) == nil {
+			names = append(names, settings.Owner(l.Root, p.Name).Name)
+		}
+	}
+	slices.Sort(names)
+	return names, nil
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/nodetend/nodetend/internal/cloud/alarms"
 	"github.com/nodetend/nodetend/internal/cloud/asg"
+	"github.com/nodetend/nodetend/internal/cloud/ec2"
 	"github.com/nodetend/nodetend/internal/cloud/eks"
 	"github.com/nodetend/nodetend/internal/cloud/params"
 	"github.com/nodetend/nodetend/internal/cloud/store"
@@ -23,7 +24,9 @@ import (
 // Reader holds the clients for one stack.
 type Reader struct {
 	Root   string
+	Rights group.Rights
 	Now    func() time.Time
+	EC2    *ec2.Client
 	Params *params.Client
 	EKS    *eks.Client
 	ASG    *asg.Client
@@ -33,7 +36,7 @@ type Reader struct {
 
 // NewReader returns a Reader. With no table, every group is as if never seen.
 func NewReader(cfg aws.Config, root, table string, now func() time.Time) *Reader {
-	r := &Reader{Root: root, Now: now, Params: params.New(cfg), EKS: eks.New(cfg), ASG: asg.New(cfg, now), Alarms: alarms.New(cfg)}
+	r := &Reader{Root: root, Now: now, Params: params.New(cfg), EKS: eks.New(cfg), ASG: asg.New(cfg, now), Alarms: alarms.New(cfg), EC2: ec2.New(cfg)}
 	if table != "" {
 		r.Store = store.New(cfg, table)
 	}
@@ -157,7 +160,7 @@ func (l *Look) Settings(ctx context.Context, ref group.Ref) (settings.Settings, 
 // Snapshot reads a group. The lease is read before the parameters, so that an edit
 // which this look misses will have poked it.
 func (l *Look) Snapshot(ctx context.Context, ref group.Ref) (rules.Snapshot, error) {
-	s := rules.Snapshot{Now: l.Now().UTC(), Ref: ref, Facts: turn.Facts{}}
+	s := rules.Snapshot{Now: l.Now().UTC(), Ref: ref, Rights: l.Rights, Facts: turn.Facts{}}
 	record, err := l.Record(ctx, ref)
 	if err != nil {
 		return s, err
@@ -169,6 +172,6 @@ func (l *Look) Snapshot(ctx context.Context, ref group.Ref) (rules.Snapshot, err
 	if s.Settings, err = l.Settings(ctx, ref); err != nil || ref.IsScope() {
 		return s, err
 	}
-	s.Groups, err = l.lives(ctx, ref, s.State.Subject.Name)
+	s.Groups, err = l.lives(ctx, ref, s.Settings, s.State)
 	return s, err
 }

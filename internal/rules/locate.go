@@ -1,12 +1,14 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
 	"github.com/nodetend/nodetend/internal/group"
 	"github.com/nodetend/nodetend/internal/rules/release"
 	"github.com/nodetend/nodetend/internal/rules/removal"
+	"github.com/nodetend/nodetend/internal/rules/reshape"
 	"github.com/nodetend/nodetend/internal/rules/rollout"
 	"github.com/nodetend/nodetend/internal/rules/surplus"
 	"github.com/nodetend/nodetend/internal/rules/turn"
@@ -20,34 +22,45 @@ const nameTopic = "name/"
 
 // resume turns to the group that running work is about. If that group is gone, so
 // are its nodes and all that we set on them, and the work is dropped.
-func (d *decision) resume(groups []Live) bool {
+func (d *decision) resume(groups []group.Live) bool {
 	if !d.state.Working() {
 		return false
 	}
-	i := slices.IndexFunc(groups, func(l Live) bool { return l.Nodegroup.ARN == d.state.Subject.ARN })
-	if i >= 0 && groups[i].Nodegroup.Status != group.Deleting && groups[i].ASG.Name != "" {
+	i := slices.IndexFunc(groups, func(l group.Live) bool { return l.Nodegroup.ARN == d.state.Subject.ARN })
+	if i >= 0 && !groups[i].Leaving() && groups[i].ASG.Name != "" {
 		d.Group, d.ASG = groups[i].Nodegroup, groups[i].ASG
+		named := d.named(groups)
+		d.sole = len(named) == 1 && named[0].Nodegroup.ARN == d.Group.ARN
 		return true
 	}
 	if d.state.Rollout.Run != nil {
-		d.Tell(group.UpdateFailed, "The node group %s was deleted during its update. Nothing is left to clean up.", d.state.Subject.Name)
+		d.Tell(group.UpdateFailed, "The node group %s was deleted during its update. Nothing is left to clean up.", cmp.Or(d.state.Subject.Name, d.state.Subject.ASG))
 	}
 	// A size call that was accepted is spent; it must not reach a group made in its place.
 	d.state.Edits.Abandon()
-	d.state.Rollout, d.state.Surplus, d.state.Removal = rollout.State{}, surplus.State{}, removal.State{}
+	d.state.Rollout, d.state.Surplus, d.state.Removal, d.state.Reshape = rollout.State{}, surplus.State{}, removal.State{}, reshape.State{}
 	return false
 }
 
+func (d *decision) named(groups []group.Live) []group.Live {
+	return slices.DeleteFunc(slices.Clone(groups), func(l group.Live) bool { return l.Nodegroup.SettingsName() != d.Ref.Name })
+}
+
 // locate turns to the one group that the name means, or says why there is none.
-func (d *decision) locate(groups []Live) (turn.Move, bool) {
+func (d *decision) locate(groups []group.Live) (turn.Move, bool) {
 	defer d.ForgetOthers(nameTopic)
-	var names []string
-	for _, live := range groups {
-		if live.Nodegroup.SettingsName() == d.Ref.Name {
-			names = append(names, live.Nodegroup.Name)
-			d.Group, d.ASG = live.Nodegroup, live.ASG
+	if why := reshape.CheckSelfManaged(d.Turn, d.named(groups)); why != "" {
+		if d.Settings.Unreadable(settings.ASG) == "" {
+			d.Reject(nameTopic, settings.Rejection{Parameter: d.Settings.Source(settings.ASG), Why: why})
 		}
+		return turn.Rest("Nothing is done: %s.", why), false
 	}
+	var names []string
+	for _, live := range d.named(groups) {
+		names = append(names, live.Nodegroup.Name)
+		d.Group, d.ASG = live.Nodegroup, live.ASG
+	}
+	d.sole = len(names) == 1
 	switch {
 	case len(names) == 0:
 		return d.unknown(groups), false
@@ -61,11 +74,12 @@ func (d *decision) locate(groups []Live) (turn.Move, bool) {
 	case d.ASG.Name == "":
 		return turn.Rest("Nothing is done, because the group is %s and has no Auto Scaling group.", d.Group.Status), false
 	}
+	d.state.Subject = subjectOf(d.Group)
 	return turn.Move{}, true
 }
 
 // unknown tells of parameters that reach no group, and forgets a group that has neither.
-func (d *decision) unknown(groups []Live) turn.Move {
+func (d *decision) unknown(groups []group.Live) turn.Move {
 	why := fmt.Sprintf("the cluster %s has no node group %s; expected a node group's name, or the value of its %s tag", d.Ref.Cluster, d.Ref.Name, group.NameTag)
 	for _, live := range groups {
 		if live.Nodegroup.Name == d.Ref.Name {

@@ -8,16 +8,11 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/rules/removal"
 	"github.com/nodetend/nodetend/internal/rules/rollout"
 	"github.com/nodetend/nodetend/internal/rules/turn"
 	"github.com/nodetend/nodetend/internal/settings"
 )
-
-// Live is a node group with its ASG, which was read after it.
-type Live struct {
-	Nodegroup group.Nodegroup
-	ASG       group.ASG
-}
 
 // Snapshot is everything that a decision rests on.
 type Snapshot struct {
@@ -25,9 +20,10 @@ type Snapshot struct {
 	Ref      group.Ref
 	Settings settings.Settings
 	// Groups are those that the name may mean, and the one that running work is about.
-	Groups  []Live
+	Groups  []group.Live
 	State   State
 	Outcome group.Outcome
+	Rights  group.Rights
 	Facts   turn.Facts
 	// FleetSize is how many groups the sweep found, if this is the sweep's look at group.Fleet.
 	FleetSize int
@@ -48,12 +44,14 @@ type decision struct {
 	*turn.Turn
 	state   State
 	outlook rollout.Outlook
+	// sole is set if the name means the group in the Turn, and no other.
+	sole bool
 }
 
 // Next decides what to do for a group, and why. It does not change the snapshot.
 func Next(s Snapshot) Action {
 	d := &decision{state: s.State.Clone()}
-	d.Turn = &turn.Turn{Now: s.Now, Ref: s.Ref, Settings: s.Settings, Outcome: s.Outcome, Facts: s.Facts, Outbox: &d.state.Notified}
+	d.Turn = &turn.Turn{Now: s.Now, Ref: s.Ref, Settings: s.Settings, Outcome: s.Outcome, Rights: s.Rights, Facts: s.Facts, Outbox: &d.state.Notified}
 
 	move := d.decide(s)
 	if d.Question != nil {
@@ -67,9 +65,8 @@ func Next(s Snapshot) Action {
 		move = turn.Move{Step: group.Done, Reason: cmp.Or(move.Reason, "The group is as its settings ask.")}
 		d.Outbox.Forget(group.FailureTopic)
 	}
-	d.state.Subject = Subject{}
-	if d.state.Working() {
-		d.state.Subject = Subject{Name: d.Group.Name, ARN: d.Group.ARN}
+	if !d.state.Working() {
+		d.state.Subject = Subject{}
 	}
 	return Action{Move: move, State: d.state, Shared: d.Shared, Outlook: d.outlook}
 }
@@ -84,6 +81,9 @@ func (d *decision) decide(s Snapshot) turn.Move {
 		return turn.Rest("These are defaults, with no nodes of their own.")
 	}
 
+	if d.state.Reshape.Twin != nil {
+		return d.followReplacement(s.Groups)
+	}
 	if d.resume(s.Groups) {
 		if move := d.finishWork(); move.Chosen() {
 			return move
@@ -110,11 +110,15 @@ func (d *decision) decide(s Snapshot) turn.Move {
 // finishWork sees to whatever is under way, in the order in which it must end.
 func (d *decision) finishWork() turn.Move {
 	search := d.state.Updates.Search(d.Turn, &d.state.Baseline)
-	if move := d.state.Edits.Follow(d.Turn, search); move.Chosen() {
+	if move := d.state.Edits.Follow(d.Turn, &d.state.Removal, search); move.Chosen() {
 		return move
 	}
 	if move := d.followUpdate(search); move.Chosen() {
 		return move
+	}
+	// A drain for an edit goes on in startWork, for as long as the edit stands.
+	if d.state.Removal.Preparing(removal.Edit) && d.sole && d.Settings.Enroll && d.Group.Status.Idle() {
+		return turn.Move{}
 	}
 	return d.state.Removal.Finish(d.Turn)
 }
@@ -134,9 +138,12 @@ func (d *decision) startWork() turn.Move {
 	if move := d.state.Surplus.RestoreMax(d.Turn); move.Chosen() {
 		return move
 	}
-	sizes := d.state.Edits.Apply(d.Turn, d.state.Surplus.Excuses)
+	sizes := d.state.Edits.Apply(d.Turn, &d.state.Removal, d.state.Surplus.Excuses)
 	if sizes.Chosen() {
 		return sizes
+	}
+	if move := d.state.Removal.Finish(d.Turn); move.Chosen() {
+		return move
 	}
 	d.state.Edits.CheckCapacity(d.Turn)
 	// An update's gates take more reads, whose failure must not hold these notices back.

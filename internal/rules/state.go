@@ -8,6 +8,7 @@ import (
 	"github.com/nodetend/nodetend/internal/group"
 	"github.com/nodetend/nodetend/internal/rules/baseline"
 	"github.com/nodetend/nodetend/internal/rules/removal"
+	"github.com/nodetend/nodetend/internal/rules/reshape"
 	"github.com/nodetend/nodetend/internal/rules/rollout"
 	"github.com/nodetend/nodetend/internal/rules/sizing"
 	"github.com/nodetend/nodetend/internal/rules/surplus"
@@ -22,6 +23,7 @@ type State struct {
 	Rollout  rollout.State
 	Surplus  surplus.State
 	Removal  removal.State
+	Reshape  reshape.State
 	Updates  turn.Ledger
 	Notified group.Outbox
 	Subject  Subject
@@ -31,7 +33,8 @@ type State struct {
 func (s *State) parts() map[string]any {
 	return map[string]any{
 		"baseline": &s.Baseline, "edits": &s.Edits, "rollout": &s.Rollout, "surplus": &s.Surplus,
-		"removal": &s.Removal, "updates": &s.Updates, "notified": &s.Notified, "subject": &s.Subject,
+		"removal": &s.Removal, "reshape": &s.Reshape,
+		"updates": &s.Updates, "notified": &s.Notified, "subject": &s.Subject,
 	}
 }
 
@@ -40,11 +43,20 @@ func (s *State) parts() map[string]any {
 type Subject struct {
 	Name string `json:"name,omitempty"`
 	ARN  string `json:"arn,omitempty"`
+	// ASG is set for a self-managed group.
+	ASG string `json:"asg,omitempty"`
+}
+
+func subjectOf(nodegroup group.Nodegroup) Subject {
+	if nodegroup.SelfManaged {
+		return Subject{ARN: nodegroup.ARN, ASG: nodegroup.ASG}
+	}
+	return Subject{Name: nodegroup.Name, ARN: nodegroup.ARN}
 }
 
 // Working reports whether something has been started and not finished.
 func (s *State) Working() bool {
-	return s.Edits.Sending != nil || s.Rollout.Run != nil || s.Removal.Active()
+	return s.Edits.Sending != nil || s.Rollout.Run != nil || s.Removal.Active() || s.Reshape.Twin != nil
 }
 
 // Part is where to decode an item. One from a later release is decoded into nowhere.

@@ -2,24 +2,82 @@ package rules
 
 import (
 	"cmp"
+	"fmt"
+	"time"
 
 	"github.com/nodetend/nodetend/internal/group"
 	"github.com/nodetend/nodetend/internal/rules/baseline"
+	"github.com/nodetend/nodetend/internal/rules/reshape"
+	"github.com/nodetend/nodetend/internal/rules/rollout"
 	"github.com/nodetend/nodetend/internal/rules/surplus"
 	"github.com/nodetend/nodetend/internal/rules/turn"
 )
 
-// startUpdate takes the baseline in the same breath as it orders our own update.
-func (d *decision) startUpdate() (move turn.Move) {
-	move, d.outlook = d.state.Rollout.Start(d.Turn, &d.state.Baseline)
-	if move.Step == group.Upgrade {
-		d.state.Surplus.Watch = surplus.NewWatch(d.Turn, new(baseline.ShapeOf(d.ASG)), true)
+// startUpdate takes the release that is due or, failing that, a new instance type or image.
+func (d *decision) startUpdate() turn.Move {
+	defer d.ForgetOthers(rollout.Topic)
+	runs, shapes := &d.state.Rollout, &d.state.Reshape
+	outlook := reshape.CheckReplace(d.Turn, runs.Due(d.Turn, &d.state.Baseline))
+	var wanted reshape.Wanted
+	if !outlook.Ready() {
+		forShape, shape := shapes.Due(d.Turn)
+		if shape = runs.Gate(d.Turn, reshape.CheckReplace(d.Turn, shape)); shape.Ready() || outlook.Next == "" && shape.String() != "" {
+			wanted, outlook = forShape, shape
+		}
+	}
+	move, outlook := runs.Admit(d.Turn, outlook)
+	if d.outlook = outlook; move.Chosen() {
+		return move
+	}
+	if !outlook.Ready() {
+		return turn.Rest("%v", outlook)
+	}
+
+	change := outlook.Change
+	move, err := shapes.Version(d.Turn, wanted, &change)
+	switch {
+	case err != nil:
+		runs.Fail(d.Turn, change, fmt.Sprintf("EC2 refused the launch template version for %s: %v.", change.To, err))
+		return turn.Move{}
+	case move.Chosen():
+		return move
+	case change.Method == rollout.Replace:
+		return runs.Begin(d.Turn, change, shapes.BeginReplacement(d.Turn, change))
+	case change.Method == rollout.Recycle:
+		return runs.Begin(d.Turn, change, shapes.BeginRecycle(d.Turn, change))
+	}
+	// The baseline is taken in the same breath as the order.
+	d.state.Surplus.Watch = surplus.NewWatch(d.Turn, new(baseline.ShapeOf(d.ASG)), true)
+	return runs.Begin(d.Turn, change, rollout.UpdateInPlace(d.Turn, change))
+}
+
+// followReplacement is all that is done for a name while it means a group and its twin.
+func (d *decision) followReplacement(groups []group.Live) turn.Move {
+	var old, twin group.Live
+	for _, live := range groups {
+		if live.Nodegroup.ARN == d.state.Subject.ARN {
+			old = live
+		} else if live.Nodegroup.Name == d.state.Reshape.Twin.Name {
+			twin = live
+		}
+	}
+	d.Group, d.ASG = old.Nodegroup, old.ASG
+	if d.Settings.Enroll {
+		d.state.Edits.Defer(d.Turn, "the group is being replaced")
+	}
+	move := d.state.Reshape.Replace(d.Turn, &d.state.Rollout, &d.state.Removal, &d.state.Baseline, old, twin)
+	if d.state.Reshape.Twin == nil && !move.Chosen() {
+		return turn.Wait(group.WaitForEKS, time.Second, "the name means one group again")
 	}
 	return move
 }
 
 // followUpdate sees a version update, ours or someone else's, to its end.
 func (d *decision) followUpdate(search turn.Search) turn.Move {
+	if run := d.state.Rollout.Run; run != nil && run.Method == rollout.Recycle {
+		d.state.Edits.Defer(d.Turn, "the group's nodes are being replaced")
+		return d.state.Reshape.Recycle(d.Turn, &d.state.Rollout, &d.state.Removal)
+	}
 	if move := d.state.Rollout.Identify(d.Turn, search); move.Chosen() {
 		return move
 	}
@@ -44,7 +102,7 @@ func (d *decision) followUpdate(search turn.Search) turn.Move {
 	}
 	failed := update.Failure != ""
 	if !failed {
-		d.state.Baseline.Ran(baseline.Stint{Release: cmp.Or(run.To, d.Group.Release), Began: run.At, Since: d.Now, Outside: !run.Ours})
+		d.state.Baseline.Ran(baseline.Stint{Release: cmp.Or(run.Release, d.Group.Release), Began: run.At, Since: d.Now, Outside: !run.Ours})
 	}
 	d.state.Rollout.End(d.Turn, update, d.state.Surplus.End(d.Turn, failed))
 	// Even an update that changed nothing visible outdates the baseline from before it.

@@ -88,6 +88,8 @@ func fault(root string, p Parameter) string {
 		return "expected a plain String holding " + definition.Expects
 	case Clean(p.Value) == "" || !definition.read(&Values{}, Clean(p.Value)):
 		return "expected " + definition.Expects
+	case definition.Name == Strategy && owner.IsScope() && strings.EqualFold(Clean(p.Value), StrategyReplace):
+		return "expected default or minimal, since replace can't be a default"
 	}
 	return ""
 }

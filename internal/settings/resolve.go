@@ -128,3 +128,15 @@ func (s Settings) Stopped() string {
 	}
 	return ""
 }
+
+// CannotRemove says why no node may be removed, or "".
+func (s Settings) CannotRemove() string {
+	name := s.Unreadable(Drain)
+	if s.Drain {
+		name = s.Unreadable(DrainTimeout)
+	}
+	if name != "" {
+		return "the setting " + string(name) + " can't be read"
+	}
+	return ""
+}

@@ -31,6 +31,12 @@ const (
 	MaxUnavailable Name = "max-unavailable"
 	Strategy       Name = "strategy"
 	Shrink         Name = "shrink"
+	Drain          Name = "drain"
+	DrainTimeout   Name = "drain-timeout"
+	Image          Name = "image"
+	InstanceType   Name = "instance-type"
+	ASG            Name = "asg"
+	Recycle        Name = "recycle"
 	Paused         Name = "paused"
 	DryRun         Name = "dry-run"
 )
@@ -42,6 +48,7 @@ const (
 
 	StrategyDefault = "default"
 	StrategyMinimal = "minimal"
+	StrategyReplace = "replace"
 
 	ShrinkOwn         = "own"
 	ShrinkOn          = "on"
@@ -69,6 +76,13 @@ type Values struct {
 	MaxUnavailable *group.Unavailable
 	Strategy       string
 	Shrink         string
+	Drain          bool
+	DrainTimeout   time.Duration
+
+	Image         string
+	InstanceTypes []string
+	ASG           string
+	Recycle       bool
 
 	Paused, DryRun bool
 }
@@ -134,14 +148,26 @@ var Table = []Definition{
 		func(v *Values, text string) bool { return readBetween(&v.Concurrency, text, 1, 100) }},
 	{MaxUnavailable, AnyLevel, "", "a number from 1 to 100, or a percentage such as 33%", "Nodes replaced at once; set on the group before an update.",
 		readUnavailable},
-	{Strategy, AnyLevel, "", "default or minimal", "How nodes are replaced; set on the group before an update.",
+	{Strategy, AnyLevel, "", "default, minimal, or for one group replace", "How nodes are replaced: one of EKS's strategies, set before an update, or by a twin group.",
 		func(v *Values, text string) bool {
-			return readKeyword(&v.Strategy, text, StrategyDefault, StrategyMinimal)
+			return readKeyword(&v.Strategy, text, StrategyDefault, StrategyMinimal, StrategyReplace)
 		}},
 	{Shrink, AnyLevel, ShrinkOwn, "own, on, after-update or off", "Whose updates lose their surplus nodes in one step.",
 		func(v *Values, text string) bool {
 			return readKeyword(&v.Shrink, text, ShrinkOwn, ShrinkOn, ShrinkAfterUpdate, ShrinkOff)
 		}},
+	{Drain, AnyLevel, "off", expectsSwitch, "Drain nodes through the Kubernetes API before removing them.",
+		func(v *Values, text string) bool { return readSwitch(&v.Drain, text) }},
+	{DrainTimeout, AnyLevel, "15m", expectsDuration, "How long a drain may take before it is undone.",
+		func(v *Values, text string) bool { return readDuration(&v.DrainTimeout, text) }},
+	{Image, GroupOnly, "", "an AMI id such as ami-0a1b2c3d4e5f60718", "The image of a custom-AMI or self-managed group.",
+		readImage},
+	{InstanceType, GroupOnly, "", "up to 20 instance types such as m6i.large, separated by commas", "The group's instance types.",
+		readInstanceTypes},
+	{ASG, GroupOnly, "", "the name of an Auto Scaling group", "Marks a self-managed group, and names its Auto Scaling group.",
+		readASG},
+	{Recycle, AnyLevel, "off", expectsSwitch, "Replace a self-managed group's outdated instances.",
+		func(v *Values, text string) bool { return readSwitch(&v.Recycle, text) }},
 	{Paused, AddsUp, "off", expectsSwitch, "Start nothing new; running work is seen to its end.",
 		func(v *Values, text string) bool { return readStop(&v.Paused, text) }},
 	{DryRun, AddsUp, "off", expectsSwitch, "Decide and notify, but change nothing.",

@@ -137,11 +137,36 @@ func readAfter(v *Values, text string) bool {
 }
 
 func readAlarms(v *Values, text string) bool {
-	const longestName = 255
 	v.Alarms = Items(text, ',')
-	return len(v.Alarms) <= longestList && !slices.ContainsFunc(v.Alarms, func(name string) bool {
-		return len(name) > longestName || strings.ContainsFunc(name, unicode.IsControl)
-	})
+	return len(v.Alarms) <= longestList && !slices.ContainsFunc(v.Alarms, func(name string) bool { return !isName(name) })
+}
+
+var (
+	imageID      = regexp.MustCompile(`^ami-([0-9a-f]{8}|[0-9a-f]{17})$`)
+	instanceType = regexp.MustCompile(`^[a-z][a-z0-9-]{0,30}\.[a-z0-9-]{1,20}$`)
+)
+
+func readImage(v *Values, text string) bool {
+	v.Image = strings.ToLower(text)
+	return imageID.MatchString(v.Image)
+}
+
+func readInstanceTypes(v *Values, text string) bool {
+	const most = 20
+	v.InstanceTypes = Items(strings.ToLower(text), ',')
+	return len(v.InstanceTypes) > 0 && len(v.InstanceTypes) <= most &&
+		!slices.ContainsFunc(v.InstanceTypes, func(name string) bool { return !instanceType.MatchString(name) })
+}
+
+func readASG(v *Values, text string) bool {
+	v.ASG = text
+	return isName(text) && !strings.Contains(text, ":")
+}
+
+// isName reports whether CloudWatch and Auto Scaling could have something by this name.
+func isName(text string) bool {
+	const longest = 255
+	return len(text) <= longest && !strings.ContainsFunc(text, unicode.IsControl)
 }
 
 var leadingDays = regexp.MustCompile(`^(\d{1,3}(?:\.\d+)?)d`)

@@ -34,11 +34,15 @@ func Actor(rt Runtime, acts Acts) lambda.Handler {
 		if err != nil || !holds {
 			return stale("the execution does not hold the lease"), err
 		}
-		live, err := asgs.Describe(ctx, p.Order.ASG)
+		// A twin that could not be created may have no ASG.
+		var live group.ASG
+		if p.Order.ASG != "" {
+			live, err = asgs.Describe(ctx, p.Order.ASG)
+		}
 		switch {
 		case err != nil:
 			return group.Outcome{}, err
-		case live.Name == "" || !p.Order.Fits(live):
+		case live.Name != p.Order.ASG || !p.Order.Fits(live):
 			return stale("the Auto Scaling group has changed since the decision"), nil
 		case rt.Now().After(p.Order.Expires):
 			return stale("the decision is too old to act on"), nil

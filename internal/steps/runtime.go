@@ -13,6 +13,8 @@ import (
 	"github.com/aws/aws-lambda-go/lambdacontext"
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/config"
+
+	"github.com/nodetend/nodetend/internal/group"
 )
 
 // Runtime is everything that a handler takes from outside. Lambda supplies one
@@ -34,6 +36,12 @@ func (rt Runtime) Table() string { return rt.Getenv("NODETEND_TABLE") }
 
 // Topic is the ARN of the topic for notices that need a person.
 func (rt Runtime) Topic() string { return rt.Getenv("NODETEND_TOPIC") }
+
+// Rights are what the stack's Allow parameters grant.
+func (rt Runtime) Rights() group.Rights {
+	allowed := func(name string) bool { return rt.Getenv("NODETEND_ALLOW_"+name) == "true" }
+	return group.Rights{LaunchTemplates: allowed("LAUNCH_TEMPLATES"), SelfManaged: allowed("SELF_MANAGED"), Replace: allowed("REPLACE")}
+}
 
 // Start runs a handler on Lambda, and never returns.
 func Start(build func(Runtime) lambda.Handler) {

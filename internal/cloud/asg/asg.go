@@ -17,12 +17,6 @@ import (
 	"github.com/nodetend/nodetend/internal/group"
 )
 
-// The tags by which EKS marks a managed group's ASG.
-const (
-	ClusterTag   = "eks:cluster-name"
-	NodegroupTag = "eks:nodegroup-name"
-)
-
 // Client calls Auto Scaling.
 type Client struct {
 	api *autoscaling.Client
@@ -45,9 +39,9 @@ func (c *Client) Describe(ctx context.Context, name string) (group.ASG, error) {
 
 // Managed reads the ASGs of one cluster's managed groups, or of every cluster's if cluster is "".
 func (c *Client) Managed(ctx context.Context, cluster string) ([]group.ASG, error) {
-	filter := types.Filter{Name: new("tag-key"), Values: []string{NodegroupTag}}
+	filter := types.Filter{Name: new("tag-key"), Values: []string{group.NodegroupTag}}
 	if cluster != "" {
-		filter = types.Filter{Name: new("tag:" + ClusterTag), Values: []string{cluster}}
+		filter = types.Filter{Name: new("tag:" + group.ClusterTag), Values: []string{cluster}}
 	}
 	return c.describe(ctx, &autoscaling.DescribeAutoScalingGroupsInput{Filters: []types.Filter{filter}})
 }
@@ -71,10 +65,17 @@ func asgOf(g types.AutoScalingGroup, at time.Time) group.ASG {
 	asg := group.ASG{
 		Name:     aws.ToString(g.AutoScalingGroupName),
 		Sizes:    group.Sizes{Min: int(aws.ToInt32(g.MinSize)), Desired: int(aws.ToInt32(g.DesiredCapacity)), Max: int(aws.ToInt32(g.MaxSize))},
-		Template: templateOf(g.LaunchTemplate), Zones: len(g.AvailabilityZones), Tags: map[string]string{}, ReadAt: at,
+		Template: templateOf(g.LaunchTemplate, g.LaunchConfigurationName), Zones: len(g.AvailabilityZones),
+		Tags: map[string]string{}, ReadAt: at, Created: aws.ToTime(g.CreatedTime).UTC(),
+		Weighted: cmp.Or(aws.ToString(g.DesiredCapacityType), "units") != "units",
 	}
 	if policy := g.MixedInstancesPolicy; policy != nil && policy.LaunchTemplate != nil {
-		asg.Template = templateOf(policy.LaunchTemplate.LaunchTemplateSpecification)
+		asg.Template = templateOf(policy.LaunchTemplate.LaunchTemplateSpecification, nil)
+		for _, override := range policy.LaunchTemplate.Overrides {
+			asg.Types = append(asg.Types, aws.ToString(override.InstanceType))
+			asg.Weighted = asg.Weighted || cmp.Or(aws.ToString(override.WeightedCapacity), "1") != "1"
+			asg.Varied = asg.Varied || override.InstanceType == nil || override.LaunchTemplateSpecification != nil
+		}
 	}
 	if g.Operator != nil {
 		asg.Operator = aws.ToString(g.Operator.Principal)
@@ -85,18 +86,18 @@ func asgOf(g types.AutoScalingGroup, at time.Time) group.ASG {
 	for _, i := range g.Instances {
 		asg.Instances = append(asg.Instances, group.Instance{
 			ID: aws.ToString(i.InstanceId), Zone: aws.ToString(i.AvailabilityZone), Lifecycle: string(i.LifecycleState),
-			Template: templateOf(i.LaunchTemplate), Protected: aws.ToBool(i.ProtectedFromScaleIn),
+			Type: aws.ToString(i.InstanceType), Template: templateOf(i.LaunchTemplate, i.LaunchConfigurationName), Protected: aws.ToBool(i.ProtectedFromScaleIn),
 		})
 	}
 	slices.SortFunc(asg.Instances, func(a, b group.Instance) int { return cmp.Compare(a.ID, b.ID) })
 	return asg
 }
 
-func templateOf(spec *types.LaunchTemplateSpecification) group.Template {
+func templateOf(spec *types.LaunchTemplateSpecification, configuration *string) group.Template {
 	if spec == nil {
-		return group.Template{}
+		return group.Template{Version: aws.ToString(configuration)}
 	}
-	return group.Template{ID: aws.ToString(spec.LaunchTemplateId), Version: aws.ToString(spec.Version)}
+	return group.Template{ID: aws.ToString(spec.LaunchTemplateId), Version: cmp.Or(aws.ToString(spec.Version), "$Default")}
 }
 
 // Activities reads an ASG's recent history, newest first.
@@ -111,7 +112,7 @@ func (c *Client) Activities(ctx context.Context, name string) ([]group.Activity,
 			return nil, fmt.Errorf("reading the activities of %s: %w", name, err)
 		}
 		for _, a := range page.Activities {
-			activity := group.Activity{Started: aws.ToTime(a.StartTime)}
+			activity := group.Activity{Started: aws.ToTime(a.StartTime), Asked: sizesIn(aws.ToString(a.Cause))}
 			if a.StatusCode == types.ScalingActivityStatusCodeFailed {
 				activity.Failure = group.Clause(aws.ToString(a.StatusMessage)) + "."
 			} else if id, ok := strings.CutPrefix(aws.ToString(a.Description), "Launching a new EC2 instance: "); ok {
@@ -121,4 +122,14 @@ func (c *Client) Activities(ctx context.Context, name string) ([]group.Activity,
 		}
 	}
 	return activities, nil
+}
+
+// sizesIn finds the sizes in the cause of an activity that an UpdateAutoScalingGroup call set off.
+func sizesIn(cause string) *group.Sizes {
+	_, rest, _ := strings.Cut(cause, "update of AutoScalingGroup constraints to ")
+	var sizes group.Sizes
+	if _, err := fmt.Sscanf(rest, "min: %d, max: %d, desired: %d", &sizes.Min, &sizes.Max, &sizes.Desired); err != nil {
+		return nil
+	}
+	return &sizes
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
+	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
 
 	"github.com/nodetend/nodetend/internal/cloud"
 	"github.com/nodetend/nodetend/internal/group"
@@ -46,4 +47,27 @@ func (c *Client) SetProtection(ctx context.Context, name string, ids []string, p
 		}
 	}
 	return nil
+}
+
+// UseTemplate points an ASG at the order's launch template version, and its mixed-instances
+// policy at the order's types if it gives any. The rest of the policy is sent back as it is.
+func (c *Client) UseTemplate(ctx context.Context, order group.Order) (group.Outcome, error) {
+	out, err := c.api.DescribeAutoScalingGroups(ctx, &autoscaling.DescribeAutoScalingGroupsInput{AutoScalingGroupNames: []string{order.ASG}})
+	if err != nil || len(out.AutoScalingGroups) == 0 {
+		return group.Outcome{Result: group.Stale}, err
+	}
+	spec := &types.LaunchTemplateSpecification{LaunchTemplateId: &order.Template.ID, Version: &order.Template.Version}
+	in := &autoscaling.UpdateAutoScalingGroupInput{AutoScalingGroupName: &order.ASG, LaunchTemplate: spec}
+	if policy := out.AutoScalingGroups[0].MixedInstancesPolicy; policy != nil && policy.LaunchTemplate != nil {
+		in.LaunchTemplate, in.MixedInstancesPolicy = nil, policy
+		policy.LaunchTemplate.LaunchTemplateSpecification = spec
+		if len(order.Types) > 0 {
+			policy.LaunchTemplate.Overrides = nil
+		}
+		for _, name := range order.Types {
+			policy.LaunchTemplate.Overrides = append(policy.LaunchTemplate.Overrides, types.LaunchTemplateOverrides{InstanceType: &name})
+		}
+	}
+	_, err = c.api.UpdateAutoScalingGroup(ctx, in, once)
+	return cloud.Outcome("", err)
 }

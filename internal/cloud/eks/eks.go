@@ -71,7 +71,10 @@ func nodegroupOf(n *types.Nodegroup) group.Nodegroup {
 	nodegroup := group.Nodegroup{
 		Name: aws.ToString(n.NodegroupName), ARN: aws.ToString(n.NodegroupArn), Status: group.Status(n.Status),
 		Kubernetes: aws.ToString(n.Version), AMIType: string(n.AmiType), Release: aws.ToString(n.ReleaseVersion),
-		Pace: group.Pace{Unavailable: group.Unavailable{Nodes: 1}}, Tags: n.Tags,
+		Pace: group.Pace{Unavailable: group.Unavailable{Nodes: 1}}, Tags: n.Tags, Types: n.InstanceTypes,
+	}
+	if template := n.LaunchTemplate; template != nil {
+		nodegroup.Template = group.Template{ID: aws.ToString(template.Id), Version: aws.ToString(template.Version)}
 	}
 	if n.Resources != nil && len(n.Resources.AutoScalingGroups) > 0 {
 		nodegroup.ASG = aws.ToString(n.Resources.AutoScalingGroups[0].Name)

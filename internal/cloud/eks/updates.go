@@ -67,7 +67,7 @@ func updateOf(u *types.Update) group.Update {
 		}
 		return nil
 	}
-	update.Release = params[types.UpdateParamTypeReleaseVersion]
+	update.Release, update.TemplateVersion = params[types.UpdateParamTypeReleaseVersion], params[types.UpdateParamTypeLaunchTemplateVersion]
 	update.Resize = group.Resize{Min: size(types.UpdateParamTypeMinSize), Desired: size(types.UpdateParamTypeDesiredSize), Max: size(types.UpdateParamTypeMaxSize)}
 	update.Paces = size(types.UpdateParamTypeMaxUnavailable) != nil || size(types.UpdateParamTypeMaxUnavailablePercentage) != nil
 	return update
@@ -110,7 +110,7 @@ func (c *Client) configure(ctx context.Context, cluster string, order group.Orde
 func (c *Client) Upgrade(ctx context.Context, cluster string, order group.Order) (group.Outcome, error) {
 	out, err := c.api.UpdateNodegroupVersion(ctx, &eks.UpdateNodegroupVersionInput{
 		ClusterName: &cluster, NodegroupName: &order.Nodegroup, ClientRequestToken: &order.Token,
-		ReleaseVersion: &order.Release, Version: &order.Kubernetes,
+		ReleaseVersion: cloud.Optional(order.Release), Version: cloud.Optional(order.Kubernetes), LaunchTemplate: specificationOf(order.Template),
 	}, once)
 	if err != nil {
 		return cloud.Outcome("", err)

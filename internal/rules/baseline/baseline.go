@@ -22,12 +22,7 @@ type Shape struct {
 
 // ShapeOf reads the shape of an idle ASG.
 func ShapeOf(asg group.ASG) Shape {
-	var zones []string
-	for _, instance := range asg.Members() {
-		zones = append(zones, instance.Zone)
-	}
-	slices.Sort(zones)
-	return Shape{ASG: asg.Name, Sizes: asg.Sizes, Template: asg.Template, Zones: slices.Compact(zones)}
+	return Shape{ASG: asg.Name, Sizes: asg.Sizes, Template: asg.Template, Zones: asg.Occupied()}
 }
 
 func (s Shape) equal(other Shape) bool {

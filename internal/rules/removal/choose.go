@@ -1,5 +1,5 @@
 // Package removal is the one way in which nodetend removes nodes: choose them,
-// protect the rest, lower the size, and take the protection off again.
+// protect the rest, drain the chosen if asked to, lower the size, and take the protection off again.
 package removal
 
 import (
@@ -22,14 +22,19 @@ type Plan struct {
 // Candidate is a node in service, with what counts for or against removing it.
 type Candidate struct {
 	ID, Zone string
-	Held     string // why it must stay, if it must
-	Chosen   bool   // by an earlier plan, so work on it may have begun
+	Held     string          // why it must stay, if it must
+	Exempt   bool            // it is not what the removal is about
+	Chosen   bool            // by an earlier plan, so work on it may have begun
+	Load     group.Resources // of the pods that would have to move
 	Launched time.Time
 }
 
-// before orders candidates by how gladly they are removed.
+func (c Candidate) free() bool { return c.Held == "" && !c.Exempt }
+
+// before orders candidates by how gladly they are removed: the emptiest, then the newest.
 func before(a, b Candidate) int {
-	return cmp.Or(first(a.Chosen, b.Chosen), b.Launched.Compare(a.Launched), cmp.Compare(a.ID, b.ID))
+	return cmp.Or(first(a.Chosen, b.Chosen), cmp.Compare(a.Load.Pods, b.Load.Pods), cmp.Compare(a.Load.MilliCPU, b.Load.MilliCPU),
+		b.Launched.Compare(a.Launched), cmp.Compare(a.ID, b.ID))
 }
 
 // first orders true before false.
@@ -57,7 +62,7 @@ func Choose(candidates []Candidate, target group.Sizes, home []string) (Plan, er
 	plan := Plan{Target: target}
 	for len(candidates)-len(plan.Remove) > target.Desired {
 		free := slices.DeleteFunc(slices.Concat(slices.Collect(maps.Values(zones))...), func(c Candidate) bool {
-			return c.Held != "" || lastAtHome(c) && target.Desired >= len(home)
+			return !c.free() || lastAtHome(c) && target.Desired >= len(home)
 		})
 		if len(free) == 0 {
 			return Plan{}, tooFew(candidates, len(plan.Remove), target)
@@ -81,7 +86,7 @@ func Choose(candidates []Candidate, target group.Sizes, home []string) (Plan, er
 func tooFew(candidates []Candidate, found int, target group.Sizes) error {
 	var held []string
 	for _, c := range candidates {
-		if c.Held != "" {
+		if c.Held != "" && !c.Exempt {
 			held = append(held, fmt.Sprintf("%s (%s)", c.ID, c.Held))
 		}
 	}

@@ -12,36 +12,6 @@ import (
 	"github.com/nodetend/nodetend/internal/settings"
 )
 
-// Outlook is what a group would be updated to, and what stands in the way.
-type Outlook struct {
-	Next  string    `json:"next,omitempty"`
-	Hold  string    `json:"hold,omitempty"`
-	Until time.Time `json:"until,omitzero"` // when the hold ends, if time alone ends it
-
-	// rollback skips the gates that would delay going back to a pinned release.
-	rollback bool
-}
-
-func hold(next string, until time.Time, format string, args ...any) Outlook {
-	return Outlook{Next: next, Hold: fmt.Sprintf(format, args...), Until: until}
-}
-
-func (o Outlook) ready() bool { return o.Next != "" && o.Hold == "" }
-
-func (o Outlook) String() string {
-	switch {
-	case o.Next == "" && o.Hold == "":
-		return ""
-	case o.Next == "":
-		return "No update: " + o.Hold + "."
-	case o.Hold == "":
-		return o.Next + " is next."
-	case o.Until.IsZero():
-		return fmt.Sprintf("%s waits: %s.", o.Next, o.Hold)
-	}
-	return fmt.Sprintf("%s waits until %s: %s.", o.Next, group.Clock(o.Until), o.Hold)
-}
-
 // chooser works out the next release of one group.
 type chooser struct {
 	*turn.Turn
@@ -61,7 +31,7 @@ func (s *State) choose(t *turn.Turn, record *baseline.Record, recheck bool) Outl
 	case pin == settings.ReleaseOff:
 		return Outlook{}
 	case c.channel.AMIType == release.Custom:
-		return c.reject(fmt.Sprintf("%v has a custom AMI, for which AWS publishes no releases; expected off", t.Ref))
+		return c.reject(fmt.Sprintf("%v has a custom AMI, for which AWS publishes no releases; expected off, with new AMI ids written to image", t.Ref))
 	case c.family == "":
 		return c.reject(fmt.Sprintf("nodetend does not know where releases of %s are published; expected off", c.channel.AMIType))
 	case pin != settings.ReleaseLatest && !c.family.Spells(pin):
@@ -73,10 +43,18 @@ func (s *State) choose(t *turn.Turn, record *baseline.Record, recheck bool) Outl
 	if why := c.conflict(record); why != "" {
 		return Outlook{Hold: why}
 	}
+	var outlook Outlook
 	if pin == settings.ReleaseLatest {
-		return c.latest(recheck)
+		outlook = c.latest(recheck)
+	} else {
+		outlook = c.pinned(pin, s.tries(goal(t, pin)).Failed == 0)
 	}
-	return c.pinned(pin, s.Tries.at(goal(t, pin)).Failed == 0)
+	change := &outlook.Change
+	change.From, change.To, change.Release, change.Goal = t.Group.Release, outlook.Next, outlook.Next, goal(t, outlook.Next)
+	if t.Settings.Strategy == settings.StrategyReplace {
+		change.Method = Replace
+	}
+	return outlook
 }
 
 // goal changes with the release and with each edit of the setting, which grants new tries.
@@ -86,7 +64,7 @@ func goal(t *turn.Turn, name string) string {
 }
 
 func (c chooser) reject(why string) Outlook {
-	c.Reject(topic, settings.Rejection{Parameter: c.source, Why: why})
+	c.Reject(Topic, settings.Rejection{Parameter: c.source, Why: why})
 	return Outlook{Hold: why}
 }
 
@@ -102,7 +80,7 @@ func (c chooser) conflict(record *baseline.Record) string {
 		return ""
 	}
 	why := fmt.Sprintf("someone else moved the group from %s to %s, and it stays there until %s is written again", before.Release, now.Release, c.source.Name)
-	c.TellOnce(topic+"conflict", why, c.Notice(group.DriftDetected, "The release is set to %s, but %s.", c.Settings.Release, why))
+	c.TellOnce(Topic+"conflict", why, c.Notice(group.DriftDetected, "The release is set to %s, but %s.", c.Settings.Release, why))
 	return why
 }
 
@@ -123,7 +101,7 @@ func (c chooser) latest(recheck bool) Outlook {
 			continue
 		}
 		outlook := c.fitness(candidate, false)
-		if outlook.ready() {
+		if outlook.Ready() {
 			return outlook
 		}
 		if best.Next == "" || !outlook.Until.IsZero() && (best.Until.IsZero() || outlook.Until.Before(best.Until)) {
@@ -144,7 +122,7 @@ func (c chooser) pinned(pin string, firstTry bool) Outlook {
 		if c.Settings.Unreadable(settings.Deny) != "" {
 			return hold(pin, time.Time{}, "the setting deny can't be read")
 		}
-		return Outlook{Next: pin, rollback: true}
+		return Outlook{Next: pin, Change: Change{Rollback: true}}
 	}
 	return c.fitness(c.Releases(c.channel).Find(pin, c.source.Modified), true)
 }
@@ -160,7 +138,7 @@ func (c chooser) fitness(candidate release.Release, pinned bool) Outlook {
 	// Stages come first, so that an alarm is turned into a block while CloudWatch still has it.
 	outlook := c.stages.judge(c.Turn, candidate.Name, pinned)
 	ripe := candidate.Published.Add(c.Settings.MinAge)
-	if c.Settings.MinAge > 0 && c.Now.Before(ripe) && (outlook.ready() || !outlook.Until.IsZero() && ripe.After(outlook.Until)) {
+	if c.Settings.MinAge > 0 && c.Now.Before(ripe) && (outlook.Ready() || !outlook.Until.IsZero() && ripe.After(outlook.Until)) {
 		return hold(candidate.Name, ripe, "it is younger than min-age, %s", group.Span(c.Settings.MinAge))
 	}
 	return outlook

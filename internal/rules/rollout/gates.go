@@ -1,6 +1,7 @@
 package rollout
 
 import (
+	"fmt"
 	"slices"
 	"time"
 
@@ -13,7 +14,7 @@ import (
 func checkAlarms(t *turn.Turn) {
 	for _, name := range t.Settings.Alarms {
 		if !t.Alarm(name).Exists {
-			t.Reject(topic, settings.Rejection{
+			t.Reject(Topic, settings.Rejection{
 				Parameter: t.Settings.Source(settings.Alarms),
 				Why:       "there is no alarm " + group.Quote(name) + "; expected the names of CloudWatch alarms in this account and Region",
 			})
@@ -22,31 +23,34 @@ func checkAlarms(t *turn.Turn) {
 	}
 }
 
-// moment applies the gates that are about when a change may start, whatever it is.
-func moment(t *turn.Turn, outlook Outlook, tries Tries) Outlook {
-	next, never := outlook.Next, time.Time{}
+// Gate applies the gates that are about when a change may start, whatever it is.
+func (s *State) Gate(t *turn.Turn, outlook Outlook) Outlook {
+	var never time.Time
+	tries := s.tries(outlook.Change.Goal)
 	retry := tries.Last.Add(retryAfter)
-	switch name := t.Settings.Unreadable(settings.Concurrency, settings.MaxUnavailable, settings.Strategy); {
+	switch name := t.Settings.Unreadable(settings.Concurrency, settings.MaxUnavailable, settings.Strategy, settings.Drain); {
+	case !outlook.Ready():
+		return outlook
 	case t.Settings.Stopped() != "":
-		return hold(next, never, "%s", t.Settings.Stopped())
+		return outlook.held(never, "%s", t.Settings.Stopped())
 	case name != "":
-		return hold(next, never, "the setting %s can't be read", name)
+		return outlook.held(never, "the setting %s can't be read", name)
 	case tries.Failed >= mostTries:
-		return hold(next, never, "it failed %d times; write the setting again to try anew", tries.Failed)
+		return outlook.held(never, "it failed %d times; write the setting again to try anew", tries.Failed)
 	case t.Now.Before(retry):
-		return hold(next, opening(t.Settings, retry), "try %d of %d failed", tries.Failed, mostTries)
-	case outlook.rollback:
+		return outlook.held(opening(t.Settings, retry), "try %d of %d failed", tries.Failed, mostTries)
+	case outlook.Change.Rollback:
 		return outlook
 	}
 	switch name := t.Settings.Unreadable(settings.Window, settings.Freeze); {
 	case name != "":
-		return hold(next, never, "the setting %s can't be read", name)
+		return outlook.held(never, "the setting %s can't be read", name)
 	case t.Settings.Freezes.Thaws(t.Now).After(t.Now):
-		return hold(next, opening(t.Settings, t.Now), "a freeze is on")
+		return outlook.held(opening(t.Settings, t.Now), "a freeze is on")
 	case !t.Settings.Windows.Open(t.Now):
-		return hold(next, opening(t.Settings, t.Now), "the window is closed")
+		return outlook.held(opening(t.Settings, t.Now), "the window is closed")
 	case t.AlarmTrouble() != "":
-		return hold(next, never, "%s", t.AlarmTrouble())
+		return outlook.held(never, "%s", t.AlarmTrouble())
 	}
 	return outlook
 }
@@ -62,15 +66,13 @@ func opening(s settings.Settings, from time.Time) time.Time {
 	}
 }
 
-// claimSlot takes one of the cluster's update slots, or says who has them.
-func claimSlot(t *turn.Turn, outlook Outlook) Outlook {
-	slots := t.Slots()
-	others := slices.DeleteFunc(slices.Clone(slots.Holders), func(name string) bool { return name == t.Ref.Name })
-	if len(others) >= t.Settings.Concurrency {
-		return hold(outlook.Next, time.Time{}, "concurrency is %d, and the cluster is updating %s", t.Settings.Concurrency, group.List(others))
+// slotsTaken says who has all of the cluster's update slots, or "" if one is free.
+func slotsTaken(t *turn.Turn) string {
+	others := slices.DeleteFunc(slices.Clone(t.Slots().Holders), func(name string) bool { return name == t.Ref.Name })
+	if len(others) < t.Settings.Concurrency {
+		return ""
 	}
-	t.Shared.Slot = &slots.Claims
-	return outlook
+	return fmt.Sprintf("concurrency is %d, and the cluster is updating %s", t.Settings.Concurrency, group.List(others))
 }
 
 // beforeClosing keeps an order from outliving the window. Windows and freezes change on the minute.

@@ -11,41 +11,21 @@ import (
 	"github.com/nodetend/nodetend/internal/rules/turn"
 )
 
-const (
-	mostTries  = 3
-	retryAfter = time.Hour
-)
-
 // State is where a group's updates stand.
 type State struct {
 	// Run holds one of the cluster's update slots for as long as it is set.
-	Run   *Run  `json:"run,omitempty"`
-	Tries Tries `json:"tries,omitzero"`
+	Run   *Run    `json:"run,omitempty"`
+	Tries []Tries `json:"tries,omitempty"`
+	Check Check   `json:"check,omitzero"`
 }
 
 // Run is an update under way, ours or someone else's.
 type Run struct {
 	turn.Call
+	Change
 	Ours bool `json:"ours,omitempty"`
 	// Pacing marks the configuration update that comes before ours.
-	Pacing bool   `json:"pacing,omitempty"`
-	From   string `json:"from,omitempty"`
-	To     string `json:"to,omitempty"`
-	Goal   string `json:"goal,omitempty"` // which Tries it counts against
-}
-
-// Tries counts the failures to reach one goal: a release, under one edit of the setting.
-type Tries struct {
-	Goal   string    `json:"goal"`
-	Failed int       `json:"failed"`
-	Last   time.Time `json:"last"`
-}
-
-func (t Tries) at(goal string) Tries {
-	if t.Goal != goal {
-		return Tries{Goal: goal}
-	}
-	return t
+	Pacing bool `json:"pacing,omitempty"`
 }
 
 // Identify sets Run to the version update that the group is in, with its id, or to nil.
@@ -56,11 +36,11 @@ func (s *State) Identify(t *turn.Turn, search turn.Search) turn.Move {
 		case wait.Chosen():
 			return wait
 		case refusal.Result != "":
-			s.fail(t, fmt.Sprintf("EKS refused to update to %s: %s.", run.To, group.Clause(refusal.Message)))
+			s.Fail(t, run.Change, fmt.Sprintf("EKS refused to update to %s: %s.", run.To, group.Clause(refusal.Message)))
 		case run.ID == "":
 			s.Run = nil
 		case !run.Pacing:
-			t.Tell(group.UpdateStarted, "Updating from %s to %s.", run.From, run.To)
+			s.Started(t)
 		}
 	}
 	if s.Run != nil && s.Run.Pacing {
@@ -73,7 +53,7 @@ func (s *State) Identify(t *turn.Turn, search turn.Search) turn.Move {
 	}
 	update, wait := search(func(u group.Update) bool { return u.Version && u.Running })
 	if update.ID != "" {
-		s.Run = &Run{Call: turn.Call{At: update.Created, ID: update.ID}, From: t.Group.Release, To: update.Release}
+		s.Run = &Run{Call: turn.Call{At: update.Created, ID: update.ID}, Change: Change{From: t.Group.Release, To: update.Release, Release: update.Release}}
 		t.Tell(group.UpdateStarted, "Someone else started an update%s.", s.Run.towards())
 	}
 	return wait
@@ -84,7 +64,10 @@ func (r *Run) made(update group.Update) bool {
 	if r.Pacing {
 		return update.Paces
 	}
-	return update.Version && update.Release == r.To
+	if r.Template.Version != "" {
+		return update.Version && update.TemplateVersion == r.Template.Version
+	}
+	return update.Version && update.Release == r.Release
 }
 
 func (r *Run) towards() string {
@@ -103,7 +86,7 @@ func (s *State) followPacing(t *turn.Turn) turn.Move {
 		return wait
 	}
 	if update.Failure != "" {
-		s.fail(t, fmt.Sprintf("EKS did not apply the update settings: %s.", group.Clause(update.Failure)))
+		s.Fail(t, s.Run.Change, fmt.Sprintf("EKS did not apply the update settings: %s.", group.Clause(update.Failure)))
 	}
 	s.Run = nil
 	return turn.Move{}
@@ -112,18 +95,15 @@ func (s *State) followPacing(t *turn.Turn) turn.Move {
 // End closes a run whose update is over. left is a sentence on the surplus that it left.
 func (s *State) End(t *turn.Turn, update group.Update, left string) {
 	run := s.Run
-	took := group.Span(t.Now.Sub(run.At).Round(time.Second))
-	if update.Failure == "" {
-		t.Tell(group.UpdateFinished, "The update%s finished after %s.%s", run.towards(), took, cmp.Or(left, fmt.Sprintf(" The group is %v.", t.ASG.Sizes)))
-		*s = State{}
-		return
+	switch {
+	case update.Failure == "":
+		s.Succeed(t, cmp.Or(left, fmt.Sprintf(" The group is %v.", t.ASG.Sizes)))
+	case run.Ours:
+		s.Fail(t, run.Change, run.Failure(t, update.Failure)+left+advice(update.Failure))
+	default:
+		t.Tell(group.UpdateFailed, "%s", run.Failure(t, update.Failure)+left+advice(update.Failure))
+		s.Run = nil
 	}
-	// EKS's message often hides the cause, such as a quota, that the ASG's history shows.
-	what := fmt.Sprintf("The update%s failed after %s: %s.", run.towards(), took, group.Clause(update.Failure))
-	if failures := group.Failures(t.Activities(), run.At); len(failures) > 0 {
-		what += " The Auto Scaling group says: " + strings.Join(failures, " ")
-	}
-	s.fail(t, what+left+advice(update.Failure))
 }
 
 func advice(failure string) string {
@@ -136,18 +116,26 @@ func advice(failure string) string {
 	return ""
 }
 
-// fail ends the run, and counts it against the release if it was ours.
-func (s *State) fail(t *turn.Turn, what string) {
-	run := s.Run
-	s.Run = nil
-	if !run.Ours {
-		t.Tell(group.UpdateFailed, "%s", what)
-		return
-	}
-	s.Tries = Tries{Goal: run.Goal, Failed: s.Tries.at(run.Goal).Failed + 1, Last: t.Now}
-	next := "The next is after " + group.Clock(t.Now.Add(retryAfter)) + "."
-	if s.Tries.Failed >= mostTries {
-		next = "There is no other until a newer release, or until the setting is written again."
-	}
-	t.Tell(group.UpdateFailed, "%s That was try %d of %d. %s", what, s.Tries.Failed, mostTries, next)
+// Started tells that our change is under way.
+func (s *State) Started(t *turn.Turn) {
+	t.Tell(group.UpdateStarted, "Updating from %s to %s%s.", s.Run.From, s.Run.To, s.Run.Method.how())
 }
+
+// Succeed ends the run. rest is a sentence on what it left.
+func (s *State) Succeed(t *turn.Turn, rest string) {
+	t.Tell(group.UpdateFinished, "The update%s finished after %s.%s", s.Run.towards(), s.Run.took(t), rest)
+	s.forgetTries(s.Run.Goal)
+	s.Run = nil
+}
+
+// Failure is the first sentence of the notice for a run that has failed.
+func (r *Run) Failure(t *turn.Turn, why string) string {
+	what := fmt.Sprintf("The update%s failed after %s: %s.", r.towards(), r.took(t), group.Clause(why))
+	// The reason often hides the cause, such as a quota, that the ASG's history shows.
+	if failures := group.Failures(t.Activities(), r.At); len(failures) > 0 {
+		what += " The Auto Scaling group says: " + strings.Join(failures, " ")
+	}
+	return what
+}
+
+func (r *Run) took(t *turn.Turn) string { return group.Span(t.Now.Sub(r.At).Round(time.Second)) }

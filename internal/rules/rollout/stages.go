@@ -32,7 +32,7 @@ func readStages(t *turn.Turn, family release.Family) stages {
 		}
 	}
 	if s.fault != "" {
-		t.Reject(topic, settings.Rejection{Parameter: t.Settings.Source(settings.After), Why: s.fault + "; expected groups that can go first"})
+		t.Reject(Topic, settings.Rejection{Parameter: t.Settings.Source(settings.After), Why: s.fault + "; expected groups that can go first"})
 	}
 	return s
 }
@@ -89,7 +89,7 @@ func (s stages) judge(t *turn.Turn, name string, pinned bool) Outlook {
 	if !pinned && len(s.earlier) > 0 {
 		if block, blocked := s.block(t, build); blocked {
 			why := fmt.Sprintf("it is blocked, because the alarm %s fired at %s while %v ran %s", group.Quote(block.Alarm), group.Clock(block.Fired), block.Leader, block.Release)
-			t.TellOnce(topic+"blocked/"+build, why, t.Notice(group.ReleaseBlocked, "%s is not taken: %s. Pin it or run `nodetend unblock %[1]s` to take it all the same.", name, why))
+			t.TellOnce(Topic+"blocked/"+build, why, t.Notice(group.ReleaseBlocked, "%s is not taken: %s. Pin it or run `nodetend unblock %[1]s` to take it all the same.", name, why))
 			return hold(name, time.Time{}, "%s", why)
 		}
 	}

@@ -1,66 +1,145 @@
 package rollout
 
 import (
+	"cmp"
+	"fmt"
+	"time"
+
 	"github.com/nodetend/nodetend/internal/group"
 	"github.com/nodetend/nodetend/internal/rules/baseline"
+	"github.com/nodetend/nodetend/internal/rules/release"
+	"github.com/nodetend/nodetend/internal/rules/removal"
 	"github.com/nodetend/nodetend/internal/rules/turn"
 	"github.com/nodetend/nodetend/internal/settings"
 )
 
-// topic prefixes the lasting conditions that this package tells of.
-const topic = "rollout/"
+// Topic prefixes the lasting conditions that stand in the way of a change.
+const Topic = "rollout/"
 
-// Start decides whether an idle group is updated now.
-func (s *State) Start(t *turn.Turn, record *baseline.Record) (turn.Move, Outlook) {
-	defer t.ForgetOthers(topic)
+// Method is a way of replacing a group's nodes.
+type Method string
+
+// The methods. EKS does the work of the first, and nodetend that of the others.
+const (
+	InPlace Method = ""
+	Replace Method = "replace"
+	Recycle Method = "recycle"
+)
+
+// Change is what a group's nodes are to be replaced with, and how.
+type Change struct {
+	// From and To are for people: a release, instance types or an image.
+	From   string `json:"from,omitempty"`
+	To     string `json:"to,omitempty"`
+	Goal   string `json:"goal,omitempty"` // which Tries it counts against
+	Method Method `json:"method,omitempty"`
+	// Rollback skips the gates that would delay going back to a pinned release.
+	Rollback bool `json:"rollback,omitempty"`
+
+	Release  string         `json:"release,omitempty"`
+	Types    []string       `json:"types,omitempty"`
+	Template group.Template `json:"template,omitzero"`
+}
+
+// Due works out the group's next release, and whether the moment has come for it.
+func (s *State) Due(t *turn.Turn, record *baseline.Record) Outlook {
 	checkAlarms(t)
-	outlook := s.due(t, record, false)
+	outlook := s.Gate(t, s.choose(t, record, false))
 	// The poll may be a quarter of an hour old, and AWS may since have withdrawn the release.
-	if outlook.ready() {
-		outlook = s.due(t, record, true)
+	if outlook.Ready() {
+		outlook = s.Gate(t, s.choose(t, record, true))
 	}
-	if !outlook.ready() {
-		return turn.Rest("%v", outlook), outlook
+	return outlook
+}
+
+// Admit makes the last checks on a change that is due. They cost a look at the cluster.
+func (s *State) Admit(t *turn.Turn, outlook Outlook) (turn.Move, Outlook) {
+	if !outlook.Ready() {
+		s.Check = Check{}
+		return turn.Move{}, outlook
 	}
 	if wait := t.AwaitQuiet(); wait.Chosen() {
 		return wait, outlook
 	}
-	if t.Settings.DryRun {
-		t.TellOnce(topic+"dry-run", outlook.Next, t.Notice(group.DryRun, "The group would be updated from %s to %s.", t.Group.Release, outlook.Next))
-		outlook.Hold = "this is a dry run"
-	} else {
-		outlook = claimSlot(t, outlook)
+	if change := outlook.Change; t.Settings.DryRun {
+		t.TellOnce(Topic+"dry-run", change.To, t.Notice(group.DryRun, "The group would be updated from %s to %s%s.", change.From, change.To, change.Method.how()))
+		return turn.Move{}, outlook.held(time.Time{}, "this is a dry run")
 	}
-	if !outlook.ready() {
-		return turn.Rest("%v", outlook), outlook
+	if why := slotsTaken(t); why != "" {
+		return turn.Move{}, outlook.held(time.Time{}, "%s", why)
 	}
-	return s.begin(t, outlook), outlook
+	if !t.Settings.Drain || len(t.ASG.Members()) == 0 {
+		return turn.Move{}, outlook
+	}
+	move, trouble := s.Check.run(t, outlook.Change)
+	if trouble != "" {
+		t.TellOnce(Topic+"drain", outlook.Next+trouble, t.Notice(group.DrainBlocked, "The update to %s has not been started: %s.", outlook.Next, trouble))
+		outlook = outlook.held(time.Time{}, "%s", trouble)
+	}
+	return move, outlook
 }
 
-func (s *State) due(t *turn.Turn, record *baseline.Record, recheck bool) Outlook {
-	outlook := s.choose(t, record, recheck)
-	if !outlook.ready() {
-		return outlook
-	}
-	return moment(t, outlook, s.Tries.at(goal(t, outlook.Next)))
+func (m Method) how() string {
+	return map[Method]string{Replace: ", by replacing it with a twin", Recycle: ", a batch of nodes at a time"}[m]
 }
 
-func (s *State) begin(t *turn.Turn, outlook Outlook) turn.Move {
-	run := &Run{Ours: true, From: t.Group.Release, To: outlook.Next, Goal: goal(t, outlook.Next)}
-	live := t.ASG.Sizes
-	// With no release EKS would take the newest, and with no version perhaps the cluster's.
-	move := t.Act(group.Upgrade, group.Order{Sizes: &live, Release: run.To, Kubernetes: t.Group.Kubernetes},
-		"release is %s, and the group runs %s: updating to %s", t.Settings.Release, run.From, run.To)
-	if pace := Pace(t.Settings, t.Group.Pace); pace != t.Group.Pace {
-		run.Pacing = true
-		move = t.Act(group.Configure, group.Order{Pace: pace}, "the update to %s is to replace %v at a time", run.To, pace.Unavailable)
+// Check is the last look at whether the group's nodes can be drained at all.
+type Check struct {
+	Asked   removal.Asked `json:"asked,omitzero"`
+	Goal    string        `json:"goal,omitempty"`
+	Until   time.Time     `json:"until,omitzero"`
+	Trouble string        `json:"trouble,omitempty"`
+}
+
+func (c *Check) run(t *turn.Turn, change Change) (turn.Move, string) {
+	// A good answer need only last until the start. A bad one is asked again every third sweep.
+	const goodFor, badFor = 2 * time.Minute, 14 * time.Minute
+	if c.Goal == change.Goal && t.Now.Before(c.Until) {
+		return turn.Move{}, c.Trouble
 	}
-	if !outlook.rollback {
+	inspection, move, err := c.Asked.Inspect(t, group.IDs(t.ASG.Members()), "a budget that allows no eviction would fail the update to "+change.To)
+	if move.Chosen() {
+		return move, c.Trouble
+	}
+	obstacles := inspection.Obstacles
+	for _, node := range inspection.Nodes {
+		// EKS's own drain pays no heed to these, but ours does.
+		if node.Held != "" && change.Method != InPlace {
+			obstacles = append(obstacles, fmt.Sprintf("%s must stay (%s)", node.Instance, node.Held))
+		}
+	}
+	// EKS can drain for a rollback even if we can't reach the cluster.
+	if err != nil && (!change.Rollback || change.Method != InPlace) {
+		obstacles = []string{err.Error()}
+	}
+	*c = Check{Goal: change.Goal, Until: t.Now.Add(goodFor), Trouble: group.Clauses(obstacles[:min(len(obstacles), 10)])}
+	if c.Trouble != "" {
+		c.Until = t.Now.Add(badFor)
+	}
+	return turn.Move{}, c.Trouble
+}
+
+// Begin claims a slot for an admitted change, and gives its first move a deadline.
+func (s *State) Begin(t *turn.Turn, change Change, move turn.Move) turn.Move {
+	if !change.Rollback {
 		move.Order.Expires = beforeClosing(t, move.Order.Expires)
 	}
-	run.Call = turn.Call{Token: move.Order.Token, At: t.Now}
-	s.Run = run
+	t.Shared.Slot = new(t.Slots().Claims)
+	s.Run = &Run{Call: turn.Call{Token: move.Order.Token, At: t.Now}, Change: change, Ours: true, Pacing: move.Step == group.Configure}
 	return move
+}
+
+// UpdateInPlace is the move that hands a change to EKS, or the one that must come before it.
+func UpdateInPlace(t *turn.Turn, change Change) turn.Move {
+	if pace := Pace(t.Settings, t.Group.Pace); pace != t.Group.Pace {
+		return t.Act(group.Configure, group.Order{Pace: pace}, "the update to %s is to replace %v at a time", change.To, pace.Unavailable)
+	}
+	order := group.Order{Sizes: new(t.ASG.Sizes), Template: change.Template}
+	// With no release EKS would take the newest, and with no version perhaps the cluster's.
+	if t.Group.AMIType != release.Custom {
+		order.Release, order.Kubernetes = cmp.Or(change.Release, t.Group.Release), t.Group.Kubernetes
+	}
+	return t.Act(group.Upgrade, order, "the group runs %s, and nothing holds %s back", change.From, change.To)
 }
 
 // Pace is the update configuration that the settings ask for, given the group's own.

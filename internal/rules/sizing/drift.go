@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/rules/removal"
 	"github.com/nodetend/nodetend/internal/rules/turn"
 	"github.com/nodetend/nodetend/internal/settings"
 )
@@ -11,7 +12,7 @@ import (
 const driftTopic = "drift/"
 
 // drift compares the settled bounds with the live ones. Desired is the autoscaler's.
-func (s *State) drift(t *turn.Turn, excused func(max int) bool) turn.Move {
+func (s *State) drift(t *turn.Turn, r *removal.State, excused func(max int) bool) turn.Move {
 	defer t.ForgetOthers(driftTopic)
 	live := t.ASG.Sizes
 	drifted := s.written(t).where(func(e edit) bool {
@@ -41,7 +42,7 @@ func (s *State) drift(t *turn.Turn, excused func(max int) bool) turn.Move {
 	if whyNot != "" || t.Now.Before(s.RetryAt) {
 		return turn.Rest("The group is %v, which has drifted from %v.", live, drifted)
 	}
-	return s.send(t, drifted, call)
+	return s.send(t, r, drifted, call)
 }
 
 // revert returns the call that undoes drift, or why none may be made.
@@ -58,6 +59,9 @@ func revert(t *turn.Turn, drifted edits) (call group.Resize, whyNot string) {
 	call, conflict := Compose(live, drifted.resize())
 	if conflict != nil {
 		return call, conflict.Error()
+	}
+	if removes(t.ASG, call) && t.Settings.CannotRemove() != "" {
+		return call, t.Settings.CannotRemove()
 	}
 	for _, e := range drifted {
 		switch {

@@ -80,7 +80,7 @@ func (s *State) RestoreMax(t *turn.Turn) turn.Move {
 		s.Leftover = nil
 		return turn.Move{}
 	}
-	if result := t.OutcomeOf(left.Token).Result; result == group.Refused || result == group.Invalid {
+	if t.OutcomeOf(left.Token).Denied() {
 		left.RetryAt = t.Now.Add(retryAfter)
 	}
 	if left.Fits == nil || live.Desired > *left.Fits || t.Now.Before(left.RetryAt) ||

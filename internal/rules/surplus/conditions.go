@@ -47,6 +47,8 @@ func (w *Watch) forbidden(t *turn.Turn) string {
 		return "only " + asg.Operator + " may change the Auto Scaling group"
 	case !w.Ours && t.Settings.Stopped() != "":
 		return t.Settings.Stopped()
+	case t.Settings.CannotRemove() != "":
+		return t.Settings.CannotRemove()
 	case t.Fallback() != nil:
 		return fmt.Sprintf("EKS moved the sizes after the shrink of %v, so shrink is treated as after-update until `nodetend unblock --shrink`", t.Fallback().Group)
 	}

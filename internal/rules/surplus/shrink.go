@@ -28,7 +28,7 @@ func (w *Watch) Shrink(t *turn.Turn, r *removal.State, asked int) turn.Move {
 	if w.Unmet = w.forbidden(t); w.Unmet != "" {
 		return r.Finish(t)
 	}
-	if w.Unmet = w.unsettled(t); w.Unmet != "" {
+	if w.Unmet = w.unsettled(t); w.Unmet != "" && r.Overdue(t) == nil {
 		return turn.Move{}
 	}
 
@@ -40,8 +40,11 @@ func (w *Watch) Shrink(t *turn.Turn, r *removal.State, asked int) turn.Move {
 		return r.Finish(t)
 	}
 	w.Unmet = "EKS ended the update before the chosen nodes were ready to go"
-	move, err := r.Prepare(t, removal.Goal{Target: target, Home: w.Baseline.Zones})
+	move, err := r.Prepare(t, removal.Goal{For: removal.Surplus, Target: target, Drain: t.Settings.Drain, Home: w.Baseline.Zones})
 	if err != nil {
+		if r.Drains {
+			t.Tell(group.DrainBlocked, "The surplus was not drained: %v. Our cordons are lifted, and nodetend removes no node.", err)
+		}
 		w.giveUp(t, err.Error())
 		return r.Finish(t)
 	}
@@ -78,7 +81,7 @@ func (w *Watch) confirm(t *turn.Turn, r *removal.State) {
 		t.ASG.Sizes.Max <= plan.Target.Max,
 		len(plan.Remove) > 0 && len(t.ASG.MembersAmong(plan.Remove)) == 0:
 		w.landed(t, r)
-	case outcome.Result == group.Refused, outcome.Result == group.Invalid:
+	case outcome.Denied():
 		w.Write = nil
 		w.giveUp(t, "the Auto Scaling group refused the call: "+group.Clause(outcome.Message))
 	default:
@@ -92,7 +95,7 @@ func (w *Watch) landed(t *turn.Turn, r *removal.State) {
 		t.Tell(group.ShrinkSkipped, "No node was surplus: the group wants all %d.", r.Plan.Target.Desired)
 		return
 	}
-	t.Tell(group.SurplusRemoved, "Removed %s in one step: %v to %v.", group.Count(len(r.Plan.Remove), "surplus node"), w.Write.Before, r.Plan.Target)
+	t.Tell(group.SurplusRemoved, "Removed %s in one step: %v to %v. %s", group.Count(len(r.Plan.Remove), "surplus node"), w.Write.Before, r.Plan.Target, r.Manner())
 }
 
 // repair undoes what EKS takes away after the shrink, and never lowers a size.
@@ -113,7 +116,7 @@ func (w *Watch) repair(t *turn.Turn, r *removal.State, floor int) turn.Move {
 	mended.Max = max(live.Max, floor)
 	taken := max(len(t.ASG.MembersAmong(r.Plan.Keep)), live.Desired+max(0, target.Max-live.Max))
 	mended.Desired = max(live.Desired, min(taken, target.Desired, mended.Max))
-	if mended == live || t.Outcome.Result == group.Refused || t.Outcome.Result == group.Invalid {
+	if mended == live || t.Outcome.Denied() {
 		return turn.Move{}
 	}
 	return t.Act(group.Repair, group.Order{Sizes: &live, Resize: group.Resize{Desired: &mended.Desired, Max: &mended.Max}},

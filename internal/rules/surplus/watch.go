@@ -114,7 +114,7 @@ func (w *Watch) Wait(t *turn.Turn) turn.Move {
 	case old == 0:
 		return turn.Wait(group.WaitForLastBatch, w.untilStill(t), "no old node is left, but %s", w.Unmet)
 	case staying <= t.Group.Pace.Unavailable.Of(t.ASG.Sizes.Desired):
-		return turn.Wait(group.WaitForLastBatch, turn.Brisk, "EKS is replacing the last %s", group.Count(old, "old node"))
+		return turn.Wait(group.WaitForLastBatch, turn.Brisk, "EKS is down to its last batch, with %s listed", group.Count(old, "old node"))
 	}
 	return turn.Wait(group.WaitForUpdate, turn.Steady, "EKS has %s to replace", group.Count(old, "old node"))
 }

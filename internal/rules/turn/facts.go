@@ -26,16 +26,21 @@ const (
 	AboutAlarmHistory Subject = "an alarm's history"
 	AboutSettings     Subject = "another group's settings"
 	AboutPeer         Subject = "another group"
+	AboutLaunch       Subject = "a launch template"
+	AboutImage        Subject = "an image"
+	AboutType         Subject = "an instance type"
+	AboutClaims       Subject = "who names an Auto Scaling group"
 	AboutSlots        Subject = "the cluster's updates"
 )
 
 // Question asks for one fact.
 type Question struct {
-	About   Subject
-	Name    string
-	Ref     group.Ref
-	Channel release.Channel
-	Since   int64 // Unix seconds
+	About    Subject
+	Name     string
+	Ref      group.Ref
+	Channel  release.Channel
+	Template group.Template
+	Since    int64 // Unix seconds
 }
 
 // Facts are the answers so far.
@@ -118,3 +123,23 @@ type Slots struct {
 
 // Slots looks at the group's cluster.
 func (t *Turn) Slots() Slots { return ask[Slots](t, Question{About: AboutSlots, Name: t.Ref.Cluster}) }
+
+// Launch reads a launch template version, and gives the number of $Latest or $Default.
+func (t *Turn) Launch(template group.Template) group.Launch {
+	return ask[group.Launch](t, Question{About: AboutLaunch, Template: template})
+}
+
+// Image describes an AMI.
+func (t *Turn) Image(id string) group.Image {
+	return ask[group.Image](t, Question{About: AboutImage, Name: id})
+}
+
+// Architectures are those of an instance type. There are none if the Region has no such type.
+func (t *Turn) Architectures(instanceType string) []string {
+	return ask[[]string](t, Question{About: AboutType, Name: instanceType})
+}
+
+// Claims are the cluster's groups whose asg setting names the same ASG as this group's.
+func (t *Turn) Claims() []string {
+	return ask[[]string](t, Question{About: AboutClaims, Ref: group.ClusterScope(t.Ref.Cluster), Name: t.Settings.ASG})
+}

@@ -33,6 +33,7 @@ type Turn struct {
 	Group    group.Nodegroup
 	ASG      group.ASG
 	Outcome  group.Outcome // of the step just before, if it answered
+	Rights   group.Rights
 	Facts    Facts
 
 	Outbox *group.Outbox
@@ -85,7 +86,7 @@ func Wait(step group.Step, d time.Duration, format string, args ...any) Move {
 func (t *Turn) Act(step group.Step, order group.Order, format string, args ...any) Move {
 	order.Token = group.Digest(t.Ref, step, t.Now.UnixNano())
 	order.Expires = t.Now.Add(OrderLife)
-	order.Nodegroup, order.ASG = t.Group.Name, t.ASG.Name
+	order.Nodegroup, order.ASG, order.SelfManaged = t.Group.Name, t.ASG.Name, t.Group.SelfManaged
 	return Move{Step: step, Order: order, Reason: fmt.Sprintf(format, args...)}
 }
 

@@ -10,7 +10,6 @@ import (
 
 	"github.com/aws/aws-lambda-go/lambda"
 
-	"github.com/nodetend/nodetend/internal/cloud/asg"
 	"github.com/nodetend/nodetend/internal/cloud/executions"
 	"github.com/nodetend/nodetend/internal/group"
 	"github.com/nodetend/nodetend/internal/observe"
@@ -27,10 +26,9 @@ type handler struct {
 
 // New returns the handler of the dispatch function.
 func New(rt steps.Runtime) lambda.Handler {
-	return steps.Handler(handler{
-		observe.NewReader(rt.AWS, rt.Root(), rt.Table(), rt.Now),
-		executions.New(rt.AWS, rt.Getenv("NODETEND_STATE_MACHINE")), rt.Log,
-	}.dispatch)
+	reader := observe.NewReader(rt.AWS, rt.Root(), rt.Table(), rt.Now)
+	reader.Rights = rt.Rights()
+	return steps.Handler(handler{reader, executions.New(rt.AWS, rt.Getenv("NODETEND_STATE_MACHINE")), rt.Log}.dispatch)
 }
 
 // cue is the little that is read of an event, or the payload of an execution that hands over.
@@ -110,7 +108,7 @@ func (v *visit) instance(ctx context.Context, name string) error {
 	if err != nil {
 		return err
 	}
-	return v.nodegroup(ctx, found.Tags[asg.ClusterTag], found.Tags[asg.NodegroupTag])
+	return v.nodegroup(ctx, found.Tags[group.ClusterTag], found.Tags[group.NodegroupTag])
 }
 
 func (v *visit) nodegroup(ctx context.Context, cluster, name string) error {

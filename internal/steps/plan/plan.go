@@ -26,7 +26,9 @@ type handler struct {
 
 // New returns the handler of the plan function.
 func New(rt steps.Runtime) lambda.Handler {
-	return steps.Handler(handler{observe.NewReader(rt.AWS, rt.Root(), rt.Table(), rt.Now), rt.Log}.plan)
+	reader := observe.NewReader(rt.AWS, rt.Root(), rt.Table(), rt.Now)
+	reader.Rights = rt.Rights()
+	return steps.Handler(handler{reader, rt.Log}.plan)
 }
 
 func (h handler) plan(ctx context.Context, in steps.Payload) (steps.Payload, error) {

@@ -69,5 +69,5 @@ func (h handler) failure(p steps.Payload) group.Notice {
 	_ = json.Unmarshal([]byte(p.Error.Cause), &lambdaError)
 	cause := group.Clause(cmp.Or(lambdaError.Message, p.Error.Cause))
 	return group.NewNotice(h.now(), p.Group, group.StepFailed,
-		fmt.Sprintf("Execution %s failed with %s: %.1000s. Each sweep takes the work up again.", p.Owner, p.Error.Name, cause))
+		fmt.Sprintf("Execution %s failed: %.1000s (error %s). Each sweep takes the work up again.", p.Owner, cause, p.Error.Name))
 }

@@ -25,6 +25,9 @@ func New(rt steps.Runtime) lambda.Handler {
 
 func (h handler) scale(ctx context.Context, job steps.Job) (group.Outcome, error) {
 	order := job.Order
+	if order.SelfManaged {
+		return h.asg.Resize(ctx, order)
+	}
 	outcome, err := h.eks.Resize(ctx, job.Group.Cluster, order)
 	if err != nil || outcome.Result != group.Invalid || order.Resize.Desired != nil {
 		return outcome, err

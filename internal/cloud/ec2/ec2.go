@@ -1,0 +1,130 @@
+// Package ec2 reads images, instance types and launch templates, and adds template versions.
+package ec2
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
+
+	"github.com/nodetend/nodetend/internal/cloud"
+	"github.com/nodetend/nodetend/internal/group"
+)
+
+// Client calls EC2.
+type Client struct{ api *ec2.Client }
+
+// New returns a Client.
+func New(cfg aws.Config) *Client {
+	return &Client{ec2.NewFromConfig(cfg, func(o *ec2.Options) { o.RetryMaxAttempts = cloud.Attempts })}
+}
+
+// Image describes an AMI. Its State is empty if there is none.
+func (c *Client) Image(ctx context.Context, id string) (group.Image, error) {
+	out, err := c.api.DescribeImages(ctx, &ec2.DescribeImagesInput{ImageIds: []string{id}})
+	switch {
+	case cloud.Is(err, "InvalidAMIID.NotFound", "InvalidAMIID.Unavailable", "InvalidAMIID.Malformed"), err == nil && len(out.Images) == 0:
+		return group.Image{}, nil
+	case err != nil:
+		return group.Image{}, fmt.Errorf("describing %s: %w", id, err)
+	}
+	return group.Image{State: string(out.Images[0].State), Architecture: string(out.Images[0].Architecture)}, nil
+}
+
+// Architectures are those of an instance type. There are none if the Region has no such type.
+func (c *Client) Architectures(ctx context.Context, name string) ([]string, error) {
+	out, err := c.api.DescribeInstanceTypes(ctx, &ec2.DescribeInstanceTypesInput{InstanceTypes: []types.InstanceType{types.InstanceType(name)}})
+	switch {
+	case cloud.Is(err, "InvalidInstanceType"), err == nil && len(out.InstanceTypes) == 0:
+		return nil, nil
+	case err != nil:
+		return nil, fmt.Errorf("describing the instance type %s: %w", name, err)
+	}
+	var architectures []string
+	for _, a := range out.InstanceTypes[0].ProcessorInfo.SupportedArchitectures {
+		architectures = append(architectures, string(a))
+	}
+	return architectures, nil
+}
+
+func gone(err error) bool {
+	return cloud.Is(err, "InvalidLaunchTemplateId.NotFound", "InvalidLaunchTemplateId.VersionNotFound")
+}
+
+func number(v types.LaunchTemplateVersion) string {
+	return strconv.FormatInt(aws.ToInt64(v.VersionNumber), 10)
+}
+
+// Launch reads one version of a launch template. Its Template is zero if there is none.
+func (c *Client) Launch(ctx context.Context, template group.Template) (group.Launch, error) {
+	out, err := c.api.DescribeLaunchTemplateVersions(ctx, &ec2.DescribeLaunchTemplateVersionsInput{LaunchTemplateId: &template.ID, Versions: []string{template.Version}})
+	switch {
+	case gone(err), err == nil && len(out.LaunchTemplateVersions) == 0:
+		return group.Launch{}, nil
+	case err != nil:
+		return group.Launch{}, fmt.Errorf("describing %s: %w", template.ID, err)
+	}
+	v := out.LaunchTemplateVersions[0]
+	return group.Launch{
+		Template: group.Template{ID: template.ID, Version: number(v)},
+		Type:     string(v.LaunchTemplateData.InstanceType), Image: aws.ToString(v.LaunchTemplateData.ImageId),
+	}, nil
+}
+
+// AddVersion adds a version with the order's type or image to the one in use, and answers
+// with its number. It makes none if it made that one before: the description tells, since
+// EC2 does not say how long it honours a token.
+func (c *Client) AddVersion(ctx context.Context, order group.Order) (group.Outcome, error) {
+	source := order.Template
+	description := fmt.Sprintf("nodetend: version %s with %s", source.Version, strings.TrimSpace(group.List(order.Types)+" "+order.Image))
+	data := &types.RequestLaunchTemplateData{ImageId: cloud.Optional(order.Image)}
+	if len(order.Types) > 0 {
+		data.InstanceType = types.InstanceType(order.Types[0])
+	}
+
+	for pages := ec2.NewDescribeLaunchTemplateVersionsPaginator(c.api, &ec2.DescribeLaunchTemplateVersionsInput{LaunchTemplateId: &source.ID}); pages.HasMorePages(); {
+		page, err := pages.NextPage(ctx)
+		if gone(err) {
+			return group.Outcome{Result: group.Invalid, Message: "the launch template is gone"}, nil
+		} else if err != nil {
+			return group.Outcome{}, fmt.Errorf("listing the versions of %s: %w", source.ID, err)
+		}
+		for _, v := range page.LaunchTemplateVersions {
+			if aws.ToString(v.VersionDescription) == description {
+				return cloud.Outcome(number(v), nil)
+			}
+			if number(v) == source.Version {
+				if data.BlockDeviceMappings, err = restate(v.LaunchTemplateData.BlockDeviceMappings); err != nil {
+					return group.Outcome{}, err
+				}
+			}
+		}
+	}
+
+	out, err := c.api.CreateLaunchTemplateVersion(ctx, &ec2.CreateLaunchTemplateVersionInput{
+		LaunchTemplateId: &source.ID, SourceVersion: &source.Version, VersionDescription: &description,
+		ClientToken: new(group.Digest(source.ID, description)), LaunchTemplateData: data,
+	})
+	if err != nil {
+		return cloud.Outcome("", err)
+	}
+	return cloud.Outcome(number(*out.LaunchTemplateVersion), nil)
+}
+
+// restate repeats the block devices, whose snapshots a new version would otherwise lose.
+// The SDK has two types for them, with the same fields.
+func restate(devices []types.LaunchTemplateBlockDeviceMapping) (request []types.LaunchTemplateBlockDeviceMappingRequest, err error) {
+	data, err := json.Marshal(devices)
+	if err == nil {
+		err = json.Unmarshal(data, &request)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("copying the block devices: %w", err)
+	}
+	return request, nil
+}

@@ -1,0 +1,66 @@
+package eks
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/eks"
+	"github.com/aws/aws-sdk-go-v2/service/eks/types"
+
+	"github.com/nodetend/nodetend/internal/cloud"
+	"github.com/nodetend/nodetend/internal/group"
+)
+
+func specificationOf(template group.Template) *types.LaunchTemplateSpecification {
+	if template.ID == "" {
+		return nil
+	}
+	return &types.LaunchTemplateSpecification{Id: &template.ID, Version: &template.Version}
+}
+
+// CreateTwin makes a copy of the order's node group that differs only as the order says.
+func (c *Client) CreateTwin(ctx context.Context, ref group.Ref, order group.Order) (group.Outcome, error) {
+	out, err := c.api.DescribeNodegroup(ctx, &eks.DescribeNodegroupInput{ClusterName: &ref.Cluster, NodegroupName: &order.Nodegroup})
+	if err == nil {
+		_, err = c.api.CreateNodegroup(ctx, twinOf(out.Nodegroup, ref, order), once)
+	}
+	return cloud.Outcome(order.Twin, err)
+}
+
+func twinOf(old *types.Nodegroup, ref group.Ref, order group.Order) *eks.CreateNodegroupInput {
+	sizes := order.Sizes
+	twin := &eks.CreateNodegroupInput{
+		ClusterName: &ref.Cluster, NodegroupName: &order.Twin, ClientRequestToken: &order.Token,
+		ScalingConfig: &types.NodegroupScalingConfig{MinSize: cloud.Int32(&sizes.Min), DesiredSize: cloud.Int32(&sizes.Desired), MaxSize: cloud.Int32(&sizes.Max)},
+		NodeRole:      old.NodeRole, Subnets: old.Subnets, CapacityType: old.CapacityType, Labels: old.Labels, Taints: old.Taints,
+		UpdateConfig: old.UpdateConfig, NodeRepairConfig: old.NodeRepairConfig, WarmPoolConfig: old.WarmPoolConfig,
+		InstanceTypes:  old.InstanceTypes,
+		LaunchTemplate: specificationOf(cmp.Or(order.Template, nodegroupOf(old).Template)),
+		Tags:           map[string]string{},
+	}
+	maps.Copy(twin.Tags, old.Tags)
+	maps.DeleteFunc(twin.Tags, func(key, _ string) bool { return strings.HasPrefix(key, "aws:") }) // reserved
+	twin.Tags[group.NameTag], twin.Tags[group.ReplacesTag] = ref.Name, order.Nodegroup
+
+	if len(order.Types) > 0 {
+		twin.InstanceTypes = order.Types
+	}
+	// EKS refuses each of these beside a launch template or a custom AMI that settles it.
+	if twin.LaunchTemplate == nil {
+		twin.DiskSize, twin.RemoteAccess = old.DiskSize, old.RemoteAccess
+	}
+	if old.AmiType != types.AMITypesCustom {
+		twin.AmiType, twin.Version = old.AmiType, old.Version
+		twin.ReleaseVersion = new(cmp.Or(order.Release, aws.ToString(old.ReleaseVersion)))
+	}
+	return twin
+}
+
+// Delete deletes the order's node group. EKS does not wait for disruption budgets, so it must be empty.
+func (c *Client) Delete(ctx context.Context, cluster string, order group.Order) (group.Outcome, error) {
+	_, err := c.api.DeleteNodegroup(ctx, &eks.DeleteNodegroupInput{ClusterName: &cluster, NodegroupName: &order.Nodegroup}, once)
+	return cloud.Outcome("", err)
+}

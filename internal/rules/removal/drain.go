@@ -1,0 +1,108 @@
+package removal
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/rules/turn"
+)
+
+// Asked is an order to the drain function whose answer is awaited.
+type Asked struct {
+	Step  group.Step `json:"step"`
+	Token string     `json:"token"`
+}
+
+func (a *Asked) ask(t *turn.Turn, step group.Step, instances []string, reason string) turn.Move {
+	move := t.Act(step, group.Order{Instances: instances}, "%s", reason)
+	*a = Asked{Step: step, Token: move.Order.Token}
+	return move
+}
+
+// answer is the outcome of the order if it was for this step. A refusal is an error.
+func (a *Asked) answer(t *turn.Turn, step group.Step) (group.Outcome, error) {
+	if a.Step != step {
+		return group.Outcome{}, nil
+	}
+	outcome := t.OutcomeOf(a.Token)
+	if outcome.Denied() {
+		return outcome, errors.New(group.Clause(outcome.Message))
+	}
+	return outcome, nil
+}
+
+// Inspect returns the cluster's view of some instances, or the move that gets it.
+func (a *Asked) Inspect(t *turn.Turn, instances []string, reason string) (group.Inspection, turn.Move, error) {
+	outcome, err := a.answer(t, group.Inspect)
+	if err != nil || outcome.Result == group.Accepted {
+		*a = Asked{}
+		return outcome.Inspection, turn.Move{}, err
+	}
+	return group.Inspection{}, a.ask(t, group.Inspect, instances, reason), nil
+}
+
+func (s *State) drained(t *turn.Turn) bool {
+	outcome, _ := s.Asked.answer(t, group.Drain)
+	return outcome.Result == group.Accepted && outcome.Drainage.Remaining == 0
+}
+
+// drain trusts only the round just before it, so the nodes are empty when the size is lowered.
+func (s *State) drain(t *turn.Turn) (turn.Move, error) {
+	outcome, err := s.Asked.answer(t, group.Drain)
+	switch {
+	case err != nil:
+		return turn.Move{}, err
+	case s.drained(t), len(s.Plan.Remove) == 0 && !s.Cordoned:
+		s.Blockers = nil
+		return turn.Move{}, nil
+	case outcome.Result == group.Accepted:
+		left := group.Count(outcome.Drainage.Remaining, "pod") + " still to leave"
+		s.Blockers = append([]string{left}, outcome.Drainage.Blockers...)
+		// Sooner than Brisk, so that the budgets set the pace and not our looks.
+		return turn.Wait(group.WaitForEvictions, turn.Glance, "%s", left), nil
+	}
+	s.Cordoned = true
+	return s.Asked.ask(t, group.Drain, s.Plan.Remove, group.Count(len(s.Plan.Remove), "node")+" must be empty before the size is lowered"), nil
+}
+
+// describe adds what the ASG's history and the cluster know of the candidates.
+func describe(candidates []Candidate, activities []group.Activity, inspection group.Inspection) {
+	for i := range candidates {
+		c := &candidates[i]
+		if at := slices.IndexFunc(activities, func(a group.Activity) bool { return a.Launched == c.ID }); at >= 0 {
+			c.Launched = activities[at].Started
+		}
+		node := inspection.Node(c.ID)
+		c.Load, c.Held = node.Moving, cmp.Or(c.Held, node.Held)
+	}
+}
+
+// fits checks that what stays has room for the pods that must move. It compares totals
+// and the largest pod, so it catches a plain lack of room but not every bad packing.
+func fits(plan Plan, inspection group.Inspection) error {
+	room, rooms := inspection.Elsewhere, []group.Resources{inspection.Roomiest}
+	for _, id := range plan.Keep {
+		free := inspection.Node(id).Free
+		room, rooms = room.Plus(free), append(rooms, free)
+	}
+	var moving group.Resources
+	for _, id := range plan.Remove {
+		moving = moving.Plus(inspection.Node(id).Moving)
+	}
+	if !room.Holds(moving) {
+		return fmt.Errorf("the remaining nodes have room for %v, and the chosen nodes hold %v", room, moving)
+	}
+	for _, id := range plan.Remove {
+		// Largest takes each resource's most from any pod, so they need not fit on one node together.
+		largest := inspection.Node(id).Largest
+		for _, need := range []group.Resources{{MilliCPU: largest.MilliCPU}, {MemoryMiB: largest.MemoryMiB}} {
+			if !slices.ContainsFunc(rooms, func(free group.Resources) bool { return free.Holds(need) }) {
+				return fmt.Errorf("no remaining node has room for the largest pod on %s (%v)", id, largest)
+			}
+		}
+	}
+	return nil
+}

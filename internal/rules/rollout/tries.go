@@ -1,0 +1,49 @@
+package rollout
+
+import (
+	"slices"
+	"time"
+
+	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/rules/turn"
+)
+
+const (
+	mostTries  = 3
+	retryAfter = time.Hour
+	goalsKept  = 8
+)
+
+// Tries counts the failures to reach one goal: a change, under one edit of its setting.
+type Tries struct {
+	Goal   string    `json:"goal"`
+	Failed int       `json:"failed"`
+	Last   time.Time `json:"last"`
+}
+
+func (s *State) tries(goal string) Tries {
+	if i := slices.IndexFunc(s.Tries, func(t Tries) bool { return t.Goal == goal }); i >= 0 {
+		return s.Tries[i]
+	}
+	return Tries{Goal: goal}
+}
+
+func (s *State) forgetTries(goal string) {
+	s.Tries = slices.DeleteFunc(s.Tries, func(t Tries) bool { return t.Goal == goal })
+}
+
+// Fail counts a try at a change of ours as failed, tells what happened, and ends the run.
+func (s *State) Fail(t *turn.Turn, change Change, what string) {
+	tries := Tries{Goal: change.Goal, Failed: s.tries(change.Goal).Failed + 1, Last: t.Now}
+	s.forgetTries(change.Goal)
+	s.Run, s.Tries = nil, append(s.Tries[max(0, len(s.Tries)+1-goalsKept):], tries)
+
+	next := "The next is after " + group.Clock(t.Now.Add(retryAfter)) + "."
+	switch {
+	case tries.Failed >= mostTries && change.Release != "":
+		next = "There is no other until a newer release, or until release is written again."
+	case tries.Failed >= mostTries:
+		next = "There is no other until the setting is written again."
+	}
+	t.Tell(group.UpdateFailed, "%s That was try %d of %d. %s", what, tries.Failed, mostTries, next)
+}

@@ -1,0 +1,34 @@
+// Package reshape makes the calls that need the stack's optional rights: it adds launch
+// template versions, and creates and deletes node groups.
+package reshape
+
+import (
+	"context"
+
+	"github.com/aws/aws-lambda-go/lambda"
+
+	"github.com/nodetend/nodetend/internal/cloud/asg"
+	"github.com/nodetend/nodetend/internal/cloud/ec2"
+	"github.com/nodetend/nodetend/internal/cloud/eks"
+	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/steps"
+)
+
+// New returns the handler of the reshape function.
+func New(rt steps.Runtime) lambda.Handler {
+	templates, asgs, nodegroups := ec2.New(rt.AWS), asg.New(rt.AWS, rt.Now), eks.New(rt.AWS)
+	return steps.Actor(rt, steps.Acts{
+		group.AddVersion: func(ctx context.Context, job steps.Job) (group.Outcome, error) {
+			return templates.AddVersion(ctx, job.Order)
+		},
+		group.UseVersion: func(ctx context.Context, job steps.Job) (group.Outcome, error) {
+			return asgs.UseTemplate(ctx, job.Order)
+		},
+		group.CreateTwin: func(ctx context.Context, job steps.Job) (group.Outcome, error) {
+			return nodegroups.CreateTwin(ctx, job.Group, job.Order)
+		},
+		group.DeleteGroup: func(ctx context.Context, job steps.Job) (group.Outcome, error) {
+			return nodegroups.Delete(ctx, job.Group.Cluster, job.Order)
+		},
+	})
+}
