@@ -1,0 +1,79 @@
+//go:build conformance && unix
+
+package kubernetes_test
+
+import (
+	"fmt"
+	"os"
+	"runtime"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/nodetend/nodetend/internal/group"
+)
+
+// BenchmarkDrain inspects a group and drains a quarter of its nodes, each of which has
+// 30 pods to move and a DaemonSet's. A Deployment has 120 replicas and a budget of 10%.
+// The time that it reports is mostly the control plane's.
+func BenchmarkDrain(b *testing.B) {
+	const podsPerNode, replicas, lambdaMiB = 30, 120, 128
+	for _, nodes := range []int{40, 160} {
+		b.Run(fmt.Sprintf("%d-of-%d-nodes", nodes/4, nodes), func(b *testing.B) {
+			for b.Loop() {
+				b.StopTimer()
+				p := startControlPlane(b).newPool(b, "bench")
+				p.addNodes(nodes, podsPerNode+1) // no more room, so that all are equally full
+				p.addDaemonSet("agent")
+				p.settle()
+				for i := range nodes * podsPerNode / replicas {
+					name := fmt.Sprint("app", i)
+					p.addDeployment(name, replicas)
+					p.addBudget(name, name, "10%")
+				}
+				p.settle()
+				for _, node := range p.instances {
+					p.patchNode(node, `{"status": {"allocatable": {"pods": "58"}}}`, "status")
+				}
+				f, chosen := p.function(entitled), p.instances[:nodes/4]
+				b.StartTimer()
+
+				same(b, "nodes inspected", len(f.do(group.Inspect, p.instances...).Inspection.Nodes), nodes)
+				rounds, drained := p.drain(f, chosen), 0
+				for _, evicted := range rounds {
+					drained += evicted
+				}
+
+				same(b, "pods drained", drained, len(chosen)*podsPerNode)
+				same(b, "pods left", p.on(chosen), map[string]int{"agent": len(chosen)})
+				peak := f.peakMiB()
+				if peak >= lambdaMiB {
+					b.Errorf("the function used %.0f MiB, and has %d", peak, lambdaMiB)
+				}
+				b.ReportMetric(peak, "peak-RSS-MiB")
+				b.ReportMetric(float64(drained), "pods")
+				b.ReportMetric(float64(len(rounds)+1), "rounds")
+				b.ReportMetric(float64(f.calls.Load()), "calls")
+				b.ReportMetric(float64(f.calls.Load())/float64(drained), "calls/pod")
+				b.ReportMetric((f.cmd.ProcessState.UserTime() + f.cmd.ProcessState.SystemTime()).Seconds(), "function-CPU-s")
+			}
+		})
+	}
+}
+
+// peakMiB ends the process, and gives the most memory that it ever had resident.
+func (f *function) peakMiB() float64 {
+	if runtime.GOOS == "darwin" {
+		stop(f.cmd)
+		return float64(f.cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / (1 << 20)
+	}
+	// Linux's ru_maxrss starts from the peak of the parent, which is this benchmark.
+	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", f.cmd.Process.Pid))
+	check(f.tb, err)
+	stop(f.cmd)
+	_, line, _ := strings.Cut(string(status), "VmHWM:")
+	var kibibytes float64
+	_, err = fmt.Sscan(line, &kibibytes)
+	check(f.tb, err)
+	return kibibytes / (1 << 10)
+}

@@ -1,0 +1,164 @@
+//go:build conformance
+
+package kubernetes_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"log"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"k8s.io/client-go/rest"
+
+	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/steps"
+	"github.com/nodetend/nodetend/internal/steps/drain/draintest"
+)
+
+const (
+	execution = "execution-1"
+	timeout   = 90 * time.Second
+)
+
+func buildFunction(tb testing.TB) string {
+	bootstrap := filepath.Join(tb.TempDir(), "bootstrap")
+	build := exec.Command("go", "build", "-tags", "lambda.norpc", "-ldflags", "-s -w", "-o", bootstrap, root+"/functions/drain")
+	if output, err := build.CombinedOutput(); err != nil {
+		tb.Fatalf("building the function: %v\n%s", err, output)
+	}
+	return bootstrap
+}
+
+// function is the drain function in a process of its own. It reaches the API server
+// through a proxy that counts its calls and passes its token on.
+type function struct {
+	tb    testing.TB
+	group group.Ref
+	cmd   *exec.Cmd
+
+	events, answers, failures chan []byte
+
+	calls, writes atomic.Int64
+	// killAt is the write at which the process dies: made, but never answered.
+	killAt atomic.Int64
+	killed chan struct{}
+}
+
+func (p *controlPlane) startFunction(tb testing.TB, ref group.Ref, identity string) *function {
+	f := &function{
+		tb: tb, group: ref, cmd: exec.Command(p.bootstrap), killed: make(chan struct{}),
+		events: make(chan []byte, 1), answers: make(chan []byte, 1), failures: make(chan []byte, 1),
+	}
+	proxy := httptest.NewTLSServer(f.proxyTo(p.config))
+	tb.Cleanup(proxy.Close)
+	lambda := httptest.NewServer(f.runtimeAPI())
+	tb.Cleanup(lambda.Close)
+
+	f.cmd.Env = []string{
+		"AWS_LAMBDA_RUNTIME_API=" + lambda.Listener.Addr().String(), "AWS_ENDPOINT_URL=" + draintest.Behind(proxy, execution).Serve(tb),
+		"AWS_EC2_METADATA_DISABLED=true", "AWS_REGION=us-east-1", "AWS_ACCESS_KEY_ID=" + identity, "AWS_SECRET_ACCESS_KEY=test",
+		"AWS_CONFIG_FILE=" + os.DevNull, "AWS_SHARED_CREDENTIALS_FILE=" + os.DevNull,
+		"NODETEND_ROOT=/nodetend", "NODETEND_TABLE=state",
+	}
+	check(tb, f.cmd.Start())
+	tb.Cleanup(func() { stop(f.cmd) })
+	return f
+}
+
+func (f *function) proxyTo(config *rest.Config) http.Handler {
+	server, err := url.Parse(config.Host)
+	check(f.tb, err)
+	proxy := httputil.NewSingleHostReverseProxy(server)
+	proxy.Transport, err = rest.TransportFor(rest.AnonymousClientConfig(config))
+	check(f.tb, err)
+	proxy.ErrorLog = log.New(io.Discard, "", 0)
+	proxy.ModifyResponse = func(answer *http.Response) error {
+		f.calls.Add(1)
+		if answer.Request.Method != http.MethodGet && f.writes.Add(1) == f.killAt.Load() {
+			defer close(f.killed)
+			return f.cmd.Process.Kill()
+		}
+		return nil
+	}
+	return proxy
+}
+
+func (f *function) runtimeAPI() http.Handler {
+	const invocation = "/2018-06-01/runtime/invocation/"
+	mux := http.NewServeMux()
+	mux.HandleFunc("GET "+invocation+"next", func(w http.ResponseWriter, r *http.Request) {
+		select {
+		case event := <-f.events:
+			w.Header().Set("Lambda-Runtime-Aws-Request-Id", "request")
+			w.Header().Set("Lambda-Runtime-Deadline-Ms", strconv.FormatInt(time.Now().Add(timeout).UnixMilli(), 10))
+			fmt.Fprintf(w, "%s", event)
+		case <-r.Context().Done():
+		}
+	})
+	for ending, to := range map[string]chan []byte{"response": f.answers, "error": f.failures} {
+		mux.HandleFunc("POST "+invocation+"request/"+ending, func(w http.ResponseWriter, r *http.Request) {
+			body, _ := io.ReadAll(r.Body) // a cut answer fails where it is decoded
+			to <- body
+			w.WriteHeader(http.StatusAccepted)
+		})
+	}
+	return mux
+}
+
+func (f *function) send(owner string, step group.Step, instances []string) {
+	event, err := json.Marshal(steps.Payload{
+		Group: f.group, Owner: owner, Next: step,
+		Order: group.Order{ASG: draintest.ASG, Expires: time.Now().Add(time.Hour), Instances: instances},
+	})
+	check(f.tb, err)
+	f.events <- event
+}
+
+// invoke runs a step for an execution or, with no owner, for the command line.
+func (f *function) invoke(owner string, step group.Step, instances []string) group.Outcome {
+	f.tb.Helper()
+	f.send(owner, step, instances)
+	var payload steps.Payload
+	select {
+	case answer := <-f.answers:
+		check(f.tb, json.Unmarshal(answer, &payload))
+	case failure := <-f.failures:
+		f.tb.Fatalf("%s failed: %s", step, failure)
+	case <-time.After(timeout):
+		f.tb.Fatalf("%s timed out", step)
+	}
+	return payload.Outcome
+}
+
+// do runs a step that must be accepted.
+func (f *function) do(step group.Step, instances ...string) group.Outcome {
+	f.tb.Helper()
+	outcome := f.invoke(execution, step, instances)
+	if outcome.Result != group.Accepted {
+		f.tb.Fatalf("%s was %s: %s", step, outcome.Result, outcome.Message)
+	}
+	return outcome
+}
+
+// dieDraining starts a round and kills the process at its nth write.
+func (f *function) dieDraining(n int64, instances []string) {
+	f.tb.Helper()
+	f.killAt.Store(f.writes.Load() + n)
+	f.send(execution, group.Drain, instances)
+	select {
+	case <-f.killed:
+	case <-time.After(timeout):
+		f.tb.Fatalf("the round made fewer than %d writes", n)
+	}
+}
