@@ -179,7 +179,7 @@ func freePorts(tb testing.TB, n int) []string {
 	for range n {
 		listener, err := net.Listen("tcp", "127.0.0.1:0")
 		check(tb, err)
-		defer listener.Close()
+		defer func() { check(tb, listener.Close()) }()
 		_, port, err := net.SplitHostPort(listener.Addr().String())
 		check(tb, err)
 		ports = append(ports, port)

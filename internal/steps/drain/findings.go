@@ -14,7 +14,7 @@ import (
 // How much findings say. Their sentences travel in the payload and end up in a notice.
 const (
 	mostSentences = 20
-	mostPodsNamed = 5
+	mostPodsNamed = 3
 )
 
 // gravity puts first what most needs a person, so that it survives the cut.

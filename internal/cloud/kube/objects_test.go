@@ -1,0 +1,135 @@
+package kube
+
+import (
+	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
+
+	"github.com/nodetend/nodetend/internal/group"
+)
+
+func TestInstanceOf(t *testing.T) {
+	for providerID, want := range map[string]string{
+		"aws:///us-east-1a/i-0abc": "i-0abc", "aws:////i-0abc": "i-0abc", "": "",
+		"aws:///us-east-1a/7f3/fargate-ip-10-0-0-1": "", "eks-hybrid:///us-east-1/prod/i-am-on-premises": "",
+	} {
+		same(t, providerID, instanceOf(providerID), want)
+	}
+}
+
+func TestWhichPodsStayAndWhichArePinned(t *testing.T) {
+	const (
+		replica = `ownerReferences: [{apiVersion: apps/v1, kind: ReplicaSet, name: a, uid: a, controller: true}]`
+		daemon  = `ownerReferences: [{apiVersion: apps/v1, kind: DaemonSet, name: a, uid: a, controller: true}]`
+		unsafe  = "is marked safe-to-evict=false"
+	)
+	for _, test := range []struct {
+		pod    string
+		stays  bool
+		pinned string
+	}{
+		{pod: `{metadata: {` + replica + `}}`},
+		{pod: `{metadata: {` + replica + `}, spec: {volumes: [{name: scratch, emptyDir: {}}]}}`},
+		{pod: `{metadata: {` + daemon + `}}`, stays: true},
+		{pod: `{metadata: {` + replica + `, annotations: {kubernetes.io/config.mirror: hash}}}`, stays: true},
+		{pod: `{}`, pinned: "has no controller"},
+		{pod: `{metadata: {ownerReferences: [{apiVersion: v1, kind: ConfigMap, name: a, uid: a}]}}`, pinned: "has no controller"},
+		{pod: `{metadata: {` + replica + `, annotations: {` + safeToEvict + `: "false"}}}`, pinned: unsafe},
+		{pod: `{metadata: {` + replica + `, annotations: {` + safeToEvict + `: "False "}}}`, pinned: unsafe},
+		{pod: `{metadata: {` + replica + `, annotations: {` + safeToEvict + `: "true"}}}`},
+	} {
+		pod := parse[corev1.Pod](t, test.pod)
+		stays, err := staysPut(t.Context(), pod)
+		check(t, err)
+		same(t, "whether "+test.pod+" stays", stays, test.stays)
+		same(t, "what pins "+test.pod, podOf(pod, stays).Pinned, test.pinned)
+	}
+}
+
+func TestRequestsAreTheSchedulers(t *testing.T) {
+	pod := parse[corev1.Pod](t, `
+spec:
+  initContainers:
+    - {name: migrate, resources: {requests: {cpu: "2"}}}
+    - {name: sidecar, restartPolicy: Always, resources: {requests: {cpu: 50m, memory: 1M}}}
+  containers:
+    - {name: main, resources: {requests: {cpu: 250m, memory: 1Gi}}}`)
+	same(t, "requests", podOf(pod, false).Requests, group.Resources{MilliCPU: 2000, MemoryMiB: 1025, Pods: 1})
+}
+
+func TestPlacement(t *testing.T) {
+	const affinity = `{affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution:
+  {nodeSelectorTerms: [{matchExpressions: [{key: arch, operator: NotIn, values: [arm64]}]}]}}}}`
+	node := func(text string) Node { return nodeOf(parse[corev1.Node](t, text)) }
+	nodes := []Node{
+		node(`{metadata: {name: amd, labels: {arch: amd64}}, spec: {taints: [{key: spot, effect: PreferNoSchedule}]}}`),
+		node(`{metadata: {name: arm, labels: {arch: arm64}}}`),
+		node(`{metadata: {name: gpu}, spec: {taints: [{key: gpu, effect: NoSchedule}]}}`),
+	}
+	keys := map[string]bool{}
+	tests := map[string][]string{
+		`{}`:                            {"amd", "arm"},
+		`{nodeSelector: {arch: arm64}}`: {"arm"},
+		affinity:                        {"amd"},
+		`{tolerations: [{key: gpu, operator: Exists, tolerationSeconds: 5}]}`: {"amd", "arm", "gpu"},
+	}
+	for spec, want := range tests {
+		placement := placementOf(parse[corev1.PodSpec](t, spec))
+		var accepted []string
+		for _, node := range nodes {
+			if placement.Accepts(node) {
+				accepted = append(accepted, node.Name)
+			}
+		}
+		same(t, "the nodes for "+spec, accepted, want)
+		same(t, "the key of a twin", placementOf(parse[corev1.PodSpec](t, spec)).Key(), placement.Key())
+		keys[placement.Key()] = true
+	}
+	same(t, "different keys", len(keys), len(tests))
+}
+
+func TestBudgetOf(t *testing.T) {
+	for name, test := range map[string]struct {
+		budget string
+		want   Budget
+	}{
+		"open":  {`status: {expectedPods: 5, desiredHealthy: 3, currentHealthy: 5, disruptionsAllowed: 2}`, Budget{Allowed: 2, FreesUnready: true}},
+		"spent": {`status: {expectedPods: 5, desiredHealthy: 3, currentHealthy: 3}`, Budget{FreesUnready: true}},
+		"sick":  {`status: {expectedPods: 5, desiredHealthy: 3, currentHealthy: 2}`, Budget{}},
+		"sick, and lets the sick go": {
+			`{spec: {unhealthyPodEvictionPolicy: AlwaysAllow}, status: {expectedPods: 5, desiredHealthy: 3}}`, Budget{FreesUnready: true},
+		},
+		"wants all":        {`status: {expectedPods: 2, desiredHealthy: 2, currentHealthy: 1}`, Budget{Never: "it requires 2 of 2 pods to be healthy"}},
+		"wants more":       {`status: {expectedPods: 1, desiredHealthy: 3, currentHealthy: 1}`, Budget{Never: "it requires 3 of 1 pods to be healthy"}},
+		"not yet observed": {`metadata: {generation: 1}`, Budget{}},
+		"just edited":      {`{metadata: {generation: 2}, status: {observedGeneration: 1, disruptionsAllowed: 2}}`, Budget{}},
+		"cannot be counted": {
+			`{metadata: {generation: 1}, status: {conditions: [{type: DisruptionAllowed, status: "False", reason: SyncFailed}]}}`,
+			Budget{Never: "Kubernetes cannot work out how many pods it should have"},
+		},
+	} {
+		got := *budgetOf(parse[policyv1.PodDisruptionBudget](t, test.budget))
+		got.Name, got.Selector = "", nil
+		same(t, name, got, test.want)
+	}
+}
+
+func TestWhichBudgetsCoverAPod(t *testing.T) {
+	budgets := Budgets{}
+	for _, text := range []string{
+		`{metadata: {namespace: shop, name: api}, spec: {selector: {matchLabels: {app: api}}}}`,
+		`{metadata: {namespace: shop, name: db}, spec: {selector: {matchLabels: {app: db}}}}`,
+		`{metadata: {namespace: shop, name: all}, spec: {selector: {}}}`,
+		`{metadata: {namespace: shop, name: none}}`,
+		`{metadata: {namespace: other, name: all}, spec: {selector: {}}}`,
+	} {
+		budget := parse[policyv1.PodDisruptionBudget](t, text)
+		budgets[budget.Namespace] = append(budgets[budget.Namespace], budgetOf(budget))
+	}
+	var names []string
+	for _, budget := range budgets.Over(Pod{ID: PodID{Namespace: "shop"}, Labels: map[string]string{"app": "api"}}) {
+		names = append(names, budget.Name)
+	}
+	same(t, "budgets", names, []string{"shop/api", "shop/all"})
+}

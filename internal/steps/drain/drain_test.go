@@ -1,0 +1,251 @@
+package drain
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"path"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/aws/aws-lambda-go/lambda/messages"
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/credentials"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/nodetend/nodetend/internal/cloud/kube"
+	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/steps"
+	"github.com/nodetend/nodetend/internal/steps/drain/draintest"
+)
+
+const execution = "execution-1"
+
+// cluster answers as an API server whose every call takes a second. Its pods have no budget.
+type cluster struct {
+	account draintest.Account
+	now     time.Time
+	nodes   []corev1.Node
+	pods    []corev1.Pod
+	// changed nodes have been written to since they were listed, and vanished ones deleted.
+	changed, vanished string
+	status            int
+	down              bool
+
+	writes []string
+}
+
+func newCluster() *cluster {
+	return &cluster{now: noon, account: draintest.Account{Endpoint: "https://127.0.0.1:1", Holder: execution}}
+}
+
+func (c *cluster) addNode(name string, cordoned bool, mark string) {
+	c.nodes = append(c.nodes, corev1.Node{
+		ObjectMeta: metav1.ObjectMeta{Name: name, ResourceVersion: "7", Annotations: map[string]string{kube.MarkAnnotation: mark}},
+		Spec:       corev1.NodeSpec{ProviderID: "aws:///us-east-1a/i-" + name, Unschedulable: cordoned},
+	})
+}
+
+func (c *cluster) addPods(n int, node string) {
+	for range n {
+		c.pods = append(c.pods, corev1.Pod{
+			ObjectMeta: metav1.ObjectMeta{
+				Namespace: "shop", Name: fmt.Sprint("api-", len(c.pods)), OwnerReferences: []metav1.OwnerReference{{Kind: "ReplicaSet", Controller: new(true)}},
+			},
+			Spec: corev1.PodSpec{NodeName: node},
+		})
+	}
+}
+
+func (c *cluster) RoundTrip(r *http.Request) (*http.Response, error) {
+	if c.down {
+		return nil, &net.OpError{Op: "dial", Net: "tcp", Err: errors.New("i/o timeout")}
+	}
+	c.now = c.now.Add(time.Second)
+	status, body := c.answer(r)
+	w := httptest.NewRecorder()
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	err := json.NewEncoder(w).Encode(body)
+	return w.Result(), err
+}
+
+func (c *cluster) answer(r *http.Request) (status int, body any) {
+	switch name := path.Base(r.URL.Path); {
+	case !strings.HasPrefix(r.Header.Get("Authorization"), "Bearer k8s-aws-v1."):
+		return http.StatusUnauthorized, nil
+	case c.status != 0:
+		return c.status, nil
+	case r.Method == http.MethodPatch:
+		return c.patch(name, r), nil
+	case name == "nodes":
+		return http.StatusOK, corev1.NodeList{Items: c.nodes}
+	case name == "pods":
+		return http.StatusOK, corev1.PodList{Items: c.pods}
+	case name == "eviction":
+		c.writes = append(c.writes, "evict "+path.Base(path.Dir(r.URL.Path)))
+	}
+	return http.StatusOK, struct{}{}
+}
+
+func (c *cluster) patch(name string, r *http.Request) int {
+	var patch corev1.Node
+	switch {
+	case json.NewDecoder(r.Body).Decode(&patch) != nil:
+		return http.StatusBadRequest
+	case name == c.vanished:
+		return http.StatusNotFound
+	case name == c.changed && patch.ResourceVersion == "7":
+		return http.StatusConflict
+	case patch.Spec.Unschedulable:
+		c.writes = append(c.writes, "cordon "+name+" for "+patch.Annotations[kube.MarkAnnotation])
+	default:
+		c.writes = append(c.writes, "uncordon "+name)
+	}
+	return http.StatusOK
+}
+
+// invoke gives the function 90 seconds, and names its error as the state machine sees it.
+func (c *cluster) invoke(t *testing.T, p steps.Payload) (outcome group.Outcome, failure string) {
+	t.Helper()
+	handler := New(steps.Runtime{
+		AWS: aws.Config{
+			Region: "us-east-1", BaseEndpoint: new(c.account.Serve(t)), Credentials: credentials.NewStaticCredentialsProvider("test", "test", ""),
+		},
+		Getenv: func(name string) string {
+			return map[string]string{"NODETEND_ROOT": "/nodetend", "NODETEND_TABLE": "state"}[name]
+		},
+		Now:        func() time.Time { return c.now },
+		Log:        slog.New(slog.DiscardHandler),
+		Kubernetes: c,
+	})
+	p.Group = cmp.Or(p.Group, group.Ref{Cluster: "prod", Name: "web"})
+	p.Order.ASG, p.Order.Expires = draintest.ASG, c.now.Add(time.Minute)
+	event, err := json.Marshal(p)
+	same(t, "the encoding error", err, nil)
+	ctx, cancel := context.WithDeadline(t.Context(), c.now.Add(90*time.Second))
+	defer cancel()
+	answer, err := handler.Invoke(ctx, event)
+	if named, failed := errors.AsType[messages.InvokeResponse_Error](err); failed {
+		return group.Outcome{}, named.Type
+	}
+	same(t, "the decoding error", errors.Join(err, json.Unmarshal(answer, &p)), nil)
+	return p.Outcome, ""
+}
+
+func drainOf(instances ...string) steps.Payload {
+	return steps.Payload{Owner: execution, Next: group.Drain, Order: group.Order{Instances: instances}}
+}
+
+func TestDrainSetsEveryCordonBeforeItEvicts(t *testing.T) {
+	c := newCluster()
+	c.addNode("fresh", false, "")
+	c.addNode("done", true, ours)
+	c.addNode("undone", false, ours)
+	c.addNode("theirs", true, "")
+	c.addNode("gone", false, "")
+	c.addNode("spared", true, ours)
+	c.addNode("other-group", true, "/nodetend/prod/batch")
+	c.addNode("other-stack", true, "/staging/prod/web")
+	c.addNode("keeper", false, "")
+	c.addPods(1, "fresh")
+	c.addPods(1, "theirs")
+	c.addPods(1, "keeper")
+	c.vanished = "gone"
+
+	outcome, _ := c.invoke(t, drainOf("i-fresh", "i-done", "i-undone", "i-theirs", "i-gone", "i-never-joined"))
+	same(t, "the writes", c.writes, []string{"cordon fresh for " + ours, "cordon undone for " + ours, "uncordon spared", "evict api-0", "evict api-1"})
+	same(t, "the outcome", outcome, group.Outcome{
+		Result: group.Accepted, Drainage: group.Drainage{Remaining: 2, Evicted: 2, Blockers: []string{"still terminating (pods shop/api-0, shop/api-1)"}},
+	})
+}
+
+func TestDrainEvictsNothingAfterLosingARaceToCordon(t *testing.T) {
+	c := newCluster()
+	c.addNode("a", false, "")
+	c.addNode("b", false, "")
+	c.addPods(1, "b")
+	c.changed = "a"
+	_, failure := c.invoke(t, drainOf("i-a", "i-b"))
+	same(t, "the failure", failure, steps.Transient)
+	same(t, "the writes", c.writes, []string{"cordon b for " + ours})
+}
+
+func TestDrainEndsInTime(t *testing.T) {
+	c := newCluster()
+	c.addNode("a", true, ours)
+	c.addPods(200, "a")
+	outcome, _ := c.invoke(t, drainOf("i-a"))
+	same(t, "the time taken", c.now.Sub(noon), 79*time.Second)
+	same(t, "evicted and remaining", []int{outcome.Drainage.Evicted, outcome.Drainage.Remaining}, []int{76, 200})
+	same(t, "whether the rest is told", slices.ContainsFunc(outcome.Drainage.Blockers, func(s string) bool {
+		return strings.HasPrefix(s, "left for the next round") && strings.HasSuffix(s, "and 121 more)")
+	}), true)
+}
+
+func TestLastingTroubleIsRefusedWithItsRemedy(t *testing.T) {
+	for want, spoil := range map[string]func(*cluster){
+		"(listing nodes: HTTP 401); give the function's role an access entry": func(c *cluster) { c.status = 401 },
+		"authentication mode to API_AND_CONFIG_MAP":                           func(c *cluster) { c.status, c.account.ConfigMapOnly = 401, true },
+		"apply the RBAC manifest":                                             func(c *cluster) { c.status = 403 },
+		"i/o timeout); if its endpoint admits only some addresses":            func(c *cluster) { c.down = true },
+		"its endpoint is private, so set the stack's VPC parameters":          func(c *cluster) { c.down, c.account.Private = true, true },
+		"EKS has no running cluster named prod":                               func(c *cluster) { c.account.Endpoint = "" },
+	} {
+		for _, step := range []group.Step{group.Inspect, group.Drain, group.Uncordon} {
+			c := newCluster()
+			spoil(c)
+			if outcome, failure := c.invoke(t, steps.Payload{Owner: execution, Next: step}); outcome.Result != group.Refused || !strings.Contains(outcome.Message, want) {
+				t.Errorf("%s: got %s%s %q, want a refusal with %q", step, failure, outcome.Result, outcome.Message, want)
+			}
+		}
+	}
+}
+
+func TestWhoMayDoWhat(t *testing.T) {
+	for name, test := range map[string]struct {
+		holder, owner string
+		cluster       string
+		step          group.Step
+		result        group.Result
+		failure       string
+		writes        []string
+	}{
+		"the holder uncordons":                    {holder: execution, owner: execution, step: group.Uncordon, result: group.Accepted, writes: []string{"uncordon a"}},
+		"a former holder does not drain":          {holder: "execution-2", owner: execution, step: group.Drain, result: group.Stale},
+		"the command line inspects at any time":   {holder: execution, step: group.Inspect, result: group.Accepted},
+		"the command line uncordons when idle":    {step: group.Uncordon, result: group.Accepted, writes: []string{"uncordon a"}},
+		"the command line leaves a drain alone":   {holder: execution, step: group.Uncordon, result: group.Refused},
+		"the command line never drains":           {step: group.Drain, failure: steps.Failed},
+		"the check finds that nothing is allowed": {step: group.Check, result: group.Refused},
+		"the cluster does not exist":              {cluster: "prdo", step: group.Inspect, result: group.Refused},
+	} {
+		t.Run(name, func(t *testing.T) {
+			c := newCluster()
+			c.account.Holder = test.holder
+			c.addNode("a", true, ours)
+			c.addNode("b", false, "")
+			c.addNode("c", true, "")
+			outcome, failure := c.invoke(t, steps.Payload{
+				Group: group.Ref{Cluster: cmp.Or(test.cluster, "prod"), Name: "web"}, Owner: test.owner, Next: test.step,
+				Order: group.Order{Instances: []string{"i-a", "i-b"}},
+			})
+			same(t, "the result", outcome.Result, test.result)
+			same(t, "the failure", failure, test.failure)
+			same(t, "the writes", c.writes, test.writes)
+		})
+	}
+}
+
+func TestAServersWordsStayOnOneLine(t *testing.T) {
+	same(t, "the excerpt", excerpt("no\x1b[2J\n  way."), "no [2J way")
+}
