@@ -48,7 +48,7 @@ func Outcome(id string, err error) (group.Outcome, error) {
 	case err == nil:
 		return group.Outcome{Result: group.Accepted, ID: id}, nil
 	case Is(err, "ResourceInUseException", "ResourceNotFoundException"):
-		result = group.Stale
+		result = group.Busy
 	case Is(err, "InvalidParameterException", "ValidationError", "InvalidParameterValue", "InvalidParameterCombination"):
 		result = group.Invalid
 	case Is(err, "InvalidRequestException", "ClientException", "ResourceLimitExceededException", "VersionLimitExceeded"):

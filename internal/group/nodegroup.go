@@ -25,8 +25,8 @@ const (
 // Idle reports whether EKS may accept a change. A degraded group is worth a try.
 func (s Status) Idle() bool { return s == Active || s == Degraded }
 
-// Nodegroup is what EKS says of a managed node group. It has no sizes, since
-// EKS's copy of them lags the ASG.
+// Nodegroup is what EKS says of a managed node group. Sizes come from the ASG,
+// since EKS's copy of them lags.
 type Nodegroup struct {
 	Name       string
 	ARN        string // differs when a group is made again under the same name
@@ -36,7 +36,9 @@ type Nodegroup struct {
 	Release    string
 	ASG        string
 	Pace       Pace
-	Tags       map[string]string
+	// LaggingDesired is that copy's desired, which EKS may write back with a call that gives none.
+	LaggingDesired int
+	Tags           map[string]string
 	// Template is the user's launch template, if any. The ASG has EKS's copy, with other numbers.
 	Template Template
 	Types    []string // empty if the launch template names the type

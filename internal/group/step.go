@@ -84,10 +84,11 @@ func (o Order) Fits(asg ASG) bool {
 // Result is how a step ended.
 type Result string
 
-// The results. A step that returns Stale may have acted in an earlier attempt that died.
+// The results. A step that returns Stale or Busy may have acted in an earlier attempt that died.
 const (
 	Accepted Result = "accepted"
 	Stale    Result = "stale"   // the world has moved on; look again
+	Busy     Result = "busy"    // AWS says that the group is in use, or not there
 	Refused  Result = "refused" // AWS said no, and may say yes later
 	Invalid  Result = "invalid" // AWS said no to the values themselves
 )

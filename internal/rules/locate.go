@@ -68,9 +68,8 @@ func (d *decision) locate(groups []group.Live) (turn.Move, bool) {
 		why := fmt.Sprintf("the name means %d node groups: %s", len(names), group.List(names))
 		if d.Settings.Enroll {
 			d.TellOnce(nameTopic+"shared", why, d.Notice(group.EditWaiting, "All work waits, because %s.", why))
-			d.state.Edits.Defer(d.Turn, why)
 		}
-		return turn.Rest("All work waits, because %s.", why), false
+		return d.hold(why), false
 	case d.ASG.Name == "":
 		return turn.Rest("Nothing is done, because the group is %s and has no Auto Scaling group.", d.Group.Status), false
 	}

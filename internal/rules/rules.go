@@ -78,6 +78,8 @@ func (d *decision) decide(s Snapshot) turn.Move {
 	d.ForgetOthers("rejected")
 	if d.Ref.IsScope() {
 		d.checkFleetSize(s.FleetSize)
+		rollout.CheckNames(d.Turn)
+		d.ForgetOthers(rollout.Topic)
 		return turn.Rest("These are defaults, with no nodes of their own.")
 	}
 
@@ -99,10 +101,14 @@ func (d *decision) decide(s Snapshot) turn.Move {
 		d.state.Baseline.Observe(d.Group, d.ASG, d.state.Updates.LastChange)
 	}
 	if !d.Settings.Enroll {
-		return turn.Rest("Nothing is done, because %s.", d.Settings.Stopped())
+		return d.hold(d.Settings.Stopped())
 	}
-	if !d.Group.Status.Idle() {
-		return d.busy()
+	if status := d.Group.Status; !status.Idle() {
+		move := d.hold("the group is " + string(status))
+		if status == group.Updating {
+			return turn.Wait(group.WaitForEKS, turn.Glance, "EKS is applying someone else's change")
+		}
+		return move
 	}
 	return d.startWork()
 }
@@ -123,12 +129,12 @@ func (d *decision) finishWork() turn.Move {
 	return d.state.Removal.Finish(d.Turn)
 }
 
-// busy is the move for a group that takes no call, for a reason other than a version update.
-func (d *decision) busy() turn.Move {
-	why := "the group is " + string(d.Group.Status)
-	d.state.Edits.Defer(d.Turn, why)
-	if d.Group.Status == group.Updating {
-		return turn.Wait(group.WaitForEKS, turn.Glance, "EKS is applying someone else's change")
+// hold is the move for a group on which nothing may start. Its edits are told that they wait.
+func (d *decision) hold(why string) turn.Move {
+	if d.state.Edits.Defer(d.Turn, why) {
+		if wait := d.AwaitQuiet(); wait.Chosen() {
+			return wait
+		}
 	}
 	return turn.Rest("Nothing is done, because %s.", why)
 }

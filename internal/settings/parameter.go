@@ -3,6 +3,7 @@ package settings
 import (
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 	"time"
 
@@ -94,19 +95,30 @@ func fault(root string, p Parameter) string {
 	return ""
 }
 
-func unknownSetting(name Name) string {
-	typed := strings.ToLower(string(name))
-	var names []string
-	nearest, distance := "", 3
+// safeguards are the settings that hold something back. A misspelling of one fails closed, like a bad value.
+var safeguards = []Name{MinAge, Deny, Window, Freeze, After, Soak, Alarms, Drain, Paused, DryRun}
+
+// nearest is the setting that a misspelt name is within two letters of, or "".
+func nearest(name Name) Name {
+	meant, distance := Name(""), 3
 	for _, definition := range Table {
-		known := string(definition.Name)
-		names = append(names, known)
-		if d := levenshtein.ComputeDistance(typed, known); d < distance {
-			nearest, distance = known, d
+		if d := levenshtein.ComputeDistance(strings.ToLower(string(name)), string(definition.Name)); d < distance {
+			meant, distance = definition.Name, d
 		}
 	}
-	if nearest != "" {
-		return fmt.Sprintf("there is no setting %s; expected %s", group.Quote(string(name)), nearest)
+	return meant
+}
+
+func unknownSetting(name Name) string {
+	expected := string(nearest(name))
+	if slices.Contains(safeguards, Name(expected)) {
+		expected += ", so what that governs is held until this parameter is deleted"
+	} else if expected == "" {
+		var names []string
+		for _, definition := range Table {
+			names = append(names, string(definition.Name))
+		}
+		expected = "one of " + strings.Join(names, ", ")
 	}
-	return fmt.Sprintf("there is no setting %s; expected one of %s", group.Quote(string(name)), strings.Join(names, ", "))
+	return fmt.Sprintf("there is no setting %s; expected %s", group.Quote(string(name)), expected)
 }

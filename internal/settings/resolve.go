@@ -21,6 +21,7 @@ type Settings struct {
 
 	sources map[Name][]Parameter
 	bad     map[Name]bool
+	doubted []Name // safeguards that a misspelt name may have meant
 }
 
 // Resolve works out the settings of a group or a scope. It passes over parameters
@@ -37,6 +38,9 @@ func Resolve(root string, ref group.Ref, parameters []Parameter) Settings {
 	slices.SortFunc(s.Own, func(a, b Parameter) int { return cmp.Compare(a.Name, b.Name) })
 	slices.SortFunc(s.Rejections, func(a, b Rejection) int { return cmp.Compare(a.Parameter.Name, b.Parameter.Name) })
 
+	for _, name := range s.doubted {
+		s.bad[name] = true
+	}
 	for _, definition := range Table {
 		if s.bad[definition.Name] {
 			continue
@@ -66,8 +70,16 @@ func (s *Settings) add(root string, p Parameter, level group.Ref, own bool) {
 		s.Edited = p.Modified
 	}
 	definition, known := Lookup(p.Setting())
-	if !known || p.Name != ParameterName(root, level, p.Setting()) ||
-		definition.Levels == GroupOnly && level.IsScope() || definition.Levels == DefaultsOnly && !level.IsScope() {
+	if p.Name != ParameterName(root, level, p.Setting()) {
+		return
+	}
+	if !known {
+		if meant := nearest(p.Setting()); slices.Contains(safeguards, meant) {
+			s.doubted = append(s.doubted, meant)
+		}
+		return
+	}
+	if definition.Levels == GroupOnly && level.IsScope() || definition.Levels == DefaultsOnly && !level.IsScope() {
 		return
 	}
 	if definition.Levels != AddsUp {
@@ -86,6 +98,7 @@ func (s *Settings) settle(root string, ref group.Ref) {
 	if slices.Contains(s.After, ref) && Owner(root, s.Source(After).Name) != ref {
 		s.After = nil
 	}
+	s.DryRun = s.DryRun || s.bad[DryRun]
 	s.Paused = s.Paused || s.bad[Paused] || s.bad[DryRun]
 	if s.bad[Shrink] {
 		s.Shrink = ShrinkOff
@@ -102,6 +115,9 @@ func (s Settings) Source(name Name) Parameter {
 	}
 	return Parameter{}
 }
+
+// Owns reports whether a setting comes from the group's or scope's own parameter.
+func (s Settings) Owns(name Name) bool { return slices.Contains(s.Own, s.Source(name)) }
 
 // Sources are all the parameters that count for a setting, widest level first.
 func (s Settings) Sources(name Name) []Parameter { return s.sources[name] }

@@ -169,11 +169,14 @@ func isName(text string) bool {
 	return len(text) <= longest && !strings.ContainsFunc(text, unicode.IsControl)
 }
 
-var leadingDays = regexp.MustCompile(`^(\d{1,3}(?:\.\d+)?)d`)
+var (
+	spacedUnit  = regexp.MustCompile(`\s*([a-z])\s*`)
+	leadingDays = regexp.MustCompile(`^(\d{1,3}(?:\.\d+)?)d`)
+)
 
 // readDuration reads Go's durations, with days in front.
 func readDuration(into *time.Duration, text string) bool {
-	text = strings.ToLower(strings.Join(strings.Fields(text), ""))
+	text = spacedUnit.ReplaceAllString(strings.ToLower(text), "$1")
 	*into = 0
 	if match := leadingDays.FindStringSubmatch(text); match != nil {
 		hours, _ := time.ParseDuration(match[1] + "h") // the pattern admits only a small number

@@ -76,6 +76,9 @@ func nodegroupOf(n *types.Nodegroup) group.Nodegroup {
 	if template := n.LaunchTemplate; template != nil {
 		nodegroup.Template = group.Template{ID: aws.ToString(template.Id), Version: aws.ToString(template.Version)}
 	}
+	if n.ScalingConfig != nil {
+		nodegroup.LaggingDesired = int(aws.ToInt32(n.ScalingConfig.DesiredSize))
+	}
 	if n.Resources != nil && len(n.Resources.AutoScalingGroups) > 0 {
 		nodegroup.ASG = aws.ToString(n.Resources.AutoScalingGroups[0].Name)
 	}

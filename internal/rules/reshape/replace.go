@@ -59,16 +59,16 @@ func (r replacement) turnTo(live group.Live) { r.Group, r.ASG = live.Nodegroup, 
 func (s *State) Replace(t *turn.Turn, runs *rollout.State, removing *removal.State, record *baseline.Record, old, twin group.Live) turn.Move {
 	r := replacement{t, s.Twin, runs, removing, old, twin}
 	if !r.Created {
-		switch err := denial(t, r.Token, "create "+r.Name); {
+		switch outcome := t.OutcomeOf(r.Token); {
 		case twin.Nodegroup.ARN != "":
 			r.Created = true
 			runs.Started(t)
-		case t.OutcomeOf(r.Token).Result == group.Accepted:
+		case outcome.Result == group.Accepted:
 			r.Created = true
 			runs.Started(t)
 			return turn.Wait(group.WaitForNewNodes, turn.Glance, "EKS has yet to show %s", r.Name)
-		case err != nil:
-			runs.Fail(t, runs.Run.Change, err.Error()+".")
+		case outcome.Denied(), outcome.Result == group.Busy:
+			runs.Fail(t, runs.Run.Change, fmt.Sprintf("EKS refused to create %s: %s.", r.Name, group.Clause(outcome.Message)))
 			fallthrough
 		default: // it was never made, so the gates are passed afresh
 			s.Twin, runs.Run = nil, nil

@@ -47,7 +47,7 @@ func (s *State) choose(t *turn.Turn, record *baseline.Record, recheck bool) Outl
 	if pin == settings.ReleaseLatest {
 		outlook = c.latest(recheck)
 	} else {
-		outlook = c.pinned(pin, s.tries(goal(t, pin)).Failed == 0)
+		outlook = c.pinned(pin, s.tries(goal(t, pin)).Failed == 0 && c.pinnedSince(record))
 	}
 	change := &outlook.Change
 	change.From, change.To, change.Release, change.Goal = t.Group.Release, outlook.Next, outlook.Next, goal(t, outlook.Next)
@@ -111,14 +111,23 @@ func (c chooser) latest(recheck bool) Outlook {
 	return best
 }
 
-func (c chooser) pinned(pin string, firstTry bool) Outlook {
+// pinnedSince reports whether the pin answers the release that the group runs now. One that
+// was there before is no emergency. A group is first seen just after the edit that enrolls it.
+func (c chooser) pinnedSince(record *baseline.Record) bool {
+	began := record.Current().Began
+	if len(record.Stints) == 1 {
+		began = began.Add(-10 * time.Minute)
+	}
+	return c.source.Modified.After(began)
+}
+
+func (c chooser) pinned(pin string, emergency bool) Outlook {
 	switch {
 	case pin == c.Group.Release:
 		return Outlook{}
 	case slices.Contains(c.Settings.Deny, pin):
 		return c.reject("that release is denied; expected another, or take it off deny")
-	// A pin that was there before the stack is no emergency.
-	case firstTry && c.family.Compare(pin, c.Group.Release) < 0 && !c.source.Modified.Before(c.TableCreated()):
+	case emergency && c.family.Compare(pin, c.Group.Release) < 0:
 		if c.Settings.Unreadable(settings.Deny) != "" {
 			return hold(pin, time.Time{}, "the setting deny can't be read")
 		}
@@ -129,7 +138,7 @@ func (c chooser) pinned(pin string, firstTry bool) Outlook {
 
 // fitness applies the gates that are about the release, as against the moment.
 func (c chooser) fitness(candidate release.Release, pinned bool) Outlook {
-	if name := c.Settings.Unreadable(settings.Deny, settings.MinAge, settings.After, settings.Soak); name != "" {
+	if name := c.Settings.Unreadable(settings.Deny, settings.MinAge, settings.After, settings.Soak); name != "" && (name != settings.Soak || len(c.Settings.After) > 0) {
 		return hold(candidate.Name, time.Time{}, "the setting %s can't be read", name)
 	}
 	if slices.Contains(c.Settings.Deny, candidate.Name) {

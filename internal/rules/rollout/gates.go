@@ -10,8 +10,25 @@ import (
 	"github.com/nodetend/nodetend/internal/settings"
 )
 
-// checkAlarms rejects an alarm that does not exist when it is written, not when it first matters.
+// CheckNames rejects the alarms and after groups that do not exist. Only the group or scope
+// that has the parameter does so, so that a bad default gives one notice and not one for each group.
+func CheckNames(t *turn.Turn) {
+	checkAlarms(t)
+	if !t.Settings.Owns(settings.After) {
+		return
+	}
+	for _, leader := range t.Settings.After {
+		if !t.Peer(leader).Exists {
+			rejectAfter(t, noSuch(leader))
+			return
+		}
+	}
+}
+
 func checkAlarms(t *turn.Turn) {
+	if !t.Settings.Owns(settings.Alarms) {
+		return
+	}
 	for _, name := range t.Settings.Alarms {
 		if !t.Alarm(name).Exists {
 			t.Reject(Topic, settings.Rejection{

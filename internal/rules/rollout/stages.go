@@ -23,6 +23,10 @@ type stages struct {
 // readStages follows the after settings, and rejects by name what can't work.
 func readStages(t *turn.Turn, family release.Family) stages {
 	s := stages{family: family}
+	if missing := slices.IndexFunc(t.Settings.After, func(leader group.Ref) bool { return !t.Peer(leader).Exists }); missing >= 0 {
+		s.fault = noSuch(t.Settings.After[missing]) // CheckNames tells of it
+		return s
+	}
 	if cycle := s.walk(t, []group.Ref{t.Ref}, t.Settings.After); cycle != nil {
 		s.fault = "the order goes in a circle: " + names(cycle, " after ")
 	}
@@ -32,9 +36,15 @@ func readStages(t *turn.Turn, family release.Family) stages {
 		}
 	}
 	if s.fault != "" {
-		t.Reject(Topic, settings.Rejection{Parameter: t.Settings.Source(settings.After), Why: s.fault + "; expected groups that can go first"})
+		rejectAfter(t, s.fault)
 	}
 	return s
+}
+
+func noSuch(leader group.Ref) string { return "there is no node group " + leader.String() }
+
+func rejectAfter(t *turn.Turn, fault string) {
+	t.Reject(Topic, settings.Rejection{Parameter: t.Settings.Source(settings.After), Why: fault + "; expected groups that can go first"})
 }
 
 // walk collects the earlier groups, and returns the first cycle that it meets.
@@ -57,8 +67,6 @@ func (s *stages) walk(t *turn.Turn, path, leaders []group.Ref) []group.Ref {
 func leaderFault(t *turn.Turn, leader group.Ref, family release.Family) string {
 	peer, theirs := t.Peer(leader), t.SettingsOf(leader)
 	switch {
-	case !peer.Exists:
-		return fmt.Sprintf("there is no node group %v", leader)
 	case peer.Channel.Family() != family:
 		return fmt.Sprintf("%v does not run %s releases", leader, family)
 	case theirs.Unreadable(settings.Alarms) != "":

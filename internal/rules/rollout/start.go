@@ -43,7 +43,7 @@ type Change struct {
 
 // Due works out the group's next release, and whether the moment has come for it.
 func (s *State) Due(t *turn.Turn, record *baseline.Record) Outlook {
-	checkAlarms(t)
+	CheckNames(t)
 	outlook := s.Gate(t, s.choose(t, record, false))
 	// The poll may be a quarter of an hour old, and AWS may since have withdrawn the release.
 	if outlook.Ready() {

@@ -31,11 +31,11 @@ func (s *State) drift(t *turn.Turn, r *removal.State, excused func(max int) bool
 	}
 
 	call, whyNot := revert(t, drifted)
-	then := "It is being put back."
-	if whyNot != "" {
-		then = fmt.Sprintf("It is left so, because %s. Write the parameter again to apply it.", whyNot)
-	}
 	for _, e := range drifted {
+		then := "It is being put back."
+		if whyNot != "" {
+			then = fmt.Sprintf("It is left so, because %s. To put it back, %s.", whyNot, again(t, e))
+		}
 		t.TellOnce(driftTopic+string(e.name), fmt.Sprint(e.Edit, " ", e.live(live)),
 			t.Notice(group.DriftDetected, "The group's %s is %d, but %s says %d. %s", e.name, e.live(live), e.parameter.Name, e.Number, then))
 	}

@@ -39,6 +39,9 @@ type Field struct {
 	// InForce is set once the group has been seen to have the settled value.
 	InForce bool `json:"inForce,omitempty"`
 
+	// Acted is the highest number for which nodes have since been added in mid-update.
+	Acted int `json:"acted,omitempty"`
+
 	// Waiting is a later edit that has been seen. The rest is about it.
 	Waiting    string    `json:"waiting,omitempty"`
 	HeldSince  time.Time `json:"heldSince,omitzero"`
@@ -52,7 +55,7 @@ type Value struct {
 }
 
 func (f *Field) settle(value Value, inForce bool) {
-	f.Settled, f.InForce = value, inForce
+	f.Settled, f.InForce, f.Acted = value, inForce, 0
 	if f.Waiting == value.Edit {
 		f.wait("")
 	}
@@ -84,8 +87,10 @@ func (e edit) settled() bool { return e.field.Settled.Edit == e.Edit }
 
 // lowered reports whether the edit may remove nodes: it is the first value, or below the last.
 func (e edit) lowered() bool {
-	return e.field.Settled.Edit == "" || e.Number < e.field.Settled.Number
+	return e.field.Settled.Edit == "" || e.Number < e.previous()
 }
+
+func (e edit) previous() int { return max(e.field.Settled.Number, e.field.Acted) }
 
 func (e edit) olderThanTable(t *turn.Turn) bool { return e.parameter.Modified.Before(t.TableCreated()) }
 
@@ -140,7 +145,7 @@ func (s *State) pending(t *turn.Turn) edits {
 			e.field.settle(e.Value, false)
 			// Values from before the stack are expected. Any other was someone's request.
 			if e.Number != e.live(t.ASG.Sizes) && !e.olderThanTable(t) {
-				t.Alert(group.EditSkipped, "%v was over an hour old when nodetend first saw it, so it was not applied. Write %s again to apply it.", e, e.parameter.Name)
+				t.Alert(group.EditSkipped, "%v was over an hour old when nodetend first saw it, so it was not applied. To apply it, %s.", e, again(t, e))
 			}
 			return false
 		case e.field.Waiting != e.Edit:
@@ -148,7 +153,7 @@ func (s *State) pending(t *turn.Turn) edits {
 			s.RetryAt = time.Time{}
 		case e.name == settings.Desired && !e.field.HeldSince.IsZero() && t.Now.Sub(e.field.HeldSince) >= lapse:
 			e.field.settle(e.Value, false)
-			t.Alert(group.EditSkipped, "%v was held back for %s and has lapsed. Write =%d to %s to apply it.", e, group.Span(lapse), e.Number, e.parameter.Name)
+			t.Alert(group.EditSkipped, "%v was held back for %s and has lapsed. To apply it, %s.", e, group.Span(lapse), again(t, e))
 			return false
 		}
 		return true
@@ -164,11 +169,11 @@ func harmless(t *turn.Turn, pending edits) (rest edits) {
 		removes := e.name != settings.Min && e.Number < nodes
 		switch {
 		case e.Number < e.live(live) && e.olderThanTable(t):
-			t.Tell(group.EditSkipped, "%v was written before nodetend's table was made, so it lowers nothing and the group stays %v. Write %s again to apply it.", e, live, again(e))
+			t.Tell(group.EditSkipped, "%v was written before nodetend's table was made, so it lowers nothing and the group stays %v. To apply it, %s.", e, live, again(t, e))
 		case removes && !e.lowered() && e.name == settings.Max:
-			t.Alert(group.EditSkipped, "max went from %d to %d, which is no cut, so it removes none of the %d nodes. Lower desired first, then write max again.", e.field.Settled.Number, e.Number, nodes)
+			t.Alert(group.EditSkipped, "max went from %d to %d, which is no cut, so it removes none of the %d nodes. To apply it, %s.", e.previous(), e.Number, nodes, again(t, e))
 		case removes && !e.lowered() && !t.Settings.Exact:
-			t.Tell(group.EditSkipped, "desired went from %d to %d, which is no cut, so the group keeps its %s. Write =%d for exactly %[4]d.", e.field.Settled.Number, e.Number, group.Count(nodes, "node"), e.Number)
+			t.Tell(group.EditSkipped, "desired went from %d to %d, which is no cut, so the group keeps its %s. Write =%d for exactly %[4]d.", e.previous(), e.Number, group.Count(nodes, "node"), e.Number)
 		default:
 			if e.name == settings.Desired && !e.field.Conflicted {
 				nodes = min(nodes, e.Number)
@@ -182,9 +187,12 @@ func harmless(t *turn.Turn, pending edits) (rest edits) {
 }
 
 // again is how to write an edit so that it is applied whatever came before.
-func again(e edit) string {
-	if e.name == settings.Desired {
-		return fmt.Sprintf("=%d", e.Number)
+func again(t *turn.Turn, e edit) string {
+	switch {
+	case e.name == settings.Desired:
+		return fmt.Sprintf("write =%d to %s", e.Number, e.parameter.Name)
+	case e.name == settings.Max && e.Number < t.ASG.Sizes.Desired:
+		return fmt.Sprintf("write =%d to desired, and %s again", e.Number, e.parameter.Name)
 	}
-	return "it"
+	return "write " + e.parameter.Name + " again"
 }

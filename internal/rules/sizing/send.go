@@ -19,6 +19,8 @@ type Sending struct {
 	Resize group.Resize            `json:"resize"`
 	Before group.Sizes             `json:"before"`
 	Edits  map[settings.Name]Value `json:"edits"`
+	// Lagging is EKS's own desired, if it was behind the ASG's and the call gives none.
+	Lagging *int `json:"lagging,omitempty"`
 }
 
 // removes reports whether a call takes away nodes that are there.
@@ -50,6 +52,9 @@ func (s *State) send(t *turn.Turn, r *removal.State, chosen edits, call group.Re
 		Call:   turn.Call{Token: move.Order.Token, At: t.Now},
 		Resize: call, Before: live, Edits: map[settings.Name]Value{},
 	}
+	if lagging := t.Group.LaggingDesired; call.Desired == nil && lagging < live.Desired && !t.Group.SelfManaged {
+		s.Sending.Lagging = &lagging
+	}
 	for _, e := range chosen {
 		s.Sending.Edits[e.name] = e.Value
 	}
@@ -62,7 +67,7 @@ func spend(t *turn.Turn, chosen edits, why error) {
 	for _, e := range spent {
 		e.field.settle(e.Value, false)
 	}
-	t.Tell(group.DrainBlocked, "The edit of %v was not applied: %v. No node is removed, and our cordons are lifted. To try again, write desired as =N.", spent, why)
+	t.Tell(group.DrainBlocked, "The edit of %v was not applied: %v. No node is removed, and our cordons are lifted. To try again, %s.", spent, why, again(t, spent[0]))
 }
 
 // Follow sees a size call to its end, and only then settles its edits.
@@ -89,6 +94,9 @@ func (s *State) Follow(t *turn.Turn, r *removal.State, search turn.Search) turn.
 		}
 	}
 
+	if move := sending.undoLag(t); move.Chosen() {
+		return move
+	}
 	update := t.Update(sending.ID)
 	if update.Running {
 		return turn.Wait(group.WaitForEKS, turn.Glance, "EKS is applying %v", sending.Resize)
@@ -102,6 +110,18 @@ func (s *State) Follow(t *turn.Turn, r *removal.State, search turn.Search) turn.
 	}
 	s.applied(t, r)
 	return turn.Move{}
+}
+
+// undoLag gives the nodes back if EKS has written its lagging desired over the live one.
+// AWS does not say whether it ever does.
+func (c *Sending) undoLag(t *turn.Turn) turn.Move {
+	live := t.ASG.Sizes
+	if c.Lagging == nil || live.Desired != *c.Lagging || live.Max < c.Before.Desired || t.Outcome.Denied() {
+		return turn.Move{}
+	}
+	t.TellOnce("lag", c.Token, t.Notice(group.CapacityRepaired,
+		"With the edit of %v, desired fell from %d to %d, which was EKS's outdated copy of it. It is being put back.", c.Resize, c.Before.Desired, live.Desired))
+	return t.Act(group.AddNodes, group.Order{Sizes: &live, Resize: group.Resize{Desired: &c.Before.Desired}}, "EKS wrote its outdated desired")
 }
 
 // followASG confirms a call to a self-managed group, which has no update to look up.

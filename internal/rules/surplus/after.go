@@ -1,12 +1,14 @@
 package surplus
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
 	"github.com/nodetend/nodetend/internal/group"
 	"github.com/nodetend/nodetend/internal/rules/removal"
 	"github.com/nodetend/nodetend/internal/rules/turn"
+	"github.com/nodetend/nodetend/internal/settings"
 )
 
 const retryAfter = 10 * time.Minute
@@ -40,7 +42,7 @@ func (s *State) End(t *turn.Turn, failed bool) (left string) {
 		if w.Unmet == oldNodesListed && surge > 0 && live.Desired-surge > w.High {
 			w.Unmet = "desired rose as the last old node went, and EKS ended the update at once"
 		}
-		w.giveUp(t, w.Unmet)
+		w.giveUp(t, cmp.Or(w.Unmet, "the update ended before nodetend looked at it"))
 	}
 	// With a percentage, the surge was cut to a size that the group may no longer have.
 	peak := t.ASG
@@ -55,7 +57,7 @@ func (s *State) End(t *turn.Turn, failed bool) (left string) {
 	}
 	s.Leftover = leftover
 	left = fmt.Sprintf(" EKS left the group at %v; it was %v.", live, w.Baseline.Sizes)
-	if !w.tidies(t.Settings) {
+	if t.Settings.Shrink == settings.ShrinkOff {
 		return left
 	}
 	// A failed update's surplus may hold pods that can't move. They keep their headroom.

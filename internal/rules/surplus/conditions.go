@@ -12,16 +12,16 @@ import (
 // stillFor covers the minute for which Cluster Autoscaler trusts its cached sizes.
 const stillFor = 2 * time.Minute
 
-const oldNodesListed = "an old instance was listed at every look"
+// The reasons that hold in the ordinary course of an update.
+const (
+	templateUnchanged = "the Auto Scaling group's launch template version is still the one from before the update"
+	oldNodesListed    = "an old instance was listed at every look"
+	noSurge           = "max is not above its value from before the update"
+)
 
 // shrinks reports whether the shrink setting covers this update.
 func (w *Watch) shrinks(s settings.Settings) bool {
 	return s.Shrink == settings.ShrinkOn || s.Shrink == settings.ShrinkOwn && w.Ours
-}
-
-// tidies reports whether max goes back after this update.
-func (w *Watch) tidies(s settings.Settings) bool {
-	return w.shrinks(s) || s.Shrink == settings.ShrinkAfterUpdate
 }
 
 // forbidden gives the first condition that rules a shrink out for now, or "".
@@ -36,11 +36,11 @@ func (w *Watch) forbidden(t *turn.Turn) string {
 	case w.Baseline.Sizes.Desired == 0:
 		return "the group was empty"
 	case asg.Template == w.Baseline.Template:
-		return "the Auto Scaling group's launch template version is still the one from before the update"
+		return templateUnchanged
 	case len(asg.Outdated()) > 0:
 		return oldNodesListed
 	case surge == 0:
-		return "max is not above its value from before the update"
+		return noSurge
 	case surge > ceiling:
 		return fmt.Sprintf("max is %d above its value from before the update, and EKS adds at most %d", surge, ceiling)
 	case asg.Operator != "":

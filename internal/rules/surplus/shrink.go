@@ -25,7 +25,11 @@ func (w *Watch) Shrink(t *turn.Turn, r *removal.State, asked int) turn.Move {
 		w.Unmet = "shrink does not cover this update"
 		return r.Finish(t)
 	}
-	if w.Unmet = w.forbidden(t); w.Unmet != "" {
+	if why := w.forbidden(t); why != "" {
+		// That EKS has stepped all the way down is no news beside what held the shrink meanwhile.
+		if why != noSurge || w.Unmet == "" || w.Unmet == oldNodesListed || w.Unmet == templateUnchanged {
+			w.Unmet = why
+		}
 		return r.Finish(t)
 	}
 	if w.Unmet = w.unsettled(t); w.Unmet != "" && r.Overdue(t) == nil {
@@ -65,7 +69,7 @@ func (w *Watch) Shrink(t *turn.Turn, r *removal.State, asked int) turn.Move {
 
 func (w *Watch) giveUp(t *turn.Turn, why string) {
 	w.GaveUp = true
-	t.Tell(group.ShrinkSkipped, "The surplus was left to EKS: %s.", why)
+	t.Tell(group.ShrinkSkipped, "There is no shrink, and EKS finishes in its own way: %s.", why)
 }
 
 // confirm finds out whether the shrink's call went through, and forgets it if not.

@@ -109,7 +109,7 @@ func (w *Watch) Wait(t *turn.Turn) turn.Move {
 		return turn.Wait(group.WaitForLastBatch, turn.Brisk, "the surplus is gone, and EKS has yet to end the update")
 	case w.Baseline != nil && t.ASG.Template == w.Baseline.Template:
 		return turn.Wait(group.WaitForUpdate, turn.Steady, "EKS has yet to replace any node")
-	case old == 0 && (w.GaveUp || w.Baseline == nil):
+	case old == 0 && (w.GaveUp || w.Baseline == nil || !w.shrinks(t.Settings)):
 		return turn.Wait(group.WaitForUpdate, turn.Steady, "EKS is finishing in its own way")
 	case old == 0:
 		return turn.Wait(group.WaitForLastBatch, w.untilStill(t), "no old node is left, but %s", w.Unmet)

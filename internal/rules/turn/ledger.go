@@ -77,9 +77,15 @@ func (c *Call) Confirm(t *Turn, search Search, ours func(group.Update) bool) (re
 	case group.Refused, group.Invalid:
 		refusal = outcome
 	default:
+		recent := func(u group.Update) bool { return !u.Created.Before(c.At.Add(-clockSkew)) }
 		var update group.Update
-		update, wait = search(func(u group.Update) bool { return !u.Created.Before(c.At.Add(-clockSkew)) && ours(u) })
-		c.ID = update.ID
+		update, wait = search(func(u group.Update) bool { return recent(u) && ours(u) })
+		// Busy with nothing to be busy with is a refusal, or the call would be made again for ever.
+		if c.ID = update.ID; c.ID == "" && outcome.Result == group.Busy && t.Group.Status.Idle() {
+			if other, _ := search(func(u group.Update) bool { return u.Running || recent(u) }); other.ID == "" {
+				refusal = outcome
+			}
+		}
 	}
 	return refusal, wait
 }
