@@ -1,0 +1,66 @@
+package random
+
+import (
+	"time"
+
+	"github.com/nodetend/nodetend/internal/sim/scenario"
+)
+
+// abortable are the states of the machine that an execution can be stopped in.
+var abortable = []string{
+	"Plan", "What next?", "Scale", "Add nodes", "Configure", "Update", "Protect", "Shrink", "Repair", "Unprotect", "Let AWS settle", "Report",
+	"Wait for more edits", "Wait for EKS", "Wait for the update", "Wait for the last batch", "Wait for new nodes", "Wait for nodes to leave",
+}
+
+// faults are what befalls nodetend itself.
+func faults(b *builder) {
+	share := func(choices ...scenario.Share) scenario.Share { return pick(b, choices...) }
+	if b.chance(0.7) {
+		b.Events = scenario.Events{Lose: share(0, 0.2, 0.5, 1), Repeat: share(0, 0.3), Late: share(0, 0.3)}
+		b.at(b.storm, scenario.Step{Events: &scenario.Events{}})
+	}
+	if b.chance(0.7) {
+		b.Faults = scenario.Faults{Throttle: share(0, 0.1, 0.3), Crash: share(0, 0.01, 0.04), EmptyPages: share(0, 0.3)}
+		b.at(b.storm, scenario.Step{Faults: &scenario.Faults{}})
+	}
+	for range pick(b, 0, 0, 1, 3, 6) {
+		abort := &scenario.Abort{Group: pick(b, b.Groups...).Key}
+		if b.chance(0.7) {
+			abort.State = pick(b, abortable...)
+			b.at(b.between(0, b.storm/2), scenario.Step{Abort: abort})
+		} else {
+			b.sometime(abort.Group, scenario.Step{Abort: abort})
+		}
+	}
+	if b.chance(0.25) {
+		b.at(b.moment(), scenario.Step{LoseTable: true})
+	}
+}
+
+// failures are what befalls updates and launches.
+func failures(b *builder) {
+	g := pick(b, b.Groups...)
+	if b.chance(0.15) {
+		b.spell(
+			scenario.Step{FailUpdates: &scenario.FailUpdates{Group: g.Key, Code: pick(b, "NodeCreationFailure", "PodEvictionFailure")}},
+			scenario.Step{FailUpdates: &scenario.FailUpdates{Group: g.Key, Code: "none"}})
+	}
+	if b.chance(0.1) {
+		b.spell(
+			scenario.Step{FailLaunches: &scenario.FailLaunches{Group: g.Key}},
+			scenario.Step{FailLaunches: &scenario.FailLaunches{Group: g.Key, Reason: "none"}})
+	}
+	if release := releaseOf(g.Value, running+1); b.chance(0.1) {
+		b.at(0, scenario.Step{RefuseRelease: release})
+		b.at(b.between(time.Second, b.storm), scenario.Step{AcceptRelease: release})
+	}
+}
+
+func lifecycle(b *builder) {
+	switch name := pick(b, b.Groups...).Key; {
+	case b.chance(0.06):
+		b.sometime(name, scenario.Step{DeleteGroup: name})
+	case b.chance(0.12):
+		b.sometime(name, scenario.Step{RecreateGroup: name})
+	}
+}

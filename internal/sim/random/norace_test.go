@@ -1,0 +1,5 @@
+//go:build !race
+
+package random
+
+const defaultSeeds = 200

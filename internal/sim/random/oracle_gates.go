@@ -1,0 +1,204 @@
+package random
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/nodetend/nodetend/internal/sim/eks"
+	"github.com/nodetend/nodetend/internal/sim/scenario"
+)
+
+// candidate is an update that nodetend made, or might make, at a moment.
+type candidate struct {
+	*witness
+	group   *group
+	release string
+	at      time.Time
+}
+
+// A gate says whether the facts of a moment allow a candidate.
+type gate struct {
+	name string
+	open func(candidate, time.Time) bool
+	// skippable gates do not hold an emergency rollback.
+	skippable bool
+}
+
+var allGates = []gate{
+	{"release", candidate.wanted, false},
+	{"paused or dry-run", func(c candidate, t time.Time) bool { return !c.stopped(c.group, t, t) }, false},
+	{"deny", candidate.notDenied, false},
+	{"concurrency", candidate.hasSlot, false},
+	{"the hold after someone else's move", candidate.uncontested, false},
+	{"the limit on retries", candidate.mayRetry, false},
+	{"min-age", candidate.oldEnough, true},
+	{"window", func(c candidate, t time.Time) bool { return inWindow(c.setting(c.group, "window", t).value, c.at) }, true},
+	{"freeze", candidate.notFrozen, true},
+	{"alarms", func(c candidate, t time.Time) bool { return !c.fired(c.group, t, t) }, true},
+	{"after and soak", candidate.soaked, true},
+}
+
+// updatesInsideGates holds if every gate was open when nodetend started an update. It may have gone
+// by settings and facts as old as an order, but windows and freezes are judged at the call itself.
+func updatesInsideGates(w *witness, g *group) (findings []string) {
+	for _, u := range g.updates {
+		if u.By.Outsider() {
+			continue
+		}
+		c := candidate{w, g, u.Release, u.StartedAt}
+		for _, gate := range allGates {
+			if !lately(c.at, func(t time.Time) bool { return gate.skippable && c.rollsBack(t) || gate.open(c, t) }) {
+				findings = append(findings, fmt.Sprintf("the update to %s at %v went against %s", u.Release, w.clock(c.at), gate.name))
+			}
+		}
+		if u.Kubernetes != string(g.channel.Kubernetes) {
+			findings = append(findings, fmt.Sprintf("the update at %v changed Kubernetes to %s", w.clock(c.at), u.Kubernetes))
+		}
+	}
+	return findings
+}
+
+// dueUpdatesStart holds if a world at rest has no group that its gates would let through.
+func dueUpdatesStart(w *witness, g *group) []string {
+	release := w.setting(g, "release", w.now()).value
+	if release == "latest" {
+		release = w.pointers[g.channel].at(w.now()).value
+	}
+	// Only nodetend knows whether an alarm or a refusal that came and went still counts.
+	inDoubt := len(g.refused) > 0 || w.leaderFired(g) || w.tableLost.within(time.Time{}, w.now())
+	if release == "" || release == "off" || inDoubt || g.absent(w.now(), w.now()) {
+		return nil
+	}
+	for t := w.now().Add(-atRest); !t.After(w.now()); t = t.Add(time.Minute) {
+		c := candidate{w, g, release, t}
+		if slices.ContainsFunc(allGates, func(gate gate) bool { return !gate.open(c, t) }) {
+			return nil
+		}
+	}
+	return []string{fmt.Sprintf("the group still runs %s, and nothing holds %s", g.current().Release, release)}
+}
+
+func (c candidate) pinned(t time.Time) bool {
+	return c.setting(c.group, "release", t).value == c.release
+}
+
+// wanted holds for a pin, and for a published release that is ahead of the group and not withdrawn.
+func (c candidate) wanted(t time.Time) bool {
+	runs, pointer := c.group.release.at(c.at).value, c.pointers[c.group.channel]
+	if c.pinned(t) {
+		return runs != c.release
+	}
+	return c.setting(c.group, "release", t).value == "latest" &&
+		pointer.ever(time.Time{}, t, func(r string) bool { return r == c.release }) &&
+		buildOf(runs) < buildOf(c.release) && buildOf(c.release) <= buildOf(pointer.at(t).value)
+}
+
+// rollsBack holds for the first try at a pin that goes backwards.
+func (c candidate) rollsBack(t time.Time) bool {
+	return c.pinned(t) && buildOf(c.release) < buildOf(c.group.release.at(c.at).value) && len(c.failures(t)) == 0
+}
+
+// failures are nodetend's failed updates to the release since the setting was written and the table made.
+func (c candidate) failures(t time.Time) []*eks.Update {
+	return slices.DeleteFunc(slices.Clone(c.group.updates), func(u *eks.Update) bool {
+		return u.By.Outsider() || u.Status != eks.Failed || u.Release != c.release || !u.StartedAt.Before(c.at) ||
+			u.StartedAt.Add(-orderLife).Before(c.setting(c.group, "release", t).at) && c.setting(c.group, "release", t) != c.setting(c.group, "release", u.StartedAt.Add(-orderLife)) ||
+			c.tableLost.within(u.StartedAt, c.at) || c.group.absent(u.StartedAt, c.at)
+	})
+}
+
+func (c candidate) mayRetry(t time.Time) bool {
+	failed := c.failures(t)
+	return len(failed) == 0 || len(failed) < 3 && c.at.Sub(failed[len(failed)-1].EndedAt) >= time.Hour
+}
+
+func (c candidate) notDenied(t time.Time) bool {
+	return !c.anyLevel(c.group, "deny", t, t, func(list string) bool { return slices.Contains(items(list), c.release) })
+}
+
+func (c candidate) notFrozen(t time.Time) bool {
+	return !c.anyLevel(c.group, "freeze", t, t, func(freeze string) bool { return inFreeze(freeze, c.at) })
+}
+
+// oldEnough counts from the release's publication, or from its pin if that came first.
+func (c candidate) oldEnough(t time.Time) bool {
+	ripe := c.at.Add(-c.duration(c.group, "min-age", "0", t))
+	return c.pointers[c.group.channel].ever(time.Time{}, ripe, func(r string) bool { return r == c.release }) ||
+		c.pinned(t) && !c.setting(c.group, "release", t).at.After(ripe)
+}
+
+// hasSlot counts our own updates as they are at the call, and others' as they were at t.
+func (c candidate) hasSlot(t time.Time) bool {
+	limit, _ := strconv.Atoi(cmp.Or(c.setting(c.group, "concurrency", t).value, "1"))
+	cluster, _ := scenario.Split(c.group.name)
+	for _, g := range c.groups {
+		for _, u := range g.updates {
+			begun := !u.StartedAt.After(t) || !u.By.Outsider() && !u.StartedAt.After(c.at)
+			if g != c.group && u.Nodegroup.Cluster.Name == cluster && begun && (u.EndedAt.IsZero() || u.EndedAt.After(c.at)) && !g.absent(c.at, c.at) {
+				limit--
+			}
+		}
+	}
+	return limit > 0
+}
+
+// uncontested fails if the group's release is someone else's move against the setting, made since it was written.
+func (c candidate) uncontested(t time.Time) bool {
+	setting := c.setting(c.group, "release", t)
+	for _, u := range slices.Backward(c.group.updates) {
+		from := c.group.release.at(u.StartedAt).value
+		if u.Status != eks.Successful || u.EndedAt.After(c.at) || u.Release == from {
+			continue
+		}
+		against := setting.value != "latest" || buildOf(u.Release) < buildOf(from)
+		return !u.By.Outsider() || !against || u.StartedAt.Before(setting.at) || c.tableLost.within(u.StartedAt, c.at) || c.group.absent(u.StartedAt, c.at)
+	}
+	return true
+}
+
+// fired reports whether one of a group's alarms was firing at some time in a period.
+func (w *witness) fired(g *group, from, to time.Time) bool {
+	return !from.After(to) && slices.ContainsFunc(items(w.setting(g, "alarms", to).value), func(name string) bool {
+		return w.alarms[name].ever(from, to, func(firing bool) bool { return firing })
+	})
+}
+
+func (w *witness) leaderFired(g *group) bool {
+	return slices.ContainsFunc(items(w.setting(g, "after", w.now()).value), func(name string) bool {
+		return w.fired(w.named(name), time.Time{}, w.now()) || w.leaderFired(w.named(name))
+	})
+}
+
+func (c candidate) soaked(t time.Time) bool {
+	return !slices.ContainsFunc(items(c.setting(c.group, "after", t).value), func(name string) bool { return !c.provedBy(c.named(name), t) })
+}
+
+// provedBy reports whether a leader has run the build for the soak time, with no alarm since its update began.
+// A pin overrides an alarm, and a lost table forgets it.
+func (c candidate) provedBy(leader *group, t time.Time) bool {
+	for i, stint := range leader.release {
+		if buildOf(stint.value) != buildOf(c.release) || leader.absent(t, t) {
+			continue
+		}
+		began, ended, watched := stint.at, c.at, t
+		for _, u := range leader.updates {
+			if u.EndedAt.Equal(stint.at) {
+				began = u.StartedAt
+			}
+			if i+1 < len(leader.release) && u.EndedAt.Equal(leader.release[i+1].at) && u.StartedAt.Before(ended) {
+				ended = u.StartedAt
+			}
+			if u.StartedAt.After(stint.at) && u.StartedAt.Before(watched) {
+				watched = u.StartedAt
+			}
+		}
+		forgiven := c.pinned(t) || c.tableLost.within(began, t)
+		if ended.Sub(stint.at) >= c.duration(c.group, "soak", "1h", t) && (forgiven || !c.fired(leader, began, watched)) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,172 @@
+package random
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/nodetend/nodetend/internal/sim/autoscaling"
+	"github.com/nodetend/nodetend/internal/sim/eks"
+)
+
+// keepersProtected holds if nodetend cuts an ASG only in an update that its shrink setting
+// covers, and only when no node but the chosen ones can go.
+func keepersProtected(w *witness, g *group) (findings []string) {
+	for _, c := range g.resizes {
+		r := c.value
+		if !r.direct() || r.To.Desired >= r.From.Desired {
+			continue
+		}
+		if r.during == nil || !w.shrinks(g, r.during) {
+			findings = append(findings, fmt.Sprintf("the cut from %v to %v at %v is no shrink that the settings ask for", r.From, r.To, w.clock(c.at)))
+		}
+		if r.protected < min(r.To.Desired, r.members) {
+			findings = append(findings, fmt.Sprintf("the cut to %v at %v came with %d nodes protected", r.To, w.clock(c.at), r.protected))
+		}
+	}
+	return findings
+}
+
+func (w *witness) shrinks(g *group, u *eks.Update) bool {
+	shrink := cmp.Or(w.setting(g, "shrink", u.StartedAt).value, "own")
+	return shrink == "on" || shrink == "own" && !u.By.Outsider()
+}
+
+// desiredComesRight holds if each update leaves the nodes that the group would have had without it.
+func desiredComesRight(w *witness, g *group) (findings []string) {
+	for i, u := range g.updates {
+		until, judged := w.aftermath(g, i)
+		if !judged {
+			continue
+		}
+		least, most := w.owed(g, u, until)
+		if got := g.sizes.at(until).value; got.Desired < least || got.Desired > most {
+			findings = append(findings, fmt.Sprintf("the update of %v began at %v and left %v at %v; expected desired from %d to %d",
+				w.clock(u.StartedAt), g.sizes.at(u.StartedAt).value, got, w.clock(until), least, most))
+		}
+	}
+	return findings
+}
+
+// aftermath is the last moment at which the sizes are still an update's doing. They can
+// be judged then, unless someone else took over before nodetend had had time to mend them.
+func (w *witness) aftermath(g *group, i int) (until time.Time, judged bool) {
+	u, until, ours := g.updates[i], w.now(), true
+	if u.EndedAt.IsZero() {
+		return until, false
+	}
+	if i+1 < len(g.updates) {
+		until, ours = g.updates[i+1].StartedAt, !g.updates[i+1].By.Outsider()
+	}
+	for _, c := range g.resizes {
+		if r := c.value; r.during != u && !c.at.Before(u.EndedAt) && c.at.Before(until) && !r.direct() {
+			until, ours = c.at.Add(-1), !r.By.Caller.Outsider()
+		}
+	}
+	return until, (ours || until.Sub(u.EndedAt) > patience) && !g.absent(u.StartedAt, until)
+}
+
+// owed is the range of desired that an update may leave.
+func (w *witness) owed(g *group, u *eks.Update, until time.Time) (least, most int) {
+	before := g.sizes.at(u.StartedAt).value
+	least, most = before.Desired, before.Desired
+	if u.By.Outsider() { // the baseline is as old as nodetend's last look
+		for _, c := range g.sizes {
+			if g.sizes.ever(u.StartedAt.Add(-patience), u.StartedAt, func(s autoscaling.Sizes) bool { return s == c.value }) {
+				most = max(most, c.value.Desired)
+			}
+		}
+	}
+	for _, size := range []string{"min", "desired"} {
+		for _, e := range w.edits(g, size) {
+			if e.from.After(w.scenario.Start.Time) && e.from.Before(until) && e.to.After(u.StartedAt.Add(-orderLife)) {
+				most = max(most, e.number)
+			}
+		}
+	}
+
+	surgeMayStay, scalingDown := u.Status == eks.Failed, false
+	for _, c := range g.resizes {
+		r := c.value
+		if r.during != u {
+			continue
+		}
+		if r.phase == eks.ScaleDown && !scalingDown {
+			scalingDown, least = true, max(least, r.From.Desired-u.Surge)
+		}
+		if r.By.Party == autoscaling.Autoscaler {
+			change := r.To.Desired - r.From.Desired
+			least, most = least+min(change, 0), most+max(change, 0)
+			surgeMayStay = surgeMayStay || scalingDown // EKS may take any move for a reason to quit
+		}
+	}
+	if surgeMayStay {
+		most += u.Surge
+	}
+	return least, most
+}
+
+// boundsComeRight holds if min and max end as they were last set through EKS, or as
+// their parameters say where drift is reverted. A surge may stay in max only for a reason.
+func boundsComeRight(w *witness, g *group) (findings []string) {
+	born := g.lives[len(g.lives)-1].at
+	if g.absent(w.now(), w.now()) {
+		return nil
+	}
+	set, maxSetAt := g.sizes.at(born).value, born
+	for _, u := range g.current().Updates() {
+		for _, p := range u.Params {
+			n, _ := number(p.Value)
+			switch {
+			case u.Status != eks.Successful:
+			case p.Type == "MinSize":
+				set.Min = n
+			case p.Type == "MaxSize":
+				set.Max, maxSetAt = n, u.StartedAt
+			}
+		}
+	}
+
+	got := g.current().ASG.Sizes()
+	surged := got.Max > set.Max && (got.Desired > set.Max || slices.ContainsFunc(g.updates, func(u *eks.Update) bool {
+		return u.StartedAt.After(maxSetAt) && w.mayLeaveMax(g, u)
+	}))
+	if got.Min != set.Min || got.Max != set.Max && !surged {
+		findings = append(findings, fmt.Sprintf("the group ends at %v, but min was last set to %d and max to %d", got, set.Min, set.Max))
+	}
+	if w.setting(g, "drift", w.now()).value == "revert" && !surged {
+		findings = append(findings, w.unreverted(g, got)...)
+	}
+	return findings
+}
+
+// mayLeaveMax reports whether nodetend has a reason to leave an update's surge in max.
+func (w *witness) mayLeaveMax(g *group, u *eks.Update) bool {
+	before := g.sizes.at(u.StartedAt).value
+	switch {
+	case !w.shrinks(g, u) && w.setting(g, "shrink", u.StartedAt).value != "after-update":
+		return true
+	case w.tableLost.within(u.StartedAt, w.now()):
+		return true
+	case u.Status == eks.Failed && g.current().ASG.Sizes().Desired > before.Desired:
+		return true
+	}
+	// Someone else's update has no baseline if it comes before nodetend has looked since the last change.
+	recently := u.StartedAt.Add(-patience)
+	return u.By.Outsider() && (w.tableLost.within(recently, u.StartedAt) ||
+		g.status.ever(recently, u.StartedAt.Add(-1), func(s eks.Status) bool { return s == eks.Updating || s == eks.Creating }))
+}
+
+// unreverted names the bounds that nodetend once applied, and that have been left to drift.
+func (w *witness) unreverted(g *group, got autoscaling.Sizes) (findings []string) {
+	for _, size := range []string{"min", "max"} {
+		for _, e := range w.edits(g, size) {
+			inForce := g.carried(e, e.to) && !w.tableLost.within(e.from, e.to) && !g.absent(e.from, e.to)
+			if inForce && e.to.Equal(w.now()) && sizeOf(got, size) != e.number && !w.contradicted(g, e, w.now()) {
+				findings = append(findings, fmt.Sprintf("the group ends at %v, though %v is set and drift is to be reverted", got, e))
+			}
+		}
+	}
+	return findings
+}

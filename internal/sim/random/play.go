@@ -1,0 +1,102 @@
+package random
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/nodetend/nodetend/internal/sim/eks"
+	"github.com/nodetend/nodetend/internal/sim/invariant"
+	"github.com/nodetend/nodetend/internal/sim/report"
+	"github.com/nodetend/nodetend/internal/sim/scenario"
+	"github.com/nodetend/nodetend/internal/sim/states"
+	"github.com/nodetend/nodetend/internal/sim/world"
+)
+
+const (
+	// atRest is how long nothing must stir: time for a poll of the releases, and for a sweep after it.
+	atRest = 21 * time.Minute
+	// longestCalm is time for every group to take every release in turn.
+	longestCalm = 12 * time.Hour
+)
+
+// oracles are the checks of a group that go beyond those of every run, which are in package invariant.
+var oracles = []struct {
+	name  string
+	check func(*witness, *group) []string
+}{
+	{"no edit lost", noEditLost},
+	{"every size call warranted", sizeCallsWarranted},
+	{"keepers protected", keepersProtected},
+	{"desired comes right", desiredComesRight},
+	{"bounds come right", boundsComeRight},
+	{"updates inside their gates", updatesInsideGates},
+	{"due updates start", dueUpdatesStart},
+}
+
+// Play runs a world of Generate's until it has come to rest, and reports with the oracles' findings among
+// the failures. It changes s into the scenario that replays the run.
+func Play(s *scenario.Scenario) (*report.Report, error) {
+	simulated, err := world.New(s, world.Options{})
+	if err != nil {
+		return nil, err
+	}
+	defer simulated.Close()
+	w := watch(s, simulated)
+
+	// The table may be lost only while nodetend is idle, and only a run can tell when that is.
+	if i := slices.IndexFunc(s.Steps, func(step scenario.Step) bool { return step.LoseTable }); i >= 0 {
+		if w.RunUntil(time.Duration(*s.Steps[i].At)-1) == nil && w.busy() != "" {
+			s.Steps = slices.Delete(s.Steps, i, i+1)
+			return Play(s)
+		}
+	}
+
+	rested := w.settle()
+	s.Run = scenario.Duration(w.clock(w.now()))
+	r := w.Report()
+	if !rested && w.Engine.Err() == nil {
+		r.Failures = append(r.Failures, fmt.Sprintf("work ends: %v after the faults, something stirred at %v. %s", longestCalm, w.clock(w.stirredAt), w.busy()))
+	}
+	for _, g := range w.groups {
+		for _, oracle := range oracles {
+			for _, finding := range oracle.check(w, g) {
+				r.Failures = append(r.Failures, fmt.Sprintf("%s: %s: %s", g.name, oracle.name, finding))
+			}
+		}
+	}
+	r.OK = len(r.Failures) == 0
+	return r, nil
+}
+
+// settle plays the storm and the calm, and reports whether the world came to rest.
+func (w *witness) settle() bool {
+	storm := time.Duration(w.scenario.Run)
+	for t := storm + atRest; t < storm+longestCalm && w.RunUntil(t) == nil; t += time.Minute {
+		if w.now().Sub(w.stirredAt) >= max(atRest, invariant.Settle) && !w.updating() {
+			return true
+		}
+	}
+	return false
+}
+
+func (w *witness) updating() bool {
+	return slices.ContainsFunc(w.groups, func(g *group) bool { return g.current().Status() == eks.Updating })
+}
+
+// busy says what work is in hand, or "". An execution that died leaves its work to the next.
+func (w *witness) busy() string {
+	unfinished := map[string]bool{}
+	for _, e := range w.States.Executions() {
+		if e.Status == states.Running {
+			return fmt.Sprintf("The execution %s is in its state %q.", e.Name, e.State)
+		}
+		unfinished[groupOf(e)] = e.Status != states.Succeeded
+	}
+	for _, g := range w.groups {
+		if unfinished[g.name] || g.current().Status() == eks.Updating {
+			return g.name + " has unfinished work."
+		}
+	}
+	return ""
+}

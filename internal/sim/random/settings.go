@@ -1,0 +1,125 @@
+package random
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	_ "time/tzdata" // the windows' zones, on any machine
+
+	"github.com/nodetend/nodetend/internal/sim/autoscaling"
+	"github.com/nodetend/nodetend/internal/sim/scenario"
+)
+
+// This file reads settings as the oracles understand them. It knows only the forms that the generator writes.
+
+const root, defaults = "/nodetend", "_defaults"
+
+// orderLife is how old the facts behind one of nodetend's calls may be.
+const orderLife = time.Minute
+
+var sizes = []string{"min", "desired", "max"}
+
+func parameter(scope, setting string) string { return path.Join(root, scope, setting) }
+
+// scopes lists where a group's settings may be, nearest first.
+func scopes(group string) []string {
+	cluster, _ := scenario.Split(group)
+	return []string{group, cluster + "/" + defaults, defaults}
+}
+
+func bare(value string) string { return strings.Trim(value, " \n\"") }
+
+func items(list string) []string {
+	return strings.FieldsFunc(list, func(r rune) bool { return r == ',' || r == ' ' })
+}
+
+// setting is the nearest value at a moment, with the time of its writing.
+func (w *witness) setting(g *group, name string, t time.Time) change[string] {
+	for _, scope := range scopes(g.name) {
+		if c := w.parameters[parameter(scope, name)].at(t); c.value != "" {
+			return c
+		}
+	}
+	return change[string]{}
+}
+
+// anyLevel reports whether a setting that adds up over the levels passed a test at some time in a period.
+func (w *witness) anyLevel(g *group, name string, from, to time.Time, test func(string) bool) bool {
+	return slices.ContainsFunc(scopes(g.name), func(scope string) bool { return w.parameters[parameter(scope, name)].ever(from, to, test) })
+}
+
+// stopped reports whether the group was paused or on a dry run at some time in a period.
+func (w *witness) stopped(g *group, from, to time.Time) bool {
+	on := func(value string) bool { return value == "on" }
+	return w.anyLevel(g, "paused", from, to, on) || w.anyLevel(g, "dry-run", from, to, on)
+}
+
+func (w *witness) duration(g *group, name, fallback string, t time.Time) time.Duration {
+	var d scenario.Duration
+	if err := d.UnmarshalText([]byte(cmp.Or(w.setting(g, name, t).value, fallback))); err != nil {
+		panic(err)
+	}
+	return time.Duration(d)
+}
+
+// lately reports whether something was so at any second within an order's life before t.
+func lately(t time.Time, so func(time.Time) bool) bool {
+	for ago := time.Duration(0); ago <= orderLife; ago += time.Second {
+		if so(t.Add(-ago)) {
+			return true
+		}
+	}
+	return false
+}
+
+// number reads a size.
+func number(value string) (n int, valid bool) {
+	n, err := strconv.Atoi(strings.TrimSuffix(strings.TrimPrefix(value, "="), ".0"))
+	return n, err == nil && n >= 0
+}
+
+func sizeOf(s autoscaling.Sizes, name string) int {
+	return []int{s.Min, s.Desired, s.Max}[slices.Index(sizes, name)]
+}
+
+func partOf(e autoscaling.Edit, name string) *int {
+	return []*int{e.Min, e.Desired, e.Max}[slices.Index(sizes, name)]
+}
+
+// buildOf orders releases, and is the same for siblings: the date, or Bottlerocket's minor version.
+func buildOf(release string) int {
+	version, suffix, _ := strings.Cut(release, "-")
+	if !strings.HasPrefix(suffix, "2026") {
+		suffix = strings.Split(version, ".")[1]
+	}
+	build, _ := strconv.Atoi(suffix)
+	return build
+}
+
+// inWindow reads "Mon-Fri 22:00-04:00 Europe/Berlin" by the clock on the wall there.
+func inWindow(window string, t time.Time) bool {
+	if window == "" {
+		return true
+	}
+	fields := strings.Fields(window)
+	from, to, _ := strings.Cut(fields[1], "-")
+	zone, _ := time.LoadLocation(fields[2]) // the generator has loaded it
+	opensOn := func(day time.Time) bool {
+		return fields[0] == day.Format("Mon") || fields[0] == "Mon-Fri" && day.Weekday() >= time.Monday && day.Weekday() <= time.Friday
+	}
+	today := t.In(zone)
+	now := today.Format("15:04")
+	if from < to {
+		return opensOn(today) && from <= now && now < to
+	}
+	return opensOn(today) && from <= now || opensOn(today.AddDate(0, 0, -1)) && now < to
+}
+
+func inFreeze(freeze string, t time.Time) bool {
+	first, last, _ := strings.Cut(freeze, "..")
+	day := t.UTC().Format(time.DateOnly)
+	return first <= day && day <= last
+}

@@ -1,0 +1,245 @@
+package random
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+	"time"
+
+	"github.com/nodetend/nodetend/internal/sim/autoscaling"
+	"github.com/nodetend/nodetend/internal/sim/eks"
+	"github.com/nodetend/nodetend/internal/sim/events"
+	"github.com/nodetend/nodetend/internal/sim/scenario"
+	"github.com/nodetend/nodetend/internal/sim/states"
+	"github.com/nodetend/nodetend/internal/sim/wire"
+	"github.com/nodetend/nodetend/internal/sim/world"
+)
+
+// A history is a value over time, in order.
+type history[T any] []change[T]
+
+type change[T any] struct {
+	at    time.Time
+	value T
+}
+
+func (h *history[T]) add(at time.Time, value T) { *h = append(*h, change[T]{at, value}) }
+
+// at returns the last change up to t, or the zero change.
+func (h history[T]) at(t time.Time) change[T] {
+	for _, c := range slices.Backward(h) {
+		if !c.at.After(t) {
+			return c
+		}
+	}
+	return change[T]{}
+}
+
+// ever reports whether a value that held at some time from one moment to another passes a test.
+func (h history[T]) ever(from, to time.Time, test func(T) bool) bool {
+	for i, c := range h {
+		if !c.at.After(to) && (i+1 == len(h) || h[i+1].at.After(from)) && test(c.value) {
+			return true
+		}
+	}
+	return false
+}
+
+// within reports whether there was a change from one moment to another.
+func (h history[T]) within(from, to time.Time) bool {
+	last := h.at(to)
+	return !last.at.IsZero() && !last.at.Before(from)
+}
+
+// witness is the record of a world. It only listens: a timer of its own would
+// shift the seeded choices, and the scenario file would no longer replay the run.
+type witness struct {
+	*world.World
+	scenario *scenario.Scenario
+
+	groups     []*group
+	parameters map[string]history[string] // a deleted one is ""
+	alarms     map[string]history[bool]   // whether it is firing
+	pointers   map[scenario.Channel]history[string]
+	tableLost  history[bool]
+	stirredAt  time.Time // when anything last happened
+}
+
+// group is the record of a name, which several node groups may bear in turn.
+type group struct {
+	name    string
+	channel scenario.Channel
+	lives   history[*eks.Nodegroup]
+	status  history[eks.Status]
+	release history[string]
+	sizes   history[autoscaling.Sizes]
+	resizes history[resize]
+	updates []*eks.Update // of the version
+	notices history[string]
+	// sent are nodetend's size calls that EKS took, and refused its updates that EKS did not.
+	sent    history[sizeCall]
+	refused history[string]
+}
+
+// resize is a change of the ASG's sizes, and the state of things as it was made.
+type resize struct {
+	autoscaling.Resize
+	during             *eks.Update // nil unless the version was being updated
+	phase              eks.Phase
+	members, protected int
+}
+
+// direct reports whether nodetend made the change on the ASG itself.
+func (r resize) direct() bool { return r.By.Party == autoscaling.Client && !r.By.Caller.Outsider() }
+
+type sizeCall struct {
+	autoscaling.Edit
+	live autoscaling.Sizes
+}
+
+func watch(s *scenario.Scenario, simulated *world.World) *witness {
+	w := &witness{
+		World: simulated, scenario: s,
+		parameters: map[string]history[string]{}, alarms: map[string]history[bool]{}, pointers: map[scenario.Channel]history[string]{},
+	}
+	for _, p := range w.SSM.List(root) {
+		w.parameters[p.Name] = history[string]{{p.Modified, bare(p.Value)}}
+	}
+	for _, entry := range s.Groups {
+		g := &group{name: entry.Key, channel: scenario.Channel{AMIType: entry.Value.AMIType, Kubernetes: entry.Value.Kubernetes}}
+		w.groups = append(w.groups, g)
+		w.pointers[g.channel] = history[string]{{s.Start.AddDate(0, 0, -30), entry.Value.Release}}
+		cluster, name := scenario.Split(g.name)
+		w.statusChanged(w.EKS.Nodegroup(cluster, cmp.Or(entry.Value.RealName, name)))
+	}
+	w.readScript()
+	w.EKS.OnStatus(w.statusChanged)
+	w.EKS.OnPhase(w.phaseEntered)
+	w.AutoScaling.OnResize(w.resized)
+	w.Events.Observe(w.published)
+	w.Network.Observe(w.called)
+	w.States.Observe(func(states.Step) { w.stirredAt = w.now() })
+	return w
+}
+
+// readScript notes what no service announces. The generator gives these steps a time, and sorts them.
+func (w *witness) readScript() {
+	for _, step := range w.scenario.Steps {
+		if step.At == nil {
+			continue
+		}
+		switch at := w.scenario.Start.Add(time.Duration(*step.At)); {
+		case step.Alarm != nil:
+			w.alarms[step.Alarm.Name] = append(w.alarms[step.Alarm.Name], change[bool]{at, step.Alarm.State == "ALARM"})
+		case step.Publish != nil:
+			for _, c := range w.scenario.Channels(*step.Publish) {
+				w.pointers[c] = append(w.pointers[c], change[string]{at, step.Publish.Release})
+			}
+		case step.LoseTable:
+			w.tableLost.add(at, true)
+		}
+	}
+}
+
+func (w *witness) now() time.Time { return w.Engine.Now() }
+
+// clock gives a time as the timeline counts it.
+func (w *witness) clock(t time.Time) time.Duration {
+	return t.Sub(w.scenario.Start.Time).Round(time.Millisecond)
+}
+
+func (w *witness) named(name string) *group {
+	if i := slices.IndexFunc(w.groups, func(g *group) bool { return g.name == name }); i >= 0 {
+		return w.groups[i]
+	}
+	return nil
+}
+
+func (w *witness) of(ng *eks.Nodegroup) *group {
+	return w.named(ng.Cluster.Name + "/" + cmp.Or(ng.Tags["nodetend:name"], ng.Name))
+}
+
+func (g *group) current() *eks.Nodegroup { return g.lives[len(g.lives)-1].value }
+
+func (w *witness) statusChanged(ng *eks.Nodegroup) {
+	g, now := w.of(ng), w.now()
+	if g.lives.at(now).value != ng {
+		g.lives.add(now, ng)
+		g.sizes.add(now, ng.ASG.Sizes())
+	}
+	if g.release.at(now).value != ng.Release {
+		g.release.add(now, ng.Release)
+	}
+	g.status.add(now, ng.Status())
+	w.stirredAt = now
+}
+
+func (w *witness) phaseEntered(u *eks.Update, phase eks.Phase) {
+	if g := w.of(u.Nodegroup); phase == eks.Setup {
+		g.updates = append(g.updates, u)
+	}
+}
+
+func (w *witness) resized(r autoscaling.Resize) {
+	ng := w.EKS.Owner(r.Group)
+	if ng == nil || ng.Status() == eks.Deleting || ng.Status() == eks.Deleted {
+		return
+	}
+	g := w.of(ng)
+	seen := resize{
+		Resize:    r,
+		members:   r.Group.Count((*autoscaling.Instance).Live),
+		protected: r.Group.Count(func(i *autoscaling.Instance) bool { return i.Live() && i.Protected }),
+	}
+	if n := len(g.updates); n > 0 && g.updates[n-1].Status == eks.InProgress {
+		seen.during, seen.phase = g.updates[n-1], g.updates[n-1].Phase
+	}
+	g.resizes.add(w.now(), seen)
+	g.sizes.add(w.now(), r.To)
+	w.stirredAt = w.now()
+}
+
+func (w *witness) published(e events.Envelope) {
+	var detail struct{ Name, Group string }
+	switch {
+	case e.Source == "aws.ssm" && json.Unmarshal(e.Detail, &detail) == nil:
+		p, _ := w.SSM.Get(detail.Name)
+		w.parameters[detail.Name] = append(w.parameters[detail.Name], change[string]{w.now(), bare(p.Value)})
+		w.stirredAt = w.now()
+	case e.Source == "nodetend" && json.Unmarshal(e.Detail, &detail) == nil && w.named(detail.Group) != nil:
+		w.named(detail.Group).notices.add(w.now(), e.DetailType)
+	}
+}
+
+func (w *witness) called(x wire.Exchange) {
+	in, ok := x.Call.Input.(*eks.Request)
+	if !ok || x.Caller.Outsider() || x.Injected {
+		return
+	}
+	ng := w.EKS.Nodegroup(in.Cluster, in.Nodegroup)
+	if ng == nil {
+		return
+	}
+	switch g, updates := w.of(ng), ng.Updates(); {
+	case x.Err != nil && x.Call.Action == "eks:UpdateNodegroupVersion":
+		g.refused.add(w.now(), in.Version.Release)
+	case x.Err == nil && in.Config.Sizes != (autoscaling.Edit{}) && updates[len(updates)-1].StartedAt.Equal(w.now()):
+		g.sent.add(w.now(), sizeCall{in.Config.Sizes, ng.ASG.Sizes()})
+	}
+}
+
+// told reports whether the group has had a notice of one of these types since a moment.
+func (g *group) told(since time.Time, types ...string) bool {
+	return slices.ContainsFunc(g.notices, func(n change[string]) bool { return !n.at.Before(since) && slices.Contains(types, n.value) })
+}
+
+// absent reports whether the group was being deleted or made again at some time in a period.
+func (g *group) absent(from, to time.Time) bool {
+	return g.status.ever(from, to, func(s eks.Status) bool { return s == eks.Deleting || s == eks.Deleted || s == eks.Creating })
+}
+
+func groupOf(e states.Execution) string {
+	var input struct{ Group string }
+	_ = json.Unmarshal([]byte(e.Input), &input) // an input of another shape is no group's
+	return input.Group
+}
