@@ -18,3 +18,8 @@ var Definition []byte
 //
 //go:embed examples/scenarios/demo.yaml
 var Demo []byte
+
+// RBAC is the manifest that gives the drain function its rights in a cluster.
+//
+//go:embed kubernetes/rbac.yaml
+var RBAC []byte

@@ -58,8 +58,11 @@ func (g *Group) announce(detailType string, a *activity, instance, origin, desti
 }
 
 // Subnets returns the group's subnets, one in each of its zones.
-func (g *Group) Subnets() []string {
-	subnets := make([]string, len(g.Zones))
+func (g *Group) Subnets() []string { return Subnets(len(g.Zones)) }
+
+// Subnets returns the subnets of the Region's first zones.
+func Subnets(zones int) []string {
+	subnets := make([]string, min(zones, MaxZones))
 	for zone := range subnets {
 		subnets[zone] = subnet(zone)
 	}

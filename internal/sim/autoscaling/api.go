@@ -1,6 +1,7 @@
 package autoscaling
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"net/http"
@@ -18,13 +19,14 @@ type Write struct {
 	Sizes       Edit
 	InstanceIDs []string
 	Protected   bool
+	Source      *Source // nil unless the call gives a valid launch template
 }
 
 // fields are the request members that each operation implements.
 var fields = map[string][]string{
 	"DescribeAutoScalingGroups": {"AutoScalingGroupNames", "Filters", "IncludeInstances", "MaxRecords", "NextToken"},
 	"DescribeScalingActivities": {"AutoScalingGroupName", "Filters", "MaxRecords", "NextToken"},
-	"UpdateAutoScalingGroup":    {"AutoScalingGroupName", "MinSize", "DesiredCapacity", "MaxSize"},
+	"UpdateAutoScalingGroup":    {"AutoScalingGroupName", "MinSize", "DesiredCapacity", "MaxSize", "LaunchTemplate", "MixedInstancesPolicy"},
 	"SetDesiredCapacity":        {"AutoScalingGroupName", "DesiredCapacity", "HonorCooldown"},
 	"SetInstanceProtection":     {"AutoScalingGroupName", "InstanceIds", "ProtectedFromScaleIn"},
 }
@@ -68,6 +70,9 @@ func checkImplemented(operation string, form url.Values) error {
 		if field != "Action" && field != "Version" && !slices.Contains(known, field) {
 			return wire.Unimplemented("%s in autoscaling:%s", field, operation)
 		}
+		if field == "MixedInstancesPolicy" && !policyMember.MatchString(key) {
+			return wire.Unimplemented("%s in autoscaling:%s", key, operation)
+		}
 	}
 	if form.Get("HonorCooldown") == "true" {
 		return wire.Unimplemented("cooldowns")
@@ -106,6 +111,13 @@ func (s *Service) decodeWrite(call *wire.Call, operation string, form url.Values
 			call.Conditions["autoscaling:ResourceTag/"+key] = []string{value}
 			call.Conditions["aws:ResourceTag/"+key] = []string{value}
 		}
+		var err error
+		in.Source, err = s.readSource(form, g)
+		malformed = cmp.Or(malformed, err)
+	}
+	if in.Source != nil {
+		call.Conditions["autoscaling:LaunchTemplateVersionSpecified"] = []string{strconv.FormatBool(!strings.HasPrefix(in.Source.Version, "$"))}
+		call.Needs = append(call.Permissions(), in.Source.rights()...)
 	}
 
 	call.Do = func(caller wire.Caller) (any, error) {
@@ -116,7 +128,7 @@ func (s *Service) decodeWrite(call *wire.Call, operation string, form url.Values
 		case g == nil:
 			return nil, notFound(in.Group)
 		case operation == string(UpdateGroup):
-			return nil, g.Update(by, in.Sizes)
+			return nil, g.update(by, in.Sizes, in.Source)
 		case operation != string(SetDesired):
 			return nil, g.Protect(by, in.Protected, in.InstanceIDs...)
 		case in.Sizes.Desired == nil:

@@ -27,7 +27,7 @@ func (g *Group) reconcile() {
 			g.noteAllProtected(cause)
 			break
 		}
-		victim.terminate(cause)
+		victim.terminate(g.shrunkBy, cause+"  "+g.stamp("instance %s was selected for termination.", victim.ID))
 	}
 	g.watchBalance()
 }
@@ -63,9 +63,9 @@ func (g *Group) thinnestZone() int {
 // victim is the unprotected instance that a scale-in takes next, or nil: from
 // the fullest zone, then the oldest launch template, then the oldest instance.
 func (g *Group) victim() *Instance {
-	counts := g.spread()
+	counts, current := g.spread(), g.Template()
 	age := func(i *Instance) int {
-		if i.Template == g.template {
+		if i.Template == current {
 			return math.MaxInt // the current version goes last, even after a rollback
 		}
 		return i.Template.Version
@@ -102,7 +102,7 @@ func (g *Group) watchBalance() {
 	g.service.engine.After(g.service.options.Rebalance, func() {
 		g.rebalanceDue = false
 		if g.uneven() {
-			g.cause = ""
+			g.cause, g.shrunkBy = "", Actor{}
 			g.launchToRebalance()
 		}
 	})
@@ -110,7 +110,7 @@ func (g *Group) watchBalance() {
 
 func (g *Group) launchToRebalance() {
 	cause := g.stamp("an instance was launched to aid in balancing the group's zones.")
-	if g.launchFailure != "" {
+	if g.whyNoLaunch() != "" {
 		g.failLaunch(cause)
 		return
 	}
@@ -119,12 +119,19 @@ func (g *Group) launchToRebalance() {
 }
 
 func (g *Group) launch(cause string) {
-	if g.launchFailure != "" {
+	if g.whyNoLaunch() != "" {
 		g.failLaunch(cause)
 		return
 	}
 	g.backoff = 0
 	g.newInstance().start(cause)
+}
+
+func (g *Group) whyNoLaunch() string {
+	if refuse := g.service.RefuseLaunch; refuse != nil && g.launchFailure == "" {
+		return refuse(g)
+	}
+	return g.launchFailure
 }
 
 const (
@@ -133,8 +140,8 @@ const (
 )
 
 func (g *Group) failLaunch(cause string) {
-	a := g.begin("Launching a new EC2 instance.  Status Reason: "+g.launchFailure, cause, g.thinnestZone())
-	g.finish(a, "Failed", g.launchFailure)
+	a := g.begin("Launching a new EC2 instance.  Status Reason: "+g.whyNoLaunch(), cause, g.thinnestZone())
+	g.finish(a, "Failed", g.whyNoLaunch())
 	g.announce("EC2 Instance Launch Unsuccessful", a, "", "EC2", "AutoScalingGroup")
 
 	g.backingOff = true

@@ -1,17 +1,21 @@
 package autoscaling
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
 )
 
-// Template is one version of a launch template, and what it launches.
+// Template is one version of a launch template, or a launch configuration, and what it launches.
 type Template struct {
-	ID, Name     string
-	Version      int
-	InstanceType string
-	Image        string // an AMI id, or the EKS release that stands for one
+	ID, Name      string
+	Version       int
+	InstanceType  string
+	Image         string // an AMI id, or the EKS release that stands for one
+	Architecture  string // of an EKS release
+	Configuration string // the launch configuration's name, in place of an id, a name and a version
+	Weight        string // from a policy's override
 }
 
 // Group is an Auto Scaling group. It stays readable after its deletion.
@@ -19,7 +23,8 @@ type Group struct {
 	Name, ARN string
 	Zones     []string
 	Tags      map[string]string
-	Operator  string // see Spec
+	Operator  string  // see Spec
+	Source    *Source // see Spec; it may be changed
 
 	service   *Service
 	managed   bool
@@ -31,6 +36,7 @@ type Group struct {
 
 	activities []*activity // oldest first
 	cause      string      // the latest request, which the next activities cite
+	shrunkBy   Actor       // who last lowered the desired size
 
 	launchFailure string        // why launches fail, if they do
 	backoff       time.Duration // the pause after the latest failed launch
@@ -43,7 +49,12 @@ type Group struct {
 func (g *Group) Sizes() Sizes { return g.sizes }
 
 // Template returns what new instances are launched from.
-func (g *Group) Template() Template { return g.template }
+func (g *Group) Template() Template {
+	if g.Source != nil {
+		return g.Source.resolve()
+	}
+	return g.template
+}
 
 // SetTemplate changes what new instances are launched from. Running ones stay.
 func (g *Group) SetTemplate(t Template) { g.template = t }
@@ -75,7 +86,9 @@ func (g *Group) Count(match func(*Instance) bool) int {
 
 // Update is UpdateAutoScalingGroup. A desired capacity that is left out moves
 // to fit the new bounds.
-func (g *Group) Update(by Actor, edit Edit) error {
+func (g *Group) Update(by Actor, edit Edit) error { return g.update(by, edit, nil) }
+
+func (g *Group) update(by Actor, edit Edit, source *Source) error {
 	if err := g.writable(by); err != nil {
 		return err
 	}
@@ -86,6 +99,7 @@ func (g *Group) Update(by Actor, edit Edit) error {
 	if err := to.validate(); err != nil {
 		return err
 	}
+	g.Source = cmp.Or(source, g.Source)
 	g.cause = g.stamp("a user request update of AutoScalingGroup constraints to min: %d, max: %d, desired: %d changing the desired capacity from %d to %d.",
 		to.Min, to.Max, to.Desired, g.sizes.Desired, to.Desired)
 	g.resize(by, UpdateGroup, to)
@@ -140,7 +154,11 @@ func (g *Group) Terminate(by Actor, decrement bool, ids ...string) error {
 	}
 	g.cause = ""
 	for _, i := range chosen {
-		i.terminate(g.stamp("instance %s was taken out of service in response to a user request.", i.ID))
+		var effect string
+		if decrement {
+			effect = fmt.Sprintf(", shrinking the capacity from %d to %d", g.Capacity(), g.Capacity()-1)
+		}
+		i.terminate(by, g.stamp("instance %s was taken out of service in response to a user request%s.", i.ID, effect))
 	}
 	g.reconcile()
 	return nil
@@ -191,7 +209,7 @@ func (g *Group) Delete(by Actor) {
 	g.deleting = true
 	g.resize(by, DeleteGroup, Sizes{})
 	for _, i := range g.Instances() {
-		i.terminate(g.stamp("a user request force deleted AutoScaling group."))
+		i.terminate(by, g.stamp("a user request force deleted AutoScaling group."))
 	}
 	g.reconcile()
 }
@@ -208,6 +226,9 @@ func (g *Group) writable(by Actor) error {
 
 func (g *Group) resize(by Actor, operation Operation, to Sizes) {
 	change := Resize{Group: g, By: by, Operation: operation, From: g.sizes, To: to}
+	if to.Desired < g.sizes.Desired {
+		g.shrunkBy = by
+	}
 	g.sizes = to
 	for _, observe := range g.service.resizeObservers {
 		observe(change)

@@ -29,6 +29,8 @@ type Instance struct {
 	State      State
 	Protected  bool
 	LaunchedAt time.Time
+	// RemovedBy is who caused its termination. It is zero for a rebalancing.
+	RemovedBy Actor
 
 	zone   int       // Zone's index in the group's zones
 	launch *activity // nil for a seeded instance
@@ -46,7 +48,7 @@ func (g *Group) newInstance() *Instance {
 		ID:         fmt.Sprintf("i-0%016x", e.Rand().Uint64()),
 		Group:      g,
 		Zone:       g.Zones[zone],
-		Template:   g.template,
+		Template:   g.Template(),
 		State:      Pending,
 		LaunchedAt: e.Now(),
 		zone:       zone,
@@ -86,11 +88,12 @@ func (i *Instance) start(cause string) {
 	i.enter(Pending)
 }
 
-func (i *Instance) terminate(cause string) {
+func (i *Instance) terminate(by Actor, cause string) {
 	if !i.Live() {
 		return
 	}
 	g, s := i.Group, i.Group.service
+	i.RemovedBy = by
 	if i.Pending() {
 		g.finish(i.launch, "Cancelled", "The instance was terminated before it came into service.")
 	}

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/nodetend/nodetend/internal/sim/ec2"
 	"github.com/nodetend/nodetend/internal/sim/engine"
 	"github.com/nodetend/nodetend/internal/sim/wire"
 )
@@ -37,6 +38,10 @@ type Service struct {
 	// Terminating:Wait. The instance stays there until done is called or the
 	// drain deadline passes.
 	TerminateHook func(i *Instance, done func())
+	// RefuseLaunch, if set, is asked before each launch, and may give the reason why it fails.
+	RefuseLaunch func(*Group) string
+	// EC2 holds the launch templates and images.
+	EC2 *ec2.Service
 
 	engine  *engine.Engine
 	network *wire.Network
@@ -52,7 +57,7 @@ type Service struct {
 
 // New returns a service with no groups, which sends its events to emit.
 func New(network *wire.Network, emit wire.Sink, options Options) *Service {
-	return &Service{network: network, engine: network.Engine(), emit: emit, options: options, groups: map[string]*Group{}}
+	return &Service{EC2: ec2.New(network), network: network, engine: network.Engine(), emit: emit, options: options, groups: map[string]*Group{}}
 }
 
 // Options returns the timings in use.
@@ -78,6 +83,7 @@ type Spec struct {
 	Sizes    Sizes
 	Zones    int // 1 to MaxZones
 	Template Template
+	Source   *Source // if set, it takes the place of Template
 	Tags     map[string]string
 	// Managed sets the group up as EKS does: the launch template inside a
 	// MixedInstancesPolicy, and lifecycle hooks on launch and termination.
@@ -133,6 +139,7 @@ func (s *Service) add(spec Spec, createdAt time.Time) (*Group, error) {
 		Name:      spec.Name,
 		ARN:       groupARN(s.engine.UUID(), spec.Name),
 		Tags:      map[string]string{},
+		Source:    spec.Source,
 		Operator:  spec.Operator,
 		service:   s,
 		managed:   spec.Managed,

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -16,9 +17,10 @@ type groupXML struct {
 	AutoScalingGroupName, AutoScalingGroupARN string
 	MinSize, DesiredCapacity, MaxSize         int
 
-	LaunchTemplate       *templateXML
-	MixedInstancesPolicy *policyXML
-	Operator             *operatorXML
+	LaunchConfigurationName string `xml:",omitempty"`
+	LaunchTemplate          *templateXML
+	MixedInstancesPolicy    *policyXML
+	Operator                *operatorXML
 
 	AvailabilityZones   []string      `xml:"AvailabilityZones>member"`
 	Instances           []instanceXML `xml:"Instances>member"`
@@ -34,12 +36,12 @@ type groupXML struct {
 type templateXML struct {
 	ID      string `xml:"LaunchTemplateId"`
 	Name    string `xml:"LaunchTemplateName"`
-	Version int
+	Version string
 }
 
 type policyXML struct {
-	Template     *templateXML `xml:"LaunchTemplate>LaunchTemplateSpecification"`
-	InstanceType string       `xml:"LaunchTemplate>Overrides>member>InstanceType"`
+	Template  *templateXML `xml:"LaunchTemplate>LaunchTemplateSpecification"`
+	Overrides []Override   `xml:"LaunchTemplate>Overrides>member"`
 }
 
 type operatorXML struct{ Principal string }
@@ -49,6 +51,7 @@ type instanceXML struct {
 	InstanceType, AvailabilityZone, HealthStatus string
 	LifecycleState                               State
 	LaunchTemplate                               *templateXML
+	LaunchConfigurationName, WeightedCapacity    string `xml:",omitempty"`
 	ProtectedFromScaleIn                         bool
 }
 
@@ -58,7 +61,12 @@ type tagXML struct {
 	PropagateAtLaunch        bool
 }
 
-func (t Template) xml() *templateXML { return &templateXML{t.ID, t.Name, t.Version} }
+func (t Template) xml() *templateXML {
+	if t.Configuration != "" {
+		return nil
+	}
+	return &templateXML{t.ID, t.Name, strconv.Itoa(t.Version)}
+}
 
 func (g *Group) xml(withInstances bool) groupXML {
 	out := groupXML{
@@ -68,16 +76,22 @@ func (g *Group) xml(withInstances bool) groupXML {
 		DesiredCapacity:      g.sizes.Desired,
 		MaxSize:              g.sizes.Max,
 		AvailabilityZones:    g.Zones,
-		TerminationPolicies:  []string{"AllocationStrategy", "OldestLaunchTemplate", "OldestInstance"},
+		TerminationPolicies:  []string{"Default"},
 		VPCZoneIdentifier:    strings.Join(g.Subnets(), ","),
 		HealthCheckType:      "EC2",
 		CreatedTime:          timestamp(g.createdAt),
 		DefaultCooldown:      300,
 	}
-	if g.managed {
-		out.MixedInstancesPolicy = &policyXML{g.template.xml(), g.template.InstanceType}
-	} else {
-		out.LaunchTemplate = g.template.xml()
+	switch s := g.Source; {
+	case g.managed:
+		out.MixedInstancesPolicy = &policyXML{g.template.xml(), []Override{{InstanceType: g.template.InstanceType}}}
+		out.TerminationPolicies = []string{"AllocationStrategy", "OldestLaunchTemplate", "OldestInstance"}
+	case s == nil:
+		out.LaunchTemplate, out.LaunchConfigurationName = g.template.xml(), g.template.Configuration
+	case s.Mixed:
+		out.MixedInstancesPolicy = &policyXML{&templateXML{s.Template.ID, s.Template.Name, s.Version}, s.Overrides}
+	default:
+		out.LaunchTemplate = &templateXML{s.Template.ID, s.Template.Name, s.Version}
 	}
 	if g.Operator != "" {
 		out.Operator = &operatorXML{g.Operator}
@@ -90,7 +104,8 @@ func (g *Group) xml(withInstances bool) groupXML {
 	}
 	if withInstances {
 		for _, i := range g.instances {
-			out.Instances = append(out.Instances, instanceXML{i.ID, i.Template.InstanceType, i.Zone, "Healthy", i.State, i.Template.xml(), i.Protected})
+			t := i.Template
+			out.Instances = append(out.Instances, instanceXML{i.ID, t.InstanceType, i.Zone, "Healthy", i.State, t.xml(), t.Configuration, t.Weight, i.Protected})
 		}
 		// The order of the ids, which are random, gives no hint of age.
 		slices.SortFunc(out.Instances, func(a, b instanceXML) int { return strings.Compare(a.ID, b.ID) })

@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/nodetend/nodetend/internal/sim/ec2"
 )
 
 // Family is a set of AMI types whose releases are written alike.
@@ -81,6 +83,18 @@ func FindAMIType(name string) (AMIType, bool) {
 		return AMIType{}, false
 	}
 	return AMITypes[at], true
+}
+
+// Architecture returns what the type's images run on, or "" for a custom AMI.
+func (t AMIType) Architecture() string {
+	switch {
+	case t.Family == Custom:
+		return ""
+	case strings.Contains(t.Name, "ARM_64"):
+		return ec2.ARM
+	default:
+		return ec2.X86
+	}
 }
 
 // Parameter returns the name of the public SSM parameter that points at the

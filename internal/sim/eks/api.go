@@ -18,6 +18,7 @@ type Request struct {
 	Cluster, Nodegroup, UpdateID string
 	Config                       ConfigRequest
 	Version                      VersionRequest
+	Create                       *CreateRequest
 
 	query   url.Values
 	refusal error // of a body that breaks the API model's constraints
@@ -41,6 +42,8 @@ var routes = map[string]route{
 	"GET clusters/*/node-groups/*":                 {"DescribeNodegroup", scope{nodegroup: true}, nil, (*Service).describeNodegroup},
 	"POST clusters/*/node-groups/*/update-config":  {"UpdateNodegroupConfig", scope{nodegroup: true}, decodeConfig, (*Service).updateConfig},
 	"POST clusters/*/node-groups/*/update-version": {"UpdateNodegroupVersion", scope{nodegroup: true}, decodeVersion, (*Service).updateVersion},
+	"POST clusters/*/node-groups":                  {"CreateNodegroup", scope{cluster: true}, decodeCreate, (*Service).createNodegroup},
+	"DELETE clusters/*/node-groups/*":              {"DeleteNodegroup", scope{nodegroup: true}, nil, (*Service).deleteNodegroup},
 	"GET clusters/*/updates":                       {"ListUpdates", scope{true, true}, nil, (*Service).listUpdates},
 	"GET clusters/*/updates/*":                     {"DescribeUpdate", scope{true, true}, nil, (*Service).describeUpdate},
 }
@@ -81,6 +84,9 @@ func (s *Service) Decode(r *http.Request, body []byte) (*wire.Call, error) {
 		Do:       func(caller wire.Caller) (any, error) { return route.serve(s, caller, in) },
 	}
 	s.authorise(call, route.scope, in)
+	if in.Create != nil {
+		s.authoriseCreate(call, in.Create)
+	}
 	return call, nil
 }
 

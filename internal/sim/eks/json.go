@@ -1,6 +1,7 @@
 package eks
 
 import (
+	"reflect"
 	"strconv"
 
 	"github.com/nodetend/nodetend/internal/sim/wire"
@@ -15,6 +16,11 @@ func (c *Cluster) json() object {
 		"version":   c.Kubernetes,
 		"status":    Active,
 		"createdAt": wire.Epoch(c.createdAt),
+		"endpoint":  "https://" + c.Name + wire.ClusterDomain,
+		// The simulated API is reached without TLS, so these bytes vouch for nothing.
+		"certificateAuthority": object{"data": []byte("simulated")},
+		"resourcesVpcConfig":   object{"endpointPublicAccess": true},
+		"accessConfig":         object{"authenticationMode": "API"},
 	}}
 }
 
@@ -29,8 +35,8 @@ func (g *Nodegroup) json() object {
 		"status":         g.Status(),
 		"createdAt":      wire.Epoch(g.createdAt),
 		"modifiedAt":     wire.Epoch(g.modifiedAt),
-		"capacityType":   "ON_DEMAND",
-		"nodeRole":       "arn:aws:iam::" + wire.Account + ":role/" + g.Cluster.Name + "-node",
+		"capacityType":   g.CapacityType,
+		"nodeRole":       g.NodeRole,
 		"subnets":        g.ASG.Subnets(),
 		"scalingConfig":  object{"minSize": g.scalingConfig.Min, "desiredSize": g.scalingConfig.Desired, "maxSize": g.scalingConfig.Max},
 		"updateConfig":   g.Config,
@@ -42,7 +48,14 @@ func (g *Nodegroup) json() object {
 		out["resources"] = object{"autoScalingGroups": []object{{"name": g.ASG.Name}}}
 	}
 	if g.instanceType != "" {
-		out["instanceTypes"] = []string{g.instanceType}
+		out["instanceTypes"] = append([]string{g.instanceType}, g.spec.OtherTypes...)
+	}
+	for member, value := range (object{
+		"labels": g.Labels, "taints": g.Taints, "diskSize": g.DiskSize, "remoteAccess": g.RemoteAccess, "nodeRepairConfig": g.NodeRepairConfig,
+	}) {
+		if !reflect.ValueOf(value).IsZero() {
+			out[member] = value
+		}
 	}
 	if t := g.LaunchTemplate; t != nil {
 		out["launchTemplate"] = TemplateRef{ID: t.ID, Name: t.Name, Version: strconv.Itoa(g.TemplateVersion)}

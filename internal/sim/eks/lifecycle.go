@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"maps"
 	"regexp"
+	"time"
 
 	"github.com/nodetend/nodetend/internal/sim/autoscaling"
+	"github.com/nodetend/nodetend/internal/sim/ec2"
 	"github.com/nodetend/nodetend/internal/sim/wire"
 )
 
@@ -17,13 +19,19 @@ type Spec struct {
 	Zones         int
 	Kubernetes    string
 	AMIType       string
-	Release       string // "" for the latest; ignored for CUSTOM, whose launch template names the image
-	InstanceType  string // ignored if the launch template names one; t3.medium if neither does
+	Release       string   // "" for the latest; ignored for CUSTOM, whose launch template names the image
+	InstanceType  string   // ignored if the launch template names one; t3.medium if neither does
+	OtherTypes    []string // listed after InstanceType, and never launched
 	Config        UpdateConfig
-	// LaunchTemplate is the user's own, used at its default version. CUSTOM needs one.
-	LaunchTemplate *LaunchTemplate
-	Tags           map[string]string
-	Issues         []Issue
+	Traits        Traits
+	// LaunchTemplate is the user's own, used at TemplateVersion or else its default. CUSTOM needs one.
+	LaunchTemplate  *LaunchTemplate
+	TemplateVersion string
+	Tags            map[string]string
+	Issues          []Issue
+	By              wire.Caller
+
+	token string
 }
 
 // Seed adds a node group that has long been running.
@@ -44,13 +52,25 @@ func (s *Service) Create(spec Spec) (*Nodegroup, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.engine.After(s.options.CreateGroup, func() {
-		if g.status == Creating {
-			g.setStatus(Active)
-		}
-	})
+	s.engine.After(s.options.CreateGroup, g.finishCreation)
 	g.setStatus(Creating)
 	return g, nil
+}
+
+// creationPoll is how often EKS looks again at a new group whose nodes are late.
+const creationPoll = 30 * time.Second
+
+func (g *Nodegroup) finishCreation() {
+	switch e := g.service.engine; {
+	case g.status != Creating:
+	case g.ASG.InService() >= min(g.spec.Sizes.Desired, g.ASG.Sizes().Desired):
+		g.setStatus(Active)
+	case e.Now().Sub(g.createdAt) >= joinDeadline:
+		g.Issues = []Issue{{Code: string(NodeCreationFailure), Message: "Instances failed to join the kubernetes cluster"}}
+		g.setStatus(CreateFailed)
+	default:
+		e.After(creationPoll, g.finishCreation)
+	}
 }
 
 // Delete is DeleteNodegroup, at any moment. An update in progress fails.
@@ -62,7 +82,7 @@ func (g *Nodegroup) Delete() {
 	if n := len(g.updates); n > 0 && g.updates[n-1].Status == InProgress {
 		g.updates[n-1].end(Failed, Issue{Code: "Unknown", Message: "Node group " + g.Name + " is being deleted"})
 	}
-	g.ASG.Delete(autoscaling.Actor{Party: autoscaling.EKS})
+	g.ASG.Delete(autoscaling.Actor{Party: autoscaling.EKS, Caller: g.DeletedBy})
 	g.service.engine.After(g.service.options.DeleteGroup, func() {
 		delete(g.Cluster.groups, g.Name)
 		g.setStatus(Deleted)
@@ -81,7 +101,9 @@ func (g *Nodegroup) Recreate() {
 		if s.Nodegroup(g.Cluster.Name, g.Name) != nil {
 			return
 		}
-		if _, err := s.Create(g.spec); err != nil {
+		spec := g.spec
+		spec.By, spec.token = wire.Caller{}, ""
+		if _, err := s.Create(spec); err != nil {
 			s.engine.Fail(fmt.Errorf("create node group %s again: %w", g.Name, err))
 		}
 	}
@@ -98,6 +120,10 @@ func (s *Service) add(spec Spec, newASG func(autoscaling.Spec) (*autoscaling.Gro
 	}
 	id := s.engine.UUID()
 	template := autoscaling.Template{ID: fmt.Sprintf("lt-0%016x", s.engine.Rand().Uint64()), Name: "eks-" + id}
+	g.ownTemplate = &LaunchTemplate{ID: template.ID, Name: template.Name}
+	if s.Admit != nil {
+		s.Admit(spec, g)
+	}
 	g.ASG, err = newASG(autoscaling.Spec{
 		Name:     "eks-" + spec.Name + "-" + id,
 		Sizes:    spec.Sizes,
@@ -119,6 +145,7 @@ func (s *Service) add(spec Spec, newASG func(autoscaling.Spec) (*autoscaling.Gro
 	g.Cluster = s.AddCluster(spec.Cluster, spec.Kubernetes)
 	g.Cluster.groups[g.Name] = g
 	s.owners[g.ASG] = g
+	s.scaling.EC2.Add(g.ownTemplate)
 	if _, known := s.latest[g.AMIType.Parameter(g.Kubernetes)]; !known {
 		s.Publish(g.AMIType, g.Kubernetes, g.Release)
 	}
@@ -129,6 +156,8 @@ var (
 	clusterName   = regexp.MustCompile(`^[0-9A-Za-z][\w-]{0,99}$`)
 	nodegroupName = regexp.MustCompile(`^[0-9A-Za-z][\w-]{0,62}$`)
 )
+
+const defaultDiskSize = 20 // GiB
 
 // specify checks a spec and fills in what it leaves out.
 func (s *Service) specify(spec Spec) (*Nodegroup, error) {
@@ -146,6 +175,8 @@ func (s *Service) specify(spec Spec) (*Nodegroup, error) {
 		AMIType:        amiType,
 		Software:       Software{Kubernetes: spec.Kubernetes, Release: cmp.Or(spec.Release, s.latestRelease(amiType, spec.Kubernetes))},
 		Config:         spec.Config.withDefault(),
+		Traits:         spec.Traits,
+		CreatedBy:      spec.By,
 		LaunchTemplate: spec.LaunchTemplate,
 		Tags:           map[string]string{},
 		Issues:         spec.Issues,
@@ -158,11 +189,15 @@ func (s *Service) specify(spec Spec) (*Nodegroup, error) {
 		byToken:        map[string]*Update{},
 	}
 	maps.Copy(g.Tags, spec.Tags)
+	g.CapacityType, g.NodeRole = cmp.Or(g.CapacityType, "ON_DEMAND"), cmp.Or(g.NodeRole, ec2.NodeRole)
+	if spec.LaunchTemplate == nil {
+		g.DiskSize = cmp.Or(g.DiskSize, defaultDiskSize)
+	}
 
 	var own TemplateVersion
 	if spec.LaunchTemplate != nil {
 		var err error
-		if g.TemplateVersion, own, err = spec.LaunchTemplate.version(""); err != nil {
+		if g.TemplateVersion, own, err = templateVersion(spec.LaunchTemplate, spec.TemplateVersion); err != nil {
 			return nil, err
 		}
 	}

@@ -5,6 +5,8 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/internal/sim/autoscaling"
+	"github.com/nodetend/nodetend/internal/sim/ec2"
+	"github.com/nodetend/nodetend/internal/sim/wire"
 )
 
 // Status is a node group's status.
@@ -12,12 +14,13 @@ type Status string
 
 // The statuses.
 const (
-	Creating Status = "CREATING"
-	Active   Status = "ACTIVE"
-	Updating Status = "UPDATING"
-	Degraded Status = "DEGRADED"
-	Deleting Status = "DELETING"
-	Deleted  Status = "DELETED" // never seen through the API, which no longer finds the group
+	Creating     Status = "CREATING"
+	CreateFailed Status = "CREATE_FAILED"
+	Active       Status = "ACTIVE"
+	Updating     Status = "UPDATING"
+	Degraded     Status = "DEGRADED"
+	Deleting     Status = "DELETING"
+	Deleted      Status = "DELETED" // never seen through the API, which no longer finds the group
 )
 
 // The update strategies.
@@ -43,16 +46,13 @@ type Issue struct {
 // LaunchFailures is a common cause of DEGRADED, and one that still allows a version update.
 var LaunchFailures = Issue{Code: "AsgInstanceLaunchFailures", Message: "Could not launch On-Demand Instances. " + autoscaling.QuotaExceeded}
 
-// LaunchTemplate is a user's own launch template. EKS launches from a copy
-// that has its own name and version numbers.
-type LaunchTemplate struct {
-	ID, Name string
-	Versions []TemplateVersion // version 1 first
-	Default  int               // 0 means 1
-}
-
-// TemplateVersion is what one version of a user's launch template sets, if anything.
-type TemplateVersion struct{ InstanceType, Image string }
+type (
+	// LaunchTemplate is a user's own launch template. EKS launches from a copy
+	// that has its own name and version numbers.
+	LaunchTemplate = ec2.LaunchTemplate
+	// TemplateVersion is one version of it.
+	TemplateVersion = ec2.TemplateVersion
+)
 
 // Software is what a group's nodes run, and what a version update changes.
 type Software struct {
@@ -69,11 +69,14 @@ type Nodegroup struct {
 	Name, ARN string
 	AMIType   AMIType
 	Software
+	Traits
 	Config         UpdateConfig
 	LaunchTemplate *LaunchTemplate
 	ASG            *autoscaling.Group
 	Tags           map[string]string
 	Issues         []Issue // any makes the group DEGRADED
+	// CreatedBy and DeletedBy are zero unless a function made the call.
+	CreatedBy, DeletedBy wire.Caller
 
 	service      *Service
 	spec         Spec
@@ -81,7 +84,7 @@ type Nodegroup struct {
 	status       Status // never Degraded, which follows from Issues
 	createdAt    time.Time
 	modifiedAt   time.Time
-	lastCopy     int // the newest version of EKS's copy of the launch template
+	ownTemplate  *LaunchTemplate // EKS's copy
 
 	scalingConfig autoscaling.Sizes
 	seen, shown   int // counts of the resizes noticed, and of those that scalingConfig reflects
@@ -145,10 +148,15 @@ func (g *Nodegroup) showLater(sizes autoscaling.Sizes) {
 
 // nextCopy adds a version to EKS's copy of the launch template.
 func (g *Nodegroup) nextCopy(t autoscaling.Template, software Software) autoscaling.Template {
-	g.lastCopy++
-	t.Version, t.Image, t.InstanceType = g.lastCopy, software.Release, g.instanceType
+	t.Image, t.InstanceType, t.Architecture = software.Release, g.instanceType, g.AMIType.Architecture()
 	if t.InstanceType == "" {
 		t.InstanceType = g.LaunchTemplate.Versions[software.TemplateVersion-1].InstanceType
 	}
+	version := TemplateVersion{InstanceType: t.InstanceType, CreatedAt: g.service.engine.Now()}
+	if g.AMIType.Family == Custom {
+		version.Image = t.Image
+	}
+	g.ownTemplate.Versions = append(g.ownTemplate.Versions, version)
+	t.Version = len(g.ownTemplate.Versions)
 	return t
 }

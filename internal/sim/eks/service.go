@@ -18,6 +18,8 @@ type Service struct {
 	// update fails with PodEvictionFailure unless done is called within 15
 	// minutes or the update is forced.
 	Drain func(u *Update, node *autoscaling.Instance, done func())
+	// Admit, if set, is told of each new node group before it has an Auto Scaling group or a node.
+	Admit func(Spec, *Nodegroup)
 
 	engine  *engine.Engine
 	network *wire.Network

@@ -91,11 +91,18 @@ const (
 	tokenLifetime = 24 * time.Hour
 )
 
+func checkToken(token string) error {
+	if token != "" && (len(token) < shortestToken || len(token) > longestToken) {
+		return invalidParameter("The client request token parameter must be between %d and %d characters.", shortestToken, longestToken)
+	}
+	return nil
+}
+
 // admit decides whether an update may begin. A token seen before gives the
 // update that it began, whatever became of it and whatever is asked now.
 func (g *Nodegroup) admit(kind UpdateType, token string) (earlier *Update, err error) {
-	if token != "" && (len(token) < shortestToken || len(token) > longestToken) {
-		return nil, invalidParameter("The client request token parameter must be between %d and %d characters.", shortestToken, longestToken)
+	if err := checkToken(token); err != nil {
+		return nil, err
 	}
 	if g.status == Deleted {
 		return nil, noNodegroup(g.Name)

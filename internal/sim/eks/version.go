@@ -112,15 +112,17 @@ func checkCustom(r VersionRequest) error {
 	return nil
 }
 
+var errIDOrName = invalidRequest("Either provide launch template ID or launch template name in the request.")
+
 func (g *Nodegroup) resolveTemplate(ref TemplateRef) (int, TemplateVersion, error) {
 	t := g.LaunchTemplate
 	switch {
 	case (ref.ID == "") == (ref.Name == ""):
-		return 0, TemplateVersion{}, invalidRequest("Either provide launch template ID or launch template name in the request.")
+		return 0, TemplateVersion{}, errIDOrName
 	case t == nil || cmp.Or(ref.ID, t.ID) != t.ID || cmp.Or(ref.Name, t.Name) != t.Name:
 		return 0, TemplateVersion{}, invalidParameter("A node group can only be updated with the launch template that it was created with")
 	}
-	n, own, err := t.version(ref.Version)
+	n, own, err := templateVersion(t, ref.Version)
 	switch {
 	case err != nil:
 	case g.instanceType != "" && own.InstanceType != "":
@@ -133,11 +135,10 @@ func (g *Nodegroup) resolveTemplate(ref TemplateRef) (int, TemplateVersion, erro
 	return n, own, err
 }
 
-// version looks up a version by its number; "" is the default version.
-func (t *LaunchTemplate) version(name string) (int, TemplateVersion, error) {
-	name = cmp.Or(name, strconv.Itoa(max(t.Default, 1)))
-	n, err := strconv.Atoi(name)
-	if err != nil || n < 1 || n > len(t.Versions) {
+// templateVersion looks up a version by its number; "" is the default version.
+func templateVersion(t *LaunchTemplate, name string) (int, TemplateVersion, error) {
+	n := t.Number(name)
+	if n == 0 || strings.HasPrefix(name, "$") {
 		return 0, TemplateVersion{}, invalidParameter("Launch template version %s of %s does not exist", name, t.Name)
 	}
 	return n, t.Versions[n-1], nil

@@ -54,7 +54,10 @@ type Group struct {
 	Cordoned           int            `json:"cordoned"`
 	Zones              []int          `json:"zones"`
 	InstanceTypes      map[string]int `json:"instanceTypes"`
+	Images             map[string]int `json:"images"`
+	TemplateVersions   int            `json:"templateVersions"`
 	Updates            []Update       `json:"updates"`
+	Replacements       []Replacement  `json:"replacements"`
 	SurplusNodeMinutes float64        `json:"surplusNodeMinutes"`
 
 	// Listed is the number of instances in the group's ASG at each change, for the chart.
@@ -68,9 +71,22 @@ type Update struct {
 	Status         string   `json:"status"`
 	Lowest         int      `json:"lowest"`
 	StartedAt      Seconds  `json:"startedAt"`
+	PodsMovedAt    *Seconds `json:"podsMovedAt"`
 	OldNodesGoneAt *Seconds `json:"oldNodesGoneAt"`
 	SurplusGoneAt  *Seconds `json:"surplusGoneAt"`
 	EndedAt        *Seconds `json:"endedAt"`
+}
+
+// Replacement is a change of all nodes by nodetend: through a twin, or by recycling a self-managed group.
+type Replacement struct {
+	Kind           string   `json:"kind"` // replace or recycle
+	Status         string   `json:"status"`
+	StartedAt      Seconds  `json:"startedAt"`
+	PodsMovedAt    *Seconds `json:"podsMovedAt"`
+	OldNodesGoneAt *Seconds `json:"oldNodesGoneAt"`
+	EndedAt        *Seconds `json:"endedAt"`
+	// ExtraNodeMinutes sums the instances listed beyond the desired size at the start.
+	ExtraNodeMinutes float64 `json:"extraNodeMinutes"`
 }
 
 // Workload is a set of pods.
@@ -86,7 +102,7 @@ type Write struct {
 	Call  string     `json:"call"`
 	Input WriteInput `json:"input"`
 	Error *string    `json:"error"` // AWS's code, if it refused
-	// Repeat says that EKS knew the call's token, and did nothing more.
+	// Repeat says that AWS knew the call's token, and did nothing more.
 	Repeat bool `json:"repeat,omitempty"`
 }
 
@@ -98,6 +114,12 @@ type WriteInput struct {
 	Release   string `json:"release,omitempty"`
 	Instances int    `json:"instances,omitempty"`
 	Protected *bool  `json:"protected,omitempty"`
+
+	// Nodegroup is set where the group's name alone does not say which half is meant.
+	Nodegroup       string `json:"nodegroup,omitempty"`
+	InstanceType    string `json:"instanceType,omitempty"`
+	Image           string `json:"image,omitempty"`
+	TemplateVersion string `json:"templateVersion,omitempty"`
 
 	MaxUnavailable           int    `json:"maxUnavailable,omitempty"`
 	MaxUnavailablePercentage int    `json:"maxUnavailablePercentage,omitempty"`
@@ -112,12 +134,16 @@ func (in WriteInput) String() string {
 			parts = append(parts, fmt.Sprintf(format, value))
 		}
 	}
+	add(in.Nodegroup != "", "%s", in.Nodegroup)
 	for i, size := range []*int{in.Min, in.Desired, in.Max} {
 		if size != nil {
 			add(true, []string{"min", "desired", "max"}[i]+" %d", *size)
 		}
 	}
 	add(in.Release != "", "to %s", in.Release)
+	add(in.InstanceType != "", "type %s", in.InstanceType)
+	add(in.Image != "", "image %s", in.Image)
+	add(in.TemplateVersion != "", "launch template version %s", in.TemplateVersion)
 	add(in.MaxUnavailable != 0, "max-unavailable %d", in.MaxUnavailable)
 	add(in.MaxUnavailablePercentage != 0, "max-unavailable %d%%", in.MaxUnavailablePercentage)
 	add(in.Strategy != "", "strategy %s", in.Strategy)
@@ -127,11 +153,14 @@ func (in WriteInput) String() string {
 }
 
 // Nodes gives "1 node" or "n nodes".
-func Nodes(n int) string {
+func Nodes(n int) string { return Count(n, "node") }
+
+// Count gives a number of things, with the noun in the plural unless there is one.
+func Count(n int, noun string) string {
 	if n == 1 {
-		return "1 node"
+		return "1 " + noun
 	}
-	return strconv.Itoa(n) + " nodes"
+	return strconv.Itoa(n) + " " + noun + "s"
 }
 
 // Notice is an event that nodetend published.

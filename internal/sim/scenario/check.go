@@ -32,7 +32,7 @@ func (s *Scenario) check() error {
 	for _, g := range s.AllGroups() {
 		c.groups[g.Key] = g.Value
 	}
-	if err := cmp.Or(c.fleet(), c.parameters("parameters", s.Parameters)); err != nil {
+	if err := cmp.Or(c.fleet(), c.workloads(), c.parameters("parameters", s.Parameters)); err != nil {
 		return err
 	}
 	for i, step := range s.Steps {
@@ -95,11 +95,11 @@ func (c checker) group(path, name string, g Group) error {
 	case g.RealName != "" && !groupName.MatchString("cluster/"+g.RealName):
 		return c.Errorf(join(path, "real-name"), "found %s; expected up to 63 letters, digits, - and _", quote(g.RealName))
 	}
-	return c.release(join(path, "release"), g.StartingRelease(), g)
+	return cmp.Or(c.release(join(path, "release"), g.StartingRelease(), g), c.launch(path, g))
 }
 
 func (c checker) release(path, release string, g Group) error {
-	t, version := g.AMIType.Details(), string(g.Kubernetes)
+	t, version := g.StartingAMIType().Details(), string(g.Kubernetes)
 	if t.CheckRelease(version, release) != nil {
 		return c.Errorf(path, "found %s; expected a release of %s on Kubernetes %s, such as %s", quote(release), t.Name, version, t.SampleRelease(version))
 	}
@@ -181,6 +181,14 @@ func (c checker) action(path string, s Step) error {
 			quote(s.Publish.Release), sample)
 	case s.Update != nil && s.Update.Release != "":
 		return c.release(join(path, "release"), s.Update.Release, c.groups[s.Update.Group])
+	case s.Budget != nil:
+		return c.budget(path, *s.Budget)
+	case s.Access != nil:
+		return c.access(path, *s.Access)
+	case s.EditTemplate != nil && s.EditTemplate.InstanceType == "" && s.EditTemplate.Image == "":
+		return c.Errorf(path, `expected "instance-type" or "image"`)
+	case s.CreateGroup != nil && (s.CreateGroup.SelfManaged || c.selfManaged(s.CreateGroup.Name)):
+		return c.Errorf(path, "found a self-managed group; expected a managed one")
 	case s.CreateGroup != nil:
 		return c.group(path, s.CreateGroup.Name, s.CreateGroup.Group)
 	}

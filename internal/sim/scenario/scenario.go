@@ -15,6 +15,7 @@ const (
 	MaxFileSize  = 4 << 20
 	MaxGroups    = 2000
 	MaxNodes     = 20_000 // in all groups together
+	MaxPods      = 10_000
 	MaxSteps     = 10_000
 	MaxRun       = Duration(90 * day)
 	MaxGroupDays = 1000 // the number of groups times the length of the run
@@ -31,6 +32,8 @@ type Scenario struct {
 	Faults     Faults        `key:"faults"`
 	Stack      Map[Setting]  `key:"stack"`
 	Groups     Map[Group]    `key:"groups" required:"true"`
+	Workloads  Map[Workload] `key:"workloads"`
+	Images     []Image       `key:"images"`
 	Parameters Map[Verbatim] `key:"parameters"`
 	Steps      []Step        `key:"steps"`
 	Expect     Map[Expect]   `key:"expect"`
@@ -67,7 +70,7 @@ type Faults struct {
 	RateLimit  int   `key:"rate-limit" range:"0..100000"` // calls a second to each service; 0 is no limit
 }
 
-// Group is a managed node group as it starts.
+// Group is a node group as it starts.
 type Group struct {
 	Size           Size         `key:"size" required:"true"`
 	Zones          int          `key:"zones" range:"1..6"`
@@ -80,6 +83,20 @@ type Group struct {
 	InstanceType   string       `key:"instance-type"`
 	RealName       string       `key:"real-name"`
 	Tags           Map[Setting] `key:"tags"`
+
+	Labels         Map[Setting] `key:"labels"`
+	Taints         []Taint      `key:"taints"`
+	CapacityType   string       `key:"capacity-type" oneof:"ON_DEMAND|SPOT"`
+	OtherTypes     []string     `key:"other-types"`
+	CloudFormation bool         `key:"cloudformation"`
+	LaunchTemplate string       `key:"launch-template" oneof:"none|with-type|without-type"`
+	Image          ImageID      `key:"image"`
+	Snapshot       bool         `key:"snapshot"`
+
+	SelfManaged     bool   `key:"self-managed"`
+	MixedInstances  string `key:"mixed-instances" oneof:"none|plain|weighted"`
+	TemplateVersion string `key:"template-version" oneof:"number|$Latest|$Default"`
+	ClusterTag      string `key:"cluster-tag"`
 }
 
 // NewGroup returns a group of that size with every default.
@@ -93,13 +110,14 @@ func NewGroup(size Size) Group {
 func (g *Group) setDefaults() {
 	*g = Group{
 		Zones: 3, Kubernetes: "1.33", AMIType: "AL2023_x86_64_STANDARD", MaxUnavailable: Unavailable{N: 1},
-		UpdateStrategy: eks.StrategyDefault, Status: string(eks.Active), InstanceType: "m5.large",
+		UpdateStrategy: eks.StrategyDefault, Status: string(eks.Active), InstanceType: defaultType,
+		CapacityType: "ON_DEMAND", LaunchTemplate: None, MixedInstances: None, TemplateVersion: "number",
 	}
 }
 
-// StartingRelease is the group's release, or by default one that suits its AMI type and version.
+// StartingRelease is the group's image or release, or by default one that suits its AMI type and version.
 func (g Group) StartingRelease() string {
-	return cmp.Or(g.Release, g.AMIType.Details().SampleRelease(string(g.Kubernetes)))
+	return cmp.Or(string(g.Image), g.Release, g.StartingAMIType().Details().SampleRelease(string(g.Kubernetes)))
 }
 
 // Split divides "prod/web" into its cluster and group.
@@ -110,15 +128,21 @@ func Split(name string) (cluster, group string) {
 
 // Expect is what should be true of a group at the end. What is nil or empty is not checked.
 type Expect struct {
-	Size         *Size        `key:"size"`
-	Release      string       `key:"release"`
-	InstanceType string       `key:"instance-type"`
-	Writes       *int         `key:"writes"`
-	Updates      *int         `key:"updates"`
-	Lowest       *int         `key:"lowest"`
-	Notices      []NoticeType `key:"notices"`
-	NoNotices    []NoticeType `key:"no-notices"`
-	NoticeText   []NoticeText `key:"notice-text"`
+	Size             *Size        `key:"size"`
+	Release          string       `key:"release"`
+	InstanceType     string       `key:"instance-type"`
+	Image            ImageID      `key:"image"`
+	TemplateVersions *int         `key:"template-versions"`
+	Replacements     *int         `key:"replacements"`
+	Cordoned         *int         `key:"cordoned"`
+	Ready            Map[int]     `key:"ready"`
+	LowestReady      Map[int]     `key:"lowest-ready"`
+	Writes           *int         `key:"writes"`
+	Updates          *int         `key:"updates"`
+	Lowest           *int         `key:"lowest"`
+	Notices          []NoticeType `key:"notices"`
+	NoNotices        []NoticeType `key:"no-notices"`
+	NoticeText       []NoticeText `key:"notice-text"`
 }
 
 // NoticeText is a notice whose message must contain some text.

@@ -32,6 +32,13 @@ type Step struct {
 	Faults        *Faults       `key:"faults"`
 	Abort         *Abort        `key:"abort"`
 	LoseTable     bool          `key:"lose-table"`
+
+	Cordon           *Nodes        `key:"cordon"`
+	DisableScaleDown *Nodes        `key:"disable-scale-down"`
+	Budget           *Budget       `key:"budget"`
+	Access           *Access       `key:"access"`
+	Image            *Image        `key:"image"`
+	EditTemplate     *EditTemplate `key:"edit-template"`
 }
 
 // When is the moment at which a group's update first enters a phase.
@@ -75,7 +82,7 @@ type Channel struct {
 func (s *Scenario) Channels(p Publish) []Channel {
 	var channels []Channel
 	for _, g := range s.AllGroups() {
-		c := Channel{cmp.Or(p.AMIType, g.Value.AMIType), cmp.Or(p.Kubernetes, g.Value.Kubernetes)}
+		c := Channel{cmp.Or(p.AMIType, g.Value.StartingAMIType()), cmp.Or(p.Kubernetes, g.Value.Kubernetes)}
 		t := c.AMIType.Details()
 		if t.Family != eks.Custom && !slices.Contains(channels, c) && t.CheckRelease(string(c.Kubernetes), p.Release) == nil {
 			channels = append(channels, c)
@@ -155,6 +162,12 @@ func (s Step) Group() string {
 		return s.Tag.Group
 	case s.CreateGroup != nil:
 		return s.CreateGroup.Name
+	case s.Cordon != nil:
+		return s.Cordon.Group
+	case s.DisableScaleDown != nil:
+		return s.DisableScaleDown.Group
+	case s.EditTemplate != nil:
+		return s.EditTemplate.Group
 	case s.Abort != nil:
 		return s.Abort.Group
 	default:

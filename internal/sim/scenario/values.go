@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"iter"
 	"regexp"
 	"strconv"
 	"strings"
@@ -165,6 +166,17 @@ func (m Map[T]) Get(key string) (value T, ok bool) {
 		}
 	}
 	return value, false
+}
+
+// All gives the keys and values in order.
+func (m Map[T]) All() iter.Seq2[string, T] {
+	return func(yield func(string, T) bool) {
+		for _, entry := range m {
+			if !yield(entry.Key, entry.Value) {
+				return
+			}
+		}
+	}
 }
 
 func (Map[T]) isMap() {}

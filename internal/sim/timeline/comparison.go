@@ -32,6 +32,7 @@ func (p *page) comparison() {
 			}
 			return g.Size
 		})
+		p.replacementRows(name)
 		if len(p.runs[0].Groups[name].Updates) == 0 {
 			continue
 		}
@@ -39,10 +40,53 @@ func (p *page) comparison() {
 		p.timeRow(name, "Last update, start to end", func(u report.Update) (from, to *report.Seconds) {
 			return &u.StartedAt, u.EndedAt
 		})
+		if updates := p.runs[0].Groups[name].Updates; updates[len(updates)-1].PodsMovedAt != nil {
+			p.timeRow(name, "Start to every pod moved", func(u report.Update) (from, to *report.Seconds) {
+				return &u.StartedAt, u.PodsMovedAt
+			})
+		}
 		p.timeRow(name, "Last old node to no surplus", func(u report.Update) (from, to *report.Seconds) {
 			return u.OldNodesGoneAt, u.SurplusGoneAt
 		})
 		p.row(name, "Surplus node-minutes", "", func(g report.Group) string { return fmt.Sprintf("%.0f", g.SurplusNodeMinutes) })
+	}
+}
+
+// replacementRows tell of a group's last replacement, if it had one.
+func (p *page) replacementRows(name string) {
+	if len(p.runs[0].Groups[name].Replacements) == 0 {
+		return
+	}
+	row := func(label string, cell func(report.Replacement) string) {
+		p.row(name, label, "", func(g report.Group) string {
+			if len(g.Replacements) == 0 {
+				return "none"
+			}
+			return cell(g.Replacements[len(g.Replacements)-1])
+		})
+	}
+	until := func(from report.Seconds, to *report.Seconds) string {
+		if to == nil {
+			return "not reached"
+		}
+		return span(*to - from)
+	}
+	row("Replacement, start to end", func(r report.Replacement) string { return until(r.StartedAt, r.EndedAt) })
+	if len(p.runs[0].Workloads) > 0 {
+		row("Start to every pod moved", func(r report.Replacement) string { return until(r.StartedAt, r.PodsMovedAt) })
+	}
+	row("Extra node-minutes", func(r report.Replacement) string { return fmt.Sprintf("%.0f", r.ExtraNodeMinutes) })
+}
+
+// workloadRows tell how far each workload fell.
+func (p *page) workloadRows() {
+	for _, name := range slices.Sorted(maps.Keys(p.runs[0].Workloads)) {
+		p.paragraph("", name, lipgloss.Style{})
+		text := padRight("  Pods Ready: fewest, last", labelWidth)
+		for _, run := range p.runs {
+			text += padRight(fmt.Sprintf("%d, %d", run.Workloads[name].LowestReady, run.Workloads[name].Ready), cellWidth)
+		}
+		p.line(text)
 	}
 }
 

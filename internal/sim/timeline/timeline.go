@@ -40,6 +40,7 @@ func Render(s *scenario.Scenario, width int, runs ...Run) string {
 	p.story()
 	p.charts()
 	p.comparison()
+	p.workloadRows()
 	p.verdict()
 	return p.String()
 }

@@ -40,6 +40,11 @@ type client struct{ *Network }
 
 // Do implements aws.HTTPClient.
 func (c client) Do(r *http.Request) (*http.Response, error) {
+	return c.Carry(c.services[serviceName(r)], r)
+}
+
+// Carry takes a request to a service, which need not be registered, on behalf of the running task.
+func (n *Network) Carry(service Service, r *http.Request) (*http.Response, error) {
 	var body []byte
 	if r.Body != nil {
 		var err error
@@ -48,25 +53,25 @@ func (c client) Do(r *http.Request) (*http.Response, error) {
 		}
 	}
 	var who Identity
-	task := c.engine.Current()
+	task := n.engine.Current()
 	if task != nil {
 		who, _ = task.Value.(Identity)
 	}
 
-	pause(c.engine, Latency/2)
-	x, err := c.exchange(r, body, who.Caller, who.Role)
+	n.Pause(Latency / 2)
+	x, err := n.exchange(service, r, body, who.Caller, who.Role)
 	var response Response
 	if err == nil {
 		response, err = x.response()
 	}
 	if err != nil {
-		c.engine.Fail(err)
+		n.engine.Fail(err)
 		response = notImplemented(r, err)
 	}
 	if x.Crashed {
 		task.Kill()
 	}
-	pause(c.engine, Latency/2)
+	n.Pause(Latency / 2)
 
 	return &http.Response{
 		StatusCode:    response.Status,
@@ -76,6 +81,9 @@ func (c client) Do(r *http.Request) (*http.Response, error) {
 		Request:       r,
 	}, nil
 }
+
+// Pause spends virtual time in the running task. Outside any task it does nothing.
+func (n *Network) Pause(d time.Duration) { pause(n.engine, d) }
 
 func pause(e *engine.Engine, d time.Duration) {
 	if e.Current() != nil {

@@ -106,6 +106,8 @@ func dialectOf(service string) dialect {
 		return dialect{refusal(http.StatusBadRequest, "Throttling"), refusal(http.StatusForbidden, "AccessDenied")}
 	case "sns":
 		return dialect{refusal(http.StatusBadRequest, "Throttling"), refusal(http.StatusForbidden, "AuthorizationError")}
+	case "kubernetes":
+		return dialect{refusal(http.StatusTooManyRequests, "TooManyRequests"), refusal(http.StatusForbidden, "Forbidden")}
 	case "ec2":
 		return dialect{refusal(http.StatusServiceUnavailable, "RequestLimitExceeded"), refusal(http.StatusForbidden, "UnauthorizedOperation")}
 	default:

@@ -57,12 +57,11 @@ func (n *Network) Observe(f func(Exchange)) { n.observers = append(n.observers, 
 
 // exchange serves one request. A nil role allows everything. An error means
 // that the simulator does not implement the request.
-func (n *Network) exchange(r *http.Request, body []byte, caller Caller, role Role) (Exchange, error) {
-	name := serviceName(r)
-	service, ok := n.services[name]
-	if !ok {
-		return Exchange{}, Unimplemented("the service %q", name)
+func (n *Network) exchange(service Service, r *http.Request, body []byte, caller Caller, role Role) (Exchange, error) {
+	if service == nil {
+		return Exchange{}, Unimplemented("the service %q", serviceName(r))
 	}
+	name := service.Name()
 	call, err := service.Decode(r, body)
 	if err != nil {
 		return Exchange{}, err

@@ -22,7 +22,7 @@ func (n *Network) Handler(world sync.Locker) http.Handler {
 		}
 		world.Lock()
 		defer world.Unlock()
-		x, err := n.exchange(r, body, Caller{}, nil)
+		x, err := n.exchange(n.services[serviceName(r)], r, body, Caller{}, nil)
 		if err != nil {
 			return Response{}, err
 		}

@@ -16,6 +16,9 @@ const (
 	Account   = "111122223333"
 )
 
+// ClusterDomain follows a cluster's name in the host of its Kubernetes API. No resolver knows it.
+const ClusterDomain = ".eks.invalid"
+
 // ARN returns the ARN of a resource in the simulated account.
 func ARN(service, resource string) string {
 	return "arn:" + Partition + ":" + service + ":" + Region + ":" + Account + ":" + resource

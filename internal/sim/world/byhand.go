@@ -26,17 +26,18 @@ func (w *World) applyByHand(c scenario.Channel, release string) {
 		w.whenFree(g, func() {
 			ng := g.current()
 			if ng.AMIType.Name == string(c.AMIType) && ng.Kubernetes == string(c.Kubernetes) && newer(ng.AMIType, release, ng.Release) {
-				w.updateVersion("you", g, release)
+				w.updateVersion("you", g, report.WriteInput{Release: release})
 			}
 		})
 	}
 }
 
-// scheduleByHand repeats another run's EKS calls, each group's in their order.
+// scheduleByHand repeats another run's EKS and EC2 calls, each group's in their order, up to its first twin.
 func (w *World) scheduleByHand() {
-	calls := map[string][]report.Write{}
+	calls, twinned := map[string][]report.Write{}, map[string]bool{}
 	for _, write := range w.options.ByHand {
-		if write.Error == nil && !write.Repeat && strings.HasPrefix(write.Call, "eks:") {
+		twinned[write.Group] = twinned[write.Group] || write.Call == "eks:CreateNodegroup"
+		if write.Error == nil && !write.Repeat && !twinned[write.Group] && !strings.HasPrefix(write.Call, "autoscaling:") {
 			calls[write.Group] = append(calls[write.Group], write)
 		}
 	}
@@ -51,10 +52,13 @@ func (w *World) repeatByHand(g *group, calls []report.Write) {
 	}
 	w.Engine.At(w.scenario.Start.Add(time.Duration(calls[0].At)), func() {
 		w.whenFree(g, func() {
-			if calls[0].Call == "eks:UpdateNodegroupVersion" {
-				w.updateVersion("you", g, calls[0].Input.Release)
-			} else {
-				w.updateConfig("you", g, calls[0].Input)
+			switch in := calls[0].Input; calls[0].Call {
+			case "eks:UpdateNodegroupVersion":
+				w.updateVersion("you", g, in)
+			case "eks:UpdateNodegroupConfig":
+				w.updateConfig("you", g, in)
+			default:
+				w.editTemplate("you", g, in.InstanceType, in.Image)
 			}
 			w.repeatByHand(g, calls[1:])
 		})

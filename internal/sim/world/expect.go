@@ -42,6 +42,26 @@ func unmetState(name string, want scenario.Expect, r *report.Report) []string {
 	if want.InstanceType != "" && g.Nodes > 0 {
 		differ("instance types are", strings.Join(slices.Sorted(maps.Keys(g.InstanceTypes)), ", "), want.InstanceType)
 	}
+	if want.Image != "" && g.Nodes > 0 {
+		differ("images are", strings.Join(slices.Sorted(maps.Keys(g.Images)), ", "), string(want.Image))
+	}
+	if want.TemplateVersions != nil {
+		differ("launch template versions are", g.TemplateVersions, *want.TemplateVersions)
+	}
+	if want.Replacements != nil {
+		differ("replacements are", len(g.Replacements), *want.Replacements)
+	}
+	if want.Cordoned != nil {
+		differ("cordoned nodes are", g.Cordoned, *want.Cordoned)
+	}
+	for workload, ready := range want.Ready.All() {
+		differ("Ready pods of "+workload+" are", r.Workloads[workload].Ready, ready)
+	}
+	for workload, least := range want.LowestReady.All() {
+		if lowest := r.Workloads[workload].LowestReady; lowest < least {
+			differ("Ready pods of "+workload+" fell to", lowest, fmt.Sprint("at least ", least))
+		}
+	}
 	if want.Writes != nil {
 		differ("writes are", acceptedWrites(name, r.Writes), *want.Writes)
 	}
@@ -68,7 +88,7 @@ func unmetNotices(name string, want scenario.Expect, notices []report.Notice) []
 	cluster, _ := scenario.Split(name)
 	messages := map[scenario.NoticeType][]string{}
 	for _, n := range notices {
-		if kind := scenario.NoticeType(n.Type); n.Group == name || n.Group == cluster+"/_defaults" || n.Group == "_defaults" {
+		if kind := scenario.NoticeType(n.Type); slices.Contains([]string{name, cluster, cluster + "/_defaults", "_defaults", ""}, n.Group) {
 			messages[kind] = append(messages[kind], n.Message)
 		}
 	}

@@ -1,13 +1,16 @@
 package world
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/nodetend/nodetend/internal/sim/autoscaling"
+	"github.com/nodetend/nodetend/internal/sim/ec2"
 	"github.com/nodetend/nodetend/internal/sim/eks"
 	"github.com/nodetend/nodetend/internal/sim/invariant"
+	"github.com/nodetend/nodetend/internal/sim/kubernetes"
 	"github.com/nodetend/nodetend/internal/sim/report"
 	"github.com/nodetend/nodetend/internal/sim/scenario"
 )
@@ -17,13 +20,26 @@ type fleet struct {
 	groups     []*group          // in the scenario's order
 	byName     map[string]*group // as the scenario names them
 	byRealName map[string]*group // cluster/name, as EKS does
-	desired    int               // of all groups together
+	byASG      map[string]*group // the self-managed ones
+	workloads  map[string]*workload
+	desired    int // of all groups together
 }
 
-// group is the record of one name, which several node groups may bear in turn.
+// group is the record of one name, which several node groups may bear in turn, or two at once.
 type group struct {
-	name       string
-	nodegroups []*eks.Nodegroup
+	name          string
+	nodegroups    []*eks.Nodegroup
+	selfManaged   *autoscaling.Group
+	kubernetes    string                // of a self-managed group
+	template      *ec2.LaunchTemplate   // the user's own, if it has one
+	traits        map[string]eks.Traits // by the name of the node group, or of the self-managed ASG
+	launchFailure string
+
+	nodes        map[*autoscaling.Instance]*kubernetes.Node
+	workloads    []*workload
+	replacements []*replacement
+	removals     invariant.Removals
+	tally        tally
 
 	states                      map[*autoscaling.Instance]autoscaling.State
 	inService                   int
@@ -40,19 +56,58 @@ type group struct {
 // rollout is a version update, with what EKS's own record lacks.
 type rollout struct {
 	*eks.Update
-	endDesired int
+	endDesired  int
+	podsMovedAt *report.Seconds
 	// givenUp is how many nodes others have removed since the update began.
 	givenUp int
 	// raisedAt is when others last asked for more.
 	raisedAt *report.Seconds
 }
 
-// current returns the latest node group of this name, deleted or not, or nil before the first.
+// standing reports whether nobody has begun to delete a node group.
+func standing(ng *eks.Nodegroup) bool {
+	return ng.Status() != eks.Deleting && ng.Status() != eks.Deleted
+}
+
+// current returns the oldest node group that stands, else the latest, deleted
+// or not. It is nil before the first, and for a self-managed group.
 func (g *group) current() *eks.Nodegroup {
-	if len(g.nodegroups) == 0 {
+	if at := slices.IndexFunc(g.nodegroups, standing); at >= 0 {
+		return g.nodegroups[at]
+	} else if len(g.nodegroups) == 0 {
 		return nil
 	}
 	return g.nodegroups[len(g.nodegroups)-1]
+}
+
+// asg returns the current Auto Scaling group, or nil before the first.
+func (g *group) asg() *autoscaling.Group {
+	if ng := g.current(); ng != nil {
+		return ng.ASG
+	}
+	return g.selfManaged
+}
+
+// halves returns the Auto Scaling groups that stand: two while there is a twin.
+func (g *group) halves() []*autoscaling.Group {
+	if g.selfManaged != nil {
+		return []*autoscaling.Group{g.selfManaged}
+	}
+	var all []*autoscaling.Group
+	for _, ng := range g.nodegroups {
+		if standing(ng) {
+			all = append(all, ng.ASG)
+		}
+	}
+	return all
+}
+
+func (g *group) desired() int {
+	sum := 0
+	for _, asg := range g.halves() {
+		sum += asg.Sizes().Desired
+	}
+	return sum
 }
 
 // updating returns the version update in progress, or nil.
@@ -68,20 +123,40 @@ func (f *fleet) ofNodegroup(ng *eks.Nodegroup) *group {
 }
 
 func (f *fleet) ofASG(asg *autoscaling.Group) *group {
-	return f.byRealName[asg.Tags["eks:cluster-name"]+"/"+asg.Tags["eks:nodegroup-name"]]
+	return cmp.Or(f.byASG[asg.Name], f.byRealName[asg.Tags["eks:cluster-name"]+"/"+asg.Tags["eks:nodegroup-name"]])
+}
+
+// named returns the group of that name, and starts its record if it has none.
+func (f *fleet) named(name string) *group {
+	if f.byName[name] == nil {
+		f.byName[name] = &group{
+			name: name, traits: map[string]eks.Traits{},
+			states: map[*autoscaling.Instance]autoscaling.State{}, nodes: map[*autoscaling.Instance]*kubernetes.Node{},
+		}
+		f.groups = append(f.groups, f.byName[name])
+	}
+	return f.byName[name]
+}
+
+// admit files a new node group: under the scenario's name for it, or with the one that it replaces, or by itself.
+func (f *fleet) admit(s eks.Spec, ng *eks.Nodegroup) {
+	prefix := s.Cluster + "/"
+	g := cmp.Or(f.byRealName[prefix+s.Name], f.byRealName[prefix+s.Tags["nodetend:replaces"]])
+	if g == nil {
+		g = f.named(prefix + cmp.Or(s.Tags["nodetend:name"], s.Name))
+	}
+	f.byRealName[prefix+s.Name], g.traits[s.Name] = g, ng.Traits
 }
 
 func (w *World) watchFleet() {
-	w.fleet = fleet{byName: map[string]*group{}, byRealName: map[string]*group{}}
-	for _, entry := range w.scenario.AllGroups() {
-		g := w.fleet.byName[entry.Key]
-		if g == nil {
-			g = &group{name: entry.Key, states: map[*autoscaling.Instance]autoscaling.State{}}
-			w.fleet.groups, w.fleet.byName[g.name] = append(w.fleet.groups, g), g
+	w.fleet = fleet{byName: map[string]*group{}, byRealName: map[string]*group{}, byASG: map[string]*group{}, workloads: map[string]*workload{}}
+	for name, from := range w.scenario.AllGroups().All() {
+		g := w.fleet.named(name)
+		if cluster, short := scenario.Split(name); !from.SelfManaged {
+			w.fleet.byRealName[cluster+"/"+cmp.Or(from.RealName, short)] = g
 		}
-		s := spec(entry.Key, entry.Value)
-		w.fleet.byRealName[s.Cluster+"/"+s.Name] = g
 	}
+	w.EKS.Admit, w.AutoScaling.RefuseLaunch = w.fleet.admit, w.refuseLaunch
 	w.EKS.OnStatus(w.statusChanged)
 	w.EKS.OnPhase(w.phaseEntered)
 	w.AutoScaling.OnInstance(w.instanceChanged)
@@ -96,12 +171,20 @@ func (w *World) statusChanged(ng *eks.Nodegroup) {
 		g.asks.Record(w.now(), ng.ASG.Sizes().Desired)
 		w.fleet.desired += ng.ASG.Sizes().Desired
 	}
+	w.followHalves(g, ng)
+	which := "the group"
+	if len(g.replacements) > 0 {
+		which = ng.Name
+	}
 	switch ng.Status() {
 	case eks.Creating:
 		g.settling = true
-		w.note(report.Progress, "EKS", g, "creates the group at %v", ng.ASG.Sizes())
+		w.note(report.Progress, "EKS", g, "creates %s at %v", which, ng.ASG.Sizes())
+	case eks.CreateFailed:
+		w.note(report.Trouble, "EKS", g, "fails to create %s", which).Why = ng.Issues[0].Message
 	case eks.Deleted:
-		w.note(report.Progress, "EKS", g, "the group is gone")
+		w.halfGone(g, ng)
+		w.note(report.Progress, "EKS", g, "%s is gone", which)
 	default:
 	}
 }
@@ -125,12 +208,14 @@ func (w *World) phaseEntered(u *eks.Update, phase eks.Phase) {
 			w.note(report.Progress, "EKS", g, "the update is %s, at %v", strings.ToLower(string(u.Status)), sizes)
 		}
 	}
+	g.cordonForUpdate(u, phase)
 	w.triggerSteps(scenario.When{Group: g.name, Phase: phase})
 }
 
 func (w *World) instanceChanged(i *autoscaling.Instance) {
 	g := w.fleet.ofASG(i.Group)
-	if g.states[i] == autoscaling.InService {
+	was := g.states[i]
+	if was == autoscaling.InService {
 		g.inService--
 	}
 	switch g.states[i] = i.State; i.State {
@@ -143,7 +228,12 @@ func (w *World) instanceChanged(i *autoscaling.Instance) {
 	g.changedAt = w.now()
 	g.listedLog.Record(w.now(), len(g.states))
 	g.serviceLog.Record(w.now(), g.inService)
-	if g.settling && g.inService == len(g.states) && g.inService == i.Group.Sizes().Desired {
+	if was == autoscaling.InService && i.RemovedBy == (autoscaling.Actor{}) {
+		w.note(report.Progress, "ASG", g, "terminates a node in %s to even out the zones", i.Zone)
+	}
+	w.followInstance(g, i)
+	w.followReplacement(g, i)
+	if g.settling && g.inService == len(g.states) && g.inService == g.desired() {
 		g.settling = false
 		w.note(report.Progress, "ASG", g, "settles at %s in service", report.Nodes(g.inService))
 	}
@@ -161,7 +251,7 @@ func (w *World) resized(r autoscaling.Resize) {
 	}
 	g.settling = g.settling || change != 0
 	switch {
-	case u == nil:
+	case u == nil || u.Nodegroup.ASG != r.Group:
 	case r.By.Party == autoscaling.Client && !r.By.Caller.Outsider():
 		if change < 0 {
 			w.journal.shrink = w.describeShrink(u, r)
@@ -175,7 +265,7 @@ func (w *World) resized(r autoscaling.Resize) {
 
 // guardSize ends a run in which a call asks for more nodes than the simulator holds.
 func (w *World) guardSize(g *group, asked autoscaling.Edit) {
-	live := g.current().ASG.Sizes()
+	live := g.asg().Sizes()
 	to := asked.Over(live)
 	if more := max(to.Min, to.Desired) - live.Desired; more > 0 && w.fleet.desired+more > scenario.MaxNodes {
 		w.Engine.Fail(fmt.Errorf("%s is to have %d more nodes, and the limit is %d in all", g.name, more, scenario.MaxNodes))

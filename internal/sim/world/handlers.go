@@ -9,6 +9,7 @@ import (
 	"github.com/nodetend/nodetend/internal/steps/plan"
 	"github.com/nodetend/nodetend/internal/steps/releases"
 	"github.com/nodetend/nodetend/internal/steps/report"
+	"github.com/nodetend/nodetend/internal/steps/reshape"
 	"github.com/nodetend/nodetend/internal/steps/scale"
 	"github.com/nodetend/nodetend/internal/steps/shrink"
 	"github.com/nodetend/nodetend/internal/steps/update"
@@ -21,6 +22,7 @@ var handlers = map[string]func(steps.Runtime) lambda.Handler{
 	"PlanFunction":     plan.New,
 	"ReleasesFunction": releases.New,
 	"ReportFunction":   report.New,
+	"ReshapeFunction":  reshape.New,
 	"ScaleFunction":    scale.New,
 	"ShrinkFunction":   shrink.New,
 	"UpdateFunction":   update.New,

@@ -7,8 +7,11 @@ import (
 	"strings"
 
 	"github.com/aws/aws-lambda-go/lambda"
+	"github.com/aws/aws-sdk-go-v2/credentials"
 
 	"github.com/nodetend/nodetend"
+	"github.com/nodetend/nodetend/internal/sim/ec2"
+	"github.com/nodetend/nodetend/internal/sim/kubernetes"
 	"github.com/nodetend/nodetend/internal/sim/stack"
 	"github.com/nodetend/nodetend/internal/sim/wire"
 	"github.com/nodetend/nodetend/internal/steps"
@@ -16,8 +19,14 @@ import (
 
 const stackName = "nodetend"
 
-// NodeRole is the IAM role of every node in the world.
-const NodeRole = "arn:" + wire.Partition + ":iam::" + wire.Account + ":role/eks-node"
+func (w *World) startClusters() (err error) {
+	manifest := nodetend.RBAC
+	if w.options.RBAC != nil {
+		manifest = w.options.RBAC
+	}
+	w.Kubernetes, err = kubernetes.New(w.Network, manifest)
+	return err
+}
 
 func (w *World) loadStack() error {
 	template, parameters := nodetend.Template, map[string]string{}
@@ -29,7 +38,7 @@ func (w *World) loadStack() error {
 		return fmt.Errorf("load the template: %w", err)
 	}
 	if _, ok := w.Stack.Parameters["NodeRoleArns"]; ok {
-		parameters["NodeRoleArns"] = NodeRole // as an operator would, unless the scenario says otherwise
+		parameters["NodeRoleArns"] = ec2.NodeRole // as an operator would, unless the scenario says otherwise
 	}
 	for _, p := range w.scenario.Stack {
 		parameters[p.Key] = string(p.Value)
@@ -83,7 +92,11 @@ func (w *World) deploy(f stack.Function) error {
 			})
 		}
 	}
-	w.Lambda.Deploy(f, build(steps.Runtime{AWS: w.Network.Config(), Getenv: f.Getenv, Now: w.Engine.Now, Log: w.logger(f)}))
+	rt := steps.Runtime{AWS: w.Network.Config(), Getenv: f.Getenv, Now: w.Engine.Now, Log: w.logger(f), Kubernetes: w.Kubernetes}
+	if f.LogicalID == "DrainFunction" { // its token needs a signature, which would only slow the other functions down
+		rt.AWS.Credentials = credentials.NewStaticCredentialsProvider("simulated", "simulated", "")
+	}
+	w.Lambda.Deploy(f, build(rt))
 	return w.Events.Attach(f)
 }
 

@@ -1,6 +1,7 @@
 package world
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -8,9 +9,11 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/internal/sim/autoscaling"
+	"github.com/nodetend/nodetend/internal/sim/ec2"
 	"github.com/nodetend/nodetend/internal/sim/eks"
 	"github.com/nodetend/nodetend/internal/sim/events"
 	"github.com/nodetend/nodetend/internal/sim/invariant"
+	"github.com/nodetend/nodetend/internal/sim/kubernetes"
 	"github.com/nodetend/nodetend/internal/sim/lambda"
 	"github.com/nodetend/nodetend/internal/sim/report"
 	"github.com/nodetend/nodetend/internal/sim/states"
@@ -26,7 +29,7 @@ type journal struct {
 	atStart report.Usage
 
 	denied      []string
-	tokens      map[string]bool   // of the EKS calls that were accepted
+	tokens      map[string]bool   // of the calls that were accepted
 	wroteTo     map[string]string // the group, by execution
 	shrink      *invariant.Shrink // made by the call being served
 	faulty      bool
@@ -86,9 +89,16 @@ func (w *World) called(x wire.Exchange) {
 	}
 	switch in := x.Call.Input.(type) {
 	case *eks.Request:
-		if strings.HasPrefix(x.Call.Action, "eks:Update") {
-			w.wrote(x, w.fleet.byRealName[in.Cluster+"/"+in.Nodegroup], eksInput(in), in.Config.Token+in.Version.Token)
+		if !strings.HasPrefix(x.Call.Action, "eks:Describe") && !strings.HasPrefix(x.Call.Action, "eks:List") {
+			w.calledEKS(x, in)
 		}
+	case *ec2.Write:
+		w.wrote(x, w.fleet.ofTemplate(in.Template), report.WriteInput{InstanceType: in.InstanceType, Image: in.Image}, in.Token)
+	case *kubernetes.Request:
+		if in.Denied {
+			w.journal.denied = append(w.journal.denied, x.Caller.Function+" calls "+x.Call.Action)
+		}
+		w.calledCluster(in)
 	case *autoscaling.Write:
 		var g *group
 		if asg := w.AutoScaling.Group(in.Group); asg != nil {
@@ -98,9 +108,38 @@ func (w *World) called(x wire.Exchange) {
 	}
 }
 
+func (w *World) calledEKS(x wire.Exchange, in *eks.Request) {
+	g, input, token := w.fleet.byRealName[in.Cluster+"/"+in.Nodegroup], eksInput(in), in.Config.Token+in.Version.Token
+	if c := in.Create; c != nil {
+		g, token = cmp.Or(g, w.fleet.byRealName[in.Cluster+"/"+c.Tags["nodetend:replaces"]]), c.ClientRequestToken
+		input = createInput(c)
+	}
+	if ng := w.EKS.Nodegroup(in.Cluster, in.Nodegroup); ng != nil && x.Call.Action == "eks:DeleteNodegroup" {
+		token = ng.ARN // a second deletion does nothing more
+	}
+	if in.Create != nil || g != nil && len(g.replacements) > 0 {
+		input.Nodegroup = in.Nodegroup
+	}
+	w.wrote(x, g, input, token)
+}
+
+func createInput(c *eks.CreateRequest) report.WriteInput {
+	sizes := c.ScalingConfig
+	input := report.WriteInput{
+		Min: &sizes.MinSize, Desired: &sizes.DesiredSize, Max: &sizes.MaxSize, Release: c.ReleaseVersion, InstanceType: strings.Join(c.InstanceTypes, " "),
+	}
+	if c.LaunchTemplate != nil {
+		input.TemplateVersion = c.LaunchTemplate.Version
+	}
+	return input
+}
+
 func eksInput(in *eks.Request) report.WriteInput {
 	input := sizeInput(in.Config.Sizes)
 	input.Release = in.Version.Release
+	if t := in.Version.LaunchTemplate; t != nil {
+		input.TemplateVersion = t.Version
+	}
 	if c := in.Config.Config; c != nil {
 		input.MaxUnavailable, input.MaxUnavailablePercentage, input.Strategy = c.MaxUnavailable, c.MaxUnavailablePercentage, c.Strategy
 	}
@@ -109,6 +148,9 @@ func eksInput(in *eks.Request) report.WriteInput {
 
 func scalingInput(in *autoscaling.Write) report.WriteInput {
 	input := sizeInput(in.Sizes)
+	if in.Source != nil {
+		input.TemplateVersion = in.Source.Version
+	}
 	if input.Instances = len(in.InstanceIDs); input.Instances > 0 {
 		input.Protected = &in.Protected
 	}
@@ -137,12 +179,15 @@ func (w *World) wrote(x wire.Exchange, g *group, input report.WriteInput, token 
 		w.note(report.Trouble, "nodetend", g, "%s %v is refused with %s", operation, input, x.Err.Code).Why = x.Err.Message
 	case token != "" && w.journal.tokens[key]:
 		write.Repeat = true
-		w.note(report.Look, "nodetend", g, "repeats %s; EKS knows its token and does nothing", operation)
+		w.note(report.Look, "nodetend", g, "repeats %s; AWS has had that call and does nothing", operation)
+	case g == nil:
+		w.Engine.Fail(fmt.Errorf("%s changed something that belongs to none of the scenario's groups", x.Call.Action))
 	default:
-		w.journal.tokens[key] = true
+		w.journal.tokens[key], g.tally = true, tally{}
 		w.note(report.Call, "nodetend", g, "%s %v", operation, input).Why, g.why = g.why, ""
 		w.recordWrite(g, x, input)
 		w.guardSize(g, sizeEdit(input))
+		w.noticeStaleNodes(g)
 	}
 	w.journal.writes = append(w.journal.writes, write)
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/nodetend/nodetend/internal/sim/autoscaling"
 	"github.com/nodetend/nodetend/internal/sim/eks"
+	"github.com/nodetend/nodetend/internal/sim/kubernetes"
 	"github.com/nodetend/nodetend/internal/sim/report"
 	"github.com/nodetend/nodetend/internal/sim/scenario"
 	"github.com/nodetend/nodetend/internal/sim/wire"
@@ -21,24 +22,53 @@ func (w *World) doToGroup(g *group, s scenario.Step) {
 	switch {
 	case s.CreateGroup != nil:
 		w.note(report.Outside, "someone", g, "CreateNodegroup")
-		_, err := w.EKS.Create(spec(g.name, s.CreateGroup.Group))
+		_, err := w.EKS.Create(w.spec(g.name, s.CreateGroup.Group))
 		w.noteRefusal(g, err)
 	case s.Abort != nil:
 		w.abort(g, *s.Abort)
-	case ng == nil || ng.Status() == eks.Deleted && s.RecreateGroup == "":
+	case g.asg() == nil || ng != nil && ng.Status() == eks.Deleted && s.RecreateGroup == "":
 		w.note(report.Trouble, "AWS", g, "refuses a step: the group does not exist")
 	case s.Autoscaler != nil:
 		w.noteRefusal(g, w.autoscale(g, *s.Autoscaler))
-	case s.Resize != nil:
-		w.updateConfig("someone", g, report.WriteInput{Min: s.Resize.Min, Desired: s.Resize.Desired, Max: s.Resize.Max})
-	case s.Update != nil:
-		w.updateVersion("someone", g, s.Update.Release)
-	case s.FailUpdates != nil:
-		w.failUpdates(g, s.FailUpdates.Code)
 	case s.FailLaunches != nil:
 		w.failLaunches(g, s.FailLaunches.Reason)
 	case s.Tag != nil:
 		w.tag(g, s.Tag.Tags)
+	case s.EditTemplate != nil:
+		w.editTemplate("someone", g, s.EditTemplate.InstanceType, string(s.EditTemplate.Image))
+	case s.Cordon != nil:
+		nodes := g.oldest(s.Cordon.Nodes)
+		w.note(report.Outside, "someone", g, "cordons %s", report.Nodes(len(nodes)))
+		for _, node := range nodes {
+			node.Cordon(kubernetes.Someone)
+		}
+	case s.DisableScaleDown != nil:
+		nodes := g.oldest(s.DisableScaleDown.Nodes)
+		w.note(report.Outside, "someone", g, "marks %s scale-down-disabled", report.Nodes(len(nodes)))
+		for _, node := range nodes {
+			node.Annotate("cluster-autoscaler.kubernetes.io/scale-down-disabled", "true")
+		}
+	case ng != nil:
+		w.doToNodegroup(g, ng, s)
+	case s.Resize != nil:
+		in := report.WriteInput{Min: s.Resize.Min, Desired: s.Resize.Desired, Max: s.Resize.Max}
+		w.note(report.Outside, "someone", g, "UpdateAutoScalingGroup %v", in)
+		if w.guardSize(g, sizeEdit(in)); w.Engine.Err() == nil {
+			w.noteRefusal(g, g.selfManaged.Update(autoscaling.Actor{Party: autoscaling.Client}, sizeEdit(in)))
+		}
+	default:
+		w.note(report.Trouble, "AWS", g, "refuses a step: EKS does not manage the group")
+	}
+}
+
+func (w *World) doToNodegroup(g *group, ng *eks.Nodegroup, s scenario.Step) {
+	switch {
+	case s.Resize != nil:
+		w.updateConfig("someone", g, report.WriteInput{Min: s.Resize.Min, Desired: s.Resize.Desired, Max: s.Resize.Max})
+	case s.Update != nil:
+		w.updateVersion("someone", g, report.WriteInput{Release: s.Update.Release})
+	case s.FailUpdates != nil:
+		w.failUpdates(g, s.FailUpdates.Code)
 	case s.DeleteGroup != "":
 		w.note(report.Outside, "someone", g, "DeleteNodegroup")
 		ng.Delete()
@@ -51,7 +81,11 @@ func (w *World) doToGroup(g *group, s scenario.Step) {
 // autoscale acts as Cluster Autoscaler does: within the ASG's bounds, growing it
 // with an absolute number and shrinking it by terminating nodes of its own choice.
 func (w *World) autoscale(g *group, a scenario.Autoscaler) error {
-	asg, by := g.current().ASG, autoscaling.Actor{Party: autoscaling.Autoscaler}
+	asg, by := g.asg(), autoscaling.Actor{Party: autoscaling.Autoscaler}
+	hasRoom := func(half *autoscaling.Group) bool { return half.Sizes().Desired < half.Sizes().Max }
+	if at := slices.IndexFunc(g.halves(), hasRoom); at >= 0 && a.Add != nil && *a.Add > 0 {
+		asg = g.halves()[at] // a twin, once the old group may not grow
+	}
 	live := asg.Sizes()
 	known := live.Desired
 	if a.Stale {
@@ -95,10 +129,13 @@ func (w *World) updateConfig(who string, g *group, in report.WriteInput) {
 	w.noteRefusal(g, err)
 }
 
-func (w *World) updateVersion(who string, g *group, release string) {
-	w.note(report.Outside, who, g, "UpdateNodegroupVersion to %s", cmp.Or(release, "the latest release"))
-	request := eks.VersionRequest{Release: release}
-	if release != "" {
+func (w *World) updateVersion(who string, g *group, in report.WriteInput) {
+	w.note(report.Outside, who, g, "UpdateNodegroupVersion %s", cmp.Or(in.String(), "to the latest release"))
+	request := eks.VersionRequest{Release: in.Release}
+	if in.TemplateVersion != "" && g.template != nil {
+		request.LaunchTemplate = &eks.TemplateRef{ID: g.template.ID, Version: in.TemplateVersion}
+	}
+	if in.Release != "" {
 		request.Kubernetes = g.current().Kubernetes
 	}
 	_, err := g.current().UpdateVersion(wire.Caller{}, request)
@@ -123,17 +160,21 @@ func (w *World) failLaunches(g *group, reason string) {
 		reason = cmp.Or(reason, autoscaling.QuotaExceeded)
 		w.note(report.Outside, "EC2", g, "launches will fail").Why = reason
 	}
-	g.current().ASG.FailLaunches(reason)
+	g.launchFailure = reason
 }
 
 func (w *World) tag(g *group, tags scenario.Map[scenario.Setting]) {
+	have := g.asg().Tags
+	if ng := g.current(); ng != nil {
+		have = ng.Tags
+	}
 	for _, tag := range tags {
 		if tag.Value == "" {
 			w.note(report.Outside, "someone", g, "removes the tag %s", tag.Key)
-			delete(g.current().Tags, tag.Key)
+			delete(have, tag.Key)
 		} else {
 			w.note(report.Outside, "someone", g, "tags it %s = %s", tag.Key, tag.Value)
-			g.current().Tags[tag.Key] = string(tag.Value)
+			have[tag.Key] = string(tag.Value)
 		}
 	}
 }

@@ -65,7 +65,11 @@ func (g *group) protected() int {
 
 func (w *World) recordWrite(g *group, x wire.Exchange, input report.WriteInput) {
 	write := invariant.Write{At: time.Duration(w.now()), Execution: x.Caller.Execution, Shrink: w.journal.shrink}
-	if x.Call.Action == "eks:UpdateNodegroupConfig" {
+	switch {
+	case x.Call.Action == "ec2:CreateLaunchTemplateVersion":
+		g.judgeVersion()
+	case len(g.halves()) != 1 || g.replacing() != nil: // sizes are then moved for the replacement's sake
+	case x.Call.Action == "eks:UpdateNodegroupConfig":
 		write.Edits = w.editsCarried(g, sizeEdit(input))
 	}
 	g.writes = append(g.writes, write)

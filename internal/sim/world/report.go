@@ -9,6 +9,7 @@ import (
 	"github.com/nodetend/nodetend/internal/sim/autoscaling"
 	"github.com/nodetend/nodetend/internal/sim/eks"
 	"github.com/nodetend/nodetend/internal/sim/invariant"
+	"github.com/nodetend/nodetend/internal/sim/kubernetes"
 	"github.com/nodetend/nodetend/internal/sim/report"
 )
 
@@ -24,11 +25,16 @@ func (w *World) Report() *report.Report {
 		Moments:   slices.Concat(w.journal.moments, w.stepsNotTaken()),
 	}
 	for _, g := range w.fleet.groups {
-		if g.current() != nil {
+		if g.asg() != nil {
 			r.Groups[g.name] = w.reportGroup(g)
 		}
 	}
-	r.Failures = append([]string{}, invariant.Check(w.record())...)
+	for name, load := range w.fleet.workloads {
+		lowest, _ := load.readyLog.Between(min(0, w.now()), w.now()).Range()
+		r.Workloads[name] = report.Workload{Ready: load.Ready(), LowestReady: lowest}
+	}
+	record := w.record()
+	r.Failures = append([]string{}, slices.Concat(invariant.Check(record), invariant.CheckRemovals(record, w.removals()))...)
 	if w.Engine.Err() == nil { // a run that was cut short misses its expectations for that reason alone
 		r.Failures = append(r.Failures, unmet(w.scenario.Expect, r)...)
 	}
@@ -55,18 +61,30 @@ func (w *World) usage() report.Usage {
 }
 
 func (w *World) reportGroup(g *group) report.Group {
-	ng := g.current()
+	asg := g.asg()
 	out := report.Group{
-		Size: ng.ASG.Sizes().String(), Release: ng.Release, Kubernetes: ng.Kubernetes, Deleted: ng.Status() == eks.Deleted,
+		Size: asg.Sizes().String(), Release: asg.Template().Image, Kubernetes: g.kubernetes,
 		Nodes: g.inService, Protected: g.protected(), Listed: slices.Clone(g.listedLog),
-		Zones: make([]int, len(ng.ASG.Zones)), InstanceTypes: map[string]int{}, Updates: []report.Update{},
+		Cordoned: g.cordoned(kubernetes.Client, kubernetes.EKS, kubernetes.Someone),
+		Zones:    make([]int, len(asg.Zones)), InstanceTypes: map[string]int{}, Images: map[string]int{},
+		Updates: []report.Update{}, Replacements: w.reportReplacements(g),
+	}
+	if ng := g.current(); ng != nil {
+		out.Release, out.Kubernetes, out.Deleted = ng.Release, ng.Kubernetes, ng.Status() == eks.Deleted
+	}
+	if g.template != nil {
+		out.TemplateVersions = len(g.template.Versions)
 	}
 	out.Lowest, _ = g.serviceLog.Between(0, w.now()).Range()
-	for _, i := range ng.ASG.Instances() {
-		if i.State == autoscaling.InService {
-			out.Zones[slices.Index(ng.ASG.Zones, i.Zone)]++
-			out.InstanceTypes[i.Template.InstanceType]++
+	for i := range g.states {
+		if i.State != autoscaling.InService {
+			continue
 		}
+		if zone := slices.Index(asg.Zones, i.Zone); zone >= 0 {
+			out.Zones[zone]++
+		}
+		out.InstanceTypes[i.Template.InstanceType]++
+		out.Images[i.Template.Image]++
 	}
 	for _, u := range g.updates {
 		summary, surplus := w.reportUpdate(g, u)
@@ -80,6 +98,7 @@ func (w *World) reportGroup(g *group) report.Group {
 func (w *World) reportUpdate(g *group, u *rollout) (out report.Update, surplusNodeMinutes float64) {
 	out = report.Update{
 		By: "nodetend", Release: u.Release, Status: string(u.Status), StartedAt: w.since(u.StartedAt),
+		PodsMovedAt:    u.podsMovedAt,
 		OldNodesGoneAt: w.ifEver(u.OldNodesGoneAt), SurplusGoneAt: w.ifEver(u.SurplusGoneAt), EndedAt: w.ifEver(u.EndedAt),
 	}
 	if u.By.Outsider() {

@@ -105,6 +105,15 @@ func (w *World) doToAccount(s scenario.Step) {
 		w.note(report.Outside, "AWS", nil, "faults from now on: throttle %v, crash %v, empty-pages %v, rate-limit %d",
 			s.Faults.Throttle, s.Faults.Crash, s.Faults.EmptyPages, s.Faults.RateLimit)
 		w.setFaults(*s.Faults)
+	case s.Image != nil:
+		w.note(report.Outside, "EC2", nil, "the image %s is %s", s.Image.ID, s.Image.State)
+		w.setImage(*s.Image)
+	case s.Budget != nil:
+		w.note(report.Outside, "someone", nil, "sets the budget of %s to maxUnavailable %d", s.Budget.Workload, s.Budget.MaxUnavailable)
+		w.fleet.workloads[s.Budget.Workload].Budgets = []int{s.Budget.MaxUnavailable}
+	case s.Access != nil:
+		w.note(report.Outside, "Kubernetes", nil, "calls to %s are %s from now on", s.Access.Cluster, s.Access.State)
+		w.Kubernetes.Cluster(s.Access.Cluster).Access = s.Access.State
 	case s.LoseTable:
 		w.loseTable()
 	}

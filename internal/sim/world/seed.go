@@ -14,44 +14,49 @@ import (
 	"github.com/nodetend/nodetend/internal/sim/scenario"
 )
 
-// spec turns a scenario's group into EKS's terms.
-func spec(name string, g scenario.Group) eks.Spec {
+// spec turns a scenario's group into EKS's terms, and registers what it launches from.
+func (w *World) spec(name string, g scenario.Group) eks.Spec {
+	w.prepareLaunch(w.fleet.byName[name], g)
 	cluster, group := scenario.Split(name)
 	s := eks.Spec{
 		Cluster: cluster, Name: cmp.Or(g.RealName, group), Sizes: autoscaling.Sizes(g.Size), Zones: g.Zones,
-		Kubernetes: string(g.Kubernetes), AMIType: string(g.AMIType), Release: g.StartingRelease(), InstanceType: g.InstanceType,
+		Kubernetes: string(g.Kubernetes), AMIType: string(g.StartingAMIType()), Release: g.StartingRelease(),
+		InstanceType: g.StartingType(), OtherTypes: g.OtherTypes, LaunchTemplate: w.fleet.byName[name].template,
 		Config: eks.UpdateConfig{MaxUnavailable: g.MaxUnavailable.N, Strategy: g.UpdateStrategy},
-		Tags:   map[string]string{},
+		Tags:   tags(name, g), Traits: traits(g),
 	}
 	if g.MaxUnavailable.Percent {
 		s.Config.MaxUnavailable, s.Config.MaxUnavailablePercentage = 0, g.MaxUnavailable.N
 	}
-	if s.Name != group {
+	if _, tagged := s.Tags["nodetend:name"]; !tagged && s.Name != group {
 		s.Tags["nodetend:name"] = group
-	}
-	for _, tag := range g.Tags {
-		s.Tags[tag.Key] = string(tag.Value)
 	}
 	if g.Status == string(eks.Degraded) {
 		s.Issues = []eks.Issue{eks.LaunchFailures}
-	}
-	if g.AMIType.Details().Family == eks.Custom {
-		s.LaunchTemplate = &eks.LaunchTemplate{ID: "lt-0123456789abcdef0", Name: s.Name, Versions: []eks.TemplateVersion{{Image: s.Release}}}
 	}
 	return s
 }
 
 // seedGroups starts the groups, and each public parameter at the newest release that one of them runs.
 func (w *World) seedGroups() error {
+	for _, image := range w.scenario.Images {
+		w.setImage(image)
+	}
 	for _, g := range w.scenario.Groups {
-		if _, err := w.EKS.Seed(spec(g.Key, g.Value)); err != nil {
+		var err error
+		if g.Value.SelfManaged {
+			err = w.seedSelfManaged(w.fleet.byName[g.Key], g.Value)
+		} else {
+			_, err = w.EKS.Seed(w.spec(g.Key, g.Value))
+		}
+		if err != nil {
 			return w.scenario.Errorf("groups."+g.Key, "%v", err)
 		}
 	}
 	var channels []scenario.Channel
 	newest := map[scenario.Channel]string{}
 	for _, g := range w.scenario.AllGroups() {
-		c := scenario.Channel{AMIType: g.Value.AMIType, Kubernetes: g.Value.Kubernetes}
+		c := scenario.Channel{AMIType: g.Value.StartingAMIType(), Kubernetes: g.Value.Kubernetes}
 		if newest[c] == "" && c.AMIType.Details().Family != eks.Custom {
 			channels = append(channels, c)
 		}
@@ -122,13 +127,18 @@ func (w *World) seedAlarms() {
 
 // setting returns the parameter that applies to a group: its own, or else the nearest default.
 func (w *World) setting(group, name string) string {
+	value, _ := w.lookUp(group, name)
+	return value
+}
+
+func (w *World) lookUp(group, name string) (value string, written time.Time) {
 	cluster, _ := scenario.Split(group)
 	for _, scope := range []string{group, cluster + "/_defaults", "_defaults"} {
 		if p, ok := w.SSM.Get(w.parameterName(scope, name)); ok {
-			return bare(p.Value)
+			return bare(p.Value), p.Modified
 		}
 	}
-	return ""
+	return "", time.Time{}
 }
 
 func (w *World) parameterName(scope, name string) string {

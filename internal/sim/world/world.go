@@ -9,9 +9,11 @@ import (
 	"github.com/nodetend/nodetend/internal/sim/autoscaling"
 	"github.com/nodetend/nodetend/internal/sim/cloudwatch"
 	"github.com/nodetend/nodetend/internal/sim/dynamodb"
+	"github.com/nodetend/nodetend/internal/sim/ec2"
 	"github.com/nodetend/nodetend/internal/sim/eks"
 	"github.com/nodetend/nodetend/internal/sim/engine"
 	"github.com/nodetend/nodetend/internal/sim/events"
+	"github.com/nodetend/nodetend/internal/sim/kubernetes"
 	"github.com/nodetend/nodetend/internal/sim/lambda"
 	"github.com/nodetend/nodetend/internal/sim/report"
 	"github.com/nodetend/nodetend/internal/sim/scenario"
@@ -34,8 +36,8 @@ type Options struct {
 	Without bool
 	// ByHand, with Without, has that someone make the EKS calls among these writes of another run instead.
 	ByHand []report.Write
-	// Template and Definition, if set, replace the project's own.
-	Template, Definition []byte
+	// Template, Definition and RBAC, if set, replace the project's own.
+	Template, Definition, RBAC []byte
 	// Log, if set, gets the handlers' log lines.
 	Log io.Writer
 }
@@ -49,6 +51,8 @@ type World struct {
 	AutoScaling *autoscaling.Service
 	CloudWatch  *cloudwatch.Service
 	DynamoDB    *dynamodb.Service
+	EC2         *ec2.Service
+	Kubernetes  *kubernetes.Service
 	EKS         *eks.Service
 	Events      *events.Bus
 	Lambda      *lambda.Service
@@ -82,7 +86,7 @@ func New(s *scenario.Scenario, options Options) (*World, error) {
 	w.watchStack()
 	w.setEvents(s.Events)
 	w.setFaults(s.Faults)
-	for _, prepare := range []func() error{w.loadStack, w.seedGroups, w.seedParameters, w.install} {
+	for _, prepare := range []func() error{w.loadStack, w.startClusters, w.seedGroups, w.seedWorkloads, w.seedParameters, w.install} {
 		if err := prepare(); err != nil {
 			return nil, err
 		}
@@ -106,7 +110,8 @@ func (w *World) startServices() {
 	w.CloudWatch = cloudwatch.New(w.Network)
 	w.AutoScaling = autoscaling.New(w.Network, w.Events.Emit, scalingOptions)
 	w.EKS = eks.New(w.Network, w.Events.Emit, w.AutoScaling, eksOptions)
-	w.Network.Register(w.Events, w.States, w.SSM, w.SNS, w.DynamoDB, w.CloudWatch, w.AutoScaling, w.EKS)
+	w.EC2 = w.AutoScaling.EC2
+	w.Network.Register(w.EC2, w.Events, w.States, w.SSM, w.SNS, w.DynamoDB, w.CloudWatch, w.AutoScaling, w.EKS)
 }
 
 // RunUntil advances to a time since the scenario's start, which may be past its

@@ -1,0 +1,124 @@
+// Package ec2 simulates what node groups take from EC2: launch templates, images and instance types.
+package ec2
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/nodetend/nodetend/internal/sim/wire"
+)
+
+// NodeRole is the IAM role of the simulated nodes, and of their instance profile.
+const NodeRole = "arn:" + wire.Partition + ":iam::" + wire.Account + ":role/eks-node"
+
+// Service is EC2 in one Region of one account.
+type Service struct {
+	// Images holds the account's own images by id. It may be changed.
+	Images map[string]Image
+
+	network      *wire.Network
+	byID, byName map[string]*LaunchTemplate
+}
+
+// New returns a service with no launch templates and no images.
+func New(network *wire.Network) *Service {
+	return &Service{Images: map[string]Image{}, network: network, byID: map[string]*LaunchTemplate{}, byName: map[string]*LaunchTemplate{}}
+}
+
+// Image is an AMI.
+type Image struct{ State, Architecture string }
+
+// Available is the state of an image that can be launched.
+const Available = "available"
+
+// LaunchTemplate is a launch template with all its versions.
+type LaunchTemplate struct {
+	ID, Name string
+	Versions []TemplateVersion // version 1 first
+	Default  int               // 0 means 1
+}
+
+// TemplateVersion is what one version of a launch template sets, if anything.
+type TemplateVersion struct {
+	InstanceType, Image string
+	UserData, Profile   string
+	Volumes             []Volume
+	Description         string
+	CreatedAt           time.Time
+
+	token, request string
+}
+
+// Volume is a block device mapping.
+type Volume struct {
+	Device   string `xml:"deviceName"`
+	Size     string `xml:"ebs>volumeSize,omitempty"`
+	Snapshot string `xml:"ebs>snapshotId,omitempty"`
+}
+
+// Add makes a launch template known.
+func (s *Service) Add(t *LaunchTemplate) { s.byID[t.ID], s.byName[t.Name] = t, t }
+
+// Template finds a launch template by its id or, without one, by its name. It returns nil if there is none.
+func (s *Service) Template(id, name string) *LaunchTemplate {
+	if id != "" {
+		return s.byID[id]
+	}
+	return s.byName[name]
+}
+
+// ARN returns the template's ARN.
+func (t *LaunchTemplate) ARN() string { return wire.ARN("ec2", "launch-template/"+t.ID) }
+
+// Number resolves a number, $Latest, or $Default, for which "" stands too. It returns 0 if there is no such version.
+func (t *LaunchTemplate) Number(version string) int {
+	switch version {
+	case "$Latest":
+		return len(t.Versions)
+	case "$Default", "":
+		return max(t.Default, 1)
+	}
+	if n, err := strconv.Atoi(version); err == nil && n >= 1 && n <= len(t.Versions) {
+		return n
+	}
+	return 0
+}
+
+// LaunchRights is what IAM is asked when a service checks that its caller could launch from the template.
+func (t *LaunchTemplate) LaunchRights() []wire.Permission {
+	resources := []string{t.ARN(), "arn:" + wire.Partition + ":ec2:" + wire.Region + "::image/*"}
+	for _, kind := range []string{"instance", "volume", "network-interface", "subnet", "security-group"} {
+		resources = append(resources, wire.ARN("ec2", kind+"/*"))
+	}
+	var rights []wire.Permission
+	for _, resource := range resources {
+		rights = append(rights, wire.Permission{Action: "ec2:RunInstances", Resource: resource, Conditions: map[string][]string{"ec2:LaunchTemplate": {t.ARN()}}})
+	}
+	return rights
+}
+
+// PassRole is the right to hand a role to a service.
+func PassRole(role, service string) wire.Permission {
+	return wire.Permission{Action: "iam:PassRole", Resource: role, Conditions: map[string][]string{"iam:PassedToService": {service + ".amazonaws.com"}}}
+}
+
+// Unlaunchable says why EC2 would refuse a launch, or returns "". An image of
+// EKS's choosing has no id here, and comes with its architecture instead.
+func (s *Service) Unlaunchable(instanceType, image, architecture string) string {
+	t, known := FindInstanceType(instanceType)
+	own, exists := s.Images[image]
+	switch architecture = cmp.Or(own.Architecture, architecture); {
+	case !known:
+		return fmt.Sprintf("The specified instance type %s is not valid.", instanceType)
+	case !exists && strings.HasPrefix(image, "ami-"):
+		return fmt.Sprintf("The image id '[%s]' does not exist.", image)
+	case exists && own.State != Available:
+		return fmt.Sprintf("AMI '%s' is %s, and cannot be run.", image, own.State)
+	case architecture != "" && architecture != t.Architecture:
+		return fmt.Sprintf("The architecture '%s' of the specified instance type does not match the architecture '%s' of the specified AMI.", t.Architecture, architecture)
+	}
+	return ""
+}

@@ -1,0 +1,86 @@
+package invariant
+
+import (
+	"fmt"
+	"slices"
+	"time"
+)
+
+// Removals is what nodetend did to a group's nodes and pods, beside its entry in the Record.
+type Removals struct {
+	// Breaches are the budgets that were broken by a removal of nodetend's with drain on.
+	Breaches []Breach
+	// Deletions are the node groups that nodetend deleted.
+	Deletions []Deletion
+	// Lifted holds the times at which it uncordoned a node that someone else had cordoned.
+	Lifted []time.Duration
+	// Losses name what each launch template version of its making lacks of the one in use.
+	Losses []string
+	// Cordoned is how many nodes have its cordon now, unless it is shut out of the cluster.
+	Cordoned int
+	// Twins names the node groups of its making that stand beside an older one now.
+	Twins []string
+}
+
+// Breach is the loss of a Ready pod that a budget would have refused.
+type Breach struct {
+	At       time.Duration
+	Workload string
+}
+
+// Deletion is a DeleteNodegroup, with the pods that a drain should first have moved.
+type Deletion struct {
+	At        time.Duration
+	Nodegroup string
+	Pods      int
+}
+
+// CheckRemovals returns the violations among the removals, which are given by group.
+func CheckRemovals(r Record, removals map[string]Removals) []string {
+	var found []string
+	for _, g := range r.Groups {
+		violations := removals[g.Name].harm()
+		if left := removals[g.Name].leftovers(); left != nil && atPeace(g, r) {
+			violations = append(violations, left...)
+		}
+		for _, violation := range violations {
+			found = append(found, g.Name+": "+violation)
+		}
+	}
+	return found
+}
+
+func (r Removals) harm() []string {
+	var found []string
+	if len(r.Breaches) > 0 {
+		found = append(found, fmt.Sprintf("a removal at %v broke the budget of %s, with drain on", r.Breaches[0].At, r.Breaches[0].Workload))
+	}
+	for _, d := range r.Deletions {
+		if d.Pods > 0 {
+			found = append(found, fmt.Sprintf("the node group %s was deleted at %v with %d evictable pods on it", d.Nodegroup, d.At, d.Pods))
+		}
+	}
+	if len(r.Lifted) > 0 {
+		found = append(found, fmt.Sprintf("someone else's cordon was lifted at %v", r.Lifted[0]))
+	}
+	for _, loss := range r.Losses {
+		found = append(found, "a new launch template version lost "+loss)
+	}
+	return found
+}
+
+func (r Removals) leftovers() []string {
+	var found []string
+	if r.Cordoned > 0 {
+		found = append(found, fmt.Sprintf("%d nodes are still cordoned by nodetend", r.Cordoned))
+	}
+	for _, twin := range r.Twins {
+		found = append(found, "the twin "+twin+" is orphaned")
+	}
+	return found
+}
+
+func atPeace(g Group, r Record) bool {
+	busy := func(e Execution) bool { return e.Group == g.Name && (e.Running || r.Now-e.EndedAt < Settle) }
+	return r.Now-g.DisturbedAt >= Settle && !slices.ContainsFunc(r.Executions, busy)
+}

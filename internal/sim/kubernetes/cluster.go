@@ -1,0 +1,174 @@
+// Package kubernetes simulates the clusters' control planes: nodes, pods, a
+// scheduler, disruption budgets, and the part of the API that a drain uses.
+package kubernetes
+
+import (
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/nodetend/nodetend/internal/sim/engine"
+)
+
+// PodsPerNode is the most pods that any node takes.
+const PodsPerNode = 30
+
+// Access is what becomes of a call to a cluster's API.
+type Access string
+
+// The kinds of access.
+const (
+	Granted      Access = "granted"
+	Unreachable  Access = "unreachable"  // the endpoint drops packets
+	Unauthorized Access = "unauthorized" // the caller's role has no access entry
+	Forbidden    Access = "forbidden"    // the RBAC manifest is not applied
+)
+
+// Cluster is one control plane.
+type Cluster struct {
+	Access Access
+	// OnPods, if set, is called after a pod of the workload becomes Ready, stops being so, or is gone.
+	OnPods func(*Workload)
+
+	engine    *engine.Engine
+	nodes     []*Node // oldest first
+	workloads []*Workload
+	unplaced  []*Pod
+	placing   bool // the scheduler is about to run
+	revision  int  // the latest resourceVersion
+}
+
+// Resources is an amount of what pods request.
+type Resources struct{ MilliCPU, MemoryMiB int64 }
+
+// Party is who cordoned a node.
+type Party string
+
+// The parties.
+const (
+	Client  Party = "client" // a caller of the API
+	EKS     Party = "eks"
+	Someone Party = "someone"
+)
+
+// Node is a machine in a cluster. Change it through its methods once it has joined.
+type Node struct {
+	Name, ProviderID string
+	// Pool ties the node to the workloads that start on it, and to its DaemonSets.
+	Pool        string
+	Labels      map[string]string
+	Taints      []corev1.Taint
+	Allocatable Resources
+	// CordonedBy is empty while the node is schedulable.
+	CordonedBy Party
+
+	cluster     *Cluster
+	annotations map[string]string
+	pods        []*Pod
+	stopped     bool
+	revision    int
+}
+
+// Join adds a node that is Ready.
+func (c *Cluster) Join(n *Node) {
+	n.cluster, n.annotations = c, map[string]string{}
+	n.touch()
+	c.nodes = append(c.nodes, n)
+	for _, w := range c.workloads {
+		if w.Controller == DaemonSet && w.Pool == n.Pool {
+			w.newPod().start(n)
+		}
+	}
+	c.placeSoon()
+}
+
+func (n *Node) touch() {
+	n.cluster.revision++
+	n.revision = n.cluster.revision
+}
+
+// Cordon makes the node unschedulable. One that is so already stays its first cordoner's.
+func (n *Node) Cordon(by Party) {
+	if n.CordonedBy == "" {
+		n.CordonedBy = by
+		n.touch()
+	}
+}
+
+// Uncordon makes the node schedulable.
+func (n *Node) Uncordon() {
+	n.CordonedBy = ""
+	n.touch()
+	n.cluster.placeSoon()
+}
+
+// Annotate sets an annotation.
+func (n *Node) Annotate(key, value string) {
+	n.annotations[key] = value
+	n.touch()
+}
+
+// Evictable counts the pods that a drain has yet to move.
+func (n *Node) Evictable() int {
+	return count(n.pods, func(p *Pod) bool { return p.movable() && !p.terminating() })
+}
+
+// Empty reports whether every pod that a drain moves is gone, grace period and all.
+func (n *Node) Empty() bool { return !slices.ContainsFunc(n.pods, (*Pod).movable) }
+
+// Stop shuts the machine down, and its pods with it. It returns the workloads whose budgets that breaks.
+func (n *Node) Stop() (broken []*Workload) {
+	n.stopped = true
+	n.touch()
+	for _, p := range slices.Clone(n.pods) {
+		if p.ready && p.workload.overdrawn() && !slices.Contains(broken, p.workload) {
+			broken = append(broken, p.workload)
+		}
+		p.remove()
+	}
+	return broken
+}
+
+// Leave deletes a node that has stopped.
+func (n *Node) Leave() { n.cluster.nodes = without(n.cluster.nodes, n) }
+
+// drainInterval is how often a drain tries the evictions that were refused.
+const drainInterval = 5 * time.Second
+
+// Drain is EKS's drain: it cordons the node and evicts within the budgets. It
+// calls done once the node is empty, and gives up when wanted no longer holds.
+func (n *Node) Drain(wanted func() bool, done func()) {
+	n.Cordon(EKS)
+	var round func()
+	round = func() {
+		if !wanted() {
+			return
+		}
+		for _, p := range slices.Clone(n.pods) {
+			if p.movable() {
+				_ = p.evict() // a refused eviction is tried again in the next round
+			}
+		}
+		if n.Empty() {
+			done()
+		} else {
+			n.cluster.engine.After(drainInterval, round)
+		}
+	}
+	n.cluster.engine.After(0, round)
+}
+
+func count[T any](items []T, match func(T) bool) int {
+	n := 0
+	for _, item := range items {
+		if match(item) {
+			n++
+		}
+	}
+	return n
+}
+
+func without[T comparable](items []T, item T) []T {
+	return slices.DeleteFunc(items, func(other T) bool { return other == item })
+}

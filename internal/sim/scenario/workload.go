@@ -1,0 +1,119 @@
+package scenario
+
+import (
+	"errors"
+	"regexp"
+	"time"
+
+	"github.com/nodetend/nodetend/internal/sim/kubernetes"
+)
+
+// Workload is a set of like pods, which start on one group's nodes.
+type Workload struct {
+	Group        string                `key:"group" required:"true"`
+	Replicas     int                   `key:"replicas" range:"0..10000"`
+	Controller   kubernetes.Controller `key:"controller" oneof:"Deployment|DaemonSet|none"`
+	Budget       *int                  `key:"budget" range:"0..10000"`
+	SecondBudget *int                  `key:"second-budget" range:"0..10000"`
+	CPU          Quantity              `key:"cpu"`
+	Memory       Quantity              `key:"memory"`
+	SafeToEvict  bool                  `key:"safe-to-evict"`
+	NodeSelector Map[Setting]          `key:"node-selector"`
+	Startup      Duration              `key:"startup"`
+	Grace        Duration              `key:"grace"`
+}
+
+// NewWorkload returns a Deployment with no budget and every other default.
+func NewWorkload(group string, replicas int) Workload {
+	var w Workload
+	w.setDefaults()
+	w.Group, w.Replicas = group, replicas
+	return w
+}
+
+func (w *Workload) setDefaults() {
+	*w = Workload{
+		Replicas: 1, Controller: kubernetes.Deployment, CPU: "50m", Memory: "16Mi", SafeToEvict: true,
+		Startup: Duration(30 * time.Second), Grace: Duration(10 * time.Second),
+	}
+}
+
+// Quantity is an amount of CPU or memory, as Kubernetes writes it.
+type Quantity string
+
+var quantitySyntax = regexp.MustCompile(`^\d{1,6}(\.\d{1,3})?(m|Ki|Mi|Gi|M|G)?$`)
+
+// UnmarshalText reads 2, 500m, 256Mi and the like.
+func (q *Quantity) UnmarshalText(text []byte) error {
+	if *q = Quantity(text); !quantitySyntax.Match(text) {
+		return errors.New("a quantity such as 2, 500m or 256Mi")
+	}
+	return nil
+}
+
+// Nodes names a group's oldest nodes in service.
+type Nodes struct {
+	Group string `key:"group" required:"true"`
+	Nodes int    `key:"nodes" required:"true" range:"1..20000"`
+}
+
+// Budget gives a workload one budget, in place of any that it had.
+type Budget struct {
+	Workload       string `key:"workload" required:"true"`
+	MaxUnavailable int    `key:"max-unavailable" required:"true" range:"0..10000"`
+}
+
+// Access decides what becomes of nodetend's calls to a cluster's API from now on.
+type Access struct {
+	Cluster string            `key:"cluster" required:"true"`
+	State   kubernetes.Access `key:"state" required:"true" oneof:"granted|unreachable|unauthorized|forbidden"`
+}
+
+var workloadName = regexp.MustCompile(`^[a-z0-9]([a-z0-9-]{0,48}[a-z0-9])?$`)
+
+func (c checker) workloads() error {
+	pods := 0
+	for _, entry := range c.Workloads {
+		path, w := join("workloads", entry.Key), entry.Value
+		g, exists := c.Groups.Get(w.Group)
+		if w.Controller == kubernetes.DaemonSet {
+			w.Replicas = g.Size.Desired
+		}
+		switch pods += w.Replicas; {
+		case !workloadName.MatchString(entry.Key):
+			return c.Errorf(path, "found %s; expected up to 50 small letters, digits and hyphens", quote(entry.Key))
+		case !exists:
+			return c.Errorf(join(path, "group"), "found %s; expected a group that exists at the start, such as %s", quote(w.Group), c.Groups[0].Key)
+		case w.Controller != kubernetes.Deployment && (w.Budget != nil || w.SecondBudget != nil):
+			return c.Errorf(path, "found a budget; expected one only for a Deployment")
+		case pods > MaxPods:
+			return c.Errorf(path, "found over %d pods; expected at most that many in all", MaxPods)
+		}
+	}
+	for _, e := range c.Expect {
+		for key, workloads := range (Map[Map[int]]{{"ready", e.Value.Ready}, {"lowest-ready", e.Value.LowestReady}}).All() {
+			for name := range workloads.All() {
+				if _, ok := c.Workloads.Get(name); !ok {
+					return c.Errorf(join(join(join("expect", e.Key), key), name), "found %s; expected one of the scenario's workloads", quote(name))
+				}
+			}
+		}
+	}
+	return nil
+}
+
+func (c checker) budget(path string, b Budget) error {
+	if w, _ := c.Workloads.Get(b.Workload); w.Controller != kubernetes.Deployment {
+		return c.Errorf(join(path, "workload"), "found %s; expected one of the scenario's Deployments", quote(b.Workload))
+	}
+	return nil
+}
+
+func (c checker) access(path string, a Access) error {
+	for name := range c.groups {
+		if cluster, _ := Split(name); cluster == a.Cluster {
+			return nil
+		}
+	}
+	return c.Errorf(join(path, "cluster"), "found %s; expected the cluster of one of the scenario's groups", quote(a.Cluster))
+}
