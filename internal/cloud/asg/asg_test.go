@@ -1,0 +1,107 @@
+package asg
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"net/url"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	smithyhttp "github.com/aws/smithy-go/transport/http"
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/nodetend/nodetend/internal/cloud"
+	"github.com/nodetend/nodetend/internal/group"
+)
+
+// answering returns a Client whose every call gets one answer, and the forms that it has sent.
+func answering(status int, body string) (*Client, *[]url.Values) {
+	var sent []url.Values
+	transport := smithyhttp.ClientDoFunc(func(r *http.Request) (*http.Response, error) {
+		if err := r.ParseForm(); err != nil {
+			return nil, err
+		}
+		sent = append(sent, r.PostForm)
+		w := httptest.NewRecorder()
+		w.WriteHeader(status)
+		_, err := w.WriteString(body)
+		return w.Result(), err
+	})
+	return New(aws.Config{Region: "eu-west-1", BaseEndpoint: new("http://127.0.0.1"), HTTPClient: transport}, time.Now), &sent
+}
+
+func result(action, body string) string {
+	return fmt.Sprintf("<%[1]sResponse><%[1]sResult>%s</%[1]sResult></%[1]sResponse>", action, body)
+}
+
+func failure(code string) string {
+	return "<ErrorResponse><Error><Code>" + code + "</Code></Error></ErrorResponse>"
+}
+
+func TestTheTemplateIsFoundInEitherPlace(t *testing.T) {
+	template := func(element, version string) string {
+		return fmt.Sprintf("<%s><LaunchTemplateId>lt-1</LaunchTemplateId><Version>%s</Version></%[1]s>", element, version)
+	}
+	for place, xml := range map[string]string{
+		"at the top":  template("LaunchTemplate", "2"),
+		"in a policy": "<MixedInstancesPolicy><LaunchTemplate>" + template("LaunchTemplateSpecification", "2") + "</LaunchTemplate></MixedInstancesPolicy>",
+	} {
+		client, _ := answering(http.StatusOK, result("DescribeAutoScalingGroups", `<AutoScalingGroups><member>`+xml+`
+			<MinSize>1</MinSize><DesiredCapacity>2</DesiredCapacity><MaxSize>4</MaxSize>
+			<Operator><Principal>eks.amazonaws.com</Principal></Operator>
+			<Instances>
+				<member><InstanceId>i-2</InstanceId><LifecycleState>Terminating:Wait</LifecycleState>`+template("LaunchTemplate", "1")+`</member>
+				<member><InstanceId>i-1</InstanceId><LifecycleState>InService</LifecycleState>`+template("LaunchTemplate", "2")+`</member>
+			</Instances>
+		</member></AutoScalingGroups>`))
+		got, err := client.Describe(t.Context(), "eks-web")
+		if err != nil || got.Sizes != (group.Sizes{Min: 1, Desired: 2, Max: 4}) || got.Operator != "eks.amazonaws.com" ||
+			!slices.Equal(group.IDs(got.Instances), []string{"i-1", "i-2"}) || !slices.Equal(group.IDs(got.Outdated()), []string{"i-2"}) {
+			t.Errorf("%s: got %+v, %v", place, got, err)
+		}
+	}
+}
+
+func TestActivitiesGiveLaunchesAndFailures(t *testing.T) {
+	client, _ := answering(http.StatusOK, result("DescribeScalingActivities", `<Activities>
+		<member><StatusCode>Failed</StatusCode><StatusMessage>No more
+			vCPUs.</StatusMessage><Description>Launching a new EC2 instance.  Status Reason: No more vCPUs.</Description></member>
+		<member><StatusCode>Successful</StatusCode><Description>Terminating EC2 instance: i-1</Description></member>
+		<member><StatusCode>Successful</StatusCode><Description>Launching a new EC2 instance: i-2</Description></member>
+	</Activities>`))
+	got, err := client.Activities(t.Context(), "eks-web")
+	if diff := cmp.Diff([]group.Activity{{Failure: "No more vCPUs."}, {}, {Launched: "i-2"}}, got); err != nil || diff != "" {
+		t.Errorf("%v (-want +got):\n%s", err, diff)
+	}
+}
+
+func TestAResizeIsOneAttemptWithSizesAlone(t *testing.T) {
+	client, sent := answering(http.StatusInternalServerError, failure("ResourceContention"))
+	_, err := client.Resize(t.Context(), group.Order{ASG: "eks-web", Resize: group.Resize{Desired: new(0), Max: new(4)}})
+	want := []url.Values{{
+		"Action": {"UpdateAutoScalingGroup"}, "Version": {"2011-01-01"},
+		"AutoScalingGroupName": {"eks-web"}, "DesiredCapacity": {"0"}, "MaxSize": {"4"},
+	}}
+	if diff := cmp.Diff(want, *sent); !cloud.Transient(err) || diff != "" {
+		t.Errorf("%v (-want +sent):\n%s", err, diff)
+	}
+}
+
+func TestProtectionIsSetFiftyAtATime(t *testing.T) {
+	for nodes, calls := range map[int]int{0: 0, 50: 1, 51: 2, 120: 3} {
+		client, sent := answering(http.StatusOK, result("SetInstanceProtection", ""))
+		if err := client.SetProtection(t.Context(), "eks-web", slices.Repeat([]string{"i-1"}, nodes), true); err != nil || len(*sent) != calls {
+			t.Errorf("%d nodes took %d calls, with the error %v; want %d", nodes, len(*sent), err, calls)
+		}
+	}
+}
+
+func TestANodeThatBeginsToLeaveMakesProtectionLookAgain(t *testing.T) {
+	client, _ := answering(http.StatusBadRequest, failure("ValidationError"))
+	if err := client.SetProtection(t.Context(), "eks-web", []string{"i-1"}, true); !cloud.Transient(err) {
+		t.Errorf("got %v; want a transient error", err)
+	}
+}
