@@ -16,6 +16,8 @@ type Recycling struct {
 	Token   string `json:"token"` // of the last order to the ASG
 	Started bool   `json:"started,omitempty"`
 	Batch   *Batch `json:"batch,omitempty"`
+	// Skew is how many nodes were in the wrong zone before the last batch that levelled them.
+	Skew int `json:"skew,omitempty"`
 	// Failure is why the batch is being undone.
 	Failure string `json:"failure,omitempty"`
 }
@@ -75,10 +77,14 @@ func (r recycling) order(step group.Step, order group.Order, format string, args
 
 func (r recycling) grow() turn.Move {
 	live, old := r.ASG.Sizes, len(r.ASG.Where(r.outdated))
-	nodes := min(old, rollout.Pace(r.Settings, r.Group.Pace).Unavailable.Of(live.Desired))
+	why, wanted := group.Count(old, "node")+" outdated", old
+	if old == 0 {
+		why, wanted = "the zones are uneven", r.Skew
+	}
+	nodes := min(wanted, rollout.Pace(r.Settings, r.Group.Pace).Unavailable.Of(live.Desired))
 	r.Batch = &Batch{Before: live, Nodes: nodes, Outdated: old, Arrival: Arrival{Since: r.Now}}
 	return r.order(group.Scale, group.Order{Sizes: &live, Resize: group.Resize{Desired: new(live.Desired + nodes), Max: new(live.Max + nodes)}},
-		"%s outdated, so %d more come first", group.Count(old, "node"), nodes)
+		"%s, so the group first grows by %d", why, nodes)
 }
 
 // Recycle takes a recycle one step on. It returns no move when the run has ended.
@@ -128,7 +134,7 @@ func (r recycling) advance(refusal error) (turn.Move, error) {
 	}
 	old := len(r.ASG.Where(r.outdated))
 	if r.Batch == nil {
-		if move := r.removal.Finish(r.Turn); move.Chosen() || old == 0 {
+		if move := r.removal.Finish(r.Turn); move.Chosen() || old == 0 && !r.mustLevel() {
 			return move, nil
 		}
 	}
@@ -144,11 +150,39 @@ func (r recycling) advance(refusal error) (turn.Move, error) {
 	if move, err := r.Batch.Arrival.await(r.Turn, r.current); move.Chosen() || err != nil {
 		return move, err
 	}
-	move, err := r.shrink(removal.Outdated, r.outdated)
+	only := r.outdated
+	if r.Batch.Outdated == 0 {
+		only = every
+	}
+	move, err := r.shrink(removal.Outdated, only)
 	if err != nil {
 		r.Tell(group.DrainBlocked, "The outdated nodes were not drained: %v. None of them is removed, and our cordons are lifted.", err)
 	}
 	return move, err
+}
+
+// mustLevel reports whether one more batch is needed to even out the zones. New nodes need
+// not land where the old ones were, and the ASG would rebalance without draining. It stops
+// once a batch has not helped, as when a zone has no capacity.
+func (r recycling) mustLevel() bool {
+	before := r.Skew
+	r.Skew = skew(r.ASG)
+	return r.Skew > 0 && (before == 0 || r.Skew < before)
+}
+
+// skew is how many nodes must change zone for no two zones to differ by more than one.
+func skew(asg group.ASG) int {
+	members, zones := asg.Members(), max(asg.Zones, 1)
+	counts := map[string]int{}
+	for _, i := range members {
+		counts[i.Zone]++
+	}
+	least, most := len(members)/zones, (len(members)+zones-1)/zones
+	over, under := 0, least*(zones-len(counts))
+	for _, count := range counts {
+		over, under = over+max(0, count-most), under+max(0, least-count)
+	}
+	return max(over, under)
 }
 
 func (r recycling) current(i group.Instance) bool { return i.Counts() && !r.outdated(i) }

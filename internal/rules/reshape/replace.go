@@ -19,10 +19,11 @@ import (
 type Twin struct {
 	Name string `json:"name"`
 	// Sizes are the old group's, from before its max was lowered.
-	Sizes   group.Sizes `json:"sizes"`
-	Token   string      `json:"token"` // of the last order whose refusal matters
-	Created bool        `json:"created,omitempty"`
-	Arrival Arrival     `json:"arrival"`
+	Sizes   group.Sizes   `json:"sizes"`
+	Token   string        `json:"token"`           // of the last order whose refusal matters
+	Answer  group.Outcome `json:"answer,omitzero"` // to the order to create it
+	Created bool          `json:"created,omitempty"`
+	Arrival Arrival       `json:"arrival"`
 
 	// Failure is why the replacement is being undone.
 	Failure string    `json:"failure,omitempty"`
@@ -59,21 +60,15 @@ func (r replacement) turnTo(live group.Live) { r.Group, r.ASG = live.Nodegroup, 
 func (s *State) Replace(t *turn.Turn, runs *rollout.State, removing *removal.State, record *baseline.Record, old, twin group.Live) turn.Move {
 	r := replacement{t, s.Twin, runs, removing, old, twin}
 	if !r.Created {
-		switch outcome := t.OutcomeOf(r.Token); {
-		case twin.Nodegroup.ARN != "":
-			r.Created = true
-			runs.Started(t)
-		case outcome.Result == group.Accepted:
-			r.Created = true
-			runs.Started(t)
-			return turn.Wait(group.WaitForNewNodes, turn.Glance, "EKS has yet to show %s", r.Name)
-		case outcome.Denied(), outcome.Result == group.Busy:
-			runs.Fail(t, runs.Run.Change, fmt.Sprintf("EKS refused to create %s: %s.", r.Name, group.Clause(outcome.Message)))
-			fallthrough
-		default: // it was never made, so the gates are passed afresh
-			s.Twin, runs.Run = nil, nil
-			return turn.Move{}
+		if twin.Nodegroup.ARN == "" {
+			move := r.awaitCreation()
+			if !move.Chosen() {
+				s.Twin, runs.Run = nil, nil
+			}
+			return move
 		}
+		r.Created = true
+		runs.Started(t)
 	}
 
 	switch {
@@ -102,6 +97,22 @@ func (s *State) Replace(t *turn.Turn, runs *rollout.State, removing *removal.Sta
 		s.Twin = nil
 	}
 	return move
+}
+
+// awaitCreation gives EKS time to show a twin that may have been made, since one that
+// turned up after we had given up would be an orphan. Then the gates are passed afresh.
+func (r replacement) awaitCreation() turn.Move {
+	if outcome := r.OutcomeOf(r.Token); outcome.Result != "" {
+		r.Answer = outcome
+	}
+	if !r.Answer.Denied() && r.Now.Sub(r.Arrival.Since) < turn.OrderLife+turn.Brisk {
+		return turn.Wait(group.WaitForEKS, turn.Glance, "EKS has yet to show %s", r.Name)
+	}
+	if r.Answer.Result != "" && r.Answer.Result != group.Stale {
+		why := cmp.Or(group.Clause(r.Answer.Message), "it took the call, but shows no such group")
+		r.runs.Fail(r.Turn, r.runs.Run.Change, fmt.Sprintf("EKS did not create %s: %s.", r.Name, why))
+	}
+	return turn.Move{}
 }
 
 // dropRemoval forgets the removal once the old group is going. Its cordons go with
