@@ -145,6 +145,9 @@ func (f *fleet) admit(s eks.Spec, ng *eks.Nodegroup) {
 	if g == nil {
 		g = f.named(prefix + cmp.Or(s.Tags["nodetend:name"], s.Name))
 	}
+	if s.By.Outsider() {
+		g.launchFailure = "" // a group that is made anew starts afresh; only a twin inherits the trouble
+	}
 	f.byRealName[prefix+s.Name], g.traits[s.Name] = g, ng.Traits
 }
 

@@ -138,8 +138,10 @@ func TestEachExpectationCanFail(t *testing.T) {
 	r := &report.Report{
 		Groups: map[string]report.Group{"prod/web": {
 			Size: "1/2/4", Release: "a", Nodes: 2, Lowest: 2, InstanceTypes: map[string]int{"m5.large": 2}, Updates: make([]report.Update, 1),
+			Images: map[string]int{"ami-0000000a": 2}, TemplateVersions: 2, Cordoned: 1,
 		}},
-		Writes: []report.Write{{Group: "prod/web"}, {Group: "prod/web", Repeat: true}, {Group: "prod/web", Error: new("No")}, {Group: "prod/api"}},
+		Workloads: map[string]report.Workload{"api": {Ready: 4, LowestReady: 3}},
+		Writes:    []report.Write{{Group: "prod/web"}, {Group: "prod/web", Repeat: true}, {Group: "prod/web", Error: new("No")}, {Group: "prod/api"}},
 		Notices: []report.Notice{
 			{Group: "prod/web", Type: "Scaled", Message: "from 1 to 2"},
 			{Group: "prod/_defaults", Type: "Setting Rejected"},
@@ -147,12 +149,18 @@ func TestEachExpectationCanFail(t *testing.T) {
 		},
 	}
 	expect := func(text string) scenario.Map[scenario.Expect] {
-		return parse(t, "groups: {prod/web: {size: 1/1/1}}\nexpect: {prod/web: {"+text+"}}").Expect
+		return parse(t, "groups: {prod/web: {size: 1/1/1}}\nworkloads: {api: {group: prod/web}}\nexpect: {prod/web: {"+text+"}}").Expect
 	}
 	for holds, fails := range map[string]string{
 		"size: 1/2/4":                         "size: 1/2/5",
 		"release: a":                          "release: b",
 		"instance-type: m5.large":             "instance-type: c5.large",
+		"image: ami-0000000a":                 "image: ami-0000000b",
+		"template-versions: 2":                "template-versions: 3",
+		"replacements: 0":                     "replacements: 1",
+		"cordoned: 1":                         "cordoned: 0",
+		"ready: {api: 4}":                     "ready: {api: 3}",
+		"lowest-ready: {api: 3}":              "lowest-ready: {api: 4}",
 		"writes: 1":                           "writes: 0",
 		"updates: 1":                          "updates: 0",
 		"lowest: 2":                           "lowest: 3",

@@ -10,6 +10,10 @@ groups:
   prod/web: {size: 0/3/9, zones: 1, max-unavailable: 33%, real-name: web-1, tags: {team: "null", "<<": ""}}
   prod/win: {size: 1/1/2, ami-type: WINDOWS_CORE_2022_x86_64, kubernetes: 1.30, update-strategy: MINIMAL}
   prod/own: {size: 1/1/2, ami-type: CUSTOM, status: DEGRADED, instance-type: c5.large}
+workloads:
+  logs: {group: prod/web, controller: DaemonSet, cpu: 0.1, memory: 1Gi}
+  api: {group: prod/win, replicas: 2, budget: 0, second-budget: 1, safe-to-evict: false, startup: 1s}
+images: [{id: ami-0000000a, state: pending, architecture: arm64}]
 parameters: {/nodetend/prod/web/min: " 0\r\n", /nodetend/prod/web/alarms: "web-5xx, web-all"}
 steps:
   - {at: 0s, put: {/nodetend/prod/web/max: "10", /nodetend/prod/web/desired: "=4"}}
@@ -26,6 +30,12 @@ steps:
   - {at: 10m, fail-launches: {group: prod/win}}
   - {at: 11m, alarm: {name: web-all, state: ALARM, composite: true}}
   - {at: 12m, tag: {group: prod/web, tags: {team: ""}}}
+  - {at: 12m, cordon: {group: prod/web, nodes: 1}}
+  - {at: 12m, disable-scale-down: {group: prod/web, nodes: 1}}
+  - {at: 12m, budget: {workload: api, max-unavailable: 2}}
+  - {at: 12m, access: {cluster: prod, state: unreachable}}
+  - {at: 12m, image: {id: ami-0000000a}}
+  - {at: 12m, edit-template: {group: prod/own, image: ami-0000000a}}
   - {at: 13m, create-group: {group: prod/new, size: 1/2/3, zones: 2}}
   - {at: 20m, delete-group: prod/own}
   - {at: 21m, recreate-group: prod/win}
