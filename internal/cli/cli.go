@@ -2,56 +2,163 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
+	"github.com/nodetend/nodetend/internal/cli/account"
+	"github.com/nodetend/nodetend/internal/cli/page"
 	"github.com/nodetend/nodetend/internal/cli/plain"
 )
 
+// version is set when a release is built.
+var version string
+
 // Exit statuses.
 const (
-	exitOK       = 0
-	exitFailed   = 1 // the command ran, and its answer is no
-	exitUnusable = 2 // the command could not run as given
+	exitOK          = 0
+	exitFailed      = 1 // the command ran, and its answer is no
+	exitUnusable    = 2 // the command could not run as given
+	exitAWS         = 3
+	exitNotFound    = 4
+	exitInterrupted = 130
 )
+
+const about = `Look after Amazon EKS node groups. Sizes are written min/desired/max.
+
+Exit status: 0 done; 1 the answer is no (not applied, update failed, problems found);
+2 bad arguments or values; 3 no credentials, access denied or another error from AWS;
+4 no such stack, group or block; 130 interrupted.`
 
 // errFailed ends a command that has already printed why its answer is no.
 var errFailed = errors.New("failed")
 
+// app is what the commands share: the global flags and the streams.
+type app struct {
+	options account.Options
+	json    bool
+
+	stdin    io.Reader
+	out, err *page.Page
+}
+
 // Run runs the command that args name and returns its exit status.
 func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	return new(app).run(args, stdin, stdout, stderr)
+}
+
+func (a *app) run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	a.stdin, a.out, a.err = stdin, page.New(stdout), page.New(stderr)
+	root := a.rootCommand()
+	root.SetArgs(args)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	err := root.ExecuteContext(ctx)
+	a.out.Unpin()
+	switch err = account.Explain(cmp.Or(err, a.out.Err())); {
+	case err == nil:
+		return exitOK
+	case ctx.Err() != nil:
+		return exitInterrupted
+	case errors.Is(err, errFailed):
+		return exitFailed
+	}
+	root.PrintErrln("nodetend:", plain.Text(err.Error()))
+	switch {
+	case errors.As(err, new(account.AWSError)):
+		return exitAWS
+	case errors.As(err, new(account.NotFoundError)):
+		return exitNotFound
+	}
+	return exitUnusable
+}
+
+func (a *app) rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:                "nodetend",
-		Short:              "Look after Amazon EKS node groups",
+		Long:               about,
+		Version:            buildVersion(),
 		SilenceErrors:      true,
 		SilenceUsage:       true,
 		DisableSuggestions: true, // they span lines, and an error is printed as one
 	}
-	root.AddCommand(simulateCommand())
-	root.SetArgs(args)
-	root.SetIn(stdin)
-	root.SetOut(stdout)
-	root.SetErr(stderr)
+	root.SetVersionTemplate("nodetend {{.Version}}\n")
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
+	flags := root.PersistentFlags()
+	flags.BoolVar(&a.json, "json", false, "print JSON, for scripts")
+	flags.StringVar(&a.options.Profile, "profile", "", "the AWS `profile` to use")
+	flags.StringVar(&a.options.Region, "region", "", "the AWS `Region` to use")
+	flags.StringVar(&a.options.Endpoint, "endpoint-url", "", "send AWS calls to this `URL`")
+	flags.StringVar(&a.options.Stack, "stack", "nodetend", "the `name` of nodetend's stack")
+	flags.StringVar(&a.options.Root, "root", "", "use the settings under this `path`, and no stack")
+	root.MarkFlagsMutuallyExclusive("stack", "root")
 
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	defer stop()
-	switch err := root.ExecuteContext(ctx); {
-	case err == nil:
-		return exitOK
-	case errors.Is(err, errFailed):
-		return exitFailed
-	default:
-		root.PrintErrln("nodetend:", plain.Text(err.Error()))
-		return exitUnusable
+	for _, section := range []struct {
+		title    string
+		commands []*cobra.Command
+	}{
+		{"See:", []*cobra.Command{a.statusCommand(), a.planCommand(), a.getCommand(), a.watchCommand(), a.historyCommand(), a.releasesCommand()}},
+		{"Change:", []*cobra.Command{a.scaleCommand(), a.setCommand(), a.unsetCommand(), a.rollbackCommand(), a.unblockCommand()}},
+		{"Check:", []*cobra.Command{a.doctorCommand(), a.simulateCommand()}},
+	} {
+		root.AddGroup(&cobra.Group{ID: section.title, Title: section.title})
+		for _, cmd := range section.commands {
+			cmd.GroupID = section.title
+			root.AddCommand(cmd)
+		}
 	}
+	return root
+}
+
+// buildVersion falls back on the module's version, which go install records.
+func buildVersion() string {
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
+		return cmp.Or(info.Main.Version, "(devel)")
+	}
+	return version
+}
+
+// open signs in. need says whether the command can go on with the stack that was or was not found.
+func (a *app) open(ctx context.Context, need func(*account.Account) error) (*account.Account, error) {
+	acct, err := account.Open(ctx, a.options)
+	if err != nil || need == nil {
+		return acct, err
+	}
+	return acct, need(acct)
+}
+
+// What a command needs of the stack.
+var (
+	needRoot  = (*account.Account).NeedRoot
+	needStack = (*account.Account).NeedStack
+)
+
+// show prints a result as JSON, or else for people.
+func (a *app) show(result any, forPeople func()) {
+	if a.json {
+		a.out.JSON(result)
+	} else {
+		forPeople()
+	}
+}
+
+// talk is the page for what leads up to a result. With --json, standard output holds only the result.
+func (a *app) talk() *page.Page {
+	if a.json {
+		return a.err
+	}
+	return a.out
 }

@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"fmt"
-	"io"
 	"strings"
 
 	"github.com/nodetend/nodetend/internal/sim/report"
@@ -16,54 +15,46 @@ import (
 // maxSpeed is an hour a second.
 const maxSpeed = 3600
 
-// serveWorld runs the scenario behind an endpoint until ctx ends.
-func (f simulateFlags) serveWorld(ctx context.Context, s *scenario.Scenario, out io.Writer) error {
-	if !(f.speed > 0 && f.speed <= maxSpeed) {
-		return fmt.Errorf("--speed is %v; expected more than 0 and at most %d", f.speed, maxSpeed)
+// serve runs the scenario behind an endpoint until ctx ends. With --json it prints the
+// environment at once and the report at the end, each as one line.
+func (a *app) serve(ctx context.Context, flags simulateFlags, s *scenario.Scenario) error {
+	if !(flags.speed > 0 && flags.speed <= maxSpeed) {
+		return fmt.Errorf("--speed is %v: expected more than 0 and at most %d", flags.speed, maxSpeed)
 	}
-	listener, err := serve.Listen(ctx, f.serve)
+	listener, err := serve.Listen(ctx, flags.serve)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = listener.Close() }()
-	server, err := serve.New(s, world.Options{Without: f.without})
+	server, err := serve.New(s, world.Options{Without: flags.without})
 	if err != nil {
 		return err
 	}
 	defer server.Close()
 
-	environment := serve.Environment("http://" + listener.Addr().String())
-	if f.json {
-		return f.serveJSON(environment, out, server, func() error {
-			return server.Run(ctx, listener, f.speed, func([]report.Moment) error { return nil })
-		})
-	}
-	_, err = fmt.Fprintf(out, "# Simulated AWS at %vx speed, until you press Ctrl-C. In another shell:\nexport %s\n\n",
-		f.speed, strings.Join(environment, "\nexport "))
-	if err != nil {
-		return err
-	}
-	live := timeline.NewLive(s, width(out))
-	return server.Run(ctx, listener, f.speed, func(moments []report.Moment) error {
-		if more := live.More(moments); more != "" {
-			return printStyled(out, more)
+	a.printEnvironment(serve.Environment("http://"+listener.Addr().String()), flags.speed)
+	live := timeline.NewLive(s, a.out.Width)
+	err = server.Run(ctx, listener, flags.speed, func(moments []report.Moment) error {
+		if !a.json {
+			a.out.Styled(live.More(moments))
 		}
-		return nil
+		return a.out.Err()
 	})
+	if err == nil && a.json {
+		a.out.JSONLine(server.Report())
+	}
+	return err
 }
 
-// serveJSON prints the environment at once, and the report when the run is stopped.
-func (simulateFlags) serveJSON(environment []string, out io.Writer, server *serve.Server, run func() error) error {
+func (a *app) printEnvironment(environment []string, speed float64) {
+	if !a.json {
+		a.out.Styled(fmt.Sprintf("# Simulated AWS at %vx speed, until you press Ctrl-C. In another shell:\nexport %s\n\n", speed, strings.Join(environment, "\nexport ")))
+		return
+	}
 	variables := map[string]string{}
 	for _, variable := range environment {
 		name, value, _ := strings.Cut(variable, "=")
 		variables[name] = value
 	}
-	if err := printJSON(out, map[string]any{"environment": variables}); err != nil {
-		return err
-	}
-	if err := run(); err != nil {
-		return err
-	}
-	return printJSON(out, server.Report())
+	a.out.JSONLine(map[string]any{"environment": variables})
 }

@@ -17,13 +17,13 @@ import (
 )
 
 type simulateFlags struct {
-	demo, json, without bool
-	seed                uint64
-	serve               string
-	speed               float64
+	demo, without bool
+	seed          uint64
+	serve         string
+	speed         float64
 }
 
-func simulateCommand() *cobra.Command {
+func (a *app) simulateCommand() *cobra.Command {
 	var flags simulateFlags
 	cmd := &cobra.Command{
 		Use:   "simulate FILE | --demo",
@@ -32,12 +32,15 @@ func simulateCommand() *cobra.Command {
 in virtual time. No account is touched. FILE is a scenario, or - for standard input.
 
 The exit status is 0 if every expectation and invariant held, 1 if one did not,
-and 2 if the scenario cannot be read.`,
+and 2 if the scenario cannot be read.
+
+With --serve the world keeps running behind one endpoint, for the AWS CLI,
+Terraform and nodetend's other commands.`,
 		Example: `  nodetend simulate --demo
   nodetend simulate examples/scenarios/updates/large-group.yaml --json
   nodetend simulate --demo --serve 127.0.0.1:4566`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			name, file, err := flags.open(args, cmd.InOrStdin())
+			name, file, err := flags.open(args, a.stdin)
 			if err != nil {
 				return err
 			}
@@ -50,19 +53,18 @@ and 2 if the scenario cannot be read.`,
 				s.Seed = flags.seed
 			}
 			if cmd.Flags().Changed("serve") {
-				return flags.serveWorld(cmd.Context(), s, cmd.OutOrStdout())
+				return a.serve(cmd.Context(), flags, s)
 			}
 			if cmd.Flags().Changed("speed") {
 				return errors.New("--speed needs --serve")
 			}
-			if err := flags.simulate(s, cmd.OutOrStdout()); err != nil {
+			if err := a.simulate(flags, s); err != nil {
 				return fmt.Errorf("%s: %w", name, err)
 			}
 			return nil
 		},
 	}
 	cmd.Flags().BoolVar(&flags.demo, "demo", false, "run the built-in scenario")
-	cmd.Flags().BoolVar(&flags.json, "json", false, "print the report as JSON, not as a timeline")
 	cmd.Flags().BoolVar(&flags.without, "without", false, "run with the stack not installed")
 	cmd.Flags().Uint64Var(&flags.seed, "seed", 0, "pick the random choices (default: the scenario's seed, or 1)")
 	cmd.Flags().StringVar(&flags.serve, "serve", "", "keep the world running at this loopback `address`; port 0 picks one")
@@ -85,15 +87,15 @@ func (f simulateFlags) open(args []string, stdin io.Reader) (string, io.ReadClos
 	}
 }
 
-func (f simulateFlags) simulate(s *scenario.Scenario, out io.Writer) error {
+func (a *app) simulate(f simulateFlags, s *scenario.Scenario) error {
 	result, err := world.Run(s, world.Options{Without: f.without})
 	if err != nil {
 		return err
 	}
-	if f.json {
-		err = printJSON(out, result)
+	if a.json {
+		a.out.JSON(result)
 	} else {
-		err = f.printTimeline(s, result, out)
+		err = a.printTimeline(f, s, result)
 	}
 	if err == nil && !result.OK {
 		return errFailed
@@ -101,7 +103,7 @@ func (f simulateFlags) simulate(s *scenario.Scenario, out io.Writer) error {
 	return err
 }
 
-func (f simulateFlags) printTimeline(s *scenario.Scenario, result *report.Report, out io.Writer) error {
+func (a *app) printTimeline(f simulateFlags, s *scenario.Scenario, result *report.Report) error {
 	runs := []timeline.Run{{Label: "with nodetend", Report: result}}
 	switch {
 	case f.without:
@@ -113,5 +115,6 @@ func (f simulateFlags) printTimeline(s *scenario.Scenario, result *report.Report
 		}
 		runs = append(runs, timeline.Run{Label: "with plain EKS", Report: byHand})
 	}
-	return printStyled(out, timeline.Render(s, width(out), runs...))
+	a.out.Styled(timeline.Render(s, a.out.Width, runs...))
+	return nil
 }

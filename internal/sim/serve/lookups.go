@@ -64,6 +64,25 @@ func (s rules) Decode(r *http.Request, body []byte) (*wire.Call, error) {
 	})
 }
 
+// tables is DynamoDB, with ListTables added.
+type tables struct {
+	wire.Service
+	stack *stack.Stack
+}
+
+func (s tables) Decode(r *http.Request, body []byte) (*wire.Call, error) {
+	if wire.Target(r) != "ListTables" {
+		return s.Service.Decode(r, body)
+	}
+	return wire.JSONCall(wire.JSON10, "dynamodb:ListTables", body, nil, func(wire.Caller, *struct{}) (any, error) {
+		names := []string{}
+		for _, table := range s.stack.Tables {
+			names = append(names, table.Name)
+		}
+		return map[string]any{"TableNames": names}, nil
+	})
+}
+
 // schedules is EventBridge Scheduler.
 type schedules struct{ stack *stack.Stack }
 

@@ -43,7 +43,7 @@ func New(s *scenario.Scenario, options world.Options) (*Server, error) {
 		deployed, contents = w.Stack, w.Stack
 	}
 	w.Network.Register(
-		cloudformation.New(deployed, w.Engine.Now()), identity{},
+		cloudformation.New(deployed, w.Engine.Now()), identity{}, tables{w.DynamoDB, contents},
 		rules{w.Events, contents}, schedules{contents}, queues{w.Lambda, contents}, functions{w, contents})
 	if err := w.RunUntil(0); err != nil {
 		w.Close()

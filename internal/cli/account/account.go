@@ -1,0 +1,163 @@
+// Package account is the command line's way into one AWS account and Region: it finds
+// the stack, and reads groups and decides about them as the functions do.
+package account
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/url"
+	"regexp"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
+	"github.com/aws/aws-sdk-go-v2/config"
+	"github.com/aws/aws-sdk-go-v2/credentials/ec2rolecreds"
+	"github.com/aws/aws-sdk-go-v2/feature/ec2/imds"
+	"github.com/aws/smithy-go/logging"
+
+	"github.com/nodetend/nodetend/internal/cloud/clock"
+	"github.com/nodetend/nodetend/internal/cloud/drainer"
+	"github.com/nodetend/nodetend/internal/cloud/paramwrite"
+	"github.com/nodetend/nodetend/internal/cloud/stack"
+	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/observe"
+	"github.com/nodetend/nodetend/internal/rules/release"
+)
+
+// DefaultRoot is the template's own default.
+const DefaultRoot = "/nodetend"
+
+const (
+	dialTimeout     = 5 * time.Second
+	metadataTimeout = time.Second
+	// callTimeout outlasts the drain function.
+	callTimeout = 2 * time.Minute
+)
+
+// Options say which account and stack are meant.
+type Options struct {
+	Profile, Region, Endpoint string
+	Stack                     string
+	// Root, if set, stands in for the stack, which is then not looked for.
+	Root string
+	// Sleep, if set, replaces the waiting on the endpoint's clock.
+	Sleep func(context.Context, time.Duration) error
+}
+
+// Account holds the clients for one command.
+type Account struct {
+	*observe.Reader
+	AWS aws.Config
+	// Stack is nil if there is none, or if Options.Root stands in for it.
+	Stack   *stack.Stack
+	Stacks  *stack.Client
+	Writer  *paramwrite.Client
+	Drainer *drainer.Client // nil without a stack
+	Sleep   func(context.Context, time.Duration) error
+
+	options  Options
+	pointers map[release.Channel]release.Release
+}
+
+var rootPattern = regexp.MustCompile(`^(/[A-Za-z0-9_.-]+)+$`)
+
+// Open signs in and looks for the stack. It is no error if there is none.
+func Open(ctx context.Context, o Options) (*Account, error) {
+	if o.Root != "" && !rootPattern.MatchString(o.Root) {
+		return nil, fmt.Errorf("--root is %s: expected a path such as %s, with no slash at the end", group.Quote(o.Root), DefaultRoot)
+	}
+	cfg, err := signIn(ctx, o)
+	if err != nil {
+		return nil, err
+	}
+	theirs := clock.New(cfg.HTTPClient)
+	cfg.HTTPClient = theirs
+	a := &Account{AWS: cfg, Stacks: stack.New(cfg), Sleep: o.Sleep, options: o, pointers: map[release.Channel]release.Release{}}
+	if a.Sleep == nil {
+		a.Sleep = theirs.Sleep
+	}
+	a.Writer = paramwrite.New(cfg, a.Sleep)
+
+	// With no stack to ask, no setting is turned down for want of a right.
+	found := stack.Stack{Root: o.Root, Rights: group.Rights{LaunchTemplates: true, SelfManaged: true, Replace: true}}
+	if o.Root == "" {
+		if a.Stack, err = a.Stacks.Describe(ctx, o.Stack); err != nil {
+			return nil, err
+		}
+		found.Root = DefaultRoot
+	}
+	if a.Stack != nil {
+		if found = *a.Stack; found.Root == "" || found.Table == "" {
+			return nil, NotFound("the stack %s is %s and has no nodetend outputs; deploy it, or name another with --stack", found.Name, found.Status)
+		}
+	}
+	if found.DrainFunction != "" {
+		a.Drainer = drainer.New(cfg, found.DrainFunction)
+	}
+	a.Reader = observe.NewReader(cfg, found.Root, found.Table, theirs.Now)
+	a.Rights = found.Rights
+	return a, nil
+}
+
+func signIn(ctx context.Context, o Options) (aws.Config, error) {
+	options := []func(*config.LoadOptions) error{
+		config.WithSharedConfigProfile(o.Profile),
+		config.WithRegion(o.Region),
+		config.WithLogger(logging.Nop{}),
+		config.WithHTTPClient(awshttp.NewBuildableClient().WithTimeout(callTimeout).WithDialerOptions(func(d *net.Dialer) { d.Timeout = dialTimeout })),
+		config.WithEC2RoleCredentialOptions(func(o *ec2rolecreds.Options) { o.Client = imds.New(impatient()) }),
+	}
+	if o.Endpoint != "" {
+		if u, err := url.Parse(o.Endpoint); err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
+			return aws.Config{}, fmt.Errorf("--endpoint-url is %s: expected a URL such as http://127.0.0.1:4566", group.Quote(o.Endpoint))
+		}
+		options = append(options, config.WithBaseEndpoint(o.Endpoint))
+	}
+	cfg, err := config.LoadDefaultConfig(ctx, options...)
+	if missing, ok := errors.AsType[config.SharedConfigProfileNotExistError](err); ok {
+		return cfg, refused("there is no AWS profile %s; see aws configure list-profiles", group.Quote(missing.Profile))
+	} else if err != nil {
+		return cfg, refused("cannot load the AWS configuration: %v", err)
+	}
+	if _, err := cfg.Credentials.Retrieve(ctx); err != nil {
+		// The instance's role is the SDK's last resort, so its failure only means that there was nothing else.
+		if aws.IsCredentialsProvider(cfg.Credentials, (*ec2rolecreds.Provider)(nil)) {
+			return cfg, refused("no AWS credentials; give --profile, set AWS_PROFILE or AWS_ACCESS_KEY_ID, or run aws configure")
+		}
+		return cfg, refused("the AWS credentials cannot be used; sign in again: %s", group.Clause(err.Error()))
+	}
+	if cfg.Region == "" {
+		return cfg, errors.New("no AWS Region; give --region, or set AWS_REGION")
+	}
+	return cfg, nil
+}
+
+// impatient keeps a machine that is not on EC2 from waiting long to find that out.
+func impatient() imds.Options {
+	return imds.Options{Retryer: aws.NopRetryer{}, HTTPClient: awshttp.NewBuildableClient().WithTimeout(metadataTimeout)}
+}
+
+// StackName is the name of the stack that was looked for.
+func (a *Account) StackName() string { return a.options.Stack }
+
+// NeedRoot is the error of a command that must know where the settings are.
+func (a *Account) NeedRoot() error {
+	if a.options.Root != "" {
+		return nil
+	}
+	return a.NeedStack()
+}
+
+// NeedStack is the error of a command that can't do without the stack's table.
+func (a *Account) NeedStack() error {
+	switch {
+	case a.Stack != nil:
+		return nil
+	case a.options.Root != "":
+		return errors.New("this needs the stack, so it does not work with --root")
+	}
+	return NotFound("there is no stack %s in %s; deploy it, or check --stack and --region", a.options.Stack, a.AWS.Region)
+}

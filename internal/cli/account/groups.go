@@ -1,0 +1,177 @@
+package account
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/observe"
+	"github.com/nodetend/nodetend/internal/rules"
+	"github.com/nodetend/nodetend/internal/rules/release"
+	"github.com/nodetend/nodetend/internal/settings"
+)
+
+// ParseTarget reads cluster/group, a cluster, which stands for its scope, or _defaults.
+func ParseTarget(text string) (group.Ref, error) {
+	full := strings.TrimSuffix(text, "/")
+	if !strings.Contains(full, "/") && full != group.Defaults {
+		full += "/" + group.Defaults
+	}
+	ref, err := group.ParseRef(full)
+	if err != nil {
+		return ref, fmt.Errorf("%s is not a name: expected cluster/group, a cluster, or %s", group.Quote(text), group.Defaults)
+	}
+	return ref, nil
+}
+
+// Survey reads in bulk what a look at the target will need. One group needs nothing.
+func Survey(ctx context.Context, look *observe.Look, target group.Ref) error {
+	switch {
+	case target == group.Fleet:
+		return look.Survey(ctx, "")
+	case target.IsScope():
+		return look.Survey(ctx, target.Cluster)
+	}
+	return nil
+}
+
+// Members lists the groups and scopes that nodetend has business with, in a surveyed fleet or cluster.
+func Members(ctx context.Context, look *observe.Look) ([]group.Ref, error) {
+	clusters, err := look.Clusters(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var refs []group.Ref
+	for _, cluster := range clusters {
+		members, err := look.Members(ctx, cluster)
+		if err != nil {
+			return nil, err
+		}
+		refs = append(refs, members...)
+	}
+	return refs, nil
+}
+
+// Groups lists the groups that a surveyed target means. A cluster means all of its node
+// groups. The fleet means those that nodetend has business with or, with no stack, all.
+func (a *Account) Groups(ctx context.Context, look *observe.Look, target group.Ref) ([]group.Ref, error) {
+	if !target.IsScope() {
+		return []group.Ref{target}, nil
+	}
+	refs, err := Members(ctx, look)
+	var clusters []string
+	if target != group.Fleet {
+		clusters = []string{target.Cluster}
+	} else if a.Stack == nil && err == nil {
+		clusters, err = a.EKS.Clusters(ctx)
+	}
+	if err != nil {
+		return nil, err
+	}
+	for _, cluster := range clusters {
+		found, err := Nodegroups(ctx, look, cluster)
+		if err != nil {
+			return nil, err
+		}
+		refs = append(refs, found...)
+	}
+	refs = slices.DeleteFunc(refs, group.Ref.IsScope)
+	if len(refs) == 0 && target != group.Fleet {
+		return nil, a.noCluster(target.Cluster)
+	}
+	slices.SortFunc(refs, group.Ref.Compare)
+	return slices.Compact(refs), nil
+}
+
+// Nodegroups lists a cluster's managed groups, by the names that their settings have.
+func Nodegroups(ctx context.Context, look *observe.Look, cluster string) ([]group.Ref, error) {
+	names, err := look.EKS.Nodegroups(ctx, cluster)
+	if err != nil {
+		return nil, err
+	}
+	var refs []group.Ref
+	for _, name := range names {
+		nodegroup, err := look.Nodegroup(ctx, cluster, name)
+		if err != nil {
+			return nil, err
+		}
+		if ref, ok := nodegroup.Ref(cluster); ok {
+			refs = append(refs, ref)
+		}
+	}
+	return refs, nil
+}
+
+func (a *Account) noCluster(cluster string) error {
+	return NotFound("there is no cluster %s with node groups in %s", cluster, a.AWS.Region)
+}
+
+// Snapshot reads a group, and dates the snapshot by the answers that it took.
+func (a *Account) Snapshot(ctx context.Context, look *observe.Look, ref group.Ref) (rules.Snapshot, error) {
+	s, err := look.Snapshot(ctx, ref)
+	s.Now = a.Now()
+	return s, err
+}
+
+// Find is Snapshot for a group that must exist. A scope always does.
+func (a *Account) Find(ctx context.Context, look *observe.Look, ref group.Ref) (rules.Snapshot, error) {
+	s, err := a.Snapshot(ctx, look, ref)
+	if _, found := Subject(s); found || err != nil || ref.IsScope() {
+		return s, err
+	}
+	if s.Settings.ASG != "" {
+		return s, NotFound("there is no Auto Scaling group %s, which the asg setting of %v names", group.Quote(s.Settings.ASG), ref)
+	}
+	others, err := Nodegroups(ctx, look, ref.Cluster)
+	if err != nil {
+		return s, err
+	} else if len(others) == 0 {
+		return s, a.noCluster(ref.Cluster)
+	}
+	names := make([]string, len(others))
+	for i, other := range others {
+		names[i] = other.Name
+	}
+	return s, NotFound("there is no group %v; the cluster has %s", ref, group.List(slices.Compact(names)))
+}
+
+// Subject is the node group that a snapshot is about: that of running work, or else one with its name.
+func Subject(s rules.Snapshot) (group.Live, bool) {
+	i := slices.IndexFunc(s.Groups, func(l group.Live) bool { return l.Nodegroup.ARN == s.State.Subject.ARN })
+	if i < 0 {
+		i = slices.IndexFunc(s.Groups, func(l group.Live) bool { return l.Nodegroup.SettingsName() == s.Ref.Name })
+	}
+	if i < 0 {
+		return group.Live{}, false
+	}
+	return s.Groups[i], true
+}
+
+// Recommended is the release that AWS recommends for a channel. Its Name is empty if there is none.
+func (a *Account) Recommended(ctx context.Context, channel release.Channel) (release.Release, error) {
+	if pointer, known := a.pointers[channel]; known || channel.Family() == "" {
+		return pointer, nil
+	}
+	pointer, err := a.Params.Pointer(ctx, channel)
+	if err == nil {
+		a.pointers[channel] = pointer
+	}
+	return pointer, err
+}
+
+// Suppose makes a look see parameters as if they had been written a moment ago, past the quiet period.
+func (a *Account) Suppose(ctx context.Context, look *observe.Look, level group.Ref, parameters []settings.Parameter) error {
+	const moment = 6 * time.Second
+	// This read is needed anyway, and its answer sets the clock.
+	if _, err := look.Settings(ctx, level); err != nil {
+		return err
+	}
+	for _, p := range parameters {
+		p.Modified = a.Now().Add(-moment)
+		look.Suppose(p)
+	}
+	return nil
+}

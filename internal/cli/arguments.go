@@ -1,0 +1,122 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/nodetend/nodetend/internal/cli/account"
+	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/rules/release"
+	"github.com/nodetend/nodetend/internal/settings"
+)
+
+const many = math.MaxInt
+
+// between checks the number of arguments, and says what they should have been.
+func between(least, most int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) < least || len(args) > most {
+			return fmt.Errorf("expected nodetend %s; see %s --help", cmd.Use, cmd.CommandPath())
+		}
+		return nil
+	}
+}
+
+// optionalTarget reads the first argument. With none, it is the fleet.
+func optionalTarget(args []string) (group.Ref, error) {
+	if len(args) == 0 {
+		return group.Fleet, nil
+	}
+	return account.ParseTarget(args[0])
+}
+
+func oneGroup(text string) (group.Ref, error) {
+	ref, err := group.ParseRef(text)
+	if err != nil || ref.IsScope() {
+		return ref, fmt.Errorf("%s is not a group: expected cluster/group", group.Quote(text))
+	}
+	return ref, nil
+}
+
+func oneRelease(text string) (string, error) {
+	name := strings.ToLower(settings.Clean(text))
+	if !release.WellFormed(name) {
+		return "", fmt.Errorf("%s is not a release: expected one such as %s", group.Quote(text), release.AmazonLinux.Example())
+	}
+	return name, nil
+}
+
+// assignments reads SETTING=VALUE arguments as checked parameters of one level.
+func assignments(root string, level group.Ref, args []string) ([]settings.Parameter, error) {
+	var parameters []settings.Parameter
+	for _, arg := range args {
+		name, value, ok := strings.Cut(arg, "=")
+		if !ok || name == "" || strings.Contains(name, "/") {
+			return nil, fmt.Errorf("%s is not of the form SETTING=VALUE", group.Quote(arg))
+		}
+		p, err := parameter(root, level, settings.Name(name), value)
+		if err != nil {
+			return nil, err
+		}
+		if slices.ContainsFunc(parameters, func(earlier settings.Parameter) bool { return earlier.Name == p.Name }) {
+			return nil, fmt.Errorf("%s is given twice", name)
+		}
+		parameters = append(parameters, p)
+	}
+	return parameters, nil
+}
+
+func parameter(root string, level group.Ref, name settings.Name, value string) (settings.Parameter, error) {
+	const longest = 4096 // Parameter Store's standard tier
+	p := settings.Parameter{Name: settings.ParameterName(root, level, name), Value: settings.Clean(value)}
+	if len(p.Value) > longest {
+		return p, fmt.Errorf("the value of %s is %d bytes long: expected at most %d", group.Quote(string(name)), len(p.Value), longest)
+	}
+	return p, settings.Check(root, p)
+}
+
+// completeArguments offers group names first and then, if it has a suffix for them, settings.
+func (a *app) completeArguments(suffix ...string) cobra.CompletionFunc {
+	return func(cmd *cobra.Command, args []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
+		directive := cobra.ShellCompDirectiveNoFileComp
+		if len(args) == 0 {
+			return a.groupNames(cmd.Context()), directive
+		}
+		var names []cobra.Completion
+		for _, end := range suffix {
+			for _, definition := range settings.Table {
+				names = append(names, cobra.CompletionWithDesc(string(definition.Name)+end, definition.Help))
+			}
+			if end != "" {
+				directive |= cobra.ShellCompDirectiveNoSpace
+			}
+		}
+		return names, directive
+	}
+}
+
+// groupNames is silent about errors, and quick, since a shell is waiting.
+func (a *app) groupNames(ctx context.Context) []cobra.Completion {
+	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
+	defer cancel()
+	acct, err := a.open(ctx, nil)
+	if err != nil {
+		return nil
+	}
+	look := acct.Look()
+	if account.Survey(ctx, look, group.Fleet) != nil {
+		return nil
+	}
+	refs, _ := acct.Groups(ctx, look, group.Fleet)
+	var names []cobra.Completion
+	for _, ref := range refs {
+		names = append(names, ref.String())
+	}
+	return names
+}

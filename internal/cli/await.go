@@ -1,0 +1,90 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"slices"
+	"time"
+
+	"github.com/nodetend/nodetend/internal/cli/account"
+	"github.com/nodetend/nodetend/internal/cli/page"
+	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/rules"
+	"github.com/nodetend/nodetend/internal/settings"
+)
+
+// awaitResize follows written sizes until they have been applied and the nodes are there, or will not be.
+func (a *app) awaitResize(ctx context.Context, acct *account.Account, news *feed, result scaled, timeout time.Duration) error {
+	var v verdict
+	inTime, err := follow(ctx, acct, result.Group, timeout, func(g glimpse) (bool, error) {
+		notices, err := news.next(ctx)
+		for _, notice := range notices {
+			printNotice(a.talk(), notice)
+		}
+		result.Notices = append(result.Notices, notices...)
+		v = judge(g.Snapshot, result)
+		return v.over, err
+	})
+	if err != nil {
+		return err
+	}
+	if !inTime {
+		v.reason = fmt.Sprintf("Gave up after %s: %s. The parameters stay as written.", group.Span(timeout), v.reason)
+	}
+	result.Applied, result.Reason = &v.applied, v.reason
+	a.show(result, func() { a.out.Say(map[bool]page.Tone{true: page.Good, false: page.Bad}[v.good], "%s", v.reason) })
+	if !v.good {
+		return errFailed
+	}
+	return nil
+}
+
+// A verdict is how an edit stands. Until it is over, reason says what is awaited.
+type verdict struct {
+	over, applied, good bool
+	reason              string
+}
+
+func judge(s rules.Snapshot, edit scaled) verdict {
+	notApplied := func(format string, args ...any) verdict {
+		return verdict{over: true, reason: "Not applied: " + fmt.Sprintf(format, args...) + "."}
+	}
+	live, _ := account.Subject(s)
+	pending := verdict{reason: "nodetend has not applied the edit"}
+	// The notices tell why, so none may be left unsent.
+	if len(s.State.Notified.Pending) > 0 {
+		return pending
+	}
+	for _, w := range edit.Written {
+		name := settings.Name(path.Base(w.Parameter))
+		source, field := s.Settings.Source(name), s.State.Edits.Field(name)
+		switch {
+		case source.Version < w.Version: // Parameter Store's reads may lag
+			return pending
+		case source.Version > w.Version && settings.Clean(source.Value) != w.Value:
+			return notApplied("someone else has since written %s to %s", group.Quote(source.Value), source.Name)
+		case field.Settled.Edit == source.Edit() && field.InForce:
+		case field.Settled.Edit == source.Edit():
+			return notApplied("nodetend passed over %s %s, and the group is %v", name, w.Value, live.ASG.Sizes)
+		case s.State.Edits.Sending != nil || s.State.Removal.Active():
+			return pending
+		case heldBack(s.Settings) != "":
+			return notApplied("the edit waits, because %s", heldBack(s.Settings))
+		case field.Waiting == source.Edit() && field.Conflicted && s.Now.Sub(s.Settings.Edited) > time.Minute:
+			return notApplied("the edit waits, because it contradicts the group's other sizes")
+		default:
+			return pending
+		}
+	}
+
+	sizes, serving := live.ASG.Sizes, live.ASG.InService()
+	v := verdict{applied: true, reason: fmt.Sprintf("the group is %v, with %s in service", sizes, group.Count(serving, "node"))}
+	switch {
+	case serving >= min(edit.After.Desired, sizes.Desired) && len(live.ASG.Members()) <= sizes.Desired && !s.State.Removal.Active():
+		v.over, v.good, v.reason = true, true, "Done: "+v.reason+"."
+	case slices.ContainsFunc(edit.Notices, func(n group.Notice) bool { return n.Type == group.CapacityShort }):
+		v.over, v.reason = true, "Applied, but short of nodes: "+v.reason+"."
+	}
+	return v
+}

@@ -1,0 +1,97 @@
+package doctor
+
+import (
+	"context"
+	"errors"
+
+	"github.com/nodetend/nodetend/internal/cli/account"
+	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/rules"
+)
+
+const cordonCheck = "cordons"
+
+// draining are the groups that need the drain function, or may still have its cordons.
+func (e *exam) draining() ([]rules.Snapshot, error) {
+	var groups []rules.Snapshot
+	for _, s := range e.subjects {
+		if _, exists := account.Subject(s); exists && (s.Settings.Drain || s.State.Removal.Cordoned) {
+			groups = append(groups, s)
+		}
+	}
+	if len(groups) > 0 && e.Drainer == nil {
+		return nil, errors.New("the stack has no drain function; deploy it again")
+	}
+	return groups, nil
+}
+
+// clusterAccess has the drain function try its access entry and RBAC, once in each cluster.
+func (e *exam) clusterAccess(ctx context.Context) ([]Finding, error) {
+	groups, err := e.draining()
+	var findings []Finding
+	for i, s := range groups {
+		if i > 0 && groups[i-1].Ref.Cluster == s.Ref.Cluster {
+			continue
+		}
+		outcome, err := e.Drainer.Do(ctx, s.Ref, group.Check, group.Order{})
+		if err != nil {
+			return findings, err
+		}
+		if outcome.Result == group.Accepted {
+			findings = append(findings, found(OK, "The drain function has all that it needs in %s.", s.Ref.Cluster))
+		} else {
+			// The function's own words end with the fix.
+			findings = append(findings, found(Problem, "No node of %s can be drained: %s.", s.Ref.Cluster, group.Clause(outcome.Message)))
+		}
+	}
+	return findings, err
+}
+
+func (e *exam) cordons(ctx context.Context) ([]Finding, error) {
+	groups, _ := e.draining() // clusterAccess has told of any error
+	var findings []Finding
+	inspected := 0
+	for _, s := range groups {
+		live, _ := account.Subject(s)
+		outcome, err := e.Drainer.Do(ctx, s.Ref, group.Inspect, group.Order{Instances: group.IDs(live.ASG.Members())})
+		if err != nil {
+			return findings, err
+		}
+		if outcome.Result == group.Accepted {
+			inspected++
+		}
+		if cordoned := outcome.Inspection.Cordoned; len(cordoned) > 0 {
+			f, err := e.cordoned(ctx, s.Ref, cordoned)
+			if err != nil {
+				return findings, err
+			}
+			findings = append(findings, f)
+		}
+	}
+	if inspected == 0 {
+		return nil, nil
+	}
+	return orElse(findings, "nodetend has left none behind in %s.", group.Count(inspected, "group")), nil
+}
+
+func (e *exam) cordoned(ctx context.Context, ref group.Ref, nodes []string) (Finding, error) {
+	record, err := e.Store.Group(ctx, ref)
+	if err != nil {
+		return Finding{}, err
+	}
+	// The function refuses while there is any lease: if its execution has died, the sweep takes over.
+	if record.Lease != nil {
+		return found(Note, "Work on %v has %s cordoned, and lifts that itself.", ref, group.Count(len(nodes), "node")), nil
+	}
+	f := found(Problem, "%v still has nodetend's cordon on %s.", ref, group.List(nodes)).fix("nodetend doctor --fix")
+	f.Repair = func(ctx context.Context) (Finding, error) {
+		outcome, err := e.Drainer.Do(ctx, ref, group.Uncordon, group.Order{})
+		after := found(Fixed, "In %v, %s.", ref, outcome.Message)
+		if outcome.Result != group.Accepted {
+			after = found(Problem, "%v was not uncordoned: %s.", ref, group.Clause(outcome.Message))
+		}
+		after.Check = cordonCheck
+		return after, err
+	}
+	return f, nil
+}

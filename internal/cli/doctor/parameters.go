@@ -1,0 +1,98 @@
+package doctor
+
+import (
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/nodetend/nodetend/internal/cli/account"
+	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/rules"
+	"github.com/nodetend/nodetend/internal/rules/release"
+	"github.com/nodetend/nodetend/internal/settings"
+)
+
+func (e *exam) parameters(ctx context.Context) ([]Finding, error) {
+	findings, count := slices.Clone(e.unread), 0
+	for _, s := range e.subjects {
+		count += len(s.Settings.Own)
+		for _, rejection := range s.Settings.Rejections {
+			findings = append(findings, e.rejected(s.Ref, rejection))
+		}
+		more, err := e.unusable(ctx, s)
+		if err != nil {
+			return findings, err
+		}
+		// A default that is wrong for several groups is told of once.
+		for _, f := range more {
+			if !slices.ContainsFunc(findings, func(earlier Finding) bool { return earlier.Message == f.Message }) {
+				findings = append(findings, f)
+			}
+		}
+	}
+	return orElse(findings, "Checked %s under %s.", group.Count(count, "parameter"), e.Root), nil
+}
+
+func (e *exam) rejected(ref group.Ref, r settings.Rejection) Finding {
+	f, name := found(Problem, "%v.", r), r.Parameter.Setting()
+	switch _, known := settings.Lookup(name); {
+	case path.Dir(r.Parameter.Name) != settings.Path(e.Root, ref):
+		return f.fix("aws ssm delete-parameter --name %s", r.Parameter.Name)
+	case known && !r.Parameter.Secure:
+		return f.fix("nodetend set %v %s=VALUE, or nodetend unset %[1]v %[2]s", ref, name)
+	}
+	return f.fix("nodetend unset %v %s", ref, name)
+}
+
+// unusable finds well-formed parameters that reach no group, or that their group rejects.
+func (e *exam) unusable(ctx context.Context, s rules.Snapshot) ([]Finding, error) {
+	if s.Ref == group.Fleet {
+		return nil, nil
+	}
+	if _, exists := account.Subject(s); !exists {
+		return e.orphans(ctx, s)
+	}
+	// With no memory of what has been told, the rules tell of every rejection that stands.
+	s.State.Notified = group.Outbox{}
+	decision, err := account.Decide(ctx, e.look, s, nil)
+	var findings []Finding
+	for _, notice := range decision.Notices {
+		if notice.Type == group.SettingRejected {
+			findings = append(findings, found(Problem, "%s", notice.Message).fix("write another value with nodetend set, or delete it with nodetend unset"))
+		}
+	}
+	return findings, err
+}
+
+func (e *exam) orphans(ctx context.Context, s rules.Snapshot) ([]Finding, error) {
+	var names []string
+	for _, p := range s.Settings.Own {
+		if path.Dir(p.Name) == settings.Path(e.Root, s.Ref) {
+			names = append(names, string(p.Setting()))
+		}
+	}
+	if len(names) == 0 {
+		return nil, nil
+	}
+	missing := "group " + s.Ref.String()
+	if s.Ref.IsScope() {
+		if cluster, err := e.EKS.Cluster(ctx, s.Ref.Cluster); err != nil || cluster.Endpoint != "" {
+			return nil, err
+		}
+		missing = "cluster " + s.Ref.Cluster
+	}
+	return []Finding{found(Problem, "There is no %s for the parameters under %s.", missing, settings.Path(e.Root, s.Ref)).
+		fix("nodetend unset %v %s", s.Ref, strings.Join(names, " "))}, nil
+}
+
+func (e *exam) amiTypes(context.Context) ([]Finding, error) {
+	var findings []Finding
+	for _, s := range e.subjects {
+		if live, _ := account.Subject(s); release.ChannelOf(live.Nodegroup).EndOfLife() {
+			findings = append(findings, found(Problem, "%v runs %s, for which AWS publishes no more releases.", s.Ref, live.Nodegroup.AMIType).
+				fix("move its pods to a new node group with AL2023 or Bottlerocket; EKS can't change a group's AMI type"))
+		}
+	}
+	return orElse(findings, "None has reached its end of life."), nil
+}

@@ -1,0 +1,164 @@
+package doctor
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/nodetend/nodetend/internal/cli/account"
+	"github.com/nodetend/nodetend/internal/cloud/executions"
+	"github.com/nodetend/nodetend/internal/cloud/store"
+	"github.com/nodetend/nodetend/internal/group"
+)
+
+const protectionCheck = "protection"
+
+// leftovers is the protection that a group's removal has set and not taken off.
+type leftovers struct {
+	ours  map[string][]string // instances, by ASG
+	count int
+	inUse bool
+}
+
+// protection goes by the table, which lists each instance before nodetend protects it.
+func (e *exam) protection(ctx context.Context) ([]Finding, error) {
+	tables, err := e.tables(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var findings []Finding
+	ours := map[string]bool{}
+	for _, table := range tables {
+		records, err := table.Groups(ctx, "")
+		if err != nil {
+			return findings, err
+		}
+		for _, ref := range slices.SortedFunc(maps.Keys(records.Groups), group.Ref.Compare) {
+			record := records.Groups[ref]
+			for _, id := range record.State.Removal.Protected {
+				ours[id] = true
+			}
+			more, err := e.leftBy(ctx, table, ref, record)
+			if findings = append(findings, more...); err != nil {
+				return findings, err
+			}
+		}
+	}
+	findings = orElse(findings, "nodetend has left none behind.")
+	for _, s := range e.subjects {
+		live, _ := account.Subject(s)
+		others := group.IDs(live.ASG.Where(func(i group.Instance) bool { return i.Protected && i.Counts() && !ours[i.ID] }))
+		if len(others) > 0 {
+			findings = append(findings, found(Note, "%v has protection that nodetend has no record of setting, and leaves alone: %s.", s.Ref, group.List(others)))
+		}
+	}
+	return findings, nil
+}
+
+// tables are the stack's own or, when it is gone, those that it left. With --root there are
+// none, since a table's stack might still be at work.
+func (e *exam) tables(ctx context.Context) ([]*store.Store, error) {
+	if e.Stack != nil {
+		return []*store.Store{e.Store}, nil
+	} else if e.NeedRoot() == nil {
+		return nil, nil
+	}
+	names, err := e.Stacks.Tables(ctx, e.StackName())
+	tables := make([]*store.Store, len(names))
+	for i, name := range names {
+		tables[i] = store.New(e.AWS, name)
+	}
+	return tables, err
+}
+
+func (e *exam) leftBy(ctx context.Context, table *store.Store, ref group.Ref, record store.Record) ([]Finding, error) {
+	left, err := e.leftovers(ctx, ref, record)
+	if err != nil {
+		return nil, err
+	}
+	var findings []Finding
+	switch {
+	case left.count == 0:
+	case left.inUse:
+		findings = append(findings, inUse(ref, left))
+	default:
+		f := found(Problem, "%v still has nodetend's scale-in protection on %s.", ref, group.Count(left.count, "node")).fix("nodetend doctor --fix")
+		f.Repair = func(ctx context.Context) (Finding, error) { return e.unprotect(ctx, table, ref) }
+		findings = append(findings, f)
+	}
+	if e.Stack == nil && record.State.Removal.Cordoned {
+		findings = append(findings, found(Note, "%v may still have nodes that nodetend cordoned.", ref).fix("kubectl uncordon those of its nodes that are SchedulingDisabled"))
+	}
+	if twin := record.State.Reshape.Twin; e.Stack == nil && twin != nil {
+		findings = append(findings, found(Note, "%v was being replaced by %s.", ref, twin.Name).fix("if both node groups exist, drain and delete one"))
+	}
+	return findings, nil
+}
+
+func inUse(ref group.Ref, left leftovers) Finding {
+	return found(Note, "An execution at work on %v is protecting %s, and will take that off itself.", ref, group.Count(left.count, "node"))
+}
+
+func (e *exam) leftovers(ctx context.Context, ref group.Ref, record store.Record) (left leftovers, err error) {
+	state := record.State
+	if len(state.Removal.Protected) == 0 {
+		return left, nil
+	}
+	asgs, nodegroups := []string{state.Subject.ASG}, []string{state.Subject.Name}
+	if twin := state.Reshape.Twin; twin != nil {
+		nodegroups = append(nodegroups, twin.Name)
+	}
+	empty := func(name string) bool { return name == "" }
+	for _, name := range slices.DeleteFunc(nodegroups, empty) {
+		nodegroup, err := e.EKS.Nodegroup(ctx, ref.Cluster, name)
+		if err != nil {
+			return left, err
+		}
+		asgs = append(asgs, nodegroup.ASG)
+	}
+	left.ours = map[string][]string{}
+	for _, name := range slices.DeleteFunc(asgs, empty) {
+		asg, err := e.ASG.Describe(ctx, name)
+		if err != nil {
+			return left, err
+		}
+		left.ours[name] = group.IDs(asg.Where(func(i group.Instance) bool {
+			return i.Protected && i.Protectable() && slices.Contains(state.Removal.Protected, i.ID)
+		}))
+		left.count += len(left.ours[name])
+	}
+	left.inUse, err = e.atWork(ctx, record.Lease)
+	return left, err
+}
+
+// atWork reports whether a lease's execution is running. One that has yet to start counts too.
+func (e *exam) atWork(ctx context.Context, lease *store.Lease) (bool, error) {
+	if lease == nil || e.Stack == nil {
+		return false, nil
+	}
+	status, err := executions.New(e.AWS, e.Stack.StateMachine).Status(ctx, lease.Owner)
+	return status.Ended.IsZero(), err
+}
+
+// unprotect reads everything again, since a sweep may have taken the work up while the question stood.
+func (e *exam) unprotect(ctx context.Context, table *store.Store, ref group.Ref) (Finding, error) {
+	record, err := table.Group(ctx, ref)
+	if err != nil {
+		return Finding{}, err
+	}
+	left, err := e.leftovers(ctx, ref, record)
+	if err != nil {
+		return Finding{}, err
+	}
+	f := found(Fixed, "Took the protection off %s of %v.", group.Count(left.count, "node"), ref)
+	if left.inUse {
+		f, left.ours = inUse(ref, left), nil
+	}
+	f.Check = protectionCheck
+	for name, ids := range left.ours {
+		if err := e.ASG.SetProtection(ctx, name, ids, false); err != nil {
+			return f, err
+		}
+	}
+	return f, nil
+}

@@ -1,0 +1,71 @@
+package doctor
+
+import (
+	"context"
+	"strings"
+
+	"github.com/nodetend/nodetend/internal/group"
+)
+
+func (e *exam) stack(context.Context) ([]Finding, error) {
+	s := e.Stack
+	switch {
+	case s == nil && e.NeedRoot() == nil:
+		return []Finding{found(Note, "With --root, no stack is checked.")}, nil
+	case s == nil:
+		f := found(Problem, "There is no stack %s in %s.", e.StackName(), e.AWS.Region).fix("sam deploy, or check --stack and --region")
+		f.NoStack = true
+		return []Finding{f}, nil
+	case s.Status == "CREATE_COMPLETE" || s.Status == "UPDATE_COMPLETE" || s.Status == "IMPORT_COMPLETE":
+		return []Finding{found(OK, "%s is %s in %s, with its settings under %s.", s.Name, s.Status, e.AWS.Region, s.Root)}, nil
+	}
+	status := Note
+	if strings.HasSuffix(s.Status, "_FAILED") {
+		status = Problem
+	}
+	return []Finding{found(status, "%s is %s.", s.Name, s.Status).fix("aws cloudformation describe-stack-events --stack-name %s tells why", s.Name)}, nil
+}
+
+func (e *exam) triggers(ctx context.Context) ([]Finding, error) {
+	triggers, err := e.Stacks.Triggers(ctx, e.Stack.Name)
+	if err != nil {
+		return nil, err
+	}
+	if len(triggers) == 0 {
+		return []Finding{found(Problem, "The stack has no rule or schedule, so nothing wakes nodetend.").fix("sam deploy")}, nil
+	}
+	var findings []Finding
+	for _, t := range triggers {
+		switch {
+		case !t.Exists:
+			findings = append(findings, found(Problem, "%s has been deleted.", t.Name).fix("delete the stack and deploy it again; the parameters stay"))
+		case !t.Enabled && t.Schedule:
+			findings = append(findings, found(Problem, "The schedule %s is disabled.", t.Name).fix("enable it in the EventBridge Scheduler console"))
+		case !t.Enabled:
+			findings = append(findings, found(Problem, "The rule %s is disabled.", t.Name).fix("aws events enable-rule --name %s", t.Name))
+		}
+	}
+	return orElse(findings, "All %d rules and schedules are enabled.", len(triggers)), nil
+}
+
+func (e *exam) failureQueue(ctx context.Context) ([]Finding, error) {
+	queue := e.Stack.FailureQueue
+	waiting, err := e.Stacks.Waiting(ctx, queue)
+	switch {
+	case err != nil:
+		return nil, err
+	case waiting == 0:
+		return []Finding{found(OK, "It is empty.")}, nil
+	}
+	return []Finding{found(Problem, "It holds %s: events that did not arrive, or that a function failed on. The sweep makes up for them.", group.Count(waiting, "message")).
+		fix("read the cause with aws sqs receive-message --queue-url %s and then empty it with aws sqs purge-queue", queue)}, nil
+}
+
+func (e *exam) shrink(ctx context.Context) ([]Finding, error) {
+	fleet, err := e.look.Fleet(ctx)
+	if err != nil || fleet.Fallback == nil {
+		return nil, err
+	}
+	return []Finding{found(Note, "The single-step shrink is off everywhere, since EKS did not put up with it in %v on %s.",
+		fleet.Fallback.Group, group.Clock(fleet.Fallback.At)).fix("nodetend unblock --shrink")}, nil
+}

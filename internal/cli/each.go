@@ -1,0 +1,55 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/nodetend/nodetend/internal/cli/account"
+	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/observe"
+	"github.com/nodetend/nodetend/internal/rules"
+	"github.com/nodetend/nodetend/internal/settings"
+)
+
+// eachGroup visits the groups that a target means, as they would be with the trial values.
+// Among several, one that can't be read is skipped and hides no other: the first such
+// failure comes back as unread, to be returned once the rest has been shown.
+func eachGroup(ctx context.Context, acct *account.Account, target group.Ref, trial []settings.Parameter,
+	visit func(*observe.Look, rules.Snapshot) error, skip func(ref group.Ref, why string),
+) (unread, err error) {
+	look := acct.Look()
+	if err := account.Survey(ctx, look, target); err != nil {
+		return nil, err
+	}
+	if err := acct.Suppose(ctx, look, target, trial); err != nil {
+		return nil, err
+	}
+	if !target.IsScope() {
+		s, err := acct.Find(ctx, look, target)
+		if err != nil {
+			return nil, err
+		}
+		return nil, visit(look, s)
+	}
+	refs, err := acct.Groups(ctx, look, target)
+	if err != nil {
+		return nil, err
+	}
+	for _, ref := range refs {
+		s, err := acct.Snapshot(ctx, look, ref)
+		if err == nil {
+			err = visit(look, s)
+		}
+		switch {
+		case err == nil:
+		case account.Denied(err) || ctx.Err() != nil || skip == nil:
+			return nil, err
+		default:
+			err = account.Explain(err)
+			skip(ref, sentence(err.Error()))
+			unread = cmp.Or(unread, fmt.Errorf("%v: %w", ref, err))
+		}
+	}
+	return unread, nil
+}

@@ -1,0 +1,226 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/nodetend/nodetend/internal/cli/account"
+	"github.com/nodetend/nodetend/internal/cli/page"
+	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/observe"
+	"github.com/nodetend/nodetend/internal/rules"
+	"github.com/nodetend/nodetend/internal/rules/rollout"
+)
+
+// groupPlan is one group in the output of plan.
+type groupPlan struct {
+	Group     group.Ref       `json:"group"`
+	Step      group.Step      `json:"step,omitempty"`
+	Reason    string          `json:"reason"`
+	Live      *group.Sizes    `json:"live,omitempty"`
+	After     *group.Sizes    `json:"after,omitempty"`
+	Remove    []string        `json:"remove,omitempty"`
+	Outlook   rollout.Outlook `json:"outlook"`
+	Surge     *surge          `json:"surge,omitempty"`
+	Obstacles []string        `json:"obstacles,omitempty"`
+	Notices   []group.Notice  `json:"notices,omitempty"`
+}
+
+// surge is what the next update adds while it runs.
+type surge struct {
+	Method  string `json:"method"`
+	Nodes   int    `json:"nodes"`
+	Peak    int    `json:"peak"`
+	AtATime int    `json:"atATime"`
+}
+
+func (a *app) planCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "plan [CLUSTER[/GROUP]] [SETTING=VALUE...]",
+		Short: "Show what nodetend would do now, and why",
+		Long: `Read the groups and run the functions' own decision code on them. Nothing is written.
+Trial values count as just written to the group, or to the defaults of the cluster or
+the fleet. It also works before the stack is deployed.`,
+		Example: `  nodetend plan
+  nodetend plan prod/web min=40
+  nodetend plan prod enroll=on release=latest`,
+		ValidArgsFunction: a.completeArguments("="),
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			target := group.Fleet
+			if len(args) > 0 && !strings.Contains(args[0], "=") {
+				if target, err = account.ParseTarget(args[0]); err != nil {
+					return err
+				}
+				args = args[1:]
+			}
+			// A stack that was asked for by name is not taken to be one that is yet to come.
+			if cmd.Flags().Changed("stack") {
+				return a.plan(cmd.Context(), needStack, target, args)
+			}
+			return a.plan(cmd.Context(), nil, target, args)
+		},
+	}
+}
+
+func (a *app) plan(ctx context.Context, need func(*account.Account) error, target group.Ref, args []string) error {
+	acct, err := a.open(ctx, need)
+	if err != nil {
+		return err
+	}
+	trial, err := assignments(acct.Root, target, args)
+	if err != nil {
+		return err
+	}
+	plans := []groupPlan{}
+	unread, err := eachGroup(ctx, acct, target, trial, func(look *observe.Look, s rules.Snapshot) error {
+		plan, err := readPlan(ctx, acct, look, s)
+		if err == nil {
+			plans = append(plans, plan)
+		}
+		return err
+	}, func(ref group.Ref, why string) { plans = append(plans, groupPlan{Group: ref, Reason: why}) })
+	if err != nil {
+		return err
+	}
+	if acct.Stack == nil {
+		a.talk().Say(page.Quiet, "With no stack, this is what a new one would do with the settings under %s.", acct.Root)
+		a.talk().Blank()
+	}
+	a.show(plans, func() { a.printPlans(plans, len(trial) > 0) })
+	return unread
+}
+
+func readPlan(ctx context.Context, acct *account.Account, look *observe.Look, s rules.Snapshot) (groupPlan, error) {
+	var inspect account.Inspector
+	var seen group.Outcome
+	if acct.Drainer != nil {
+		inspect = func(ctx context.Context, order group.Order) (_ group.Outcome, err error) {
+			seen, err = acct.Drainer.Do(ctx, s.Ref, group.Inspect, order)
+			return seen, err
+		}
+	}
+	decision, err := account.Decide(ctx, look, s, inspect)
+	if err != nil {
+		return groupPlan{}, err
+	}
+	plan := planOf(s, decision)
+	// A budget that would block a later drain is worth knowing of now.
+	if live, _ := account.Subject(s); s.Settings.Drain && inspect != nil && seen.Result == "" && len(live.ASG.Members()) > 0 {
+		_, err = inspect(ctx, group.Order{Instances: group.IDs(live.ASG.Members())})
+	}
+	obstacles := seen.Inspection.Obstacles
+	if seen.Denied() {
+		obstacles = []string{seen.Message}
+	}
+	plan.Obstacles = obstacles
+	return plan, err
+}
+
+func planOf(s rules.Snapshot, d account.Decision) groupPlan {
+	plan := groupPlan{Group: s.Ref, Step: d.Step, Reason: sentence(d.Reason), Outlook: d.Outlook, Notices: d.Notices}
+	live, found := account.Subject(s)
+	if !found {
+		return plan
+	}
+	sizes := live.ASG.Sizes
+	plan.Live = &sizes
+	if removing := d.State.Removal; removing.Active() && removing.Lowered.IsZero() && len(removing.Plan.Remove) > 0 {
+		if plan.Remove = removing.Plan.Remove; removing.Plan.Target != (group.Sizes{}) {
+			plan.After = &removing.Plan.Target
+		}
+	} else if after := d.Order.Resize.Over(sizes); after != sizes && d.Order.ASG == live.ASG.Name {
+		plan.After = &after
+	}
+	if d.Outlook.Next != "" {
+		plan.Surge = surgeOf(d.Outlook.Change.Method, rollout.Pace(s.Settings, live.Nodegroup.Pace), live.ASG)
+	}
+	return plan
+}
+
+func surgeOf(method rollout.Method, pace group.Pace, asg group.ASG) *surge {
+	desired := asg.Sizes.Desired
+	s := &surge{Method: methodName(method), AtATime: min(pace.Unavailable.Of(desired), desired)}
+	switch method {
+	case rollout.Replace:
+		s.Nodes, s.AtATime = desired, desired
+	case rollout.Recycle:
+		s.Nodes = s.AtATime
+	default:
+		s.Nodes = pace.SurgeCeiling(asg)
+	}
+	s.Peak = desired + s.Nodes
+	return s
+}
+
+func (s *surge) String() string {
+	switch {
+	case s == nil:
+		return ""
+	case s.Method == string(rollout.Replace):
+		return fmt.Sprintf("A twin group of %s, so %d in all until the old group is deleted.", group.Count(s.Nodes, "node"), s.Peak)
+	case s.Nodes == 0:
+		return fmt.Sprintf("None: nodes go before their replacements come, %d at a time.", s.AtATime)
+	}
+	return fmt.Sprintf("Up to %s, so %d in all, while nodes are replaced %d at a time.", group.Count(s.Nodes, "more node"), s.Peak, s.AtATime)
+}
+
+func (p groupPlan) headline() page.Cell {
+	switch {
+	case p.Step == "":
+		return page.Bad.Text(stateUnreadable)
+	case p.Step == group.Done && p.Outlook.Hold != "":
+		return page.Warning.Text("Hold")
+	case p.Step == group.Done:
+		return page.Quiet.Text("No change")
+	case p.Step.Waits():
+		return page.Warning.Text(string(p.Step))
+	}
+	return page.Busy.Text(string(p.Step))
+}
+
+func (a *app) printPlans(plans []groupPlan, trial bool) {
+	if len(plans) == 0 {
+		a.out.Say(page.Normal, "There is no group to plan for. nodetend plan CLUSTER takes in all of a cluster's groups.")
+	}
+	for i, p := range plans {
+		if i > 0 {
+			a.out.Blank()
+		}
+		a.out.Table(page.Row{page.Strong.Text(p.Group.String()), p.headline()})
+		var f fields
+		f.add("Why", page.Normal, p.Reason)
+		if p.After != nil {
+			f.add("Sizes", page.Normal, fmt.Sprintf("%v → %v", p.Live, p.After))
+		}
+		f.add("Removes", page.Warning, group.List(p.Remove))
+		if outlook := p.Outlook.String(); !strings.Contains(p.Reason, outlook) {
+			f.add("Next", page.Normal, outlook)
+		}
+		f.add("Surge", page.Normal, p.Surge.String())
+		for _, obstacle := range p.Obstacles {
+			if !strings.Contains(p.Reason, group.Clause(obstacle)) {
+				f.add("Obstacle", page.Bad, sentence(obstacle))
+			}
+		}
+		for _, notice := range p.Notices {
+			f.add("Notice", noticeTone(notice), noticeBeside(p.Reason, notice))
+		}
+		a.out.Table(f...)
+	}
+	if trial {
+		a.out.Blank()
+		a.out.Say(page.Quiet, "The trial values were not written. nodetend set writes them.")
+	}
+}
+
+// noticeBeside gives only the type of a notice that would repeat the reason.
+func noticeBeside(reason string, n group.Notice) string {
+	const tail = 40
+	if strings.Contains(reason, n.Message[max(len(n.Message)-tail, 0):]) {
+		return string(n.Type)
+	}
+	return noticeText(n)
+}

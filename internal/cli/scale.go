@@ -1,0 +1,230 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/nodetend/nodetend/internal/cli/account"
+	"github.com/nodetend/nodetend/internal/cli/page"
+	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/observe"
+	"github.com/nodetend/nodetend/internal/rules"
+	"github.com/nodetend/nodetend/internal/rules/sizing"
+	"github.com/nodetend/nodetend/internal/settings"
+)
+
+var sizeNames = []settings.Name{settings.Min, settings.Desired, settings.Max}
+
+type scaleFlags struct {
+	yes, wait bool
+	timeout   time.Duration
+}
+
+// resize is a change of sizes as it is expected to turn out.
+type resize struct {
+	Before group.Sizes `json:"before"`
+	After  group.Sizes `json:"after"`
+}
+
+func (r resize) removed() int { return max(r.Before.Desired-r.After.Desired, 0) }
+
+// scaled is the output of scale.
+type scaled struct {
+	Group group.Ref `json:"group"`
+	resize
+	Written []written `json:"written"`
+	// The rest is known only with --wait.
+	Applied *bool          `json:"applied,omitempty"`
+	Reason  string         `json:"reason,omitempty"`
+	Notices []group.Notice `json:"notices,omitempty"`
+}
+
+func (a *app) scaleCommand() *cobra.Command {
+	var flags scaleFlags
+	cmd := &cobra.Command{
+		Use:   "scale CLUSTER/GROUP [--min N] [--desired N] [--max N]",
+		Short: "Change a group's sizes",
+		Long: `Show the change, ask if it removes nodes, and write the parameters. The desired given
+is meant exactly, whatever an autoscaler has done since the last edit.`,
+		Example:           `  nodetend scale prod/web --min 40 --desired 50 --max 100 --wait`,
+		Args:              between(1, 1),
+		ValidArgsFunction: a.completeArguments(),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			ref, err := oneGroup(args[0])
+			if err != nil {
+				return err
+			}
+			var sizes []string
+			for _, name := range sizeNames {
+				if flag := cmd.Flags().Lookup(string(name)); flag.Changed {
+					sizes = append(sizes, flag.Name+"="+flag.Value.String())
+				}
+			}
+			if len(sizes) == 0 {
+				return errors.New("expected at least one of --min, --desired and --max")
+			}
+			return a.scale(cmd.Context(), flags, ref, sizes)
+		},
+	}
+	cmd.Flags().String("min", "", "the fewest `nodes`")
+	cmd.Flags().String("desired", "", "exactly this many `nodes`")
+	cmd.Flags().String("max", "", "the most `nodes`")
+	cmd.Flags().BoolVarP(&flags.yes, "yes", "y", false, "do not ask before removing nodes")
+	cmd.Flags().BoolVar(&flags.wait, "wait", false, "follow the change until the nodes are there; exit 1 if it is not applied")
+	cmd.Flags().DurationVar(&flags.timeout, "timeout", time.Hour, "with --wait, give up after this long; 0 never does")
+	return cmd
+}
+
+func (a *app) scale(ctx context.Context, flags scaleFlags, ref group.Ref, sizes []string) error {
+	need := needRoot
+	if flags.wait {
+		need = needStack
+	}
+	acct, err := a.open(ctx, need)
+	if err != nil {
+		return err
+	}
+	given, err := assignments(acct.Root, ref, sizes)
+	if err != nil {
+		return err
+	}
+	own := settings.Resolve(acct.Root, ref, given)
+	want := group.Resize{Min: own.Min, Desired: own.Desired, Max: own.Max}
+	result := scaled{Group: ref}
+	if _, err = eachGroup(ctx, acct, ref, given, func(_ *observe.Look, s rules.Snapshot) (err error) {
+		if result.resize, err = resizeOf(s, want); err != nil {
+			return err
+		}
+		a.printResize(s, result.resize)
+		return nil
+	}, nil); err != nil {
+		return err
+	}
+	if removed := result.removed(); removed > 0 {
+		if err := a.confirm(ctx, flags.yes, fmt.Sprintf("Remove %s from %v?", group.Count(removed, "node"), ref)); err != nil {
+			return err
+		}
+	}
+
+	var news *feed
+	if flags.wait {
+		if news, err = newFeed(ctx, acct, ref); err != nil {
+			return err
+		}
+	}
+	if result.Written, err = a.write(ctx, acct, sizeParameters(acct.Root, ref, want, result.resize)); err != nil {
+		return err
+	}
+	if flags.wait {
+		return a.awaitResize(ctx, acct, news, result, flags.timeout)
+	}
+	a.show(result, func() {})
+	return nil
+}
+
+// resizeOf is what the wanted sizes come to, together with any edit that has been waiting for them.
+func resizeOf(s rules.Snapshot, want group.Resize) (resize, error) {
+	live, _ := account.Subject(s)
+	before := live.ASG.Sizes
+	// An update's surge is gone by the time the edit is applied.
+	if twin := s.State.Reshape.Twin; twin != nil {
+		before = twin.Sizes
+	} else if r := s.State.Reshape.Recycling; r != nil && r.Batch != nil {
+		before = r.Batch.Before
+	} else if watch := s.State.Surplus.Watch; watch != nil && watch.Baseline != nil {
+		before = watch.Baseline.Sizes
+		before.Desired = min(max(before.Desired, watch.High), before.Max)
+	}
+	orWaiting := func(given, stored *int, name settings.Name) *int {
+		if given == nil && s.State.Edits.Field(name).Waiting == s.Settings.Source(name).Edit() {
+			return stored
+		}
+		return given
+	}
+	call, err := sizing.Compose(before, group.Resize{
+		Min:     orWaiting(want.Min, s.Settings.Min, settings.Min),
+		Desired: orWaiting(want.Desired, s.Settings.Desired, settings.Desired),
+		Max:     orWaiting(want.Max, s.Settings.Max, settings.Max),
+	})
+	if err != nil {
+		call, err = sizing.Compose(before, want)
+	}
+	if err != nil {
+		return resize{}, fmt.Errorf("%w (%v is %v)", err, s.Ref, before)
+	}
+	return resize{before, call.Over(before)}, nil
+}
+
+// sizeParameters are the writes for a resize. Bounds that widen come first and those
+// that narrow last, so that it does no harm if only some are written.
+func sizeParameters(root string, ref group.Ref, want group.Resize, r resize) []settings.Parameter {
+	// A max that is no cut from its last value removes no node by itself.
+	if r.removed() > 0 {
+		want.Desired = &r.After.Desired
+	}
+	var widening, exact, narrowing []settings.Parameter
+	add := func(name settings.Name, size *int, widens bool) {
+		if size == nil {
+			return
+		}
+		p := settings.Parameter{Name: settings.ParameterName(root, ref, name), Value: strconv.Itoa(*size)}
+		switch {
+		case name == settings.Desired:
+			p.Value = "=" + p.Value
+			exact = append(exact, p)
+		case widens:
+			widening = append(widening, p)
+		default:
+			narrowing = append(narrowing, p)
+		}
+	}
+	add(settings.Min, want.Min, r.After.Min <= r.Before.Min)
+	add(settings.Desired, want.Desired, false)
+	add(settings.Max, want.Max, r.After.Max >= r.Before.Max)
+	return slices.Concat(widening, exact, narrowing)
+}
+
+func (a *app) printResize(s rules.Snapshot, r resize) {
+	out := a.talk()
+	rows := []page.Row{{page.Strong.Text(s.Ref.String()), page.Quiet.Text("BEFORE"), page.Quiet.Text("AFTER")}}
+	before, after := strings.Split(r.Before.String(), "/"), strings.Split(r.After.String(), "/")
+	for i, name := range sizeNames {
+		tone := page.Strong
+		if before[i] == after[i] {
+			tone = page.Quiet
+		}
+		rows = append(rows, page.Row{page.Quiet.Text("  " + string(name)), page.Normal.Text(before[i]), tone.Text(after[i])})
+	}
+	out.Table(rows...)
+	out.Blank()
+	if r.removed() > 0 {
+		out.Say(page.Warning, "This removes %s. %s", group.Count(r.removed(), "node"), drainWarning(s.Settings))
+	}
+	if why := heldBack(s.Settings); why != "" {
+		out.Say(page.Warning, "The edit will wait, because %s.", why)
+	} else if s.State.Rollout.Run != nil {
+		out.Say(page.Warning, "The group is updating, so the sizes are applied when that ends. Added nodes may come sooner.")
+	}
+}
+
+func drainWarning(s settings.Settings) string {
+	if s.Drain {
+		return "Nodes are drained first."
+	}
+	return "Disruption budgets are not consulted, because drain is off."
+}
+
+// heldBack says why no edit is applied until a person acts, or "".
+func heldBack(s settings.Settings) string {
+	if s.Stopped() == "" && s.DryRun {
+		return "dry-run is on"
+	}
+	return s.Stopped()
+}

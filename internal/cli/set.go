@@ -1,0 +1,187 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/nodetend/nodetend/internal/cli/account"
+	"github.com/nodetend/nodetend/internal/cli/page"
+	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/observe"
+	"github.com/nodetend/nodetend/internal/rules"
+	"github.com/nodetend/nodetend/internal/settings"
+)
+
+// written is a parameter that a command wrote.
+type written struct {
+	Parameter string `json:"parameter"`
+	Value     string `json:"value"`
+	Version   int64  `json:"version"`
+}
+
+type setFlags struct{ yes, unchecked bool }
+
+func (a *app) setCommand() *cobra.Command {
+	var flags setFlags
+	cmd := &cobra.Command{
+		Use:   "set TARGET SETTING=VALUE...",
+		Short: "Check settings and write them",
+		Long: `Write settings for cluster/group, for a cluster's defaults, or for the fleet's (_defaults).
+Nothing is written unless nodetend would accept every value. A group's values are also
+checked against the group itself. nodetend get lists the settings.`,
+		Example: `  nodetend set prod/web release=latest min-age=3d
+  nodetend set prod 'window=Sat 02:00-06:00 Europe/Berlin'
+  nodetend set _defaults paused=on`,
+		Args:              between(2, many),
+		ValidArgsFunction: a.completeArguments("="),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			target, err := account.ParseTarget(args[0])
+			if err != nil {
+				return err
+			}
+			return a.set(cmd.Context(), flags, target, args[1:])
+		},
+	}
+	cmd.Flags().BoolVarP(&flags.yes, "yes", "y", false, "do not ask before sizes that may remove nodes")
+	cmd.Flags().BoolVar(&flags.unchecked, "unchecked", false, "check only the values, not the group, which need not exist yet")
+	return cmd
+}
+
+func (a *app) set(ctx context.Context, flags setFlags, target group.Ref, args []string) error {
+	acct, err := a.open(ctx, needRoot)
+	if err != nil {
+		return err
+	}
+	parameters, err := assignments(acct.Root, target, args)
+	if err != nil {
+		return err
+	}
+	// A fleet-wide stop must not depend on any other read.
+	if !flags.unchecked && target != group.Fleet {
+		if err := a.checkSettings(ctx, acct, flags.yes, target, parameters); err != nil {
+			return err
+		}
+	}
+	done, err := a.write(ctx, acct, parameters)
+	if err == nil && a.json {
+		a.out.JSON(done)
+	}
+	return err
+}
+
+// checkSettings tries the parameters on the live target, as the functions are about to.
+func (a *app) checkSettings(ctx context.Context, acct *account.Account, yes bool, target group.Ref, parameters []settings.Parameter) error {
+	if target.IsScope() {
+		cluster, err := acct.EKS.Cluster(ctx, target.Cluster)
+		if err == nil && cluster.Endpoint == "" {
+			return account.NotFound("there is no cluster %s in %s", target.Cluster, acct.AWS.Region)
+		}
+		return err
+	}
+	_, err := eachGroup(ctx, acct, target, parameters, func(look *observe.Look, s rules.Snapshot) error {
+		decision, err := account.Decide(ctx, look, s, nil)
+		if err != nil {
+			return err
+		}
+		for _, notice := range decision.Notices {
+			about := func(p settings.Parameter) bool { return strings.HasPrefix(notice.Message, p.Name+" is ") }
+			if notice.Type == group.SettingRejected && slices.ContainsFunc(parameters, about) {
+				return errors.New(group.Clause(notice.Message))
+			}
+		}
+		own := settings.Resolve(acct.Root, target, parameters)
+		want := group.Resize{Min: own.Min, Desired: own.Desired, Max: own.Max}
+		if want == (group.Resize{}) {
+			return nil
+		}
+		r, err := resizeOf(s, want)
+		if err != nil || r.removed() == 0 {
+			return err
+		}
+		a.talk().Say(page.Warning, "This may take %v from %v to %v. %s", target, r.Before, r.After, drainWarning(s.Settings))
+		return a.confirm(ctx, yes, fmt.Sprintf("Remove up to %s?", group.Count(r.removed(), "node")))
+	}, nil)
+	return err
+}
+
+// write tells of each parameter as it is written, so that a failure leaves no doubt about the others.
+func (a *app) write(ctx context.Context, acct *account.Account, parameters []settings.Parameter) ([]written, error) {
+	done := []written{}
+	for _, p := range parameters {
+		version, err := acct.Writer.Put(ctx, p.Name, p.Value)
+		if err != nil {
+			return done, err
+		}
+		done = append(done, written{p.Name, p.Value, version})
+		a.talk().Table(page.Row{page.Good.Text("Wrote"), page.Normal.Text(p.Name), page.Strong.Text(p.Value)})
+	}
+	return done, nil
+}
+
+func (a *app) unsetCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "unset TARGET SETTING...",
+		Short: "Delete settings",
+		Long: `Delete settings of cluster/group, of a cluster's defaults, or of the fleet's (_defaults).
+The next level's value then applies. Deleting a size changes no size.`,
+		Example:           `  nodetend unset prod/web release`,
+		Args:              between(2, many),
+		ValidArgsFunction: a.completeArguments(""),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			target, err := account.ParseTarget(args[0])
+			if err != nil {
+				return err
+			}
+			return a.unset(cmd.Context(), target, args[1:])
+		},
+	}
+}
+
+func (a *app) unset(ctx context.Context, target group.Ref, args []string) error {
+	acct, err := a.open(ctx, needRoot)
+	if err != nil {
+		return err
+	}
+	look := acct.Look()
+	before, err := look.Settings(ctx, target)
+	if err != nil {
+		return err
+	}
+	// A misspelt parameter, and one whose group is gone, can be deleted like any other.
+	if len(before.Own) == 0 {
+		if _, err := acct.Find(ctx, look, target); err != nil {
+			return err
+		}
+	}
+	parameters := make([]string, len(args))
+	for i, arg := range args {
+		parameters[i] = settings.ParameterName(acct.Root, target, settings.Name(arg))
+		exists := slices.ContainsFunc(before.Own, func(p settings.Parameter) bool { return p.Name == parameters[i] })
+		if err := knownSetting(settings.Name(arg)); err != nil && !exists {
+			return err
+		}
+	}
+	type deletion struct {
+		Parameter string `json:"parameter"`
+		Deleted   bool   `json:"deleted"`
+	}
+	var done []deletion
+	for _, name := range parameters {
+		deleted, err := acct.Writer.Delete(ctx, name)
+		if err != nil {
+			return err
+		}
+		verb := page.Quiet.Text("Not set")
+		if done = append(done, deletion{name, deleted}); deleted {
+			verb = page.Good.Text("Deleted")
+		}
+		a.talk().Table(page.Row{verb, page.Normal.Text(name)})
+	}
+	a.show(done, func() {})
+	return nil
+}

@@ -1,0 +1,86 @@
+package cli
+
+import (
+	"context"
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"github.com/nodetend/nodetend/internal/cli/account"
+	"github.com/nodetend/nodetend/internal/cli/page"
+	"github.com/nodetend/nodetend/internal/group"
+)
+
+func (a *app) unblockCommand() *cobra.Command {
+	var shrink bool
+	cmd := &cobra.Command{
+		Use:   "unblock RELEASE | --shrink",
+		Short: "Clear a release's blocks, or switch the single-step shrink on again",
+		Long: `Clear the blocks that alarms put on a release's build. Its followers take it from the next
+sweep, and only a later alarm blocks it again. With --shrink, end the fall-back that began
+when EKS did not put up with a single-step shrink.`,
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			switch {
+			case shrink && len(args) == 0:
+				return a.unblockShrink(cmd.Context())
+			case shrink || len(args) != 1:
+				return errors.New("expected one release, or --shrink; see nodetend unblock --help")
+			}
+			name, err := oneRelease(args[0])
+			if err != nil {
+				return err
+			}
+			return a.unblockRelease(cmd.Context(), name)
+		},
+	}
+	cmd.Flags().BoolVar(&shrink, "shrink", false, "switch the single-step shrink on again")
+	return cmd
+}
+
+func (a *app) unblockRelease(ctx context.Context, name string) error {
+	acct, err := a.open(ctx, needStack)
+	if err != nil {
+		return err
+	}
+	fleet, err := acct.Store.Fleet(ctx)
+	if err != nil {
+		return err
+	}
+	blocks := blocksOn(fleet.Blocks, name)
+	if len(blocks) == 0 {
+		return account.NotFound("%s is not blocked; nodetend releases shows what is", name)
+	}
+	for i := range blocks {
+		b := &blocks[i]
+		b.Cleared = acct.Now()
+		if err := acct.Store.SaveBlock(ctx, *b); err != nil {
+			return err
+		}
+		a.talk().Say(page.Normal, "Cleared the block on %s from %v, whose alarm %s fired on %s.", b.Release, b.Leader, group.Quote(b.Alarm), group.Clock(b.Fired))
+	}
+	a.show(blocks, func() { a.out.Say(page.Quiet, "The next sweep, within five minutes, acts on it.") })
+	return nil
+}
+
+func (a *app) unblockShrink(ctx context.Context) error {
+	acct, err := a.open(ctx, needStack)
+	if err != nil {
+		return err
+	}
+	fleet, err := acct.Store.Fleet(ctx)
+	if err == nil && fleet.Fallback != nil {
+		err = acct.Store.ClearFallback(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	a.show(map[string]any{"cleared": fleet.Fallback}, func() {
+		if was := fleet.Fallback; was != nil {
+			a.out.Say(page.Normal, "The single-step shrink is on again. It had been off since an update of %v on %s.", was.Group, group.Clock(was.At))
+		} else {
+			a.out.Say(page.Normal, "The single-step shrink was not blocked.")
+		}
+	})
+	return nil
+}

@@ -1,0 +1,226 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/nodetend/nodetend/internal/cli/account"
+	"github.com/nodetend/nodetend/internal/cli/page"
+	"github.com/nodetend/nodetend/internal/cli/phase"
+	"github.com/nodetend/nodetend/internal/group"
+)
+
+// watchEvent is one line of watch --json. It has a change, a notice or an end.
+type watchEvent struct {
+	Time   time.Time     `json:"time"`
+	Change *change       `json:"change,omitempty"`
+	Live   *group.Sizes  `json:"live,omitempty"`
+	Notice *group.Notice `json:"notice,omitempty"`
+	End    *watchEnd     `json:"end,omitempty"`
+}
+
+type watchEnd struct {
+	OK     bool        `json:"ok"`
+	Reason string      `json:"reason"`
+	Phases []phaseTime `json:"phases"`
+}
+
+type phaseTime struct {
+	Phase   phase.Phase `json:"phase"`
+	Seconds int         `json:"seconds"`
+}
+
+// watcher is what has been seen of a group since watch began.
+type watcher struct {
+	*app
+	acct *account.Account
+	news *feed
+
+	title      string
+	last       phase.Progress
+	lastAt     time.Time
+	phaseBegan time.Time
+	end        watchEnd
+
+	// update is EKS's version update, for a group whose updates nodetend does not follow.
+	update    string
+	described map[string]bool
+}
+
+func (a *app) watchCommand() *cobra.Command {
+	var timeout time.Duration
+	cmd := &cobra.Command{
+		Use:   "watch CLUSTER/GROUP",
+		Short: "Follow an update: its phase, and the nodes replaced",
+		Long: `Follow what is under way in a group, or about to start, to its end, whoever started it.
+EKS reports no phase, so it is inferred from the Auto Scaling group. Times are UTC.
+The exit status is 1 if the update fails or the timeout passes.`,
+		Args:              between(1, 1),
+		ValidArgsFunction: a.completeArguments(),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			ref, err := oneGroup(args[0])
+			if err != nil {
+				return err
+			}
+			return a.watch(cmd.Context(), ref, timeout)
+		},
+	}
+	cmd.Flags().DurationVar(&timeout, "timeout", 0, "give up after this long (default: never)")
+	return cmd
+}
+
+func (a *app) watch(ctx context.Context, ref group.Ref, timeout time.Duration) error {
+	acct, err := a.open(ctx, needRoot)
+	if err != nil {
+		return err
+	}
+	w := &watcher{app: a, acct: acct, described: map[string]bool{}, end: watchEnd{OK: true, Phases: []phaseTime{}}}
+	if w.news, err = newFeed(ctx, acct, ref); err != nil {
+		return err
+	}
+	inTime, err := follow(ctx, acct, ref, timeout, func(g glimpse) (bool, error) { return w.see(ctx, g) })
+	if err != nil {
+		return err
+	}
+	if !inTime {
+		w.end.OK, w.end.Reason = false, fmt.Sprintf("Gave up after %s. The work goes on.", group.Span(timeout))
+	}
+	w.printEnd()
+	if !w.end.OK {
+		return errFailed
+	}
+	return nil
+}
+
+// see takes in one look, and reports whether there is no more to come.
+func (w *watcher) see(ctx context.Context, g glimpse) (bool, error) {
+	live, _ := account.Subject(g.Snapshot)
+	notices, err := w.news.next(ctx)
+	if err != nil {
+		return false, err
+	}
+	for _, notice := range notices {
+		w.end.OK = w.end.OK && notice.Type != group.UpdateFailed && notice.Type != group.StepFailed && notice.Type != group.DrainBlocked
+		if w.json {
+			w.out.JSONLine(watchEvent{Time: notice.Time, Notice: &notice})
+		} else {
+			printNotice(w.out, notice)
+		}
+	}
+	progress := phase.Of(g.Snapshot, live, w.last.Phase)
+	w.advance(g, live, progress)
+	if !g.Settings.Enroll || w.acct.Store == nil {
+		if err := w.followEKS(ctx, g.Ref.Cluster, live.Nodegroup); err != nil {
+			return false, err
+		}
+	}
+	if progress.Phase != "" || len(g.State.Notified.Pending) > 0 {
+		return false, nil
+	}
+
+	decision, err := account.Decide(ctx, g.look, g.Snapshot, nil)
+	if err != nil || w.acct.Stack != nil && decision.Step != group.Done {
+		return false, err
+	}
+	if w.end.Reason == "" {
+		w.end.Reason = fmt.Sprintf("Nothing is under way in %v, which is %v. %s", g.Ref, live.ASG.Sizes, sentence(decision.Reason))
+	}
+	return true, nil
+}
+
+// followEKS learns from EKS itself how an update ends, where no notice will tell.
+func (w *watcher) followEKS(ctx context.Context, cluster string, nodegroup group.Nodegroup) error {
+	ids := []string{w.update}
+	if w.update == "" {
+		if nodegroup.Status != group.Updating {
+			return nil
+		}
+		var err error
+		if ids, err = w.acct.EKS.UpdateIDs(ctx, cluster, nodegroup.Name); err != nil {
+			return err
+		}
+		ids = slices.DeleteFunc(ids, func(id string) bool { return w.described[id] })
+	}
+	for _, id := range ids {
+		update, err := w.acct.EKS.Update(ctx, cluster, nodegroup.Name, id)
+		if err != nil {
+			return err
+		}
+		switch w.described[id] = true; {
+		case update.Version && update.Running:
+			w.update = id
+			return nil
+		case id == w.update && update.Failure != "":
+			w.end.OK, w.end.Reason = false, "The update failed: "+group.Clause(update.Failure)+"."
+		case id == w.update:
+			w.end.Reason = "The update finished."
+		}
+	}
+	return nil
+}
+
+// advance books the time since the last look to the phase that it showed, and tells what has changed.
+func (w *watcher) advance(g glimpse, live group.Live, progress phase.Progress) {
+	if w.last.Phase != "" {
+		i := slices.IndexFunc(w.end.Phases, func(t phaseTime) bool { return t.Phase == w.last.Phase })
+		if i < 0 {
+			i, w.end.Phases = len(w.end.Phases), append(w.end.Phases, phaseTime{Phase: w.last.Phase})
+		}
+		w.end.Phases[i].Seconds += int(g.Now.Sub(w.lastAt).Seconds())
+	}
+	entered, moved := progress.Phase != w.last.Phase, progress != w.last
+	if entered {
+		w.phaseBegan = g.Now
+	}
+	w.last, w.lastAt = progress, g.Now
+
+	c := changeOf(g.Snapshot, progress)
+	switch {
+	case c == nil:
+	case !w.json:
+		w.printProgress(g, c, live.ASG.Sizes, entered, moved)
+	case moved:
+		w.out.JSONLine(watchEvent{Time: g.Now, Change: c, Live: &live.ASG.Sizes})
+	}
+}
+
+// printProgress gives a pipe a line for each change, and a terminal one for each phase, over a bar.
+func (w *watcher) printProgress(g glimpse, c *change, sizes group.Sizes, entered, moved bool) {
+	if title := c.title(); title != "" && title != w.title {
+		w.title = title
+		w.out.Table(page.Row{stamp(g.Now), page.Strong.Textf("%v: %s, since %s", g.Ref, title, c.Since.UTC().Format(time.TimeOnly))})
+	}
+	if entered || moved && !w.out.Terminal {
+		detail := strings.TrimPrefix(fmt.Sprintf("%s, sizes %v", replaced(c.Progress), sizes), ", ")
+		w.out.Table(page.Row{stamp(g.Now), page.Busy.Textf("%-13s", c.Phase), page.Normal.Text(detail)})
+	}
+	if w.out.Terminal {
+		cells := []page.Cell{page.Strong.Textf("%s for %s", c.Phase, age(g.Now, w.phaseBegan))}
+		if c.Total > 0 {
+			cells = append([]page.Cell{page.Busy.Text(page.Bar(c.Replaced, c.Total)), page.Normal.Text(replaced(c.Progress))}, cells...)
+		}
+		w.out.Pin(cells...)
+	}
+}
+
+func (w *watcher) printEnd() {
+	if w.json {
+		w.out.JSONLine(watchEvent{Time: w.acct.Now(), End: &w.end})
+		return
+	}
+	if len(w.end.Phases) > 0 {
+		rows := []page.Row{page.Header("PHASE", "WATCHED FOR")}
+		for _, t := range w.end.Phases {
+			rows = append(rows, page.Row{page.Normal.Text(string(t.Phase)), page.Normal.Text(group.Span(time.Duration(t.Seconds) * time.Second))})
+		}
+		w.out.Blank()
+		w.out.Table(rows...)
+		w.out.Blank()
+	}
+	w.out.Say(map[bool]page.Tone{true: page.Normal, false: page.Bad}[w.end.OK], "%s", w.end.Reason)
+}

@@ -1,0 +1,58 @@
+package cli
+
+import (
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/nodetend/nodetend/internal/cli/page"
+	"github.com/nodetend/nodetend/internal/group"
+)
+
+// none fills a cell that has no value.
+const none = "-"
+
+// sentence turns a reason, which may be a clause, into a sentence.
+func sentence(reason string) string {
+	first, size := utf8.DecodeRuneInString(reason)
+	// A name or a release keeps its spelling.
+	if word, _, _ := strings.Cut(reason, " "); size > 0 && !strings.ContainsAny(word, "-./0123456789") {
+		reason = string(unicode.ToUpper(first)) + reason[size:]
+	}
+	return strings.TrimSuffix(reason, ".") + "."
+}
+
+func age(now, then time.Time) string { return group.Span(max(now.Sub(then), 0)) }
+
+func names(refs []group.Ref) string {
+	texts := make([]string, len(refs))
+	for i, ref := range refs {
+		texts[i] = ref.String()
+	}
+	return group.List(texts)
+}
+
+// fields are labelled lines about one thing.
+type fields []page.Row
+
+// add leaves out a field with no text.
+func (f *fields) add(label string, tone page.Tone, text string) {
+	if text != "" {
+		*f = append(*f, page.Row{page.Quiet.Text("  " + label), tone.Text(text)})
+	}
+}
+
+func noticeTone(n group.Notice) page.Tone {
+	if n.NeedsPerson {
+		return page.Bad
+	}
+	return page.Good
+}
+
+func noticeText(n group.Notice) string {
+	if strings.HasPrefix(n.Message, string(n.Type)) {
+		return n.Message
+	}
+	return string(n.Type) + ": " + n.Message
+}
