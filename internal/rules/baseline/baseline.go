@@ -34,7 +34,7 @@ type Stint struct {
 	Release string    `json:"release"`
 	Began   time.Time `json:"began"` // when the update to it started, as far as is known
 	Since   time.Time `json:"since"` // when every node ran it
-	// Outside is set when someone else was seen to start the update.
+	// Outside is set when someone else made the update.
 	Outside bool `json:"outside,omitempty"`
 }
 
@@ -50,11 +50,12 @@ type Record struct {
 // Observe brings the record up to date with an idle group. A shape that is no newer
 // than the last change through EKS is read anew even if it looks the same.
 func (r *Record) Observe(nodegroup group.Nodegroup, asg group.ASG, lastChange time.Time) {
+	// Our own updates are recorded as they end, so a new release on the same group is someone else's.
+	r.Ran(Stint{Release: nodegroup.Release, Began: asg.ReadAt, Since: asg.ReadAt, Outside: r.Shape.ASG == asg.Name})
 	if shape := ShapeOf(asg); !shape.equal(r.Shape) || !r.At.After(lastChange) {
 		r.Shape, r.At = shape, asg.ReadAt
 	}
 	r.Channel = release.ChannelOf(nodegroup)
-	r.Ran(Stint{Release: nodegroup.Release, Began: asg.ReadAt, Since: asg.ReadAt})
 }
 
 // Ran records a change of release.
