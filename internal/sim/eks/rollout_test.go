@@ -204,7 +204,7 @@ func TestRecreationInEveryPhase(t *testing.T) {
 func TestAnUpdateEndsWhateverOthersDo(t *testing.T) {
 	for seed := range uint64(500) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
-			random := rand.New(rand.NewPCG(seed, 1)) //nolint:gosec // Runs must be repeatable.
+			random := rand.New(rand.NewPCG(seed, 1))
 			f := setUp(t, func(p *plan) {
 				p.seed, p.Surge, p.RestoresMax = seed, eks.SurgeRandom, seed%3 == 0
 				p.OutsideShrink = []eks.Reaction{eks.Stops, eks.Undershoots, eks.Relaunches, eks.Exits}[random.IntN(4)]

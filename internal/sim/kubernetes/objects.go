@@ -118,7 +118,6 @@ func (p *Pod) object() *corev1.Pod {
 
 func (w *Workload) labels() map[string]string { return map[string]string{"app": w.Name} }
 
-//nolint:gosec // Counts of pods are far below the limit of an int32.
 func (w *Workload) budget(i int) *policyv1.PodDisruptionBudget {
 	n := w.Budgets[i]
 	return &policyv1.PodDisruptionBudget{

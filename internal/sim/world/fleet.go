@@ -266,11 +266,12 @@ func (w *World) resized(r autoscaling.Resize) {
 	}
 }
 
-// guardSize ends a run in which a call asks for more nodes than the simulator holds.
-func (w *World) guardSize(g *group, asked autoscaling.Edit) {
+// guardSize ends a run in which a call asks for more nodes than the simulator holds, and reports whether it goes on.
+func (w *World) guardSize(g *group, asked autoscaling.Edit) bool {
 	live := g.asg().Sizes()
 	to := asked.Over(live)
 	if more := max(to.Min, to.Desired) - live.Desired; more > 0 && w.fleet.desired+more > scenario.MaxNodes {
 		w.Engine.Fail(fmt.Errorf("%s is to have %d more nodes, and the limit is %d in all", g.name, more, scenario.MaxNodes))
 	}
+	return w.Engine.Err() == nil
 }

@@ -53,7 +53,7 @@ func (w *World) doToGroup(g *group, s scenario.Step) {
 	case s.Resize != nil:
 		in := report.WriteInput{Min: s.Resize.Min, Desired: s.Resize.Desired, Max: s.Resize.Max}
 		w.note(report.Outside, "someone", g, "UpdateAutoScalingGroup %v", in)
-		if w.guardSize(g, sizeEdit(in)); w.Engine.Err() == nil {
+		if w.guardSize(g, sizeEdit(in)) {
 			w.noteRefusal(g, g.selfManaged.Update(autoscaling.Actor{Party: autoscaling.Client}, sizeEdit(in)))
 		}
 	default:
@@ -108,7 +108,7 @@ func (w *World) autoscale(g *group, a scenario.Autoscaler) error {
 	}
 	fitted := min(max(*desired, live.Min), live.Max)
 	w.note(report.Outside, "autoscaler", g, "sets desired from %d to %d", live.Desired, fitted)
-	if w.guardSize(g, autoscaling.Edit{Desired: &fitted}); w.Engine.Err() != nil {
+	if !w.guardSize(g, autoscaling.Edit{Desired: &fitted}) {
 		return nil
 	}
 	return asg.SetDesiredCapacity(by, fitted)
