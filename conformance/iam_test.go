@@ -30,6 +30,15 @@ var implicit = map[string][]string{
 	// Lambda sends an event that failed three times to the failure queue.
 	"DispatchFunctionRole": {"sqs:SendMessage"},
 	"ReleasesFunctionRole": {"sqs:SendMessage"},
+	// Lambda joins the VPC.
+	"DrainFunctionRole": {"AWSLambdaVPCAccessExecutionRole"},
+	// EKS and Auto Scaling check that whoever names a launch template or a node role could launch the nodes itself.
+	"UpdateFunctionRole": {"ec2:RunInstances", "ec2:CreateTags", "ec2:DescribeLaunchTemplateVersions", "iam:PassRole"},
+	"ReshapeFunctionRole": {
+		"ec2:RunInstances", "ec2:CreateTags", "ec2:DescribeLaunchTemplateVersions", "iam:PassRole",
+		// CreateNodegroup also needs these, for its tags, its roles and its subnets.
+		"eks:TagResource", "iam:GetRole", "iam:ListAttachedRolePolicies", "ec2:DescribeSubnets",
+	},
 	// EventBridge Scheduler invokes the function, or sends the event to the failure queue.
 	"DispatchFunctionSweepRole": {"lambda:InvokeFunction", "sqs:SendMessage"},
 	"ReleasesFunctionPollRole":  {"lambda:InvokeFunction", "sqs:SendMessage"},
@@ -126,7 +135,9 @@ func (d deployment) roles(t *testing.T) (roles map[string]role) {
 // fullStack has every optional right, whether or not a scenario asks for it.
 func fullStack(t *testing.T) *stack.Stack {
 	t.Helper()
-	parameters := map[string]string{}
+	parameters := map[string]string{
+		"NodeRoleArns": "arn:aws:iam::" + wire.Account + ":role/nodes", "DrainSubnetIds": "subnet-1", "DrainSecurityGroupIds": "sg-1",
+	}
 	for name := range sample.Stack(t).Parameters {
 		if strings.HasPrefix(name, "Allow") {
 			parameters[name] = "true"

@@ -4,10 +4,14 @@ package conformance
 
 import (
 	"bytes"
+	"encoding/base64"
 	"encoding/json"
+	"encoding/pem"
+	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"net/http/httputil"
 	"slices"
 	"sync"
 	"testing"
@@ -18,6 +22,7 @@ import (
 	"github.com/nodetend/nodetend/internal/sim/simtest"
 	"github.com/nodetend/nodetend/internal/sim/stack"
 	"github.com/nodetend/nodetend/internal/sim/wire"
+	"github.com/nodetend/nodetend/internal/sim/world"
 	"github.com/nodetend/nodetend/internal/steps"
 )
 
@@ -43,6 +48,37 @@ func invoke(t *testing.T, f stack.Function, binary string, aws http.Handler, eve
 	return answer
 }
 
+// simulated serves a world to a built function. Its cluster's API, which
+// the simulator reaches in process, gets a loopback address and a certificate.
+func simulated(t *testing.T, w *world.World) http.Handler {
+	t.Helper()
+	const cluster = "prod"
+	var lock sync.Mutex
+	proxy := &httputil.ReverseProxy{
+		Transport: w.Kubernetes,
+		Rewrite: func(r *httputil.ProxyRequest) {
+			query := r.In.URL.Query()
+			query.Del("timeout") // only a real transport has one, so the simulator does not know it
+			r.Out.URL.Host, r.Out.URL.RawQuery = cluster+wire.ClusterDomain, query.Encode()
+		},
+	}
+	api := httptest.NewTLSServer(http.HandlerFunc(func(out http.ResponseWriter, r *http.Request) {
+		lock.Lock()
+		defer lock.Unlock()
+		proxy.ServeHTTP(out, r)
+	}))
+	t.Cleanup(api.Close)
+
+	aws := http.NewServeMux()
+	aws.Handle("/", w.Network.Handler(&lock))
+	aws.HandleFunc("GET /clusters/"+cluster, func(out http.ResponseWriter, _ *http.Request) {
+		authority := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: api.Certificate().Raw})
+		fmt.Fprintf(out, `{"cluster": {"name": %q, "status": "ACTIVE", "endpoint": %q, "certificateAuthority": {"data": %q}}}`,
+			cluster, api.URL, base64.StdEncoding.EncodeToString(authority))
+	})
+	return aws
+}
+
 // refusing is an AWS that refuses every call.
 func refusing(code string) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -61,7 +97,7 @@ func TestBuiltFunctions(t *testing.T) {
 	definition := readDefinition(t)
 	binaries := map[string]string{}
 	for _, f := range deployed.Functions {
-		binaries[f.LogicalID] = newShell(t, "").with("CGO_ENABLED=0").build("./functions/"+sample.Folder(f), "bootstrap", "-tags", "lambda.norpc")
+		binaries[f.LogicalID] = newShell(t, "").build("./functions/"+sample.Folder(f), "bootstrap", "-tags", "lambda.norpc")
 	}
 
 	for _, f := range deployed.Functions {
@@ -69,7 +105,7 @@ func TestBuiltFunctions(t *testing.T) {
 		for _, event := range events {
 			t.Run(f.LogicalID+" answers "+event.Name, func(t *testing.T) {
 				w, data := event.Stage(t, time.Now())
-				event.Check(t, invoke(t, f, binary, w.Network.Handler(new(sync.Mutex)), data))
+				event.Check(t, invoke(t, f, binary, simulated(t, w), data))
 			})
 		}
 

@@ -5,6 +5,7 @@ package conformance
 import (
 	"encoding/json"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -80,6 +81,9 @@ type recording struct {
 type trial struct {
 	file   string
 	broken []string
+	// meddling has someone protect every node just as nodetend lowers the size. Nothing
+	// else makes a simulated Auto Scaling group slow to terminate the chosen ones.
+	meddling bool
 }
 
 // record returns the executions that ran to their end.
@@ -93,6 +97,9 @@ func (tr trial) record(t *testing.T) []*recording {
 	}
 	play(t, tr.file, func(w *world.World) {
 		tr.sabotage(w)
+		if tr.meddling {
+			w.Network.Faults.Refuse = protectAll(w)
+		}
 		w.States.Observe(func(s states.Step) {
 			r := running[s.Execution.Name]
 			switch s.Kind {
@@ -143,6 +150,17 @@ func (tr trial) sabotage(w *world.World) {
 	})
 }
 
+func protectAll(w *world.World) func(wire.Caller, *wire.Call) *wire.Error {
+	return func(_ wire.Caller, call *wire.Call) *wire.Error {
+		if call.Action == "autoscaling:UpdateAutoScalingGroup" {
+			for _, instance := range w.AutoScaling.Groups()[0].Instances() {
+				instance.Protected = true
+			}
+		}
+		return nil
+	}
+}
+
 func (r *recording) enters(state string) bool {
 	return slices.ContainsFunc(r.walk.Entered, func(p passage) bool { return p.State == state })
 }
@@ -154,6 +172,8 @@ func recordAll(t *testing.T, definition map[string]state) []*recording {
 	for _, file := range scenarios(t) {
 		all = append(all, trial{file: file}.record(t)...)
 	}
+	all = append(all, trial{file: filepath.Join(root, "examples/scenarios/demo.yaml"), meddling: true}.record(t)...)
+
 	unbroken := maps.Clone(definition)
 	maps.DeleteFunc(unbroken, func(_ string, s state) bool { return s.Parameters.FunctionName == "" })
 	// The list grows as it is read: some states are entered only when another has failed.
@@ -161,7 +181,7 @@ func recordAll(t *testing.T, definition map[string]state) []*recording {
 		for _, name := range slices.Sorted(maps.Keys(unbroken)) {
 			if r := all[i]; r.enters(name) {
 				delete(unbroken, name)
-				all = append(all, trial{r.trial.file, slices.Concat(r.trial.broken, []string{name})}.record(t)...)
+				all = append(all, trial{file: r.trial.file, broken: slices.Concat(r.trial.broken, []string{name})}.record(t)...)
 			}
 		}
 	}

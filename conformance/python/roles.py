@@ -16,6 +16,9 @@ from samtranslator.translator.translator import Translator
 
 Json = dict[str, Any]
 
+# The resolver makes None of AWS::NoValue, and then refuses None in an Fn::If.
+NOTHING = "AWS::NoValue"
+
 
 def transform(template: Json) -> Json:
     """Expand the template as if sam deploy had uploaded its files."""
@@ -28,11 +31,12 @@ def transform(template: Json) -> Json:
 
 def roles(template: Json, symbols: Json) -> Json:
     """Return each role's managed policies and inline statements, by logical id."""
-    resolver = IntrinsicResolver(template, IntrinsicsSymbolTable(template, symbols))
+    table = IntrinsicsSymbolTable(template, {**symbols, NOTHING: NOTHING})
+    resolver = IntrinsicResolver(template, table)
 
     def resolve(values: list[Any]) -> list[Any]:
         resolved = resolver.intrinsic_property_resolver(values, ignore_errors=False)
-        return [value for value in resolved if value is not None]  # AWS::NoValue
+        return [value for value in resolved if value != NOTHING]
 
     found = {}
     for name, resource in template["Resources"].items():
@@ -44,7 +48,8 @@ def roles(template: Json, symbols: Json) -> Json:
                 "statements": [
                     statement
                     for policy in policies
-                    for statement in resolve(policy["PolicyDocument"]["Statement"])
+                    for statement in policy["PolicyDocument"]["Statement"]
+                    if statement != NOTHING
                 ],
             }
         elif resource["Type"].startswith("AWS::IAM::"):

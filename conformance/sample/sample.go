@@ -60,6 +60,7 @@ func Of(t *testing.T, root string, f stack.Function) []Event {
 // were lost, and the clock stops between two sweeps.
 const (
 	account = `
+stack: {AllowReplace: "true"}
 events: {lose: 1}
 groups: {prod/web: {size: 1/2/6}}
 parameters: {/nodetend/prod/web/release: latest}
