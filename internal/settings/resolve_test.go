@@ -32,8 +32,8 @@ func TestWithNoParameterAGroupIsLeftAlone(t *testing.T) {
 
 func TestTheNearestLevelWins(t *testing.T) {
 	parameters := tree{"_defaults/soak": "1d", "prod/_defaults/soak": "2d", "prod/web/soak": "3d", "prod/web-2/soak": "4d"}
-	for ref, days := range map[group.Ref]time.Duration{web: 3, {Cluster: "prod", Name: "api"}: 2, {Cluster: "lab", Name: "web"}: 1} {
-		if got := parameters.resolve(ref).Soak; got != days*24*time.Hour {
+	for ref, days := range map[group.Ref]int{web: 3, {Cluster: "prod", Name: "api"}: 2, {Cluster: "lab", Name: "web"}: 1} {
+		if got := parameters.resolve(ref).Soak; got != time.Duration(days)*24*time.Hour {
 			t.Errorf("%v soaks for %v; want %d days", ref, got, days)
 		}
 	}
