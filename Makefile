@@ -12,8 +12,7 @@ OFFLINE := AWS_EC2_METADATA_DISABLED=true AWS_ENDPOINT_URL=http://127.0.0.1:0 \
 GO_TEST := $(OFFLINE) go test
 
 # A function's binary. SAM sets neither the platform nor any flag for a makefile build.
-LAMBDA_ARCH  ?= arm64
-BUILD_LAMBDA := GOOS=linux GOARCH=$(LAMBDA_ARCH) CGO_ENABLED=0 go build -tags lambda.norpc -trimpath -buildvcs=false -ldflags '-s -w'
+BUILD_LAMBDA := GOOS=linux GOARCH=arm64 CGO_ENABLED=0 go build -tags lambda.norpc -trimpath -buildvcs=false -ldflags '-s -w'
 
 .DEFAULT_GOAL := help
 .DELETE_ON_ERROR:
@@ -66,7 +65,8 @@ dist: ## Build the command line for each platform and the functions' zips, with 
 
 dist/nodetend-%.zip: FORCE
 	GOOS=$(word 1,$(subst -, ,$*)) GOARCH=$(word 2,$(subst -, ,$*)) CGO_ENABLED=0 \
-		go build -trimpath -ldflags '-s -w -X $(VERSION_VARIABLE)=$(VERSION)' -o dist/nodetend-$*/ ./cmd/nodetend
+		go build -trimpath -ldflags '-s -w -X github.com/nodetend/nodetend/internal/cli.version=$(VERSION)' \
+		-o dist/nodetend-$*/ ./cmd/nodetend
 	zip -qjX $@ dist/nodetend-$*/*
 
 dist/function-%.zip: FORCE
@@ -76,5 +76,3 @@ dist/function-%.zip: FORCE
 # `sam build` asks for build-PlanFunction, and gets functions/plan.
 build-%Function: FORCE
 	$(BUILD_LAMBDA) -o "$${ARTIFACTS_DIR:?is set by sam build}/bootstrap" ./functions/$(shell echo $* | tr '[:upper:]' '[:lower:]')
-
-VERSION_VARIABLE := github.com/nodetend/nodetend/internal/cli.version

@@ -3,6 +3,7 @@
 package conformance
 
 import (
+	"bytes"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -30,10 +31,9 @@ func scenarios(t *testing.T) []string {
 // play runs a scenario to its end, once observe has seen its world.
 func play(t *testing.T, file string, observe func(*world.World)) {
 	t.Helper()
-	text, err := os.Open(file)
+	text, err := os.ReadFile(file)
 	simtest.Must(t, err)
-	defer text.Close()
-	s, err := scenario.Read(text)
+	s, err := scenario.Read(bytes.NewReader(text))
 	if err != nil {
 		t.Fatalf("%s: %v", file, err)
 	}
