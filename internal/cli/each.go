@@ -14,7 +14,7 @@ import (
 
 // eachGroup visits the groups that a target means, as they would be with the trial values.
 // Among several, one that can't be read is skipped and hides no other: the first such
-// failure comes back as unread, to be returned once the rest has been shown.
+// failure comes back as unread, to be returned once the rest has been shown. For one group, skip may be nil.
 func eachGroup(ctx context.Context, acct *account.Account, target group.Ref, trial []settings.Parameter,
 	visit func(*observe.Look, rules.Snapshot) error, skip func(ref group.Ref, why string),
 ) (unread, err error) {
@@ -43,7 +43,7 @@ func eachGroup(ctx context.Context, acct *account.Account, target group.Ref, tri
 		}
 		switch {
 		case err == nil:
-		case account.Denied(err) || ctx.Err() != nil || skip == nil:
+		case account.Denied(err) || ctx.Err() != nil:
 			return nil, err
 		default:
 			err = account.Explain(err)

@@ -111,11 +111,9 @@ func readPlan(ctx context.Context, acct *account.Account, look *observe.Look, s 
 	if live, _ := account.Subject(s); s.Settings.Drain && inspect != nil && seen.Result == "" && len(live.ASG.Members()) > 0 {
 		_, err = inspect(ctx, group.Order{Instances: group.IDs(live.ASG.Members())})
 	}
-	obstacles := seen.Inspection.Obstacles
-	if seen.Denied() {
-		obstacles = []string{seen.Message}
+	if plan.Obstacles = seen.Inspection.Obstacles; seen.Denied() {
+		plan.Obstacles = []string{seen.Message}
 	}
-	plan.Obstacles = obstacles
 	return plan, err
 }
 
@@ -196,9 +194,7 @@ func (a *app) printPlans(plans []groupPlan, trial bool) {
 			f.add("Sizes", page.Normal, fmt.Sprintf("%v → %v", p.Live, p.After))
 		}
 		f.add("Removes", page.Warning, group.List(p.Remove))
-		if outlook := p.Outlook.String(); !strings.Contains(p.Reason, outlook) {
-			f.add("Next", page.Normal, outlook)
-		}
+		f.add("Next", page.Normal, outlookBeside(p.Reason, p.Outlook))
 		f.add("Surge", page.Normal, p.Surge.String())
 		for _, obstacle := range p.Obstacles {
 			if !strings.Contains(p.Reason, group.Clause(obstacle)) {

@@ -46,16 +46,17 @@ back to the oldest that a group runs.`,
 }
 
 // readChannels reads the fleet's groups, by the channel that each takes its releases from.
-func readChannels(ctx context.Context, acct *account.Account) (map[release.Channel][]rules.Snapshot, error) {
-	channels := map[release.Channel][]rules.Snapshot{}
-	_, err := eachGroup(ctx, acct, group.Fleet, nil, func(_ *observe.Look, s rules.Snapshot) error {
+// unread is as for eachGroup.
+func (a *app) readChannels(ctx context.Context, acct *account.Account) (channels map[release.Channel][]rules.Snapshot, unread, err error) {
+	channels = map[release.Channel][]rules.Snapshot{}
+	unread, err = eachGroup(ctx, acct, group.Fleet, nil, func(_ *observe.Look, s rules.Snapshot) error {
 		live, _ := account.Subject(s)
 		if channel := release.ChannelOf(live.Nodegroup); channel.Family() != "" {
 			channels[channel] = append(channels[channel], s)
 		}
 		return nil
-	}, nil)
-	return channels, err
+	}, func(ref group.Ref, why string) { a.err.Say(page.Bad, "%v is left out. %s", ref, why) })
+	return channels, unread, err
 }
 
 func (a *app) releases(ctx context.Context) error {
@@ -63,7 +64,7 @@ func (a *app) releases(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	channels, err := readChannels(ctx, acct)
+	channels, unread, err := a.readChannels(ctx, acct)
 	if err != nil {
 		return err
 	}
@@ -80,7 +81,7 @@ func (a *app) releases(ctx context.Context) error {
 		list = append(list, releasesOf(fleet, channel, pointer, channels[channel])...)
 	}
 	a.show(list, func() { a.printReleases(list, acct.Now()) })
-	return nil
+	return unread
 }
 
 // releasesOf lists a channel's releases, newest first. pointer may be newer than the last poll.
@@ -137,15 +138,12 @@ func deniedIn(name string, groups []rules.Snapshot) []string {
 	return slices.Compact(parameters)
 }
 
-// blocksOn returns the blocks in force on a release's build.
+// blocksOn returns the blocks in force on a release's build. A release's text does not
+// tell its family, so that is the one by which the block's own build was read.
 func blocksOn(blocks []release.Block, name string) []release.Block {
-	return slices.DeleteFunc(slices.Clone(blocks), func(b release.Block) bool { return !b.InForce() || !sameBuild(b.Release, name) })
-}
-
-// sameBuild reports whether two releases are one, or differ only in what they were built for.
-func sameBuild(a, b string) bool {
-	return slices.ContainsFunc([]release.Family{release.AmazonLinux, release.Bottlerocket, release.Windows}, func(f release.Family) bool {
-		return f.Spells(a) && f.Spells(b) && f.Build(a) == f.Build(b)
+	families := []release.Family{release.AmazonLinux, release.Bottlerocket, release.Windows}
+	return slices.DeleteFunc(slices.Clone(blocks), func(b release.Block) bool {
+		return !b.InForce() || !slices.ContainsFunc(families, func(f release.Family) bool { return f.Build(b.Release) == b.Build && f.Build(name) == b.Build })
 	})
 }
 

@@ -63,7 +63,7 @@ func (a *app) rollback(ctx context.Context, name string, yes bool) error {
 	if err != nil {
 		return err
 	}
-	channels, err := readChannels(ctx, acct)
+	channels, unread, err := a.readChannels(ctx, acct)
 	if err != nil {
 		return err
 	}
@@ -89,10 +89,10 @@ func (a *app) rollback(ctx context.Context, name string, yes bool) error {
 			a.out.Say(page.Quiet, "nodetend status follows the groups. Each stays pinned until you set or unset its release.")
 		}
 	})
-	if len(r.Stranded) > 0 {
+	if unread == nil && len(r.Stranded) > 0 {
 		return errFailed
 	}
-	return nil
+	return unread
 }
 
 func planRollback(name string, channels map[release.Channel][]rules.Snapshot) rollback {
@@ -102,7 +102,7 @@ func planRollback(name string, channels map[release.Channel][]rules.Snapshot) ro
 			live, _ := account.Subject(s)
 			running, run := live.Nodegroup.Release, s.State.Rollout.Run
 			if running != name && (run == nil || run.Release != name) {
-				if sameBuild(running, name) {
+				if channel.Family().Build(running) == channel.Family().Build(name) {
 					r.Siblings = append(r.Siblings, running)
 				}
 			} else if earlier := earlierRelease(s, channel, running, name); earlier != "" {

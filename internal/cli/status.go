@@ -122,6 +122,10 @@ func readStatus(ctx context.Context, acct *account.Account, look *observe.Look, 
 	if status.Available = pointer.Name; err != nil || acct.Store == nil {
 		return status, err
 	}
+	if status.State == stateIdle && s.Settings.Release == settings.ReleaseLatest && status.channel.Family().Compare(pointer.Name, status.Running) > 0 {
+		status.State, status.Outlook = stateWaiting, rollout.Outlook{Next: pointer.Name, Hold: "nodetend's poll, every 15 minutes, has yet to see it"}
+		status.Reason = status.Outlook.String()
+	}
 	const recent = 25
 	notices, err := acct.Store.History(ctx, s.Ref, recent)
 	if i := slices.IndexFunc(notices, func(n group.Notice) bool { return n.NeedsPerson }); i >= 0 {
@@ -236,9 +240,7 @@ func (s groupStatus) news(now time.Time) (f fields) {
 	if title := s.Change.title(); title != "" {
 		f.add("Update", page.Normal, strings.TrimSuffix(fmt.Sprintf("%s, %s so far; %s", title, age(now, s.Change.Since), replaced(s.Change.Progress)), "; "))
 	}
-	if outlook := s.Outlook.String(); !strings.Contains(s.Reason, outlook) {
-		f.add("Next", page.Normal, outlook)
-	}
+	f.add("Next", page.Normal, outlookBeside(s.Reason, s.Outlook))
 	for _, rejection := range s.Rejected {
 		f.add("Rejected", page.Bad, rejection)
 	}

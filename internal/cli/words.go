@@ -8,6 +8,7 @@ import (
 
 	"github.com/nodetend/nodetend/internal/cli/page"
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/rules/rollout"
 )
 
 // none fills a cell that has no value.
@@ -41,6 +42,14 @@ func (f *fields) add(label string, tone page.Tone, text string) {
 	if text != "" {
 		*f = append(*f, page.Row{page.Quiet.Text("  " + label), tone.Text(text)})
 	}
+}
+
+// outlookBeside says what is next and what holds it, unless the reason has.
+func outlookBeside(reason string, o rollout.Outlook) string {
+	if o.Ready() && strings.Contains(reason, o.Next) || strings.Contains(reason, o.String()) {
+		return ""
+	}
+	return o.String()
 }
 
 func noticeTone(n group.Notice) page.Tone {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/nodetend/nodetend/internal/cli/account"
 	"github.com/nodetend/nodetend/internal/cloud/executions"
+	"github.com/nodetend/nodetend/internal/cloud/kube"
 	"github.com/nodetend/nodetend/internal/cloud/store"
 	"github.com/nodetend/nodetend/internal/group"
 )
@@ -87,7 +88,8 @@ func (e *exam) leftBy(ctx context.Context, table *store.Store, ref group.Ref, re
 		findings = append(findings, f)
 	}
 	if e.Stack == nil && record.State.Removal.Cordoned {
-		findings = append(findings, found(Note, "%v may still have nodes that nodetend cordoned.", ref).fix("kubectl uncordon those of its nodes that are SchedulingDisabled"))
+		findings = append(findings, found(Note, "%v may still have nodes that nodetend cordoned.", ref).
+			fix("kubectl uncordon each node that has the annotation %s", kube.MarkAnnotation))
 	}
 	if twin := record.State.Reshape.Twin; e.Stack == nil && twin != nil {
 		findings = append(findings, found(Note, "%v was being replaced by %s.", ref, twin.Name).fix("if both node groups exist, drain and delete one"))

@@ -17,7 +17,7 @@ func (e *exam) stack(context.Context) ([]Finding, error) {
 		f.NoStack = true
 		return []Finding{f}, nil
 	case s.Status == "CREATE_COMPLETE" || s.Status == "UPDATE_COMPLETE" || s.Status == "IMPORT_COMPLETE":
-		return []Finding{found(OK, "%s is %s in %s, with its settings under %s.", s.Name, s.Status, e.AWS.Region, s.Root)}, nil
+		return []Finding{found(OK, "%s is %s in %s, and reads %s.", s.Name, s.Status, e.AWS.Region, s.Root)}, nil
 	}
 	status := Note
 	if strings.HasSuffix(s.Status, "_FAILED") {
