@@ -63,9 +63,11 @@ func (i Instance) Protectable() bool {
 
 // Counts reports whether the instance counts towards desired.
 func (i Instance) Counts() bool {
-	leaving := strings.HasPrefix(i.Lifecycle, "Terminat") || strings.HasPrefix(i.Lifecycle, "Detach")
-	return !leaving && !strings.HasSuffix(i.Lifecycle, "Standby")
+	return !i.Leaving() && !strings.HasPrefix(i.Lifecycle, "Detach") && !strings.HasSuffix(i.Lifecycle, "Standby")
 }
+
+// Leaving reports whether the instance is being terminated.
+func (i Instance) Leaving() bool { return strings.HasPrefix(i.Lifecycle, "Terminat") }
 
 // Where returns the instances for which keep holds.
 func (a ASG) Where(keep func(Instance) bool) []Instance {

@@ -102,7 +102,7 @@ func (d *decision) followUpdate(search turn.Search) turn.Move {
 	}
 	failed := update.Failure != ""
 	if !failed {
-		d.state.Baseline.Ran(baseline.Stint{Release: cmp.Or(run.Release, d.Group.Release), Began: run.At, Since: d.Now, Outside: !run.Ours})
+		d.state.Baseline.Ran(baseline.Stint{Release: cmp.Or(run.Release, d.Group.Release), Began: d.state.Rollout.Began(), Since: d.Now, Outside: !run.Ours})
 	}
 	d.state.Rollout.End(d.Turn, update, d.state.Surplus.End(d.Turn, failed))
 	// Even an update that changed nothing visible outdates the baseline from before it.

@@ -130,7 +130,7 @@ func (r replacement) handOver(record *baseline.Record) {
 	case r.twin.Leaving() || r.Failure != "":
 		r.runs.Fail(r.Turn, run.Change, cmp.Or(r.Failure, "The replacement was cut short.")+" Someone else has deleted the old group, so its twin is left as it is.")
 	default:
-		record.Ran(baseline.Stint{Release: r.twin.Nodegroup.Release, Began: run.At, Since: r.Now})
+		record.Ran(baseline.Stint{Release: r.twin.Nodegroup.Release, Began: r.runs.Began(), Since: r.Now})
 		r.runs.Succeed(r.Turn, fmt.Sprintf(" The node group is now %s, at %v, and keeps its settings.", r.Name, r.twin.ASG.Sizes))
 	}
 }

@@ -18,6 +18,7 @@ const (
 type Tries struct {
 	Goal   string    `json:"goal"`
 	Failed int       `json:"failed"`
+	First  time.Time `json:"first,omitzero"` // when the first try began
 	Last   time.Time `json:"last"`
 }
 
@@ -28,6 +29,14 @@ func (s *State) tries(goal string) Tries {
 	return Tries{Goal: goal}
 }
 
+// Began is when the first try at the run's goal began. Nodes of a failed try ran the release too.
+func (s *State) Began() time.Time {
+	if first := s.tries(s.Run.Goal).First; !first.IsZero() {
+		return first
+	}
+	return s.Run.At
+}
+
 func (s *State) forgetTries(goal string) {
 	s.Tries = slices.DeleteFunc(s.Tries, func(t Tries) bool { return t.Goal == goal })
 }
@@ -35,6 +44,9 @@ func (s *State) forgetTries(goal string) {
 // Fail counts a try at a change of ours as failed, tells what happened, and ends the run.
 func (s *State) Fail(t *turn.Turn, change Change, what string) {
 	tries := Tries{Goal: change.Goal, Failed: s.tries(change.Goal).Failed + 1, Last: t.Now}
+	if s.Run != nil {
+		tries.First = s.Began()
+	}
 	s.forgetTries(change.Goal)
 	s.Run, s.Tries = nil, append(s.Tries[max(0, len(s.Tries)+1-goalsKept):], tries)
 

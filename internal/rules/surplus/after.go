@@ -44,6 +44,9 @@ func (s *State) End(t *turn.Turn, failed bool) (left string) {
 		}
 		w.giveUp(t, cmp.Or(w.Unmet, "the update ended before nodetend looked at it"))
 	}
+	if earlier := s.Leftover; surge == 0 && earlier != nil && earlier.Raised == live.Max {
+		return fmt.Sprintf(" The group is %v, which includes what an earlier update left; max was %d before that.", live, earlier.Max)
+	}
 	// With a percentage, the surge was cut to a size that the group may no longer have.
 	peak := t.ASG
 	peak.Sizes.Desired = max(live.Desired, w.High+surge)
@@ -56,6 +59,10 @@ func (s *State) End(t *turn.Turn, failed bool) (left string) {
 		leftover.Max = earlier.Max
 	}
 	s.Leftover = leftover
+	if w.Write != nil && !w.Write.Disturbed {
+		leftover.Fits = new(leftover.Max)
+		return "" // the shrink kept this max, for an edit that is waiting
+	}
 	left = fmt.Sprintf(" EKS left the group at %v; it was %v.", live, w.Baseline.Sizes)
 	if t.Settings.Shrink == settings.ShrinkOff {
 		return left

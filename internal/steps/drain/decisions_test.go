@@ -231,3 +231,12 @@ func TestPodsAreListedTheCheaperWay(t *testing.T) {
 	same(t, "lists in a small cluster", podLists(three, 12), []string{kube.AllNodes})
 	same(t, "lists for no nodes", len(podLists(nil, 12)), 0)
 }
+
+func TestOnlyOurCordonsOnNodesThatStayAreLifted(t *testing.T) {
+	s := newScope(ours, []string{"i-chosen"})
+	s.leaving = []string{"i-leaving"}
+	for name, want := range map[string]bool{"staying": true, "chosen": false, "leaving": false} {
+		same(t, name, s.reopens(with(node(name), func(n *kube.Node) { n.Mark = ours })), want)
+	}
+	same(t, "someone else's", s.reopens(with(node("staying"), func(n *kube.Node) { n.Cordoned = true })), false)
+}

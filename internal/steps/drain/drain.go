@@ -98,7 +98,9 @@ func (h *handler) inCluster(act func(visit, context.Context) (group.Outcome, err
 		defer api.Close()
 
 		mark := strings.TrimSuffix(h.rt.Root(), "/") + "/" + job.Group.String()
-		outcome, err := act(visit{api: api, now: h.rt.Now, cluster: name, scope: newScope(mark, job.Order.Instances)}, ctx)
+		scope := newScope(mark, job.Order.Instances)
+		scope.leaving = group.IDs(job.ASG.Where(group.Instance.Leaving))
+		outcome, err := act(visit{api: api, now: h.rt.Now, cluster: name, scope: scope}, ctx)
 		if fix := remedy(cluster, err); fix != "" {
 			return refused("the drain function cannot work in the cluster %s (%s); %s", name, excerpt(err.Error()), fix), nil
 		}

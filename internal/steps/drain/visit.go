@@ -47,8 +47,8 @@ func (v visit) uncordon(ctx context.Context) (group.Outcome, error) {
 	if err != nil {
 		return group.Outcome{}, err
 	}
-	ours := slices.DeleteFunc(nodes, func(n kube.Node) bool { return !v.marked(n) })
 	v.instances = nil
+	ours := slices.DeleteFunc(nodes, func(n kube.Node) bool { return !v.reopens(n) })
 	return group.Outcome{Result: group.Accepted, Message: "uncordoned " + group.Count(len(ours), "node")}, v.setCordons(ctx, ours)
 }
 
@@ -85,7 +85,7 @@ func (v visit) setCordons(ctx context.Context, nodes []kube.Node) error {
 		switch {
 		case v.lists(node) && !node.Cordoned:
 			err = v.api.Cordon(ctx, node, v.mark)
-		case !v.lists(node) && v.marked(node):
+		case v.reopens(node):
 			err = v.api.Uncordon(ctx, node)
 		}
 		if kube.Changed(err) {
