@@ -64,10 +64,10 @@ func (r replacement) reopen() turn.Move {
 
 // retire drains and deletes the twin.
 func (r replacement) retire() (turn.Move, error) {
-	switch status := r.Group.Status; {
-	case status == group.Creating || status == group.Updating:
+	switch status := r.Group.Status; status {
+	case group.Creating, group.Updating:
 		return turn.Wait(group.WaitForUpdate, turn.Steady, "%s can't be removed while it is %s", r.Name, status), nil
-	case status == group.DeleteFailed:
+	case group.DeleteFailed:
 		return turn.Move{}, errors.New("EKS could not delete it")
 	}
 	if err := denial(r.Turn, r.Token, "delete it"); err != nil {

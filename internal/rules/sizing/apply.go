@@ -10,9 +10,9 @@ import (
 
 const waitingTopic = "edits"
 
-// Apply decides about the size edits of a group that is idle. excused is a max
-// that an update left behind, which is not drift.
-func (s *State) Apply(t *turn.Turn, r *removal.State, excused func(max int) bool) turn.Move {
+// Apply decides about the size edits of a group that is idle. excused tells a max
+// that the live one exceeds only by an update's leftover surge, which is not drift.
+func (s *State) Apply(t *turn.Turn, r *removal.State, excused func(int) bool) turn.Move {
 	pending := s.pending(t)
 	if len(pending) > 0 {
 		if move := t.AwaitQuiet(); move.Chosen() {

@@ -12,7 +12,7 @@ import (
 const driftTopic = "drift/"
 
 // drift compares the settled bounds with the live ones. Desired is the autoscaler's.
-func (s *State) drift(t *turn.Turn, r *removal.State, excused func(max int) bool) turn.Move {
+func (s *State) drift(t *turn.Turn, r *removal.State, excused func(int) bool) turn.Move {
 	defer t.ForgetOthers(driftTopic)
 	live := t.ASG.Sizes
 	drifted := s.written(t).where(func(e edit) bool {

@@ -76,7 +76,7 @@ func (s *State) End(t *turn.Turn, failed bool) (left string) {
 }
 
 // Excuses reports whether the live max differs from this one only by a leftover surge.
-func (s *State) Excuses(max int) bool { return s.Leftover != nil && s.Leftover.Max == max }
+func (s *State) Excuses(bound int) bool { return s.Leftover != nil && s.Leftover.Max == bound }
 
 // RestoreMax takes a leftover surge out of an idle group's max, once that removes no node.
 func (s *State) RestoreMax(t *turn.Turn) turn.Move {
