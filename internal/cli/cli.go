@@ -7,10 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"os/signal"
 	"runtime/debug"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -24,19 +21,18 @@ var version string
 
 // Exit statuses.
 const (
-	exitOK          = 0
-	exitFailed      = 1 // the command ran, and its answer is no
-	exitUnusable    = 2 // the command could not run as given
-	exitAWS         = 3
-	exitNotFound    = 4
-	exitInterrupted = 130
+	exitOK       = 0
+	exitFailed   = 1 // the command ran, and its answer is no
+	exitUnusable = 2 // the command could not run as given
+	exitAWS      = 3
+	exitNotFound = 4
 )
 
 const about = `Look after Amazon EKS node groups. Sizes are written min/desired/max.
 
 Exit status: 0 done; 1 the answer is no (not applied, update failed, problems found);
 2 bad arguments or values; 3 no credentials, access denied or another error from AWS;
-4 no such stack, group or block; 130 interrupted.`
+4 no such stack, group or block.`
 
 // errFailed ends a command that has already printed why its answer is no.
 var errFailed = errors.New("failed")
@@ -62,15 +58,11 @@ func (a *app) run(args []string, stdin io.Reader, stdout, stderr io.Writer) int 
 	root.SetOut(stdout)
 	root.SetErr(stderr)
 
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	defer stop()
-	err := root.ExecuteContext(ctx)
+	err := root.Execute()
 	a.out.Unpin()
 	switch err = account.Explain(cmp.Or(err, a.out.Err())); {
 	case err == nil:
 		return exitOK
-	case ctx.Err() != nil:
-		return exitInterrupted
 	case errors.Is(err, errFailed):
 		return exitFailed
 	}

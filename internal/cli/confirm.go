@@ -2,7 +2,6 @@ package cli
 
 import (
 	"bufio"
-	"context"
 	"errors"
 	"strings"
 
@@ -11,7 +10,7 @@ import (
 )
 
 // confirm asks, unless yes answers beforehand. It returns an error unless the answer is yes.
-func (a *app) confirm(ctx context.Context, yes bool, question string) error {
+func (a *app) confirm(yes bool, question string) error {
 	if yes {
 		return nil
 	}
@@ -19,20 +18,10 @@ func (a *app) confirm(ctx context.Context, yes bool, question string) error {
 		return errors.New("nothing was changed: there is no terminal to ask on, so confirm with --yes")
 	}
 	a.err.Styled(plain.Text(question) + " [y/N] ")
-	// A read can't be cancelled, and Ctrl-C must not wait for one.
-	answered := make(chan string, 1)
-	go func() {
-		line, _ := bufio.NewReader(a.stdin).ReadString('\n') // no answer is no
-		answered <- strings.ToLower(strings.TrimSpace(line))
-	}()
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case answer := <-answered:
-		if answer == "y" || answer == "yes" {
-			return nil
-		}
-		a.err.Say(page.Normal, "Nothing was changed.")
-		return errFailed
+	line, _ := bufio.NewReader(a.stdin).ReadString('\n') // no answer is no
+	if answer := strings.ToLower(strings.TrimSpace(line)); answer == "y" || answer == "yes" {
+		return nil
 	}
+	a.err.Say(page.Normal, "Nothing was changed.")
+	return errFailed
 }

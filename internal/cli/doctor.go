@@ -67,7 +67,7 @@ func (a *app) repair(ctx context.Context, findings []doctor.Finding, yes bool) e
 		a.talk().Say(page.Normal, "There is nothing for --fix to clear.")
 		return nil
 	}
-	if err := a.confirm(ctx, yes, fmt.Sprintf("Clear %s?", group.Count(len(repairable), "leftover"))); err != nil {
+	if err := a.confirm(yes, fmt.Sprintf("Clear %s?", group.Count(len(repairable), "leftover"))); err != nil {
 		return err
 	}
 	for _, f := range repairable {

@@ -43,7 +43,7 @@ func eachGroup(ctx context.Context, acct *account.Account, target group.Ref, tri
 		}
 		switch {
 		case err == nil:
-		case account.Denied(err) || ctx.Err() != nil:
+		case account.Denied(err):
 			return nil, err
 		default:
 			err = account.Explain(err)

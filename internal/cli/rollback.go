@@ -69,7 +69,7 @@ func (a *app) rollback(ctx context.Context, name string, yes bool) error {
 	}
 	r := planRollback(name, channels)
 	a.printRollback(r)
-	if err := a.confirm(ctx, yes, fmt.Sprintf("Deny %s and pin %s?", name, group.Count(len(r.Pins), "group"))); err != nil {
+	if err := a.confirm(yes, fmt.Sprintf("Deny %s and pin %s?", name, group.Count(len(r.Pins), "group"))); err != nil {
 		return err
 	}
 	// The list is read only now, so that what was added while the question stood is kept.

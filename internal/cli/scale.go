@@ -108,7 +108,7 @@ func (a *app) scale(ctx context.Context, flags scaleFlags, ref group.Ref, sizes 
 		return err
 	}
 	if removed := result.removed(); removed > 0 {
-		if err := a.confirm(ctx, flags.yes, fmt.Sprintf("Remove %s from %v?", group.Count(removed, "node"), ref)); err != nil {
+		if err := a.confirm(flags.yes, fmt.Sprintf("Remove %s from %v?", group.Count(removed, "node"), ref)); err != nil {
 			return err
 		}
 	}

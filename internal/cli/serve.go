@@ -3,7 +3,10 @@ package cli
 import (
 	"context"
 	"fmt"
+	"os"
+	"os/signal"
 	"strings"
+	"syscall"
 
 	"github.com/nodetend/nodetend/internal/sim/report"
 	"github.com/nodetend/nodetend/internal/sim/scenario"
@@ -15,12 +18,14 @@ import (
 // maxSpeed is an hour a second.
 const maxSpeed = 3600
 
-// serve runs the scenario behind an endpoint until ctx ends. With --json it prints the
+// serve runs the scenario behind an endpoint until a signal comes. With --json it prints the
 // environment at once and the report at the end, each as one line.
 func (a *app) serve(ctx context.Context, flags simulateFlags, s *scenario.Scenario) error {
 	if !(flags.speed > 0 && flags.speed <= maxSpeed) {
 		return fmt.Errorf("--speed is %v: expected more than 0 and at most %d", flags.speed, maxSpeed)
 	}
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	defer stop()
 	listener, err := serve.Listen(ctx, flags.serve)
 	if err != nil {
 		return err

@@ -104,7 +104,7 @@ func (a *app) checkSettings(ctx context.Context, acct *account.Account, yes bool
 			return err
 		}
 		a.talk().Say(page.Warning, "This may take %v from %v to %v. %s", target, r.Before, r.After, drainWarning(s.Settings))
-		return a.confirm(ctx, yes, fmt.Sprintf("Remove up to %s?", group.Count(r.removed(), "node")))
+		return a.confirm(yes, fmt.Sprintf("Remove up to %s?", group.Count(r.removed(), "node")))
 	}, nil)
 	return err
 }

@@ -88,9 +88,7 @@ func Examine(ctx context.Context, acct *account.Account) ([]Finding, error) {
 			continue
 		}
 		findings, err := check.run(ctx)
-		if ctx.Err() != nil {
-			return nil, ctx.Err()
-		} else if err != nil {
+		if err != nil {
 			findings = append(findings, found(Problem, "Could not check: %v.", account.Explain(err)))
 		}
 		for _, f := range findings {
