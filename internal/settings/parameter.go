@@ -100,9 +100,12 @@ var safeguards = []Name{MinAge, Deny, Window, Freeze, After, Soak, Alarms, Drain
 
 // nearest is the setting that a misspelt name is within two letters of, or "".
 func nearest(name Name) Name {
+	typed := strings.ToLower(string(name))
+	letters := func(word string) string { return string(slices.Sorted(slices.Values([]rune(word)))) }
 	meant, distance := Name(""), 3
 	for _, definition := range Table {
-		if d := levenshtein.ComputeDistance(strings.ToLower(string(name)), string(definition.Name)); d < distance {
+		// Two letters swapped are two edits, but one slip.
+		if d := levenshtein.ComputeDistance(typed, string(definition.Name)); d < distance || d == 2 && distance == 2 && letters(typed) == letters(string(definition.Name)) {
 			meant, distance = definition.Name, d
 		}
 	}
