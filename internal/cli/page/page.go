@@ -159,27 +159,12 @@ func (p *Page) Table(rows ...Row) {
 			lead += styles[cell.tone].Render(cell.text) + strings.Repeat(" ", widths[i]-lipgloss.Width(cell.text)) + gap
 		}
 		indent := lipgloss.Width(lead)
-		for _, line := range Wrap(last.text, max(p.Width-indent, narrowest)) {
+		for _, line := range plain.Wrap(last.text, max(p.Width-indent, narrowest)) {
 			out.WriteString(strings.TrimRight(lead+styles[last.tone].Render(line), " ") + "\n")
 			lead = strings.Repeat(" ", indent)
 		}
 	}
 	p.Styled(out.String())
-}
-
-// Wrap breaks text at spaces only. Library wrappers also break at hyphens, which
-// would split releases and parameter names that people want to copy.
-func Wrap(text string, width int) []string {
-	words := strings.Split(text, " ")
-	lines := []string{words[0]}
-	for _, word := range words[1:] {
-		if last := &lines[len(lines)-1]; lipgloss.Width(*last)+1+lipgloss.Width(word) <= width {
-			*last += " " + word
-		} else {
-			lines = append(lines, word)
-		}
-	}
-	return lines
 }
 
 // JSON writes an indented document.

@@ -3,9 +3,6 @@ package timeline
 import (
 	"time"
 
-	"charm.land/lipgloss/v2"
-
-	"github.com/nodetend/nodetend/internal/cli/plain"
 	"github.com/nodetend/nodetend/internal/sim/report"
 	"github.com/nodetend/nodetend/internal/sim/scenario"
 )
@@ -34,12 +31,7 @@ func (l *Live) More(moments []report.Moment) string {
 		if e.Group != "" {
 			what = e.Group + ": " + what
 		}
-		whoStyle, whatStyle := styles(e.Kind)
-		lead := faint.Render(p.clock(e.At).Format("Mon "+time.TimeOnly)) + "  " + padRight(whoStyle.Render(plain.Text(e.Who)), len("autoscaler  "))
-		p.paragraph(lead, what, whatStyle)
-		if e.Why != "" {
-			p.paragraph(padRight("", lipgloss.Width(lead))+faint.Render("└ "), e.Why, faint)
-		}
+		p.entry(faint.Render(p.clock(e.At).Format("Mon "+time.TimeOnly))+"  ", what, e.Moment)
 	}
 	l.seen, l.told = len(moments), len(entries)
 	return p.String()

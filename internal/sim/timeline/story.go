@@ -52,7 +52,6 @@ func fold(moments []report.Moment) []entry {
 }
 
 func (p *page) story() {
-	const whoWidth = len("autoscaler  ")
 	var date, second string
 	for _, e := range fold(p.runs[0].Moments) {
 		now := p.clock(e.At)
@@ -76,12 +75,18 @@ func (p *page) story() {
 		if e.times > 1 {
 			what += fmt.Sprintf(" (%d times in %s)", e.times, span(e.until-e.At))
 		}
-		whoStyle, whatStyle := styles(e.Kind)
-		lead := padRight(faint.Render(stamp), 10) + padRight(whoStyle.Render(plain.Text(e.Who)), whoWidth)
-		p.paragraph(lead, what, whatStyle)
-		if e.Why != "" {
-			p.paragraph(padRight("", lipgloss.Width(lead))+faint.Render("└ "), e.Why, faint)
-		}
+		p.entry(padRight(faint.Render(stamp), 10), what, e.Moment)
+	}
+}
+
+// entry tells of one moment: when, who, what, and under that why.
+func (p *page) entry(when, what string, m report.Moment) {
+	const whoWidth = len("autoscaler  ")
+	whoStyle, whatStyle := styles(m.Kind)
+	lead := when + padRight(whoStyle.Render(plain.Text(m.Who)), whoWidth)
+	p.paragraph(lead, what, whatStyle)
+	if m.Why != "" {
+		p.paragraph(padRight("", lipgloss.Width(lead))+faint.Render("└ "), m.Why, faint)
 	}
 }
 

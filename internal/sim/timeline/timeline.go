@@ -59,36 +59,12 @@ func (p *page) line(parts ...string) {
 // paragraph wraps text, which may be anyone's, in the room to the right of lead.
 func (p *page) paragraph(lead, text string, style lipgloss.Style) {
 	indent := lipgloss.Width(lead)
-	for line := range strings.SplitSeq(wrap(plain.Text(text), p.width-indent), "\n") {
+	// The second pass breaks only a word that is longer than a line.
+	wrapped := lipgloss.Wrap(strings.Join(plain.Wrap(plain.Text(text), p.width-indent), "\n"), p.width-indent, "")
+	for line := range strings.SplitSeq(wrapped, "\n") {
 		p.line(lead, style.Render(line))
 		lead = strings.Repeat(" ", indent)
 	}
-}
-
-// wrap breaks text at spaces only. Library wrappers also break at hyphens,
-// which would split releases and parameter names that people want to copy.
-func wrap(text string, width int) string {
-	var out strings.Builder
-	column := 0
-	for i, word := range strings.Split(text, " ") {
-		size := lipgloss.Width(word)
-		switch {
-		case i == 0:
-		case column+1+size > width:
-			out.WriteByte('\n')
-			column = 0
-		default:
-			out.WriteByte(' ')
-			column++
-		}
-		if size > width {
-			word = lipgloss.Wrap(word, width, "")
-			size = lipgloss.Width(word[strings.LastIndexByte(word, '\n')+1:])
-		}
-		out.WriteString(word)
-		column += size
-	}
-	return out.String()
 }
 
 func (p *page) title() {
