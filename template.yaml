@@ -81,6 +81,8 @@ Globals:
       LogGroup: !Ref Logs
     Environment:
       Variables:
+        # Go does not know Lambda's limit, and would let the heap double past it.
+        GOMEMLIMIT: 80MiB
         NODETEND_ROOT: !Ref Root
         NODETEND_TABLE: !Ref Table
         NODETEND_ALLOW_LAUNCH_TEMPLATES: !Ref AllowLaunchTemplates
