@@ -24,7 +24,7 @@ type Engine struct {
 func New(start time.Time, seed uint64) *Engine {
 	return &Engine{
 		now:   start.UTC(),
-		rand:  rand.New(rand.NewPCG(seed, 0)), //nolint:gosec // Runs must be repeatable.
+		rand:  rand.New(rand.NewPCG(seed, 0)),
 		tasks: map[*Task]struct{}{},
 	}
 }
