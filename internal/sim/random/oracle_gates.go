@@ -54,7 +54,7 @@ func updatesInsideGates(w *witness, g *group) (findings []string) {
 				findings = append(findings, fmt.Sprintf("the update to %s at %v went against %s", u.Release, w.clock(c.at), gate.name))
 			}
 		}
-		if u.Kubernetes != string(g.channel.Kubernetes) {
+		if u.Kubernetes != string(g.channel.at(c.at).value.Kubernetes) {
 			findings = append(findings, fmt.Sprintf("the update at %v changed Kubernetes to %s", w.clock(c.at), u.Kubernetes))
 		}
 	}
@@ -65,7 +65,7 @@ func updatesInsideGates(w *witness, g *group) (findings []string) {
 func dueUpdatesStart(w *witness, g *group) []string {
 	release := w.setting(g, "release", w.now()).value
 	if release == "latest" {
-		release = w.pointers[g.channel].at(w.now()).value
+		release = w.pointer(g, w.now()).at(w.now()).value
 	}
 	// Only nodetend knows whether an alarm or a refusal that came and went still counts.
 	inDoubt := len(g.refused) > 0 || w.leaderFired(g) || w.tableLost.within(time.Time{}, w.now())
@@ -81,15 +81,25 @@ func dueUpdatesStart(w *witness, g *group) []string {
 	return []string{fmt.Sprintf("the group still runs %s, and nothing holds %s", g.current().Release, release)}
 }
 
+// pointer is the history of the public parameter that a group follows at a moment.
+func (w *witness) pointer(g *group, t time.Time) history[string] {
+	return w.pointers[g.channel.at(t).value]
+}
+
+func (c candidate) suits() bool {
+	channel := c.group.channel.at(c.at).value
+	return channel.AMIType.Details().CheckRelease(string(channel.Kubernetes), c.release) == nil
+}
+
 func (c candidate) pinned(t time.Time) bool {
 	return c.setting(c.group, "release", t).value == c.release
 }
 
 // wanted holds for a pin, and for a published release that is ahead of the group and not withdrawn.
 func (c candidate) wanted(t time.Time) bool {
-	runs, pointer := c.group.release.at(c.at).value, c.pointers[c.group.channel]
+	runs, pointer := c.group.release.at(c.at).value, c.pointer(c.group, c.at)
 	if c.pinned(t) {
-		return runs != c.release
+		return runs != c.release && c.suits()
 	}
 	return c.setting(c.group, "release", t).value == "latest" &&
 		pointer.ever(time.Time{}, t, func(r string) bool { return r == c.release }) &&
@@ -103,10 +113,10 @@ func (c candidate) rollsBack(t time.Time) bool {
 
 // failures are nodetend's failed updates to the release since the setting was written and the table made.
 func (c candidate) failures(t time.Time) []*eks.Update {
+	setting := c.setting(c.group, "release", t)
 	return slices.DeleteFunc(slices.Clone(c.group.updates), func(u *eks.Update) bool {
 		return u.By.Outsider() || u.Status != eks.Failed || u.Release != c.release || !u.StartedAt.Before(c.at) ||
-			u.StartedAt.Add(-orderLife).Before(c.setting(c.group, "release", t).at) && c.setting(c.group, "release", t) != c.setting(c.group, "release", u.StartedAt.Add(-orderLife)) ||
-			c.tableLost.within(u.StartedAt, c.at) || c.group.absent(u.StartedAt, c.at)
+			u.StartedAt.Before(setting.at) || c.tableLost.within(u.StartedAt, c.at) || c.group.absent(u.StartedAt, c.at)
 	})
 }
 
@@ -126,7 +136,7 @@ func (c candidate) notFrozen(t time.Time) bool {
 // oldEnough counts from the release's publication, or from its pin if that came first.
 func (c candidate) oldEnough(t time.Time) bool {
 	ripe := c.at.Add(-c.duration(c.group, "min-age", "0", t))
-	return c.pointers[c.group.channel].ever(time.Time{}, ripe, func(r string) bool { return r == c.release }) ||
+	return c.pointer(c.group, c.at).ever(time.Time{}, ripe, func(r string) bool { return r == c.release }) ||
 		c.pinned(t) && !c.setting(c.group, "release", t).at.After(ripe)
 }
 
@@ -154,7 +164,7 @@ func (c candidate) uncontested(t time.Time) bool {
 			continue
 		}
 		against := setting.value != "latest" || buildOf(u.Release) < buildOf(from)
-		return !u.By.Outsider() || !against || u.StartedAt.Before(setting.at) || c.tableLost.within(u.StartedAt, c.at) || c.group.absent(u.StartedAt, c.at)
+		return !u.By.Outsider() || !against || !u.StartedAt.After(setting.at) || c.tableLost.within(u.StartedAt, c.at) || c.group.absent(u.StartedAt, c.at)
 	}
 	return true
 }

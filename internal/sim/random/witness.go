@@ -68,7 +68,7 @@ type witness struct {
 // group is the record of a name, which several node groups may bear in turn.
 type group struct {
 	name    string
-	channel scenario.Channel
+	channel history[scenario.Channel] // someone else's update may change it
 	lives   history[*eks.Nodegroup]
 	status  history[eks.Status]
 	release history[string]
@@ -106,9 +106,9 @@ func watch(s *scenario.Scenario, simulated *world.World) *witness {
 		w.parameters[p.Name] = history[string]{{p.Modified, bare(p.Value)}}
 	}
 	for _, entry := range s.Groups {
-		g := &group{name: entry.Key, channel: scenario.Channel{AMIType: entry.Value.AMIType, Kubernetes: entry.Value.Kubernetes}}
+		g, channel := &group{name: entry.Key}, scenario.Channel{AMIType: entry.Value.AMIType, Kubernetes: entry.Value.Kubernetes}
 		w.groups = append(w.groups, g)
-		w.pointers[g.channel] = history[string]{{s.Start.AddDate(0, 0, -30), entry.Value.Release}}
+		w.pointers[channel] = history[string]{{s.Start.AddDate(0, 0, -30), entry.Value.Release}}
 		cluster, name := scenario.Split(g.name)
 		w.statusChanged(w.EKS.Nodegroup(cluster, cmp.Or(entry.Value.RealName, name)))
 	}
@@ -170,6 +170,7 @@ func (w *witness) statusChanged(ng *eks.Nodegroup) {
 	if g.release.at(now).value != ng.Release {
 		g.release.add(now, ng.Release)
 	}
+	g.channel.add(now, scenario.Channel{AMIType: scenario.AMIType(ng.AMIType.Name), Kubernetes: scenario.Version(ng.Kubernetes)})
 	g.status.add(now, ng.Status())
 	w.stirredAt = now
 }
