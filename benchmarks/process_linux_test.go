@@ -55,13 +55,6 @@ func BenchmarkBinary(b *testing.B) {
 			continue
 		}
 		b.Run(name, func(b *testing.B) {
-			for _, arch := range slices.Compact([]string{"arm64", runtime.GOARCH}) {
-				info, err := os.Stat(build(b, name, arch))
-				if err != nil {
-					b.Fatal(err)
-				}
-				below(b, float64(info.Size())/megabyte, 16, arch+"-MB")
-			}
 			binary := build(b, name, runtime.GOARCH)
 			var starts []time.Duration
 			for b.Loop() {
@@ -71,6 +64,13 @@ func BenchmarkBinary(b *testing.B) {
 			}
 			slices.Sort(starts)
 			below(b, starts[len(starts)/2].Seconds()*1000, 50, "first-answer-ms")
+			for _, arch := range slices.Compact([]string{"arm64", runtime.GOARCH}) {
+				info, err := os.Stat(build(b, name, arch))
+				if err != nil {
+					b.Fatal(err)
+				}
+				below(b, float64(info.Size())/megabyte, 16, arch+"-MB")
+			}
 		})
 	}
 }
