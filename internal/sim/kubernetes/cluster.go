@@ -14,6 +14,12 @@ import (
 // PodsPerNode is the most pods that any node takes.
 const PodsPerNode = 30
 
+// Cluster Autoscaler's annotations, for nodes and for pods.
+const (
+	scaleDownDisabled = "cluster-autoscaler.kubernetes.io/scale-down-disabled"
+	SafeToEvict       = "cluster-autoscaler.kubernetes.io/safe-to-evict"
+)
+
 // Access is what becomes of a call to a cluster's API.
 type Access string
 
@@ -103,10 +109,17 @@ func (n *Node) Uncordon() {
 	n.cluster.placeSoon()
 }
 
-// Annotate sets an annotation.
-func (n *Node) Annotate(key, value string) {
-	n.annotations[key] = value
+// DisableScaleDown gives the node Cluster Autoscaler's annotation.
+func (n *Node) DisableScaleDown() {
+	n.annotations[scaleDownDisabled] = "true"
 	n.touch()
+}
+
+// Pinned reports whether a pool has a node that Cluster Autoscaler would never remove.
+func (c *Cluster) Pinned(pool string) bool {
+	return slices.ContainsFunc(c.nodes, func(n *Node) bool {
+		return n.Pool == pool && (n.annotations[scaleDownDisabled] == "true" || slices.ContainsFunc(n.pods, (*Pod).pins))
+	})
 }
 
 // Evictable counts the pods that a drain has yet to move.

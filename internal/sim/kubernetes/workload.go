@@ -109,6 +109,10 @@ func (p *Pod) movable() bool     { return p.workload.Controller != DaemonSet }
 func (p *Pod) terminating() bool { return !p.graceEnds.IsZero() }
 func (p *Pod) uid() string       { return "uid-" + p.name }
 
+func (p *Pod) pins() bool {
+	return p.workload.Controller == NoController || p.movable() && p.workload.Annotations[SafeToEvict] == "false"
+}
+
 func (p *Pod) setReady(ready bool) {
 	if p.ready == ready {
 		return

@@ -32,6 +32,14 @@ var recipes = []recipe{
 	}},
 }
 
+// podRecipes are the worlds with pods in them. Every third seed has one.
+var podRecipes = []recipe{
+	{"scale-ins", []func(*builder){busyFleetOf(1, 2), workloads, obstacles, scaleIns, sizeEdits, autoscaler, stops, timed, faults}},
+	{"drained shrinks", []func(*builder){busyFleetOf(1, 1), workloads, obstacles, shrinks, releases, outsideUpdates, scaleIns, autoscaler, failures, faults}},
+	{"shapes", []func(*builder){busyFleetOf(1, 1), shapes, workloads, obstacles, shapeGates, sizeEdits, autoscaler, launchFailures, timed, faults}},
+	{"shapes in a fleet", []func(*builder){busyFleetOf(2, 2), shapes, workloads, obstacles, shapeGates, autoscaler, stops, launchFailures, timed, faults}},
+}
+
 // starts put a storm across an ordinary morning, midnight, and both changes of the clocks in Europe.
 var starts = []time.Time{
 	time.Date(2026, time.March, 2, 9, 0, 0, 0, time.UTC),
@@ -50,7 +58,11 @@ type builder struct {
 // Generate returns the world of a seed. Its run ends with the storm; Play adds the calm.
 func Generate(seed uint64) *scenario.Scenario {
 	b := &builder{Rand: rand.New(rand.NewPCG(seed, 1)), Scenario: scenario.New()}
-	r := pick(b, recipes...)
+	book := recipes
+	if seed%3 == 0 {
+		book = podRecipes
+	}
+	r := pick(b, book...)
 	b.storm = b.between(40*time.Minute, 100*time.Minute)
 	b.About = fmt.Sprintf("Random world %d: %s.", seed, r.name)
 	b.Seed, b.Start.Time, b.Run = seed, pick(b, starts...), scenario.Duration(b.storm)

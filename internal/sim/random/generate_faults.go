@@ -12,6 +12,12 @@ var abortable = []string{
 	"Wait for more edits", "Wait for EKS", "Wait for the update", "Wait for the last batch", "Wait for new nodes", "Wait for nodes to leave",
 }
 
+// abortableWithPods are the states that a drain, a twin or a recycle adds or leans on.
+var abortableWithPods = []string{
+	"Inspect", "Drain", "Uncordon", "Wait for evictions", "Add template version", "Use template version", "Create twin", "Delete group",
+	"Scale", "Shrink", "Let AWS settle",
+}
+
 // faults are what befalls nodetend itself.
 func faults(b *builder) {
 	share := func(choices ...scenario.Share) scenario.Share { return pick(b, choices...) }
@@ -27,6 +33,9 @@ func faults(b *builder) {
 		abort := &scenario.Abort{Group: pick(b, b.Groups...).Key}
 		if b.chance(0.7) {
 			abort.State = pick(b, abortable...)
+			if len(b.Workloads) > 0 && b.chance(0.7) {
+				abort.State = pick(b, abortableWithPods...)
+			}
 			b.at(b.between(0, b.storm/2), scenario.Step{Abort: abort})
 		} else {
 			b.sometime(abort.Group, scenario.Step{Abort: abort})

@@ -94,15 +94,20 @@ func (b *builder) eventually(scope, setting, value string) {
 	}
 }
 
-// window closes in the storm. The group may fall due in its last seconds.
-func (b *builder) window(group string) {
+// closingWindow gives a group a window that closes in the storm, and returns when.
+func (b *builder) closingWindow(group string) time.Duration {
 	zone, _ := time.LoadLocation(pick(b, "UTC", "Europe/Berlin", "America/New_York", "Asia/Kolkata")) // time/tzdata is linked
 	closing := b.moment().Truncate(time.Minute)
 	to := b.Start.Add(closing).In(zone)
 	from := to.Add(-pick(b, 7*time.Minute, 25*time.Minute, 2*time.Hour))
 	days := pick(b, from.Format("Mon"), from.Format("Mon"), "Mon-Fri")
 	b.preset(group, "window", fmt.Sprintf("%s %s-%s %s", days, from.Format("15:04"), to.Format("15:04"), zone))
-	if b.chance(0.5) {
+	return closing
+}
+
+// window is a closing window in whose last seconds the group may fall due.
+func (b *builder) window(group string) {
+	if closing := b.closingWindow(group); b.chance(0.5) {
 		b.at(0, put(group, "release", "off"))
 		b.at(closing-b.between(5*time.Second, 12*time.Second), put(group, "release", "latest"))
 	}

@@ -70,10 +70,12 @@ func noEditLost(w *witness, g *group) (findings []string) {
 	for _, size := range sizes {
 		for _, e := range w.edits(g, size) {
 			hadChance := e.to.Equal(w.now()) ||
-				e.to.Sub(e.from) > patience && !g.status.ever(e.from, e.to, func(s eks.Status) bool { return s == eks.Updating })
+				e.to.Sub(e.from) > patience && !g.status.ever(e.from, e.to, func(s eks.Status) bool { return s == eks.Updating }) &&
+					!g.renewing(e.from, e.to)
 			switch {
 			case !hadChance, e.from.Before(w.scenario.Start.Time), g.met(e, e.to):
 			case g.absent(e.from, e.to), w.tableLost.within(e.from, e.to):
+			case w.drainBlocked(g, e):
 			case !w.excused(g, e):
 				findings = append(findings, fmt.Sprintf("%v, written at %v, was never applied", e, w.clock(e.from)))
 			case !g.told(e.from, "Edit Skipped", "Edit Waiting", "Dry Run"):
@@ -82,6 +84,12 @@ func noEditLost(w *witness, g *group) (findings []string) {
 		}
 	}
 	return findings
+}
+
+// drainBlocked reports whether an edit needed nodes drained, and nodetend said that it could not.
+func (w *witness) drainBlocked(g *group, e edit) bool {
+	cuts := e.size != "min" && g.sizes.ever(e.from, e.to, func(s autoscaling.Sizes) bool { return s.Desired > e.number })
+	return w.drained(g) && cuts && g.told(e.from, "Drain Blocked")
 }
 
 // excused reports whether a rule keeps an edit from being applied.

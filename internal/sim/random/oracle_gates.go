@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/nodetend/nodetend/internal/sim/ec2"
 	"github.com/nodetend/nodetend/internal/sim/eks"
 	"github.com/nodetend/nodetend/internal/sim/scenario"
 )
@@ -25,20 +26,34 @@ type gate struct {
 	open func(candidate, time.Time) bool
 	// skippable gates do not hold an emergency rollback.
 	skippable bool
+	// anyChange gates also hold a new type or image, and a recycle.
+	anyChange bool
 }
 
 var allGates = []gate{
-	{"release", candidate.wanted, false},
-	{"paused or dry-run", func(c candidate, t time.Time) bool { return !c.stopped(c.group, t, t) }, false},
-	{"deny", candidate.notDenied, false},
-	{"concurrency", candidate.hasSlot, false},
-	{"the hold after someone else's move", candidate.uncontested, false},
-	{"the limit on retries", candidate.mayRetry, false},
-	{"min-age", candidate.oldEnough, true},
-	{"window", func(c candidate, t time.Time) bool { return inWindow(c.setting(c.group, "window", t).value, c.at) }, true},
-	{"freeze", candidate.notFrozen, true},
-	{"alarms", func(c candidate, t time.Time) bool { return !c.fired(c.group, t, t) }, true},
-	{"after and soak", candidate.soaked, true},
+	{name: "release", open: candidate.wanted},
+	{name: "paused or dry-run", open: func(c candidate, t time.Time) bool { return !c.stopped(c.group, t, t) }, anyChange: true},
+	{name: "deny", open: candidate.notDenied},
+	{name: "concurrency", open: candidate.hasSlot, anyChange: true},
+	{name: "the hold after someone else's move", open: candidate.uncontested},
+	{name: "the limit on retries", open: candidate.mayRetry},
+	{name: "min-age", open: candidate.oldEnough, skippable: true},
+	{name: "window", open: candidate.inWindow, skippable: true, anyChange: true},
+	{name: "freeze", open: candidate.notFrozen, skippable: true, anyChange: true},
+	{name: "alarms", open: func(c candidate, t time.Time) bool { return !c.fired(c.group, t, t) }, skippable: true, anyChange: true},
+	{name: "after and soak", open: candidate.soaked, skippable: true},
+}
+
+// closedGates names the gates that were shut for all of an order's life before the candidate.
+func (c candidate) closedGates() (names []string) {
+	shapeOnly := c.reshaped(c.group) && (c.release == c.group.release.at(c.at).value || ec2.IsImageID(c.release))
+	for _, gate := range allGates {
+		open := func(t time.Time) bool { return !shapeOnly && gate.skippable && c.rollsBack(t) || gate.open(c, t) }
+		if (gate.anyChange || !shapeOnly) && !lately(c.at, open) {
+			names = append(names, gate.name)
+		}
+	}
+	return names
 }
 
 // updatesInsideGates holds if every gate was open when nodetend started an update. It may have gone
@@ -49,10 +64,8 @@ func updatesInsideGates(w *witness, g *group) (findings []string) {
 			continue
 		}
 		c := candidate{w, g, u.Release, u.StartedAt}
-		for _, gate := range allGates {
-			if !lately(c.at, func(t time.Time) bool { return gate.skippable && c.rollsBack(t) || gate.open(c, t) }) {
-				findings = append(findings, fmt.Sprintf("the update to %s at %v went against %s", u.Release, w.clock(c.at), gate.name))
-			}
+		for _, gate := range c.closedGates() {
+			findings = append(findings, fmt.Sprintf("the update to %s at %v went against %s", u.Release, w.clock(c.at), gate))
 		}
 		if u.Kubernetes != string(g.channel.at(c.at).value.Kubernetes) {
 			findings = append(findings, fmt.Sprintf("the update at %v changed Kubernetes to %s", w.clock(c.at), u.Kubernetes))
@@ -69,7 +82,7 @@ func dueUpdatesStart(w *witness, g *group) []string {
 	}
 	// Only nodetend knows whether an alarm or a refusal that came and went still counts.
 	inDoubt := len(g.refused) > 0 || w.leaderFired(g) || w.tableLost.within(time.Time{}, w.now())
-	if release == "" || release == "off" || inDoubt || g.absent(w.now(), w.now()) {
+	if release == "" || release == "off" || inDoubt || g.absent(w.now(), w.now()) || w.heldByPin(g) {
 		return nil
 	}
 	for t := w.now().Add(-atRest); !t.After(w.now()); t = t.Add(time.Minute) {
@@ -129,6 +142,10 @@ func (c candidate) notDenied(t time.Time) bool {
 	return !c.anyLevel(c.group, "deny", t, t, func(list string) bool { return slices.Contains(items(list), c.release) })
 }
 
+func (c candidate) inWindow(t time.Time) bool {
+	return inWindow(c.setting(c.group, "window", t).value, c.at)
+}
+
 func (c candidate) notFrozen(t time.Time) bool {
 	return !c.anyLevel(c.group, "freeze", t, t, func(freeze string) bool { return inFreeze(freeze, c.at) })
 }
@@ -145,6 +162,10 @@ func (c candidate) hasSlot(t time.Time) bool {
 	limit, _ := strconv.Atoi(cmp.Or(c.setting(c.group, "concurrency", t).value, "1"))
 	cluster, _ := scenario.Split(c.group.name)
 	for _, g := range c.groups {
+		working := func(r *renewal) bool { return r.working.at(c.at).value }
+		if its, _ := scenario.Split(g.name); g != c.group && its == cluster && slices.ContainsFunc(g.renewals, working) {
+			limit--
+		}
 		for _, u := range g.updates {
 			begun := !u.StartedAt.After(t) || !u.By.Outsider() && !u.StartedAt.After(c.at)
 			if g != c.group && u.Nodegroup.Cluster.Name == cluster && begun && (u.EndedAt.IsZero() || u.EndedAt.After(c.at)) && !g.absent(c.at, c.at) {

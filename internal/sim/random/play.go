@@ -22,16 +22,22 @@ const (
 
 // oracles are the checks of a group that go beyond those of every run, which are in package invariant.
 var oracles = []struct {
-	name  string
-	check func(*witness, *group) []string
+	name    string
+	check   func(*witness, *group) []string
+	applies func(*witness, *group) bool // nil for every group
 }{
-	{"no edit lost", noEditLost},
-	{"every size call warranted", sizeCallsWarranted},
-	{"keepers protected", keepersProtected},
-	{"desired comes right", desiredComesRight},
-	{"bounds come right", boundsComeRight},
-	{"updates inside their gates", updatesInsideGates},
-	{"due updates start", dueUpdatesStart},
+	{"no edit lost", noEditLost, nil},
+	{"every size call warranted", sizeCallsWarranted, (*witness).neverRenewed},
+	{"keepers protected", keepersProtected, (*witness).neverRenewed},
+	{"desired comes right", desiredComesRight, nil},
+	{"bounds come right", boundsComeRight, (*witness).neverRenewed},
+	{"updates inside their gates", updatesInsideGates, nil},
+	{"due updates start", dueUpdatesStart, (*witness).neverRenewed},
+	{"capacity kept", capacityKept, (*witness).drained},
+	{"twins and recycles inside their gates", renewalsInsideGates, nil},
+	{"one template version a change", oneVersionAChange, nil},
+	{"shape reached", shapeReached, (*witness).reshaped},
+	{"max comes back", maxComesBack, nil},
 }
 
 // Play runs a world of Generate's until it has come to rest, and reports with the oracles' findings among
@@ -60,6 +66,9 @@ func Play(s *scenario.Scenario) (*report.Report, error) {
 	}
 	for _, g := range w.groups {
 		for _, oracle := range oracles {
+			if oracle.applies != nil && !oracle.applies(w, g) {
+				continue
+			}
 			for _, finding := range oracle.check(w, g) {
 				r.Failures = append(r.Failures, fmt.Sprintf("%s: %s: %s", g.name, oracle.name, finding))
 			}
@@ -73,7 +82,8 @@ func Play(s *scenario.Scenario) (*report.Report, error) {
 func (w *witness) settle() bool {
 	storm := time.Duration(w.scenario.Run)
 	for t := storm + atRest; t < storm+longestCalm && w.RunUntil(t) == nil; t += time.Minute {
-		if w.now().Sub(w.stirredAt) >= max(atRest, invariant.Settle) && !w.updating() {
+		quiet := w.now().Sub(w.stirredAt)
+		if quiet >= max(atRest, invariant.Settle) && !w.updating() && (quiet >= retryWait+atRest || !w.awaitsRetry()) {
 			return true
 		}
 	}
@@ -81,7 +91,12 @@ func (w *witness) settle() bool {
 }
 
 func (w *witness) updating() bool {
-	return slices.ContainsFunc(w.groups, func(g *group) bool { return g.current().Status() == eks.Updating })
+	return slices.ContainsFunc(w.groups, func(g *group) bool { return g.status.at(w.now()).value == eks.Updating })
+}
+
+// awaitsRetry reports whether a change of shape, or the undoing of one, may be waiting for its next try.
+func (w *witness) awaitsRetry() bool {
+	return slices.ContainsFunc(w.groups, func(g *group) bool { return w.reshaped(g) && (g.twin() != nil || shapeReached(w, g) != nil) })
 }
 
 // busy says what work is in hand, or "". An execution that died leaves its work to the next.
@@ -94,7 +109,7 @@ func (w *witness) busy() string {
 		unfinished[groupOf(e)] = e.Status != states.Succeeded
 	}
 	for _, g := range w.groups {
-		if unfinished[g.name] || g.current().Status() == eks.Updating {
+		if unfinished[g.name] || g.status.at(w.now()).value == eks.Updating || g.twin() != nil {
 			return g.name + " has unfinished work."
 		}
 	}

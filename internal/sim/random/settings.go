@@ -57,6 +57,17 @@ func (w *witness) stopped(g *group, from, to time.Time) bool {
 	return w.anyLevel(g, "paused", from, to, on) || w.anyLevel(g, "dry-run", from, to, on)
 }
 
+// drained reports whether nodetend is to drain the group's nodes.
+func (w *witness) drained(g *group) bool { return w.setting(g, "drain", w.now()).value == "on" }
+
+// reshaped reports whether the group is one whose nodes are to change type or image, or be replaced or recycled.
+func (w *witness) reshaped(g *group) bool {
+	return slices.ContainsFunc([]string{"instance-type", "image", "strategy", "asg"}, func(name string) bool { return w.setting(g, name, w.now()).value != "" })
+}
+
+// neverRenewed reports whether EKS alone replaces the group's nodes, so that its sizes move only for edits and updates.
+func (w *witness) neverRenewed(g *group) bool { return g.selfManaged == nil && len(g.renewals) == 0 }
+
 func (w *witness) duration(g *group, name, fallback string, t time.Time) time.Duration {
 	var d scenario.Duration
 	if err := d.UnmarshalText([]byte(cmp.Or(w.setting(g, name, t).value, fallback))); err != nil {

@@ -79,6 +79,11 @@ type group struct {
 	// sent are nodetend's size calls that EKS took, and refused its updates that EKS did not.
 	sent    history[sizeCall]
 	refused history[string]
+
+	selfManaged *autoscaling.Group // in place of any lives
+	renewals    []*renewal
+	serving     map[*autoscaling.Instance]bool // a twin's too
+	departures  history[departure]
 }
 
 // resize is a change of the ASG's sizes, and the state of things as it was made.
@@ -106,19 +111,29 @@ func watch(s *scenario.Scenario, simulated *world.World) *witness {
 		w.parameters[p.Name] = history[string]{{p.Modified, bare(p.Value)}}
 	}
 	for _, entry := range s.Groups {
-		g, channel := &group{name: entry.Key}, scenario.Channel{AMIType: entry.Value.AMIType, Kubernetes: entry.Value.Kubernetes}
+		g, channel := &group{name: entry.Key, serving: map[*autoscaling.Instance]bool{}}, scenario.Channel{AMIType: entry.Value.AMIType, Kubernetes: entry.Value.Kubernetes}
 		w.groups = append(w.groups, g)
-		w.pointers[channel] = history[string]{{s.Start.AddDate(0, 0, -30), entry.Value.Release}}
-		cluster, name := scenario.Split(g.name)
-		w.statusChanged(w.EKS.Nodegroup(cluster, cmp.Or(entry.Value.RealName, name)))
+		if !entry.Value.OwnImage() {
+			w.pointers[channel] = history[string]{{s.Start.AddDate(0, 0, -30), entry.Value.Release}}
+		}
+		if cluster, name := scenario.Split(g.name); entry.Value.SelfManaged {
+			g.selfManaged = w.AutoScaling.Group(entry.Value.RealName)
+			g.sizes.add(w.now(), g.selfManaged.Sizes())
+		} else {
+			w.statusChanged(w.EKS.Nodegroup(cluster, cmp.Or(entry.Value.RealName, name)))
+		}
+		for _, i := range g.asg().Instances() {
+			w.instanceChanged(i)
+		}
 	}
 	w.readScript()
 	w.EKS.OnStatus(w.statusChanged)
 	w.EKS.OnPhase(w.phaseEntered)
 	w.AutoScaling.OnResize(w.resized)
+	w.AutoScaling.OnInstance(w.instanceChanged)
 	w.Events.Observe(w.published)
 	w.Network.Observe(w.called)
-	w.States.Observe(func(states.Step) { w.stirredAt = w.now() })
+	w.States.Observe(w.stepped)
 	return w
 }
 
@@ -161,8 +176,9 @@ func (w *witness) of(ng *eks.Nodegroup) *group {
 
 func (g *group) current() *eks.Nodegroup { return g.lives[len(g.lives)-1].value }
 
-func (w *witness) statusChanged(ng *eks.Nodegroup) {
-	g, now := w.of(ng), w.now()
+func (w *witness) statusChanged(changed *eks.Nodegroup) {
+	g, now := w.of(changed), w.now()
+	ng := w.bearer(g, changed)
 	if g.lives.at(now).value != ng {
 		g.lives.add(now, ng)
 		g.sizes.add(now, ng.ASG.Sizes())
@@ -182,22 +198,36 @@ func (w *witness) phaseEntered(u *eks.Update, phase eks.Phase) {
 }
 
 func (w *witness) resized(r autoscaling.Resize) {
-	ng := w.EKS.Owner(r.Group)
-	if ng == nil || ng.Status() == eks.Deleting || ng.Status() == eks.Deleted {
+	g := w.ofASG(r.Group)
+	if ng := w.EKS.Owner(r.Group); g == nil || ng != nil && leaving(ng) {
 		return
 	}
-	g := w.of(ng)
 	seen := resize{
 		Resize:    r,
 		members:   r.Group.Count((*autoscaling.Instance).Live),
 		protected: r.Group.Count(func(i *autoscaling.Instance) bool { return i.Live() && i.Protected }),
 	}
-	if n := len(g.updates); n > 0 && g.updates[n-1].Status == eks.InProgress {
-		seen.during, seen.phase = g.updates[n-1], g.updates[n-1].Phase
+	if u := g.updating(); u != nil {
+		seen.during, seen.phase = u, u.Phase
+	}
+	if g.selfManaged != nil && seen.direct() {
+		w.followBatch(g, seen)
+		g.sent.add(w.now(), sizeCall{autoscaling.Edit{Min: &r.To.Min, Desired: &r.To.Desired, Max: &r.To.Max}, r.From})
 	}
 	g.resizes.add(w.now(), seen)
-	g.sizes.add(w.now(), r.To)
+	if r.Group == g.asg() {
+		g.sizes.add(w.now(), r.To)
+	}
 	w.stirredAt = w.now()
+}
+
+// looking are the states of an execution that only asks whether a node still has to stay.
+var looking = []string{"", "Plan", "What next?", "Inspect", "Let AWS settle", "Done"}
+
+func (w *witness) stepped(s states.Step) {
+	if g := w.named(groupOf(s.Execution)); g == nil || !w.pinned(g) || !slices.Contains(looking, s.Execution.State) {
+		w.stirredAt = w.now()
+	}
 }
 
 func (w *witness) published(e events.Envelope) {
@@ -213,6 +243,9 @@ func (w *witness) published(e events.Envelope) {
 }
 
 func (w *witness) called(x wire.Exchange) {
+	if in, ok := x.Call.Input.(*autoscaling.Write); ok && in.Source != nil && x.Err == nil {
+		w.recycled(w.ofASG(w.AutoScaling.Group(in.Group)))
+	}
 	in, ok := x.Call.Input.(*eks.Request)
 	if !ok || x.Caller.Outsider() || x.Injected {
 		return

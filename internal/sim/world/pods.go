@@ -66,7 +66,7 @@ func (w *World) seedWorkloads() error {
 			}
 		}
 		if !from.SafeToEvict {
-			load.Annotations = map[string]string{"cluster-autoscaler.kubernetes.io/safe-to-evict": "false"}
+			load.Annotations = map[string]string{kubernetes.SafeToEvict: "false"}
 		}
 		w.fleet.workloads[name], g.workloads = load, append(g.workloads, load)
 		w.clusterOf(g).OnPods = w.podsChanged

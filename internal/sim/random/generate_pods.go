@@ -1,0 +1,95 @@
+package random
+
+import (
+	"iter"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/nodetend/nodetend/internal/sim/kubernetes"
+	"github.com/nodetend/nodetend/internal/sim/scenario"
+)
+
+// podsOf names one of a group's workloads.
+func podsOf(group, role string) string { return strings.ReplaceAll(group, "/", "-") + "-" + role }
+
+// workloads turns drain on, and gives each group pods under a budget that paces it.
+func workloads(b *builder) {
+	b.preset(defaults, "drain", "on")
+	b.preset(defaults, "drain-timeout", pick(b, "3m", "6m", "15m"))
+	for _, g := range b.Groups {
+		add := func(role string, load scenario.Workload) {
+			b.Workloads = append(b.Workloads, scenario.Entry[scenario.Workload]{Key: podsOf(g.Key, role), Value: load})
+		}
+		nodes := g.Value.Size.Desired
+		app := scenario.NewWorkload(g.Key, b.number(nodes, 2*nodes))
+		app.Budget, app.CPU = new(b.number(1, 3)), pick[scenario.Quantity](b, "50m", "50m", "600m")
+		app.Startup = scenario.Duration(pick(b, 5*time.Second, 10*time.Second, 30*time.Second))
+		add("app", app)
+		if agent := scenario.NewWorkload(g.Key, 1); b.chance(0.5) {
+			agent.Controller = kubernetes.DaemonSet
+			add("agent", agent)
+		}
+		if pinned := scenario.NewWorkload(g.Key, b.number(1, 2)); b.chance(0.15) {
+			if pinned.SafeToEvict = b.chance(0.5); pinned.SafeToEvict {
+				pinned.Controller = "none"
+			}
+			add("pinned", pinned)
+		}
+	}
+}
+
+// obstacles are what befalls a drain. Budgets and access come right by the calm.
+func obstacles(b *builder) {
+	for _, g := range b.Groups {
+		if app := podsOf(g.Key, "app"); b.chance(0.3) {
+			b.spell(scenario.Step{Budget: &scenario.Budget{Workload: app}}, scenario.Step{Budget: &scenario.Budget{Workload: app, MaxUnavailable: 2}})
+		}
+		if b.chance(0.25) {
+			b.at(b.moment(), scenario.Step{Cordon: &scenario.Nodes{Group: g.Key, Nodes: b.number(1, 2)}})
+		}
+		if b.chance(0.1) {
+			b.at(b.moment(), scenario.Step{DisableScaleDown: &scenario.Nodes{Group: g.Key, Nodes: 1}})
+		}
+	}
+	if cluster, _ := scenario.Split(pick(b, b.Groups...).Key); b.chance(0.35) {
+		b.spell(
+			scenario.Step{Access: &scenario.Access{Cluster: cluster, State: pick[kubernetes.Access](b, "unreachable", "unauthorized", "forbidden")}},
+			scenario.Step{Access: &scenario.Access{Cluster: cluster, State: kubernetes.Granted}})
+	}
+}
+
+// scaleIns are edits that are sure to be cuts, unless something else has cut first.
+func scaleIns(b *builder) {
+	for _, g := range b.Groups {
+		size := g.Value.Size
+		for range b.number(1, 2) {
+			nodes := b.number(max(size.Min, 1), size.Desired-1)
+			b.sometime(g.Key, pick(b, put(g.Key, "max", nodes), put(g.Key, "desired", exactly(nodes)), put(g.Key, "desired", exactly(nodes))))
+		}
+	}
+}
+
+// busyFleetOf is a fleet with nodes for pods to leave, and few enough to keep a world quick.
+func busyFleetOf(least, most int) func(*builder) {
+	return func(b *builder) {
+		fleetOf(least, most)(b)
+		for _, g := range pointers(b.Groups) {
+			nodes := b.number(2, 5)
+			g.Size = scenario.Size{Min: b.number(0, 1), Desired: nodes, Max: nodes + pick(b, 0, 2, 6)}
+		}
+	}
+}
+
+// pointers lets a part change the groups that an earlier part made.
+func pointers(groups scenario.Map[scenario.Group]) iter.Seq2[string, *scenario.Group] {
+	return func(yield func(string, *scenario.Group) bool) {
+		for i := range groups {
+			if !yield(groups[i].Key, &groups[i].Value) {
+				return
+			}
+		}
+	}
+}
+
+func exactly(nodes int) string { return "=" + strconv.Itoa(nodes) }
