@@ -20,6 +20,7 @@ type ASG struct {
 	Zones     int
 	Instances []Instance // in order of ID
 	Operator  string     // the AWS service that alone may change the group, if any
+	Attached  bool       // to a load balancer, target group or other traffic source
 	Tags      map[string]string
 	ReadAt    time.Time // just before the read
 	Created   time.Time

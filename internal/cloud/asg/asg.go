@@ -67,6 +67,7 @@ func asgOf(g types.AutoScalingGroup, at time.Time) group.ASG {
 		Sizes:    group.Sizes{Min: int(aws.ToInt32(g.MinSize)), Desired: int(aws.ToInt32(g.DesiredCapacity)), Max: int(aws.ToInt32(g.MaxSize))},
 		Template: templateOf(g.LaunchTemplate, g.LaunchConfigurationName), Zones: len(g.AvailabilityZones),
 		Tags: map[string]string{}, ReadAt: at, Created: aws.ToTime(g.CreatedTime).UTC(),
+		Attached: len(g.LoadBalancerNames)+len(g.TargetGroupARNs)+len(g.TrafficSources) > 0,
 		Weighted: cmp.Or(aws.ToString(g.DesiredCapacityType), "units") != "units",
 	}
 	if policy := g.MixedInstancesPolicy; policy != nil && policy.LaunchTemplate != nil {

@@ -65,6 +65,20 @@ func TestTheTemplateIsFoundInEitherPlace(t *testing.T) {
 	}
 }
 
+func TestEveryKindOfTrafficSourceCountsAsAttached(t *testing.T) {
+	for xml, want := range map[string]bool{
+		"<LoadBalancerNames/><TargetGroupARNs/><TrafficSources/>":                        false,
+		"<LoadBalancerNames><member>web</member></LoadBalancerNames>":                    true,
+		"<TargetGroupARNs><member>arn</member></TargetGroupARNs>":                        true,
+		"<TrafficSources><member><Identifier>arn</Identifier></member></TrafficSources>": true,
+	} {
+		client, _ := answering(http.StatusOK, result("DescribeAutoScalingGroups", "<AutoScalingGroups><member>"+xml+"</member></AutoScalingGroups>"))
+		if got, err := client.Describe(t.Context(), "eks-web"); err != nil || got.Attached != want {
+			t.Errorf("%s: got %v, %v; want %v", xml, got.Attached, err, want)
+		}
+	}
+}
+
 func TestActivitiesGiveLaunchesAndFailures(t *testing.T) {
 	client, _ := answering(http.StatusOK, result("DescribeScalingActivities", `<Activities>
 		<member><StatusCode>Failed</StatusCode><StatusMessage>No more

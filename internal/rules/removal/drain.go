@@ -65,7 +65,7 @@ func (s *State) drain(t *turn.Turn) (turn.Move, error) {
 		return turn.Wait(group.WaitForEvictions, turn.Glance, "%s", left), nil
 	}
 	s.Cordoned = true
-	return s.Asked.ask(t, group.Drain, s.Plan.Remove, group.Count(len(s.Plan.Remove), "node")+" must be empty before the size is lowered"), nil
+	return s.Asked.ask(t, group.Drain, s.Plan.Remove, group.Count(len(s.Plan.Remove), "node")+" must be empty before removal"), nil
 }
 
 // describe adds what the ASG's history and the cluster know of the candidates.

@@ -228,6 +228,7 @@ func (r recycling) undo() turn.Move {
 			return move
 		}
 		r.Batch.Stuck = true
+		r.Failure += fmt.Sprintf(" The batch could not be taken back either, so the group keeps %s.", group.Count(r.Batch.Nodes, "extra node"))
 	}
 	if move := r.removal.Finish(r.Turn); move.Chosen() || r.Batch == nil {
 		return move

@@ -116,6 +116,8 @@ func CheckReplace(t *turn.Turn, outlook rollout.Outlook) rollout.Outlook {
 		why = fmt.Sprintf("the group belongs to a CloudFormation stack (%s), which would break; expected a group that no other tool owns", group.Quote(owner))
 	case t.ASG.Operator != "":
 		why = fmt.Sprintf("only %s may change the Auto Scaling group; expected another strategy", t.ASG.Operator)
+	case t.ASG.Attached:
+		why = "the Auto Scaling group is attached to a load balancer or target group, and a twin would get none of its traffic; expected another strategy"
 	}
 	if why != "" {
 		reject(t, settings.Strategy, why)

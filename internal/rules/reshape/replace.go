@@ -33,7 +33,8 @@ type Twin struct {
 
 // TwinName starts from the settings' name each time, so that it stays within EKS's 63 characters.
 func TwinName(ref group.Ref, now time.Time) string {
-	return fmt.Sprintf("%.54s-%.8s", strings.ReplaceAll(strings.TrimLeft(ref.Name, "._-"), ".", "-"), group.Mark(ref, now.UnixNano()))
+	name := fmt.Sprintf("%.54s-%.8s", strings.ReplaceAll(ref.Name, ".", "-"), group.Mark(ref, now.UnixNano()))
+	return strings.TrimLeft(name, "_-")
 }
 
 // BeginReplacement orders the twin, at the group's live size.
