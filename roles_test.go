@@ -1,0 +1,96 @@
+package nodetend_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/nodetend/nodetend"
+	"github.com/nodetend/nodetend/internal/sim/iam"
+	"github.com/nodetend/nodetend/internal/sim/simtest"
+	"github.com/nodetend/nodetend/internal/sim/stack"
+	"github.com/nodetend/nodetend/internal/sim/wire"
+)
+
+const nodeRole = "arn:aws:iam::111122223333:role/nodes"
+
+var rights = []string{"AllowLaunchTemplates", "AllowReplace", "AllowSelfManaged"}
+
+// granted is the statements of every function's role together.
+func granted(t *testing.T, nodeRoles string, allowed ...string) iam.Policy {
+	t.Helper()
+	parameters := map[string]string{"NodeRoleArns": nodeRoles}
+	for _, right := range allowed {
+		parameters[right] = "true"
+	}
+	deployed, err := stack.Load(nodetend.Template, "nodetend", parameters)
+	simtest.Must(t, err)
+	var all iam.Policy
+	for _, f := range deployed.Functions {
+		all = append(all, f.Policy...)
+	}
+	return all
+}
+
+// resources are those that a policy names for an action.
+func resources(policy iam.Policy, action string) (named []string) {
+	for _, s := range policy {
+		if slices.Contains(s.Action, action) {
+			named = append(named, s.Resource...)
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(named)))
+}
+
+func TestEachRightNeedsItsStackParameter(t *testing.T) {
+	gated := []string{"ec2:CreateLaunchTemplateVersion", "ec2:RunInstances", "eks:CreateNodegroup", "eks:DeleteNodegroup", "iam:PassRole"}
+	for right, want := range map[string][]string{
+		"":                     nil,
+		"AllowSelfManaged":     nil,
+		"AllowLaunchTemplates": {"ec2:CreateLaunchTemplateVersion", "ec2:RunInstances", "iam:PassRole"},
+		"AllowReplace":         {"ec2:RunInstances", "eks:CreateNodegroup", "eks:DeleteNodegroup", "iam:PassRole"},
+	} {
+		policy := granted(t, nodeRole, strings.Fields(right)...)
+		var got []string
+		for _, action := range gated {
+			if len(resources(policy, action)) > 0 {
+				got = append(got, action)
+			}
+		}
+		if diff := cmp.Diff(want, got); diff != "" {
+			t.Errorf("with %q (-want +got):\n%s", right, diff)
+		}
+	}
+}
+
+func TestOnlyAllowSelfManagedReachesAnotherAutoScalingGroup(t *testing.T) {
+	managed, _ := strings.CutSuffix(resources(granted(t, ""), "autoscaling:UpdateAutoScalingGroup")[0], "eks-*")
+	for _, action := range []string{"autoscaling:UpdateAutoScalingGroup", "autoscaling:SetInstanceProtection"} {
+		for _, name := range []string{"workers", "eks-lookalike"} {
+			call := wire.Permission{Action: action, Resource: managed + name}
+			if granted(t, nodeRole, "AllowLaunchTemplates", "AllowReplace").Allows(call) || !granted(t, "", "AllowSelfManaged").Allows(call) {
+				t.Errorf("%s on %s does not follow AllowSelfManaged", action, name)
+			}
+		}
+	}
+}
+
+func TestOnlyTheListedNodeRolesCanBePassed(t *testing.T) {
+	if got := resources(granted(t, nodeRole, rights...), "iam:PassRole"); !slices.Equal(got, []string{nodeRole}) {
+		t.Errorf("PassRole is for %v; want only %s", got, nodeRole)
+	}
+	if got := resources(granted(t, "", rights...), "iam:PassRole"); len(got) > 0 {
+		t.Errorf("with no role listed, PassRole is for %v", got)
+	}
+}
+
+// The tests above look for actions by name.
+func TestNoActionIsAWildcard(t *testing.T) {
+	for _, s := range granted(t, nodeRole, rights...) {
+		if slices.ContainsFunc(s.Action, func(action string) bool { return strings.ContainsAny(action, "*?") }) {
+			t.Errorf("a role has %v", s.Action)
+		}
+	}
+}
