@@ -134,7 +134,7 @@ func resizeOf(s rules.Snapshot, want group.Resize) (resize, error) {
 	live, _ := account.Subject(s)
 	before := live.ASG.Sizes
 	// An update's surge is gone by the time the edit is applied.
-	if twin := s.State.Reshape.Twin; twin != nil {
+	if twin := s.State.Reshape.Twin; twin != nil && !twin.Undone {
 		before = twin.Sizes
 	} else if r := s.State.Reshape.Recycling; r != nil && r.Batch != nil {
 		before = r.Batch.Before

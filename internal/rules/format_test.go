@@ -59,7 +59,7 @@ const stateOfFormat1 = `{
 		"twin": {
 			"name": "web", "sizes": {"min": 1, "desired": 3, "max": 9}, "token": "token", "created": true,
 			"arrival": {"since": "2026-03-02T09:00:00Z", "asked": {"step": "Inspect", "token": "token"}, "ready": true},
-			"failure": "failure", "undone": true, "retryAt": "2026-03-02T09:00:00Z"
+			"failure": "failure", "undone": true, "retryAt": "2026-03-02T09:00:00Z", "aside": true
 		},
 		"recycling": {
 			"token": "token", "started": true,

@@ -94,6 +94,11 @@ func (d *decision) decide(s Snapshot) turn.Move {
 	if move, found := d.locate(s.Groups); !found {
 		return move
 	}
+	return d.tend()
+}
+
+// tend is the work on the one group that the name means.
+func (d *decision) tend() turn.Move {
 	if move := d.finishWork(); move.Chosen() {
 		return move
 	}
@@ -153,7 +158,7 @@ func (d *decision) startWork() turn.Move {
 	}
 	d.state.Edits.CheckCapacity(d.Turn)
 	// An update's gates take more reads, whose failure must not hold these notices back.
-	if len(d.Outbox.Pending) > 0 {
+	if len(d.Outbox.Pending) > 0 || d.state.Reshape.Twin != nil {
 		return sizes
 	}
 	update := d.startUpdate()

@@ -62,7 +62,12 @@ func (d *decision) followReplacement(groups []group.Live) turn.Move {
 		}
 	}
 	d.Group, d.ASG = old.Nodegroup, old.ASG
-	if d.Settings.Enroll {
+	if d.state.Reshape.Twin.Aside && !old.Leaving() && old.ASG.Name != "" {
+		d.sole = true
+		if move := d.tend(); move.Chosen() {
+			return move
+		}
+	} else if d.Settings.Enroll {
 		d.state.Edits.Defer(d.Turn, "the group is being replaced")
 	}
 	move := d.state.Reshape.Replace(d.Turn, &d.state.Rollout, &d.state.Removal, &d.state.Baseline, old, twin)

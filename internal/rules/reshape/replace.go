@@ -29,6 +29,8 @@ type Twin struct {
 	Failure string    `json:"failure,omitempty"`
 	Undone  bool      `json:"undone,omitempty"` // the old group is as it was
 	RetryAt time.Time `json:"retryAt,omitzero"`
+	// Aside is set between tries at removing the twin. The old group then takes size edits, which may be what makes room.
+	Aside bool `json:"aside,omitempty"`
 }
 
 // TwinName starts from the settings' name each time, so that it stays within EKS's 63 characters.

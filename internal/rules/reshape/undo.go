@@ -31,6 +31,7 @@ func (r replacement) undo() turn.Move {
 
 	r.turnTo(r.twin)
 	if r.Now.After(r.RetryAt) {
+		r.Aside = false
 		move, err := r.retire()
 		if err == nil {
 			return move
@@ -38,10 +39,14 @@ func (r replacement) undo() turn.Move {
 		r.RetryAt = r.Now.Add(undoAgain)
 		r.fail(" The old group carries on.")
 		r.TellOnce("twin", r.Name, r.Notice(group.DrainBlocked,
-			"The twin %s can't be removed: %v. It is tried every hour, and other work on the group waits. Clear the cause, or delete the twin by hand.", r.Name, err))
+			"The twin %s can't be removed: %v. It is tried every hour. Until it is gone the old group takes size edits, and no update. Clear the cause, or delete the twin by hand.", r.Name, err))
 	}
 	if move := r.removal.Finish(r.Turn); move.Chosen() {
 		return move
+	}
+	if !r.Aside {
+		r.Aside = true
+		return turn.Wait(group.WaitForEKS, time.Second, "%s is set aside", r.Name)
 	}
 	return turn.Rest("The twin %s could not be removed, and is tried again after %s.", r.Name, group.Clock(r.RetryAt))
 }
