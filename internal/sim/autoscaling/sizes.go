@@ -56,6 +56,8 @@ type Actor struct {
 	Party Party
 	// Caller is the Client, or for EKS whoever asked for the update.
 	Caller wire.Caller
+	// Unasked is set when EKS adds a desired size of its own to the caller's bounds.
+	Unasked bool
 }
 
 // Operation is an API operation that changes sizes.

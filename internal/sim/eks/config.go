@@ -31,13 +31,14 @@ func (g *Nodegroup) updateConfig(by wire.Caller, r ConfigRequest) (*Update, erro
 	if len(params) == 0 {
 		return nil, invalidParameter("No changes needed for the nodegroup config provided")
 	}
+	actor := autoscaling.Actor{Party: autoscaling.EKS, Caller: by}
 	if r.Sizes != (autoscaling.Edit{}) {
 		merged := r.Sizes.Over(g.scalingConfig)
 		if err := checkSizes(merged); err != nil {
 			return nil, err
 		}
 		if g.service.options.WritesStaleDesired {
-			r.Sizes.Desired = &merged.Desired
+			actor.Unasked, r.Sizes.Desired = r.Sizes.Desired == nil, &merged.Desired
 		}
 	}
 	if r.Config != nil {
@@ -49,7 +50,7 @@ func (g *Nodegroup) updateConfig(by wire.Caller, r ConfigRequest) (*Update, erro
 	u := g.record(ConfigUpdate, by, r.Token, params)
 	half := g.service.options.ConfigUpdate / 2
 	u.after(half, func() {
-		if err := g.applyConfig(u, r); err != nil {
+		if err := g.applyConfig(actor, r); err != nil {
 			u.end(Failed, Issue{Code: "Unknown", Message: err.Error()})
 		}
 		u.after(g.service.options.ConfigUpdate-half, func() { u.end(Successful) })
@@ -58,9 +59,9 @@ func (g *Nodegroup) updateConfig(by wire.Caller, r ConfigRequest) (*Update, erro
 	return u, nil
 }
 
-func (g *Nodegroup) applyConfig(u *Update, r ConfigRequest) error {
+func (g *Nodegroup) applyConfig(by autoscaling.Actor, r ConfigRequest) error {
 	if r.Sizes != (autoscaling.Edit{}) {
-		if err := g.ASG.Update(u.actor(), r.Sizes); err != nil {
+		if err := g.ASG.Update(by, r.Sizes); err != nil {
 			return err
 		}
 		g.scalingConfig, g.shown = g.ASG.Sizes(), g.seen

@@ -18,7 +18,7 @@ type Removals struct {
 	Losses []string
 	// Cordoned is how many nodes have its cordon now, unless it is shut out of the cluster.
 	Cordoned int
-	// Twins names the node groups of its making that stand beside an older one now.
+	// Twins names the node groups of its making that stand beside an older one now, with no reason told.
 	Twins []string
 }
 

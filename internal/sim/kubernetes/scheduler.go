@@ -30,6 +30,28 @@ func (c *Cluster) placeSoon() {
 	})
 }
 
+// CouldEmpty reports whether the other nodes have room for the pods of the nodes with a label.
+func (c *Cluster) CouldEmpty(label, value string) bool {
+	var others []*Node
+	var moving []*Pod
+	for _, n := range c.nodes {
+		trial := *n
+		if trial.pods = slices.Clone(n.pods); n.Labels[label] == value {
+			moving = append(moving, slices.DeleteFunc(trial.pods, func(p *Pod) bool { return !p.movable() })...)
+		} else {
+			others = append(others, &trial)
+		}
+	}
+	for _, p := range moving {
+		n := p.workload.bestOf(others)
+		if n == nil {
+			return false
+		}
+		n.pods = append(n.pods, p)
+	}
+	return true
+}
+
 // bestOf spreads: the node with the fewest of the workload's pods, then the fewest of any, then the oldest.
 func (w *Workload) bestOf(nodes []*Node) *Node {
 	var best *Node

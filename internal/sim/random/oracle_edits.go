@@ -128,7 +128,7 @@ func (w *witness) contradicted(g *group, e edit, t time.Time) bool {
 // sizeCallsWarranted holds if each size that nodetend sent was asked for, and each cut was asked for as a cut.
 func sizeCallsWarranted(w *witness, g *group) (findings []string) {
 	for _, c := range g.sent {
-		if !lately(c.at, func(t time.Time) bool { return !w.stopped(g, t, t) }) {
+		if !lately(c.at, func(t time.Time) bool { return !w.stopped(g, t, t) }) && !w.endsADrain(g, c) {
 			findings = append(findings, fmt.Sprintf("a size call at %v came while the group was paused or on a dry run", w.clock(c.at)))
 		}
 		for _, size := range sizes {
@@ -138,6 +138,13 @@ func sizeCallsWarranted(w *witness, g *group) (findings []string) {
 		}
 	}
 	return findings
+}
+
+// endsADrain reports whether a call is a cut whose drain may have begun before a pause. Running work is seen to its end.
+func (w *witness) endsADrain(g *group, c change[sizeCall]) bool {
+	cut := c.value.Over(c.value.live).Desired < c.value.live.Desired
+	longest := w.duration(g, "drain-timeout", "15m", c.at) + 15*time.Minute // the wait for the group to hold still
+	return cut && w.drained(g) && !w.stopped(g, c.at.Add(-longest), c.at.Add(-longest))
 }
 
 func (w *witness) warranted(g *group, c change[sizeCall], size string, sent int) bool {

@@ -18,7 +18,7 @@ const (
 func capacityKept(w *witness, g *group) []string {
 	for _, c := range g.departures {
 		d := c.value
-		othersDoing := d.by.Party == autoscaling.Autoscaler || d.by.Party == autoscaling.EKS && (d.updating || d.by.Caller.Outsider())
+		othersDoing := d.by.Party == autoscaling.Autoscaler || d.by.Party == autoscaling.EKS && (d.updating || d.by.Unasked || d.by.Caller.Outsider())
 		if floor := w.floor(g, c.at); !othersDoing && d.remaining < floor {
 			return []string{fmt.Sprintf("%d nodes were left in service at %v; expected at least %d", d.remaining, w.clock(c.at), floor)}
 		}
@@ -86,7 +86,7 @@ func shapeReached(w *witness, g *group) []string {
 	// A lost table forgets the nodes that a self-managed group is still owed, unless recycle is on.
 	forgotten := g.selfManaged != nil && w.setting(g, "recycle", w.now()).value != "on" &&
 		len(g.renewals) > 0 && w.tableLost.within(g.renewals[0].began, w.now())
-	if wrong == 0 || began >= tries || forgotten || w.heldByPin(g) {
+	if wrong == 0 || began >= tries || forgotten || w.heldByPin(g) || w.crowded(g) {
 		return nil
 	}
 	for t := w.now().Add(-atRest); !t.After(w.now()); t = t.Add(time.Minute) {

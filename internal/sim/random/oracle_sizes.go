@@ -69,7 +69,7 @@ func (w *witness) aftermath(g *group, i int) (until time.Time, judged bool) {
 
 // owed is the range of desired that an update may leave.
 func (w *witness) owed(g *group, u *eks.Update, until time.Time) (least, most int) {
-	before := g.sizes.at(u.StartedAt).value
+	before := g.sizes.at(u.StartedAt.Add(-1)).value
 	least, most = before.Desired, before.Desired
 	if u.By.Outsider() { // the baseline is as old as nodetend's last look
 		for _, c := range g.sizes {

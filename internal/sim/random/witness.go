@@ -221,11 +221,11 @@ func (w *witness) resized(r autoscaling.Resize) {
 	w.stirredAt = w.now()
 }
 
-// looking are the states of an execution that only asks whether a node still has to stay.
-var looking = []string{"", "Plan", "What next?", "Inspect", "Let AWS settle", "Done"}
+// looking are the states of an execution that only asks whether a node or a twin still has to stay.
+var looking = []string{"", "Plan", "What next?", "Inspect", "Let AWS settle", "Wait for EKS", "Done"}
 
 func (w *witness) stepped(s states.Step) {
-	if g := w.named(groupOf(s.Execution)); g == nil || !w.pinned(g) || !slices.Contains(looking, s.Execution.State) {
+	if g := w.named(groupOf(s.Execution)); g == nil || !w.pinned(g) && !w.crowded(g) || !slices.Contains(looking, s.Execution.State) {
 		w.stirredAt = w.now()
 	}
 }

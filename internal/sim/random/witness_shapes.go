@@ -46,6 +46,13 @@ func (w *witness) pinned(g *group) bool {
 	return drainsAll && w.Kubernetes.Cluster(cluster).Pinned(g.name)
 }
 
+// crowded reports whether a twin has to stay, because its pods have nowhere to go, and nodetend has said so.
+func (w *witness) crowded(g *group) bool {
+	cluster, _ := scenario.Split(g.name)
+	return g.twin() != nil && g.told(g.lastRenewal().began, "Drain Blocked") &&
+		!w.Kubernetes.Cluster(cluster).CouldEmpty("eks.amazonaws.com/nodegroup", g.twin().Name)
+}
+
 // asg is the Auto Scaling group that bears the name. A twin bears it once the old group is going.
 func (g *group) asg() *autoscaling.Group {
 	if g.selfManaged != nil {

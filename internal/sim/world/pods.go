@@ -124,9 +124,10 @@ func (w *World) deleting(asg *autoscaling.Group) bool {
 	return ng != nil && !standing(ng)
 }
 
-// removedByUs leaves out what EKS does in the course of a version update, whoever began it.
+// removedByUs leaves out what EKS does in the course of a version update, whoever began it, and what it does unasked.
 func (g *group) removedByUs(i *autoscaling.Instance) bool {
-	return !i.RemovedBy.Caller.Outsider() && (i.RemovedBy.Party == autoscaling.Client || g.updating() == nil)
+	by := i.RemovedBy
+	return !by.Caller.Outsider() && !by.Unasked && (by.Party == autoscaling.Client || g.updating() == nil)
 }
 
 // inFlight is how long a call that was decided on before a parameter changed may take to land.

@@ -3,6 +3,7 @@ package world
 import (
 	"math"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/nodetend/nodetend/internal/sim/autoscaling"
@@ -139,6 +140,14 @@ func (w *World) reportReplacements(g *group) []report.Replacement {
 	return all
 }
 
+// keptForItsPods reports whether a twin can't be deleted safely, and nodetend has said so.
+func (w *World) keptForItsPods(g *group, twin *eks.Nodegroup) bool {
+	loaded := func(i *autoscaling.Instance) bool { return g.nodes[i] != nil && g.nodes[i].Evictable() > 0 }
+	return twin.ASG.Count(loaded) > 0 && slices.ContainsFunc(w.journal.notices, func(n report.Notice) bool {
+		return n.Type == "Drain Blocked" && strings.Contains(n.Message, twin.Name)
+	})
+}
+
 // removals gathers the evidence on what nodetend did to nodes and pods.
 func (w *World) removals() map[string]invariant.Removals {
 	all := map[string]invariant.Removals{}
@@ -148,7 +157,7 @@ func (w *World) removals() map[string]invariant.Removals {
 			r.Cordoned = g.cordoned(kubernetes.Client)
 		}
 		for _, ng := range g.nodegroups {
-			if standing(ng) && ng != g.current() && !ng.CreatedBy.Outsider() {
+			if standing(ng) && ng != g.current() && !ng.CreatedBy.Outsider() && !w.keptForItsPods(g, ng) {
 				r.Twins = append(r.Twins, ng.Name)
 			}
 		}
