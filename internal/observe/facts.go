@@ -146,6 +146,9 @@ func (l *Look) peer(ctx context.Context, ref group.Ref) (turn.Peer, error) {
 	for _, nodegroup := range nodegroups {
 		if nodegroup.SettingsName() == ref.Name {
 			peer.Exists, peer.Channel = true, release.ChannelOf(nodegroup)
+			if nodegroup.Status != group.Deleting {
+				peer.Releases = append(peer.Releases, nodegroup.Release)
+			}
 		}
 	}
 	return peer, err

@@ -106,6 +106,10 @@ func (d *decision) followUpdate(search turn.Search) turn.Move {
 		return move
 	}
 	failed := update.Failure != ""
+	if !failed && !run.Ours && run.From != run.Release {
+		// No look may have seen the group idle on the release that the update began from.
+		d.state.Baseline.Ran(baseline.Stint{Release: run.From, Began: run.At, Since: run.At, Outside: true})
+	}
 	if !failed {
 		d.state.Baseline.Ran(baseline.Stint{Release: cmp.Or(run.Release, d.Group.Release), Began: d.state.Rollout.Began(), Since: d.Now, Outside: !run.Ours})
 	}

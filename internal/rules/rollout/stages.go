@@ -106,11 +106,14 @@ func (s stages) judge(t *turn.Turn, name string, pinned bool) Outlook {
 	for _, leader := range t.Settings.After {
 		stint, until, ran := ranFor(t, leader, build)
 		soaked := stint.Since.Add(t.Settings.Soak)
-		record := t.Peer(leader).Record
+		peer := t.Peer(leader)
+		last := peer.Record.Current().Release
 		switch {
 		case !ran:
 			return hold(name, time.Time{}, "%v has not run it yet", leader)
-		case s.family.Compare(record.Current().Release, stint.Release) < 0:
+		case peer.Updating.IsZero() && !slices.Contains(peer.Releases, last):
+			return hold(name, time.Time{}, "%v no longer runs %s, and has yet to be looked at again", leader, last)
+		case s.family.Compare(last, stint.Release) < 0:
 			return hold(name, time.Time{}, "%v was rolled back from it", leader)
 		case until.Before(soaked) && until.Before(t.Now):
 			return hold(name, time.Time{}, "%v moved on before it had run it for %s", leader, group.Span(t.Settings.Soak))

@@ -109,6 +109,7 @@ type Peer struct {
 	Exists   bool
 	Channel  release.Channel
 	Record   baseline.Record
+	Releases []string  // what EKS says that it runs, a twin's too
 	Updating time.Time // when its running update began, if one is being followed
 }
 

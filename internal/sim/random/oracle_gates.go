@@ -81,7 +81,7 @@ func dueUpdatesStart(w *witness, g *group) []string {
 		release = w.pointer(g, w.now()).at(w.now()).value
 	}
 	// Only nodetend knows whether an alarm or a refusal that came and went still counts.
-	inDoubt := len(g.refused) > 0 || w.leaderFired(g) || w.tableLost.within(time.Time{}, w.now())
+	inDoubt := len(g.refused) > 0 || w.leaderFired(g) || w.tableLost.within(time.Time{}, w.now()) || w.writtenInMidMove(g)
 	if release == "" || release == "off" || inDoubt || g.absent(w.now(), w.now()) || w.heldByPin(g) {
 		return nil
 	}
@@ -92,6 +92,16 @@ func dueUpdatesStart(w *witness, g *group) []string {
 		}
 	}
 	return []string{fmt.Sprintf("the group still runs %s, and nothing holds %s", g.current().Release, release)}
+}
+
+// writtenInMidMove reports whether release was written during someone's update that nodetend learnt of only afterwards.
+// It can't tell which came first, so it holds the group and says so.
+func (w *witness) writtenInMidMove(g *group) bool {
+	written := w.setting(g, "release", w.now()).at
+	return g.told(written, "Drift Detected") && !g.told(written, "Update Finished") &&
+		slices.ContainsFunc(g.updates, func(u *eks.Update) bool {
+			return u.By.Outsider() && !written.Before(u.StartedAt) && written.Before(u.EndedAt)
+		})
 }
 
 // pointer is the history of the public parameter that a group follows at a moment.
@@ -207,11 +217,11 @@ func (c candidate) soaked(t time.Time) bool {
 	return !slices.ContainsFunc(items(c.setting(c.group, "after", t).value), func(name string) bool { return !c.provedBy(c.named(name), t) })
 }
 
-// provedBy reports whether a leader has run the build for the soak time, with no alarm since its update began.
+// provedBy reports whether a leader has run the build for the soak time, with no alarm since its update began, and not gone back.
 // A pin overrides an alarm, and a lost table forgets it.
 func (c candidate) provedBy(leader *group, t time.Time) bool {
 	for i, stint := range leader.release {
-		if buildOf(stint.value) != buildOf(c.release) || leader.absent(t, t) {
+		if buildOf(stint.value) != buildOf(c.release) || leader.absent(t, t) || buildOf(leader.release.at(t).value) < buildOf(c.release) {
 			continue
 		}
 		began, ended, watched := stint.at, c.at, t
