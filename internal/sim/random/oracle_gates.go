@@ -81,7 +81,7 @@ func dueUpdatesStart(w *witness, g *group) []string {
 		release = w.pointer(g, w.now()).at(w.now()).value
 	}
 	// Only nodetend knows whether an alarm or a refusal that came and went still counts.
-	inDoubt := len(g.refused) > 0 || w.leaderFired(g) || w.tableLost.within(time.Time{}, w.now()) || w.writtenInMidMove(g)
+	inDoubt := len(g.refused) > 0 || w.leaderFired(g) || w.tableLost.within(time.Time{}, w.now()) || w.heldAfterUnclearMove(g)
 	if release == "" || release == "off" || inDoubt || g.absent(w.now(), w.now()) || w.heldByPin(g) {
 		return nil
 	}
@@ -94,14 +94,14 @@ func dueUpdatesStart(w *witness, g *group) []string {
 	return []string{fmt.Sprintf("the group still runs %s, and nothing holds %s", g.current().Release, release)}
 }
 
-// writtenInMidMove reports whether release was written during someone's update that nodetend learnt of only afterwards.
-// It can't tell which came first, so it holds the group and says so.
-func (w *witness) writtenInMidMove(g *group) bool {
+// heldAfterUnclearMove reports whether nodetend has said that it holds a group after someone's update, where it
+// could not tell if that went against the setting: it was written in mid-update, or the group was made anew.
+func (w *witness) heldAfterUnclearMove(g *group) bool {
 	written := w.setting(g, "release", w.now()).at
-	return g.told(written, "Drift Detected") && !g.told(written, "Update Finished") &&
-		slices.ContainsFunc(g.updates, func(u *eks.Update) bool {
-			return u.By.Outsider() && !written.Before(u.StartedAt) && written.Before(u.EndedAt)
-		})
+	return slices.ContainsFunc(g.updates, func(u *eks.Update) bool {
+		unseen := !written.Before(u.StartedAt) && written.Before(u.EndedAt) && !g.told(written, "Update Finished")
+		return u.By.Outsider() && g.told(u.EndedAt, "Drift Detected") && (unseen || g.absent(u.StartedAt.Add(-10*time.Minute), u.StartedAt))
+	})
 }
 
 // pointer is the history of the public parameter that a group follows at a moment.
