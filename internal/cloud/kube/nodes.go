@@ -31,6 +31,8 @@ type Node struct {
 	Name string
 	// Instance is the EC2 id, and empty for any other kind of node.
 	Instance string
+	// Unidentified says that the node has no provider ID, and so could be any instance.
+	Unidentified bool
 	// Mark is the value of MarkAnnotation.
 	Mark            string
 	Ready, Cordoned bool
@@ -62,7 +64,7 @@ func (c *Client) Nodes(ctx context.Context) ([]Node, error) {
 func nodeOf(n *corev1.Node) Node {
 	room := n.Status.Allocatable
 	return Node{
-		Name: n.Name, Instance: instanceOf(n.Spec.ProviderID), Mark: n.Annotations[MarkAnnotation],
+		Name: n.Name, Instance: instanceOf(n.Spec.ProviderID), Unidentified: n.Spec.ProviderID == "", Mark: n.Annotations[MarkAnnotation],
 		Ready: slices.ContainsFunc(n.Status.Conditions, func(c corev1.NodeCondition) bool {
 			return c.Type == corev1.NodeReady && c.Status == corev1.ConditionTrue
 		}),

@@ -169,6 +169,23 @@ func TestDrainSetsEveryCordonBeforeItEvicts(t *testing.T) {
 	})
 }
 
+func TestAnInstanceThatMayBeAnUnidentifiedNodeIsNotEmpty(t *testing.T) {
+	c := newCluster()
+	c.addNode("known", false, "")
+	c.addNode("bare", false, "")
+	c.nodes[1].Spec.ProviderID = ""
+	c.addPods(1, "bare")
+
+	outcome, _ := c.invoke(t, drainOf("i-bare"))
+	same(t, "the drainage", outcome.Drainage, group.Drainage{
+		Remaining: 1, Blockers: []string{"node bare has no provider ID, so it may be one of those to be removed (pod shop/api-0)"},
+	})
+	same(t, "the writes", c.writes, nil)
+
+	outcome, _ = c.invoke(t, drainOf("i-known"))
+	same(t, "pods left when every instance has its node", outcome.Drainage.Remaining, 0)
+}
+
 func TestDrainEvictsNothingAfterLosingARaceToCordon(t *testing.T) {
 	c := newCluster()
 	c.addNode("a", false, "")

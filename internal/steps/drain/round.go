@@ -36,6 +36,14 @@ func newRound(s scope, nodes []kube.Node, budgets kube.Budgets, now time.Time) *
 			r.nodes[node.Name] = node
 		}
 	}
+	// An instance with no node is empty, unless it may be a node that does not say which it is.
+	if len(r.nodes) < len(s.instances) {
+		for _, node := range nodes {
+			if node.Unidentified {
+				r.nodes[node.Name] = node
+			}
+		}
+	}
 	return r
 }
 
@@ -48,6 +56,8 @@ func (r *round) add(pod kube.Pod) {
 	}
 	r.remaining++
 	switch over := r.budgets.Over(pod); {
+	case node.Unidentified:
+		r.blockers.add(lasting, "node "+node.Name+" has no provider ID, so it may be one of those to be removed", pod.ID)
 	case pod.Terminating():
 		r.blockers.add(passing, stillTerminating, pod.ID)
 	case pod.Pinned != "":
