@@ -80,9 +80,16 @@ func (f *function) proxyTo(config *rest.Config) http.Handler {
 	server, err := url.Parse(config.Host)
 	check(f.tb, err)
 	proxy := httputil.NewSingleHostReverseProxy(server)
-	proxy.Transport, err = rest.TransportFor(rest.AnonymousClientConfig(config))
+	trust, err := rest.TLSConfigFor(config)
 	check(f.tb, err)
+	// Not client-go's shared connection: the API server drops that when any request on it is unauthenticated.
+	own := &http.Transport{TLSClientConfig: trust}
+	f.tb.Cleanup(own.CloseIdleConnections)
+	proxy.Transport = own
 	proxy.ErrorLog = log.New(io.Discard, "", 0)
+	proxy.ErrorHandler = func(w http.ResponseWriter, _ *http.Request, err error) {
+		http.Error(w, "the test's proxy: "+err.Error(), http.StatusBadGateway)
+	}
 	proxy.ModifyResponse = func(answer *http.Response) error {
 		f.calls.Add(1)
 		if answer.Request.Method != http.MethodGet && f.writes.Add(1) == f.killAt.Load() {
