@@ -158,6 +158,7 @@ func (d *decision) startWork() turn.Move {
 	}
 	d.state.Edits.CheckCapacity(d.Turn)
 	// An update's gates take more reads, whose failure must not hold these notices back.
+	// And no update starts beside a twin that has yet to be removed.
 	if len(d.Outbox.Pending) > 0 || d.state.Reshape.Twin != nil {
 		return sizes
 	}

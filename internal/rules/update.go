@@ -51,16 +51,21 @@ func (d *decision) startUpdate() turn.Move {
 	return runs.Begin(d.Turn, change, rollout.UpdateInPlace(d.Turn, change))
 }
 
-// followReplacement is all that is done for a name while it means a group and its twin.
-func (d *decision) followReplacement(groups []group.Live) turn.Move {
-	var old, twin group.Live
+// Halves finds the two groups of the replacement under way. One that is not there is zero.
+func (s State) Halves(groups []group.Live) (old, twin group.Live) {
 	for _, live := range groups {
-		if live.Nodegroup.ARN == d.state.Subject.ARN {
+		if live.Nodegroup.ARN == s.Subject.ARN {
 			old = live
-		} else if live.Nodegroup.Name == d.state.Reshape.Twin.Name {
+		} else if live.Nodegroup.Name == s.Reshape.Twin.Name {
 			twin = live
 		}
 	}
+	return old, twin
+}
+
+// followReplacement is all that is done for a name while it means a group and its twin.
+func (d *decision) followReplacement(groups []group.Live) turn.Move {
+	old, twin := d.state.Halves(groups)
 	d.Group, d.ASG = old.Nodegroup, old.ASG
 	if d.state.Reshape.Twin.Aside && !old.Leaving() && old.ASG.Name != "" {
 		d.sole = true
@@ -106,17 +111,22 @@ func (d *decision) followUpdate(search turn.Search) turn.Move {
 		return move
 	}
 	failed := update.Failure != ""
-	if !failed && !run.Ours && run.From != run.Release {
-		// No look may have seen the group idle on the release that the update began from.
-		d.state.Baseline.Ran(baseline.Stint{Release: run.From, Began: run.At, Since: run.At, Outside: true})
-	}
 	if !failed {
-		d.state.Baseline.Ran(baseline.Stint{Release: cmp.Or(run.Release, d.Group.Release), Began: d.state.Rollout.Began(), Since: d.Now, Outside: !run.Ours})
+		d.recordStints(run)
 	}
 	d.state.Rollout.End(d.Turn, update, d.state.Surplus.End(d.Turn, failed))
 	// Even an update that changed nothing visible outdates the baseline from before it.
 	d.state.Updates.LastChange = run.At
 	return turn.Move{}
+}
+
+// recordStints notes the change of release that a successful update has made.
+func (d *decision) recordStints(run *rollout.Run) {
+	if !run.Ours && run.From != run.Release {
+		// No look may have seen the group idle on the release that the update began from.
+		d.state.Baseline.Ran(baseline.Stint{Release: run.From, Began: run.At, Since: run.At, Outside: true})
+	}
+	d.state.Baseline.Ran(baseline.Stint{Release: cmp.Or(run.Release, d.Group.Release), Began: d.state.Rollout.Began(), Since: d.Now, Outside: !run.Ours})
 }
 
 // recordedBaseline is the shape from before someone else's update, if it can be trusted.

@@ -100,15 +100,8 @@ func Update(before *baseline.Shape, asg group.ASG, earlier Phase) Progress {
 
 // replacement counts a node as replaced once the twin has one in service for it.
 func replacement(s rules.Snapshot) Progress {
-	var old, twin group.Live
+	old, twin := s.State.Halves(s.Groups)
 	record := s.State.Reshape.Twin
-	for _, live := range s.Groups {
-		if live.Nodegroup.Name == record.Name {
-			twin = live
-		} else if live.Nodegroup.ARN == s.State.Subject.ARN {
-			old = live
-		}
-	}
 	p := Progress{Total: record.Sizes.Desired, Replaced: min(twin.ASG.InService(), record.Sizes.Desired)}
 	switch {
 	case record.Failure != "":
