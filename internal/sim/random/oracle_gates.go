@@ -85,13 +85,21 @@ func dueUpdatesStart(w *witness, g *group) []string {
 	if release == "" || release == "off" || inDoubt || g.absent(w.now(), w.now()) || w.heldByPin(g) {
 		return nil
 	}
-	for t := w.now().Add(-atRest); !t.After(w.now()); t = t.Add(time.Minute) {
-		c := candidate{w, g, release, t}
-		if slices.ContainsFunc(allGates, func(gate gate) bool { return !gate.open(c, t) }) {
-			return nil
-		}
+	if w.shutAtRest(g, release, func(gate) bool { return true }) {
+		return nil
 	}
 	return []string{fmt.Sprintf("the group still runs %s, and nothing holds %s", g.current().Release, release)}
+}
+
+// shutAtRest reports whether any gate that applies was shut to a release at some minute of the world's rest.
+func (w *witness) shutAtRest(g *group, release string, applies func(gate) bool) bool {
+	for t := w.now().Add(-atRest); !t.After(w.now()); t = t.Add(time.Minute) {
+		c := candidate{w, g, release, t}
+		if slices.ContainsFunc(allGates, func(gate gate) bool { return applies(gate) && !gate.open(c, t) }) {
+			return true
+		}
+	}
+	return false
 }
 
 // heldAfterUnclearMove reports whether nodetend has said that it holds a group after someone's update, where it

@@ -89,11 +89,8 @@ func shapeReached(w *witness, g *group) []string {
 	if wrong == 0 || began >= tries || forgotten || w.heldByPin(g) || w.crowded(g) {
 		return nil
 	}
-	for t := w.now().Add(-atRest); !t.After(w.now()); t = t.Add(time.Minute) {
-		c := candidate{w, g, g.release.at(t).value, t}
-		if slices.ContainsFunc(allGates, func(gate gate) bool { return gate.anyChange && !gate.open(c, t) }) {
-			return nil
-		}
+	if w.shutAtRest(g, g.release.at(w.now()).value, func(gate gate) bool { return gate.anyChange }) {
+		return nil
 	}
 	return []string{fmt.Sprintf("%d nodes are of the wrong make after %d tries, and nothing holds the next", wrong, began)}
 }
