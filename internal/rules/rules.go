@@ -72,10 +72,7 @@ func Next(s Snapshot) Action {
 }
 
 func (d *decision) decide(s Snapshot) turn.Move {
-	for _, rejection := range d.Settings.Rejections {
-		d.Reject("rejected", rejection)
-	}
-	d.ForgetOthers("rejected")
+	d.tellRejections()
 	if d.Ref.IsScope() {
 		d.checkFleetSize(s.FleetSize)
 		rollout.CheckNames(d.Turn)

@@ -55,6 +55,8 @@ func Owner(root, parameter string) group.Ref {
 type Rejection struct {
 	Parameter Parameter
 	Why       string // says what is expected
+	// Stray is set if the parameter is no setting at all, and so holds nothing up.
+	Stray bool
 }
 
 func (r Rejection) Error() string {

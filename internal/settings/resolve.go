@@ -60,23 +60,22 @@ func Resolve(root string, ref group.Ref, parameters []Parameter) Settings {
 // add takes in one parameter. Levels arrive widest first.
 func (s *Settings) add(root string, p Parameter, level group.Ref, own bool) {
 	why := fault(root, p)
+	definition, known := Lookup(p.Setting())
+	placed := p.Name == ParameterName(root, level, p.Setting())
+	doubted := placed && !known && slices.Contains(safeguards, nearest(p.Setting()))
 	if own {
 		s.Own = append(s.Own, p)
 		if why != "" {
-			s.Rejections = append(s.Rejections, Rejection{Parameter: p, Why: why})
+			s.Rejections = append(s.Rejections, Rejection{Parameter: p, Why: why, Stray: !placed || !known && !doubted})
 		}
 	}
 	if p.Modified.After(s.Edited) {
 		s.Edited = p.Modified
 	}
-	definition, known := Lookup(p.Setting())
-	if p.Name != ParameterName(root, level, p.Setting()) {
-		return
+	if doubted {
+		s.doubted = append(s.doubted, nearest(p.Setting()))
 	}
-	if !known {
-		if meant := nearest(p.Setting()); slices.Contains(safeguards, meant) {
-			s.doubted = append(s.doubted, meant)
-		}
+	if !placed || !known {
 		return
 	}
 	if definition.Levels == GroupOnly && level.IsScope() || definition.Levels == DefaultsOnly && !level.IsScope() {

@@ -1,0 +1,29 @@
+package rules
+
+import "github.com/nodetend/nodetend/internal/group"
+
+// mostStrays is how many stray parameters get a notice each. An application's whole
+// configuration under the root would flood the topic, and overflow the stored outbox.
+const mostStrays = 10
+
+// tellRejections tells of the parameters of this group or scope that can't be used.
+func (d *decision) tellRejections() {
+	const topic = "rejected"
+	defer d.ForgetOthers(topic)
+	var strays []string
+	for _, rejection := range d.Settings.Rejections {
+		if rejection.Stray {
+			strays = append(strays, rejection.Parameter.Name)
+		}
+	}
+	flood := len(strays) > mostStrays
+	if flood {
+		d.TellOnce(topic, "", d.Notice(group.SettingRejected,
+			"%d parameters are no settings, and are ignored: %s. Move them out of nodetend's root.", len(strays), group.List(strays)))
+	}
+	for _, rejection := range d.Settings.Rejections {
+		if !flood || !rejection.Stray {
+			d.Reject(topic, rejection)
+		}
+	}
+}
