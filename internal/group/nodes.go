@@ -39,6 +39,9 @@ type NodeFacts struct {
 	Free Resources `json:"free,omitzero"`
 }
 
+// MostInspected is how many nodes an Inspection is sure to hold within a payload's 256 KiB.
+const MostInspected = 600
+
 // Inspection is the cluster's view of some instances, as plain data.
 type Inspection struct {
 	// Nodes has no entry for an instance that has not joined the cluster.

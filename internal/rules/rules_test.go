@@ -2,6 +2,8 @@ package rules
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -139,6 +141,91 @@ func TestAnEditFirstSeenAfterAnHourIsNotApplied(t *testing.T) {
 	f.toldOnce(group.EditSkipped, "write =3 to /nodetend/prod/web/desired")
 }
 
+func TestStrayParametersAreToldEachOrTogetherAndHoldUpNoEdit(t *testing.T) {
+	for strays, want := range map[int]int{10: 10, 11: 1, 300: 1} {
+		t.Run(fmt.Sprint(strays), func(t *testing.T) {
+			f := newFixture(t, group.Sizes{Min: 1, Desired: 2, Max: 10})
+			for i := range strays {
+				f.put(settings.Name(fmt.Sprint("feature-", i)), "on")
+			}
+			f.put(settings.Min, 4)
+			f.put(settings.Max, "many")
+			f.put("windows", "Sat 02:00-06:00")
+			f.run()
+			f.run()
+
+			told := func(text string) int {
+				return len(slices.DeleteFunc(slices.Clone(f.notices), func(n group.Notice) bool {
+					return n.Type != group.SettingRejected || !strings.Contains(n.Message, text)
+				}))
+			}
+			if told("/feature-") != want || told(`max is "many"`) != 1 || told("/windows") != 1 {
+				t.Errorf("the notices are %v; want %d for the strays, and one each for max and windows", f.notices, want)
+			}
+			if sizes := f.live.ASG.Sizes; sizes != (group.Sizes{Min: 4, Desired: 4, Max: 10}) {
+				t.Errorf("the group is %v; want 4/4/10", sizes)
+			}
+		})
+	}
+}
+
+func TestAGroupTooLargeToInspectIsRefusedAtOnce(t *testing.T) {
+	for name, value := range map[settings.Name]string{settings.Desired: "500", settings.Release: "latest"} {
+		t.Run(string(name), func(t *testing.T) {
+			edited := func(nodes int) *fixture {
+				f := newFixture(t, group.Sizes{Min: 1, Desired: nodes, Max: 700})
+				f.put(settings.Drain, "on")
+				f.put(name, value)
+				f.now = f.now.Add(time.Minute)
+				return f
+			}
+			if step := edited(600).step().Step; step != group.Inspect {
+				t.Errorf("600 nodes lead to %s; want Inspect", step)
+			}
+			f := edited(601)
+			if calls := f.run(); len(calls) > 0 {
+				t.Errorf("601 nodes lead to %d calls", len(calls))
+			}
+			f.toldOnce(group.DrainBlocked, "at most 600 nodes in a group, and this has 601")
+		})
+	}
+}
+
+// surged is a group in someone else's update, at the moment when its last old node has gone.
+func surged(t *testing.T, before group.Sizes, surge int) *fixture {
+	f := newFixture(t, before)
+	f.put(settings.Shrink, "on")
+	f.run()
+
+	f.updates = []group.Update{{ID: "theirs", Created: f.now, Version: true, Running: true, Release: newRelease}}
+	f.live.Nodegroup.Status, f.live.ASG.Template.Version, f.live.ASG.Instances = group.Updating, "2", nil
+	f.resize(group.Sizes{Min: before.Min, Desired: before.Desired + surge, Max: before.Max + surge})
+	return f
+}
+
+func TestAShrinkThatAnEditLeavesNoSurplusLowersOnlyMax(t *testing.T) {
+	f := surged(t, group.Sizes{Min: 1, Desired: 3, Max: 10}, 6)
+	f.put(settings.Desired, 9)
+	reasons := map[group.Step]string{}
+	for began := f.now; f.now.Sub(began) < 3*time.Minute; {
+		action := f.step()
+		reasons[action.Step] = action.Reason
+	}
+
+	if want := (group.Sizes{Min: 1, Desired: 9, Max: 10}); f.live.ASG.Sizes != want {
+		t.Errorf("the group is %v; want %v", f.live.ASG.Sizes, want)
+	}
+	f.toldOnce(group.ShrinkSkipped, "the group wants all 9")
+	for step, want := range map[group.Step]string{
+		group.Protect: "9 nodes must stay, whoever lowers desired",
+		group.Shrink:  "the last old node is gone, and the group wants every node, so only max comes down: 1/9/16 to 1/9/10",
+	} {
+		if reasons[step] != want {
+			t.Errorf("%s has the reason %q; want %q", step, reasons[step], want)
+		}
+	}
+}
+
 func TestEachConditionOfTheShrink(t *testing.T) {
 	for reason, spoil := range map[string]func(*group.ASG){
 		"": func(*group.ASG) {},
@@ -155,14 +242,7 @@ func TestEachConditionOfTheShrink(t *testing.T) {
 	} {
 		t.Run(reason, func(t *testing.T) {
 			before := group.Sizes{Min: 1, Desired: 3, Max: 10}
-			f := newFixture(t, before)
-			f.put(settings.Shrink, "on")
-			f.run()
-
-			// Someone else's update, at the moment when its last old node has gone.
-			f.updates = []group.Update{{ID: "theirs", Created: f.now, Version: true, Running: true, Release: newRelease}}
-			f.live.Nodegroup.Status, f.live.ASG.Template.Version, f.live.ASG.Instances = group.Updating, "2", nil
-			f.resize(group.Sizes{Min: 1, Desired: 9, Max: 16})
+			f := surged(t, before, 6)
 			spoil(&f.live.ASG)
 			for rose := f.now; f.now.Sub(rose) < 3*time.Minute; {
 				if f.step(); len(f.calls) > 0 && f.now.Sub(rose) < 2*time.Minute {

@@ -37,6 +37,9 @@ func (a *Asked) answer(t *turn.Turn, step group.Step) (group.Outcome, error) {
 // Inspect returns the cluster's view of some instances, or the move that gets it.
 func (a *Asked) Inspect(t *turn.Turn, instances []string, reason string) (group.Inspection, turn.Move, error) {
 	outcome, err := a.answer(t, group.Inspect)
+	if len(instances) > group.MostInspected {
+		err = fmt.Errorf("drain handles at most %d nodes in a group, and this has %d; split the group, or turn drain off", group.MostInspected, len(instances))
+	}
 	if err != nil || outcome.Result == group.Accepted {
 		*a = Asked{}
 		return outcome.Inspection, turn.Move{}, err
@@ -64,8 +67,12 @@ func (s *State) drain(t *turn.Turn) (turn.Move, error) {
 		// Sooner than Brisk, so that the budgets set the pace and not our looks.
 		return turn.Wait(group.WaitForEvictions, turn.Glance, "%s", left), nil
 	}
+	reason := group.Count(len(s.Plan.Remove), "node") + " must be empty before removal"
+	if len(s.Plan.Remove) == 0 {
+		reason = staying
+	}
 	s.Cordoned = true
-	return s.Asked.ask(t, group.Drain, s.Plan.Remove, group.Count(len(s.Plan.Remove), "node")+" must be empty before removal"), nil
+	return s.Asked.ask(t, group.Drain, s.Plan.Remove, reason), nil
 }
 
 // describe adds what the ASG's history and the cluster know of the candidates.

@@ -14,6 +14,7 @@ const (
 	uncordonAgain = 4 * time.Minute
 
 	cordonTopic = "cordons"
+	staying     = "the nodes that we cordoned are staying"
 )
 
 // Finish ends a removal, done or not, leaving nothing of ours on the nodes.
@@ -49,7 +50,7 @@ func (s *State) uncordon(t *turn.Turn) turn.Move {
 		s.Cordoned, s.RetryAt = false, time.Time{}
 		t.Outbox.Forget(cordonTopic)
 	default:
-		return s.Asked.ask(t, group.Uncordon, nil, "the nodes that we cordoned are staying")
+		return s.Asked.ask(t, group.Uncordon, nil, staying)
 	}
 	return turn.Move{}
 }

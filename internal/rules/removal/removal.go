@@ -155,8 +155,7 @@ func (s *State) protect(t *turn.Turn) turn.Move {
 	exposed := group.IDs(t.ASG.Where(func(i group.Instance) bool { return !i.Protected && slices.Contains(s.Plan.Keep, i.ID) }))
 	if len(exposed) > 0 {
 		s.Protected = slices.Compact(slices.Sorted(slices.Values(slices.Concat(s.Protected, exposed))))
-		return t.Act(group.Protect, group.Order{Instances: exposed},
-			"%s must stay, so that only the %d chosen can go", group.Count(len(exposed), "node"), len(s.Plan.Remove))
+		return t.Act(group.Protect, group.Order{Instances: exposed}, "%s must stay, whoever lowers desired", group.Count(len(exposed), "node"))
 	}
 	if shielded := s.ours(t, s.Plan.Remove); len(shielded) > 0 {
 		return t.Act(group.Unprotect, group.Order{Instances: shielded}, "the plan now removes %s that it had kept", group.Count(len(shielded), "node"))

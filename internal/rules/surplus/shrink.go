@@ -60,9 +60,13 @@ func (w *Watch) Shrink(t *turn.Turn, r *removal.State, asked int) turn.Move {
 		w.landed(t, r)
 		return turn.Move{}
 	}
+	effect := "so " + group.Count(len(r.Plan.Remove), "surplus node") + " can go at once"
+	if len(r.Plan.Remove) == 0 {
+		effect = "and the group wants every node, so only max comes down"
+	}
 	move = t.Act(group.Shrink,
 		group.Order{Sizes: &live, Roster: t.ASG.Roster(), Resize: group.Resize{Desired: &target.Desired, Max: &target.Max}},
-		"the last old node is gone, so %s can go at once: %v to %v", group.Count(len(r.Plan.Remove), "surplus node"), live, target)
+		"the last old node is gone, %s: %v to %v", effect, live, target)
 	w.Write = &Write{Token: move.Order.Token, Before: live}
 	return move
 }

@@ -47,7 +47,7 @@ func (c *census) add(pod kube.Pod) {
 	facts.Moving, facts.Largest = facts.Moving.Plus(pod.Requests), most(facts.Largest, pod.Requests)
 	c.placements[pod.Placement.Key()] = pod.Placement
 	if facts.Held == "" && pod.Pinned != "" {
-		const longest = 72 // there may be one for each of 450 nodes
+		const longest = 72 // there may be one for each of group.MostInspected nodes
 		facts.Held = fmt.Sprintf("pod %s %s", clip(pod.ID.String(), longest), pod.Pinned)
 	}
 

@@ -127,7 +127,7 @@ func TestTheLargestInspectionFitsInAPayload(t *testing.T) {
 	var nodes []kube.Node
 	var pods []kube.Pod
 	all := kube.Budgets{}
-	for i := range 450 {
+	for i := range group.MostInspected {
 		n := with(node(fmt.Sprintf("%017d", i)), func(n *kube.Node) {
 			n.Mark, n.Allocatable = ours, group.Resources{MilliCPU: 192000, MemoryMiB: 786432, Pods: 737}
 		})
@@ -146,9 +146,10 @@ func TestTheLargestInspectionFitsInAPayload(t *testing.T) {
 		census.add(pod)
 	}
 	got := census.inspection()
-	same(t, "the last obstacles", got.Obstacles[mostSentences:], []string{fmt.Sprintf("and %d more", 450-mostSentences)})
+	same(t, "the last obstacles", got.Obstacles[mostSentences:], []string{fmt.Sprintf("and %d more", group.MostInspected-mostSentences)})
 	same(t, "whether an obstacle counts its other pods", strings.HasSuffix(got.Obstacles[0], " and 7 more)"), true)
-	if text, err := json.Marshal(got); err != nil || len(text) > 176<<10 {
+	const restOfPayload = 16 << 10
+	if text, err := json.Marshal(got); err != nil || len(text) > 256<<10-restOfPayload {
 		t.Errorf("the inspection takes %d bytes of a payload's 256 KiB; error %v", len(text), err)
 	}
 }
