@@ -94,11 +94,11 @@ func (l *Look) answer(ctx context.Context, s rules.Snapshot, q turn.Question) (a
 
 func (l *Look) unseen(ctx context.Context, s rules.Snapshot, name string) (unseen turn.Unseen, err error) {
 	const mostPerLook = 100
-	ids, err := l.EKS.UpdateIDs(ctx, s.Ref.Cluster, name)
+	unseen.Listed, err = l.EKS.UpdateIDs(ctx, s.Ref.Cluster, name)
 	if err != nil {
 		return unseen, err
 	}
-	ids = slices.DeleteFunc(ids, s.State.Updates.Lists)
+	ids := slices.DeleteFunc(slices.Clone(unseen.Listed), s.State.Updates.Lists)
 	unseen.More = len(ids) > mostPerLook
 	for _, id := range ids[:min(len(ids), mostPerLook)] {
 		update, err := l.EKS.Update(ctx, s.Ref.Cluster, name, id)

@@ -91,7 +91,11 @@ func (f *fixture) fact(q turn.Question) any {
 	case turn.AboutTable:
 		return installed
 	case turn.AboutUpdates:
-		return turn.Unseen{Updates: slices.Clone(f.updates)}
+		unseen := turn.Unseen{Updates: slices.Clone(f.updates)}
+		for _, update := range f.updates {
+			unseen.Listed = append(unseen.Listed, update.ID)
+		}
+		return unseen
 	case turn.AboutUpdate:
 		return f.updates[slices.IndexFunc(f.updates, func(u group.Update) bool { return q.Name == web.Name+"/"+u.ID })]
 	case turn.AboutReleases:

@@ -203,6 +203,16 @@ func surged(t *testing.T, before group.Sizes, surge int) *fixture {
 	return f
 }
 
+func TestTheLedgerForgetsUpdatesThatEKSNoLongerLists(t *testing.T) {
+	f := surged(t, group.Sizes{Min: 1, Desired: 3, Max: 10}, 6)
+	f.updates = append(f.updates, group.Update{ID: "over", Created: installed})
+	f.state.Updates.Seen = []string{group.Mark("of an earlier group"), group.Mark("over")}
+	f.step()
+	if got, want := f.state.Updates.Seen, []string{group.Mark("over")}; !slices.Equal(got, want) {
+		t.Errorf("the ledger has %q; want %q", got, want)
+	}
+}
+
 func TestAShrinkThatAnEditLeavesNoSurplusLowersOnlyMax(t *testing.T) {
 	f := surged(t, group.Sizes{Min: 1, Desired: 3, Max: 10}, 6)
 	f.put(settings.Desired, 9)

@@ -65,7 +65,8 @@ func (t *Turn) Update(id string) group.Update {
 // Unseen are the group's updates that its Ledger does not list.
 type Unseen struct {
 	Updates []group.Update
-	More    bool // there were too many to describe in one look
+	More    bool     // there were too many to describe in one look
+	Listed  []string // the ids of all the group's updates, seen or not
 }
 
 // Activities is the ASG's recent history, newest first.

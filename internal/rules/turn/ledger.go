@@ -30,6 +30,7 @@ type Search func(wanted func(group.Update) bool) (group.Update, Move)
 func (l *Ledger) Search(t *Turn, record *baseline.Record) Search {
 	return func(wanted func(group.Update) bool) (group.Update, Move) {
 		unseen := ask[Unseen](t, Question{About: AboutUpdates, Ref: t.Ref, Name: t.Group.Name})
+		l.keepOnly(unseen.Listed)
 		for _, update := range unseen.Updates {
 			l.enter(update, record)
 		}
@@ -46,6 +47,15 @@ func (l *Ledger) Search(t *Turn, record *baseline.Record) Search {
 		}
 		return group.Update{}, Move{}
 	}
+}
+
+// keepOnly forgets what EKS no longer lists, or the ledger would grow with every group that has had the name.
+func (l *Ledger) keepOnly(ids []string) {
+	listed := map[string]bool{}
+	for _, id := range ids {
+		listed[group.Mark(id)] = true
+	}
+	l.Seen = slices.DeleteFunc(l.Seen, func(mark string) bool { return !listed[mark] })
 }
 
 func (l *Ledger) enter(update group.Update, record *baseline.Record) {
