@@ -18,6 +18,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/prometheus/procfs"
+
 	"github.com/nodetend/nodetend/internal/sim/stack"
 	"github.com/nodetend/nodetend/internal/sim/wire"
 	"github.com/nodetend/nodetend/internal/sim/world"
@@ -215,14 +217,13 @@ func runtimeAPI(events <-chan string, answers chan<- answer) http.Handler {
 // exit status would include the memory of the parent that it was forked from.
 func peakResident(b *testing.B, pid int) int {
 	b.Helper()
-	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
+	process, err := procfs.NewProc(pid)
 	if err != nil {
 		b.Fatal(err)
 	}
-	var kibibytes int
-	_, peak, _ := strings.Cut(string(status), "VmHWM:")
-	if _, err := fmt.Sscan(peak, &kibibytes); err != nil {
+	status, err := process.NewStatus()
+	if err != nil {
 		b.Fatal(err)
 	}
-	return kibibytes << 10
+	return int(status.VmHWM)
 }

@@ -4,22 +4,26 @@ package kubernetes_test
 
 import (
 	"fmt"
-	"os"
 	"runtime"
-	"strings"
 	"syscall"
 	"testing"
+
+	"github.com/prometheus/procfs"
 
 	"github.com/nodetend/nodetend/internal/group"
 )
 
 // BenchmarkDrain inspects a group and drains a quarter of its nodes, each of which has
-// 30 pods to move and a DaemonSet's. A Deployment has 120 replicas and a budget of 10%.
+// 30 pods to move and a DaemonSet's. A Deployment has 120 replicas and a budget.
 // The time that it reports is mostly the control plane's.
 func BenchmarkDrain(b *testing.B) {
 	const podsPerNode, replicas, lambdaMiB = 30, 120, 128
-	for _, nodes := range []int{40, 160} {
-		b.Run(fmt.Sprintf("%d-of-%d-nodes", nodes/4, nodes), func(b *testing.B) {
+	for _, c := range []struct {
+		nodes  int
+		budget string
+	}{{40, "10%"}, {160, "10%"}, {40, "1"}, {160, "1"}} {
+		nodes := c.nodes
+		b.Run(fmt.Sprintf("%d-of-%d-nodes/budget=%s", nodes/4, nodes, c.budget), func(b *testing.B) {
 			for b.Loop() {
 				b.StopTimer()
 				p := startControlPlane(b).newPool(b, "bench")
@@ -29,7 +33,7 @@ func BenchmarkDrain(b *testing.B) {
 				for i := range nodes * podsPerNode / replicas {
 					name := fmt.Sprint("app", i)
 					p.addDeployment(name, replicas)
-					p.addBudget(name, name, "10%")
+					p.addBudget(name, name, c.budget)
 				}
 				p.settle()
 				for _, node := range p.instances {
@@ -68,12 +72,10 @@ func (f *function) peakMiB() float64 {
 		return float64(f.cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / (1 << 20)
 	}
 	// Linux's ru_maxrss starts from the peak of the parent, which is this benchmark.
-	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", f.cmd.Process.Pid))
+	process, err := procfs.NewProc(f.cmd.Process.Pid)
+	check(f.tb, err)
+	status, err := process.NewStatus()
 	check(f.tb, err)
 	stop(f.cmd)
-	_, line, _ := strings.Cut(string(status), "VmHWM:")
-	var kibibytes float64
-	_, err = fmt.Sscan(line, &kibibytes)
-	check(f.tb, err)
-	return kibibytes / (1 << 10)
+	return float64(status.VmHWM) / (1 << 20)
 }
