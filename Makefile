@@ -26,10 +26,11 @@ help: ## List the targets
 demo: ## Run nodetend against simulated AWS, beside plain EKS
 	@go run ./cmd/nodetend simulate --demo
 
+# The fleets in benchmarks run the scenarios' code at length, which is too slow for the race detector.
 test: ## Run the tests, and again under the race detector if there is a C compiler
 	$(GO_TEST) -timeout 30m ./...
 	@if command -v $(firstword $(shell go env CC)) >/dev/null; then \
-		echo go test -race ./...; CGO_ENABLED=1 $(GO_TEST) -race -timeout 45m ./...; \
+		echo go test -race; CGO_ENABLED=1 $(GO_TEST) -race -timeout 45m $$(go list ./... | grep -v '/benchmarks$$'); \
 	else \
 		echo 'There is no C compiler, so the race detector did not run.'; \
 	fi
