@@ -16,27 +16,39 @@ BUILD_LAMBDA := GOOS=linux GOARCH=arm64 CGO_ENABLED=0 go build -tags lambda.norp
 
 .DEFAULT_GOAL := help
 .DELETE_ON_ERROR:
-.PHONY: help demo test soak bench lint lint-go lint-glue conformance dist FORCE
+.PHONY: help demo test soak soak-worlds soak-fleets soak-race bench lint lint-go lint-glue conformance dist FORCE
 
 include conformance/tools.mk
 
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-12s %s\n", $$1, $$2}' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-17s %s\n", $$1, $$2}' Makefile
 
 demo: ## Run nodetend against simulated AWS, beside plain EKS
 	@go run ./cmd/nodetend simulate --demo
 
-# The fleets in benchmarks run the scenarios' code at length, which is too slow for the race detector.
-test: ## Run the tests, and again under the race detector if there is a C compiler
-	$(GO_TEST) -timeout 30m ./...
+# The functions start no goroutine, and the simulator runs one coroutine at a time, so only code
+# with a lock can race. internal/sim/serve has one too, but it would compile the EC2 SDK and
+# client-go a second time, so it is left to `make soak`.
+LOCKING := ./internal/cloud/clock ./internal/sim/wire
+
+test: ## Run the tests, and those of code with a lock under the race detector
+	$(GO_TEST) ./...
 	@if command -v $(firstword $(shell go env CC)) >/dev/null; then \
-		echo go test -race; CGO_ENABLED=1 $(GO_TEST) -race -timeout 45m $$(go list ./... | grep -v '/benchmarks$$'); \
+		echo go test -race $(LOCKING); CGO_ENABLED=1 $(GO_TEST) -race $(LOCKING); \
 	else \
 		echo 'There is no C compiler, so the race detector did not run.'; \
 	fi
 
-soak: ## Check the invariants in SEEDS random worlds (2000 unless set)
-	SEEDS=$(SEEDS) $(GO_TEST) ./internal/sim/random -run TestRandomWorlds -timeout 0
+soak: soak-worlds soak-fleets soak-race ## Run the three long tests below
+
+soak-worlds: ## Check the invariants in SEEDS random worlds (2000 unless set)
+	SEEDS=$(SEEDS) $(GO_TEST) -timeout 0 -run TestRandomWorlds ./internal/sim/random
+
+soak-fleets: ## Run the tests of large fleets and of updates that take days
+	SOAK=1 $(GO_TEST) -timeout 0 ./benchmarks
+
+soak-race: ## Run all of `make test` under the race detector
+	SEEDS= CGO_ENABLED=1 $(GO_TEST) -timeout 0 -race ./...
 
 bench: $(KUBERNETES) ## Run the benchmarks, the last of them on a real Kubernetes control plane
 	$(GO_TEST) -run '^$$' -bench . -benchtime 1x -timeout 0 ./benchmarks/...
@@ -47,7 +59,7 @@ lint: lint-go lint-glue ## Check formatting, and run the linters and type checke
 lint-go: $(GOLANGCI_LINT)
 	@unformatted=$$(gofmt -l *.go */) && test -z "$$unformatted" || { echo "Run gofmt -w on:" $$unformatted; exit 1; }
 	go vet -tags conformance ./...
-	.tools/bin/golangci-lint run ./...
+	.tools/golangci-lint/bin/golangci-lint run --allow-parallel-runners ./...
 
 lint-glue: $(PYTHON_LINT) $(SAM) $(JS)
 	.tools/python-lint/bin/ruff format --no-cache --check conformance/python

@@ -44,6 +44,7 @@ func stagedFleet() (s *scenario.Scenario, stages [3][]string) {
 }
 
 func TestThreeStagesTakeAGoodReleaseAndStopABadOne(t *testing.T) {
+	onlyInSoak(t)
 	t.Parallel()
 	const good, bad, badAt = "20260304", "20260311", 150 * time.Minute
 	s, stages := stagedFleet()
@@ -127,6 +128,7 @@ func mostAtOnce(updates []report.Update) (most int) {
 }
 
 func TestAnUpdateOfDaysIsHandedOverAndStillShrunk(t *testing.T) {
+	onlyInSoak(t)
 	t.Parallel()
 	s := scenario.New()
 	s.EKS.Replace = scenario.Duration(time.Hour)

@@ -143,6 +143,7 @@ func BenchmarkOversizeFleet(b *testing.B) {
 }
 
 func TestAFleetPastTheLargestIsToldSoOnce(t *testing.T) {
+	onlyInSoak(t)
 	t.Parallel()
 	s := scenario.New()
 	preset(s, "_defaults", "enroll", "on")

@@ -2,6 +2,7 @@ package benchmarks
 
 import (
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 	"time"
@@ -16,6 +17,14 @@ const (
 
 	groupsPerCluster = 10
 )
+
+// onlyInSoak keeps a test that simulates a large fleet, or several days, out of `make test`.
+func onlyInSoak(t *testing.T) {
+	t.Helper()
+	if os.Getenv("SOAK") == "" {
+		t.Skip("`make soak-fleets` runs this long test")
+	}
+}
 
 // idleFleet has groups of 1/5/10 in clusters of ten, each with four parameters that ask for nothing new.
 func idleFleet(groups int) *scenario.Scenario {

@@ -1,14 +1,13 @@
 # The outside tools, pinned here or in a lock file. Each is installed into .tools when first
 # needed and again when its pin changes. A stamp is written last, so half an install is none.
 
-GOLANGCI_LINT_VERSION := v2.15.0
-RIE_VERSION           := v0.0.0-20261030222936-bef5c4ba774d
+RIE_VERSION := v0.0.0-20261030222936-bef5c4ba774d
 
-GOLANGCI_LINT := .tools/stamps/golangci-lint-$(GOLANGCI_LINT_VERSION)
 RIE           := .tools/stamps/aws-lambda-rie-$(RIE_VERSION)
 SAM           := .tools/stamps/python/sam
 EMULATORS     := .tools/stamps/python/emulators
 PYTHON_LINT   := .tools/stamps/python/python-lint
+GOLANGCI_LINT := .tools/stamps/conda/golangci-lint
 NODE          := .tools/stamps/conda/node
 AWS_CLI       := .tools/stamps/conda/awscli
 OPENTOFU      := .tools/stamps/conda/opentofu
@@ -19,10 +18,6 @@ CONFORMANCE_TOOLS := $(SAM) $(EMULATORS) $(RIE) $(JS) $(AWS_CLI) $(OPENTOFU) $(K
 
 WITH_NODE := PATH="$(CURDIR)/.tools/node/bin:$$PATH"
 STAMP      = @mkdir -p $(@D) && touch $@
-
-$(GOLANGCI_LINT):
-	GOBIN="$(CURDIR)/.tools/bin" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)
-	$(STAMP)
 
 $(RIE):
 	GOBIN="$(CURDIR)/.tools/bin" go install github.com/aws/aws-lambda-runtime-interface-emulator/cmd/aws-lambda-rie@$(RIE_VERSION)

@@ -15,6 +15,9 @@ import (
 	"github.com/nodetend/nodetend/internal/sim/world"
 )
 
+// defaultSeeds keeps `make test` quick. `make soak` plays many more.
+const defaultSeeds = 20
+
 // TestRandomWorlds plays SEEDS worlds, from FIRST_SEED on.
 func TestRandomWorlds(t *testing.T) {
 	t.Parallel()

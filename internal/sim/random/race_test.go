@@ -1,5 +1,0 @@
-//go:build race
-
-package random
-
-const defaultSeeds = 20
