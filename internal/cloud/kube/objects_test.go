@@ -33,17 +33,16 @@ func TestWhichPodsStayAndWhichArePinned(t *testing.T) {
 		{pod: `{metadata: {` + replica + `}, spec: {volumes: [{name: scratch, emptyDir: {}}]}}`},
 		{pod: `{metadata: {` + daemon + `}}`, stays: true},
 		{pod: `{metadata: {` + replica + `, annotations: {kubernetes.io/config.mirror: hash}}}`, stays: true},
+		{pod: `{metadata: {ownerReferences: [{apiVersion: apps/v1, kind: DaemonSet, name: a, uid: a}]}}`, pinned: "has no controller"},
 		{pod: `{}`, pinned: "has no controller"},
 		{pod: `{metadata: {ownerReferences: [{apiVersion: v1, kind: ConfigMap, name: a, uid: a}]}}`, pinned: "has no controller"},
 		{pod: `{metadata: {` + replica + `, annotations: {` + safeToEvict + `: "false"}}}`, pinned: unsafe},
 		{pod: `{metadata: {` + replica + `, annotations: {` + safeToEvict + `: "False "}}}`, pinned: unsafe},
 		{pod: `{metadata: {` + replica + `, annotations: {` + safeToEvict + `: "true"}}}`},
 	} {
-		pod := parse[corev1.Pod](t, test.pod)
-		stays, err := staysPut(t.Context(), pod)
-		check(t, err)
-		same(t, "whether "+test.pod+" stays", stays, test.stays)
-		same(t, "what pins "+test.pod, podOf(pod, stays).Pinned, test.pinned)
+		pod := podOf(parse[corev1.Pod](t, test.pod))
+		same(t, "whether "+test.pod+" stays", pod.Stays, test.stays)
+		same(t, "what pins "+test.pod, pod.Pinned, test.pinned)
 	}
 }
 
@@ -55,7 +54,7 @@ spec:
     - {name: sidecar, restartPolicy: Always, resources: {requests: {cpu: 50m, memory: 1M}}}
   containers:
     - {name: main, resources: {requests: {cpu: 250m, memory: 1Gi}}}`)
-	same(t, "requests", podOf(pod, false).Requests, group.Resources{MilliCPU: 2000, MemoryMiB: 1025, Pods: 1})
+	same(t, "requests", podOf(pod).Requests, group.Resources{MilliCPU: 2000, MemoryMiB: 1025, Pods: 1})
 }
 
 func TestPlacement(t *testing.T) {

@@ -52,11 +52,7 @@ func (c *Client) Pods(ctx context.Context, node string, visit func(Pod)) error {
 	}
 	err := list(ctx, c, "/api/v1/pods", where+",status.phase!=Succeeded,status.phase!=Failed", func(page *corev1.PodList) error {
 		for i := range page.Items {
-			stays, err := staysPut(ctx, &page.Items[i])
-			if err != nil {
-				return err
-			}
-			visit(podOf(&page.Items[i], stays))
+			visit(podOf(&page.Items[i]))
 		}
 		return nil
 	})
@@ -66,10 +62,18 @@ func (c *Client) Pods(ctx context.Context, node string, visit func(Pod)) error {
 	return nil
 }
 
-func podOf(p *corev1.Pod, stays bool) Pod {
+// staysPut reports whether a drain leaves a pod on its node, as kubectl drain does. A DaemonSet
+// would put its pod straight back, and a mirror pod only reflects one that the kubelet runs.
+func staysPut(p *corev1.Pod) bool {
+	_, mirror := p.Annotations[corev1.MirrorPodAnnotationKey]
+	controller := metav1.GetControllerOf(p)
+	return mirror || controller != nil && controller.APIVersion == "apps/v1" && controller.Kind == "DaemonSet"
+}
+
+func podOf(p *corev1.Pod) Pod {
 	requests := resource.PodRequests(p, resource.PodResourcesOptions{UseStatusResources: true})
 	pod := Pod{
-		ID: PodID{p.Namespace, p.Name, string(p.UID)}, Node: p.Spec.NodeName, Stays: stays,
+		ID: PodID{p.Namespace, p.Name, string(p.UID)}, Node: p.Spec.NodeName, Stays: staysPut(p),
 		Pending: p.Status.Phase == corev1.PodPending,
 		Ready: slices.ContainsFunc(p.Status.Conditions, func(c corev1.PodCondition) bool {
 			return c.Type == corev1.PodReady && c.Status == corev1.ConditionTrue
