@@ -19,7 +19,7 @@ import (
 type simulateFlags struct {
 	demo, without bool
 	seed          uint64
-	serve         string
+	serve, eks    string
 	speed         float64
 }
 
@@ -37,6 +37,7 @@ and 2 if the scenario cannot be read.
 With --serve the world keeps running behind one endpoint, for the AWS CLI,
 Terraform and nodetend's other commands.`,
 		Example: `  nodetend simulate --demo
+  nodetend simulate --demo --eks slow
   nodetend simulate examples/scenarios/updates/large-group.yaml --json
   nodetend simulate --demo --serve 127.0.0.1:4566`,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -51,6 +52,13 @@ Terraform and nodetend's other commands.`,
 			}
 			if cmd.Flags().Changed("seed") {
 				s.Seed = flags.seed
+			}
+			if cmd.Flags().Changed("eks") {
+				var profile scenario.Profile
+				if err := profile.UnmarshalText([]byte(flags.eks)); err != nil {
+					return fmt.Errorf("--eks is %q: expected %w", flags.eks, err)
+				}
+				s.UseProfile(profile)
 			}
 			if cmd.Flags().Changed("serve") {
 				return a.serve(cmd.Context(), flags, s)
@@ -67,6 +75,7 @@ Terraform and nodetend's other commands.`,
 	cmd.Flags().BoolVar(&flags.demo, "demo", false, "run the built-in scenario")
 	cmd.Flags().BoolVar(&flags.without, "without", false, "run with the stack not installed")
 	cmd.Flags().Uint64Var(&flags.seed, "seed", 0, "pick the random choices (default: the scenario's seed, or 1)")
+	cmd.Flags().StringVar(&flags.eks, "eks", "", "how EKS behaves: the `profile` documented, observed or slow (default: the scenario's)")
 	cmd.Flags().StringVar(&flags.serve, "serve", "", "keep the world running at this loopback `address`; port 0 picks one")
 	cmd.Flags().Float64Var(&flags.speed, "speed", 60, "with --serve, simulated seconds per real second")
 	return cmd

@@ -41,8 +41,9 @@ func (s *Service) describeGroups(form url.Values) (any, error) {
 		return nil, err
 	}
 	out := groupsXML{NextToken: next}
+	at, _ := s.network.ReadTime()
 	for _, g := range groups {
-		out.Groups = append(out.Groups, g.xml(form.Get("IncludeInstances") != "false"))
+		out.Groups = append(out.Groups, g.xmlAt(at, form.Get("IncludeInstances") != "false"))
 	}
 	return out, nil
 }

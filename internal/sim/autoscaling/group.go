@@ -34,6 +34,8 @@ type Group struct {
 	template  Template
 	instances []*Instance // oldest first
 
+	past []pastState // oldest first
+
 	activities []*activity // oldest first
 	cause      string      // the latest request, which the next activities cite
 	shrunkBy   Actor       // who last lowered the desired size
@@ -57,7 +59,10 @@ func (g *Group) Template() Template {
 }
 
 // SetTemplate changes what new instances are launched from. Running ones stay.
-func (g *Group) SetTemplate(t Template) { g.template = t }
+func (g *Group) SetTemplate(t Template) {
+	g.keepPast()
+	g.template = t
+}
 
 // Instances returns the listed instances, oldest first, terminating ones too.
 func (g *Group) Instances() []*Instance { return slices.Clone(g.instances) }
@@ -99,6 +104,7 @@ func (g *Group) update(by Actor, edit Edit, source *Source) error {
 	if err := to.validate(); err != nil {
 		return err
 	}
+	g.keepPast()
 	g.Source = cmp.Or(source, g.Source)
 	g.cause = g.stamp("a user request update of AutoScalingGroup constraints to min: %d, max: %d, desired: %d changing the desired capacity from %d to %d.",
 		to.Min, to.Max, to.Desired, g.sizes.Desired, to.Desired)
@@ -184,6 +190,7 @@ func (g *Group) Protect(by Actor, protected bool, ids ...string) error {
 			return invalid("The instance %s is not in InService or EnteringStandby or Standby.", id)
 		}
 	}
+	g.keepPast()
 	for _, i := range chosen {
 		i.Protected = protected
 	}
@@ -206,6 +213,7 @@ func (g *Group) Delete(by Actor) {
 	if g.deleting {
 		return
 	}
+	g.keepPast()
 	g.deleting = true
 	g.resize(by, DeleteGroup, Sizes{})
 	for _, i := range g.Instances() {
@@ -229,6 +237,7 @@ func (g *Group) resize(by Actor, operation Operation, to Sizes) {
 	if to.Desired < g.sizes.Desired {
 		g.shrunkBy = by
 	}
+	g.keepPast()
 	g.sizes = to
 	for _, observe := range g.service.resizeObservers {
 		observe(change)

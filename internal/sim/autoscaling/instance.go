@@ -53,11 +53,13 @@ func (g *Group) newInstance() *Instance {
 		LaunchedAt: e.Now(),
 		zone:       zone,
 	}
+	g.keepPast()
 	g.instances = append(g.instances, i)
 	return i
 }
 
 func (i *Instance) enter(state State) {
+	i.Group.keepPast()
 	i.State = state
 	for _, observe := range i.Group.service.instanceObservers {
 		observe(i)
@@ -130,6 +132,7 @@ func (i *Instance) terminate(by Actor, cause string) {
 
 func (i *Instance) vanish(a *activity) {
 	g := i.Group
+	g.keepPast()
 	g.instances = slices.DeleteFunc(g.instances, func(other *Instance) bool { return other == i })
 	g.announce("EC2 Instance Terminate Successful", a, i.ID, "AutoScalingGroup", "EC2")
 	g.finish(a, "Successful", "")

@@ -89,7 +89,7 @@ func (g *Group) xml(withInstances bool) groupXML {
 	case s == nil:
 		out.LaunchTemplate, out.LaunchConfigurationName = g.template.xml(), g.template.Configuration
 	case s.Mixed:
-		out.MixedInstancesPolicy = &policyXML{&templateXML{s.Template.ID, s.Template.Name, s.Version}, s.Overrides}
+		out.MixedInstancesPolicy = &policyXML{&templateXML{s.Template.ID, s.Template.Name, s.Version}, slices.Clone(s.Overrides)}
 	default:
 		out.LaunchTemplate = &templateXML{s.Template.ID, s.Template.Name, s.Version}
 	}

@@ -17,7 +17,15 @@ func (r *rollout) takeCensus() {
 	switch {
 	case r.to.Version == 0 || !r.SurplusGoneAt.IsZero():
 	case !r.running():
-		if r.Status == Successful && !r.OldNodesGoneAt.IsZero() && r.asg.Listed() <= r.endsWith {
+		if r.Status != Successful {
+			return
+		}
+		// An early scale-down lets the update end before its last old instance is gone.
+		if r.OldNodesGoneAt.IsZero() && r.asg.Count(r.Old) == 0 {
+			r.OldNodesGoneAt = now
+		}
+		// Nodes that others ask for after the end are no surplus either.
+		if !r.OldNodesGoneAt.IsZero() && r.asg.Listed() <= max(r.endsWith, r.asg.Sizes().Desired) {
 			r.SurplusGoneAt = now
 		}
 	case !r.OldNodesGoneAt.IsZero():

@@ -41,6 +41,7 @@ type fixture struct {
 	*testing.T
 	engine  *engine.Engine
 	network *wire.Network
+	scaling *autoscaling.Service
 	service *eks.Service
 	client  *sdk.Client
 	web     *eks.Nodegroup
@@ -61,6 +62,7 @@ func setUp(t *testing.T, change func(*plan)) *fixture {
 	f := &fixture{T: t, engine: engine.New(time.Date(2026, 3, 2, 9, 0, 0, 0, time.UTC), p.seed)}
 	f.network = wire.New(f.engine)
 	scaling := autoscaling.New(f.network, func(wire.Event) {}, autoscaling.Defaults())
+	f.scaling = scaling
 	f.service = eks.New(f.network, func(e wire.Event) { f.events = append(f.events, e) }, scaling, p.Options)
 	f.network.Register(f.service)
 	f.client = sdk.NewFromConfig(f.network.Config())

@@ -12,6 +12,7 @@ const (
 	Undershoots Reaction = "undershoots" // makes all its planned steps, as far as min allows
 	Relaunches  Reaction = "relaunches"  // writes the sizes that it remembers
 	Exits       Reaction = "exits"       // ends the update and leaves the sizes
+	Idles       Reaction = "idles"       // sits through its planned steps and writes nothing
 )
 
 // OldNodes is how an update terminates the nodes that it has drained.
@@ -21,6 +22,9 @@ type OldNodes string
 const (
 	Replaced    OldNodes = "replaced"    // the Auto Scaling group launches another for each
 	Decremented OldNodes = "decremented" // each batch lowers desired, and EKS raises it again for the next
+	// ReplacedIfNeeded lowers desired with each batch, and raises it only as far as the next batch
+	// needs. The surge thus takes the old nodes' places, and max comes back after desired.
+	ReplacedIfNeeded OldNodes = "replaced-if-needed"
 )
 
 // Surge is how many nodes an update adds. AWS documents only the ceiling.
@@ -31,6 +35,7 @@ const (
 	SurgeCeiling Surge = "ceiling" // twice the zones, or maxUnavailable if that is more
 	SurgeLeast   Surge = "least"   // one for each zone that has nodes, or maxUnavailable
 	SurgeRandom  Surge = "random"  // anywhere between the two, drawn for each update
+	SurgeZones   Surge = "zones"   // one for each zone, with nodes or without, or maxUnavailable
 )
 
 // NoChange is what becomes of a version update to what the group runs already.
@@ -63,6 +68,8 @@ type Options struct {
 	NoChange      NoChange
 
 	RestoresMax        bool // max goes back, as far as desired allows, after an early exit or PodEvictionFailure
+	RestoresSize       bool // after PodEvictionFailure the surge is removed, and old and new nodes stay mixed
+	EarlyScaleDown     bool // scale-down begins while old instances are still terminating
 	AnyRaiseExits      bool // any outside rise of desired ends scale-down, not only SetDesiredCapacity
 	HidesSurge         bool // scalingConfig stands still during a version update
 	RoundsDown         bool // maxUnavailablePercentage is rounded down, not up

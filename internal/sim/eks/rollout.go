@@ -16,12 +16,12 @@ type rollout struct {
 
 	batch   int   // nodes replaced at a time
 	minimal bool  // the MINIMAL strategy: no surge
-	added   int   // how much of desired is EKS's own doing
 	waiting *wait // what the rollout needs of the instances to go on
 
 	shrunk     bool              // someone else has lowered the sizes under EKS
 	exiting    bool              // an autoscaler is growing the group
 	stepsLeft  int               // of the planned scale-down
+	maxLeft    int               // of the surge, that scale-down has yet to take from max
 	remembered autoscaling.Sizes // as they would be had nobody interfered with scale-down
 
 	census   []headcount // since the last old node went
@@ -92,6 +92,8 @@ func (r *rollout) surge() int {
 	switch r.options.Surge {
 	case SurgeLeast:
 		return least
+	case SurgeZones:
+		return max(zones, r.batch)
 	case SurgeRandom:
 		return least + r.Nodegroup.service.engine.Rand().IntN(ceiling-least+1)
 	default:
@@ -107,19 +109,29 @@ func (r *rollout) upgrade() {
 
 // drainBatch picks old nodes at random and drains them, or moves on if none is left.
 func (r *rollout) drainBatch() {
-	s := r.Nodegroup.service
 	nodes := slices.DeleteFunc(r.asg.Instances(), func(i *autoscaling.Instance) bool { return !r.toReplace(i) })
 	if len(nodes) == 0 {
-		r.await(func() bool { return r.asg.Count(r.Old) == 0 }, r.oldNodesGone)
+		r.await(func() bool { return r.options.EarlyScaleDown || r.asg.Count(r.Old) == 0 }, r.oldNodesGone)
 		return
 	}
-	s.engine.Rand().Shuffle(len(nodes), func(a, b int) { nodes[a], nodes[b] = nodes[b], nodes[a] })
+	r.Nodegroup.service.engine.Rand().Shuffle(len(nodes), func(a, b int) { nodes[a], nodes[b] = nodes[b], nodes[a] })
 	nodes = nodes[:min(r.batch, len(nodes))]
+	if missing := len(nodes) - r.added; missing > 0 && r.replacesIfNeeded() {
+		// The new nodes come first, because the DEFAULT strategy never goes below the starting size.
+		r.shift(missing, 0)
+		r.awaitNodes(func() { r.drain(nodes) })
+		return
+	}
+	r.drain(nodes)
+}
 
+// drain empties the nodes and then terminates them, unless their pods outlast the deadline.
+func (r *rollout) drain(nodes []*autoscaling.Instance) {
+	s := r.Nodegroup.service
 	// A batch's drain gets the time that launching its replacements leaves.
 	timings := s.scaling.Options()
 	drain := r.options.Replace - timings.Launch
-	if r.decrements() {
+	if r.decrements() && !r.replacesIfNeeded() {
 		drain -= timings.Terminate
 	}
 	earliest := s.engine.Now().Add(drain)
@@ -160,14 +172,18 @@ func (r *rollout) drainBatch() {
 
 func (r *rollout) toReplace(i *autoscaling.Instance) bool { return i.Live() && r.Old(i) }
 
-func (r *rollout) decrements() bool { return r.options.OldNodes == Decremented && !r.minimal }
+func (r *rollout) decrements() bool { return r.options.OldNodes != Replaced && !r.minimal }
+
+func (r *rollout) replacesIfNeeded() bool {
+	return r.options.OldNodes == ReplacedIfNeeded && !r.minimal
+}
 
 func (r *rollout) terminate(nodes []*autoscaling.Instance) {
 	lowered := r.remove(nodes, r.decrements())
 	switch {
 	case r.asg.Count(r.toReplace) == 0:
 		r.drainBatch()
-	case lowered == 0:
+	case lowered == 0 || r.replacesIfNeeded():
 		r.awaitNodes(r.drainBatch)
 	default:
 		r.after(r.Nodegroup.service.scaling.Options().Terminate, func() {
@@ -238,29 +254,6 @@ func (r *rollout) wake() {
 func (r *rollout) instancesChanged() {
 	r.takeCensus()
 	r.wake()
-}
-
-// rollBack returns the group to its launch template version and its sizes.
-// Nodes that have taken an old one's place stay.
-func (r *rollout) rollBack() {
-	r.asg.SetTemplate(r.from)
-	nodes := slices.DeleteFunc(r.asg.Instances(), func(i *autoscaling.Instance) bool { return !i.Live() || r.Old(i) })
-	if r.Phase != ScaleUp {
-		surplus := r.asg.Capacity() - (r.asg.Sizes().Desired - r.added)
-		nodes = nodes[len(nodes)-min(max(surplus, 0), len(nodes)):]
-	}
-	r.remove(nodes, true)
-	r.shift(-r.added, -r.Surge)
-	r.fail(NodeCreationFailure, "Couldn't proceed with upgrade process as new nodes are not joining node group ")
-}
-
-func (r *rollout) failEviction() {
-	r.restoreMax()
-	r.fail(PodEvictionFailure, "Reached max retries while trying to evict pods from nodes in node group ")
-}
-
-func (r *rollout) fail(code Failure, message string) {
-	r.end(Failed, Issue{Code: string(code), Message: message + r.Nodegroup.Name})
 }
 
 func (r *rollout) succeed() {

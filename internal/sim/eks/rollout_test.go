@@ -79,6 +79,7 @@ func TestReactionsToAnOutsideShrink(t *testing.T) {
 		eks.Stops:       "2/12/20, surplus gone after 1m45s, ended after 12m0s",
 		eks.Undershoots: "2/6/14, surplus gone after 10m0s, ended after 19m30s",
 		eks.Relaunches:  "2/12/20, surplus gone after 10m0s, ended after 19m30s",
+		eks.Idles:       "2/12/20, surplus gone after 1m45s, ended after 19m30s",
 		eks.Exits:       "2/12/20, surplus gone after 1m45s, ended after 11m30s",
 	} {
 		t.Run(string(reaction), func(t *testing.T) {
@@ -95,7 +96,7 @@ func TestReactionsToAnOutsideShrink(t *testing.T) {
 }
 
 func TestGrowthDuringScaleDownEndsTheUpdate(t *testing.T) {
-	for _, reaction := range []eks.Reaction{eks.Stops, eks.Undershoots, eks.Relaunches, eks.Exits} {
+	for _, reaction := range []eks.Reaction{eks.Stops, eks.Undershoots, eks.Relaunches, eks.Exits, eks.Idles} {
 		for restores, want := range map[bool]string{false: "2/20/26", true: "2/20/20"} {
 			f := setUp(t, func(p *plan) { p.OutsideShrink, p.RestoresMax = reaction, restores })
 			f.when(eks.ScaleDown, 0, func() { f.grow(2) })
@@ -119,7 +120,7 @@ func TestARaiseByUpdateCallEndsScaleDownOnlyIfSwitchedOn(t *testing.T) {
 }
 
 func TestGrowthBeforeScaleDownIsKept(t *testing.T) {
-	for _, oldNodes := range []eks.OldNodes{eks.Replaced, eks.Decremented} {
+	for _, oldNodes := range []eks.OldNodes{eks.Replaced, eks.Decremented, eks.ReplacedIfNeeded} {
 		f := setUp(t, func(p *plan) { p.OldNodes = oldNodes })
 		f.when(eks.Upgrade, 0, func() { f.grow(4) })
 		f.start()
@@ -207,8 +208,9 @@ func TestAnUpdateEndsWhateverOthersDo(t *testing.T) {
 			random := rand.New(rand.NewPCG(seed, 1))
 			f := setUp(t, func(p *plan) {
 				p.seed, p.Surge, p.RestoresMax = seed, eks.SurgeRandom, seed%3 == 0
-				p.OutsideShrink = []eks.Reaction{eks.Stops, eks.Undershoots, eks.Relaunches, eks.Exits}[random.IntN(4)]
-				p.OldNodes = []eks.OldNodes{eks.Replaced, eks.Decremented}[random.IntN(2)]
+				p.OutsideShrink = []eks.Reaction{eks.Stops, eks.Undershoots, eks.Relaunches, eks.Exits, eks.Idles}[random.IntN(5)]
+				p.OldNodes = []eks.OldNodes{eks.Replaced, eks.Decremented, eks.ReplacedIfNeeded}[random.IntN(3)]
+				p.RestoresSize, p.EarlyScaleDown = random.IntN(2) == 0, random.IntN(2) == 0
 				p.Config.Strategy = []string{eks.StrategyDefault, eks.StrategyDefault, eks.StrategyMinimal}[random.IntN(3)]
 			})
 			asg := f.web.ASG

@@ -7,53 +7,79 @@ import (
 )
 
 func (r *rollout) scaleDown() {
-	r.stepsLeft = r.Surge
+	r.stepsLeft, r.maxLeft = r.Surplus(), r.Surge
 	r.remembered = r.asg.Sizes()
 	if r.enter(ScaleDown) {
-		r.after(r.options.ScaleDownStep, r.step)
+		r.nextStep(r.stepsLeft > 0)
 	}
 }
 
-// step lowers max and desired by one, in the way that the reaction to an
-// outside shrink implies. With nobody interfering, all four agree.
+func (r *rollout) nextStep(more bool) {
+	if more {
+		r.after(r.options.ScaleDownStep, r.step)
+	} else {
+		r.finishAfter(r.options.Tail, r.finish)
+	}
+}
+
+// step lowers max and desired by one.
 func (r *rollout) step() {
 	if r.exiting {
 		return
 	}
-	live := r.asg.Sizes()
-	own := min(r.added, 1) // desired falls only by what EKS added
+	if r.shrunk && r.options.OutsideShrink == Exits {
+		r.finishAfter(0, r.exit)
+		return
+	}
 	r.stepsLeft--
-	more := r.stepsLeft > 0
+	r.lower(min(r.added, 1), 1) // desired falls only by what EKS added
 
+	switch live := r.asg.Sizes(); {
+	case r.options.OutsideShrink != Stops:
+		r.nextStep(r.stepsLeft > 0)
+	case r.replacesIfNeeded():
+		r.nextStep(r.stepsLeft > 0 && live.Desired > r.Before.Desired && live.Max > r.Before.Max)
+	default:
+		r.nextStep(live.Max > max(r.Before.Max, live.Min))
+	}
+}
+
+// finish takes back the part of max that no step has: the old nodes lowered desired alone.
+func (r *rollout) finish() {
+	switch {
+	case !r.replacesIfNeeded() || r.exiting:
+	case r.shrunk && r.options.OutsideShrink == Exits:
+		r.restoreMax()
+	default:
+		r.lower(0, r.maxLeft)
+	}
+	r.succeed()
+}
+
+// lower writes lower sizes in the way that the reaction to an outside shrink
+// implies. With nobody interfering, all the reactions agree.
+func (r *rollout) lower(desired, maximum int) {
+	live := r.asg.Sizes()
+	r.maxLeft -= maximum
 	switch r.options.OutsideShrink {
 	case Relaunches:
-		r.added -= own
-		r.remembered.Desired = max(r.remembered.Desired-own, live.Min)
-		r.remembered.Max = max(r.remembered.Max-1, r.remembered.Desired)
+		r.added -= desired
+		r.remembered.Desired = max(r.remembered.Desired-desired, live.Min)
+		r.remembered.Max = max(r.remembered.Max-maximum, r.remembered.Desired)
 		r.write(r.remembered.Desired, r.remembered.Max)
-	case Undershoots:
-		r.shift(-own, -1)
-	case Exits:
-		if r.shrunk {
-			r.finishAfter(0, r.exit)
-			return
-		}
-		r.shift(-own, -1)
-	default:
+	case Stops:
 		if live.Desired <= r.Before.Desired {
-			own = 0
+			desired = 0
 		}
-		floor := max(r.Before.Max, live.Min)
-		if live.Max > floor {
-			r.shift(-own, -1)
+		if above := live.Max - max(r.Before.Max, live.Min); above > 0 {
+			r.shift(-desired, -min(maximum, above))
 		}
-		more = live.Max-1 > floor
-	}
-
-	if more {
-		r.after(r.options.ScaleDownStep, r.step)
-	} else {
-		r.finishAfter(r.options.Tail, r.succeed)
+	case Idles:
+		if !r.shrunk {
+			r.shift(-desired, -maximum)
+		}
+	default:
+		r.shift(-desired, -maximum)
 	}
 }
 

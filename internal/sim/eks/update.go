@@ -77,13 +77,22 @@ type Update struct {
 	// known once the update has ended, and may be later than that.
 	SurplusGoneAt time.Time
 
-	from autoscaling.Template
-	to   autoscaling.Template // zero until setup is done
+	added int // how much of desired is EKS's own doing
+	from  autoscaling.Template
+	to    autoscaling.Template // zero until setup is done
 }
 
 // Old reports whether the update means to replace an instance. Before setup
 // is done, that is every one.
 func (u *Update) Old(i *autoscaling.Instance) bool { return i.Template != u.to }
+
+// Surplus is the most nodes that the update has to remove once the old ones are gone.
+func (u *Update) Surplus() int {
+	if u.Nodegroup.service.options.OldNodes == ReplacedIfNeeded {
+		return u.added
+	}
+	return u.Surge
+}
 
 const (
 	shortestToken = 33

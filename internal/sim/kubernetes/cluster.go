@@ -48,7 +48,7 @@ type Cluster struct {
 // Resources is an amount of what pods request.
 type Resources struct{ MilliCPU, MemoryMiB int64 }
 
-// Party is who cordoned a node.
+// Party is who cordoned or marked a node.
 type Party string
 
 // The parties.
@@ -71,6 +71,7 @@ type Node struct {
 
 	cluster     *Cluster
 	annotations map[string]string
+	markedBy    Party // who disabled scale-down
 	pods        []*Pod
 	stopped     bool
 	revision    int
@@ -110,15 +111,27 @@ func (n *Node) Uncordon() {
 }
 
 // DisableScaleDown gives the node Cluster Autoscaler's annotation.
-func (n *Node) DisableScaleDown() {
-	n.annotations[scaleDownDisabled] = "true"
+func (n *Node) DisableScaleDown(by Party) {
+	n.annotations[scaleDownDisabled], n.markedBy = "true", by
 	n.touch()
 }
 
-// Pinned reports whether a pool has a node that Cluster Autoscaler would never remove.
+// EnableScaleDown removes the annotation, if that party was the last to give it.
+func (n *Node) EnableScaleDown(by Party) {
+	if n.markedBy == by {
+		delete(n.annotations, scaleDownDisabled)
+		n.markedBy = ""
+		n.touch()
+	}
+}
+
+// ScaleDownDisabled reports whether the node has the annotation.
+func (n *Node) ScaleDownDisabled() bool { return n.annotations[scaleDownDisabled] == "true" }
+
+// Pinned reports whether a pool has a node that Cluster Autoscaler would never remove. EKS's mark ends with its update.
 func (c *Cluster) Pinned(pool string) bool {
 	return slices.ContainsFunc(c.nodes, func(n *Node) bool {
-		return n.Pool == pool && (n.annotations[scaleDownDisabled] == "true" || slices.ContainsFunc(n.pods, (*Pod).pins))
+		return n.Pool == pool && (n.ScaleDownDisabled() && n.markedBy != EKS || slices.ContainsFunc(n.pods, (*Pod).pins))
 	})
 }
 

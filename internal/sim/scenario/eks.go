@@ -9,6 +9,9 @@ import (
 
 // EKS holds the timings and behaviours that AWS does not document.
 type EKS struct {
+	// Profile says where the other values started from. Scenario.UseProfile changes it and them.
+	Profile Profile `key:"profile"`
+
 	Setup         Duration `key:"setup"`
 	SurgeGap      Duration `key:"surge-gap"`
 	Launch        Duration `key:"launch"`
@@ -24,12 +27,15 @@ type EKS struct {
 	DrainDeadline Duration `key:"drain-deadline"`
 	Rebalance     Duration `key:"rebalance"`
 
-	OutsideShrink eks.Reaction `key:"outside-shrink" oneof:"stops|undershoots|relaunches|exits"`
-	OldNodes      eks.OldNodes `key:"old-nodes" oneof:"replaced|decremented"`
-	Surge         eks.Surge    `key:"surge" oneof:"ceiling|least|random"`
+	OutsideShrink eks.Reaction `key:"outside-shrink" oneof:"stops|undershoots|relaunches|exits|idles"`
+	OldNodes      eks.OldNodes `key:"old-nodes" oneof:"replaced|decremented|replaced-if-needed"`
+	Surge         eks.Surge    `key:"surge" oneof:"ceiling|least|random|zones"`
 	NoChange      eks.NoChange `key:"no-change" oneof:"replaces|ignored|refused"`
 
 	RestoresMax        bool `key:"restores-max"`
+	RestoresSize       bool `key:"restores-size"`
+	EarlyScaleDown     bool `key:"early-scale-down"`
+	MarksNewNodes      bool `key:"marks-new-nodes"`
 	AnyRaiseExits      bool `key:"any-raise-exits"`
 	HidesSurge         bool `key:"hides-surge"`
 	RoundsDown         bool `key:"rounds-down"`
@@ -41,7 +47,8 @@ type EKS struct {
 func (e *EKS) setDefaults() {
 	o, a := eks.Defaults(), autoscaling.Defaults()
 	*e = EKS{
-		Setup: Duration(o.Setup), SurgeGap: Duration(o.SurgeGap), Replace: Duration(o.Replace),
+		Profile: Documented,
+		Setup:   Duration(o.Setup), SurgeGap: Duration(o.SurgeGap), Replace: Duration(o.Replace),
 		ScaleDownStep: Duration(o.ScaleDownStep), Tail: Duration(o.Tail), ShrinkTail: Duration(o.ShrinkTail),
 		ConfigUpdate: Duration(o.ConfigUpdate), ConfigLag: Duration(o.ConfigLag),
 		CreateGroup: Duration(o.CreateGroup), DeleteGroup: Duration(o.DeleteGroup),
@@ -61,6 +68,7 @@ func (e EKS) Options() (eks.Options, autoscaling.Options) {
 		CreateGroup: d(e.CreateGroup), DeleteGroup: d(e.DeleteGroup),
 		OutsideShrink: e.OutsideShrink, OldNodes: e.OldNodes, Surge: e.Surge, NoChange: e.NoChange,
 		RestoresMax: e.RestoresMax, AnyRaiseExits: e.AnyRaiseExits, HidesSurge: e.HidesSurge, RoundsDown: e.RoundsDown,
+		RestoresSize: e.RestoresSize, EarlyScaleDown: e.EarlyScaleDown,
 		FollowsCluster: e.FollowsCluster, WritesStaleDesired: e.WritesStaleDesired, CloudTrail: e.CloudTrail,
 	}
 	return control, autoscaling.Options{

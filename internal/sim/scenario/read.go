@@ -31,6 +31,8 @@ func Read(r io.Reader) (*Scenario, error) {
 		return nil, err
 	}
 	s.lines = d.lines
+	// The keys were read over the default profile, wherever the file names its own.
+	s.EKS = s.rebased(Documented, s.EKS.Profile)
 	if err := s.check(); err != nil {
 		return nil, err
 	}

@@ -67,6 +67,7 @@ type Faults struct {
 	Throttle   Share `key:"throttle"`
 	Crash      Share `key:"crash"`
 	EmptyPages Share `key:"empty-pages"`
+	StaleReads Share `key:"stale-reads"`
 	RateLimit  int   `key:"rate-limit" range:"0..100000"` // calls a second to each service; 0 is no limit
 }
 

@@ -51,11 +51,16 @@ func encode(value reflect.Value, depth int) *yaml.Node {
 	return node
 }
 
-// givenFields lists the fields of a struct that are required, or differ from their defaults.
+// givenFields lists the fields of a struct that are required, or differ from their defaults or their profile.
 func givenFields(value reflect.Value) []reflect.StructField {
 	defaults := reflect.New(value.Type())
 	if d, ok := defaults.Interface().(defaulted); ok {
 		d.setDefaults()
+	}
+	if e, ok := value.Interface().(EKS); ok {
+		usual := e.Profile.values()
+		usual.Profile = Documented
+		defaults = reflect.ValueOf(&usual)
 	}
 	var given []reflect.StructField
 	for _, field := range keyedFields(value.Type()) {

@@ -47,7 +47,7 @@ type getInput struct {
 }
 
 func (s *Service) getParameter(_ wire.Caller, in *getInput) (any, error) {
-	v, err := s.read(in.Name, in.WithDecryption)
+	v, err := s.replica().read(in.Name, in.WithDecryption)
 	if err != nil {
 		return nil, err
 	}
@@ -55,10 +55,10 @@ func (s *Service) getParameter(_ wire.Caller, in *getInput) (any, error) {
 }
 
 // read finds "name" or "name:version".
-func (s *Service) read(reference string, decrypt bool) (view, error) {
+func (s replica) read(reference string, decrypt bool) (view, error) {
 	name, version, selected := strings.Cut(key(reference), ":")
-	r, ok := s.records[name]
-	if !ok {
+	r := s.record(name)
+	if r == nil {
 		return view{}, wire.Errorf("ParameterNotFound", "Parameter %s not found.", name)
 	}
 	if !selected {
@@ -82,9 +82,9 @@ func (s *Service) getParameters(_ wire.Caller, in *getManyInput) (any, error) {
 	if err := checkBatch(in.Names); err != nil {
 		return nil, err
 	}
-	found, missing := []view{}, []string{}
+	found, missing, from := []view{}, []string{}, s.replica()
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(in.Names))) {
-		if v, err := s.read(name, in.WithDecryption); err == nil {
+		if v, err := from.read(name, in.WithDecryption); err == nil {
 			found = append(found, v)
 		} else {
 			missing = append(missing, name)
@@ -149,7 +149,7 @@ func (s *Service) getParametersByPath(_ wire.Caller, in *byPathInput) (any, erro
 	if !validPath.MatchString(in.Path) {
 		return nil, invalid(`The parameter doesn't meet the parameter name requirements. The parameter name must begin with a forward slash "/", and use only letters, numbers and the symbols .-_`)
 	}
-	records := s.listings[listing{strings.TrimSuffix(in.Path, "/"), in.Recursive}]
+	records := s.replica().list(listing{strings.TrimSuffix(in.Path, "/"), in.Recursive})
 	return s.paginate(records, in.paging, 10, func(p Parameter) view { return p.withValue(in.WithDecryption) })
 }
 

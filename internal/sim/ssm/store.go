@@ -29,9 +29,10 @@ type Parameter struct {
 // record is a parameter with its history.
 type record struct {
 	// rank orders listings, which in AWS are not by name.
-	rank     uint64
-	versions []Parameter // oldest first
-	tags     map[string]string
+	rank      uint64
+	versions  []Parameter // oldest first
+	tags      map[string]string
+	deletedAt time.Time
 }
 
 func (r *record) latest() Parameter { return r.versions[len(r.versions)-1] }
@@ -48,6 +49,7 @@ type Service struct {
 	emit     wire.Sink
 	records  map[string]*record    // by key
 	listings map[listing][]*record // each by rank
+	deleted  []*record             // lately, so that a stale read still finds them
 }
 
 // New returns an empty store.
@@ -84,6 +86,7 @@ func (s *Service) Delete(name string) error {
 		return err
 	}
 	delete(s.records, key(name))
+	s.keepDeleted(r)
 	for _, l := range listingsOf(key(name)) {
 		s.listings[l] = slices.DeleteFunc(s.listings[l], func(other *record) bool { return other == r })
 	}

@@ -71,8 +71,12 @@ func (p *page) title() {
 	if p.scenario.About != "" {
 		p.paragraph("", p.scenario.About, bold)
 	}
-	p.paragraph("", fmt.Sprintf("Simulated %s: %v from %s UTC, seed %d. Sizes are min/desired/max.",
-		p.runs[0].Label, p.scenario.Run, p.scenario.Start.Format("Mon 2 Jan 2006 15:04"), p.runs[0].Seed), faint)
+	profile := ""
+	if name := p.scenario.EKS.Profile; name != scenario.Documented {
+		profile = ", EKS profile " + string(name)
+	}
+	p.paragraph("", fmt.Sprintf("Simulated %s: %v from %s UTC, seed %d%s. Sizes are min/desired/max.",
+		p.runs[0].Label, p.scenario.Run, p.scenario.Start.Format("Mon 2 Jan 2006 15:04"), p.runs[0].Seed, profile), faint)
 }
 
 func (p *page) verdict() {

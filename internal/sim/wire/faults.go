@@ -4,9 +4,10 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
+	"time"
 )
 
-// Faults says what goes wrong. Shares run from 0 to 1. Only ShortPages touches outsiders.
+// Faults says what goes wrong. Shares run from 0 to 1. Only ShortPages and StaleReads touch outsiders.
 type Faults struct {
 	// Throttle is the share of calls refused with the service's throttling error.
 	Throttle float64
@@ -16,6 +17,8 @@ type Faults struct {
 	Rate int
 	// ShortPages is the share of pages that hold fewer items than they could, or none.
 	ShortPages float64
+	// StaleReads is the share of eventually consistent reads that are answered from the recent past.
+	StaleReads float64
 	// Refuse, if set, sees each call first and may return the error that it gets.
 	Refuse func(Caller, *Call) *Error
 	// CrashAfter, if set, picks further calls after which the function dies.
@@ -63,6 +66,18 @@ func (n *Network) crashes(x Exchange) bool {
 		return false
 	}
 	return n.engine.Chance(n.Faults.Crash) || n.Faults.CrashAfter != nil && n.Faults.CrashAfter(x)
+}
+
+// MaxStaleness is how far a stale read may lag.
+const MaxStaleness = 5 * time.Second
+
+// ReadTime returns the moment whose state an eventually consistent read sees:
+// now, or under Faults.StaleReads sometimes up to MaxStaleness ago.
+func (n *Network) ReadTime() (at time.Time, stale bool) {
+	if !n.engine.Chance(n.Faults.StaleReads) {
+		return n.engine.Now(), false
+	}
+	return n.engine.Now().Add(time.Duration(n.engine.Rand().Int64N(int64(MaxStaleness))) - MaxStaleness), true
 }
 
 // PageSize returns how many of the remaining items the next page holds: at

@@ -202,7 +202,7 @@ func (w *World) phaseEntered(u *eks.Update, phase eks.Phase) {
 	case eks.Upgrade:
 		w.note(report.Progress, "EKS", g, "starts replacing old nodes, with %d extra: %v", u.Surge, sizes)
 	case eks.ScaleDown:
-		w.note(report.Progress, "EKS", g, "the last old node is gone; plans to remove %s, one every %v", report.Nodes(u.Surge), w.scenario.EKS.ScaleDownStep)
+		w.noteScaleDown(g, u)
 	case eks.End:
 		g.updates[len(g.updates)-1].endDesired = sizes.Desired
 		if len(u.Errors) > 0 {
@@ -212,7 +212,21 @@ func (w *World) phaseEntered(u *eks.Update, phase eks.Phase) {
 		}
 	}
 	g.cordonForUpdate(u, phase)
+	if phase == eks.End {
+		g.unmarkNewNodes()
+	}
 	w.triggerSteps(scenario.When{Group: g.name, Phase: phase})
+}
+
+func (w *World) noteScaleDown(g *group, u *eks.Update) {
+	last, plan := "gone", "no surplus is left"
+	if u.Nodegroup.ASG.Count(u.Old) > 0 {
+		last = "terminating"
+	}
+	if u.Surplus() > 0 {
+		plan = fmt.Sprintf("plans to remove %s, one every %v", report.Nodes(u.Surplus()), w.scenario.EKS.ScaleDownStep)
+	}
+	w.note(report.Progress, "EKS", g, "the last old node is %s; %s", last, plan)
 }
 
 func (w *World) instanceChanged(i *autoscaling.Instance) {

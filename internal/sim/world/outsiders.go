@@ -46,7 +46,7 @@ func (w *World) doToGroup(g *group, s scenario.Step) {
 		nodes := g.oldest(s.DisableScaleDown.Nodes)
 		w.note(report.Outside, "someone", g, "marks %s scale-down-disabled", report.Nodes(len(nodes)))
 		for _, node := range nodes {
-			node.DisableScaleDown()
+			node.DisableScaleDown(kubernetes.Someone)
 		}
 	case ng != nil:
 		w.doToNodegroup(g, ng, s)

@@ -89,6 +89,7 @@ func (w *World) followInstance(g *group, i *autoscaling.Instance) {
 	case i.State == autoscaling.InService:
 		g.nodes[i] = newNode(g, i)
 		w.clusterOf(g).Join(g.nodes[i])
+		w.markNewNode(g, i)
 	case node == nil:
 	case i.State == autoscaling.Terminated:
 		node.Leave()
@@ -165,6 +166,22 @@ func (g *group) cordonForUpdate(u *eks.Update, phase eks.Phase) {
 			node.Cordon(kubernetes.EKS)
 		case phase == eks.End && node.CordonedBy == kubernetes.EKS:
 			node.Uncordon()
+		}
+	}
+}
+
+// markNewNode keeps Cluster Autoscaler from removing a node that an update has brought, as EKS likely does:
+// https://github.com/aws/containers-roadmap/issues/916
+func (w *World) markNewNode(g *group, i *autoscaling.Instance) {
+	if u := g.updating(); w.scenario.EKS.MarksNewNodes && u != nil && u.Nodegroup.ASG == i.Group && !u.Old(i) {
+		g.nodes[i].DisableScaleDown(kubernetes.EKS)
+	}
+}
+
+func (g *group) unmarkNewNodes() {
+	for _, i := range g.updates[len(g.updates)-1].Nodegroup.ASG.Instances() {
+		if node := g.nodes[i]; node != nil {
+			node.EnableScaleDown(kubernetes.EKS)
 		}
 	}
 }

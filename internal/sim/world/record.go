@@ -121,7 +121,7 @@ func (w *World) era(g *group) int {
 func (w *World) describeShrink(u *rollout, r autoscaling.Resize) *invariant.Shrink {
 	needed := u.Before.Desired - u.givenUp
 	if u.raisedAt == nil || w.now()-*u.raisedAt > blindSpot {
-		needed = max(needed, r.From.Desired-u.Surge)
+		needed = max(needed, r.From.Desired-u.Surplus())
 	}
 	return &invariant.Shrink{Update: u.ID, OldListed: r.Group.Count(u.Old), Desired: r.To.Desired, Needed: min(needed, r.From.Desired)}
 }

@@ -102,8 +102,8 @@ func (w *World) doToAccount(s scenario.Step) {
 		w.note(report.Outside, "AWS", nil, "events from now on: lose %v, repeat %v, late %v", s.Events.Lose, s.Events.Repeat, s.Events.Late)
 		w.setEvents(*s.Events)
 	case s.Faults != nil:
-		w.note(report.Outside, "AWS", nil, "faults from now on: throttle %v, crash %v, empty-pages %v, rate-limit %d",
-			s.Faults.Throttle, s.Faults.Crash, s.Faults.EmptyPages, s.Faults.RateLimit)
+		w.note(report.Outside, "AWS", nil, "faults from now on: throttle %v, crash %v, empty-pages %v, stale-reads %v, rate-limit %d",
+			s.Faults.Throttle, s.Faults.Crash, s.Faults.EmptyPages, s.Faults.StaleReads, s.Faults.RateLimit)
 		w.setFaults(*s.Faults)
 	case s.Image != nil:
 		w.note(report.Outside, "EC2", nil, "the image %s is %s", s.Image.ID, s.Image.State)
@@ -152,6 +152,7 @@ func (w *World) setEvents(e scenario.Events) {
 func (w *World) setFaults(f scenario.Faults) {
 	faults := &w.Network.Faults
 	faults.Throttle, faults.Crash, faults.ShortPages, faults.Rate = float64(f.Throttle), float64(f.Crash), float64(f.EmptyPages), f.RateLimit
+	faults.StaleReads = float64(f.StaleReads)
 }
 
 func (w *World) abort(g *group, a scenario.Abort) {

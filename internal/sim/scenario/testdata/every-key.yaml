@@ -2,9 +2,9 @@ about: "Every kind of step, with text that YAML must quote: # [ ] \e[2J"
 start: 2026-12-24 23:30
 run: 1d2h3m4.5s
 seed: 18446744073709551615
-eks: {tail: 0, surge: random, cloudtrail: true}
+eks: {tail: 0, profile: observed, marks-new-nodes: false, surge: random, cloudtrail: true}
 events: {lose: 0.25, repeat: 0.5, late: 0.125}
-faults: {throttle: 0.01, crash: 0.001, empty-pages: 0.5, rate-limit: 10}
+faults: {throttle: 0.01, crash: 0.001, empty-pages: 0.5, stale-reads: 0.1, rate-limit: 10}
 stack: {LogRetentionDays: 7, NotificationEmail: ""}
 groups:
   prod/web: {size: 0/3/9, zones: 1, max-unavailable: 33%, real-name: web-1, tags: {team: "null", "<<": ""}}

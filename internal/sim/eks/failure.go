@@ -1,0 +1,53 @@
+package eks
+
+import (
+	"slices"
+
+	"github.com/nodetend/nodetend/internal/sim/autoscaling"
+)
+
+// rollBack returns the group to its launch template version and its sizes.
+func (r *rollout) rollBack() {
+	r.asg.SetTemplate(r.from)
+	r.removeSurge()
+	r.fail(NodeCreationFailure, "Couldn't proceed with upgrade process as new nodes are not joining node group ")
+}
+
+func (r *rollout) failEviction() {
+	if r.options.RestoresSize {
+		r.removeSurge()
+	} else {
+		r.restoreMax()
+	}
+	r.fail(PodEvictionFailure, "Reached max retries while trying to evict pods from nodes in node group ")
+}
+
+// removeSurge takes back what EKS has added. Nodes that have taken an old one's place stay.
+func (r *rollout) removeSurge() {
+	nodes := slices.DeleteFunc(r.asg.Instances(), func(i *autoscaling.Instance) bool { return !i.Live() || r.Old(i) })
+	if r.Phase != ScaleUp {
+		surplus := r.asg.Capacity() - (r.asg.Sizes().Desired - r.added)
+		if r.options.RestoresSize {
+			r.sortFullestZoneLast(nodes)
+		}
+		nodes = nodes[len(nodes)-min(max(surplus, 0), len(nodes)):]
+	}
+	r.remove(nodes, true)
+	r.shift(-r.added, -r.Surge)
+}
+
+// sortFullestZoneLast orders nodes so that removing the last few leaves the zones as level as it can.
+func (r *rollout) sortFullestZoneLast(nodes []*autoscaling.Instance) {
+	inZone, place := map[string]int{}, map[*autoscaling.Instance]int{}
+	for _, i := range r.asg.Instances() {
+		if i.Live() {
+			inZone[i.Zone]++
+			place[i] = inZone[i.Zone]
+		}
+	}
+	slices.SortStableFunc(nodes, func(a, b *autoscaling.Instance) int { return place[a] - place[b] })
+}
+
+func (r *rollout) fail(code Failure, message string) {
+	r.end(Failed, Issue{Code: string(code), Message: message + r.Nodegroup.Name})
+}

@@ -1,0 +1,72 @@
+package scenario
+
+import (
+	"reflect"
+	"strings"
+	"time"
+
+	"github.com/nodetend/nodetend/internal/sim/eks"
+)
+
+// Profile names a set of values for the eks keys, fitted to one account of how EKS behaves.
+type Profile string
+
+// The profiles.
+const (
+	Documented Profile = "documented" // AWS's guide
+	Observed   Profile = "observed"   // public transcripts of 2026
+	Slow       Profile = "slow"       // users' worst reports
+)
+
+// Profiles lists every profile, the default first.
+var Profiles = []Profile{Documented, Observed, Slow}
+
+// UnmarshalText reads a name in any letter case.
+func (p *Profile) UnmarshalText(text []byte) error {
+	var names []string
+	for _, known := range Profiles {
+		names = append(names, string(known))
+	}
+	name, err := oneOf(string(text), strings.Join(names, "|"))
+	*p = Profile(name)
+	return err
+}
+
+func (p Profile) values() EKS {
+	const second, minute = Duration(time.Second), Duration(time.Minute)
+	var e EKS
+	e.setDefaults()
+	e.Profile = p
+	switch p {
+	case Observed:
+		e.Surge, e.OldNodes = eks.SurgeZones, eks.ReplacedIfNeeded
+		e.RestoresSize, e.EarlyScaleDown, e.MarksNewNodes = true, true, true
+		e.Launch, e.ScaleDownStep, e.CreateGroup = 50*second, 210*second, 110*second
+		// No transcript times these three, so they are fitted to whole updates.
+		e.Setup, e.Replace, e.Tail = 4*minute, 150*second, 90*second
+	case Slow:
+		// The reports are in https://github.com/aws/containers-roadmap/issues/1619.
+		e.Surge, e.SurgeGap, e.ShrinkTail = eks.SurgeZones, 8*minute, 12*minute
+		e.Setup, e.Replace, e.Tail = 15*minute, 270*second, 3*minute
+	case Documented:
+	}
+	return e
+}
+
+// UseProfile replaces the scenario's profile. The eks keys that its file gives
+// still win, and so do the values that code has changed from the former profile's.
+func (s *Scenario) UseProfile(p Profile) { s.EKS = s.rebased(s.EKS.Profile, p) }
+
+// rebased returns the values of the profile to, with the scenario's departures from the profile from.
+func (s *Scenario) rebased(from, to Profile) EKS {
+	result := to.values()
+	have, usual := reflect.ValueOf(s.EKS), reflect.ValueOf(from.values())
+	for _, field := range keyedFields(have.Type()) {
+		value := have.FieldByIndex(field.Index)
+		if _, given := s.lines[join("eks", field.Tag.Get("key"))]; given || !value.Equal(usual.FieldByIndex(field.Index)) {
+			reflect.ValueOf(&result).Elem().FieldByIndex(field.Index).Set(value)
+		}
+	}
+	result.Profile = to
+	return result
+}
