@@ -1,6 +1,7 @@
 package nodetend_test
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 	"testing"
@@ -81,7 +82,7 @@ func TestOnlyTheListedNodeRolesCanBePassed(t *testing.T) {
 	if got := resources(granted(t, nodeRole, rights...), "iam:PassRole"); !slices.Equal(got, []string{nodeRole}) {
 		t.Errorf("PassRole is for %v; want only %s", got, nodeRole)
 	}
-	if got := resources(granted(t, "", rights...), "iam:PassRole"); len(got) > 0 {
+	if got := resources(granted(t, "", "AllowLaunchTemplates", "AllowSelfManaged"), "iam:PassRole"); len(got) > 0 {
 		t.Errorf("with no role listed, PassRole is for %v", got)
 	}
 }
@@ -92,5 +93,73 @@ func TestNoActionIsAWildcard(t *testing.T) {
 		if slices.ContainsFunc(s.Action, func(action string) bool { return strings.ContainsAny(action, "*?") }) {
 			t.Errorf("a role has %v", s.Action)
 		}
+	}
+}
+
+// allowed names the functions whose roles allow a call.
+func allowed(t *testing.T, template []byte, parameters map[string]string, call wire.Permission) string {
+	t.Helper()
+	deployed, err := stack.Load(template, "nodetend", parameters)
+	simtest.Must(t, err)
+	var names []string
+	for _, f := range deployed.Functions {
+		if f.Policy.Allows(call) {
+			names = append(names, strings.TrimSuffix(f.LogicalID, "Function"))
+		}
+	}
+	return strings.Join(names, " ")
+}
+
+// switchedOn is the parameters of a stack with some Allow parameters on, and every list that they use.
+func switchedOn(rights ...string) map[string]string {
+	parameters := map[string]string{"NodeRoleArns": nodeRole, "ImageParameterArns": wire.ARN("ssm", "parameter/images/*")}
+	for _, right := range rights {
+		parameters[right] = "true"
+	}
+	return parameters
+}
+
+func TestWhoeverCreatesANodeGroupMayReadWhatEKSChecks(t *testing.T) {
+	for _, thing := range []string{"KeyPairs", "LaunchTemplates", "RouteTables", "SecurityGroups", "Subnets", "Vpcs"} {
+		call := wire.Permission{Action: "ec2:Describe" + thing, Resource: "*"}
+		with, without := switchedOn("AllowReplace"), switchedOn("AllowLaunchTemplates", "AllowSelfManaged")
+		simtest.Equal(t, call.Action+" with AllowReplace", allowed(t, nodetend.Template, with, call), "Reshape")
+		simtest.Equal(t, call.Action+" without it", allowed(t, nodetend.Template, without, call), "")
+	}
+}
+
+func TestWhoeverUpdatesASelfManagedGroupMayResolveItsImageAndReadNothingElse(t *testing.T) {
+	const public = "arn:aws:ssm:" + wire.Region + "::parameter/aws/service/bottlerocket/aws-k8s-1.33/x86_64/latest/image_id"
+	for on, want := range map[string]string{
+		"":                                      "",
+		"AllowLaunchTemplates AllowReplace":     "",
+		"AllowSelfManaged":                      "Scale Shrink",
+		"AllowSelfManaged AllowLaunchTemplates": "Reshape Scale Shrink",
+	} {
+		parameters := switchedOn(strings.Fields(on)...)
+		readers := func(arn string) string {
+			return allowed(t, nodetend.Template, parameters, wire.Permission{Action: "ssm:GetParameters", Resource: arn})
+		}
+		simtest.Equal(t, on+": a listed parameter", readers(wire.ARN("ssm", "parameter/images/web")), want)
+		simtest.Equal(t, on+": another parameter", readers(wire.ARN("ssm", "parameter/database/password")), "")
+		delete(parameters, "ImageParameterArns")
+		simtest.Equal(t, on+": a public parameter", readers(public), want)
+		simtest.Equal(t, on+": a parameter no longer listed", readers(wire.ARN("ssm", "parameter/images/web")), "")
+	}
+}
+
+func TestNodeRolesArePassedToThePartitionsOwnServices(t *testing.T) {
+	for _, c := range []struct{ partition, service, want string }{
+		{"aws", "ec2.amazonaws.com", "Reshape Update"},
+		{"aws", "eks.amazonaws.com", "Reshape Update"},
+		{"aws", "ec2.amazonaws.com.cn", ""},
+		{"aws-cn", "ec2.amazonaws.com", "Reshape Update"},
+		{"aws-cn", "eks.amazonaws.com", "Reshape Update"},
+		{"aws-cn", "ec2.amazonaws.com.cn", "Reshape Update"},
+		{"aws-cn", "lambda.amazonaws.com", ""},
+	} {
+		template := bytes.ReplaceAll(nodetend.Template, []byte("!Ref AWS::Partition"), []byte(c.partition))
+		call := wire.Permission{Action: "iam:PassRole", Resource: nodeRole, Conditions: map[string][]string{"iam:PassedToService": {c.service}}}
+		simtest.Equal(t, c.service+" in "+c.partition, allowed(t, template, switchedOn(rights...), call), c.want)
 	}
 }

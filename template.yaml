@@ -7,8 +7,10 @@ Parameters:
     Type: String
     Default: /nodetend
     Description: The Parameter Store path that holds the settings. Stacks that share a Region need roots that do not contain each other.
-    AllowedPattern: ^(/[A-Za-z0-9_.-]+)+$
-    ConstraintDescription: must be a path such as /nodetend, with no slash at the end
+    # Parameter Store reserves names that begin with aws or ssm, and allows 15 levels, of which a group's setting takes three.
+    # https://docs.aws.amazon.com/systems-manager/latest/APIReference/API_PutParameter.html
+    AllowedPattern: ^(?!/([Aa][Ww][Ss]|[Ss][Ss][Mm]))(/[A-Za-z0-9_.-]+){1,12}$
+    ConstraintDescription: must be a path such as /nodetend, of up to 12 levels, with no slash at the end and no /aws or /ssm at the start
   NotificationEmail:
     Type: String
     Default: ""
@@ -34,14 +36,26 @@ Parameters:
     Type: CommaDelimitedList
     Default: ""
     Description: The node roles that nodetend may pass to EKS and EC2, for AllowLaunchTemplates and AllowReplace. It can pass no other.
+    AllowedPattern: ^\s*(arn:[^:]+:iam::[^:]+:role/\S+|\S*\*\S*)?\s*$
+    ConstraintDescription: must be ARNs of roles, such as arn:aws:iam::111122223333:role/nodes, and not of instance profiles
+  ImageParameterArns:
+    Type: CommaDelimitedList
+    Default: ""
+    Description: Your own parameters that self-managed groups' launch templates name as resolve:ssm images. Public ones need no entry.
+    AllowedPattern: ^\s*(arn:[^:]+:ssm:[^:]+:[^:]+:parameter/\S+)?\s*$
+    ConstraintDescription: must be ARNs of parameters, such as arn:aws:ssm:us-east-1:111122223333:parameter/images/*
   DrainSubnetIds:
     Type: CommaDelimitedList
     Default: ""
-    Description: Subnets for the drain function, if cluster endpoints are private. They need a route to AWS's APIs too.
+    Description: Subnets for the drain function, if cluster endpoints are private. They need NAT or VPC endpoints for AWS's APIs too.
+    AllowedPattern: ^\s*(subnet-[0-9a-f]+)?\s*$
+    ConstraintDescription: must be subnet ids, such as subnet-0a1b2c3d4e5f60718
   DrainSecurityGroupIds:
     Type: CommaDelimitedList
     Default: ""
     Description: Security groups for the drain function, given together with DrainSubnetIds.
+    AllowedPattern: ^\s*(sg-[0-9a-f]+)?\s*$
+    ConstraintDescription: must be security group ids, such as sg-0a1b2c3d4e5f60718
   LogRetentionDays:
     Type: Number
     Default: 30
@@ -51,12 +65,41 @@ Parameters:
     Type: String
     Default: ""
     Description: The ARN of a permissions boundary for every role in the stack. Optional.
+    AllowedPattern: ^(arn:[^:]+:iam::[^:]+:policy/\S+)?$
+    ConstraintDescription: must be the ARN of a managed policy, or empty
+
+# A list that is left empty has one member, the empty string. So a pattern must allow that, and only a rule can catch a stray comma.
+Rules:
+  ReplaceNeedsNodeRoles:
+    RuleCondition: !Equals [!Ref AllowReplace, "true"]
+    Assertions:
+      - Assert: !Not [{"Fn::EachMemberEquals": [!Ref NodeRoleArns, ""]}]
+        AssertDescription: AllowReplace needs NodeRoleArns, because EKS creates a node group only for a caller that may pass its role.
+  SubnetsNeedSecurityGroups:
+    RuleCondition: !Not [{"Fn::EachMemberEquals": [!Ref DrainSubnetIds, ""]}]
+    Assertions:
+      - Assert: !Not [{"Fn::Contains": [!Ref DrainSubnetIds, ""]}]
+        AssertDescription: DrainSubnetIds has an empty entry.
+      - Assert: !Not [{"Fn::Contains": [!Ref DrainSecurityGroupIds, ""]}]
+        AssertDescription: DrainSubnetIds needs DrainSecurityGroupIds, with no empty entry.
+  NoEmptyNodeRole:
+    RuleCondition: !Not [{"Fn::EachMemberEquals": [!Ref NodeRoleArns, ""]}]
+    Assertions:
+      - Assert: !Not [{"Fn::Contains": [!Ref NodeRoleArns, ""]}]
+        AssertDescription: NodeRoleArns has an empty entry.
+  NoEmptyImageParameter:
+    RuleCondition: !Not [{"Fn::EachMemberEquals": [!Ref ImageParameterArns, ""]}]
+    Assertions:
+      - Assert: !Not [{"Fn::Contains": [!Ref ImageParameterArns, ""]}]
+        AssertDescription: ImageParameterArns has an empty entry.
 
 Conditions:
+  InChina: !Equals [!Ref AWS::Partition, aws-cn]
   HasEmail: !Not [!Equals [!Ref NotificationEmail, ""]]
   HasBoundary: !Not [!Equals [!Ref PermissionsBoundary, ""]]
   InVpc: !Not [!Equals [!Join ["", !Ref DrainSubnetIds], ""]]
   HasNodeRoles: !Not [!Equals [!Join ["", !Ref NodeRoleArns], ""]]
+  HasImageParameters: !Not [!Equals [!Join ["", !Ref ImageParameterArns], ""]]
   MayChangeTemplates: !Equals [!Ref AllowLaunchTemplates, "true"]
   MayTendSelfManaged: !Equals [!Ref AllowSelfManaged, "true"]
   MayReplace: !Equals [!Ref AllowReplace, "true"]
@@ -65,7 +108,8 @@ Conditions:
   MayRepoint: !And [!Condition MayChangeTemplates, !Condition MayTendSelfManaged]
   UpdatePassesRoles: !And [!Condition MayChangeTemplates, !Condition HasNodeRoles]
   ReshapePassesRoles: !And [!Condition MayLaunch, !Condition HasNodeRoles]
-  ReshapeReadsRoles: !And [!Condition MayReplace, !Condition HasNodeRoles]
+  ResizeReadsImages: !And [!Condition MayTendSelfManaged, !Condition HasImageParameters]
+  RepointReadsImages: !And [!Condition MayRepoint, !Condition HasImageParameters]
 
 Globals:
   Function:
@@ -307,6 +351,21 @@ Resources:
                 Condition:
                   "Null": {autoscaling:ResourceTag/eks:nodegroup-name: "true"}
               - !Ref AWS::NoValue
+            # Auto Scaling resolves a template's resolve:ssm: image at each update of the group, and the caller must be able to read it.
+            # https://docs.aws.amazon.com/autoscaling/ec2/userguide/using-systems-manager-parameters.html
+            # A managed group can't have such an image: https://github.com/aws/containers-roadmap/issues/1951
+            - !If
+              - MayTendSelfManaged
+              - Effect: Allow
+                Action: ssm:GetParameters
+                Resource: !Sub arn:${AWS::Partition}:ssm:${AWS::Region}::parameter/aws/service/*
+              - !Ref AWS::NoValue
+            - !If
+              - ResizeReadsImages
+              - Effect: Allow
+                Action: ssm:GetParameters
+                Resource: !Ref ImageParameterArns
+              - !Ref AWS::NoValue
 
   UpdateFunction:
     Type: AWS::Serverless::Function
@@ -339,7 +398,11 @@ Resources:
                 Resource: !Ref NodeRoleArns
                 Condition:
                   StringEquals:
-                    iam:PassedToService: [ec2.amazonaws.com, eks.amazonaws.com]
+                    # China checks both of EC2's names: https://github.com/aws/karpenter-provider-aws/issues/6843
+                    iam:PassedToService: !If
+                      - InChina
+                      - [ec2.amazonaws.com, ec2.amazonaws.com.cn, eks.amazonaws.com]
+                      - [ec2.amazonaws.com, eks.amazonaws.com]
               - !Ref AWS::NoValue
 
   ShrinkFunction:
@@ -369,6 +432,19 @@ Resources:
                 Condition:
                   "Null": {autoscaling:ResourceTag/eks:nodegroup-name: "true"}
               - !Ref AWS::NoValue
+            # Auto Scaling resolves a resolve:ssm: image with these rights, as it does for ScaleFunction.
+            - !If
+              - MayTendSelfManaged
+              - Effect: Allow
+                Action: ssm:GetParameters
+                Resource: !Sub arn:${AWS::Partition}:ssm:${AWS::Region}::parameter/aws/service/*
+              - !Ref AWS::NoValue
+            - !If
+              - ResizeReadsImages
+              - Effect: Allow
+                Action: ssm:GetParameters
+                Resource: !Ref ImageParameterArns
+              - !Ref AWS::NoValue
 
   DrainFunction:
     Type: AWS::Serverless::Function
@@ -376,6 +452,9 @@ Resources:
     Properties:
       Description: Inspects, cordons and drains nodes through the Kubernetes API. It needs an access entry in each cluster.
       CodeUri: .
+      Environment:
+        Variables:
+          NODETEND_IN_VPC: !If [InVpc, "true", "false"]
       VpcConfig: !If
         - InVpc
         - {SubnetIds: !Ref DrainSubnetIds, SecurityGroupIds: !Ref DrainSecurityGroupIds}
@@ -420,6 +499,19 @@ Resources:
                 Condition:
                   "Null": {autoscaling:ResourceTag/eks:nodegroup-name: "true"}
               - !Ref AWS::NoValue
+            # Auto Scaling resolves a resolve:ssm: image with these rights, as it does for ScaleFunction.
+            - !If
+              - MayRepoint
+              - Effect: Allow
+                Action: ssm:GetParameters
+                Resource: !Sub arn:${AWS::Partition}:ssm:${AWS::Region}::parameter/aws/service/*
+              - !Ref AWS::NoValue
+            - !If
+              - RepointReadsImages
+              - Effect: Allow
+                Action: ssm:GetParameters
+                Resource: !Ref ImageParameterArns
+              - !Ref AWS::NoValue
             - !If
               - MayReplace
               - Effect: Allow
@@ -450,10 +542,14 @@ Resources:
                 Resource: !Ref NodeRoleArns
                 Condition:
                   StringEquals:
-                    iam:PassedToService: [ec2.amazonaws.com, eks.amazonaws.com]
+                    # China checks both of EC2's names: https://github.com/aws/karpenter-provider-aws/issues/6843
+                    iam:PassedToService: !If
+                      - InChina
+                      - [ec2.amazonaws.com, ec2.amazonaws.com.cn, eks.amazonaws.com]
+                      - [ec2.amazonaws.com, eks.amazonaws.com]
               - !Ref AWS::NoValue
             - !If
-              - ReshapeReadsRoles
+              - MayReplace
               - Effect: Allow
                 Action: [iam:GetRole, iam:ListAttachedRolePolicies]
                 Resource: !Ref NodeRoleArns
@@ -464,10 +560,18 @@ Resources:
                 Action: iam:GetRole
                 Resource: !Sub arn:${AWS::Partition}:iam::${AWS::AccountId}:role/*AWSServiceRoleForAmazonEKSNodegroup
               - !Ref AWS::NoValue
+            # EKS checks a new group's network, SSH key and template as the caller. AWS allows no narrower resource for these reads.
+            # CloudFormation's handler for AWS::EKS::Nodegroup asks for the same ones.
             - !If
               - MayReplace
               - Effect: Allow
-                Action: ec2:DescribeSubnets
+                Action:
+                  - ec2:DescribeKeyPairs
+                  - ec2:DescribeLaunchTemplates
+                  - ec2:DescribeRouteTables
+                  - ec2:DescribeSecurityGroups
+                  - ec2:DescribeSubnets
+                  - ec2:DescribeVpcs
                 Resource: "*"
               - !Ref AWS::NoValue
 

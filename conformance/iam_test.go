@@ -34,10 +34,15 @@ var implicit = map[string][]string{
 	"DrainFunctionRole": {"AWSLambdaVPCAccessExecutionRole"},
 	// EKS and Auto Scaling check that whoever names a launch template or a node role could launch the nodes itself.
 	"UpdateFunctionRole": {"ec2:RunInstances", "ec2:CreateTags", "ec2:DescribeLaunchTemplateVersions", "iam:PassRole"},
+	// Auto Scaling resolves a launch template's resolve:ssm: image as whoever updates the group.
+	"ScaleFunctionRole":  {"ssm:GetParameters"},
+	"ShrinkFunctionRole": {"ssm:GetParameters"},
 	"ReshapeFunctionRole": {
-		"ec2:RunInstances", "ec2:CreateTags", "ec2:DescribeLaunchTemplateVersions", "iam:PassRole",
-		// CreateNodegroup also needs these, for its tags, its roles and its subnets.
-		"eks:TagResource", "iam:GetRole", "iam:ListAttachedRolePolicies", "ec2:DescribeSubnets",
+		"ec2:RunInstances", "ec2:CreateTags", "ec2:DescribeLaunchTemplateVersions", "iam:PassRole", "ssm:GetParameters",
+		// CreateNodegroup also needs these, for its tags, its roles, its network, its SSH key and its template.
+		"eks:TagResource", "iam:GetRole", "iam:ListAttachedRolePolicies",
+		"ec2:DescribeSubnets", "ec2:DescribeVpcs", "ec2:DescribeSecurityGroups", "ec2:DescribeRouteTables",
+		"ec2:DescribeKeyPairs", "ec2:DescribeLaunchTemplates",
 	},
 	// EventBridge Scheduler invokes the function, or sends the event to the failure queue.
 	"DispatchFunctionSweepRole": {"lambda:InvokeFunction", "sqs:SendMessage"},
@@ -137,6 +142,7 @@ func fullStack(t *testing.T) *stack.Stack {
 	t.Helper()
 	parameters := map[string]string{
 		"NodeRoleArns": "arn:aws:iam::" + wire.Account + ":role/nodes", "DrainSubnetIds": "subnet-1", "DrainSecurityGroupIds": "sg-1",
+		"ImageParameterArns": wire.ARN("ssm", "parameter/images/*"),
 	}
 	for name := range sample.Stack(t).Parameters {
 		if strings.HasPrefix(name, "Allow") {

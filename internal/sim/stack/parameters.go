@@ -1,6 +1,7 @@
 package stack
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -14,14 +15,15 @@ import (
 
 // parameter is the declaration of a template parameter.
 type parameter struct {
-	Type                 string
-	Default              *scalar
-	AllowedValues        []scalar
-	AllowedPattern       string
-	MinLength, MaxLength *int
-	MinValue, MaxValue   *float64
+	Type                  string
+	Default               *scalar
+	AllowedValues         []scalar
+	AllowedPattern        string
+	MinLength, MaxLength  *int
+	MinValue, MaxValue    *float64
+	ConstraintDescription string
 
-	Description, ConstraintDescription, NoEcho ignored
+	Description, NoEcho ignored
 }
 
 // bind gives every declared parameter its given or default value.
@@ -77,15 +79,30 @@ func (p parameter) check(value string) error {
 
 func (p parameter) checkString(value string) error {
 	if p.AllowedPattern != "" {
-		ok, err := regexp.MatchString("^(?:"+p.AllowedPattern+")$", value)
+		ok, err := matches(p.AllowedPattern, value)
 		if err != nil {
 			return wire.Unimplemented("this pattern: %w", err)
 		}
 		if !ok {
-			return fmt.Errorf("expected a match for %s", p.AllowedPattern)
+			return errors.New(cmp.Or(p.ConstraintDescription, "expected a match for "+p.AllowedPattern))
 		}
 	}
 	return within("a length", len(value), p.MinLength, p.MaxLength)
+}
+
+// lookahead finds a negative lookahead that opens a pattern, and has groups no more than one deep.
+var lookahead = regexp.MustCompile(`^\^\(\?!((?:[^()]|\([^()]*\))*)\)(.*)$`)
+
+// matches reports whether the whole value fits a pattern. CloudFormation's patterns
+// are Java's, which have lookaheads. Go's have none, so an opening one is tried apart.
+func matches(pattern, value string) (bool, error) {
+	if parts := lookahead.FindStringSubmatch(pattern); parts != nil {
+		if excluded, err := regexp.MatchString("^(?:"+parts[1]+")", value); excluded || err != nil {
+			return false, err
+		}
+		pattern = parts[2]
+	}
+	return regexp.MatchString("^(?:"+pattern+")$", value)
 }
 
 func within[N int | float64](what string, n N, least, most *N) error {

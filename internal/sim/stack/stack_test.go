@@ -107,3 +107,18 @@ Outputs:
 	_, err = stack.Load([]byte(template), "one", map[string]string{"Allow": "true"})
 	simtest.Mentions(t, err, "list the roles")
 }
+
+func TestARuleMayUseOnlyRuleFunctions(t *testing.T) {
+	for assertion, want := range map[string]string{
+		`!Equals [!Join ["", !Ref Roles], ""]`: "can't use Fn::Join",
+		`!Not [!Condition Never]`:              "can't use Condition",
+		`!Not [!Equals [!Ref Topic, ""]]`:      "can't refer to the resource Topic",
+	} {
+		_, err := stack.Load([]byte(`
+Parameters: {Roles: {Type: CommaDelimitedList, Default: ""}}
+Conditions: {Never: !Equals [a, b]}
+Resources: {Topic: {Type: AWS::SNS::Topic}}
+Rules: {Only: {Assertions: [{Assert: `+assertion+`}]}}`), "one", nil)
+		simtest.Mentions(t, err, want)
+	}
+}
