@@ -25,6 +25,7 @@ type Write struct {
 // fields are the request members that each operation implements.
 var fields = map[string][]string{
 	"DescribeAutoScalingGroups": {"AutoScalingGroupNames", "Filters", "IncludeInstances", "MaxRecords", "NextToken"},
+	"DescribeInstanceRefreshes": {"AutoScalingGroupName", "MaxRecords", "NextToken"},
 	"DescribeScalingActivities": {"AutoScalingGroupName", "Filters", "MaxRecords", "NextToken"},
 	"UpdateAutoScalingGroup":    {"AutoScalingGroupName", "MinSize", "DesiredCapacity", "MaxSize", "LaunchTemplate", "MixedInstancesPolicy"},
 	"SetDesiredCapacity":        {"AutoScalingGroupName", "DesiredCapacity", "HonorCooldown"},
@@ -52,6 +53,8 @@ func (s *Service) Decode(_ *http.Request, body []byte) (*wire.Call, error) {
 	switch operation {
 	case "DescribeAutoScalingGroups":
 		call.Do = func(wire.Caller) (any, error) { return s.describeGroups(form) }
+	case "DescribeInstanceRefreshes":
+		call.Do = func(wire.Caller) (any, error) { return s.describeRefreshes(form) }
 	case "DescribeScalingActivities":
 		call.Do = func(wire.Caller) (any, error) { return s.describeActivities(form) }
 	default:

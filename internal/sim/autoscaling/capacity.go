@@ -17,6 +17,7 @@ func (g *Group) reconcile() {
 		}
 		return
 	}
+	before := len(g.activities)
 	for g.shortfall() > 0 && !g.backingOff {
 		g.launch(g.because("an instance was started in response to a difference between desired and actual capacity, increasing the capacity from %d to %d."))
 	}
@@ -28,6 +29,9 @@ func (g *Group) reconcile() {
 			break
 		}
 		victim.terminate(g.shrunkBy, cause+"  "+g.stamp("instance %s was selected for termination.", victim.ID))
+	}
+	if len(g.activities) > before {
+		g.cause = ""
 	}
 	g.watchBalance()
 }
@@ -114,6 +118,8 @@ func (g *Group) launchToRebalance() {
 		g.failLaunch(cause)
 		return
 	}
+	g.cause = g.stamp("instances were launched to balance instances in zones  %s with other zones resulting in more than desired number of instances in the group.",
+		g.Zones[g.thinnestZone()])
 	g.rebalancing = g.newInstance()
 	g.rebalancing.start(cause)
 }

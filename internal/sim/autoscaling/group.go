@@ -37,7 +37,8 @@ type Group struct {
 	past []pastState // oldest first
 
 	activities []*activity // oldest first
-	cause      string      // the latest request, which the next activities cite
+	refreshes  []*refresh  // oldest first
+	cause      string      // the latest change of desired, until the activities that it sets off have cited it
 	shrunkBy   Actor       // who last lowered the desired size
 
 	launchFailure string        // why launches fail, if they do
@@ -106,8 +107,7 @@ func (g *Group) update(by Actor, edit Edit, source *Source) error {
 	}
 	g.keepPast()
 	g.Source = cmp.Or(source, g.Source)
-	g.cause = g.stamp("a user request update of AutoScalingGroup constraints to min: %d, max: %d, desired: %d changing the desired capacity from %d to %d.",
-		to.Min, to.Max, to.Desired, g.sizes.Desired, to.Desired)
+	g.request(to.Desired, fmt.Sprintf("update of AutoScalingGroup constraints to min: %d, max: %d, desired: %d", to.Min, to.Max, to.Desired))
 	g.resize(by, UpdateGroup, to)
 	g.reconcile()
 	return nil
@@ -124,7 +124,7 @@ func (g *Group) SetDesiredCapacity(by Actor, desired int) error {
 	case desired < g.sizes.Min:
 		return invalid("New SetDesiredCapacity value %d is below min value %d for the AutoScalingGroup.", desired, g.sizes.Min)
 	}
-	g.cause = g.stamp("a user request explicitly set group desired capacity changing the desired capacity from %d to %d.", g.sizes.Desired, desired)
+	g.request(desired, "explicitly set group desired capacity")
 	g.resize(by, SetDesired, Edit{Desired: &desired}.Over(g.sizes))
 	g.reconcile()
 	return nil
@@ -159,10 +159,11 @@ func (g *Group) Terminate(by Actor, decrement bool, ids ...string) error {
 		g.resize(by, TerminateInstance, to)
 	}
 	g.cause = ""
-	for _, i := range chosen {
+	for n, i := range chosen {
 		var effect string
 		if decrement {
-			effect = fmt.Sprintf(", shrinking the capacity from %d to %d", g.Capacity(), g.Capacity()-1)
+			from := to.Desired + len(chosen) - n
+			effect = fmt.Sprintf(", shrinking the capacity from %d to %d", from, from-1)
 		}
 		i.terminate(by, g.stamp("instance %s was taken out of service in response to a user request%s.", i.ID, effect))
 	}
@@ -250,6 +251,13 @@ func (g *Group) instance(id string) *Instance {
 		return nil
 	}
 	return g.instances[at]
+}
+
+// request notes a call for the next activities to cite. One that leaves desired alone is in no history.
+func (g *Group) request(desired int, call string) {
+	if desired != g.sizes.Desired {
+		g.cause = g.stamp("a user request %s changing the desired capacity from %d to %d.", call, g.sizes.Desired, desired)
+	}
 }
 
 // stamp writes one sentence of an activity's cause.
