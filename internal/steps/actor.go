@@ -51,7 +51,9 @@ func Actor(rt Runtime, acts Acts) lambda.Handler {
 	}
 	return Handler(func(ctx context.Context, p Payload) (Payload, error) {
 		outcome, err := carryOut(ctx, p)
-		if err != nil {
+		if refusal, ok := rt.NoRoute(err); ok {
+			outcome = refusal
+		} else if err != nil {
 			return p, err
 		}
 		rt.Log.InfoContext(ctx, p.Reason, "group", p.Group.String(), "step", p.Next, "result", outcome.Result, "answer", outcome.Message)

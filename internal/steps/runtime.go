@@ -12,7 +12,6 @@ import (
 	"github.com/aws/aws-lambda-go/lambda"
 	"github.com/aws/aws-lambda-go/lambdacontext"
 	"github.com/aws/aws-sdk-go-v2/aws"
-	"github.com/aws/aws-sdk-go-v2/config"
 
 	"github.com/nodetend/nodetend/internal/group"
 )
@@ -46,7 +45,7 @@ func (rt Runtime) Rights() group.Rights {
 // Start runs a handler on Lambda, and never returns.
 func Start(build func(Runtime) lambda.Handler) {
 	log := lambdacontext.NewLogger()
-	cfg, err := config.LoadDefaultConfig(context.Background())
+	cfg, err := loadConfig(context.Background())
 	if err != nil {
 		log.Error("cannot load the AWS configuration", "error", err)
 		os.Exit(1)

@@ -49,7 +49,7 @@ func (h *handler) Invoke(ctx context.Context, payload []byte) ([]byte, error) {
 // direct serves a caller that holds no lease, and so may remove nothing.
 func (h *handler) direct(ctx context.Context, p steps.Payload) (steps.Payload, error) {
 	act, served := steps.Acts{
-		group.Inspect: h.inCluster(visit.inspect), group.Check: h.inCluster(visit.check), group.Uncordon: h.uncordonIfIdle,
+		group.Inspect: h.inCluster(visit.inspect), group.Check: h.check, group.Uncordon: h.uncordonIfIdle,
 	}[p.Next]
 	switch {
 	case !served:
@@ -58,7 +58,9 @@ func (h *handler) direct(ctx context.Context, p steps.Payload) (steps.Payload, e
 		return p, fmt.Errorf("the step %q needs a group", p.Next)
 	}
 	outcome, err := act(ctx, steps.Job{Group: p.Group, Order: p.Order})
-	if err != nil {
+	if refusal, ok := h.rt.NoRoute(err); ok {
+		outcome = refusal
+	} else if err != nil {
 		return p, err
 	}
 	h.rt.Log.InfoContext(ctx, "invoked directly", "group", p.Group.String(), "step", p.Next, "result", outcome.Result, "answer", outcome.Message)

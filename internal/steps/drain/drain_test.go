@@ -40,6 +40,9 @@ type cluster struct {
 	changed, vanished string
 	status            int
 	down              bool
+	// inVPC is the function's own setting, and noRouteTo is the AWS service that it can't connect to.
+	inVPC     bool
+	noRouteTo string
 
 	writes []string
 }
@@ -120,9 +123,10 @@ func (c *cluster) invoke(t *testing.T, p steps.Payload) (outcome group.Outcome, 
 	handler := New(steps.Runtime{
 		AWS: aws.Config{
 			Region: "us-east-1", BaseEndpoint: new(c.account.Serve(t)), Credentials: credentials.NewStaticCredentialsProvider("test", "test", ""),
+			HTTPClient: routes{missing: c.noRouteTo}, Retryer: func() aws.Retryer { return aws.NopRetryer{} },
 		},
 		Getenv: func(name string) string {
-			return map[string]string{"NODETEND_ROOT": "/nodetend", "NODETEND_TABLE": "state"}[name]
+			return map[string]string{"NODETEND_ROOT": "/nodetend", "NODETEND_TABLE": "state", "NODETEND_IN_VPC": fmt.Sprint(c.inVPC)}[name]
 		},
 		Now:        func() time.Time { return c.now },
 		Log:        slog.New(slog.DiscardHandler),
