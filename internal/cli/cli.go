@@ -53,6 +53,7 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 
 func (a *app) run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	a.stdin, a.out, a.err = stdin, page.New(stdout), page.New(stderr)
+	a.options.Tell = func(sentence string) { a.err.Say(page.Quiet, "%s", sentence) }
 	root := a.rootCommand()
 	root.SetArgs(args)
 	root.SetOut(stdout)

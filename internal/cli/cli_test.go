@@ -47,12 +47,13 @@ func TestScripts(t *testing.T) {
 		Dir:           "testdata",
 		UpdateScripts: os.Getenv("UPDATE_SCRIPTS") != "",
 		Setup: func(env *testscript.Env) error {
-			env.Vars = append(env.Vars, serve.Environment("http://127.0.0.1:1")...)
+			env.Vars = append(env.Vars, serve.Environment("http://127.0.0.1:0")...)
 			env.Values[endpointKey{}] = &endpoint{}
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits": exits, "fails": fails, "serve": serveWorld, "advance": advance, "answer": answer, "holds": holds,
+			"deactivate": deactivate,
 		},
 	})
 }

@@ -76,6 +76,13 @@ func advance(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Check(endpointOf(ts).world.Advance(d))
 }
 
+// deactivate runs `deactivate FUNCTION DURATION`: the function is Inactive, and takes that long to wake.
+func deactivate(ts *testscript.TestScript, _ bool, args []string) {
+	d, err := time.ParseDuration(args[1])
+	ts.Check(err)
+	endpointOf(ts).world.Deactivate(args[0], d)
+}
+
 // answer runs `answer TEXT STATUS FILE`: requests with that text get that answer. `! answer TEXT` ends it.
 func answer(ts *testscript.TestScript, neg bool, args []string) {
 	if neg {

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net"
 	"net/url"
 	"regexp"
 	"time"
@@ -30,12 +29,7 @@ import (
 // DefaultRoot is the template's own default.
 const DefaultRoot = "/nodetend"
 
-const (
-	dialTimeout     = 5 * time.Second
-	metadataTimeout = time.Second
-	// callTimeout outlasts the drain function.
-	callTimeout = 2 * time.Minute
-)
+const metadataTimeout = time.Second
 
 // Options say which account and stack are meant.
 type Options struct {
@@ -45,6 +39,8 @@ type Options struct {
 	Root string
 	// Sleep, if set, replaces the waiting on the endpoint's clock.
 	Sleep func(context.Context, time.Duration) error
+	// Tell, if set, gets the reason for a long wait.
+	Tell func(sentence string)
 }
 
 // Account holds the clients for one command.
@@ -62,12 +58,19 @@ type Account struct {
 	pointers map[release.Channel]release.Release
 }
 
-var rootPattern = regexp.MustCompile(`^(/[A-Za-z0-9_.-]+)+$`)
+// The template's Root has the same limits, which are Parameter Store's.
+var (
+	rootPattern  = regexp.MustCompile(`^(/[A-Za-z0-9_.-]+)+$`)
+	unusableRoot = regexp.MustCompile(`^/(?i:aws|ssm)|^(/[^/]+){13}`)
+)
 
 // Open signs in and looks for the stack. It is no error if there is none.
 func Open(ctx context.Context, o Options) (*Account, error) {
 	if o.Root != "" && !rootPattern.MatchString(o.Root) {
 		return nil, fmt.Errorf("--root is %s: expected a path such as %s, with no slash at the end", group.Quote(o.Root), DefaultRoot)
+	}
+	if unusableRoot.MatchString(o.Root) {
+		return nil, fmt.Errorf("--root is %s: expected up to 12 levels, with no /aws or /ssm at the start", group.Quote(o.Root))
 	}
 	cfg, err := signIn(ctx, o)
 	if err != nil {
@@ -95,11 +98,19 @@ func Open(ctx context.Context, o Options) (*Account, error) {
 		}
 	}
 	if found.DrainFunction != "" {
-		a.Drainer = drainer.New(cfg, found.DrainFunction)
+		a.Drainer = drainer.New(cfg, found.DrainFunction, a.Sleep)
+		a.Drainer.Waking = a.tellOfWaking
 	}
 	a.Reader = observe.NewReader(cfg, found.Root, found.Table, theirs.Now)
 	a.Rights = found.Rights
 	return a, nil
+}
+
+func (a *Account) tellOfWaking() {
+	if a.options.Tell != nil {
+		a.options.Tell("The drain function is waking. In a VPC, Lambda suspends it after 14 idle days. Waiting up to " +
+			group.Span(drainer.WakeWithin) + ".")
+	}
 }
 
 func signIn(ctx context.Context, o Options) (aws.Config, error) {
@@ -107,7 +118,7 @@ func signIn(ctx context.Context, o Options) (aws.Config, error) {
 		config.WithSharedConfigProfile(o.Profile),
 		config.WithRegion(o.Region),
 		config.WithLogger(logging.Nop{}),
-		config.WithHTTPClient(awshttp.NewBuildableClient().WithTimeout(callTimeout).WithDialerOptions(func(d *net.Dialer) { d.Timeout = dialTimeout })),
+		config.WithHTTPClient(timeouts.Client()),
 		config.WithEC2RoleCredentialOptions(func(o *ec2rolecreds.Options) { o.Client = imds.New(impatient()) }),
 	}
 	if o.Endpoint != "" {
@@ -128,6 +139,10 @@ func signIn(ctx context.Context, o Options) (aws.Config, error) {
 			return cfg, refused("no AWS credentials; give --profile, set AWS_PROFILE or AWS_ACCESS_KEY_ID, or run aws configure")
 		}
 		return cfg, refused("the AWS credentials cannot be used; sign in again: %s", group.Clause(err.Error()))
+	}
+	// The loaded client is ours with any AWS_CA_BUNDLE added.
+	if loaded, ok := cfg.HTTPClient.(*awshttp.BuildableClient); ok {
+		cfg.HTTPClient = newHTTPClient(loaded)
 	}
 	if cfg.Region == "" {
 		return cfg, errors.New("no AWS Region; give --region, or set AWS_REGION")

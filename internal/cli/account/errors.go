@@ -9,6 +9,7 @@ import (
 	smithyhttp "github.com/aws/smithy-go/transport/http"
 
 	"github.com/nodetend/nodetend/internal/cloud"
+	"github.com/nodetend/nodetend/internal/cloud/drainer"
 	"github.com/nodetend/nodetend/internal/group"
 )
 
@@ -32,11 +33,17 @@ func Denied(err error) bool {
 
 // Explain turns an SDK error into an AWSError of one short line, and leaves others as they are.
 func Explain(err error) error {
+	if errors.Is(err, drainer.ErrInactive) {
+		return AWSError{err}
+	}
 	call, ok := errors.AsType[*smithy.OperationError](err)
 	if !ok {
 		return err
 	}
 	what := call.ServiceID + " " + call.OperationName
+	if cause := cloud.NoConnection(err); cause != nil {
+		return refused("cannot reach AWS for %s: %v; check the network and any proxy (a private subnet needs NAT or VPC endpoints)", what, cause)
+	}
 	if unsent, ok := errors.AsType[*smithyhttp.RequestSendError](err); ok {
 		return refused("cannot reach AWS for %s: %v", what, unsent.Err)
 	}

@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/lambda"
@@ -14,15 +15,21 @@ import (
 	"github.com/nodetend/nodetend/internal/steps"
 )
 
-// Client calls one stack's drain function.
+// Client calls one stack's drain function. It is not safe for concurrent use.
 type Client struct {
+	// Waking, if set, is called once, before the Client first waits for the function to wake.
+	Waking func()
+
 	api      *lambda.Client
 	function string
+	sleep    func(context.Context, time.Duration) error
+	waited   time.Duration
 }
 
 // New returns a Client.
-func New(cfg aws.Config, function string) *Client {
-	return &Client{lambda.NewFromConfig(cfg), function}
+func New(cfg aws.Config, function string, sleep func(context.Context, time.Duration) error) *Client {
+	api := lambda.NewFromConfig(cfg, func(o *lambda.Options) { o.Retryer = patientRetryer{o.Retryer} })
+	return &Client{api: api, function: function, sleep: sleep}
 }
 
 // Do has the function carry out Inspect, Check or Uncordon. A function that fails has refused.
@@ -31,9 +38,9 @@ func (c *Client) Do(ctx context.Context, ref group.Ref, step group.Step, order g
 	if err != nil {
 		return group.Outcome{}, err
 	}
-	out, err := c.api.Invoke(ctx, &lambda.InvokeInput{FunctionName: &c.function, Payload: payload})
+	out, err := c.invoke(ctx, payload)
 	if err != nil {
-		return group.Outcome{}, fmt.Errorf("invoking the drain function: %w", err)
+		return group.Outcome{}, err
 	}
 	var answer struct {
 		Outcome      group.Outcome `json:"outcome"`

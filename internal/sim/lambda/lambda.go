@@ -35,7 +35,8 @@ type Service struct {
 
 type function struct {
 	stack.Function
-	handler awslambda.Handler
+	handler  awslambda.Handler
+	inactive *inactivity
 }
 
 // Invocation is one finished run of a handler.
@@ -55,6 +56,8 @@ type Error struct {
 	Type    string `json:"errorType"`
 	// Panicked says that the handler panicked.
 	Panicked bool `json:"-"`
+	// Refusal is set if the service did not run the handler. Type is then the name that Step Functions gives it.
+	Refusal *wire.Error `json:"-"`
 }
 
 // Failure is a message in a failure queue: the last attempt at an event.
@@ -78,7 +81,7 @@ func New(e *engine.Engine) *Service {
 
 // Deploy makes handler the code of f.
 func (s *Service) Deploy(f stack.Function, handler awslambda.Handler) {
-	deployed := &function{f, handler}
+	deployed := &function{Function: f, handler: handler}
 	s.functions[f.Name], s.functions[f.ARN] = deployed, deployed
 }
 
@@ -100,6 +103,11 @@ func (s *Service) Invoke(name, execution string, payload []byte, done func(Invoc
 		return
 	}
 	run := Invocation{Caller: wire.Caller{Function: f.Name, Execution: execution}, Start: s.engine.Now(), Input: payload}
+	if refusal := f.inactive.refusal(run.Start); refusal != nil {
+		run.Err = &Error{Type: "Lambda." + refusal.Code, Message: refusal.Message, Refusal: refusal}
+		s.engine.After(0, func() { done(run) })
+		return
+	}
 	id := s.engine.UUID()
 	ctx := lambdacontext.NewContext(
 		deadline{context.Background(), run.Start.Add(f.Timeout)},

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"regexp"
 	"slices"
+	"time"
 
 	"github.com/nodetend/nodetend/internal/sim/lambda"
 	"github.com/nodetend/nodetend/internal/sim/stack"
@@ -46,7 +47,17 @@ func (s functions) invoke(name string, payload []byte) (any, error) {
 			return nil, err
 		}
 	}
+	if ended.Err != nil && ended.Err.Refusal != nil {
+		return nil, ended.Err.Refusal
+	}
 	return *ended, nil
+}
+
+// Deactivate makes a function Inactive. It wakes that long after its next invocation.
+func (s *Server) Deactivate(function string, wakesIn time.Duration) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.world.Lambda.Deactivate(function, wakesIn)
 }
 
 // invocation answers with the function's own output. A function that failed is still status 200.
