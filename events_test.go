@@ -13,6 +13,7 @@ import (
 	"github.com/nodetend/nodetend/conformance/sample"
 	"github.com/nodetend/nodetend/internal/sim/lambda"
 	"github.com/nodetend/nodetend/internal/sim/simtest"
+	"github.com/nodetend/nodetend/internal/sim/stack"
 )
 
 func TestEverySampleIsAnswered(t *testing.T) {
@@ -36,6 +37,21 @@ func TestEverySampleIsAnswered(t *testing.T) {
 	files, err := filepath.Glob("events/*/*.json")
 	simtest.Must(t, err)
 	simtest.Equal(t, "samples that belong to a function", used, len(files))
+}
+
+// Parameter Store sends an event even for a write that it went on to refuse.
+func TestAnEventOfAFailedWriteStartsNothing(t *testing.T) {
+	t.Parallel()
+	functions := sample.Stack(t).Functions
+	dispatch := functions[slices.IndexFunc(functions, func(f stack.Function) bool { return f.LogicalID == "DispatchFunction" })]
+	w, data := sample.Event{Data: []byte(`{
+		"source": "aws.ssm", "detail-type": "Parameter Store Change", "time": "2026-03-02T09:00:00Z",
+		"detail": {"exception": "No such image", "dataType": "aws:ec2:image", "name": "/nodetend/prod/web/image", "operation": "Create"}
+	}`)}.Stage(t, simtest.Start)
+	var run lambda.Invocation
+	w.Lambda.Invoke(dispatch.Name, "", data, func(ended lambda.Invocation) { run = ended })
+	simtest.Must(t, w.RunUntil(sample.Pause+time.Minute))
+	simtest.Equal(t, "the answer", string(run.Output), `{"groups":0,"started":0,"skipped":0}`)
 }
 
 func TestEveryTriggerHasItsSample(t *testing.T) {

@@ -223,6 +223,7 @@ Resources:
               Action:
                 - eks:ListClusters
                 - autoscaling:DescribeAutoScalingGroups
+                - autoscaling:DescribeInstanceRefreshes
                 - cloudwatch:DescribeAlarms
                 - cloudwatch:DescribeAlarmHistory
               Resource: "*"
@@ -302,6 +303,7 @@ Resources:
             - Effect: Allow
               Action:
                 - autoscaling:DescribeAutoScalingGroups
+                - autoscaling:DescribeInstanceRefreshes
                 - autoscaling:DescribeScalingActivities
                 - cloudwatch:DescribeAlarms
                 - cloudwatch:DescribeAlarmHistory

@@ -67,6 +67,8 @@ func judge(s rules.Snapshot, edit scaled) verdict {
 		case field.Settled.Edit == source.Edit() && field.InForce:
 		case field.Settled.Edit == source.Edit():
 			return notApplied("nodetend passed over %s %s, and the group is %v", name, w.Value, live.ASG.Sizes)
+		case live.MissingASG():
+			return notApplied("%s", live.Trouble())
 		case s.State.Edits.Sending != nil || s.State.Removal.Active():
 			return pending
 		case heldBack(s.Settings) != "":

@@ -120,7 +120,7 @@ func readPlan(ctx context.Context, acct *account.Account, look *observe.Look, s 
 func planOf(s rules.Snapshot, d account.Decision) groupPlan {
 	plan := groupPlan{Group: s.Ref, Step: d.Step, Reason: sentence(d.Reason), Outlook: d.Outlook, Notices: d.Notices}
 	live, found := account.Subject(s)
-	if !found {
+	if !found || live.MissingASG() {
 		return plan
 	}
 	sizes := live.ASG.Sizes

@@ -132,6 +132,9 @@ func (a *app) scale(ctx context.Context, flags scaleFlags, ref group.Ref, sizes 
 // resizeOf is what the wanted sizes come to, together with any edit that has been waiting for them.
 func resizeOf(s rules.Snapshot, want group.Resize) (resize, error) {
 	live, _ := account.Subject(s)
+	if live.MissingASG() {
+		return resize{}, account.NotFound("%v can't be scaled, because %s. To put it right, %s", s.Ref, live.Trouble(), live.Remedy())
+	}
 	before := live.ASG.Sizes
 	// An update's surge is gone by the time the edit is applied.
 	if twin := s.State.Reshape.Twin; twin != nil && !twin.Undone {

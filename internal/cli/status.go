@@ -31,6 +31,7 @@ const (
 	statePaused      = "paused"
 	stateNotEnrolled = "not enrolled"
 	stateMissing     = "missing"
+	stateDegraded    = "degraded"
 	stateUnreadable  = "unreadable"
 )
 
@@ -50,6 +51,8 @@ type groupStatus struct {
 	Change    *change         `json:"change,omitempty"`
 	Outlook   rollout.Outlook `json:"outlook"`
 	Rejected  []string        `json:"rejected,omitempty"`
+	Trouble   string          `json:"trouble,omitempty"`
+	Issues    []group.Issue   `json:"healthIssues,omitempty"`
 	Problem   *group.Notice   `json:"lastProblem,omitempty"`
 
 	channel release.Channel
@@ -150,6 +153,13 @@ func describe(s rules.Snapshot, d account.Decision) groupStatus {
 	}
 	status.Nodegroup, status.ASG, status.Running = live.Nodegroup.Name, live.ASG.Name, live.Nodegroup.Release
 	status.Live, status.InService, status.channel = &live.ASG.Sizes, live.ASG.InService(), release.ChannelOf(live.Nodegroup)
+	if status.Issues = live.Nodegroup.Issues; live.Trouble() != "" {
+		status.Trouble = sentence(live.Trouble()) + " " + sentence(live.Remedy())
+	}
+	if live.MissingASG() {
+		status.Live, status.State = nil, stateDegraded
+		return status
+	}
 	for _, instance := range live.ASG.Members() {
 		status.Types = append(status.Types, instance.Type)
 	}
@@ -160,6 +170,8 @@ func describe(s rules.Snapshot, d account.Decision) groupStatus {
 	switch status.Change = changeOf(s, phase.Of(s, live, "")); {
 	case status.Change != nil:
 		status.State = string(status.Change.Phase)
+	case status.Trouble != "":
+		status.State = stateDegraded
 	case len(status.Rejected) > 0:
 		status.State = stateRejected
 	case !s.Settings.Enroll:
@@ -214,7 +226,7 @@ func (s groupStatus) tone() page.Tone {
 		return page.Good
 	case stateWaiting, statePaused:
 		return page.Warning
-	case stateRejected, stateMissing, stateUnreadable, string(phase.Rollback), string(phase.Undoing):
+	case stateRejected, stateDegraded, stateMissing, stateUnreadable, string(phase.Rollback), string(phase.Undoing):
 		return page.Bad
 	case stateNotEnrolled:
 		return page.Quiet
@@ -234,7 +246,8 @@ func (s groupStatus) asked() string {
 
 // news are the fields that tell of work, holds and problems.
 func (s groupStatus) news(now time.Time) (f fields) {
-	if s.State != stateIdle && s.State != stateNotEnrolled {
+	f.add("Health", page.Bad, s.Trouble)
+	if s.State != stateIdle && s.State != stateNotEnrolled && (s.State != stateDegraded || s.Live != nil) {
 		f.add("Now", page.Normal, s.Reason)
 	}
 	if title := s.Change.title(); title != "" {
@@ -244,7 +257,7 @@ func (s groupStatus) news(now time.Time) (f fields) {
 	for _, rejection := range s.Rejected {
 		f.add("Rejected", page.Bad, rejection)
 	}
-	if p := s.Problem; p != nil && !slices.Contains(s.Rejected, strings.TrimSuffix(p.Message, ".")) {
+	if p := s.Problem; p != nil && (p.Type != group.GroupUnhealthy || s.Trouble == "") && !slices.Contains(s.Rejected, strings.TrimSuffix(p.Message, ".")) {
 		f.add("Last problem", page.Warning, age(now, p.Time)+" ago, "+noticeText(*p))
 	}
 	return f
@@ -257,7 +270,9 @@ func (a *app) printStatus(s groupStatus, now time.Time) {
 		f.add("Node group", page.Normal, s.Nodegroup)
 	}
 	f.add("Asked", page.Normal, s.asked())
-	f.add("Live", page.Normal, fmt.Sprintf("%v, with %s in service", s.Live, group.Count(s.InService, "node")))
+	if s.Live != nil {
+		f.add("Live", page.Normal, fmt.Sprintf("%v, with %s in service", s.Live, group.Count(s.InService, "node")))
+	}
 	f.add("Types", page.Normal, group.List(s.Types))
 	if s.Running != "" {
 		f.add("Running", page.Normal, fmt.Sprintf("%s (%s, Kubernetes %s)", s.Running, s.channel.AMIType, s.channel.Kubernetes))

@@ -127,7 +127,9 @@ func (w *watcher) see(ctx context.Context, g glimpse) (bool, error) {
 	if err != nil || w.acct.Stack != nil && decision.Step != group.Done {
 		return false, err
 	}
-	if w.end.Reason == "" {
+	if live.MissingASG() {
+		w.end.OK, w.end.Reason = false, sentence(live.Trouble())
+	} else if w.end.Reason == "" {
 		w.end.Reason = fmt.Sprintf("Nothing is under way in %v, which is %v. %s", g.Ref, live.ASG.Sizes, sentence(decision.Reason))
 	}
 	return true, nil

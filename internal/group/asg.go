@@ -25,10 +25,28 @@ type ASG struct {
 	ReadAt    time.Time // just before the read
 	Created   time.Time
 
+	// Suspended are the scaling processes that someone has stopped, such as Launch.
+	Suspended []string
+	// ProtectsNew is set if every instance is protected from scale-in as it launches.
+	ProtectsNew bool
+	WarmPool    bool
+
 	// These come from a mixed-instances policy.
 	Types    []string
 	Weighted bool // sizes count units and not instances
 	Varied   bool // it picks types by their attributes, or has other templates for some
+	// OwnImages is set if the policy names images, which win over the template's.
+	OwnImages bool
+}
+
+// Suspends returns the first of the processes that is suspended, or "".
+func (a ASG) Suspends(processes ...string) string {
+	for _, process := range processes {
+		if slices.Contains(a.Suspended, process) {
+			return process
+		}
+	}
+	return ""
 }
 
 // Template is one version of a launch template. With no ID, Version names a launch configuration.
@@ -114,24 +132,4 @@ func IDs(instances []Instance) []string {
 		ids = append(ids, instance.ID)
 	}
 	return ids
-}
-
-// Activity is one entry of an ASG's activity history.
-type Activity struct {
-	Started  time.Time
-	Launched string // the instance, if this was a launch
-	Failure  string // the ASG's reason, if it failed
-	Asked    *Sizes // the sizes whose writing caused it, if that did
-}
-
-// Failures gives the first few distinct reasons why activities failed since a time.
-func Failures(activities []Activity, since time.Time) []string {
-	const enough = 3
-	var reasons []string
-	for _, a := range activities {
-		if a.Failure != "" && !a.Started.Before(since) && !slices.Contains(reasons, a.Failure) && len(reasons) < enough {
-			reasons = append(reasons, a.Failure)
-		}
-	}
-	return reasons
 }

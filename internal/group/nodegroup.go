@@ -2,6 +2,7 @@ package group
 
 import (
 	"cmp"
+	"fmt"
 	"time"
 )
 
@@ -38,12 +39,42 @@ type Nodegroup struct {
 	Pace       Pace
 	// LaggingDesired is that copy's desired, which EKS may write back with a call that gives none.
 	LaggingDesired int
-	Tags           map[string]string
+	// LaggingMax is that copy's max, against which EKS checks max-unavailable.
+	LaggingMax int
+	// CapacityBlock is set if the nodes run in a Capacity Block for ML.
+	CapacityBlock bool
+	// Issues are what EKS finds wrong with the group.
+	Issues []Issue
+	Tags   map[string]string
 	// Template is the user's launch template, if any. The ASG has EKS's copy, with other numbers.
 	Template Template
 	Types    []string // empty if the launch template names the type
 	// SelfManaged marks a stand-in for an ASG that EKS does not know.
 	SelfManaged bool
+}
+
+// Issue is one of a node group's health issues, or one of a failed update's errors.
+type Issue struct {
+	Code      string   `json:"code"`
+	Message   string   `json:"message"`
+	Resources []string `json:"resourceIds,omitempty"`
+}
+
+func (i Issue) String() string {
+	text := i.Code + ": " + Clause(i.Message)
+	if len(i.Resources) > 0 {
+		text += " (" + List(i.Resources) + ")"
+	}
+	return text
+}
+
+// Describe fits issues into a sentence.
+func Describe(issues []Issue) string {
+	texts := make([]string, len(issues))
+	for i, issue := range issues {
+		texts[i] = issue.String()
+	}
+	return Clauses(texts)
 }
 
 // Rights are what the stack's parameters let nodetend do, beyond sizes and releases.
@@ -69,6 +100,9 @@ func (n Nodegroup) SettingsName() string { return cmp.Or(n.Tags[NameTag], n.Name
 type Pace struct {
 	Unavailable Unavailable `json:"unavailable"`
 	Minimal     bool        `json:"minimal,omitempty"` // EKS's MINIMAL strategy, which adds no nodes
+	// HasStrategy is false for a group that never set one. Sending DEFAULT to it would leave Terraform a diff at every plan.
+	// https://github.com/terraform-aws-modules/terraform-aws-eks/issues/3625
+	HasStrategy bool `json:"hasStrategy,omitempty"`
 }
 
 // SurgeCeiling is the most nodes that EKS adds to an ASG for an update.
@@ -123,3 +157,31 @@ type Live struct {
 
 // Leaving reports whether there is no such group, or it is being deleted.
 func (l Live) Leaving() bool { return l.Nodegroup.ARN == "" || l.Nodegroup.Status == Deleting }
+
+// MissingASG reports whether the group has outlived the Auto Scaling group that it names.
+func (l Live) MissingASG() bool {
+	status := l.Nodegroup.Status
+	return l.Nodegroup.ASG != "" && l.ASG.Name == "" && (status.Idle() || status == Updating)
+}
+
+// Trouble says what is wrong with the group itself, or "".
+func (l Live) Trouble() string {
+	switch n := l.Nodegroup; {
+	case l.MissingASG():
+		return fmt.Sprintf("the group's Auto Scaling group, %s, is missing", n.ASG)
+	case n.Status == Deleting:
+	case len(n.Issues) > 0:
+		return fmt.Sprintf("the group is %s, and EKS reports %s", n.Status, Describe(n.Issues))
+	case n.Status == Degraded:
+		return "the group is DEGRADED, and EKS gives no reason"
+	}
+	return ""
+}
+
+// Remedy says what a person can do about the group's Trouble.
+func (l Live) Remedy() string {
+	if l.MissingASG() {
+		return "create a new node group and delete this one; EKS does not make the Auto Scaling group again"
+	}
+	return "fix what EKS names; it clears the issue by itself afterwards"
+}

@@ -30,14 +30,30 @@ func (r Resources) String() string {
 type NodeFacts struct {
 	Instance string `json:"id"`
 	Ready    bool   `json:"ready,omitempty"`
-	// Held says why the node must not be chosen for removal, if it must not.
+	// Held names a pod that must not be evicted, if the node has one.
 	Held string `json:"held,omitempty"`
+	// ScaleDownDisabled is set if the node has Cluster Autoscaler's annotation of that name.
+	ScaleDownDisabled bool `json:"noScaleDown,omitempty"`
 	// Moving is the sum over the pods that a drain would evict, and Largest the most that any one needs.
 	Moving  Resources `json:"moving,omitzero"`
 	Largest Resources `json:"largest,omitzero"`
 	// Free is zero for a node that is not Ready, or that someone else has cordoned.
 	Free Resources `json:"free,omitzero"`
 }
+
+// MustStay says why the node must not be removed, or "".
+func (n NodeFacts) MustStay() string {
+	if n.ScaleDownDisabled {
+		return "it has the scale-down-disabled annotation"
+	}
+	return n.Held
+}
+
+// The node labels that a change of nodes can alter.
+const (
+	NodegroupLabel    = "eks.amazonaws.com/nodegroup"
+	InstanceTypeLabel = "node.kubernetes.io/instance-type"
+)
 
 // MostInspected is how many nodes an Inspection is sure to hold within a payload's 256 KiB.
 const MostInspected = 600
@@ -51,7 +67,7 @@ type Inspection struct {
 	Elsewhere Resources `json:"elsewhere,omitzero"`
 	Roomiest  Resources `json:"roomiest,omitzero"`
 	// Obstacles name each budget over these nodes' pods that can never allow an
-	// eviction, and each of their pods that is under two budgets.
+	// eviction, each of their pods that is under two budgets, and each that could not run on the new nodes.
 	Obstacles []string `json:"obstacles,omitempty"`
 	// Cordoned are the nodes that nodetend has cordoned for this group.
 	Cordoned []string `json:"cordoned,omitempty"`

@@ -20,6 +20,7 @@ const (
 	DriftDetected    NoticeType = "Drift Detected"
 	ReleasePublished NoticeType = "Release Published"
 	ReleaseBlocked   NoticeType = "Release Blocked"
+	UpdateBlocked    NoticeType = "Update Blocked"
 	UpdateStarted    NoticeType = "Update Started"
 	UpdateFinished   NoticeType = "Update Finished"
 	UpdateFailed     NoticeType = "Update Failed"
@@ -27,6 +28,7 @@ const (
 	ShrinkSkipped    NoticeType = "Shrink Skipped"
 	CapacityRepaired NoticeType = "Capacity Repaired"
 	CapacityShort    NoticeType = "Capacity Short"
+	GroupUnhealthy   NoticeType = "Group Unhealthy"
 	DrainBlocked     NoticeType = "Drain Blocked"
 	DryRun           NoticeType = "Dry Run"
 	StepFailed       NoticeType = "Step Failed"
@@ -47,7 +49,7 @@ type Notice struct {
 // NewNotice makes a notice, which needs a person if its type always does.
 func NewNotice(now time.Time, ref Ref, kind NoticeType, message string) Notice {
 	problems := []NoticeType{
-		SettingRejected, DriftDetected, ReleaseBlocked, UpdateFailed,
+		SettingRejected, DriftDetected, ReleaseBlocked, UpdateBlocked, UpdateFailed, GroupUnhealthy,
 		CapacityRepaired, CapacityShort, DrainBlocked, StepFailed,
 	}
 	return Notice{

@@ -64,6 +64,13 @@ func (u Unavailable) Of(desired int) int {
 	return min(max(nodes, 1), MostUnavailable)
 }
 
+// Within lowers a count to a group's max, above which EKS refuses it.
+// https://github.com/hashicorp/terraform-provider-aws/issues/26535
+func (u Unavailable) Within(maxSize int) Unavailable {
+	u.Nodes = min(u.Nodes, max(maxSize, 1))
+	return u
+}
+
 func (u Unavailable) String() string {
 	if u.Percent > 0 {
 		return strconv.Itoa(u.Percent) + "%"

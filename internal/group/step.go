@@ -74,6 +74,11 @@ type Order struct {
 	Types      []string `json:"types,omitempty"`
 	Image      string   `json:"image,omitempty"`
 	Twin       string   `json:"twin,omitempty"`
+
+	// EvictAnyway are patterns of the pods whose safe-to-evict=false is overridden.
+	EvictAnyway []string `json:"evictAnyway,omitempty"`
+	// NewLabels gives, for each label that the new nodes will have differently, its possible values.
+	NewLabels map[string][]string `json:"newLabels,omitempty"`
 }
 
 // Fits reports whether the ASG is still as it was when the order was given.

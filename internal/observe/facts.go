@@ -58,7 +58,12 @@ func (l *Look) answer(ctx context.Context, s rules.Snapshot, q turn.Question) (a
 	case turn.AboutUpdates:
 		return l.unseen(ctx, s, q.Name)
 	case turn.AboutActivities:
-		return l.ASG.Activities(ctx, q.Name)
+		if q.Since == 0 {
+			return l.ASG.Activities(ctx, q.Name, time.Time{})
+		}
+		return l.ASG.Activities(ctx, q.Name, time.Unix(q.Since, 0))
+	case turn.AboutRefresh:
+		return l.ASG.Refreshing(ctx, q.Name)
 	case turn.AboutPointer:
 		return l.Params.Pointer(ctx, q.Channel)
 	case turn.AboutReleases:

@@ -49,6 +49,7 @@ type fixture struct {
 	updates    []group.Update
 	state      State
 	outcome    group.Outcome
+	event      settings.Event
 
 	// answer, if set, is EKS's answer to every call, which then changes nothing.
 	answer group.Result
@@ -73,7 +74,7 @@ func newFixture(t failer, sizes group.Sizes) *fixture {
 // resize takes effect at once. New nodes have the ASG's template.
 func (f *fixture) resize(sizes group.Sizes) {
 	asg := &f.live.ASG
-	asg.Sizes, f.live.Nodegroup.LaggingDesired = sizes, sizes.Desired
+	asg.Sizes, f.live.Nodegroup.LaggingDesired, f.live.Nodegroup.LaggingMax = sizes, sizes.Desired, sizes.Max
 	asg.Instances = asg.Instances[:min(len(asg.Instances), sizes.Desired)]
 	for i := len(asg.Instances); i < sizes.Desired; i++ {
 		asg.Instances = append(asg.Instances, group.Instance{ID: fmt.Sprintf("i-%03d", i), Zone: fmt.Sprint(i % asg.Zones), Lifecycle: "InService", Template: asg.Template})
@@ -120,7 +121,7 @@ func (f *fixture) decide() Action {
 	f.live.ASG.ReadAt = f.now
 	s := Snapshot{
 		Now: f.now, Ref: web, Settings: settings.Resolve(root, web, slices.Collect(maps.Values(f.parameters))),
-		Groups: []group.Live{f.live}, State: f.state, Outcome: f.outcome, Facts: turn.Facts{},
+		Groups: []group.Live{f.live}, State: f.state, Outcome: f.outcome, Event: f.event, Facts: turn.Facts{},
 	}
 	for {
 		before := f.portrait(s)
@@ -151,7 +152,7 @@ func (f *fixture) portrait(s Snapshot) string {
 // step decides once and carries the decision out.
 func (f *fixture) step() Action {
 	action := f.decide()
-	f.state, f.outcome, f.now = action.State, group.Outcome{}, f.now.Add(max(action.Wait, time.Second))
+	f.state, f.outcome, f.now = action.State, action.Outcome, f.now.Add(max(action.Wait, time.Second))
 	switch {
 	case action.Step == group.Report:
 		f.notices, f.state.Notified.Pending = append(f.notices, f.state.Notified.Pending...), nil

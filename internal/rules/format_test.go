@@ -96,7 +96,8 @@ const stateOfFormat1 = `{
 		},
 		"leftover": {"asg": "eks-web", "max": 9, "raised": 1, "fits": 2, "token": "token", "retryAt": "2026-03-02T09:00:00Z"}
 	},
-	"updates": {"seen": ["seen"], "lastChange": "2026-03-02T09:00:00Z"}
+	"updates": {"seen": ["seen"], "lastChange": "2026-03-02T09:00:00Z"},
+	"written": {"token": "token", "asg": "eks-web", "before": {"min": 1, "desired": 3, "max": 9}, "at": "2026-03-02T09:00:00Z"}
 }`
 
 const payloadOfFormat1 = `{

@@ -33,7 +33,9 @@ func (d *decision) resume(groups []group.Live) bool {
 		d.sole = len(named) == 1 && named[0].Nodegroup.ARN == d.Group.ARN
 		return true
 	}
-	if d.state.Rollout.Run != nil {
+	if run := d.state.Rollout.Run; run != nil && i >= 0 && groups[i].MissingASG() {
+		d.Tell(group.UpdateFailed, "The update is over, because %s.", groups[i].Trouble())
+	} else if run != nil {
 		d.Tell(group.UpdateFailed, "The node group %s was deleted during its update. Nothing is left to clean up.", cmp.Or(d.state.Subject.Name, d.state.Subject.ASG))
 	}
 	// A size call that was accepted is spent; it must not reach a group made in its place.
@@ -61,6 +63,10 @@ func (d *decision) locate(groups []group.Live) (turn.Move, bool) {
 		d.Group, d.ASG = live.Nodegroup, live.ASG
 	}
 	d.sole = len(names) == 1
+	live := group.Live{Nodegroup: d.Group, ASG: d.ASG}
+	if d.sole {
+		d.tellTrouble(live)
+	}
 	switch {
 	case len(names) == 0:
 		return d.unknown(groups), false
@@ -70,11 +76,30 @@ func (d *decision) locate(groups []group.Live) (turn.Move, bool) {
 			d.TellOnce(nameTopic+"shared", why, d.Notice(group.EditWaiting, "All work waits, because %s.", why))
 		}
 		return d.hold(why), false
+	case live.MissingASG():
+		return d.hold(live.Trouble()), false
 	case d.ASG.Name == "":
 		return turn.Rest("Nothing is done, because the group is %s and has no Auto Scaling group.", d.Group.Status), false
 	}
 	d.state.Subject = subjectOf(d.Group)
 	return turn.Move{}, true
+}
+
+// tellTrouble tells once of each thing that is wrong with the group itself.
+func (d *decision) tellTrouble(live group.Live) {
+	if live.Trouble() == "" || !d.Settings.Enroll {
+		return
+	}
+	// EKS's messages name instances and requests, so only the codes tell one cause from another.
+	var codes []string
+	for _, issue := range live.Nodegroup.Issues {
+		codes = append(codes, issue.Code)
+	}
+	if live.MissingASG() {
+		codes = []string{"missing"}
+	}
+	d.TellOnce(nameTopic+"health", group.List(slices.Compact(slices.Sorted(slices.Values(codes)))),
+		d.Notice(group.GroupUnhealthy, "%v needs attention: %s. To put it right, %s.", d.Ref, live.Trouble(), live.Remedy()))
 }
 
 // unknown tells of parameters that reach no group, and forgets a group that has neither.

@@ -25,6 +25,8 @@ type Snapshot struct {
 	Outcome group.Outcome
 	Rights  group.Rights
 	Facts   turn.Facts
+	// Event is the latest edit that is known to have been made, if one is.
+	Event settings.Event
 	// FleetSize is how many groups the sweep found, if this is the sweep's look at group.Fleet.
 	FleetSize int
 }
@@ -35,6 +37,8 @@ type Action struct {
 	State   State
 	Shared  turn.Shared
 	Outlook rollout.Outlook
+	// Outcome is handed on to the next decision, if this one could not use it.
+	Outcome group.Outcome
 	// Question, if set, voids the rest: add its answer to the snapshot and decide again.
 	Question *turn.Question
 }
@@ -53,7 +57,11 @@ func Next(s Snapshot) Action {
 	d := &decision{state: s.State.Clone()}
 	d.Turn = &turn.Turn{Now: s.Now, Ref: s.Ref, Settings: s.Settings, Outcome: s.Outcome, Rights: s.Rights, Facts: s.Facts, Outbox: &d.state.Notified}
 
+	if wait := d.awaitFreshReads(s); wait.Chosen() {
+		return Action{Move: wait, State: d.state, Outcome: s.Outcome}
+	}
 	move := d.decide(s)
+	d.noteWrite(move)
 	if d.Question != nil {
 		return Action{Question: d.Question}
 	}

@@ -27,6 +27,7 @@ type State struct {
 	Updates  turn.Ledger
 	Notified group.Outbox
 	Subject  Subject
+	Written  Written
 }
 
 // parts names the items. The names are part of the stored format.
@@ -34,7 +35,7 @@ func (s *State) parts() map[string]any {
 	return map[string]any{
 		"baseline": &s.Baseline, "edits": &s.Edits, "rollout": &s.Rollout, "surplus": &s.Surplus,
 		"removal": &s.Removal, "reshape": &s.Reshape,
-		"updates": &s.Updates, "notified": &s.Notified, "subject": &s.Subject,
+		"updates": &s.Updates, "notified": &s.Notified, "subject": &s.Subject, "written": &s.Written,
 	}
 }
 

@@ -139,10 +139,10 @@ func (d *decision) recordedBaseline() *baseline.Shape {
 }
 
 func (d *decision) duringUpdate(watch *surplus.Watch) turn.Move {
-	watch.Observe(d.Turn)
+	edited := d.Settings.Enroll && d.state.Edits.Defer(d.Turn, "the group is updating")
+	watch.Observe(d.Turn, d.state.Rollout.Run.At, edited)
 	asked := 0
-	if d.Settings.Enroll {
-		d.state.Edits.Defer(d.Turn, "the group is updating")
+	if edited {
 		asked = d.state.Edits.Asked(d.Turn, watch.Calm(d.Turn))
 	}
 	if move := watch.AddNodes(d.Turn, asked); move.Chosen() {

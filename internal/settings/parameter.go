@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -25,6 +26,13 @@ type Parameter struct {
 // since it starts again when a parameter is deleted and made anew.
 func (p Parameter) Edit() string {
 	return fmt.Sprintf("%d@%d", p.Version, p.Modified.UnixMilli())
+}
+
+// Precedes reports whether the parameter was written before the write that an Edit identifies.
+func (p Parameter) Precedes(edit string) bool {
+	var version, millis int64
+	_, err := fmt.Sscanf(edit, "%d@%d", &version, &millis)
+	return err == nil && cmp.Or(cmp.Compare(p.Modified.UnixMilli(), millis), cmp.Compare(p.Version, version)) < 0
 }
 
 // Setting is the last level of the parameter's name.

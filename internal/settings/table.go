@@ -33,6 +33,7 @@ const (
 	Shrink         Name = "shrink"
 	Drain          Name = "drain"
 	DrainTimeout   Name = "drain-timeout"
+	EvictAnyway    Name = "evict-anyway"
 	Image          Name = "image"
 	InstanceType   Name = "instance-type"
 	ASG            Name = "asg"
@@ -78,6 +79,7 @@ type Values struct {
 	Shrink         string
 	Drain          bool
 	DrainTimeout   time.Duration
+	EvictAnyway    []string
 
 	Image         string
 	InstanceTypes []string
@@ -160,6 +162,8 @@ var Table = []Definition{
 		func(v *Values, text string) bool { return readSwitch(&v.Drain, text) }},
 	{DrainTimeout, AnyLevel, "15m", expectsDuration, "How long a drain may take before it is undone.",
 		func(v *Values, text string) bool { return readDuration(&v.DrainTimeout, text) }},
+	{EvictAnyway, AnyLevel, "", "up to 100 pods as namespace/name, with * for any text, such as kube-system/cluster-autoscaler-*",
+		"Pods that a drain may evict although they are marked safe-to-evict=false.", readEvictAnyway},
 	{Image, GroupOnly, "", "an AMI id such as ami-0a1b2c3d4e5f60718", "The image of a custom-AMI or self-managed group.",
 		readImage},
 	{InstanceType, GroupOnly, "", "up to 20 instance types such as m6i.large, separated by commas", "The group's instance types.",

@@ -143,8 +143,14 @@ func readAlarms(v *Values, text string) bool {
 
 var (
 	imageID      = regexp.MustCompile(`^ami-([0-9a-f]{8}|[0-9a-f]{17})$`)
+	podPattern   = regexp.MustCompile(`^[a-z0-9*-]{1,63}/[a-z0-9*.-]{1,253}$`)
 	instanceType = regexp.MustCompile(`^[a-z][a-z0-9-]{0,30}\.[a-z0-9-]{1,20}$`)
 )
+
+func readEvictAnyway(v *Values, text string) bool {
+	v.EvictAnyway = Items(strings.ToLower(text), ',')
+	return len(v.EvictAnyway) <= longestList && !slices.ContainsFunc(v.EvictAnyway, func(pod string) bool { return !podPattern.MatchString(pod) })
+}
 
 func readImage(v *Values, text string) bool {
 	v.Image = strings.ToLower(text)

@@ -72,6 +72,11 @@ var spellings = map[Name]struct {
 	Soak:         {func(v Values) any { return v.Soak }, durations, notDurations},
 	DrainTimeout: {func(v Values) any { return v.DrainTimeout }, durations, notDurations},
 
+	EvictAnyway: {
+		func(v Values) any { return v.EvictAnyway },
+		meanings{"kube-system/Cluster-Autoscaler-*, ci/*": []string{"kube-system/cluster-autoscaler-*", "ci/*"}},
+		[]string{"cluster-autoscaler", "a/b/c", "ci/[job"},
+	},
 	Drift: {func(v Values) any { return v.RevertDrift }, meanings{"report": false, "Revert": true}, []string{"on", "ignore"}},
 	Release: {
 		func(v Values) any { return v.Release },

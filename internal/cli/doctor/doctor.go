@@ -78,6 +78,7 @@ func Examine(ctx context.Context, acct *account.Account) ([]Finding, error) {
 		{"rules", true, e.triggers},
 		{"failure queue", true, e.failureQueue},
 		{"parameters", false, e.parameters},
+		{"health", false, e.health},
 		{"AMI types", false, e.amiTypes},
 		{"shrink", true, e.shrink},
 		{protectionCheck, false, e.protection},

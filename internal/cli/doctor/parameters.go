@@ -9,7 +9,6 @@ import (
 	"github.com/nodetend/nodetend/internal/cli/account"
 	"github.com/nodetend/nodetend/internal/group"
 	"github.com/nodetend/nodetend/internal/rules"
-	"github.com/nodetend/nodetend/internal/rules/release"
 	"github.com/nodetend/nodetend/internal/settings"
 )
 
@@ -84,15 +83,4 @@ func (e *exam) orphans(ctx context.Context, s rules.Snapshot) ([]Finding, error)
 	}
 	return []Finding{found(Problem, "There is no %s for the parameters under %s.", missing, settings.Path(e.Root, s.Ref)).
 		fix("nodetend unset %v %s", s.Ref, strings.Join(names, " "))}, nil
-}
-
-func (e *exam) amiTypes(context.Context) ([]Finding, error) {
-	var findings []Finding
-	for _, s := range e.subjects {
-		if live, _ := account.Subject(s); release.ChannelOf(live.Nodegroup).EndOfLife() {
-			findings = append(findings, found(Problem, "%v runs %s, for which AWS publishes no more releases.", s.Ref, live.Nodegroup.AMIType).
-				fix("move its pods to a new node group with AL2023 or Bottlerocket; EKS can't change a group's AMI type"))
-		}
-	}
-	return orElse(findings, "None has reached its end of life."), nil
 }

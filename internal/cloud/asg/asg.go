@@ -6,7 +6,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -67,8 +66,12 @@ func asgOf(g types.AutoScalingGroup, at time.Time) group.ASG {
 		Sizes:    group.Sizes{Min: int(aws.ToInt32(g.MinSize)), Desired: int(aws.ToInt32(g.DesiredCapacity)), Max: int(aws.ToInt32(g.MaxSize))},
 		Template: templateOf(g.LaunchTemplate, g.LaunchConfigurationName), Zones: len(g.AvailabilityZones),
 		Tags: map[string]string{}, ReadAt: at, Created: aws.ToTime(g.CreatedTime).UTC(),
-		Attached: len(g.LoadBalancerNames)+len(g.TargetGroupARNs)+len(g.TrafficSources) > 0,
-		Weighted: cmp.Or(aws.ToString(g.DesiredCapacityType), "units") != "units",
+		Attached:    len(g.LoadBalancerNames)+len(g.TargetGroupARNs)+len(g.TrafficSources) > 0,
+		Weighted:    cmp.Or(aws.ToString(g.DesiredCapacityType), "units") != "units",
+		ProtectsNew: aws.ToBool(g.NewInstancesProtectedFromScaleIn), WarmPool: g.WarmPoolConfiguration != nil,
+	}
+	for _, process := range g.SuspendedProcesses {
+		asg.Suspended = append(asg.Suspended, aws.ToString(process.ProcessName))
 	}
 	if policy := g.MixedInstancesPolicy; policy != nil && policy.LaunchTemplate != nil {
 		asg.Template = templateOf(policy.LaunchTemplate.LaunchTemplateSpecification, nil)
@@ -76,6 +79,7 @@ func asgOf(g types.AutoScalingGroup, at time.Time) group.ASG {
 			asg.Types = append(asg.Types, aws.ToString(override.InstanceType))
 			asg.Weighted = asg.Weighted || cmp.Or(aws.ToString(override.WeightedCapacity), "1") != "1"
 			asg.Varied = asg.Varied || override.InstanceType == nil || override.LaunchTemplateSpecification != nil
+			asg.OwnImages = asg.OwnImages || aws.ToString(override.ImageId) != ""
 		}
 	}
 	if g.Operator != nil {
@@ -101,36 +105,16 @@ func templateOf(spec *types.LaunchTemplateSpecification, configuration *string) 
 	return group.Template{ID: aws.ToString(spec.LaunchTemplateId), Version: cmp.Or(aws.ToString(spec.Version), "$Default")}
 }
 
-// Activities reads an ASG's recent history, newest first.
-func (c *Client) Activities(ctx context.Context, name string) ([]group.Activity, error) {
-	// Two batches of the largest update, launches and terminations both.
-	const enough = 4 * group.MostUnavailable
-	var activities []group.Activity
-	pages := autoscaling.NewDescribeScalingActivitiesPaginator(c.api, &autoscaling.DescribeScalingActivitiesInput{AutoScalingGroupName: &name})
-	for pages.HasMorePages() && len(activities) < enough {
-		page, err := pages.NextPage(ctx)
-		if err != nil {
-			return nil, fmt.Errorf("reading the activities of %s: %w", name, err)
-		}
-		for _, a := range page.Activities {
-			activity := group.Activity{Started: aws.ToTime(a.StartTime), Asked: sizesIn(aws.ToString(a.Cause))}
-			if a.StatusCode == types.ScalingActivityStatusCodeFailed {
-				activity.Failure = group.Clause(aws.ToString(a.StatusMessage)) + "."
-			} else if id, ok := strings.CutPrefix(aws.ToString(a.Description), "Launching a new EC2 instance: "); ok {
-				activity.Launched = id
-			}
-			activities = append(activities, activity)
-		}
+// Refreshing reports whether an instance refresh is under way.
+func (c *Client) Refreshing(ctx context.Context, name string) (bool, error) {
+	// Only one runs at a time, and the newest comes first.
+	out, err := c.api.DescribeInstanceRefreshes(ctx, &autoscaling.DescribeInstanceRefreshesInput{AutoScalingGroupName: &name})
+	if err != nil {
+		return false, fmt.Errorf("reading the instance refreshes of %s: %w", name, err)
 	}
-	return activities, nil
-}
-
-// sizesIn finds the sizes in the cause of an activity that an UpdateAutoScalingGroup call set off.
-func sizesIn(cause string) *group.Sizes {
-	_, rest, _ := strings.Cut(cause, "update of AutoScalingGroup constraints to ")
-	var sizes group.Sizes
-	if _, err := fmt.Sscanf(rest, "min: %d, max: %d, desired: %d", &sizes.Min, &sizes.Max, &sizes.Desired); err != nil {
-		return nil
+	running := []types.InstanceRefreshStatus{
+		types.InstanceRefreshStatusPending, types.InstanceRefreshStatusInProgress, types.InstanceRefreshStatusBaking,
+		types.InstanceRefreshStatusCancelling, types.InstanceRefreshStatusRollbackInProgress,
 	}
-	return &sizes
+	return slices.ContainsFunc(out.InstanceRefreshes, func(r types.InstanceRefresh) bool { return slices.Contains(running, r.Status) }), nil
 }

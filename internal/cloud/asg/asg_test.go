@@ -79,16 +79,32 @@ func TestEveryKindOfTrafficSourceCountsAsAttached(t *testing.T) {
 	}
 }
 
-func TestActivitiesGiveLaunchesAndFailures(t *testing.T) {
-	client, _ := answering(http.StatusOK, result("DescribeScalingActivities", `<Activities>
-		<member><StatusCode>Failed</StatusCode><StatusMessage>No more
-			vCPUs.</StatusMessage><Description>Launching a new EC2 instance.  Status Reason: No more vCPUs.</Description></member>
-		<member><StatusCode>Successful</StatusCode><Description>Terminating EC2 instance: i-1</Description></member>
-		<member><StatusCode>Successful</StatusCode><Description>Launching a new EC2 instance: i-2</Description></member>
-	</Activities>`))
-	got, err := client.Activities(t.Context(), "eks-web")
-	if diff := cmp.Diff([]group.Activity{{Failure: "No more vCPUs."}, {}, {Launched: "i-2"}}, got); err != nil || diff != "" {
-		t.Errorf("%v (-want +got):\n%s", err, diff)
+func TestWhatWouldFailARecycleIsRead(t *testing.T) {
+	client, _ := answering(http.StatusOK, result("DescribeAutoScalingGroups", `<AutoScalingGroups><member>
+		<MinSize>0</MinSize><DesiredCapacity>0</DesiredCapacity><MaxSize>7</MaxSize><Instances/>
+		<SuspendedProcesses><member><ProcessName>AZRebalance</ProcessName><SuspensionReason>User suspended</SuspensionReason></member></SuspendedProcesses>
+		<NewInstancesProtectedFromScaleIn>true</NewInstancesProtectedFromScaleIn>
+		<WarmPoolConfiguration><MinSize>1</MinSize></WarmPoolConfiguration>
+		<MixedInstancesPolicy><LaunchTemplate><Overrides>
+			<member><InstanceType>c6a.xlarge</InstanceType><ImageId>ami-0aaaaaaaaaaaaaaa1</ImageId></member>
+		</Overrides></LaunchTemplate></MixedInstancesPolicy>
+	</member></AutoScalingGroups>`))
+	got, err := client.Describe(t.Context(), "workers")
+	if err != nil || got.Suspends("Launch", "AZRebalance") != "AZRebalance" || !got.ProtectsNew || !got.WarmPool || !got.OwnImages || got.Varied {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}
+
+func TestARefreshRunsUntilItHasEndedOneWayOrAnother(t *testing.T) {
+	for status, want := range map[string]bool{
+		"Pending": true, "InProgress": true, "Baking": true, "Cancelling": true, "RollbackInProgress": true,
+		"Successful": false, "Failed": false, "Cancelled": false, "RollbackSuccessful": false,
+	} {
+		client, _ := answering(http.StatusOK, result("DescribeInstanceRefreshes",
+			"<InstanceRefreshes><member><Status>"+status+"</Status></member></InstanceRefreshes>"))
+		if got, err := client.Refreshing(t.Context(), "workers"); err != nil || got != want {
+			t.Errorf("%s: got %v, %v; want %v", status, got, err, want)
+		}
 	}
 }
 

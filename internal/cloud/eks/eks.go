@@ -72,18 +72,26 @@ func nodegroupOf(n *types.Nodegroup) group.Nodegroup {
 		Name: aws.ToString(n.NodegroupName), ARN: aws.ToString(n.NodegroupArn), Status: group.Status(n.Status),
 		Kubernetes: aws.ToString(n.Version), AMIType: string(n.AmiType), Release: aws.ToString(n.ReleaseVersion),
 		Pace: group.Pace{Unavailable: group.Unavailable{Nodes: 1}}, Tags: n.Tags, Types: n.InstanceTypes,
+		CapacityBlock: n.CapacityType == types.CapacityTypesCapacityBlock,
+	}
+	if n.Health != nil {
+		for _, issue := range n.Health.Issues {
+			nodegroup.Issues = append(nodegroup.Issues, group.Issue{Code: string(issue.Code), Message: aws.ToString(issue.Message), Resources: issue.ResourceIds})
+		}
 	}
 	if template := n.LaunchTemplate; template != nil {
 		nodegroup.Template = group.Template{ID: aws.ToString(template.Id), Version: aws.ToString(template.Version)}
 	}
 	if n.ScalingConfig != nil {
 		nodegroup.LaggingDesired = int(aws.ToInt32(n.ScalingConfig.DesiredSize))
+		nodegroup.LaggingMax = int(aws.ToInt32(n.ScalingConfig.MaxSize))
 	}
 	if n.Resources != nil && len(n.Resources.AutoScalingGroups) > 0 {
 		nodegroup.ASG = aws.ToString(n.Resources.AutoScalingGroups[0].Name)
 	}
 	if config := n.UpdateConfig; config != nil {
 		nodegroup.Pace.Minimal = config.UpdateStrategy == types.NodegroupUpdateStrategiesMinimal
+		nodegroup.Pace.HasStrategy = config.UpdateStrategy != ""
 		if config.MaxUnavailablePercentage != nil {
 			nodegroup.Pace.Unavailable = group.Unavailable{Percent: int(*config.MaxUnavailablePercentage)}
 		} else if config.MaxUnavailable != nil {

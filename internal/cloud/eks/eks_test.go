@@ -41,12 +41,13 @@ func TestWritesSendWhatWasOrderedAndNothingElse(t *testing.T) {
 		order group.Order
 		want  string
 	}{
-		"max alone":  {resize, group.Order{Resize: group.Resize{Max: new(9)}}, `"scalingConfig":{"maxSize":9}`},
-		"down to 0":  {resize, group.Order{Resize: group.Resize{Min: new(0), Desired: new(0)}}, `"scalingConfig":{"desiredSize":0,"minSize":0}`},
-		"a share":    {pace, group.Order{Pace: group.Pace{Unavailable: group.Unavailable{Percent: 33}}}, `"updateConfig":{"maxUnavailablePercentage":33,"updateStrategy":"DEFAULT"}`},
-		"minimal":    {pace, group.Order{Pace: group.Pace{Unavailable: group.Unavailable{Nodes: 2}, Minimal: true}}, `"updateConfig":{"maxUnavailable":2,"updateStrategy":"MINIMAL"}`},
-		"a release":  {upgrade, group.Order{Release: "1.33.8-20260304", Kubernetes: "1.33"}, `"releaseVersion":"1.33.8-20260304","version":"1.33"`},
-		"custom AMI": {upgrade, group.Order{Template: group.Template{ID: "lt-1", Version: "4"}}, `"launchTemplate":{"id":"lt-1","version":"4"}`},
+		"max alone":       {resize, group.Order{Resize: group.Resize{Max: new(9)}}, `"scalingConfig":{"maxSize":9}`},
+		"down to 0":       {resize, group.Order{Resize: group.Resize{Min: new(0), Desired: new(0)}}, `"scalingConfig":{"desiredSize":0,"minSize":0}`},
+		"a share":         {pace, group.Order{Pace: group.Pace{Unavailable: group.Unavailable{Percent: 33}}}, `"updateConfig":{"maxUnavailablePercentage":33}`},
+		"back to default": {pace, group.Order{Pace: group.Pace{Unavailable: group.Unavailable{Nodes: 1}, HasStrategy: true}}, `"updateConfig":{"maxUnavailable":1,"updateStrategy":"DEFAULT"}`},
+		"minimal":         {pace, group.Order{Pace: group.Pace{Unavailable: group.Unavailable{Nodes: 2}, Minimal: true}}, `"updateConfig":{"maxUnavailable":2,"updateStrategy":"MINIMAL"}`},
+		"a release":       {upgrade, group.Order{Release: "1.33.8-20260304", Kubernetes: "1.33"}, `"releaseVersion":"1.33.8-20260304","version":"1.33"`},
+		"custom AMI":      {upgrade, group.Order{Template: group.Template{ID: "lt-1", Version: "4"}}, `"launchTemplate":{"id":"lt-1","version":"4"}`},
 	} {
 		client, sent := answering(http.StatusOK, `{"update": {"id": "u-1"}}`)
 		test.order.Nodegroup, test.order.Token = "web", "t"
@@ -74,6 +75,12 @@ func TestReadingAnUpdate(t *testing.T) {
 		},
 		`"type": "VersionUpdate", "status": "Failed", "errors": [{"errorCode": "PodEvictionFailure", "errorMessage": "Reached max retries"}]`: {
 			Version: true, Failure: "PodEvictionFailure: Reached max retries",
+		},
+		`"status": "Failed", "errors": [{"errorCode": "PodEvictionFailure", "errorMessage": "Gave up", "resourceIds": ["ip-10-0-1-7.ec2.internal"]}]`: {
+			Failure: "PodEvictionFailure: Gave up (ip-10-0-1-7.ec2.internal)",
+		},
+		`"type": "VersionUpdate", "status": "InProgress", "errors": [], "params": [{"type": "LaunchTemplateName", "value": "eks-mine"}, {"type": "LaunchTemplateVersion", "value": "7"}]`: {
+			Version: true, Running: true, TemplateVersion: "7",
 		},
 		`"type": "VersionUpdate", "status": "Cancelled"`: {Version: true, Failure: "Cancelled"},
 		`"type": "ConfigUpdate", "status": "Successful", "params": [{"type": "MinSize", "value": "0"}, {"type": "MaxUnavailable", "value": "2"}]`: {
@@ -109,5 +116,30 @@ func TestOnlyNotFoundMeansThatAGroupIsGone(t *testing.T) {
 	denied, _ := answering(http.StatusForbidden, `{"__type": "AccessDeniedException"}`)
 	if _, err := denied.Nodegroup(t.Context(), "prod", "web"); !cloud.Is(err, "AccessDeniedException") {
 		t.Errorf("a denied call gives %v", err)
+	}
+}
+
+func TestReadingANodegroup(t *testing.T) {
+	one := group.Pace{Unavailable: group.Unavailable{Nodes: 1}}
+	for answer, want := range map[string]group.Nodegroup{
+		`"amiType": "CUSTOM", "releaseVersion": "ami-0aaaaaaaaaaaaaaa1", "scalingConfig": {"minSize": 0, "maxSize": 8, "desiredSize": 3}`: {
+			AMIType: "CUSTOM", Release: "ami-0aaaaaaaaaaaaaaa1", LaggingDesired: 3, LaggingMax: 8, Pace: one,
+		},
+		`"updateConfig": {"maxUnavailablePercentage": 33}, "health": {"issues": []}, "launchTemplate": {"name": "n", "version": "2", "id": "lt-1"}`: {
+			Pace: group.Pace{Unavailable: group.Unavailable{Percent: 33}}, Template: group.Template{ID: "lt-1", Version: "2"},
+		},
+		`"updateConfig": {"maxUnavailable": 1, "updateStrategy": "DEFAULT"}, "capacityType": "CAPACITY_BLOCK"`: {
+			Pace: group.Pace{Unavailable: one.Unavailable, HasStrategy: true}, CapacityBlock: true,
+		},
+		`"status": "DEGRADED", "health": {"issues": [{"code": "AsgInstanceLaunchFailures", "message": "The key is disabled", "resourceIds": ["eks-web-1"]}]}`: {
+			Status: group.Degraded, Pace: one,
+			Issues: []group.Issue{{Code: "AsgInstanceLaunchFailures", Message: "The key is disabled", Resources: []string{"eks-web-1"}}},
+		},
+	} {
+		client, _ := answering(http.StatusOK, `{"nodegroup": {`+answer+`}}`)
+		got, err := client.Nodegroup(t.Context(), "prod", "web")
+		if diff := cmp.Diff(want, got); err != nil || diff != "" {
+			t.Errorf("%s: %v (-want +got):\n%s", answer, err, diff)
+		}
 	}
 }

@@ -48,6 +48,10 @@ func twinOf(old *types.Nodegroup, ref group.Ref, order group.Order) *eks.CreateN
 	if len(order.Types) > 0 {
 		twin.InstanceTypes = order.Types
 	}
+	if config := old.UpdateConfig; config != nil && config.MaxUnavailable != nil {
+		fitted := group.Unavailable{Nodes: int(*config.MaxUnavailable)}.Within(sizes.Max)
+		twin.UpdateConfig = &types.NodegroupUpdateConfig{MaxUnavailable: cloud.Int32(&fitted.Nodes), UpdateStrategy: config.UpdateStrategy}
+	}
 	// EKS refuses each of these beside a launch template or a custom AMI that settles it.
 	if twin.LaunchTemplate == nil {
 		twin.DiskSize, twin.RemoteAccess = old.DiskSize, old.RemoteAccess

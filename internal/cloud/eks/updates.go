@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"strconv"
-	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/eks"
@@ -51,11 +50,11 @@ func updateOf(u *types.Update) group.Update {
 		Version: u.Type == types.UpdateTypeVersionUpdate, Running: u.Status == types.UpdateStatusInProgress,
 	}
 	if !update.Running && u.Status != types.UpdateStatusSuccessful {
-		var failures []string
+		var issues []group.Issue
 		for _, e := range u.Errors {
-			failures = append(failures, fmt.Sprintf("%s: %s", e.ErrorCode, aws.ToString(e.ErrorMessage)))
+			issues = append(issues, group.Issue{Code: string(e.ErrorCode), Message: aws.ToString(e.ErrorMessage), Resources: e.ResourceIds})
 		}
-		update.Failure = cmp.Or(strings.Join(failures, "; "), string(u.Status))
+		update.Failure = cmp.Or(group.Describe(issues), string(u.Status))
 	}
 	params := map[types.UpdateParamType]string{}
 	for _, p := range u.Params {
@@ -85,9 +84,11 @@ func (c *Client) Resize(ctx context.Context, cluster string, order group.Order) 
 
 // SetPace sends the order's update configuration.
 func (c *Client) SetPace(ctx context.Context, cluster string, order group.Order) (group.Outcome, error) {
-	config := &types.NodegroupUpdateConfig{UpdateStrategy: types.NodegroupUpdateStrategiesDefault}
+	config := &types.NodegroupUpdateConfig{}
 	if order.Pace.Minimal {
 		config.UpdateStrategy = types.NodegroupUpdateStrategiesMinimal
+	} else if order.Pace.HasStrategy {
+		config.UpdateStrategy = types.NodegroupUpdateStrategiesDefault
 	}
 	if unavailable := order.Pace.Unavailable; unavailable.Percent > 0 {
 		config.MaxUnavailablePercentage = cloud.Int32(&unavailable.Percent)

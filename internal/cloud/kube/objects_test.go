@@ -22,27 +22,26 @@ func TestWhichPodsStayAndWhichArePinned(t *testing.T) {
 	const (
 		replica = `ownerReferences: [{apiVersion: apps/v1, kind: ReplicaSet, name: a, uid: a, controller: true}]`
 		daemon  = `ownerReferences: [{apiVersion: apps/v1, kind: DaemonSet, name: a, uid: a, controller: true}]`
-		unsafe  = "is marked safe-to-evict=false"
 	)
 	for _, test := range []struct {
-		pod    string
-		stays  bool
-		pinned string
+		pod                 string
+		stays, bare, unsafe bool
 	}{
 		{pod: `{metadata: {` + replica + `}}`},
 		{pod: `{metadata: {` + replica + `}, spec: {volumes: [{name: scratch, emptyDir: {}}]}}`},
 		{pod: `{metadata: {` + daemon + `}}`, stays: true},
 		{pod: `{metadata: {` + replica + `, annotations: {kubernetes.io/config.mirror: hash}}}`, stays: true},
-		{pod: `{metadata: {ownerReferences: [{apiVersion: apps/v1, kind: DaemonSet, name: a, uid: a}]}}`, pinned: "has no controller"},
-		{pod: `{}`, pinned: "has no controller"},
-		{pod: `{metadata: {ownerReferences: [{apiVersion: v1, kind: ConfigMap, name: a, uid: a}]}}`, pinned: "has no controller"},
-		{pod: `{metadata: {` + replica + `, annotations: {` + safeToEvict + `: "false"}}}`, pinned: unsafe},
-		{pod: `{metadata: {` + replica + `, annotations: {` + safeToEvict + `: "False "}}}`, pinned: unsafe},
+		{pod: `{metadata: {ownerReferences: [{apiVersion: apps/v1, kind: DaemonSet, name: a, uid: a}]}}`, bare: true},
+		{pod: `{}`, bare: true},
+		{pod: `{metadata: {ownerReferences: [{apiVersion: v1, kind: ConfigMap, name: a, uid: a}]}}`, bare: true},
+		{pod: `{metadata: {` + replica + `, annotations: {` + safeToEvict + `: "false"}}}`, unsafe: true},
+		{pod: `{metadata: {` + replica + `, annotations: {` + safeToEvict + `: "False "}}}`, unsafe: true},
 		{pod: `{metadata: {` + replica + `, annotations: {` + safeToEvict + `: "true"}}}`},
 	} {
 		pod := podOf(parse[corev1.Pod](t, test.pod))
 		same(t, "whether "+test.pod+" stays", pod.Stays, test.stays)
-		same(t, "what pins "+test.pod, pod.Pinned, test.pinned)
+		same(t, "whether "+test.pod+" is bare", pod.Bare, test.bare)
+		same(t, "whether "+test.pod+" is unsafe", pod.Unsafe, test.unsafe)
 	}
 }
 

@@ -27,8 +27,8 @@ type Pod struct {
 	Node string
 	// Stays is true of DaemonSet and mirror pods, which a drain leaves where they are.
 	Stays bool
-	// Pinned says why the pod must not be evicted, if it must not: "has no controller".
-	Pinned         string
+	// Unsafe is Cluster Autoscaler's mark safe-to-evict=false, and Bare says that no controller would replace the pod.
+	Unsafe, Bare   bool
 	Pending, Ready bool
 	// GraceEnds is set once the pod is terminating.
 	GraceEnds time.Time
@@ -86,12 +86,7 @@ func podOf(p *corev1.Pod) Pod {
 	if p.DeletionTimestamp != nil {
 		pod.GraceEnds = p.DeletionTimestamp.Time
 	}
-	switch {
-	case says(p.Annotations[safeToEvict], "false"):
-		pod.Pinned = "is marked safe-to-evict=false"
-	case metav1.GetControllerOfNoCopy(p) == nil:
-		pod.Pinned = "has no controller"
-	}
+	pod.Unsafe, pod.Bare = says(p.Annotations[safeToEvict], "false"), metav1.GetControllerOfNoCopy(p) == nil
 	return pod
 }
 

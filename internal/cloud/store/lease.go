@@ -2,12 +2,14 @@ package store
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb/types"
 
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/settings"
 )
 
 const leaseItem = "lease"
@@ -19,10 +21,14 @@ type Lease struct {
 	Owner, Input string
 	// Pokes counts the edits that have arrived. The owner may end only if it has looked since the last.
 	Pokes int
+	// Event is the last of them, which the owner's reads must show.
+	Event settings.Event
 }
 
 func leaseOf(i item) *Lease {
-	return &Lease{Owner: i.text("holder"), Input: i.text("payload"), Pokes: i.number("pokes")}
+	lease := &Lease{Owner: i.text("holder"), Input: i.text("payload"), Pokes: i.number("pokes")}
+	_ = json.Unmarshal([]byte(i.text("lastEdit")), &lease.Event) // A lease need not have one.
+	return lease
 }
 
 func leaseKey(ref group.Ref) item { return key(groupsPartition, groupKey(ref, leaseItem)) }
@@ -32,6 +38,7 @@ func leaseKey(ref group.Ref) item { return key(groupsPartition, groupKey(ref, le
 func (s *Store) Take(ctx context.Context, ref group.Ref, lease Lease, from string) (bool, error) {
 	i := newItem(groupsPartition, groupKey(ref, leaseItem))
 	i["holder"], i["payload"], i["pokes"] = text(lease.Owner), text(lease.Input), number(0)
+	i["lastEdit"] = encoded(lease.Event)
 	// The SDK may repeat a write that went through.
 	free := when("attribute_not_exists(pk) OR holder = :new", item{":new": text(lease.Owner)})
 	if from != "" {
@@ -41,10 +48,10 @@ func (s *Store) Take(ctx context.Context, ref group.Ref, lease Lease, from strin
 }
 
 // Poke makes the owner look once more before it ends. It reports whether there is an owner.
-func (s *Store) Poke(ctx context.Context, ref group.Ref) (bool, error) {
+func (s *Store) Poke(ctx context.Context, ref group.Ref, event settings.Event) (bool, error) {
 	_, err := s.api.UpdateItem(ctx, &dynamodb.UpdateItemInput{
 		TableName: s.table, Key: leaseKey(ref), ConditionExpression: new("attribute_exists(pk)"),
-		UpdateExpression: new("ADD pokes :one"), ExpressionAttributeValues: item{":one": number(1)},
+		UpdateExpression: new("SET lastEdit = :edit ADD pokes :one"), ExpressionAttributeValues: item{":edit": encoded(event), ":one": number(1)},
 	})
 	return held(err, "poking the lease of "+ref.String())
 }

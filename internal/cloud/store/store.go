@@ -65,13 +65,17 @@ func newItem(pk, sk string) item {
 	return i
 }
 
-func dataItem(pk, sk string, value any) item {
+func encoded(value any) types.AttributeValue {
 	data, err := json.Marshal(value)
 	if err != nil {
 		panic(fmt.Sprintf("store: %T can't be encoded: %v", value, err))
 	}
+	return text(string(data))
+}
+
+func dataItem(pk, sk string, value any) item {
 	i := newItem(pk, sk)
-	i["body"] = text(string(data))
+	i["body"] = encoded(value)
 	return i
 }
 

@@ -17,6 +17,7 @@ import (
 	"github.com/nodetend/nodetend/internal/rules/baseline"
 	"github.com/nodetend/nodetend/internal/rules/release"
 	"github.com/nodetend/nodetend/internal/rules/turn"
+	"github.com/nodetend/nodetend/internal/settings"
 	"github.com/nodetend/nodetend/internal/sim/simtest"
 )
 
@@ -91,12 +92,14 @@ func TestALeasePassesOnlyFromItsNamedOwner(t *testing.T) {
 
 func TestAPokeKeepsTheOwnerFromEnding(t *testing.T) {
 	s := leased(t, web)
+	edit := settings.Event{Name: "/nodetend/prod/web/min", At: simtest.Start}
 	poke := func() bool {
-		held, err := s.Poke(t.Context(), web)
+		held, err := s.Poke(t.Context(), web, edit)
 		simtest.Must(t, err)
 		return held
 	}
 	simtest.Equal(t, "there is an owner", poke(), true)
+	simtest.Equal(t, "the last edit", read(t, s, web).Lease.Event, edit)
 	wantContended(t, s.Commit(t.Context(), web, first, Commit{Release: true}))
 
 	simtest.Must(t, s.Commit(t.Context(), web, *read(t, s, web).Lease, Commit{Release: true}))

@@ -16,8 +16,9 @@ type Asked struct {
 	Token string     `json:"token"`
 }
 
-func (a *Asked) ask(t *turn.Turn, step group.Step, instances []string, reason string) turn.Move {
-	move := t.Act(step, group.Order{Instances: instances}, "%s", reason)
+func (a *Asked) ask(t *turn.Turn, step group.Step, order group.Order, reason string) turn.Move {
+	order.EvictAnyway = t.Settings.EvictAnyway
+	move := t.Act(step, order, "%s", reason)
 	*a = Asked{Step: step, Token: move.Order.Token}
 	return move
 }
@@ -35,16 +36,16 @@ func (a *Asked) answer(t *turn.Turn, step group.Step) (group.Outcome, error) {
 }
 
 // Inspect returns the cluster's view of some instances, or the move that gets it.
-func (a *Asked) Inspect(t *turn.Turn, instances []string, reason string) (group.Inspection, turn.Move, error) {
+func (a *Asked) Inspect(t *turn.Turn, order group.Order, reason string) (group.Inspection, turn.Move, error) {
 	outcome, err := a.answer(t, group.Inspect)
-	if len(instances) > group.MostInspected {
-		err = fmt.Errorf("drain handles at most %d nodes in a group, and this has %d; split the group, or turn drain off", group.MostInspected, len(instances))
+	if len(order.Instances) > group.MostInspected {
+		err = fmt.Errorf("drain handles at most %d nodes in a group, and this has %d; split the group, or turn drain off", group.MostInspected, len(order.Instances))
 	}
 	if err != nil || outcome.Result == group.Accepted {
 		*a = Asked{}
 		return outcome.Inspection, turn.Move{}, err
 	}
-	return group.Inspection{}, a.ask(t, group.Inspect, instances, reason), nil
+	return group.Inspection{}, a.ask(t, group.Inspect, order, reason), nil
 }
 
 func (s *State) drained(t *turn.Turn) bool {
@@ -72,7 +73,7 @@ func (s *State) drain(t *turn.Turn) (turn.Move, error) {
 		reason = staying
 	}
 	s.Cordoned = true
-	return s.Asked.ask(t, group.Drain, s.Plan.Remove, reason), nil
+	return s.Asked.ask(t, group.Drain, group.Order{Instances: s.Plan.Remove}, reason), nil
 }
 
 // describe adds what the ASG's history and the cluster know of the candidates.
@@ -83,8 +84,21 @@ func describe(candidates []Candidate, activities []group.Activity, inspection gr
 			c.Launched = activities[at].Started
 		}
 		node := inspection.Node(c.ID)
-		c.Load, c.Held = node.Moving, cmp.Or(c.Held, node.Held)
+		c.Load, c.Held = node.Moving, cmp.Or(c.Held, node.MustStay())
 	}
+}
+
+// unmark drops scale-down-disabled if every node has it. EKS is reported to set it on all of an update's new nodes.
+// https://github.com/aws/containers-roadmap/issues/916
+func unmark(inspection group.Inspection) group.Inspection {
+	if slices.ContainsFunc(inspection.Nodes, func(n group.NodeFacts) bool { return !n.ScaleDownDisabled }) {
+		return inspection
+	}
+	inspection.Nodes = slices.Clone(inspection.Nodes)
+	for i := range inspection.Nodes {
+		inspection.Nodes[i].ScaleDownDisabled = false
+	}
+	return inspection
 }
 
 // fits checks that what stays has room for the pods that must move. It compares totals

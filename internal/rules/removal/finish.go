@@ -50,7 +50,7 @@ func (s *State) uncordon(t *turn.Turn) turn.Move {
 		s.Cordoned, s.RetryAt = false, time.Time{}
 		t.Outbox.Forget(cordonTopic)
 	default:
-		return s.Asked.ask(t, group.Uncordon, nil, staying)
+		return s.Asked.ask(t, group.Uncordon, group.Order{}, staying)
 	}
 	return turn.Move{}
 }

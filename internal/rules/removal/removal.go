@@ -1,6 +1,7 @@
 package removal
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -74,6 +75,9 @@ func (s *State) Prepare(t *turn.Turn, goal Goal) (turn.Move, error) {
 	if err := s.Overdue(t); err != nil {
 		return turn.Move{}, err
 	}
+	if t.ASG.Suspends("Terminate") != "" {
+		return turn.Move{}, errors.New("the Auto Scaling group's Terminate process is suspended")
+	}
 	if pending := t.ASG.Pending(); pending > 0 {
 		return turn.Wait(group.WaitForNewNodes, turn.Brisk, "%s can't be protected until in service", group.Count(pending, "node")), nil
 	}
@@ -121,11 +125,13 @@ func (s *State) plan(t *turn.Turn, goal Goal) (turn.Move, error) {
 
 	var inspection group.Inspection
 	if s.Drains {
-		found, move, err := s.Asked.Inspect(t, group.IDs(t.ASG.Members()), "the emptiest nodes are to go")
+		found, move, err := s.Asked.Inspect(t, group.Order{Instances: group.IDs(t.ASG.Members())}, "the emptiest nodes are to go")
 		if move.Chosen() || err != nil {
 			return move, err
 		}
-		inspection = found
+		if inspection = found; goal.For == Surplus {
+			inspection = unmark(found)
+		}
 	}
 	// The ASG's listing has no launch times.
 	describe(candidates, t.Activities(), inspection)

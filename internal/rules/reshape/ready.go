@@ -32,7 +32,7 @@ func (a *Arrival) await(t *turn.Turn, isNew func(group.Instance) bool) (turn.Mov
 	case !t.Group.Status.Idle():
 		what = fmt.Sprintf("%s still %s", t.Group.Name, t.Group.Status)
 	case missing <= 0:
-		inspection, move, err := a.Asked.Inspect(t, ids, "the new nodes must be Ready before any pod moves")
+		inspection, move, err := a.Asked.Inspect(t, group.Order{Instances: ids}, "the new nodes must be Ready before any pod moves")
 		if move.Chosen() || err != nil {
 			return move, err
 		}

@@ -167,7 +167,7 @@ func (r recycling) advance(refusal error) (turn.Move, error) {
 func (r recycling) mustLevel() bool {
 	before := r.Skew
 	r.Skew = skew(r.ASG)
-	return r.Skew > 0 && (before == 0 || r.Skew < before)
+	return r.Skew > 0 && r.ASG.Suspends("AZRebalance") == "" && (before == 0 || r.Skew < before)
 }
 
 // skew is how many nodes must change zone for no two zones to differ by more than one.

@@ -42,6 +42,8 @@ func unreachable(t *turn.Turn, name settings.Name, now shape) string {
 		return "EKS chooses this group's AMI; expected release in place of image"
 	case how == rollout.Recycle && t.ASG.Template.ID == "":
 		return "the group uses a launch configuration, which can't be changed; expected a launch template"
+	case how == rollout.Recycle && t.ASG.OwnImages:
+		return "the group's mixed-instances policy names images, which win over the launch template's; expected overrides with no ImageId"
 	case how == rollout.Recycle && unrecyclable(t) != "":
 		return unrecyclable(t)
 	case how == rollout.InPlace && !inTemplate:

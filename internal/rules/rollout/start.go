@@ -3,6 +3,7 @@ package rollout
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/nodetend/nodetend/internal/group"
@@ -65,6 +66,10 @@ func (s *State) Admit(t *turn.Turn, outlook Outlook) (turn.Move, Outlook) {
 		t.TellOnce(Topic+"dry-run", change.To, t.Notice(group.DryRun, "The group would be updated from %s to %s%s.", change.From, change.To, change.Method.how()))
 		return turn.Move{}, outlook.held(time.Time{}, "this is a dry run")
 	}
+	if why := obstacle(t, outlook.Change); why != "" {
+		t.TellOnce(Topic+"obstacle", why, t.Notice(group.UpdateBlocked, "The update to %s has not been started: %s.", outlook.Next, why))
+		return turn.Move{}, outlook.held(time.Time{}, "%s", why)
+	}
 	if why := slotsTaken(t); why != "" {
 		return turn.Move{}, outlook.held(time.Time{}, "%s", why)
 	}
@@ -97,16 +102,20 @@ func (c *Check) run(t *turn.Turn, change Change) (turn.Move, string) {
 	if c.Goal == change.Goal && t.Now.Before(c.Until) {
 		return turn.Move{}, c.Trouble
 	}
-	inspection, move, err := c.Asked.Inspect(t, group.IDs(t.ASG.Members()), "a budget that allows no eviction would fail the update to "+change.To)
+	inspection, move, err := c.Asked.Inspect(t, group.Order{Instances: group.IDs(t.ASG.Members()), NewLabels: change.newLabels(t)},
+		"a budget that allows no eviction would fail the update to "+change.To)
 	if move.Chosen() {
 		return move, c.Trouble
 	}
 	obstacles := inspection.Obstacles
 	for _, node := range inspection.Nodes {
 		// EKS's own drain pays no heed to these, but ours does.
-		if node.Held != "" && change.Method != InPlace {
-			obstacles = append(obstacles, fmt.Sprintf("%s must stay (%s)", node.Instance, node.Held))
+		if node.MustStay() != "" && change.Method != InPlace {
+			obstacles = append(obstacles, fmt.Sprintf("%s must stay (%s)", node.Instance, node.MustStay()))
 		}
+	}
+	if change.Method != InPlace && slices.ContainsFunc(inspection.Nodes, func(n group.NodeFacts) bool { return n.Held != "" }) {
+		obstacles = append(obstacles, "the setting evict-anyway overrides a pod's safe-to-evict mark")
 	}
 	// EKS can drain for a rollback even if we can't reach the cluster.
 	if err != nil && (!change.Rollback || change.Method != InPlace) {
@@ -131,7 +140,10 @@ func (s *State) Begin(t *turn.Turn, change Change, move turn.Move) turn.Move {
 
 // UpdateInPlace is the move that hands a change to EKS, or the one that must come before it.
 func UpdateInPlace(t *turn.Turn, change Change) turn.Move {
-	if pace := Pace(t.Settings, t.Group.Pace); pace != t.Group.Pace {
+	pace, own := Pace(t.Settings, t.Group.Pace), t.Group.Pace
+	// A count above max and max itself replace the same nodes, so the group's own is left as it is.
+	maxSize := min(t.ASG.Sizes.Max, t.Group.LaggingMax)
+	if pace.Unavailable, own.Unavailable = pace.Unavailable.Within(maxSize), own.Unavailable.Within(maxSize); pace != own {
 		return t.Act(group.Configure, group.Order{Pace: pace}, "the update to %s is to replace %v at a time", change.To, pace.Unavailable)
 	}
 	order := group.Order{Sizes: new(t.ASG.Sizes), Template: change.Template}

@@ -32,7 +32,9 @@ func (s *State) CheckCapacity(t *turn.Turn) {
 		return
 	}
 	reason := "The Auto Scaling group reports no failed launch."
-	if failures := group.Failures(t.Activities(), s.Awaited.Since.Add(-nodesDue)); len(failures) > 0 {
+	if t.ASG.Suspends("Launch") != "" {
+		reason = "The Auto Scaling group's Launch process is suspended."
+	} else if failures := group.Failures(t.Activities(), s.Awaited.Since.Add(-nodesDue)); len(failures) > 0 {
 		reason = "The Auto Scaling group says: " + strings.Join(failures, " ")
 	}
 	t.Tell(group.CapacityShort, "Only %d of %s are in service %s after the edit. %s", serving, group.Count(wanted, "node"), group.Span(waited.Truncate(time.Minute)), reason)

@@ -119,6 +119,14 @@ func (es edits) id() string {
 	return strings.Join(ids, " ")
 }
 
+// Outdates reports whether a size that is waiting to be applied is newer than the settings show.
+func (s *State) Outdates(read settings.Settings) bool {
+	return slices.ContainsFunc([]settings.Name{settings.Min, settings.Desired, settings.Max}, func(name settings.Name) bool {
+		p := read.Source(name)
+		return p.Name != "" && p.Precedes(s.Field(name).Waiting)
+	})
+}
+
 // written returns the sizes that have a readable parameter.
 func (s *State) written(t *turn.Turn) (es edits) {
 	numbers := []*int{t.Settings.Min, t.Settings.Desired, t.Settings.Max}
@@ -127,8 +135,10 @@ func (s *State) written(t *turn.Turn) (es edits) {
 			s.Field(name).wait("")
 			continue
 		}
-		p := t.Settings.Source(name)
-		es = append(es, edit{Value{p.Edit(), *numbers[i]}, name, p, s.Field(name)})
+		// A stale read of an older value is no new edit.
+		if p, field := t.Settings.Source(name), s.Field(name); !p.Precedes(field.Settled.Edit) && !p.Precedes(field.Waiting) {
+			es = append(es, edit{Value{p.Edit(), *numbers[i]}, name, p, field})
+		}
 	}
 	return es
 }

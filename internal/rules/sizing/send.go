@@ -129,15 +129,13 @@ func (c *Sending) undoLag(t *turn.Turn) turn.Move {
 func (s *State) followASG(t *turn.Turn, r *removal.State) {
 	sending, live := s.Sending, t.ASG.Sizes
 	before, after := sending.Before, sending.Resize.Over(sending.Before)
-	caused := func(a group.Activity) bool {
-		return a.Asked != nil && *a.Asked == after && !a.Started.Before(sending.At)
-	}
+	caused := func(c group.SizeChange) bool { return c.To == after }
 	switch outcome := t.OutcomeOf(sending.Token); {
 	case outcome.Denied():
 		s.refused(t, outcome)
 	case outcome.Result == group.Accepted, live == after,
 		live.Min == after.Min && live.Max == after.Max && (after.Min != before.Min || after.Max != before.Max),
-		slices.ContainsFunc(t.Activities(), caused):
+		slices.ContainsFunc(t.SizeChanges(sending.At), caused):
 		s.applied(t, r)
 	default:
 		s.Sending = nil

@@ -13,6 +13,8 @@ type Write struct {
 	Landed bool        `json:"landed,omitempty"`
 	// Disturbed is set when EKS has been seen to move max after the call.
 	Disturbed bool `json:"disturbed,omitempty"`
+	// Raised is set when the last look found max above the target, which a stale read also would.
+	Raised bool `json:"raised,omitempty"`
 }
 
 // Shrink decides about the surplus of an update that is running. asked is the
@@ -111,7 +113,9 @@ func (w *Watch) landed(t *turn.Turn, r *removal.State) {
 // would go on stepping down from anything higher.
 func (w *Watch) repair(t *turn.Turn, r *removal.State, floor int) turn.Move {
 	live, target := t.ASG.Sizes, r.Plan.Target
-	if !w.Write.Disturbed && (live.Max > target.Max || live.Max < w.Baseline.Sizes.Max) {
+	raised := live.Max > target.Max && live != w.Write.Before
+	moved := raised && w.Write.Raised || live.Max < w.Baseline.Sizes.Max
+	if w.Write.Raised = raised; moved && !w.Write.Disturbed {
 		w.Write.Disturbed = true
 		t.Shared.Fallback = &turn.Fallback{Group: t.Ref, At: t.Now}
 		t.Tell(group.CapacityRepaired, "After the shrink to %v, EKS moved the sizes to %v. The nodes that stay are protected, and the sizes are being put right. "+

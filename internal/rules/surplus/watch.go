@@ -43,7 +43,7 @@ func NewWatch(t *turn.Turn, before *baseline.Shape, ours bool) *Watch {
 	return w
 }
 
-// surge is what EKS has added. It moves max with desired; an autoscaler moves only desired.
+// surge is what EKS has added to max, and so the most that it can have added to desired.
 func (w *Watch) surge(live group.Sizes) int {
 	if w.Baseline == nil {
 		return 0
@@ -51,14 +51,18 @@ func (w *Watch) surge(live group.Sizes) int {
 	return max(0, live.Max-w.Baseline.Sizes.Max)
 }
 
-// Observe takes in one look at the ASG.
-func (w *Watch) Observe(t *turn.Turn) {
+// Observe takes in one look at the ASG of an update that began at a time. edited is set while size edits wait.
+func (w *Watch) Observe(t *turn.Turn, began time.Time, edited bool) {
 	live := t.ASG.Sizes
 	if live.Max > w.Last.Max || live.Desired > w.Last.Desired {
 		w.RoseAt = t.Now
 	}
 	w.Last = live
 	w.High = max(w.High, live.Desired-w.surge(live))
+	// The history takes more calls, so it is read only when a decision rests on it.
+	if w.Write == nil && (edited || w.replaced(t.ASG) && w.shrinks(t.Settings) && !w.GaveUp) {
+		w.recount(t, began)
+	}
 	if adding := w.Adding; adding != nil {
 		if t.OutcomeOf(adding.Token).Result != group.Stale || live.Desired >= adding.Desired {
 			w.High = max(w.High, adding.Nodes)

@@ -1,6 +1,7 @@
 package turn
 
 import (
+	"slices"
 	"time"
 
 	"github.com/nodetend/nodetend/internal/group"
@@ -18,6 +19,7 @@ const (
 	AboutUpdate       Subject = "an update"
 	AboutUpdates      Subject = "the group's updates"
 	AboutActivities   Subject = "scaling activities"
+	AboutRefresh      Subject = "an instance refresh"
 	AboutReleases     Subject = "known releases"
 	AboutPointer      Subject = "the recommended release"
 	AboutBlocks       Subject = "blocked releases"
@@ -72,6 +74,19 @@ type Unseen struct {
 // Activities is the ASG's recent history, newest first.
 func (t *Turn) Activities() []group.Activity {
 	return ask[[]group.Activity](t, Question{About: AboutActivities, Name: t.ASG.Name})
+}
+
+// SizeChanges are the requests that have changed the ASG's desired since a time, oldest first.
+func (t *Turn) SizeChanges(since time.Time) []group.SizeChange {
+	return group.SizeChanges(ask[[]group.Activity](t, Question{About: AboutActivities, Name: t.ASG.Name, Since: since.Unix()}), since)
+}
+
+// Refreshing reports whether an instance refresh is replacing the ASG's instances.
+func (t *Turn) Refreshing() bool {
+	if t.Group.SelfManaged {
+		return ask[bool](t, Question{About: AboutRefresh, Name: t.ASG.Name})
+	}
+	return slices.ContainsFunc(t.Group.Issues, func(i group.Issue) bool { return i.Code == "AutoScalingGroupInstanceRefreshActive" })
 }
 
 // Releases is what the poll has seen of a channel.

@@ -75,19 +75,26 @@ func Generate(seed uint64) *scenario.Scenario {
 	return b.Scenario
 }
 
-// chooseEKS sets every behaviour that AWS does not document.
+// chooseEKS gives half of the worlds a profile, and mixes the behaviours that AWS does not document in the rest.
 func (b *builder) chooseEKS() {
+	b.UseProfile(pick(b, scenario.Profiles...))
+	b.EKS.OutsideShrink = pick(b, eks.Stops, eks.Undershoots, eks.Relaunches, eks.Exits, eks.Idles)
+	if b.chance(0.5) {
+		return
+	}
 	seconds := func(choices ...int) scenario.Duration {
 		return scenario.Duration(pick(b, choices...)) * scenario.Duration(time.Second)
 	}
 	e := &b.EKS
-	e.OutsideShrink = pick(b, eks.Stops, eks.Undershoots, eks.Relaunches, eks.Exits)
-	e.OldNodes = pick(b, eks.Replaced, eks.Decremented)
-	e.Surge = pick(b, eks.SurgeCeiling, eks.SurgeLeast, eks.SurgeRandom)
+	e.OldNodes = pick(b, eks.Replaced, eks.Decremented, eks.ReplacedIfNeeded)
+	e.Surge = pick(b, eks.SurgeZones, eks.SurgeCeiling, eks.SurgeLeast, eks.SurgeRandom)
 	e.NoChange = pick(b, eks.NoChangeReplaces, eks.NoChangeIgnored, eks.NoChangeRefused)
 	e.SurgeGap, e.Replace, e.ScaleDownStep = seconds(0, 30), seconds(180, 300), seconds(15, 30, 90, 90, 120)
 	e.ShrinkTail, e.ConfigLag, e.DrainDeadline = seconds(0, 0, 0, 120, 900), seconds(0, 60, 300), seconds(900, 1800)
-	for _, on := range []*bool{&e.RestoresMax, &e.AnyRaiseExits, &e.HidesSurge, &e.RoundsDown, &e.FollowsCluster, &e.WritesStaleDesired, &e.CloudTrail} {
+	for _, on := range []*bool{
+		&e.RestoresMax, &e.RestoresSize, &e.EarlyScaleDown, &e.MarksNewNodes, &e.AnyRaiseExits,
+		&e.HidesSurge, &e.RoundsDown, &e.FollowsCluster, &e.WritesStaleDesired, &e.CloudTrail,
+	} {
 		*on = b.chance(0.3)
 	}
 }

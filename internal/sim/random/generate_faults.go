@@ -26,7 +26,7 @@ func faults(b *builder) {
 		b.at(b.storm, scenario.Step{Events: &scenario.Events{}})
 	}
 	if b.chance(0.7) {
-		b.Faults = scenario.Faults{Throttle: share(0, 0.1, 0.3), Crash: share(0, 0.01, 0.04), EmptyPages: share(0, 0.3)}
+		b.Faults = scenario.Faults{Throttle: share(0, 0.1, 0.3), Crash: share(0, 0.01, 0.04), EmptyPages: share(0, 0.3), StaleReads: share(0, 0.3)}
 		b.at(b.storm, scenario.Step{Faults: &scenario.Faults{}})
 	}
 	for range pick(b, 0, 0, 1, 3, 6) {

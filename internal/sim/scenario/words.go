@@ -61,8 +61,8 @@ type NoticeType string
 // occur, and so would pass unseen among the notices that must not.
 func (t *NoticeType) UnmarshalText(text []byte) error {
 	name, err := oneOf(string(text), "Scaled|Edit Waiting|Edit Skipped|Setting Rejected|Drift Detected|"+
-		"Release Published|Release Blocked|Update Started|Update Finished|Update Failed|Surplus Removed|"+
-		"Shrink Skipped|Capacity Repaired|Capacity Short|Drain Blocked|Dry Run|Step Failed")
+		"Release Published|Release Blocked|Update Blocked|Update Started|Update Finished|Update Failed|Surplus Removed|"+
+		"Shrink Skipped|Capacity Repaired|Capacity Short|Group Unhealthy|Drain Blocked|Dry Run|Step Failed")
 	*t = NoticeType(name)
 	return err
 }

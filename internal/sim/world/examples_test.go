@@ -60,17 +60,14 @@ func pass(t testing.TB, s *scenario.Scenario, options Options) *report.Report {
 	return r
 }
 
-func TestExamples(t *testing.T) {
-	t.Parallel()
+// eachExample runs a test for every scenario file, in parallel.
+func eachExample(t *testing.T, test func(*testing.T, string)) {
+	t.Helper()
 	err := fs.WalkDir(examples, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
 			t.Run(name, func(t *testing.T) {
 				t.Parallel()
-				s := example(t, name)
-				if len(s.Expect) == 0 {
-					t.Fatal("the scenario expects nothing")
-				}
-				pass(t, s, Options{})
+				test(t, name)
 			})
 		}
 		return err
@@ -78,6 +75,31 @@ func TestExamples(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+}
+
+func TestExamples(t *testing.T) {
+	t.Parallel()
+	eachExample(t, func(t *testing.T, name string) {
+		s := example(t, name)
+		if len(s.Expect) == 0 {
+			t.Fatal("the scenario expects nothing")
+		}
+		pass(t, s, Options{})
+	})
+}
+
+// A scenario's expectations rest on its own profile's timings, but its invariants rest on none.
+func TestExamplesKeepTheInvariantsInEveryProfile(t *testing.T) {
+	t.Parallel()
+	eachExample(t, func(t *testing.T, name string) {
+		for _, profile := range scenario.Profiles {
+			if s := example(t, name); profile != s.EKS.Profile {
+				s.UseProfile(profile)
+				s.Expect = nil
+				t.Run(string(profile), func(t *testing.T) { pass(t, s, Options{}) })
+			}
+		}
+	})
 }
 
 func TestTheSeedDecidesEveryByte(t *testing.T) {

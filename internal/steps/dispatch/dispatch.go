@@ -5,11 +5,14 @@ package dispatch
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"log/slog"
 	"strings"
+	"time"
 
 	"github.com/aws/aws-lambda-go/lambda"
 
+	"github.com/nodetend/nodetend/internal/cloud"
 	"github.com/nodetend/nodetend/internal/cloud/executions"
 	"github.com/nodetend/nodetend/internal/group"
 	"github.com/nodetend/nodetend/internal/observe"
@@ -35,12 +38,16 @@ func New(rt steps.Runtime) lambda.Handler {
 type cue struct {
 	steps.Payload
 
-	Source string `json:"source"`
+	Source string    `json:"source"`
+	Time   time.Time `json:"time"`
 	Detail struct {
 		names
-		Request names           `json:"requestParameters"`
-		ASG     string          `json:"AutoScalingGroupName"`
-		Channel release.Channel `json:"channel"`
+		Request   names           `json:"requestParameters"`
+		ASG       string          `json:"AutoScalingGroupName"`
+		Channel   release.Channel `json:"channel"`
+		Operation string          `json:"operation"`
+		// Exception is set if the write that the event tells of has failed.
+		Exception string `json:"exception"`
 	} `json:"detail"`
 }
 
@@ -64,6 +71,8 @@ type visit struct {
 	look *observe.Look
 	// edited makes a running execution look again before it ends.
 	edited bool
+	// event is the edit, if it is to one group's own parameter.
+	event settings.Event
 	// fleetSize is known once a sweep of every cluster has counted it.
 	fleetSize int
 	summary   Summary
@@ -75,8 +84,14 @@ func (h handler) dispatch(ctx context.Context, c cue) (Summary, error) {
 	switch detail := c.Detail; {
 	case c.Owner != "":
 		err = v.handOver(ctx, c.Payload)
+	case c.Source == "aws.ssm" && detail.Exception != "":
 	case c.Source == "aws.ssm":
-		err = v.parameter(ctx, detail.Name)
+		event := settings.Event{Name: detail.Name, Deleted: detail.Operation == "Delete"}
+		// A label is put on a version that is already there, so there is no write to wait for.
+		if detail.Operation != "LabelParameterVersion" {
+			event.At = c.Time
+		}
+		err = v.parameter(ctx, event)
 	case c.Source == "aws.autoscaling":
 		err = v.instance(ctx, detail.ASG)
 	case c.Source == "aws.eks":
@@ -84,22 +99,39 @@ func (h handler) dispatch(ctx context.Context, c cue) (Summary, error) {
 	case detail.Channel != release.Channel{}:
 		err = v.release(ctx, detail.Channel)
 	default:
-		err = v.sweep(ctx, "")
+		err = v.sweep(ctx)
 	}
 	return v.summary, err
 }
 
-func (v *visit) parameter(ctx context.Context, name string) error {
-	switch ref := settings.Owner(v.Root, name); {
-	case !strings.HasPrefix(name, v.Root+"/"):
+func (v *visit) parameter(ctx context.Context, event settings.Event) error {
+	switch ref := settings.Owner(v.Root, event.Name); {
+	case !strings.HasPrefix(event.Name, v.Root+"/"):
 		return nil
-	case ref == group.Fleet:
-		return v.sweep(ctx, "")
 	case ref.IsScope():
-		return v.sweep(ctx, ref.Cluster)
+		return v.defaults(ctx, ref, event)
 	default:
+		v.event = event
 		return v.tend(ctx, ref)
 	}
+}
+
+// defaults looks at every group that a default reaches. If the read is too early, Lambda's retry a minute later makes up for it.
+func (v *visit) defaults(ctx context.Context, scope group.Ref, event settings.Event) error {
+	cluster := scope.Cluster
+	if scope == group.Fleet {
+		cluster = ""
+	}
+	if err := v.look.Survey(ctx, cluster); err != nil {
+		return err
+	}
+	read, err := v.look.Settings(ctx, scope)
+	if err != nil {
+		return err
+	} else if event.Unseen(v.Now(), read) {
+		return fmt.Errorf("%w: Parameter Store does not show the edit of %s yet", cloud.ErrContended, event.Name)
+	}
+	return v.sweepSurveyed(ctx, cluster)
 }
 
 // instance finds the group by its ASG's tags. The ASG's name can't be parsed for it.

@@ -16,11 +16,16 @@ import (
 // reserve is the time that a sweep keeps for ending in good order.
 const reserve = 20 * time.Second
 
-// sweep looks at every group of one cluster, or of all if cluster is "".
-func (v *visit) sweep(ctx context.Context, only string) error {
-	if err := v.look.Survey(ctx, only); err != nil {
+// sweep looks at every group.
+func (v *visit) sweep(ctx context.Context) error {
+	if err := v.look.Survey(ctx, ""); err != nil {
 		return err
 	}
+	return v.sweepSurveyed(ctx, "")
+}
+
+// sweepSurveyed looks at every group of one cluster, or of all if only is "".
+func (v *visit) sweepSurveyed(ctx context.Context, only string) error {
 	clusters, err := v.look.Clusters(ctx)
 	lasting := v.forgive(ctx, err)
 	unreached := 0

@@ -32,7 +32,7 @@ func (v *visit) tend(ctx context.Context, ref group.Ref) error {
 	if err != nil {
 		return err
 	}
-	snapshot.FleetSize = v.payload(ref).FleetSize
+	snapshot.FleetSize, snapshot.Event = v.payload(ref).FleetSize, v.event
 	action, err := v.look.Glance(ctx, snapshot)
 	switch {
 	case err != nil:
@@ -48,7 +48,7 @@ func (v *visit) tend(ctx context.Context, ref group.Ref) error {
 // join leaves a group to the owner of its lease, or takes over from one that has ended.
 func (v *visit) join(ctx context.Context, ref group.Ref, lease store.Lease) error {
 	if v.edited {
-		held, err := v.Store.Poke(ctx, ref)
+		held, err := v.Store.Poke(ctx, ref, v.event)
 		if err != nil {
 			return err
 		}
@@ -98,7 +98,7 @@ func (v *visit) start(ctx context.Context, p steps.Payload, from string) error {
 	if err != nil {
 		return fmt.Errorf("encoding the execution's input: %w", err)
 	}
-	lease := store.Lease{Owner: p.Owner, Input: string(input)}
+	lease := store.Lease{Owner: p.Owner, Input: string(input), Event: v.event}
 	taken, err := v.Store.Take(ctx, p.Group, lease, from)
 	if err != nil || !taken {
 		return err

@@ -3,6 +3,7 @@ package drain
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/nodetend/nodetend/internal/cloud/kube"
@@ -18,6 +19,7 @@ type census struct {
 	used       map[string]group.Resources  // by node
 	listed     map[string]*group.NodeFacts // by node
 	placements map[string]kube.Placement   // of the pods that would move
+	strands    map[string]bool             // by placement
 	obstacles  findings
 }
 
@@ -25,15 +27,13 @@ func newCensus(s scope, nodes []kube.Node, budgets kube.Budgets) *census {
 	c := &census{
 		scope: s, nodes: nodes, budgets: budgets,
 		used: map[string]group.Resources{}, listed: map[string]*group.NodeFacts{}, placements: map[string]kube.Placement{},
+		strands: map[string]bool{},
 	}
 	for _, node := range nodes {
 		if !s.lists(node) {
 			continue
 		}
-		c.listed[node.Name] = &group.NodeFacts{Instance: node.Instance, Ready: node.Ready}
-		if node.ScaleDownDisabled {
-			c.listed[node.Name].Held = "it has the scale-down-disabled annotation"
-		}
+		c.listed[node.Name] = &group.NodeFacts{Instance: node.Instance, Ready: node.Ready, ScaleDownDisabled: node.ScaleDownDisabled}
 	}
 	return c
 }
@@ -46,9 +46,13 @@ func (c *census) add(pod kube.Pod) {
 	}
 	facts.Moving, facts.Largest = facts.Moving.Plus(pod.Requests), most(facts.Largest, pod.Requests)
 	c.placements[pod.Placement.Key()] = pod.Placement
-	if facts.Held == "" && pod.Pinned != "" {
+	if c.stranded(pod) {
+		labels := group.List(slices.Sorted(maps.Keys(c.newLabels)))
+		c.obstacles.add(lasting, "the new nodes get another "+labels+" label, which a node selector or affinity rules out", pod.ID)
+	}
+	if pinned := c.pinned(pod); facts.Held == "" && pinned != "" {
 		const longest = 72 // there may be one for each of group.MostInspected nodes
-		facts.Held = fmt.Sprintf("pod %s %s", clip(pod.ID.String(), longest), pod.Pinned)
+		facts.Held = fmt.Sprintf("pod %s %s", clip(pod.ID.String(), longest), pinned)
 	}
 
 	over := c.budgets.Over(pod)
@@ -60,6 +64,23 @@ func (c *census) add(pod kube.Pod) {
 	if len(over) > 1 {
 		c.obstacles.add(lasting, overlap(over), pod.ID)
 	}
+}
+
+// stranded reports whether a pod that suits its node would suit neither that node's successor nor any other.
+func (c *census) stranded(pod kube.Pod) bool {
+	if len(c.newLabels) == 0 {
+		return false
+	}
+	key := pod.Placement.Key()
+	stranded, known := c.strands[key]
+	if !known {
+		own := c.nodes[slices.IndexFunc(c.nodes, func(n kube.Node) bool { return n.Name == pod.Node })]
+		own.Taints = nil // Only the labels change, and a cordon is a taint.
+		others := slices.DeleteFunc(slices.Clone(c.nodes), c.lists)
+		stranded = pod.Placement.Accepts(own) && !slices.ContainsFunc(append(others, c.successors(own)...), pod.Placement.Accepts)
+		c.strands[key] = stranded
+	}
+	return stranded
 }
 
 func (c *census) inspection() group.Inspection {

@@ -75,9 +75,9 @@ func TestInspectionOfListedNodes(t *testing.T) {
 		},
 		pod("db-0", "a"),
 		with(pod("twice-1", "a"), func(p *kube.Pod) { p.Requests = group.Resources{MilliCPU: 900, MemoryMiB: 50, Pods: 1} }),
-		with(pod("agent-1", "a"), func(p *kube.Pod) { p.Stays, p.Pinned = true, "has no controller" }),
-		with(pod("old-1", "a"), func(p *kube.Pod) { p.GraceEnds, p.Pinned = noon, "has no controller" }),
-		with(pod("debug", "b"), func(p *kube.Pod) { p.Pinned = "has no controller" }),
+		with(pod("agent-1", "a"), func(p *kube.Pod) { p.Stays, p.Bare = true, true }),
+		with(pod("old-1", "a"), func(p *kube.Pod) { p.GraceEnds, p.Bare = noon, true }),
+		with(pod("debug", "b"), func(p *kube.Pod) { p.Bare = true }),
 		pod("db-1", "f"),
 	)
 	same(t, "the inspection", got, group.Inspection{
@@ -90,7 +90,7 @@ func TestInspectionOfListedNodes(t *testing.T) {
 				Instance: "i-b", Ready: true, Held: "pod shop/debug has no controller",
 				Moving: small, Largest: small, Free: group.Resources{MilliCPU: 900, MemoryMiB: 1800, Pods: 9},
 			},
-			{Instance: "i-c", Ready: true, Held: "it has the scale-down-disabled annotation"},
+			{Instance: "i-c", Ready: true, ScaleDownDisabled: true},
 			{Instance: "i-d"},
 		},
 		Obstacles: []string{
@@ -136,7 +136,7 @@ func TestTheLargestInspectionFitsInAPayload(t *testing.T) {
 		for j := range 10 {
 			pods = append(pods, kube.Pod{
 				ID: kube.PodID{Namespace: namespace, Name: fmt.Sprintf("%0253d", j)}, Node: n.Name,
-				Pinned: "is marked safe-to-evict=false", Requests: group.Resources{MilliCPU: 10000, MemoryMiB: 50000, Pods: 1},
+				Unsafe: true, Requests: group.Resources{MilliCPU: 10000, MemoryMiB: 50000, Pods: 1},
 			})
 		}
 		instances, nodes = append(instances, n.Instance), append(nodes, n)
@@ -181,7 +181,7 @@ func TestRound(t *testing.T) {
 			want:  group.Drainage{Remaining: 4, Evicted: 4, Blockers: []string{"still terminating (pods shop/api-1, shop/api-2, shop/api-3 and 1 more)"}},
 		},
 		"sure refusals and pinned pods cost no call": {
-			pods: []kube.Pod{pod("db-0", "a"), pod("twice-1", "a"), with(pod("job-1", "a"), func(p *kube.Pod) { p.Pinned = "is marked safe-to-evict=false" })},
+			pods: []kube.Pod{pod("db-0", "a"), pod("twice-1", "a"), with(pod("job-1", "a"), func(p *kube.Pod) { p.Unsafe = true })},
 			want: group.Drainage{Remaining: 3, Blockers: []string{
 				"a pod that is marked safe-to-evict=false is never evicted (pod shop/job-1)",
 				"budget shop/db can never allow an eviction: it requires 2 of 2 pods to be healthy (pod shop/db-0)",

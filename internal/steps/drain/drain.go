@@ -102,6 +102,7 @@ func (h *handler) inCluster(act func(visit, context.Context) (group.Outcome, err
 		mark := strings.TrimSuffix(h.rt.Root(), "/") + "/" + job.Group.String()
 		scope := newScope(mark, job.Order.Instances)
 		scope.leaving = group.IDs(job.ASG.Where(group.Instance.Leaving))
+		scope.evictAnyway, scope.newLabels = job.Order.EvictAnyway, job.Order.NewLabels
 		outcome, err := act(visit{api: api, now: h.rt.Now, cluster: name, scope: scope}, ctx)
 		if fix := remedy(cluster, err); fix != "" {
 			return refused("the drain function cannot work in the cluster %s (%s); %s", name, excerpt(err.Error()), fix), nil

@@ -14,6 +14,7 @@ const lostAfter = time.Minute
 
 // round is one pass over the pods of the chosen nodes.
 type round struct {
+	scope
 	nodes   map[string]kube.Node
 	budgets kube.Budgets
 	now     time.Time
@@ -30,7 +31,7 @@ type candidate struct {
 }
 
 func newRound(s scope, nodes []kube.Node, budgets kube.Budgets, now time.Time) *round {
-	r := &round{nodes: map[string]kube.Node{}, budgets: budgets, now: now}
+	r := &round{scope: s, nodes: map[string]kube.Node{}, budgets: budgets, now: now}
 	for _, node := range nodes {
 		if s.lists(node) {
 			r.nodes[node.Name] = node
@@ -60,8 +61,8 @@ func (r *round) add(pod kube.Pod) {
 		r.blockers.add(lasting, "node "+node.Name+" has no provider ID, so it may be one of those to be removed", pod.ID)
 	case pod.Terminating():
 		r.blockers.add(passing, stillTerminating, pod.ID)
-	case pod.Pinned != "":
-		r.blockers.add(lasting, "a pod that "+pod.Pinned+" is never evicted", pod.ID)
+	case r.pinned(pod) != "":
+		r.blockers.add(lasting, "a pod that "+r.pinned(pod)+" is never evicted", pod.ID)
 	case pod.Pending, len(over) == 0, len(over) == 1 && !pod.Ready && over[0].FreesUnready:
 		r.queue = append(r.queue, candidate{pod: pod.ID})
 	case len(over) > 1:

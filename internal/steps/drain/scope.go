@@ -1,6 +1,8 @@
 package drain
 
 import (
+	"maps"
+	"path"
 	"slices"
 
 	"github.com/nodetend/nodetend/internal/cloud/kube"
@@ -14,6 +16,9 @@ type scope struct {
 	instances map[string]bool
 	// leaving instances keep their cordons, or pods would be put on nodes that are about to end.
 	leaving []string
+
+	evictAnyway []string
+	newLabels   map[string][]string
 }
 
 func newScope(mark string, instances []string) scope {
@@ -34,3 +39,36 @@ func (s scope) reopens(node kube.Node) bool {
 
 // marked reports whether we cordoned the node for this group.
 func (s scope) marked(node kube.Node) bool { return node.Mark == s.mark }
+
+// pinned says why a pod must not be evicted, or "".
+func (s scope) pinned(pod kube.Pod) string {
+	overridden := slices.ContainsFunc(s.evictAnyway, func(pattern string) bool {
+		matches, _ := path.Match(pattern, pod.ID.String()) // The setting admits no bad pattern.
+		return matches
+	})
+	switch {
+	case pod.Unsafe && !overridden:
+		return "is marked safe-to-evict=false"
+	case pod.Bare:
+		return "has no controller"
+	}
+	return ""
+}
+
+// successors are the nodes that may take a node's place.
+func (s scope) successors(node kube.Node) []kube.Node {
+	nodes := []kube.Node{node}
+	for label, values := range s.newLabels {
+		var relabelled []kube.Node
+		for _, n := range nodes {
+			for _, value := range values {
+				labels := map[string]string{}
+				maps.Copy(labels, n.Labels)
+				labels[label] = value
+				relabelled = append(relabelled, kube.Node{Labels: labels})
+			}
+		}
+		nodes = relabelled
+	}
+	return nodes
+}

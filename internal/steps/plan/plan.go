@@ -51,7 +51,7 @@ func (h handler) plan(ctx context.Context, in steps.Payload) (steps.Payload, err
 	if err != nil {
 		return out, err
 	}
-	snapshot.Outcome, snapshot.FleetSize = in.Outcome, in.FleetSize
+	snapshot.Outcome, snapshot.FleetSize, snapshot.Event = in.Outcome, in.FleetSize, record.Lease.Event
 	action, err := look.Decide(ctx, snapshot)
 	if err != nil {
 		return out, err
@@ -63,6 +63,6 @@ func (h handler) plan(ctx context.Context, in steps.Payload) (steps.Payload, err
 
 	h.log.InfoContext(ctx, action.Reason, "group", in.Group.String(), "next", action.Step)
 	out.Next, out.Reason, out.Order, out.Match = action.Step, action.Reason, action.Order, look.Match(in.Group)
-	out.Seconds = int(math.Ceil(action.Wait.Seconds()))
+	out.Seconds, out.Outcome = int(math.Ceil(action.Wait.Seconds())), action.Outcome
 	return out, nil
 }

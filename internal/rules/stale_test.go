@@ -1,0 +1,71 @@
+package rules
+
+import (
+	"testing"
+	"time"
+
+	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/settings"
+)
+
+func TestAStaleReadOfAnOlderDesiredCutsNothing(t *testing.T) {
+	f := newFixture(t, group.Sizes{Min: 1, Desired: 2, Max: 20})
+	name := settings.ParameterName(root, web, settings.Desired)
+	f.put(settings.Desired, 3)
+	f.run()
+	older := f.parameters[name]
+	f.put(settings.Desired, 12)
+	f.run()
+
+	f.parameters[name] = older
+	if calls := f.run(); len(calls) > 0 || f.live.ASG.Sizes.Desired != 12 {
+		t.Fatalf("the group is %v after the calls %v; want desired 12 and no call", f.live.ASG.Sizes, calls)
+	}
+}
+
+func TestAnEventNewerThanTheReadIsWaitedFor(t *testing.T) {
+	f := newFixture(t, group.Sizes{Min: 1, Desired: 2, Max: 20})
+	f.put(settings.Desired, 3)
+	f.run()
+	f.now = f.now.Add(time.Hour)
+	f.event = settings.Event{Name: settings.ParameterName(root, web, settings.Desired), At: f.now}
+	if action := f.step(); action.Step != group.WaitForEdits {
+		t.Fatalf("the step is %s; want a wait for the edit to show", action.Step)
+	}
+
+	f.put(settings.Desired, 7)
+	if f.run(); f.live.ASG.Sizes.Desired != 7 {
+		t.Fatalf("the group is %v; want desired 7", f.live.ASG.Sizes)
+	}
+}
+
+func TestAnEventWhoseWriteNeverShowsHoldsNothingForLong(t *testing.T) {
+	f := newFixture(t, group.Sizes{Min: 1, Desired: 2, Max: 20})
+	f.put(settings.Min, 4)
+	f.event = settings.Event{Name: settings.ParameterName(root, web, settings.Max), At: f.now}
+	if f.run(); f.live.ASG.Sizes.Min != 4 {
+		t.Fatalf("the group is %v; want min 4", f.live.ASG.Sizes)
+	}
+}
+
+func TestAnASGFromBeforeOurWriteIsReadAgain(t *testing.T) {
+	for name, test := range map[string]struct {
+		result group.Result
+		age    time.Duration
+		want   group.Step
+	}{
+		"the call was taken":        {group.Accepted, time.Second, group.WaitForEKS},
+		"the answer was lost":       {"", time.Second, group.WaitForEKS},
+		"the call was refused":      {group.Refused, time.Second, group.Done},
+		"the sizes have moved back": {group.Accepted, time.Minute, group.Done},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := newFixture(t, group.Sizes{Min: 1, Desired: 9, Max: 16})
+			f.state.Written = Written{Token: "shrink", ASG: f.live.ASG.Name, Before: f.live.ASG.Sizes, At: f.now.Add(-test.age)}
+			f.outcome = group.Outcome{Token: "shrink", Result: test.result}
+			if action := f.decide(); action.Step != test.want {
+				t.Errorf("the step is %s (%s); want %s", action.Step, action.Reason, test.want)
+			}
+		})
+	}
+}

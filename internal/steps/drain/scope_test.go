@@ -1,0 +1,33 @@
+package drain
+
+import (
+	"testing"
+
+	"github.com/nodetend/nodetend/internal/cloud/kube"
+	"github.com/nodetend/nodetend/internal/group"
+)
+
+func TestEvictAnywayOverridesOnlyTheMark(t *testing.T) {
+	s := scope{evictAnyway: []string{"shop/autoscaler-*"}}
+	unsafe := func(p *kube.Pod) { p.Unsafe = true }
+	same(t, "a named pod", s.pinned(with(pod("autoscaler-1", "a"), unsafe)), "")
+	same(t, "another pod", s.pinned(with(pod("job-1", "a"), unsafe)), "is marked safe-to-evict=false")
+	same(t, "a named pod with no controller", s.pinned(with(pod("autoscaler-1", "a"), func(p *kube.Pod) { p.Bare = true })), "has no controller")
+}
+
+func TestAPodThatSelectsTheOldGroupIsAnObstacle(t *testing.T) {
+	labelled := func(name, nodegroup string) kube.Node {
+		return with(node(name), func(n *kube.Node) { n.Labels = map[string]string{group.NodegroupLabel: nodegroup, "disk": "ssd"} })
+	}
+	selecting := func(name, label, value string) kube.Pod {
+		return with(pod(name, "a"), func(p *kube.Pod) { p.Placement.NodeSelector = map[string]string{label: value} })
+	}
+	s := newScope(ours, []string{"i-a"})
+	s.newLabels = map[string][]string{group.NodegroupLabel: {"web-new"}}
+	census := newCensus(s, []kube.Node{labelled("a", "web"), labelled("b", "batch")}, nil)
+	census.add(selecting("bound-1", group.NodegroupLabel, "web"))
+	census.add(selecting("free-1", "disk", "ssd"))
+	same(t, "the obstacles", census.inspection().Obstacles, []string{
+		"the new nodes get another eks.amazonaws.com/nodegroup label, which a node selector or affinity rules out (pod shop/bound-1)",
+	})
+}
