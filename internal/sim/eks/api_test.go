@@ -62,7 +62,12 @@ func TestUpdateConfig(t *testing.T) {
 	f.refused(set(types.NodegroupUpdateConfig{MaxUnavailable: size(0)}), "InvalidParameter", "between 1 and 100")
 	f.refused(set(types.NodegroupUpdateConfig{MaxUnavailable: size(101)}), "InvalidParameter", "between 1 and 100")
 	f.refused(set(types.NodegroupUpdateConfig{MaxUnavailable: size(1), MaxUnavailablePercentage: size(1)}), "InvalidParameter", "not both")
-	f.ok(set(types.NodegroupUpdateConfig{MaxUnavailablePercentage: size(33), UpdateStrategy: "MINIMAL"}))
+	f.ok(set(types.NodegroupUpdateConfig{MaxUnavailable: size(20)}))
+	f.run(time.Minute)
+	f.equal("a strategy that nobody set", string(f.describe().UpdateConfig.UpdateStrategy), "")
+	f.ok(set(types.NodegroupUpdateConfig{UpdateStrategy: "MINIMAL"}))
+	f.run(time.Minute)
+	f.ok(set(types.NodegroupUpdateConfig{MaxUnavailablePercentage: size(33)}))
 	f.run(time.Minute)
 	got := f.describe().UpdateConfig
 	f.equal("config", []any{got.MaxUnavailable == nil, *got.MaxUnavailablePercentage, string(got.UpdateStrategy)}, []any{true, int32(33), "MINIMAL"})

@@ -11,7 +11,7 @@ import (
 // ConfigRequest is the input of UpdateNodegroupConfig.
 type ConfigRequest struct {
 	Sizes  autoscaling.Edit
-	Config *UpdateConfig // replaces the group's as a whole
+	Config *UpdateConfig // replaces the group's, except that a strategy that is left out stays
 	Token  string
 }
 
@@ -67,7 +67,10 @@ func (g *Nodegroup) applyConfig(by autoscaling.Actor, r ConfigRequest) error {
 		g.scalingConfig, g.shown = g.ASG.Sizes(), g.seen
 	}
 	if r.Config != nil {
-		g.Config = r.Config.withDefault()
+		// A strategy cannot be unset: https://github.com/terraform-aws-modules/terraform-aws-eks/issues/3625
+		to := r.Config.withDefault()
+		to.Strategy = cmp.Or(to.Strategy, g.Config.Strategy)
+		g.Config = to
 	}
 	return nil
 }

@@ -47,6 +47,8 @@ type Group struct {
 	Size               string         `json:"size"`
 	Release            string         `json:"release"`
 	Kubernetes         string         `json:"kubernetes"`
+	MaxUnavailable     any            `json:"maxUnavailable"` // a count, a percentage such as "33%", or nil for a self-managed group
+	UpdateStrategy     *string        `json:"updateStrategy"`
 	Deleted            bool           `json:"deleted,omitempty"`
 	Nodes              int            `json:"nodes"`
 	Lowest             int            `json:"lowest"`

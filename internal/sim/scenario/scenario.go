@@ -111,7 +111,7 @@ func NewGroup(size Size) Group {
 func (g *Group) setDefaults() {
 	*g = Group{
 		Zones: 3, Kubernetes: "1.33", AMIType: "AL2023_x86_64_STANDARD", MaxUnavailable: Unavailable{N: 1},
-		UpdateStrategy: eks.StrategyDefault, Status: string(eks.Active), InstanceType: defaultType,
+		Status: string(eks.Active), InstanceType: defaultType,
 		CapacityType: "ON_DEMAND", LaunchTemplate: None, MixedInstances: None, TemplateVersion: "number",
 	}
 }
@@ -131,6 +131,10 @@ func Split(name string) (cluster, group string) {
 type Expect struct {
 	Size             *Size        `key:"size"`
 	Release          string       `key:"release"`
+	MaxUnavailable   *Unavailable `key:"max-unavailable"`
+	UpdateStrategy   string       `key:"update-strategy" oneof:"DEFAULT|MINIMAL|none"`
+	Nodes            *int         `key:"nodes"`
+	Protected        *int         `key:"protected"`
 	InstanceType     string       `key:"instance-type"`
 	Image            ImageID      `key:"image"`
 	TemplateVersions *int         `key:"template-versions"`

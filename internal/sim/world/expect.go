@@ -1,6 +1,7 @@
 package world
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -38,6 +39,18 @@ func unmetState(name string, want scenario.Expect, r *report.Report) []string {
 	}
 	if want.Release != "" {
 		differ("release is", g.Release, want.Release)
+	}
+	if want.MaxUnavailable != nil {
+		differ("max-unavailable is", fmt.Sprint(cmp.Or[any](g.MaxUnavailable, scenario.None)), want.MaxUnavailable.String())
+	}
+	if want.UpdateStrategy != "" {
+		differ("update-strategy is", *cmp.Or(g.UpdateStrategy, new(scenario.None)), want.UpdateStrategy)
+	}
+	if want.Nodes != nil {
+		differ("nodes in service are", g.Nodes, *want.Nodes)
+	}
+	if want.Protected != nil {
+		differ("protected nodes are", g.Protected, *want.Protected)
 	}
 	if want.InstanceType != "" && g.Nodes > 0 {
 		differ("instance types are", strings.Join(slices.Sorted(maps.Keys(g.InstanceTypes)), ", "), want.InstanceType)

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/nodetend/nodetend/internal/sim/autoscaling"
@@ -71,6 +72,13 @@ func (w *World) reportGroup(g *group) report.Group {
 	}
 	if ng := g.current(); ng != nil {
 		out.Release, out.Kubernetes, out.Deleted = ng.Release, ng.Kubernetes, ng.Status() == eks.Deleted
+		out.MaxUnavailable = ng.Config.MaxUnavailable
+		if percent := ng.Config.MaxUnavailablePercentage; percent > 0 {
+			out.MaxUnavailable = strconv.Itoa(percent) + "%"
+		}
+		if ng.Config.Strategy != "" {
+			out.UpdateStrategy = new(ng.Config.Strategy)
+		}
 	}
 	if g.template != nil {
 		out.TemplateVersions = len(g.template.Versions)
