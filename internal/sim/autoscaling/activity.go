@@ -32,8 +32,10 @@ func (g *Group) finish(a *activity, status, message string) {
 func (g *Group) announce(detailType string, a *activity, instance, origin, destination string) {
 	resources, status := []string{g.ARN}, a.status
 	if instance != "" {
-		// AWS's own examples of the success events say InProgress.
-		resources, status = append(resources, wire.ARN("ec2", "instance/"+instance)), "InProgress"
+		resources = append(resources, wire.ARN("ec2", "instance/"+instance))
+	}
+	if a.end.IsZero() {
+		status = "InProgress" // AWS's own examples of the success events say so.
 	}
 	g.service.emit(wire.Event{
 		Source:     "aws.autoscaling",

@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"time"
 )
 
 // reconcile launches or terminates until capacity matches desired. It counts
@@ -18,10 +17,16 @@ func (g *Group) reconcile() {
 		return
 	}
 	before := len(g.activities)
-	for g.shortfall() > 0 && !g.backingOff {
-		g.launch(g.because("an instance was started in response to a difference between desired and actual capacity, increasing the capacity from %d to %d."))
+	for g.shortfall() > 0 && !g.backingOff && !g.Suspends(ProcessLaunch) {
+		cause := g.because("an instance was started in response to a difference between desired and actual capacity, increasing the capacity from %d to %d.")
+		if i := g.launch(cause); i != nil {
+			i.start(cause)
+		}
 	}
-	for g.shortfall() < 0 {
+	if g.failing != "" && g.InService() >= g.sizes.Desired {
+		g.failing = ""
+	}
+	for g.shortfall() < 0 && !g.Suspends(ProcessTerminate) {
 		cause := g.because("an instance was taken out of service in response to a difference between desired and actual capacity, shrinking the capacity from %d to %d.")
 		victim := g.victim()
 		if victim == nil {
@@ -89,7 +94,7 @@ func (g *Group) victim() *Instance {
 // uneven reports whether a settled group could move an instance to a zone
 // that has at least two fewer.
 func (g *Group) uneven() bool {
-	if g.deleting || g.backingOff || g.shortfall() != 0 || g.InService() != g.sizes.Desired {
+	if g.deleting || g.backingOff || g.Suspends(ProcessRebalance, ProcessLaunch) || g.shortfall() != 0 || g.InService() != g.sizes.Desired {
 		return false
 	}
 	counts, victim := g.spread(), g.victim()
@@ -113,49 +118,11 @@ func (g *Group) watchBalance() {
 }
 
 func (g *Group) launchToRebalance() {
-	cause := g.stamp("an instance was launched to aid in balancing the group's zones.")
-	if g.whyNoLaunch() != "" {
-		g.failLaunch(cause)
-		return
+	cause, zone := g.stamp("an instance was launched to aid in balancing the group's zones."), g.Zones[g.thinnestZone()]
+	if g.rebalancing = g.launch(cause); g.rebalancing != nil {
+		g.cause = g.stamp("instances were launched to balance instances in zones  %s with other zones resulting in more than desired number of instances in the group.", zone)
+		g.rebalancing.start(cause)
 	}
-	g.cause = g.stamp("instances were launched to balance instances in zones  %s with other zones resulting in more than desired number of instances in the group.",
-		g.Zones[g.thinnestZone()])
-	g.rebalancing = g.newInstance()
-	g.rebalancing.start(cause)
-}
-
-func (g *Group) launch(cause string) {
-	if g.whyNoLaunch() != "" {
-		g.failLaunch(cause)
-		return
-	}
-	g.backoff = 0
-	g.newInstance().start(cause)
-}
-
-func (g *Group) whyNoLaunch() string {
-	if refuse := g.service.RefuseLaunch; refuse != nil && g.launchFailure == "" {
-		return refuse(g)
-	}
-	return g.launchFailure
-}
-
-const (
-	firstBackoff = time.Minute
-	lastBackoff  = 8 * time.Minute
-)
-
-func (g *Group) failLaunch(cause string) {
-	a := g.begin("Launching a new EC2 instance.  Status Reason: "+g.whyNoLaunch(), cause, g.thinnestZone())
-	g.finish(a, "Failed", g.whyNoLaunch())
-	g.announce("EC2 Instance Launch Unsuccessful", a, "", "EC2", "AutoScalingGroup")
-
-	g.backingOff = true
-	g.backoff = min(max(2*g.backoff, firstBackoff), lastBackoff)
-	g.service.engine.After(g.backoff, func() {
-		g.backingOff = false
-		g.reconcile()
-	})
 }
 
 func (g *Group) noteAllProtected(cause string) {

@@ -32,7 +32,9 @@ type Group struct {
 	deleting  bool
 	sizes     Sizes
 	template  Template
+	settings  Settings
 	instances []*Instance // oldest first
+	warm      []Template  // the warm pool, oldest first
 
 	past []pastState // oldest first
 
@@ -41,7 +43,9 @@ type Group struct {
 	cause      string      // the latest change of desired, until the activities that it sets off have cited it
 	shrunkBy   Actor       // who last lowered the desired size
 
-	launchFailure string        // why launches fail, if they do
+	launchFailure string // why launches fail, if they do
+	failing       string // why the latest launch failed, until one works or none is needed
+	failingSince  time.Time
 	backoff       time.Duration // the pause after the latest failed launch
 	backingOff    bool
 	rebalanceDue  bool
@@ -193,20 +197,13 @@ func (g *Group) Protect(by Actor, protected bool, ids ...string) error {
 	}
 	g.keepPast()
 	for _, i := range chosen {
-		i.Protected = protected
+		i.Protected, i.ProtectedAtLaunch = protected, i.ProtectedAtLaunch && protected
 	}
 	if !protected {
 		g.reconcile()
 	}
 	return nil
 }
-
-// FailLaunches makes every launch fail with reason, as an EC2 quota does. The
-// group keeps trying, ever less often. An empty reason ends the failures.
-func (g *Group) FailLaunches(reason string) { g.launchFailure = reason }
-
-// QuotaExceeded is a reason for FailLaunches: the account has no vCPUs left.
-const QuotaExceeded = "You have requested more vCPU capacity than your current vCPU limit of 32 allows for the instance bucket that the specified instance type belongs to. Launching EC2 instance failed."
 
 // Delete terminates every instance, protected or not, and removes the group
 // when the last is gone.
@@ -215,7 +212,7 @@ func (g *Group) Delete(by Actor) {
 		return
 	}
 	g.keepPast()
-	g.deleting = true
+	g.deleting, g.failing = true, ""
 	g.resize(by, DeleteGroup, Sizes{})
 	for _, i := range g.Instances() {
 		i.terminate(by, g.stamp("a user request force deleted AutoScaling group."))
@@ -225,6 +222,8 @@ func (g *Group) Delete(by Actor) {
 
 func (g *Group) writable(by Actor) error {
 	switch {
+	case g.service.groups[g.Name] != g:
+		return notFound(g.Name)
 	case g.deleting:
 		return invalid("AutoScalingGroup %s is pending delete.", g.Name)
 	case g.Operator != "" && by.Party != EKS:

@@ -29,12 +29,17 @@ type Instance struct {
 	State      State
 	Protected  bool
 	LaunchedAt time.Time
+	// ProtectedAtLaunch is set while it has the protection that its group gave it.
+	ProtectedAtLaunch bool
 	// RemovedBy is who caused its termination. It is zero for a rebalancing.
 	RemovedBy Actor
 
 	zone   int       // Zone's index in the group's zones
 	launch *activity // nil for a seeded instance
 }
+
+// NodeName returns its private DNS name, which is its name in Kubernetes too.
+func (i *Instance) NodeName() string { return i.ID + ".ec2.internal" }
 
 // Pending reports whether the instance is still starting.
 func (i *Instance) Pending() bool { return i.State == Pending || i.State == PendingWait }
@@ -48,11 +53,12 @@ func (g *Group) newInstance() *Instance {
 		ID:         fmt.Sprintf("i-0%016x", e.Rand().Uint64()),
 		Group:      g,
 		Zone:       g.Zones[zone],
-		Template:   g.Template(),
+		Template:   g.nextTemplate(),
 		State:      Pending,
 		LaunchedAt: e.Now(),
 		zone:       zone,
 	}
+	i.Protected, i.ProtectedAtLaunch = g.settings.ProtectsNew, g.settings.ProtectsNew
 	g.keepPast()
 	g.instances = append(g.instances, i)
 	return i
@@ -68,7 +74,11 @@ func (i *Instance) enter(state State) {
 
 func (i *Instance) start(cause string) {
 	g, s := i.Group, i.Group.service
-	i.launch = g.begin("Launching a new EC2 instance: "+i.ID, cause, i.zone)
+	description := "Launching a new EC2 instance: "
+	if len(g.warm) > 0 {
+		description = "Launching a new EC2 instance from warm pool: "
+	}
+	i.launch = g.begin(description+i.ID, cause, i.zone)
 	i.launch.status = "PreInService"
 	if g.managed {
 		s.engine.After(s.options.Launch/2, func() {
@@ -96,7 +106,7 @@ func (i *Instance) terminate(by Actor, cause string) {
 	}
 	g, s := i.Group, i.Group.service
 	i.RemovedBy = by
-	if i.Pending() {
+	if i.Pending() && i.launch.end.IsZero() {
 		g.finish(i.launch, "Cancelled", "The instance was terminated before it came into service.")
 	}
 	a := g.begin("Terminating EC2 instance: "+i.ID, cause, i.zone)

@@ -85,6 +85,7 @@ type Spec struct {
 	Template Template
 	Source   *Source // if set, it takes the place of Template
 	Tags     map[string]string
+	Settings Settings
 	// Managed sets the group up as EKS does: the launch template inside a
 	// MixedInstancesPolicy, and lifecycle hooks on launch and termination.
 	Managed bool
@@ -144,10 +145,12 @@ func (s *Service) add(spec Spec, createdAt time.Time) (*Group, error) {
 		service:   s,
 		managed:   spec.Managed,
 		sizes:     spec.Sizes,
+		settings:  spec.Settings,
 		template:  spec.Template,
 		createdAt: createdAt,
 	}
 	maps.Copy(g.Tags, spec.Tags)
+	g.RenewWarmPool()
 	for z := range spec.Zones {
 		g.Zones = append(g.Zones, fmt.Sprintf("%s%c", wire.Region, 'a'+z))
 	}

@@ -49,6 +49,7 @@ const (
 	Client     Party = "client" // a caller of the Auto Scaling API
 	EKS        Party = "eks"
 	Autoscaler Party = "autoscaler"
+	Itself     Party = "autoscaling" // an instance refresh or a health check
 )
 
 // Actor is who made a change.

@@ -24,6 +24,7 @@ type Source struct {
 type Override struct {
 	InstanceType     string
 	WeightedCapacity string `xml:",omitempty"`
+	Image            string `xml:"ImageId,omitempty"` // It wins over the template's.
 }
 
 func (s *Source) resolve() Template {
@@ -32,6 +33,7 @@ func (s *Source) resolve() Template {
 	t := Template{ID: s.Template.ID, Name: s.Template.Name, Version: n, InstanceType: v.InstanceType, Image: v.Image}
 	if len(s.Overrides) > 0 {
 		t.InstanceType, t.Weight = s.Overrides[0].InstanceType, s.Overrides[0].WeightedCapacity
+		t.Image = cmp.Or(s.Overrides[0].Image, t.Image)
 	}
 	return t
 }
@@ -43,7 +45,7 @@ const (
 )
 
 var policyMember = regexp.MustCompile(`^MixedInstancesPolicy\.LaunchTemplate\.` +
-	`(LaunchTemplateSpecification\.\w+|Overrides(\.member\.\d+\.(InstanceType|WeightedCapacity))?)$`)
+	`(LaunchTemplateSpecification\.\w+|Overrides(\.member\.\d+\.(InstanceType|WeightedCapacity|ImageId))?)$`)
 
 // readSource reads the launch template of an UpdateAutoScalingGroup, and returns nil
 // if it has none. A plain template ends a policy; a policy keeps the overrides that it leaves out.
@@ -75,7 +77,7 @@ func (s *Service) readSource(form url.Values, g *Group) (*Source, error) {
 	}
 	for n := 1; form.Has(fmt.Sprintf(policyOverride, n) + "InstanceType"); n++ {
 		member := fmt.Sprintf(policyOverride, n)
-		to.Overrides = append(to.Overrides, Override{form.Get(member + "InstanceType"), form.Get(member + "WeightedCapacity")})
+		to.Overrides = append(to.Overrides, Override{form.Get(member + "InstanceType"), form.Get(member + "WeightedCapacity"), form.Get(member + "ImageId")})
 	}
 	if to.Mixed && to.Overrides == nil && g.Source != nil && !form.Has("MixedInstancesPolicy.LaunchTemplate.Overrides") {
 		to.Overrides = slices.Clone(g.Source.Overrides)

@@ -21,11 +21,14 @@ type groupXML struct {
 	LaunchTemplate          *templateXML
 	MixedInstancesPolicy    *policyXML
 	Operator                *operatorXML
+	WarmPoolConfiguration   *warmPoolXML
+	WarmPoolSize            int `xml:",omitempty"`
 
 	AvailabilityZones   []string      `xml:"AvailabilityZones>member"`
 	Instances           []instanceXML `xml:"Instances>member"`
 	Tags                []tagXML      `xml:"Tags>member"`
 	TerminationPolicies []string      `xml:"TerminationPolicies>member"`
+	SuspendedProcesses  []processXML  `xml:"SuspendedProcesses>member"`
 	Status              string        `xml:",omitempty"`
 
 	VPCZoneIdentifier, HealthCheckType, CreatedTime string
@@ -45,6 +48,13 @@ type policyXML struct {
 }
 
 type operatorXML struct{ Principal string }
+
+type processXML struct{ ProcessName, SuspensionReason string }
+
+type warmPoolXML struct {
+	MinSize, MaxGroupPreparedCapacity int
+	PoolState                         string
+}
 
 type instanceXML struct {
 	ID                                           string `xml:"InstanceId"`
@@ -81,6 +91,13 @@ func (g *Group) xml(withInstances bool) groupXML {
 		HealthCheckType:      "EC2",
 		CreatedTime:          timestamp(g.createdAt),
 		DefaultCooldown:      300,
+	}
+	out.NewInstancesProtectedFromScaleIn = g.settings.ProtectsNew
+	for _, process := range g.settings.Suspended {
+		out.SuspendedProcesses = append(out.SuspendedProcesses, processXML{process, "User suspended"})
+	}
+	if n := len(g.warm); n > 0 {
+		out.WarmPoolConfiguration, out.WarmPoolSize = &warmPoolXML{MinSize: n, PoolState: "Stopped"}, n
 	}
 	switch s := g.Source; {
 	case g.managed:

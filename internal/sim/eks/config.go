@@ -50,7 +50,9 @@ func (g *Nodegroup) updateConfig(by wire.Caller, r ConfigRequest) (*Update, erro
 	u := g.record(ConfigUpdate, by, r.Token, params)
 	half := g.service.options.ConfigUpdate / 2
 	u.after(half, func() {
-		if err := g.applyConfig(actor, r); err != nil {
+		if !g.asgDeletedAt.IsZero() {
+			u.end(Failed, g.asgNotFound())
+		} else if err := g.applyConfig(actor, r); err != nil {
 			u.end(Failed, Issue{Code: "Unknown", Message: err.Error()})
 		}
 		u.after(g.service.options.ConfigUpdate-half, func() { u.end(Successful) })

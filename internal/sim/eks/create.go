@@ -21,6 +21,16 @@ type Traits struct {
 	DiskSize         int               `json:"diskSize,omitempty"`
 	RemoteAccess     json.RawMessage   `json:"remoteAccess,omitempty"`
 	NodeRepairConfig json.RawMessage   `json:"nodeRepairConfig,omitempty"`
+	WarmPoolConfig   *WarmPoolConfig   `json:"warmPoolConfig,omitempty"`
+}
+
+// CapacityBlock is the capacity type of a group in a Capacity Block for ML.
+const CapacityBlock = "CAPACITY_BLOCK"
+
+// WarmPoolConfig is a warm pool of MinSize instances.
+type WarmPoolConfig struct {
+	Enabled bool `json:"enabled"`
+	MinSize int  `json:"minSize"`
 }
 
 // Taint is a Kubernetes taint as EKS spells it, with an effect such as NO_SCHEDULE.

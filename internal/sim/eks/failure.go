@@ -8,18 +8,29 @@ import (
 
 // rollBack returns the group to its launch template version and its sizes.
 func (r *rollout) rollBack() {
+	var late []string
+	for _, i := range r.asg.Instances() {
+		if i.Live() && !r.Old(i) {
+			late = append(late, i.ID)
+		}
+	}
 	r.asg.SetTemplate(r.from)
+	r.asg.RenewWarmPool()
 	r.removeSurge()
-	r.fail(NodeCreationFailure, "Couldn't proceed with upgrade process as new nodes are not joining node group ")
+	r.fail(NodeCreationFailure, "Couldn't proceed with upgrade process as new nodes are not joining node group ", late)
 }
 
-func (r *rollout) failEviction() {
+func (r *rollout) failEviction(full []*autoscaling.Instance) {
+	var names []string
+	for _, i := range full {
+		names = append(names, i.NodeName())
+	}
 	if r.options.RestoresSize {
 		r.removeSurge()
 	} else {
 		r.restoreMax()
 	}
-	r.fail(PodEvictionFailure, "Reached max retries while trying to evict pods from nodes in node group ")
+	r.fail(PodEvictionFailure, "Reached max retries while trying to evict pods from nodes in node group ", names)
 }
 
 // removeSurge takes back what EKS has added. Nodes that have taken an old one's place stay.
@@ -48,6 +59,6 @@ func (r *rollout) sortFullestZoneLast(nodes []*autoscaling.Instance) {
 	slices.SortStableFunc(nodes, func(a, b *autoscaling.Instance) int { return place[a] - place[b] })
 }
 
-func (r *rollout) fail(code Failure, message string) {
-	r.end(Failed, Issue{Code: string(code), Message: message + r.Nodegroup.Name})
+func (r *rollout) fail(code Failure, message string, resources []string) {
+	r.end(Failed, Issue{Code: string(code), Message: message + r.Nodegroup.Name, Resources: resources})
 }

@@ -40,7 +40,7 @@ func (g *Nodegroup) json() object {
 		"subnets":        g.ASG.Subnets(),
 		"scalingConfig":  object{"minSize": g.scalingConfig.Min, "desiredSize": g.scalingConfig.Desired, "maxSize": g.scalingConfig.Max},
 		"updateConfig":   g.Config,
-		"health":         object{"issues": append([]Issue{}, g.Issues...)},
+		"health":         object{"issues": g.Health()},
 		"tags":           g.Tags,
 	}
 	// A group names its Auto Scaling group only once its creation is over.
@@ -52,6 +52,7 @@ func (g *Nodegroup) json() object {
 	}
 	for member, value := range (object{
 		"labels": g.Labels, "taints": g.Taints, "diskSize": g.DiskSize, "remoteAccess": g.RemoteAccess, "nodeRepairConfig": g.NodeRepairConfig,
+		"warmPoolConfig": g.WarmPoolConfig,
 	}) {
 		if !reflect.ValueOf(value).IsZero() {
 			out[member] = value
@@ -66,7 +67,7 @@ func (g *Nodegroup) json() object {
 func (u *Update) json() object {
 	faults := []object{}
 	for _, e := range u.Errors {
-		faults = append(faults, object{"errorCode": e.Code, "errorMessage": e.Message})
+		faults = append(faults, object{"errorCode": e.Code, "errorMessage": e.Message, "resourceIds": append([]string{}, e.Resources...)})
 	}
 	return object{"update": object{
 		"id":        u.ID,

@@ -29,7 +29,9 @@ type Spec struct {
 	TemplateVersion string
 	Tags            map[string]string
 	Issues          []Issue
-	By              wire.Caller
+	// Scaling is what someone has set on the Auto Scaling group, behind EKS's back. The warm pool comes from Traits.
+	Scaling autoscaling.Settings
+	By      wire.Caller
 
 	token string
 }
@@ -124,12 +126,16 @@ func (s *Service) add(spec Spec, newASG func(autoscaling.Spec) (*autoscaling.Gro
 	if s.Admit != nil {
 		s.Admit(spec, g)
 	}
+	if pool := g.WarmPoolConfig; pool != nil && pool.Enabled {
+		spec.Scaling.WarmPool = pool.MinSize
+	}
 	g.ASG, err = newASG(autoscaling.Spec{
 		Name:     "eks-" + spec.Name + "-" + id,
 		Sizes:    spec.Sizes,
 		Zones:    spec.Zones,
 		Template: g.nextCopy(template, g.Software),
 		Managed:  true,
+		Settings: spec.Scaling,
 		Tags: map[string]string{
 			"eks:cluster-name":                          spec.Cluster,
 			"eks:nodegroup-name":                        spec.Name,

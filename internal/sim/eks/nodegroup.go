@@ -37,15 +37,6 @@ type UpdateConfig struct {
 	Strategy                 string `json:"updateStrategy,omitempty"`
 }
 
-// Issue is a fault in a node group's health.
-type Issue struct {
-	Code    string `json:"code"`
-	Message string `json:"message"`
-}
-
-// LaunchFailures is a common cause of DEGRADED, and one that still allows a version update.
-var LaunchFailures = Issue{Code: "AsgInstanceLaunchFailures", Message: "Could not launch On-Demand Instances. " + autoscaling.QuotaExceeded}
-
 type (
 	// LaunchTemplate is a user's own launch template. EKS launches from a copy
 	// that has its own name and version numbers.
@@ -81,9 +72,10 @@ type Nodegroup struct {
 	service      *Service
 	spec         Spec
 	instanceType string // "" if the launch template names it
-	status       Status // never Degraded, which follows from Issues
+	status       Status // never Degraded, which follows from Health
 	createdAt    time.Time
 	modifiedAt   time.Time
+	asgDeletedAt time.Time
 	ownTemplate  *LaunchTemplate // EKS's copy
 
 	scalingConfig autoscaling.Sizes
@@ -99,7 +91,7 @@ type Nodegroup struct {
 
 // Status returns the status that DescribeNodegroup gives.
 func (g *Nodegroup) Status() Status {
-	if g.status == Active && len(g.Issues) > 0 {
+	if g.status == Active && len(g.Health()) > 0 {
 		return Degraded
 	}
 	return g.status
@@ -124,6 +116,7 @@ func (g *Nodegroup) setStatus(status Status) {
 
 func (g *Nodegroup) resized(change autoscaling.Resize) {
 	if change.Operation == autoscaling.DeleteGroup {
+		g.loseASG()
 		return
 	}
 	rolling := g.rollout != nil && g.rollout.running()

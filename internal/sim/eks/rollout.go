@@ -49,8 +49,18 @@ func (r *rollout) start() {
 
 func (r *rollout) setUp() {
 	g := r.Nodegroup
+	switch {
+	case !g.asgDeletedAt.IsZero():
+		r.end(Failed, g.asgNotFound())
+		return
+	// https://docs.aws.amazon.com/eks/latest/userguide/capacity-blocks-mng.html
+	case g.CapacityType == CapacityBlock && r.asg.Sizes().Desired > 0:
+		r.end(Failed, g.invalidASG("A node group with capacity type CAPACITY_BLOCK can be updated only when its desired size is 0"))
+		return
+	}
 	r.to = g.nextCopy(r.from, r.Software)
 	r.asg.SetTemplate(r.to)
+	r.asg.RenewWarmPool()
 	r.Before = r.asg.Sizes()
 	r.batch = g.Config.batch(r.Before.Desired, r.options.RoundsDown)
 	r.minimal = g.Config.Strategy == StrategyMinimal
@@ -152,7 +162,7 @@ func (r *rollout) drain(nodes []*autoscaling.Instance) {
 			clear(full)
 			proceed()
 		default:
-			r.failEviction()
+			r.failEviction(slices.DeleteFunc(slices.Clone(nodes), func(i *autoscaling.Instance) bool { return !full[i] }))
 		}
 	})
 	if r.Nodegroup.failWith == PodEvictionFailure {
@@ -179,6 +189,10 @@ func (r *rollout) replacesIfNeeded() bool {
 }
 
 func (r *rollout) terminate(nodes []*autoscaling.Instance) {
+	if r.asg.Suspends(autoscaling.ProcessTerminate) {
+		r.end(Failed, r.Nodegroup.invalidASG("Couldn't terminate instances in ASG as Terminate process is suspended"))
+		return
+	}
 	lowered := r.remove(nodes, r.decrements())
 	switch {
 	case r.asg.Count(r.toReplace) == 0:

@@ -42,7 +42,7 @@ func (g *Nodegroup) updateVersion(by wire.Caller, r VersionRequest) (*Update, er
 	if earlier, err := g.admit(VersionUpdate, r.Token); earlier != nil || err != nil {
 		return earlier, err
 	}
-	if slices.ContainsFunc(g.Issues, func(i Issue) bool { return !slices.Contains(tolerated, i.Code) }) {
+	if slices.ContainsFunc(g.Health(), func(i Issue) bool { return !slices.Contains(tolerated, i.Code) }) {
 		return nil, invalidRequest("Nodegroup health has issues other than [ %s ]", strings.Join(tolerated, ", "))
 	}
 	to, err := g.resolve(r)

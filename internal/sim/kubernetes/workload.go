@@ -110,8 +110,15 @@ func (p *Pod) terminating() bool { return !p.graceEnds.IsZero() }
 func (p *Pod) uid() string       { return "uid-" + p.name }
 
 func (p *Pod) pins() bool {
-	return p.workload.Controller == NoController || p.movable() && p.workload.Annotations[SafeToEvict] == "false"
+	return p.workload.Controller == NoController || p.unsafeToEvict()
 }
+
+func (p *Pod) unsafeToEvict() bool {
+	return p.movable() && p.workload.Annotations[SafeToEvict] == "false"
+}
+
+// UnsafeToEvict reports whether the node has a pod marked safe-to-evict=false, for which Cluster Autoscaler spares it.
+func (n *Node) UnsafeToEvict() bool { return slices.ContainsFunc(n.pods, (*Pod).unsafeToEvict) }
 
 func (p *Pod) setReady(ready bool) {
 	if p.ready == ready {

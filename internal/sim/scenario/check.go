@@ -181,6 +181,8 @@ func (c checker) action(path string, s Step) error {
 			quote(s.Publish.Release), sample)
 	case s.Update != nil && s.Update.Release != "":
 		return c.release(join(path, "release"), s.Update.Release, c.groups[s.Update.Group])
+	case s.FailLaunches != nil && s.FailLaunches.KMSKey && s.FailLaunches.Reason != "":
+		return c.Errorf(path, `expected at most one of "reason" and "kms-key"`)
 	case s.Budget != nil:
 		return c.budget(path, *s.Budget)
 	case s.Access != nil:

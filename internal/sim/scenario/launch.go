@@ -38,6 +38,16 @@ type Image struct {
 
 func (i *Image) setDefaults() { *i = Image{State: ec2.Available, Architecture: ec2.X86} }
 
+// Process is one of an Auto Scaling group's processes.
+type Process string
+
+// UnmarshalText reads a name in any letter case.
+func (p *Process) UnmarshalText(text []byte) error {
+	name, err := oneOf(string(text), "Launch|Terminate|AddToLoadBalancer|AlarmNotification|AZRebalance|HealthCheck|InstanceRefresh|ReplaceUnhealthy|ScheduledActions")
+	*p = Process(name)
+	return err
+}
+
 // Taint is one of a group's taints.
 type Taint struct {
 	Key    string `key:"key" required:"true"`
@@ -87,6 +97,8 @@ func (c checker) launch(path string, g Group) error {
 		return c.Errorf(path, `expected "mixed-instances", "template-version" and "cluster-tag" only with "self-managed"`)
 	case !g.HasTemplate() && (variant || g.Snapshot):
 		return c.Errorf(path, `expected a "launch-template" with "mixed-instances", "template-version" or "snapshot"`)
+	case g.OverrideImage != "" && (!g.SelfManaged || !g.HasTemplate()):
+		return c.Errorf(join(path, "override-image"), `expected only with "self-managed" and a "launch-template"`)
 	case g.OtherTypes != nil && (g.SelfManaged || g.LaunchTemplate == WithType):
 		return c.Errorf(join(path, "other-types"), "expected only for a managed group whose launch template names no type")
 	}

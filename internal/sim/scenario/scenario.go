@@ -87,17 +87,22 @@ type Group struct {
 
 	Labels         Map[Setting] `key:"labels"`
 	Taints         []Taint      `key:"taints"`
-	CapacityType   string       `key:"capacity-type" oneof:"ON_DEMAND|SPOT"`
+	CapacityType   string       `key:"capacity-type" oneof:"ON_DEMAND|SPOT|CAPACITY_BLOCK"`
 	OtherTypes     []string     `key:"other-types"`
 	CloudFormation bool         `key:"cloudformation"`
 	LaunchTemplate string       `key:"launch-template" oneof:"none|with-type|without-type"`
 	Image          ImageID      `key:"image"`
 	Snapshot       bool         `key:"snapshot"`
 
-	SelfManaged     bool   `key:"self-managed"`
-	MixedInstances  string `key:"mixed-instances" oneof:"none|plain|weighted"`
-	TemplateVersion string `key:"template-version" oneof:"number|$Latest|$Default"`
-	ClusterTag      string `key:"cluster-tag"`
+	Suspended   []Process `key:"suspended"`
+	ProtectsNew bool      `key:"protects-new-instances"`
+	WarmPool    int       `key:"warm-pool" range:"0..1000"`
+
+	SelfManaged     bool    `key:"self-managed"`
+	MixedInstances  string  `key:"mixed-instances" oneof:"none|plain|weighted"`
+	TemplateVersion string  `key:"template-version" oneof:"number|$Latest|$Default"`
+	ClusterTag      string  `key:"cluster-tag"`
+	OverrideImage   ImageID `key:"override-image"`
 }
 
 // NewGroup returns a group of that size with every default.

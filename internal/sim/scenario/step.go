@@ -39,6 +39,9 @@ type Step struct {
 	Access           *Access       `key:"access"`
 	Image            *Image        `key:"image"`
 	EditTemplate     *EditTemplate `key:"edit-template"`
+	Suspend          *Suspend      `key:"suspend"`
+	RefreshInstances string        `key:"refresh-instances"`
+	DeleteASG        string        `key:"delete-asg"`
 }
 
 // When is the moment at which a group's update first enters a phase.
@@ -107,6 +110,14 @@ type FailUpdates struct {
 type FailLaunches struct {
 	Group  string `key:"group" required:"true"`
 	Reason string `key:"reason"`
+	// KMSKey makes the instances die as they start, for want of their volumes' key.
+	KMSKey bool `key:"kms-key"`
+}
+
+// Suspend stops some processes of a group's Auto Scaling group, and resumes all others.
+type Suspend struct {
+	Group     string    `key:"group" required:"true"`
+	Processes []Process `key:"processes" required:"true"`
 }
 
 // Alarm sets the state of a CloudWatch alarm, and makes it if need be.
@@ -168,9 +179,11 @@ func (s Step) Group() string {
 		return s.DisableScaleDown.Group
 	case s.EditTemplate != nil:
 		return s.EditTemplate.Group
+	case s.Suspend != nil:
+		return s.Suspend.Group
 	case s.Abort != nil:
 		return s.Abort.Group
 	default:
-		return cmp.Or(s.DeleteGroup, s.RecreateGroup)
+		return cmp.Or(s.DeleteGroup, s.RecreateGroup, s.RefreshInstances, s.DeleteASG)
 	}
 }

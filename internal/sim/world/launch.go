@@ -32,9 +32,11 @@ func (w *World) prepareLaunch(g *group, from scenario.Group) {
 	}
 	if from.OwnImage() {
 		v.Image = from.StartingRelease()
-		if _, known := w.EC2.Images[v.Image]; !known {
+	}
+	for _, image := range []string{v.Image, string(from.OverrideImage)} {
+		if _, known := w.EC2.Images[image]; !known && image != "" {
 			t, _ := ec2.FindInstanceType(from.StartingType())
-			w.EC2.Images[v.Image] = ec2.Image{State: ec2.Available, Architecture: t.Architecture}
+			w.EC2.Images[image] = ec2.Image{State: ec2.Available, Architecture: t.Architecture}
 		}
 	}
 	if g.template = nil; !from.HasTemplate() {
@@ -59,7 +61,7 @@ func (w *World) seedSelfManaged(g *group, from scenario.Group) error {
 	w.prepareLaunch(g, from)
 	cluster, name := scenario.Split(g.name)
 	s := autoscaling.Spec{
-		Name: cmp.Or(from.RealName, cluster+"-"+name), Sizes: autoscaling.Sizes(from.Size), Zones: from.Zones, Tags: tags(g.name, from),
+		Name: cmp.Or(from.RealName, cluster+"-"+name), Sizes: autoscaling.Sizes(from.Size), Zones: from.Zones, Tags: tags(g.name, from), Settings: scalingSettings(from),
 		Template: autoscaling.Template{Configuration: name + "-1", InstanceType: from.StartingType(), Image: from.StartingRelease()},
 	}
 	if tagged := cmp.Or(from.ClusterTag, cluster); tagged != scenario.None {
@@ -80,7 +82,7 @@ func (w *World) seedSelfManaged(g *group, from scenario.Group) error {
 	return nil
 }
 
-// source puts the type in an override where the template names none, or where there are weights.
+// source puts the type in an override where the template names none, or where there are weights or an image.
 func source(t *ec2.LaunchTemplate, from scenario.Group) *autoscaling.Source {
 	s := &autoscaling.Source{Template: t, Version: from.TemplateVersion}
 	if s.Version == "number" {
@@ -89,8 +91,11 @@ func source(t *ec2.LaunchTemplate, from scenario.Group) *autoscaling.Source {
 	if from.MixedInstances == scenario.Weighted {
 		family, _, _ := strings.Cut(from.StartingType(), ".")
 		s.Overrides = []autoscaling.Override{{InstanceType: from.StartingType(), WeightedCapacity: "1"}, {InstanceType: family + ".8xlarge", WeightedCapacity: "4"}}
-	} else if from.LaunchTemplate == scenario.WithoutType {
+	} else if from.LaunchTemplate == scenario.WithoutType || from.OverrideImage != "" {
 		s.Overrides = []autoscaling.Override{{InstanceType: from.StartingType()}}
+	}
+	for n := range s.Overrides {
+		s.Overrides[n].Image = string(from.OverrideImage)
 	}
 	s.Mixed = s.Overrides != nil || from.MixedInstances != scenario.None
 	return s
@@ -160,10 +165,25 @@ func (g *group) judgeVersion() {
 
 func traits(from scenario.Group) eks.Traits {
 	t := eks.Traits{CapacityType: from.CapacityType, Labels: texts(from.Labels)}
+	if from.WarmPool > 0 {
+		t.WarmPoolConfig = &eks.WarmPoolConfig{Enabled: true, MinSize: from.WarmPool}
+	}
 	for _, taint := range from.Taints {
 		t.Taints = append(t.Taints, eks.Taint(taint))
 	}
 	return t
+}
+
+func scalingSettings(from scenario.Group) autoscaling.Settings {
+	return autoscaling.Settings{Suspended: processNames(from.Suspended), ProtectsNew: from.ProtectsNew, WarmPool: from.WarmPool}
+}
+
+func processNames(processes []scenario.Process) []string {
+	var names []string
+	for _, process := range processes {
+		names = append(names, string(process))
+	}
+	return names
 }
 
 func tags(name string, from scenario.Group) map[string]string {

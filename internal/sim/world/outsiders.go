@@ -31,7 +31,17 @@ func (w *World) doToGroup(g *group, s scenario.Step) {
 	case s.Autoscaler != nil:
 		w.noteRefusal(g, w.autoscale(g, *s.Autoscaler))
 	case s.FailLaunches != nil:
-		w.failLaunches(g, s.FailLaunches.Reason)
+		w.failLaunches(g, *s.FailLaunches)
+	case s.Suspend != nil:
+		names := processNames(s.Suspend.Processes)
+		w.note(report.Outside, "someone", g, "sets the ASG's suspended processes to %s", cmp.Or(strings.Join(names, ", "), scenario.None))
+		g.asg().Suspend(names)
+	case s.RefreshInstances != "":
+		w.note(report.Outside, "someone", g, "StartInstanceRefresh")
+		w.noteRefusal(g, g.asg().StartRefresh())
+	case s.DeleteASG != "":
+		w.note(report.Outside, "someone", g, "DeleteAutoScalingGroup")
+		g.asg().Delete(autoscaling.Actor{Party: autoscaling.Client})
 	case s.Tag != nil:
 		w.tag(g, s.Tag.Tags)
 	case s.EditTemplate != nil:
@@ -92,7 +102,9 @@ func (w *World) autoscale(g *group, a scenario.Autoscaler) error {
 		known = g.asks.At(w.now() - autoscalerCache)
 	}
 	if a.Add != nil && *a.Add < 0 {
-		nodes := slices.DeleteFunc(asg.Instances(), func(i *autoscaling.Instance) bool { return i.State != autoscaling.InService })
+		nodes := slices.DeleteFunc(asg.Instances(), func(i *autoscaling.Instance) bool {
+			return i.State != autoscaling.InService || g.nodes[i].UnsafeToEvict()
+		})
 		count := max(min(-*a.Add, known-live.Min, len(nodes)), 0)
 		w.note(report.Outside, "autoscaler", g, "removes %s from %v", report.Nodes(count), live)
 		for _, node := range nodes[len(nodes)-count:] {
@@ -152,7 +164,11 @@ func (w *World) failUpdates(g *group, code string) {
 	g.current().FailUpdates(eks.Failure(code))
 }
 
-func (w *World) failLaunches(g *group, reason string) {
+func (w *World) failLaunches(g *group, f scenario.FailLaunches) {
+	reason := f.Reason
+	if f.KMSKey {
+		reason = autoscaling.KeyUnusable
+	}
 	if strings.EqualFold(reason, "none") {
 		w.note(report.Outside, "EC2", g, "launches work again")
 		reason = ""

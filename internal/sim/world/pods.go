@@ -115,7 +115,7 @@ func newNode(g *group, i *autoscaling.Instance) *kubernetes.Node {
 	}
 	maps.Copy(labels, g.traits[name].Labels)
 	return &kubernetes.Node{
-		Name: i.ID + ".ec2.internal", ProviderID: "aws:///" + i.Zone + "/" + i.ID, Pool: g.name, Labels: labels, Taints: taints(g.traits[name]),
+		Name: i.NodeName(), ProviderID: "aws:///" + i.Zone + "/" + i.ID, Pool: g.name, Labels: labels, Taints: taints(g.traits[name]),
 		Allocatable: kubernetes.Resources{MilliCPU: int64(size.VCPUs) * 1000, MemoryMiB: int64(size.MemoryMiB)},
 	}
 }

@@ -47,7 +47,7 @@ func (w *World) record() invariant.Record {
 			disturbedAt = w.now()
 		}
 		r.Groups = append(r.Groups, invariant.Group{
-			Name: g.name, Writes: g.writes, Protected: g.protected(), Leased: leased[g.name], DisturbedAt: time.Duration(disturbedAt),
+			Name: g.name, Writes: g.writes, Protected: g.protected() - g.protectedAtLaunch(), Leased: leased[g.name], DisturbedAt: time.Duration(disturbedAt),
 		})
 	}
 	return r
@@ -57,6 +57,17 @@ func (g *group) protected() int {
 	count := 0
 	for i := range g.states {
 		if i.Protected && i.Live() {
+			count++
+		}
+	}
+	return count
+}
+
+// protectedAtLaunch counts the protected instances that are no leftover of nodetend's.
+func (g *group) protectedAtLaunch() int {
+	count := 0
+	for i := range g.states {
+		if i.ProtectedAtLaunch && i.Live() {
 			count++
 		}
 	}

@@ -37,6 +37,9 @@ steps:
   - {at: 12m, image: {id: ami-0000000a}}
   - {at: 12m, edit-template: {group: prod/own, image: ami-0000000a}}
   - {at: 13m, create-group: {group: prod/new, size: 1/2/3, zones: 2}}
+  - {at: 14m, suspend: {group: prod/own, processes: [AZRebalance, HealthCheck]}}
+  - {at: 15m, refresh-instances: prod/own}
+  - {at: 19m, delete-asg: prod/own}
   - {at: 20m, delete-group: prod/own}
   - {at: 21m, recreate-group: prod/win}
   - {at: 1h, events: {}}
