@@ -62,6 +62,7 @@ func TestUpdateConfig(t *testing.T) {
 	f.refused(set(types.NodegroupUpdateConfig{MaxUnavailable: size(0)}), "InvalidParameter", "between 1 and 100")
 	f.refused(set(types.NodegroupUpdateConfig{MaxUnavailable: size(101)}), "InvalidParameter", "between 1 and 100")
 	f.refused(set(types.NodegroupUpdateConfig{MaxUnavailable: size(1), MaxUnavailablePercentage: size(1)}), "InvalidParameter", "not both")
+	f.refused(set(types.NodegroupUpdateConfig{MaxUnavailable: size(21)}), "InvalidParameter", "max size of the node group")
 	f.ok(set(types.NodegroupUpdateConfig{MaxUnavailable: size(20)}))
 	f.run(time.Minute)
 	f.equal("a strategy that nobody set", string(f.describe().UpdateConfig.UpdateStrategy), "")

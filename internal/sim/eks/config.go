@@ -42,7 +42,7 @@ func (g *Nodegroup) updateConfig(by wire.Caller, r ConfigRequest) (*Update, erro
 		}
 	}
 	if r.Config != nil {
-		if err := r.Config.check(); err != nil {
+		if err := cmp.Or(r.Config.check(), r.Config.fits(r.Sizes.Over(g.scalingConfig))); err != nil {
 			return nil, err
 		}
 	}
@@ -123,6 +123,15 @@ func (c UpdateConfig) check() error {
 		return errUnavailableRange
 	case c.Strategy != "" && c.Strategy != StrategyDefault && c.Strategy != StrategyMinimal:
 		return invalidParameter("updateStrategy must be %s or %s, not %s", StrategyDefault, StrategyMinimal, c.Strategy)
+	}
+	return nil
+}
+
+// fits refuses a count above max. Whether EKS also refuses a max below the stored count is unknown, so that is let through.
+// https://github.com/hashicorp/terraform-provider-aws/issues/26535
+func (c UpdateConfig) fits(sizes autoscaling.Sizes) error {
+	if c.MaxUnavailable > sizes.Max {
+		return invalidParameter("max-unavailable must be within the range 1 and max size of the node group")
 	}
 	return nil
 }

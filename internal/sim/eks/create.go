@@ -163,7 +163,7 @@ func (s *Service) checkCreate(c *Cluster, spec Spec, r *CreateRequest) error {
 	case !slices.Equal(slices.Sorted(slices.Values(r.Subnets)), autoscaling.Subnets(len(r.Subnets))):
 		return wire.Unimplemented("subnets other than those of the first zones, such as %v", autoscaling.Subnets(2))
 	}
-	return nil
+	return spec.Config.fits(spec.Sizes)
 }
 
 func (s *Service) deleteNodegroup(by wire.Caller, in *Request) (any, error) {

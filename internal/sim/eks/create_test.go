@@ -43,7 +43,10 @@ func TestCreateAndDeleteOverTheWire(t *testing.T) {
 
 func TestCreateIsRefused(t *testing.T) {
 	for want, change := range map[string]func(*sdk.CreateNodegroupInput){
-		"too long":                  func(in *sdk.CreateNodegroupInput) { in.NodegroupName = new(strings.Repeat("a", 64)) },
+		"too long": func(in *sdk.CreateNodegroupInput) { in.NodegroupName = new(strings.Repeat("a", 64)) },
+		"max size of the node group": func(in *sdk.CreateNodegroupInput) {
+			in.UpdateConfig = &types.NodegroupUpdateConfig{MaxUnavailable: size(3)}
+		},
 		"already exists":            func(in *sdk.CreateNodegroupInput) { in.NodegroupName = new("web") },
 		"not a valid instance type": func(in *sdk.CreateNodegroupInput) { in.InstanceTypes = []string{"m7g.large"} },
 		"reserved prefix":           func(in *sdk.CreateNodegroupInput) { in.Tags["aws:x"] = "y" },
