@@ -26,7 +26,7 @@ linters:
     depguard:
       rules:
         decisions:
-          files: ["**/internal/group/**", "**/internal/rules/**", "**/internal/settings/**", "!$test"]
+          files: ["**/internal/group/**", "**/internal/rules/**", "**/internal/settings/**", "**/internal/release/**", "!$test"]
           deny:
             - {pkg: github.com/aws, desc: decisions are pure; the SDK belongs in internal/cloud}
             - {pkg: github.com/nodetend/nodetend/internal/cloud, desc: decisions are pure; internal/observe reads for them}

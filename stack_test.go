@@ -2,19 +2,16 @@ package nodetend_test
 
 import (
 	"encoding/json"
-	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strconv"
 	"testing"
-	"time"
 
 	"github.com/nodetend/nodetend"
 	"github.com/nodetend/nodetend/conformance/sample"
-	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/machine"
 	"github.com/nodetend/nodetend/internal/sim/simtest"
 	"github.com/nodetend/nodetend/internal/steps"
+	"github.com/nodetend/nodetend/internal/steps/dispatch"
 )
 
 type state struct {
@@ -30,41 +27,23 @@ func states(t *testing.T) map[string]state {
 	return definition.States
 }
 
-// declared returns what a pattern's group matches in some source files.
-func declared(t *testing.T, glob, pattern string) []string {
-	t.Helper()
-	files, err := filepath.Glob(glob)
-	simtest.Must(t, err)
-	var found []string
-	for _, file := range files {
-		source, err := os.ReadFile(file)
-		simtest.Must(t, err)
-		for _, match := range regexp.MustCompile(pattern).FindAllSubmatch(source, -1) {
-			found = append(found, string(match[1]))
-		}
-	}
-	if len(found) == 0 {
-		t.Fatalf("nothing in %s matches %s", glob, pattern)
-	}
-	return found
-}
-
 func TestEveryStepLeadsToItsState(t *testing.T) {
 	t.Parallel()
 	all := states(t)
 	choice := all["What next?"]
-	routes := map[string]string{string(group.HandOver): choice.Default}
+	routes := map[string]string{string(machine.HandOver): choice.Default}
 	for _, c := range choice.Choices {
 		routes[c.StringEquals] = c.Next
 	}
-	for _, step := range declared(t, "internal/group/*.go", `(?m)^\t\w+ +Step = "(.+)"`) {
+	for _, known := range machine.Steps {
+		step := string(known)
 		s, exists := all[step]
 		switch {
 		case !exists:
 			t.Errorf("the step %q is not a state", step)
 		case routes[step] != step:
 			t.Errorf("the step %q leads to %q", step, routes[step])
-		case group.Step(step).Waits() != (s.Type == "Wait"):
+		case known.Waits() != (s.Type == "Wait"):
 			t.Errorf("the step %q is a %s state", step, s.Type)
 		}
 		delete(routes, step)
@@ -89,10 +68,7 @@ func TestEveryTaskRetriesWhatIsTransient(t *testing.T) {
 // Its own step only passes the lease on, with a conditional write, and may take longer.
 func TestStepsEndBeforeTheirLeaseCanBeTaken(t *testing.T) {
 	t.Parallel()
-	minutes, err := strconv.Atoi(declared(t, "internal/steps/dispatch/*.go", `const lastBreath = (\d+) \* time\.Minute\n`)[0])
-	simtest.Must(t, err)
-	takeover := time.Duration(minutes) * time.Minute
-
+	const takeover = dispatch.LeaseTakeoverDelay
 	s := sample.Stack(t)
 	for _, f := range s.Functions {
 		_, isStep := s.Machines[0].Substitutions[f.LogicalID]

@@ -10,7 +10,7 @@ import (
 
 	"github.com/prometheus/procfs"
 
-	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/machine"
 )
 
 // BenchmarkDrain inspects a group and drains a quarter of its nodes, each of which has
@@ -42,7 +42,7 @@ func BenchmarkDrain(b *testing.B) {
 				f, chosen := p.function(entitled), p.instances[:nodes/4]
 				b.StartTimer()
 
-				same(b, "nodes inspected", len(f.do(group.Inspect, p.instances...).Inspection.Nodes), nodes)
+				same(b, "nodes inspected", len(f.do(machine.Inspect, p.instances...).Inspection.Nodes), nodes)
 				rounds, drained := p.drain(f, chosen), 0
 				for _, evicted := range rounds {
 					drained += evicted

@@ -11,6 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/machine"
 )
 
 func TestDrain(t *testing.T) {
@@ -70,11 +71,11 @@ func testPaced(t *testing.T, p *pool) {
 	full := group.NodeFacts{Ready: true, Moving: group.Resources{MilliCPU: 400, MemoryMiB: 512, Pods: 4}, Largest: pod}
 	first, second := full, full
 	first.Instance, second.Instance = chosen[0], chosen[1]
-	same(t, "the inspection", f.do(group.Inspect, chosen...).Inspection,
+	same(t, "the inspection", f.do(machine.Inspect, chosen...).Inspection,
 		group.Inspection{Nodes: []group.NodeFacts{first, second}, Elsewhere: spare.Plus(spare), Roomiest: spare})
 
-	same(t, "the first round's evictions", f.do(group.Drain, chosen...).Drainage.Evicted, 2)
-	early := f.do(group.Drain, chosen...).Drainage
+	same(t, "the first round's evictions", f.do(machine.Drain, chosen...).Drainage.Evicted, 2)
+	early := f.do(machine.Drain, chosen...).Drainage
 	same(t, "evictions before the new pods are Ready", early.Evicted, 0)
 	same(t, "pods remaining", early.Remaining, 8)
 	mentions(t, early.Blockers, "budget paced/api allows no more evictions", "still terminating")
@@ -107,14 +108,14 @@ func testOverlap(t *testing.T, p *pool) {
 // testStuck checks that an obstacle is named beforehand and by the drain, which then leaves no trace.
 func testStuck(t *testing.T, p *pool, chosen []string, obstacle string) {
 	f := p.function(entitled)
-	mentions(t, f.invoke("", group.Inspect, chosen).Inspection.Obstacles, obstacle, p.name+"/api-")
+	mentions(t, f.invoke("", machine.Inspect, chosen).Inspection.Obstacles, obstacle, p.name+"/api-")
 
-	round := f.do(group.Drain, chosen...).Drainage
+	round := f.do(machine.Drain, chosen...).Drainage
 	same(t, "pods remaining", round.Remaining, 4)
 	mentions(t, round.Blockers, obstacle, p.name+"/api-")
 	same(t, "writes: 2 cordons and no eviction", f.writes.Load(), 2)
 
-	f.do(group.Uncordon)
+	f.do(machine.Uncordon)
 	same(t, "cordons", p.cordons(), map[string]string{})
 	same(t, "pods serving", serving(p.pods())["api"], 4)
 }
@@ -125,10 +126,10 @@ func testBarePod(t *testing.T, p *pool) {
 	p.settle()
 	f := p.function(entitled)
 
-	same(t, "why the node is held", f.do(group.Inspect, nodes[0]).Inspection.Nodes[0].Held, "pod bare/debug has no controller")
-	same(t, "the round", f.do(group.Drain, nodes[0]).Drainage,
+	same(t, "why the node is held", f.do(machine.Inspect, nodes[0]).Inspection.Nodes[0].Held, "pod bare/debug has no controller")
+	same(t, "the round", f.do(machine.Drain, nodes[0]).Drainage,
 		group.Drainage{Remaining: 1, Blockers: []string{"a pod that has no controller is never evicted (pod bare/debug)"}})
-	same(t, "the round on the empty node", f.do(group.Drain, nodes[1]).Drainage, group.Drainage{})
+	same(t, "the round on the empty node", f.do(machine.Drain, nodes[1]).Drainage, group.Drainage{})
 	same(t, "cordons", p.cordons(), map[string]string{nodes[1]: "/nodetend/prod/bare"})
 	same(t, "pods serving", serving(p.pods())["debug"], 1)
 }
@@ -141,14 +142,14 @@ func testKilled(t *testing.T, p *pool) {
 	p.function(entitled).dieDraining(1, chosen)
 	same(t, "cordons after a death between two", p.cordons(), map[string]string{chosen[0]: "/nodetend/prod/killed"})
 	sweep := p.function(entitled)
-	same(t, "cordons found", sweep.do(group.Inspect).Inspection.Cordoned, chosen[:1])
-	sweep.do(group.Uncordon)
+	same(t, "cordons found", sweep.do(machine.Inspect).Inspection.Cordoned, chosen[:1])
+	sweep.do(machine.Uncordon)
 	same(t, "cordons after the sweep", p.cordons(), map[string]string{})
 
 	p.function(entitled).dieDraining(3, chosen)
 	same(t, "pods serving after a death between two evictions", serving(p.pods())["api"], 5)
 	retry := p.function(entitled)
-	same(t, "the retry's evictions", retry.do(group.Drain, chosen...).Drainage.Evicted, 1)
+	same(t, "the retry's evictions", retry.do(machine.Drain, chosen...).Drainage.Evicted, 1)
 	same(t, "pods serving", serving(p.pods())["api"], 4)
 	p.settle()
 	same(t, "the later rounds' evictions", p.drain(retry, chosen), []int{2, 2})
@@ -162,13 +163,13 @@ func testOthersCordon(t *testing.T, p *pool) {
 
 	same(t, "evictions", p.drain(f, chosen), []int{4})
 	same(t, "cordons", p.cordons(), map[string]string{chosen[0]: "", chosen[1]: "/nodetend/prod/shared"})
-	f.do(group.Uncordon)
+	f.do(machine.Uncordon)
 	same(t, "cordons afterwards", p.cordons(), map[string]string{chosen[0]: ""})
 }
 
 func testDenied(t *testing.T, p *pool) {
 	chosen := p.crowd(2)
-	same(t, "the check under the manifest", p.function(entitled).invoke("", group.Check, nil), group.Outcome{Result: group.Accepted})
+	same(t, "the check under the manifest", p.function(entitled).invoke("", machine.Check, nil), machine.Outcome{Result: machine.Accepted})
 
 	for identity, want := range map[string]struct{ drain, check []string }{
 		stranger: {drain: []string{"401", "access entry"}, check: []string{"401", "access entry"}},
@@ -178,8 +179,8 @@ func testDenied(t *testing.T, p *pool) {
 		},
 	} {
 		f := p.function(identity)
-		drained, checked := f.invoke(execution, group.Drain, chosen), f.invoke("", group.Check, nil)
-		same(t, identity+"'s results", []group.Result{drained.Result, checked.Result}, []group.Result{group.Refused, group.Refused})
+		drained, checked := f.invoke(execution, machine.Drain, chosen), f.invoke("", machine.Check, nil)
+		same(t, identity+"'s results", []machine.Result{drained.Result, checked.Result}, []machine.Result{machine.Refused, machine.Refused})
 		mentions(t, []string{drained.Message}, want.drain...)
 		mentions(t, []string{checked.Message}, want.check...)
 	}

@@ -22,7 +22,7 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/nodetend/nodetend/internal/group"
-	"github.com/nodetend/nodetend/internal/steps"
+	"github.com/nodetend/nodetend/internal/machine"
 	"github.com/nodetend/nodetend/internal/steps/drain/draintest"
 )
 
@@ -123,20 +123,20 @@ func (f *function) runtimeAPI() http.Handler {
 	return mux
 }
 
-func (f *function) send(owner string, step group.Step, instances []string) {
-	event, err := json.Marshal(steps.Payload{
+func (f *function) send(owner string, step machine.Step, instances []string) {
+	event, err := json.Marshal(machine.Payload{
 		Group: f.group, Owner: owner, Next: step,
-		Order: group.Order{ASG: draintest.ASG, Expires: time.Now().Add(time.Hour), Instances: instances},
+		Order: machine.Order{ASG: draintest.ASG, Expires: time.Now().Add(time.Hour), Instances: instances},
 	})
 	check(f.tb, err)
 	f.events <- event
 }
 
 // invoke runs a step for an execution or, with no owner, for the command line.
-func (f *function) invoke(owner string, step group.Step, instances []string) group.Outcome {
+func (f *function) invoke(owner string, step machine.Step, instances []string) machine.Outcome {
 	f.tb.Helper()
 	f.send(owner, step, instances)
-	var payload steps.Payload
+	var payload machine.Payload
 	select {
 	case answer := <-f.answers:
 		check(f.tb, json.Unmarshal(answer, &payload))
@@ -149,10 +149,10 @@ func (f *function) invoke(owner string, step group.Step, instances []string) gro
 }
 
 // do runs a step that must be accepted.
-func (f *function) do(step group.Step, instances ...string) group.Outcome {
+func (f *function) do(step machine.Step, instances ...string) machine.Outcome {
 	f.tb.Helper()
 	outcome := f.invoke(execution, step, instances)
-	if outcome.Result != group.Accepted {
+	if outcome.Result != machine.Accepted {
 		f.tb.Fatalf("%s was %s: %s", step, outcome.Result, outcome.Message)
 	}
 	return outcome
@@ -162,7 +162,7 @@ func (f *function) do(step group.Step, instances ...string) group.Outcome {
 func (f *function) dieDraining(n int64, instances []string) {
 	f.tb.Helper()
 	f.killAt.Store(f.writes.Load() + n)
-	f.send(execution, group.Drain, instances)
+	f.send(execution, machine.Drain, instances)
 	select {
 	case <-f.killed:
 	case <-time.After(timeout):

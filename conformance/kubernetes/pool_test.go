@@ -18,6 +18,7 @@ import (
 
 	"github.com/nodetend/nodetend/internal/cloud/kube"
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/machine"
 )
 
 // pool is a node group, and a namespace of the same name whose pods run only there.
@@ -215,7 +216,7 @@ func (p *pool) drain(f *function, instances []string) []int {
 	p.tb.Helper()
 	var evictions []int
 	for {
-		round := f.do(group.Drain, instances...).Drainage
+		round := f.do(machine.Drain, instances...).Drainage
 		if round.Remaining == 0 {
 			return evictions
 		} else if round.Evicted == 0 {

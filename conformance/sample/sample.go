@@ -13,11 +13,11 @@ import (
 
 	"github.com/nodetend/nodetend"
 	"github.com/nodetend/nodetend/internal/cloud/store"
+	"github.com/nodetend/nodetend/internal/machine"
 	"github.com/nodetend/nodetend/internal/sim/scenario"
 	"github.com/nodetend/nodetend/internal/sim/simtest"
 	"github.com/nodetend/nodetend/internal/sim/stack"
 	"github.com/nodetend/nodetend/internal/sim/world"
-	"github.com/nodetend/nodetend/internal/steps"
 )
 
 // Stack is the project's template, deployed with its defaults.
@@ -86,7 +86,7 @@ func (e Event) Stage(t *testing.T, now time.Time) (*world.World, []byte) {
 	t.Cleanup(w.Close)
 	simtest.Must(t, w.RunUntil(Pause))
 
-	var p steps.Payload
+	var p machine.Payload
 	simtest.Must(t, json.Unmarshal(e.Data, &p))
 	if p.Owner != "" {
 		_, err := store.New(w.Network.Config(), w.Stack.Tables[0].Name).Take(t.Context(), p.Group, store.Lease{Owner: p.Owner, Input: "{}"}, "")

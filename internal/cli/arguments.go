@@ -12,7 +12,8 @@ import (
 
 	"github.com/nodetend/nodetend/internal/cli/account"
 	"github.com/nodetend/nodetend/internal/group"
-	"github.com/nodetend/nodetend/internal/rules/release"
+	"github.com/nodetend/nodetend/internal/prose"
+	"github.com/nodetend/nodetend/internal/release"
 	"github.com/nodetend/nodetend/internal/settings"
 )
 
@@ -39,7 +40,7 @@ func optionalTarget(args []string) (group.Ref, error) {
 func oneGroup(text string) (group.Ref, error) {
 	ref, err := group.ParseRef(text)
 	if err != nil || ref.IsScope() {
-		return ref, fmt.Errorf("%s is not a group: expected cluster/group", group.Quote(text))
+		return ref, fmt.Errorf("%s is not a group: expected cluster/group", prose.Quote(text))
 	}
 	return ref, nil
 }
@@ -47,7 +48,7 @@ func oneGroup(text string) (group.Ref, error) {
 func oneRelease(text string) (string, error) {
 	name := strings.ToLower(settings.Clean(text))
 	if !release.WellFormed(name) {
-		return "", fmt.Errorf("%s is not a release: expected one such as %s", group.Quote(text), release.AmazonLinux.Example())
+		return "", fmt.Errorf("%s is not a release: expected one such as %s", prose.Quote(text), release.AmazonLinux.Example())
 	}
 	return name, nil
 }
@@ -58,7 +59,7 @@ func assignments(root string, level group.Ref, args []string) ([]settings.Parame
 	for _, arg := range args {
 		name, value, ok := strings.Cut(arg, "=")
 		if !ok || name == "" || strings.Contains(name, "/") {
-			return nil, fmt.Errorf("%s is not of the form SETTING=VALUE", group.Quote(arg))
+			return nil, fmt.Errorf("%s is not of the form SETTING=VALUE", prose.Quote(arg))
 		}
 		p, err := parameter(root, level, settings.Name(name), value)
 		if err != nil {
@@ -76,7 +77,7 @@ func parameter(root string, level group.Ref, name settings.Name, value string) (
 	const longest = 4096 // Parameter Store's standard tier
 	p := settings.Parameter{Name: settings.ParameterName(root, level, name), Value: settings.Clean(value)}
 	if len(p.Value) > longest {
-		return p, fmt.Errorf("the value of %s is %d bytes long: expected at most %d", group.Quote(string(name)), len(p.Value), longest)
+		return p, fmt.Errorf("the value of %s is %d bytes long: expected at most %d", prose.Quote(string(name)), len(p.Value), longest)
 	}
 	return p, settings.Check(root, p)
 }
@@ -110,7 +111,7 @@ func (a *app) groupNames(ctx context.Context) []cobra.Completion {
 		return nil
 	}
 	look := acct.Look()
-	if account.Survey(ctx, look, group.Fleet) != nil {
+	if account.Prefetch(ctx, look, group.Fleet) != nil {
 		return nil
 	}
 	refs, _ := acct.Groups(ctx, look, group.Fleet)

@@ -9,7 +9,8 @@ import (
 
 	"github.com/nodetend/nodetend/internal/cli/account"
 	"github.com/nodetend/nodetend/internal/cli/page"
-	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/notice"
+	"github.com/nodetend/nodetend/internal/prose"
 	"github.com/nodetend/nodetend/internal/rules"
 	"github.com/nodetend/nodetend/internal/settings"
 )
@@ -19,8 +20,8 @@ func (a *app) awaitResize(ctx context.Context, acct *account.Account, news *feed
 	var v verdict
 	inTime, err := follow(ctx, acct, result.Group, timeout, func(g glimpse) (bool, error) {
 		notices, err := news.next(ctx)
-		for _, notice := range notices {
-			printNotice(a.talk(), notice)
+		for _, n := range notices {
+			printNotice(a.talk(), n)
 		}
 		result.Notices = append(result.Notices, notices...)
 		v = judge(g.Snapshot, result)
@@ -30,7 +31,7 @@ func (a *app) awaitResize(ctx context.Context, acct *account.Account, news *feed
 		return err
 	}
 	if !inTime {
-		v.reason = fmt.Sprintf("Gave up after %s: %s. The parameters stay as written.", group.Span(timeout), v.reason)
+		v.reason = fmt.Sprintf("Gave up after %s: %s. The parameters stay as written.", prose.Span(timeout), v.reason)
 	}
 	result.Applied, result.Reason = &v.applied, v.reason
 	a.show(result, func() { a.out.Say(map[bool]page.Tone{true: page.Good, false: page.Bad}[v.good], "%s", v.reason) })
@@ -63,7 +64,7 @@ func judge(s rules.Snapshot, edit scaled) verdict {
 		case source.Version < w.Version: // Parameter Store's reads may lag
 			return pending
 		case source.Version > w.Version && settings.Clean(source.Value) != w.Value:
-			return notApplied("someone else has since written %s to %s", group.Quote(source.Value), source.Name)
+			return notApplied("someone else has since written %s to %s", prose.Quote(source.Value), source.Name)
 		case field.Settled.Edit == source.Edit() && field.InForce:
 		case field.Settled.Edit == source.Edit():
 			return notApplied("nodetend passed over %s %s, and the group is %v", name, w.Value, live.ASG.Sizes)
@@ -81,11 +82,11 @@ func judge(s rules.Snapshot, edit scaled) verdict {
 	}
 
 	sizes, serving := live.ASG.Sizes, live.ASG.InService()
-	v := verdict{applied: true, reason: fmt.Sprintf("the group is %v, with %s in service", sizes, group.Count(serving, "node"))}
+	v := verdict{applied: true, reason: fmt.Sprintf("the group is %v, with %s in service", sizes, prose.Count(serving, "node"))}
 	switch {
 	case serving >= min(edit.After.Desired, sizes.Desired) && len(live.ASG.Members()) <= sizes.Desired && !s.State.Removal.Active():
 		v.over, v.good, v.reason = true, true, "Done: "+v.reason+"."
-	case slices.ContainsFunc(edit.Notices, func(n group.Notice) bool { return n.Type == group.CapacityShort }):
+	case slices.ContainsFunc(edit.Notices, func(n notice.Notice) bool { return n.Type == notice.CapacityShort }):
 		v.over, v.reason = true, "Applied, but short of nodes: "+v.reason+"."
 	}
 	return v

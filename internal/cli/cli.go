@@ -13,7 +13,7 @@ import (
 
 	"github.com/nodetend/nodetend/internal/cli/account"
 	"github.com/nodetend/nodetend/internal/cli/page"
-	"github.com/nodetend/nodetend/internal/cli/plain"
+	"github.com/nodetend/nodetend/internal/plain"
 )
 
 // version is set when a release is built.

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/nodetend/nodetend/internal/cli/page"
-	"github.com/nodetend/nodetend/internal/cli/plain"
+	"github.com/nodetend/nodetend/internal/plain"
 )
 
 // confirm asks, unless yes answers beforehand. It returns an error unless the answer is yes.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/nodetend/nodetend/internal/cli/doctor"
 	"github.com/nodetend/nodetend/internal/cli/page"
-	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/prose"
 )
 
 func (a *app) doctorCommand() *cobra.Command {
@@ -67,7 +67,7 @@ func (a *app) repair(ctx context.Context, findings []doctor.Finding, yes bool) e
 		a.talk().Say(page.Normal, "There is nothing for --fix to clear.")
 		return nil
 	}
-	if err := a.confirm(yes, fmt.Sprintf("Clear %s?", group.Count(len(repairable), "leftover"))); err != nil {
+	if err := a.confirm(yes, fmt.Sprintf("Clear %s?", prose.Count(len(repairable), "leftover"))); err != nil {
 		return err
 	}
 	for _, f := range repairable {

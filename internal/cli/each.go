@@ -19,7 +19,7 @@ func eachGroup(ctx context.Context, acct *account.Account, target group.Ref, tri
 	visit func(*observe.Look, rules.Snapshot) error, skip func(ref group.Ref, why string),
 ) (unread, err error) {
 	look := acct.Look()
-	if err := account.Survey(ctx, look, target); err != nil {
+	if err := account.Prefetch(ctx, look, target); err != nil {
 		return nil, err
 	}
 	if err := acct.Suppose(ctx, look, target, trial); err != nil {

@@ -9,6 +9,7 @@ import (
 	"github.com/nodetend/nodetend/internal/cli/page"
 	"github.com/nodetend/nodetend/internal/cloud"
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/notice"
 	"github.com/nodetend/nodetend/internal/observe"
 	"github.com/nodetend/nodetend/internal/rules"
 )
@@ -72,15 +73,15 @@ func newFeed(ctx context.Context, acct *account.Account, ref group.Ref) (*feed, 
 }
 
 // next returns the notices since the last call, oldest first.
-func (f *feed) next(ctx context.Context) ([]group.Notice, error) {
+func (f *feed) next(ctx context.Context) ([]notice.Notice, error) {
 	const mostPerPoll = 20
 	if f.acct.Store == nil {
 		return nil, nil
 	}
 	notices, err := f.acct.Store.History(ctx, f.ref, mostPerPoll)
-	notices = slices.DeleteFunc(notices, func(n group.Notice) bool { return f.seen[n.ID] })
-	for _, notice := range notices {
-		f.seen[notice.ID] = true
+	notices = slices.DeleteFunc(notices, func(n notice.Notice) bool { return f.seen[n.ID] })
+	for _, n := range notices {
+		f.seen[n.ID] = true
 	}
 	slices.Reverse(notices)
 	return notices, err
@@ -88,6 +89,6 @@ func (f *feed) next(ctx context.Context) ([]group.Notice, error) {
 
 func stamp(t time.Time) page.Cell { return page.Quiet.Text(t.UTC().Format(time.TimeOnly)) }
 
-func printNotice(out *page.Page, n group.Notice) {
+func printNotice(out *page.Page, n notice.Notice) {
 	out.Table(page.Row{stamp(n.Time), noticeTone(n).Text(noticeText(n))})
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/nodetend/nodetend/internal/cli/account"
 	"github.com/nodetend/nodetend/internal/cli/page"
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/prose"
 	"github.com/nodetend/nodetend/internal/settings"
 )
 
@@ -60,7 +61,7 @@ func knownSetting(name settings.Name) error {
 	if rejection, ok := errors.AsType[settings.Rejection](settings.Check("", p)); ok && p.Setting() == name {
 		return errors.New(rejection.Why)
 	}
-	return fmt.Errorf("there is no setting %s", group.Quote(string(name)))
+	return fmt.Errorf("there is no setting %s", prose.Quote(string(name)))
 }
 
 func (a *app) get(ctx context.Context, target group.Ref, only []string) error {
@@ -83,7 +84,7 @@ func (a *app) get(ctx context.Context, target group.Ref, only []string) error {
 			if line.Level == levelDefault {
 				tone = page.Quiet
 			} else if line.Rejected != "" {
-				tone, value = page.Bad, fmt.Sprintf("%s is rejected: %s", group.Quote(line.Value), line.Rejected)
+				tone, value = page.Bad, fmt.Sprintf("%s is rejected: %s", prose.Quote(line.Value), line.Rejected)
 			}
 			rows = append(rows, page.Row{tone.Text(string(line.Setting)), tone.Text(line.Level), tone.Text(value)})
 		}

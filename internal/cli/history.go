@@ -11,6 +11,7 @@ import (
 	"github.com/nodetend/nodetend/internal/cli/account"
 	"github.com/nodetend/nodetend/internal/cli/page"
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/notice"
 )
 
 func (a *app) historyCommand() *cobra.Command {
@@ -43,7 +44,7 @@ func (a *app) history(ctx context.Context, target group.Ref, limit int) error {
 	}
 	look, refs := acct.Look(), []group.Ref{target}
 	if target.IsScope() {
-		if err := account.Survey(ctx, look, target); err != nil {
+		if err := account.Prefetch(ctx, look, target); err != nil {
 			return err
 		}
 		members, err := account.Members(ctx, look)
@@ -52,7 +53,7 @@ func (a *app) history(ctx context.Context, target group.Ref, limit int) error {
 		}
 		refs = append(refs, slices.DeleteFunc(members, func(ref group.Ref) bool { return ref == target })...)
 	}
-	notices := []group.Notice{}
+	notices := []notice.Notice{}
 	for _, ref := range refs {
 		more, err := acct.Store.History(ctx, ref, limit)
 		if err != nil {
@@ -69,13 +70,13 @@ func (a *app) history(ctx context.Context, target group.Ref, limit int) error {
 			return err
 		}
 	}
-	slices.SortStableFunc(notices, func(a, b group.Notice) int { return a.Time.Compare(b.Time) })
+	slices.SortStableFunc(notices, func(a, b notice.Notice) int { return a.Time.Compare(b.Time) })
 	notices = notices[max(len(notices)-limit, 0):]
 	a.show(notices, func() { a.printHistory(notices, target.IsScope()) })
 	return nil
 }
 
-func (a *app) printHistory(notices []group.Notice, several bool) {
+func (a *app) printHistory(notices []notice.Notice, several bool) {
 	if len(notices) == 0 {
 		a.out.Say(page.Normal, "There are no notices.")
 		return

@@ -10,7 +10,10 @@ import (
 	"github.com/nodetend/nodetend/internal/cli/account"
 	"github.com/nodetend/nodetend/internal/cli/page"
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/machine"
+	"github.com/nodetend/nodetend/internal/notice"
 	"github.com/nodetend/nodetend/internal/observe"
+	"github.com/nodetend/nodetend/internal/prose"
 	"github.com/nodetend/nodetend/internal/rules"
 	"github.com/nodetend/nodetend/internal/rules/rollout"
 )
@@ -18,7 +21,7 @@ import (
 // groupPlan is one group in the output of plan.
 type groupPlan struct {
 	Group     group.Ref       `json:"group"`
-	Step      group.Step      `json:"step,omitempty"`
+	Step      machine.Step    `json:"step,omitempty"`
 	Reason    string          `json:"reason"`
 	Live      *group.Sizes    `json:"live,omitempty"`
 	After     *group.Sizes    `json:"after,omitempty"`
@@ -26,7 +29,7 @@ type groupPlan struct {
 	Outlook   rollout.Outlook `json:"outlook"`
 	Surge     *surge          `json:"surge,omitempty"`
 	Obstacles []string        `json:"obstacles,omitempty"`
-	Notices   []group.Notice  `json:"notices,omitempty"`
+	Notices   []notice.Notice `json:"notices,omitempty"`
 }
 
 // surge is what the next update adds while it runs.
@@ -95,10 +98,10 @@ func (a *app) plan(ctx context.Context, need func(*account.Account) error, targe
 
 func readPlan(ctx context.Context, acct *account.Account, look *observe.Look, s rules.Snapshot) (groupPlan, error) {
 	var inspect account.Inspector
-	var seen group.Outcome
+	var seen machine.Outcome
 	if acct.Drainer != nil {
-		inspect = func(ctx context.Context, order group.Order) (_ group.Outcome, err error) {
-			seen, err = acct.Drainer.Do(ctx, s.Ref, group.Inspect, order)
+		inspect = func(ctx context.Context, order machine.Order) (_ machine.Outcome, err error) {
+			seen, err = acct.Drainer.Do(ctx, s.Ref, machine.Inspect, order)
 			return seen, err
 		}
 	}
@@ -109,7 +112,7 @@ func readPlan(ctx context.Context, acct *account.Account, look *observe.Look, s 
 	plan := planOf(s, decision)
 	// A budget that would block a later drain is worth knowing of now.
 	if live, _ := account.Subject(s); s.Settings.Drain && inspect != nil && seen.Result == "" && len(live.ASG.Members()) > 0 {
-		_, err = inspect(ctx, group.Order{Instances: group.IDs(live.ASG.Members())})
+		_, err = inspect(ctx, machine.Order{Instances: group.IDs(live.ASG.Members())})
 	}
 	if plan.Obstacles = seen.Inspection.Obstacles; seen.Denied() {
 		plan.Obstacles = []string{seen.Message}
@@ -133,12 +136,12 @@ func planOf(s rules.Snapshot, d account.Decision) groupPlan {
 		plan.After = &after
 	}
 	if d.Outlook.Next != "" {
-		plan.Surge = surgeOf(d.Outlook.Change.Method, rollout.Pace(s.Settings, live.Nodegroup.Pace), live.ASG)
+		plan.Surge = surgeOf(d.Outlook.Change.Method, rollout.Pace(s.Settings, live.Nodegroup.UpdateConfig), live.ASG)
 	}
 	return plan
 }
 
-func surgeOf(method rollout.Method, pace group.Pace, asg group.ASG) *surge {
+func surgeOf(method rollout.Method, pace group.UpdateConfig, asg group.ASG) *surge {
 	desired := asg.Sizes.Desired
 	s := &surge{Method: methodName(method), AtATime: min(pace.Unavailable.Of(desired), desired)}
 	switch method {
@@ -158,20 +161,20 @@ func (s *surge) String() string {
 	case s == nil:
 		return ""
 	case s.Method == string(rollout.Replace):
-		return fmt.Sprintf("A twin group of %s, so %d in all until the old group is deleted.", group.Count(s.Nodes, "node"), s.Peak)
+		return fmt.Sprintf("A twin group of %s, so %d in all until the old group is deleted.", prose.Count(s.Nodes, "node"), s.Peak)
 	case s.Nodes == 0:
 		return fmt.Sprintf("None: nodes go before their replacements come, %d at a time.", s.AtATime)
 	}
-	return fmt.Sprintf("Up to %s, so %d in all, while nodes are replaced %d at a time.", group.Count(s.Nodes, "more node"), s.Peak, s.AtATime)
+	return fmt.Sprintf("Up to %s, so %d in all, while nodes are replaced %d at a time.", prose.Count(s.Nodes, "more node"), s.Peak, s.AtATime)
 }
 
 func (p groupPlan) headline() page.Cell {
 	switch {
 	case p.Step == "":
 		return page.Bad.Text(stateUnreadable)
-	case p.Step == group.Done && p.Outlook.Hold != "":
+	case p.Step == machine.Done && p.Outlook.Hold != "":
 		return page.Warning.Text("Hold")
-	case p.Step == group.Done:
+	case p.Step == machine.Done:
 		return page.Quiet.Text("No change")
 	case p.Step.Waits():
 		return page.Warning.Text(string(p.Step))
@@ -193,16 +196,16 @@ func (a *app) printPlans(plans []groupPlan, trial bool) {
 		if p.After != nil {
 			f.add("Sizes", page.Normal, fmt.Sprintf("%v → %v", p.Live, p.After))
 		}
-		f.add("Removes", page.Warning, group.List(p.Remove))
+		f.add("Removes", page.Warning, prose.List(p.Remove))
 		f.add("Next", page.Normal, outlookBeside(p.Reason, p.Outlook))
 		f.add("Surge", page.Normal, p.Surge.String())
 		for _, obstacle := range p.Obstacles {
-			if !strings.Contains(p.Reason, group.Clause(obstacle)) {
+			if !strings.Contains(p.Reason, prose.Clause(obstacle)) {
 				f.add("Obstacle", page.Bad, sentence(obstacle))
 			}
 		}
-		for _, notice := range p.Notices {
-			f.add("Notice", noticeTone(notice), noticeBeside(p.Reason, notice))
+		for _, n := range p.Notices {
+			f.add("Notice", noticeTone(n), noticeBeside(p.Reason, n))
 		}
 		a.out.Table(f...)
 	}
@@ -213,7 +216,7 @@ func (a *app) printPlans(plans []groupPlan, trial bool) {
 }
 
 // noticeBeside gives only the type of a notice that would repeat the reason.
-func noticeBeside(reason string, n group.Notice) string {
+func noticeBeside(reason string, n notice.Notice) string {
 	const tail = 40
 	if strings.Contains(reason, n.Message[max(len(n.Message)-tail, 0):]) {
 		return string(n.Type)

@@ -15,8 +15,9 @@ import (
 	"github.com/nodetend/nodetend/internal/cloud/store"
 	"github.com/nodetend/nodetend/internal/group"
 	"github.com/nodetend/nodetend/internal/observe"
+	"github.com/nodetend/nodetend/internal/prose"
+	"github.com/nodetend/nodetend/internal/release"
 	"github.com/nodetend/nodetend/internal/rules"
-	"github.com/nodetend/nodetend/internal/rules/release"
 	"github.com/nodetend/nodetend/internal/settings"
 )
 
@@ -155,10 +156,10 @@ func (r fleetRelease) remarks() (cells []page.Cell) {
 		cells = append(cells, page.Busy.Text("coming to "+names(r.UpdatingTo)))
 	}
 	for _, b := range r.Blocks {
-		cells = append(cells, page.Bad.Textf("blocked by %v: its alarm %s fired on %s", b.Leader, group.Quote(b.Alarm), group.Clock(b.Fired)))
+		cells = append(cells, page.Bad.Textf("blocked by %v: its alarm %s fired on %s", b.Leader, prose.Quote(b.Alarm), prose.Clock(b.Fired)))
 	}
 	if len(r.DeniedIn) > 0 {
-		cells = append(cells, page.Bad.Text("denied in "+group.List(r.DeniedIn)))
+		cells = append(cells, page.Bad.Text("denied in "+prose.List(r.DeniedIn)))
 	}
 	if len(cells) == 0 {
 		cells = append(cells, page.Quiet.Text("run by no group"))

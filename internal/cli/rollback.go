@@ -12,8 +12,9 @@ import (
 	"github.com/nodetend/nodetend/internal/cli/account"
 	"github.com/nodetend/nodetend/internal/cli/page"
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/prose"
+	"github.com/nodetend/nodetend/internal/release"
 	"github.com/nodetend/nodetend/internal/rules"
-	"github.com/nodetend/nodetend/internal/rules/release"
 	"github.com/nodetend/nodetend/internal/settings"
 )
 
@@ -69,7 +70,7 @@ func (a *app) rollback(ctx context.Context, name string, yes bool) error {
 	}
 	r := planRollback(name, channels)
 	a.printRollback(r)
-	if err := a.confirm(yes, fmt.Sprintf("Deny %s and pin %s?", name, group.Count(len(r.Pins), "group"))); err != nil {
+	if err := a.confirm(yes, fmt.Sprintf("Deny %s and pin %s?", name, prose.Count(len(r.Pins), "group"))); err != nil {
 		return err
 	}
 	// The list is read only now, so that what was added while the question stood is kept.
@@ -122,7 +123,7 @@ func planRollback(name string, channels map[release.Channel][]rules.Snapshot) ro
 // earlierRelease is the last release before bad that the group ran and could run again, or "".
 func earlierRelease(s rules.Snapshot, channel release.Channel, running, bad string) string {
 	var ran []string
-	for _, stint := range s.State.Baseline.Stints {
+	for _, stint := range s.State.Baseline.Periods {
 		ran = append(ran, stint.Release)
 	}
 	family := channel.Family()
@@ -176,7 +177,7 @@ func (a *app) printRollback(r rollback) {
 		out.Table(rows...)
 	}
 	if len(r.Siblings) > 0 {
-		out.Say(page.Warning, "Other groups run the same build as %s. This leaves them alone.", group.List(r.Siblings))
+		out.Say(page.Warning, "Other groups run the same build as %s. This leaves them alone.", prose.List(r.Siblings))
 	}
 	out.Blank()
 }

@@ -14,7 +14,9 @@ import (
 	"github.com/nodetend/nodetend/internal/cli/account"
 	"github.com/nodetend/nodetend/internal/cli/page"
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/notice"
 	"github.com/nodetend/nodetend/internal/observe"
+	"github.com/nodetend/nodetend/internal/prose"
 	"github.com/nodetend/nodetend/internal/rules"
 	"github.com/nodetend/nodetend/internal/rules/sizing"
 	"github.com/nodetend/nodetend/internal/settings"
@@ -41,9 +43,9 @@ type scaled struct {
 	resize
 	Written []written `json:"written"`
 	// The rest is known only with --wait.
-	Applied *bool          `json:"applied,omitempty"`
-	Reason  string         `json:"reason,omitempty"`
-	Notices []group.Notice `json:"notices,omitempty"`
+	Applied *bool           `json:"applied,omitempty"`
+	Reason  string          `json:"reason,omitempty"`
+	Notices []notice.Notice `json:"notices,omitempty"`
 }
 
 func (a *app) scaleCommand() *cobra.Command {
@@ -108,7 +110,7 @@ func (a *app) scale(ctx context.Context, flags scaleFlags, ref group.Ref, sizes 
 		return err
 	}
 	if removed := result.removed(); removed > 0 {
-		if err := a.confirm(flags.yes, fmt.Sprintf("Remove %s from %v?", group.Count(removed, "node"), ref)); err != nil {
+		if err := a.confirm(flags.yes, fmt.Sprintf("Remove %s from %v?", prose.Count(removed, "node"), ref)); err != nil {
 			return err
 		}
 	}
@@ -208,7 +210,7 @@ func (a *app) printResize(s rules.Snapshot, r resize) {
 	out.Table(rows...)
 	out.Blank()
 	if r.removed() > 0 {
-		out.Say(page.Warning, "This removes %s. %s", group.Count(r.removed(), "node"), drainWarning(s.Settings))
+		out.Say(page.Warning, "This removes %s. %s", prose.Count(r.removed(), "node"), drainWarning(s.Settings))
 	}
 	if why := heldBack(s.Settings); why != "" {
 		out.Say(page.Warning, "The edit will wait, because %s.", why)

@@ -12,7 +12,9 @@ import (
 	"github.com/nodetend/nodetend/internal/cli/account"
 	"github.com/nodetend/nodetend/internal/cli/page"
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/notice"
 	"github.com/nodetend/nodetend/internal/observe"
+	"github.com/nodetend/nodetend/internal/prose"
 	"github.com/nodetend/nodetend/internal/rules"
 	"github.com/nodetend/nodetend/internal/settings"
 )
@@ -88,10 +90,10 @@ func (a *app) checkSettings(ctx context.Context, acct *account.Account, yes bool
 		if err != nil {
 			return err
 		}
-		for _, notice := range decision.Notices {
-			about := func(p settings.Parameter) bool { return strings.HasPrefix(notice.Message, p.Name+" is ") }
-			if notice.Type == group.SettingRejected && slices.ContainsFunc(parameters, about) {
-				return errors.New(group.Clause(notice.Message))
+		for _, n := range decision.Notices {
+			about := func(p settings.Parameter) bool { return strings.HasPrefix(n.Message, p.Name+" is ") }
+			if n.Type == notice.SettingRejected && slices.ContainsFunc(parameters, about) {
+				return errors.New(prose.Clause(n.Message))
 			}
 		}
 		own := settings.Resolve(acct.Root, target, parameters)
@@ -104,7 +106,7 @@ func (a *app) checkSettings(ctx context.Context, acct *account.Account, yes bool
 			return err
 		}
 		a.talk().Say(page.Warning, "This may take %v from %v to %v. %s", target, r.Before, r.After, drainWarning(s.Settings))
-		return a.confirm(yes, fmt.Sprintf("Remove up to %s?", group.Count(r.removed(), "node")))
+		return a.confirm(yes, fmt.Sprintf("Remove up to %s?", prose.Count(r.removed(), "node")))
 	}, nil)
 	return err
 }

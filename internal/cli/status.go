@@ -15,9 +15,12 @@ import (
 	"github.com/nodetend/nodetend/internal/cli/page"
 	"github.com/nodetend/nodetend/internal/cli/phase"
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/machine"
+	"github.com/nodetend/nodetend/internal/notice"
 	"github.com/nodetend/nodetend/internal/observe"
+	"github.com/nodetend/nodetend/internal/prose"
+	"github.com/nodetend/nodetend/internal/release"
 	"github.com/nodetend/nodetend/internal/rules"
-	"github.com/nodetend/nodetend/internal/rules/release"
 	"github.com/nodetend/nodetend/internal/rules/rollout"
 	"github.com/nodetend/nodetend/internal/settings"
 )
@@ -53,7 +56,7 @@ type groupStatus struct {
 	Rejected  []string        `json:"rejected,omitempty"`
 	Trouble   string          `json:"trouble,omitempty"`
 	Issues    []group.Issue   `json:"healthIssues,omitempty"`
-	Problem   *group.Notice   `json:"lastProblem,omitempty"`
+	Problem   *notice.Notice  `json:"lastProblem,omitempty"`
 
 	channel release.Channel
 }
@@ -131,7 +134,7 @@ func readStatus(ctx context.Context, acct *account.Account, look *observe.Look, 
 	}
 	const recent = 25
 	notices, err := acct.Store.History(ctx, s.Ref, recent)
-	if i := slices.IndexFunc(notices, func(n group.Notice) bool { return n.NeedsPerson }); i >= 0 {
+	if i := slices.IndexFunc(notices, func(n notice.Notice) bool { return n.NeedsPerson }); i >= 0 {
 		status.Problem = &notices[i]
 	}
 	return status, err
@@ -178,7 +181,7 @@ func describe(s rules.Snapshot, d account.Decision) groupStatus {
 		status.State = stateNotEnrolled
 	case s.Settings.Paused:
 		status.State = statePaused
-	case d.Step != group.Done && !d.Step.Waits():
+	case d.Step != machine.Done && !d.Step.Waits():
 		status.State = stateStarting
 	case d.Step.Waits(), d.Outlook.Hold != "", edits.Min.Waiting+edits.Desired.Waiting+edits.Max.Waiting != "":
 		status.State = stateWaiting
@@ -217,7 +220,7 @@ func replaced(p phase.Progress) string {
 	if p.Total == 0 {
 		return ""
 	}
-	return fmt.Sprintf("%d of %s replaced", p.Replaced, group.Count(p.Total, "node"))
+	return fmt.Sprintf("%d of %s replaced", p.Replaced, prose.Count(p.Total, "node"))
 }
 
 func (s groupStatus) tone() page.Tone {
@@ -257,7 +260,7 @@ func (s groupStatus) news(now time.Time) (f fields) {
 	for _, rejection := range s.Rejected {
 		f.add("Rejected", page.Bad, rejection)
 	}
-	if p := s.Problem; p != nil && (p.Type != group.GroupUnhealthy || s.Trouble == "") && !slices.Contains(s.Rejected, strings.TrimSuffix(p.Message, ".")) {
+	if p := s.Problem; p != nil && (p.Type != notice.GroupUnhealthy || s.Trouble == "") && !slices.Contains(s.Rejected, strings.TrimSuffix(p.Message, ".")) {
 		f.add("Last problem", page.Warning, age(now, p.Time)+" ago, "+noticeText(*p))
 	}
 	return f
@@ -271,9 +274,9 @@ func (a *app) printStatus(s groupStatus, now time.Time) {
 	}
 	f.add("Asked", page.Normal, s.asked())
 	if s.Live != nil {
-		f.add("Live", page.Normal, fmt.Sprintf("%v, with %s in service", s.Live, group.Count(s.InService, "node")))
+		f.add("Live", page.Normal, fmt.Sprintf("%v, with %s in service", s.Live, prose.Count(s.InService, "node")))
 	}
-	f.add("Types", page.Normal, group.List(s.Types))
+	f.add("Types", page.Normal, prose.List(s.Types))
 	if s.Running != "" {
 		f.add("Running", page.Normal, fmt.Sprintf("%s (%s, Kubernetes %s)", s.Running, s.channel.AMIType, s.channel.Kubernetes))
 	}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/nodetend/nodetend/internal/cli/account"
 	"github.com/nodetend/nodetend/internal/cli/page"
-	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/prose"
 )
 
 func (a *app) unblockCommand() *cobra.Command {
@@ -57,7 +57,7 @@ func (a *app) unblockRelease(ctx context.Context, name string) error {
 		if err := acct.Store.SaveBlock(ctx, *b); err != nil {
 			return err
 		}
-		a.talk().Say(page.Normal, "Cleared the block on %s from %v, whose alarm %s fired on %s.", b.Release, b.Leader, group.Quote(b.Alarm), group.Clock(b.Fired))
+		a.talk().Say(page.Normal, "Cleared the block on %s from %v, whose alarm %s fired on %s.", b.Release, b.Leader, prose.Quote(b.Alarm), prose.Clock(b.Fired))
 	}
 	a.show(blocks, func() { a.out.Say(page.Quiet, "The next sweep, within five minutes, acts on it.") })
 	return nil
@@ -77,7 +77,7 @@ func (a *app) unblockShrink(ctx context.Context) error {
 	}
 	a.show(map[string]any{"cleared": fleet.Fallback}, func() {
 		if was := fleet.Fallback; was != nil {
-			a.out.Say(page.Normal, "The single-step shrink is on again. It had been off since an update of %v on %s.", was.Group, group.Clock(was.At))
+			a.out.Say(page.Normal, "The single-step shrink is on again. It had been off since an update of %v on %s.", was.Group, prose.Clock(was.At))
 		} else {
 			a.out.Say(page.Normal, "The single-step shrink was not blocked.")
 		}

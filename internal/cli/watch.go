@@ -13,15 +13,18 @@ import (
 	"github.com/nodetend/nodetend/internal/cli/page"
 	"github.com/nodetend/nodetend/internal/cli/phase"
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/machine"
+	"github.com/nodetend/nodetend/internal/notice"
+	"github.com/nodetend/nodetend/internal/prose"
 )
 
 // watchEvent is one line of watch --json. It has a change, a notice or an end.
 type watchEvent struct {
-	Time   time.Time     `json:"time"`
-	Change *change       `json:"change,omitempty"`
-	Live   *group.Sizes  `json:"live,omitempty"`
-	Notice *group.Notice `json:"notice,omitempty"`
-	End    *watchEnd     `json:"end,omitempty"`
+	Time   time.Time      `json:"time"`
+	Change *change        `json:"change,omitempty"`
+	Live   *group.Sizes   `json:"live,omitempty"`
+	Notice *notice.Notice `json:"notice,omitempty"`
+	End    *watchEnd      `json:"end,omitempty"`
 }
 
 type watchEnd struct {
@@ -88,7 +91,7 @@ func (a *app) watch(ctx context.Context, ref group.Ref, timeout time.Duration) e
 		return err
 	}
 	if !inTime {
-		w.end.OK, w.end.Reason = false, fmt.Sprintf("Gave up after %s. The work goes on.", group.Span(timeout))
+		w.end.OK, w.end.Reason = false, fmt.Sprintf("Gave up after %s. The work goes on.", prose.Span(timeout))
 	}
 	w.printEnd()
 	if !w.end.OK {
@@ -104,12 +107,12 @@ func (w *watcher) see(ctx context.Context, g glimpse) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	for _, notice := range notices {
-		w.end.OK = w.end.OK && notice.Type != group.UpdateFailed && notice.Type != group.StepFailed && notice.Type != group.DrainBlocked
+	for _, n := range notices {
+		w.end.OK = w.end.OK && n.Type != notice.UpdateFailed && n.Type != notice.StepFailed && n.Type != notice.DrainBlocked
 		if w.json {
-			w.out.JSONLine(watchEvent{Time: notice.Time, Notice: &notice})
+			w.out.JSONLine(watchEvent{Time: n.Time, Notice: &n})
 		} else {
-			printNotice(w.out, notice)
+			printNotice(w.out, n)
 		}
 	}
 	progress := phase.Of(g.Snapshot, live, w.last.Phase)
@@ -124,7 +127,7 @@ func (w *watcher) see(ctx context.Context, g glimpse) (bool, error) {
 	}
 
 	decision, err := account.Decide(ctx, g.look, g.Snapshot, nil)
-	if err != nil || w.acct.Stack != nil && decision.Step != group.Done {
+	if err != nil || w.acct.Stack != nil && decision.Step != machine.Done {
 		return false, err
 	}
 	if live.MissingASG() {
@@ -158,7 +161,7 @@ func (w *watcher) followEKS(ctx context.Context, cluster string, nodegroup group
 			w.update = id
 			return nil
 		case id == w.update && update.Failure != "":
-			w.end.OK, w.end.Reason = false, "The update failed: "+group.Clause(update.Failure)+"."
+			w.end.OK, w.end.Reason = false, "The update failed: "+prose.Clause(update.Failure)+"."
 		case id == w.update:
 			w.end.Reason = "The update finished."
 		}
@@ -218,7 +221,7 @@ func (w *watcher) printEnd() {
 	if len(w.end.Phases) > 0 {
 		rows := []page.Row{page.Header("PHASE", "WATCHED FOR")}
 		for _, t := range w.end.Phases {
-			rows = append(rows, page.Row{page.Normal.Text(string(t.Phase)), page.Normal.Text(group.Span(time.Duration(t.Seconds) * time.Second))})
+			rows = append(rows, page.Row{page.Normal.Text(string(t.Phase)), page.Normal.Text(prose.Span(time.Duration(t.Seconds) * time.Second))})
 		}
 		w.out.Blank()
 		w.out.Table(rows...)

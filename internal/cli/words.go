@@ -8,6 +8,8 @@ import (
 
 	"github.com/nodetend/nodetend/internal/cli/page"
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/notice"
+	"github.com/nodetend/nodetend/internal/prose"
 	"github.com/nodetend/nodetend/internal/rules/rollout"
 )
 
@@ -24,14 +26,14 @@ func sentence(reason string) string {
 	return strings.TrimSuffix(reason, ".") + "."
 }
 
-func age(now, then time.Time) string { return group.Span(max(now.Sub(then), 0)) }
+func age(now, then time.Time) string { return prose.Span(max(now.Sub(then), 0)) }
 
 func names(refs []group.Ref) string {
 	texts := make([]string, len(refs))
 	for i, ref := range refs {
 		texts[i] = ref.String()
 	}
-	return group.List(texts)
+	return prose.List(texts)
 }
 
 // fields are labelled lines about one thing.
@@ -52,14 +54,14 @@ func outlookBeside(reason string, o rollout.Outlook) string {
 	return o.String()
 }
 
-func noticeTone(n group.Notice) page.Tone {
+func noticeTone(n notice.Notice) page.Tone {
 	if n.NeedsPerson {
 		return page.Bad
 	}
 	return page.Good
 }
 
-func noticeText(n group.Notice) string {
+func noticeText(n notice.Notice) string {
 	if strings.HasPrefix(n.Message, string(n.Type)) {
 		return n.Message
 	}

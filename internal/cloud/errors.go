@@ -12,7 +12,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws/retry"
 	"github.com/aws/smithy-go"
 
-	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/machine"
 )
 
 // Attempts is how often the SDK tries a call. With its default of three, throttling
@@ -42,22 +42,22 @@ func Transient(err error) bool {
 
 // Outcome turns the end of a call that changes a group into a step's answer. AWS's
 // refusals are data for the next decision; every other error stays an error.
-func Outcome(id string, err error) (group.Outcome, error) {
-	var result group.Result
+func Outcome(id string, err error) (machine.Outcome, error) {
+	var result machine.Result
 	switch {
 	case err == nil:
-		return group.Outcome{Result: group.Accepted, ID: id}, nil
+		return machine.Outcome{Result: machine.Accepted, ID: id}, nil
 	case Is(err, "ResourceInUseException", "ResourceNotFoundException"):
-		result = group.Busy
+		result = machine.Busy
 	case Is(err, "InvalidParameterException", "ValidationError", "InvalidParameterValue", "InvalidParameterCombination"):
-		result = group.Invalid
+		result = machine.Invalid
 	case Is(err, "InvalidRequestException", "ClientException", "ResourceLimitExceededException", "VersionLimitExceeded"):
-		result = group.Refused
+		result = machine.Refused
 	default:
-		return group.Outcome{}, err
+		return machine.Outcome{}, err
 	}
 	apiErr, _ := errors.AsType[smithy.APIError](err)
-	return group.Outcome{Result: result, Message: apiErr.ErrorMessage()}, nil
+	return machine.Outcome{Result: result, Message: apiErr.ErrorMessage()}, nil
 }
 
 // Int32 converts an optional size for the SDK. Sizes are far below its limit.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/aws/smithy-go"
 
-	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/machine"
 )
 
 func answer(code string) error {
@@ -34,11 +34,11 @@ func TestTransient(t *testing.T) {
 }
 
 func TestARefusalIsAnAnswerAndAnyOtherErrorStaysOne(t *testing.T) {
-	for code, want := range map[string]group.Result{
-		"InvalidParameterException": group.Invalid,
-		"ValidationError":           group.Invalid,
-		"InvalidRequestException":   group.Refused,
-		"ClientException":           group.Refused,
+	for code, want := range map[string]machine.Result{
+		"InvalidParameterException": machine.Invalid,
+		"ValidationError":           machine.Invalid,
+		"InvalidRequestException":   machine.Refused,
+		"ClientException":           machine.Refused,
 		"AccessDeniedException":     "",
 		"Throttling":                "",
 		"ServerException":           "",

@@ -122,8 +122,8 @@ func (a ASG) Occupied() []string {
 	return slices.Compact(zones)
 }
 
-// Roster changes whenever a member comes, goes, or changes its state or protection.
-func (a ASG) Roster() string { return Mark(a.Members()) }
+// MembersHash changes whenever a member comes, goes, or changes its state or protection.
+func (a ASG) MembersHash() string { return ShortHash(a.Members()) }
 
 // IDs lists the instances' ids.
 func IDs(instances []Instance) []string {

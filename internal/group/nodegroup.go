@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"time"
+
+	"github.com/nodetend/nodetend/internal/prose"
 )
 
 // NameTag gives a node group the name that its parameters use, in place of its own.
@@ -29,14 +31,14 @@ func (s Status) Idle() bool { return s == Active || s == Degraded }
 // Nodegroup is what EKS says of a managed node group. Sizes come from the ASG,
 // since EKS's copy of them lags.
 type Nodegroup struct {
-	Name       string
-	ARN        string // differs when a group is made again under the same name
-	Status     Status
-	Kubernetes string
-	AMIType    string
-	Release    string
-	ASG        string
-	Pace       Pace
+	Name         string
+	ARN          string // differs when a group is made again under the same name
+	Status       Status
+	Kubernetes   string
+	AMIType      string
+	Release      string
+	ASG          string
+	UpdateConfig UpdateConfig
 	// LaggingDesired is that copy's desired, which EKS may write back with a call that gives none.
 	LaggingDesired int
 	// LaggingMax is that copy's max, against which EKS checks max-unavailable.
@@ -61,9 +63,9 @@ type Issue struct {
 }
 
 func (i Issue) String() string {
-	text := i.Code + ": " + Clause(i.Message)
+	text := i.Code + ": " + prose.Clause(i.Message)
 	if len(i.Resources) > 0 {
-		text += " (" + List(i.Resources) + ")"
+		text += " (" + prose.List(i.Resources) + ")"
 	}
 	return text
 }
@@ -74,7 +76,7 @@ func Describe(issues []Issue) string {
 	for i, issue := range issues {
 		texts[i] = issue.String()
 	}
-	return Clauses(texts)
+	return prose.Clauses(texts)
 }
 
 // Rights are what the stack's parameters let nodetend do, beyond sizes and releases.
@@ -96,8 +98,8 @@ type Image struct{ State, Architecture string }
 // SettingsName is the name under which the group's parameters are kept.
 func (n Nodegroup) SettingsName() string { return cmp.Or(n.Tags[NameTag], n.Name) }
 
-// Pace is a node group's update configuration.
-type Pace struct {
+// UpdateConfig is a node group's update configuration.
+type UpdateConfig struct {
 	Unavailable Unavailable `json:"unavailable"`
 	Minimal     bool        `json:"minimal,omitempty"` // EKS's MINIMAL strategy, which adds no nodes
 	// HasStrategy is false for a group that never set one. Sending DEFAULT to it would leave Terraform a diff at every plan.
@@ -106,7 +108,7 @@ type Pace struct {
 }
 
 // SurgeCeiling is the most nodes that EKS adds to an ASG for an update.
-func (p Pace) SurgeCeiling(asg ASG) int {
+func (p UpdateConfig) SurgeCeiling(asg ASG) int {
 	if p.Minimal {
 		return 0
 	}

@@ -3,6 +3,8 @@ package group
 import (
 	"fmt"
 	"slices"
+
+	"github.com/nodetend/nodetend/internal/prose"
 )
 
 // Resources are what pods request, or what a node has left for them.
@@ -23,7 +25,7 @@ func (r Resources) Holds(need Resources) bool {
 }
 
 func (r Resources) String() string {
-	return fmt.Sprintf("%s, %dm of CPU and %d MiB", Count(int(r.Pods), "pod"), r.MilliCPU, r.MemoryMiB)
+	return fmt.Sprintf("%s, %dm of CPU and %d MiB", prose.Count(int(r.Pods), "pod"), r.MilliCPU, r.MemoryMiB)
 }
 
 // NodeFacts is what Kubernetes says of one instance.
@@ -71,6 +73,41 @@ type Inspection struct {
 	Obstacles []string `json:"obstacles,omitempty"`
 	// Cordoned are the nodes that nodetend has cordoned for this group.
 	Cordoned []string `json:"cordoned,omitempty"`
+
+	// NoRoom answers CheckRoom. It names a pod that would fit nowhere else, or is empty.
+	NoRoom string `json:"noRoom,omitempty"`
+	// Workloads are those with a Ready pod on these nodes, up to MostWorkloads.
+	Workloads []Workload `json:"workloads,omitempty"`
+	// Unready counts the pods that the order's workloads are still waiting for, and Waiting names them.
+	Unready int      `json:"unready,omitempty"`
+	Waiting []string `json:"waiting,omitempty"`
+
+	// Slowest is the budget that would take longest to let all its pods off these nodes.
+	Slowest BudgetTime `json:"slowest,omitzero"`
+	// Unbudgeted names a workload of several replicas that has a pod on these nodes and no budget, if there is one.
+	Unbudgeted string `json:"unbudgeted,omitempty"`
+}
+
+// MostWorkloads is how many workloads a drain follows. More would not fit in a payload.
+const MostWorkloads = 500
+
+// Workload is the pods of one controller.
+type Workload struct {
+	Namespace string `json:"ns"`
+	// Controller is a ShortHash of the controller's kind and name.
+	Controller string `json:"id"`
+	// Ready counts its Ready pods in the whole cluster.
+	Ready int `json:"ready"`
+}
+
+// BudgetTime is how quickly a budget lets pods move.
+type BudgetTime struct {
+	Name string `json:"name"`
+	// Pods are its pods on the nodes, of which it allows AtOnce to be down when all are healthy.
+	Pods   int `json:"pods"`
+	AtOnce int `json:"atOnce"`
+	// Seconds is how long a pod takes from its eviction until its successor is Ready, judged by the present pods.
+	Seconds int `json:"seconds"`
 }
 
 // Node is what is known of one instance. One that has not joined is empty and not Ready.
@@ -83,10 +120,15 @@ func (i Inspection) Node(id string) NodeFacts {
 
 // Drainage is how the chosen nodes stand after one round of evictions.
 type Drainage struct {
-	// Remaining counts the pods that have yet to leave, terminating ones too.
+	// Remaining counts the pods that have yet to leave, terminating ones too. It leaves out the nodes of later batches.
 	Remaining int `json:"remaining"`
 	// Evicted counts this round's evictions.
 	Evicted int `json:"evicted,omitempty"`
 	// Blockers name the pods that are still there, with the budgets that hold them.
 	Blockers []string `json:"blockers,omitempty"`
+	// Occupied are the nodes of later batches that have pods to evict.
+	Occupied []string `json:"occupied,omitempty"`
+	// Unready and NoRoom are as in an Inspection. Blockers name the unready pods too.
+	Unready int    `json:"unready,omitempty"`
+	NoRoom  string `json:"noRoom,omitempty"`
 }

@@ -1,5 +1,4 @@
-// Package group is nodetend's vocabulary: node groups, their instances and
-// updates, the steps that change them and the notices that tell of it.
+// Package group is nodetend's vocabulary: node groups, their instances and their updates.
 package group
 
 import (
@@ -74,5 +73,5 @@ func Digest(parts ...any) string {
 	return hex.EncodeToString(hash.Sum(nil))
 }
 
-// Mark is a short Digest, for telling things apart in stored state.
-func Mark(parts ...any) string { return Digest(parts...)[:12] }
+// ShortHash is a short Digest, for telling things apart in stored state.
+func ShortHash(parts ...any) string { return Digest(parts...)[:12] }

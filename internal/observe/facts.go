@@ -10,8 +10,8 @@ import (
 
 	"github.com/nodetend/nodetend/internal/cloud/alarms"
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/release"
 	"github.com/nodetend/nodetend/internal/rules"
-	"github.com/nodetend/nodetend/internal/rules/release"
 	"github.com/nodetend/nodetend/internal/rules/turn"
 	"github.com/nodetend/nodetend/internal/settings"
 )

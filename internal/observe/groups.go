@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/release"
 	"github.com/nodetend/nodetend/internal/rules"
-	"github.com/nodetend/nodetend/internal/rules/release"
 	"github.com/nodetend/nodetend/internal/settings"
 )
 
@@ -55,7 +55,7 @@ func (l *Look) named(ctx context.Context, ref group.Ref) ([]group.Nodegroup, err
 	if err != nil {
 		return nil, err
 	}
-	match := group.Match{Listing: group.Mark(names)}
+	match := group.Match{Listing: group.ShortHash(names)}
 	if known.Listing == match.Listing {
 		if found, _, err := l.among(ctx, ref, known.Names); err != nil || len(found) == len(known.Names) {
 			return found, err
@@ -79,7 +79,7 @@ func (l *Look) among(ctx context.Context, ref group.Ref, names []string) (found 
 	for _, name := range names {
 		nodegroup, err := l.Nodegroup(ctx, ref.Cluster, name)
 		switch {
-		case err != nil && (name == ref.Name || l.survey == nil && strings.HasPrefix(name, ref.Name+"-")):
+		case err != nil && (name == ref.Name || l.prefetched == nil && strings.HasPrefix(name, ref.Name+"-")):
 			return nil, false, err
 		case err != nil:
 			failure = err
@@ -146,7 +146,7 @@ func (l *Look) lives(ctx context.Context, ref group.Ref, s settings.Settings, st
 func standIn(ref group.Ref, asg group.ASG, named bool) group.Live {
 	nodegroup := group.Nodegroup{
 		ARN: asg.Name + "@" + asg.Created.Format(time.RFC3339), Status: group.Active, AMIType: release.Custom, ASG: asg.Name,
-		Pace: group.Pace{Unavailable: group.Unavailable{Nodes: 1}}, SelfManaged: true,
+		UpdateConfig: group.UpdateConfig{Unavailable: group.Unavailable{Nodes: 1}}, SelfManaged: true,
 	}
 	if named {
 		nodegroup.Name = ref.Name
@@ -157,8 +157,8 @@ func standIn(ref group.Ref, asg group.ASG, named bool) group.Live {
 // claims lists the groups of a cluster whose asg setting has this name.
 func (l *Look) claims(ctx context.Context, cluster, name string) ([]string, error) {
 	var parameters []settings.Parameter
-	if l.survey.covers(cluster) {
-		for _, ref := range l.survey.known[cluster] {
+	if l.prefetched.covers(cluster) {
+		for _, ref := range l.prefetched.known[cluster] {
 			parameters = append(parameters, l.parameters[ref].value...)
 		}
 	} else if found, err := l.Params.Under(ctx, l.Root+"/"+cluster); err == nil {

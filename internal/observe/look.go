@@ -58,7 +58,7 @@ type Look struct {
 	facts      memo[turn.Question, any]
 	alarms     map[string]group.Alarm
 	matches    map[group.Ref]group.Match
-	survey     *survey
+	prefetched *prefetched
 }
 
 // Look starts a new look.
@@ -93,7 +93,7 @@ func (m *memo[K, V]) set(key K, value V, err error) {
 // Record reads what is stored about a group.
 func (l *Look) Record(ctx context.Context, ref group.Ref) (store.Record, error) {
 	return l.records.get(ref, func() (store.Record, error) {
-		if l.Store == nil || l.survey.covers(ref.Cluster) {
+		if l.Store == nil || l.prefetched.covers(ref.Cluster) {
 			records, err := l.clusterRecords(ctx, ref.Cluster)
 			return records.Groups[ref], err
 		}
@@ -102,8 +102,8 @@ func (l *Look) Record(ctx context.Context, ref group.Ref) (store.Record, error) 
 }
 
 func (l *Look) clusterRecords(ctx context.Context, cluster string) (store.Records, error) {
-	if l.survey.covers(cluster) {
-		return l.survey.records, nil
+	if l.prefetched.covers(cluster) {
+		return l.prefetched.records, nil
 	}
 	if l.Store == nil {
 		return store.Records{}, nil
@@ -129,8 +129,8 @@ func (l *Look) Settings(ctx context.Context, ref group.Ref) (settings.Settings, 
 	var all []settings.Parameter
 	for _, level := range slices.Compact([]group.Ref{group.Fleet, group.ClusterScope(ref.Cluster), ref}) {
 		found, err := l.parameters.get(level, func() ([]settings.Parameter, error) {
-			if l.survey.covers(level.Cluster) {
-				return nil, nil // the survey has entered all that there are
+			if l.prefetched.covers(level.Cluster) {
+				return nil, nil // the prefetched has entered all that there are
 			}
 			return l.Params.Under(ctx, settings.Path(l.Root, level))
 		})
@@ -139,7 +139,7 @@ func (l *Look) Settings(ctx context.Context, ref group.Ref) (settings.Settings, 
 		}
 		all = append(all, found...)
 	}
-	if ref.IsScope() && !l.survey.covers(ref.Cluster) {
+	if ref.IsScope() && !l.prefetched.covers(ref.Cluster) {
 		// A scope also answers for parameters whose names are a level short.
 		path := l.Root
 		if ref != group.Fleet {

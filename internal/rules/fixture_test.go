@@ -12,7 +12,9 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/internal/group"
-	"github.com/nodetend/nodetend/internal/rules/release"
+	"github.com/nodetend/nodetend/internal/machine"
+	"github.com/nodetend/nodetend/internal/notice"
+	"github.com/nodetend/nodetend/internal/release"
 	"github.com/nodetend/nodetend/internal/rules/turn"
 	"github.com/nodetend/nodetend/internal/settings"
 )
@@ -48,23 +50,23 @@ type fixture struct {
 	parameters map[string]settings.Parameter
 	updates    []group.Update
 	state      State
-	outcome    group.Outcome
+	outcome    machine.Outcome
 	event      settings.Event
 
 	// answer, if set, is EKS's answer to every call, which then changes nothing.
-	answer group.Result
+	answer machine.Result
 	// lossy drops each step's answer, as if its execution had been aborted.
 	lossy bool
 
-	calls   []group.Order
-	notices []group.Notice
+	calls   []machine.Order
+	notices []notice.Notice
 }
 
 func newFixture(t failer, sizes group.Sizes) *fixture {
 	f := &fixture{t: t, now: installed.Add(time.Minute), parameters: map[string]settings.Parameter{}}
 	f.live.Nodegroup = group.Nodegroup{
 		Name: web.Name, ARN: "arn", Status: group.Active, Kubernetes: "1.33", AMIType: "AL2023_x86_64_STANDARD",
-		Release: oldRelease, ASG: "eks-web", Pace: group.Pace{Unavailable: group.Unavailable{Nodes: 1}},
+		Release: oldRelease, ASG: "eks-web", UpdateConfig: group.UpdateConfig{Unavailable: group.Unavailable{Nodes: 1}},
 	}
 	f.live.ASG = group.ASG{Name: "eks-web", Zones: 3, Template: group.Template{ID: "lt-1", Version: "1"}}
 	f.resize(sizes)
@@ -154,7 +156,7 @@ func (f *fixture) step() Action {
 	action := f.decide()
 	f.state, f.outcome, f.now = action.State, action.Outcome, f.now.Add(max(action.Wait, time.Second))
 	switch {
-	case action.Step == group.Report:
+	case action.Step == machine.Report:
 		f.notices, f.state.Notified.Pending = append(f.notices, f.state.Notified.Pending...), nil
 	case action.Order.Token != "":
 		if outcome := f.act(action.Step, action.Order); !f.lossy {
@@ -164,11 +166,11 @@ func (f *fixture) step() Action {
 	return action
 }
 
-func (f *fixture) act(step group.Step, order group.Order) group.Outcome {
+func (f *fixture) act(step machine.Step, order machine.Order) machine.Outcome {
 	f.calls = append(f.calls, order)
-	outcome := group.Outcome{Token: order.Token, Result: group.Accepted, ID: fmt.Sprint(len(f.updates))}
+	outcome := machine.Outcome{Token: order.Token, Result: machine.Accepted, ID: fmt.Sprint(len(f.updates))}
 	if f.answer != "" {
-		return group.Outcome{Token: order.Token, Result: f.answer, Message: "Not in Active State"}
+		return machine.Outcome{Token: order.Token, Result: f.answer, Message: "Not in Active State"}
 	}
 	after := order.Resize.Over(f.live.ASG.Sizes)
 	if after.Max < 1 || after.Min > after.Desired || after.Desired > after.Max {
@@ -176,15 +178,15 @@ func (f *fixture) act(step group.Step, order group.Order) group.Outcome {
 	}
 	f.resize(after)
 	switch step {
-	case group.Protect, group.Unprotect:
+	case machine.Protect, machine.Unprotect:
 		for i, instance := range f.live.ASG.Instances {
 			if slices.Contains(order.Instances, instance.ID) {
-				f.live.ASG.Instances[i].Protected = step == group.Protect
+				f.live.ASG.Instances[i].Protected = step == machine.Protect
 			}
 		}
-	case group.Scale:
+	case machine.Scale:
 		f.updates = append(f.updates, group.Update{ID: outcome.ID, Created: f.now, Resize: order.Resize})
-	case group.Upgrade:
+	case machine.Upgrade:
 		f.live.Nodegroup.Release = order.Release
 		f.updates = append(f.updates, group.Update{ID: outcome.ID, Created: f.now, Version: true, Release: order.Release})
 	}
@@ -192,10 +194,10 @@ func (f *fixture) act(step group.Step, order group.Order) group.Outcome {
 }
 
 // run is one execution, and returns the calls that it made.
-func (f *fixture) run() []group.Order {
+func (f *fixture) run() []machine.Order {
 	f.calls = nil
 	for range 30 {
-		if f.step().Step == group.Done {
+		if f.step().Step == machine.Done {
 			return f.calls
 		}
 	}
@@ -204,9 +206,9 @@ func (f *fixture) run() []group.Order {
 }
 
 // toldOnce checks that there has been exactly one notice of a type, and that it has the text.
-func (f *fixture) toldOnce(kind group.NoticeType, text string) {
+func (f *fixture) toldOnce(kind notice.Type, text string) {
 	f.t.Helper()
-	told := slices.DeleteFunc(slices.Clone(f.notices), func(n group.Notice) bool { return n.Type != kind })
+	told := slices.DeleteFunc(slices.Clone(f.notices), func(n notice.Notice) bool { return n.Type != kind })
 	if len(told) != 1 || !strings.Contains(told[0].Message, text) {
 		f.t.Fatalf("the notices are %v; want one %s with %q", f.notices, kind, text)
 	}

@@ -7,8 +7,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/nodetend/nodetend/internal/machine"
 	"github.com/nodetend/nodetend/internal/rules"
-	"github.com/nodetend/nodetend/internal/steps"
 )
 
 // Tables and running executions outlive a deployment. These documents may gain fields;
@@ -166,7 +166,7 @@ func TestAStoredStateOfFormat1Opens(t *testing.T) {
 }
 
 func TestAPayloadOfFormat1Opens(t *testing.T) {
-	var payload steps.Payload
+	var payload machine.Payload
 	decode(t, []byte(payloadOfFormat1), &payload)
 	survives(t, payloadOfFormat1, payload)
 }

@@ -6,7 +6,9 @@ import (
 	"slices"
 
 	"github.com/nodetend/nodetend/internal/group"
-	"github.com/nodetend/nodetend/internal/rules/release"
+	"github.com/nodetend/nodetend/internal/notice"
+	"github.com/nodetend/nodetend/internal/prose"
+	"github.com/nodetend/nodetend/internal/release"
 	"github.com/nodetend/nodetend/internal/rules/removal"
 	"github.com/nodetend/nodetend/internal/rules/reshape"
 	"github.com/nodetend/nodetend/internal/rules/rollout"
@@ -34,9 +36,9 @@ func (d *decision) resume(groups []group.Live) bool {
 		return true
 	}
 	if run := d.state.Rollout.Run; run != nil && i >= 0 && groups[i].MissingASG() {
-		d.Tell(group.UpdateFailed, "The update is over, because %s.", groups[i].Trouble())
+		d.Tell(notice.UpdateFailed, "The update is over, because %s.", groups[i].Trouble())
 	} else if run != nil {
-		d.Tell(group.UpdateFailed, "The node group %s was deleted during its update. Nothing is left to clean up.", cmp.Or(d.state.Subject.Name, d.state.Subject.ASG))
+		d.Tell(notice.UpdateFailed, "The node group %s was deleted during its update. Nothing is left to clean up.", cmp.Or(d.state.Subject.Name, d.state.Subject.ASG))
 	}
 	// A size call that was accepted is spent; it must not reach a group made in its place.
 	d.state.Edits.Abandon()
@@ -71,9 +73,9 @@ func (d *decision) locate(groups []group.Live) (turn.Move, bool) {
 	case len(names) == 0:
 		return d.unknown(groups), false
 	case len(names) > 1:
-		why := fmt.Sprintf("the name means %d node groups: %s", len(names), group.List(names))
+		why := fmt.Sprintf("the name means %d node groups: %s", len(names), prose.List(names))
 		if d.Settings.Enroll {
-			d.TellOnce(nameTopic+"shared", why, d.Notice(group.EditWaiting, "All work waits, because %s.", why))
+			d.TellOnce(nameTopic+"shared", why, d.Notice(notice.EditWaiting, "All work waits, because %s.", why))
 		}
 		return d.hold(why), false
 	case live.MissingASG():
@@ -98,8 +100,8 @@ func (d *decision) tellTrouble(live group.Live) {
 	if live.MissingASG() {
 		codes = []string{"missing"}
 	}
-	d.TellOnce(nameTopic+"health", group.List(slices.Compact(slices.Sorted(slices.Values(codes)))),
-		d.Notice(group.GroupUnhealthy, "%v needs attention: %s. To put it right, %s.", d.Ref, live.Trouble(), live.Remedy()))
+	d.TellOnce(nameTopic+"health", prose.List(slices.Compact(slices.Sorted(slices.Values(codes)))),
+		d.Notice(notice.GroupUnhealthy, "%v needs attention: %s. To put it right, %s.", d.Ref, live.Trouble(), live.Remedy()))
 }
 
 // unknown tells of parameters that reach no group, and forgets a group that has neither.
@@ -107,11 +109,11 @@ func (d *decision) unknown(groups []group.Live) turn.Move {
 	why := fmt.Sprintf("the cluster %s has no node group %s; expected a node group's name, or the value of its %s tag", d.Ref.Cluster, d.Ref.Name, group.NameTag)
 	for _, live := range groups {
 		if live.Nodegroup.Name == d.Ref.Name {
-			why = fmt.Sprintf("the node group %s has the %s tag; expected its settings under %s", d.Ref.Name, group.NameTag, group.Quote(live.Nodegroup.SettingsName()))
+			why = fmt.Sprintf("the node group %s has the %s tag; expected its settings under %s", d.Ref.Name, group.NameTag, prose.Quote(live.Nodegroup.SettingsName()))
 		}
 	}
 	if len(d.Settings.Own) == 0 {
-		d.state = State{Notified: group.Outbox{Pending: d.Outbox.Pending}}
+		d.state = State{Notified: notice.Outbox{Pending: d.Outbox.Pending}}
 		return turn.Rest("There is no such group.")
 	}
 	d.state.Baseline.Channel, d.state.Updates = release.Channel{}, turn.Ledger{}
@@ -128,7 +130,7 @@ func (d *decision) checkFleetSize(size int) {
 	const topic = "fleet-size"
 	switch {
 	case size > LargestFleet:
-		d.TellOnce(topic, "", d.Notice(group.StepFailed,
+		d.TellOnce(topic, "", d.Notice(notice.StepFailed,
 			"This stack looks after %d groups, and a sweep is sure to reach only %d. Each sweep starts at another group, so none is dropped, but lost events are made up for later. "+
 				"Move some clusters to a second stack with its own root.", size, LargestFleet))
 	case size > 0:

@@ -1,6 +1,9 @@
 package rules
 
-import "github.com/nodetend/nodetend/internal/group"
+import (
+	"github.com/nodetend/nodetend/internal/notice"
+	"github.com/nodetend/nodetend/internal/prose"
+)
 
 // mostStrays is how many stray parameters get a notice each. An application's whole
 // configuration under the root would flood the topic, and overflow the stored outbox.
@@ -18,8 +21,8 @@ func (d *decision) tellRejections() {
 	}
 	flood := len(strays) > mostStrays
 	if flood {
-		d.TellOnce(topic, "", d.Notice(group.SettingRejected,
-			"%d parameters are no settings, and are ignored: %s. Move them out of nodetend's root.", len(strays), group.List(strays)))
+		d.TellOnce(topic, "", d.Notice(notice.SettingRejected,
+			"%d parameters are no settings, and are ignored: %s. Move them out of nodetend's root.", len(strays), prose.List(strays)))
 	}
 	for _, rejection := range d.Settings.Rejections {
 		if !flood || !rejection.Stray {

@@ -8,6 +8,9 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/machine"
+	"github.com/nodetend/nodetend/internal/notice"
+	"github.com/nodetend/nodetend/internal/prose"
 	"github.com/nodetend/nodetend/internal/rules/removal"
 	"github.com/nodetend/nodetend/internal/rules/rollout"
 	"github.com/nodetend/nodetend/internal/rules/turn"
@@ -22,7 +25,7 @@ type Snapshot struct {
 	// Groups are those that the name may mean, and the one that running work is about.
 	Groups  []group.Live
 	State   State
-	Outcome group.Outcome
+	Outcome machine.Outcome
 	Rights  group.Rights
 	Facts   turn.Facts
 	// Event is the latest edit that is known to have been made, if one is.
@@ -38,7 +41,7 @@ type Action struct {
 	Shared  turn.Shared
 	Outlook rollout.Outlook
 	// Outcome is handed on to the next decision, if this one could not use it.
-	Outcome group.Outcome
+	Outcome machine.Outcome
 	// Question, if set, voids the rest: add its answer to the snapshot and decide again.
 	Question *turn.Question
 }
@@ -67,11 +70,11 @@ func Next(s Snapshot) Action {
 	}
 	// Notices go out before any pause, but hold up no step that acts.
 	if pending := len(d.Outbox.Pending); pending > 0 && (!move.Chosen() || move.Step.Waits()) {
-		move = turn.Move{Step: group.Report, Reason: cmp.Or(move.Reason, group.Count(pending, "notice")+" to send")}
+		move = turn.Move{Step: machine.Report, Reason: cmp.Or(move.Reason, prose.Count(pending, "notice")+" to send")}
 	}
 	if !move.Chosen() {
-		move = turn.Move{Step: group.Done, Reason: cmp.Or(move.Reason, "The group is as its settings ask.")}
-		d.Outbox.Forget(group.FailureTopic)
+		move = turn.Move{Step: machine.Done, Reason: cmp.Or(move.Reason, "The group is as its settings ask.")}
+		d.Outbox.Forget(notice.FailureTopic)
 	}
 	if !d.state.Working() {
 		d.state.Subject = Subject{}
@@ -116,7 +119,7 @@ func (d *decision) tend() turn.Move {
 	if status := d.Group.Status; !status.Idle() {
 		move := d.hold("the group is " + string(status))
 		if status == group.Updating {
-			return turn.Wait(group.WaitForEKS, turn.Glance, "EKS is applying someone else's change")
+			return turn.Wait(machine.WaitForEKS, turn.Glance, "EKS is applying someone else's change")
 		}
 		return move
 	}
@@ -178,5 +181,5 @@ func (d *decision) startWork() turn.Move {
 // which alone may be written without the lease.
 func (a Action) NeedsExecution(before State) bool {
 	before.Baseline = a.State.Baseline
-	return a.Step != group.Done || len(a.State.Changes(before)) > 0 || len(a.Shared.Blocks) > 0
+	return a.Step != machine.Done || len(a.State.Changes(before)) > 0 || len(a.Shared.Blocks) > 0
 }

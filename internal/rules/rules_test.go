@@ -10,6 +10,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/machine"
+	"github.com/nodetend/nodetend/internal/notice"
 	"github.com/nodetend/nodetend/internal/settings"
 )
 
@@ -91,7 +93,7 @@ func TestAnyEditsComeToRest(t *testing.T) {
 }
 
 func TestACallThatEKSKeepsRefusingIsToldOnceAndTriedLater(t *testing.T) {
-	for _, answer := range []group.Result{group.Refused, group.Busy} {
+	for _, answer := range []machine.Result{machine.Refused, machine.Busy} {
 		t.Run(string(answer), func(t *testing.T) {
 			f := newFixture(t, group.Sizes{Min: 2, Desired: 2, Max: 4})
 			f.answer, f.live.Nodegroup.Status = answer, group.Degraded
@@ -102,7 +104,7 @@ func TestACallThatEKSKeepsRefusingIsToldOnceAndTriedLater(t *testing.T) {
 				}
 				f.now = f.now.Add(5 * time.Minute)
 			}
-			f.toldOnce(group.EditWaiting, "Not in Active State")
+			f.toldOnce(notice.EditWaiting, "Not in Active State")
 			f.answer = ""
 			if f.run(); f.live.ASG.Sizes.Max != 8 {
 				t.Errorf("the edit was lost: the group is %v", f.live.ASG.Sizes)
@@ -113,12 +115,12 @@ func TestACallThatEKSKeepsRefusingIsToldOnceAndTriedLater(t *testing.T) {
 
 func TestAnUpdateThatEKSAnswersWithBusyCountsAsATry(t *testing.T) {
 	f := newFixture(t, group.Sizes{Min: 2, Desired: 2, Max: 4})
-	f.answer, f.live.Nodegroup.Status = group.Busy, group.Degraded
+	f.answer, f.live.Nodegroup.Status = machine.Busy, group.Degraded
 	f.put(settings.Release, "latest")
 	if calls := f.run(); len(calls) != 1 || calls[0].Release != newRelease || calls[0].Kubernetes != "1.33" {
 		t.Errorf("the calls are %+v; want one, with the release and the Kubernetes version", calls)
 	}
-	f.toldOnce(group.UpdateFailed, "try 1 of 3")
+	f.toldOnce(notice.UpdateFailed, "try 1 of 3")
 }
 
 func TestAMissingAlarmIsRejectedByNameAndHoldsTheUpdate(t *testing.T) {
@@ -128,7 +130,7 @@ func TestAMissingAlarmIsRejectedByNameAndHoldsTheUpdate(t *testing.T) {
 	if calls := append(f.run(), f.run()...); len(calls) > 0 {
 		t.Errorf("the calls are %+v", calls)
 	}
-	f.toldOnce(group.SettingRejected, `there is no alarm "web-5xx"`)
+	f.toldOnce(notice.SettingRejected, `there is no alarm "web-5xx"`)
 }
 
 func TestAnEditFirstSeenAfterAnHourIsNotApplied(t *testing.T) {
@@ -138,7 +140,7 @@ func TestAnEditFirstSeenAfterAnHourIsNotApplied(t *testing.T) {
 	if calls := f.run(); len(calls) > 0 {
 		t.Errorf("the calls are %+v", calls)
 	}
-	f.toldOnce(group.EditSkipped, "write =3 to /nodetend/prod/web/desired")
+	f.toldOnce(notice.EditSkipped, "write =3 to /nodetend/prod/web/desired")
 }
 
 func TestStrayParametersAreToldEachOrTogetherAndHoldUpNoEdit(t *testing.T) {
@@ -155,8 +157,8 @@ func TestStrayParametersAreToldEachOrTogetherAndHoldUpNoEdit(t *testing.T) {
 			f.run()
 
 			told := func(text string) int {
-				return len(slices.DeleteFunc(slices.Clone(f.notices), func(n group.Notice) bool {
-					return n.Type != group.SettingRejected || !strings.Contains(n.Message, text)
+				return len(slices.DeleteFunc(slices.Clone(f.notices), func(n notice.Notice) bool {
+					return n.Type != notice.SettingRejected || !strings.Contains(n.Message, text)
 				}))
 			}
 			if told("/feature-") != want || told(`max is "many"`) != 1 || told("/windows") != 1 {
@@ -179,14 +181,14 @@ func TestAGroupTooLargeToInspectIsRefusedAtOnce(t *testing.T) {
 				f.now = f.now.Add(time.Minute)
 				return f
 			}
-			if step := edited(600).step().Step; step != group.Inspect {
+			if step := edited(600).step().Step; step != machine.Inspect {
 				t.Errorf("600 nodes lead to %s; want Inspect", step)
 			}
 			f := edited(601)
 			if calls := f.run(); len(calls) > 0 {
 				t.Errorf("601 nodes lead to %d calls", len(calls))
 			}
-			f.toldOnce(group.DrainBlocked, "at most 600 nodes in a group, and this has 601")
+			f.toldOnce(notice.DrainBlocked, "at most 600 nodes in a group, and this has 601")
 		})
 	}
 }
@@ -206,9 +208,9 @@ func surged(t *testing.T, before group.Sizes, surge int) *fixture {
 func TestTheLedgerForgetsUpdatesThatEKSNoLongerLists(t *testing.T) {
 	f := surged(t, group.Sizes{Min: 1, Desired: 3, Max: 10}, 6)
 	f.updates = append(f.updates, group.Update{ID: "over", Created: installed})
-	f.state.Updates.Seen = []string{group.Mark("of an earlier group"), group.Mark("over")}
+	f.state.Updates.Seen = []string{group.ShortHash("of an earlier group"), group.ShortHash("over")}
 	f.step()
-	if got, want := f.state.Updates.Seen, []string{group.Mark("over")}; !slices.Equal(got, want) {
+	if got, want := f.state.Updates.Seen, []string{group.ShortHash("over")}; !slices.Equal(got, want) {
 		t.Errorf("the ledger has %q; want %q", got, want)
 	}
 }
@@ -216,7 +218,7 @@ func TestTheLedgerForgetsUpdatesThatEKSNoLongerLists(t *testing.T) {
 func TestAShrinkThatAnEditLeavesNoSurplusLowersOnlyMax(t *testing.T) {
 	f := surged(t, group.Sizes{Min: 1, Desired: 3, Max: 10}, 6)
 	f.put(settings.Desired, 9)
-	reasons := map[group.Step]string{}
+	reasons := map[machine.Step]string{}
 	for began := f.now; f.now.Sub(began) < 3*time.Minute; {
 		action := f.step()
 		reasons[action.Step] = action.Reason
@@ -225,10 +227,10 @@ func TestAShrinkThatAnEditLeavesNoSurplusLowersOnlyMax(t *testing.T) {
 	if want := (group.Sizes{Min: 1, Desired: 9, Max: 10}); f.live.ASG.Sizes != want {
 		t.Errorf("the group is %v; want %v", f.live.ASG.Sizes, want)
 	}
-	f.toldOnce(group.ShrinkSkipped, "the group wants all 9")
-	for step, want := range map[group.Step]string{
-		group.Protect: "9 nodes must stay, whoever lowers desired",
-		group.Shrink:  "the last old node is gone, and the group wants every node, so only max comes down: 1/9/16 to 1/9/10",
+	f.toldOnce(notice.ShrinkSkipped, "the group wants all 9")
+	for step, want := range map[machine.Step]string{
+		machine.Protect: "9 nodes must stay, whoever lowers desired",
+		machine.Shrink:  "the last old node is gone, and the group wants every node, so only max comes down: 1/9/16 to 1/9/10",
 	} {
 		if reasons[step] != want {
 			t.Errorf("%s has the reason %q; want %q", step, reasons[step], want)
@@ -266,9 +268,9 @@ func TestEachConditionOfTheShrink(t *testing.T) {
 			f.updates[0].Running, f.live.Nodegroup.Status = false, group.Active
 			f.resize(before)
 			if f.run(); reason == "" {
-				f.toldOnce(group.SurplusRemoved, "1/9/16 to 1/3/10")
+				f.toldOnce(notice.SurplusRemoved, "1/9/16 to 1/3/10")
 			} else {
-				f.toldOnce(group.ShrinkSkipped, reason)
+				f.toldOnce(notice.ShrinkSkipped, reason)
 			}
 		})
 	}

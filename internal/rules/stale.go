@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/machine"
 	"github.com/nodetend/nodetend/internal/rules/turn"
 )
 
@@ -24,7 +25,7 @@ type Written struct {
 // noteWrite remembers the sizes that a move is about to replace.
 func (d *decision) noteWrite(move turn.Move) {
 	order := move.Order
-	direct := move.Step != group.Scale || order.SelfManaged
+	direct := move.Step != machine.Scale || order.SelfManaged
 	if direct && order.Sizes != nil && order.Resize.Over(*order.Sizes) != *order.Sizes {
 		d.state.Written = Written{Token: order.Token, ASG: order.ASG, Before: *order.Sizes, At: d.Now}
 	}
@@ -34,15 +35,15 @@ func (d *decision) noteWrite(move turn.Move) {
 func (d *decision) awaitFreshReads(s Snapshot) turn.Move {
 	const pause = 2 * time.Second
 	written := d.state.Written
-	if result := d.OutcomeOf(written.Token).Result; result != "" && result != group.Accepted {
+	if result := d.OutcomeOf(written.Token).Result; result != "" && result != machine.Accepted {
 		d.state.Written = Written{}
 	} else if d.Now.Sub(written.At) < readLag && slices.ContainsFunc(s.Groups, func(l group.Live) bool {
 		return l.ASG.Name == written.ASG && l.ASG.Sizes == written.Before
 	}) {
-		return turn.Wait(group.WaitForEKS, pause, "the Auto Scaling group does not show our last call yet")
+		return turn.Wait(machine.WaitForEKS, pause, "the Auto Scaling group does not show our last call yet")
 	}
 	if s.Event.Unseen(d.Now, d.Settings) || d.state.Edits.Outdates(d.Settings) {
-		return turn.Wait(group.WaitForEdits, pause, "Parameter Store does not show the last edit yet")
+		return turn.Wait(machine.WaitForEdits, pause, "Parameter Store does not show the last edit yet")
 	}
 	return turn.Move{}
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/machine"
 	"github.com/nodetend/nodetend/internal/settings"
 )
 
@@ -29,7 +30,7 @@ func TestAnEventNewerThanTheReadIsWaitedFor(t *testing.T) {
 	f.run()
 	f.now = f.now.Add(time.Hour)
 	f.event = settings.Event{Name: settings.ParameterName(root, web, settings.Desired), At: f.now}
-	if action := f.step(); action.Step != group.WaitForEdits {
+	if action := f.step(); action.Step != machine.WaitForEdits {
 		t.Fatalf("the step is %s; want a wait for the edit to show", action.Step)
 	}
 
@@ -50,19 +51,19 @@ func TestAnEventWhoseWriteNeverShowsHoldsNothingForLong(t *testing.T) {
 
 func TestAnASGFromBeforeOurWriteIsReadAgain(t *testing.T) {
 	for name, test := range map[string]struct {
-		result group.Result
+		result machine.Result
 		age    time.Duration
-		want   group.Step
+		want   machine.Step
 	}{
-		"the call was taken":        {group.Accepted, time.Second, group.WaitForEKS},
-		"the answer was lost":       {"", time.Second, group.WaitForEKS},
-		"the call was refused":      {group.Refused, time.Second, group.Done},
-		"the sizes have moved back": {group.Accepted, time.Minute, group.Done},
+		"the call was taken":        {machine.Accepted, time.Second, machine.WaitForEKS},
+		"the answer was lost":       {"", time.Second, machine.WaitForEKS},
+		"the call was refused":      {machine.Refused, time.Second, machine.Done},
+		"the sizes have moved back": {machine.Accepted, time.Minute, machine.Done},
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := newFixture(t, group.Sizes{Min: 1, Desired: 9, Max: 16})
 			f.state.Written = Written{Token: "shrink", ASG: f.live.ASG.Name, Before: f.live.ASG.Sizes, At: f.now.Add(-test.age)}
-			f.outcome = group.Outcome{Token: "shrink", Result: test.result}
+			f.outcome = machine.Outcome{Token: "shrink", Result: test.result}
 			if action := f.decide(); action.Step != test.want {
 				t.Errorf("the step is %s (%s); want %s", action.Step, action.Reason, test.want)
 			}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/notice"
 	"github.com/nodetend/nodetend/internal/rules/baseline"
 	"github.com/nodetend/nodetend/internal/rules/removal"
 	"github.com/nodetend/nodetend/internal/rules/reshape"
@@ -25,7 +26,7 @@ type State struct {
 	Removal  removal.State
 	Reshape  reshape.State
 	Updates  turn.Ledger
-	Notified group.Outbox
+	Notified notice.Outbox
 	Subject  Subject
 	Written  Written
 }

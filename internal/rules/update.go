@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/machine"
 	"github.com/nodetend/nodetend/internal/rules/baseline"
 	"github.com/nodetend/nodetend/internal/rules/reshape"
 	"github.com/nodetend/nodetend/internal/rules/rollout"
@@ -77,7 +78,7 @@ func (d *decision) followReplacement(groups []group.Live) turn.Move {
 	}
 	move := d.state.Reshape.Replace(d.Turn, &d.state.Rollout, &d.state.Removal, &d.state.Baseline, old, twin)
 	if d.state.Reshape.Twin == nil && !move.Chosen() {
-		return turn.Wait(group.WaitForEKS, time.Second, "the name means one group again")
+		return turn.Wait(machine.WaitForEKS, time.Second, "the name means one group again")
 	}
 	return move
 }
@@ -124,9 +125,9 @@ func (d *decision) followUpdate(search turn.Search) turn.Move {
 func (d *decision) recordStints(run *rollout.Run) {
 	if !run.Ours && run.From != run.Release {
 		// No look may have seen the group idle on the release that the update began from.
-		d.state.Baseline.Ran(baseline.Stint{Release: run.From, Began: run.At, Since: run.At, Outside: true})
+		d.state.Baseline.Ran(baseline.ReleasePeriod{Release: run.From, Began: run.At, Since: run.At, Outside: true})
 	}
-	d.state.Baseline.Ran(baseline.Stint{Release: cmp.Or(run.Release, d.Group.Release), Began: d.state.Rollout.Began(), Since: d.Now, Outside: !run.Ours})
+	d.state.Baseline.Ran(baseline.ReleasePeriod{Release: cmp.Or(run.Release, d.Group.Release), Began: d.state.Rollout.Began(), Since: d.Now, Outside: !run.Ours})
 }
 
 // recordedBaseline is the shape from before someone else's update, if it can be trusted.

@@ -11,6 +11,7 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/prose"
 )
 
 // Parameter is one parameter under the root, as Parameter Store has it.
@@ -68,7 +69,7 @@ type Rejection struct {
 }
 
 func (r Rejection) Error() string {
-	value := group.Quote(r.Parameter.Value)
+	value := prose.Quote(r.Parameter.Value)
 	if r.Parameter.Secure {
 		value = "a SecureString"
 	}
@@ -133,5 +134,5 @@ func unknownSetting(name Name) string {
 		}
 		expected = "one of " + strings.Join(names, ", ")
 	}
-	return fmt.Sprintf("there is no setting %s; expected %s", group.Quote(string(name)), expected)
+	return fmt.Sprintf("there is no setting %s; expected %s", prose.Quote(string(name)), expected)
 }

@@ -9,7 +9,7 @@ import (
 	"unicode"
 
 	"github.com/nodetend/nodetend/internal/group"
-	"github.com/nodetend/nodetend/internal/rules/release"
+	"github.com/nodetend/nodetend/internal/release"
 )
 
 const (

@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/prose"
 )
 
 const root = "/nodetend"
@@ -198,7 +199,7 @@ func TestARejectionNamesTheParameterTheValueAndWhatIsExpected(t *testing.T) {
 					t.Errorf("%q was accepted", text)
 					continue
 				}
-				if want := p.Name + " is " + group.Quote(text) + ": expected " + definition.Expects; rejection.Error() != want {
+				if want := p.Name + " is " + prose.Quote(text) + ": expected " + definition.Expects; rejection.Error() != want {
 					t.Errorf("got  %s\nwant %s", rejection, want)
 				}
 				if Resolve(root, web, []Parameter{p}).Unreadable(definition.Name) == "" {

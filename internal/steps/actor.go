@@ -9,26 +9,27 @@ import (
 	"github.com/nodetend/nodetend/internal/cloud/asg"
 	"github.com/nodetend/nodetend/internal/cloud/store"
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/machine"
 )
 
 // Job is an order that is still good, with the ASG as it was a moment ago.
 type Job struct {
 	Group group.Ref
-	Order group.Order
+	Order machine.Order
 	ASG   group.ASG
 }
 
 // Acts maps the steps that a function serves to what it does for each.
-type Acts map[group.Step]func(context.Context, Job) (group.Outcome, error)
+type Acts map[machine.Step]func(context.Context, Job) (machine.Outcome, error)
 
 // Actor is the handler of a function that carries out orders. It reads again, and acts
 // only if the execution holds the lease and the order is fresh and still fits the ASG.
 func Actor(rt Runtime, acts Acts) lambda.Handler {
 	table, asgs := store.New(rt.AWS, rt.Table()), asg.New(rt.AWS, rt.Now)
-	carryOut := func(ctx context.Context, p Payload) (group.Outcome, error) {
+	carryOut := func(ctx context.Context, p machine.Payload) (machine.Outcome, error) {
 		act, served := acts[p.Next]
 		if !served {
-			return group.Outcome{}, fmt.Errorf("this function does not serve the step %q", p.Next)
+			return machine.Outcome{}, fmt.Errorf("this function does not serve the step %q", p.Next)
 		}
 		holds, err := table.Holds(ctx, p.Group, p.Owner)
 		if err != nil || !holds {
@@ -41,7 +42,7 @@ func Actor(rt Runtime, acts Acts) lambda.Handler {
 		}
 		switch {
 		case err != nil:
-			return group.Outcome{}, err
+			return machine.Outcome{}, err
 		case live.Name != p.Order.ASG || !p.Order.Fits(live):
 			return stale("the Auto Scaling group has changed since the decision"), nil
 		case rt.Now().After(p.Order.Expires):
@@ -49,7 +50,7 @@ func Actor(rt Runtime, acts Acts) lambda.Handler {
 		}
 		return act(ctx, Job{Group: p.Group, Order: p.Order, ASG: live})
 	}
-	return Handler(func(ctx context.Context, p Payload) (Payload, error) {
+	return Handler(func(ctx context.Context, p machine.Payload) (machine.Payload, error) {
 		outcome, err := carryOut(ctx, p)
 		if refusal, ok := rt.NoRoute(err); ok {
 			outcome = refusal
@@ -58,9 +59,9 @@ func Actor(rt Runtime, acts Acts) lambda.Handler {
 		}
 		rt.Log.InfoContext(ctx, p.Reason, "group", p.Group.String(), "step", p.Next, "result", outcome.Result, "answer", outcome.Message)
 		outcome.Token = p.Order.Token
-		p.Order, p.Outcome = group.Order{}, outcome
+		p.Order, p.Outcome = machine.Order{}, outcome
 		return p, nil
 	})
 }
 
-func stale(why string) group.Outcome { return group.Outcome{Result: group.Stale, Message: why} }
+func stale(why string) machine.Outcome { return machine.Outcome{Result: machine.Stale, Message: why} }

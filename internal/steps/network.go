@@ -11,7 +11,7 @@ import (
 	"github.com/aws/smithy-go"
 
 	"github.com/nodetend/nodetend/internal/cloud"
-	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/machine"
 )
 
 // timeouts let a call that can't connect use all its attempts before Lambda ends the function, so that the cause is reported.
@@ -30,11 +30,11 @@ const addRoute = "in a VPC, the drain function needs a NAT gateway, or VPC endpo
 
 // NoRoute returns a refusal with the remedy if a function in the user's VPC could not connect to AWS. The SDK has already
 // retried, and only a person can add a route. Outside a VPC the network is Lambda's own, so the error is left to be retried.
-func (rt Runtime) NoRoute(err error) (group.Outcome, bool) {
+func (rt Runtime) NoRoute(err error) (machine.Outcome, bool) {
 	call, ok := errors.AsType[*smithy.OperationError](err)
 	cause := cloud.NoConnection(err)
 	if !ok || cause == nil || rt.Getenv("NODETEND_IN_VPC") != "true" {
-		return group.Outcome{}, false
+		return machine.Outcome{}, false
 	}
-	return group.Outcome{Result: group.Refused, Message: fmt.Sprintf("no connection to the %s API (%v); %s", call.ServiceID, cause, addRoute)}, true
+	return machine.Outcome{Result: machine.Refused, Message: fmt.Sprintf("no connection to the %s API (%v); %s", call.ServiceID, cause, addRoute)}, true
 }

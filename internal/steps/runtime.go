@@ -1,5 +1,5 @@
-// Package steps holds what the Lambda handlers share: their runtime, the state
-// machine's payload, and the names of their errors. Each handler is a package below it.
+// Package steps holds what the Lambda handlers share: their runtime and the names
+// of their errors. Each handler is a package below it.
 package steps
 
 import (

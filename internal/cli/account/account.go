@@ -23,7 +23,8 @@ import (
 	"github.com/nodetend/nodetend/internal/cloud/stack"
 	"github.com/nodetend/nodetend/internal/group"
 	"github.com/nodetend/nodetend/internal/observe"
-	"github.com/nodetend/nodetend/internal/rules/release"
+	"github.com/nodetend/nodetend/internal/prose"
+	"github.com/nodetend/nodetend/internal/release"
 )
 
 // DefaultRoot is the template's own default.
@@ -67,10 +68,10 @@ var (
 // Open signs in and looks for the stack. It is no error if there is none.
 func Open(ctx context.Context, o Options) (*Account, error) {
 	if o.Root != "" && !rootPattern.MatchString(o.Root) {
-		return nil, fmt.Errorf("--root is %s: expected a path such as %s, with no slash at the end", group.Quote(o.Root), DefaultRoot)
+		return nil, fmt.Errorf("--root is %s: expected a path such as %s, with no slash at the end", prose.Quote(o.Root), DefaultRoot)
 	}
 	if unusableRoot.MatchString(o.Root) {
-		return nil, fmt.Errorf("--root is %s: expected up to 12 levels, with no /aws or /ssm at the start", group.Quote(o.Root))
+		return nil, fmt.Errorf("--root is %s: expected up to 12 levels, with no /aws or /ssm at the start", prose.Quote(o.Root))
 	}
 	cfg, err := signIn(ctx, o)
 	if err != nil {
@@ -109,7 +110,7 @@ func Open(ctx context.Context, o Options) (*Account, error) {
 func (a *Account) tellOfWaking() {
 	if a.options.Tell != nil {
 		a.options.Tell("The drain function is waking. In a VPC, Lambda suspends it after 14 idle days. Waiting up to " +
-			group.Span(drainer.WakeWithin) + ".")
+			prose.Span(drainer.WakeWithin) + ".")
 	}
 }
 
@@ -123,13 +124,13 @@ func signIn(ctx context.Context, o Options) (aws.Config, error) {
 	}
 	if o.Endpoint != "" {
 		if u, err := url.Parse(o.Endpoint); err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
-			return aws.Config{}, fmt.Errorf("--endpoint-url is %s: expected a URL such as http://127.0.0.1:4566", group.Quote(o.Endpoint))
+			return aws.Config{}, fmt.Errorf("--endpoint-url is %s: expected a URL such as http://127.0.0.1:4566", prose.Quote(o.Endpoint))
 		}
 		options = append(options, config.WithBaseEndpoint(o.Endpoint))
 	}
 	cfg, err := config.LoadDefaultConfig(ctx, options...)
 	if missing, ok := errors.AsType[config.SharedConfigProfileNotExistError](err); ok {
-		return cfg, refused("there is no AWS profile %s; see aws configure list-profiles", group.Quote(missing.Profile))
+		return cfg, refused("there is no AWS profile %s; see aws configure list-profiles", prose.Quote(missing.Profile))
 	} else if err != nil {
 		return cfg, refused("cannot load the AWS configuration: %v", err)
 	}
@@ -138,7 +139,7 @@ func signIn(ctx context.Context, o Options) (aws.Config, error) {
 		if aws.IsCredentialsProvider(cfg.Credentials, (*ec2rolecreds.Provider)(nil)) {
 			return cfg, refused("no AWS credentials; give --profile, set AWS_PROFILE or AWS_ACCESS_KEY_ID, or run aws configure")
 		}
-		return cfg, refused("the AWS credentials cannot be used; sign in again: %s", group.Clause(err.Error()))
+		return cfg, refused("the AWS credentials cannot be used; sign in again: %s", prose.Clause(err.Error()))
 	}
 	// The loaded client is ours with any AWS_CA_BUNDLE added.
 	if loaded, ok := cfg.HTTPClient.(*awshttp.BuildableClient); ok {

@@ -3,7 +3,8 @@ package account
 import (
 	"context"
 
-	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/machine"
+	"github.com/nodetend/nodetend/internal/notice"
 	"github.com/nodetend/nodetend/internal/observe"
 	"github.com/nodetend/nodetend/internal/rules"
 )
@@ -11,11 +12,11 @@ import (
 // Decision is the first step of consequence for a group, and the notices that would come with it.
 type Decision struct {
 	rules.Action
-	Notices []group.Notice
+	Notices []notice.Notice
 }
 
 // Inspector carries out an order of the step Inspect.
-type Inspector func(context.Context, group.Order) (group.Outcome, error)
+type Inspector func(context.Context, machine.Order) (machine.Outcome, error)
 
 // Decide runs the rules as an execution would, but stores nothing, and passes over the steps
 // that only lead up to a decision. With no inspector, Inspect is as far as it gets.
@@ -31,10 +32,10 @@ func Decide(ctx context.Context, look *observe.Look, s rules.Snapshot, inspect I
 		s.State = d.State
 		s.State.Notified.Pending = nil
 		switch {
-		case d.Step == group.Report:
-		case d.Step == group.WaitForEdits:
+		case d.Step == machine.Report:
+		case d.Step == machine.WaitForEdits:
 			s.Now = s.Now.Add(d.Wait)
-		case d.Step == group.Inspect && inspect != nil:
+		case d.Step == machine.Inspect && inspect != nil:
 			if s.Outcome, err = inspect(ctx, d.Order); err != nil {
 				return d, err
 			}

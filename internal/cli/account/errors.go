@@ -10,7 +10,7 @@ import (
 
 	"github.com/nodetend/nodetend/internal/cloud"
 	"github.com/nodetend/nodetend/internal/cloud/drainer"
-	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/prose"
 )
 
 // NotFoundError says that a stack, a group or a block does not exist.
@@ -61,5 +61,5 @@ func Explain(err error) error {
 	case cloud.Is(err, "ExpiredToken", "ExpiredTokenException", "InvalidClientTokenId", "UnrecognizedClientException", "SignatureDoesNotMatch", "InvalidSignatureException"):
 		return refused("AWS does not accept the credentials (%s); sign in again", answer.ErrorCode())
 	}
-	return refused("AWS refused %s with %s: %s", what, answer.ErrorCode(), group.Clause(answer.ErrorMessage()))
+	return refused("AWS refused %s with %s: %s", what, answer.ErrorCode(), prose.Clause(answer.ErrorMessage()))
 }

@@ -9,8 +9,9 @@ import (
 
 	"github.com/nodetend/nodetend/internal/group"
 	"github.com/nodetend/nodetend/internal/observe"
+	"github.com/nodetend/nodetend/internal/prose"
+	"github.com/nodetend/nodetend/internal/release"
 	"github.com/nodetend/nodetend/internal/rules"
-	"github.com/nodetend/nodetend/internal/rules/release"
 	"github.com/nodetend/nodetend/internal/settings"
 )
 
@@ -22,18 +23,18 @@ func ParseTarget(text string) (group.Ref, error) {
 	}
 	ref, err := group.ParseRef(full)
 	if err != nil {
-		return ref, fmt.Errorf("%s is not a name: expected cluster/group, a cluster, or %s", group.Quote(text), group.Defaults)
+		return ref, fmt.Errorf("%s is not a name: expected cluster/group, a cluster, or %s", prose.Quote(text), group.Defaults)
 	}
 	return ref, nil
 }
 
-// Survey reads in bulk what a look at the target will need. One group needs nothing.
-func Survey(ctx context.Context, look *observe.Look, target group.Ref) error {
+// Prefetch reads in bulk what a look at the target will need. One group needs nothing.
+func Prefetch(ctx context.Context, look *observe.Look, target group.Ref) error {
 	switch {
 	case target == group.Fleet:
-		return look.Survey(ctx, "")
+		return look.Prefetch(ctx, "")
 	case target.IsScope():
-		return look.Survey(ctx, target.Cluster)
+		return look.Prefetch(ctx, target.Cluster)
 	}
 	return nil
 }
@@ -123,7 +124,7 @@ func (a *Account) Find(ctx context.Context, look *observe.Look, ref group.Ref) (
 		return s, err
 	}
 	if s.Settings.ASG != "" {
-		return s, NotFound("there is no Auto Scaling group %s, which the asg setting of %v names", group.Quote(s.Settings.ASG), ref)
+		return s, NotFound("there is no Auto Scaling group %s, which the asg setting of %v names", prose.Quote(s.Settings.ASG), ref)
 	}
 	others, err := Nodegroups(ctx, look, ref.Cluster)
 	if err != nil {
@@ -135,7 +136,7 @@ func (a *Account) Find(ctx context.Context, look *observe.Look, ref group.Ref) (
 	for i, other := range others {
 		names[i] = other.Name
 	}
-	return s, NotFound("there is no group %v; the cluster has %s", ref, group.List(slices.Compact(names)))
+	return s, NotFound("there is no group %v; the cluster has %s", ref, prose.List(slices.Compact(names)))
 }
 
 // Subject is the node group that a snapshot is about: that of running work, or else one with its name.

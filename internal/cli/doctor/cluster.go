@@ -6,6 +6,8 @@ import (
 
 	"github.com/nodetend/nodetend/internal/cli/account"
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/machine"
+	"github.com/nodetend/nodetend/internal/prose"
 	"github.com/nodetend/nodetend/internal/rules"
 )
 
@@ -33,15 +35,15 @@ func (e *exam) clusterAccess(ctx context.Context) ([]Finding, error) {
 		if i > 0 && groups[i-1].Ref.Cluster == s.Ref.Cluster {
 			continue
 		}
-		outcome, err := e.Drainer.Do(ctx, s.Ref, group.Check, group.Order{})
+		outcome, err := e.Drainer.Do(ctx, s.Ref, machine.Check, machine.Order{})
 		if err != nil {
 			return findings, err
 		}
-		if outcome.Result == group.Accepted {
+		if outcome.Result == machine.Accepted {
 			findings = append(findings, found(OK, "The drain function has all that it needs in %s.", s.Ref.Cluster))
 		} else {
 			// The function's own words end with the fix.
-			findings = append(findings, found(Problem, "No node of %s can be drained: %s.", s.Ref.Cluster, group.Clause(outcome.Message)))
+			findings = append(findings, found(Problem, "No node of %s can be drained: %s.", s.Ref.Cluster, prose.Clause(outcome.Message)))
 		}
 	}
 	return findings, err
@@ -53,11 +55,11 @@ func (e *exam) cordons(ctx context.Context) ([]Finding, error) {
 	inspected := 0
 	for _, s := range groups {
 		live, _ := account.Subject(s)
-		outcome, err := e.Drainer.Do(ctx, s.Ref, group.Inspect, group.Order{Instances: group.IDs(live.ASG.Members())})
+		outcome, err := e.Drainer.Do(ctx, s.Ref, machine.Inspect, machine.Order{Instances: group.IDs(live.ASG.Members())})
 		if err != nil {
 			return findings, err
 		}
-		if outcome.Result == group.Accepted {
+		if outcome.Result == machine.Accepted {
 			inspected++
 		}
 		if cordoned := outcome.Inspection.Cordoned; len(cordoned) > 0 {
@@ -71,7 +73,7 @@ func (e *exam) cordons(ctx context.Context) ([]Finding, error) {
 	if inspected == 0 {
 		return nil, nil
 	}
-	return orElse(findings, "nodetend has left none behind in %s.", group.Count(inspected, "group")), nil
+	return orElse(findings, "nodetend has left none behind in %s.", prose.Count(inspected, "group")), nil
 }
 
 func (e *exam) cordoned(ctx context.Context, ref group.Ref, nodes []string) (Finding, error) {
@@ -81,14 +83,14 @@ func (e *exam) cordoned(ctx context.Context, ref group.Ref, nodes []string) (Fin
 	}
 	// The function refuses while there is any lease: if its execution has died, the sweep takes over.
 	if record.Lease != nil {
-		return found(Note, "Work on %v has %s cordoned, and lifts that itself.", ref, group.Count(len(nodes), "node")), nil
+		return found(Note, "Work on %v has %s cordoned, and lifts that itself.", ref, prose.Count(len(nodes), "node")), nil
 	}
-	f := found(Problem, "%v still has nodetend's cordon on %s.", ref, group.List(nodes)).fix("nodetend doctor --fix")
+	f := found(Problem, "%v still has nodetend's cordon on %s.", ref, prose.List(nodes)).fix("nodetend doctor --fix")
 	f.Repair = func(ctx context.Context) (Finding, error) {
-		outcome, err := e.Drainer.Do(ctx, ref, group.Uncordon, group.Order{})
+		outcome, err := e.Drainer.Do(ctx, ref, machine.Uncordon, machine.Order{})
 		after := found(Fixed, "In %v, %s.", ref, outcome.Message)
-		if outcome.Result != group.Accepted {
-			after = found(Problem, "%v was not uncordoned: %s.", ref, group.Clause(outcome.Message))
+		if outcome.Result != machine.Accepted {
+			after = found(Problem, "%v was not uncordoned: %s.", ref, prose.Clause(outcome.Message))
 		}
 		after.Check = cordonCheck
 		return after, err

@@ -101,7 +101,7 @@ func Examine(ctx context.Context, acct *account.Account) ([]Finding, error) {
 }
 
 func (e *exam) read(ctx context.Context) error {
-	if err := account.Survey(ctx, e.look, group.Fleet); err != nil {
+	if err := account.Prefetch(ctx, e.look, group.Fleet); err != nil {
 		return err
 	}
 	refs, err := account.Members(ctx, e.look)

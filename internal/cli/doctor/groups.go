@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/nodetend/nodetend/internal/cli/account"
-	"github.com/nodetend/nodetend/internal/rules/release"
+	"github.com/nodetend/nodetend/internal/release"
 )
 
 func (e *exam) health(context.Context) ([]Finding, error) {

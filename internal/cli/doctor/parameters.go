@@ -8,6 +8,8 @@ import (
 
 	"github.com/nodetend/nodetend/internal/cli/account"
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/notice"
+	"github.com/nodetend/nodetend/internal/prose"
 	"github.com/nodetend/nodetend/internal/rules"
 	"github.com/nodetend/nodetend/internal/settings"
 )
@@ -30,7 +32,7 @@ func (e *exam) parameters(ctx context.Context) ([]Finding, error) {
 			}
 		}
 	}
-	return orElse(findings, "Checked %s under %s.", group.Count(count, "parameter"), e.Root), nil
+	return orElse(findings, "Checked %s under %s.", prose.Count(count, "parameter"), e.Root), nil
 }
 
 func (e *exam) rejected(ref group.Ref, r settings.Rejection) Finding {
@@ -53,12 +55,12 @@ func (e *exam) unusable(ctx context.Context, s rules.Snapshot) ([]Finding, error
 		return e.orphans(ctx, s)
 	}
 	// With no memory of what has been told, the rules tell of every rejection that stands.
-	s.State.Notified = group.Outbox{}
+	s.State.Notified = notice.Outbox{}
 	decision, err := account.Decide(ctx, e.look, s, nil)
 	var findings []Finding
-	for _, notice := range decision.Notices {
-		if notice.Type == group.SettingRejected {
-			findings = append(findings, found(Problem, "%s", notice.Message).fix("write another value with nodetend set, or delete it with nodetend unset"))
+	for _, n := range decision.Notices {
+		if n.Type == notice.SettingRejected {
+			findings = append(findings, found(Problem, "%s", n.Message).fix("write another value with nodetend set, or delete it with nodetend unset"))
 		}
 	}
 	return findings, err

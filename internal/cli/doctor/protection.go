@@ -10,6 +10,7 @@ import (
 	"github.com/nodetend/nodetend/internal/cloud/kube"
 	"github.com/nodetend/nodetend/internal/cloud/store"
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/prose"
 )
 
 const protectionCheck = "protection"
@@ -50,7 +51,7 @@ func (e *exam) protection(ctx context.Context) ([]Finding, error) {
 		live, _ := account.Subject(s)
 		others := group.IDs(live.ASG.Where(func(i group.Instance) bool { return i.Protected && i.Counts() && !ours[i.ID] }))
 		if len(others) > 0 {
-			findings = append(findings, found(Note, "%v has protection that nodetend has no record of setting, and leaves alone: %s.", s.Ref, group.List(others)))
+			findings = append(findings, found(Note, "%v has protection that nodetend has no record of setting, and leaves alone: %s.", s.Ref, prose.List(others)))
 		}
 	}
 	return findings, nil
@@ -83,7 +84,7 @@ func (e *exam) leftBy(ctx context.Context, table *store.Store, ref group.Ref, re
 	case left.inUse:
 		findings = append(findings, inUse(ref, left))
 	default:
-		f := found(Problem, "%v still has nodetend's scale-in protection on %s.", ref, group.Count(left.count, "node")).fix("nodetend doctor --fix")
+		f := found(Problem, "%v still has nodetend's scale-in protection on %s.", ref, prose.Count(left.count, "node")).fix("nodetend doctor --fix")
 		f.Repair = func(ctx context.Context) (Finding, error) { return e.unprotect(ctx, table, ref) }
 		findings = append(findings, f)
 	}
@@ -98,7 +99,7 @@ func (e *exam) leftBy(ctx context.Context, table *store.Store, ref group.Ref, re
 }
 
 func inUse(ref group.Ref, left leftovers) Finding {
-	return found(Note, "An execution at work on %v is protecting %s, and will take that off itself.", ref, group.Count(left.count, "node"))
+	return found(Note, "An execution at work on %v is protecting %s, and will take that off itself.", ref, prose.Count(left.count, "node"))
 }
 
 func (e *exam) leftovers(ctx context.Context, ref group.Ref, record store.Record) (left leftovers, err error) {
@@ -152,7 +153,7 @@ func (e *exam) unprotect(ctx context.Context, table *store.Store, ref group.Ref)
 	if err != nil {
 		return Finding{}, err
 	}
-	f := found(Fixed, "Took the protection off %s of %v.", group.Count(left.count, "node"), ref)
+	f := found(Fixed, "Took the protection off %s of %v.", prose.Count(left.count, "node"), ref)
 	if left.inUse {
 		f, left.ours = inUse(ref, left), nil
 	}

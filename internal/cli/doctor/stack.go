@@ -4,7 +4,7 @@ import (
 	"context"
 	"strings"
 
-	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/prose"
 )
 
 func (e *exam) stack(context.Context) ([]Finding, error) {
@@ -57,7 +57,7 @@ func (e *exam) failureQueue(ctx context.Context) ([]Finding, error) {
 	case waiting == 0:
 		return []Finding{found(OK, "It is empty.")}, nil
 	}
-	return []Finding{found(Problem, "It holds %s: events that did not arrive, or that a function failed on. The sweep makes up for them.", group.Count(waiting, "message")).
+	return []Finding{found(Problem, "It holds %s: events that did not arrive, or that a function failed on. The sweep makes up for them.", prose.Count(waiting, "message")).
 		fix("read the cause with aws sqs receive-message --queue-url %s and then empty it with aws sqs purge-queue", queue)}, nil
 }
 
@@ -67,5 +67,5 @@ func (e *exam) shrink(ctx context.Context) ([]Finding, error) {
 		return nil, err
 	}
 	return []Finding{found(Note, "The single-step shrink is off everywhere, since EKS did not put up with it in %v on %s.",
-		fleet.Fallback.Group, group.Clock(fleet.Fallback.At)).fix("nodetend unblock --shrink")}, nil
+		fleet.Fallback.Group, prose.Clock(fleet.Fallback.At)).fix("nodetend unblock --shrink")}, nil
 }

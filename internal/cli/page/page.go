@@ -13,7 +13,7 @@ import (
 	"github.com/charmbracelet/colorprofile"
 	"github.com/charmbracelet/x/term"
 
-	"github.com/nodetend/nodetend/internal/cli/plain"
+	"github.com/nodetend/nodetend/internal/plain"
 )
 
 const (

@@ -15,6 +15,7 @@ import (
 
 	"github.com/nodetend/nodetend/internal/cloud"
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/machine"
 )
 
 // answering returns a Client whose every call gets one answer, and the forms that it has sent.
@@ -110,7 +111,7 @@ func TestARefreshRunsUntilItHasEndedOneWayOrAnother(t *testing.T) {
 
 func TestAResizeIsOneAttemptWithSizesAlone(t *testing.T) {
 	client, sent := answering(http.StatusInternalServerError, failure("ResourceContention"))
-	_, err := client.Resize(t.Context(), group.Order{ASG: "eks-web", Resize: group.Resize{Desired: new(0), Max: new(4)}})
+	_, err := client.Resize(t.Context(), machine.Order{ASG: "eks-web", Resize: group.Resize{Desired: new(0), Max: new(4)}})
 	want := []url.Values{{
 		"Action": {"UpdateAutoScalingGroup"}, "Version": {"2011-01-01"},
 		"AutoScalingGroupName": {"eks-web"}, "DesiredCapacity": {"0"}, "MaxSize": {"4"},

@@ -9,13 +9,13 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
 
 	"github.com/nodetend/nodetend/internal/cloud"
-	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/machine"
 )
 
 func once(o *autoscaling.Options) { o.RetryMaxAttempts = cloud.OneAttempt }
 
 // Resize writes the order's sizes as absolute values, so that a repeat changes nothing more.
-func (c *Client) Resize(ctx context.Context, order group.Order) (group.Outcome, error) {
+func (c *Client) Resize(ctx context.Context, order machine.Order) (machine.Outcome, error) {
 	r := order.Resize
 	_, err := c.api.UpdateAutoScalingGroup(ctx, &autoscaling.UpdateAutoScalingGroupInput{
 		AutoScalingGroupName: &order.ASG, MinSize: cloud.Int32(r.Min), DesiredCapacity: cloud.Int32(r.Desired), MaxSize: cloud.Int32(r.Max),
@@ -24,7 +24,7 @@ func (c *Client) Resize(ctx context.Context, order group.Order) (group.Outcome, 
 }
 
 // SetDesired sets desired with the call that autoscalers use.
-func (c *Client) SetDesired(ctx context.Context, order group.Order) (group.Outcome, error) {
+func (c *Client) SetDesired(ctx context.Context, order machine.Order) (machine.Outcome, error) {
 	_, err := c.api.SetDesiredCapacity(ctx, &autoscaling.SetDesiredCapacityInput{
 		AutoScalingGroupName: &order.ASG, DesiredCapacity: cloud.Int32(order.Resize.Desired),
 	}, once)
@@ -51,10 +51,10 @@ func (c *Client) SetProtection(ctx context.Context, name string, ids []string, p
 
 // UseTemplate points an ASG at the order's launch template version, and its mixed-instances
 // policy at the order's types if it gives any. The rest of the policy is sent back as it is.
-func (c *Client) UseTemplate(ctx context.Context, order group.Order) (group.Outcome, error) {
+func (c *Client) UseTemplate(ctx context.Context, order machine.Order) (machine.Outcome, error) {
 	out, err := c.api.DescribeAutoScalingGroups(ctx, &autoscaling.DescribeAutoScalingGroupsInput{AutoScalingGroupNames: []string{order.ASG}})
 	if err != nil || len(out.AutoScalingGroups) == 0 {
-		return group.Outcome{Result: group.Stale}, err
+		return machine.Outcome{Result: machine.Stale}, err
 	}
 	spec := &types.LaunchTemplateSpecification{LaunchTemplateId: &order.Template.ID, Version: &order.Template.Version}
 	in := &autoscaling.UpdateAutoScalingGroupInput{AutoScalingGroupName: &order.ASG, LaunchTemplate: spec}

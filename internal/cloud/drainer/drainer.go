@@ -12,7 +12,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/lambda"
 
 	"github.com/nodetend/nodetend/internal/group"
-	"github.com/nodetend/nodetend/internal/steps"
+	"github.com/nodetend/nodetend/internal/machine"
 )
 
 // Client calls one stack's drain function. It is not safe for concurrent use.
@@ -33,24 +33,24 @@ func New(cfg aws.Config, function string, sleep func(context.Context, time.Durat
 }
 
 // Do has the function carry out Inspect, Check or Uncordon. A function that fails has refused.
-func (c *Client) Do(ctx context.Context, ref group.Ref, step group.Step, order group.Order) (group.Outcome, error) {
-	payload, err := json.Marshal(steps.Payload{Group: ref, Next: step, Order: order})
+func (c *Client) Do(ctx context.Context, ref group.Ref, step machine.Step, order machine.Order) (machine.Outcome, error) {
+	payload, err := json.Marshal(machine.Payload{Group: ref, Next: step, Order: order})
 	if err != nil {
-		return group.Outcome{}, err
+		return machine.Outcome{}, err
 	}
 	out, err := c.invoke(ctx, payload)
 	if err != nil {
-		return group.Outcome{}, err
+		return machine.Outcome{}, err
 	}
 	var answer struct {
-		Outcome      group.Outcome `json:"outcome"`
-		ErrorMessage string        `json:"errorMessage"`
+		Outcome      machine.Outcome `json:"outcome"`
+		ErrorMessage string          `json:"errorMessage"`
 	}
 	if err := json.Unmarshal(out.Payload, &answer); err != nil {
-		return group.Outcome{}, fmt.Errorf("reading the drain function's answer: %w", err)
+		return machine.Outcome{}, fmt.Errorf("reading the drain function's answer: %w", err)
 	}
 	if out.FunctionError != nil {
-		return group.Outcome{Token: order.Token, Result: group.Refused, Message: "the drain function failed: " + answer.ErrorMessage}, nil
+		return machine.Outcome{Token: order.Token, Result: machine.Refused, Message: "the drain function failed: " + answer.ErrorMessage}, nil
 	}
 	return answer.Outcome, nil
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/lambda"
 
 	"github.com/nodetend/nodetend/internal/cloud"
-	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/prose"
 )
 
 const (
@@ -48,7 +48,7 @@ func (c *Client) invoke(ctx context.Context, payload []byte) (*lambda.InvokeOutp
 			return nil, fmt.Errorf("invoking the drain function: %w", err)
 		case c.waited >= WakeWithin:
 			return nil, fmt.Errorf("%w after %s; try again, or see why with aws lambda get-function-configuration --function-name %s",
-				ErrInactive, group.Span(WakeWithin), c.function)
+				ErrInactive, prose.Span(WakeWithin), c.function)
 		case c.waited == 0 && c.Waking != nil:
 			c.Waking()
 		}

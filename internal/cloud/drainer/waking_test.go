@@ -14,6 +14,7 @@ import (
 
 	"github.com/nodetend/nodetend/internal/cloud"
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/machine"
 )
 
 // caller is a Client with a record of how it waited.
@@ -32,7 +33,7 @@ func refusedTimes(t *testing.T, n int32, status int, code string) *caller {
 			http.Error(w, "{}", status)
 			return
 		}
-		fmt.Fprintf(w, `{"outcome": {"result": %q}}`, group.Accepted)
+		fmt.Fprintf(w, `{"outcome": {"result": %q}}`, machine.Accepted)
 	}))
 	t.Cleanup(server.Close)
 	c := &caller{}
@@ -44,15 +45,15 @@ func refusedTimes(t *testing.T, n int32, status int, code string) *caller {
 	return c
 }
 
-func (c *caller) check(t *testing.T) (group.Outcome, error) {
-	return c.Do(t.Context(), group.Ref{Cluster: "prod", Name: "web"}, group.Check, group.Order{})
+func (c *caller) check(t *testing.T) (machine.Outcome, error) {
+	return c.Do(t.Context(), group.Ref{Cluster: "prod", Name: "web"}, machine.Check, machine.Order{})
 }
 
 func TestAWakingFunctionIsAnnouncedOnceAndAwaited(t *testing.T) {
 	for code, status := range map[string]int{"ResourceNotReadyException": 502, "ENINotReadyException": 502, "ResourceConflictException": 409} {
 		c := refusedTimes(t, 3, status, code)
 		// One wait for each refusal shows that the SDK retried none of them.
-		if outcome, err := c.check(t); err != nil || outcome.Result != group.Accepted || c.told != 1 || c.slept != 3*tryEvery {
+		if outcome, err := c.check(t); err != nil || outcome.Result != machine.Accepted || c.told != 1 || c.slept != 3*tryEvery {
 			t.Errorf("%s: got %q, %v after %d announcements and %v; want Accepted after one and three waits", code, outcome.Result, err, c.told, c.slept)
 		}
 	}

@@ -14,6 +14,8 @@ import (
 
 	"github.com/nodetend/nodetend/internal/cloud"
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/machine"
+	"github.com/nodetend/nodetend/internal/prose"
 )
 
 // Client calls EC2.
@@ -79,9 +81,9 @@ func (c *Client) Launch(ctx context.Context, template group.Template) (group.Lau
 // AddVersion adds a version with the order's type or image to the one in use, and answers
 // with its number. It makes none if it made that one before: the description tells, since
 // EC2 does not say how long it honours a token.
-func (c *Client) AddVersion(ctx context.Context, order group.Order) (group.Outcome, error) {
+func (c *Client) AddVersion(ctx context.Context, order machine.Order) (machine.Outcome, error) {
 	source := order.Template
-	description := fmt.Sprintf("nodetend: version %s with %s", source.Version, strings.TrimSpace(group.List(order.Types)+" "+order.Image))
+	description := fmt.Sprintf("nodetend: version %s with %s", source.Version, strings.TrimSpace(prose.List(order.Types)+" "+order.Image))
 	data := &types.RequestLaunchTemplateData{ImageId: cloud.Optional(order.Image)}
 	if len(order.Types) > 0 {
 		data.InstanceType = types.InstanceType(order.Types[0])
@@ -90,9 +92,9 @@ func (c *Client) AddVersion(ctx context.Context, order group.Order) (group.Outco
 	for pages := ec2.NewDescribeLaunchTemplateVersionsPaginator(c.api, &ec2.DescribeLaunchTemplateVersionsInput{LaunchTemplateId: &source.ID}); pages.HasMorePages(); {
 		page, err := pages.NextPage(ctx)
 		if gone(err) {
-			return group.Outcome{Result: group.Invalid, Message: "the launch template is gone"}, nil
+			return machine.Outcome{Result: machine.Invalid, Message: "the launch template is gone"}, nil
 		} else if err != nil {
-			return group.Outcome{}, fmt.Errorf("listing the versions of %s: %w", source.ID, err)
+			return machine.Outcome{}, fmt.Errorf("listing the versions of %s: %w", source.ID, err)
 		}
 		for _, v := range page.LaunchTemplateVersions {
 			if aws.ToString(v.VersionDescription) == description {
@@ -100,7 +102,7 @@ func (c *Client) AddVersion(ctx context.Context, order group.Order) (group.Outco
 			}
 			if number(v) == source.Version {
 				if data.BlockDeviceMappings, err = restate(v.LaunchTemplateData.BlockDeviceMappings); err != nil {
-					return group.Outcome{}, err
+					return machine.Outcome{}, err
 				}
 			}
 		}

@@ -71,7 +71,7 @@ func nodegroupOf(n *types.Nodegroup) group.Nodegroup {
 	nodegroup := group.Nodegroup{
 		Name: aws.ToString(n.NodegroupName), ARN: aws.ToString(n.NodegroupArn), Status: group.Status(n.Status),
 		Kubernetes: aws.ToString(n.Version), AMIType: string(n.AmiType), Release: aws.ToString(n.ReleaseVersion),
-		Pace: group.Pace{Unavailable: group.Unavailable{Nodes: 1}}, Tags: n.Tags, Types: n.InstanceTypes,
+		UpdateConfig: group.UpdateConfig{Unavailable: group.Unavailable{Nodes: 1}}, Tags: n.Tags, Types: n.InstanceTypes,
 		CapacityBlock: n.CapacityType == types.CapacityTypesCapacityBlock,
 	}
 	if n.Health != nil {
@@ -90,12 +90,12 @@ func nodegroupOf(n *types.Nodegroup) group.Nodegroup {
 		nodegroup.ASG = aws.ToString(n.Resources.AutoScalingGroups[0].Name)
 	}
 	if config := n.UpdateConfig; config != nil {
-		nodegroup.Pace.Minimal = config.UpdateStrategy == types.NodegroupUpdateStrategiesMinimal
-		nodegroup.Pace.HasStrategy = config.UpdateStrategy != ""
+		nodegroup.UpdateConfig.Minimal = config.UpdateStrategy == types.NodegroupUpdateStrategiesMinimal
+		nodegroup.UpdateConfig.HasStrategy = config.UpdateStrategy != ""
 		if config.MaxUnavailablePercentage != nil {
-			nodegroup.Pace.Unavailable = group.Unavailable{Percent: int(*config.MaxUnavailablePercentage)}
+			nodegroup.UpdateConfig.Unavailable = group.Unavailable{Percent: int(*config.MaxUnavailablePercentage)}
 		} else if config.MaxUnavailable != nil {
-			nodegroup.Pace.Unavailable.Nodes = int(*config.MaxUnavailable)
+			nodegroup.UpdateConfig.Unavailable.Nodes = int(*config.MaxUnavailable)
 		}
 	}
 	return nodegroup

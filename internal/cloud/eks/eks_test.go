@@ -13,6 +13,7 @@ import (
 
 	"github.com/nodetend/nodetend/internal/cloud"
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/machine"
 )
 
 // answering returns a Client whose every call gets one answer, and the bodies that it has sent.
@@ -32,26 +33,28 @@ func answering(status int, body string) (*Client, *[]string) {
 }
 
 func TestWritesSendWhatWasOrderedAndNothingElse(t *testing.T) {
-	type write func(*Client, group.Order) (group.Outcome, error)
-	resize := func(c *Client, o group.Order) (group.Outcome, error) { return c.Resize(t.Context(), "prod", o) }
-	pace := func(c *Client, o group.Order) (group.Outcome, error) { return c.SetPace(t.Context(), "prod", o) }
-	upgrade := func(c *Client, o group.Order) (group.Outcome, error) { return c.Upgrade(t.Context(), "prod", o) }
+	type write func(*Client, machine.Order) (machine.Outcome, error)
+	resize := func(c *Client, o machine.Order) (machine.Outcome, error) { return c.Resize(t.Context(), "prod", o) }
+	pace := func(c *Client, o machine.Order) (machine.Outcome, error) {
+		return c.SetUpdateConfig(t.Context(), "prod", o)
+	}
+	upgrade := func(c *Client, o machine.Order) (machine.Outcome, error) { return c.Upgrade(t.Context(), "prod", o) }
 	for name, test := range map[string]struct {
 		write write
-		order group.Order
+		order machine.Order
 		want  string
 	}{
-		"max alone":       {resize, group.Order{Resize: group.Resize{Max: new(9)}}, `"scalingConfig":{"maxSize":9}`},
-		"down to 0":       {resize, group.Order{Resize: group.Resize{Min: new(0), Desired: new(0)}}, `"scalingConfig":{"desiredSize":0,"minSize":0}`},
-		"a share":         {pace, group.Order{Pace: group.Pace{Unavailable: group.Unavailable{Percent: 33}}}, `"updateConfig":{"maxUnavailablePercentage":33}`},
-		"back to default": {pace, group.Order{Pace: group.Pace{Unavailable: group.Unavailable{Nodes: 1}, HasStrategy: true}}, `"updateConfig":{"maxUnavailable":1,"updateStrategy":"DEFAULT"}`},
-		"minimal":         {pace, group.Order{Pace: group.Pace{Unavailable: group.Unavailable{Nodes: 2}, Minimal: true}}, `"updateConfig":{"maxUnavailable":2,"updateStrategy":"MINIMAL"}`},
-		"a release":       {upgrade, group.Order{Release: "1.33.8-20260304", Kubernetes: "1.33"}, `"releaseVersion":"1.33.8-20260304","version":"1.33"`},
-		"custom AMI":      {upgrade, group.Order{Template: group.Template{ID: "lt-1", Version: "4"}}, `"launchTemplate":{"id":"lt-1","version":"4"}`},
+		"max alone":       {resize, machine.Order{Resize: group.Resize{Max: new(9)}}, `"scalingConfig":{"maxSize":9}`},
+		"down to 0":       {resize, machine.Order{Resize: group.Resize{Min: new(0), Desired: new(0)}}, `"scalingConfig":{"desiredSize":0,"minSize":0}`},
+		"a share":         {pace, machine.Order{UpdateConfig: group.UpdateConfig{Unavailable: group.Unavailable{Percent: 33}}}, `"updateConfig":{"maxUnavailablePercentage":33}`},
+		"back to default": {pace, machine.Order{UpdateConfig: group.UpdateConfig{Unavailable: group.Unavailable{Nodes: 1}, HasStrategy: true}}, `"updateConfig":{"maxUnavailable":1,"updateStrategy":"DEFAULT"}`},
+		"minimal":         {pace, machine.Order{UpdateConfig: group.UpdateConfig{Unavailable: group.Unavailable{Nodes: 2}, Minimal: true}}, `"updateConfig":{"maxUnavailable":2,"updateStrategy":"MINIMAL"}`},
+		"a release":       {upgrade, machine.Order{Release: "1.33.8-20260304", Kubernetes: "1.33"}, `"releaseVersion":"1.33.8-20260304","version":"1.33"`},
+		"custom AMI":      {upgrade, machine.Order{Template: group.Template{ID: "lt-1", Version: "4"}}, `"launchTemplate":{"id":"lt-1","version":"4"}`},
 	} {
 		client, sent := answering(http.StatusOK, `{"update": {"id": "u-1"}}`)
 		test.order.Nodegroup, test.order.Token = "web", "t"
-		if outcome, err := test.write(client, test.order); err != nil || outcome.Result != group.Accepted || outcome.ID != "u-1" {
+		if outcome, err := test.write(client, test.order); err != nil || outcome.Result != machine.Accepted || outcome.ID != "u-1" {
 			t.Errorf("%s: got %+v, %v", name, outcome, err)
 		}
 		if diff := cmp.Diff([]string{`{"clientRequestToken":"t",` + test.want + `}`}, *sent); diff != "" {
@@ -62,7 +65,7 @@ func TestWritesSendWhatWasOrderedAndNothingElse(t *testing.T) {
 
 func TestAWriteIsNotRepeatedWithoutANewRead(t *testing.T) {
 	client, sent := answering(http.StatusInternalServerError, `{"__type": "ServerException"}`)
-	_, err := client.Resize(t.Context(), "prod", group.Order{Nodegroup: "web", Resize: group.Resize{Max: new(9)}})
+	_, err := client.Resize(t.Context(), "prod", machine.Order{Nodegroup: "web", Resize: group.Resize{Max: new(9)}})
 	if !cloud.Transient(err) || len(*sent) != 1 {
 		t.Errorf("got %v after %d calls; want a transient error after one", err, len(*sent))
 	}
@@ -99,7 +102,7 @@ func TestReadingAnUpdate(t *testing.T) {
 func TestAGroupThatIsStillBeingMadeHasNoASG(t *testing.T) {
 	client, _ := answering(http.StatusOK, `{"nodegroup": {"nodegroupName": "web", "status": "CREATING"}}`)
 	got, err := client.Nodegroup(t.Context(), "prod", "web")
-	want := group.Nodegroup{Name: "web", Status: group.Creating, Pace: group.Pace{Unavailable: group.Unavailable{Nodes: 1}}}
+	want := group.Nodegroup{Name: "web", Status: group.Creating, UpdateConfig: group.UpdateConfig{Unavailable: group.Unavailable{Nodes: 1}}}
 	if diff := cmp.Diff(want, got); err != nil || diff != "" {
 		t.Errorf("%v (-want +got):\n%s", err, diff)
 	}
@@ -120,19 +123,19 @@ func TestOnlyNotFoundMeansThatAGroupIsGone(t *testing.T) {
 }
 
 func TestReadingANodegroup(t *testing.T) {
-	one := group.Pace{Unavailable: group.Unavailable{Nodes: 1}}
+	one := group.UpdateConfig{Unavailable: group.Unavailable{Nodes: 1}}
 	for answer, want := range map[string]group.Nodegroup{
 		`"amiType": "CUSTOM", "releaseVersion": "ami-0aaaaaaaaaaaaaaa1", "scalingConfig": {"minSize": 0, "maxSize": 8, "desiredSize": 3}`: {
-			AMIType: "CUSTOM", Release: "ami-0aaaaaaaaaaaaaaa1", LaggingDesired: 3, LaggingMax: 8, Pace: one,
+			AMIType: "CUSTOM", Release: "ami-0aaaaaaaaaaaaaaa1", LaggingDesired: 3, LaggingMax: 8, UpdateConfig: one,
 		},
 		`"updateConfig": {"maxUnavailablePercentage": 33}, "health": {"issues": []}, "launchTemplate": {"name": "n", "version": "2", "id": "lt-1"}`: {
-			Pace: group.Pace{Unavailable: group.Unavailable{Percent: 33}}, Template: group.Template{ID: "lt-1", Version: "2"},
+			UpdateConfig: group.UpdateConfig{Unavailable: group.Unavailable{Percent: 33}}, Template: group.Template{ID: "lt-1", Version: "2"},
 		},
 		`"updateConfig": {"maxUnavailable": 1, "updateStrategy": "DEFAULT"}, "capacityType": "CAPACITY_BLOCK"`: {
-			Pace: group.Pace{Unavailable: one.Unavailable, HasStrategy: true}, CapacityBlock: true,
+			UpdateConfig: group.UpdateConfig{Unavailable: one.Unavailable, HasStrategy: true}, CapacityBlock: true,
 		},
 		`"status": "DEGRADED", "health": {"issues": [{"code": "AsgInstanceLaunchFailures", "message": "The key is disabled", "resourceIds": ["eks-web-1"]}]}`: {
-			Status: group.Degraded, Pace: one,
+			Status: group.Degraded, UpdateConfig: one,
 			Issues: []group.Issue{{Code: "AsgInstanceLaunchFailures", Message: "The key is disabled", Resources: []string{"eks-web-1"}}},
 		},
 	} {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/nodetend/nodetend/internal/cloud"
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/machine"
 )
 
 // UpdateIDs lists a node group's updates, in no known order.
@@ -75,22 +76,22 @@ func updateOf(u *types.Update) group.Update {
 func once(o *eks.Options) { o.RetryMaxAttempts = cloud.OneAttempt }
 
 // Resize sends the order's sizes in one call.
-func (c *Client) Resize(ctx context.Context, cluster string, order group.Order) (group.Outcome, error) {
+func (c *Client) Resize(ctx context.Context, cluster string, order machine.Order) (machine.Outcome, error) {
 	r := order.Resize
 	return c.configure(ctx, cluster, order, &eks.UpdateNodegroupConfigInput{
 		ScalingConfig: &types.NodegroupScalingConfig{MinSize: cloud.Int32(r.Min), DesiredSize: cloud.Int32(r.Desired), MaxSize: cloud.Int32(r.Max)},
 	})
 }
 
-// SetPace sends the order's update configuration.
-func (c *Client) SetPace(ctx context.Context, cluster string, order group.Order) (group.Outcome, error) {
+// SetUpdateConfig sends the order's update configuration.
+func (c *Client) SetUpdateConfig(ctx context.Context, cluster string, order machine.Order) (machine.Outcome, error) {
 	config := &types.NodegroupUpdateConfig{}
-	if order.Pace.Minimal {
+	if order.UpdateConfig.Minimal {
 		config.UpdateStrategy = types.NodegroupUpdateStrategiesMinimal
-	} else if order.Pace.HasStrategy {
+	} else if order.UpdateConfig.HasStrategy {
 		config.UpdateStrategy = types.NodegroupUpdateStrategiesDefault
 	}
-	if unavailable := order.Pace.Unavailable; unavailable.Percent > 0 {
+	if unavailable := order.UpdateConfig.Unavailable; unavailable.Percent > 0 {
 		config.MaxUnavailablePercentage = cloud.Int32(&unavailable.Percent)
 	} else {
 		config.MaxUnavailable = cloud.Int32(&unavailable.Nodes)
@@ -98,7 +99,7 @@ func (c *Client) SetPace(ctx context.Context, cluster string, order group.Order)
 	return c.configure(ctx, cluster, order, &eks.UpdateNodegroupConfigInput{UpdateConfig: config})
 }
 
-func (c *Client) configure(ctx context.Context, cluster string, order group.Order, in *eks.UpdateNodegroupConfigInput) (group.Outcome, error) {
+func (c *Client) configure(ctx context.Context, cluster string, order machine.Order, in *eks.UpdateNodegroupConfigInput) (machine.Outcome, error) {
 	in.ClusterName, in.NodegroupName, in.ClientRequestToken = &cluster, &order.Nodegroup, &order.Token
 	out, err := c.api.UpdateNodegroupConfig(ctx, in, once)
 	if err != nil {
@@ -108,7 +109,7 @@ func (c *Client) configure(ctx context.Context, cluster string, order group.Orde
 }
 
 // Upgrade starts a version update. It never forces one past a disruption budget.
-func (c *Client) Upgrade(ctx context.Context, cluster string, order group.Order) (group.Outcome, error) {
+func (c *Client) Upgrade(ctx context.Context, cluster string, order machine.Order) (machine.Outcome, error) {
 	out, err := c.api.UpdateNodegroupVersion(ctx, &eks.UpdateNodegroupVersionInput{
 		ClusterName: &cluster, NodegroupName: &order.Nodegroup, ClientRequestToken: &order.Token,
 		ReleaseVersion: cloud.Optional(order.Release), Version: cloud.Optional(order.Kubernetes), LaunchTemplate: specificationOf(order.Template),

@@ -13,15 +13,16 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/sns"
 
 	"github.com/nodetend/nodetend/internal/cloud"
-	"github.com/nodetend/nodetend/internal/group"
-	"github.com/nodetend/nodetend/internal/rules/release"
+	"github.com/nodetend/nodetend/internal/notice"
+	"github.com/nodetend/nodetend/internal/prose"
+	"github.com/nodetend/nodetend/internal/release"
 )
 
 // Detail is the detail of a notice's event.
 type Detail struct {
 	// Root tells apart the stacks that share a Region.
 	Root string `json:"root"`
-	group.Notice
+	notice.Notice
 
 	// These are set for Release Published.
 	Channel release.Channel `json:"channel,omitzero"`
@@ -55,7 +56,7 @@ func (c *Client) Send(ctx context.Context, detail Detail) error {
 		return fmt.Errorf("encoding a notice: %w", err)
 	}
 	out, err := c.bus.PutEvents(ctx, &eventbridge.PutEventsInput{Entries: []types.PutEventsRequestEntry{{
-		Source: new(group.Source), DetailType: new(string(detail.Type)), Detail: new(string(data)),
+		Source: new(notice.Source), DetailType: new(string(detail.Type)), Detail: new(string(data)),
 	}}})
 	if err == nil && out.FailedEntryCount > 0 {
 		err = fmt.Errorf("%w: %s", cloud.ErrContended, aws.ToString(out.Entries[0].ErrorMessage))
@@ -67,10 +68,10 @@ func (c *Client) Send(ctx context.Context, detail Detail) error {
 	return nil
 }
 
-func (c *Client) publish(ctx context.Context, notice group.Notice) error {
+func (c *Client) publish(ctx context.Context, n notice.Notice) error {
 	// SNS takes fewer than 100 characters. Names in Parameter Store are ASCII.
-	subject := fmt.Sprintf("%.99s", fmt.Sprintf("nodetend: %s, %v", notice.Type, notice.Group))
-	body := fmt.Sprintf("%s\n\nGroup: %v\nTime: %s\nSettings: %s/%[2]v/", notice.Message, notice.Group, group.Clock(notice.Time), c.root)
+	subject := fmt.Sprintf("%.99s", fmt.Sprintf("nodetend: %s, %v", n.Type, n.Group))
+	body := fmt.Sprintf("%s\n\nGroup: %v\nTime: %s\nSettings: %s/%[2]v/", n.Message, n.Group, prose.Clock(n.Time), c.root)
 	if _, err := c.topics.Publish(ctx, &sns.PublishInput{TopicArn: &c.topic, Subject: &subject, Message: &body}); err != nil {
 		return fmt.Errorf("sending a notice to SNS: %w", err)
 	}

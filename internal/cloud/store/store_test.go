@@ -13,9 +13,10 @@ import (
 	"github.com/nodetend/nodetend/conformance/account"
 	"github.com/nodetend/nodetend/internal/cloud"
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/notice"
+	"github.com/nodetend/nodetend/internal/release"
 	"github.com/nodetend/nodetend/internal/rules"
 	"github.com/nodetend/nodetend/internal/rules/baseline"
-	"github.com/nodetend/nodetend/internal/rules/release"
 	"github.com/nodetend/nodetend/internal/rules/turn"
 	"github.com/nodetend/nodetend/internal/settings"
 	"github.com/nodetend/nodetend/internal/sim/simtest"
@@ -206,14 +207,14 @@ func TestTheFleetKeepsReleasesBlocksAndTheFallback(t *testing.T) {
 
 func TestHistoryIsNewestFirstWithoutRepeats(t *testing.T) {
 	s := leased(t)
-	var notices []group.Notice
+	var notices []notice.Notice
 	for _, after := range []time.Duration{time.Second, 500 * time.Millisecond, 0} { // as text, 0.5 sorts before 0
-		notices = append(notices, group.NewNotice(simtest.Start.Add(after), web, group.Scaled, after.String()))
+		notices = append(notices, notice.New(simtest.Start.Add(after), web, notice.Scaled, after.String()))
 	}
-	for _, notice := range slices.Concat(notices, notices, []group.Notice{group.NewNotice(simtest.Start, web2, group.Scaled, "")}) {
-		simtest.Must(t, s.AddHistory(t.Context(), notice))
+	for _, n := range slices.Concat(notices, notices, []notice.Notice{notice.New(simtest.Start, web2, notice.Scaled, "")}) {
+		simtest.Must(t, s.AddHistory(t.Context(), n))
 	}
-	for limit, want := range map[int][]group.Notice{10: notices, 2: notices[:2], 0: nil} {
+	for limit, want := range map[int][]notice.Notice{10: notices, 2: notices[:2], 0: nil} {
 		got, err := s.History(t.Context(), web, limit)
 		simtest.Must(t, err)
 		simtest.Equal(t, fmt.Sprint("the latest ", limit), got, want)

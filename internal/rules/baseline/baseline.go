@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/internal/group"
-	"github.com/nodetend/nodetend/internal/rules/release"
+	"github.com/nodetend/nodetend/internal/release"
 )
 
 const stintsKept = 8
@@ -29,8 +29,8 @@ func (s Shape) equal(other Shape) bool {
 	return s.ASG == other.ASG && s.Sizes == other.Sizes && s.Template == other.Template && slices.Equal(s.Zones, other.Zones)
 }
 
-// Stint is a period in which the group ran one release. It ends when the next began.
-type Stint struct {
+// ReleasePeriod is a period in which the group ran one release. It ends when the next began.
+type ReleasePeriod struct {
 	Release string    `json:"release"`
 	Began   time.Time `json:"began"` // when the update to it started, as far as is known
 	Since   time.Time `json:"since"` // when every node ran it
@@ -44,14 +44,14 @@ type Record struct {
 	Shape   Shape           `json:"shape,omitzero"`
 	At      time.Time       `json:"at,omitzero"` // when Shape was read
 	Channel release.Channel `json:"channel,omitzero"`
-	Stints  []Stint         `json:"stints,omitempty"` // oldest first
+	Periods []ReleasePeriod `json:"stints,omitempty"` // oldest first
 }
 
 // Observe brings the record up to date with an idle group. A shape that is no newer
 // than the last change through EKS is read anew even if it looks the same.
 func (r *Record) Observe(nodegroup group.Nodegroup, asg group.ASG, lastChange time.Time) {
 	// Our own updates are recorded as they end, so a new release on the same group is someone else's.
-	r.Ran(Stint{Release: nodegroup.Release, Began: asg.ReadAt, Since: asg.ReadAt, Outside: r.Shape.ASG == asg.Name})
+	r.Ran(ReleasePeriod{Release: nodegroup.Release, Began: asg.ReadAt, Since: asg.ReadAt, Outside: r.Shape.ASG == asg.Name})
 	if shape := ShapeOf(asg); !shape.equal(r.Shape) || !r.At.After(lastChange) {
 		r.Shape, r.At = shape, asg.ReadAt
 	}
@@ -59,34 +59,34 @@ func (r *Record) Observe(nodegroup group.Nodegroup, asg group.ASG, lastChange ti
 }
 
 // Ran records a change of release.
-func (r *Record) Ran(stint Stint) {
+func (r *Record) Ran(stint ReleasePeriod) {
 	if stint.Release == "" || stint.Release == r.Current().Release {
 		return
 	}
-	r.Stints = append(r.Stints, stint)
-	r.Stints = r.Stints[max(0, len(r.Stints)-stintsKept):]
+	r.Periods = append(r.Periods, stint)
+	r.Periods = r.Periods[max(0, len(r.Periods)-stintsKept):]
 }
 
-// Current is the latest stint, or the zero Stint.
-func (r *Record) Current() Stint { return r.back(1) }
+// Current is the latest stint, or the zero ReleasePeriod.
+func (r *Record) Current() ReleasePeriod { return r.back(1) }
 
-// Previous is the stint before the current one, or the zero Stint.
-func (r *Record) Previous() Stint { return r.back(2) }
+// Previous is the stint before the current one, or the zero ReleasePeriod.
+func (r *Record) Previous() ReleasePeriod { return r.back(2) }
 
-func (r *Record) back(n int) Stint {
-	if len(r.Stints) < n {
-		return Stint{}
+func (r *Record) back(n int) ReleasePeriod {
+	if len(r.Periods) < n {
+		return ReleasePeriod{}
 	}
-	return r.Stints[len(r.Stints)-n]
+	return r.Periods[len(r.Periods)-n]
 }
 
-// StintOf finds the group's last stint on a build, and its end if it is over.
-func (r *Record) StintOf(build string) (stint Stint, until time.Time, found bool) {
-	for _, stint := range slices.Backward(r.Stints) {
+// PeriodOf finds the group's last stint on a build, and its end if it is over.
+func (r *Record) PeriodOf(build string) (stint ReleasePeriod, until time.Time, found bool) {
+	for _, stint := range slices.Backward(r.Periods) {
 		if r.Channel.Family().Build(stint.Release) == build {
 			return stint, until, true
 		}
 		until = stint.Began
 	}
-	return Stint{}, time.Time{}, false
+	return ReleasePeriod{}, time.Time{}, false
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/prose"
 )
 
 // Plan says which nodes stay and which go.
@@ -91,5 +92,5 @@ func tooFew(candidates []Candidate, found int, target group.Sizes) error {
 		}
 	}
 	return fmt.Errorf("%s must go, but only %d can without emptying a zone or taking %s",
-		group.Count(len(candidates)-target.Desired, "node"), found, group.List(held))
+		prose.Count(len(candidates)-target.Desired, "node"), found, prose.List(held))
 }

@@ -7,16 +7,18 @@ import (
 	"slices"
 
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/machine"
+	"github.com/nodetend/nodetend/internal/prose"
 	"github.com/nodetend/nodetend/internal/rules/turn"
 )
 
 // Asked is an order to the drain function whose answer is awaited.
 type Asked struct {
-	Step  group.Step `json:"step"`
-	Token string     `json:"token"`
+	Step  machine.Step `json:"step"`
+	Token string       `json:"token"`
 }
 
-func (a *Asked) ask(t *turn.Turn, step group.Step, order group.Order, reason string) turn.Move {
+func (a *Asked) ask(t *turn.Turn, step machine.Step, order machine.Order, reason string) turn.Move {
 	order.EvictAnyway = t.Settings.EvictAnyway
 	move := t.Act(step, order, "%s", reason)
 	*a = Asked{Step: step, Token: move.Order.Token}
@@ -24,56 +26,56 @@ func (a *Asked) ask(t *turn.Turn, step group.Step, order group.Order, reason str
 }
 
 // answer is the outcome of the order if it was for this step. A refusal is an error.
-func (a *Asked) answer(t *turn.Turn, step group.Step) (group.Outcome, error) {
+func (a *Asked) answer(t *turn.Turn, step machine.Step) (machine.Outcome, error) {
 	if a.Step != step {
-		return group.Outcome{}, nil
+		return machine.Outcome{}, nil
 	}
 	outcome := t.OutcomeOf(a.Token)
 	if outcome.Denied() {
-		return outcome, errors.New(group.Clause(outcome.Message))
+		return outcome, errors.New(prose.Clause(outcome.Message))
 	}
 	return outcome, nil
 }
 
 // Inspect returns the cluster's view of some instances, or the move that gets it.
-func (a *Asked) Inspect(t *turn.Turn, order group.Order, reason string) (group.Inspection, turn.Move, error) {
-	outcome, err := a.answer(t, group.Inspect)
+func (a *Asked) Inspect(t *turn.Turn, order machine.Order, reason string) (group.Inspection, turn.Move, error) {
+	outcome, err := a.answer(t, machine.Inspect)
 	if len(order.Instances) > group.MostInspected {
 		err = fmt.Errorf("drain handles at most %d nodes in a group, and this has %d; split the group, or turn drain off", group.MostInspected, len(order.Instances))
 	}
-	if err != nil || outcome.Result == group.Accepted {
+	if err != nil || outcome.Result == machine.Accepted {
 		*a = Asked{}
 		return outcome.Inspection, turn.Move{}, err
 	}
-	return group.Inspection{}, a.ask(t, group.Inspect, order, reason), nil
+	return group.Inspection{}, a.ask(t, machine.Inspect, order, reason), nil
 }
 
 func (s *State) drained(t *turn.Turn) bool {
-	outcome, _ := s.Asked.answer(t, group.Drain)
-	return outcome.Result == group.Accepted && outcome.Drainage.Remaining == 0
+	outcome, _ := s.Asked.answer(t, machine.Drain)
+	return outcome.Result == machine.Accepted && outcome.Drainage.Remaining == 0
 }
 
 // drain trusts only the round just before it, so the nodes are empty when the size is lowered.
 func (s *State) drain(t *turn.Turn) (turn.Move, error) {
-	outcome, err := s.Asked.answer(t, group.Drain)
+	outcome, err := s.Asked.answer(t, machine.Drain)
 	switch {
 	case err != nil:
 		return turn.Move{}, err
 	case s.drained(t), len(s.Plan.Remove) == 0 && !s.Cordoned:
 		s.Blockers = nil
 		return turn.Move{}, nil
-	case outcome.Result == group.Accepted:
-		left := group.Count(outcome.Drainage.Remaining, "pod") + " still to leave"
+	case outcome.Result == machine.Accepted:
+		left := prose.Count(outcome.Drainage.Remaining, "pod") + " still to leave"
 		s.Blockers = append([]string{left}, outcome.Drainage.Blockers...)
 		// Sooner than Brisk, so that the budgets set the pace and not our looks.
-		return turn.Wait(group.WaitForEvictions, turn.Glance, "%s", left), nil
+		return turn.Wait(machine.WaitForEvictions, turn.Glance, "%s", left), nil
 	}
-	reason := group.Count(len(s.Plan.Remove), "node") + " must be empty before removal"
+	reason := prose.Count(len(s.Plan.Remove), "node") + " must be empty before removal"
 	if len(s.Plan.Remove) == 0 {
 		reason = staying
 	}
 	s.Cordoned = true
-	return s.Asked.ask(t, group.Drain, group.Order{Instances: s.Plan.Remove}, reason), nil
+	return s.Asked.ask(t, machine.Drain, machine.Order{Instances: s.Plan.Remove}, reason), nil
 }
 
 // describe adds what the ASG's history and the cluster know of the candidates.

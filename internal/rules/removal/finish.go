@@ -3,7 +3,9 @@ package removal
 import (
 	"time"
 
-	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/machine"
+	"github.com/nodetend/nodetend/internal/notice"
+	"github.com/nodetend/nodetend/internal/prose"
 	"github.com/nodetend/nodetend/internal/rules/turn"
 )
 
@@ -23,7 +25,7 @@ func (s *State) Finish(t *turn.Turn) turn.Move {
 	// Until the ASG has picked the chosen nodes, it could still pick a keeper.
 	lingering := len(t.ASG.MembersAmong(s.Plan.Remove))
 	if lingering > 0 && len(t.ASG.Members()) > t.ASG.Sizes.Desired && t.Now.Before(s.Lowered.Add(leaveWithin)) {
-		return turn.Wait(group.WaitForLeavers, turn.Brisk, "the Auto Scaling group has yet to terminate %s", group.Count(lingering, "chosen node"))
+		return turn.Wait(machine.WaitForLeavers, turn.Brisk, "the Auto Scaling group has yet to terminate %s", prose.Count(lingering, "chosen node"))
 	}
 	if !s.Lowered.IsZero() && lingering == 0 {
 		s.Cordoned = false // the cordons go with their nodes
@@ -32,7 +34,7 @@ func (s *State) Finish(t *turn.Turn) turn.Move {
 		return move
 	}
 	if protected := s.ours(t, s.Protected); len(protected) > 0 {
-		return t.Act(group.Unprotect, group.Order{Instances: protected}, "our protection is no longer needed on %s", group.Count(len(protected), "node"))
+		return t.Act(machine.Unprotect, machine.Order{Instances: protected}, "our protection is no longer needed on %s", prose.Count(len(protected), "node"))
 	}
 	s.Drop()
 	return turn.Move{}
@@ -42,15 +44,15 @@ func (s *State) uncordon(t *turn.Turn) turn.Move {
 	if !s.Cordoned || t.Now.Before(s.RetryAt) {
 		return turn.Move{}
 	}
-	switch outcome, err := s.Asked.answer(t, group.Uncordon); {
+	switch outcome, err := s.Asked.answer(t, machine.Uncordon); {
 	case err != nil:
 		s.RetryAt = t.Now.Add(uncordonAgain)
-		t.TellOnce(cordonTopic, "", t.Notice(group.DrainBlocked, "Nodes that nodetend cordoned may still be cordoned: %v. Each sweep tries again.", err))
-	case outcome.Result == group.Accepted:
+		t.TellOnce(cordonTopic, "", t.Notice(notice.DrainBlocked, "Nodes that nodetend cordoned may still be cordoned: %v. Each sweep tries again.", err))
+	case outcome.Result == machine.Accepted:
 		s.Cordoned, s.RetryAt = false, time.Time{}
 		t.Outbox.Forget(cordonTopic)
 	default:
-		return s.Asked.ask(t, group.Uncordon, group.Order{}, staying)
+		return s.Asked.ask(t, machine.Uncordon, machine.Order{}, staying)
 	}
 	return turn.Move{}
 }

@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/machine"
+	"github.com/nodetend/nodetend/internal/prose"
 	"github.com/nodetend/nodetend/internal/rules/turn"
 )
 
@@ -79,7 +81,7 @@ func (s *State) Prepare(t *turn.Turn, goal Goal) (turn.Move, error) {
 		return turn.Move{}, errors.New("the Auto Scaling group's Terminate process is suspended")
 	}
 	if pending := t.ASG.Pending(); pending > 0 {
-		return turn.Wait(group.WaitForNewNodes, turn.Brisk, "%s can't be protected until in service", group.Count(pending, "node")), nil
+		return turn.Wait(machine.WaitForNewNodes, turn.Brisk, "%s can't be protected until in service", prose.Count(pending, "node")), nil
 	}
 	if move, err := s.plan(t, goal); move.Chosen() || err != nil {
 		return move, err
@@ -97,9 +99,9 @@ func (s *State) Overdue(t *turn.Turn) error {
 	case !s.Active():
 	// The last round may have emptied the nodes just in time.
 	case s.Drains && took > t.Settings.DrainTimeout && len(s.Blockers) > 0 && !s.drained(t):
-		return fmt.Errorf("the nodes were not empty after drain-timeout, %s: %s", group.Span(t.Settings.DrainTimeout), group.Clauses(s.Blockers))
+		return fmt.Errorf("the nodes were not empty after drain-timeout, %s: %s", prose.Span(t.Settings.DrainTimeout), prose.Clauses(s.Blockers))
 	case took > patience && (!s.Drains || took > patience+t.Settings.DrainTimeout):
-		return fmt.Errorf("the group did not hold still for long enough in %s", group.Span(took.Truncate(time.Minute)))
+		return fmt.Errorf("the group did not hold still for long enough in %s", prose.Span(took.Truncate(time.Minute)))
 	}
 	return nil
 }
@@ -125,7 +127,7 @@ func (s *State) plan(t *turn.Turn, goal Goal) (turn.Move, error) {
 
 	var inspection group.Inspection
 	if s.Drains {
-		found, move, err := s.Asked.Inspect(t, group.Order{Instances: group.IDs(t.ASG.Members())}, "the emptiest nodes are to go")
+		found, move, err := s.Asked.Inspect(t, machine.Order{Instances: group.IDs(t.ASG.Members())}, "the emptiest nodes are to go")
 		if move.Chosen() || err != nil {
 			return move, err
 		}
@@ -161,10 +163,10 @@ func (s *State) protect(t *turn.Turn) turn.Move {
 	exposed := group.IDs(t.ASG.Where(func(i group.Instance) bool { return !i.Protected && slices.Contains(s.Plan.Keep, i.ID) }))
 	if len(exposed) > 0 {
 		s.Protected = slices.Compact(slices.Sorted(slices.Values(slices.Concat(s.Protected, exposed))))
-		return t.Act(group.Protect, group.Order{Instances: exposed}, "%s must stay, whoever lowers desired", group.Count(len(exposed), "node"))
+		return t.Act(machine.Protect, machine.Order{Instances: exposed}, "%s must stay, whoever lowers desired", prose.Count(len(exposed), "node"))
 	}
 	if shielded := s.ours(t, s.Plan.Remove); len(shielded) > 0 {
-		return t.Act(group.Unprotect, group.Order{Instances: shielded}, "the plan now removes %s that it had kept", group.Count(len(shielded), "node"))
+		return t.Act(machine.Unprotect, machine.Order{Instances: shielded}, "the plan now removes %s that it had kept", prose.Count(len(shielded), "node"))
 	}
 	return turn.Move{}
 }

@@ -9,7 +9,9 @@ import (
 	"strings"
 
 	"github.com/nodetend/nodetend/internal/group"
-	"github.com/nodetend/nodetend/internal/rules/release"
+	"github.com/nodetend/nodetend/internal/notice"
+	"github.com/nodetend/nodetend/internal/prose"
+	"github.com/nodetend/nodetend/internal/release"
 	"github.com/nodetend/nodetend/internal/rules/rollout"
 	"github.com/nodetend/nodetend/internal/rules/turn"
 	"github.com/nodetend/nodetend/internal/settings"
@@ -57,7 +59,7 @@ func (s *State) Due(t *turn.Turn) (Wanted, rollout.Outlook) {
 	var from, to []string
 	var edited []settings.Name
 	if len(types) > 0 && s.differs(t, settings.InstanceType, !sameTypes(types, now.types)) {
-		from, to, edited = append(from, group.List(now.types)), append(to, group.List(types)), append(edited, settings.InstanceType)
+		from, to, edited = append(from, prose.List(now.types)), append(to, prose.List(types)), append(edited, settings.InstanceType)
 	} else {
 		types = nil
 	}
@@ -105,7 +107,7 @@ func goal(t *turn.Turn, more ...any) string {
 	for _, name := range []settings.Name{settings.InstanceType, settings.Image, settings.Recycle, settings.Strategy} {
 		more = append(more, t.Settings.Source(name).Edit())
 	}
-	return group.Mark(more...)
+	return group.ShortHash(more...)
 }
 
 func sameTypes(a, b []string) bool {
@@ -150,7 +152,7 @@ func (s *State) conflict(t *turn.Turn, name settings.Name) string {
 		return ""
 	}
 	why := fmt.Sprintf("someone else has changed the group's %s, and it stays so until %s is written again", name, p.Name)
-	t.TellOnce(rollout.Topic+string(name), p.Edit(), t.Notice(group.DriftDetected, "%s says %s, but %s.", p.Name, group.Quote(p.Value), why))
+	t.TellOnce(rollout.Topic+string(name), p.Edit(), t.Notice(notice.DriftDetected, "%s says %s, but %s.", p.Name, prose.Quote(p.Value), why))
 	return why
 }
 
@@ -163,7 +165,7 @@ func (s *State) recycleDue(t *turn.Turn, recycle bool, now shape) rollout.Outloo
 	if s.Owed = s.Owed && old > 0; old == 0 {
 		return rollout.Outlook{}
 	}
-	change := rollout.Change{From: group.Count(old, "outdated node"), To: now.launch.Template.String(), Goal: goal(t, now.launch.Template), Method: rollout.Recycle}
+	change := rollout.Change{From: prose.Count(old, "outdated node"), To: now.launch.Template.String(), Goal: goal(t, now.launch.Template), Method: rollout.Recycle}
 	if s.Owed {
 		change.Goal = goal(t) // it is the rest of that change, and shares its tries
 	}

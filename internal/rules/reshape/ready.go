@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/machine"
+	"github.com/nodetend/nodetend/internal/prose"
 	"github.com/nodetend/nodetend/internal/rules/removal"
 	"github.com/nodetend/nodetend/internal/rules/turn"
 )
@@ -27,12 +29,12 @@ func (a *Arrival) await(t *turn.Turn, isNew func(group.Instance) bool) (turn.Mov
 		return turn.Move{}, nil
 	}
 	missing := t.ASG.Sizes.Desired - t.ASG.InService()
-	what := fmt.Sprintf("%s not yet in service", group.Count(missing, "new node"))
+	what := fmt.Sprintf("%s not yet in service", prose.Count(missing, "new node"))
 	switch ids := group.IDs(t.ASG.Where(func(i group.Instance) bool { return i.InService() && isNew(i) })); {
 	case !t.Group.Status.Idle():
 		what = fmt.Sprintf("%s still %s", t.Group.Name, t.Group.Status)
 	case missing <= 0:
-		inspection, move, err := a.Asked.Inspect(t, group.Order{Instances: ids}, "the new nodes must be Ready before any pod moves")
+		inspection, move, err := a.Asked.Inspect(t, machine.Order{Instances: ids}, "the new nodes must be Ready before any pod moves")
 		if move.Chosen() || err != nil {
 			return move, err
 		}
@@ -40,12 +42,12 @@ func (a *Arrival) await(t *turn.Turn, isNew func(group.Instance) bool) (turn.Mov
 		if a.Ready = len(unready) == 0; a.Ready {
 			return turn.Move{}, nil
 		}
-		what = group.List(unready) + " not yet Ready"
+		what = prose.List(unready) + " not yet Ready"
 	}
 	if t.Now.Sub(a.Since) > readyWithin {
-		return turn.Move{}, fmt.Errorf("%s after %s", what, group.Span(readyWithin))
+		return turn.Move{}, fmt.Errorf("%s after %s", what, prose.Span(readyWithin))
 	}
-	return turn.Wait(group.WaitForNewNodes, turn.Brisk, "%s", what), nil
+	return turn.Wait(machine.WaitForNewNodes, turn.Brisk, "%s", what), nil
 }
 
 func every(group.Instance) bool { return true }
@@ -61,7 +63,7 @@ func alarmed(t *turn.Turn) error {
 // denial is the error of an order that AWS refused, or nil.
 func denial(t *turn.Turn, token, what string) error {
 	if outcome := t.OutcomeOf(token); outcome.Denied() {
-		return fmt.Errorf("AWS refused to %s: %s", what, group.Clause(outcome.Message))
+		return fmt.Errorf("AWS refused to %s: %s", what, prose.Clause(outcome.Message))
 	}
 	return nil
 }

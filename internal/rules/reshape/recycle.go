@@ -6,6 +6,9 @@ import (
 	"slices"
 
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/machine"
+	"github.com/nodetend/nodetend/internal/notice"
+	"github.com/nodetend/nodetend/internal/prose"
 	"github.com/nodetend/nodetend/internal/rules/removal"
 	"github.com/nodetend/nodetend/internal/rules/rollout"
 	"github.com/nodetend/nodetend/internal/rules/turn"
@@ -66,10 +69,10 @@ func (r recycling) point(change rollout.Change) turn.Move {
 	if template == r.ASG.Template && (len(change.Types) == 0 || sameTypes(change.Types, r.ASG.Types)) {
 		return turn.Move{}
 	}
-	return r.order(group.UseVersion, group.Order{Template: template, Types: change.Types}, "new nodes are to have %s", change.To)
+	return r.order(machine.UseVersion, machine.Order{Template: template, Types: change.Types}, "new nodes are to have %s", change.To)
 }
 
-func (r recycling) order(step group.Step, order group.Order, format string, args ...any) turn.Move {
+func (r recycling) order(step machine.Step, order machine.Order, format string, args ...any) turn.Move {
 	move := r.Act(step, order, format, args...)
 	r.Token = move.Order.Token
 	return move
@@ -77,13 +80,13 @@ func (r recycling) order(step group.Step, order group.Order, format string, args
 
 func (r recycling) grow() turn.Move {
 	live, old := r.ASG.Sizes, len(r.ASG.Where(r.outdated))
-	why, wanted := group.Count(old, "node")+" outdated", old
+	why, wanted := prose.Count(old, "node")+" outdated", old
 	if old == 0 {
 		why, wanted = "the zones are uneven", r.Skew
 	}
-	nodes := min(wanted, rollout.Pace(r.Settings, r.Group.Pace).Unavailable.Of(live.Desired))
+	nodes := min(wanted, rollout.Pace(r.Settings, r.Group.UpdateConfig).Unavailable.Of(live.Desired))
 	r.Batch = &Batch{Before: live, Nodes: nodes, Outdated: old, Arrival: Arrival{Since: r.Now}}
-	return r.order(group.Scale, group.Order{Sizes: &live, Resize: group.Resize{Desired: new(live.Desired + nodes), Max: new(live.Max + nodes)}},
+	return r.order(machine.Scale, machine.Order{Sizes: &live, Resize: group.Resize{Desired: new(live.Desired + nodes), Max: new(live.Max + nodes)}},
 		"%s, so the group first grows by %d", why, nodes)
 }
 
@@ -122,7 +125,7 @@ func (s *State) Recycle(t *turn.Turn, runs *rollout.State, removing *removal.Sta
 		return move
 	}
 	s.Recycling = nil
-	runs.Fail(t, run.Change, fmt.Sprintf("%s The group is %v, with %s.", r.Failure, t.ASG.Sizes, group.Count(len(t.ASG.Where(r.outdated)), "outdated node")))
+	runs.Fail(t, run.Change, fmt.Sprintf("%s The group is %v, with %s.", r.Failure, t.ASG.Sizes, prose.Count(len(t.ASG.Where(r.outdated)), "outdated node")))
 	return turn.Move{}
 }
 
@@ -156,7 +159,7 @@ func (r recycling) advance(refusal error) (turn.Move, error) {
 	}
 	move, err := r.shrink(removal.Outdated, only)
 	if err != nil {
-		r.Tell(group.DrainBlocked, "The outdated nodes were not drained: %v. None of them is removed, and our cordons are lifted.", err)
+		r.Tell(notice.DrainBlocked, "The outdated nodes were not drained: %v. None of them is removed, and our cordons are lifted.", err)
 	}
 	return move, err
 }
@@ -205,7 +208,7 @@ func (r recycling) shrink(purpose removal.Purpose, only func(group.Instance) boo
 	target := group.Sizes{Min: live.Min, Desired: desired, Max: max(batch.Before.Max, desired)}
 	if target.Max == live.Max {
 		r.Batch = nil // an autoscaler has taken up all the room, so there is nothing to write
-		return turn.Wait(group.WaitForNewNodes, turn.Glance, "the group wants all of its %s", group.Count(desired, "node")), nil
+		return turn.Wait(machine.WaitForNewNodes, turn.Glance, "the group wants all of its %s", prose.Count(desired, "node")), nil
 	}
 	if desired < len(r.ASG.Members()) {
 		move, err := r.removal.Prepare(r.Turn, removal.Goal{For: purpose, Target: target, Drain: true, Only: only})
@@ -213,7 +216,7 @@ func (r recycling) shrink(purpose removal.Purpose, only func(group.Instance) boo
 			return move, err
 		}
 	}
-	return r.order(group.Shrink, group.Order{Sizes: &live, Roster: r.ASG.Roster(), Resize: group.Resize{Desired: &target.Desired, Max: &target.Max}},
+	return r.order(machine.Shrink, machine.Order{Sizes: &live, MembersHash: r.ASG.MembersHash(), Resize: group.Resize{Desired: &target.Desired, Max: &target.Max}},
 		"the batch is over: %v to %v", live, target), nil
 }
 
@@ -228,7 +231,7 @@ func (r recycling) undo() turn.Move {
 			return move
 		}
 		r.Batch.Stuck = true
-		r.Failure += fmt.Sprintf(" The batch could not be taken back either, so the group keeps %s.", group.Count(r.Batch.Nodes, "extra node"))
+		r.Failure += fmt.Sprintf(" The batch could not be taken back either, so the group keeps %s.", prose.Count(r.Batch.Nodes, "extra node"))
 	}
 	if move := r.removal.Finish(r.Turn); move.Chosen() || r.Batch == nil {
 		return move

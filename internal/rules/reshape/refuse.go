@@ -7,7 +7,8 @@ import (
 	"strings"
 
 	"github.com/nodetend/nodetend/internal/group"
-	"github.com/nodetend/nodetend/internal/rules/release"
+	"github.com/nodetend/nodetend/internal/prose"
+	"github.com/nodetend/nodetend/internal/release"
 	"github.com/nodetend/nodetend/internal/rules/rollout"
 	"github.com/nodetend/nodetend/internal/rules/turn"
 	"github.com/nodetend/nodetend/internal/settings"
@@ -81,7 +82,7 @@ func unsuitable(t *turn.Turn, name settings.Name, now shape) string {
 		case len(has) == 0:
 			return fmt.Sprintf("this Region has no instance type %s; expected one that EC2 offers", instanceType)
 		case len(wanted) > 0 && !slices.ContainsFunc(has, func(a string) bool { return slices.Contains(wanted, a) }):
-			return fmt.Sprintf("%s is %s and the image is %s; expected the same architecture", instanceType, group.List(has), group.List(wanted))
+			return fmt.Sprintf("%s is %s and the image is %s; expected the same architecture", instanceType, prose.List(has), prose.List(wanted))
 		}
 	}
 	return ""
@@ -115,7 +116,7 @@ func CheckReplace(t *turn.Turn, outlook rollout.Outlook) rollout.Outlook {
 	case !t.Rights.Replace:
 		why = needs("AllowReplace")
 	case owner != "":
-		why = fmt.Sprintf("the group belongs to a CloudFormation stack (%s), which would break; expected a group that no other tool owns", group.Quote(owner))
+		why = fmt.Sprintf("the group belongs to a CloudFormation stack (%s), which would break; expected a group that no other tool owns", prose.Quote(owner))
 	case t.ASG.Operator != "":
 		why = fmt.Sprintf("only %s may change the Auto Scaling group; expected another strategy", t.ASG.Operator)
 	case t.ASG.Attached:
@@ -162,7 +163,7 @@ func CheckSelfManaged(t *turn.Turn, named []group.Live) string {
 	case asg.Operator != "":
 		return fmt.Sprintf("only %s may change it; expected a group with no operator", asg.Operator)
 	case len(others) > 0:
-		return fmt.Sprintf("it is also the asg of %s; expected one name for each Auto Scaling group", group.List(others))
+		return fmt.Sprintf("it is also the asg of %s; expected one name for each Auto Scaling group", prose.List(others))
 	}
 	return ""
 }

@@ -8,6 +8,9 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/machine"
+	"github.com/nodetend/nodetend/internal/notice"
+	"github.com/nodetend/nodetend/internal/prose"
 	"github.com/nodetend/nodetend/internal/rules/baseline"
 	"github.com/nodetend/nodetend/internal/rules/removal"
 	"github.com/nodetend/nodetend/internal/rules/rollout"
@@ -19,11 +22,11 @@ import (
 type Twin struct {
 	Name string `json:"name"`
 	// Sizes are the old group's, from before its max was lowered.
-	Sizes   group.Sizes   `json:"sizes"`
-	Token   string        `json:"token"`           // of the last order whose refusal matters
-	Answer  group.Outcome `json:"answer,omitzero"` // to the order to create it
-	Created bool          `json:"created,omitempty"`
-	Arrival Arrival       `json:"arrival"`
+	Sizes   group.Sizes     `json:"sizes"`
+	Token   string          `json:"token"`           // of the last order whose refusal matters
+	Answer  machine.Outcome `json:"answer,omitzero"` // to the order to create it
+	Created bool            `json:"created,omitempty"`
+	Arrival Arrival         `json:"arrival"`
 
 	// Failure is why the replacement is being undone.
 	Failure string    `json:"failure,omitempty"`
@@ -35,14 +38,14 @@ type Twin struct {
 
 // TwinName starts from the settings' name each time, so that it stays within EKS's 63 characters.
 func TwinName(ref group.Ref, now time.Time) string {
-	name := fmt.Sprintf("%.54s-%.8s", strings.ReplaceAll(ref.Name, ".", "-"), group.Mark(ref, now.UnixNano()))
+	name := fmt.Sprintf("%.54s-%.8s", strings.ReplaceAll(ref.Name, ".", "-"), group.ShortHash(ref, now.UnixNano()))
 	return strings.TrimLeft(name, "_-")
 }
 
 // BeginReplacement orders the twin, at the group's live size.
 func (s *State) BeginReplacement(t *turn.Turn, change rollout.Change) turn.Move {
 	live, name := t.ASG.Sizes, TwinName(t.Ref, t.Now)
-	move := t.Act(group.CreateTwin, group.Order{Sizes: &live, Twin: name, Release: change.Release, Types: change.Types, Template: change.Template},
+	move := t.Act(machine.CreateReplacement, machine.Order{Sizes: &live, Replacement: name, Release: change.Release, Types: change.Types, Template: change.Template},
 		"%s is to take over from %s, with %s", name, t.Group.Name, change.To)
 	s.Twin = &Twin{Name: name, Sizes: live, Token: move.Order.Token, Arrival: Arrival{Since: t.Now}}
 	return move
@@ -77,7 +80,7 @@ func (s *State) Replace(t *turn.Turn, runs *rollout.State, removing *removal.Sta
 	switch {
 	case old.Nodegroup.Status == group.Deleting:
 		r.dropRemoval()
-		return turn.Wait(group.WaitForUpdate, turn.Steady, "EKS is deleting %s", old.Nodegroup.Name)
+		return turn.Wait(machine.WaitForUpdate, turn.Steady, "EKS is deleting %s", old.Nodegroup.Name)
 	case old.Nodegroup.ARN == "":
 		s.Twin = nil
 		r.dropRemoval()
@@ -109,10 +112,10 @@ func (r replacement) awaitCreation() turn.Move {
 		r.Answer = outcome
 	}
 	if !r.Answer.Denied() && r.Now.Sub(r.Arrival.Since) < turn.OrderLife+turn.Brisk {
-		return turn.Wait(group.WaitForEKS, turn.Glance, "EKS has yet to show %s", r.Name)
+		return turn.Wait(machine.WaitForEKS, turn.Glance, "EKS has yet to show %s", r.Name)
 	}
-	if r.Answer.Result != "" && r.Answer.Result != group.Stale {
-		why := cmp.Or(group.Clause(r.Answer.Message), "it took the call, but shows no such group")
+	if r.Answer.Result != "" && r.Answer.Result != machine.Stale {
+		why := cmp.Or(prose.Clause(r.Answer.Message), "it took the call, but shows no such group")
 		r.runs.Fail(r.Turn, r.runs.Run.Change, fmt.Sprintf("EKS did not create %s: %s.", r.Name, why))
 	}
 	return turn.Move{}
@@ -133,7 +136,7 @@ func (r replacement) handOver(record *baseline.Record) {
 	case r.twin.Leaving() || r.Failure != "":
 		r.runs.Fail(r.Turn, run.Change, cmp.Or(r.Failure, "The replacement was cut short.")+" Someone else has deleted the old group, so its twin is left as it is.")
 	default:
-		record.Ran(baseline.Stint{Release: r.twin.Nodegroup.Release, Began: r.runs.Began(), Since: r.Now})
+		record.Ran(baseline.ReleasePeriod{Release: r.twin.Nodegroup.Release, Began: r.runs.Began(), Since: r.Now})
 		r.runs.Succeed(r.Turn, fmt.Sprintf(" The node group is now %s, at %v, and keeps its settings.", r.Name, r.twin.ASG.Sizes))
 	}
 }
@@ -147,7 +150,7 @@ func (r replacement) advance() (turn.Move, error) {
 	case status == group.CreateFailed:
 		return turn.Move{}, fmt.Errorf("EKS could not create %s", r.Name)
 	case r.old.Nodegroup.Status == group.DeleteFailed:
-		r.TellOnce("twin", r.Name, r.Notice(group.UpdateFailed, "EKS could not delete %s, which is empty. %s has taken over. Delete the old group by hand, and nodetend carries on.", r.Group.Name, r.Name))
+		r.TellOnce("twin", r.Name, r.Notice(notice.UpdateFailed, "EKS could not delete %s, which is empty. %s has taken over. Delete the old group by hand, and nodetend carries on.", r.Group.Name, r.Name))
 		return turn.Rest("The old group, %s, must be deleted by hand.", r.Group.Name), nil
 	case !r.old.Nodegroup.Status.Idle():
 		return turn.Move{}, errors.New("someone else is changing the old group")
@@ -161,14 +164,14 @@ func (r replacement) advance() (turn.Move, error) {
 		}
 	}
 	if ceiling := max(old.Desired, 1); old.Max > ceiling {
-		return r.order(group.Repair, group.Order{Sizes: &old, Resize: group.Resize{Max: &ceiling}}, "new nodes belong in %s from now on", r.Name), nil
+		return r.order(machine.Repair, machine.Order{Sizes: &old, Resize: group.Resize{Max: &ceiling}}, "new nodes belong in %s from now on", r.Name), nil
 	}
 
 	r.turnTo(r.twin)
 	// The old group may have grown between the order and the ceiling.
 	if grown := min(old.Desired, twin.Max); grown > r.Sizes.Desired && r.twin.ASG.Name != "" {
 		if grown > twin.Desired {
-			return r.order(group.AddNodes, group.Order{Sizes: &twin, Resize: group.Resize{Desired: &grown}}, "the old group has grown to %d", old.Desired), nil
+			return r.order(machine.AddNodes, machine.Order{Sizes: &twin, Resize: group.Resize{Desired: &grown}}, "the old group has grown to %d", old.Desired), nil
 		}
 		r.Sizes.Desired = grown
 	}
@@ -180,17 +183,17 @@ func (r replacement) advance() (turn.Move, error) {
 	move, err := r.removal.Prepare(r.Turn, removal.Goal{For: removal.Outdated, Drain: true})
 	switch {
 	case err != nil:
-		r.Tell(group.DrainBlocked, "%s was not drained: %v. The replacement is being undone.", r.Group.Name, err)
+		r.Tell(notice.DrainBlocked, "%s was not drained: %v. The replacement is being undone.", r.Group.Name, err)
 		return turn.Move{}, err
 	case move.Chosen():
 		return move, nil
 	case r.twin.ASG.InService() < min(twin.Desired, r.Sizes.Desired):
-		return turn.Wait(group.WaitForNewNodes, turn.Brisk, "%s has lost a node, and its replacement is not yet in service", r.Name), nil
+		return turn.Wait(machine.WaitForNewNodes, turn.Brisk, "%s has lost a node, and its replacement is not yet in service", r.Name), nil
 	}
 	return r.delete("its pods have moved to " + r.Name), nil
 }
 
-func (r replacement) order(step group.Step, order group.Order, format string, args ...any) turn.Move {
+func (r replacement) order(step machine.Step, order machine.Order, format string, args ...any) turn.Move {
 	move := r.Act(step, order, format, args...)
 	r.Token = move.Order.Token
 	return move
@@ -198,5 +201,5 @@ func (r replacement) order(step group.Step, order group.Order, format string, ar
 
 // delete orders the deletion of the turn's group, provided that its members are still those that were drained.
 func (r replacement) delete(why string) turn.Move {
-	return r.order(group.DeleteGroup, group.Order{Roster: r.ASG.Roster()}, "%s is empty: %s", r.Group.Name, why)
+	return r.order(machine.DeleteGroup, machine.Order{MembersHash: r.ASG.MembersHash()}, "%s is empty: %s", r.Group.Name, why)
 }

@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/notice"
 	"github.com/nodetend/nodetend/internal/rules/rollout"
 	"github.com/nodetend/nodetend/internal/rules/turn"
 	"github.com/nodetend/nodetend/internal/settings"
@@ -68,7 +69,7 @@ func TestAGroupThatATwinCouldNotStandInForIsHeld(t *testing.T) {
 	} {
 		look := &turn.Turn{
 			Rights: group.Rights{Replace: true},
-			Group:  group.Nodegroup{Tags: test.tags}, ASG: test.asg, Outbox: &group.Outbox{},
+			Group:  group.Nodegroup{Tags: test.tags}, ASG: test.asg, Outbox: &notice.Outbox{},
 		}
 		look.Settings.Strategy, look.Settings.Drain = settings.StrategyReplace, true
 		hold := CheckReplace(look, rollout.Outlook{Next: "m6i.large"}).Hold

@@ -5,6 +5,9 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/machine"
+	"github.com/nodetend/nodetend/internal/notice"
+	"github.com/nodetend/nodetend/internal/prose"
 	"github.com/nodetend/nodetend/internal/rules/removal"
 	"github.com/nodetend/nodetend/internal/rules/turn"
 )
@@ -26,7 +29,7 @@ func (r replacement) undo() turn.Move {
 		if r.twin.Nodegroup.ARN == "" {
 			return turn.Move{}
 		}
-		return turn.Wait(group.WaitForUpdate, turn.Steady, "EKS is deleting %s", r.Name)
+		return turn.Wait(machine.WaitForUpdate, turn.Steady, "EKS is deleting %s", r.Name)
 	}
 
 	r.turnTo(r.twin)
@@ -38,7 +41,7 @@ func (r replacement) undo() turn.Move {
 		}
 		r.RetryAt = r.Now.Add(undoAgain)
 		r.fail(" The old group carries on.")
-		r.TellOnce("twin", r.Name, r.Notice(group.DrainBlocked,
+		r.TellOnce("twin", r.Name, r.Notice(notice.DrainBlocked,
 			"The twin %s can't be removed: %v. It is tried every hour. Until it is gone the old group takes size edits, and no update. Clear the cause, or delete the twin by hand.", r.Name, err))
 	}
 	if move := r.removal.Finish(r.Turn); move.Chosen() {
@@ -46,9 +49,9 @@ func (r replacement) undo() turn.Move {
 	}
 	if !r.Aside {
 		r.Aside = true
-		return turn.Wait(group.WaitForEKS, time.Second, "%s is set aside", r.Name)
+		return turn.Wait(machine.WaitForEKS, time.Second, "%s is set aside", r.Name)
 	}
-	return turn.Rest("The twin %s could not be removed, and is tried again after %s.", r.Name, group.Clock(r.RetryAt))
+	return turn.Rest("The twin %s could not be removed, and is tried again after %s.", r.Name, prose.Clock(r.RetryAt))
 }
 
 // reopen uncordons the old group and gives it back its max.
@@ -58,20 +61,20 @@ func (r replacement) reopen() turn.Move {
 		return move
 	}
 	if r.Group.Status == group.Updating {
-		return turn.Wait(group.WaitForUpdate, turn.Steady, "the old group gets its max back once EKS has finished with it")
+		return turn.Wait(machine.WaitForUpdate, turn.Steady, "the old group gets its max back once EKS has finished with it")
 	}
 	live := r.ASG.Sizes
 	if live.Max >= r.Sizes.Max || r.OutcomeOf(r.Token).Denied() {
 		return turn.Move{}
 	}
-	return r.order(group.Repair, group.Order{Sizes: &live, Resize: group.Resize{Max: &r.Sizes.Max}}, "the old group stays, and may grow again")
+	return r.order(machine.Repair, machine.Order{Sizes: &live, Resize: group.Resize{Max: &r.Sizes.Max}}, "the old group stays, and may grow again")
 }
 
 // retire drains and deletes the twin.
 func (r replacement) retire() (turn.Move, error) {
 	switch status := r.Group.Status; status {
 	case group.Creating, group.Updating:
-		return turn.Wait(group.WaitForUpdate, turn.Steady, "%s can't be removed while it is %s", r.Name, status), nil
+		return turn.Wait(machine.WaitForUpdate, turn.Steady, "%s can't be removed while it is %s", r.Name, status), nil
 	case group.DeleteFailed:
 		return turn.Move{}, errors.New("EKS could not delete it")
 	}

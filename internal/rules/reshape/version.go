@@ -4,6 +4,8 @@ import (
 	"errors"
 
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/machine"
+	"github.com/nodetend/nodetend/internal/prose"
 	"github.com/nodetend/nodetend/internal/rules/rollout"
 	"github.com/nodetend/nodetend/internal/rules/turn"
 )
@@ -21,14 +23,14 @@ func (s *State) Version(t *turn.Turn, wanted Wanted, change *rollout.Change) (tu
 	if wanted == (Wanted{}) {
 		return turn.Move{}, nil
 	}
-	mark := group.Mark(wanted.Source.ID, wanted.Source.Version, wanted.Type, wanted.Image)
+	mark := group.ShortHash(wanted.Source.ID, wanted.Source.Version, wanted.Type, wanted.Image)
 	if s.Added.For == mark {
 		outcome := t.OutcomeOf(s.Added.Token)
 		if outcome.Denied() {
 			s.Added = Added{}
-			return turn.Move{}, errors.New(group.Clause(outcome.Message))
+			return turn.Move{}, errors.New(prose.Clause(outcome.Message))
 		}
-		if outcome.Result == group.Accepted {
+		if outcome.Result == machine.Accepted {
 			s.Added.Version = outcome.ID
 		}
 		if s.Added.Version != "" {
@@ -36,11 +38,11 @@ func (s *State) Version(t *turn.Turn, wanted Wanted, change *rollout.Change) (tu
 			return turn.Move{}, nil
 		}
 	}
-	order := group.Order{Template: wanted.Source, Image: wanted.Image}
+	order := machine.Order{Template: wanted.Source, Image: wanted.Image}
 	if wanted.Type != "" {
 		order.Types = []string{wanted.Type}
 	}
-	move := t.Act(group.AddVersion, order, "the launch template needs a version with %s", change.To)
+	move := t.Act(machine.AddVersion, order, "the launch template needs a version with %s", change.To)
 	s.Added = Added{For: mark, Token: move.Order.Token}
 	// An ASG that follows $Latest is outdated from the moment that the version exists.
 	s.Owed = t.Group.SelfManaged

@@ -6,8 +6,10 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/notice"
+	"github.com/nodetend/nodetend/internal/prose"
+	"github.com/nodetend/nodetend/internal/release"
 	"github.com/nodetend/nodetend/internal/rules/baseline"
-	"github.com/nodetend/nodetend/internal/rules/release"
 	"github.com/nodetend/nodetend/internal/rules/turn"
 	"github.com/nodetend/nodetend/internal/settings"
 )
@@ -60,7 +62,7 @@ func (s *State) choose(t *turn.Turn, record *baseline.Record, recheck bool) Outl
 // goal changes with the release and with each edit of the setting, which grants new tries.
 func goal(t *turn.Turn, name string) string {
 	source := t.Settings.Source(settings.Release)
-	return group.Mark(name, source.Name, source.Edit())
+	return group.ShortHash(name, source.Name, source.Edit())
 }
 
 func (c chooser) reject(why string) Outlook {
@@ -80,7 +82,7 @@ func (c chooser) conflict(record *baseline.Record) string {
 		return ""
 	}
 	why := fmt.Sprintf("someone else moved the group from %s to %s, and it stays there until %s is written again", before.Release, now.Release, c.source.Name)
-	c.TellOnce(Topic+"conflict", why, c.Notice(group.DriftDetected, "The release is set to %s, but %s.", c.Settings.Release, why))
+	c.TellOnce(Topic+"conflict", why, c.Notice(notice.DriftDetected, "The release is set to %s, but %s.", c.Settings.Release, why))
 	return why
 }
 
@@ -115,7 +117,7 @@ func (c chooser) latest(recheck bool) Outlook {
 // was there before is no emergency. A group is first seen just after the edit that enrolls it.
 func (c chooser) pinnedSince(record *baseline.Record) bool {
 	began := record.Current().Began
-	if len(record.Stints) == 1 {
+	if len(record.Periods) == 1 {
 		began = began.Add(-10 * time.Minute)
 	}
 	return c.source.Modified.After(began)
@@ -148,7 +150,7 @@ func (c chooser) fitness(candidate release.Release, pinned bool) Outlook {
 	outlook := c.stages.judge(c.Turn, candidate.Name, pinned)
 	ripe := candidate.Published.Add(c.Settings.MinAge)
 	if c.Settings.MinAge > 0 && c.Now.Before(ripe) && (outlook.Ready() || !outlook.Until.IsZero() && ripe.After(outlook.Until)) {
-		return hold(candidate.Name, ripe, "it is younger than min-age, %s", group.Span(c.Settings.MinAge))
+		return hold(candidate.Name, ripe, "it is younger than min-age, %s", prose.Span(c.Settings.MinAge))
 	}
 	return outlook
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/prose"
 	"github.com/nodetend/nodetend/internal/rules/turn"
 	"github.com/nodetend/nodetend/internal/settings"
 )
@@ -33,7 +33,7 @@ func checkAlarms(t *turn.Turn) {
 		if !t.Alarm(name).Exists {
 			t.Reject(Topic, settings.Rejection{
 				Parameter: t.Settings.Source(settings.Alarms),
-				Why:       "there is no alarm " + group.Quote(name) + "; expected the names of CloudWatch alarms in this account and Region",
+				Why:       "there is no alarm " + prose.Quote(name) + "; expected the names of CloudWatch alarms in this account and Region",
 			})
 			return
 		}
@@ -89,7 +89,7 @@ func slotsTaken(t *turn.Turn) string {
 	if len(others) < t.Settings.Concurrency {
 		return ""
 	}
-	return fmt.Sprintf("concurrency is %d, and the cluster is updating %s", t.Settings.Concurrency, group.List(others))
+	return fmt.Sprintf("concurrency is %d, and the cluster is updating %s", t.Settings.Concurrency, prose.List(others))
 }
 
 // beforeClosing keeps an order from outliving the window. Windows and freezes change on the minute.

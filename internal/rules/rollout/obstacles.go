@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/prose"
 	"github.com/nodetend/nodetend/internal/rules/turn"
 )
 
@@ -29,7 +30,7 @@ func obstacle(t *turn.Turn, change Change) string {
 	case change.Method == Recycle && t.ASG.ProtectsNew:
 		return "the Auto Scaling group protects new instances from scale-in, so none could be removed; turn NewInstancesProtectedFromScaleIn off"
 	case len(protected) > 0:
-		return "someone has protected " + group.List(protected) + " from scale-in; remove the protection"
+		return "someone has protected " + prose.List(protected) + " from scale-in; remove the protection"
 	}
 	return ""
 }

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/prose"
 )
 
 // Outlook is what a group would be updated to, and what stands in the way.
@@ -39,5 +39,5 @@ func (o Outlook) String() string {
 	case o.Until.IsZero():
 		return fmt.Sprintf("%s waits: %s.", o.Next, o.Hold)
 	}
-	return fmt.Sprintf("%s waits until %s: %s.", o.Next, group.Clock(o.Until), o.Hold)
+	return fmt.Sprintf("%s waits until %s: %s.", o.Next, prose.Clock(o.Until), o.Hold)
 }

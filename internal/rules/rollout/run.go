@@ -8,6 +8,9 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/machine"
+	"github.com/nodetend/nodetend/internal/notice"
+	"github.com/nodetend/nodetend/internal/prose"
 	"github.com/nodetend/nodetend/internal/rules/turn"
 )
 
@@ -36,7 +39,7 @@ func (s *State) Identify(t *turn.Turn, search turn.Search) turn.Move {
 		case wait.Chosen():
 			return wait
 		case refusal.Result != "":
-			s.Fail(t, run.Change, fmt.Sprintf("EKS refused to update to %s: %s.", run.To, group.Clause(refusal.Message)))
+			s.Fail(t, run.Change, fmt.Sprintf("EKS refused to update to %s: %s.", run.To, prose.Clause(refusal.Message)))
 		case run.ID == "":
 			s.Run = nil
 		case !run.Pacing:
@@ -54,7 +57,7 @@ func (s *State) Identify(t *turn.Turn, search turn.Search) turn.Move {
 	update, wait := search(func(u group.Update) bool { return u.Version && u.Running })
 	if update.ID != "" {
 		s.Run = &Run{Call: turn.Call{At: update.Created, ID: update.ID}, Change: Change{From: t.Group.Release, To: update.Release, Release: update.Release}}
-		t.Tell(group.UpdateStarted, "Someone else started an update%s.", s.Run.towards())
+		t.Tell(notice.UpdateStarted, "Someone else started an update%s.", s.Run.towards())
 	}
 	return wait
 }
@@ -80,13 +83,13 @@ func (r *Run) towards() string {
 func (s *State) followPacing(t *turn.Turn) turn.Move {
 	update := t.Update(s.Run.ID)
 	if update.Running {
-		return turn.Wait(group.WaitForEKS, turn.Glance, "EKS is applying the update settings")
+		return turn.Wait(machine.WaitForEKS, turn.Glance, "EKS is applying the update settings")
 	}
 	if wait := s.Run.AwaitStatus(t); wait.Chosen() {
 		return wait
 	}
 	if update.Failure != "" {
-		s.Fail(t, s.Run.Change, fmt.Sprintf("EKS did not apply the update settings: %s.", group.Clause(update.Failure)))
+		s.Fail(t, s.Run.Change, fmt.Sprintf("EKS did not apply the update settings: %s.", prose.Clause(update.Failure)))
 	}
 	s.Run = nil
 	return turn.Move{}
@@ -101,7 +104,7 @@ func (s *State) End(t *turn.Turn, update group.Update, left string) {
 	case run.Ours:
 		s.Fail(t, run.Change, run.Failure(t, update.Failure)+left+advice(update.Failure))
 	default:
-		t.Tell(group.UpdateFailed, "%s", run.Failure(t, update.Failure)+left+advice(update.Failure))
+		t.Tell(notice.UpdateFailed, "%s", run.Failure(t, update.Failure)+left+advice(update.Failure))
 		s.Run = nil
 	}
 }
@@ -118,19 +121,19 @@ func advice(failure string) string {
 
 // Started tells that our change is under way.
 func (s *State) Started(t *turn.Turn) {
-	t.Tell(group.UpdateStarted, "Updating from %s to %s%s.", s.Run.From, s.Run.To, s.Run.Method.how())
+	t.Tell(notice.UpdateStarted, "Updating from %s to %s%s.", s.Run.From, s.Run.To, s.Run.Method.how())
 }
 
 // Succeed ends the run. rest is a sentence on what it left.
 func (s *State) Succeed(t *turn.Turn, rest string) {
-	t.Tell(group.UpdateFinished, "The update%s finished after %s.%s", s.Run.towards(), s.Run.took(t), rest)
+	t.Tell(notice.UpdateFinished, "The update%s finished after %s.%s", s.Run.towards(), s.Run.took(t), rest)
 	s.forgetTries(s.Run.Goal)
 	s.Run = nil
 }
 
 // Failure is the first sentence of the notice for a run that has failed.
 func (r *Run) Failure(t *turn.Turn, why string) string {
-	what := fmt.Sprintf("The update%s failed after %s: %s.", r.towards(), r.took(t), group.Clause(why))
+	what := fmt.Sprintf("The update%s failed after %s: %s.", r.towards(), r.took(t), prose.Clause(why))
 	// The reason often hides the cause, such as a quota, that the ASG's history shows.
 	if failures := group.Failures(t.Activities(), r.At); len(failures) > 0 {
 		what += " The Auto Scaling group says: " + strings.Join(failures, " ")
@@ -138,4 +141,4 @@ func (r *Run) Failure(t *turn.Turn, why string) string {
 	return what
 }
 
-func (r *Run) took(t *turn.Turn) string { return group.Span(t.Now.Sub(r.At).Round(time.Second)) }
+func (r *Run) took(t *turn.Turn) string { return prose.Span(t.Now.Sub(r.At).Round(time.Second)) }

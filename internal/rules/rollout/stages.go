@@ -7,8 +7,10 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/notice"
+	"github.com/nodetend/nodetend/internal/prose"
+	"github.com/nodetend/nodetend/internal/release"
 	"github.com/nodetend/nodetend/internal/rules/baseline"
-	"github.com/nodetend/nodetend/internal/rules/release"
 	"github.com/nodetend/nodetend/internal/rules/turn"
 	"github.com/nodetend/nodetend/internal/settings"
 )
@@ -74,7 +76,7 @@ func leaderFault(t *turn.Turn, leader group.Ref, family release.Family) string {
 	}
 	for _, name := range theirs.Alarms {
 		if !t.Alarm(name).Exists {
-			return fmt.Sprintf("the alarm %s of %v does not exist", group.Quote(name), leader)
+			return fmt.Sprintf("the alarm %s of %v does not exist", prose.Quote(name), leader)
 		}
 	}
 	return ""
@@ -96,8 +98,8 @@ func (s stages) judge(t *turn.Turn, name string, pinned bool) Outlook {
 	build := s.family.Build(name)
 	if !pinned && len(s.earlier) > 0 {
 		if block, blocked := s.block(t, build); blocked {
-			why := fmt.Sprintf("it is blocked, because the alarm %s fired at %s while %v ran %s", group.Quote(block.Alarm), group.Clock(block.Fired), block.Leader, block.Release)
-			t.TellOnce(Topic+"blocked/"+build, why, t.Notice(group.ReleaseBlocked, "%s is not taken: %s. Pin it or run `nodetend unblock %[1]s` to take it all the same.", name, why))
+			why := fmt.Sprintf("it is blocked, because the alarm %s fired at %s while %v ran %s", prose.Quote(block.Alarm), prose.Clock(block.Fired), block.Leader, block.Release)
+			t.TellOnce(Topic+"blocked/"+build, why, t.Notice(notice.ReleaseBlocked, "%s is not taken: %s. Pin it or run `nodetend unblock %[1]s` to take it all the same.", name, why))
 			return hold(name, time.Time{}, "%s", why)
 		}
 	}
@@ -116,7 +118,7 @@ func (s stages) judge(t *turn.Turn, name string, pinned bool) Outlook {
 		case s.family.Compare(last, stint.Release) < 0:
 			return hold(name, time.Time{}, "%v was rolled back from it", leader)
 		case until.Before(soaked) && until.Before(t.Now):
-			return hold(name, time.Time{}, "%v moved on before it had run it for %s", leader, group.Span(t.Settings.Soak))
+			return hold(name, time.Time{}, "%v moved on before it had run it for %s", leader, prose.Span(t.Settings.Soak))
 		case until.Before(soaked) && soaked.After(outlook.Until):
 			outlook = hold(name, soaked, "it is soaking on %v", leader)
 		}
@@ -125,9 +127,9 @@ func (s stages) judge(t *turn.Turn, name string, pinned bool) Outlook {
 }
 
 // ranFor finds a leader's time on a build, which ends now if it has not ended before.
-func ranFor(t *turn.Turn, leader group.Ref, build string) (stint baseline.Stint, until time.Time, ran bool) {
+func ranFor(t *turn.Turn, leader group.Ref, build string) (stint baseline.ReleasePeriod, until time.Time, ran bool) {
 	peer := t.Peer(leader)
-	stint, until, ran = peer.Record.StintOf(build)
+	stint, until, ran = peer.Record.PeriodOf(build)
 	for _, end := range []time.Time{peer.Updating, t.Now} {
 		if until.IsZero() {
 			until = end

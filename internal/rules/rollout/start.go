@@ -7,8 +7,11 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/machine"
+	"github.com/nodetend/nodetend/internal/notice"
+	"github.com/nodetend/nodetend/internal/prose"
+	"github.com/nodetend/nodetend/internal/release"
 	"github.com/nodetend/nodetend/internal/rules/baseline"
-	"github.com/nodetend/nodetend/internal/rules/release"
 	"github.com/nodetend/nodetend/internal/rules/removal"
 	"github.com/nodetend/nodetend/internal/rules/turn"
 	"github.com/nodetend/nodetend/internal/settings"
@@ -63,11 +66,11 @@ func (s *State) Admit(t *turn.Turn, outlook Outlook) (turn.Move, Outlook) {
 		return wait, outlook
 	}
 	if change := outlook.Change; t.Settings.DryRun {
-		t.TellOnce(Topic+"dry-run", change.To, t.Notice(group.DryRun, "The group would be updated from %s to %s%s.", change.From, change.To, change.Method.how()))
+		t.TellOnce(Topic+"dry-run", change.To, t.Notice(notice.DryRun, "The group would be updated from %s to %s%s.", change.From, change.To, change.Method.how()))
 		return turn.Move{}, outlook.held(time.Time{}, "this is a dry run")
 	}
 	if why := obstacle(t, outlook.Change); why != "" {
-		t.TellOnce(Topic+"obstacle", why, t.Notice(group.UpdateBlocked, "The update to %s has not been started: %s.", outlook.Next, why))
+		t.TellOnce(Topic+"obstacle", why, t.Notice(notice.UpdateBlocked, "The update to %s has not been started: %s.", outlook.Next, why))
 		return turn.Move{}, outlook.held(time.Time{}, "%s", why)
 	}
 	if why := slotsTaken(t); why != "" {
@@ -78,7 +81,7 @@ func (s *State) Admit(t *turn.Turn, outlook Outlook) (turn.Move, Outlook) {
 	}
 	move, trouble := s.Check.run(t, outlook.Change)
 	if trouble != "" {
-		t.TellOnce(Topic+"drain", outlook.Next+trouble, t.Notice(group.DrainBlocked, "The update to %s has not been started: %s.", outlook.Next, trouble))
+		t.TellOnce(Topic+"drain", outlook.Next+trouble, t.Notice(notice.DrainBlocked, "The update to %s has not been started: %s.", outlook.Next, trouble))
 		outlook = outlook.held(time.Time{}, "%s", trouble)
 	}
 	return move, outlook
@@ -102,7 +105,7 @@ func (c *Check) run(t *turn.Turn, change Change) (turn.Move, string) {
 	if c.Goal == change.Goal && t.Now.Before(c.Until) {
 		return turn.Move{}, c.Trouble
 	}
-	inspection, move, err := c.Asked.Inspect(t, group.Order{Instances: group.IDs(t.ASG.Members()), NewLabels: change.newLabels(t)},
+	inspection, move, err := c.Asked.Inspect(t, machine.Order{Instances: group.IDs(t.ASG.Members()), NewLabels: change.newLabels(t)},
 		"a budget that allows no eviction would fail the update to "+change.To)
 	if move.Chosen() {
 		return move, c.Trouble
@@ -121,7 +124,7 @@ func (c *Check) run(t *turn.Turn, change Change) (turn.Move, string) {
 	if err != nil && (!change.Rollback || change.Method != InPlace) {
 		obstacles = []string{err.Error()}
 	}
-	*c = Check{Goal: change.Goal, Until: t.Now.Add(goodFor), Trouble: group.Clauses(obstacles[:min(len(obstacles), 10)])}
+	*c = Check{Goal: change.Goal, Until: t.Now.Add(goodFor), Trouble: prose.Clauses(obstacles[:min(len(obstacles), 10)])}
 	if c.Trouble != "" {
 		c.Until = t.Now.Add(badFor)
 	}
@@ -134,28 +137,28 @@ func (s *State) Begin(t *turn.Turn, change Change, move turn.Move) turn.Move {
 		move.Order.Expires = beforeClosing(t, move.Order.Expires)
 	}
 	t.Shared.Slot = new(t.Slots().Claims)
-	s.Run = &Run{Call: turn.Call{Token: move.Order.Token, At: t.Now}, Change: change, Ours: true, Pacing: move.Step == group.Configure}
+	s.Run = &Run{Call: turn.Call{Token: move.Order.Token, At: t.Now}, Change: change, Ours: true, Pacing: move.Step == machine.Configure}
 	return move
 }
 
 // UpdateInPlace is the move that hands a change to EKS, or the one that must come before it.
 func UpdateInPlace(t *turn.Turn, change Change) turn.Move {
-	pace, own := Pace(t.Settings, t.Group.Pace), t.Group.Pace
+	pace, own := Pace(t.Settings, t.Group.UpdateConfig), t.Group.UpdateConfig
 	// A count above max and max itself replace the same nodes, so the group's own is left as it is.
 	maxSize := min(t.ASG.Sizes.Max, t.Group.LaggingMax)
 	if pace.Unavailable, own.Unavailable = pace.Unavailable.Within(maxSize), own.Unavailable.Within(maxSize); pace != own {
-		return t.Act(group.Configure, group.Order{Pace: pace}, "the update to %s is to replace %v at a time", change.To, pace.Unavailable)
+		return t.Act(machine.Configure, machine.Order{UpdateConfig: pace}, "the update to %s is to replace %v at a time", change.To, pace.Unavailable)
 	}
-	order := group.Order{Sizes: new(t.ASG.Sizes), Template: change.Template}
+	order := machine.Order{Sizes: new(t.ASG.Sizes), Template: change.Template}
 	// With no release EKS would take the newest, and with no version perhaps the cluster's.
 	if t.Group.AMIType != release.Custom {
 		order.Release, order.Kubernetes = cmp.Or(change.Release, t.Group.Release), t.Group.Kubernetes
 	}
-	return t.Act(group.Upgrade, order, "the group runs %s, and nothing holds %s back", change.From, change.To)
+	return t.Act(machine.Upgrade, order, "the group runs %s, and nothing holds %s back", change.From, change.To)
 }
 
 // Pace is the update configuration that the settings ask for, given the group's own.
-func Pace(s settings.Settings, pace group.Pace) group.Pace {
+func Pace(s settings.Settings, pace group.UpdateConfig) group.UpdateConfig {
 	if s.MaxUnavailable != nil {
 		pace.Unavailable = *s.MaxUnavailable
 	}

@@ -4,7 +4,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/notice"
+	"github.com/nodetend/nodetend/internal/prose"
 	"github.com/nodetend/nodetend/internal/rules/turn"
 )
 
@@ -50,12 +51,12 @@ func (s *State) Fail(t *turn.Turn, change Change, what string) {
 	s.forgetTries(change.Goal)
 	s.Run, s.Tries = nil, append(s.Tries[max(0, len(s.Tries)+1-goalsKept):], tries)
 
-	next := "The next is after " + group.Clock(t.Now.Add(retryAfter)) + "."
+	next := "The next is after " + prose.Clock(t.Now.Add(retryAfter)) + "."
 	switch {
 	case tries.Failed >= mostTries && change.Release != "":
 		next = "There is no other until a newer release, or until release is written again."
 	case tries.Failed >= mostTries:
 		next = "There is no other until the setting is written again."
 	}
-	t.Tell(group.UpdateFailed, "%s That was try %d of %d. %s", what, tries.Failed, mostTries, next)
+	t.Tell(notice.UpdateFailed, "%s That was try %d of %d. %s", what, tries.Failed, mostTries, next)
 }

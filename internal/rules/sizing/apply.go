@@ -3,7 +3,8 @@ package sizing
 import (
 	"time"
 
-	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/notice"
+	"github.com/nodetend/nodetend/internal/prose"
 	"github.com/nodetend/nodetend/internal/rules/removal"
 	"github.com/nodetend/nodetend/internal/rules/turn"
 )
@@ -31,7 +32,7 @@ func (s *State) Apply(t *turn.Turn, r *removal.State, excused func(int) bool) tu
 
 func (s *State) applyEdits(t *turn.Turn, r *removal.State, pending edits) turn.Move {
 	if why := t.Settings.Stopped(); why != "" && len(pending) > 0 && !r.Preparing(removal.Edit) {
-		return s.hold(t, pending, t.Notice(group.EditWaiting, "The edit of %v waits, because %s.", pending, why))
+		return s.hold(t, pending, t.Notice(notice.EditWaiting, "The edit of %v waits, because %s.", pending, why))
 	}
 	if pending = harmless(t, pending); len(pending) == 0 {
 		s.GrownFrom = nil
@@ -46,17 +47,17 @@ func (s *State) applyEdits(t *turn.Turn, r *removal.State, pending edits) turn.M
 		for _, e := range pending {
 			e.field.Conflicted = true
 		}
-		return s.hold(t, pending, t.Notice(group.EditWaiting,
+		return s.hold(t, pending, t.Notice(notice.EditWaiting,
 			"The edit of %v waits for the rest of the change: %v. The group stays %v.", pending, conflict, live).ForPerson())
 	case call.Over(live) == live:
 		s.alreadySo(t, chosen)
 		return turn.Move{}
 	case t.Settings.DryRun:
-		return s.hold(t, pending, t.Notice(group.DryRun, "The edit of %v would take the group from %v to %v.", chosen, live, call.Over(live)))
+		return s.hold(t, pending, t.Notice(notice.DryRun, "The edit of %v would take the group from %v to %v.", chosen, live, call.Over(live)))
 	case removes(t.ASG, call) && t.Settings.CannotRemove() != "":
-		return s.hold(t, pending, t.Notice(group.EditWaiting, "The edit of %v waits, because it removes nodes and %s.", chosen, t.Settings.CannotRemove()))
+		return s.hold(t, pending, t.Notice(notice.EditWaiting, "The edit of %v waits, because it removes nodes and %s.", chosen, t.Settings.CannotRemove()))
 	case t.Now.Before(s.RetryAt):
-		return turn.Rest("The edit of %v is tried again after %s.", pending, group.Clock(s.RetryAt))
+		return turn.Rest("The edit of %v is tried again after %s.", pending, prose.Clock(s.RetryAt))
 	}
 	if chosen.resize().Desired != nil && s.RetryAt.IsZero() {
 		s.Desired.HeldSince = time.Time{} // it must not lapse in mid-drain
@@ -65,10 +66,10 @@ func (s *State) applyEdits(t *turn.Turn, r *removal.State, pending edits) turn.M
 }
 
 // hold keeps edits back, and starts the time after which a desired lapses.
-func (s *State) hold(t *turn.Turn, held edits, notice group.Notice) turn.Move {
+func (s *State) hold(t *turn.Turn, held edits, n notice.Notice) turn.Move {
 	s.startLapse(t)
-	t.TellOnce(waitingTopic, held.id()+string(notice.Type), notice)
-	return turn.Rest("%s", notice.Message)
+	t.TellOnce(waitingTopic, held.id()+string(n.Type), n)
+	return turn.Rest("%s", n.Message)
 }
 
 func (s *State) startLapse(t *turn.Turn) {
@@ -85,5 +86,5 @@ func (s *State) alreadySo(t *turn.Turn, chosen edits) {
 		s.scaled(t, *s.GrownFrom, t.ASG.Sizes, "")
 		return
 	}
-	t.Tell(group.EditSkipped, "The edit of %v needs no change: the group is already %v.", chosen, t.ASG.Sizes)
+	t.Tell(notice.EditSkipped, "The edit of %v needs no change: the group is already %v.", chosen, t.ASG.Sizes)
 }

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/notice"
 	"github.com/nodetend/nodetend/internal/rules/turn"
 )
 
@@ -18,7 +19,7 @@ func (s *State) Defer(t *turn.Turn, why string) bool {
 	} else if !s.Desired.Conflicted && s.RetryAt.IsZero() {
 		s.Desired.HeldSince = time.Time{} // waiting for EKS is not being held back
 	}
-	t.TellOnce(waitingTopic, pending.id()+why, t.Notice(group.EditWaiting, "The edit of %v waits, because %s. The latest values are applied afterwards.", pending, why))
+	t.TellOnce(waitingTopic, pending.id()+why, t.Notice(notice.EditWaiting, "The edit of %v waits, because %s. The latest values are applied afterwards.", pending, why))
 	return true
 }
 

@@ -5,6 +5,8 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/notice"
+	"github.com/nodetend/nodetend/internal/prose"
 	"github.com/nodetend/nodetend/internal/rules/turn"
 )
 
@@ -37,6 +39,6 @@ func (s *State) CheckCapacity(t *turn.Turn) {
 	} else if failures := group.Failures(t.Activities(), s.Awaited.Since.Add(-nodesDue)); len(failures) > 0 {
 		reason = "The Auto Scaling group says: " + strings.Join(failures, " ")
 	}
-	t.Tell(group.CapacityShort, "Only %d of %s are in service %s after the edit. %s", serving, group.Count(wanted, "node"), group.Span(waited.Truncate(time.Minute)), reason)
+	t.Tell(notice.CapacityShort, "Only %d of %s are in service %s after the edit. %s", serving, prose.Count(wanted, "node"), prose.Span(waited.Truncate(time.Minute)), reason)
 	s.Awaited = nil
 }

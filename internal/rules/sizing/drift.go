@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/notice"
 	"github.com/nodetend/nodetend/internal/rules/removal"
 	"github.com/nodetend/nodetend/internal/rules/turn"
 	"github.com/nodetend/nodetend/internal/settings"
@@ -37,7 +38,7 @@ func (s *State) drift(t *turn.Turn, r *removal.State, excused func(int) bool) tu
 			then = fmt.Sprintf("It is left so, because %s. To put it back, %s.", whyNot, again(t, e))
 		}
 		t.TellOnce(driftTopic+string(e.name), fmt.Sprint(e.Edit, " ", e.live(live)),
-			t.Notice(group.DriftDetected, "The group's %s is %d, but %s says %d. %s", e.name, e.live(live), e.parameter.Name, e.Number, then))
+			t.Notice(notice.DriftDetected, "The group's %s is %d, but %s says %d. %s", e.name, e.live(live), e.parameter.Name, e.Number, then))
 	}
 	if whyNot != "" || t.Now.Before(s.RetryAt) {
 		return turn.Rest("The group is %v, which has drifted from %v.", live, drifted)

@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/notice"
+	"github.com/nodetend/nodetend/internal/prose"
 	"github.com/nodetend/nodetend/internal/rules/turn"
 	"github.com/nodetend/nodetend/internal/settings"
 )
@@ -155,7 +157,7 @@ func (s *State) pending(t *turn.Turn) edits {
 			e.field.settle(e.Value, false)
 			// Values from before the stack are expected. Any other was someone's request.
 			if e.Number != e.live(t.ASG.Sizes) && !e.olderThanTable(t) {
-				t.Alert(group.EditSkipped, "%v was over an hour old when nodetend first saw it, so it was not applied. To apply it, %s.", e, again(t, e))
+				t.Alert(notice.EditSkipped, "%v was over an hour old when nodetend first saw it, so it was not applied. To apply it, %s.", e, again(t, e))
 			}
 			return false
 		case e.field.Waiting != e.Edit:
@@ -163,7 +165,7 @@ func (s *State) pending(t *turn.Turn) edits {
 			s.RetryAt = time.Time{}
 		case e.name == settings.Desired && !e.field.HeldSince.IsZero() && t.Now.Sub(e.field.HeldSince) >= lapse:
 			e.field.settle(e.Value, false)
-			t.Alert(group.EditSkipped, "%v was held back for %s and has lapsed. To apply it, %s.", e, group.Span(lapse), again(t, e))
+			t.Alert(notice.EditSkipped, "%v was held back for %s and has lapsed. To apply it, %s.", e, prose.Span(lapse), again(t, e))
 			return false
 		}
 		return true
@@ -179,11 +181,11 @@ func harmless(t *turn.Turn, pending edits) (rest edits) {
 		removes := e.name != settings.Min && e.Number < nodes
 		switch {
 		case e.Number < e.live(live) && e.olderThanTable(t):
-			t.Tell(group.EditSkipped, "%v was written before nodetend's table was made, so it lowers nothing and the group stays %v. To apply it, %s.", e, live, again(t, e))
+			t.Tell(notice.EditSkipped, "%v was written before nodetend's table was made, so it lowers nothing and the group stays %v. To apply it, %s.", e, live, again(t, e))
 		case removes && !e.lowered() && e.name == settings.Max:
-			t.Alert(group.EditSkipped, "max went from %d to %d, which is no cut, so it removes none of the %d nodes. To apply it, %s.", e.previous(), e.Number, nodes, again(t, e))
+			t.Alert(notice.EditSkipped, "max went from %d to %d, which is no cut, so it removes none of the %d nodes. To apply it, %s.", e.previous(), e.Number, nodes, again(t, e))
 		case removes && !e.lowered() && !t.Settings.Exact:
-			t.Tell(group.EditSkipped, "desired went from %d to %d, which is no cut, so the group keeps its %s. Write =%d for exactly %[4]d.", e.previous(), e.Number, group.Count(nodes, "node"), e.Number)
+			t.Tell(notice.EditSkipped, "desired went from %d to %d, which is no cut, so the group keeps its %s. Write =%d for exactly %[4]d.", e.previous(), e.Number, prose.Count(nodes, "node"), e.Number)
 		default:
 			if e.name == settings.Desired && !e.field.Conflicted {
 				nodes = min(nodes, e.Number)

@@ -5,6 +5,9 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/machine"
+	"github.com/nodetend/nodetend/internal/notice"
+	"github.com/nodetend/nodetend/internal/prose"
 	"github.com/nodetend/nodetend/internal/rules/removal"
 	"github.com/nodetend/nodetend/internal/rules/turn"
 	"github.com/nodetend/nodetend/internal/settings"
@@ -32,7 +35,7 @@ func removes(asg group.ASG, call group.Resize) bool {
 // send orders the call, once the nodes that it removes are drained if they are to be.
 func (s *State) send(t *turn.Turn, r *removal.State, chosen edits, call group.Resize) turn.Move {
 	live := t.ASG.Sizes
-	order := group.Order{Sizes: &live, Resize: call}
+	order := machine.Order{Sizes: &live, Resize: call}
 	if t.Settings.Drain && removes(t.ASG, call) {
 		move, err := r.Prepare(t, removal.Goal{For: removal.Edit, Target: call.Over(live), Drain: true, Home: t.ASG.Occupied()})
 		if err != nil {
@@ -42,12 +45,12 @@ func (s *State) send(t *turn.Turn, r *removal.State, chosen edits, call group.Re
 		if move.Chosen() {
 			return move
 		}
-		order.Roster = t.ASG.Roster()
+		order.MembersHash = t.ASG.MembersHash()
 	} else if move := r.Finish(t); move.Chosen() {
 		return move
 	}
 
-	move := t.Act(group.Scale, order, "%v takes the group from %v to %v", chosen, live, call.Over(live))
+	move := t.Act(machine.Scale, order, "%v takes the group from %v to %v", chosen, live, call.Over(live))
 	s.Sending = &Sending{
 		Call:   turn.Call{Token: move.Order.Token, At: t.Now},
 		Resize: call, Before: live, Edits: map[settings.Name]Value{},
@@ -67,7 +70,7 @@ func spend(t *turn.Turn, chosen edits, why error) {
 	for _, e := range spent {
 		e.field.settle(e.Value, false)
 	}
-	t.Tell(group.DrainBlocked, "The edit of %v was not applied: %v. No node is removed, and our cordons are lifted. To try again, %s.", spent, why, again(t, spent[0]))
+	t.Tell(notice.DrainBlocked, "The edit of %v was not applied: %v. No node is removed, and our cordons are lifted. To try again, %s.", spent, why, again(t, spent[0]))
 }
 
 // Follow sees a size call to its end, and only then settles its edits.
@@ -99,13 +102,13 @@ func (s *State) Follow(t *turn.Turn, r *removal.State, search turn.Search) turn.
 	}
 	update := t.Update(sending.ID)
 	if update.Running {
-		return turn.Wait(group.WaitForEKS, turn.Glance, "EKS is applying %v", sending.Resize)
+		return turn.Wait(machine.WaitForEKS, turn.Glance, "EKS is applying %v", sending.Resize)
 	}
 	if wait := sending.AwaitStatus(t); wait.Chosen() {
 		return wait
 	}
 	if update.Failure != "" {
-		s.refused(t, group.Outcome{Result: group.Refused, Message: update.Failure})
+		s.refused(t, machine.Outcome{Result: machine.Refused, Message: update.Failure})
 		return turn.Move{}
 	}
 	s.applied(t, r)
@@ -119,9 +122,9 @@ func (c *Sending) undoLag(t *turn.Turn) turn.Move {
 	if c.Lagging == nil || live.Desired != *c.Lagging || live.Max < c.Before.Desired || t.Outcome.Denied() {
 		return turn.Move{}
 	}
-	t.TellOnce("lag", c.Token, t.Notice(group.CapacityRepaired,
+	t.TellOnce("lag", c.Token, t.Notice(notice.CapacityRepaired,
 		"With the edit of %v, desired fell from %d to %d, which was EKS's outdated copy of it. It is being put back.", c.Resize, c.Before.Desired, live.Desired))
-	return t.Act(group.AddNodes, group.Order{Sizes: &live, Resize: group.Resize{Desired: &c.Before.Desired}}, "EKS wrote its outdated desired")
+	return t.Act(machine.AddNodes, machine.Order{Sizes: &live, Resize: group.Resize{Desired: &c.Before.Desired}}, "EKS wrote its outdated desired")
 }
 
 // followASG confirms a call to a self-managed group, which has no update to look up.
@@ -133,7 +136,7 @@ func (s *State) followASG(t *turn.Turn, r *removal.State) {
 	switch outcome := t.OutcomeOf(sending.Token); {
 	case outcome.Denied():
 		s.refused(t, outcome)
-	case outcome.Result == group.Accepted, live == after,
+	case outcome.Result == machine.Accepted, live == after,
 		live.Min == after.Min && live.Max == after.Max && (after.Min != before.Min || after.Max != before.Max),
 		slices.ContainsFunc(t.SizeChanges(sending.At), caused):
 		s.applied(t, r)
@@ -169,25 +172,25 @@ func (s *State) finishSending(applied bool) {
 }
 
 func (s *State) scaled(t *turn.Turn, before, after group.Sizes, manner string) {
-	t.Tell(group.Scaled, "Scaled from %v to %v (min/desired/max).%s", before, after, manner)
+	t.Tell(notice.Scaled, "Scaled from %v to %v (min/desired/max).%s", before, after, manner)
 	if after.Desired > before.Desired {
 		s.Awaited = &Awaited{Nodes: after.Desired, Since: t.Now}
 	}
 	s.GrownFrom = nil
 }
 
-func (s *State) refused(t *turn.Turn, refusal group.Outcome) {
+func (s *State) refused(t *turn.Turn, refusal machine.Outcome) {
 	call := s.Sending.Resize
 	// Also keeps a revert that is refused from being tried at every look.
 	s.RetryAt = t.Now.Add(retryAfter)
-	if refusal.Result == group.Invalid {
-		t.TellOnce("refusal", group.Mark(s.Sending.Edits, refusal.Message),
-			t.Notice(group.SettingRejected, "AWS rejected %v: %s. Write sizes that it accepts.", call, group.Clause(refusal.Message)))
+	if refusal.Result == machine.Invalid {
+		t.TellOnce("refusal", group.ShortHash(s.Sending.Edits, refusal.Message),
+			t.Notice(notice.SettingRejected, "AWS rejected %v: %s. Write sizes that it accepts.", call, prose.Clause(refusal.Message)))
 		s.finishSending(false)
 		return
 	}
-	t.TellOnce("refusal", group.Mark(s.Sending.Edits, refusal.Message),
-		t.Notice(group.EditWaiting, "AWS did not apply %v: %s. It is tried again every %s.", call, group.Clause(refusal.Message), group.Span(retryAfter)).ForPerson())
+	t.TellOnce("refusal", group.ShortHash(s.Sending.Edits, refusal.Message),
+		t.Notice(notice.EditWaiting, "AWS did not apply %v: %s. It is tried again every %s.", call, prose.Clause(refusal.Message), prose.Span(retryAfter)).ForPerson())
 	s.startLapse(t)
 	s.Sending = nil
 }

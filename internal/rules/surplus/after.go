@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/machine"
 	"github.com/nodetend/nodetend/internal/rules/removal"
 	"github.com/nodetend/nodetend/internal/rules/turn"
 	"github.com/nodetend/nodetend/internal/settings"
@@ -50,7 +51,7 @@ func (s *State) End(t *turn.Turn, failed bool) (left string) {
 	// With a percentage, the surge was cut to a size that the group may no longer have.
 	peak := t.ASG
 	peak.Sizes.Desired = max(live.Desired, w.High+surge)
-	if surge == 0 || surge > t.Group.Pace.SurgeCeiling(peak) || !t.Group.Status.Idle() {
+	if surge == 0 || surge > t.Group.UpdateConfig.SurgeCeiling(peak) || !t.Group.Status.Idle() {
 		return ""
 	}
 
@@ -96,7 +97,7 @@ func (s *State) RestoreMax(t *turn.Turn) turn.Move {
 		t.Settings.Stopped() != "" || t.Settings.DryRun || t.ASG.Operator != "" {
 		return turn.Move{}
 	}
-	move := t.Act(group.Repair, group.Order{Sizes: &live, Resize: group.Resize{Max: &left.Max}},
+	move := t.Act(machine.Repair, machine.Order{Sizes: &live, Resize: group.Resize{Max: &left.Max}},
 		"an update left max at %d, and desired now fits under %d", live.Max, left.Max)
 	left.Token = move.Order.Token
 	return move

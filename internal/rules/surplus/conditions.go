@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/prose"
 	"github.com/nodetend/nodetend/internal/rules/turn"
 	"github.com/nodetend/nodetend/internal/settings"
 )
@@ -26,7 +27,7 @@ func (w *Watch) shrinks(s settings.Settings) bool {
 
 // forbidden gives the first condition that rules a shrink out for now, or "".
 func (w *Watch) forbidden(t *turn.Turn) string {
-	asg, pace := t.ASG, t.Group.Pace
+	asg, pace := t.ASG, t.Group.UpdateConfig
 	surge, ceiling := w.surge(asg.Sizes), pace.SurgeCeiling(asg)
 	switch {
 	case pace.Minimal:
@@ -61,9 +62,9 @@ func (w *Watch) unsettled(t *turn.Turn) string {
 	case t.ASG.Pending() > 0:
 		return "a new instance is pending"
 	case members != t.ASG.Sizes.Desired:
-		return fmt.Sprintf("the group has %s and desired is %d", group.Count(members, "instance"), t.ASG.Sizes.Desired)
+		return fmt.Sprintf("the group has %s and desired is %d", prose.Count(members, "instance"), t.ASG.Sizes.Desired)
 	case t.Now.Sub(w.RoseAt) < stillFor:
-		return "max or desired rose less than " + group.Span(stillFor) + " before"
+		return "max or desired rose less than " + prose.Span(stillFor) + " before"
 	}
 	return ""
 }

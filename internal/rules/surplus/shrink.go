@@ -2,6 +2,9 @@ package surplus
 
 import (
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/machine"
+	"github.com/nodetend/nodetend/internal/notice"
+	"github.com/nodetend/nodetend/internal/prose"
 	"github.com/nodetend/nodetend/internal/rules/removal"
 	"github.com/nodetend/nodetend/internal/rules/turn"
 )
@@ -42,14 +45,14 @@ func (w *Watch) Shrink(t *turn.Turn, r *removal.State, asked int) turn.Move {
 	target := w.target(live, asked)
 	if t.Settings.DryRun {
 		w.GaveUp = true
-		t.Tell(group.DryRun, "The shrink would take the group from %v to %v in one step.", live, target)
+		t.Tell(notice.DryRun, "The shrink would take the group from %v to %v in one step.", live, target)
 		return r.Finish(t)
 	}
 	w.Unmet = "EKS ended the update before the chosen nodes were ready to go"
 	move, err := r.Prepare(t, removal.Goal{For: removal.Surplus, Target: target, Drain: t.Settings.Drain, Home: w.Baseline.Zones})
 	if err != nil {
 		if r.Drains {
-			t.Tell(group.DrainBlocked, "The surplus was not drained: %v. Our cordons are lifted, and nodetend removes no node.", err)
+			t.Tell(notice.DrainBlocked, "The surplus was not drained: %v. Our cordons are lifted, and nodetend removes no node.", err)
 		}
 		w.giveUp(t, err.Error())
 		return r.Finish(t)
@@ -62,12 +65,12 @@ func (w *Watch) Shrink(t *turn.Turn, r *removal.State, asked int) turn.Move {
 		w.landed(t, r)
 		return turn.Move{}
 	}
-	effect := "so " + group.Count(len(r.Plan.Remove), "surplus node") + " can go at once"
+	effect := "so " + prose.Count(len(r.Plan.Remove), "surplus node") + " can go at once"
 	if len(r.Plan.Remove) == 0 {
 		effect = "and the group wants every node, so only max comes down"
 	}
-	move = t.Act(group.Shrink,
-		group.Order{Sizes: &live, Roster: t.ASG.Roster(), Resize: group.Resize{Desired: &target.Desired, Max: &target.Max}},
+	move = t.Act(machine.Shrink,
+		machine.Order{Sizes: &live, MembersHash: t.ASG.MembersHash(), Resize: group.Resize{Desired: &target.Desired, Max: &target.Max}},
 		"the last old node is gone, %s: %v to %v", effect, live, target)
 	w.Write = &Write{Token: move.Order.Token, Before: live}
 	return move
@@ -75,7 +78,7 @@ func (w *Watch) Shrink(t *turn.Turn, r *removal.State, asked int) turn.Move {
 
 func (w *Watch) giveUp(t *turn.Turn, why string) {
 	w.GaveUp = true
-	t.Tell(group.ShrinkSkipped, "There is no shrink, and EKS finishes in its own way: %s.", why)
+	t.Tell(notice.ShrinkSkipped, "There is no shrink, and EKS finishes in its own way: %s.", why)
 }
 
 // confirm finds out whether the shrink's call went through, and forgets it if not.
@@ -87,13 +90,13 @@ func (w *Watch) confirm(t *turn.Turn, r *removal.State) {
 	}
 	plan := r.Plan
 	switch outcome := t.OutcomeOf(w.Write.Token); {
-	case outcome.Result == group.Accepted,
+	case outcome.Result == machine.Accepted,
 		t.ASG.Sizes.Max <= plan.Target.Max,
 		len(plan.Remove) > 0 && len(t.ASG.MembersAmong(plan.Remove)) == 0:
 		w.landed(t, r)
 	case outcome.Denied():
 		w.Write = nil
-		w.giveUp(t, "the Auto Scaling group refused the call: "+group.Clause(outcome.Message))
+		w.giveUp(t, "the Auto Scaling group refused the call: "+prose.Clause(outcome.Message))
 	default:
 		w.Write = nil
 	}
@@ -102,10 +105,10 @@ func (w *Watch) confirm(t *turn.Turn, r *removal.State) {
 func (w *Watch) landed(t *turn.Turn, r *removal.State) {
 	w.Write.Landed, r.Lowered = true, t.Now
 	if len(r.Plan.Remove) == 0 {
-		t.Tell(group.ShrinkSkipped, "No node was surplus: the group wants all %d.", r.Plan.Target.Desired)
+		t.Tell(notice.ShrinkSkipped, "No node was surplus: the group wants all %d.", r.Plan.Target.Desired)
 		return
 	}
-	t.Tell(group.SurplusRemoved, "Removed %s in one step: %v to %v. %s", group.Count(len(r.Plan.Remove), "surplus node"), w.Write.Before, r.Plan.Target, r.Manner())
+	t.Tell(notice.SurplusRemoved, "Removed %s in one step: %v to %v. %s", prose.Count(len(r.Plan.Remove), "surplus node"), w.Write.Before, r.Plan.Target, r.Manner())
 }
 
 // repair undoes what EKS takes away after the shrink, and never lowers a size.
@@ -118,7 +121,7 @@ func (w *Watch) repair(t *turn.Turn, r *removal.State, floor int) turn.Move {
 	if w.Write.Raised = raised; moved && !w.Write.Disturbed {
 		w.Write.Disturbed = true
 		t.Shared.Fallback = &turn.Fallback{Group: t.Ref, At: t.Now}
-		t.Tell(group.CapacityRepaired, "After the shrink to %v, EKS moved the sizes to %v. The nodes that stay are protected, and the sizes are being put right. "+
+		t.Tell(notice.CapacityRepaired, "After the shrink to %v, EKS moved the sizes to %v. The nodes that stay are protected, and the sizes are being put right. "+
 			"Until `nodetend unblock --shrink`, shrink is treated as after-update for every group.", target, live)
 	}
 
@@ -131,6 +134,6 @@ func (w *Watch) repair(t *turn.Turn, r *removal.State, floor int) turn.Move {
 	if mended == live || t.Outcome.Denied() {
 		return turn.Move{}
 	}
-	return t.Act(group.Repair, group.Order{Sizes: &live, Resize: group.Resize{Desired: &mended.Desired, Max: &mended.Max}},
+	return t.Act(machine.Repair, machine.Order{Sizes: &live, Resize: group.Resize{Desired: &mended.Desired, Max: &mended.Max}},
 		"EKS took the group to %v, below the shrink's target", live)
 }

@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/machine"
+	"github.com/nodetend/nodetend/internal/prose"
 	"github.com/nodetend/nodetend/internal/rules/baseline"
 	"github.com/nodetend/nodetend/internal/rules/turn"
 )
@@ -64,7 +66,7 @@ func (w *Watch) Observe(t *turn.Turn, began time.Time, edited bool) {
 		w.recount(t, began)
 	}
 	if adding := w.Adding; adding != nil {
-		if t.OutcomeOf(adding.Token).Result != group.Stale || live.Desired >= adding.Desired {
+		if t.OutcomeOf(adding.Token).Result != machine.Stale || live.Desired >= adding.Desired {
 			w.High = max(w.High, adding.Nodes)
 		}
 		w.Adding = nil
@@ -98,8 +100,8 @@ func (w *Watch) AddNodes(t *turn.Turn, asked int) turn.Move {
 	if desired <= live.Desired || w.replaced(t.ASG) || t.ASG.Operator != "" {
 		return turn.Move{}
 	}
-	move := t.Act(group.AddNodes, group.Order{Sizes: &live, Resize: group.Resize{Desired: &desired}},
-		"an edit asks for %s, and %d more need not wait for the update", group.Count(asked, "node"), desired-live.Desired)
+	move := t.Act(machine.AddNodes, machine.Order{Sizes: &live, Resize: group.Resize{Desired: &desired}},
+		"an edit asks for %s, and %d more need not wait for the update", prose.Count(asked, "node"), desired-live.Desired)
 	w.Adding = &Adding{Token: move.Order.Token, Nodes: calm.Desired + desired - live.Desired, Desired: desired}
 	return move
 }
@@ -110,17 +112,17 @@ func (w *Watch) Wait(t *turn.Turn) turn.Move {
 	staying := len(t.ASG.Where(func(i group.Instance) bool { return i.Counts() && i.Template != t.ASG.Template }))
 	switch {
 	case w.Write != nil:
-		return turn.Wait(group.WaitForLastBatch, turn.Brisk, "the surplus is gone, and EKS has yet to end the update")
+		return turn.Wait(machine.WaitForLastBatch, turn.Brisk, "the surplus is gone, and EKS has yet to end the update")
 	case w.Baseline != nil && t.ASG.Template == w.Baseline.Template:
-		return turn.Wait(group.WaitForUpdate, turn.Steady, "EKS has yet to replace any node")
+		return turn.Wait(machine.WaitForUpdate, turn.Steady, "EKS has yet to replace any node")
 	case old == 0 && (w.GaveUp || w.Baseline == nil || !w.shrinks(t.Settings)):
-		return turn.Wait(group.WaitForUpdate, turn.Steady, "EKS is finishing in its own way")
+		return turn.Wait(machine.WaitForUpdate, turn.Steady, "EKS is finishing in its own way")
 	case old == 0:
-		return turn.Wait(group.WaitForLastBatch, w.untilStill(t), "no old node is left, but %s", w.Unmet)
-	case staying <= t.Group.Pace.Unavailable.Of(t.ASG.Sizes.Desired):
-		return turn.Wait(group.WaitForLastBatch, turn.Brisk, "EKS is down to its last batch, with %s listed", group.Count(old, "old node"))
+		return turn.Wait(machine.WaitForLastBatch, w.untilStill(t), "no old node is left, but %s", w.Unmet)
+	case staying <= t.Group.UpdateConfig.Unavailable.Of(t.ASG.Sizes.Desired):
+		return turn.Wait(machine.WaitForLastBatch, turn.Brisk, "EKS is down to its last batch, with %s listed", prose.Count(old, "old node"))
 	}
-	return turn.Wait(group.WaitForUpdate, turn.Steady, "EKS has %s to replace", group.Count(old, "old node"))
+	return turn.Wait(machine.WaitForUpdate, turn.Steady, "EKS has %s to replace", prose.Count(old, "old node"))
 }
 
 // untilStill shortens a wait that would overshoot the moment at which the sizes count as still.

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/prose"
 	"github.com/nodetend/nodetend/internal/settings"
 )
 
@@ -16,9 +17,9 @@ func (t *Turn) AlarmTrouble() string {
 	for _, name := range t.Settings.Alarms {
 		switch alarm := t.Alarm(name); {
 		case !alarm.Exists:
-			return "the alarm " + group.Quote(name) + " does not exist"
+			return "the alarm " + prose.Quote(name) + " does not exist"
 		case alarm.Firing:
-			return "the alarm " + group.Quote(name) + " is firing"
+			return "the alarm " + prose.Quote(name) + " is firing"
 		}
 	}
 	return ""

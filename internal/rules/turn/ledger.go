@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/machine"
 	"github.com/nodetend/nodetend/internal/rules/baseline"
 )
 
@@ -20,7 +21,7 @@ type Ledger struct {
 }
 
 // Lists reports whether an update need not be described again.
-func (l *Ledger) Lists(id string) bool { return slices.Contains(l.Seen, group.Mark(id)) }
+func (l *Ledger) Lists(id string) bool { return slices.Contains(l.Seen, group.ShortHash(id)) }
 
 // Search looks through the updates that the ledger does not list. It returns a
 // wait if it found none but has more to look through.
@@ -43,7 +44,7 @@ func (l *Ledger) Search(t *Turn, record *baseline.Record) Search {
 			}
 			return unseen.Updates[found], Move{}
 		case unseen.More:
-			return group.Update{}, Wait(group.WaitForEKS, time.Second, "there are more of the group's past updates to look through")
+			return group.Update{}, Wait(machine.WaitForEKS, time.Second, "there are more of the group's past updates to look through")
 		}
 		return group.Update{}, Move{}
 	}
@@ -53,7 +54,7 @@ func (l *Ledger) Search(t *Turn, record *baseline.Record) Search {
 func (l *Ledger) keepOnly(ids []string) {
 	listed := map[string]bool{}
 	for _, id := range ids {
-		listed[group.Mark(id)] = true
+		listed[group.ShortHash(id)] = true
 	}
 	l.Seen = slices.DeleteFunc(l.Seen, func(mark string) bool { return !listed[mark] })
 }
@@ -62,7 +63,7 @@ func (l *Ledger) enter(update group.Update, record *baseline.Record) {
 	if update.Running || l.Lists(update.ID) {
 		return
 	}
-	l.Seen = append(l.Seen, group.Mark(update.ID))
+	l.Seen = append(l.Seen, group.ShortHash(update.ID))
 	sizes := record.Shape.Sizes
 	if (update.Version || update.Resize.Over(sizes) != sizes) && update.Created.After(l.LastChange) {
 		l.LastChange = update.Created
@@ -80,18 +81,18 @@ type Call struct {
 
 // Confirm finds out whether the call went through, and sets ID if so. A step that
 // died, or answered Stale, may have made it, so then EKS's own list decides.
-func (c *Call) Confirm(t *Turn, search Search, ours func(group.Update) bool) (refusal group.Outcome, wait Move) {
+func (c *Call) Confirm(t *Turn, search Search, ours func(group.Update) bool) (refusal machine.Outcome, wait Move) {
 	switch outcome := t.OutcomeOf(c.Token); outcome.Result {
-	case group.Accepted:
+	case machine.Accepted:
 		c.ID = outcome.ID
-	case group.Refused, group.Invalid:
+	case machine.Refused, machine.Invalid:
 		refusal = outcome
 	default:
 		recent := func(u group.Update) bool { return !u.Created.Before(c.At.Add(-clockSkew)) }
 		var update group.Update
 		update, wait = search(func(u group.Update) bool { return recent(u) && ours(u) })
 		// Busy with nothing to be busy with is a refusal, or the call would be made again for ever.
-		if c.ID = update.ID; c.ID == "" && outcome.Result == group.Busy && t.Group.Status.Idle() {
+		if c.ID = update.ID; c.ID == "" && outcome.Result == machine.Busy && t.Group.Status.Idle() {
 			if other, _ := search(func(u group.Update) bool { return u.Running || recent(u) }); other.ID == "" {
 				refusal = outcome
 			}
@@ -108,5 +109,5 @@ func (c *Call) AwaitStatus(t *Turn) Move {
 		return Move{}
 	}
 	c.EndSeen = true
-	return Wait(group.WaitForEKS, time.Second, "EKS has just finished")
+	return Wait(machine.WaitForEKS, time.Second, "EKS has just finished")
 }

@@ -8,7 +8,9 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/internal/group"
-	"github.com/nodetend/nodetend/internal/rules/release"
+	"github.com/nodetend/nodetend/internal/machine"
+	"github.com/nodetend/nodetend/internal/notice"
+	"github.com/nodetend/nodetend/internal/release"
 	"github.com/nodetend/nodetend/internal/settings"
 )
 
@@ -32,11 +34,11 @@ type Turn struct {
 	Settings settings.Settings
 	Group    group.Nodegroup
 	ASG      group.ASG
-	Outcome  group.Outcome // of the step just before, if it answered
+	Outcome  machine.Outcome // of the step just before, if it answered
 	Rights   group.Rights
 	Facts    Facts
 
-	Outbox *group.Outbox
+	Outbox *notice.Outbox
 	Shared Shared
 
 	// Question is the first fact that a rule asked for and Facts did not hold. The
@@ -65,10 +67,10 @@ type Fallback struct {
 // Move is what a rule wants next. With no Step, the rule has nothing to do, and
 // may say why.
 type Move struct {
-	Step   group.Step
+	Step   machine.Step
 	Reason string
 	Wait   time.Duration
-	Order  group.Order
+	Order  machine.Order
 }
 
 // Chosen reports whether the move has a step.
@@ -78,12 +80,12 @@ func (m Move) Chosen() bool { return m.Step != "" }
 func Rest(format string, args ...any) Move { return Move{Reason: fmt.Sprintf(format, args...)} }
 
 // Wait is a move that lets time pass.
-func Wait(step group.Step, d time.Duration, format string, args ...any) Move {
+func Wait(step machine.Step, d time.Duration, format string, args ...any) Move {
 	return Move{Step: step, Wait: d, Reason: fmt.Sprintf(format, args...)}
 }
 
 // Act is a move that changes the group. It completes the order with a token and an expiry.
-func (t *Turn) Act(step group.Step, order group.Order, format string, args ...any) Move {
+func (t *Turn) Act(step machine.Step, order machine.Order, format string, args ...any) Move {
 	order.Token = group.Digest(t.Ref, step, t.Now.UnixNano())
 	order.Expires = t.Now.Add(OrderLife)
 	order.Nodegroup, order.ASG, order.SelfManaged = t.Group.Name, t.ASG.Name, t.Group.SelfManaged
@@ -91,9 +93,9 @@ func (t *Turn) Act(step group.Step, order group.Order, format string, args ...an
 }
 
 // OutcomeOf is the answer to an order. It is zero if the answer was lost.
-func (t *Turn) OutcomeOf(token string) group.Outcome {
+func (t *Turn) OutcomeOf(token string) machine.Outcome {
 	if t.Outcome.Token != token {
-		return group.Outcome{}
+		return machine.Outcome{}
 	}
 	return t.Outcome
 }
@@ -101,40 +103,40 @@ func (t *Turn) OutcomeOf(token string) group.Outcome {
 // AwaitQuiet waits while the parameters are still being edited.
 func (t *Turn) AwaitQuiet() Move {
 	if left := quiet - t.Now.Sub(t.Settings.Edited); left > 0 {
-		return Wait(group.WaitForEdits, min(left, quiet), "more edits may follow")
+		return Wait(machine.WaitForEdits, min(left, quiet), "more edits may follow")
 	}
 	return Move{}
 }
 
 // Tell gives notice of something that has just happened.
-func (t *Turn) Tell(kind group.NoticeType, format string, args ...any) {
+func (t *Turn) Tell(kind notice.Type, format string, args ...any) {
 	t.Outbox.Pending = append(t.Outbox.Pending, t.Notice(kind, format, args...))
 }
 
 // Alert is Tell for a notice that needs a person although its type does not always.
-func (t *Turn) Alert(kind group.NoticeType, format string, args ...any) {
+func (t *Turn) Alert(kind notice.Type, format string, args ...any) {
 	t.Outbox.Pending = append(t.Outbox.Pending, t.Notice(kind, format, args...).ForPerson())
 }
 
 // Notice makes a notice for TellOnce.
-func (t *Turn) Notice(kind group.NoticeType, format string, args ...any) group.Notice {
+func (t *Turn) Notice(kind notice.Type, format string, args ...any) notice.Notice {
 	// A nanosecond each keeps one decision's notices in order in the history.
-	return group.NewNotice(t.Now.Add(time.Duration(len(t.Outbox.Pending))), t.Ref, kind, fmt.Sprintf(format, args...))
+	return notice.New(t.Now.Add(time.Duration(len(t.Outbox.Pending))), t.Ref, kind, fmt.Sprintf(format, args...))
 }
 
 // TellOnce gives notice of a lasting condition, unless this cause has been told.
-func (t *Turn) TellOnce(topic, cause string, notice group.Notice) {
+func (t *Turn) TellOnce(topic, cause string, n notice.Notice) {
 	if t.told == nil {
 		t.told = map[string]bool{}
 	}
 	t.told[topic] = true
-	t.Outbox.AddOnce(topic, cause, notice)
+	t.Outbox.AddOnce(topic, cause, n)
 }
 
 // Reject tells, once for each edit, why a parameter can't be used.
 func (t *Turn) Reject(topic string, rejection settings.Rejection) {
 	p := rejection.Parameter
-	t.TellOnce(topic+p.Name, p.Edit()+rejection.Why, t.Notice(group.SettingRejected, "%v.", rejection))
+	t.TellOnce(topic+p.Name, p.Edit()+rejection.Why, t.Notice(notice.SettingRejected, "%v.", rejection))
 }
 
 // ForgetOthers ends the conditions under a prefix that this turn did not find.

@@ -7,7 +7,7 @@ import (
 
 	"charm.land/lipgloss/v2"
 
-	"github.com/nodetend/nodetend/internal/cli/plain"
+	"github.com/nodetend/nodetend/internal/plain"
 	"github.com/nodetend/nodetend/internal/sim/report"
 )
 

@@ -15,8 +15,9 @@ import (
 	"github.com/nodetend/nodetend/internal/cloud"
 	"github.com/nodetend/nodetend/internal/cloud/executions"
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/machine"
 	"github.com/nodetend/nodetend/internal/observe"
-	"github.com/nodetend/nodetend/internal/rules/release"
+	"github.com/nodetend/nodetend/internal/release"
 	"github.com/nodetend/nodetend/internal/settings"
 	"github.com/nodetend/nodetend/internal/steps"
 )
@@ -36,7 +37,7 @@ func New(rt steps.Runtime) lambda.Handler {
 
 // cue is the little that is read of an event, or the payload of an execution that hands over.
 type cue struct {
-	steps.Payload
+	machine.Payload
 
 	Source string    `json:"source"`
 	Time   time.Time `json:"time"`
@@ -122,7 +123,7 @@ func (v *visit) defaults(ctx context.Context, scope group.Ref, event settings.Ev
 	if scope == group.Fleet {
 		cluster = ""
 	}
-	if err := v.look.Survey(ctx, cluster); err != nil {
+	if err := v.look.Prefetch(ctx, cluster); err != nil {
 		return err
 	}
 	read, err := v.look.Settings(ctx, scope)

@@ -10,7 +10,8 @@ import (
 
 	"github.com/nodetend/nodetend/internal/cloud"
 	"github.com/nodetend/nodetend/internal/group"
-	"github.com/nodetend/nodetend/internal/rules/release"
+	"github.com/nodetend/nodetend/internal/prose"
+	"github.com/nodetend/nodetend/internal/release"
 )
 
 // reserve is the time that a sweep keeps for ending in good order.
@@ -18,7 +19,7 @@ const reserve = 20 * time.Second
 
 // sweep looks at every group.
 func (v *visit) sweep(ctx context.Context) error {
-	if err := v.look.Survey(ctx, ""); err != nil {
+	if err := v.look.Prefetch(ctx, ""); err != nil {
 		return err
 	}
 	return v.sweepSurveyed(ctx, "")
@@ -43,14 +44,14 @@ func (v *visit) sweepSurveyed(ctx context.Context, only string) error {
 	}
 	if unreached > 0 {
 		// Lambda then tries again, and the failure queue hears of a third miss.
-		return errors.Join(lasting, fmt.Errorf("the sweep ran out of time with %s to go", group.Count(unreached, "group")))
+		return errors.Join(lasting, fmt.Errorf("the sweep ran out of time with %s to go", prose.Count(unreached, "group")))
 	}
 	return lasting
 }
 
 // release looks at the groups that take their releases from a channel.
 func (v *visit) release(ctx context.Context, channel release.Channel) error {
-	if err := v.look.Survey(ctx, ""); err != nil {
+	if err := v.look.Prefetch(ctx, ""); err != nil {
 		return err
 	}
 	clusters, err := v.look.Clusters(ctx)

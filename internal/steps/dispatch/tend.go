@@ -8,12 +8,12 @@ import (
 
 	"github.com/nodetend/nodetend/internal/cloud/store"
 	"github.com/nodetend/nodetend/internal/group"
-	"github.com/nodetend/nodetend/internal/steps"
+	"github.com/nodetend/nodetend/internal/machine"
 )
 
-// lastBreath is how long a step can go on after its execution was aborted. It is
+// LeaseTakeoverDelay is how long a step can go on after its execution was aborted. It is
 // longer than the steps' time-out in the template.
-const lastBreath = 2 * time.Minute
+const LeaseTakeoverDelay = 2 * time.Minute
 
 // tend makes sure that a group's work, if it has any, is in the hands of one execution.
 func (v *visit) tend(ctx context.Context, ref group.Ref) error {
@@ -63,14 +63,14 @@ func (v *visit) join(ctx context.Context, ref group.Ref, lease store.Lease) erro
 		return err
 	case !status.Exists:
 		return v.executions.Start(ctx, lease.Owner, lease.Input)
-	case status.Ended.IsZero() || v.Now().Sub(status.Ended) < lastBreath:
+	case status.Ended.IsZero() || v.Now().Sub(status.Ended) < LeaseTakeoverDelay:
 		return nil
 	}
 	return v.start(ctx, v.payload(ref), lease.Owner)
 }
 
 // handOver passes a lease on at its owner's request.
-func (v *visit) handOver(ctx context.Context, from steps.Payload) error {
+func (v *visit) handOver(ctx context.Context, from machine.Payload) error {
 	record, err := v.look.Record(ctx, from.Group)
 	switch {
 	case err != nil || record.Lease == nil:
@@ -79,11 +79,11 @@ func (v *visit) handOver(ctx context.Context, from steps.Payload) error {
 		// An earlier try passed it on, and may have died before it started the execution.
 		return v.executions.Start(ctx, record.Lease.Owner, record.Lease.Input)
 	}
-	return v.start(ctx, steps.Payload{Group: from.Group, Outcome: from.Outcome}, from.Owner)
+	return v.start(ctx, machine.Payload{Group: from.Group, Outcome: from.Outcome}, from.Owner)
 }
 
-func (v *visit) payload(ref group.Ref) steps.Payload {
-	p := steps.Payload{Group: ref, Match: v.look.Match(ref)}
+func (v *visit) payload(ref group.Ref) machine.Payload {
+	p := machine.Payload{Group: ref, Match: v.look.Match(ref)}
 	if ref == group.Fleet {
 		p.FleetSize = v.fleetSize
 	}
@@ -92,7 +92,7 @@ func (v *visit) payload(ref group.Ref) steps.Payload {
 
 // start takes the lease, from a named owner or from nobody, and starts the execution.
 // If someone else takes it first, theirs reads everything later than we did.
-func (v *visit) start(ctx context.Context, p steps.Payload, from string) error {
+func (v *visit) start(ctx context.Context, p machine.Payload, from string) error {
 	p.Owner = executionName(p.Group, v.Now())
 	input, err := json.Marshal(p)
 	if err != nil {
@@ -109,5 +109,5 @@ func (v *visit) start(ctx context.Context, p steps.Payload, from string) error {
 
 // executionName is readable in the console, unique, and within the limit of 80 characters.
 func executionName(ref group.Ref, now time.Time) string {
-	return fmt.Sprintf("%.22s-%.26s-%s-%s", ref.Cluster, ref.Name, now.UTC().Format("20060102T150405"), group.Mark(ref, now.UnixNano()))
+	return fmt.Sprintf("%.22s-%.26s-%s-%s", ref.Cluster, ref.Name, now.UTC().Format("20060102T150405"), group.ShortHash(ref, now.UnixNano()))
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/nodetend/nodetend/internal/cloud/kube"
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/prose"
 )
 
 // census adds up a cluster's pods as they go by, and keeps none of them.
@@ -47,7 +48,7 @@ func (c *census) add(pod kube.Pod) {
 	facts.Moving, facts.Largest = facts.Moving.Plus(pod.Requests), most(facts.Largest, pod.Requests)
 	c.placements[pod.Placement.Key()] = pod.Placement
 	if c.stranded(pod) {
-		labels := group.List(slices.Sorted(maps.Keys(c.newLabels)))
+		labels := prose.List(slices.Sorted(maps.Keys(c.newLabels)))
 		c.obstacles.add(lasting, "the new nodes get another "+labels+" label, which a node selector or affinity rules out", pod.ID)
 	}
 	if pinned := c.pinned(pod); facts.Held == "" && pinned != "" {

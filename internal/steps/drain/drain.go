@@ -14,6 +14,7 @@ import (
 	"github.com/nodetend/nodetend/internal/cloud/kube"
 	"github.com/nodetend/nodetend/internal/cloud/store"
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/machine"
 	"github.com/nodetend/nodetend/internal/steps"
 )
 
@@ -29,7 +30,7 @@ type handler struct {
 func New(rt steps.Runtime) lambda.Handler {
 	h := &handler{rt: rt, eks: eks.New(rt.AWS), table: store.New(rt.AWS, rt.Table())}
 	h.forExecution = steps.Actor(rt, steps.Acts{
-		group.Inspect: h.inCluster(visit.inspect), group.Drain: h.inCluster(visit.drain), group.Uncordon: h.inCluster(visit.uncordon),
+		machine.Inspect: h.inCluster(visit.inspect), machine.Drain: h.inCluster(visit.drain), machine.Uncordon: h.inCluster(visit.uncordon),
 	})
 	h.forCommandLine = steps.Handler(h.direct)
 	return h
@@ -47,9 +48,9 @@ func (h *handler) Invoke(ctx context.Context, payload []byte) ([]byte, error) {
 }
 
 // direct serves a caller that holds no lease, and so may remove nothing.
-func (h *handler) direct(ctx context.Context, p steps.Payload) (steps.Payload, error) {
+func (h *handler) direct(ctx context.Context, p machine.Payload) (machine.Payload, error) {
 	act, served := steps.Acts{
-		group.Inspect: h.inCluster(visit.inspect), group.Check: h.check, group.Uncordon: h.uncordonIfIdle,
+		machine.Inspect: h.inCluster(visit.inspect), machine.Check: h.check, machine.Uncordon: h.uncordonIfIdle,
 	}[p.Next]
 	switch {
 	case !served:
@@ -65,14 +66,14 @@ func (h *handler) direct(ctx context.Context, p steps.Payload) (steps.Payload, e
 	}
 	h.rt.Log.InfoContext(ctx, "invoked directly", "group", p.Group.String(), "step", p.Next, "result", outcome.Result, "answer", outcome.Message)
 	outcome.Token = p.Order.Token
-	p.Order, p.Outcome = group.Order{}, outcome
+	p.Order, p.Outcome = machine.Order{}, outcome
 	return p, nil
 }
 
-func (h *handler) uncordonIfIdle(ctx context.Context, job steps.Job) (group.Outcome, error) {
+func (h *handler) uncordonIfIdle(ctx context.Context, job steps.Job) (machine.Outcome, error) {
 	idle, err := h.table.Holds(ctx, job.Group, "")
 	if err != nil {
-		return group.Outcome{}, err
+		return machine.Outcome{}, err
 	} else if !idle {
 		return refused("an execution is at work on %v and may need its cordons; try again when it has ended", job.Group), nil
 	}
@@ -80,22 +81,22 @@ func (h *handler) uncordonIfIdle(ctx context.Context, job steps.Job) (group.Outc
 }
 
 // inCluster gives an act its connection, and turns the troubles that need a person into refusals.
-func (h *handler) inCluster(act func(visit, context.Context) (group.Outcome, error)) func(context.Context, steps.Job) (group.Outcome, error) {
-	return func(ctx context.Context, job steps.Job) (group.Outcome, error) {
+func (h *handler) inCluster(act func(visit, context.Context) (machine.Outcome, error)) func(context.Context, steps.Job) (machine.Outcome, error) {
+	return func(ctx context.Context, job steps.Job) (machine.Outcome, error) {
 		name := job.Group.Cluster
 		cluster, err := h.eks.Cluster(ctx, name)
 		if err != nil {
-			return group.Outcome{}, err
+			return machine.Outcome{}, err
 		} else if cluster.Endpoint == "" {
 			return refused("EKS has no running cluster named %s in this Region", name), nil
 		}
 		token, err := kube.Token(ctx, h.rt.AWS, name)
 		if err != nil {
-			return group.Outcome{}, err
+			return machine.Outcome{}, err
 		}
 		api, err := kube.New(kube.Config{Endpoint: cluster.Endpoint, CA: cluster.CA, Token: token, Transport: h.rt.Kubernetes, Now: h.rt.Now})
 		if err != nil {
-			return group.Outcome{}, err
+			return machine.Outcome{}, err
 		}
 		defer api.Close()
 

@@ -24,6 +24,7 @@ import (
 
 	"github.com/nodetend/nodetend/internal/cloud/kube"
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/machine"
 	"github.com/nodetend/nodetend/internal/steps"
 	"github.com/nodetend/nodetend/internal/steps/drain/draintest"
 )
@@ -118,7 +119,7 @@ func (c *cluster) patch(name string, r *http.Request) int {
 }
 
 // invoke gives the function 90 seconds, and names its error as the state machine sees it.
-func (c *cluster) invoke(t *testing.T, p steps.Payload) (outcome group.Outcome, failure string) {
+func (c *cluster) invoke(t *testing.T, p machine.Payload) (outcome machine.Outcome, failure string) {
 	t.Helper()
 	handler := New(steps.Runtime{
 		AWS: aws.Config{
@@ -140,14 +141,14 @@ func (c *cluster) invoke(t *testing.T, p steps.Payload) (outcome group.Outcome, 
 	defer cancel()
 	answer, err := handler.Invoke(ctx, event)
 	if named, failed := errors.AsType[messages.InvokeResponse_Error](err); failed {
-		return group.Outcome{}, named.Type
+		return machine.Outcome{}, named.Type
 	}
 	same(t, "the decoding error", errors.Join(err, json.Unmarshal(answer, &p)), nil)
 	return p.Outcome, ""
 }
 
-func drainOf(instances ...string) steps.Payload {
-	return steps.Payload{Owner: execution, Next: group.Drain, Order: group.Order{Instances: instances}}
+func drainOf(instances ...string) machine.Payload {
+	return machine.Payload{Owner: execution, Next: machine.Drain, Order: machine.Order{Instances: instances}}
 }
 
 func TestDrainSetsEveryCordonBeforeItEvicts(t *testing.T) {
@@ -168,8 +169,8 @@ func TestDrainSetsEveryCordonBeforeItEvicts(t *testing.T) {
 
 	outcome, _ := c.invoke(t, drainOf("i-fresh", "i-done", "i-undone", "i-theirs", "i-gone", "i-never-joined"))
 	same(t, "the writes", c.writes, []string{"cordon fresh for " + ours, "cordon undone for " + ours, "uncordon spared", "evict api-0", "evict api-1"})
-	same(t, "the outcome", outcome, group.Outcome{
-		Result: group.Accepted, Drainage: group.Drainage{Remaining: 2, Evicted: 2, Blockers: []string{"still terminating (pods shop/api-0, shop/api-1)"}},
+	same(t, "the outcome", outcome, machine.Outcome{
+		Result: machine.Accepted, Drainage: group.Drainage{Remaining: 2, Evicted: 2, Blockers: []string{"still terminating (pods shop/api-0, shop/api-1)"}},
 	})
 }
 
@@ -222,10 +223,10 @@ func TestLastingTroubleIsRefusedWithItsRemedy(t *testing.T) {
 		"its endpoint is private, so set the stack's VPC parameters":          func(c *cluster) { c.down, c.account.Private = true, true },
 		"EKS has no running cluster named prod":                               func(c *cluster) { c.account.Endpoint = "" },
 	} {
-		for _, step := range []group.Step{group.Inspect, group.Drain, group.Uncordon} {
+		for _, step := range []machine.Step{machine.Inspect, machine.Drain, machine.Uncordon} {
 			c := newCluster()
 			spoil(c)
-			if outcome, failure := c.invoke(t, steps.Payload{Owner: execution, Next: step}); outcome.Result != group.Refused || !strings.Contains(outcome.Message, want) {
+			if outcome, failure := c.invoke(t, machine.Payload{Owner: execution, Next: step}); outcome.Result != machine.Refused || !strings.Contains(outcome.Message, want) {
 				t.Errorf("%s: got %s%s %q, want a refusal with %q", step, failure, outcome.Result, outcome.Message, want)
 			}
 		}
@@ -236,19 +237,19 @@ func TestWhoMayDoWhat(t *testing.T) {
 	for name, test := range map[string]struct {
 		holder, owner string
 		cluster       string
-		step          group.Step
-		result        group.Result
+		step          machine.Step
+		result        machine.Result
 		failure       string
 		writes        []string
 	}{
-		"the holder uncordons":                    {holder: execution, owner: execution, step: group.Uncordon, result: group.Accepted, writes: []string{"uncordon a"}},
-		"a former holder does not drain":          {holder: "execution-2", owner: execution, step: group.Drain, result: group.Stale},
-		"the command line inspects at any time":   {holder: execution, step: group.Inspect, result: group.Accepted},
-		"the command line uncordons when idle":    {step: group.Uncordon, result: group.Accepted, writes: []string{"uncordon a"}},
-		"the command line leaves a drain alone":   {holder: execution, step: group.Uncordon, result: group.Refused},
-		"the command line never drains":           {step: group.Drain, failure: steps.Failed},
-		"the check finds that nothing is allowed": {step: group.Check, result: group.Refused},
-		"the cluster does not exist":              {cluster: "prdo", step: group.Inspect, result: group.Refused},
+		"the holder uncordons":                    {holder: execution, owner: execution, step: machine.Uncordon, result: machine.Accepted, writes: []string{"uncordon a"}},
+		"a former holder does not drain":          {holder: "execution-2", owner: execution, step: machine.Drain, result: machine.Stale},
+		"the command line inspects at any time":   {holder: execution, step: machine.Inspect, result: machine.Accepted},
+		"the command line uncordons when idle":    {step: machine.Uncordon, result: machine.Accepted, writes: []string{"uncordon a"}},
+		"the command line leaves a drain alone":   {holder: execution, step: machine.Uncordon, result: machine.Refused},
+		"the command line never drains":           {step: machine.Drain, failure: steps.Failed},
+		"the check finds that nothing is allowed": {step: machine.Check, result: machine.Refused},
+		"the cluster does not exist":              {cluster: "prdo", step: machine.Inspect, result: machine.Refused},
 	} {
 		t.Run(name, func(t *testing.T) {
 			c := newCluster()
@@ -256,9 +257,9 @@ func TestWhoMayDoWhat(t *testing.T) {
 			c.addNode("a", true, ours)
 			c.addNode("b", false, "")
 			c.addNode("c", true, "")
-			outcome, failure := c.invoke(t, steps.Payload{
+			outcome, failure := c.invoke(t, machine.Payload{
 				Group: group.Ref{Cluster: cmp.Or(test.cluster, "prod"), Name: "web"}, Owner: test.owner, Next: test.step,
-				Order: group.Order{Instances: []string{"i-a", "i-b"}},
+				Order: machine.Order{Instances: []string{"i-a", "i-b"}},
 			})
 			same(t, "the result", outcome.Result, test.result)
 			same(t, "the failure", failure, test.failure)

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/nodetend/nodetend/internal/cloud/kube"
-	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/prose"
 )
 
 // How much findings say. Their sentences travel in the payload and end up in a notice.
@@ -89,14 +89,14 @@ func overlap(budgets []*kube.Budget) string {
 	for i, budget := range budgets {
 		names[i] = budget.Name
 	}
-	return fmt.Sprintf("budgets %s overlap, and Kubernetes evicts no pod that is under more than one", group.List(names))
+	return fmt.Sprintf("budgets %s overlap, and Kubernetes evicts no pod that is under more than one", prose.List(names))
 }
 
 func refusal(budget *kube.Budget, words string) string {
 	if budget == nil {
-		return "the cluster refused the eviction: " + group.Quote(words)
+		return "the cluster refused the eviction: " + prose.Quote(words)
 	}
-	return fmt.Sprintf("the cluster refused the eviction under budget %s: %s", budget.Name, group.Quote(words))
+	return fmt.Sprintf("the cluster refused the eviction under budget %s: %s", budget.Name, prose.Quote(words))
 }
 
 // clip shortens text to at most n characters.

@@ -8,7 +8,8 @@ import (
 
 	"github.com/nodetend/nodetend/internal/cloud/eks"
 	"github.com/nodetend/nodetend/internal/cloud/kube"
-	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/machine"
+	"github.com/nodetend/nodetend/internal/prose"
 )
 
 const (
@@ -34,8 +35,8 @@ func remedy(cluster eks.Cluster, err error) string {
 	return ""
 }
 
-func refused(format string, args ...any) group.Outcome {
-	return group.Outcome{Result: group.Refused, Message: fmt.Sprintf(format, args...)}
+func refused(format string, args ...any) machine.Outcome {
+	return machine.Outcome{Result: machine.Refused, Message: fmt.Sprintf(format, args...)}
 }
 
 // excerpt fits a server's words into a sentence: printable, on one line, and short.
@@ -47,5 +48,5 @@ func excerpt(words string) string {
 		}
 		return r
 	}, words)
-	return clip(group.Clause(printable), longest)
+	return clip(prose.Clause(printable), longest)
 }

@@ -4,19 +4,19 @@ import (
 	"context"
 
 	"github.com/nodetend/nodetend/internal/cloud/asg"
-	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/machine"
 	"github.com/nodetend/nodetend/internal/steps"
 )
 
 // check tries every route that a drain takes. A step of an execution reads the table and
 // the Auto Scaling group before EKS and the cluster, and a VPC may have endpoints for only some.
-func (h *handler) check(ctx context.Context, job steps.Job) (group.Outcome, error) {
+func (h *handler) check(ctx context.Context, job steps.Job) (machine.Outcome, error) {
 	if _, err := h.table.Holds(ctx, job.Group, ""); err != nil {
-		return group.Outcome{}, err
+		return machine.Outcome{}, err
 	}
 	// Any answer shows that there is a route, so no Auto Scaling group need have this name.
 	if _, err := asg.New(h.rt.AWS, h.rt.Now).Describe(ctx, job.Group.Name); err != nil {
-		return group.Outcome{}, err
+		return machine.Outcome{}, err
 	}
 	return h.inCluster(visit.check)(ctx, job)
 }

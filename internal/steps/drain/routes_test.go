@@ -9,7 +9,7 @@ import (
 
 	awsmiddleware "github.com/aws/aws-sdk-go-v2/aws/middleware"
 
-	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/machine"
 	"github.com/nodetend/nodetend/internal/steps"
 )
 
@@ -25,14 +25,14 @@ func (n routes) Do(r *http.Request) (*http.Response, error) {
 
 func TestAMissingRouteInAVPCIsRefusedWithItsRemedy(t *testing.T) {
 	for _, service := range []string{"DynamoDB", "Auto Scaling", "EKS"} {
-		for _, p := range []steps.Payload{drainOf("i-a"), {Next: group.Check}} {
+		for _, p := range []machine.Payload{drainOf("i-a"), {Next: machine.Check}} {
 			t.Run(service+" "+string(p.Next), func(t *testing.T) {
 				c := newCluster()
 				c.inVPC, c.noRouteTo, p.Order.Token = true, service, "token-1"
 				c.addNode("a", false, "")
 				outcome, failure := c.invoke(t, p)
 				want := "no connection to the " + service + " API (dial tcp: i/o timeout); in a VPC, the drain function needs a NAT gateway, or VPC endpoints"
-				if outcome.Result != group.Refused || !strings.HasPrefix(outcome.Message, want) {
+				if outcome.Result != machine.Refused || !strings.HasPrefix(outcome.Message, want) {
 					t.Errorf("got %s%s %q, want a refusal with %q", failure, outcome.Result, outcome.Message, want)
 				}
 				same(t, "the token", outcome.Token, "token-1")

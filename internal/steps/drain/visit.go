@@ -7,7 +7,8 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/internal/cloud/kube"
-	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/machine"
+	"github.com/nodetend/nodetend/internal/prose"
 )
 
 // visit is one invocation's work in a cluster.
@@ -18,62 +19,62 @@ type visit struct {
 	cluster string
 }
 
-func (v visit) check(ctx context.Context) (group.Outcome, error) {
+func (v visit) check(ctx context.Context) (machine.Outcome, error) {
 	missing, err := v.api.Missing(ctx)
 	if len(missing) > 0 {
-		return refused("in the cluster %s the drain function may not %s; %s", v.cluster, group.List(missing), applyManifest), nil
+		return refused("in the cluster %s the drain function may not %s; %s", v.cluster, prose.List(missing), applyManifest), nil
 	}
-	return group.Outcome{Result: group.Accepted}, err
+	return machine.Outcome{Result: machine.Accepted}, err
 }
 
-func (v visit) inspect(ctx context.Context) (group.Outcome, error) {
+func (v visit) inspect(ctx context.Context) (machine.Outcome, error) {
 	nodes, err := v.api.Nodes(ctx)
 	if err != nil {
-		return group.Outcome{}, err
+		return machine.Outcome{}, err
 	}
 	budgets, err := v.api.Budgets(ctx)
 	if err != nil {
-		return group.Outcome{}, err
+		return machine.Outcome{}, err
 	}
 	census := newCensus(v.scope, nodes, budgets)
 	if err := v.api.Pods(ctx, kube.AllNodes, census.add); err != nil {
-		return group.Outcome{}, err
+		return machine.Outcome{}, err
 	}
-	return group.Outcome{Result: group.Accepted, Inspection: census.inspection()}, nil
+	return machine.Outcome{Result: machine.Accepted, Inspection: census.inspection()}, nil
 }
 
-func (v visit) uncordon(ctx context.Context) (group.Outcome, error) {
+func (v visit) uncordon(ctx context.Context) (machine.Outcome, error) {
 	nodes, err := v.api.Nodes(ctx)
 	if err != nil {
-		return group.Outcome{}, err
+		return machine.Outcome{}, err
 	}
 	v.instances = nil
 	ours := slices.DeleteFunc(nodes, func(n kube.Node) bool { return !v.reopens(n) })
-	return group.Outcome{Result: group.Accepted, Message: "uncordoned " + group.Count(len(ours), "node")}, v.setCordons(ctx, ours)
+	return machine.Outcome{Result: machine.Accepted, Message: "uncordoned " + prose.Count(len(ours), "node")}, v.setCordons(ctx, ours)
 }
 
-func (v visit) drain(ctx context.Context) (group.Outcome, error) {
+func (v visit) drain(ctx context.Context) (machine.Outcome, error) {
 	nodes, err := v.api.Nodes(ctx)
 	if err != nil {
-		return group.Outcome{}, err
+		return machine.Outcome{}, err
 	}
 	// Every cordon comes first: no evicted pod may land on a node that is about to go,
 	// and a node counts as empty only once nothing more can arrive.
 	if err := v.setCordons(ctx, nodes); err != nil {
-		return group.Outcome{}, err
+		return machine.Outcome{}, err
 	}
 	budgets, err := v.api.Budgets(ctx)
 	if err != nil {
-		return group.Outcome{}, err
+		return machine.Outcome{}, err
 	}
 	round := newRound(v.scope, nodes, budgets, v.now())
 	for _, node := range podLists(slices.Sorted(maps.Keys(round.nodes)), len(nodes)) {
 		if err := v.api.Pods(ctx, node, round.add); err != nil {
-			return group.Outcome{}, err
+			return machine.Outcome{}, err
 		}
 	}
 	drainage, err := round.run(func(pod kube.PodID) (kube.Eviction, error) { return v.api.Evict(ctx, pod) })
-	return group.Outcome{Result: group.Accepted, Drainage: drainage}, err
+	return machine.Outcome{Result: machine.Accepted, Drainage: drainage}, err
 }
 
 // setCordons leaves the listed nodes cordoned, and no other node cordoned by us. It

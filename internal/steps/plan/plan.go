@@ -10,7 +10,7 @@ import (
 	"github.com/aws/aws-lambda-go/lambda"
 
 	"github.com/nodetend/nodetend/internal/cloud/store"
-	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/machine"
 	"github.com/nodetend/nodetend/internal/observe"
 	"github.com/nodetend/nodetend/internal/steps"
 )
@@ -31,8 +31,8 @@ func New(rt steps.Runtime) lambda.Handler {
 	return steps.Handler(handler{reader, rt.Log}.plan)
 }
 
-func (h handler) plan(ctx context.Context, in steps.Payload) (steps.Payload, error) {
-	out := steps.Payload{Group: in.Group, Owner: in.Owner, Turns: in.Turns + 1, FleetSize: in.FleetSize}
+func (h handler) plan(ctx context.Context, in machine.Payload) (machine.Payload, error) {
+	out := machine.Payload{Group: in.Group, Owner: in.Owner, Turns: in.Turns + 1, FleetSize: in.FleetSize}
 	look := h.reader.Look()
 	look.Assume(in.Group, in.Match)
 	record, err := look.Record(ctx, in.Group)
@@ -40,10 +40,10 @@ func (h handler) plan(ctx context.Context, in steps.Payload) (steps.Payload, err
 	case err != nil:
 		return out, err
 	case !record.HeldBy(in.Owner):
-		out.Next, out.Reason = group.Done, "This execution no longer holds the lease."
+		out.Next, out.Reason = machine.Done, "This execution no longer holds the lease."
 		return out, nil
 	case in.Turns >= handOverAfter:
-		out.Next, out.Reason, out.Outcome = group.HandOver, "This execution's history is getting long.", in.Outcome
+		out.Next, out.Reason, out.Outcome = machine.HandOver, "This execution's history is getting long.", in.Outcome
 		return out, nil
 	}
 
@@ -56,7 +56,7 @@ func (h handler) plan(ctx context.Context, in steps.Payload) (steps.Payload, err
 	if err != nil {
 		return out, err
 	}
-	commit := store.Commit{Changes: action.State.Changes(snapshot.State), Shared: action.Shared, Release: action.Step == group.Done}
+	commit := store.Commit{Changes: action.State.Changes(snapshot.State), Shared: action.Shared, Release: action.Step == machine.Done}
 	if err := h.reader.Store.Commit(ctx, in.Group, *record.Lease, commit); err != nil {
 		return out, err
 	}

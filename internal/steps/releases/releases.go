@@ -16,7 +16,8 @@ import (
 	"github.com/nodetend/nodetend/internal/cloud/params"
 	"github.com/nodetend/nodetend/internal/cloud/store"
 	"github.com/nodetend/nodetend/internal/group"
-	"github.com/nodetend/nodetend/internal/rules/release"
+	"github.com/nodetend/nodetend/internal/notice"
+	"github.com/nodetend/nodetend/internal/release"
 	"github.com/nodetend/nodetend/internal/steps"
 )
 
@@ -80,11 +81,11 @@ func (h handler) follow(ctx context.Context, known release.History) error {
 		return err
 	}
 
-	notice := group.NewNotice(h.now(), group.Fleet, group.ReleasePublished, news(history, pointer.Name))
-	if err := h.store.AddHistory(ctx, notice); err != nil {
+	n := notice.New(h.now(), group.Fleet, notice.ReleasePublished, news(history, pointer.Name))
+	if err := h.store.AddHistory(ctx, n); err != nil {
 		return err
 	}
-	if err := h.notify.Send(ctx, notify.Detail{Notice: notice, Channel: history.Channel, Release: pointer.Name}); err != nil {
+	if err := h.notify.Send(ctx, notify.Detail{Notice: n, Channel: history.Channel, Release: pointer.Name}); err != nil {
 		return err
 	}
 	history.Announced = pointer.Name

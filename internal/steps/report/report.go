@@ -12,7 +12,9 @@ import (
 
 	"github.com/nodetend/nodetend/internal/cloud/notify"
 	"github.com/nodetend/nodetend/internal/cloud/store"
-	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/machine"
+	"github.com/nodetend/nodetend/internal/notice"
+	"github.com/nodetend/nodetend/internal/prose"
 	"github.com/nodetend/nodetend/internal/steps"
 )
 
@@ -27,7 +29,7 @@ func New(rt steps.Runtime) lambda.Handler {
 	return steps.Handler(handler{store.New(rt.AWS, rt.Table()), notify.New(rt.AWS, rt.Root(), rt.Topic(), rt.Log), rt.Now}.report)
 }
 
-func (h handler) report(ctx context.Context, p steps.Payload) (steps.Payload, error) {
+func (h handler) report(ctx context.Context, p machine.Payload) (machine.Payload, error) {
 	record, err := h.store.Group(ctx, p.Group)
 	if err != nil || !record.HeldBy(p.Owner) {
 		return p, err
@@ -42,15 +44,15 @@ func (h handler) report(ctx context.Context, p steps.Payload) (steps.Payload, er
 	outbox := &state.Notified
 	if p.Error != nil {
 		// The cause names a request, so it differs each time. The error's name does not.
-		outbox.AddOnce(group.FailureTopic, p.Error.Name, h.failure(p))
+		outbox.AddOnce(notice.FailureTopic, p.Error.Name, h.failure(p))
 	}
 	// Each is struck off as it goes, so that a crash repeats at most one.
 	for len(outbox.Pending) > 0 {
-		notice := outbox.Pending[0]
-		if err := h.store.AddHistory(ctx, notice); err != nil {
+		n := outbox.Pending[0]
+		if err := h.store.AddHistory(ctx, n); err != nil {
 			return p, err
 		}
-		if err := h.notify.Send(ctx, notify.Detail{Notice: notice}); err != nil {
+		if err := h.notify.Send(ctx, notify.Detail{Notice: n}); err != nil {
 			return p, err
 		}
 		outbox.Pending = outbox.Pending[1:]
@@ -61,13 +63,13 @@ func (h handler) report(ctx context.Context, p steps.Payload) (steps.Payload, er
 	return p, save(p.Error != nil)
 }
 
-func (h handler) failure(p steps.Payload) group.Notice {
+func (h handler) failure(p machine.Payload) notice.Notice {
 	// Lambda wraps a function's message in JSON. Other causes are plain text.
 	var lambdaError struct {
 		Message string `json:"errorMessage"`
 	}
 	_ = json.Unmarshal([]byte(p.Error.Cause), &lambdaError)
-	cause := group.Clause(cmp.Or(lambdaError.Message, p.Error.Cause))
-	return group.NewNotice(h.now(), p.Group, group.StepFailed,
+	cause := prose.Clause(cmp.Or(lambdaError.Message, p.Error.Cause))
+	return notice.New(h.now(), p.Group, notice.StepFailed,
 		fmt.Sprintf("Execution %s failed: %.1000s (error %s). Each sweep takes the work up again.", p.Owner, cause, p.Error.Name))
 }

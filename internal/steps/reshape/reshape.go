@@ -10,7 +10,7 @@ import (
 	"github.com/nodetend/nodetend/internal/cloud/asg"
 	"github.com/nodetend/nodetend/internal/cloud/ec2"
 	"github.com/nodetend/nodetend/internal/cloud/eks"
-	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/machine"
 	"github.com/nodetend/nodetend/internal/steps"
 )
 
@@ -18,16 +18,16 @@ import (
 func New(rt steps.Runtime) lambda.Handler {
 	templates, asgs, nodegroups := ec2.New(rt.AWS), asg.New(rt.AWS, rt.Now), eks.New(rt.AWS)
 	return steps.Actor(rt, steps.Acts{
-		group.AddVersion: func(ctx context.Context, job steps.Job) (group.Outcome, error) {
+		machine.AddVersion: func(ctx context.Context, job steps.Job) (machine.Outcome, error) {
 			return templates.AddVersion(ctx, job.Order)
 		},
-		group.UseVersion: func(ctx context.Context, job steps.Job) (group.Outcome, error) {
+		machine.UseVersion: func(ctx context.Context, job steps.Job) (machine.Outcome, error) {
 			return asgs.UseTemplate(ctx, job.Order)
 		},
-		group.CreateTwin: func(ctx context.Context, job steps.Job) (group.Outcome, error) {
-			return nodegroups.CreateTwin(ctx, job.Group, job.Order)
+		machine.CreateReplacement: func(ctx context.Context, job steps.Job) (machine.Outcome, error) {
+			return nodegroups.CreateReplacement(ctx, job.Group, job.Order)
 		},
-		group.DeleteGroup: func(ctx context.Context, job steps.Job) (group.Outcome, error) {
+		machine.DeleteGroup: func(ctx context.Context, job steps.Job) (machine.Outcome, error) {
 			return nodegroups.Delete(ctx, job.Group.Cluster, job.Order)
 		},
 	})

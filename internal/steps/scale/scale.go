@@ -9,6 +9,7 @@ import (
 	"github.com/nodetend/nodetend/internal/cloud/asg"
 	"github.com/nodetend/nodetend/internal/cloud/eks"
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/machine"
 	"github.com/nodetend/nodetend/internal/steps"
 )
 
@@ -20,16 +21,16 @@ type handler struct {
 // New returns the handler of the scale function.
 func New(rt steps.Runtime) lambda.Handler {
 	h := handler{eks.New(rt.AWS), asg.New(rt.AWS, rt.Now)}
-	return steps.Actor(rt, steps.Acts{group.Scale: h.scale, group.AddNodes: h.addNodes})
+	return steps.Actor(rt, steps.Acts{machine.Scale: h.scale, machine.AddNodes: h.addNodes})
 }
 
-func (h handler) scale(ctx context.Context, job steps.Job) (group.Outcome, error) {
+func (h handler) scale(ctx context.Context, job steps.Job) (machine.Outcome, error) {
 	order := job.Order
 	if order.SelfManaged {
 		return h.asg.Resize(ctx, order)
 	}
 	outcome, err := h.eks.Resize(ctx, job.Group.Cluster, order)
-	if err != nil || outcome.Result != group.Invalid || order.Resize.Desired != nil {
+	if err != nil || outcome.Result != machine.Invalid || order.Resize.Desired != nil {
 		return outcome, err
 	}
 	// EKS may have checked the bounds against its own desired, which lags the ASG's.
@@ -37,6 +38,6 @@ func (h handler) scale(ctx context.Context, job steps.Job) (group.Outcome, error
 	return h.eks.Resize(ctx, job.Group.Cluster, order)
 }
 
-func (h handler) addNodes(ctx context.Context, job steps.Job) (group.Outcome, error) {
+func (h handler) addNodes(ctx context.Context, job steps.Job) (machine.Outcome, error) {
 	return h.asg.SetDesired(ctx, job.Order)
 }

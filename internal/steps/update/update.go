@@ -7,7 +7,7 @@ import (
 	"github.com/aws/aws-lambda-go/lambda"
 
 	"github.com/nodetend/nodetend/internal/cloud/eks"
-	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/machine"
 	"github.com/nodetend/nodetend/internal/steps"
 )
 
@@ -15,10 +15,10 @@ import (
 func New(rt steps.Runtime) lambda.Handler {
 	client := eks.New(rt.AWS)
 	return steps.Actor(rt, steps.Acts{
-		group.Configure: func(ctx context.Context, job steps.Job) (group.Outcome, error) {
-			return client.SetPace(ctx, job.Group.Cluster, job.Order)
+		machine.Configure: func(ctx context.Context, job steps.Job) (machine.Outcome, error) {
+			return client.SetUpdateConfig(ctx, job.Group.Cluster, job.Order)
 		},
-		group.Upgrade: func(ctx context.Context, job steps.Job) (group.Outcome, error) {
+		machine.Upgrade: func(ctx context.Context, job steps.Job) (machine.Outcome, error) {
 			return client.Upgrade(ctx, job.Group.Cluster, job.Order)
 		},
 	})

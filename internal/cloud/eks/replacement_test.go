@@ -8,11 +8,12 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/eks/types"
 
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/machine"
 )
 
 var (
 	web       = group.Ref{Cluster: "prod", Name: "web"}
-	twinOrder = group.Order{Nodegroup: "web", Twin: "web-2", Sizes: &group.Sizes{Min: 1, Desired: 2, Max: 4}}
+	twinOrder = machine.Order{Nodegroup: "web", Replacement: "web-2", Sizes: &group.Sizes{Min: 1, Desired: 2, Max: 4}}
 )
 
 func everySetting() *types.Nodegroup {
@@ -28,7 +29,7 @@ func everySetting() *types.Nodegroup {
 // It walks the SDK's own fields, so a setting that EKS gains fails here until the twin keeps it.
 func TestATwinKeepsEverySetting(t *testing.T) {
 	old := everySetting()
-	twin := twinOf(old, web, twinOrder)
+	twin := replacementOf(old, web, twinOrder)
 	for field, got := range reflect.ValueOf(*twin).Fields() {
 		switch name := field.Name; name {
 		case "ClusterName", "NodegroupName", "ClientRequestToken", "ScalingConfig", "LaunchTemplate", "Tags", "noSmithyDocumentSerde":
@@ -46,7 +47,7 @@ func TestATwinKeepsEverySetting(t *testing.T) {
 func TestATwinLeavesOutWhatItsLaunchTemplateSettles(t *testing.T) {
 	old := everySetting()
 	old.AmiType, old.LaunchTemplate = types.AMITypesCustom, &types.LaunchTemplateSpecification{Id: new("lt-1"), Name: new("web"), Version: new("3")}
-	twin := twinOf(old, web, twinOrder)
+	twin := replacementOf(old, web, twinOrder)
 	if twin.DiskSize != nil || twin.RemoteAccess != nil || twin.AmiType != "" || twin.Version != nil || twin.ReleaseVersion != nil {
 		t.Errorf("the twin is %+v", twin)
 	}

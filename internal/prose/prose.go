@@ -1,4 +1,5 @@
-package group
+// Package prose words the numbers, times, names and messages that go into sentences.
+package prose
 
 import (
 	"fmt"

@@ -1,59 +1,62 @@
-package group
+// Package notice holds what nodetend tells its users, and what it has yet to tell them.
+package notice
 
 import (
 	"slices"
 	"time"
+
+	"github.com/nodetend/nodetend/internal/group"
 )
 
 // Source is the source of nodetend's events.
 const Source = "nodetend"
 
-// NoticeType is the detail-type of a notice's event.
-type NoticeType string
+// Type is the detail-type of a notice's event.
+type Type string
 
 // The notice types.
 const (
-	Scaled           NoticeType = "Scaled"
-	EditWaiting      NoticeType = "Edit Waiting"
-	EditSkipped      NoticeType = "Edit Skipped"
-	SettingRejected  NoticeType = "Setting Rejected"
-	DriftDetected    NoticeType = "Drift Detected"
-	ReleasePublished NoticeType = "Release Published"
-	ReleaseBlocked   NoticeType = "Release Blocked"
-	UpdateBlocked    NoticeType = "Update Blocked"
-	UpdateStarted    NoticeType = "Update Started"
-	UpdateFinished   NoticeType = "Update Finished"
-	UpdateFailed     NoticeType = "Update Failed"
-	SurplusRemoved   NoticeType = "Surplus Removed"
-	ShrinkSkipped    NoticeType = "Shrink Skipped"
-	CapacityRepaired NoticeType = "Capacity Repaired"
-	CapacityShort    NoticeType = "Capacity Short"
-	GroupUnhealthy   NoticeType = "Group Unhealthy"
-	DrainBlocked     NoticeType = "Drain Blocked"
-	DryRun           NoticeType = "Dry Run"
-	StepFailed       NoticeType = "Step Failed"
+	Scaled           Type = "Scaled"
+	EditWaiting      Type = "Edit Waiting"
+	EditSkipped      Type = "Edit Skipped"
+	SettingRejected  Type = "Setting Rejected"
+	DriftDetected    Type = "Drift Detected"
+	ReleasePublished Type = "Release Published"
+	ReleaseBlocked   Type = "Release Blocked"
+	UpdateBlocked    Type = "Update Blocked"
+	UpdateStarted    Type = "Update Started"
+	UpdateFinished   Type = "Update Finished"
+	UpdateFailed     Type = "Update Failed"
+	SurplusRemoved   Type = "Surplus Removed"
+	ShrinkSkipped    Type = "Shrink Skipped"
+	CapacityRepaired Type = "Capacity Repaired"
+	CapacityShort    Type = "Capacity Short"
+	GroupUnhealthy   Type = "Group Unhealthy"
+	DrainBlocked     Type = "Drain Blocked"
+	DryRun           Type = "Dry Run"
+	StepFailed       Type = "Step Failed"
 )
 
 // Notice tells of one thing that happened to a group.
 type Notice struct {
 	// ID is the same if a crash makes the notice go out twice.
-	ID      string     `json:"id"`
-	Time    time.Time  `json:"time"`
-	Group   Ref        `json:"group"`
-	Type    NoticeType `json:"type"`
-	Message string     `json:"message"`
+	ID      string    `json:"id"`
+	Time    time.Time `json:"time"`
+	Group   group.Ref `json:"group"`
+	Type    Type      `json:"type"`
+	Message string    `json:"message"`
 	// NeedsPerson sends the notice to the SNS topic as well.
 	NeedsPerson bool `json:"needsPerson"`
 }
 
-// NewNotice makes a notice, which needs a person if its type always does.
-func NewNotice(now time.Time, ref Ref, kind NoticeType, message string) Notice {
-	problems := []NoticeType{
+// New makes a notice, which needs a person if its type always does.
+func New(now time.Time, ref group.Ref, kind Type, message string) Notice {
+	problems := []Type{
 		SettingRejected, DriftDetected, ReleaseBlocked, UpdateBlocked, UpdateFailed, GroupUnhealthy,
 		CapacityRepaired, CapacityShort, DrainBlocked, StepFailed,
 	}
 	return Notice{
-		ID: Mark(now.UnixNano(), ref, kind, message), Time: now.UTC(), Group: ref, Type: kind,
+		ID: group.ShortHash(now.UnixNano(), ref, kind, message), Time: now.UTC(), Group: ref, Type: kind,
 		Message: message, NeedsPerson: slices.Contains(problems, kind),
 	}
 }
@@ -73,7 +76,7 @@ type Outbox struct {
 }
 
 // Knows reports whether this cause of a condition has been told.
-func (o *Outbox) Knows(topic, cause string) bool { return o.Told[topic] == Mark(cause) }
+func (o *Outbox) Knows(topic, cause string) bool { return o.Told[topic] == group.ShortHash(cause) }
 
 // AddOnce queues a notice about a lasting condition, unless this cause has been told.
 func (o *Outbox) AddOnce(topic, cause string, notice Notice) {
@@ -83,7 +86,7 @@ func (o *Outbox) AddOnce(topic, cause string, notice Notice) {
 	if o.Told == nil {
 		o.Told = map[string]string{}
 	}
-	o.Told[topic] = Mark(cause)
+	o.Told[topic] = group.ShortHash(cause)
 	o.Pending = append(o.Pending, notice)
 }
 

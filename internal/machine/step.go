@@ -1,8 +1,11 @@
-package group
+// Package machine is the vocabulary of the state machine: its steps, their orders and outcomes, and its payload.
+package machine
 
 import (
 	"strings"
 	"time"
+
+	"github.com/nodetend/nodetend/internal/group"
 )
 
 // Step is what comes next for a group. Each is the name of a state in the state machine.
@@ -22,10 +25,10 @@ const (
 	Repair    Step = "Repair"
 	Unprotect Step = "Unprotect"
 
-	AddVersion  Step = "Add template version"
-	UseVersion  Step = "Use template version"
-	CreateTwin  Step = "Create twin"
-	DeleteGroup Step = "Delete group"
+	AddVersion        Step = "Add template version"
+	UseVersion        Step = "Use template version"
+	CreateReplacement Step = "Create twin"
+	DeleteGroup       Step = "Delete group"
 )
 
 // The steps that wait.
@@ -46,6 +49,18 @@ const (
 	Done     Step = "Done"
 )
 
+// Steps lists the steps that Plan may choose.
+var Steps = []Step{
+	Scale, AddNodes, Configure, Upgrade, Protect, Inspect, Drain, Uncordon, Shrink, Repair, Unprotect,
+	AddVersion, UseVersion, CreateReplacement, DeleteGroup,
+	WaitForEdits, WaitForEKS, WaitForUpdate, WaitForLastBatch, WaitForNewNodes, WaitForEvictions, WaitForLeavers,
+	Report, HandOver, Done,
+}
+
+// Check asks the drain function whether the cluster grants it all that a drain needs.
+// Only the command line sends it, so it is no state of the state machine.
+const Check Step = "Check"
+
 // Waits reports whether the step only lets time pass.
 func (s Step) Waits() bool { return strings.HasPrefix(string(s), "Wait ") }
 
@@ -62,28 +77,41 @@ type Order struct {
 	SelfManaged bool   `json:"selfManaged,omitempty"`
 
 	// The step does nothing unless the ASG still has these, where they are given.
-	Sizes  *Sizes `json:"sizes,omitempty"`
-	Roster string `json:"roster,omitempty"`
+	Sizes       *group.Sizes `json:"sizes,omitempty"`
+	MembersHash string       `json:"roster,omitempty"`
 
-	Resize     Resize   `json:"resize,omitzero"`
-	Instances  []string `json:"instances,omitempty"`
-	Pace       Pace     `json:"pace,omitzero"`
-	Release    string   `json:"release,omitempty"`
-	Kubernetes string   `json:"kubernetes,omitempty"`
-	Template   Template `json:"template,omitzero"`
-	Types      []string `json:"types,omitempty"`
-	Image      string   `json:"image,omitempty"`
-	Twin       string   `json:"twin,omitempty"`
+	Resize       group.Resize       `json:"resize,omitzero"`
+	Instances    []string           `json:"instances,omitempty"`
+	UpdateConfig group.UpdateConfig `json:"pace,omitzero"`
+	Release      string             `json:"release,omitempty"`
+	Kubernetes   string             `json:"kubernetes,omitempty"`
+	Template     group.Template     `json:"template,omitzero"`
+	Types        []string           `json:"types,omitempty"`
+	Image        string             `json:"image,omitempty"`
+	Replacement  string             `json:"twin,omitempty"`
 
 	// EvictAnyway are patterns of the pods whose safe-to-evict=false is overridden.
 	EvictAnyway []string `json:"evictAnyway,omitempty"`
 	// NewLabels gives, for each label that the new nodes will have differently, its possible values.
 	NewLabels map[string][]string `json:"newLabels,omitempty"`
+
+	// Later are those of Instances that Drain only cordons. They keep their pods and stay in their load balancers.
+	Later []string `json:"later,omitempty"`
+	// HoldEvictions makes Drain stop once it has taken the other instances out of their load balancers.
+	HoldEvictions bool `json:"holdEvictions,omitempty"`
+	// BatchBegan tells the pods that were there from those that have come since, despite the cordon.
+	BatchBegan time.Time `json:"batchBegan,omitzero"`
+	// CheckRoom asks whether the pods of Instances would fit elsewhere. If not, Drain evicts none.
+	CheckRoom bool `json:"checkRoom,omitempty"`
+	// MayStrand lets evicted pods go unscheduled, so that only their budgets hold a drain back.
+	MayStrand bool `json:"mayStrand,omitempty"`
+	// Workloads are those whose pods are moving, as they were before the first eviction.
+	Workloads []group.Workload `json:"workloads,omitempty"`
 }
 
 // Fits reports whether the ASG is still as it was when the order was given.
-func (o Order) Fits(asg ASG) bool {
-	return (o.Sizes == nil || *o.Sizes == asg.Sizes) && (o.Roster == "" || o.Roster == asg.Roster())
+func (o Order) Fits(asg group.ASG) bool {
+	return (o.Sizes == nil || *o.Sizes == asg.Sizes) && (o.MembersHash == "" || o.MembersHash == asg.MembersHash())
 }
 
 // Result is how a step ended.
@@ -105,8 +133,8 @@ type Outcome struct {
 	ID      string `json:"id,omitempty"` // of what the call created
 	Message string `json:"message,omitempty"`
 
-	Inspection Inspection `json:"inspection,omitzero"`
-	Drainage   Drainage   `json:"drainage,omitzero"`
+	Inspection group.Inspection `json:"inspection,omitzero"`
+	Drainage   group.Drainage   `json:"drainage,omitzero"`
 }
 
 // Denied reports whether the answer was no.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/nodetend/nodetend/internal/cloud"
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/machine"
 )
 
 func specificationOf(template group.Template) *types.LaunchTemplateSpecification {
@@ -21,19 +22,19 @@ func specificationOf(template group.Template) *types.LaunchTemplateSpecification
 	return &types.LaunchTemplateSpecification{Id: &template.ID, Version: &template.Version}
 }
 
-// CreateTwin makes a copy of the order's node group that differs only as the order says.
-func (c *Client) CreateTwin(ctx context.Context, ref group.Ref, order group.Order) (group.Outcome, error) {
+// CreateReplacement makes a copy of the order's node group that differs only as the order says.
+func (c *Client) CreateReplacement(ctx context.Context, ref group.Ref, order machine.Order) (machine.Outcome, error) {
 	out, err := c.api.DescribeNodegroup(ctx, &eks.DescribeNodegroupInput{ClusterName: &ref.Cluster, NodegroupName: &order.Nodegroup})
 	if err == nil {
-		_, err = c.api.CreateNodegroup(ctx, twinOf(out.Nodegroup, ref, order), once)
+		_, err = c.api.CreateNodegroup(ctx, replacementOf(out.Nodegroup, ref, order), once)
 	}
-	return cloud.Outcome(order.Twin, err)
+	return cloud.Outcome(order.Replacement, err)
 }
 
-func twinOf(old *types.Nodegroup, ref group.Ref, order group.Order) *eks.CreateNodegroupInput {
+func replacementOf(old *types.Nodegroup, ref group.Ref, order machine.Order) *eks.CreateNodegroupInput {
 	sizes := order.Sizes
 	twin := &eks.CreateNodegroupInput{
-		ClusterName: &ref.Cluster, NodegroupName: &order.Twin, ClientRequestToken: &order.Token,
+		ClusterName: &ref.Cluster, NodegroupName: &order.Replacement, ClientRequestToken: &order.Token,
 		ScalingConfig: &types.NodegroupScalingConfig{MinSize: cloud.Int32(&sizes.Min), DesiredSize: cloud.Int32(&sizes.Desired), MaxSize: cloud.Int32(&sizes.Max)},
 		NodeRole:      old.NodeRole, Subnets: old.Subnets, CapacityType: old.CapacityType, Labels: old.Labels, Taints: old.Taints,
 		UpdateConfig: old.UpdateConfig, NodeRepairConfig: old.NodeRepairConfig, WarmPoolConfig: old.WarmPoolConfig,
@@ -64,7 +65,7 @@ func twinOf(old *types.Nodegroup, ref group.Ref, order group.Order) *eks.CreateN
 }
 
 // Delete deletes the order's node group. EKS does not wait for disruption budgets, so it must be empty.
-func (c *Client) Delete(ctx context.Context, cluster string, order group.Order) (group.Outcome, error) {
+func (c *Client) Delete(ctx context.Context, cluster string, order machine.Order) (machine.Outcome, error) {
 	_, err := c.api.DeleteNodegroup(ctx, &eks.DeleteNodegroupInput{ClusterName: &cluster, NodegroupName: &order.Nodegroup}, once)
 	return cloud.Outcome("", err)
 }

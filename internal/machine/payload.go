@@ -1,4 +1,4 @@
-package steps
+package machine
 
 import "github.com/nodetend/nodetend/internal/group"
 
@@ -11,13 +11,13 @@ type Payload struct {
 	// Turns counts Plan's decisions, as a measure of the execution's history.
 	Turns int `json:"turns"`
 
-	Next    group.Step `json:"next"`
-	Reason  string     `json:"reason"`
-	Seconds int        `json:"seconds"`
+	Next    Step   `json:"next"`
+	Reason  string `json:"reason"`
+	Seconds int    `json:"seconds"`
 
-	Order   group.Order   `json:"order,omitzero"`
-	Outcome group.Outcome `json:"outcome,omitzero"`
-	Match   group.Match   `json:"match,omitzero"`
+	Order   Order       `json:"order,omitzero"`
+	Outcome Outcome     `json:"outcome,omitzero"`
+	Match   group.Match `json:"match,omitzero"`
 	// FleetSize is set by a sweep that starts an execution for the fleet's scope.
 	FleetSize int `json:"fleetSize,omitempty"`
 	// Error is added by the state machine when a step has failed for good.

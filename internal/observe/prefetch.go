@@ -10,8 +10,8 @@ import (
 	"github.com/nodetend/nodetend/internal/settings"
 )
 
-// A survey is what has been read in bulk, about one cluster or all.
-type survey struct {
+// A prefetched is what has been read in bulk, about one cluster or all.
+type prefetched struct {
 	cluster string // "" for all
 	records store.Records
 	// known are the groups and scopes that have parameters or state, or that others follow.
@@ -19,14 +19,14 @@ type survey struct {
 	leaders map[group.Ref]bool
 }
 
-func (s *survey) covers(cluster string) bool {
+func (s *prefetched) covers(cluster string) bool {
 	return s != nil && (s.cluster == "" || s.cluster == cluster)
 }
 
-// Survey reads the state, parameters and ASGs of one cluster, or of all if cluster
+// Prefetch reads the state, parameters and ASGs of one cluster, or of all if cluster
 // is "", in far fewer calls than it would take group by group.
-func (l *Look) Survey(ctx context.Context, cluster string) error {
-	s := &survey{cluster: cluster, known: map[string][]group.Ref{}, leaders: map[group.Ref]bool{}}
+func (l *Look) Prefetch(ctx context.Context, cluster string) error {
+	s := &prefetched{cluster: cluster, known: map[string][]group.Ref{}, leaders: map[group.Ref]bool{}}
 	var err error
 	if l.Store != nil {
 		if s.records, err = l.Store.Groups(ctx, cluster); err != nil {
@@ -41,7 +41,7 @@ func (l *Look) Survey(ctx context.Context, cluster string) error {
 	if err != nil {
 		return err
 	}
-	l.survey = s
+	l.prefetched = s
 
 	refs := slices.Collect(maps.Keys(s.records.Groups))
 	for _, p := range parameters {
@@ -76,10 +76,10 @@ func (l *Look) Survey(ctx context.Context, cluster string) error {
 // Clusters lists the surveyed clusters that nodetend has any business with, in order.
 // If the error is not nil, there may be more.
 func (l *Look) Clusters(ctx context.Context) ([]string, error) {
-	if l.survey.cluster != "" {
-		return []string{l.survey.cluster}, nil
+	if l.prefetched.cluster != "" {
+		return []string{l.prefetched.cluster}, nil
 	}
-	names := slices.DeleteFunc(slices.Collect(maps.Keys(l.survey.known)), func(name string) bool { return name == group.Defaults })
+	names := slices.DeleteFunc(slices.Collect(maps.Keys(l.prefetched.known)), func(name string) bool { return name == group.Defaults })
 	defaults, err := l.Settings(ctx, group.Fleet)
 	if defaults.Enroll {
 		var all []string
@@ -93,9 +93,9 @@ func (l *Look) Clusters(ctx context.Context) ([]string, error) {
 // Known lists a surveyed cluster's groups, and its scope, that have parameters or
 // unfinished work, are enrolled and have state, or are followed by others. It makes no call for a group.
 func (l *Look) Known(ctx context.Context, cluster string) []group.Ref {
-	return slices.DeleteFunc(slices.Clone(l.survey.known[cluster]), func(ref group.Ref) bool {
+	return slices.DeleteFunc(slices.Clone(l.prefetched.known[cluster]), func(ref group.Ref) bool {
 		s, err := l.Settings(ctx, ref)
-		return err == nil && !l.survey.leaders[ref] && !ref.IsScope() && !Concerns(s, l.survey.records.Groups[ref])
+		return err == nil && !l.prefetched.leaders[ref] && !ref.IsScope() && !Concerns(s, l.prefetched.records.Groups[ref])
 	})
 }
 
