@@ -1,10 +1,12 @@
 version: "2"
 
 run:
-  build-tags: [conformance]
+  build-tags: [conformance, full]
 
 linters:
   default: standard
+  disable:
+    - govet # `make lint` runs go vet itself
   enable:
     - bodyclose
     - copyloopvar
@@ -62,6 +64,12 @@ linters:
       - {path: '_test\.go|^conformance/', linters: [gosec]}
       # The simulator's randomness is seeded on purpose, and its sizes are checked where a scenario is read.
       - {path: ^internal/sim/, linters: [gosec], text: "G404|G115"}
+      # The functions in a test's table share one signature, whether or not each can fail.
+      - {path: '_test\.go', linters: [unparam], text: '\$\d+ - result \d+ \(error\) is always nil'}
+      # gosec does not see that min and max bound the page size.
+      - {path: ^internal/cloud/store/history\.go, linters: [gosec], text: G115, source: mostPerPage}
+      # This test sends a request through smithy's handler, and needs none of the newer constructor's options.
+      - {path: ^internal/cloud/timeouts_test\.go, linters: [staticcheck], text: "SA1019: smithyhttp.NewClientHandler "}
 
 formatters:
   enable: [gofmt, goimports]
