@@ -9,14 +9,15 @@ PLATFORMS := linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64
 # Nothing that runs from here may find a real account, or report home.
 OFFLINE := AWS_EC2_METADATA_DISABLED=true AWS_ENDPOINT_URL=http://127.0.0.1:0 \
 	AWS_ACCESS_KEY_ID=test AWS_SECRET_ACCESS_KEY=test SAM_CLI_TELEMETRY=0
-GO_TEST := $(OFFLINE) go test
+# `make lint` runs go vet. Under go test it has other flags, and would analyse every dependency again.
+GO_TEST := $(OFFLINE) go test -vet off
 
 # A function's binary. SAM sets neither the platform nor any flag for a makefile build.
 BUILD_LAMBDA := GOOS=linux GOARCH=arm64 CGO_ENABLED=0 go build -tags lambda.norpc -trimpath -buildvcs=false -ldflags '-s -w'
 
 .DEFAULT_GOAL := help
 .DELETE_ON_ERROR:
-.PHONY: help demo test soak soak-worlds soak-fleets soak-race bench lint lint-go lint-glue conformance dist FORCE
+.PHONY: help demo test soak soak-worlds soak-fleets soak-race bench lint lint-go lint-glue conformance conformance-full compile dist FORCE
 
 include conformance/tools.mk
 
@@ -58,18 +59,35 @@ lint: lint-go lint-glue ## Check formatting, and run the linters and type checke
 
 lint-go: $(GOLANGCI_LINT)
 	@unformatted=$$(gofmt -l *.go */) && test -z "$$unformatted" || { echo "Run gofmt -w on:" $$unformatted; exit 1; }
-	go vet -tags conformance ./...
+	go vet -tags conformance,full ./...
 	.tools/golangci-lint/bin/golangci-lint run --allow-parallel-runners ./...
 
-lint-glue: $(PYTHON_LINT) $(SAM) $(JS)
+# mypy checks each script against the environment that runs it.
+mypy = .tools/python-lint/bin/mypy --strict --follow-untyped-imports \
+	--cache-dir .tools/python-lint/cache/$(1) --python-executable .tools/$(1)/bin/python
+EMULATOR_GLUE := $(wildcard conformance/python/*_glue.py)
+
+lint-glue: $(PYTHON_LINT) $(SAM) $(EMULATORS) $(JS)
 	.tools/python-lint/bin/ruff format --no-cache --check conformance/python
 	.tools/python-lint/bin/ruff check --no-cache conformance/python
-	.tools/python-lint/bin/mypy --strict --follow-untyped-imports --untyped-calls-exclude samcli --cache-dir .tools/python-lint/cache --python-executable .tools/sam/bin/python conformance/python
+	$(call mypy,sam) --untyped-calls-exclude samcli $(filter-out $(EMULATOR_GLUE),$(wildcard conformance/python/*.py))
+	$(call mypy,emulators) --untyped-calls-exclude ministack $(EMULATOR_GLUE)
 	cd conformance/js && $(WITH_NODE) npm run --silent lint
 
-# The outside tools are no input to Go's test cache, hence -count.
+# The outside tools are no input to Go's test cache, hence -count. The tests spend much of
+# their time waiting, so more of them run at once than there are cores.
+CONFORMANCE := $(GO_TEST) -count 1 -p 3 -parallel 8 -timeout 60m
+
 conformance: $(CONFORMANCE_TOOLS) ## Check nodetend against real outside tools, on loopback
-	$(GO_TEST) -tags conformance -count 1 -p 1 -parallel 16 -timeout 60m ./conformance/...
+	$(CONFORMANCE) -tags conformance ./conformance/...
+
+conformance-full: $(CONFORMANCE_TOOLS) ## Do the same with every example scenario, and with the arm64 build
+	$(CONFORMANCE) -tags conformance,full ./conformance/...
+
+# Fills Go's build cache with all that the tests import. Two go commands that start together on
+# an empty cache would each compile it.
+compile:
+	go list -tags conformance -export -deps -test ./... >/dev/null
 
 dist: ## Build the command line for each platform and the functions' zips, with checksums
 	rm -rf dist

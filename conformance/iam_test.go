@@ -14,6 +14,7 @@ import (
 
 	"github.com/nodetend/nodetend"
 	"github.com/nodetend/nodetend/conformance/sample"
+	"github.com/nodetend/nodetend/conformance/shell"
 	"github.com/nodetend/nodetend/internal/sim/iam"
 	"github.com/nodetend/nodetend/internal/sim/lambda"
 	"github.com/nodetend/nodetend/internal/sim/simtest"
@@ -133,7 +134,7 @@ func (d deployment) roles(t *testing.T) (roles map[string]role) {
 	for _, r := range slices.Concat(s.Topics, s.Queues) {
 		symbols[r.LogicalID] = map[string]string{"Ref": r.ARN, "Arn": r.ARN}
 	}
-	newShell(t, "").ask(symbols, &roles, tool(t, "sam/bin/python"), "python/roles.py", filepath.Join(root, "template.yaml"))
+	shell.New(t, "").Ask(symbols, &roles, shell.Tool(t, "sam/bin/python"), "python/roles.py", filepath.Join(root, "template.yaml"))
 	return roles
 }
 
@@ -154,7 +155,7 @@ func fullStack(t *testing.T) *stack.Stack {
 	return s
 }
 
-func TestRolesAllowWhatIsCalledAndNoMore(t *testing.T) {
+func testRolesAllowWhatIsCalledAndNoMore(t *testing.T, replays []replay) {
 	deployments := map[string]deployment{}
 	deploy := func(s *stack.Stack) deployment {
 		key := fmt.Sprint(s.Parameters)
@@ -164,8 +165,8 @@ func TestRolesAllowWhatIsCalledAndNoMore(t *testing.T) {
 		return deployments[key]
 	}
 	deploy(fullStack(t))
-	for _, file := range scenarios(t) {
-		play(t, file, func(w *world.World) { deploy(w.Stack).watch(w) })
+	for _, r := range replays {
+		maps.Copy(deploy(r.deployment.stack).requests, r.deployment.requests)
 	}
 
 	type right struct{ role, name string }
@@ -174,7 +175,7 @@ func TestRolesAllowWhatIsCalledAndNoMore(t *testing.T) {
 		roles, requests := d.roles(t), slices.Collect(maps.Values(d.requests))
 		control := request{Role: "PlanFunctionRole", Action: "dynamodb:PutItem", Resource: wire.ARN("dynamodb", "table/another")}
 		var verdicts []string
-		newShell(t, "").node("evaluate.ts", map[string]any{"account": wire.Account, "roles": roles, "requests": append(requests, control)}, &verdicts)
+		node(t, "evaluate.ts", map[string]any{"account": wire.Account, "roles": roles, "requests": append(requests, control)}, &verdicts)
 		simtest.Equal(t, "the verdict on a write to another table", verdicts[len(requests)], "ImplicitlyDenied")
 
 		for i, r := range requests {
@@ -191,7 +192,7 @@ func TestRolesAllowWhatIsCalledAndNoMore(t *testing.T) {
 	}
 	for r := range granted {
 		if !used[r] && !isImplicit(r.role, r.name) {
-			t.Errorf("%s has %s, which no scenario uses", r.role, r.name)
+			t.Errorf("%s has %s, which no replayed scenario uses", r.role, r.name)
 		}
 	}
 	t.Logf("%d different requests, %d rights", judged, len(granted))

@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/conformance/sample"
+	"github.com/nodetend/nodetend/conformance/shell"
 	"github.com/nodetend/nodetend/internal/sim/lambda"
 	"github.com/nodetend/nodetend/internal/sim/simtest"
 	"github.com/nodetend/nodetend/internal/sim/stack"
@@ -35,9 +36,9 @@ func invoke(t *testing.T, f stack.Function, binary string, aws http.Handler, eve
 	for name, value := range f.Environment {
 		variables = append(variables, name+"="+value)
 	}
-	address, _ := freeAddress(t)
-	runtimeAPI, _ := freeAddress(t)
-	newShell(t, server.Listener.Addr().String()).with(variables...).serve(address, tool(t, "bin/aws-lambda-rie"),
+	address, _ := shell.FreeAddress(t)
+	runtimeAPI, _ := shell.FreeAddress(t)
+	shell.New(t, server.Listener.Addr().String()).With(variables...).Serve(address, shell.Tool(t, "bin/aws-lambda-rie"),
 		"--runtime-interface-emulator-address", address, "--runtime-api-address", runtimeAPI, binary)
 
 	response, err := http.Post("http://"+address+"/2015-03-31/functions/function/invocations", "application/json", bytes.NewReader(event))
@@ -93,11 +94,13 @@ func refusing(code string) http.Handler {
 }
 
 func TestBuiltFunctions(t *testing.T) {
+	t.Parallel()
 	deployed := sample.Stack(t)
 	definition := readDefinition(t)
 	binaries := map[string]string{}
 	for _, f := range deployed.Functions {
-		binaries[f.LogicalID] = newShell(t, "").build("./functions/"+sample.Folder(f), "bootstrap", "-tags", "lambda.norpc")
+		binaries[f.LogicalID] = shell.New(t, "").Build("./functions/"+sample.Folder(f), "bootstrap", "-tags", "lambda.norpc")
+		checkLinks(t, f, binaries[f.LogicalID])
 	}
 
 	for _, f := range deployed.Functions {

@@ -4,7 +4,6 @@ package conformance
 
 import (
 	"bytes"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"testing"
@@ -15,17 +14,69 @@ import (
 	"github.com/nodetend/nodetend/internal/sim/world"
 )
 
-// scenarios lists the files under examples/scenarios.
-func scenarios(t *testing.T) []string {
-	t.Helper()
+const (
+	root     = ".."
+	examples = root + "/examples/scenarios"
+)
+
+// A replay is what one scenario showed of the roles and of the state machine.
+type replay struct {
+	deployment deployment
+	recordings []*recording
+}
+
+// representative lists scenarios that together use every right and enter every state.
+// The list is fixed, so that a new example does not make CI slower.
+var representative = []string{
+	"coverage/fleet-wide-pace.yaml",
+	"coverage/long-update.yaml",
+	"demo.yaml",
+	"drain/cut-off.yaml",
+	"gates/composite-alarm.yaml",
+	"reshape/custom-image.yaml",
+	"reshape/old-group-grows.yaml",
+	"reshape/recycle.yaml",
+	"reshape/undone-by-someone.yaml",
+	"settings/old-values.yaml",
+	"sizes/min-above-desired.yaml",
+	"surplus/dry-run.yaml",
+}
+
+func TestRepresentativeScenarios(t *testing.T) {
+	t.Parallel()
 	var files []string
-	simtest.Must(t, filepath.WalkDir(filepath.Join(root, "examples/scenarios"), func(path string, _ fs.DirEntry, err error) error {
-		if filepath.Ext(path) == ".yaml" {
-			files = append(files, path)
+	for _, name := range representative {
+		files = append(files, filepath.Join(examples, name))
+	}
+	judgeScenarios(t, files)
+}
+
+// judgeScenarios plays each scenario once, for the two tools that judge what happened.
+func judgeScenarios(t *testing.T, files []string) {
+	replays := make([]replay, len(files))
+	played := t.Run("play", func(t *testing.T) {
+		for i, file := range files {
+			t.Run(filepath.Base(file), func(t *testing.T) {
+				t.Parallel()
+				r := &replays[i]
+				r.recordings = trial{file: file, observe: func(w *world.World) {
+					r.deployment = deployment{w.Stack, map[string]request{}}
+					r.deployment.watch(w)
+				}}.record(t)
+			})
 		}
-		return err
-	}))
-	return files
+	})
+	if !played {
+		return
+	}
+	t.Run("roles", func(t *testing.T) {
+		t.Parallel()
+		testRolesAllowWhatIsCalledAndNoMore(t, replays)
+	})
+	t.Run("interpreter", func(t *testing.T) {
+		t.Parallel()
+		testAnotherInterpreterWalksTheSameWay(t, replays)
+	})
 }
 
 // play runs a scenario to its end, once observe has seen its world.

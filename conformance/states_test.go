@@ -44,8 +44,9 @@ func readDefinition(t *testing.T) map[string]state {
 }
 
 func TestAWSValidatorAcceptsTheDefinition(t *testing.T) {
+	t.Parallel()
 	problems := func(definition string) (found []string) {
-		newShell(t, "").node("validate.ts", definition, &found)
+		node(t, "validate.ts", definition, &found)
 		return found
 	}
 	definition := string(deployedDefinition(t))
@@ -84,6 +85,8 @@ type trial struct {
 	// meddling has someone protect every node just as nodetend lowers the size. Nothing
 	// else makes a simulated Auto Scaling group slow to terminate the chosen ones.
 	meddling bool
+	// observe, if set, sees the world before it runs.
+	observe func(*world.World)
 }
 
 // record returns the executions that ran to their end.
@@ -96,6 +99,9 @@ func (tr trial) record(t *testing.T) []*recording {
 		return value
 	}
 	play(t, tr.file, func(w *world.World) {
+		if tr.observe != nil {
+			tr.observe(w)
+		}
 		tr.sabotage(w)
 		if tr.meddling {
 			w.Network.Faults.Refuse = protectAll(w)
@@ -165,14 +171,14 @@ func (r *recording) enters(state string) bool {
 	return slices.ContainsFunc(r.walk.Entered, func(p passage) bool { return p.State == state })
 }
 
-// recordAll plays every scenario, then breaks each task in the first run that entered it.
-func recordAll(t *testing.T, definition map[string]state) []*recording {
+// recordAll takes every scenario's executions, then breaks each task in the first run that entered it.
+func recordAll(t *testing.T, definition map[string]state, replays []replay) []*recording {
 	t.Helper()
 	var all []*recording
-	for _, file := range scenarios(t) {
-		all = append(all, trial{file: file}.record(t)...)
+	for _, r := range replays {
+		all = append(all, r.recordings...)
 	}
-	all = append(all, trial{file: filepath.Join(root, "examples/scenarios/demo.yaml"), meddling: true}.record(t)...)
+	all = append(all, trial{file: filepath.Join(examples, "demo.yaml"), meddling: true}.record(t)...)
 
 	unbroken := maps.Clone(definition)
 	maps.DeleteFunc(unbroken, func(_ string, s state) bool { return s.Parameters.FunctionName == "" })
@@ -188,14 +194,14 @@ func recordAll(t *testing.T, definition map[string]state) []*recording {
 	return all
 }
 
-func TestAnotherInterpreterWalksTheSameWay(t *testing.T) {
+func testAnotherInterpreterWalksTheSameWay(t *testing.T, replays []replay) {
 	definition := readDefinition(t)
-	recordings := recordAll(t, definition)
+	recordings := recordAll(t, definition, replays)
 	var theirs []struct {
 		Walk            walk
 		Retried, Caught []string
 	}
-	newShell(t, "").node("replay.ts", map[string]any{"definition": deployedDefinition(t), "recordings": recordings}, &theirs)
+	node(t, "replay.ts", map[string]any{"definition": deployedDefinition(t), "recordings": recordings}, &theirs)
 	simtest.Equal(t, "executions replayed", len(theirs), len(recordings))
 
 	var retried, caught []string
@@ -208,7 +214,7 @@ func TestAnotherInterpreterWalksTheSameWay(t *testing.T) {
 	for name, s := range definition {
 		switch {
 		case !slices.ContainsFunc(recordings, func(r *recording) bool { return r.enters(name) }):
-			t.Errorf("no scenario enters %q", name)
+			t.Errorf("no replayed scenario enters %q", name)
 		case len(s.Retry) > 0 && !slices.Contains(retried, name):
 			t.Errorf("no run retries %q", name)
 		case len(s.Catch) > 0 && !slices.Contains(caught, name):

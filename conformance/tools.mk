@@ -16,6 +16,12 @@ JS            := .tools/stamps/js
 
 CONFORMANCE_TOOLS := $(SAM) $(EMULATORS) $(RIE) $(JS) $(AWS_CLI) $(OPENTOFU) $(KUBERNETES)
 
+# .ci/run installs these groups side by side. No two of them share a package manager's cache.
+.PHONY: tools-python tools-conda tools-go
+tools-python: $(SAM) $(EMULATORS) $(PYTHON_LINT)
+tools-conda: $(GOLANGCI_LINT) $(JS) $(AWS_CLI) $(OPENTOFU) $(KUBERNETES)
+tools-go: $(RIE)
+
 WITH_NODE := PATH="$(CURDIR)/.tools/node/bin:$$PATH"
 STAMP      = @mkdir -p $(@D) && touch $@
 
@@ -23,9 +29,10 @@ $(RIE):
 	GOBIN="$(CURDIR)/.tools/bin" go install github.com/aws/aws-lambda-runtime-interface-emulator/cmd/aws-lambda-rie@$(RIE_VERSION)
 	$(STAMP)
 
+# Python compiles a module when it is first imported, and most of these never are.
 .tools/stamps/python/%: conformance/pins/%.pip.txt
 	python3 -m venv --clear .tools/$*
-	.tools/$*/bin/pip install --quiet --disable-pip-version-check --no-deps --requirement $<
+	.tools/$*/bin/pip install --quiet --disable-pip-version-check --no-deps --no-compile --requirement $<
 	$(STAMP)
 
 .tools/stamps/conda/%: conformance/pins/%.conda.txt

@@ -28,7 +28,10 @@ import (
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/client-go/kubernetes"
+	appsclient "k8s.io/client-go/kubernetes/typed/apps/v1"
+	coreclient "k8s.io/client-go/kubernetes/typed/core/v1"
+	policyclient "k8s.io/client-go/kubernetes/typed/policy/v1"
+	rbacclient "k8s.io/client-go/kubernetes/typed/rbac/v1"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/yaml"
 )
@@ -47,7 +50,11 @@ const (
 
 type controlPlane struct {
 	config *rest.Config
-	admin  *kubernetes.Clientset
+	// These have every right. The whole clientset is much slower to compile.
+	apps   *appsclient.AppsV1Client
+	core   *coreclient.CoreV1Client
+	policy *policyclient.PolicyV1Client
+	rbac   *rbacclient.RbacV1Client
 	// bootstrap is the drain function's binary.
 	bootstrap string
 }
@@ -85,11 +92,14 @@ func startControlPlane(tb testing.TB) *controlPlane {
 		ContentConfig: rest.ContentConfig{ContentType: runtime.ContentTypeProtobuf},
 	}}
 	eventually(tb, "the API server is ready", func() (err error) {
-		if plane.admin, err = kubernetes.NewForConfig(plane.config); err != nil {
+		if plane.core, err = coreclient.NewForConfig(plane.config); err != nil {
 			return err
 		}
-		return plane.admin.RESTClient().Get().AbsPath("/readyz").Do(tb.Context()).Error()
+		return plane.core.RESTClient().Get().AbsPath("/readyz").Do(tb.Context()).Error()
 	})
+	plane.apps = appsclient.NewForConfigOrDie(plane.config)
+	plane.policy = policyclient.NewForConfigOrDie(plane.config)
+	plane.rbac = rbacclient.NewForConfigOrDie(plane.config)
 	common := []string{
 		"--kubeconfig=" + file("kubeconfig", kubeconfig(server, ca, token)),
 		"--secure-port=0", "--leader-elect=false", "--kube-api-qps=500", "--kube-api-burst=500",
@@ -108,9 +118,9 @@ func (p *controlPlane) applyManifest(tb testing.TB) {
 	var binding rbacv1.ClusterRoleBinding
 	check(tb, yaml.UnmarshalStrict([]byte(first), &role))
 	check(tb, yaml.UnmarshalStrict([]byte(second), &binding))
-	_, err = p.admin.RbacV1().ClusterRoles().Create(tb.Context(), &role, metav1.CreateOptions{})
+	_, err = p.rbac.ClusterRoles().Create(tb.Context(), &role, metav1.CreateOptions{})
 	check(tb, err)
-	_, err = p.admin.RbacV1().ClusterRoleBindings().Create(tb.Context(), &binding, metav1.CreateOptions{})
+	_, err = p.rbac.ClusterRoleBindings().Create(tb.Context(), &binding, metav1.CreateOptions{})
 	check(tb, err)
 }
 

@@ -1,0 +1,50 @@
+//go:build conformance
+
+package emulators_test
+
+import (
+	"testing"
+
+	sfntypes "github.com/aws/aws-sdk-go-v2/service/sfn/types"
+	"github.com/google/go-cmp/cmp"
+)
+
+var oneSuccess = []sfntypes.ExecutionStatus{sfntypes.ExecutionStatusSucceeded}
+
+func TestTheDeployedStack(t *testing.T) {
+	a := deploy(t)
+
+	t.Run("raises desired with min", func(t *testing.T) {
+		t.Parallel()
+		g := a.createNodegroup(t, "web", 1, 2, 10)
+		g.put("min", "5")
+		same(t, "executions", g.awaitExecutions(), oneSuccess)
+		same(t, "the group", g.shape(), shape{Sizes: "5/5/10", Release: oldRelease, Nodes: 5})
+		same(t, "notices", g.notices(), map[string]int{"Scaled": 1})
+	})
+
+	t.Run("scales while the command line waits", func(t *testing.T) {
+		t.Parallel()
+		g, sh := a.createNodegroup(t, "sale", 1, 2, 10), a.shell(t)
+		t.Log(sh.Run(sh.Build("./cmd/nodetend", "nodetend"), "scale", g.ref(), "--min", "40", "--desired", "50", "--max", "100", "--wait"))
+		same(t, "the group", g.shape(), shape{Sizes: "40/50/100", Release: oldRelease, Nodes: 50})
+	})
+
+	// This takes over two minutes, because the shrink waits that long for the sizes to be still.
+	t.Run("updates and removes the surplus in one call", func(t *testing.T) {
+		t.Parallel()
+		g := a.createNodegroup(t, "batch", 2, 5, 10)
+		g.put("release", "latest")
+		same(t, "executions", g.awaitExecutions(), oneSuccess)
+		same(t, "the group", g.shape(), shape{Sizes: "2/5/10", Release: newRelease, Nodes: 5})
+		same(t, "writes to the ASG", g.asgWrites(), []string{"UpdateAutoScalingGroup desired=5 max=10"})
+		same(t, "notices", g.notices(), map[string]int{"Update Started": 1, "Surplus Removed": 1, "Update Finished": 1})
+	})
+}
+
+func same[T any](t *testing.T, what string, got, want T) {
+	t.Helper()
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("%s (-want +got):\n%s", what, diff)
+	}
+}
