@@ -148,7 +148,7 @@ func (s Settings) Stopped() string {
 func (s Settings) CannotRemove() string {
 	name := s.Unreadable(Drain)
 	if s.Drain {
-		name = s.Unreadable(DrainTimeout)
+		name = s.Unreadable(DrainTimeout, DeregistrationDelay)
 	}
 	if name != "" {
 		return "the setting " + string(name) + " can't be read"

@@ -117,9 +117,10 @@ func TestABadDefaultIsTheScopesToTellOf(t *testing.T) {
 
 func TestABadDrainSettingRemovesNoNode(t *testing.T) {
 	for want, parameters := range map[string]tree{
-		"the setting drain can't be read":         {"_defaults/drain": "yes"},
-		"the setting drain-timeout can't be read": {"_defaults/drain": "on", "prod/web/drain-timeout": "15"},
-		"": {"prod/web/drain-timeout": "15"},
+		"the setting drain can't be read":                {"_defaults/drain": "yes"},
+		"the setting drain-timeout can't be read":        {"_defaults/drain": "on", "prod/web/drain-timeout": "15"},
+		"the setting deregistration-delay can't be read": {"_defaults/drain": "on", "prod/web/deregistration-delay": "30"},
+		"": {"prod/web/drain-timeout": "15", "prod/web/deregistration-delay": "30"},
 	} {
 		if got := parameters.resolve(web).CannotRemove(); got != want {
 			t.Errorf("%v: got %q; want %q", parameters, got, want)

@@ -14,32 +14,33 @@ type Name string
 
 // The settings.
 const (
-	Min            Name = "min"
-	Desired        Name = "desired"
-	Max            Name = "max"
-	Enroll         Name = "enroll"
-	Drift          Name = "drift"
-	Release        Name = "release"
-	MinAge         Name = "min-age"
-	Deny           Name = "deny"
-	Window         Name = "window"
-	Freeze         Name = "freeze"
-	After          Name = "after"
-	Soak           Name = "soak"
-	Alarms         Name = "alarms"
-	Concurrency    Name = "concurrency"
-	MaxUnavailable Name = "max-unavailable"
-	Strategy       Name = "strategy"
-	Shrink         Name = "shrink"
-	Drain          Name = "drain"
-	DrainTimeout   Name = "drain-timeout"
-	EvictAnyway    Name = "evict-anyway"
-	Image          Name = "image"
-	InstanceType   Name = "instance-type"
-	ASG            Name = "asg"
-	Recycle        Name = "recycle"
-	Paused         Name = "paused"
-	DryRun         Name = "dry-run"
+	Min                 Name = "min"
+	Desired             Name = "desired"
+	Max                 Name = "max"
+	Enroll              Name = "enroll"
+	Drift               Name = "drift"
+	Release             Name = "release"
+	MinAge              Name = "min-age"
+	Deny                Name = "deny"
+	Window              Name = "window"
+	Freeze              Name = "freeze"
+	After               Name = "after"
+	Soak                Name = "soak"
+	Alarms              Name = "alarms"
+	Concurrency         Name = "concurrency"
+	MaxUnavailable      Name = "max-unavailable"
+	Strategy            Name = "strategy"
+	Shrink              Name = "shrink"
+	Drain               Name = "drain"
+	DrainTimeout        Name = "drain-timeout"
+	DeregistrationDelay Name = "deregistration-delay"
+	EvictAnyway         Name = "evict-anyway"
+	Image               Name = "image"
+	InstanceType        Name = "instance-type"
+	ASG                 Name = "asg"
+	Recycle             Name = "recycle"
+	Paused              Name = "paused"
+	DryRun              Name = "dry-run"
 )
 
 // Keywords, for the settings that are more than on or off.
@@ -65,21 +66,22 @@ type Values struct {
 	Enroll            bool
 	RevertDrift       bool
 
-	Release        string
-	MinAge         time.Duration
-	Deny           []string
-	Windows        Windows
-	Freezes        Freezes
-	After          []group.Ref
-	Soak           time.Duration
-	Alarms         []string
-	Concurrency    int
-	MaxUnavailable *group.Unavailable
-	Strategy       string
-	Shrink         string
-	Drain          bool
-	DrainTimeout   time.Duration
-	EvictAnyway    []string
+	Release             string
+	MinAge              time.Duration
+	Deny                []string
+	Windows             Windows
+	Freezes             Freezes
+	After               []group.Ref
+	Soak                time.Duration
+	Alarms              []string
+	Concurrency         int
+	MaxUnavailable      *group.Unavailable
+	Strategy            string
+	Shrink              string
+	Drain               bool
+	DrainTimeout        time.Duration
+	DeregistrationDelay time.Duration
+	EvictAnyway         []string
 
 	Image         string
 	InstanceTypes []string
@@ -162,6 +164,8 @@ var Table = []Definition{
 		func(v *Values, text string) bool { return readSwitch(&v.Drain, text) }},
 	{DrainTimeout, AnyLevel, "15m", expectsDuration, "How long a drain may take before it is undone.",
 		func(v *Values, text string) bool { return readDuration(&v.DrainTimeout, text) }},
+	{DeregistrationDelay, AnyLevel, "0", expectsDuration, "How long a node is out of its load balancers before its pods are evicted.",
+		func(v *Values, text string) bool { return readDuration(&v.DeregistrationDelay, text) }},
 	{EvictAnyway, AnyLevel, "", "up to 100 pods as namespace/name, with * for any text, such as kube-system/cluster-autoscaler-*",
 		"Pods that a drain may evict although they are marked safe-to-evict=false.", readEvictAnyway},
 	{Image, GroupOnly, "", "an AMI id such as ami-0a1b2c3d4e5f60718", "The image of a custom-AMI or self-managed group.",

@@ -69,9 +69,10 @@ var spellings = map[Name]struct {
 	Paused: {func(v Values) any { return v.Paused }, switches, notSwitches},
 	DryRun: {func(v Values) any { return v.DryRun }, switches, notSwitches},
 
-	MinAge:       {func(v Values) any { return v.MinAge }, durations, notDurations},
-	Soak:         {func(v Values) any { return v.Soak }, durations, notDurations},
-	DrainTimeout: {func(v Values) any { return v.DrainTimeout }, durations, notDurations},
+	MinAge:              {func(v Values) any { return v.MinAge }, durations, notDurations},
+	Soak:                {func(v Values) any { return v.Soak }, durations, notDurations},
+	DeregistrationDelay: {func(v Values) any { return v.DeregistrationDelay }, durations, notDurations},
+	DrainTimeout:        {func(v Values) any { return v.DrainTimeout }, durations, notDurations},
 
 	EvictAnyway: {
 		func(v Values) any { return v.EvictAnyway },
