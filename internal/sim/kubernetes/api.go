@@ -50,6 +50,10 @@ var routes = []route{
 	{regexp.MustCompile(`^GET /api/v1/nodes()$`), right{"list", "", "nodes"}, http.StatusOK, list("v1", "NodeList", (*Cluster).listNodes)},
 	{regexp.MustCompile(`^GET /api/v1/pods()$`), right{"list", "", "pods"}, http.StatusOK, list("v1", "PodList", (*Cluster).listPods)},
 	{
+		regexp.MustCompile(`^GET /api/v1/namespaces/([^/]+)/pods$`), right{"list", "", "pods"},
+		http.StatusOK, list("v1", "PodList", (*Cluster).listPods),
+	},
+	{
 		regexp.MustCompile(`^GET /apis/policy/v1/poddisruptionbudgets()$`), right{"list", "policy", "poddisruptionbudgets"},
 		http.StatusOK, list("policy/v1", "PodDisruptionBudgetList", (*Cluster).listBudgets),
 	},
@@ -100,7 +104,7 @@ func list(apiVersion, kind string, collect func(*Cluster) []listed) func(*Reques
 			if slices.ContainsFunc(selector.Requirements(), func(r fields.Requirement) bool { return !item.fields.Has(r.Field) }) {
 				return nil, wire.Unimplemented("the field selector %v", selector)
 			}
-			if item.name >= in.query.Get("continue") && selector.Matches(item.fields) {
+			if (in.name == "" || in.name == namespace) && item.name >= in.query.Get("continue") && selector.Matches(item.fields) {
 				items = append(items, item)
 			}
 		}
@@ -127,8 +131,8 @@ func patchNode(in *Request) (any, error) {
 	}
 	var patch struct {
 		Metadata struct {
-			ResourceVersion string
-			Annotations     map[string]*string
+			ResourceVersion     string
+			Labels, Annotations map[string]*string
 		}
 		Spec struct{ Unschedulable json.RawMessage }
 	}
@@ -143,13 +147,8 @@ func patchNode(in *Request) (any, error) {
 	if v := patch.Metadata.ResourceVersion; v != "" && v != strconv.Itoa(n.revision) {
 		return nil, conflict("nodes", n.Name, "the object has been modified; please apply your changes to the latest version and try again")
 	}
-	for key, value := range patch.Metadata.Annotations {
-		if value == nil {
-			delete(n.annotations, key)
-		} else {
-			n.annotations[key] = *value
-		}
-	}
+	merge(n.annotations, patch.Metadata.Annotations)
+	n.relabel(patch.Metadata.Labels)
 	n.touch()
 	in.Node = n
 	switch wanted := string(patch.Spec.Unschedulable); {
@@ -161,6 +160,16 @@ func patchNode(in *Request) (any, error) {
 		n.Uncordon()
 	}
 	return n.object(), nil
+}
+
+func merge(into map[string]string, patch map[string]*string) {
+	for key, value := range patch {
+		if value == nil {
+			delete(into, key)
+		} else {
+			into[key] = *value
+		}
+	}
 }
 
 func evictPod(in *Request) (any, error) {

@@ -2,6 +2,7 @@ package kubernetes_test
 
 import (
 	"encoding/base64"
+	"fmt"
 	"io"
 	"net/http"
 	"strings"
@@ -109,4 +110,53 @@ func TestAccess(t *testing.T) {
 	f.token = "k8s-aws-v1."
 	f.call("GET", "/api/v1/nodes", "", 401, "Unauthorized")
 	f.call("GET", "/api/v1/secrets", "", 501, "does not implement")
+}
+
+func TestPodsAreListedByNamespaceWithTheirTimes(t *testing.T) {
+	f := setUp(t)
+	f.evict("api-1", 201, "Success")
+	simtest.Must(t, f.engine.RunFor(time.Minute))
+	f.call("GET", "/api/v1/namespaces/other/pods", "", 200, `"items":[]`)
+	ready := f.engine.Now().Add(-30 * time.Second).UTC().Format(time.RFC3339)
+	f.call("GET", "/api/v1/namespaces/default/pods", "", 200, `"Ready","status":"True","lastProbeTime":null,"lastTransitionTime":"`+ready)
+}
+
+func TestAClusterWithNoNodeAnswers(t *testing.T) {
+	f := setUp(t)
+	var err error
+	f.service, err = kubernetes.New(wire.New(f.engine), nodetend.RBAC)
+	simtest.Must(t, err)
+	f.call("GET", "/api/v1/nodes", "", 200, `"items":[]`)
+}
+
+func TestAPodThatToleratesEverythingReturnsToACordonedNode(t *testing.T) {
+	f := setUp(t)
+	f.api.ToleratesAll = true
+	f.call("PATCH", "/api/v1/nodes/b", `{"spec":{"unschedulable":true}}`, 200, `"unschedulable":true`)
+	f.evict("api-2", 201, "Success")
+	simtest.Must(t, f.engine.RunFor(time.Minute))
+	f.call("GET", "/api/v1/pods?fieldSelector=spec.nodeName%3Db", "", 200, `"tolerations":[{"operator":"Exists"}]`)
+}
+
+func TestALoadBalancerDropsPodsUntilTheirNodeIsDeregistered(t *testing.T) {
+	const label = `{"metadata":{"labels":{"node.kubernetes.io/exclude-from-external-load-balancers":%s}}}`
+	for name, test := range map[string]struct {
+		values []string
+		wait   time.Duration
+		want   int
+	}{
+		"never labelled":    {nil, time.Hour, 1},
+		"labelled just now": {[]string{`""`}, 50 * time.Second, 1},
+		"labelled in time":  {[]string{`""`}, time.Minute, 0},
+		"put back":          {[]string{`""`, "null"}, time.Hour, 1},
+	} {
+		f := setUp(t)
+		f.api.LoadBalancer = &kubernetes.LoadBalancer{Deregistration: time.Minute}
+		for _, value := range test.values {
+			f.call("PATCH", "/api/v1/nodes/a", fmt.Sprintf(label, value), 200, `"name":"a"`)
+		}
+		simtest.Must(t, f.engine.RunFor(test.wait))
+		f.evict("api-1", 201, "Success")
+		simtest.Equal(t, name, f.api.Dropped(), test.want)
+	}
 }

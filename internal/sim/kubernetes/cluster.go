@@ -75,11 +75,17 @@ type Node struct {
 	pods        []*Pod
 	stopped     bool
 	revision    int
+	// excludedAt is when the node was taken out of the load balancers, and zero while it is in them.
+	excludedAt time.Time
 }
 
 // Join adds a node that is Ready.
 func (c *Cluster) Join(n *Node) {
 	n.cluster, n.annotations = c, map[string]string{}
+	if n.Labels == nil {
+		n.Labels = map[string]string{}
+	}
+	n.followExclusion()
 	n.touch()
 	c.nodes = append(c.nodes, n)
 	for _, w := range c.workloads {
@@ -148,6 +154,7 @@ func (n *Node) Stop() (broken []*Workload) {
 	n.stopped = true
 	n.touch()
 	for _, p := range slices.Clone(n.pods) {
+		p.leaveBalancer()
 		if p.ready && p.workload.overdrawn() && !slices.Contains(broken, p.workload) {
 			broken = append(broken, p.workload)
 		}

@@ -97,12 +97,21 @@ func (p *Pod) object() *corev1.Pod {
 	w := p.workload
 	node, phase := p.place()
 	out := &corev1.Pod{
-		ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: p.name, UID: types.UID(p.uid()), Labels: w.labels(), Annotations: w.Annotations},
+		ObjectMeta: metav1.ObjectMeta{
+			Namespace: namespace, Name: p.name, UID: types.UID(p.uid()), Labels: w.labels(), Annotations: w.Annotations,
+			CreationTimestamp: metav1.NewTime(p.created),
+		},
 		Spec: corev1.PodSpec{
-			NodeName: node, NodeSelector: w.NodeSelector,
+			NodeName: node, NodeSelector: w.NodeSelector, TerminationGracePeriodSeconds: new(int64(w.Grace.Seconds())),
 			Containers: []corev1.Container{{Name: "main", Resources: corev1.ResourceRequirements{Requests: w.Requests.object()}}},
 		},
-		Status: corev1.PodStatus{Phase: phase, Conditions: []corev1.PodCondition{{Type: corev1.PodReady, Status: condition(p.ready)}}},
+		Status: corev1.PodStatus{Phase: phase, Conditions: []corev1.PodCondition{
+			{Type: corev1.PodScheduled, Status: condition(p.node != nil), LastTransitionTime: metav1.NewTime(p.scheduled)},
+			{Type: corev1.PodReady, Status: condition(p.ready), LastTransitionTime: metav1.NewTime(p.readyChanged)},
+		}},
+	}
+	if w.ToleratesAll {
+		out.Spec.Tolerations = []corev1.Toleration{{Operator: corev1.TolerationOpExists}}
 	}
 	for _, t := range w.Tolerates {
 		out.Spec.Tolerations = append(out.Spec.Tolerations, corev1.Toleration{Key: t.Key, Value: t.Value, Effect: t.Effect})

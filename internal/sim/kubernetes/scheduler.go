@@ -71,7 +71,7 @@ func (n *Node) takes(w *Workload) bool {
 	bars := func(t corev1.Taint) bool {
 		return t.Effect != corev1.TaintEffectPreferNoSchedule && !slices.Contains(w.Tolerates, t)
 	}
-	if n.stopped || n.CordonedBy != "" || len(n.pods) >= PodsPerNode || slices.ContainsFunc(n.Taints, bars) {
+	if n.stopped || len(n.pods) >= PodsPerNode || !w.ToleratesAll && (n.CordonedBy != "" || slices.ContainsFunc(n.Taints, bars)) {
 		return false
 	}
 	for key, value := range w.NodeSelector {

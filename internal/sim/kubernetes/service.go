@@ -37,8 +37,12 @@ func (s *Service) Cluster(name string) *Cluster {
 	return s.clusters[name]
 }
 
+// addressed finds the cluster behind an endpoint. EKS runs an API server whether or not a node has ever joined.
 func (s *Service) addressed(r *http.Request) *Cluster {
-	return s.clusters[strings.TrimSuffix(r.URL.Host, wire.ClusterDomain)]
+	if name, found := strings.CutSuffix(r.URL.Host, wire.ClusterDomain); found {
+		return s.Cluster(name)
+	}
+	return nil
 }
 
 // dialTimeout is how long a caller is taken to wait for an endpoint that drops its packets.

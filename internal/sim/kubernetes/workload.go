@@ -34,11 +34,14 @@ type Workload struct {
 	Annotations  map[string]string
 	NodeSelector map[string]string
 	Tolerates    []corev1.Taint
+	// ToleratesAll gives the pods a toleration with no key, which a cordon does not stop.
+	ToleratesAll bool
+	LoadBalancer *LoadBalancer
 	// Startup is how long a pod takes to become Ready, and Grace how long to go once evicted.
 	Startup, Grace time.Duration
 
-	cluster     *Cluster
-	ready, made int
+	cluster              *Cluster
+	ready, made, dropped int
 }
 
 // Pod is one of a workload's pods.
@@ -48,8 +51,13 @@ type Pod struct {
 	node      *Node // nil until it is scheduled
 	ready     bool
 	graceEnds time.Time
-	gone      bool
+	// These are when the pod was made, got its node, and last became Ready or stopped being so.
+	created, scheduled, readyChanged time.Time
+	gone                             bool
 }
+
+// seededAge is how long the pods that a cluster starts with have been Ready.
+const seededAge = 24 * time.Hour
 
 // Seed adds a workload that has long been running, spread over its pool's nodes.
 func (c *Cluster) Seed(w *Workload) error {
@@ -68,6 +76,8 @@ func (c *Cluster) Seed(w *Workload) error {
 		p := w.newPod()
 		p.node, n.pods = n, append(n.pods, p)
 		p.setReady(true)
+		p.created = p.created.Add(-seededAge - w.Startup)
+		p.scheduled, p.readyChanged = p.created, p.created.Add(w.Startup)
 	}
 	return nil
 }
@@ -77,7 +87,7 @@ func (w *Workload) Ready() int { return w.ready }
 
 func (w *Workload) newPod() *Pod {
 	w.made++
-	return &Pod{name: fmt.Sprintf("%s-%d", w.Name, w.made), workload: w}
+	return &Pod{name: fmt.Sprintf("%s-%d", w.Name, w.made), workload: w, created: w.cluster.engine.Now()}
 }
 
 // desiredHealthy and allowed are the disruption controller's arithmetic.
@@ -124,6 +134,7 @@ func (p *Pod) setReady(ready bool) {
 	if p.ready == ready {
 		return
 	}
+	p.readyChanged = p.workload.cluster.engine.Now()
 	if p.ready = ready; ready {
 		p.workload.ready++
 	} else {
@@ -133,7 +144,7 @@ func (p *Pod) setReady(ready bool) {
 }
 
 func (p *Pod) start(n *Node) {
-	p.node, n.pods = n, append(n.pods, p)
+	p.node, n.pods, p.scheduled = n, append(n.pods, p), n.cluster.engine.Now()
 	n.cluster.engine.After(p.workload.Startup, func() { p.setReady(!p.gone && !p.terminating()) })
 }
 
@@ -159,6 +170,7 @@ func (p *Pod) evict() *wire.Error {
 		p.remove()
 		return nil
 	}
+	p.leaveBalancer()
 	p.graceEnds = w.cluster.engine.Now().Add(w.Grace)
 	p.replace()
 	w.cluster.engine.After(w.Grace, p.remove)

@@ -95,6 +95,7 @@ type Replacement struct {
 type Workload struct {
 	Ready       int `json:"ready"`
 	LowestReady int `json:"lowestReady"`
+	Dropped     int `json:"dropped,omitempty"`
 }
 
 // Write is a call by nodetend to change EKS, an ASG or EC2.

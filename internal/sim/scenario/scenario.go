@@ -147,6 +147,7 @@ type Expect struct {
 	Cordoned         *int         `key:"cordoned"`
 	Ready            Map[int]     `key:"ready"`
 	LowestReady      Map[int]     `key:"lowest-ready"`
+	Dropped          Map[int]     `key:"dropped"`
 	Writes           *int         `key:"writes"`
 	Updates          *int         `key:"updates"`
 	Lowest           *int         `key:"lowest"`

@@ -21,6 +21,9 @@ type Workload struct {
 	NodeSelector Map[Setting]          `key:"node-selector"`
 	Startup      Duration              `key:"startup"`
 	Grace        Duration              `key:"grace"`
+	ToleratesAll bool                  `key:"tolerates-all"`
+	// LoadBalancer is how long the workload's load balancer takes to deregister a node, if it has one.
+	LoadBalancer *Duration `key:"load-balancer"`
 }
 
 // NewWorkload returns a Deployment with no budget and every other default.
@@ -91,10 +94,14 @@ func (c checker) workloads() error {
 		}
 	}
 	for _, e := range c.Expect {
-		for key, workloads := range (Map[Map[int]]{{"ready", e.Value.Ready}, {"lowest-ready", e.Value.LowestReady}}).All() {
+		byWorkload := Map[Map[int]]{{"ready", e.Value.Ready}, {"lowest-ready", e.Value.LowestReady}, {"dropped", e.Value.Dropped}}
+		for key, workloads := range byWorkload.All() {
 			for name := range workloads.All() {
-				if _, ok := c.Workloads.Get(name); !ok {
-					return c.Errorf(join(join(join("expect", e.Key), key), name), "found %s; expected one of the scenario's workloads", quote(name))
+				path := join(join(join("expect", e.Key), key), name)
+				if w, ok := c.Workloads.Get(name); !ok {
+					return c.Errorf(path, "found %s; expected one of the scenario's workloads", quote(name))
+				} else if key == "dropped" && w.LoadBalancer == nil {
+					return c.Errorf(path, "found %s; expected a workload that has a load-balancer", quote(name))
 				}
 			}
 		}

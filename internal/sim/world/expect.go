@@ -70,6 +70,9 @@ func unmetState(name string, want scenario.Expect, r *report.Report) []string {
 	for workload, ready := range want.Ready.All() {
 		differ("Ready pods of "+workload+" are", r.Workloads[workload].Ready, ready)
 	}
+	for workload, dropped := range want.Dropped.All() {
+		differ("pods of "+workload+" that went while in their load balancer are", r.Workloads[workload].Dropped, dropped)
+	}
 	for workload, least := range want.LowestReady.All() {
 		if lowest := r.Workloads[workload].LowestReady; lowest < least {
 			differ("Ready pods of "+workload+" fell to", lowest, fmt.Sprint("at least ", least))

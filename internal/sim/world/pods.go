@@ -57,13 +57,16 @@ func (w *World) seedWorkloads() error {
 		load := &workload{Workload: &kubernetes.Workload{
 			Name: name, Pool: g.name, Controller: from.Controller, Replicas: from.Replicas,
 			Requests:     kubernetes.Resources{MilliCPU: cpu.MilliValue(), MemoryMiB: memory.Value() >> 20},
-			NodeSelector: texts(from.NodeSelector), Tolerates: taints(traits(home)),
+			NodeSelector: texts(from.NodeSelector), Tolerates: taints(traits(home)), ToleratesAll: from.ToleratesAll,
 			Startup: time.Duration(from.Startup), Grace: time.Duration(from.Grace),
 		}}
 		for _, budget := range []*int{from.Budget, from.SecondBudget} {
 			if budget != nil {
 				load.Budgets = append(load.Budgets, *budget)
 			}
+		}
+		if from.LoadBalancer != nil {
+			load.LoadBalancer = &kubernetes.LoadBalancer{Deregistration: time.Duration(*from.LoadBalancer)}
 		}
 		if !from.SafeToEvict {
 			load.Annotations = map[string]string{kubernetes.SafeToEvict: "false"}

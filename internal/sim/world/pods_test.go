@@ -93,3 +93,15 @@ func TestBreakingTheRBACManifestFailsAScenario(t *testing.T) {
 		t.Errorf("failures are %q; want a denied eviction", failures)
 	}
 }
+
+func TestAScaleInDropsPodsFromTheirLoadBalancer(t *testing.T) {
+	r := run(t, parse(t, `
+run: 10m
+groups: {prod/web: {size: 1/4/10}}
+workloads: {api: {group: prod/web, replicas: 8, load-balancer: 30s}}
+steps: [{at: 1m, resize: {group: prod/web, desired: 3}}]
+expect: {prod/web: {dropped: {api: 0}}}
+`), without)
+	const want = "prod/web: pods of api that went while in their load balancer are 2; expected 0"
+	simtest.Equal(t, "the failures", strings.Join(r.Failures, "\n"), want)
+}

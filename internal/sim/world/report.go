@@ -32,7 +32,7 @@ func (w *World) Report() *report.Report {
 	}
 	for name, load := range w.fleet.workloads {
 		lowest, _ := load.readyLog.Between(min(0, w.now()), w.now()).Range()
-		r.Workloads[name] = report.Workload{Ready: load.Ready(), LowestReady: lowest}
+		r.Workloads[name] = report.Workload{Ready: load.Ready(), LowestReady: lowest, Dropped: load.Dropped()}
 	}
 	record := w.record()
 	r.Failures = append([]string{}, slices.Concat(invariant.Check(record), invariant.CheckRemovals(record, w.removals()))...)
