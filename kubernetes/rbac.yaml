@@ -5,7 +5,7 @@ kind: ClusterRole
 metadata:
   name: nodetend
 rules:
-  # Find the node of each instance, cordon it and uncordon it.
+  # Find the node of each instance, cordon it, take it out of its load balancers, and undo both.
   - apiGroups: [""]
     resources: [nodes]
     verbs: [list, patch]

@@ -17,6 +17,8 @@ type Budget struct {
 	Selector labels.Selector
 	// Allowed is the number of evictions that it would grant now.
 	Allowed int
+	// AtOnce is the number that it would grant with all its pods healthy.
+	AtOnce int
 	// FreesUnready says that a pod that is not Ready may go without using one of them.
 	FreesUnready bool
 	// Never says why it would grant none even with all its pods healthy, if that is so.
@@ -60,7 +62,7 @@ func budgetOf(b *policyv1.PodDisruptionBudget) *Budget {
 	}
 	status, policy := b.Status, b.Spec.UnhealthyPodEvictionPolicy
 	budget := &Budget{
-		Name: b.Namespace + "/" + b.Name, Selector: selector,
+		Name: b.Namespace + "/" + b.Name, Selector: selector, AtOnce: int(max(0, status.ExpectedPods-status.DesiredHealthy)),
 		FreesUnready: policy != nil && *policy == policyv1.AlwaysAllow ||
 			status.DesiredHealthy > 0 && status.CurrentHealthy >= status.DesiredHealthy,
 	}

@@ -109,7 +109,7 @@ func list[L any, P interface {
 	*L
 	runtime.Object
 	metav1.ListInterface
-}](ctx context.Context, c *Client, path, fields string, visit func(P) error) error {
+}](ctx context.Context, c *Client, path, fields string, each func(P) error) error {
 	for next := ""; ; {
 		request := c.api.Get().AbsPath(path).Param("limit", strconv.Itoa(pageSize))
 		if fields != "" {
@@ -122,7 +122,7 @@ func list[L any, P interface {
 		if err := c.do(ctx, request, page); err != nil {
 			return err
 		}
-		if err := visit(page); err != nil {
+		if err := each(page); err != nil {
 			return err
 		}
 		if next = page.GetContinue(); next == "" {

@@ -17,6 +17,14 @@ import (
 // MarkAnnotation is on each node that nodetend has cordoned, and says for which group.
 const MarkAnnotation = "nodetend/cordoned-for"
 
+// ExcludedAnnotation is on each node that nodetend has taken out of its load balancers, and says for which group.
+// It is apart from MarkAnnotation because such a node may have someone else's cordon.
+const ExcludedAnnotation = "nodetend/excluded-for"
+
+// ourExclusion is our value of the label that takes a node out of its load balancers.
+// https://kubernetes.io/docs/reference/labels-annotations-taints/#node-kubernetes-io-exclude-from-external-load-balancers
+const ourExclusion = "nodetend"
+
 // What Cluster Autoscaler reads and writes.
 const (
 	scaleDownDisabled = "cluster-autoscaler.kubernetes.io/scale-down-disabled"
@@ -33,13 +41,14 @@ type Node struct {
 	Instance string
 	// Unidentified says that the node has no provider ID, and so could be any instance.
 	Unidentified bool
-	// Mark is the value of MarkAnnotation.
-	Mark            string
-	Ready, Cordoned bool
+	// Mark and ExcludedFor are the values of MarkAnnotation and ExcludedAnnotation.
+	Mark, ExcludedFor string
+	Ready, Cordoned   bool
 	// Leaving says that someone else is already removing the node.
 	Leaving           bool
 	ScaleDownDisabled bool
 	Allocatable       group.Resources
+	Devices           Devices
 	Labels            map[string]string
 	Taints            []corev1.Taint
 
@@ -75,8 +84,32 @@ func nodeOf(n *corev1.Node) Node {
 		Allocatable: group.Resources{
 			MilliCPU: room.Cpu().MilliValue(), MemoryMiB: room.Memory().Value() / mebibyte, Pods: room.Pods().Value(),
 		},
+		ExcludedFor: n.Annotations[ExcludedAnnotation], Devices: devicesOf(room),
 		Labels: n.Labels, Taints: n.Spec.Taints, version: n.ResourceVersion,
 	}
+}
+
+// Uncordoned is the node as it would be with no cordon.
+func (n Node) Uncordoned() Node {
+	n.Cordoned = false
+	n.Taints = slices.DeleteFunc(slices.Clone(n.Taints), func(t corev1.Taint) bool { return t.Key == corev1.TaintNodeUnschedulable })
+	return n
+}
+
+// Devices are amounts of extended resources, such as nvidia.com/gpu.
+type Devices map[corev1.ResourceName]int64
+
+func devicesOf(resources corev1.ResourceList) Devices {
+	var devices Devices
+	for name, amount := range resources {
+		if strings.Contains(string(name), "/") && !amount.IsZero() {
+			if devices == nil {
+				devices = Devices{}
+			}
+			devices[name] = amount.Value()
+		}
+	}
+	return devices
 }
 
 // instanceOf reads "aws:///us-east-1a/i-0abc".
@@ -91,38 +124,70 @@ func instanceOf(providerID string) string {
 // says reads an annotation as its writer meant it, even where the autoscaler would not.
 func says(value, word string) bool { return strings.EqualFold(strings.TrimSpace(value), word) }
 
-// Cordon makes a node unschedulable and marks it, in one write.
-func (c *Client) Cordon(ctx context.Context, node Node, mark string) error {
-	if err := c.patchCordon(ctx, node, new(true), &mark); err != nil {
-		return fmt.Errorf("cordoning the node %s: %w", node.Name, err)
+// NodePatch gathers the changes to one node, so that they take one write.
+type NodePatch struct {
+	node                      Node
+	labels, annotations, spec object
+	doing                     []string
+}
+
+type object = map[string]any
+
+// Patch starts a patch that changes nothing.
+func (n Node) Patch() *NodePatch {
+	return &NodePatch{node: n, labels: object{}, annotations: object{}, spec: object{}}
+}
+
+// Cordon makes the node unschedulable and marks it. A cordon that is there already stays its owner's.
+func (p *NodePatch) Cordon(mark string) {
+	if !p.node.Cordoned {
+		p.spec["unschedulable"], p.annotations[MarkAnnotation] = true, mark
+		p.doing = append(p.doing, "cordoning")
 	}
-	return nil
 }
 
 // Uncordon undoes Cordon.
-func (c *Client) Uncordon(ctx context.Context, node Node) error {
-	if err := c.patchCordon(ctx, node, nil, nil); err != nil {
-		return fmt.Errorf("uncordoning the node %s: %w", node.Name, err)
-	}
-	return nil
+func (p *NodePatch) Uncordon() {
+	p.spec["unschedulable"], p.annotations[MarkAnnotation] = nil, nil
+	p.doing = append(p.doing, "uncordoning")
 }
 
-// patchCordon fails if the node has changed since it was listed, so that someone
-// else's cordon is never taken for ours. A node that is gone needs no patch.
-func (c *Client) patchCordon(ctx context.Context, node Node, unschedulable *bool, mark *string) error {
-	type object = map[string]any
-	patch, err := json.Marshal(object{
-		"metadata": object{"resourceVersion": node.version, "annotations": object{MarkAnnotation: mark}},
-		"spec":     object{"unschedulable": unschedulable},
-	})
-	if err != nil {
-		return err
+// Exclude takes the node out of its load balancers, unless someone else has.
+func (p *NodePatch) Exclude(mark string) {
+	value, labelled := p.node.Labels[corev1.LabelNodeExcludeBalancers]
+	if !labelled || value == ourExclusion && p.node.ExcludedFor == "" {
+		p.labels[corev1.LabelNodeExcludeBalancers], p.annotations[ExcludedAnnotation] = ourExclusion, mark
+		p.doing = append(p.doing, "labelling")
 	}
-	err = c.do(ctx, c.api.Patch(types.MergePatchType).AbsPath("/api/v1/nodes", node.Name).Body(patch), nil)
-	if apierrors.IsNotFound(err) {
-		return nil
+}
+
+// Include undoes Exclude. It leaves a label that has anyone else's value.
+func (p *NodePatch) Include() {
+	ours := p.node.Labels[corev1.LabelNodeExcludeBalancers] == ourExclusion
+	if ours {
+		p.labels[corev1.LabelNodeExcludeBalancers] = nil
 	}
-	return err
+	if ours || p.node.ExcludedFor != "" {
+		p.annotations[ExcludedAnnotation] = nil
+		p.doing = append(p.doing, "unlabelling")
+	}
+}
+
+// Empty reports whether the node is already as it should be.
+func (p *NodePatch) Empty() bool { return len(p.doing) == 0 }
+
+// Apply fails if the node has changed since it was listed, so that someone else's
+// cordon or label is never taken for ours. A node that is gone needs no patch.
+func (c *Client) Apply(ctx context.Context, p *NodePatch) error {
+	metadata := object{"resourceVersion": p.node.version, "labels": p.labels, "annotations": p.annotations}
+	body, err := json.Marshal(object{"metadata": metadata, "spec": p.spec})
+	if err == nil {
+		err = c.do(ctx, c.api.Patch(types.MergePatchType).AbsPath("/api/v1/nodes", p.node.Name).Body(body), nil)
+	}
+	if err != nil && !apierrors.IsNotFound(err) {
+		return fmt.Errorf("%s the node %s: %w", strings.Join(p.doing, " and "), p.node.Name, err)
+	}
+	return nil
 }
 
 // Changed reports whether a write failed because its object had changed since it was listed.

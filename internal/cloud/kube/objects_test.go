@@ -1,7 +1,9 @@
 package kube
 
 import (
+	"fmt"
 	"testing"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
@@ -92,11 +94,12 @@ func TestBudgetOf(t *testing.T) {
 		budget string
 		want   Budget
 	}{
-		"open":  {`status: {expectedPods: 5, desiredHealthy: 3, currentHealthy: 5, disruptionsAllowed: 2}`, Budget{Allowed: 2, FreesUnready: true}},
-		"spent": {`status: {expectedPods: 5, desiredHealthy: 3, currentHealthy: 3}`, Budget{FreesUnready: true}},
-		"sick":  {`status: {expectedPods: 5, desiredHealthy: 3, currentHealthy: 2}`, Budget{}},
+		"open":  {`status: {expectedPods: 5, desiredHealthy: 3, currentHealthy: 5, disruptionsAllowed: 2}`, Budget{Allowed: 2, AtOnce: 2, FreesUnready: true}},
+		"spent": {`status: {expectedPods: 5, desiredHealthy: 3, currentHealthy: 3}`, Budget{AtOnce: 2, FreesUnready: true}},
+		"sick":  {`status: {expectedPods: 5, desiredHealthy: 3, currentHealthy: 2}`, Budget{AtOnce: 2}},
 		"sick, and lets the sick go": {
-			`{spec: {unhealthyPodEvictionPolicy: AlwaysAllow}, status: {expectedPods: 5, desiredHealthy: 3}}`, Budget{FreesUnready: true},
+			`{spec: {unhealthyPodEvictionPolicy: AlwaysAllow}, status: {expectedPods: 5, desiredHealthy: 3}}`,
+			Budget{AtOnce: 2, FreesUnready: true},
 		},
 		"wants all":        {`status: {expectedPods: 2, desiredHealthy: 2, currentHealthy: 1}`, Budget{Never: "it requires 2 of 2 pods to be healthy"}},
 		"wants more":       {`status: {expectedPods: 1, desiredHealthy: 3, currentHealthy: 1}`, Budget{Never: "it requires 3 of 1 pods to be healthy"}},
@@ -130,4 +133,42 @@ func TestWhichBudgetsCoverAPod(t *testing.T) {
 		names = append(names, budget.Name)
 	}
 	same(t, "budgets", names, []string{"shop/api", "shop/all"})
+}
+
+func TestStartupLeavesOutWhatIsNotTheStart(t *testing.T) {
+	for name, test := range map[string]struct {
+		scheduled, ready string
+		restarts         int
+		want             *time.Duration
+	}{
+		"scheduled at once":         {scheduled: "12:00:00", ready: "12:00:40", want: new(40 * time.Second)},
+		"waited an hour for a node": {scheduled: "13:00:00", ready: "13:00:40", want: new(40 * time.Second)},
+		"the node's clock is slow":  {scheduled: "12:00:05", ready: "12:00:04", want: new(time.Duration(0))},
+		"failed a probe much later": {scheduled: "12:00:00", ready: "15:00:00"},
+		"restarted":                 {scheduled: "12:00:00", ready: "12:09:00", restarts: 1},
+	} {
+		pod := parse[corev1.Pod](t, fmt.Sprintf(`
+metadata: {creationTimestamp: "2026-03-04T12:00:00Z"}
+status:
+  containerStatuses: [{restartCount: %d}]
+  conditions:
+    - {type: PodScheduled, status: "True", lastTransitionTime: "2026-03-04T%sZ"}
+    - {type: Ready, status: "True", lastTransitionTime: "2026-03-04T%sZ"}`, test.restarts, test.scheduled, test.ready))
+		same(t, name, podOf(pod).Startup, test.want)
+	}
+}
+
+func TestWhichPodsTolerateACordon(t *testing.T) {
+	for tolerations, want := range map[string]bool{
+		`[]`: false, `[{operator: Exists}]`: true, `[{operator: Exists, effect: NoExecute}]`: false,
+		`[{key: node.kubernetes.io/unschedulable, operator: Exists}]`: true, `[{key: gpu, operator: Exists}]`: false,
+	} {
+		spec := parse[corev1.PodSpec](t, `{nodeSelector: {disk: ssd}, tolerations: `+tolerations+`}`)
+		same(t, tolerations, placementOf(spec).ToleratesCordon(), want)
+	}
+}
+
+func TestDevicesAreTheExtendedResources(t *testing.T) {
+	pod := parse[corev1.Pod](t, `spec: {containers: [{name: main, resources: {requests: {cpu: "1", nvidia.com/gpu: "2"}}}]}`)
+	same(t, "the devices", podOf(pod).Devices, Devices{"nvidia.com/gpu": 2})
 }

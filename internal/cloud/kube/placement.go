@@ -47,3 +47,9 @@ func (p Placement) Accepts(node Node) bool {
 	matches, err := required.Match(&corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: node.Name, Labels: node.Labels}})
 	return matches && err == nil
 }
+
+// ToleratesCordon reports whether the scheduler may put the pod on a cordoned node.
+func (p Placement) ToleratesCordon() bool {
+	cordon := corev1.Taint{Key: corev1.TaintNodeUnschedulable, Effect: corev1.TaintEffectNoSchedule}
+	return Placement{Tolerations: p.Tolerations}.Accepts(Node{Taints: []corev1.Taint{cordon}})
+}

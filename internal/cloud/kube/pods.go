@@ -21,10 +21,23 @@ type PodID struct{ Namespace, Name, UID string }
 
 func (id PodID) String() string { return id.Namespace + "/" + id.Name }
 
+// Controller is the object that replaces a pod. It is in the pod's namespace.
+type Controller struct{ Kind, Name string }
+
+// ReplacesLate reports whether a pod's successor is made only once the pod is gone, since it takes the same name.
+func (c Controller) ReplacesLate() bool { return c.Kind == "StatefulSet" }
+
 // Pod is what a drain needs to know of a pod.
 type Pod struct {
-	ID   PodID
-	Node string
+	ID PodID
+	// Node is empty until the pod is scheduled.
+	Node       string
+	Controller Controller
+	Created    time.Time
+	// Startup is how long the pod took to become Ready once it had a node. It is nil if that is not known.
+	Startup *time.Duration
+	// Grace is the longest that the pod may take to end.
+	Grace time.Duration
 	// Stays is true of DaemonSet and mirror pods, which a drain leaves where they are.
 	Stays bool
 	// Unsafe is Cluster Autoscaler's mark safe-to-evict=false, and Bare says that no controller would replace the pod.
@@ -33,6 +46,7 @@ type Pod struct {
 	// GraceEnds is set once the pod is terminating.
 	GraceEnds time.Time
 	Requests  group.Resources
+	Devices   Devices
 	Labels    map[string]string
 	Placement Placement
 }
@@ -40,19 +54,22 @@ type Pod struct {
 // Terminating reports whether the pod is already on its way out.
 func (p Pod) Terminating() bool { return !p.GraceEnds.IsZero() }
 
-// AllNodes stands for a node's name in Pods.
-const AllNodes = ""
+// PodFilter narrows a list of pods to a node or a namespace. Its zero value is the whole cluster, with the unscheduled pods.
+type PodFilter struct{ Node, Namespace string }
 
-// Pods visits the pods on a node. Finished pods use nothing and lose nothing with
+// Pods hands over pods one at a time. Finished pods use nothing and lose nothing with
 // their node, so they are left out.
-func (c *Client) Pods(ctx context.Context, node string, visit func(Pod)) error {
-	where := "spec.nodeName=" + node
-	if node == AllNodes {
-		where = "spec.nodeName!="
+func (c *Client) Pods(ctx context.Context, filter PodFilter, each func(Pod)) error {
+	path, fields := "/api/v1/pods", "status.phase!=Succeeded,status.phase!=Failed"
+	if filter.Namespace != "" {
+		path = "/api/v1/namespaces/" + filter.Namespace + "/pods"
 	}
-	err := list(ctx, c, "/api/v1/pods", where+",status.phase!=Succeeded,status.phase!=Failed", func(page *corev1.PodList) error {
+	if filter.Node != "" {
+		fields = "spec.nodeName=" + filter.Node + "," + fields
+	}
+	err := list(ctx, c, path, fields, func(page *corev1.PodList) error {
 		for i := range page.Items {
-			visit(podOf(&page.Items[i]))
+			each(podOf(&page.Items[i]))
 		}
 		return nil
 	})
@@ -75,19 +92,51 @@ func podOf(p *corev1.Pod) Pod {
 	pod := Pod{
 		ID: PodID{p.Namespace, p.Name, string(p.UID)}, Node: p.Spec.NodeName, Stays: staysPut(p),
 		Pending: p.Status.Phase == corev1.PodPending,
-		Ready: slices.ContainsFunc(p.Status.Conditions, func(c corev1.PodCondition) bool {
-			return c.Type == corev1.PodReady && c.Status == corev1.ConditionTrue
-		}),
+		Ready:   condition(p, corev1.PodReady) != nil, Created: p.CreationTimestamp.Time, Startup: startupOf(p),
 		Requests: group.Resources{
 			MilliCPU: requests.Cpu().MilliValue(), MemoryMiB: (requests.Memory().Value() + mebibyte - 1) / mebibyte, Pods: 1,
 		},
-		Labels: p.Labels, Placement: placementOf(&p.Spec),
+		Devices: devicesOf(requests), Labels: p.Labels, Placement: placementOf(&p.Spec),
 	}
 	if p.DeletionTimestamp != nil {
 		pod.GraceEnds = p.DeletionTimestamp.Time
 	}
 	pod.Unsafe, pod.Bare = says(p.Annotations[safeToEvict], "false"), metav1.GetControllerOfNoCopy(p) == nil
+	if controller := metav1.GetControllerOfNoCopy(p); controller != nil {
+		pod.Controller = Controller{controller.Kind, controller.Name}
+	}
+	if seconds := p.Spec.TerminationGracePeriodSeconds; seconds != nil {
+		pod.Grace = time.Duration(*seconds) * time.Second
+	}
 	return pod
+}
+
+// condition finds a condition of the pod that is true.
+func condition(p *corev1.Pod, kind corev1.PodConditionType) *corev1.PodCondition {
+	for i, c := range p.Status.Conditions {
+		if c.Type == kind && c.Status == corev1.ConditionTrue {
+			return &p.Status.Conditions[i]
+		}
+	}
+	return nil
+}
+
+// startupOf leaves out the wait for a node. Kubernetes keeps only the last time that a pod became Ready,
+// which is no measure of its start if it has restarted, or if that was long after it was scheduled.
+func startupOf(p *corev1.Pod) *time.Duration {
+	const longest = 30 * time.Minute
+	ready, began := condition(p, corev1.PodReady), p.CreationTimestamp.Time
+	restarted := slices.ContainsFunc(p.Status.ContainerStatuses, func(s corev1.ContainerStatus) bool { return s.RestartCount > 0 })
+	if ready == nil || ready.LastTransitionTime.IsZero() || restarted {
+		return nil
+	}
+	if scheduled := condition(p, corev1.PodScheduled); scheduled != nil && scheduled.LastTransitionTime.After(began) {
+		began = scheduled.LastTransitionTime.Time
+	}
+	if took := ready.LastTransitionTime.Sub(began); took <= longest {
+		return new(max(0, took)) // The node's clock may be behind the control plane's.
+	}
+	return nil
 }
 
 // Eviction is the cluster's answer about one pod. If it is neither gone nor

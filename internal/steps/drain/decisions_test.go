@@ -3,6 +3,7 @@ package drain
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/nodetend/nodetend/internal/cloud/kube"
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/machine"
 )
 
 const ours = "/nodetend/prod/web"
@@ -42,7 +44,10 @@ func node(name string) kube.Node {
 // pod belongs to the workload that its name starts with.
 func pod(name, node string) kube.Pod {
 	app, _, _ := strings.Cut(name, "-")
-	return kube.Pod{ID: kube.PodID{Namespace: "shop", Name: name}, Node: node, Ready: true, Requests: small, Labels: map[string]string{"app": app}}
+	return kube.Pod{
+		ID: kube.PodID{Namespace: "shop", Name: name}, Node: node, Ready: true, Requests: small,
+		Labels: map[string]string{"app": app}, Controller: kube.Controller{Kind: "ReplicaSet", Name: app},
+	}
 }
 
 func budgets() kube.Budgets {
@@ -56,11 +61,11 @@ func budgets() kube.Budgets {
 }
 
 func inspect(instances []string, nodes []kube.Node, pods ...kube.Pod) group.Inspection {
-	census := newCensus(newScope(ours, instances), nodes, budgets())
+	inspector := newInspector(newScope(ours, machine.Order{Instances: instances}), nodes, budgets())
 	for _, pod := range pods {
-		census.add(pod)
+		inspector.add(pod)
 	}
-	return census.inspection()
+	return inspector.inspection()
 }
 
 func TestInspectionOfListedNodes(t *testing.T) {
@@ -97,7 +102,8 @@ func TestInspectionOfListedNodes(t *testing.T) {
 			"budget shop/db can never allow an eviction: it requires 2 of 2 pods to be healthy (pod shop/db-0)",
 			"budgets shop/one, shop/two overlap, and Kubernetes evicts no pod that is under more than one (pod shop/twice-1)",
 		},
-		Cordoned: []string{"i-b", "i-e"},
+		Cordoned: []string{"i-b", "i-e"}, Workloads: []group.Workload{before("db", 2), before("twice", 1)},
+		Slowest: group.BudgetTime{Name: "shop/one", Pods: 1, AtOnce: 1, Seconds: 35},
 	})
 }
 
@@ -136,18 +142,26 @@ func TestTheLargestInspectionFitsInAPayload(t *testing.T) {
 		for j := range 10 {
 			pods = append(pods, kube.Pod{
 				ID: kube.PodID{Namespace: namespace, Name: fmt.Sprintf("%0253d", j)}, Node: n.Name,
+				Controller: kube.Controller{Kind: "ReplicaSet", Name: "api"}, Ready: true,
 				Unsafe: true, Requests: group.Resources{MilliCPU: 10000, MemoryMiB: 50000, Pods: 1},
 			})
 		}
 		instances, nodes = append(instances, n.Instance), append(nodes, n)
 	}
-	census := newCensus(newScope(ours, instances), nodes, all)
+	inspector := newInspector(newScope(ours, machine.Order{Instances: instances}), nodes, all)
 	for _, pod := range pods {
-		census.add(pod)
+		inspector.add(pod)
 	}
-	got := census.inspection()
+	got := inspector.inspection()
 	same(t, "the last obstacles", got.Obstacles[mostSentences:], []string{fmt.Sprintf("and %d more", group.MostInspected-mostSentences)})
 	same(t, "whether an obstacle counts its other pods", strings.HasSuffix(got.Obstacles[0], " and 7 more)"), true)
+	same(t, "the workloads", len(got.Workloads), group.MostWorkloads)
+	longest := strings.Repeat("n", 63+1+253)
+	got.NoRoom, got.Unbudgeted, got.Slowest.Name, got.Waiting = longest, longest, longest, slices.Repeat([]string{longest}, 3*mostPodsNamed)
+	for i := range got.Nodes {
+		got.Nodes[i].ScaleDownDisabled = true
+		got.Nodes[i].Free, got.Nodes[i].Largest = group.Resources{}, group.Resources{}
+	}
 	const restOfPayload = 16 << 10
 	if text, err := json.Marshal(got); err != nil || len(text) > 256<<10-restOfPayload {
 		t.Errorf("the inspection takes %d bytes of a payload's 256 KiB; error %v", len(text), err)
@@ -210,7 +224,7 @@ func TestRound(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			nodes := []kube.Node{node("a"), node("keeper"), with(node("dead"), func(n *kube.Node) { n.Ready = false })}
-			round := newRound(newScope(ours, []string{"i-a", "i-dead"}), nodes, budgets(), noon)
+			round := newRound(newScope(ours, machine.Order{Instances: []string{"i-a", "i-dead"}}), nodes, budgets(), noon)
 			for _, pod := range test.pods {
 				round.add(pod)
 			}
@@ -227,14 +241,14 @@ func TestRound(t *testing.T) {
 }
 
 func TestPodsAreListedTheCheaperWay(t *testing.T) {
-	three := []string{"a", "b", "c"}
-	same(t, "lists in a large cluster", podLists(three, 500), three)
-	same(t, "lists in a small cluster", podLists(three, 12), []string{kube.AllNodes})
-	same(t, "lists for no nodes", len(podLists(nil, 12)), 0)
+	two, shop := []string{"a", "b"}, map[string]bool{"shop": true}
+	same(t, "lists in a large cluster", podLists(two, shop, 500), []kube.PodFilter{{Node: "a"}, {Node: "b"}, {Namespace: "shop"}})
+	same(t, "lists in a small cluster", podLists(two, shop, 20), []kube.PodFilter{{}})
+	same(t, "lists for nothing", len(podLists(nil, nil, 12)), 0)
 }
 
 func TestOnlyOurCordonsOnNodesThatStayAreLifted(t *testing.T) {
-	s := newScope(ours, []string{"i-chosen"})
+	s := newScope(ours, machine.Order{Instances: []string{"i-chosen"}})
 	s.leaving = []string{"i-leaving"}
 	for name, want := range map[string]bool{"staying": true, "chosen": false, "leaving": false} {
 		same(t, name, s.reopens(with(node(name), func(n *kube.Node) { n.Mark = ours })), want)

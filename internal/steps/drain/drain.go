@@ -30,7 +30,7 @@ type handler struct {
 func New(rt steps.Runtime) lambda.Handler {
 	h := &handler{rt: rt, eks: eks.New(rt.AWS), table: store.New(rt.AWS, rt.Table())}
 	h.forExecution = steps.Actor(rt, steps.Acts{
-		machine.Inspect: h.inCluster(visit.inspect), machine.Drain: h.inCluster(visit.drain), machine.Uncordon: h.inCluster(visit.uncordon),
+		machine.Inspect: h.inCluster(drainer.inspect), machine.Drain: h.inCluster(drainer.drain), machine.Uncordon: h.inCluster(drainer.uncordon),
 	})
 	h.forCommandLine = steps.Handler(h.direct)
 	return h
@@ -50,7 +50,7 @@ func (h *handler) Invoke(ctx context.Context, payload []byte) ([]byte, error) {
 // direct serves a caller that holds no lease, and so may remove nothing.
 func (h *handler) direct(ctx context.Context, p machine.Payload) (machine.Payload, error) {
 	act, served := steps.Acts{
-		machine.Inspect: h.inCluster(visit.inspect), machine.Check: h.check, machine.Uncordon: h.uncordonIfIdle,
+		machine.Inspect: h.inCluster(drainer.inspect), machine.Check: h.check, machine.Uncordon: h.uncordonIfIdle,
 	}[p.Next]
 	switch {
 	case !served:
@@ -77,11 +77,11 @@ func (h *handler) uncordonIfIdle(ctx context.Context, job steps.Job) (machine.Ou
 	} else if !idle {
 		return refused("an execution is at work on %v and may need its cordons; try again when it has ended", job.Group), nil
 	}
-	return h.inCluster(visit.uncordon)(ctx, job)
+	return h.inCluster(drainer.uncordon)(ctx, job)
 }
 
 // inCluster gives an act its connection, and turns the troubles that need a person into refusals.
-func (h *handler) inCluster(act func(visit, context.Context) (machine.Outcome, error)) func(context.Context, steps.Job) (machine.Outcome, error) {
+func (h *handler) inCluster(act func(drainer, context.Context) (machine.Outcome, error)) func(context.Context, steps.Job) (machine.Outcome, error) {
 	return func(ctx context.Context, job steps.Job) (machine.Outcome, error) {
 		name := job.Group.Cluster
 		cluster, err := h.eks.Cluster(ctx, name)
@@ -101,10 +101,9 @@ func (h *handler) inCluster(act func(visit, context.Context) (machine.Outcome, e
 		defer api.Close()
 
 		mark := strings.TrimSuffix(h.rt.Root(), "/") + "/" + job.Group.String()
-		scope := newScope(mark, job.Order.Instances)
+		scope := newScope(mark, job.Order)
 		scope.leaving = group.IDs(job.ASG.Where(group.Instance.Leaving))
-		scope.evictAnyway, scope.newLabels = job.Order.EvictAnyway, job.Order.NewLabels
-		outcome, err := act(visit{api: api, now: h.rt.Now, cluster: name, scope: scope}, ctx)
+		outcome, err := act(drainer{api: api, now: h.rt.Now, cluster: name, scope: scope}, ctx)
 		if fix := remedy(cluster, err); fix != "" {
 			return refused("the drain function cannot work in the cluster %s (%s); %s", name, excerpt(err.Error()), fix), nil
 		}

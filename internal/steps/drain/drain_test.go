@@ -45,7 +45,9 @@ type cluster struct {
 	inVPC     bool
 	noRouteTo string
 
-	writes []string
+	afterPatch func()
+
+	writes, podLists []string
 }
 
 func newCluster() *cluster {
@@ -54,8 +56,10 @@ func newCluster() *cluster {
 
 func (c *cluster) addNode(name string, cordoned bool, mark string) {
 	c.nodes = append(c.nodes, corev1.Node{
-		ObjectMeta: metav1.ObjectMeta{Name: name, ResourceVersion: "7", Annotations: map[string]string{kube.MarkAnnotation: mark}},
-		Spec:       corev1.NodeSpec{ProviderID: "aws:///us-east-1a/i-" + name, Unschedulable: cordoned},
+		ObjectMeta: metav1.ObjectMeta{
+			Name: name, ResourceVersion: "7", Labels: map[string]string{}, Annotations: map[string]string{kube.MarkAnnotation: mark},
+		},
+		Spec: corev1.NodeSpec{ProviderID: "aws:///us-east-1a/i-" + name, Unschedulable: cordoned},
 	})
 }
 
@@ -94,7 +98,11 @@ func (c *cluster) answer(r *http.Request) (status int, body any) {
 	case name == "nodes":
 		return http.StatusOK, corev1.NodeList{Items: c.nodes}
 	case name == "pods":
-		return http.StatusOK, corev1.PodList{Items: c.pods}
+		node, _, _ := strings.Cut(r.FormValue("fieldSelector"), "status.phase")
+		c.podLists = append(c.podLists, strings.TrimSpace(r.URL.Path+" "+strings.TrimSuffix(node, ",")))
+		return http.StatusOK, corev1.PodList{Items: slices.DeleteFunc(slices.Clone(c.pods), func(p corev1.Pod) bool {
+			return node != "" && node != "spec.nodeName="+p.Spec.NodeName+","
+		})}
 	case name == "eviction":
 		c.writes = append(c.writes, "evict "+path.Base(path.Dir(r.URL.Path)))
 	}
@@ -102,20 +110,53 @@ func (c *cluster) answer(r *http.Request) (status int, body any) {
 }
 
 func (c *cluster) patch(name string, r *http.Request) int {
-	var patch corev1.Node
+	var patch nodePatch
 	switch {
 	case json.NewDecoder(r.Body).Decode(&patch) != nil:
 		return http.StatusBadRequest
 	case name == c.vanished:
 		return http.StatusNotFound
-	case name == c.changed && patch.ResourceVersion == "7":
+	case name == c.changed && patch.Metadata.ResourceVersion == "7":
 		return http.StatusConflict
-	case patch.Spec.Unschedulable:
-		c.writes = append(c.writes, "cordon "+name+" for "+patch.Annotations[kube.MarkAnnotation])
-	default:
-		c.writes = append(c.writes, "uncordon "+name)
 	}
+	c.writes = append(c.writes, c.apply(name, patch)...)
 	return http.StatusOK
+}
+
+type nodePatch struct {
+	Metadata struct {
+		ResourceVersion     string
+		Labels, Annotations map[string]*string
+	}
+	Spec map[string]bool
+}
+
+// apply merges a patch into a node, and says what it did.
+func (c *cluster) apply(name string, patch nodePatch) (did []string) {
+	node := &c.nodes[slices.IndexFunc(c.nodes, func(n corev1.Node) bool { return n.Name == name })]
+	merge := func(into map[string]string, from map[string]*string) {
+		for key, value := range from {
+			if delete(into, key); value != nil {
+				into[key] = *value
+			}
+		}
+	}
+	merge(node.Labels, patch.Metadata.Labels)
+	merge(node.Annotations, patch.Metadata.Annotations)
+	if cordon, given := patch.Spec["unschedulable"]; cordon {
+		node.Spec.Unschedulable, did = true, append(did, "cordon "+name+" for "+node.Annotations[kube.MarkAnnotation])
+	} else if given {
+		node.Spec.Unschedulable, did = false, append(did, "uncordon "+name)
+	}
+	if value, given := patch.Metadata.Labels[corev1.LabelNodeExcludeBalancers]; value != nil {
+		did = append(did, "exclude "+name+" as "+*value)
+	} else if given {
+		did = append(did, "include "+name)
+	}
+	if c.afterPatch != nil {
+		c.afterPatch()
+	}
+	return did
 }
 
 // invoke gives the function 90 seconds, and names its error as the state machine sees it.

@@ -7,103 +7,148 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/internal/cloud/kube"
+	"github.com/nodetend/nodetend/internal/group"
 	"github.com/nodetend/nodetend/internal/machine"
 	"github.com/nodetend/nodetend/internal/prose"
 )
 
-// visit is one invocation's work in a cluster.
-type visit struct {
+// drainer does one invocation's work in a cluster.
+type drainer struct {
 	scope
 	api     *kube.Client
 	now     func() time.Time
 	cluster string
 }
 
-func (v visit) check(ctx context.Context) (machine.Outcome, error) {
-	missing, err := v.api.Missing(ctx)
+func (d drainer) check(ctx context.Context) (machine.Outcome, error) {
+	missing, err := d.api.Missing(ctx)
 	if len(missing) > 0 {
-		return refused("in the cluster %s the drain function may not %s; %s", v.cluster, prose.List(missing), applyManifest), nil
+		return refused("in the cluster %s the drain function may not %s; %s", d.cluster, prose.List(missing), applyManifest), nil
 	}
 	return machine.Outcome{Result: machine.Accepted}, err
 }
 
-func (v visit) inspect(ctx context.Context) (machine.Outcome, error) {
-	nodes, err := v.api.Nodes(ctx)
+func (d drainer) inspect(ctx context.Context) (machine.Outcome, error) {
+	nodes, err := d.api.Nodes(ctx)
 	if err != nil {
 		return machine.Outcome{}, err
 	}
-	budgets, err := v.api.Budgets(ctx)
+	if len(d.instances) == 0 && len(d.order.Workloads) > 0 {
+		return d.inspectWorkloads(ctx, nodes)
+	}
+	budgets, err := d.api.Budgets(ctx)
 	if err != nil {
 		return machine.Outcome{}, err
 	}
-	census := newCensus(v.scope, nodes, budgets)
-	if err := v.api.Pods(ctx, kube.AllNodes, census.add); err != nil {
+	inspector := newInspector(d.scope, nodes, budgets)
+	if err := d.api.Pods(ctx, kube.PodFilter{}, inspector.add); err != nil {
 		return machine.Outcome{}, err
 	}
-	return machine.Outcome{Result: machine.Accepted, Inspection: census.inspection()}, nil
+	return machine.Outcome{Result: machine.Accepted, Inspection: inspector.inspection()}, nil
 }
 
-func (v visit) uncordon(ctx context.Context) (machine.Outcome, error) {
-	nodes, err := v.api.Nodes(ctx)
+// inspectWorkloads answers an order that only waits for pods, which comes every few seconds.
+func (d drainer) inspectWorkloads(ctx context.Context, nodes []kube.Node) (machine.Outcome, error) {
+	workloads := newWorkloads(d.scope)
+	if err := d.listPods(ctx, podLists(nil, namespacesOf(d.followed()), len(nodes)), workloads.add); err != nil {
+		return machine.Outcome{}, err
+	}
+	var waiting findings
+	found := group.Inspection{Cordoned: d.cordoned(nodes), Unready: workloads.unready(&waiting)}
+	found.Waiting = waiting.sentences()
+	return machine.Outcome{Result: machine.Accepted, Inspection: found}, nil
+}
+
+func (d drainer) uncordon(ctx context.Context) (machine.Outcome, error) {
+	nodes, err := d.api.Nodes(ctx)
 	if err != nil {
 		return machine.Outcome{}, err
 	}
-	v.instances = nil
-	ours := slices.DeleteFunc(nodes, func(n kube.Node) bool { return !v.reopens(n) })
-	return machine.Outcome{Result: machine.Accepted, Message: "uncordoned " + prose.Count(len(ours), "node")}, v.setCordons(ctx, ours)
+	d.instances = nil
+	_, err = d.patchNodes(ctx, nodes)
+	ours := slices.DeleteFunc(nodes, func(n kube.Node) bool { return !d.reopens(n) })
+	return machine.Outcome{Result: machine.Accepted, Message: "uncordoned " + prose.Count(len(ours), "node")}, err
 }
 
-func (v visit) drain(ctx context.Context) (machine.Outcome, error) {
-	nodes, err := v.api.Nodes(ctx)
+func (d drainer) drain(ctx context.Context) (machine.Outcome, error) {
+	nodes, err := d.api.Nodes(ctx)
 	if err != nil {
 		return machine.Outcome{}, err
 	}
 	// Every cordon comes first: no evicted pod may land on a node that is about to go,
 	// and a node counts as empty only once nothing more can arrive.
-	if err := v.setCordons(ctx, nodes); err != nil {
-		return machine.Outcome{}, err
+	wrote, err := d.patchNodes(ctx, nodes)
+	if err == nil && wrote && d.checksRoom() {
+		// Each group reads after it has written, so of two that cordon together at least one sees the other's cordons.
+		nodes, err = d.api.Nodes(ctx)
 	}
-	budgets, err := v.api.Budgets(ctx)
 	if err != nil {
 		return machine.Outcome{}, err
 	}
-	round := newRound(v.scope, nodes, budgets, v.now())
-	for _, node := range podLists(slices.Sorted(maps.Keys(round.nodes)), len(nodes)) {
-		if err := v.api.Pods(ctx, node, round.add); err != nil {
-			return machine.Outcome{}, err
-		}
+	budgets, err := d.api.Budgets(ctx)
+	if err != nil {
+		return machine.Outcome{}, err
 	}
-	drainage, err := round.run(func(pod kube.PodID) (kube.Eviction, error) { return v.api.Evict(ctx, pod) })
+	round := newRound(d.scope, nodes, budgets, d.now())
+	if err := d.readPods(ctx, round, len(nodes)); err != nil {
+		return machine.Outcome{}, err
+	}
+	drainage, err := round.run(func(pod kube.PodID) (kube.Eviction, error) { return d.api.Evict(ctx, pod) })
 	return machine.Outcome{Result: machine.Accepted, Drainage: drainage}, err
 }
 
-// setCordons leaves the listed nodes cordoned, and no other node cordoned by us. It
-// carries on past a node that has just changed, so that a retry has little left to do.
-func (v visit) setCordons(ctx context.Context, nodes []kube.Node) error {
-	var changed error
-	for _, node := range nodes {
-		var err error
-		switch {
-		case v.lists(node) && !node.Cordoned:
-			err = v.api.Cordon(ctx, node, v.mark)
-		case v.reopens(node):
-			err = v.api.Uncordon(ctx, node)
-		}
-		if kube.Changed(err) {
-			changed = err
-		} else if err != nil {
+// readPods shows a round the pods of its nodes, and all the pods of the workloads that it must count.
+func (d drainer) readPods(ctx context.Context, r *round, inCluster int) error {
+	nodes := slices.Sorted(maps.Keys(r.nodes))
+	if d.checksRoom() || slices.Contains(podLists(nodes, namespacesOf(d.followed()), inCluster), kube.PodFilter{}) {
+		return d.api.Pods(ctx, kube.PodFilter{}, r.addAny)
+	}
+	if err := d.listPods(ctx, podLists(nodes, nil, inCluster), r.add); err != nil {
+		return err
+	}
+	return d.listPods(ctx, podLists(nil, r.namespaces(), inCluster), r.workloads.add)
+}
+
+func (d drainer) listPods(ctx context.Context, filters []kube.PodFilter, each func(kube.Pod)) error {
+	for _, filter := range filters {
+		if err := d.api.Pods(ctx, filter, each); err != nil {
 			return err
 		}
 	}
-	return changed
+	return nil
 }
 
-// podLists chooses the cheaper way to see the pods of some nodes: a list for each,
-// or the pages of the whole cluster's.
-func podLists(nodes []string, inCluster int) []string {
-	const nodesPerPage = 16 // at about 30 pods a node
-	if len(nodes) <= 1+inCluster/nodesPerPage {
-		return nodes
+// patchNodes leaves the listed nodes cordoned, and no other node cordoned or labelled by us. It
+// carries on past a node that has just changed, so that a retry has little left to do.
+func (d drainer) patchNodes(ctx context.Context, nodes []kube.Node) (wrote bool, changed error) {
+	for _, node := range nodes {
+		patch := d.patch(node)
+		if patch.Empty() {
+			continue
+		}
+		wrote = true
+		if err := d.api.Apply(ctx, patch); kube.Changed(err) {
+			changed = err
+		} else if err != nil {
+			return wrote, err
+		}
 	}
-	return []string{kube.AllNodes}
+	return wrote, changed
+}
+
+// podLists chooses the cheaper way to see the pods of some nodes and namespaces: a list for each,
+// or the pages of the whole cluster's.
+func podLists(nodes []string, namespaces map[string]bool, inCluster int) []kube.PodFilter {
+	const nodesPerPage = 16 // at about 30 pods a node
+	if len(nodes)+len(namespaces) > 1+inCluster/nodesPerPage {
+		return []kube.PodFilter{{}}
+	}
+	var filters []kube.PodFilter
+	for _, node := range nodes {
+		filters = append(filters, kube.PodFilter{Node: node})
+	}
+	for _, namespace := range slices.Sorted(maps.Keys(namespaces)) {
+		filters = append(filters, kube.PodFilter{Namespace: namespace})
+	}
+	return filters
 }

@@ -52,6 +52,19 @@ func (f *findings) add(g gravity, text string, pod kube.PodID) {
 	f.pods[cause{g, text}] = pods
 }
 
+// merge takes in other findings.
+func (f *findings) merge(other findings) {
+	if f.pods == nil {
+		f.pods = map[cause]affected{}
+	}
+	for c, theirs := range other.pods {
+		pods := f.pods[c]
+		taken := min(len(theirs.named), mostPodsNamed-len(pods.named))
+		pods.named, pods.more = append(pods.named, theirs.named[:taken]...), pods.more+theirs.more+len(theirs.named)-taken
+		f.pods[c] = pods
+	}
+}
+
 // sentences gives one for each cause, with its pods in brackets.
 func (f *findings) sentences() []string {
 	causes := slices.SortedFunc(maps.Keys(f.pods), func(a, b cause) int {

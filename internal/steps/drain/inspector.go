@@ -11,102 +11,122 @@ import (
 	"github.com/nodetend/nodetend/internal/prose"
 )
 
-// census adds up a cluster's pods as they go by, and keeps none of them.
-type census struct {
+// inspector adds up a cluster's pods as they go by, and keeps none of them.
+type inspector struct {
 	scope
 	nodes   []kube.Node
 	budgets kube.Budgets
 
-	used       map[string]group.Resources  // by node
-	listed     map[string]*group.NodeFacts // by node
-	placements map[string]kube.Placement   // of the pods that would move
-	strands    map[string]bool             // by placement
-	obstacles  findings
+	room        *room
+	workloads   *workloads
+	budgetTimes budgetTimes
+	listed      map[string]*group.NodeFacts // by node
+	placements  map[string]kube.Placement   // of the pods that would move
+	ruledOut    map[string][]string         // by placement
+	obstacles   findings
 }
 
-func newCensus(s scope, nodes []kube.Node, budgets kube.Budgets) *census {
-	c := &census{
-		scope: s, nodes: nodes, budgets: budgets,
-		used: map[string]group.Resources{}, listed: map[string]*group.NodeFacts{}, placements: map[string]kube.Placement{},
-		strands: map[string]bool{},
+func newInspector(s scope, nodes []kube.Node, budgets kube.Budgets) *inspector {
+	in := &inspector{
+		scope: s, nodes: nodes, budgets: budgets, room: newRoom(s, nodes), workloads: newWorkloads(s), budgetTimes: budgetTimes{},
+		listed: map[string]*group.NodeFacts{}, placements: map[string]kube.Placement{}, ruledOut: map[string][]string{},
 	}
 	for _, node := range nodes {
 		if !s.lists(node) {
 			continue
 		}
-		c.listed[node.Name] = &group.NodeFacts{Instance: node.Instance, Ready: node.Ready, ScaleDownDisabled: node.ScaleDownDisabled}
+		in.listed[node.Name] = &group.NodeFacts{Instance: node.Instance, Ready: node.Ready, ScaleDownDisabled: node.ScaleDownDisabled}
 	}
-	return c
+	return in
 }
 
-func (c *census) add(pod kube.Pod) {
-	c.used[pod.Node] = c.used[pod.Node].Plus(pod.Requests)
-	facts := c.listed[pod.Node]
-	if facts == nil || pod.Stays || pod.Terminating() {
+func (in *inspector) add(pod kube.Pod) {
+	in.room.add(pod)
+	in.workloads.add(pod)
+	if pod.Stays || pod.Terminating() {
 		return
 	}
-	facts.Moving, facts.Largest = facts.Moving.Plus(pod.Requests), most(facts.Largest, pod.Requests)
-	c.placements[pod.Placement.Key()] = pod.Placement
-	if c.stranded(pod) {
-		labels := prose.List(slices.Sorted(maps.Keys(c.newLabels)))
-		c.obstacles.add(lasting, "the new nodes get another "+labels+" label, which a node selector or affinity rules out", pod.ID)
+	facts, over := in.listed[pod.Node], in.budgets.Over(pod)
+	for _, budget := range over {
+		in.budgetTimes.add(budget, pod, facts != nil)
 	}
-	if pinned := c.pinned(pod); facts.Held == "" && pinned != "" {
+	if facts == nil {
+		return
+	}
+	in.workloads.moves(pod, len(over) > 0)
+	facts.Moving, facts.Largest = facts.Moving.Plus(pod.Requests), most(facts.Largest, pod.Requests)
+	in.placements[pod.Placement.Key()] = pod.Placement
+	if labels := in.rulingOut(pod); len(labels) > 0 {
+		text := "the new nodes get another " + prose.List(labels) + " label, which a node selector or affinity rules out"
+		in.obstacles.add(lasting, text, pod.ID)
+	}
+	if pinned := in.pinned(pod); facts.Held == "" && pinned != "" {
 		const longest = 72 // there may be one for each of group.MostInspected nodes
 		facts.Held = fmt.Sprintf("pod %s %s", clip(pod.ID.String(), longest), pinned)
 	}
-
-	over := c.budgets.Over(pod)
 	for _, budget := range over {
 		if budget.Never != "" {
-			c.obstacles.add(lasting, neverAllows(budget), pod.ID)
+			in.obstacles.add(lasting, neverAllows(budget), pod.ID)
 		}
 	}
 	if len(over) > 1 {
-		c.obstacles.add(lasting, overlap(over), pod.ID)
+		in.obstacles.add(lasting, overlap(over), pod.ID)
 	}
 }
 
-// stranded reports whether a pod that suits its node would suit neither that node's successor nor any other.
-func (c *census) stranded(pod kube.Pod) bool {
-	if len(c.newLabels) == 0 {
-		return false
+// rulingOut names the labels for which a pod that suits its node would suit neither that node's successor nor any other.
+func (in *inspector) rulingOut(pod kube.Pod) []string {
+	newLabels := in.order.NewLabels
+	if len(newLabels) == 0 {
+		return nil
 	}
 	key := pod.Placement.Key()
-	stranded, known := c.strands[key]
-	if !known {
-		own := c.nodes[slices.IndexFunc(c.nodes, func(n kube.Node) bool { return n.Name == pod.Node })]
-		own.Taints = nil // Only the labels change, and a cordon is a taint.
-		others := slices.DeleteFunc(slices.Clone(c.nodes), c.lists)
-		stranded = pod.Placement.Accepts(own) && !slices.ContainsFunc(append(others, c.successors(own)...), pod.Placement.Accepts)
-		c.strands[key] = stranded
+	if labels, known := in.ruledOut[key]; known {
+		return labels
 	}
-	return stranded
+	in.ruledOut[key] = nil
+	own := in.nodes[slices.IndexFunc(in.nodes, func(n kube.Node) bool { return n.Name == pod.Node })]
+	own.Taints = nil // Only the labels change, and a cordon is a taint.
+	others := slices.DeleteFunc(slices.Clone(in.nodes), in.lists)
+	if !pod.Placement.Accepts(own) || slices.ContainsFunc(append(others, successors(own, newLabels)...), pod.Placement.Accepts) {
+		return nil
+	}
+	all := slices.Sorted(maps.Keys(newLabels))
+	labels := slices.DeleteFunc(slices.Clone(all), func(label string) bool {
+		return slices.ContainsFunc(successors(own, map[string][]string{label: newLabels[label]}), pod.Placement.Accepts)
+	})
+	if len(labels) == 0 {
+		labels = all // An affinity with several terms may be ruled out only by the labels together.
+	}
+	in.ruledOut[key] = labels
+	return labels
 }
 
-func (c *census) inspection() group.Inspection {
-	found := group.Inspection{Obstacles: c.obstacles.sentences()}
-	for _, node := range c.nodes {
-		if c.marked(node) {
-			found.Cordoned = append(found.Cordoned, cmp.Or(node.Instance, node.Name))
-		}
-		if facts := c.listed[node.Name]; facts != nil {
-			facts.Free = c.free(node)
+func (in *inspector) inspection() group.Inspection {
+	var waiting findings
+	found := group.Inspection{
+		Obstacles: in.obstacles.sentences(), Cordoned: in.cordoned(in.nodes), NoRoom: in.room.shortage(),
+		Workloads: in.workloads.moving(), Unready: in.workloads.unready(&waiting),
+		Slowest: in.budgetTimes.slowest(), Unbudgeted: in.workloads.unbudgeted(),
+	}
+	found.Waiting = waiting.sentences()
+	for _, node := range in.nodes {
+		if facts := in.listed[node.Name]; facts != nil {
+			facts.Free = in.free(node)
 			found.Nodes = append(found.Nodes, *facts)
-		} else if !node.Cordoned && c.suitsAll(node) {
-			found.Elsewhere, found.Roomiest = found.Elsewhere.Plus(c.free(node)), most(found.Roomiest, c.free(node))
+		} else if !node.Cordoned && in.suitsAll(node) {
+			found.Elsewhere, found.Roomiest = found.Elsewhere.Plus(in.free(node)), most(found.Roomiest, in.free(node))
 		}
 	}
 	slices.SortFunc(found.Nodes, func(a, b group.NodeFacts) int { return cmp.Compare(a.Instance, b.Instance) })
-	slices.Sort(found.Cordoned)
 	return found
 }
 
 // free is the room that a node has for more pods. Our own cordon does not count
 // against it, as we lift that from a node that is to stay.
-func (c *census) free(node kube.Node) group.Resources {
-	all, used := node.Allocatable, c.used[node.Name]
-	if !node.Ready || node.Leaving || node.Cordoned && !c.marked(node) || used.Pods >= all.Pods {
+func (in *inspector) free(node kube.Node) group.Resources {
+	all, used := node.Allocatable, in.room.used[node.Name].Resources
+	if !node.Ready || node.Leaving || node.Cordoned && !in.marked(node) || used.Pods >= all.Pods {
 		return group.Resources{}
 	}
 	return group.Resources{
@@ -115,8 +135,8 @@ func (c *census) free(node kube.Node) group.Resources {
 }
 
 // suitsAll asks for every pod that might move, since nobody knows yet which of them will.
-func (c *census) suitsAll(node kube.Node) bool {
-	for _, placement := range c.placements {
+func (in *inspector) suitsAll(node kube.Node) bool {
+	for _, placement := range in.placements {
 		if !placement.Accepts(node) {
 			return false
 		}

@@ -2,6 +2,8 @@ package drain
 
 import (
 	"errors"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/nodetend/nodetend/internal/cloud/kube"
@@ -19,19 +21,33 @@ type round struct {
 	budgets kube.Budgets
 	now     time.Time
 
+	room      *room
+	workloads *workloads
+
 	queue     []candidate
 	remaining int
-	blockers  findings
+	// tolerating counts those of the remaining pods that tolerate the cordon.
+	tolerating int
+	occupied   map[string]bool
+	blockers   findings
 }
 
-// candidate is a pod to evict, with the budget that must grant it, if one must.
+// candidate is a pod to evict.
 type candidate struct {
-	pod    kube.PodID
+	pod kube.PodID
+	// budget must grant the eviction, if it is set.
 	budget *kube.Budget
+	// workload is set for a Ready pod that has no budget, and so is held to a third of its workload.
+	workload workloadID
+	// last is set for a pod that tolerates the cordon.
+	last bool
 }
 
 func newRound(s scope, nodes []kube.Node, budgets kube.Budgets, now time.Time) *round {
-	r := &round{scope: s, nodes: map[string]kube.Node{}, budgets: budgets, now: now}
+	r := &round{
+		scope: s, nodes: map[string]kube.Node{}, budgets: budgets, now: now,
+		room: newRoom(s, nodes), workloads: newWorkloads(s), occupied: map[string]bool{},
+	}
 	for _, node := range nodes {
 		if s.lists(node) {
 			r.nodes[node.Name] = node
@@ -48,14 +64,36 @@ func newRound(s scope, nodes []kube.Node, budgets kube.Budgets, now time.Time) *
 	return r
 }
 
-// add foresees the Eviction API's answer for a pod, so that no call is spent on a sure refusal.
+// addAny takes a pod from a list of the whole cluster's.
+func (r *round) addAny(pod kube.Pod) {
+	r.room.add(pod)
+	r.workloads.add(pod)
+	r.add(pod)
+}
+
+// add counts a pod, if it has to leave one of the nodes.
 func (r *round) add(pod kube.Pod) {
 	node, chosen := r.nodes[pod.Node]
 	lost := !node.Ready && pod.Terminating() && r.now.Sub(pod.GraceEnds) > lostAfter
 	if !chosen || pod.Stays || lost {
 		return
 	}
+	tolerates := r.batched() && pod.Placement.ToleratesCordon()
+	switch {
+	case tolerates && r.sinceBatchBegan(pod.Created):
+		return // It may be the successor of one that was evicted, and so may its own successor be.
+	case r.later[node.Instance]:
+		r.occupied[node.Instance] = true
+		return
+	case tolerates:
+		r.tolerating++
+	}
 	r.remaining++
+	r.foresee(node, pod, candidate{pod: pod.ID, last: tolerates})
+}
+
+// foresee works out the Eviction API's answer for a pod, so that no call is spent on a sure refusal.
+func (r *round) foresee(node kube.Node, pod kube.Pod, c candidate) {
 	switch over := r.budgets.Over(pod); {
 	case node.Unidentified:
 		r.blockers.add(lasting, "node "+node.Name+" has no provider ID, so it may be one of those to be removed", pod.ID)
@@ -63,23 +101,39 @@ func (r *round) add(pod kube.Pod) {
 		r.blockers.add(passing, stillTerminating, pod.ID)
 	case r.pinned(pod) != "":
 		r.blockers.add(lasting, "a pod that "+r.pinned(pod)+" is never evicted", pod.ID)
+	case len(over) == 0 && pod.Ready && r.batched() && !r.order.MayStrand:
+		c.workload = workloadOf(pod)
+		r.queue = append(r.queue, c)
 	case pod.Pending, len(over) == 0, len(over) == 1 && !pod.Ready && over[0].FreesUnready:
-		r.queue = append(r.queue, candidate{pod: pod.ID})
+		r.queue = append(r.queue, c)
 	case len(over) > 1:
 		r.blockers.add(lasting, overlap(over), pod.ID)
 	case over[0].Never != "":
 		r.blockers.add(lasting, neverAllows(over[0]), pod.ID)
 	default:
-		r.queue = append(r.queue, candidate{pod.ID, over[0]})
+		c.budget = over[0]
+		r.queue = append(r.queue, c)
 	}
+}
+
+// namespaces hold the workloads whose pods must be counted.
+func (r *round) namespaces() map[string]bool {
+	namespaces := namespacesOf(r.followed())
+	for _, c := range r.queue {
+		if c.workload != (workloadID{}) && !r.order.HoldEvictions {
+			namespaces[c.workload.namespace] = true
+		}
+	}
+	return namespaces
 }
 
 // run evicts as many of the pods as the budgets and the time allow.
 func (r *round) run(evict func(kube.PodID) (kube.Eviction, error)) (group.Drainage, error) {
-	evicted, spent := 0, map[*kube.Budget]int{}
+	d := group.Drainage{Remaining: r.remaining, NoRoom: r.room.shortage(), Occupied: slices.Sorted(maps.Keys(r.occupied))}
+	spent, taken := map[*kube.Budget]int{}, map[workloadID]int{}
 	for _, c := range r.queue {
-		if c.budget != nil && spent[c.budget] >= c.budget.Allowed {
-			r.blockers.add(holding, "budget "+c.budget.Name+" allows no more evictions for now", c.pod)
+		if g, why := r.holds(c, d.NoRoom != "", spent[c.budget], taken[c.workload]); why != "" {
+			r.blockers.add(g, why, c.pod)
 			continue
 		}
 		switch answer, err := evict(c.pod); {
@@ -88,17 +142,38 @@ func (r *round) run(evict func(kube.PodID) (kube.Eviction, error)) (group.Draina
 		case err != nil:
 			return group.Drainage{}, err
 		case answer.Gone:
-			r.remaining--
+			d.Remaining--
+			taken[c.workload]++ // It was counted as Ready.
 		case answer.Refusal == "":
-			evicted++
+			d.Evicted++
 			spent[c.budget]++
+			taken[c.workload]++
 			r.blockers.add(passing, stillTerminating, c.pod)
 		default:
 			r.blockers.add(holding, refusal(c.budget, answer.Refusal), c.pod)
 			if c.budget != nil && answer.ByBudget {
-				spent[c.budget] = c.budget.Allowed // someone else has used it since it was read
+				spent[c.budget] = c.budget.Allowed // Someone else has used it since it was read.
 			}
 		}
 	}
-	return group.Drainage{Remaining: r.remaining, Evicted: evicted, Blockers: r.blockers.sentences()}, nil
+	d.Unready = r.workloads.unready(&r.blockers)
+	d.Blockers = r.blockers.sentences()
+	return d, nil
+}
+
+// holds says why a pod is not evicted now, given what this round has spent of its budget and taken of its workload.
+func (r *round) holds(c candidate, noRoom bool, spent, taken int) (gravity, string) {
+	switch {
+	case noRoom:
+		return holding, "not evicted while the cluster is short of room"
+	case r.order.HoldEvictions:
+		return passing, "not evicted until the node has left its load balancers"
+	case c.last && r.remaining > r.tolerating:
+		return passing, "a pod that tolerates the cordon is evicted last"
+	case c.budget != nil && spent >= c.budget.Allowed:
+		return holding, "budget " + c.budget.Name + " allows no more evictions for now"
+	case c.workload != (workloadID{}):
+		return holding, r.workloads.holds(c.workload, taken)
+	}
+	return passing, ""
 }

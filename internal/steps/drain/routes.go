@@ -18,5 +18,5 @@ func (h *handler) check(ctx context.Context, job steps.Job) (machine.Outcome, er
 	if _, err := asg.New(h.rt.AWS, h.rt.Now).Describe(ctx, job.Group.Name); err != nil {
 		return machine.Outcome{}, err
 	}
-	return h.inCluster(visit.check)(ctx, job)
+	return h.inCluster(drainer.check)(ctx, job)
 }

@@ -1,36 +1,102 @@
 package drain
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"slices"
+	"time"
 
 	"github.com/nodetend/nodetend/internal/cloud/kube"
+	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/machine"
 )
 
-// scope picks out the nodes that an order is about.
+// scope picks out the nodes and pods that an order is about.
 type scope struct {
 	// mark is the group's parameter path, which tells its cordons from those of
 	// other groups and other stacks.
-	mark      string
-	instances map[string]bool
+	mark             string
+	order            machine.Order
+	instances, later map[string]bool
 	// leaving instances keep their cordons, or pods would be put on nodes that are about to end.
 	leaving []string
-
-	evictAnyway []string
-	newLabels   map[string][]string
 }
 
-func newScope(mark string, instances []string) scope {
-	s := scope{mark: mark, instances: map[string]bool{}}
-	for _, id := range instances {
-		s.instances[id] = true
+func newScope(mark string, order machine.Order) scope {
+	return scope{mark: mark, order: order, instances: setOf(order.Instances), later: setOf(order.Later)}
+}
+
+func setOf(items []string) map[string]bool {
+	set := map[string]bool{}
+	for _, item := range items {
+		set[item] = true
 	}
-	return s
+	return set
+}
+
+// batched is false for an order of an earlier version, whose execution expects only cordons and evictions within the budgets.
+func (s scope) batched() bool {
+	o := s.order
+	return !o.BatchBegan.IsZero() || len(o.Later) > 0 || len(o.Workloads) > 0 || o.HoldEvictions || o.CheckRoom || o.MayStrand
+}
+
+// checksRoom reports whether the pods must be seen to fit elsewhere.
+func (s scope) checksRoom() bool { return s.order.CheckRoom && !s.order.MayStrand }
+
+// followed are the workloads that are waited for.
+func (s scope) followed() []group.Workload {
+	if s.order.MayStrand {
+		return nil
+	}
+	return s.order.Workloads
 }
 
 // lists reports whether the order names the node's instance.
 func (s scope) lists(node kube.Node) bool { return node.Instance != "" && s.instances[node.Instance] }
+
+// patch makes a node as the order wants it.
+func (s scope) patch(node kube.Node) *kube.NodePatch {
+	patch := node.Patch()
+	switch {
+	case s.lists(node):
+		patch.Cordon(s.mark)
+		if s.later[node.Instance] {
+			patch.Include()
+		} else if s.batched() {
+			patch.Exclude(s.mark)
+		}
+	case s.reopens(node):
+		patch.Uncordon()
+		patch.Include()
+	case node.ExcludedFor == s.mark && !slices.Contains(s.leaving, node.Instance):
+		patch.Include()
+	}
+	return patch
+}
+
+// drainedForOthers reports whether nodetend is removing the node for another group or stack.
+func (s scope) drainedForOthers(node kube.Node) bool {
+	mark := cmp.Or(node.Mark, node.ExcludedFor)
+	return node.Cordoned && mark != "" && mark != s.mark && !s.lists(node)
+}
+
+// cordoned lists the nodes that we have cordoned for this group.
+func (s scope) cordoned(nodes []kube.Node) []string {
+	var ours []string
+	for _, node := range nodes {
+		if s.marked(node) {
+			ours = append(ours, cmp.Or(node.Instance, node.Name))
+		}
+	}
+	slices.Sort(ours)
+	return ours
+}
+
+// sinceBatchBegan compares whole seconds, since Kubernetes keeps no more of a creation time.
+func (s scope) sinceBatchBegan(created time.Time) bool {
+	return !s.order.BatchBegan.IsZero() && !created.Before(s.order.BatchBegan.Truncate(time.Second))
+}
 
 // reopens reports whether a cordon of ours is no longer wanted.
 func (s scope) reopens(node kube.Node) bool {
@@ -42,7 +108,7 @@ func (s scope) marked(node kube.Node) bool { return node.Mark == s.mark }
 
 // pinned says why a pod must not be evicted, or "".
 func (s scope) pinned(pod kube.Pod) string {
-	overridden := slices.ContainsFunc(s.evictAnyway, func(pattern string) bool {
+	overridden := slices.ContainsFunc(s.order.EvictAnyway, func(pattern string) bool {
 		matches, _ := path.Match(pattern, pod.ID.String()) // The setting admits no bad pattern.
 		return matches
 	})
@@ -55,10 +121,10 @@ func (s scope) pinned(pod kube.Pod) string {
 	return ""
 }
 
-// successors are the nodes that may take a node's place.
-func (s scope) successors(node kube.Node) []kube.Node {
+// successors are the nodes that may take a node's place, if they get these labels.
+func successors(node kube.Node, newLabels map[string][]string) []kube.Node {
 	nodes := []kube.Node{node}
-	for label, values := range s.newLabels {
+	for label, values := range newLabels {
 		var relabelled []kube.Node
 		for _, n := range nodes {
 			for _, value := range values {
