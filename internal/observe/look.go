@@ -4,6 +4,7 @@ package observe
 
 import (
 	"context"
+	"path"
 	"slices"
 	"time"
 
@@ -132,29 +133,29 @@ func (l *Look) Settings(ctx context.Context, ref group.Ref) (settings.Settings, 
 			if l.prefetched.covers(level.Cluster) {
 				return nil, nil // the prefetched has entered all that there are
 			}
-			return l.Params.Under(ctx, settings.Path(l.Root, level))
+			return l.readLevel(ctx, level)
 		})
 		if err != nil {
 			return settings.Settings{}, err
 		}
 		all = append(all, found...)
 	}
-	if ref.IsScope() && !l.prefetched.covers(ref.Cluster) {
-		// A scope also answers for parameters whose names are a level short.
-		path := l.Root
-		if ref != group.Fleet {
-			path += "/" + ref.Cluster
-		}
-		strays, err := l.Params.In(ctx, path)
-		if err != nil {
-			return settings.Settings{}, err
-		}
-		all = append(all, strays...)
-	}
 	all = slices.DeleteFunc(all, func(p settings.Parameter) bool {
 		return slices.ContainsFunc(l.supposed, func(s settings.Parameter) bool { return s.Name == p.Name })
 	})
 	return settings.Resolve(l.Root, ref, append(all, l.supposed...)), nil
+}
+
+// readLevel reads a group's or a scope's parameters. A scope also answers for those whose names
+// are a level short, and since such a safeguard holds its groups, they are read for a group too.
+func (l *Look) readLevel(ctx context.Context, level group.Ref) ([]settings.Parameter, error) {
+	at := settings.Path(l.Root, level)
+	found, err := l.Params.Under(ctx, at)
+	if err != nil || !level.IsScope() {
+		return found, err
+	}
+	short, err := l.Params.In(ctx, path.Dir(at))
+	return append(found, short...), err
 }
 
 // Snapshot reads a group. The lease is read before the parameters, so that an edit

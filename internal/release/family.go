@@ -31,14 +31,19 @@ var spellings = map[Family]spelling{
 	Windows:      {regexp.MustCompile(`^(\d{1,4})\.(\d{1,4})-(\d{4})\.(\d\d)\.(\d\d)$`), "1.31-2024.11.12"},
 }
 
-// WellFormed reports whether some family spells a release this way. Which one
-// can't be told from the text, since a commit may be all digits.
+// WellFormed reports whether some family spells a release this way.
 func WellFormed(release string) bool {
 	return AmazonLinux.Spells(release) || Bottlerocket.Spells(release) || Windows.Spells(release)
 }
 
 // Spells reports whether release is spelt as this family's are.
-func (f Family) Spells(release string) bool { return f.parts(release) != nil }
+func (f Family) Spells(release string) bool {
+	return f.parts(release) != nil && (f != Bottlerocket || !endsInDate.MatchString(release))
+}
+
+// endsInDate tells an Amazon Linux release from one of Bottlerocket, whose commit may also be all digits.
+// About one commit in 100,000 reads as a date.
+var endsInDate = regexp.MustCompile(`-20\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])$`)
 
 // Example is a release of this family, for messages.
 func (f Family) Example() string { return spellings[f].example }

@@ -41,3 +41,13 @@ func TestSiblingsShareABuild(t *testing.T) {
 		}
 	}
 }
+
+func TestAReleaseBelongsToItsOwnFamily(t *testing.T) {
+	for release, want := range map[string]bool{
+		"1.19.2-29cc92cc": true, "1.19.2-48151623": true, "1.19.2-20261304": true, "1.33.8-20260304": false, "1.31-2024.11.12": false,
+	} {
+		if got := Bottlerocket.Spells(release); got != want || !WellFormed(release) {
+			t.Errorf("%s: Bottlerocket spells it: %t, want %t; well formed: %t", release, got, want, WellFormed(release))
+		}
+	}
+}

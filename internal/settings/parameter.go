@@ -89,7 +89,7 @@ func fault(root string, p Parameter) string {
 	definition, known := Lookup(p.Setting())
 	switch {
 	case p.Name != ParameterName(root, owner, p.Setting()):
-		return fmt.Sprintf("expected a name of the form %[1]s/<cluster>/<group>/<setting>, %[1]s/<cluster>/_defaults/<setting> or %[1]s/_defaults/<setting>", root)
+		return misplaced(root, p)
 	case !known:
 		return unknownSetting(p.Setting())
 	case definition.Levels == GroupOnly && owner.IsScope():
@@ -99,15 +99,59 @@ func fault(root string, p Parameter) string {
 	case p.Secure:
 		return "expected a plain String holding " + definition.Expects
 	case Clean(p.Value) == "" || !definition.read(&Values{}, Clean(p.Value)):
-		return "expected " + definition.Expects
+		return badValue(definition, Clean(p.Value))
 	case definition.Name == Strategy && owner.IsScope() && strings.EqualFold(Clean(p.Value), StrategyReplace):
 		return "expected default or minimal, since replace can't be a default"
 	}
 	return ""
 }
 
-// safeguards are the settings that hold something back. A misspelling of one fails closed, like a bad value.
-var safeguards = []Name{MinAge, Deny, Window, Freeze, After, Soak, Alarms, Drain, Paused, DryRun}
+func misplaced(root string, p Parameter) string {
+	why := fmt.Sprintf("expected a name of the form %[1]s/<cluster>/<group>/<setting>, "+
+		"%[1]s/<cluster>/_defaults/<setting> or %[1]s/_defaults/<setting>", root)
+	if doubted(root, p) != "" {
+		why += heldUntilDeleted
+	}
+	return why
+}
+
+func badValue(definition Definition, text string) string {
+	switch {
+	case definition.Expects == expectsDuration && monthsOrMinutes(text):
+		return "M could mean months or minutes; expected m for minutes, or a number of days such as 30d"
+	case definition.Name == Window && unknownZone(text) != "":
+		return fmt.Sprintf("there is no time zone %s; expected a name such as Europe/Berlin or UTC", prose.Quote(unknownZone(text)))
+	}
+	return "expected " + definition.Expects
+}
+
+// safeguards are the settings that can hold something back. A slip in the name of one fails closed, like a bad value.
+var safeguards = []Name{Enroll, Release, MinAge, Deny, Window, Freeze, After, Soak, Alarms, Shrink, Drain, DeregistrationDelay, Paused, DryRun}
+
+const heldUntilDeleted = ", so what that governs is held until this parameter is deleted"
+
+// doubted is the safeguard that a parameter was probably meant to be, if it is misspelt or lacks the level _defaults, or "".
+func doubted(root string, p Parameter) Name {
+	var meant Name
+	_, known := Lookup(p.Setting())
+	switch at := Path(root, Owner(root, p.Name)); path.Dir(p.Name) {
+	case at:
+		if !known {
+			meant = nearest(p.Setting())
+		}
+	case path.Dir(at):
+		// Only the exact name counts here, or any short word under the root could hold the whole fleet.
+		meant = Name(strings.ToLower(string(p.Setting())))
+		var on bool
+		if (meant == Paused || meant == DryRun) && !p.Secure && readSwitch(&on, Clean(p.Value)) && !on {
+			return "" // It would hold nothing in its right place either.
+		}
+	}
+	if !slices.Contains(safeguards, meant) {
+		return ""
+	}
+	return meant
+}
 
 // nearest is the setting that a misspelt name is within two letters of, or "".
 func nearest(name Name) Name {
@@ -126,7 +170,7 @@ func nearest(name Name) Name {
 func unknownSetting(name Name) string {
 	expected := string(nearest(name))
 	if slices.Contains(safeguards, Name(expected)) {
-		expected += ", so what that governs is held until this parameter is deleted"
+		expected += heldUntilDeleted
 	} else if expected == "" {
 		var names []string
 		for _, definition := range Table {

@@ -21,13 +21,13 @@ type Settings struct {
 
 	sources map[Name][]Parameter
 	bad     map[Name]bool
-	doubted []Name // safeguards that a misspelt name may have meant
+	doubted map[Name]group.Ref // the safeguards that a wrong name may have meant, each with the nearest level that has one
 }
 
 // Resolve works out the settings of a group or a scope. It passes over parameters
 // that belong elsewhere.
 func Resolve(root string, ref group.Ref, parameters []Parameter) Settings {
-	s := Settings{sources: map[Name][]Parameter{}, bad: map[Name]bool{}}
+	s := Settings{sources: map[Name][]Parameter{}, bad: map[Name]bool{}, doubted: map[Name]group.Ref{}}
 	for _, level := range slices.Compact([]group.Ref{group.Fleet, group.ClusterScope(ref.Cluster), ref}) {
 		for _, p := range parameters {
 			if Owner(root, p.Name) == level {
@@ -38,7 +38,7 @@ func Resolve(root string, ref group.Ref, parameters []Parameter) Settings {
 	slices.SortFunc(s.Own, func(a, b Parameter) int { return cmp.Compare(a.Name, b.Name) })
 	slices.SortFunc(s.Rejections, func(a, b Rejection) int { return cmp.Compare(a.Parameter.Name, b.Parameter.Name) })
 
-	for _, name := range s.doubted {
+	for name := range s.doubted {
 		s.bad[name] = true
 	}
 	for _, definition := range Table {
@@ -62,18 +62,18 @@ func (s *Settings) add(root string, p Parameter, level group.Ref, own bool) {
 	why := fault(root, p)
 	definition, known := Lookup(p.Setting())
 	placed := p.Name == ParameterName(root, level, p.Setting())
-	doubted := placed && !known && slices.Contains(safeguards, nearest(p.Setting()))
+	meant := doubted(root, p)
 	if own {
 		s.Own = append(s.Own, p)
 		if why != "" {
-			s.Rejections = append(s.Rejections, Rejection{Parameter: p, Why: why, Stray: !placed || !known && !doubted})
+			s.Rejections = append(s.Rejections, Rejection{Parameter: p, Why: why, Stray: (!placed || !known) && meant == ""})
 		}
 	}
 	if p.Modified.After(s.Edited) {
 		s.Edited = p.Modified
 	}
-	if doubted {
-		s.doubted = append(s.doubted, nearest(p.Setting()))
+	if meant != "" {
+		s.doubted[meant] = level
 	}
 	if !placed || !known {
 		return
@@ -83,6 +83,9 @@ func (s *Settings) add(root string, p Parameter, level group.Ref, own bool) {
 	}
 	if definition.Levels != AddsUp {
 		s.sources[definition.Name], s.bad[definition.Name] = nil, false
+		if s.doubted[definition.Name] != level {
+			delete(s.doubted, definition.Name) // This parameter would override the real one too.
+		}
 	}
 	s.sources[definition.Name] = append(s.sources[definition.Name], p)
 	s.bad[definition.Name] = s.bad[definition.Name] || why != ""
@@ -91,7 +94,7 @@ func (s *Settings) add(root string, p Parameter, level group.Ref, own bool) {
 // settle applies the rules that span settings, and makes unreadable ones fail closed.
 func (s *Settings) settle(root string, ref group.Ref) {
 	if len(s.sources[Enroll]) == 0 {
-		s.Enroll = len(s.Own) > 0 && !ref.IsScope()
+		s.Enroll = !ref.IsScope() && slices.ContainsFunc(Table, func(d Definition) bool { return s.Owns(d.Name) })
 	}
 	// A default that lists the group makes it one of the first stage.
 	if slices.Contains(s.After, ref) && Owner(root, s.Source(After).Name) != ref {

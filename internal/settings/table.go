@@ -128,7 +128,7 @@ var Table = []Definition{
 		readDesired},
 	{Max, GroupOnly, "", expectsSize, "The most nodes.",
 		func(v *Values, text string) bool { return readSize(&v.Max, text) }},
-	{Enroll, AnyLevel, "", expectsSwitch, "Whether nodetend looks after the group. On for a group with a parameter of its own.",
+	{Enroll, AnyLevel, "", expectsSwitch, "Whether nodetend looks after the group. On for a group with a setting of its own.",
 		func(v *Values, text string) bool { return readSwitch(&v.Enroll, text) }},
 	{Drift, AnyLevel, "report", "report or revert", "What to do when someone else changes min or max.",
 		readDrift},

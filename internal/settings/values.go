@@ -177,11 +177,20 @@ func isName(text string) bool {
 
 var (
 	spacedUnit  = regexp.MustCompile(`\s*([a-z])\s*`)
+	capitalM    = regexp.MustCompile(`\d\s*M\b|\dM\d`)
 	leadingDays = regexp.MustCompile(`^(\d{1,3}(?:\.\d+)?)d`)
 )
 
+// monthsOrMinutes reports whether a capital M has no hours or seconds beside it to show that it means minutes.
+func monthsOrMinutes(text string) bool {
+	return capitalM.MatchString(text) && !strings.ContainsAny(text, "hHsS")
+}
+
 // readDuration reads Go's durations, with days in front.
 func readDuration(into *time.Duration, text string) bool {
+	if monthsOrMinutes(text) {
+		return false
+	}
 	text = spacedUnit.ReplaceAllString(strings.ToLower(text), "$1")
 	*into = 0
 	if match := leadingDays.FindStringSubmatch(text); match != nil {

@@ -46,7 +46,8 @@ var (
 
 	durations = meanings{
 		"90m": 90 * time.Minute, "12H": 12 * time.Hour, "3d": 72 * time.Hour, "1.5d": 36 * time.Hour,
-		"3 d": 72 * time.Hour, "1d12h": 36 * time.Hour, "1h 30m": 90 * time.Minute, "365d": 365 * 24 * time.Hour,
+		"1H30M": 90 * time.Minute,
+		"3 d":   72 * time.Hour, "1d12h": 36 * time.Hour, "1h 30m": 90 * time.Minute, "365d": 365 * 24 * time.Hour,
 	}
 	notDurations = []string{"7", "1 2h", "-1h", "1d-1h", "1w", "3 days", "P3D", "366d", "365d1s", "99999999999h"}
 )
@@ -107,7 +108,7 @@ var spellings = map[Name]struct {
 		},
 		[]string{
 			"none", "never", "Sat", "Sat 2-6", "Sat 2am-6am", "S 02:00-06:00", "Sat 02:00-02:00", "Sat 24:00-02:00", "Sat 02:60-06:00",
-			"Sat 02:00-25:00", "Sat 02:00-06:00 Berlin", "Sat 02:00-06:00 UTC+2", "Sat 02:00-06:00 Local", "Sat 02:00-06:00, Sun 02:00-06:00", "0 2 * * 6",
+			"Sat 02:00-25:00", "Sat 02:00-06:00, Sun 02:00-06:00", "0 2 * * 6",
 		},
 	},
 	Freeze: {

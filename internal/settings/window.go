@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	_ "time/tzdata" // Lambda's base image need not have the zones
 )
 
 const minutesPerDay = 24 * 60
@@ -73,8 +72,8 @@ func readWindows(v *Values, text string) bool {
 	if strings.EqualFold(text, "always") {
 		return true
 	}
-	for _, item := range Items(dashes.Replace(text), ';') {
-		w, ok := readWindow(strings.Join(strings.Fields(item), " "))
+	for _, item := range windowItems(text) {
+		w, ok := readWindow(item)
 		if !ok {
 			return false
 		}
@@ -82,6 +81,24 @@ func readWindows(v *Values, text string) bool {
 	}
 	// "none" could mean always or never, so it is refused.
 	return len(v.Windows) > 0
+}
+
+func windowItems(text string) []string {
+	items := Items(dashes.Replace(text), ';')
+	for i, item := range items {
+		items[i] = strings.Join(strings.Fields(item), " ")
+	}
+	return items
+}
+
+// unknownZone is the first time zone in some windows that does not exist, or "".
+func unknownZone(text string) string {
+	for _, item := range windowItems(text) {
+		if match := windowForm.FindStringSubmatch(item); match != nil && findZone(match[6]) == nil {
+			return match[6]
+		}
+	}
+	return ""
 }
 
 func readWindow(text string) (w window, ok bool) {
@@ -93,13 +110,8 @@ func readWindow(text string) (w window, ok bool) {
 	w.days, daysOK = readDays(match[1])
 	w.from, fromOK = readTimeOfDay(match[2], match[3])
 	w.to, toOK = readTimeOfDay(match[4], match[5])
-	zone := match[6]
-	if strings.EqualFold(zone, "UTC") {
-		zone = "UTC"
-	}
-	var err error
-	w.zone, err = time.LoadLocation(zone)
-	return w, daysOK && fromOK && toOK && w.from < minutesPerDay && w.from != w.to && err == nil && zone != "Local"
+	w.zone = findZone(match[6])
+	return w, daysOK && fromOK && toOK && w.from < minutesPerDay && w.from != w.to && w.zone != nil
 }
 
 func readTimeOfDay(hours, minutes string) (int, bool) {
