@@ -94,7 +94,10 @@ func TestBudgetOf(t *testing.T) {
 		budget string
 		want   Budget
 	}{
-		"open":  {`status: {expectedPods: 5, desiredHealthy: 3, currentHealthy: 5, disruptionsAllowed: 2}`, Budget{Allowed: 2, AtOnce: 2, FreesUnready: true}},
+		"open": {
+			`status: {expectedPods: 5, desiredHealthy: 3, currentHealthy: 5, disruptionsAllowed: 2}`,
+			Budget{Allowed: 2, AtOnce: 2, FreesUnready: true},
+		},
 		"spent": {`status: {expectedPods: 5, desiredHealthy: 3, currentHealthy: 3}`, Budget{AtOnce: 2, FreesUnready: true}},
 		"sick":  {`status: {expectedPods: 5, desiredHealthy: 3, currentHealthy: 2}`, Budget{AtOnce: 2}},
 		"sick, and lets the sick go": {

@@ -86,7 +86,9 @@ func TestAWorkloadWithNoBudgetLosesAtMostAThird(t *testing.T) {
 }
 
 func TestUnreadyCountsWhatTheWorkloadsLack(t *testing.T) {
-	order := machine.Order{Workloads: []group.Workload{before("web", 4), before("cut", 9), before("sick", 1), before("gone", 2), before("set", 2)}}
+	order := machine.Order{Workloads: []group.Workload{
+		before("web", 4), before("cut", 9), before("sick", 1), before("gone", 2), before("set", 2),
+	}}
 	pods := slices.Concat(
 		replicas(2, "web", "k"), replicas(1, "web", "", unready), replicas(1, "web", "c", unready), replicas(2, "cut", "k"),
 		replicas(1, "sick", "k"), replicas(1, "sick", "c", unready), replicas(1, "set", "k"), replicas(1, "set", "c", ending),
@@ -103,7 +105,8 @@ func TestUnreadyCountsWhatTheWorkloadsLack(t *testing.T) {
 func TestAPodThatToleratesTheCordonGoesOnceAndLast(t *testing.T) {
 	old := replicas(1, "dns", "a", tolerates)
 	same(t, "while another pod is there", drainBatch(t, machine.Order{}, old, replicas(1, "web", "a", ending)), group.Drainage{
-		Remaining: 2, Blockers: []string{"a pod that tolerates the cordon is evicted last (pod shop/dns-a0)", "still terminating (pod shop/web-a0)"},
+		Remaining: 2,
+		Blockers:  []string{"a pod that tolerates the cordon is evicted last (pod shop/dns-a0)", "still terminating (pod shop/web-a0)"},
 	})
 	same(t, "evictions once it is alone", drainBatch(t, machine.Order{}, old, replicas(1, "web", "b")).Evicted, 1)
 	same(t, "its successor", drainBatch(t, machine.Order{}, replicas(1, "dns", "a", tolerates, fresh)), group.Drainage{})
@@ -111,8 +114,10 @@ func TestAPodThatToleratesTheCordonGoesOnceAndLast(t *testing.T) {
 }
 
 func TestHeldEvictionsAndLaterNodesAreStillCounted(t *testing.T) {
-	same(t, "the drainage", drainBatch(t, machine.Order{HoldEvictions: true}, replicas(1, "web", "a"), replicas(3, "web", "b")), group.Drainage{
-		Remaining: 1, Occupied: []string{"i-b"}, Blockers: []string{"not evicted until the node has left its load balancers (pod shop/web-a0)"},
+	held := drainBatch(t, machine.Order{HoldEvictions: true}, replicas(1, "web", "a"), replicas(3, "web", "b"))
+	same(t, "the drainage", held, group.Drainage{
+		Remaining: 1, Occupied: []string{"i-b"},
+		Blockers: []string{"not evicted until the node has left its load balancers (pod shop/web-a0)"},
 	})
 	daemons := replicas(1, "agent", "b", func(p *kube.Pod) { p.Stays = true })
 	same(t, "a later node with only a DaemonSet's pod", drainBatch(t, machine.Order{}, daemons), group.Drainage{})
@@ -126,7 +131,8 @@ func TestTheExclusionLabelComesBeforeEvictionsAndOnlyOursGoes(t *testing.T) {
 	c.addNode("later", false, "")
 	c.addNode("other-group", true, "")
 	c.nodes[2].Labels[corev1.LabelNodeExcludeBalancers] = ""
-	c.nodes[4].Labels[corev1.LabelNodeExcludeBalancers], c.nodes[4].Annotations[kube.ExcludedAnnotation] = "nodetend", "/nodetend/prod/batch"
+	c.nodes[4].Labels[corev1.LabelNodeExcludeBalancers] = "nodetend"
+	c.nodes[4].Annotations[kube.ExcludedAnnotation] = "/nodetend/prod/batch"
 	c.addPods(1, "a")
 	drain := func(later ...string) machine.Payload {
 		p := drainOf("i-a", "i-theirs", "i-labelled", "i-later")

@@ -30,7 +30,8 @@ type handler struct {
 func New(rt steps.Runtime) lambda.Handler {
 	h := &handler{rt: rt, eks: eks.New(rt.AWS), table: store.New(rt.AWS, rt.Table())}
 	h.forExecution = steps.Actor(rt, steps.Acts{
-		machine.Inspect: h.inCluster(drainer.inspect), machine.Drain: h.inCluster(drainer.drain), machine.Uncordon: h.inCluster(drainer.uncordon),
+		machine.Inspect: h.inCluster(drainer.inspect), machine.Drain: h.inCluster(drainer.drain),
+		machine.Uncordon: h.inCluster(drainer.uncordon),
 	})
 	h.forCommandLine = steps.Handler(h.direct)
 	return h
@@ -80,8 +81,10 @@ func (h *handler) uncordonIfIdle(ctx context.Context, job steps.Job) (machine.Ou
 	return h.inCluster(drainer.uncordon)(ctx, job)
 }
 
+type clusterAct func(drainer, context.Context) (machine.Outcome, error)
+
 // inCluster gives an act its connection, and turns the troubles that need a person into refusals.
-func (h *handler) inCluster(act func(drainer, context.Context) (machine.Outcome, error)) func(context.Context, steps.Job) (machine.Outcome, error) {
+func (h *handler) inCluster(act clusterAct) func(context.Context, steps.Job) (machine.Outcome, error) {
 	return func(ctx context.Context, job steps.Job) (machine.Outcome, error) {
 		name := job.Group.Cluster
 		cluster, err := h.eks.Cluster(ctx, name)
