@@ -1,0 +1,16 @@
+about: nodetend updates a group and removes the surplus.
+run: 50m
+# EKS must not have removed the surplus by the time that a sweep takes over.
+eks: {scale-down-step: 4m}
+groups:
+  prod/web: {size: 1/2/4, zones: 2, max-unavailable: 2}
+parameters: {/nodetend/prod/web/release: latest}
+steps:
+  - {at: 1m, publish: {release: 1.33.8-20260304}}
+expect:
+  prod/web:
+    size: 1/2/4
+    release: 1.33.8-20260304
+    updates: 1
+    lowest: 2
+    notices: [Update Started, Update Finished, Surplus Removed]
