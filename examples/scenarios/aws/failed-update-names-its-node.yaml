@@ -6,4 +6,8 @@ steps:
   - {at: 0s, fail-updates: {group: prod/web, code: PodEvictionFailure}}
   - {at: 1m, publish: {release: 1.33.8-20260304}}
 expect:
-  prod/web: {release: 1.33.8-20260115, updates: 1, lowest: 2, notice-text: [{type: Update Failed, contains: [PodEvictionFailure, .ec2.internal]}]}
+  prod/web:
+    labelled-release: 1.33.8-20260115
+    updates: 1
+    lowest: 2
+    notice-text: [{type: Update Failed, contains: [PodEvictionFailure, .ec2.internal]}]

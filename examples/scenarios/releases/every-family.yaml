@@ -12,7 +12,7 @@ steps:
   - {at: 1m, publish: {release: 1.10.0-0a1b2c3d, ami-type: BOTTLEROCKET_x86_64_FIPS}}
   - {at: 1m, publish: {release: 1.33-2026.02.11, ami-type: WINDOWS_CORE_2022_x86_64}}
 expect:
-  a/al2: {release: 1.32.9-20251120, updates: 1}
-  b/al2023: {release: 1.33.10-20260304, updates: 1}
-  c/bottlerocket: {release: 1.10.0-0a1b2c3d, updates: 1}
-  d/windows: {release: 1.33-2026.02.11, updates: 1}
+  a/al2: {release: 1.32.9-20251120, updates: 1, notices: [Update Finished]}
+  b/al2023: {release: 1.33.10-20260304, updates: 1, notices: [Update Finished]}
+  c/bottlerocket: {release: 1.10.0-0a1b2c3d, updates: 1, notices: [Update Finished]}
+  d/windows: {release: 1.33-2026.02.11, updates: 1, notices: [Update Finished]}

@@ -11,6 +11,6 @@ parameters:
 steps:
   - {at: 1m, publish: {release: 1.33.8-20260304}}
 expect:
-  prod/web: {release: 1.33.8-20260304, updates: 1}
+  prod/web: {release: 1.33.8-20260304, updates: 1, notices: [Update Finished]}
   prod/db: {writes: 0}
   lab/web: {writes: 0}

@@ -2,7 +2,6 @@ package invariant
 
 import (
 	"fmt"
-	"slices"
 	"time"
 )
 
@@ -40,7 +39,7 @@ func CheckRemovals(r Record, removals map[string]Removals) []string {
 	var found []string
 	for _, g := range r.Groups {
 		violations := removals[g.Name].harm()
-		if left := removals[g.Name].leftovers(); left != nil && atPeace(g, r) {
+		if left := removals[g.Name].leftovers(); left != nil && atPeace(g, r.executionsOf(g), r.Now) {
 			violations = append(violations, left...)
 		}
 		for _, violation := range violations {
@@ -78,9 +77,4 @@ func (r Removals) leftovers() []string {
 		found = append(found, "the twin "+twin+" is orphaned")
 	}
 	return found
-}
-
-func atPeace(g Group, r Record) bool {
-	busy := func(e Execution) bool { return e.Group == g.Name && (e.Running || r.Now-e.EndedAt < Settle) }
-	return r.Now-g.DisturbedAt >= Settle && !slices.ContainsFunc(r.Executions, busy)
 }

@@ -52,11 +52,14 @@ type Group struct {
 	Deleted            bool           `json:"deleted,omitempty"`
 	Nodes              int            `json:"nodes"`
 	Lowest             int            `json:"lowest"`
+	Highest            int            `json:"highest"`
+	Replaced           int            `json:"replaced"` // of the nodes in service at the start, how many no longer are
 	Protected          int            `json:"protected"`
 	Cordoned           int            `json:"cordoned"`
 	Zones              []int          `json:"zones"`
 	InstanceTypes      map[string]int `json:"instanceTypes"`
 	Images             map[string]int `json:"images"`
+	Launches           Launch         `json:"launches"`
 	TemplateVersions   int            `json:"templateVersions"`
 	Updates            []Update       `json:"updates"`
 	Replacements       []Replacement  `json:"replacements"`
@@ -64,6 +67,12 @@ type Group struct {
 
 	// Listed is the number of instances in the group's ASG at each change, for the chart.
 	Listed Series `json:"-"`
+}
+
+// Launch is what a group's next node would be made of.
+type Launch struct {
+	InstanceType string `json:"instanceType"`
+	Image        string `json:"image"`
 }
 
 // Update is one version update. A nil time did not come.
@@ -96,6 +105,8 @@ type Workload struct {
 	Ready       int `json:"ready"`
 	LowestReady int `json:"lowestReady"`
 	Dropped     int `json:"dropped,omitempty"`
+	// FirstLossAt is when it first lost a Ready pod, to anyone.
+	FirstLossAt *Seconds `json:"firstLossAt"`
 }
 
 // Write is a call by nodetend to change EKS, an ASG or EC2.

@@ -37,6 +37,8 @@ type Scenario struct {
 	Parameters Map[Verbatim] `key:"parameters"`
 	Steps      []Step        `key:"steps"`
 	Expect     Map[Expect]   `key:"expect"`
+	// PassesWithout says why the expectations hold even with no stack installed.
+	PassesWithout string `key:"passes-without"`
 
 	lines map[string]int // by path, if it was read from a file
 }
@@ -130,34 +132,4 @@ func (g Group) StartingRelease() string {
 func Split(name string) (cluster, group string) {
 	cluster, group, _ = strings.Cut(name, "/")
 	return cluster, group
-}
-
-// Expect is what should be true of a group at the end. What is nil or empty is not checked.
-type Expect struct {
-	Size             *Size        `key:"size"`
-	Release          string       `key:"release"`
-	MaxUnavailable   *Unavailable `key:"max-unavailable"`
-	UpdateStrategy   string       `key:"update-strategy" oneof:"DEFAULT|MINIMAL|none"`
-	Nodes            *int         `key:"nodes"`
-	Protected        *int         `key:"protected"`
-	InstanceType     string       `key:"instance-type"`
-	Image            ImageID      `key:"image"`
-	TemplateVersions *int         `key:"template-versions"`
-	Replacements     *int         `key:"replacements"`
-	Cordoned         *int         `key:"cordoned"`
-	Ready            Map[int]     `key:"ready"`
-	LowestReady      Map[int]     `key:"lowest-ready"`
-	Dropped          Map[int]     `key:"dropped"`
-	Writes           *int         `key:"writes"`
-	Updates          *int         `key:"updates"`
-	Lowest           *int         `key:"lowest"`
-	Notices          []NoticeType `key:"notices"`
-	NoNotices        []NoticeType `key:"no-notices"`
-	NoticeText       []NoticeText `key:"notice-text"`
-}
-
-// NoticeText is a notice whose message must contain some text.
-type NoticeText struct {
-	Type     NoticeType `key:"type" required:"true"`
-	Contains []string   `key:"contains" required:"true"`
 }

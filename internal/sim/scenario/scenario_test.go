@@ -149,7 +149,12 @@ func TestEveryKeyIsDocumented(t *testing.T) {
 		t.Fatal(err)
 	}
 	var visit func(reflect.Type)
+	seen := map[reflect.Type]bool{}
 	visit = func(of reflect.Type) {
+		if seen[of] {
+			return
+		}
+		seen[of] = true
 		switch of.Kind() {
 		case reflect.Pointer, reflect.Slice:
 			visit(of.Elem())

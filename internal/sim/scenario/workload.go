@@ -93,17 +93,9 @@ func (c checker) workloads() error {
 			return c.Errorf(path, "found over %d pods; expected at most that many in all", MaxPods)
 		}
 	}
-	for _, e := range c.Expect {
-		byWorkload := Map[Map[int]]{{"ready", e.Value.Ready}, {"lowest-ready", e.Value.LowestReady}, {"dropped", e.Value.Dropped}}
-		for key, workloads := range byWorkload.All() {
-			for name := range workloads.All() {
-				path := join(join(join("expect", e.Key), key), name)
-				if w, ok := c.Workloads.Get(name); !ok {
-					return c.Errorf(path, "found %s; expected one of the scenario's workloads", quote(name))
-				} else if key == "dropped" && w.LoadBalancer == nil {
-					return c.Errorf(path, "found %s; expected a workload that has a load-balancer", quote(name))
-				}
-			}
+	for name, e := range c.Expect.All() {
+		if err := c.expectedWorkloads(join("expect", name), e); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/nodetend/nodetend/internal/sim/report"
 	"github.com/nodetend/nodetend/internal/sim/scenario"
@@ -14,80 +15,143 @@ import (
 // unmet lists, in words, the expectations that a report does not meet.
 func unmet(expectations scenario.Map[scenario.Expect], r *report.Report) []string {
 	var failures []string
-	for _, e := range expectations {
+	for name, want := range expectations.All() {
 		found := []string{"the group was never created"}
-		if _, ok := r.Groups[e.Key]; ok {
-			found = slices.Concat(unmetState(e.Key, e.Value, r), unmetNotices(e.Key, e.Value, r.Notices))
+		if _, ok := r.Groups[name]; ok {
+			found = judge(name, want, r)
 		}
 		for _, failure := range found {
-			failures = append(failures, e.Key+": "+failure)
+			failures = append(failures, name+": "+failure)
 		}
 	}
 	return failures
 }
 
-func unmetState(name string, want scenario.Expect, r *report.Report) []string {
-	var failures []string
-	differ := func(what string, got, want any) {
-		if got != want {
-			failures = append(failures, fmt.Sprintf("%s %v; expected %v", what, got, want))
-		}
+// verdict collects the ways in which one group differs from what was expected of it.
+type verdict struct {
+	name     string
+	want     scenario.Expect
+	group    report.Group
+	report   *report.Report
+	failures []string
+}
+
+func judge(name string, want scenario.Expect, r *report.Report) []string {
+	v := &verdict{name: name, want: want, group: r.Groups[name], report: r}
+	for _, part := range []func(){v.settings, v.nodes, v.makeUp, v.changes, v.pods, v.notices, v.choices} {
+		part()
 	}
-	g := r.Groups[name]
+	return v.failures
+}
+
+func (v *verdict) fail(format string, args ...any) {
+	v.failures = append(v.failures, fmt.Sprintf(format, args...))
+}
+
+func (v *verdict) text(what, got, want string) {
+	if want != "" && got != want {
+		v.fail("%s %s; expected %s", what, got, want)
+	}
+}
+
+func (v *verdict) count(what string, got int, want *scenario.Count) {
+	if want != nil && !want.Admits(got) {
+		v.fail("%s %d; expected %v", what, got, want)
+	}
+}
+
+func (v *verdict) settings() {
+	g, want := v.group, v.want
 	if want.Size != nil {
-		differ("size is", g.Size, want.Size.String())
-	}
-	if want.Release != "" {
-		differ("release is", g.Release, want.Release)
+		v.text("size is", g.Size, want.Size.String())
 	}
 	if want.MaxUnavailable != nil {
-		differ("max-unavailable is", fmt.Sprint(cmp.Or[any](g.MaxUnavailable, scenario.None)), want.MaxUnavailable.String())
+		v.text("max-unavailable is", fmt.Sprint(cmp.Or[any](g.MaxUnavailable, scenario.None)), want.MaxUnavailable.String())
 	}
-	if want.UpdateStrategy != "" {
-		differ("update-strategy is", *cmp.Or(g.UpdateStrategy, new(scenario.None)), want.UpdateStrategy)
+	v.text("update-strategy is", *cmp.Or(g.UpdateStrategy, new(scenario.None)), want.UpdateStrategy)
+	v.count("launch template versions are", g.TemplateVersions, want.TemplateVersions)
+}
+
+func (v *verdict) nodes() {
+	g, want := v.group, v.want
+	v.count("nodes in service are", g.Nodes, want.Nodes)
+	v.count("replaced nodes are", g.Replaced, want.Replaced)
+	v.count("protected nodes are", g.Protected, want.Protected)
+	v.count("cordoned nodes are", g.Cordoned, want.Cordoned)
+	if want.Lowest != nil && g.Lowest < *want.Lowest {
+		v.fail("nodes in service fell to %d; expected at least %d", g.Lowest, *want.Lowest)
 	}
-	if want.Nodes != nil {
-		differ("nodes in service are", g.Nodes, *want.Nodes)
+	if want.Highest != nil && g.Highest > *want.Highest {
+		v.fail("nodes in service rose to %d; expected at most %d", g.Highest, *want.Highest)
 	}
-	if want.Protected != nil {
-		differ("protected nodes are", g.Protected, *want.Protected)
+	if want.Zones != nil && !slices.EqualFunc(want.Zones, g.Zones, scenario.Count.Admits) {
+		v.fail("nodes by zone are %v; expected %v", g.Zones, want.Zones)
 	}
-	if want.InstanceType != "" && g.Nodes > 0 {
-		differ("instance types are", strings.Join(slices.Sorted(maps.Keys(g.InstanceTypes)), ", "), want.InstanceType)
+}
+
+// makeUp judges by the nodes. A group that has none is judged by the node that it would launch.
+func (v *verdict) makeUp() {
+	g, want := v.group, v.want
+	all := func(nodes map[string]int, launches string) string {
+		return cmp.Or(strings.Join(slices.Sorted(maps.Keys(nodes)), ", "), launches)
 	}
-	if want.Image != "" && g.Nodes > 0 {
-		differ("images are", strings.Join(slices.Sorted(maps.Keys(g.Images)), ", "), string(want.Image))
+	v.text("instance types are", all(g.InstanceTypes, g.Launches.InstanceType), want.InstanceType)
+	v.text("images are", all(g.Images, g.Launches.Image), string(want.Image))
+	v.text("the labelled release is", g.Release, want.LabelledRelease)
+	if g.Release != want.Release {
+		v.text("release is", g.Release, want.Release)
+	} else {
+		v.text("the nodes run", all(g.Images, g.Launches.Image), want.Release)
 	}
-	if want.TemplateVersions != nil {
-		differ("launch template versions are", g.TemplateVersions, *want.TemplateVersions)
+	for trait, count := range want.NodesWith.All() {
+		v.count("nodes with "+trait+" are", g.InstanceTypes[trait]+g.Images[trait], &count)
 	}
-	if want.Replacements != nil {
-		differ("replacements are", len(g.Replacements), *want.Replacements)
-	}
-	if want.Cordoned != nil {
-		differ("cordoned nodes are", g.Cordoned, *want.Cordoned)
-	}
-	for workload, ready := range want.Ready.All() {
-		differ("Ready pods of "+workload+" are", r.Workloads[workload].Ready, ready)
-	}
-	for workload, dropped := range want.Dropped.All() {
-		differ("pods of "+workload+" that went while in their load balancer are", r.Workloads[workload].Dropped, dropped)
-	}
-	for workload, least := range want.LowestReady.All() {
-		if lowest := r.Workloads[workload].LowestReady; lowest < least {
-			differ("Ready pods of "+workload+" fell to", lowest, fmt.Sprint("at least ", least))
+	for _, trait := range want.Launches {
+		if trait != g.Launches.InstanceType && trait != g.Launches.Image {
+			v.fail("the group launches %s with %s; expected %s", g.Launches.InstanceType, g.Launches.Image, trait)
 		}
 	}
-	if want.Writes != nil {
-		differ("writes are", acceptedWrites(name, r.Writes), *want.Writes)
+}
+
+func (v *verdict) changes() {
+	g, want := v.group, v.want
+	v.count("replacements are", len(g.Replacements), want.Replacements)
+	v.count("updates are", len(g.Updates), want.Updates)
+	v.count("writes are", acceptedWrites(v.name, v.report.Writes), want.Writes)
+
+	cluster, _ := scenario.Split(v.name)
+	updated := 0
+	for name, other := range v.report.Groups {
+		if its, _ := scenario.Split(name); its == cluster && len(other.Updates) > 0 {
+			updated++
+		}
 	}
-	if want.Updates != nil {
-		differ("updates are", len(g.Updates), *want.Updates)
+	v.count("the cluster's groups that had an update are", updated, want.UpdatedInCluster)
+
+	starts, outcomes := changesOfNodes(g)
+	v.text("outcomes are", cmp.Or(strings.Join(outcomes, ", "), scenario.None), strings.Join(want.Outcomes, ", "))
+	switch {
+	case want.StartsAfter == nil:
+	case len(starts) == 0:
+		v.fail("no change of nodes started; expected one after %v", want.StartsAfter)
+	case starts[0] < report.Seconds(*want.StartsAfter):
+		v.fail("a change of nodes started at %v; expected none before %v", time.Duration(starts[0]), want.StartsAfter)
 	}
-	if want.Lowest != nil && g.Lowest < *want.Lowest {
-		differ("nodes in service fell to", g.Lowest, fmt.Sprint("at least ", *want.Lowest))
+}
+
+// changesOfNodes lists a group's updates, replacements and recycles together, in the order in which they started.
+func changesOfNodes(g report.Group) (starts []report.Seconds, outcomes []string) {
+	add := func(at report.Seconds, status string) {
+		i, _ := slices.BinarySearch(starts, at+1)
+		starts, outcomes = slices.Insert(starts, i, at), slices.Insert(outcomes, i, status)
 	}
-	return failures
+	for _, u := range g.Updates {
+		add(u.StartedAt, u.Status)
+	}
+	for _, r := range g.Replacements {
+		add(r.StartedAt, r.Status)
+	}
+	return starts, outcomes
 }
 
 func acceptedWrites(name string, writes []report.Write) int {
@@ -100,32 +164,71 @@ func acceptedWrites(name string, writes []report.Write) int {
 	return count
 }
 
-func unmetNotices(name string, want scenario.Expect, notices []report.Notice) []string {
-	cluster, _ := scenario.Split(name)
-	messages := map[scenario.NoticeType][]string{}
-	for _, n := range notices {
-		if kind := scenario.NoticeType(n.Type); slices.Contains([]string{name, cluster, cluster + "/_defaults", "_defaults", ""}, n.Group) {
-			messages[kind] = append(messages[kind], n.Message)
+func (v *verdict) pods() {
+	for workload, ready := range v.want.Ready.All() {
+		v.count("Ready pods of "+workload+" are", v.report.Workloads[workload].Ready, &ready)
+	}
+	for workload, dropped := range v.want.Dropped.All() {
+		v.count("pods of "+workload+" that went while in their load balancer are", v.report.Workloads[workload].Dropped, &dropped)
+	}
+	for workload, least := range v.want.LowestReady.All() {
+		if lowest := v.report.Workloads[workload].LowestReady; lowest < least {
+			v.fail("Ready pods of %s fell to %d; expected at least %d", workload, lowest, least)
 		}
 	}
-	var failures []string
-	for _, kind := range want.Notices {
-		if len(messages[kind]) == 0 {
-			failures = append(failures, fmt.Sprintf("no %s notice; expected one", kind))
+}
+
+// given returns the notices of a type that concern the group and contain every text.
+func (v *verdict) given(kind scenario.NoticeType, texts ...string) []report.Notice {
+	cluster, _ := scenario.Split(v.name)
+	return slices.DeleteFunc(slices.Clone(v.report.Notices), func(n report.Notice) bool {
+		return n.Type != string(kind) || !slices.Contains([]string{v.name, cluster, cluster + "/_defaults", "_defaults", ""}, n.Group) ||
+			slices.ContainsFunc(texts, func(text string) bool { return !strings.Contains(n.Message, text) })
+	})
+}
+
+func (v *verdict) notices() {
+	for _, kind := range v.want.Notices {
+		v.noticeText(scenario.NoticeText{Type: kind})
+	}
+	for _, kind := range v.want.NoNotices {
+		if found := v.given(kind); len(found) > 0 {
+			v.fail("expected no %s notice, and one says: %s", kind, found[0].Message)
 		}
 	}
-	for _, kind := range want.NoNotices {
-		if len(messages[kind]) > 0 {
-			failures = append(failures, fmt.Sprintf("expected no %s notice, and one says: %s", kind, messages[kind][0]))
-		}
+	for _, text := range v.want.NoticeText {
+		v.noticeText(text)
 	}
-	for _, text := range want.NoticeText {
-		hasAll := func(message string) bool {
-			return !slices.ContainsFunc(text.Contains, func(part string) bool { return !strings.Contains(message, part) })
-		}
-		if !slices.ContainsFunc(messages[text.Type], hasAll) {
-			failures = append(failures, fmt.Sprintf("no %s notice contains %q", text.Type, text.Contains))
-		}
+}
+
+func (v *verdict) noticeText(want scenario.NoticeText) {
+	found, lost := v.given(want.Type, want.Contains...), v.report.Workloads[want.BeforeLossOf].FirstLossAt
+	switch {
+	case want.Count != nil && want.Contains != nil:
+		v.count(fmt.Sprintf("%s notices that contain %q are", want.Type, want.Contains), len(found), want.Count)
+	case want.Count != nil:
+		v.count(string(want.Type)+" notices are", len(found), want.Count)
+	case len(found) > 0:
+	case want.Contains != nil:
+		v.fail("no %s notice contains %q", want.Type, want.Contains)
+	default:
+		v.fail("no %s notice; expected one", want.Type)
 	}
-	return failures
+	if len(found) > 0 && lost != nil && *lost <= found[0].At {
+		v.fail("%s lost a pod at %v; expected the %s notice first", want.BeforeLossOf, time.Duration(*lost), want.Type)
+	}
+}
+
+func (v *verdict) choices() {
+	var reasons []string
+	for _, choice := range v.want.AnyOf {
+		failures := judge(v.name, choice, v.report)
+		if len(failures) == 0 {
+			return
+		}
+		reasons = append(reasons, "("+strings.Join(failures, ", and ")+")")
+	}
+	if reasons != nil {
+		v.fail("none of the choices holds: %s", strings.Join(reasons, " "))
+	}
 }

@@ -32,7 +32,7 @@ type journal struct {
 	tokens      map[string]bool   // of the calls that were accepted
 	wroteTo     map[string]string // the group, by execution
 	shrink      *invariant.Shrink // made by the call being served
-	faulty      bool
+	blame       blame
 	tablesLost  int
 	disturbedAt report.Seconds // by the last step or fault
 }
@@ -85,7 +85,8 @@ func (w *World) called(x wire.Exchange) {
 		w.journal.denied = append(w.journal.denied, x.Caller.Function+" calls "+x.Call.Action)
 	}
 	if x.Injected || x.Crashed {
-		w.journal.faulty, w.journal.disturbedAt = true, w.now()
+		w.journal.blame.strike(x)
+		w.journal.disturbedAt = w.now()
 	}
 	switch in := x.Call.Input.(type) {
 	case *eks.Request:
@@ -98,6 +99,7 @@ func (w *World) called(x wire.Exchange) {
 		if in.Denied {
 			w.journal.denied = append(w.journal.denied, x.Caller.Function+" calls "+x.Call.Action)
 		}
+		w.recordClusterWrite(x, in)
 		w.calledCluster(in)
 	case *autoscaling.Write:
 		var g *group
@@ -256,6 +258,7 @@ func (w *World) looked(result []byte) {
 
 func (w *World) invoked(run lambda.Invocation) {
 	if run.Err != nil {
+		w.journal.blame.failed(run)
 		function := strings.TrimPrefix(run.Caller.Function, stackName+"-")
 		m := w.note(report.Trouble, "nodetend", w.fleet.byName[readPayload(run.Input).Group], "%s fails with %s", function, run.Err.Type)
 		if run.Err.Type != lambda.Crashed {

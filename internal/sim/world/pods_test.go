@@ -30,7 +30,11 @@ func TestOnlyAnUpdateKeepsToBudgets(t *testing.T) {
 	} {
 		// The update is kept from its scale-down, which is a scale-in like any other.
 		s := parse(t, sixNodes+"eks: {scale-down-step: 1d}\nsteps: [{at: 1m, "+step+"}]")
-		simtest.Equal(t, step, pass(t, s, without).Workloads["api"], want)
+		got := pass(t, s, without).Workloads["api"]
+		simtest.Equal(t, step, report.Workload{Ready: got.Ready, LowestReady: got.LowestReady}, want)
+		if got.FirstLossAt == nil || time.Duration(*got.FirstLossAt) < time.Minute {
+			t.Errorf("%s: the first loss is at %v; want one after the step", step, got.FirstLossAt)
+		}
 	}
 }
 

@@ -11,7 +11,9 @@ import (
 	"github.com/nodetend/nodetend/internal/sim/autoscaling"
 	"github.com/nodetend/nodetend/internal/sim/eks"
 	"github.com/nodetend/nodetend/internal/sim/invariant"
+	"github.com/nodetend/nodetend/internal/sim/kubernetes"
 	"github.com/nodetend/nodetend/internal/sim/report"
+	"github.com/nodetend/nodetend/internal/sim/scenario"
 	"github.com/nodetend/nodetend/internal/sim/states"
 	"github.com/nodetend/nodetend/internal/sim/wire"
 )
@@ -22,35 +24,77 @@ const blindSpot = report.Seconds(10 * time.Second)
 
 // record gathers the evidence on which the invariants are judged.
 func (w *World) record() invariant.Record {
-	r := invariant.Record{
-		Now: time.Duration(w.now()), Faulty: w.journal.faulty, Denied: w.journal.denied, Unanswered: w.Engine.Err(),
-	}
+	r := invariant.Record{Now: time.Duration(w.now()), Executions: w.executions(), Denied: w.journal.denied, Unanswered: w.Engine.Err()}
 	for _, f := range w.Lambda.Failures() {
-		r.Undelivered = append(r.Undelivered, fmt.Sprintf("%s: %s: %s", f.Caller.Function, f.Err.Type, f.Err.Message))
+		if !w.journal.blame.explains(f.Invocation) {
+			r.Undelivered = append(r.Undelivered, fmt.Sprintf("%s: %s: %s", f.Caller.Function, f.Err.Type, f.Err.Message))
+		}
 	}
+	leased := w.leased()
+	for _, g := range w.fleet.groups {
+		entry := invariant.Group{
+			Name: g.name, Writes: g.writes, Leased: leased[g.name], DisturbedAt: time.Duration(w.disturbedAt(g)), DrainTimeout: w.drainTimeout(g),
+		}
+		// Protection has to stay for as long as nodetend is shut out from lifting its cordons.
+		if w.clusterOf(g).Access == kubernetes.Granted || g.cordoned(kubernetes.Client) == 0 {
+			entry.Protected = g.protected() - g.protectedAtLaunch()
+		}
+		r.Groups = append(r.Groups, entry)
+	}
+	return r
+}
+
+func (w *World) executions() []invariant.Execution {
+	var all []invariant.Execution
+	struck := w.journal.blame.lastStruck()
 	for _, e := range w.States.Executions() {
 		execution := invariant.Execution{
-			Name: e.Name, Group: cmp.Or(w.journal.wroteTo[e.Name], readPayload([]byte(e.Input)).Group), Running: e.Status == states.Running,
+			Name: e.Name, Group: cmp.Or(w.journal.wroteTo[e.Name], readPayload([]byte(e.Input)).Group),
+			StartedAt: time.Duration(w.since(e.Started)), EndedAt: time.Duration(w.now()), Running: e.Status == states.Running,
+			Provoked: w.journal.blame.provoked[e.Name],
 		}
 		if !execution.Running {
 			execution.EndedAt = time.Duration(w.since(e.Stopped))
 		}
+		if at, ok := struck[e.Name]; ok {
+			execution.StruckAt = new(time.Duration(w.since(at)))
+		}
 		if e.Status == states.Failed || e.Status == states.TimedOut {
 			execution.Failure = e.Error + ": " + e.Cause
 		}
-		r.Executions = append(r.Executions, execution)
+		all = append(all, execution)
 	}
-	leased := w.leased()
-	for _, g := range w.fleet.groups {
-		disturbedAt := max(g.changedAt, w.journal.disturbedAt)
-		if g.updating() != nil {
-			disturbedAt = w.now()
+	return all
+}
+
+// disturbedAt is the last time that anything happened which might give nodetend work on a group.
+func (w *World) disturbedAt(g *group) report.Seconds {
+	if g.updating() != nil {
+		return w.now()
+	}
+	last := max(g.changedAt, w.journal.disturbedAt)
+	for _, load := range g.workloads {
+		if n := len(load.readyLog); n > 0 {
+			last = max(last, load.readyLog[n-1].At)
 		}
-		r.Groups = append(r.Groups, invariant.Group{
-			Name: g.name, Writes: g.writes, Protected: g.protected() - g.protectedAtLaunch(), Leased: leased[g.name], DisturbedAt: time.Duration(disturbedAt),
-		})
 	}
-	return r
+	return last
+}
+
+func (w *World) drainTimeout(g *group) time.Duration {
+	var timeout scenario.Duration
+	if timeout.UnmarshalText([]byte(w.setting(g.name, "drain-timeout"))) != nil {
+		return 15 * time.Minute
+	}
+	return time.Duration(timeout)
+}
+
+// recordClusterWrite counts a cordon or an eviction among the writes that only one execution may make at a time.
+func (w *World) recordClusterWrite(x wire.Exchange, in *kubernetes.Request) {
+	if in.Node != nil && (in.Cordoned || in.Uncordoned || in.Evicted) {
+		g := w.fleet.byName[in.Node.Pool]
+		g.writes = append(g.writes, invariant.Write{At: time.Duration(w.now()), Execution: x.Caller.Execution})
+	}
 }
 
 func (g *group) protected() int {

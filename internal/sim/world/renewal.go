@@ -148,6 +148,13 @@ func (w *World) keptForItsPods(g *group, twin *eks.Nodegroup) bool {
 	})
 }
 
+// parked reports whether nodetend has said that a gate holds the replacement, and named its twin.
+func (w *World) parked(twin *eks.Nodegroup) bool {
+	return slices.ContainsFunc(w.journal.notices, func(n report.Notice) bool {
+		return n.Type == "Update Blocked" && strings.Contains(n.Message, twin.Name)
+	})
+}
+
 // removals gathers the evidence on what nodetend did to nodes and pods.
 func (w *World) removals() map[string]invariant.Removals {
 	all := map[string]invariant.Removals{}
@@ -157,7 +164,7 @@ func (w *World) removals() map[string]invariant.Removals {
 			r.Cordoned = g.cordoned(kubernetes.Client)
 		}
 		for _, ng := range g.nodegroups {
-			if standing(ng) && ng != g.current() && !ng.CreatedBy.Outsider() && !w.keptForItsPods(g, ng) {
+			if standing(ng) && ng != g.current() && !ng.CreatedBy.Outsider() && !w.keptForItsPods(g, ng) && !w.parked(ng) {
 				r.Twins = append(r.Twins, ng.Name)
 			}
 		}

@@ -32,7 +32,7 @@ func (w *World) Report() *report.Report {
 	}
 	for name, load := range w.fleet.workloads {
 		lowest, _ := load.readyLog.Between(min(0, w.now()), w.now()).Range()
-		r.Workloads[name] = report.Workload{Ready: load.Ready(), LowestReady: lowest, Dropped: load.Dropped()}
+		r.Workloads[name] = report.Workload{Ready: load.Ready(), LowestReady: lowest, Dropped: load.Dropped(), FirstLossAt: firstFall(load.readyLog)}
 	}
 	record := w.record()
 	r.Failures = append([]string{}, slices.Concat(invariant.Check(record), invariant.CheckRemovals(record, w.removals()))...)
@@ -41,6 +41,15 @@ func (w *World) Report() *report.Report {
 	}
 	r.OK = len(r.Failures) == 0
 	return r
+}
+
+func firstFall(counts report.Series) *report.Seconds {
+	for i := 1; i < len(counts); i++ {
+		if counts[i].Count < counts[i-1].Count {
+			return new(counts[i].At)
+		}
+	}
+	return nil
 }
 
 func (w *World) totalUsage() report.Usage {
@@ -68,7 +77,8 @@ func (w *World) reportGroup(g *group) report.Group {
 		Nodes: g.inService, Protected: g.protected(), Listed: slices.Clone(g.listedLog),
 		Cordoned: g.cordoned(kubernetes.Client, kubernetes.EKS, kubernetes.Someone),
 		Zones:    make([]int, len(asg.Zones)), InstanceTypes: map[string]int{}, Images: map[string]int{},
-		Updates: []report.Update{}, Replacements: w.reportReplacements(g),
+		Launches: report.Launch{InstanceType: asg.Template().InstanceType, Image: asg.Template().Image},
+		Updates:  []report.Update{}, Replacements: w.reportReplacements(g),
 	}
 	if ng := g.current(); ng != nil {
 		out.Release, out.Kubernetes, out.Deleted = ng.Release, ng.Kubernetes, ng.Status() == eks.Deleted
@@ -83,13 +93,17 @@ func (w *World) reportGroup(g *group) report.Group {
 	if g.template != nil {
 		out.TemplateVersions = len(g.template.Versions)
 	}
-	out.Lowest, _ = g.serviceLog.Between(0, w.now()).Range()
+	out.Lowest, out.Highest = g.serviceLog.Between(0, w.now()).Range()
+	out.Replaced = g.serviceLog.At(-1)
 	for i := range g.states {
 		if i.State != autoscaling.InService {
 			continue
 		}
 		if zone := slices.Index(asg.Zones, i.Zone); zone >= 0 {
 			out.Zones[zone]++
+		}
+		if i.LaunchedAt.Before(w.scenario.Start.Time) {
+			out.Replaced--
 		}
 		out.InstanceTypes[i.Template.InstanceType]++
 		out.Images[i.Template.Image]++

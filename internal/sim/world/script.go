@@ -177,7 +177,7 @@ func (w *World) abortOnEntry(e states.Execution) {
 
 func (w *World) stop(e states.Execution) {
 	w.note(report.Outside, "someone", w.groupOf(e), "aborts the execution in its state %q", e.State)
-	w.journal.faulty, w.journal.disturbedAt = true, w.now()
+	w.journal.disturbedAt = w.now()
 	w.States.Abort(e.ARN)
 }
 
@@ -185,7 +185,6 @@ func (w *World) loseTable() {
 	for _, table := range w.tables() {
 		w.note(report.Outside, "someone", nil, "replaces nodetend's table with an empty one")
 		w.DynamoDB.Lose(table.Name)
-		w.journal.faulty = true
 		w.journal.tablesLost++
 	}
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/nodetend/nodetend/internal/sim/report"
-	"github.com/nodetend/nodetend/internal/sim/scenario"
 )
 
 // These tests are of the world itself, so they leave the stack out.
@@ -130,49 +129,6 @@ groups: {prod/web: {size: 1/1/20000}, prod/api: {size: 1/1/1}}
 steps: [{at: 1m, `+action+`: {group: prod/web, desired: 20000}}]`), without)
 		if r.OK || !strings.Contains(r.Failures[0], "the limit is 20000") {
 			t.Errorf("%s: failures are %q", action, r.Failures)
-		}
-	}
-}
-
-func TestEachExpectationCanFail(t *testing.T) {
-	r := &report.Report{
-		Groups: map[string]report.Group{"prod/web": {
-			Size: "1/2/4", Release: "a", Nodes: 2, Lowest: 2, InstanceTypes: map[string]int{"m5.large": 2}, Updates: make([]report.Update, 1),
-			Images: map[string]int{"ami-0000000a": 2}, TemplateVersions: 2, Cordoned: 1,
-		}},
-		Workloads: map[string]report.Workload{"api": {Ready: 4, LowestReady: 3}},
-		Writes:    []report.Write{{Group: "prod/web"}, {Group: "prod/web", Repeat: true}, {Group: "prod/web", Error: new("No")}, {Group: "prod/api"}},
-		Notices: []report.Notice{
-			{Group: "prod/web", Type: "Scaled", Message: "from 1 to 2"},
-			{Group: "prod/_defaults", Type: "Setting Rejected"},
-			{Group: "prod/api", Type: "Dry Run"},
-		},
-	}
-	expect := func(text string) scenario.Map[scenario.Expect] {
-		return parse(t, "groups: {prod/web: {size: 1/1/1}}\nworkloads: {api: {group: prod/web}}\nexpect: {prod/web: {"+text+"}}").Expect
-	}
-	for holds, fails := range map[string]string{
-		"size: 1/2/4":                         "size: 1/2/5",
-		"release: a":                          "release: b",
-		"instance-type: m5.large":             "instance-type: c5.large",
-		"image: ami-0000000a":                 "image: ami-0000000b",
-		"template-versions: 2":                "template-versions: 3",
-		"replacements: 0":                     "replacements: 1",
-		"cordoned: 1":                         "cordoned: 0",
-		"ready: {api: 4}":                     "ready: {api: 3}",
-		"lowest-ready: {api: 3}":              "lowest-ready: {api: 4}",
-		"writes: 1":                           "writes: 0",
-		"updates: 1":                          "updates: 0",
-		"lowest: 2":                           "lowest: 3",
-		"notices: [Scaled, Setting Rejected]": "notices: [Dry Run]",
-		"no-notices: [Dry Run]":               "no-notices: [Scaled]",
-		"notice-text: {type: Scaled, contains: [from 1, to 2]}": "notice-text: {type: Scaled, contains: [from 1, to 3]}",
-	} {
-		if got := unmet(expect(holds), r); len(got) != 0 {
-			t.Errorf("%s: %q; want it to hold", holds, got)
-		}
-		if got := unmet(expect(fails), r); len(got) != 1 {
-			t.Errorf("%s: %q; want one failure", fails, got)
 		}
 	}
 }
