@@ -341,7 +341,7 @@ Resources:
               Action: eks:UpdateNodegroupConfig
               Resource: !Sub arn:${AWS::Partition}:eks:${AWS::Region}:${AWS::AccountId}:nodegroup/*/*/*
             - Effect: Allow
-              Action: autoscaling:SetDesiredCapacity
+              Action: [autoscaling:SetDesiredCapacity, autoscaling:UpdateAutoScalingGroup]
               Resource: !Sub arn:${AWS::Partition}:autoscaling:${AWS::Region}:${AWS::AccountId}:autoScalingGroup:*:autoScalingGroupName/eks-*
               Condition:
                 "Null": {autoscaling:ResourceTag/eks:nodegroup-name: "false"}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/nodetend/nodetend/internal/cli/account"
 	"github.com/nodetend/nodetend/internal/cli/page"
+	"github.com/nodetend/nodetend/internal/group"
 	"github.com/nodetend/nodetend/internal/notice"
 	"github.com/nodetend/nodetend/internal/prose"
 	"github.com/nodetend/nodetend/internal/rules"
@@ -70,7 +71,7 @@ func judge(s rules.Snapshot, edit scaled) verdict {
 			return notApplied("nodetend passed over %s %s, and the group is %v", name, w.Value, live.ASG.Sizes)
 		case live.MissingASG():
 			return notApplied("%s", live.Trouble())
-		case s.State.Edits.Sending != nil || s.State.Removal.Active():
+		case s.State.Edits.Sending != nil || s.State.Operation != nil && !s.State.Operation.ReplacesNodes():
 			return pending
 		case heldBack(s.Settings) != "":
 			return notApplied("the edit waits, because %s", heldBack(s.Settings))
@@ -81,10 +82,14 @@ func judge(s rules.Snapshot, edit scaled) verdict {
 		}
 	}
 
+	// A raise goes to the group that is taking over.
+	if i := slices.IndexFunc(s.Groups, func(l group.Live) bool { return l.Nodegroup.Name == s.State.Replacement() }); i >= 0 && s.State.Update().Failure == nil {
+		live = s.Groups[i]
+	}
 	sizes, serving := live.ASG.Sizes, live.ASG.InService()
 	v := verdict{applied: true, reason: fmt.Sprintf("the group is %v, with %s in service", sizes, prose.Count(serving, "node"))}
 	switch {
-	case serving >= min(edit.After.Desired, sizes.Desired) && len(live.ASG.Members()) <= sizes.Desired && !s.State.Removal.Active():
+	case serving >= min(edit.After.Desired, sizes.Desired) && (s.State.Update().KeepsEdits() || len(live.ASG.Members()) <= sizes.Desired && !s.State.Removal.Active()):
 		v.over, v.good, v.reason = true, true, "Done: "+v.reason+"."
 	case slices.ContainsFunc(edit.Notices, func(n notice.Notice) bool { return n.Type == notice.CapacityShort }):
 		v.over, v.reason = true, "Applied, but short of nodes: "+v.reason+"."

@@ -15,7 +15,8 @@ import (
 	"github.com/nodetend/nodetend/internal/observe"
 	"github.com/nodetend/nodetend/internal/prose"
 	"github.com/nodetend/nodetend/internal/rules"
-	"github.com/nodetend/nodetend/internal/rules/rollout"
+	"github.com/nodetend/nodetend/internal/rules/change"
+	"github.com/nodetend/nodetend/internal/rules/operation/eksmanaged"
 )
 
 // groupPlan is one group in the output of plan.
@@ -26,7 +27,7 @@ type groupPlan struct {
 	Live      *group.Sizes    `json:"live,omitempty"`
 	After     *group.Sizes    `json:"after,omitempty"`
 	Remove    []string        `json:"remove,omitempty"`
-	Outlook   rollout.Outlook `json:"outlook"`
+	Outlook   change.Pending  `json:"outlook"`
 	Surge     *surge          `json:"surge,omitempty"`
 	Obstacles []string        `json:"obstacles,omitempty"`
 	Notices   []notice.Notice `json:"notices,omitempty"`
@@ -121,7 +122,7 @@ func readPlan(ctx context.Context, acct *account.Account, look *observe.Look, s 
 }
 
 func planOf(s rules.Snapshot, d account.Decision) groupPlan {
-	plan := groupPlan{Group: s.Ref, Step: d.Step, Reason: sentence(d.Reason), Outlook: d.Outlook, Notices: d.Notices}
+	plan := groupPlan{Group: s.Ref, Step: d.Step, Reason: sentence(d.Reason), Outlook: d.Pending, Notices: d.Notices}
 	live, found := account.Subject(s)
 	if !found || live.MissingASG() {
 		return plan
@@ -135,19 +136,19 @@ func planOf(s rules.Snapshot, d account.Decision) groupPlan {
 	} else if after := d.Order.Resize.Over(sizes); after != sizes && d.Order.ASG == live.ASG.Name {
 		plan.After = &after
 	}
-	if d.Outlook.Next != "" {
-		plan.Surge = surgeOf(d.Outlook.Change.Method, rollout.Pace(s.Settings, live.Nodegroup.UpdateConfig), live.ASG)
+	if d.Pending.Next != "" {
+		plan.Surge = surgeOf(d.Pending.Change.Kind, eksmanaged.Config(s.Settings, live.Nodegroup.UpdateConfig), live.ASG)
 	}
 	return plan
 }
 
-func surgeOf(method rollout.Method, pace group.UpdateConfig, asg group.ASG) *surge {
+func surgeOf(kind change.Kind, pace group.UpdateConfig, asg group.ASG) *surge {
 	desired := asg.Sizes.Desired
-	s := &surge{Method: methodName(method), AtATime: min(pace.Unavailable.Of(desired), desired)}
-	switch method {
-	case rollout.Replace:
+	s := &surge{Method: string(kind), AtATime: min(pace.Unavailable.Of(desired), desired)}
+	switch kind {
+	case change.Replace:
 		s.Nodes, s.AtATime = desired, desired
-	case rollout.Recycle:
+	case change.Recycle:
 		s.Nodes = s.AtATime
 	default:
 		s.Nodes = pace.SurgeCeiling(asg)
@@ -160,8 +161,8 @@ func (s *surge) String() string {
 	switch {
 	case s == nil:
 		return ""
-	case s.Method == string(rollout.Replace):
-		return fmt.Sprintf("A twin group of %s, so %d in all until the old group is deleted.", prose.Count(s.Nodes, "node"), s.Peak)
+	case s.Method == string(change.Replace):
+		return fmt.Sprintf("A new group of %s, so %d in all until the old group is deleted.", prose.Count(s.Nodes, "node"), s.Peak)
 	case s.Nodes == 0:
 		return fmt.Sprintf("None: nodes go before their replacements come, %d at a time.", s.AtATime)
 	}

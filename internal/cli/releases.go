@@ -102,8 +102,9 @@ func releasesOf(fleet store.Fleet, channel release.Channel, pointer release.Rele
 		live, _ := account.Subject(s)
 		running := entry(live.Nodegroup.Release)
 		running.RunBy = append(running.RunBy, s.Ref)
-		if run := s.State.Rollout.Run; run != nil && run.Release != "" && run.Release != running.Release {
-			entry(run.Release).UpdatingTo = append(entry(run.Release).UpdatingTo, s.Ref)
+		if op := s.State.Update(); op != nil && op.Failure == nil && op.Change.Release != "" && op.Change.Release != running.Release {
+			coming := entry(op.Change.Release)
+			coming.UpdatingTo = append(coming.UpdatingTo, s.Ref)
 		}
 	}
 	oldest := slices.MinFunc(slices.Collect(maps.Keys(found)), family.Compare)

@@ -101,8 +101,8 @@ func planRollback(name string, channels map[release.Channel][]rules.Snapshot) ro
 	for channel, groups := range channels {
 		for _, s := range groups {
 			live, _ := account.Subject(s)
-			running, run := live.Nodegroup.Release, s.State.Rollout.Run
-			if running != name && (run == nil || run.Release != name) {
+			running := live.Nodegroup.Release
+			if running != name && !slices.Contains(unlabelled(s), name) {
 				if channel.Family().Build(running) == channel.Family().Build(name) {
 					r.Siblings = append(r.Siblings, running)
 				}
@@ -120,11 +120,22 @@ func planRollback(name string, channels map[release.Channel][]rules.Snapshot) ro
 	return r
 }
 
+// unlabelled are the releases that a group's nodes may run although EKS does not say so: that of an update under way, and of one that failed.
+func unlabelled(s rules.Snapshot) (releases []string) {
+	if op := s.State.Update(); op != nil {
+		releases = append(releases, op.Change.Release)
+	}
+	if partial := s.State.History.Partial; partial != nil {
+		releases = append(releases, partial.Change.Release)
+	}
+	return releases
+}
+
 // earlierRelease is the last release before bad that the group ran and could run again, or "".
 func earlierRelease(s rules.Snapshot, channel release.Channel, running, bad string) string {
 	var ran []string
-	for _, stint := range s.State.Baseline.Periods {
-		ran = append(ran, stint.Release)
+	for _, period := range s.State.Baseline.Periods {
+		ran = append(ran, period.Release)
 	}
 	family := channel.Family()
 	for _, name := range slices.Backward(append(ran, running)) {

@@ -139,13 +139,8 @@ func resizeOf(s rules.Snapshot, want group.Resize) (resize, error) {
 	}
 	before := live.ASG.Sizes
 	// An update's surge is gone by the time the edit is applied.
-	if twin := s.State.Reshape.Twin; twin != nil && !twin.Undone {
-		before = twin.Sizes
-	} else if r := s.State.Reshape.Recycling; r != nil && r.Batch != nil {
-		before = r.Batch.Before
-	} else if watch := s.State.Surplus.Watch; watch != nil && watch.Baseline != nil {
-		before = watch.Baseline.Sizes
-		before.Desired = min(max(before.Desired, watch.High), before.Max)
+	if op := s.State.Update(); op.KeepsEdits() {
+		before = op.Sizes
 	}
 	orWaiting := func(given, stored *int, name settings.Name) *int {
 		if given == nil && s.State.Edits.Field(name).Waiting == s.Settings.Source(name).Edit() {
@@ -214,8 +209,8 @@ func (a *app) printResize(s rules.Snapshot, r resize) {
 	}
 	if why := heldBack(s.Settings); why != "" {
 		out.Say(page.Warning, "The edit will wait, because %s.", why)
-	} else if s.State.Rollout.Run != nil {
-		out.Say(page.Warning, "The group is updating, so the sizes are applied when that ends. Added nodes may come sooner.")
+	} else if s.State.Update().KeepsEdits() {
+		out.Say(page.Warning, "The group is updating, so a size that goes down is applied when that ends. One that goes up is applied at once.")
 	}
 }
 

@@ -21,7 +21,7 @@ import (
 	"github.com/nodetend/nodetend/internal/prose"
 	"github.com/nodetend/nodetend/internal/release"
 	"github.com/nodetend/nodetend/internal/rules"
-	"github.com/nodetend/nodetend/internal/rules/rollout"
+	"github.com/nodetend/nodetend/internal/rules/change"
 	"github.com/nodetend/nodetend/internal/settings"
 )
 
@@ -40,29 +40,29 @@ const (
 
 // groupStatus is one group in the output of status.
 type groupStatus struct {
-	Group     group.Ref       `json:"group"`
-	State     string          `json:"state"`
-	Reason    string          `json:"reason"`
-	Nodegroup string          `json:"nodegroup,omitempty"`
-	ASG       string          `json:"asg,omitempty"`
-	Asked     group.Resize    `json:"asked"`
-	Live      *group.Sizes    `json:"live,omitempty"`
-	InService int             `json:"inService"`
-	Types     []string        `json:"instanceTypes,omitempty"`
-	Running   string          `json:"running,omitempty"`
-	Available string          `json:"available,omitempty"`
-	Change    *change         `json:"change,omitempty"`
-	Outlook   rollout.Outlook `json:"outlook"`
-	Rejected  []string        `json:"rejected,omitempty"`
-	Trouble   string          `json:"trouble,omitempty"`
-	Issues    []group.Issue   `json:"healthIssues,omitempty"`
-	Problem   *notice.Notice  `json:"lastProblem,omitempty"`
+	Group     group.Ref      `json:"group"`
+	State     string         `json:"state"`
+	Reason    string         `json:"reason"`
+	Nodegroup string         `json:"nodegroup,omitempty"`
+	ASG       string         `json:"asg,omitempty"`
+	Asked     group.Resize   `json:"asked"`
+	Live      *group.Sizes   `json:"live,omitempty"`
+	InService int            `json:"inService"`
+	Types     []string       `json:"instanceTypes,omitempty"`
+	Running   string         `json:"running,omitempty"`
+	Available string         `json:"available,omitempty"`
+	Change    *work          `json:"change,omitempty"`
+	Outlook   change.Pending `json:"outlook"`
+	Rejected  []string       `json:"rejected,omitempty"`
+	Trouble   string         `json:"trouble,omitempty"`
+	Issues    []group.Issue  `json:"healthIssues,omitempty"`
+	Problem   *notice.Notice `json:"lastProblem,omitempty"`
 
 	channel release.Channel
 }
 
-// change is work under way.
-type change struct {
+// work is a change that is under way.
+type work struct {
 	phase.Progress
 	Method string    `json:"method,omitempty"`
 	From   string    `json:"from,omitempty"`
@@ -129,7 +129,7 @@ func readStatus(ctx context.Context, acct *account.Account, look *observe.Look, 
 		return status, err
 	}
 	if status.State == stateIdle && s.Settings.Release == settings.ReleaseLatest && status.channel.Family().Compare(pointer.Name, status.Running) > 0 {
-		status.State, status.Outlook = stateWaiting, rollout.Outlook{Next: pointer.Name, Hold: "nodetend's poll, every 15 minutes, has yet to see it"}
+		status.State, status.Outlook = stateWaiting, change.Pending{Next: pointer.Name, Hold: "nodetend's poll, every 15 minutes, has yet to see it"}
 		status.Reason = status.Outlook.String()
 	}
 	const recent = 25
@@ -143,7 +143,7 @@ func readStatus(ctx context.Context, acct *account.Account, look *observe.Look, 
 // describe is a group's status, but for what takes further reads.
 func describe(s rules.Snapshot, d account.Decision) groupStatus {
 	status := groupStatus{
-		Group: s.Ref, Reason: sentence(d.Reason), Outlook: d.Outlook,
+		Group: s.Ref, Reason: sentence(d.Reason), Outlook: d.Pending,
 		Asked: group.Resize{Min: s.Settings.Min, Desired: s.Settings.Desired, Max: s.Settings.Max},
 	}
 	for _, rejection := range s.Settings.Rejections {
@@ -183,7 +183,7 @@ func describe(s rules.Snapshot, d account.Decision) groupStatus {
 		status.State = statePaused
 	case d.Step != machine.Done && !d.Step.Waits():
 		status.State = stateStarting
-	case d.Step.Waits(), d.Outlook.Hold != "", edits.Min.Waiting+edits.Desired.Waiting+edits.Max.Waiting != "":
+	case d.Step.Waits(), d.Pending.Hold != "", edits.Min.Waiting+edits.Desired.Waiting+edits.Max.Waiting != "":
 		status.State = stateWaiting
 	default:
 		status.State = stateIdle
@@ -191,21 +191,19 @@ func describe(s rules.Snapshot, d account.Decision) groupStatus {
 	return status
 }
 
-func changeOf(s rules.Snapshot, progress phase.Progress) *change {
+func changeOf(s rules.Snapshot, progress phase.Progress) *work {
 	if progress.Phase == "" {
 		return nil
 	}
-	c := &change{Progress: progress, Ours: s.State.Working()}
-	if run := s.State.Rollout.Run; run != nil {
-		c.Method, c.From, c.To, c.Since, c.Ours = methodName(run.Method), run.From, run.To, run.At, run.Ours
+	c := &work{Progress: progress, Ours: s.State.Working()}
+	if op := s.State.Operation; op.ReplacesNodes() {
+		c.Method, c.From, c.To, c.Since, c.Ours = string(op.Change.Kind), op.Change.From, op.Change.To, op.Began, op.Ours
 	}
 	return c
 }
 
-func methodName(m rollout.Method) string { return cmp.Or(string(m), "in-place") }
-
 // title names an update. It is empty for other work.
-func (c *change) title() string {
+func (c *work) title() string {
 	if c == nil || c.To == "" {
 		return ""
 	}

@@ -69,14 +69,14 @@ func (a *app) unblockShrink(ctx context.Context) error {
 		return err
 	}
 	fleet, err := acct.Store.Fleet(ctx)
-	if err == nil && fleet.Fallback != nil {
-		err = acct.Store.ClearFallback(ctx)
+	if err == nil && fleet.ShrinkDisabled != nil {
+		err = acct.Store.EnableShrink(ctx)
 	}
 	if err != nil {
 		return err
 	}
-	a.show(map[string]any{"cleared": fleet.Fallback}, func() {
-		if was := fleet.Fallback; was != nil {
+	a.show(map[string]any{"cleared": fleet.ShrinkDisabled}, func() {
+		if was := fleet.ShrinkDisabled; was != nil {
 			a.out.Say(page.Normal, "The single-step shrink is on again. It had been off since an update of %v on %s.", was.Group, prose.Clock(was.At))
 		} else {
 			a.out.Say(page.Normal, "The single-step shrink was not blocked.")

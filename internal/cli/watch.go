@@ -21,7 +21,7 @@ import (
 // watchEvent is one line of watch --json. It has a change, a notice or an end.
 type watchEvent struct {
 	Time   time.Time      `json:"time"`
-	Change *change        `json:"change,omitempty"`
+	Change *work          `json:"change,omitempty"`
 	Live   *group.Sizes   `json:"live,omitempty"`
 	Notice *notice.Notice `json:"notice,omitempty"`
 	End    *watchEnd      `json:"end,omitempty"`
@@ -195,7 +195,7 @@ func (w *watcher) advance(g glimpse, live group.Live, progress phase.Progress) {
 }
 
 // printProgress gives a pipe a line for each change, and a terminal one for each phase, over a bar.
-func (w *watcher) printProgress(g glimpse, c *change, sizes group.Sizes, entered, moved bool) {
+func (w *watcher) printProgress(g glimpse, c *work, sizes group.Sizes, entered, moved bool) {
 	if title := c.title(); title != "" && title != w.title {
 		w.title = title
 		w.out.Table(page.Row{stamp(g.Now), page.Strong.Textf("%v: %s, since %s", g.Ref, title, c.Since.UTC().Format(time.TimeOnly))})

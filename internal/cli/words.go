@@ -10,7 +10,7 @@ import (
 	"github.com/nodetend/nodetend/internal/group"
 	"github.com/nodetend/nodetend/internal/notice"
 	"github.com/nodetend/nodetend/internal/prose"
-	"github.com/nodetend/nodetend/internal/rules/rollout"
+	"github.com/nodetend/nodetend/internal/rules/change"
 )
 
 // none fills a cell that has no value.
@@ -47,7 +47,7 @@ func (f *fields) add(label string, tone page.Tone, text string) {
 }
 
 // outlookBeside says what is next and what holds it, unless the reason has.
-func outlookBeside(reason string, o rollout.Outlook) string {
+func outlookBeside(reason string, o change.Pending) string {
 	if o.Ready() && strings.Contains(reason, o.Next) || strings.Contains(reason, o.String()) {
 		return ""
 	}

@@ -48,7 +48,7 @@ func TestEachTimeoutEndsACallAndOnlySomeMeanNoConnection(t *testing.T) {
 			defer cancel()
 			r := smithyhttp.NewStackRequest().(*smithyhttp.Request)
 			r.URL = &url.URL{Scheme: test.scheme, Host: listen(t, test.serve)}
-			_, _, err := smithyhttp.NewClientHandler(test.timeouts.Client()).Handle(ctx, r)
+			_, _, err := smithyhttp.NewClientHandlerWithOptions(test.timeouts.Client()).Handle(ctx, r)
 			if err == nil || ctx.Err() != nil {
 				t.Fatalf("got %v, want the client itself to end the call", err)
 			}

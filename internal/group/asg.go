@@ -133,3 +133,8 @@ func IDs(instances []Instance) []string {
 	}
 	return ids
 }
+
+// SameTypes reports whether two lists have the same instance types, in any order.
+func SameTypes(a, b []string) bool {
+	return slices.Equal(slices.Sorted(slices.Values(a)), slices.Sorted(slices.Values(b)))
+}

@@ -82,7 +82,7 @@ func Describe(issues []Issue) string {
 // Rights are what the stack's parameters let nodetend do, beyond sizes and releases.
 type Rights struct{ LaunchTemplates, SelfManaged, Replace bool }
 
-// ReplacesTag names, on a twin, the node group that it was made to replace.
+// ReplacesTag names, on a replacement group, the node group that it was made to replace.
 const ReplacesTag = "nodetend:replaces"
 
 // Launch is what one version of a launch template starts. Its Template is zero if there is no such version.
@@ -117,15 +117,16 @@ func (p UpdateConfig) SurgeCeiling(asg ASG) int {
 
 // Update is one of EKS's asynchronous changes to a node group.
 type Update struct {
-	ID              string
-	Created         time.Time
-	Version         bool // it replaces nodes, as against changing the configuration
-	Running         bool
-	Failure         string // EKS's errors, if it ended without success
-	Release         string
-	TemplateVersion string
-	Resize          Resize
-	Paces           bool // it sets the update configuration
+	ID               string
+	Created          time.Time
+	Version          bool // it replaces nodes, as against changing the configuration
+	Running          bool
+	Failure          string // EKS's errors, if it ended without success
+	FailureCode      string // the first error's code
+	Release          string
+	TemplateVersion  string
+	Resize           Resize
+	SetsUpdateConfig bool
 }
 
 // Alarm is the present state of a CloudWatch alarm.
@@ -183,7 +184,7 @@ func (l Live) Trouble() string {
 // Remedy says what a person can do about the group's Trouble.
 func (l Live) Remedy() string {
 	if l.MissingASG() {
-		return "create a new node group and delete this one; EKS does not make the Auto Scaling group again"
+		return "create a new node group and delete this one, or try making the Auto Scaling group again with the same settings"
 	}
 	return "fix what EKS names; it clears the issue by itself afterwards"
 }

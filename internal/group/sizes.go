@@ -15,6 +15,20 @@ type Sizes struct {
 
 func (s Sizes) String() string { return fmt.Sprintf("%d/%d/%d", s.Min, s.Desired, s.Max) }
 
+// ResizeTo is the call that sends just the sizes that differ.
+func (s Sizes) ResizeTo(to Sizes) (r Resize) {
+	if to.Min != s.Min {
+		r.Min = &to.Min
+	}
+	if to.Desired != s.Desired {
+		r.Desired = &to.Desired
+	}
+	if to.Max != s.Max {
+		r.Max = &to.Max
+	}
+	return r
+}
+
 // Resize is the input of one size call. A nil size is not sent.
 type Resize struct {
 	Min     *int `json:"min,omitempty"`

@@ -2,192 +2,156 @@ package observe
 
 import (
 	"context"
-	"fmt"
-	"maps"
-	"slices"
-	"strings"
+	"errors"
 	"time"
 
-	"github.com/nodetend/nodetend/internal/cloud/alarms"
 	"github.com/nodetend/nodetend/internal/group"
 	"github.com/nodetend/nodetend/internal/release"
 	"github.com/nodetend/nodetend/internal/rules"
-	"github.com/nodetend/nodetend/internal/rules/turn"
+	"github.com/nodetend/nodetend/internal/rules/decision"
 	"github.com/nodetend/nodetend/internal/settings"
 )
 
-// Decide runs the rules, reading each fact that they ask for.
+// Decide runs the rules, and reads each fact that they ask for.
 func (l *Look) Decide(ctx context.Context, s rules.Snapshot) (rules.Action, error) {
-	return l.decide(ctx, s)
+	return decide(s, facts{ctx: ctx, look: l, ref: s.Ref})
 }
 
-// Glance is Decide for a caller that only wants to know whether there is work. It stops
-// at a question that arises only from work, and leaves that in the Action.
-func (l *Look) Glance(ctx context.Context, s rules.Snapshot) (rules.Action, error) {
-	return l.decide(ctx, s, turn.AboutUpdate, turn.AboutUpdates, turn.AboutActivities)
-}
-
-func (l *Look) decide(ctx context.Context, s rules.Snapshot, stopAt ...turn.Subject) (rules.Action, error) {
-	for {
-		action := rules.Next(s)
-		q := action.Question
-		if q == nil || slices.Contains(stopAt, q.About) {
-			return action, nil
-		}
-		if _, answered := s.Facts[*q]; answered {
-			return action, fmt.Errorf("the answer about %s has the wrong type", q.About)
-		}
-		answer, err := l.facts.get(*q, func() (any, error) { return l.answer(ctx, s, *q) })
-		if err != nil {
-			return action, err
-		}
-		s.Facts[*q] = answer
+// NeedsWork is Decide for a caller that only wants to know whether an execution is needed. It stops
+// at a fact that only work asks for. If none is needed, the action's baseline may still be new.
+func (l *Look) NeedsWork(ctx context.Context, s rules.Snapshot) (rules.Action, bool, error) {
+	action, err := decide(s, facts{ctx: ctx, look: l, ref: s.Ref, idleOnly: true})
+	if errors.Is(err, errWork) {
+		return action, true, nil
 	}
+	return action, err == nil && action.NeedsExecution(s.State), err
 }
 
-func (l *Look) answer(ctx context.Context, s rules.Snapshot, q turn.Question) (any, error) {
-	switch q.About {
-	case turn.AboutTable:
-		if l.Store == nil {
-			return l.Now().Add(-time.Minute), nil // as if the stack had just been deployed
+var errWork = errors.New("only running work needs this fact")
+
+// failedRead unwinds a decision whose fact could not be read, as encoding/json unwinds an encoding.
+// The rules have changed nothing but their own copy of the state, so they need no error handling.
+type failedRead struct{ err error }
+
+func decide(s rules.Snapshot, f facts) (action rules.Action, err error) {
+	defer func() {
+		switch stopped := recover().(type) {
+		case nil:
+		case failedRead:
+			err = stopped.err
+		default:
+			panic(stopped)
 		}
-		return l.Store.Created(ctx)
-	case turn.AboutUpdate:
-		name, id, _ := strings.Cut(q.Name, "/")
-		return l.EKS.Update(ctx, s.Ref.Cluster, name, id)
-	case turn.AboutUpdates:
-		return l.unseen(ctx, s, q.Name)
-	case turn.AboutActivities:
-		if q.Since == 0 {
-			return l.ASG.Activities(ctx, q.Name, time.Time{})
-		}
-		return l.ASG.Activities(ctx, q.Name, time.Unix(q.Since, 0))
-	case turn.AboutRefresh:
-		return l.ASG.Refreshing(ctx, q.Name)
-	case turn.AboutPointer:
-		return l.Params.Pointer(ctx, q.Channel)
-	case turn.AboutReleases:
-		fleet, err := l.Fleet(ctx)
-		return fleet.History(q.Channel), err
-	case turn.AboutBlocks:
-		fleet, err := l.Fleet(ctx)
-		return fleet.Blocks, err
-	case turn.AboutFallback:
-		fleet, err := l.Fleet(ctx)
-		return fleet.Fallback, err
-	case turn.AboutAlarm:
-		return l.alarm(ctx, q.Name)
-	case turn.AboutAlarmHistory:
-		return l.Alarms.History(ctx, q.Name, time.Unix(q.Since, 0))
-	case turn.AboutSettings:
-		return l.Settings(ctx, q.Ref)
-	case turn.AboutPeer:
-		return l.peer(ctx, q.Ref)
-	case turn.AboutLaunch:
-		return l.EC2.Launch(ctx, q.Template)
-	case turn.AboutImage:
-		return l.EC2.Image(ctx, q.Name)
-	case turn.AboutType:
-		return l.EC2.Architectures(ctx, q.Name)
-	case turn.AboutClaims:
-		return l.claims(ctx, q.Ref.Cluster, q.Name)
-	case turn.AboutSlots:
-		return l.slots(ctx, q.Name)
-	}
-	return nil, fmt.Errorf("there is no way to read %s", q.About)
+	}()
+	return rules.Next(s, f), nil
 }
 
-func (l *Look) unseen(ctx context.Context, s rules.Snapshot, name string) (unseen turn.Unseen, err error) {
-	const mostPerLook = 100
-	unseen.Listed, err = l.EKS.UpdateIDs(ctx, s.Ref.Cluster, name)
+func must[T any](value T, err error) T {
 	if err != nil {
-		return unseen, err
+		panic(failedRead{err})
 	}
-	ids := slices.DeleteFunc(slices.Clone(unseen.Listed), s.State.Updates.Lists)
-	unseen.More = len(ids) > mostPerLook
-	for _, id := range ids[:min(len(ids), mostPerLook)] {
-		update, err := l.EKS.Update(ctx, s.Ref.Cluster, name, id)
-		if err != nil {
-			return unseen, err
-		}
-		unseen.Updates = append(unseen.Updates, update)
-	}
-	return unseen, nil
+	return value
 }
 
-// alarm fills its call up with the other alarms that the look is likely to be asked about.
-func (l *Look) alarm(ctx context.Context, name string) (group.Alarm, error) {
-	if state, known := l.alarms[name]; known {
-		return state, nil
-	}
-	names := []string{name}
-	for _, owner := range slices.SortedFunc(maps.Keys(l.parameters), group.Ref.Compare) {
-		for _, other := range settings.Resolve(l.Root, owner, l.parameters[owner].value).Alarms {
-			if _, known := l.alarms[other]; !known && len(names) < alarms.NamesPerCall && !slices.Contains(names, other) {
-				names = append(names, other)
-			}
-		}
-	}
-	states, err := l.Alarms.States(ctx, names)
-	if err != nil {
-		return group.Alarm{}, err
-	}
-	for _, name := range names {
-		l.alarms[name] = states[name]
-	}
-	return states[name], nil
+// facts implements decision.Facts for one group's decision.
+type facts struct {
+	ctx      context.Context
+	look     *Look
+	ref      group.Ref
+	idleOnly bool
 }
 
-func (l *Look) peer(ctx context.Context, ref group.Ref) (turn.Peer, error) {
-	record, err := l.Record(ctx, ref)
-	if err != nil {
-		return turn.Peer{}, err
-	}
-	peer := turn.Peer{Record: record.State.Baseline}
-	if run := record.State.Rollout.Run; run != nil {
-		peer.Updating = run.At
-	}
-	nodegroups, err := l.named(ctx, ref)
-	for _, nodegroup := range nodegroups {
-		if nodegroup.SettingsName() == ref.Name {
-			peer.Exists, peer.Channel = true, release.ChannelOf(nodegroup)
-			if nodegroup.Status != group.Deleting {
-				peer.Releases = append(peer.Releases, nodegroup.Release)
-			}
-		}
-	}
-	return peer, err
+// once reads a fact unless the look has it already. The key names the fact and all that it depends on.
+func once[T any](f facts, read func() (T, error), key ...any) T {
+	var full factKey
+	copy(full[:], key)
+	return must(f.look.facts.get(full, func() (any, error) { return read() })).(T)
 }
 
-// slots counts our own updates from the table, where they stand before EKS knows of
-// them, and other people's from EKS.
-func (l *Look) slots(ctx context.Context, cluster string) (turn.Slots, error) {
-	records, err := l.clusterRecords(ctx, cluster)
-	if err != nil {
-		return turn.Slots{}, err
+type factKey [4]any
+
+func (f facts) forWork() {
+	if f.idleOnly {
+		panic(failedRead{errWork})
 	}
-	slots := turn.Slots{Claims: records.Claims[cluster]}
-	for ref, record := range records.Groups {
-		if ref.Cluster == cluster && record.State.Rollout.Run != nil {
-			slots.Holders = append(slots.Holders, ref.Name)
-		}
+}
+
+func (f facts) TableCreated() time.Time {
+	if f.look.Store == nil {
+		return f.look.Now().Add(-time.Minute) // It is as if the stack had just been deployed.
 	}
-	names, err := l.listing(ctx, cluster)
-	if err != nil {
-		return slots, err
-	}
-	for _, name := range names {
-		nodegroup, err := l.Nodegroup(ctx, cluster, name)
-		if err != nil {
-			return slots, err
-		}
-		// A size edit of ours makes a group UPDATING too, for some seconds.
-		ref := group.Ref{Cluster: cluster, Name: nodegroup.SettingsName()}
-		if nodegroup.Status == group.Updating && records.Groups[ref].State.Edits.Sending == nil {
-			slots.Holders = append(slots.Holders, ref.Name)
-		}
-	}
-	slices.Sort(slots.Holders)
-	slots.Holders = slices.Compact(slots.Holders)
-	return slots, nil
+	return once(f, func() (time.Time, error) { return f.look.Store.Created(f.ctx) }, "table")
+}
+
+func (f facts) UpdateIDs(nodegroup string) []string {
+	f.forWork()
+	return once(f, func() ([]string, error) { return f.look.EKS.UpdateIDs(f.ctx, f.ref.Cluster, nodegroup) }, "updates", f.ref.Cluster, nodegroup)
+}
+
+func (f facts) Update(nodegroup, id string) group.Update {
+	f.forWork()
+	return once(f, func() (group.Update, error) { return f.look.EKS.Update(f.ctx, f.ref.Cluster, nodegroup, id) }, "update", f.ref.Cluster, nodegroup, id)
+}
+
+func (f facts) Activities(asg string, since time.Time) []group.Activity {
+	f.forWork()
+	since = since.Truncate(time.Second)
+	return once(f, func() ([]group.Activity, error) { return f.look.ASG.Activities(f.ctx, asg, since) }, "activities", asg, since.Unix())
+}
+
+func (f facts) Refreshing(asg string) bool {
+	return once(f, func() (bool, error) { return f.look.ASG.Refreshing(f.ctx, asg) }, "refresh", asg)
+}
+
+func (f facts) Releases(channel release.Channel) release.History {
+	return must(f.look.Fleet(f.ctx)).History(channel)
+}
+
+func (f facts) RecommendedRelease(channel release.Channel) release.Release {
+	return once(f, func() (release.Release, error) { return f.look.Params.Pointer(f.ctx, channel) }, "recommended", channel)
+}
+
+func (f facts) Blocks() []release.Block { return must(f.look.Fleet(f.ctx)).Blocks }
+
+func (f facts) ShrinkDisabled() *decision.ShrinkDisabled {
+	return must(f.look.Fleet(f.ctx)).ShrinkDisabled
+}
+
+func (f facts) Alarm(name string) group.Alarm { return must(f.look.alarm(f.ctx, name)) }
+
+func (f facts) AlarmHistory(name string, since time.Time) []group.AlarmChange {
+	since = since.Truncate(time.Second)
+	return once(f, func() ([]group.AlarmChange, error) { return f.look.Alarms.History(f.ctx, name, since) }, "alarm history", name, since.Unix())
+}
+
+func (f facts) SettingsOf(ref group.Ref) settings.Settings {
+	return once(f, func() (settings.Settings, error) { return f.look.Settings(f.ctx, ref) }, "settings", ref)
+}
+
+func (f facts) Peer(ref group.Ref) decision.Peer {
+	return once(f, func() (decision.Peer, error) { return f.look.peer(f.ctx, ref) }, "peer", ref)
+}
+
+func (f facts) Slots() decision.Slots {
+	return once(f, func() (decision.Slots, error) { return f.look.slots(f.ctx, f.ref.Cluster) }, "slots", f.ref.Cluster)
+}
+
+func (f facts) JoinFailures() []decision.JoinFailure {
+	return once(f, func() ([]decision.JoinFailure, error) { return f.look.joinFailures(f.ctx, f.ref.Cluster) }, "failures", f.ref.Cluster)
+}
+
+func (f facts) NamesOfASG(asg string) []string {
+	return once(f, func() ([]string, error) { return f.look.claims(f.ctx, f.ref.Cluster, asg) }, "claims", f.ref.Cluster, asg)
+}
+
+func (f facts) Launch(template group.Template) group.Launch {
+	return once(f, func() (group.Launch, error) { return f.look.EC2.Launch(f.ctx, template) }, "launch", template)
+}
+
+func (f facts) Image(id string) group.Image {
+	return once(f, func() (group.Image, error) { return f.look.EC2.Image(f.ctx, id) }, "image", id)
+}
+
+func (f facts) Architectures(instanceType string) []string {
+	return once(f, func() ([]string, error) { return f.look.EC2.Architectures(f.ctx, instanceType) }, "type", instanceType)
 }

@@ -8,8 +8,8 @@ import (
 
 	"github.com/nodetend/nodetend/internal/group"
 	"github.com/nodetend/nodetend/internal/release"
-	"github.com/nodetend/nodetend/internal/rules"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/state"
 )
 
 func (l *Look) listing(ctx context.Context, cluster string) ([]string, error) {
@@ -94,17 +94,13 @@ func (l *Look) among(ctx context.Context, ref group.Ref, names []string) (found 
 }
 
 // lives returns the groups that a name means, and those of running work, with their ASGs.
-func (l *Look) lives(ctx context.Context, ref group.Ref, s settings.Settings, state rules.State) ([]group.Live, error) {
+func (l *Look) lives(ctx context.Context, ref group.Ref, s settings.Settings, stored state.State) ([]group.Live, error) {
 	nodegroups, err := l.named(ctx, ref)
 	if err != nil {
 		return nil, err
 	}
 	// These are read by name, since a tag can be taken off and a listing can lag.
-	working := []string{state.Subject.Name}
-	if twin := state.Reshape.Twin; twin != nil {
-		working = append(working, twin.Name)
-	}
-	for _, name := range working {
+	for _, name := range []string{stored.Subject.Name, stored.Replacement()} {
 		if name == "" || slices.ContainsFunc(nodegroups, func(n group.Nodegroup) bool { return n.Name == name }) {
 			continue
 		}
@@ -126,7 +122,7 @@ func (l *Look) lives(ctx context.Context, ref group.Ref, s settings.Settings, st
 		}
 	}
 
-	for _, name := range slices.Compact([]string{s.ASG, state.Subject.ASG}) {
+	for _, name := range slices.Compact([]string{s.ASG, stored.Subject.ASG}) {
 		if name == "" {
 			continue
 		}

@@ -18,7 +18,6 @@ import (
 	"github.com/nodetend/nodetend/internal/cloud/store"
 	"github.com/nodetend/nodetend/internal/group"
 	"github.com/nodetend/nodetend/internal/rules"
-	"github.com/nodetend/nodetend/internal/rules/turn"
 	"github.com/nodetend/nodetend/internal/settings"
 )
 
@@ -56,7 +55,7 @@ type Look struct {
 	nodegroups memo[group.Ref, group.Nodegroup] // by their names in EKS
 	asgs       memo[string, group.ASG]
 	fleet      memo[struct{}, store.Fleet]
-	facts      memo[turn.Question, any]
+	facts      memo[factKey, any]
 	alarms     map[string]group.Alarm
 	matches    map[group.Ref]group.Match
 	prefetched *prefetched
@@ -161,7 +160,7 @@ func (l *Look) readLevel(ctx context.Context, level group.Ref) ([]settings.Param
 // Snapshot reads a group. The lease is read before the parameters, so that an edit
 // which this look misses will have poked it.
 func (l *Look) Snapshot(ctx context.Context, ref group.Ref) (rules.Snapshot, error) {
-	s := rules.Snapshot{Now: l.Now().UTC(), Ref: ref, Rights: l.Rights, Facts: turn.Facts{}}
+	s := rules.Snapshot{Now: l.Now().UTC(), Ref: ref, Rights: l.Rights}
 	record, err := l.Record(ctx, ref)
 	if err != nil {
 		return s, err

@@ -3,9 +3,12 @@ package prose
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
+	"unicode/utf8"
 )
 
 // Count gives "1 node" or "3 nodes".
@@ -65,4 +68,18 @@ func Clauses(messages []string) string {
 		clauses[i] = Clause(message)
 	}
 	return strings.Join(clauses, "; ")
+}
+
+// Sentences joins those of its arguments that are not empty.
+func Sentences(sentences ...string) string {
+	return strings.Join(slices.DeleteFunc(slices.Clone(sentences), func(s string) bool { return s == "" }), " ")
+}
+
+// Capital makes a clause fit to begin a sentence.
+func Capital(clause string) string {
+	first, size := utf8.DecodeRuneInString(clause)
+	if size == 0 {
+		return ""
+	}
+	return string(unicode.ToUpper(first)) + clause[size:]
 }

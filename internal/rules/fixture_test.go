@@ -15,8 +15,9 @@ import (
 	"github.com/nodetend/nodetend/internal/machine"
 	"github.com/nodetend/nodetend/internal/notice"
 	"github.com/nodetend/nodetend/internal/release"
-	"github.com/nodetend/nodetend/internal/rules/turn"
+	"github.com/nodetend/nodetend/internal/rules/decision/decisiontest"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/state"
 )
 
 func TestMain(m *testing.M) {
@@ -48,8 +49,8 @@ type fixture struct {
 	now        time.Time
 	live       group.Live
 	parameters map[string]settings.Parameter
-	updates    []group.Update
-	state      State
+	facts      decisiontest.Facts
+	state      state.State
 	outcome    machine.Outcome
 	event      settings.Event
 
@@ -69,6 +70,7 @@ func newFixture(t failer, sizes group.Sizes) *fixture {
 		Release: oldRelease, ASG: "eks-web", UpdateConfig: group.UpdateConfig{Unavailable: group.Unavailable{Nodes: 1}},
 	}
 	f.live.ASG = group.ASG{Name: "eks-web", Zones: 3, Template: group.Template{ID: "lt-1", Version: "1"}}
+	f.facts = decisiontest.Facts{Created: installed, Known: []release.Release{{Name: newRelease, Published: installed}}}
 	f.resize(sizes)
 	return f
 }
@@ -89,57 +91,22 @@ func (f *fixture) put(name settings.Name, value any) {
 	f.parameters[full] = settings.Parameter{Name: full, Value: fmt.Sprint(value), Version: f.parameters[full].Version + 1, Modified: f.now}
 }
 
-func (f *fixture) fact(q turn.Question) any {
-	switch q.About {
-	case turn.AboutTable:
-		return installed
-	case turn.AboutUpdates:
-		unseen := turn.Unseen{Updates: slices.Clone(f.updates)}
-		for _, update := range f.updates {
-			unseen.Listed = append(unseen.Listed, update.ID)
-		}
-		return unseen
-	case turn.AboutUpdate:
-		return f.updates[slices.IndexFunc(f.updates, func(u group.Update) bool { return q.Name == web.Name+"/"+u.ID })]
-	case turn.AboutReleases:
-		return release.History{Channel: q.Channel}
-	case turn.AboutPointer:
-		return release.Release{Name: newRelease, Published: installed}
-	case turn.AboutActivities:
-		return []group.Activity{}
-	case turn.AboutFallback:
-		return (*turn.Fallback)(nil)
-	case turn.AboutAlarm:
-		return group.Alarm{}
-	case turn.AboutSlots:
-		return turn.Slots{}
-	}
-	f.t.Fatalf("the fixture can't answer about %s", q.About)
-	return nil
-}
-
 // decide is Next, held to what must be true of every decision.
 func (f *fixture) decide() Action {
 	f.live.ASG.ReadAt = f.now
 	s := Snapshot{
 		Now: f.now, Ref: web, Settings: settings.Resolve(root, web, slices.Collect(maps.Values(f.parameters))),
-		Groups: []group.Live{f.live}, State: f.state, Outcome: f.outcome, Event: f.event, Facts: turn.Facts{},
+		Groups: []group.Live{f.live}, State: f.state, Outcome: f.outcome, Event: f.event,
 	}
-	for {
-		before := f.portrait(s)
-		action := Next(s)
-		if after := f.portrait(s); after != before {
-			f.t.Fatalf("Next changed its snapshot from\n%s\nto\n%s", before, after)
-		}
-		if q := action.Question; q != nil {
-			s.Facts[*q] = f.fact(*q)
-			continue
-		}
-		if action.Reason == "" || strings.Contains(action.Reason, "%!") || action.Step.Waits() != (action.Wait > 0) {
-			f.t.Fatalf("%s has the reason %q, and waits %v", action.Step, action.Reason, action.Wait)
-		}
-		return action
+	before := f.portrait(s)
+	action := Next(s, &f.facts)
+	if after := f.portrait(s); after != before {
+		f.t.Fatalf("Next changed its snapshot from\n%s\nto\n%s", before, after)
 	}
+	if action.Reason == "" || strings.Contains(action.Reason, "%!") || action.Step.Waits() != (action.Wait > 0) {
+		f.t.Fatalf("%s has the reason %q, and waits %v", action.Step, action.Reason, action.Wait)
+	}
+	return action
 }
 
 // portrait follows the snapshot's pointers, as a copy of it would not.
@@ -168,7 +135,7 @@ func (f *fixture) step() Action {
 
 func (f *fixture) act(step machine.Step, order machine.Order) machine.Outcome {
 	f.calls = append(f.calls, order)
-	outcome := machine.Outcome{Token: order.Token, Result: machine.Accepted, ID: fmt.Sprint(len(f.updates))}
+	outcome := machine.Outcome{Token: order.Token, Result: machine.Accepted, ID: fmt.Sprint(len(f.facts.Updates))}
 	if f.answer != "" {
 		return machine.Outcome{Token: order.Token, Result: f.answer, Message: "Not in Active State"}
 	}
@@ -185,10 +152,10 @@ func (f *fixture) act(step machine.Step, order machine.Order) machine.Outcome {
 			}
 		}
 	case machine.Scale:
-		f.updates = append(f.updates, group.Update{ID: outcome.ID, Created: f.now, Resize: order.Resize})
+		f.facts.Updates = append(f.facts.Updates, group.Update{ID: outcome.ID, Created: f.now, Resize: order.Resize})
 	case machine.Upgrade:
 		f.live.Nodegroup.Release = order.Release
-		f.updates = append(f.updates, group.Update{ID: outcome.ID, Created: f.now, Version: true, Release: order.Release})
+		f.facts.Updates = append(f.facts.Updates, group.Update{ID: outcome.ID, Created: f.now, Version: true, Release: order.Release})
 	}
 	return outcome
 }

@@ -3,6 +3,7 @@ package rules
 import (
 	"github.com/nodetend/nodetend/internal/notice"
 	"github.com/nodetend/nodetend/internal/prose"
+	"github.com/nodetend/nodetend/internal/rules/decision"
 )
 
 // mostStrays is how many stray parameters get a notice each. An application's whole
@@ -10,23 +11,23 @@ import (
 const mostStrays = 10
 
 // tellRejections tells of the parameters of this group or scope that can't be used.
-func (d *decision) tellRejections() {
+func tellRejections(in decision.Input) {
 	const topic = "rejected"
-	defer d.ForgetOthers(topic)
+	defer in.ForgetOthers(topic)
 	var strays []string
-	for _, rejection := range d.Settings.Rejections {
+	for _, rejection := range in.Settings.Rejections {
 		if rejection.Stray {
 			strays = append(strays, rejection.Parameter.Name)
 		}
 	}
 	flood := len(strays) > mostStrays
 	if flood {
-		d.TellOnce(topic, "", d.Notice(notice.SettingRejected,
+		in.NotifyOnce(topic, "", in.Notice(notice.SettingRejected,
 			"%d parameters are no settings, and are ignored: %s. Move them out of nodetend's root.", len(strays), prose.List(strays)))
 	}
-	for _, rejection := range d.Settings.Rejections {
+	for _, rejection := range in.Settings.Rejections {
 		if !flood || !rejection.Stray {
-			d.Reject(topic, rejection)
+			in.Reject(topic, rejection)
 		}
 	}
 }

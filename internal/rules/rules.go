@@ -4,30 +4,30 @@ package rules
 
 import (
 	"cmp"
-	"strings"
+	"slices"
 	"time"
 
 	"github.com/nodetend/nodetend/internal/group"
 	"github.com/nodetend/nodetend/internal/machine"
 	"github.com/nodetend/nodetend/internal/notice"
 	"github.com/nodetend/nodetend/internal/prose"
-	"github.com/nodetend/nodetend/internal/rules/removal"
-	"github.com/nodetend/nodetend/internal/rules/rollout"
-	"github.com/nodetend/nodetend/internal/rules/turn"
+	"github.com/nodetend/nodetend/internal/rules/change"
+	"github.com/nodetend/nodetend/internal/rules/decision"
+	"github.com/nodetend/nodetend/internal/rules/target"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/state"
 )
 
-// Snapshot is everything that a decision rests on.
+// Snapshot is everything that a decision rests on, but for the facts that are read on demand.
 type Snapshot struct {
 	Now      time.Time
 	Ref      group.Ref
 	Settings settings.Settings
-	// Groups are those that the name may mean, and the one that running work is about.
+	// Groups are those that the name may mean, and those that running work is about.
 	Groups  []group.Live
-	State   State
+	State   state.State
 	Outcome machine.Outcome
 	Rights  group.Rights
-	Facts   turn.Facts
 	// Event is the latest edit that is known to have been made, if one is.
 	Event settings.Event
 	// FleetSize is how many groups the sweep found, if this is the sweep's look at group.Fleet.
@@ -36,150 +36,97 @@ type Snapshot struct {
 
 // Action is a decision: the next step with its reason, and the state to store before it.
 type Action struct {
-	turn.Move
-	State   State
-	Shared  turn.Shared
-	Outlook rollout.Outlook
+	decision.Result
+	State   state.State
+	Shared  decision.Shared
+	Pending change.Pending
 	// Outcome is handed on to the next decision, if this one could not use it.
 	Outcome machine.Outcome
-	// Question, if set, voids the rest: add its answer to the snapshot and decide again.
-	Question *turn.Question
 }
 
-// decision is a Turn with the state that it is changing.
-type decision struct {
-	*turn.Turn
-	state   State
-	outlook rollout.Outlook
-	// sole is set if the name means the group in the Turn, and no other.
-	sole bool
+// decider is one decision in the making.
+type decider struct {
+	in      decision.Input
+	groups  []group.Live
+	state   state.State
+	updates decision.UpdateSearch
+	pending change.Pending
 }
 
 // Next decides what to do for a group, and why. It does not change the snapshot.
-func Next(s Snapshot) Action {
-	d := &decision{state: s.State.Clone()}
-	d.Turn = &turn.Turn{Now: s.Now, Ref: s.Ref, Settings: s.Settings, Outcome: s.Outcome, Rights: s.Rights, Facts: s.Facts, Outbox: &d.state.Notified}
+func Next(s Snapshot, facts decision.Facts) Action {
+	d := &decider{groups: s.Groups, state: s.State.Clone()}
+	d.in = decision.Input{Now: s.Now, Ref: s.Ref, Settings: s.Settings, Rights: s.Rights, Facts: facts}
+	d.in.Effects = decision.NewEffects(s.Now, s.Ref, &d.state.Notified)
+	d.updates = d.state.Updates.Search(d.state.Baseline.Shape.Sizes)
 
-	if wait := d.awaitFreshReads(s); wait.Chosen() {
-		return Action{Move: wait, State: d.state, Outcome: s.Outcome}
+	if wait := d.catchUp(s); wait.HasStep() {
+		return Action{Result: wait, State: d.state, Outcome: s.Outcome}
 	}
-	move := d.decide(s)
-	d.noteWrite(move)
-	if d.Question != nil {
-		return Action{Question: d.Question}
+	result := d.decide(s.FleetSize)
+	if d.state.Call = result.Call; result.Call != nil {
+		d.state.Writes.Add(*result.Call, d.find(func(l group.Live) bool { return l.ASG.Name == result.Call.ASG }).ASG)
 	}
 	// Notices go out before any pause, but hold up no step that acts.
-	if pending := len(d.Outbox.Pending); pending > 0 && (!move.Chosen() || move.Step.Waits()) {
-		move = turn.Move{Step: machine.Report, Reason: cmp.Or(move.Reason, prose.Count(pending, "notice")+" to send")}
+	if pending := len(d.state.Notified.Pending); pending > 0 && result.Call == nil {
+		result = decision.Result{Step: machine.Report, Reason: cmp.Or(result.Reason, prose.Count(pending, "notice")+" to send")}
 	}
-	if !move.Chosen() {
-		move = turn.Move{Step: machine.Done, Reason: cmp.Or(move.Reason, "The group is as its settings ask.")}
-		d.Outbox.Forget(notice.FailureTopic)
+	if !result.HasStep() {
+		result = decision.Result{Step: machine.Done, Reason: cmp.Or(result.Reason, "The group is as its settings ask.")}
+		d.state.Notified.Forget(notice.FailureTopic)
 	}
 	if !d.state.Working() {
-		d.state.Subject = Subject{}
+		d.state.Subject = state.Subject{}
 	}
-	return Action{Move: move, State: d.state, Shared: d.Shared, Outlook: d.outlook}
+	return Action{Result: result, State: d.state, Shared: d.in.Shared, Pending: d.pending}
 }
 
-func (d *decision) decide(s Snapshot) turn.Move {
-	d.tellRejections()
-	if d.Ref.IsScope() {
-		d.checkFleetSize(s.FleetSize)
-		rollout.CheckNames(d.Turn)
-		d.ForgetOthers(rollout.Topic)
-		return turn.Rest("These are defaults, with no nodes of their own.")
+// catchUp waits until the reads show every write that is known of, and finds out what became of the last call.
+func (d *decider) catchUp(s Snapshot) decision.Result {
+	const pause = 2 * time.Second
+	if d.state.Writes.Unseen(s.Now, s.Outcome, s.Groups) {
+		return decision.Wait(machine.WaitForEKS, pause, "the Auto Scaling group does not show our last call yet")
 	}
+	if s.Event.Unseen(s.Now, s.Settings) || d.state.Edits.Outdates(s.Settings) {
+		return decision.Wait(machine.WaitForEdits, pause, "Parameter Store does not show the last edit yet")
+	}
+	var wait decision.Result
+	if call := d.state.Call; call != nil {
+		d.in.Answer, wait = call.Resolve(d.in, s.Outcome, s.Groups, d.updates)
+	}
+	return wait
+}
 
-	if d.state.Reshape.Twin != nil {
-		return d.followReplacement(s.Groups)
+func (d *decider) decide(fleetSize int) decision.Result {
+	tellRejections(d.in)
+	if d.in.Ref.IsScope() {
+		checkFleetSize(d.in, fleetSize)
+		target.CheckNames(d.in)
+		d.in.ForgetOthers(change.Topic)
+		return decision.Idle("These are defaults, with no nodes of their own.")
 	}
-	if d.resume(s.Groups) {
-		if move := d.finishWork(); move.Chosen() {
-			return move
+	if d.state.Working() {
+		if result := d.finishWork(); result.HasStep() || d.state.Operation != nil || d.state.Parked.KeepsEdits() {
+			return result
 		}
 	}
-	if move, found := d.locate(s.Groups); !found {
-		return move
+	if result, found := d.locate(); !found {
+		return result
 	}
 	return d.tend()
 }
 
-// tend is the work on the one group that the name means.
-func (d *decision) tend() turn.Move {
-	if move := d.finishWork(); move.Chosen() {
-		return move
+// find returns the first of the snapshot's groups that is wanted, or the zero group.
+func (d *decider) find(wanted func(group.Live) bool) group.Live {
+	if i := slices.IndexFunc(d.groups, wanted); i >= 0 {
+		return d.groups[i]
 	}
-	if d.Group.Status.Idle() {
-		d.state.Baseline.Observe(d.Group, d.ASG, d.state.Updates.LastChange)
-	}
-	if !d.Settings.Enroll {
-		return d.hold(d.Settings.Stopped())
-	}
-	if status := d.Group.Status; !status.Idle() {
-		move := d.hold("the group is " + string(status))
-		if status == group.Updating {
-			return turn.Wait(machine.WaitForEKS, turn.Glance, "EKS is applying someone else's change")
-		}
-		return move
-	}
-	return d.startWork()
-}
-
-// finishWork sees to whatever is under way, in the order in which it must end.
-func (d *decision) finishWork() turn.Move {
-	search := d.state.Updates.Search(d.Turn, &d.state.Baseline)
-	if move := d.state.Edits.Follow(d.Turn, &d.state.Removal, search); move.Chosen() {
-		return move
-	}
-	if move := d.followUpdate(search); move.Chosen() {
-		return move
-	}
-	// A drain for an edit goes on in startWork, for as long as the edit stands.
-	if d.state.Removal.Preparing(removal.Edit) && d.sole && d.Settings.Enroll && d.Group.Status.Idle() {
-		return turn.Move{}
-	}
-	return d.state.Removal.Finish(d.Turn)
-}
-
-// hold is the move for a group on which nothing may start. Its edits are told that they wait.
-func (d *decision) hold(why string) turn.Move {
-	if d.state.Edits.Defer(d.Turn, why) {
-		if wait := d.AwaitQuiet(); wait.Chosen() {
-			return wait
-		}
-	}
-	return turn.Rest("Nothing is done, because %s.", why)
-}
-
-// startWork looks for something new to do in an idle group. Sizes come before releases.
-func (d *decision) startWork() turn.Move {
-	if move := d.state.Surplus.RestoreMax(d.Turn); move.Chosen() {
-		return move
-	}
-	sizes := d.state.Edits.Apply(d.Turn, &d.state.Removal, d.state.Surplus.Excuses)
-	if sizes.Chosen() {
-		return sizes
-	}
-	if move := d.state.Removal.Finish(d.Turn); move.Chosen() {
-		return move
-	}
-	d.state.Edits.CheckCapacity(d.Turn)
-	// An update's gates take more reads, whose failure must not hold these notices back.
-	// And no update starts beside a twin that has yet to be removed.
-	if len(d.Outbox.Pending) > 0 || d.state.Reshape.Twin != nil {
-		return sizes
-	}
-	update := d.startUpdate()
-	if !update.Chosen() {
-		update.Reason = strings.TrimSpace(sizes.Reason + " " + update.Reason)
-	}
-	return update
+	return group.Live{}
 }
 
 // NeedsExecution reports whether there is more to do than to store the baseline,
 // which alone may be written without the lease.
-func (a Action) NeedsExecution(before State) bool {
+func (a Action) NeedsExecution(before state.State) bool {
 	before.Baseline = a.State.Baseline
-	return a.Step != machine.Done || len(a.State.Changes(before)) > 0 || len(a.Shared.Blocks) > 0
+	return a.Step != machine.Done || a.State.Differs(before) || len(a.Shared.Blocks) > 0
 }

@@ -199,19 +199,19 @@ func surged(t *testing.T, before group.Sizes, surge int) *fixture {
 	f.put(settings.Shrink, "on")
 	f.run()
 
-	f.updates = []group.Update{{ID: "theirs", Created: f.now, Version: true, Running: true, Release: newRelease}}
+	f.facts.Updates = []group.Update{{ID: "theirs", Created: f.now, Version: true, Running: true, Release: newRelease}}
 	f.live.Nodegroup.Status, f.live.ASG.Template.Version, f.live.ASG.Instances = group.Updating, "2", nil
 	f.resize(group.Sizes{Min: before.Min, Desired: before.Desired + surge, Max: before.Max + surge})
 	return f
 }
 
-func TestTheLedgerForgetsUpdatesThatEKSNoLongerLists(t *testing.T) {
+func TestUpdatesThatEKSNoLongerListsAreForgotten(t *testing.T) {
 	f := surged(t, group.Sizes{Min: 1, Desired: 3, Max: 10}, 6)
-	f.updates = append(f.updates, group.Update{ID: "over", Created: installed})
+	f.facts.Updates = append(f.facts.Updates, group.Update{ID: "over", Created: installed})
 	f.state.Updates.Seen = []string{group.ShortHash("of an earlier group"), group.ShortHash("over")}
 	f.step()
 	if got, want := f.state.Updates.Seen, []string{group.ShortHash("over")}; !slices.Equal(got, want) {
-		t.Errorf("the ledger has %q; want %q", got, want)
+		t.Errorf("the seen updates are %q; want %q", got, want)
 	}
 }
 
@@ -265,7 +265,7 @@ func TestEachConditionOfTheShrink(t *testing.T) {
 				t.Fatalf("the group is %v after %d calls", f.live.ASG.Sizes, len(f.calls))
 			}
 
-			f.updates[0].Running, f.live.Nodegroup.Status = false, group.Active
+			f.facts.Updates[0].Running, f.live.Nodegroup.Status = false, group.Active
 			f.resize(before)
 			if f.run(); reason == "" {
 				f.toldOnce(notice.SurplusRemoved, "1/9/16 to 1/3/10")

@@ -6,6 +6,7 @@ import (
 
 	"github.com/nodetend/nodetend/internal/group"
 	"github.com/nodetend/nodetend/internal/machine"
+	"github.com/nodetend/nodetend/internal/rules/decision"
 	"github.com/nodetend/nodetend/internal/settings"
 )
 
@@ -62,8 +63,12 @@ func TestAnASGFromBeforeOurWriteIsReadAgain(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := newFixture(t, group.Sizes{Min: 1, Desired: 9, Max: 16})
-			f.state.Written = Written{Token: "shrink", ASG: f.live.ASG.Name, Before: f.live.ASG.Sizes, At: f.now.Add(-test.age)}
-			f.outcome = machine.Outcome{Token: "shrink", Result: test.result}
+			f.state.Writes.Add(decision.PendingCall{
+				Step: machine.Shrink, Token: "shrink", At: f.now.Add(-test.age), Before: f.live.ASG.Sizes, Resize: group.Resize{Max: new(10)},
+			}, f.live.ASG)
+			if test.result != "" {
+				f.outcome = machine.Outcome{Token: "shrink", Result: test.result}
+			}
 			if action := f.decide(); action.Step != test.want {
 				t.Errorf("the step is %s (%s); want %s", action.Step, action.Reason, test.want)
 			}

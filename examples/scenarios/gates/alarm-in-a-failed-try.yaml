@@ -8,6 +8,7 @@ steps:
   - {at: 25m, alarm: {name: a, state: ALARM}}
   - {at: 50m, alarm: {name: a, state: OK}}
   - {at: 55m, fail-updates: {group: staging/web, code: none}}
+  - {at: 55m, autoscaler: {group: staging/web, desired: 1}}
 expect:
-  staging/web: {release: 1.33.8-20260304, updates: 2, notice-text: [{type: Update Finished, contains: what an earlier update left}]}
+  staging/web: {release: 1.33.8-20260304, updates: 2, size: 1/1/2}
   prod/web: {updates: 0, notices: [Release Blocked]}

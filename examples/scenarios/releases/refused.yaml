@@ -1,4 +1,4 @@
-about: EKS refuses a release that its own parameter names. The next try, an hour later, is accepted.
+about: EKS refuses a release that its own parameter names. It is offered again an hour later, and accepted.
 run: 2h
 groups:
   prod/web: {size: 1/1/2}
@@ -8,4 +8,4 @@ steps:
   - {at: 1m, publish: {release: 1.33.8-20260304}}
   - {at: 30m, accept-release: 1.33.8-20260304}
 expect:
-  prod/web: {release: 1.33.8-20260304, updates: 1, notice-text: [{type: Update Failed, contains: [EKS refused, is invalid, try 1 of 3]}]}
+  prod/web: {release: 1.33.8-20260304, updates: 1, notice-text: [{type: Update Blocked, contains: [EKS refused, is invalid, every hour]}]}

@@ -1,4 +1,4 @@
-about: A twin that EKS refuses to create counts as a try, and the old group is left alone.
+about: EKS refuses to create the new group with a release that it does not have. That is told, and the old group is left alone.
 stack: {AllowReplace: "true"}
 groups:
   prod/web: {size: 1/3/6}
@@ -7,4 +7,4 @@ steps:
   - {at: 0s, refuse-release: 1.33.8-20260304}
   - {at: 1m, publish: {release: 1.33.8-20260304}}
 expect:
-  prod/web: {size: 1/3/6, writes: 0, notice-text: [{type: Update Failed, contains: [EKS did not create, try 1 of 3]}]}
+  prod/web: {size: 1/3/6, writes: 0, notice-text: [{type: Update Blocked, contains: [EKS refused to create, costs no try]}]}

@@ -90,10 +90,10 @@ func (e *exam) leftBy(ctx context.Context, table *store.Store, ref group.Ref, re
 	}
 	if e.Stack == nil && record.State.Removal.Cordoned {
 		findings = append(findings, found(Note, "%v may still have nodes that nodetend cordoned.", ref).
-			fix("kubectl uncordon each node that has the annotation %s", kube.MarkAnnotation))
+			fix("kubectl uncordon each node that has the annotation %s, and remove any label whose value is nodetend", kube.MarkAnnotation))
 	}
-	if twin := record.State.Reshape.Twin; e.Stack == nil && twin != nil {
-		findings = append(findings, found(Note, "%v was being replaced by %s.", ref, twin.Name).fix("if both node groups exist, drain and delete one"))
+	if name := record.State.Replacement(); e.Stack == nil && name != "" {
+		findings = append(findings, found(Note, "%v was being replaced by %s.", ref, name).fix("if both node groups exist, drain and delete one"))
 	}
 	return findings, nil
 }
@@ -107,10 +107,7 @@ func (e *exam) leftovers(ctx context.Context, ref group.Ref, record store.Record
 	if len(state.Removal.Protected) == 0 {
 		return left, nil
 	}
-	asgs, nodegroups := []string{state.Subject.ASG}, []string{state.Subject.Name}
-	if twin := state.Reshape.Twin; twin != nil {
-		nodegroups = append(nodegroups, twin.Name)
-	}
+	asgs, nodegroups := []string{state.Subject.ASG}, []string{state.Subject.Name, state.Replacement()}
 	empty := func(name string) bool { return name == "" }
 	for _, name := range slices.DeleteFunc(nodegroups, empty) {
 		nodegroup, err := e.EKS.Nodegroup(ctx, ref.Cluster, name)

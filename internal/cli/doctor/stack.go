@@ -63,9 +63,9 @@ func (e *exam) failureQueue(ctx context.Context) ([]Finding, error) {
 
 func (e *exam) shrink(ctx context.Context) ([]Finding, error) {
 	fleet, err := e.look.Fleet(ctx)
-	if err != nil || fleet.Fallback == nil {
+	if err != nil || fleet.ShrinkDisabled == nil {
 		return nil, err
 	}
 	return []Finding{found(Note, "The single-step shrink is off everywhere, since EKS did not put up with it in %v on %s.",
-		fleet.Fallback.Group, prose.Clock(fleet.Fallback.At)).fix("nodetend unblock --shrink")}, nil
+		fleet.ShrinkDisabled.Group, prose.Clock(fleet.ShrinkDisabled.At)).fix("nodetend unblock --shrink")}, nil
 }

@@ -1,13 +1,15 @@
-// Package phase infers how far a change of a group's nodes has come. EKS reports no
-// phase and no progress, so they are read off the ASG, against its shape from before.
+// Package phase says how far a change of a group's nodes has come. nodetend's own work has its phase stored.
+// EKS reports none, so that of its updates is read off the ASG, against its shape from before.
 package phase
 
 import (
+	"slices"
+
 	"github.com/nodetend/nodetend/internal/group"
 	"github.com/nodetend/nodetend/internal/rules"
 	"github.com/nodetend/nodetend/internal/rules/baseline"
-	"github.com/nodetend/nodetend/internal/rules/removal"
-	"github.com/nodetend/nodetend/internal/rules/rollout"
+	"github.com/nodetend/nodetend/internal/rules/change"
+	"github.com/nodetend/nodetend/internal/rules/operation"
 )
 
 // Phase is one stretch of a change. It is empty when nothing is under way.
@@ -27,14 +29,15 @@ const (
 
 // The phases of nodetend's own work.
 const (
-	Configuring  Phase = "configuring"
-	Resizing     Phase = "resizing"
-	CreatingTwin Phase = "creating twin"
-	AddingNodes  Phase = "adding nodes"
-	Draining     Phase = "draining"
-	DeletingOld  Phase = "deleting old"
-	Undoing      Phase = "undoing"
-	Tidying      Phase = "tidying"
+	Configuring Phase = "configuring"
+	Resizing    Phase = "resizing"
+	CreatingNew Phase = "creating twin"
+	AddingNodes Phase = "adding nodes"
+	Draining    Phase = "draining"
+	DeletingOld Phase = "deleting old"
+	Undoing     Phase = "undoing"
+	Tidying     Phase = "tidying"
+	Verifying   Phase = "verifying"
 )
 
 // Progress is a phase, and how many of the nodes have been replaced. Total is 0 if that is not known.
@@ -46,26 +49,42 @@ type Progress struct {
 
 // Of is the progress of whatever is under way in a group. earlier is the phase last seen, if any.
 func Of(s rules.Snapshot, live group.Live, earlier Phase) Progress {
-	state, run := s.State, s.State.Rollout.Run
+	op := s.State.Operation
 	switch {
-	case state.Reshape.Twin != nil:
-		return replacement(s)
-	case run != nil && run.Method == rollout.Recycle:
-		return recycle(state)
-	case run != nil && run.Pacing:
-		return Progress{Phase: Configuring}
-	case state.Edits.Sending != nil:
+	case s.State.Edits.Sending != nil:
 		return Progress{Phase: Resizing}
-	case run != nil && state.Surplus.Watch != nil:
-		return Update(state.Surplus.Watch.Baseline, live.ASG, earlier)
-	case run != nil || live.Nodegroup.Status == group.Updating:
+	case op == nil && live.Nodegroup.Status == group.Updating:
 		return Update(nil, live.ASG, earlier)
-	case state.Removal.Preparing(removal.Edit):
-		return Progress{Phase: Draining}
-	case state.Removal.Active():
+	case op == nil && s.State.Removal.Active():
 		return Progress{Phase: Tidying}
+	case op == nil:
+		return Progress{}
+	case op.Phase == operation.Updating || op.Phase == operation.Shrunk:
+		return Update(op.Before, live.ASG, earlier)
+	case op.Phase.Undoing():
+		return Progress{Phase: Undoing}
 	}
-	return Progress{}
+	p := Progress{Phase: names[op.Phase]}
+	switch op.Change.Kind {
+	case change.Replace:
+		return replacement(s, op, p)
+	case change.Recycle:
+		template := live.ASG.Template
+		if template.ID != "" {
+			template = s.State.History.Launch.Template // It has the number of $Latest or $Default.
+		}
+		if old := len(live.ASG.Where(change.Outdated(live.ASG, template))); op.Phase != operation.Preparing {
+			p.Total = max(op.Sizes.Desired, old)
+			p.Replaced = p.Total - old
+		}
+	default:
+	}
+	return p
+}
+
+var names = map[operation.Phase]Phase{
+	operation.Preparing: Configuring, operation.Surging: AddingNodes, operation.AwaitingReady: AddingNodes, operation.Draining: Draining,
+	operation.Removing: Tidying, operation.Repairing: Tidying, operation.CleaningUp: Tidying, operation.Verifying: Verifying,
 }
 
 // Update is the progress of an update by EKS. before may be nil.
@@ -99,39 +118,16 @@ func Update(before *baseline.Shape, asg group.ASG, earlier Phase) Progress {
 }
 
 // replacement counts a node as replaced once the twin has one in service for it.
-func replacement(s rules.Snapshot) Progress {
-	old, twin := s.State.Halves(s.Groups)
-	record := s.State.Reshape.Twin
-	p := Progress{Total: record.Sizes.Desired, Replaced: min(twin.ASG.InService(), record.Sizes.Desired)}
-	switch {
-	case record.Failure != "":
-		return Progress{Phase: Undoing}
-	case old.Leaving():
+func replacement(s rules.Snapshot, op *operation.Operation, p Progress) Progress {
+	var fresh group.Live
+	if i := slices.IndexFunc(s.Groups, func(l group.Live) bool { return l.Nodegroup.Name == op.Replacement }); i >= 0 {
+		fresh = s.Groups[i]
+	}
+	p.Total, p.Replaced = op.Sizes.Desired, min(fresh.ASG.InService(), op.Sizes.Desired)
+	if op.Phase == operation.Removing {
 		p.Phase = DeletingOld
-	case s.State.Removal.Active():
-		p.Phase = Draining
-	case twin.Nodegroup.Status.Idle():
-		p.Phase = AddingNodes
-	default:
-		p.Phase = CreatingTwin
-	}
-	return p
-}
-
-func recycle(state rules.State) Progress {
-	recycling := state.Reshape.Recycling
-	switch {
-	case recycling != nil && recycling.Failure != "":
-		return Progress{Phase: Undoing}
-	case recycling == nil || recycling.Batch == nil && !state.Removal.Active():
-		return Progress{Phase: Configuring}
-	case recycling.Batch == nil:
-		return Progress{Phase: Tidying}
-	}
-	batch := recycling.Batch
-	p := Progress{Phase: AddingNodes, Total: max(batch.Before.Desired, batch.Outdated)}
-	if p.Replaced = p.Total - batch.Outdated; state.Removal.Active() {
-		p.Phase = Draining
+	} else if op.Replacement != "" && !fresh.Nodegroup.Status.Idle() && op.Phase != operation.Draining {
+		p.Phase = CreatingNew
 	}
 	return p
 }

@@ -41,7 +41,7 @@ func (c *Client) Activities(ctx context.Context, name string, since time.Time) (
 }
 
 // launch matches a launch's description, in which the reason for a failure may follow the id.
-var launch = regexp.MustCompile(`^Launching a new EC2 instance(?:: (i-[0-9a-z]+))?`)
+var launch = regexp.MustCompile(`^Launching a new EC2 instance(?: from warm pool)?(?:: (i-[0-9a-z]+))?`)
 
 func activityOf(a types.Activity) group.Activity {
 	activity := group.Activity{Started: aws.ToTime(a.StartTime), Changes: changesIn(aws.ToString(a.Cause))}

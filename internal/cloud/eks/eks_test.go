@@ -77,17 +77,17 @@ func TestReadingAnUpdate(t *testing.T) {
 			Version: true, Running: true, Release: "1.33.8-20260304",
 		},
 		`"type": "VersionUpdate", "status": "Failed", "errors": [{"errorCode": "PodEvictionFailure", "errorMessage": "Reached max retries"}]`: {
-			Version: true, Failure: "PodEvictionFailure: Reached max retries",
+			Version: true, Failure: "PodEvictionFailure: Reached max retries", FailureCode: "PodEvictionFailure",
 		},
 		`"status": "Failed", "errors": [{"errorCode": "PodEvictionFailure", "errorMessage": "Gave up", "resourceIds": ["ip-10-0-1-7.ec2.internal"]}]`: {
-			Failure: "PodEvictionFailure: Gave up (ip-10-0-1-7.ec2.internal)",
+			Failure: "PodEvictionFailure: Gave up (ip-10-0-1-7.ec2.internal)", FailureCode: "PodEvictionFailure",
 		},
 		`"type": "VersionUpdate", "status": "InProgress", "errors": [], "params": [{"type": "LaunchTemplateName", "value": "eks-mine"}, {"type": "LaunchTemplateVersion", "value": "7"}]`: {
 			Version: true, Running: true, TemplateVersion: "7",
 		},
 		`"type": "VersionUpdate", "status": "Cancelled"`: {Version: true, Failure: "Cancelled"},
 		`"type": "ConfigUpdate", "status": "Successful", "params": [{"type": "MinSize", "value": "0"}, {"type": "MaxUnavailable", "value": "2"}]`: {
-			Resize: group.Resize{Min: new(0)}, Paces: true,
+			Resize: group.Resize{Min: new(0)}, SetsUpdateConfig: true,
 		},
 	} {
 		client, _ := answering(http.StatusOK, `{"update": {"id": "u-1", "createdAt": 1772442000, `+answer+`}}`)

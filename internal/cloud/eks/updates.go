@@ -56,6 +56,9 @@ func updateOf(u *types.Update) group.Update {
 			issues = append(issues, group.Issue{Code: string(e.ErrorCode), Message: aws.ToString(e.ErrorMessage), Resources: e.ResourceIds})
 		}
 		update.Failure = cmp.Or(group.Describe(issues), string(u.Status))
+		if len(issues) > 0 {
+			update.FailureCode = issues[0].Code
+		}
 	}
 	params := map[types.UpdateParamType]string{}
 	for _, p := range u.Params {
@@ -69,7 +72,7 @@ func updateOf(u *types.Update) group.Update {
 	}
 	update.Release, update.TemplateVersion = params[types.UpdateParamTypeReleaseVersion], params[types.UpdateParamTypeLaunchTemplateVersion]
 	update.Resize = group.Resize{Min: size(types.UpdateParamTypeMinSize), Desired: size(types.UpdateParamTypeDesiredSize), Max: size(types.UpdateParamTypeMaxSize)}
-	update.Paces = size(types.UpdateParamTypeMaxUnavailable) != nil || size(types.UpdateParamTypeMaxUnavailablePercentage) != nil
+	update.SetsUpdateConfig = size(types.UpdateParamTypeMaxUnavailable) != nil || size(types.UpdateParamTypeMaxUnavailablePercentage) != nil
 	return update
 }
 

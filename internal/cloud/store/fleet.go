@@ -8,20 +8,20 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
 
 	"github.com/nodetend/nodetend/internal/release"
-	"github.com/nodetend/nodetend/internal/rules/turn"
+	"github.com/nodetend/nodetend/internal/rules/decision"
 )
 
 const (
-	releasePrefix = "release/"
-	blockPrefix   = "block/"
-	fallbackKey   = "shrink"
+	releasePrefix     = "release/"
+	blockPrefix       = "block/"
+	shrinkDisabledKey = "shrink"
 )
 
 // Fleet is what the table holds about no group in particular.
 type Fleet struct {
-	Releases map[release.Channel]release.History
-	Blocks   []release.Block
-	Fallback *turn.Fallback
+	Releases       map[release.Channel]release.History
+	Blocks         []release.Block
+	ShrinkDisabled *decision.ShrinkDisabled
 }
 
 // History is what has been seen of a channel, which may be nothing.
@@ -44,8 +44,8 @@ func (s *Store) Fleet(ctx context.Context) (Fleet, error) {
 			var block release.Block
 			err = i.decode(&block)
 			fleet.Blocks = append(fleet.Blocks, block)
-		case sk == fallbackKey:
-			err = i.decode(&fleet.Fallback)
+		case sk == shrinkDisabledKey:
+			err = i.decode(&fleet.ShrinkDisabled)
 		}
 		return err
 	})
@@ -68,9 +68,9 @@ func (s *Store) SaveBlock(ctx context.Context, block release.Block) error {
 	return err
 }
 
-// ClearFallback switches the shrink on again.
-func (s *Store) ClearFallback(ctx context.Context) error {
-	if _, err := s.api.DeleteItem(ctx, &dynamodb.DeleteItemInput{TableName: s.table, Key: key(fleetPartition, fallbackKey)}); err != nil {
+// EnableShrink switches the shrink on again.
+func (s *Store) EnableShrink(ctx context.Context) error {
+	if _, err := s.api.DeleteItem(ctx, &dynamodb.DeleteItemInput{TableName: s.table, Key: key(fleetPartition, shrinkDisabledKey)}); err != nil {
 		return fmt.Errorf("clearing the shrink's fall-back: %w", err)
 	}
 	return nil

@@ -15,9 +15,9 @@ import (
 
 	"github.com/nodetend/nodetend/internal/cloud"
 	"github.com/nodetend/nodetend/internal/group"
-	"github.com/nodetend/nodetend/internal/rules"
 	"github.com/nodetend/nodetend/internal/rules/baseline"
-	"github.com/nodetend/nodetend/internal/rules/turn"
+	"github.com/nodetend/nodetend/internal/rules/decision"
+	"github.com/nodetend/nodetend/internal/state"
 )
 
 const (
@@ -30,12 +30,13 @@ func groupKey(ref group.Ref, name string) string { return ref.Cluster + "/" + re
 
 // Record is what the table holds about one group.
 type Record struct {
-	State rules.State
+	State state.State
 	Lease *Lease
 	// Err is why the state can't be read. It stops work on this group alone.
 	Err error
 
 	baseline string // as stored
+	items    map[string]state.Item
 }
 
 // Records is what the table holds about several groups.
@@ -69,22 +70,31 @@ func (s *Store) records(ctx context.Context, prefix string) (Records, error) {
 		name, part, _ := strings.Cut(rest, "/")
 		ref := group.Ref{Cluster: cluster, Name: name}
 		record := records.Groups[ref]
-		record.Err = errors.Join(record.Err, record.add(part, i))
+		record.add(part, i)
 		records.Groups[ref] = record
 		return nil
 	})
+	for ref, record := range records.Groups {
+		var unreadable error
+		record.State, unreadable = state.Open(ref, record.items)
+		record.Err, record.items = errors.Join(record.Err, unreadable), nil
+		records.Groups[ref] = record
+	}
 	return records, err
 }
 
-func (r *Record) add(part string, i item) error {
-	if part == leaseItem {
-		r.Lease = leaseOf(i)
-		return i.readable()
+func (r *Record) add(name string, i item) {
+	if name == leaseItem {
+		r.Lease, r.Err = leaseOf(i), i.readable()
+		return
 	}
-	if part == baselineItem {
+	if name == baselineItem {
 		r.baseline = i.text("body")
 	}
-	return i.decode(r.State.Part(part))
+	if r.items == nil {
+		r.items = map[string]state.Item{}
+	}
+	r.items[name] = state.Item{Format: i.number("v"), Body: json.RawMessage(i.text("body"))}
 }
 
 // SaveBaseline stores a baseline without the lease, unless it has changed since the record was read.
@@ -100,7 +110,7 @@ func (s *Store) SaveBaseline(ctx context.Context, ref group.Ref, read Record, re
 // Commit is everything that one decision stores.
 type Commit struct {
 	Changes map[string]json.RawMessage // a nil item is deleted
-	Shared  turn.Shared
+	Shared  decision.Shared
 	// Release gives up the lease, unless it has been poked since it was read.
 	Release bool
 }
@@ -114,7 +124,9 @@ func (s *Store) Commit(ctx context.Context, ref group.Ref, lease Lease, c Commit
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.Changes)) {
 		if data := c.Changes[name]; data != nil {
-			put(dataItem(groupsPartition, groupKey(ref, name), data), condition{})
+			i := dataItem(groupsPartition, groupKey(ref, name), data)
+			i["v"] = number(state.Format(name))
+			put(i, condition{})
 		} else {
 			writes = append(writes, types.TransactWriteItem{Delete: &types.Delete{TableName: s.table, Key: key(groupsPartition, groupKey(ref, name))}})
 		}
@@ -127,8 +139,8 @@ func (s *Store) Commit(ctx context.Context, ref group.Ref, lease Lease, c Commit
 	for _, block := range c.Shared.Blocks {
 		put(blockItem(block), condition{})
 	}
-	if fallback := c.Shared.Fallback; fallback != nil {
-		put(dataItem(fleetPartition, fallbackKey, fallback), condition{})
+	if fallback := c.Shared.ShrinkDisabled; fallback != nil {
+		put(dataItem(fleetPartition, shrinkDisabledKey, fallback), condition{})
 	}
 	if len(writes) == 0 && !c.Release {
 		return nil

@@ -1,7 +1,7 @@
 // Package store keeps nodetend's state in one DynamoDB table.
 //
 //	pk                       sk                        holds
-//	groups                   cluster/group/ITEM        a part of rules.State, or the lease
+//	groups                   cluster/group/ITEM        a part of state.State, or the lease
 //	groups                   cluster/#slots            the count of update slots claimed
 //	fleet                    release/…, block/…, shrink
 //	history/cluster/group    time/id                   a notice, for 90 days
@@ -24,7 +24,7 @@ import (
 	"github.com/nodetend/nodetend/internal/cloud"
 )
 
-// format is the version of the items that this code writes, and the newest that it reads.
+// format is the version of every item but the parts of a group's state, which package state gives their own.
 const format = 1
 
 const (

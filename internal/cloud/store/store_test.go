@@ -15,11 +15,11 @@ import (
 	"github.com/nodetend/nodetend/internal/group"
 	"github.com/nodetend/nodetend/internal/notice"
 	"github.com/nodetend/nodetend/internal/release"
-	"github.com/nodetend/nodetend/internal/rules"
 	"github.com/nodetend/nodetend/internal/rules/baseline"
-	"github.com/nodetend/nodetend/internal/rules/turn"
+	"github.com/nodetend/nodetend/internal/rules/decision"
 	"github.com/nodetend/nodetend/internal/settings"
 	"github.com/nodetend/nodetend/internal/sim/simtest"
+	"github.com/nodetend/nodetend/internal/state"
 )
 
 var (
@@ -64,7 +64,7 @@ func fleet(t *testing.T, s *Store) Fleet {
 
 // subject is a small change of state.
 func subject(name string) map[string]json.RawMessage {
-	return (&rules.State{Subject: rules.Subject{Name: name}}).Changes(rules.State{})
+	return (&state.State{Subject: state.Subject{Name: name}}).Changes(state.State{})
 }
 
 func wantContended(t *testing.T, err error) {
@@ -117,14 +117,14 @@ func TestOnlyTheOwnerCommits(t *testing.T) {
 	stored := read(t, s, web).State
 	simtest.Equal(t, "after the owner's", stored.Subject.Name, "ours")
 
-	simtest.Must(t, s.Commit(t.Context(), web, first, Commit{Changes: new(rules.State).Changes(stored)}))
+	simtest.Must(t, s.Commit(t.Context(), web, first, Commit{Changes: new(state.State).Changes(stored)}))
 	simtest.Equal(t, "after it is emptied", read(t, s, web).State.Subject.Name, "")
 }
 
 func TestOfTwoClaimsOnASlotOneStoresNothing(t *testing.T) {
 	s := leased(t, web, web2, webEU)
 	claim := func(ref group.Ref, seen int) error {
-		return s.Commit(t.Context(), ref, first, Commit{Changes: subject("updating"), Shared: turn.Shared{Slot: &seen}})
+		return s.Commit(t.Context(), ref, first, Commit{Changes: subject("updating"), Shared: decision.Shared{Slot: &seen}})
 	}
 	simtest.Must(t, claim(web, 0))
 	wantContended(t, claim(web2, 0))
@@ -174,7 +174,7 @@ func TestABaselineFromAnOldReadIsDropped(t *testing.T) {
 
 func TestAnUnreadableItemStopsItsGroupAlone(t *testing.T) {
 	s := leased(t, webEU)
-	newer, damaged := dataItem(groupsPartition, groupKey(web, "subject"), rules.Subject{}), dataItem(groupsPartition, groupKey(web2, "subject"), 7)
+	newer, damaged := dataItem(groupsPartition, groupKey(web, "subject"), state.Subject{}), dataItem(groupsPartition, groupKey(web2, "subject"), 7)
 	newer["v"] = number(format + 1)
 	for _, i := range []item{newer, damaged, dataItem(groupsPartition, groupKey(webEU, "unheard-of"), 7)} {
 		_, err := s.put(t.Context(), i, condition{})
@@ -192,16 +192,16 @@ func TestTheFleetKeepsReleasesBlocksAndTheFallback(t *testing.T) {
 	channel := release.Channel{AMIType: "AL2023_x86_64_STANDARD", Kubernetes: "1.33"}
 	history := release.History{Channel: channel}.Pointing(release.Release{Name: "1.33.8-20260304", Published: simtest.Start})
 	block := release.Block{Leader: web, Build: "20260304", Alarm: "errors", Fired: simtest.Start}
-	fallback := &turn.Fallback{Group: web, At: simtest.Start}
-	want := Fleet{Releases: map[release.Channel]release.History{channel: history}, Blocks: []release.Block{block}, Fallback: fallback}
+	fallback := &decision.ShrinkDisabled{Group: web, At: simtest.Start}
+	want := Fleet{Releases: map[release.Channel]release.History{channel: history}, Blocks: []release.Block{block}, ShrinkDisabled: fallback}
 
 	simtest.Must(t, s.SaveReleases(t.Context(), history))
-	simtest.Must(t, s.Commit(t.Context(), web, first, Commit{Shared: turn.Shared{Blocks: want.Blocks, Fallback: fallback}}))
+	simtest.Must(t, s.Commit(t.Context(), web, first, Commit{Shared: decision.Shared{Blocks: want.Blocks, ShrinkDisabled: fallback}}))
 	simtest.Equal(t, "as stored", fleet(t, s), want)
 
-	want.Blocks[0].Cleared, want.Fallback = simtest.Start.Add(time.Hour), nil
+	want.Blocks[0].Cleared, want.ShrinkDisabled = simtest.Start.Add(time.Hour), nil
 	simtest.Must(t, s.SaveBlock(t.Context(), want.Blocks[0]))
-	simtest.Must(t, s.ClearFallback(t.Context()))
+	simtest.Must(t, s.EnableShrink(t.Context()))
 	simtest.Equal(t, "once cleared", fleet(t, s), want)
 }
 

@@ -10,7 +10,7 @@ import (
 	"github.com/nodetend/nodetend/internal/release"
 )
 
-const stintsKept = 8
+const periodsKept = 8
 
 // Shape is an ASG before an update.
 type Shape struct {
@@ -36,6 +36,16 @@ type ReleasePeriod struct {
 	Since   time.Time `json:"since"` // when every node ran it
 	// Outside is set when someone else made the update.
 	Outside bool `json:"outside,omitempty"`
+	// EmptySince is set while the group has no node. Since moves on by that time when nodes come.
+	EmptySince time.Time `json:"emptySince,omitzero"`
+}
+
+// RanFor is how long nodes have run the release by a time.
+func (p ReleasePeriod) RanFor(until time.Time) time.Duration {
+	if !p.EmptySince.IsZero() && p.EmptySince.Before(until) {
+		until = p.EmptySince
+	}
+	return max(until.Sub(p.Since), 0)
 }
 
 // Record is the stored baseline. It changes only when the group does, so that an
@@ -45,6 +55,8 @@ type Record struct {
 	At      time.Time       `json:"at,omitzero"` // when Shape was read
 	Channel release.Channel `json:"channel,omitzero"`
 	Periods []ReleasePeriod `json:"stints,omitempty"` // oldest first
+	// ShortSince is set while fewer nodes are in service than desired.
+	ShortSince time.Time `json:"shortSince,omitzero"`
 }
 
 // Observe brings the record up to date with an idle group. A shape that is no newer
@@ -56,21 +68,38 @@ func (r *Record) Observe(nodegroup group.Nodegroup, asg group.ASG, lastChange ti
 		r.Shape, r.At = shape, asg.ReadAt
 	}
 	r.Channel = release.ChannelOf(nodegroup)
+	if asg.InService() >= asg.Sizes.Desired {
+		r.ShortSince = time.Time{}
+	} else if r.ShortSince.IsZero() {
+		r.ShortSince = asg.ReadAt
+	}
+	if len(r.Periods) > 0 {
+		r.Periods[len(r.Periods)-1].observe(asg)
+	}
+}
+
+func (p *ReleasePeriod) observe(asg group.ASG) {
+	switch empty := asg.InService() == 0; {
+	case empty && p.EmptySince.IsZero():
+		p.EmptySince = asg.ReadAt
+	case !empty && !p.EmptySince.IsZero():
+		p.Since, p.EmptySince = asg.ReadAt.Add(-p.RanFor(asg.ReadAt)), time.Time{}
+	}
 }
 
 // Ran records a change of release.
-func (r *Record) Ran(stint ReleasePeriod) {
-	if stint.Release == "" || stint.Release == r.Current().Release {
+func (r *Record) Ran(period ReleasePeriod) {
+	if period.Release == "" || period.Release == r.Current().Release {
 		return
 	}
-	r.Periods = append(r.Periods, stint)
-	r.Periods = r.Periods[max(0, len(r.Periods)-stintsKept):]
+	r.Periods = append(r.Periods, period)
+	r.Periods = r.Periods[max(0, len(r.Periods)-periodsKept):]
 }
 
-// Current is the latest stint, or the zero ReleasePeriod.
+// Current is the latest period, or the zero ReleasePeriod.
 func (r *Record) Current() ReleasePeriod { return r.back(1) }
 
-// Previous is the stint before the current one, or the zero ReleasePeriod.
+// Previous is the period before the current one, or the zero ReleasePeriod.
 func (r *Record) Previous() ReleasePeriod { return r.back(2) }
 
 func (r *Record) back(n int) ReleasePeriod {
@@ -80,13 +109,13 @@ func (r *Record) back(n int) ReleasePeriod {
 	return r.Periods[len(r.Periods)-n]
 }
 
-// PeriodOf finds the group's last stint on a build, and its end if it is over.
-func (r *Record) PeriodOf(build string) (stint ReleasePeriod, until time.Time, found bool) {
-	for _, stint := range slices.Backward(r.Periods) {
-		if r.Channel.Family().Build(stint.Release) == build {
-			return stint, until, true
+// PeriodOf finds the group's last period on a build, and its end if it is over.
+func (r *Record) PeriodOf(build string) (period ReleasePeriod, until time.Time, found bool) {
+	for _, period := range slices.Backward(r.Periods) {
+		if r.Channel.Family().Build(period.Release) == build {
+			return period, until, true
 		}
-		until = stint.Began
+		until = period.Began
 	}
 	return ReleasePeriod{}, time.Time{}, false
 }

@@ -25,6 +25,7 @@ type Candidate struct {
 	ID, Zone string
 	Held     string          // why it must stay, if it must
 	Exempt   bool            // it is not what the removal is about
+	Spare    bool            // it goes only if the others are too few
 	Chosen   bool            // by an earlier plan, so work on it may have begun
 	Load     group.Resources // of the pods that would have to move
 	Launched time.Time
@@ -69,7 +70,8 @@ func Choose(candidates []Candidate, target group.Sizes, home []string) (Plan, er
 			return Plan{}, tooFew(candidates, len(plan.Remove), target)
 		}
 		next := slices.MinFunc(free, func(a, b Candidate) int {
-			return cmp.Or(cmp.Compare(len(zones[b.Zone]), len(zones[a.Zone])), first(lastAtHome(b), lastAtHome(a)), before(a, b))
+			return cmp.Or(first(b.Spare, a.Spare), cmp.Compare(len(zones[b.Zone]), len(zones[a.Zone])),
+				first(lastAtHome(b), lastAtHome(a)), before(a, b))
 		})
 		zones[next.Zone] = slices.DeleteFunc(zones[next.Zone], func(c Candidate) bool { return c.ID == next.ID })
 		plan.Remove = append(plan.Remove, next.ID)
@@ -91,6 +93,9 @@ func tooFew(candidates []Candidate, found int, target group.Sizes) error {
 			held = append(held, fmt.Sprintf("%s (%s)", c.ID, c.Held))
 		}
 	}
-	return fmt.Errorf("%s must go, but only %d can without emptying a zone or taking %s",
-		prose.Count(len(candidates)-target.Desired, "node"), found, prose.List(held))
+	cost := "emptying a zone"
+	if len(held) > 0 {
+		cost += " or taking " + prose.List(held)
+	}
+	return fmt.Errorf("%s must go, but only %d can without %s", prose.Count(len(candidates)-target.Desired, "node"), found, cost)
 }

@@ -1,131 +1,170 @@
 package removal
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/nodetend/nodetend/internal/group"
 	"github.com/nodetend/nodetend/internal/machine"
 	"github.com/nodetend/nodetend/internal/prose"
-	"github.com/nodetend/nodetend/internal/rules/turn"
+	"github.com/nodetend/nodetend/internal/rules/decision"
 )
 
-// Asked is an order to the drain function whose answer is awaited.
-type Asked struct {
-	Step  machine.Step `json:"step"`
-	Token string       `json:"token"`
+// Stage is how far a drain has come with its present choice of nodes.
+type Stage string
+
+// The stages, in order.
+const (
+	Chosen    Stage = ""
+	Inspected Stage = "inspected"
+	// Evicting follows a second look for room, once the nodes are cordoned. Of two groups that drain at once, one then sees the other.
+	Evicting Stage = "evicting"
+)
+
+// Drain empties the chosen nodes. All are cordoned at once, so that no pod moves twice, and they are emptied in batches.
+type Drain struct {
+	Stage Stage `json:"stage,omitempty"`
+	// Workloads are counted before the first eviction, so that a batch can wait for its pods' successors.
+	Workloads []group.Workload `json:"workloads,omitempty"`
+	// Occupied are the chosen nodes that had pods at the last look.
+	Occupied []string `json:"occupied,omitempty"`
+	// Opened are the nodes of this batch and of those before it.
+	Opened     []string  `json:"opened,omitempty"`
+	BatchBegan time.Time `json:"batchBegan,omitzero"`
+	// Deregistered is when the batch was taken out of its load balancers.
+	Deregistered time.Time `json:"deregistered,omitzero"`
+
+	// Fewest is the least that the batch has had left to do, and ProgressAt is when that last fell.
+	Fewest     *Backlog  `json:"fewest,omitempty"`
+	ProgressAt time.Time `json:"progressAt"`
 }
 
-func (a *Asked) ask(t *turn.Turn, step machine.Step, order machine.Order, reason string) turn.Move {
-	order.EvictAnyway = t.Settings.EvictAnyway
-	move := t.Act(step, order, "%s", reason)
-	*a = Asked{Step: step, Token: move.Order.Token}
-	return move
+// Backlog counts the pods that have yet to leave, and the successors that are not yet Ready.
+type Backlog struct {
+	Remaining int `json:"remaining"`
+	Unready   int `json:"unready"`
 }
 
-// answer is the outcome of the order if it was for this step. A refusal is an error.
-func (a *Asked) answer(t *turn.Turn, step machine.Step) (machine.Outcome, error) {
-	if a.Step != step {
-		return machine.Outcome{}, nil
+func (b Backlog) String() string {
+	if b.Remaining > 0 {
+		return prose.Count(b.Remaining, "pod") + " still to leave"
 	}
-	outcome := t.OutcomeOf(a.Token)
-	if outcome.Denied() {
-		return outcome, errors.New(prose.Clause(outcome.Message))
-	}
-	return outcome, nil
+	return prose.Count(b.Unready, "moved pod") + " not yet Ready"
 }
 
-// Inspect returns the cluster's view of some instances, or the move that gets it.
-func (a *Asked) Inspect(t *turn.Turn, order machine.Order, reason string) (group.Inspection, turn.Move, error) {
-	outcome, err := a.answer(t, machine.Inspect)
-	if len(order.Instances) > group.MostInspected {
-		err = fmt.Errorf("drain handles at most %d nodes in a group, and this has %d; split the group, or turn drain off", group.MostInspected, len(order.Instances))
+func (d *Drain) inspected(inspection group.Inspection, goal Goal) {
+	d.Stage, d.Occupied = Inspected, nil
+	for _, node := range inspection.Nodes {
+		if node.Moving.Pods > 0 {
+			d.Occupied = append(d.Occupied, node.Instance)
+		}
 	}
-	if err != nil || outcome.Result == machine.Accepted {
-		*a = Asked{}
-		return outcome.Inspection, turn.Move{}, err
+	for _, workload := range inspection.Workloads {
+		known := func(w group.Workload) bool {
+			return w.Namespace == workload.Namespace && w.Controller == workload.Controller
+		}
+		if !goal.MayStrand && len(d.Workloads) < group.MostWorkloads && !slices.ContainsFunc(d.Workloads, known) {
+			d.Workloads = append(d.Workloads, workload)
+		}
 	}
-	return group.Inspection{}, a.ask(t, machine.Inspect, order, reason), nil
-}
-
-func (s *State) drained(t *turn.Turn) bool {
-	outcome, _ := s.Asked.answer(t, machine.Drain)
-	return outcome.Result == machine.Accepted && outcome.Drainage.Remaining == 0
 }
 
 // drain trusts only the round just before it, so the nodes are empty when the size is lowered.
-func (s *State) drain(t *turn.Turn) (turn.Move, error) {
-	outcome, err := s.Asked.answer(t, machine.Drain)
-	switch {
-	case err != nil:
-		return turn.Move{}, err
-	case s.drained(t), len(s.Plan.Remove) == 0 && !s.Cordoned:
-		s.Blockers = nil
-		return turn.Move{}, nil
-	case outcome.Result == machine.Accepted:
-		left := prose.Count(outcome.Drainage.Remaining, "pod") + " still to leave"
-		s.Blockers = append([]string{left}, outcome.Drainage.Blockers...)
-		// Sooner than Brisk, so that the budgets set the pace and not our looks.
-		return turn.Wait(machine.WaitForEvictions, turn.Glance, "%s", left), nil
+func (s *State) drain(in decision.Input, goal Goal) (decision.Result, error) {
+	d, chosen := s.Drain, s.Plan.Remove
+	if len(chosen) == 0 && !s.Cordoned {
+		return decision.Result{}, nil
 	}
-	reason := prose.Count(len(s.Plan.Remove), "node") + " must be empty before removal"
-	if len(s.Plan.Remove) == 0 {
-		reason = staying
-	}
-	s.Cordoned = true
-	return s.Asked.ask(t, machine.Drain, machine.Order{Instances: s.Plan.Remove}, reason), nil
-}
-
-// describe adds what the ASG's history and the cluster know of the candidates.
-func describe(candidates []Candidate, activities []group.Activity, inspection group.Inspection) {
-	for i := range candidates {
-		c := &candidates[i]
-		if at := slices.IndexFunc(activities, func(a group.Activity) bool { return a.Launched == c.ID }); at >= 0 {
-			c.Launched = activities[at].Started
+	if len(chosen) > 0 && len(d.later(chosen)) == len(chosen) {
+		if err := d.openBatch(in, goal, chosen); err != nil {
+			return decision.Result{}, err
 		}
-		node := inspection.Node(c.ID)
-		c.Load, c.Held = node.Moving, cmp.Or(c.Held, node.MustStay())
 	}
+	order, reason := d.round(in, goal, chosen)
+	outcome, result, err := in.Ask(machine.Drain, order, "%s", reason)
+	if result.HasStep() || err != nil {
+		s.Cordoned = true
+		return result, err
+	}
+	if wait, err := d.judge(in, order, outcome.Drainage); wait.HasStep() || err != nil || len(order.Later) == 0 {
+		return wait, err
+	}
+	if err := d.openBatch(in, goal, chosen); err != nil {
+		return decision.Result{}, err
+	}
+	// The workloads are counted anew, since one may have been scaled meanwhile.
+	d.Stage, d.Workloads = Chosen, nil
+	return s.checkRoom(in, goal)
 }
 
-// unmark drops scale-down-disabled if every node has it. EKS is reported to set it on all of an update's new nodes.
-// https://github.com/aws/containers-roadmap/issues/916
-func unmark(inspection group.Inspection) group.Inspection {
-	if slices.ContainsFunc(inspection.Nodes, func(n group.NodeFacts) bool { return !n.ScaleDownDisabled }) {
-		return inspection
-	}
-	inspection.Nodes = slices.Clone(inspection.Nodes)
-	for i := range inspection.Nodes {
-		inspection.Nodes[i].ScaleDownDisabled = false
-	}
-	return inspection
+func (d *Drain) later(chosen []string) []string {
+	return slices.DeleteFunc(slices.Clone(chosen), func(id string) bool { return slices.Contains(d.Opened, id) })
 }
 
-// fits checks that what stays has room for the pods that must move. It compares totals
-// and the largest pod, so it catches a plain lack of room but not every bad packing.
-func fits(plan Plan, inspection group.Inspection) error {
-	room, rooms := inspection.Elsewhere, []group.Resources{inspection.Roomiest}
-	for _, id := range plan.Keep {
-		free := inspection.Node(id).Free
-		room, rooms = room.Plus(free), append(rooms, free)
+// openBatch adds the next nodes to those that are being emptied. An empty node does not count against max-unavailable.
+func (d *Drain) openBatch(in decision.Input, goal Goal, chosen []string) error {
+	if goal.Gate != nil {
+		if err := goal.Gate(); err != nil {
+			return err
+		}
 	}
-	var moving group.Resources
-	for _, id := range plan.Remove {
-		moving = moving.Plus(inspection.Node(id).Moving)
+	room := len(chosen)
+	if limit := in.Settings.MaxUnavailable; limit != nil {
+		room = limit.Of(len(in.ASG.Members()))
 	}
-	if !room.Holds(moving) {
-		return fmt.Errorf("the remaining nodes have room for %v, and the chosen nodes hold %v", room, moving)
-	}
-	for _, id := range plan.Remove {
-		// Largest takes each resource's most from any pod, so they need not fit on one node together.
-		largest := inspection.Node(id).Largest
-		for _, need := range []group.Resources{{MilliCPU: largest.MilliCPU}, {MemoryMiB: largest.MemoryMiB}} {
-			if !slices.ContainsFunc(rooms, func(free group.Resources) bool { return free.Holds(need) }) {
-				return fmt.Errorf("no remaining node has room for the largest pod on %s (%v)", id, largest)
+	for _, id := range d.later(chosen) {
+		if slices.Contains(d.Occupied, id) {
+			if room--; room < 0 {
+				continue
 			}
 		}
+		d.Opened = append(d.Opened, id)
 	}
+	d.BatchBegan, d.ProgressAt, d.Deregistered, d.Fewest = in.Now, in.Now, time.Time{}, nil
 	return nil
+}
+
+func (d *Drain) round(in decision.Input, goal Goal, chosen []string) (order machine.Order, reason string) {
+	delay := in.Settings.DeregistrationDelay
+	order = machine.Order{
+		Instances: chosen, Later: d.later(chosen), BatchBegan: d.BatchBegan, Workloads: d.Workloads, MayStrand: goal.MayStrand,
+		CheckRoom: d.Stage == Inspected && len(d.Occupied) > 0 && !goal.MayStrand, EvictAnyway: in.Settings.EvictAnyway,
+		HoldEvictions: delay > 0 && len(chosen) > 0 && (d.Deregistered.IsZero() || in.Now.Before(d.Deregistered.Add(delay))),
+	}
+	if len(chosen) == 0 {
+		return order, staying
+	}
+	return order, prose.Count(len(chosen)-len(order.Later), "node") + " must be empty before removal"
+}
+
+// judge takes in a round. It returns neither a step nor an error once the batch is over.
+func (d *Drain) judge(in decision.Input, order machine.Order, round group.Drainage) (decision.Result, error) {
+	if round.NoRoom != "" {
+		return decision.Result{}, errors.New(round.NoRoom)
+	}
+	d.Stage, d.Occupied = Evicting, round.Occupied
+	if order.HoldEvictions {
+		if d.Deregistered.IsZero() {
+			d.Deregistered = in.Now
+		}
+		d.ProgressAt = in.Now
+		left := d.Deregistered.Add(in.Settings.DeregistrationDelay).Sub(in.Now)
+		return decision.Wait(machine.WaitForEvictions, min(left, decision.PollSlow), "load balancers have %s to let the nodes go", prose.Span(left)), nil
+	}
+
+	backlog := Backlog{round.Remaining, round.Unready}
+	if least := d.Fewest; least == nil || backlog.Remaining < least.Remaining || backlog.Remaining == least.Remaining && backlog.Unready < least.Unready {
+		d.Fewest, d.ProgressAt = &backlog, in.Now
+	}
+	switch timeout := in.Settings.DrainTimeout; {
+	case backlog == Backlog{}:
+		return decision.Result{}, nil
+	case in.Now.Sub(d.ProgressAt) > timeout:
+		return decision.Result{}, fmt.Errorf("the drain made no progress for drain-timeout, %s: %s",
+			prose.Span(timeout), prose.Clauses(append([]string{backlog.String()}, round.Blockers...)))
+	}
+	// The looks are frequent, so that the budgets set the pace.
+	return decision.Wait(machine.WaitForEvictions, decision.PollFast, "%v", backlog), nil
 }

@@ -6,7 +6,7 @@ import (
 	"github.com/nodetend/nodetend/internal/machine"
 	"github.com/nodetend/nodetend/internal/notice"
 	"github.com/nodetend/nodetend/internal/prose"
-	"github.com/nodetend/nodetend/internal/rules/turn"
+	"github.com/nodetend/nodetend/internal/rules/decision"
 )
 
 const (
@@ -19,43 +19,55 @@ const (
 	staying     = "the nodes that we cordoned are staying"
 )
 
-// Finish ends a removal, done or not, leaving nothing of ours on the nodes.
-func (s *State) Finish(t *turn.Turn) turn.Move {
-	s.For = "" // whoever prepares next starts afresh
-	// Until the ASG has picked the chosen nodes, it could still pick a keeper.
-	lingering := len(t.ASG.MembersAmong(s.Plan.Remove))
-	if lingering > 0 && len(t.ASG.Members()) > t.ASG.Sizes.Desired && t.Now.Before(s.Lowered.Add(leaveWithin)) {
-		return turn.Wait(machine.WaitForLeavers, turn.Brisk, "the Auto Scaling group has yet to terminate %s", prose.Count(lingering, "chosen node"))
+// Finish ends a removal, done or not, and takes what is ours off the nodes. If the cluster
+// can't be reached, the rest is left for a later call.
+func (s *State) Finish(in decision.Input) decision.Result {
+	if result := s.Stop(in); result.HasStep() {
+		return result
+	}
+	// Without its protection the ASG could take a node that stays, and leave the pods only cordoned ones.
+	if s.Cordoned {
+		return decision.Result{}
+	}
+	if protected := s.ours(in, s.Protected); len(protected) > 0 {
+		return in.Act(decision.Anyone, machine.Unprotect, machine.Order{Instances: protected},
+			"our protection is no longer needed on %s", prose.Count(len(protected), "node"))
+	}
+	*s = State{}
+	return decision.Result{}
+}
+
+// Stop is Finish, but leaves our protection on.
+func (s *State) Stop(in decision.Input) decision.Result {
+	s.For = "" // Whoever prepares next starts afresh.
+	// Until the ASG has picked the chosen nodes, it could still pick one that stays.
+	lingering := len(in.ASG.MembersAmong(s.Plan.Remove))
+	if lingering > 0 && len(in.ASG.Members()) > in.ASG.Sizes.Desired && in.Now.Before(s.Lowered.Add(leaveWithin)) {
+		return decision.Wait(machine.WaitForLeavers, decision.PollMedium,
+			"the Auto Scaling group has yet to terminate %s", prose.Count(lingering, "chosen node"))
 	}
 	if !s.Lowered.IsZero() && lingering == 0 {
-		s.Cordoned = false // the cordons go with their nodes
+		s.Cordoned = false // The cordons go with their nodes.
 	}
-	if move := s.uncordon(t); move.Chosen() {
-		return move
+	if result := s.uncordon(in); result.HasStep() {
+		return result
 	}
-	if protected := s.ours(t, s.Protected); len(protected) > 0 {
-		return t.Act(machine.Unprotect, machine.Order{Instances: protected}, "our protection is no longer needed on %s", prose.Count(len(protected), "node"))
-	}
-	s.Drop()
-	return turn.Move{}
+	*s = State{Protected: s.Protected, Cordoned: s.Cordoned, RetryAt: s.RetryAt}
+	return decision.Result{}
 }
 
-func (s *State) uncordon(t *turn.Turn) turn.Move {
-	if !s.Cordoned || t.Now.Before(s.RetryAt) {
-		return turn.Move{}
+func (s *State) uncordon(in decision.Input) decision.Result {
+	if !s.Cordoned || in.Now.Before(s.RetryAt) {
+		return decision.Result{}
 	}
-	switch outcome, err := s.Asked.answer(t, machine.Uncordon); {
-	case err != nil:
-		s.RetryAt = t.Now.Add(uncordonAgain)
-		t.TellOnce(cordonTopic, "", t.Notice(notice.DrainBlocked, "Nodes that nodetend cordoned may still be cordoned: %v. Each sweep tries again.", err))
-	case outcome.Result == machine.Accepted:
+	_, result, err := in.Ask(machine.Uncordon, machine.Order{}, staying)
+	if err != nil {
+		s.RetryAt = in.Now.Add(uncordonAgain)
+		in.NotifyOnce(cordonTopic, "", in.Notice(notice.DrainBlocked,
+			"Nodes that nodetend cordoned may still be cordoned: %v. Each sweep tries again, and the other nodes stay protected until then.", err))
+	} else if !result.HasStep() {
 		s.Cordoned, s.RetryAt = false, time.Time{}
-		t.Outbox.Forget(cordonTopic)
-	default:
-		return s.Asked.ask(t, machine.Uncordon, machine.Order{}, staying)
+		in.Outbox.Forget(cordonTopic)
 	}
-	return turn.Move{}
+	return result
 }
-
-// Drop forgets the removal, all but that its cordons may still need lifting.
-func (s *State) Drop() { *s = State{Cordoned: s.Cordoned, RetryAt: s.RetryAt} }

@@ -9,7 +9,7 @@ import (
 	"github.com/nodetend/nodetend/internal/group"
 	"github.com/nodetend/nodetend/internal/machine"
 	"github.com/nodetend/nodetend/internal/prose"
-	"github.com/nodetend/nodetend/internal/rules/turn"
+	"github.com/nodetend/nodetend/internal/rules/decision"
 )
 
 // patience bounds the wait for a group to hold still long enough to be protected.
@@ -26,27 +26,27 @@ const (
 	Undo     Purpose = "undo"     // the nodes that a failed recycle or replacement added
 )
 
-// State is a removal under way. Its zero value is none.
+// State is a removal under way, and what it has set on nodes. Its zero value is none.
 type State struct {
 	For   Purpose   `json:"for,omitempty"`
 	Plan  Plan      `json:"plan,omitzero"`
 	Began time.Time `json:"began,omitzero"`
-	// Protected are the nodes whose protection is ours, stored before it is set.
-	Protected []string `json:"protected,omitempty"`
 	// Lowered is when the size was written. The plan is fixed from then on.
 	Lowered time.Time `json:"lowered,omitzero"`
+	// Drain is nil if the nodes go undrained.
+	Drain *Drain `json:"drain,omitempty"`
 
-	Drains bool `json:"drains,omitempty"`
-	// Asked is the last order to the drain function, if it was for this plan.
-	Asked    Asked    `json:"asked,omitzero"`
-	Blockers []string `json:"blockers,omitempty"`
-	// Cordoned is set before the first cordon. It outlasts the removal if the cluster can't be reached.
-	Cordoned bool      `json:"cordoned,omitempty"`
-	RetryAt  time.Time `json:"retryAt,omitzero"`
+	// Protected and Cordoned are stored before the calls that they describe. They outlast the removal if the cluster can't be reached.
+	Protected []string  `json:"protected,omitempty"`
+	Cordoned  bool      `json:"cordoned,omitempty"`
+	RetryAt   time.Time `json:"retryAt,omitzero"`
 }
 
-// Active reports whether there is a removal to finish or undo.
+// Active reports whether there is a removal under way.
 func (s *State) Active() bool { return !s.Began.IsZero() }
+
+// Unfinished reports whether there is a removal under way, or anything of ours left on the nodes.
+func (s *State) Unfinished() bool { return s.Active() || s.Cordoned || len(s.Protected) > 0 }
 
 // Preparing reports whether a removal for this purpose has begun and not yet lowered the size.
 func (s *State) Preparing(purpose Purpose) bool { return s.For == purpose && s.Lowered.IsZero() }
@@ -56,132 +56,90 @@ type Goal struct {
 	For    Purpose
 	Target group.Sizes
 	Drain  bool
-	Home   []string                  // zones to keep a node in
-	Only   func(group.Instance) bool // if set, the nodes that may go
+	// Home are the zones to keep a node in.
+	Home []string
+	// Only, if set, tells the nodes that may go. With Spares the others go too, if those are too few.
+	Only   func(group.Instance) bool
+	Spares bool
+	// MayStrand lets the evicted pods go unscheduled.
+	MayStrand bool
+	// Gate, if set, is asked before each batch of a drain. Prepare returns its error.
+	Gate func() error
 }
 
-// Prepare works towards the moment at which lowering desired removes the chosen nodes
-// and no others, and, with Drain, they are empty. It is there when it returns neither
-// a move nor an error. Call it at each look, with the goal as it then is; after an
-// error, call Finish.
-func (s *State) Prepare(t *turn.Turn, goal Goal) (turn.Move, error) {
+// Prepare works towards the moment at which lowering desired removes the chosen nodes and no others,
+// and, with Drain, they are empty and their pods run elsewhere. It is there when it returns neither a step
+// nor an error. Call it at each look, with the goal as it then is; after an error, call Finish.
+func (s *State) Prepare(in decision.Input, goal Goal) (decision.Result, error) {
 	if s.Active() && !s.Preparing(goal.For) {
-		if move := s.Finish(t); move.Chosen() {
-			return move, nil
+		if result := s.Finish(in); result.HasStep() {
+			return result, nil
 		}
 	}
 	if !s.Active() {
-		*s = State{For: goal.For, Began: t.Now, Cordoned: s.Cordoned}
+		*s = State{For: goal.For, Began: in.Now, Protected: s.Protected, Cordoned: s.Cordoned}
 	}
-	s.Drains = s.Drains || goal.Drain
-	if err := s.Overdue(t); err != nil {
-		return turn.Move{}, err
+	if goal.Drain && s.Drain == nil {
+		s.Drain = &Drain{ProgressAt: in.Now}
 	}
-	if t.ASG.Suspends("Terminate") != "" {
-		return turn.Move{}, errors.New("the Auto Scaling group's Terminate process is suspended")
+	if err := s.Overdue(in); err != nil {
+		return decision.Result{}, err
 	}
-	if pending := t.ASG.Pending(); pending > 0 {
-		return turn.Wait(machine.WaitForNewNodes, turn.Brisk, "%s can't be protected until in service", prose.Count(pending, "node")), nil
+	if in.ASG.Suspends("Terminate") != "" {
+		return decision.Result{}, errors.New("the Auto Scaling group's Terminate process is suspended")
 	}
-	if move, err := s.plan(t, goal); move.Chosen() || err != nil {
-		return move, err
+	if pending := in.ASG.Pending(); pending > 0 {
+		return decision.Wait(machine.WaitForNewNodes, decision.PollMedium, "%s can't be protected until in service", prose.Count(pending, "node")), nil
 	}
-	if move := s.protect(t); move.Chosen() || !s.Drains {
-		return move, nil
+	if result, err := s.plan(in, goal); result.HasStep() || err != nil {
+		return result, err
 	}
-	return s.drain(t)
+	if result := s.Protect(in, s.Plan.Keep); result.HasStep() {
+		return result, nil
+	}
+	if s.Drain != nil {
+		if result, err := s.drain(in, goal); result.HasStep() || err != nil {
+			return result, err
+		}
+	}
+	// A chosen node keeps our protection until it is empty, so that nobody who lowers desired can take it sooner.
+	if shielded := s.ours(in, s.Plan.Remove); len(shielded) > 0 {
+		return in.Act(decision.Anyone, machine.Unprotect, machine.Order{Instances: shielded}, "%s may go now", prose.Count(len(shielded), "node")), nil
+	}
+	return decision.Result{}, nil
 }
 
-// Overdue is the error of a removal that has taken too long, or nil.
-func (s *State) Overdue(t *turn.Turn) error {
-	took := t.Now.Sub(s.Began)
-	switch {
-	case !s.Active():
-	// The last round may have emptied the nodes just in time.
-	case s.Drains && took > t.Settings.DrainTimeout && len(s.Blockers) > 0 && !s.drained(t):
-		return fmt.Errorf("the nodes were not empty after drain-timeout, %s: %s", prose.Span(t.Settings.DrainTimeout), prose.Clauses(s.Blockers))
-	case took > patience && (!s.Drains || took > patience+t.Settings.DrainTimeout):
+// Overdue is the error of a removal that can't get on because the group keeps changing, or nil.
+func (s *State) Overdue(in decision.Input) error {
+	since, limit := s.Began, patience
+	if s.Drain != nil {
+		since, limit = s.Drain.ProgressAt, patience+in.Settings.DrainTimeout+in.Settings.DeregistrationDelay
+	}
+	if took := in.Now.Sub(since); s.Active() && took > limit {
 		return fmt.Errorf("the group did not hold still for long enough in %s", prose.Span(took.Truncate(time.Minute)))
 	}
 	return nil
 }
 
-// plan keeps the chosen nodes while they are still the right number, and otherwise chooses again.
-func (s *State) plan(t *turn.Turn, goal Goal) (turn.Move, error) {
-	candidates := s.candidates(t, goal)
-	kept := Plan{Target: goal.Target}
-	for _, c := range candidates {
-		if c.Chosen && c.free() {
-			kept.Remove = append(kept.Remove, c.ID)
-		} else {
-			kept.Keep = append(kept.Keep, c.ID)
-		}
+// Protect protects those of some nodes that are in service and unprotected.
+func (s *State) Protect(in decision.Input, ids []string) decision.Result {
+	exposed := group.IDs(in.ASG.Where(func(i group.Instance) bool { return i.InService() && !i.Protected && slices.Contains(ids, i.ID) }))
+	if len(exposed) == 0 {
+		return decision.Result{}
 	}
-	if len(kept.Remove) == max(0, len(candidates)-goal.Target.Desired) {
-		if slices.ContainsFunc(kept.Keep, func(id string) bool { return slices.Contains(s.Plan.Remove, id) }) {
-			s.Asked = Asked{} // another round must uncordon it
-		}
-		s.Plan = kept
-		return turn.Move{}, nil
-	}
-
-	var inspection group.Inspection
-	if s.Drains {
-		found, move, err := s.Asked.Inspect(t, machine.Order{Instances: group.IDs(t.ASG.Members())}, "the emptiest nodes are to go")
-		if move.Chosen() || err != nil {
-			return move, err
-		}
-		if inspection = found; goal.For == Surplus {
-			inspection = unmark(found)
-		}
-	}
-	// The ASG's listing has no launch times.
-	describe(candidates, t.Activities(), inspection)
-	plan, err := Choose(candidates, goal.Target, goal.Home)
-	if err == nil && s.Drains {
-		err = fits(plan, inspection)
-	}
-	if err == nil {
-		s.Plan, s.Asked = plan, Asked{}
-	}
-	return turn.Move{}, err
-}
-
-func (s *State) candidates(t *turn.Turn, goal Goal) []Candidate {
-	var candidates []Candidate
-	for _, i := range t.ASG.Members() {
-		c := Candidate{ID: i.ID, Zone: i.Zone, Chosen: slices.Contains(s.Plan.Remove, i.ID), Exempt: goal.Only != nil && !goal.Only(i)}
-		if i.Protected && !slices.Contains(s.Protected, i.ID) {
-			c.Held = "protected by someone else"
-		}
-		candidates = append(candidates, c)
-	}
-	return candidates
-}
-
-func (s *State) protect(t *turn.Turn) turn.Move {
-	exposed := group.IDs(t.ASG.Where(func(i group.Instance) bool { return !i.Protected && slices.Contains(s.Plan.Keep, i.ID) }))
-	if len(exposed) > 0 {
-		s.Protected = slices.Compact(slices.Sorted(slices.Values(slices.Concat(s.Protected, exposed))))
-		return t.Act(machine.Protect, machine.Order{Instances: exposed}, "%s must stay, whoever lowers desired", prose.Count(len(exposed), "node"))
-	}
-	if shielded := s.ours(t, s.Plan.Remove); len(shielded) > 0 {
-		return t.Act(machine.Unprotect, machine.Order{Instances: shielded}, "the plan now removes %s that it had kept", prose.Count(len(shielded), "node"))
-	}
-	return turn.Move{}
+	s.Protected = slices.Compact(slices.Sorted(slices.Values(slices.Concat(s.Protected, exposed))))
+	return in.Act(decision.Anyone, machine.Protect, machine.Order{Instances: exposed},
+		"%s must stay, whoever lowers desired", prose.Count(len(exposed), "node"))
 }
 
 // ours returns those of ids that still have our protection, and can lose it.
-func (s *State) ours(t *turn.Turn, ids []string) []string {
-	return group.IDs(t.ASG.Where(func(i group.Instance) bool {
+func (s *State) ours(in decision.Input, ids []string) []string {
+	return group.IDs(in.ASG.Where(func(i group.Instance) bool {
 		return i.Protected && i.Protectable() && slices.Contains(ids, i.ID) && slices.Contains(s.Protected, i.ID)
 	}))
 }
 
-// Manner is a sentence on how the removed nodes' pods fared.
-func (s *State) Manner() string {
-	if s.Drains {
-		return "The nodes were drained first."
-	}
-	return "Disruption budgets were not consulted, because drain is off."
+// Retains reports whether only our protection keeps the ASG from terminating nodes, since someone has lowered desired.
+func (s *State) Retains(in decision.Input) bool {
+	return len(s.ours(in, s.Protected)) > in.ASG.Sizes.Desired
 }

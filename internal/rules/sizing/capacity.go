@@ -7,7 +7,7 @@ import (
 	"github.com/nodetend/nodetend/internal/group"
 	"github.com/nodetend/nodetend/internal/notice"
 	"github.com/nodetend/nodetend/internal/prose"
-	"github.com/nodetend/nodetend/internal/rules/turn"
+	"github.com/nodetend/nodetend/internal/rules/decision"
 )
 
 // A shortage counts against an edit between these times after it. The sweep looks
@@ -24,21 +24,22 @@ type Awaited struct {
 }
 
 // CheckCapacity tells if the nodes that an edit asked for have not come.
-func (s *State) CheckCapacity(t *turn.Turn) {
+func (s *State) CheckCapacity(in decision.Input) {
 	if s.Awaited == nil {
 		return
 	}
-	waited := t.Now.Sub(s.Awaited.Since)
-	wanted, serving := min(s.Awaited.Nodes, t.ASG.Sizes.Desired), t.ASG.InService()
+	waited := in.Now.Sub(s.Awaited.Since)
+	wanted, serving := min(s.Awaited.Nodes, in.ASG.Sizes.Desired), in.ASG.InService()
 	if waited < nodesDue || waited > nodesOverdue || serving >= wanted {
 		return
 	}
 	reason := "The Auto Scaling group reports no failed launch."
-	if t.ASG.Suspends("Launch") != "" {
+	if in.ASG.Suspends("Launch") != "" {
 		reason = "The Auto Scaling group's Launch process is suspended."
-	} else if failures := group.Failures(t.Activities(), s.Awaited.Since.Add(-nodesDue)); len(failures) > 0 {
+	} else if failures := group.Failures(in.Activities(), s.Awaited.Since.Add(-nodesDue)); len(failures) > 0 {
 		reason = "The Auto Scaling group says: " + strings.Join(failures, " ")
 	}
-	t.Tell(notice.CapacityShort, "Only %d of %s are in service %s after the edit. %s", serving, prose.Count(wanted, "node"), prose.Span(waited.Truncate(time.Minute)), reason)
+	in.Notify(notice.CapacityShort, "Only %d of %s are in service %s after the edit. %s",
+		serving, prose.Count(wanted, "node"), prose.Span(waited.Truncate(time.Minute)), reason)
 	s.Awaited = nil
 }

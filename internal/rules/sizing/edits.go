@@ -9,7 +9,7 @@ import (
 	"github.com/nodetend/nodetend/internal/group"
 	"github.com/nodetend/nodetend/internal/notice"
 	"github.com/nodetend/nodetend/internal/prose"
-	"github.com/nodetend/nodetend/internal/rules/turn"
+	"github.com/nodetend/nodetend/internal/rules/decision"
 	"github.com/nodetend/nodetend/internal/settings"
 )
 
@@ -29,9 +29,7 @@ type State struct {
 	Sending *Sending `json:"sending,omitempty"`
 	// RetryAt holds the edits back after EKS refused them.
 	RetryAt time.Time `json:"retryAt,omitzero"`
-	// GrownFrom are the sizes from before nodes were added in mid-update.
-	GrownFrom *group.Sizes `json:"grownFrom,omitempty"`
-	Awaited   *Awaited     `json:"awaited,omitempty"`
+	Awaited *Awaited  `json:"awaited,omitempty"`
 }
 
 // Field is what has become of one size's edits.
@@ -40,9 +38,6 @@ type Field struct {
 	Settled Value `json:"settled,omitzero"`
 	// InForce is set once the group has been seen to have the settled value.
 	InForce bool `json:"inForce,omitempty"`
-
-	// Acted is the highest number for which nodes have since been added in mid-update.
-	Acted int `json:"acted,omitempty"`
 
 	// Waiting is a later edit that has been seen. The rest is about it.
 	Waiting    string    `json:"waiting,omitempty"`
@@ -57,7 +52,7 @@ type Value struct {
 }
 
 func (f *Field) settle(value Value, inForce bool) {
-	f.Settled, f.InForce, f.Acted = value, inForce, 0
+	f.Settled, f.InForce = value, inForce
 	if f.Waiting == value.Edit {
 		f.wait("")
 	}
@@ -92,9 +87,11 @@ func (e edit) lowered() bool {
 	return e.field.Settled.Edit == "" || e.Number < e.previous()
 }
 
-func (e edit) previous() int { return max(e.field.Settled.Number, e.field.Acted) }
+func (e edit) previous() int { return e.field.Settled.Number }
 
-func (e edit) olderThanTable(t *turn.Turn) bool { return e.parameter.Modified.Before(t.TableCreated()) }
+func (e edit) olderThanTable(in decision.Input) bool {
+	return e.parameter.Modified.Before(in.Facts.TableCreated())
+}
 
 type edits []edit
 
@@ -130,15 +127,15 @@ func (s *State) Outdates(read settings.Settings) bool {
 }
 
 // written returns the sizes that have a readable parameter.
-func (s *State) written(t *turn.Turn) (es edits) {
-	numbers := []*int{t.Settings.Min, t.Settings.Desired, t.Settings.Max}
+func (s *State) written(in decision.Input) (es edits) {
+	numbers := []*int{in.Settings.Min, in.Settings.Desired, in.Settings.Max}
 	for i, name := range []settings.Name{settings.Min, settings.Desired, settings.Max} {
 		if numbers[i] == nil {
 			s.Field(name).wait("")
 			continue
 		}
 		// A stale read of an older value is no new edit.
-		if p, field := t.Settings.Source(name), s.Field(name); !p.Precedes(field.Settled.Edit) && !p.Precedes(field.Waiting) {
+		if p, field := in.Settings.Source(name), s.Field(name); !p.Precedes(field.Settled.Edit) && !p.Precedes(field.Waiting) {
 			es = append(es, edit{Value{p.Edit(), *numbers[i]}, name, p, field})
 		}
 	}
@@ -147,45 +144,51 @@ func (s *State) written(t *turn.Turn) (es edits) {
 
 // pending returns the edits that are still to be applied. It settles those that
 // were old when first seen, and a desired that has been held back too long.
-func (s *State) pending(t *turn.Turn) edits {
-	return s.written(t).where(func(e edit) bool {
+func (s *State) pending(in decision.Input) edits {
+	return s.written(in).where(func(e edit) bool {
 		switch {
 		case e.settled():
 			return false
-		case e.field.Waiting != e.Edit && t.Now.Sub(e.parameter.Modified) > tooOld:
+		case e.field.Waiting != e.Edit && in.Now.Sub(e.parameter.Modified) > tooOld:
 			e.field.wait("")
 			e.field.settle(e.Value, false)
 			// Values from before the stack are expected. Any other was someone's request.
-			if e.Number != e.live(t.ASG.Sizes) && !e.olderThanTable(t) {
-				t.Alert(notice.EditSkipped, "%v was over an hour old when nodetend first saw it, so it was not applied. To apply it, %s.", e, again(t, e))
+			if e.Number != e.live(in.ASG.Sizes) && !e.olderThanTable(in) {
+				in.NotifyOperator(notice.EditSkipped,
+					"%v was over an hour old when nodetend first saw it, so it was not applied. To apply it, %s.", e, again(in, e))
 			}
 			return false
 		case e.field.Waiting != e.Edit:
 			e.field.wait(e.Edit)
 			s.RetryAt = time.Time{}
-		case e.name == settings.Desired && !e.field.HeldSince.IsZero() && t.Now.Sub(e.field.HeldSince) >= lapse:
+		case e.name == settings.Desired && !e.field.HeldSince.IsZero() && in.Now.Sub(e.field.HeldSince) >= lapse:
 			e.field.settle(e.Value, false)
-			t.Alert(notice.EditSkipped, "%v was held back for %s and has lapsed. To apply it, %s.", e, prose.Span(lapse), again(t, e))
+			in.NotifyOperator(notice.EditSkipped, "%v was held back for %s and has lapsed. To apply it, %s.",
+				e, prose.Span(lapse), again(in, e))
 			return false
 		}
 		return true
 	})
 }
 
-// harmless settles the edits that would lower something without the right to, and returns the rest.
-func harmless(t *turn.Turn, pending edits) (rest edits) {
-	live := t.ASG.Sizes
+// dropUnsafeCuts settles the edits that would lower something without the right to, and returns the rest.
+func dropUnsafeCuts(in decision.Input, pending edits) (rest edits) {
+	live := in.ASG.Sizes
 	nodes := live.Desired
 	// Desired comes before max, which removes nothing itself if desired goes under it.
 	for _, e := range pending {
 		removes := e.name != settings.Min && e.Number < nodes
 		switch {
-		case e.Number < e.live(live) && e.olderThanTable(t):
-			t.Tell(notice.EditSkipped, "%v was written before nodetend's table was made, so it lowers nothing and the group stays %v. To apply it, %s.", e, live, again(t, e))
+		case e.Number < e.live(live) && e.olderThanTable(in):
+			in.Notify(notice.EditSkipped,
+				"%v was written before nodetend's table was made, so it lowers nothing and the group stays %v. To apply it, %s.",
+				e, live, again(in, e))
 		case removes && !e.lowered() && e.name == settings.Max:
-			t.Alert(notice.EditSkipped, "max went from %d to %d, which is no cut, so it removes none of the %d nodes. To apply it, %s.", e.previous(), e.Number, nodes, again(t, e))
-		case removes && !e.lowered() && !t.Settings.Exact:
-			t.Tell(notice.EditSkipped, "desired went from %d to %d, which is no cut, so the group keeps its %s. Write =%d for exactly %[4]d.", e.previous(), e.Number, prose.Count(nodes, "node"), e.Number)
+			in.NotifyOperator(notice.EditSkipped, "max went from %d to %d, which is no cut, so it removes none of the %d nodes. To apply it, %s.",
+				e.previous(), e.Number, nodes, again(in, e))
+		case removes && !e.lowered() && !in.Settings.Exact:
+			in.Notify(notice.EditSkipped, "desired went from %d to %d, which is no cut, so the group keeps its %s. Write =%d for exactly %[4]d.",
+				e.previous(), e.Number, prose.Count(nodes, "node"), e.Number)
 		default:
 			if e.name == settings.Desired && !e.field.Conflicted {
 				nodes = min(nodes, e.Number)
@@ -199,11 +202,11 @@ func harmless(t *turn.Turn, pending edits) (rest edits) {
 }
 
 // again is how to write an edit so that it is applied whatever came before.
-func again(t *turn.Turn, e edit) string {
+func again(in decision.Input, e edit) string {
 	switch {
 	case e.name == settings.Desired:
 		return fmt.Sprintf("write =%d to %s", e.Number, e.parameter.Name)
-	case e.name == settings.Max && e.Number < t.ASG.Sizes.Desired:
+	case e.name == settings.Max && e.Number < in.ASG.Sizes.Desired:
 		return fmt.Sprintf("write =%d to desired, and %s again", e.Number, e.parameter.Name)
 	}
 	return "write " + e.parameter.Name + " again"

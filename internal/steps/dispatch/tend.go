@@ -33,13 +33,13 @@ func (v *visit) tend(ctx context.Context, ref group.Ref) error {
 		return err
 	}
 	snapshot.FleetSize, snapshot.Event = v.payload(ref).FleetSize, v.event
-	action, err := v.look.Glance(ctx, snapshot)
+	action, needed, err := v.look.NeedsWork(ctx, snapshot)
 	switch {
 	case err != nil:
 		return err
-	case action.NeedsExecution(snapshot.State):
+	case needed:
 		return v.start(ctx, v.payload(ref), "")
-	case len(action.State.Changes(snapshot.State)) > 0:
+	case action.State.Differs(snapshot.State):
 		return v.Store.SaveBaseline(ctx, ref, record, action.State.Baseline)
 	}
 	return nil

@@ -39,5 +39,8 @@ func (h handler) scale(ctx context.Context, job steps.Job) (machine.Outcome, err
 }
 
 func (h handler) addNodes(ctx context.Context, job steps.Job) (machine.Outcome, error) {
+	if r := job.Order.Resize; r.Min != nil || r.Max != nil || job.Order.SelfManaged {
+		return h.asg.Resize(ctx, job.Order)
+	}
 	return h.asg.SetDesired(ctx, job.Order)
 }

@@ -1,4 +1,4 @@
-about: nodetend is shut out of the cluster, so the shrink is given up and EKS finishes.
+about: nodetend is shut out of the cluster, so the surplus is not drained. It stays, unless d9e1471 had left it to EKS.
 run: 45m
 workloads:
   api: {group: prod/web, replicas: 6, budget: 2}
@@ -10,9 +10,8 @@ steps:
   - {when: {group: prod/web, phase: upgrade}, access: {cluster: prod, state: forbidden}}
 expect:
   prod/web:
-    size: 1/2/4
     release: 1.33.8-20260304
     updates: 1
     lowest: 2
     lowest-ready: {api: 4}
-    notices: [Update Started, Update Finished, Shrink Skipped]
+    notices: [Update Started, Update Finished]

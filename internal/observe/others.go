@@ -1,0 +1,103 @@
+package observe
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/nodetend/nodetend/internal/cloud/alarms"
+	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/release"
+	"github.com/nodetend/nodetend/internal/rules/decision"
+	"github.com/nodetend/nodetend/internal/rules/operation"
+	"github.com/nodetend/nodetend/internal/settings"
+)
+
+// alarm fills its call up with the other alarms that the look is likely to be asked about.
+func (l *Look) alarm(ctx context.Context, name string) (group.Alarm, error) {
+	if state, known := l.alarms[name]; known {
+		return state, nil
+	}
+	names := []string{name}
+	for _, owner := range slices.SortedFunc(maps.Keys(l.parameters), group.Ref.Compare) {
+		for _, other := range settings.Resolve(l.Root, owner, l.parameters[owner].value).Alarms {
+			if _, known := l.alarms[other]; !known && len(names) < alarms.NamesPerCall && !slices.Contains(names, other) {
+				names = append(names, other)
+			}
+		}
+	}
+	states, err := l.Alarms.States(ctx, names)
+	if err != nil {
+		return group.Alarm{}, err
+	}
+	for _, name := range names {
+		l.alarms[name] = states[name]
+	}
+	return states[name], nil
+}
+
+func (l *Look) peer(ctx context.Context, ref group.Ref) (decision.Peer, error) {
+	record, err := l.Record(ctx, ref)
+	if err != nil {
+		return decision.Peer{}, err
+	}
+	peer := decision.Peer{Record: record.State.Baseline}
+	if op := record.State.Update(); op != nil && op.Phase != operation.Preparing && !op.Concluded {
+		peer.Updating = op.Began
+	}
+	nodegroups, err := l.named(ctx, ref)
+	for _, nodegroup := range nodegroups {
+		if nodegroup.SettingsName() == ref.Name {
+			peer.Exists, peer.Channel = true, release.ChannelOf(nodegroup)
+			if nodegroup.Status != group.Deleting {
+				peer.Releases = append(peer.Releases, nodegroup.Release)
+			}
+		}
+	}
+	return peer, err
+}
+
+// slots counts our own updates from the table, where they stand before EKS knows of
+// them, and other people's from EKS.
+func (l *Look) slots(ctx context.Context, cluster string) (decision.Slots, error) {
+	records, err := l.clusterRecords(ctx, cluster)
+	if err != nil {
+		return decision.Slots{}, err
+	}
+	slots := decision.Slots{Claims: records.Claims[cluster]}
+	for ref, record := range records.Groups {
+		if ref.Cluster == cluster && record.State.Operation.HoldsSlot() {
+			slots.Holders = append(slots.Holders, ref.Name)
+		}
+	}
+	names, err := l.listing(ctx, cluster)
+	if err != nil {
+		return slots, err
+	}
+	for _, name := range names {
+		nodegroup, err := l.Nodegroup(ctx, cluster, name)
+		if err != nil {
+			return slots, err
+		}
+		// A size edit of ours makes a group UPDATING too, for some seconds.
+		ref := group.Ref{Cluster: cluster, Name: nodegroup.SettingsName()}
+		if nodegroup.Status == group.Updating && records.Groups[ref].State.Edits.Sending == nil {
+			slots.Holders = append(slots.Holders, ref.Name)
+		}
+	}
+	slices.Sort(slots.Holders)
+	slots.Holders = slices.Compact(slots.Holders)
+	return slots, nil
+}
+
+func (l *Look) joinFailures(ctx context.Context, cluster string) ([]decision.JoinFailure, error) {
+	records, err := l.clusterRecords(ctx, cluster)
+	var failures []decision.JoinFailure
+	for ref, record := range records.Groups {
+		if ref.Cluster == cluster {
+			failures = append(failures, record.State.History.JoinFailures(ref)...)
+		}
+	}
+	slices.SortFunc(failures, func(a, b decision.JoinFailure) int { return a.Group.Compare(b.Group) })
+	return failures, err
+}

@@ -1,0 +1,123 @@
+// Package change describes a change of a group's nodes, and remembers how earlier ones went.
+package change
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/prose"
+	"github.com/nodetend/nodetend/internal/rules/decision"
+)
+
+// Topic prefixes the lasting conditions that stand in the way of a change.
+const Topic = "rollout/"
+
+// Kind is a way of changing a group's nodes.
+type Kind string
+
+// The kinds. EKS does the work of the first, and nodetend that of the others.
+const (
+	InPlace Kind = "in-place"
+	Replace Kind = "replace"
+	Recycle Kind = "recycle"
+	ScaleIn Kind = "scale-in"
+)
+
+// Change is what a group's nodes are to be replaced with, and how.
+type Change struct {
+	Kind Kind `json:"kind"`
+	// From and To are for people: a release, instance types or an image.
+	From string `json:"from,omitempty"`
+	To   string `json:"to,omitempty"`
+	// Goal says which Tries the change counts against.
+	Goal string `json:"goal,omitempty"`
+	// Backward marks a return to what the group ran before. Its first try is an Emergency, which most gates let through.
+	Backward  bool `json:"backward,omitempty"`
+	Emergency bool `json:"emergency,omitempty"`
+
+	Release string `json:"release,omitempty"`
+	// Asked is what instance-type and image ask for, and Replaces what the group has in its place.
+	Asked    Shape `json:"asked,omitzero"`
+	Replaces Shape `json:"replaces,omitzero"`
+	// Types are for the group's own list of types, or its policy's.
+	Types []string `json:"types,omitempty"`
+	// NewVersion is the launch template version to add, if one is needed. Template is the version to use.
+	NewVersion NewVersion     `json:"newVersion,omitzero"`
+	Template   group.Template `json:"template,omitzero"`
+
+	// Published is when Release came out.
+	Published time.Time `json:"-"`
+}
+
+// Shape is what nodes are made of. A field that is empty is not part of the change.
+type Shape struct {
+	Types []string `json:"types,omitempty"`
+	Image string   `json:"image,omitempty"`
+}
+
+// IsZero reports whether the shape says nothing.
+func (s Shape) IsZero() bool { return len(s.Types) == 0 && s.Image == "" }
+
+// Within reports whether another shape has all that this one says.
+func (s Shape) Within(other Shape) bool {
+	return (len(s.Types) == 0 || group.SameTypes(s.Types, other.Types)) && (s.Image == "" || s.Image == other.Image)
+}
+
+func (s Shape) String() string {
+	if len(s.Types) > 0 && s.Image != "" {
+		return prose.List(s.Types) + " and " + s.Image
+	}
+	return prose.List(s.Types) + s.Image
+}
+
+// NewVersion is a launch template version with another type or image than its source.
+type NewVersion struct {
+	Source group.Template `json:"source"`
+	Type   string         `json:"type,omitempty"`
+	Image  string         `json:"image,omitempty"`
+}
+
+// Describe completes "updating ...".
+func (c Change) Describe() string {
+	how := map[Kind]string{Replace: ", by replacing it with a new node group", Recycle: ", a batch of nodes at a time"}
+	return fmt.Sprintf("from %s to %s%s", c.From, c.To, how[c.Kind])
+}
+
+// Pending is what a group would be updated to, and what stands in the way.
+type Pending struct {
+	Next  string        `json:"next,omitempty"`
+	Hold  string        `json:"hold,omitempty"`
+	Code  decision.Code `json:"code,omitempty"`
+	Until time.Time     `json:"until,omitzero"` // when the hold ends, if time alone ends it
+
+	Change Change `json:"-"`
+}
+
+// Due is a change that nothing holds yet.
+func Due(c Change) Pending { return Pending{Next: c.To, Change: c} }
+
+// Held returns the change with a reason to hold it, unless it has one already or why is nil.
+func (p Pending) Held(why *decision.Reason) Pending {
+	if why != nil && p.Hold == "" {
+		p.Hold, p.Code, p.Until = why.Message, why.Code, why.Until
+	}
+	return p
+}
+
+// Ready reports whether there is a change and nothing holds it.
+func (p Pending) Ready() bool { return p.Next != "" && p.Hold == "" }
+
+func (p Pending) String() string {
+	switch {
+	case p.Next == "" && p.Hold == "":
+		return ""
+	case p.Next == "":
+		return "No update: " + p.Hold + "."
+	case p.Hold == "":
+		return p.Next + " is next."
+	case p.Until.IsZero():
+		return fmt.Sprintf("%s waits: %s.", p.Next, p.Hold)
+	}
+	return fmt.Sprintf("%s waits until %s: %s.", p.Next, prose.Clock(p.Until), p.Hold)
+}

@@ -1,0 +1,139 @@
+package change
+
+import (
+	"slices"
+	"time"
+
+	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/rules/decision"
+	"github.com/nodetend/nodetend/internal/settings"
+)
+
+// MostTries is how often a change is tried, and RetryAfter the least time between two tries.
+const (
+	MostTries  = 3
+	RetryAfter = time.Hour
+)
+
+// NodeCreationFailure is EKS's code for new nodes that did not come or did not join. nodetend's own ways use it too.
+const NodeCreationFailure decision.Code = "NodeCreationFailure"
+
+// History is what a group's earlier changes mean for its next.
+type History struct {
+	Tries []Tries `json:"tries,omitempty"`
+	// Partial is set while nodes of a failed update by EKS may be left.
+	Partial *Partial `json:"partial,omitempty"`
+	// RecycleIncomplete is set while a self-managed group may have nodes that a change of ours has outdated.
+	RecycleIncomplete bool `json:"recycleIncomplete,omitempty"`
+	// Previous is the shape that the last change of type or image replaced, and PreviousUntil is when that change began.
+	Previous      Shape     `json:"previous,omitzero"`
+	PreviousUntil time.Time `json:"previousUntil,omitzero"`
+
+	// Met has, for instance-type and image, the edit that the group has been seen to fulfil.
+	Met map[settings.Name]string `json:"met,omitempty"`
+	// Launch spares each sweep a read of the launch template. A numbered version never changes.
+	Launch group.Launch `json:"launch,omitzero"`
+}
+
+// Tries counts the failures to reach one goal: a change, under one edit of its setting.
+type Tries struct {
+	Goal   string    `json:"goal"`
+	Failed int       `json:"failed"`
+	First  time.Time `json:"first,omitzero"` // when the first try began
+	Last   time.Time `json:"last"`
+	// Code is why the last try failed, and Build is that of its release.
+	Code  decision.Code `json:"code,omitempty"`
+	Build string        `json:"build,omitempty"`
+	// CostNodes is set if the last try left fewer nodes than it found. There is then no other.
+	CostNodes bool `json:"costNodes,omitempty"`
+}
+
+// Partial is an update that failed after EKS had begun to launch its nodes. EKS still labels the group with what it ran before.
+type Partial struct {
+	Change Change    `json:"change"`
+	Began  time.Time `json:"began"`
+	ASG    string    `json:"asg"`
+	// Templates are the launch template versions of those nodes.
+	Templates []group.Template `json:"templates"`
+	// Survived is the goal of a way back that EKS finished without replacing them.
+	Survived string `json:"survived,omitempty"`
+}
+
+// Nodes lists the failed update's nodes that an ASG still has.
+func (p *Partial) Nodes(asg group.ASG) []string {
+	if p == nil || p.ASG != asg.Name {
+		return nil
+	}
+	return group.IDs(asg.Where(func(i group.Instance) bool { return i.Counts() && slices.Contains(p.Templates, i.Template) }))
+}
+
+// In reports whether an ASG has any of the failed update's nodes, or would launch more.
+func (p *Partial) In(asg group.ASG) bool {
+	return len(p.Nodes(asg)) > 0 || p != nil && p.ASG == asg.Name && slices.Contains(p.Templates, asg.Template)
+}
+
+// TriesAt returns the failures to reach a goal.
+func (h *History) TriesAt(goal string) Tries {
+	if i := slices.IndexFunc(h.Tries, func(t Tries) bool { return t.Goal == goal }); i >= 0 {
+		return h.Tries[i]
+	}
+	return Tries{Goal: goal}
+}
+
+// Record stores a goal's tries as the latest.
+func (h *History) Record(tries Tries) {
+	const goalsKept = 8
+	h.Forget(tries.Goal)
+	h.Tries = append(h.Tries[max(0, len(h.Tries)+1-goalsKept):], tries)
+}
+
+// Forget drops a goal's tries.
+func (h *History) Forget(goal string) {
+	h.Tries = slices.DeleteFunc(h.Tries, func(t Tries) bool { return t.Goal == goal })
+}
+
+// Succeeded notes that a change has reached its goal, which also shows that new nodes can join.
+func (h *History) Succeeded(goal string) {
+	h.Forget(goal)
+	for i := range h.Tries {
+		h.Tries[i].Build = ""
+	}
+}
+
+// JoinFailures are the releases whose last try failed because new nodes did not join.
+func (h *History) JoinFailures(ref group.Ref) []decision.JoinFailure {
+	var failures []decision.JoinFailure
+	for _, tries := range h.Tries {
+		if tries.Code == NodeCreationFailure && tries.Build != "" {
+			failures = append(failures, decision.JoinFailure{Group: ref, Build: tries.Build, At: tries.Last})
+		}
+	}
+	return failures
+}
+
+// Fulfilled notes that the group has what a setting now asks for, so that a later difference is known to be someone's doing.
+func (h *History) Fulfilled(s settings.Settings, name settings.Name) {
+	if h.Met == nil {
+		h.Met = map[settings.Name]string{}
+	}
+	h.Met[name] = s.Source(name).Edit()
+}
+
+// Launches reads what a launch template version starts. A launch configuration, or one that may not be read, has only its name.
+func (h *History) Launches(in decision.Input, template group.Template) group.Launch {
+	// With none of the rights the functions can't read a template, and have no use for it.
+	if template.ID == "" || in.Rights == (group.Rights{}) {
+		return group.Launch{Template: template}
+	}
+	if h.Launch.Template != template {
+		h.Launch = in.Facts.Launch(template)
+	}
+	return h.Launch
+}
+
+// Outdated tells the members that an ASG would not launch today. template is its own, with $Latest or $Default resolved.
+func Outdated(asg group.ASG, template group.Template) func(group.Instance) bool {
+	return func(i group.Instance) bool {
+		return i.Counts() && (i.Template != template || len(asg.Types) > 0 && !slices.Contains(asg.Types, i.Type))
+	}
+}

@@ -1,0 +1,79 @@
+// Package leftover remembers what an update left in a group's max and desired, and puts max back once that removes no node.
+package leftover
+
+import (
+	"time"
+
+	"github.com/nodetend/nodetend/internal/machine"
+	"github.com/nodetend/nodetend/internal/notice"
+	"github.com/nodetend/nodetend/internal/prose"
+	"github.com/nodetend/nodetend/internal/rules/decision"
+	"github.com/nodetend/nodetend/internal/settings"
+)
+
+const retryAfter = 10 * time.Minute
+
+// State is what updates have left.
+type State struct {
+	Max   *Max   `json:"max,omitempty"`
+	Nodes *Nodes `json:"nodes,omitempty"`
+}
+
+// Max is a surge that is still in max. It is not drift.
+type Max struct {
+	ASG    string `json:"asg"`
+	Before int    `json:"before"`
+	Raised int    `json:"raised"`
+	// Max goes back once desired is at most Fits. Nil leaves it raised.
+	Fits    *int      `json:"fits,omitempty"`
+	RetryAt time.Time `json:"retryAt,omitzero"`
+}
+
+// Nodes are extra nodes that could not be removed. Another update would add its own on top of them.
+type Nodes struct {
+	ASG string `json:"asg"`
+	// Wanted is desired without them.
+	Wanted int       `json:"wanted"`
+	Since  time.Time `json:"since"`
+}
+
+// IsLeftoverSurge reports whether the live max differs from this one only by an update's surge.
+func (s *State) IsLeftoverSurge(bound int) bool { return s.Max != nil && s.Max.Before == bound }
+
+// KeepNodes notes that the group has more nodes than are wanted, if it has.
+func (s *State) KeepNodes(in decision.Input, wanted int) {
+	if s.Nodes == nil && in.ASG.Sizes.Desired > wanted {
+		s.Nodes = &Nodes{ASG: in.ASG.Name, Wanted: wanted, Since: in.Now}
+	}
+}
+
+// Restore looks at an idle group. It forgets what has gone or has been accepted, and takes the surge out of max if it can.
+func (s *State) Restore(in decision.Input) decision.Result {
+	live := in.ASG.Sizes
+	if n := s.Nodes; n != nil {
+		accepted := in.Settings.Source(settings.Desired).Modified.After(n.Since)
+		if n.ASG != in.ASG.Name || live.Desired <= max(n.Wanted, live.Min) || accepted {
+			s.Nodes = nil
+		}
+	}
+	left := s.Max
+	if left == nil {
+		return decision.Result{}
+	}
+	if accepted := in.Settings.Max != nil && *in.Settings.Max == left.Raised; left.ASG != in.ASG.Name || live.Max != left.Raised || accepted {
+		s.Max = nil
+		return decision.Result{}
+	}
+	if err := in.Answer.Refusal(); err != nil && in.Answer.Caller == decision.ForLeftover {
+		left.RetryAt = in.Now.Add(retryAfter)
+		in.NotifyOnce("leftover", err.Error(), in.Notice(notice.DriftDetected,
+			"An update left max at %d, and AWS refused to put it back to %d: %v. It is tried again every %s.",
+			left.Raised, left.Before, err, prose.Span(retryAfter)))
+	}
+	if left.Fits == nil || live.Desired > *left.Fits || in.Now.Before(left.RetryAt) ||
+		in.Settings.Stopped() != "" || in.Settings.DryRun || in.ASG.Operator != "" {
+		return decision.Result{}
+	}
+	live.Max = left.Before
+	return in.Resize(decision.ForLeftover, machine.Repair, live, "an update left max at %d, and desired now fits under %d", left.Raised, left.Before)
+}

@@ -1,0 +1,165 @@
+// Package bluegreen replaces a managed node group: it creates a copy with the change, drains the old group, and deletes it.
+package bluegreen
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/machine"
+	"github.com/nodetend/nodetend/internal/notice"
+	"github.com/nodetend/nodetend/internal/rules/change"
+	"github.com/nodetend/nodetend/internal/rules/decision"
+	"github.com/nodetend/nodetend/internal/rules/operation"
+	"github.com/nodetend/nodetend/internal/rules/removal"
+)
+
+// Replacement is the strategy. Its contexts are about the old group.
+type Replacement struct {
+	// Old are the old group's sizes as we last left them, so that someone else's write shows.
+	Old group.Sizes `json:"old,omitzero"`
+	// Given are the operation's sizes as the new group last got them.
+	Given group.Sizes `json:"given,omitzero"`
+}
+
+// Name starts from the settings' name each time, so that it stays within EKS's 63 characters.
+func Name(ref group.Ref, now time.Time) string {
+	name := fmt.Sprintf("%.54s-%.8s", strings.ReplaceAll(ref.Name, ".", "-"), group.ShortHash(ref, now.UnixNano()))
+	return strings.TrimLeft(name, "_-")
+}
+
+// Hear implements operation.Strategy.
+func (r *Replacement) Hear(c operation.Context) error {
+	switch answer := c.Answer; {
+	case answer.Step == machine.AddVersion:
+		return c.HearVersion()
+	case answer.Step == machine.CreateReplacement && answer.Status == decision.Applied:
+		r.Old, r.Given, c.Op.Sizes = answer.Before, answer.Before, answer.Before
+		c.Send(c.Start(operation.Surging, fmt.Sprintf("Its name is %s.", c.Op.Replacement)))
+	case answer.Step == machine.CreateReplacement:
+		c.Op.Replacement = ""
+		return c.Refusal("EKS", "create "+answer.Replacement)
+	case answer.Status != decision.Applied:
+		return c.Refusal("AWS", "change or delete "+answer.Nodegroup)
+	case answer.Step == machine.DeleteGroup && c.Op.Phase.Undoing():
+		c.Op.Enter(operation.Discarding, c.Now)
+	case answer.Step == machine.DeleteGroup:
+		c.Op.Enter(operation.Removing, c.Now)
+	case answer.Nodegroup == c.Op.Replacement:
+		r.Given = c.Op.Sizes
+	case c.Op.Phase == operation.Aborting:
+		c.Op.Enter(operation.AwaitingRoom, c.Now)
+	default:
+		r.Old = answer.After()
+	}
+	return nil
+}
+
+// Advance implements operation.Strategy.
+func (r *Replacement) Advance(c operation.Context) (decision.Result, error) {
+	switch {
+	case c.Op.Phase == operation.Preparing:
+		return create(c)
+	case c.Op.Phase == operation.Removing:
+		return awaitDeletion(c)
+	case c.Live().Leaving():
+		return c.Enter(operation.Removing)
+	}
+	if result, err := checkGroups(c); result.HasStep() || err != nil {
+		return result, err
+	}
+	if result := r.followSizes(c); result.HasStep() {
+		return result, nil
+	}
+	switch c.Op.Phase {
+	case operation.Surging:
+		return c.Enter(operation.AwaitingReady)
+	case operation.AwaitingReady:
+		if result, err := c.On(c.Replacement).AwaitReady(operation.Every); result.HasStep() || err != nil {
+			return result, err
+		}
+		return c.Enter(operation.Draining)
+	default:
+		return drain(c)
+	}
+}
+
+func create(c operation.Context) (decision.Result, error) {
+	if result := c.AddVersion(); result.HasStep() {
+		return result, nil
+	}
+	live, to := c.ASG.Sizes, c.Op.Change
+	c.Op.Replacement = Name(c.Ref, c.Now)
+	order := machine.Order{Sizes: &live, Replacement: c.Op.Replacement, Release: to.Release, Types: to.Types, Template: to.Template}
+	return c.Act(decision.ForOperation, machine.CreateReplacement, order, "%s is to take over from %s, with %s", order.Replacement, c.Group.Name, to.To), nil
+}
+
+// checkGroups returns an error if either group can't play its part.
+func checkGroups(c operation.Context) (decision.Result, error) {
+	switch name := c.Op.Replacement; {
+	case c.Replacement.Leaving():
+		return decision.Result{}, fmt.Errorf("someone else deleted %s", name)
+	case c.Replacement.Nodegroup.Status == group.CreateFailed:
+		return decision.Result{}, decision.Because(change.NodeCreationFailure, "EKS could not create %s", name)
+	case c.Group.Status.Idle():
+		return decision.Result{}, nil
+	}
+	update, wait := c.Updates.Find(c.Input, func(u group.Update) bool { return u.Running })
+	if update.Version || c.Group.Status != group.Updating {
+		return decision.Result{}, errors.New("someone else is changing the old group")
+	}
+	if desired := update.Resize.Desired; desired != nil && *desired < c.Op.Sizes.Desired {
+		c.NotifyOnce("old-group", update.ID, c.Notice(notice.DriftDetected,
+			"Someone set desired to %d on %s, which is being replaced. %s keeps its %d nodes; write desired to change that.",
+			*desired, c.Group.Name, c.Op.Replacement, c.Replacement.ASG.Sizes.Desired))
+	}
+	if wait.HasStep() {
+		return wait, nil
+	}
+	return decision.Wait(machine.WaitForEKS, decision.PollFast, "EKS is applying someone else's change to the old group"), nil
+}
+
+func drain(c operation.Context) (decision.Result, error) {
+	result, err := c.Removal.Prepare(c.Input, removal.Goal{For: removal.Outdated, Drain: true, Gate: c.Gate})
+	if err != nil && !operation.IsHold(err) {
+		c.Notify(notice.DrainBlocked, "%s was not drained: %v. The replacement is being undone.", c.Group.Name, err)
+	}
+	if result.HasStep() || err != nil {
+		return result, err
+	}
+	if asg := c.Replacement.ASG; asg.InService() < min(asg.Sizes.Desired, c.Op.Before.Sizes.Desired) {
+		return decision.Wait(machine.WaitForNewNodes, decision.PollMedium, "%s has lost a node, and its successor is not yet in service", c.Op.Replacement), nil
+	}
+	// An empty group has no batch, so its gates are asked here.
+	if len(c.ASG.Members()) == 0 {
+		if err := c.Gate(); err != nil {
+			return decision.Result{}, err
+		}
+	}
+	return remove(c, "its pods have moved to "+c.Op.Replacement), nil
+}
+
+// remove deletes the context's group, provided that its members are still those that were drained.
+func remove(c operation.Context, why string) decision.Result {
+	return c.Act(decision.ForOperation, machine.DeleteGroup, machine.Order{MembersHash: c.ASG.MembersHash()}, "%s is empty: %s", c.Group.Name, why)
+}
+
+// awaitDeletion ends a replacement whose old group is going, whoever deleted it.
+func awaitDeletion(c operation.Context) (decision.Result, error) {
+	*c.Removal = removal.State{} // The cordons go with their nodes.
+	switch name := c.Op.Replacement; {
+	case c.Group.Status == group.DeleteFailed:
+		c.NotifyOnce("old-group", name, c.Notice(notice.UpdateFailed,
+			"EKS could not delete %s, which is empty. %s has taken over. Delete the old group by hand, and nodetend carries on.", c.Group.Name, name))
+		return decision.Idle("The old group, %s, must be deleted by hand.", c.Group.Name), nil
+	case c.Group.ARN != "":
+		return decision.Wait(machine.WaitForUpdate, decision.PollSlow, "EKS is deleting %s", c.Group.Name), nil
+	case c.Replacement.Leaving():
+		return decision.Result{}, fmt.Errorf("someone else deleted %s", name)
+	default:
+		c.On(c.Replacement).Conclude(fmt.Sprintf("The node group is now %s, at %v, and keeps its settings.", name, c.Replacement.ASG.Sizes))
+		return c.Enter(operation.Done)
+	}
+}

@@ -1,0 +1,167 @@
+package operation
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/notice"
+	"github.com/nodetend/nodetend/internal/prose"
+	"github.com/nodetend/nodetend/internal/release"
+	"github.com/nodetend/nodetend/internal/rules/baseline"
+	"github.com/nodetend/nodetend/internal/rules/change"
+	"github.com/nodetend/nodetend/internal/rules/decision"
+	"github.com/nodetend/nodetend/internal/rules/policy"
+	"github.com/nodetend/nodetend/internal/rules/target"
+)
+
+// The codes of failures that cost no try, besides target.Withdrawn and policy.NotOffered.
+const (
+	cancelled decision.Code = "cancelled"
+	// PodsNotReady is for a change that is in place, but whose pods have not come back.
+	PodsNotReady decision.Code = "pods-not-ready"
+)
+
+// ErrCancelled ends an operation that has touched no node, without a notice.
+var ErrCancelled error = &decision.Reason{Code: cancelled}
+
+// Start ends Preparing, and tells that the change is under way. remark is a further sentence, or "".
+func (c Context) Start(next Phase, remark string) notice.Notice {
+	c.Op.Enter(next, c.Now)
+	if c.Op.Began = c.Now; c.Answer.Caller == decision.ForOperation {
+		c.Op.Began = c.Answer.At
+	}
+	if !c.Change.Replaces.IsZero() && !c.Change.Backward {
+		c.History.Previous, c.History.PreviousUntil = c.Change.Replaces, c.Op.Began
+	}
+	return c.Notice(notice.UpdateStarted, "%s", prose.Sentences(fmt.Sprintf("Updating %s.", c.Change.Describe()), remark))
+}
+
+// fail begins the undo. The first sentences of its notice are made now, while the cause can still be seen.
+func (c Context) fail(err error) {
+	failure := decision.Reason{Message: prose.Capital(prose.Clause(err.Error())) + "."}
+	if coded, ok := errors.AsType[*decision.Reason](err); ok {
+		failure.Code = coded.Code
+	}
+	switch {
+	case c.Op.Phase == Preparing:
+	case failure.Code == target.Withdrawn:
+		failure.Message = fmt.Sprintf("The update%s was abandoned after %s: %v.", c.towards(), c.took(), err)
+	default:
+		failure.Message = fmt.Sprintf("The update%s failed after %s: %s.", c.towards(), c.took(), prose.Clause(err.Error()))
+		// The reason often hides the cause, such as a quota, that the ASG's history shows.
+		if asg := cmp.Or(c.Replacement.ASG.Name, c.ASG.Name); asg != "" {
+			if causes := group.Failures(c.Facts.Activities(asg, time.Time{}), c.Op.Began); len(causes) > 0 {
+				failure.Message += " The Auto Scaling group says: " + strings.Join(causes, " ")
+			}
+		}
+	}
+	c.Op.Failure = &failure
+	c.Op.Enter(Aborting, c.Now)
+}
+
+func (c Context) towards() string {
+	if c.Change.To == "" {
+		return ""
+	}
+	return " to " + c.Change.To
+}
+
+func (c Context) took() string { return prose.Span(c.Now.Sub(c.Op.Began).Round(time.Second)) }
+
+// Conclude tells how the operation came out, once, and frees its slot. The context is about the node group that carries on.
+// state is a sentence on what the operation has left.
+func (c Context) Conclude(state string) {
+	if c.Op.Concluded {
+		return
+	}
+	switch c.Op.Concluded = true; {
+	case c.Op.Failure == nil:
+		c.reached()
+		c.Notify(notice.UpdateFinished, "%s", prose.Sentences(fmt.Sprintf("The update%s finished after %s.", c.towards(), c.took()), state, c.lostZones()))
+	case c.Op.Failure.Code == cancelled:
+	case c.Op.Failure.Code == policy.NotOffered:
+		tries := c.History.TriesAt(c.Change.Goal)
+		if tries.Code != policy.NotOffered {
+			c.Notify(notice.UpdateBlocked, "%s That costs no try. If EKS does not have the release in this Region yet, it is taken once it does: "+
+				"it is offered again every hour.", c.Op.Failure.Message)
+		}
+		tries.Code, tries.Last = policy.NotOffered, c.Now
+		c.History.Record(tries)
+	default:
+		c.Notify(notice.UpdateFailed, "%s", prose.Sentences(c.Op.Failure.Message, state, c.countTry()))
+	}
+}
+
+// reached records that the group's nodes are now what the change asked for.
+func (c Context) reached() {
+	op, began := c.Op, c.Op.Began
+	// Nodes of a failed try ran the release too.
+	if first := c.History.TriesAt(op.Change.Goal).First; !first.IsZero() {
+		began = first
+	}
+	if !op.Ours && op.Change.From != op.Change.Release {
+		// No look may have seen the group idle on the release that the update began from.
+		c.Baseline.Ran(baseline.ReleasePeriod{Release: op.Change.From, Began: op.Began, Since: op.Began, Outside: true})
+	}
+	c.Baseline.Ran(baseline.ReleasePeriod{Release: cmp.Or(op.Change.Release, c.Group.Release), Began: began, Since: c.Now, Outside: !op.Ours})
+	c.History.Succeeded(op.Change.Goal)
+	if op.Change.Backward && op.Change.Release == "" {
+		c.History.Previous, c.History.PreviousUntil = change.Shape{}, time.Time{}
+	}
+	if partial := c.History.Partial; partial != nil && op.Change.Backward {
+		partial.Survived = op.Change.Goal
+	}
+}
+
+// lostZones names the zones that had a node and have none. A volume there can no longer be used.
+func (c Context) lostZones() string {
+	if c.Op.Before == nil || len(c.ASG.Members()) < len(c.Op.Before.Zones) {
+		return ""
+	}
+	occupied := c.ASG.Occupied()
+	lost := slices.DeleteFunc(slices.Clone(c.Op.Before.Zones), func(zone string) bool { return slices.Contains(occupied, zone) })
+	if len(lost) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("The group no longer has a node in %s, so a pod with a volume there can't run on it.", prose.List(lost))
+}
+
+// countTry counts a failure against its goal, and returns the sentences on what comes next.
+func (c Context) countTry() string {
+	switch code := c.Op.Failure.Code; {
+	case code == PodsNotReady:
+		c.reached()
+		return ""
+	case code == target.Withdrawn || !c.Op.Ours:
+		return ""
+	}
+	tries := c.History.TriesAt(c.Change.Goal)
+	tries.Failed, tries.Last, tries.Code = tries.Failed+1, c.Now, c.Op.Failure.Code
+	if tries.First.IsZero() {
+		tries.First = c.Op.Began
+	}
+	if c.Change.Release != "" {
+		tries.Build = release.ChannelOf(c.Group).Family().Build(c.Change.Release)
+	}
+	// An emergency may start on a group that is short already, so only its own count of nodes could tell.
+	tries.CostNodes = !c.Change.Emergency && c.ASG.Name != "" && c.Op.Before != nil &&
+		len(c.ASG.Members()) < min(c.Op.Before.Sizes.Desired, c.ASG.Sizes.Desired)
+	c.History.Record(tries)
+
+	last := "There is no other until the setting is written again."
+	if c.Change.Release != "" {
+		last = "There is no other until a newer release, or until release is written again."
+	}
+	switch {
+	case tries.CostNodes:
+		return fmt.Sprintf("That try left the group with %s. %s", prose.Count(len(c.ASG.Members()), "node"), last)
+	case tries.Failed >= change.MostTries:
+		return fmt.Sprintf("That was try %d of %d. %s", tries.Failed, change.MostTries, last)
+	}
+	return fmt.Sprintf("That was try %d of %d. The next is after %s.", tries.Failed, change.MostTries, prose.Clock(c.Now.Add(change.RetryAfter)))
+}

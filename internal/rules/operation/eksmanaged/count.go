@@ -1,0 +1,156 @@
+package eksmanaged
+
+import (
+	"slices"
+	"time"
+
+	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/rules/decision"
+	"github.com/nodetend/nodetend/internal/rules/operation"
+	"github.com/nodetend/nodetend/internal/rules/sizing"
+)
+
+// historyLag is how long the ASG's sizes and its history may disagree about one change.
+const historyLag = 10 * time.Second
+
+// Count tells the nodes that EKS has added from those that others want.
+type Count struct {
+	// High is the most nodes that anyone but EKS has wanted.
+	High   int         `json:"high"`
+	Last   group.Sizes `json:"last"`
+	RoseAt time.Time   `json:"roseAt"`
+	// ReplacedAt is when the last old node was first seen to be gone.
+	ReplacedAt time.Time `json:"replacedAt,omitzero"`
+
+	Raises []Raise `json:"raises,omitempty"`
+	// Asked is the most nodes that those raises asked for.
+	Asked int `json:"asked,omitempty"`
+}
+
+// Raise is an edit that we wrote to the ASG in mid-update.
+type Raise struct {
+	At       time.Time   `json:"at"`
+	Written  group.Sizes `json:"written"`
+	AddedMax int         `json:"addedMax,omitempty"`
+}
+
+// surge is what EKS has added to max, and so the most that it can have added to desired.
+func surge(c operation.Context) int {
+	if c.Op.Before == nil {
+		return 0
+	}
+	return max(0, c.ASG.Sizes.Max-c.Op.Sizes.Max)
+}
+
+// lastOldNodeLeaving reports whether EKS has begun to terminate every old node. Each instance also
+// matches the ASG's template before EKS has changed that, and after a rollback.
+func lastOldNodeLeaving(c operation.Context) bool {
+	return c.Op.Before != nil && c.ASG.Template != c.Op.Before.Template && staying(c.ASG) == 0
+}
+
+func replaced(c operation.Context) bool { return lastOldNodeLeaving(c) && len(c.ASG.Outdated()) == 0 }
+
+// observe takes in one look at the ASG while the update runs.
+func (u *Update) observe(c operation.Context) {
+	n, live, before := &u.Count, c.ASG.Sizes, c.Op.Before
+	if live.Max > n.Last.Max || live.Desired > n.Last.Desired {
+		n.RoseAt = c.Now
+	}
+	if n.Last = live; before == nil {
+		c.Op.Sizes, n.High = live, live.Desired
+		return
+	}
+	if c.ASG.Template != before.Template {
+		u.Launched = c.ASG.Template
+	}
+	if n.ReplacedAt.IsZero() && replaced(c) {
+		n.ReplacedAt = c.Now
+	}
+	if c.Op.Phase == operation.Updating {
+		n.High = max(n.High, before.Sizes.Desired, live.Desired-surge(c))
+	}
+	c.Op.Sizes.Min, c.Op.Sizes.Desired = max(c.Op.Sizes.Min, live.Min), min(n.High, live.Desired, c.Op.Sizes.Max)
+}
+
+// recount brings High up to date from the ASG's history, which takes more calls. Max less its baseline overstates what
+// EKS has added whenever EKS ends an old node with a decrement. An autoscaler's nodes would fill that gap unseen.
+func (u *Update) recount(c operation.Context) {
+	if before := c.Op.Before; before != nil && c.Op.Phase == operation.Updating {
+		u.Count.High = max(u.Count.High, mostWanted(before.Sizes, c.SizeChanges(c.Op.Began), u.Count.Raises, c.ASG))
+	}
+}
+
+// mostWanted replays the changes since an update began, and returns the most nodes that anyone but EKS has wanted.
+// A change that may be either's counts so that fewer nodes are surplus.
+func mostWanted(before group.Sizes, changes []group.SizeChange, raises []Raise, asg group.ASG) int {
+	wanted, added, surge := before.Desired, 0, 0
+	surgeAt := func(at time.Time, maxSize int) int {
+		for _, raise := range raises {
+			if !raise.At.Truncate(time.Second).After(at) {
+				maxSize -= raise.AddedMax
+			}
+		}
+		return max(0, maxSize-before.Max)
+	}
+	// EKS never raises max without desired, and never has more of desired than it has added to max.
+	follow := func(now, nodes int) {
+		if now > surge {
+			nodes = max(nodes, now-surge)
+		}
+		added, surge = min(max(added+nodes, 0), now), now
+	}
+	for _, change := range changes {
+		ours := slices.ContainsFunc(raises, func(r Raise) bool { return r.Written == change.To && change.At.Sub(r.At).Abs() <= time.Minute })
+		if change.Call == group.TerminateInstance {
+			added = max(added-1, 0)
+			continue
+		} else if change.Call == group.UpdateGroup && !ours {
+			follow(surgeAt(change.At, change.To.Max), change.To.Desired-change.From)
+		}
+		wanted = max(wanted, change.To.Desired-added)
+	}
+	// A change that launched nothing is in no activity, and shows only in the sizes.
+	if len(changes) == 0 || asg.ReadAt.Sub(changes[len(changes)-1].At) > historyLag {
+		now := surgeAt(asg.ReadAt, asg.Sizes.Max)
+		follow(now, min(0, now-surge))
+		wanted = max(wanted, asg.Sizes.Desired-added)
+	}
+	return wanted
+}
+
+func running(c operation.Context) bool {
+	return c.Op.Phase == operation.Updating || c.Op.Phase == operation.Shrunk
+}
+
+// Capacity implements operation.Strategy.
+func (u *Update) Capacity(c operation.Context) operation.Capacity {
+	capacity := operation.Capacity{Group: c.Live(), Sizes: c.ASG.Sizes}
+	if running(c) && c.Op.Before != nil {
+		u.observe(c)
+		u.recount(c)
+		live := c.ASG.Sizes
+		wanted := max(min(u.Count.High, live.Desired), live.Min)
+		if c.Op.Phase == operation.Shrunk {
+			wanted = live.Desired
+		}
+		capacity.Sizes, capacity.Spare = group.Sizes{Min: live.Min, Desired: wanted, Max: max(c.Op.Sizes.Max, wanted)}, lastOldNodeLeaving(c)
+	}
+	return capacity
+}
+
+// Raised implements operation.Strategy.
+func (u *Update) Raised(c operation.Context, request *sizing.Request, written group.Sizes) {
+	n, after := &u.Count, request.After()
+	raise := Raise{At: c.Now, Written: written, AddedMax: after.Max - request.Before.Max}
+	if c.Answer.Caller == decision.ForRaise {
+		raise.At = c.Answer.At
+	}
+	n.Raises, n.High = append(n.Raises, raise), max(n.High, after.Desired)
+	if request.Resize.Desired != nil {
+		n.Asked = after.Desired
+	}
+	if target := &u.Shrink.Target; u.Shrink.State == Written {
+		target.Desired, target.Max = max(target.Desired, n.Asked), max(target.Max, written.Max)
+	}
+	u.Shrink.MaxLowered = false
+}

@@ -1,0 +1,41 @@
+package eksmanaged
+
+import (
+	"testing"
+	"time"
+
+	"github.com/nodetend/nodetend/internal/group"
+)
+
+func TestMostWanted(t *testing.T) {
+	began := time.Date(2026, time.March, 2, 9, 0, 0, 0, time.UTC)
+	eks := func(from, to, maxSize int) group.SizeChange {
+		return group.SizeChange{At: began, Call: group.UpdateGroup, From: from, To: group.Sizes{Desired: to, Max: maxSize}}
+	}
+	autoscaler := func(from, to int) group.SizeChange {
+		return group.SizeChange{At: began, Call: group.SetDesired, From: from, To: group.Sizes{Desired: to}}
+	}
+	decrement := group.SizeChange{At: began, Call: group.TerminateInstance}
+	for name, test := range map[string]struct {
+		changes          []group.SizeChange
+		desired, maxSize int
+		want             int
+	}{
+		"no history":                     {nil, 9, 13, 6},
+		"no history, and an autoscaler":  {nil, 11, 13, 8},
+		"a surge":                        {[]group.SizeChange{eks(6, 9, 13)}, 9, 13, 6},
+		"decrements that EKS makes up":   {[]group.SizeChange{eks(6, 9, 13), decrement, decrement, eks(7, 9, 13)}, 9, 13, 6},
+		"an autoscaler fills the gap":    {[]group.SizeChange{eks(6, 9, 13), decrement, decrement, autoscaler(7, 9)}, 9, 13, 8},
+		"it does so with no activity":    {[]group.SizeChange{eks(6, 9, 13), decrement, decrement}, 9, 13, 8},
+		"it adds and gives back":         {[]group.SizeChange{eks(6, 9, 13), autoscaler(9, 12), autoscaler(12, 9)}, 9, 13, 9},
+		"a person raises desired":        {[]group.SizeChange{eks(6, 9, 13), eks(9, 11, 13)}, 11, 13, 8},
+		"desired is back before max":     {[]group.SizeChange{eks(6, 9, 13), decrement, decrement, eks(7, 6, 12)}, 6, 12, 6},
+		"a step that is in no activity":  {[]group.SizeChange{eks(6, 9, 13)}, 8, 12, 6},
+		"a raise that is in no activity": {[]group.SizeChange{eks(7, 8, 12)}, 9, 13, 6},
+	} {
+		asg := group.ASG{Sizes: group.Sizes{Desired: test.desired, Max: test.maxSize}, ReadAt: began.Add(time.Minute)}
+		if got := mostWanted(group.Sizes{Desired: 6, Max: 10}, test.changes, nil, asg); got != test.want {
+			t.Errorf("%s: got %d, want %d", name, got, test.want)
+		}
+	}
+}

@@ -1,0 +1,261 @@
+// Package eksmanaged hands a change to EKS, or finds that someone else has, and follows the update.
+// It removes the update's surplus nodes in one step, and puts right what the update leaves behind.
+package eksmanaged
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/machine"
+	"github.com/nodetend/nodetend/internal/notice"
+	"github.com/nodetend/nodetend/internal/prose"
+	"github.com/nodetend/nodetend/internal/release"
+	"github.com/nodetend/nodetend/internal/rules/baseline"
+	"github.com/nodetend/nodetend/internal/rules/change"
+	"github.com/nodetend/nodetend/internal/rules/decision"
+	"github.com/nodetend/nodetend/internal/rules/operation"
+	"github.com/nodetend/nodetend/internal/rules/removal"
+	"github.com/nodetend/nodetend/internal/settings"
+)
+
+// Update is the strategy.
+type Update struct {
+	// Configuring is our update of the group's update settings, and Running the version update.
+	Configuring *decision.RunningUpdate `json:"configuring,omitempty"`
+	Configured  bool                    `json:"configured,omitempty"`
+	Running     decision.RunningUpdate  `json:"running,omitzero"`
+	// Launched is the launch template version that EKS gave the ASG.
+	Launched group.Template `json:"launched,omitzero"`
+
+	// Workloads are those that were on the nodes, and Unsafe names the pods there that should not be evicted. Both need drain.
+	Workloads []group.Workload `json:"workloads,omitempty"`
+	Unsafe    []string         `json:"unsafe,omitempty"`
+
+	Count  Count  `json:"count"`
+	Shrink Shrink `json:"shrink,omitzero"`
+
+	// Theirs are the sizes that someone has set through EKS since the update ended.
+	Theirs group.Resize `json:"theirs,omitzero"`
+	// Left is a sentence on what the update has left behind.
+	Left string `json:"left,omitempty"`
+}
+
+// New returns the strategy for an update of ours. inspection is the cluster's view of the nodes, if drain is on.
+func New(inspection group.Inspection) *Update {
+	u := &Update{Workloads: inspection.Workloads}
+	for _, node := range inspection.Nodes {
+		if node.Held != "" {
+			u.Unsafe = append(u.Unsafe, node.Held)
+		}
+	}
+	return u
+}
+
+// Adopt returns the operation that follows someone else's version update, or nil if the group is in none.
+func Adopt(in decision.Input, record *baseline.Record, updates decision.UpdateSearch) (*operation.Operation, decision.Result) {
+	update, wait := updates.Find(in, func(u group.Update) bool { return u.Version && u.Running })
+	if update.ID == "" {
+		return nil, wait
+	}
+	c := change.Change{Kind: change.InPlace, From: in.Group.Release, To: update.Release, Release: update.Release}
+	u := &Update{Running: decision.RunningUpdate{ID: update.ID}, Count: Count{Last: in.ASG.Sizes, RoseAt: in.Now}}
+	op := operation.New(in, c, operation.Updating, u)
+	op.Ours, op.Began, op.Before = false, update.Created, nil
+	if record.Shape.ASG == in.ASG.Name && !updates.Outdates(record.At) {
+		op.Before, op.Sizes = new(record.Shape), record.Shape.Sizes
+	}
+	if update.Release == "" {
+		in.Notify(notice.UpdateStarted, "Someone else started an update.")
+	} else {
+		in.Notify(notice.UpdateStarted, "Someone else started an update to %s.", update.Release)
+	}
+	return op, decision.Result{}
+}
+
+// Hear implements operation.Strategy.
+func (u *Update) Hear(c operation.Context) error {
+	answer := c.Answer
+	applied := answer.Status == decision.Applied
+	switch answer.Step {
+	case machine.AddVersion:
+		return c.HearVersion()
+	case machine.Configure:
+		if applied {
+			u.Configuring, u.Configured = &decision.RunningUpdate{ID: answer.Outcome.ID}, true
+		}
+		return c.Refusal("EKS", "change the group's update settings")
+	case machine.Upgrade:
+		if applied {
+			u.started(c)
+		}
+		return c.Refusal("EKS", "update to "+c.Change.To)
+	case machine.Shrink:
+		u.hearShrink(c)
+	default:
+		u.hearRepair(c)
+	}
+	return nil
+}
+
+func (u *Update) started(c operation.Context) {
+	u.Running, u.Count = decision.RunningUpdate{ID: c.Answer.Outcome.ID}, Count{Last: c.Answer.Before, RoseAt: c.Answer.At}
+	var remark string
+	if len(u.Unsafe) > 0 {
+		remark = fmt.Sprintf("EKS will evict pods that should stay: %s.", prose.List(u.Unsafe))
+	}
+	n := c.Start(operation.Updating, remark)
+	n.NeedsPerson, u.Unsafe = remark != "", nil
+	c.Send(n)
+}
+
+// Advance implements operation.Strategy.
+func (u *Update) Advance(c operation.Context) (decision.Result, error) {
+	switch c.Op.Phase {
+	case operation.Preparing:
+		return u.prepare(c)
+	case operation.Updating, operation.Shrunk:
+		return u.follow(c)
+	case operation.Repairing:
+		return u.repairAfterUpdate(c)
+	case operation.CleaningUp:
+		if result := c.Removal.Finish(c.Input); result.HasStep() {
+			return result, nil
+		}
+		return c.Enter(operation.Verifying)
+	default:
+		return u.verify(c)
+	}
+}
+
+// Abort implements operation.Strategy. EKS undoes what it can itself.
+func (u *Update) Abort(c operation.Context) (decision.Result, error) {
+	if result := c.Removal.Finish(c.Input); result.HasStep() {
+		return result, nil
+	}
+	c.Conclude(u.Left)
+	return c.Enter(operation.Done)
+}
+
+func (u *Update) prepare(c operation.Context) (decision.Result, error) {
+	if u.Configuring != nil {
+		switch update, wait := u.Configuring.Read(c.Input); {
+		case update.Running:
+			return decision.Wait(machine.WaitForEKS, decision.PollFast, "EKS is applying the update settings"), nil
+		case wait.HasStep():
+			return wait, nil
+		case update.Failure != "":
+			return decision.Result{}, fmt.Errorf("EKS did not apply the update settings: %s", update.Failure)
+		}
+		u.Configuring = nil
+	}
+	if !c.Group.Status.Idle() {
+		return decision.Result{}, operation.ErrCancelled
+	}
+	if result := c.AddVersion(); result.HasStep() {
+		return result, nil
+	}
+
+	// A count above max and max itself replace the same nodes, so the group's own is left as it is.
+	config, own, maxSize := Config(c.Settings, c.Group.UpdateConfig), c.Group.UpdateConfig, min(c.ASG.Sizes.Max, c.Group.LaggingMax)
+	if config.Unavailable, own.Unavailable = config.Unavailable.Within(maxSize), own.Unavailable.Within(maxSize); config != own && !u.Configured {
+		return c.Act(decision.ForOperation, machine.Configure, machine.Order{UpdateConfig: config},
+			"the update to %s is to replace %v at a time", c.Change.To, config.Unavailable), nil
+	}
+
+	// The step acts only on these very sizes, so they are the update's baseline.
+	c.Op.Before, c.Op.Sizes = new(baseline.ShapeOf(c.ASG)), c.ASG.Sizes
+	order := machine.Order{Sizes: new(c.ASG.Sizes), Template: c.Op.Change.Template}
+	// With no release EKS would take the newest, and with no version perhaps the cluster's.
+	if c.Group.AMIType != release.Custom {
+		order.Release, order.Kubernetes = cmp.Or(c.Change.Release, c.Group.Release), c.Group.Kubernetes
+	}
+	return c.Act(decision.ForOperation, machine.Upgrade, order, "the group runs %s, and nothing holds %s back", c.Change.From, c.Change.To), nil
+}
+
+// Config is the update configuration that the settings ask for, given the group's own.
+func Config(s settings.Settings, config group.UpdateConfig) group.UpdateConfig {
+	if s.MaxUnavailable != nil {
+		config.Unavailable = *s.MaxUnavailable
+	}
+	if s.Strategy == settings.StrategyDefault || s.Strategy == settings.StrategyMinimal {
+		config.Minimal = s.Strategy == settings.StrategyMinimal
+	}
+	return config
+}
+
+// follow is one look at an update that EKS has begun.
+func (u *Update) follow(c operation.Context) (decision.Result, error) {
+	update, wait := u.Running.Read(c.Input)
+	if wait.HasStep() {
+		return wait, nil
+	} else if !update.Running {
+		// Even an update that changed nothing visible outdates the baseline from before it.
+		c.Updates.Outdate(c.Op.Began)
+		return c.Enter(operation.Repairing)
+	}
+	u.observe(c)
+	if result := u.repairDuringUpdate(c); result.HasStep() {
+		return result, nil
+	}
+	// An edit may be about to ask for the very nodes that a shrink would remove.
+	if wait := c.AwaitQuiet(); wait.HasStep() {
+		return wait, nil
+	}
+	if c.Op.Phase == operation.Updating {
+		if result := u.shrink(c); result.HasStep() {
+			return result, nil
+		}
+	}
+	return u.wait(c), nil
+}
+
+// wait is the pause until the next look at the update.
+func (u *Update) wait(c operation.Context) decision.Result {
+	old, before := len(c.ASG.Outdated()), c.Op.Before
+	switch {
+	case c.Op.Phase == operation.Shrunk:
+		return decision.Wait(machine.WaitForLastBatch, decision.PollMedium, "the surplus is gone, and EKS has yet to end the update")
+	case before != nil && c.ASG.Template == before.Template:
+		return decision.Wait(machine.WaitForUpdate, decision.PollSlow, "EKS has yet to replace any node")
+	case old == 0 && (!u.mayShrink(c) || u.Shrink.Unmet == nil):
+		return decision.Wait(machine.WaitForUpdate, decision.PollMedium, "EKS is finishing in its own way")
+	case old == 0:
+		pause := decision.PollMedium
+		if left := u.Shrink.Unmet.Until.Sub(c.Now); left > 0 {
+			pause = min(left, pause)
+		}
+		return decision.Wait(machine.WaitForLastBatch, pause, "no old node is left, but %v", u.Shrink.Unmet)
+	case staying(c.ASG) <= c.Group.UpdateConfig.Unavailable.Of(c.ASG.Sizes.Desired):
+		return decision.Wait(machine.WaitForLastBatch, decision.PollMedium, "EKS is down to its last batch, with %s listed", prose.Count(old, "old node"))
+	}
+	return decision.Wait(machine.WaitForUpdate, decision.PollSlow, "EKS has %s to replace", prose.Count(old, "old node"))
+}
+
+// staying counts the old nodes that are not yet terminating.
+func staying(asg group.ASG) int {
+	return len(asg.Where(func(i group.Instance) bool { return i.Counts() && i.Template != asg.Template }))
+}
+
+// verify keeps Update Finished back until the pods that EKS moved are running again.
+func (u *Update) verify(c operation.Context) (decision.Result, error) {
+	var remark string
+	if len(u.Workloads) > 0 {
+		inspection, result, err := removal.Inspect(c.Input, machine.Order{Workloads: u.Workloads}, "the pods that moved must be Ready")
+		what := prose.Count(inspection.Unready, "moved pod") + " not yet Ready"
+		switch waited := c.Now.Sub(c.Op.Since); {
+		case result.HasStep():
+			return result, nil
+		case err != nil:
+			remark = fmt.Sprintf("Its pods could not be checked: %v.", err)
+		case inspection.Unready > 0 && waited > c.Settings.DrainTimeout:
+			return decision.Result{}, decision.Because(operation.PodsNotReady, "EKS has replaced the nodes, but %s later: %s",
+				prose.Span(waited.Truncate(time.Minute)), prose.Clauses(append([]string{what}, inspection.Waiting...)))
+		case inspection.Unready > 0:
+			return decision.Wait(machine.WaitForEvictions, decision.PollMedium, "%s", what), nil
+		}
+	}
+	c.Conclude(prose.Sentences(cmp.Or(u.Left, fmt.Sprintf("The group is %v.", c.ASG.Sizes)), remark))
+	return c.Enter(operation.Done)
+}

@@ -1,0 +1,250 @@
+// Package rolling recycles a self-managed group: it adds a batch of nodes, drains as many outdated ones, and removes them.
+package rolling
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/machine"
+	"github.com/nodetend/nodetend/internal/notice"
+	"github.com/nodetend/nodetend/internal/prose"
+	"github.com/nodetend/nodetend/internal/rules/change"
+	"github.com/nodetend/nodetend/internal/rules/decision"
+	"github.com/nodetend/nodetend/internal/rules/operation"
+	"github.com/nodetend/nodetend/internal/rules/removal"
+	"github.com/nodetend/nodetend/internal/settings"
+)
+
+// Recycle is the strategy.
+type Recycle struct {
+	// Original is what the ASG launched before, if the operation changes that. Launching is what its new nodes have.
+	Original  *Launches `json:"original,omitempty"`
+	Launching Launches  `json:"launching,omitzero"`
+
+	Batch *Batch `json:"batch,omitempty"`
+	// Outdated is how many nodes were outdated before the last batch, and Futile counts the batches in a row that replaced none.
+	Outdated int `json:"outdated,omitempty"`
+	Futile   int `json:"futile,omitempty"`
+	// Skew is how many nodes were in the wrong zone before the last batch that levelled them.
+	Skew int `json:"skew,omitempty"`
+	// Kept counts the nodes of a failed batch that could not be drained either.
+	Kept int `json:"kept,omitempty"`
+}
+
+// Launches is an ASG's launch template version, by number, and its policy's instance types.
+type Launches struct {
+	Template group.Template `json:"template"`
+	Types    []string       `json:"types,omitempty"`
+}
+
+func launches(c operation.Context) Launches {
+	return Launches{Template: c.History.Launches(c.Input, c.ASG.Template).Template, Types: c.ASG.Types}
+}
+
+func (l Launches) equal(other Launches) bool {
+	return l.Template == other.Template && group.SameTypes(l.Types, other.Types)
+}
+
+func (l Launches) outdated(i group.Instance) bool {
+	return change.Outdated(group.ASG{Types: l.Types}, l.Template)(i)
+}
+
+func (l Launches) current(i group.Instance) bool { return i.Counts() && !l.outdated(i) }
+
+// Hear implements operation.Strategy.
+func (r *Recycle) Hear(c operation.Context) error {
+	switch answer := c.Answer; {
+	case answer.Step == machine.AddVersion:
+		return c.HearVersion()
+	case answer.Status != decision.Applied:
+	case answer.Step == machine.Scale:
+		r.grown(c)
+	case answer.Step == machine.Shrink:
+		r.shrunk(c)
+	}
+	return c.Refusal("AWS", "change the Auto Scaling group")
+}
+
+// Advance implements operation.Strategy.
+func (r *Recycle) Advance(c operation.Context) (decision.Result, error) {
+	if c.Op.Phase == operation.Preparing {
+		return r.prepare(c)
+	}
+	if err := r.followTemplate(c); err != nil {
+		return decision.Result{}, err
+	}
+	c.Op.Sizes, c.Settings.MaxUnavailable = r.sizes(c), cmp.Or(c.Settings.MaxUnavailable, &group.Unavailable{Nodes: 1})
+	old := len(c.ASG.Where(r.Launching.outdated))
+	if r.Batch != nil && old > r.Outdated {
+		return decision.Result{}, errors.New("the new nodes are outdated too")
+	}
+	switch c.Op.Phase {
+	case operation.Surging:
+		return r.surge(c, old)
+	case operation.AwaitingReady:
+		return r.awaitReady(c)
+	case operation.Draining:
+		return r.drain(c, old)
+	case operation.Removing:
+		if result := c.Removal.Finish(c.Input); result.HasStep() {
+			return result, nil
+		}
+		if r.Futile++; old < r.Outdated || old == 0 {
+			r.Futile = 0
+		}
+		return c.Enter(operation.Surging)
+	default:
+		c.History.RecycleIncomplete = false
+		c.Conclude(fmt.Sprintf("The group is %v.", c.ASG.Sizes))
+		return c.Enter(operation.Done)
+	}
+}
+
+// prepare makes the ASG launch what the change asks for.
+func (r *Recycle) prepare(c operation.Context) (decision.Result, error) {
+	now := launches(c)
+	// An ASG that follows $Latest launches the new version from the moment that it exists.
+	if r.Original == nil && !c.Change.Asked.IsZero() {
+		r.Original, c.History.RecycleIncomplete = &now, true
+	}
+	if result := c.AddVersion(); result.HasStep() {
+		return result, nil
+	}
+	if r.Launching = wanted(c, now); !r.Launching.equal(now) {
+		order := machine.Order{Template: c.ASG.Template, Types: c.Change.Types}
+		if r.Launching.Template != now.Template {
+			order.Template = r.Launching.Template
+		}
+		return c.Act(decision.ForOperation, machine.UseVersion, order, "new nodes are to have %s", c.Change.To), nil
+	}
+	c.Send(c.Start(operation.Surging, ""))
+	return decision.Result{}, nil
+}
+
+// wanted is what an ASG launches once the change has been made to it.
+func wanted(c operation.Context, l Launches) Launches {
+	if template := c.Op.Change.Template; template.ID != "" {
+		l.Template = template
+	}
+	if len(c.Change.Types) > 0 {
+		l.Types = c.Change.Types
+	}
+	return l
+}
+
+// followTemplate reads what the ASG launches now. If someone has pointed it away from our change, their write stands.
+func (r *Recycle) followTemplate(c operation.Context) error {
+	now := launches(c)
+	if !wanted(c, now).equal(now) {
+		c.History.Fulfilled(c.Settings, settings.InstanceType)
+		c.History.Fulfilled(c.Settings, settings.Image)
+		return errors.New("someone else has changed what the group launches")
+	}
+	if !now.equal(r.Launching) {
+		r.Launching, r.Outdated = now, len(c.ASG.Where(now.outdated))
+	}
+	return nil
+}
+
+func (r *Recycle) surge(c operation.Context, old int) (decision.Result, error) {
+	if r.Batch != nil {
+		return r.grow(c, max(c.ASG.Zones-r.Batch.Nodes, 1), "no outdated node can go without emptying its zone"), nil
+	}
+	const mostFutile = 3
+	if r.Futile >= mostFutile {
+		return decision.Result{}, fmt.Errorf("%d batches in a row replaced no node", r.Futile)
+	}
+	r.Outdated = old
+	why, nodes := prose.Count(old, "node")+" outdated", old
+	if old == 0 {
+		why, nodes = "the zones are uneven", r.toLevel(c.ASG)
+	}
+	if nodes == 0 {
+		return c.Enter(operation.CleaningUp)
+	}
+	if err := c.Gate(); err != nil {
+		return decision.Result{}, err
+	}
+	return r.grow(c, min(nodes, c.Settings.MaxUnavailable.Of(c.ASG.Sizes.Desired)), why), nil
+}
+
+func (r *Recycle) awaitReady(c operation.Context) (decision.Result, error) {
+	if result, err := c.AwaitReady(r.Launching.current); result.HasStep() || err != nil {
+		return result, err
+	}
+	if !r.Batch.Widened && r.removable(c) == 0 && len(c.ASG.Where(r.Launching.outdated)) > 0 {
+		return c.Enter(operation.Surging)
+	}
+	return c.Enter(operation.Draining)
+}
+
+func (r *Recycle) drain(c operation.Context, old int) (decision.Result, error) {
+	goal := removal.Goal{For: removal.Outdated, Only: r.Launching.outdated, Home: c.Op.Before.Zones}
+	removable := r.removable(c)
+	if removable == 0 && old > 0 {
+		goal.Home, removable = nil, old // The zone has taken no new node. Update Finished names it.
+	}
+	goal.Spares = removable < r.Batch.Nodes
+	result, err := r.takeBack(c, goal)
+	if err != nil {
+		c.Notify(notice.DrainBlocked, "The outdated nodes were not drained: %v. None of them is removed, and our cordons are lifted.", err)
+	}
+	return result, err
+}
+
+// Abort implements operation.Strategy. It takes back the batch, and makes the ASG launch what it did before.
+func (r *Recycle) Abort(c operation.Context) (decision.Result, error) {
+	if r.Launching.Template == (group.Template{}) {
+		r.Launching = launches(c)
+	}
+	// Nodes that never came are given up first, or the ASG would launch them from the restored template.
+	if r.Batch == nil || r.sizes(c).Desired < len(c.ASG.Members()) {
+		if result := r.restore(c); result.HasStep() {
+			return result, nil
+		}
+	}
+	if r.Batch != nil {
+		result, err := r.takeBack(c, removal.Goal{For: removal.Undo, Only: r.Launching.current, Spares: true, Home: c.Op.Before.Zones})
+		if err != nil {
+			r.Kept, r.Batch.Nodes = r.Batch.Nodes, 0
+			c.Leftover.KeepNodes(c.Input, c.ASG.Sizes.Desired-r.Kept)
+		} else if result.HasStep() {
+			return result, nil
+		}
+		return r.Abort(c)
+	}
+	if result := c.Removal.Finish(c.Input); result.HasStep() {
+		return result, nil
+	}
+	c.Conclude(r.describeUndo(c))
+	return c.Enter(operation.Done)
+}
+
+// restore points the ASG back at its former template, unless someone else has pointed it elsewhere.
+func (r *Recycle) restore(c operation.Context) decision.Result {
+	now := launches(c)
+	if r.Original == nil || now.equal(*r.Original) || !wanted(c, now).equal(now) || c.Op.Change.Template.ID == "" && len(c.Change.Types) == 0 {
+		return decision.Result{}
+	}
+	order := machine.Order{Template: r.Original.Template}
+	if now.Template == r.Original.Template {
+		order.Template = c.ASG.Template
+	}
+	if len(c.Change.Types) > 0 {
+		order.Types = r.Original.Types
+	}
+	return c.Act(decision.ForOperation, machine.UseVersion, order, "new nodes are to have %s again", c.Change.From)
+}
+
+func (r *Recycle) describeUndo(c operation.Context) string {
+	state := fmt.Sprintf("The group is %v, with %s.", c.ASG.Sizes, prose.Count(len(c.ASG.Where(r.Launching.outdated)), "outdated node"))
+	if r.Kept > 0 {
+		state = fmt.Sprintf("The batch could not be taken back either, so the group keeps %s. %s", prose.Count(r.Kept, "extra node"), state)
+	}
+	if r.Original != nil && launches(c).equal(*r.Original) {
+		state += fmt.Sprintf(" It launches %s again, from %v.", c.Change.From, r.Original.Template)
+	}
+	return state
+}

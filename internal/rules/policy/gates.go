@@ -1,0 +1,271 @@
+package policy
+
+import (
+	"slices"
+	"time"
+
+	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/notice"
+	"github.com/nodetend/nodetend/internal/prose"
+	"github.com/nodetend/nodetend/internal/release"
+	"github.com/nodetend/nodetend/internal/rules/change"
+	"github.com/nodetend/nodetend/internal/rules/decision"
+	"github.com/nodetend/nodetend/internal/rules/stage"
+	"github.com/nodetend/nodetend/internal/settings"
+)
+
+// The codes that other rules ask about.
+const (
+	DryRun      decision.Code = "dry-run"
+	Unreadable  decision.Code = "unreadable"
+	Tries       decision.Code = "tries"
+	NotOffered  decision.Code = "not-offered"
+	Concurrency decision.Code = "concurrency"
+)
+
+// gates are asked in this order. Stages come before min-age, so that an alarm becomes a block while CloudWatch still has it.
+var gates = []Gate{
+	{Code: Unreadable, When: Choosing, HoldsEmergency: true, Check: readable(settings.Deny)},
+	{Code: Unreadable, When: Choosing, Check: readable(settings.MinAge, settings.After)},
+	{Code: "deny", When: Choosing, HoldsEmergency: true, Check: notDenied},
+	{Code: stage.Unreliable, When: Choosing, Check: reliableStages},
+	{Code: stage.Blocked, When: Choosing, Check: notBlocked},
+	{Code: stage.Soaking, When: Choosing, Check: soaked},
+	{Code: "min-age", When: Choosing, Check: oldEnough},
+
+	{Code: "stopped", When: Starting | Continuing, HoldsEmergency: true, Check: notStopped},
+	{Code: Unreadable, When: Starting | Continuing, HoldsEmergency: true, Check: readable(
+		settings.Concurrency, settings.MaxUnavailable, settings.Strategy, settings.Drain)},
+	{Code: Unreadable, When: Continuing, HoldsEmergency: true, Check: targetReadable},
+	{Code: Tries, When: Starting, HoldsEmergency: true, Check: triesLeft},
+	{Code: Unreadable, When: Starting | Continuing, Check: readable(settings.Window, settings.Freeze)},
+	{Code: "freeze", When: Starting | Continuing, Check: notFrozen},
+	{Code: "window", When: Starting | Continuing, Check: inWindow},
+	{Code: decision.Alarmed, When: Starting | Resuming, Check: func(r Request) *decision.Reason { return r.AlarmTrouble() }},
+	{Code: "short", When: Starting, Check: notShort},
+	{Code: "leftover", When: Starting, Notice: notice.UpdateBlocked, Check: noLeftoverNodes},
+	{Code: "join-failure", When: Starting, Notice: notice.UpdateBlocked, Check: noJoinFailure},
+
+	{Code: DryRun, When: Admitting | Continuing, HoldsEmergency: true, Check: noDryRun},
+	{Code: "obstacle", When: Admitting | Resuming, HoldsEmergency: true, Notice: notice.UpdateBlocked, Check: noObstacle},
+	{Code: Concurrency, When: Admitting | Resuming, HoldsEmergency: true, Check: slotFree},
+}
+
+func because(format string, args ...any) *decision.Reason {
+	return decision.Because("", format, args...)
+}
+
+func readable(names ...settings.Name) func(Request) *decision.Reason {
+	return func(r Request) *decision.Reason {
+		if name := r.Settings.Unreadable(names...); name != "" {
+			return because("the setting %s can't be read", name)
+		}
+		return nil
+	}
+}
+
+// targetReadable holds a change that may have been withdrawn by a value that can't be read.
+func targetReadable(r Request) *decision.Reason {
+	if r.Change.Release != "" {
+		return readable(settings.Release, settings.Deny)(r)
+	}
+	return readable(settings.InstanceType, settings.Image, settings.Recycle, settings.ASG)(r)
+}
+
+func (r Request) build() string { return release.ChannelOf(r.Group).Family().Build(r.Change.Release) }
+
+func notDenied(r Request) *decision.Reason {
+	if slices.Contains(r.Settings.Deny, r.Change.Release) {
+		return because("it is denied")
+	}
+	return nil
+}
+
+func reliableStages(r Request) *decision.Reason {
+	if len(r.Settings.After) == 0 {
+		return nil
+	}
+	follower := stage.FollowerOf(r.Input)
+	for _, fault := range []func() string{follower.Missing, follower.Fault} {
+		if why := fault(); why != "" {
+			return because("%s", why)
+		}
+	}
+	return readable(settings.Soak)(r)
+}
+
+func notBlocked(r Request) *decision.Reason { return Block(r.Input, r.Change.Release) }
+
+// Block says which alarm keeps a release from the group, or returns nil. A pin overrides a block.
+func Block(in decision.Input, name string) *decision.Reason {
+	if in.Settings.Release == name || len(in.Settings.After)+len(in.Settings.Alarms) == 0 {
+		return nil
+	}
+	follower := stage.FollowerOf(in)
+	block, blocked := follower.Block(follower.Family.Build(name))
+	if !blocked {
+		return nil
+	}
+	// The block is stored, since CloudWatch forgets.
+	if !slices.Contains(slices.Concat(in.Facts.Blocks(), in.Shared.Blocks), block) {
+		in.Shared.Blocks = append(in.Shared.Blocks, block)
+	}
+	why := decision.Because(stage.Blocked, "it is blocked, because the alarm %s fired at %s while %v ran %s",
+		prose.Quote(block.Alarm), prose.Clock(block.Fired), block.Leader, block.Release)
+	in.NotifyOnce(change.Topic+"blocked/"+block.Build, why.Message,
+		in.Notice(notice.ReleaseBlocked, "%s is not taken: %v. Pin it or run `nodetend unblock %[1]s` to take it all the same.", name, why))
+	return why
+}
+
+func soaked(r Request) *decision.Reason {
+	why := stage.FollowerOf(r.Input).Soaked(r.Now, r.build())
+	if why != nil && why.Code == stage.EmptyLeader {
+		r.NotifyOnce(change.Topic+"empty-leader", why.Message,
+			r.Notice(notice.UpdateBlocked, "%s waits: %v. Give that group a node, or take it out of after.", r.Change.To, why))
+	}
+	return why
+}
+
+func oldEnough(r Request) *decision.Reason {
+	if ripe := r.Change.Published.Add(r.Settings.MinAge); r.Settings.MinAge > 0 && r.Now.Before(ripe) {
+		return because("it is younger than min-age, %s", prose.Span(r.Settings.MinAge)).Till(ripe)
+	}
+	return nil
+}
+
+func notStopped(r Request) *decision.Reason {
+	if why := r.Settings.Stopped(); why != "" {
+		return because("%s", why)
+	}
+	return nil
+}
+
+func triesLeft(r Request) *decision.Reason {
+	tries := r.History.TriesAt(r.Change.Goal)
+	switch retry := tries.Last.Add(change.RetryAfter); {
+	case tries.CostNodes:
+		return because("its last try cost nodes; write the setting again to try anew")
+	case tries.Failed >= change.MostTries:
+		return because("it failed %d times; write the setting again to try anew", tries.Failed)
+	case !r.Now.Before(retry):
+		return nil
+	case tries.Code == NotOffered:
+		return decision.Because(NotOffered, "EKS does not have it yet").Till(Opening(r.Settings, retry))
+	default:
+		return because("try %d of %d failed", tries.Failed, change.MostTries).Till(Opening(r.Settings, retry))
+	}
+}
+
+func notFrozen(r Request) *decision.Reason {
+	if r.Settings.Freezes.Thaws(r.Now).After(r.Now) {
+		return because("a freeze is on").Till(Opening(r.Settings, r.Now))
+	}
+	return nil
+}
+
+func inWindow(r Request) *decision.Reason {
+	if !r.Settings.Windows.Open(r.Now) {
+		return because("the window is closed").Till(Opening(r.Settings, r.Now))
+	}
+	return nil
+}
+
+// Opening is the first moment, from the one given, inside a window and outside every freeze.
+func Opening(s settings.Settings, from time.Time) time.Time {
+	for {
+		next := s.Windows.Opens(s.Freezes.Thaws(from))
+		if next.Equal(from) {
+			return from
+		}
+		from = next
+	}
+}
+
+// notShort keeps an update from giving up nodes that EC2 may not give back.
+func notShort(r Request) *decision.Reason {
+	const lasting = 10 * time.Minute
+	serving, desired := r.ASG.InService(), r.ASG.Sizes.Desired
+	if serving >= desired {
+		return nil
+	}
+	why := because("only %d of the group's %s are in service", serving, prose.Count(desired, "node"))
+	if since := r.Baseline.ShortSince; !since.IsZero() && r.Now.Sub(since) >= lasting {
+		r.NotifyOnce(change.Topic+"short", "", r.Notice(notice.UpdateBlocked,
+			"The update to %s has not been started: %v. It starts once they are, or desired is lowered.", r.Change.To, why))
+	}
+	return why
+}
+
+func noLeftoverNodes(r Request) *decision.Reason {
+	if left := r.Leftover.Nodes; left != nil {
+		return because("an earlier update's extra nodes are still there, and this one would add more; "+
+			"let the autoscaler take the group back to %d, or write desired", left.Wanted)
+	}
+	return nil
+}
+
+// noJoinFailure keeps one broken network or role from costing every group in the cluster a failed update.
+func noJoinFailure(r Request) *decision.Reason {
+	// A group that has failed itself keeps its own tries, or two could hold each other for ever.
+	if r.Change.Release == "" || r.History.TriesAt(r.Change.Goal).Failed > 0 {
+		return nil
+	}
+	for _, failure := range r.Facts.JoinFailures() {
+		answered := func(s settings.Settings) bool { return s.Source(settings.Release).Modified.After(failure.At) }
+		if failure.Group != r.Ref && failure.Build == r.build() && !answered(r.Settings) && !answered(r.Facts.SettingsOf(failure.Group)) {
+			return because("new nodes of %v did not join the cluster; it waits until a try there succeeds, or release is written again", failure.Group)
+		}
+	}
+	return nil
+}
+
+func noDryRun(r Request) *decision.Reason {
+	if !r.Settings.DryRun {
+		return nil
+	}
+	r.NotifyOnce(change.Topic+string(DryRun), r.Change.To, r.Notice(notice.DryRun, "The group would be updated %s.", r.Change.Describe()))
+	return because("this is a dry run")
+}
+
+// noObstacle names what about the group itself would fail a change half-way.
+func noObstacle(r Request) *decision.Reason {
+	processes := []string{"Launch", "Terminate"}
+	if r.ASG.Attached {
+		processes = append(processes, "AddToLoadBalancer")
+	}
+	protected := group.IDs(r.ASG.Where(func(i group.Instance) bool { return i.Counts() && i.Protected }))
+	switch process, kind := r.ASG.Suspends(processes...), r.Change.Kind; {
+	case process != "":
+		return because("the Auto Scaling group's %s process is suspended; resume it", process)
+	// https://docs.aws.amazon.com/eks/latest/userguide/capacity-blocks-mng.html
+	case r.Group.CapacityBlock && r.ASG.Sizes.Desired > 0:
+		return because("EKS updates a Capacity Block group only while it is empty; set desired to 0")
+	case refreshing(r):
+		return because("an instance refresh is replacing the group's instances; let it end, or cancel it")
+	case kind != change.Replace && r.ASG.ProtectsNew:
+		return because("the Auto Scaling group protects new instances from scale-in, so none could be removed; " +
+			"turn NewInstancesProtectedFromScaleIn off")
+	case kind == change.InPlace:
+		return nil // EKS empties a warm pool, and terminates old nodes by id, which protection does not stop.
+	case kind == change.Recycle && r.ASG.WarmPool:
+		return because("the Auto Scaling group has a warm pool, whose old instances would come back as new nodes; delete the pool")
+	case len(protected) > 0:
+		return because("someone has protected %s from scale-in; remove the protection", prose.List(protected))
+	}
+	return nil
+}
+
+func refreshing(r Request) bool {
+	if r.Group.SelfManaged {
+		return r.Facts.Refreshing(r.ASG.Name)
+	}
+	return slices.ContainsFunc(r.Group.Issues, func(i group.Issue) bool { return i.Code == "AutoScalingGroupInstanceRefreshActive" })
+}
+
+func slotFree(r Request) *decision.Reason {
+	others := slices.DeleteFunc(slices.Clone(r.Facts.Slots().Holders), func(name string) bool { return name == r.Ref.Name })
+	if len(others) >= r.Settings.Concurrency {
+		return because("concurrency is %d, and the cluster is updating %s", r.Settings.Concurrency, prose.List(others))
+	}
+	return nil
+}

@@ -1,0 +1,143 @@
+package sizing
+
+import (
+	"time"
+
+	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/notice"
+	"github.com/nodetend/nodetend/internal/prose"
+	"github.com/nodetend/nodetend/internal/rules/decision"
+	"github.com/nodetend/nodetend/internal/settings"
+)
+
+const waitingTopic = "edits"
+
+// Request is one valid call that some edits ask for.
+type Request struct {
+	Edits  map[settings.Name]Value `json:"edits"`
+	Resize group.Resize            `json:"resize"`
+	Before group.Sizes             `json:"before"`
+}
+
+func newRequest(chosen edits, call group.Resize, before group.Sizes) *Request {
+	r := &Request{Edits: map[settings.Name]Value{}, Resize: call, Before: before}
+	for _, e := range chosen {
+		r.Edits[e.name] = e.Value
+	}
+	return r
+}
+
+// After are the sizes that the call leaves.
+func (r *Request) After() group.Sizes { return r.Resize.Over(r.Before) }
+
+// Removes reports whether the call takes away nodes that are there.
+func (r *Request) Removes(asg group.ASG) bool { return removes(asg, r.Resize) }
+
+func removes(asg group.ASG, call group.Resize) bool {
+	desired := call.Over(asg.Sizes).Desired
+	return desired < asg.Sizes.Desired && desired < len(asg.Members())
+}
+
+// editsOf returns those of a request's edits that their parameters still have.
+func (s *State) editsOf(in decision.Input, r *Request) edits {
+	return s.written(in).where(func(e edit) bool { return r.Edits[e.name] == e.Value })
+}
+
+// Request decides which sizes an idle group is asked for now: by its edits or, failing that, by drift that is to be reverted.
+// If none, the result says why. leftover tells a max that the live one exceeds only by an update's surge, which is not drift.
+func (s *State) Request(in decision.Input, leftover func(int) bool) (*Request, decision.Result) {
+	pending := s.pending(in)
+	if wait := in.AwaitQuiet(); wait.HasStep() && len(pending) > 0 {
+		return nil, wait
+	}
+	request, held := s.requestEdits(in, pending)
+	if request != nil {
+		return request, decision.Result{}
+	}
+	revert, drifted := s.drift(in, leftover)
+	if revert != nil || drifted.HasStep() || held.Reason == "" {
+		return revert, drifted
+	}
+	return nil, held
+}
+
+func (s *State) requestEdits(in decision.Input, pending edits) (*Request, decision.Result) {
+	if why := in.Settings.Stopped(); why != "" && len(pending) > 0 {
+		return nil, s.hold(in, pending, in.Notice(notice.EditWaiting, "The edit of %v waits, because %s.", pending, why))
+	}
+	if pending = dropUnsafeCuts(in, dropSuperseded(in, pending)); len(pending) == 0 {
+		in.Outbox.Forget(waitingTopic)
+		return nil, decision.Result{}
+	}
+
+	live := in.ASG.Sizes
+	chosen, call, conflict := choose(live, pending)
+	after, cannotRemove := call.Over(live), in.Settings.CannotRemove()
+	switch {
+	case conflict != nil:
+		for _, e := range pending {
+			e.field.Conflicted = true
+		}
+		return nil, s.hold(in, pending, in.Notice(notice.EditWaiting,
+			"The edit of %v waits for the rest of the change: %v. The group stays %v.", pending, conflict, live).ForPerson())
+	case after == live:
+		for _, e := range chosen {
+			e.field.settle(e.Value, true)
+		}
+		in.Notify(notice.EditSkipped, "The edit of %v needs no change: the group is already %v.", chosen, live)
+		return nil, decision.Result{}
+	case in.Settings.DryRun:
+		return nil, s.hold(in, pending, in.Notice(notice.DryRun, "The edit of %v would take the group from %v to %v.", chosen, live, after))
+	case removes(in.ASG, call) && cannotRemove != "":
+		return nil, s.hold(in, pending,
+			in.Notice(notice.EditWaiting, "The edit of %v waits, because it removes nodes and %s.", chosen, cannotRemove))
+	case in.Now.Before(s.RetryAt):
+		return nil, decision.Idle("The edit of %v is tried again after %s.", pending, prose.Clock(s.RetryAt))
+	}
+	if chosen.resize().Desired != nil && s.RetryAt.IsZero() {
+		s.Desired.HeldSince = time.Time{} // It must not lapse in mid-drain.
+	}
+	return newRequest(chosen, call, live), decision.Result{}
+}
+
+// hold keeps edits back, and starts the time after which a desired lapses.
+func (s *State) hold(in decision.Input, held edits, n notice.Notice) decision.Result {
+	s.startLapse(in)
+	in.NotifyOnce(waitingTopic, held.id()+string(n.Type), n)
+	return decision.Idle("%s", n.Message)
+}
+
+func (s *State) startLapse(in decision.Input) {
+	if s.Desired.Waiting != "" && s.Desired.HeldSince.IsZero() {
+		s.Desired.HeldSince = in.Now
+	}
+}
+
+// Pending identifies the set of edits that are still to be applied. It is empty if there are none.
+func (s *State) Pending(in decision.Input) string { return s.pending(in).id() }
+
+// Defer keeps the edits of a group that can't take them now, and says why. It reports whether there are any.
+func (s *State) Defer(in decision.Input, why string) bool {
+	pending := s.pending(in)
+	if len(pending) == 0 || in.AwaitQuiet().HasStep() {
+		return len(pending) > 0
+	}
+	if in.Settings.Stopped() != "" || in.Settings.DryRun {
+		s.startLapse(in)
+	} else if !s.Desired.Conflicted && s.RetryAt.IsZero() {
+		s.Desired.HeldSince = time.Time{} // Waiting for other work is not being held back.
+	}
+	in.NotifyOnce(waitingTopic, pending.id()+why,
+		in.Notice(notice.EditWaiting, "The edit of %v waits, because %s. The latest values are applied afterwards.", pending, why))
+	return true
+}
+
+// AbandonCuts settles those of a request's edits whose nodes could not be drained. The others still apply.
+func (s *State) AbandonCuts(in decision.Input, r *Request, why error) {
+	cuts := s.editsOf(in, r).where(func(e edit) bool { return e.name != settings.Min && e.Number < in.ASG.Sizes.Desired })
+	for _, e := range cuts {
+		e.field.settle(e.Value, false)
+	}
+	in.Notify(notice.DrainBlocked, "The edit of %v was not applied: %v. No node is removed, and our cordons are lifted. To try again, %s.",
+		cuts, why, again(in, cuts[0]))
+}

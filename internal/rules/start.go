@@ -1,0 +1,127 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/machine"
+	"github.com/nodetend/nodetend/internal/notice"
+	"github.com/nodetend/nodetend/internal/prose"
+	"github.com/nodetend/nodetend/internal/rules/change"
+	"github.com/nodetend/nodetend/internal/rules/decision"
+	"github.com/nodetend/nodetend/internal/rules/operation"
+	"github.com/nodetend/nodetend/internal/rules/operation/eksmanaged"
+	"github.com/nodetend/nodetend/internal/rules/policy"
+	"github.com/nodetend/nodetend/internal/rules/target"
+)
+
+// tend looks for new work in the one group that the name means.
+func (d *decider) tend() decision.Result {
+	status := d.in.Group.Status
+	if status.Idle() {
+		d.state.Baseline.Observe(d.in.Group, d.in.ASG, d.state.Updates.LastChange)
+	}
+	switch {
+	case !d.in.Settings.Enroll:
+		return d.hold(d.in.Settings.Stopped())
+	case status.Idle():
+		return d.startWork()
+	case status != group.Updating:
+		return d.hold("the group is " + string(status))
+	}
+	op, wait := eksmanaged.Adopt(d.in, &d.state.Baseline, d.updates)
+	if op != nil {
+		return d.advance(op)
+	} else if wait.HasStep() {
+		return wait
+	}
+	d.state.Edits.Defer(d.in, "the group is "+string(status))
+	return decision.Wait(machine.WaitForEKS, decision.PollFast, "EKS is applying someone else's change")
+}
+
+// hold is the result for a group on which nothing may start. Its edits are told that they wait.
+func (d *decider) hold(why string) decision.Result {
+	if d.state.Edits.Defer(d.in, why) {
+		if wait := d.in.AwaitQuiet(); wait.HasStep() {
+			return wait
+		}
+	}
+	return decision.Idle("Nothing is done, because %s.", why)
+}
+
+// startWork looks for something new to do in an idle group. Sizes come before releases.
+func (d *decider) startWork() decision.Result {
+	if result := d.state.Leftover.Restore(d.in); result.HasStep() {
+		return result
+	}
+	request, sizes := d.state.Edits.Request(d.in, d.state.Leftover.IsLeftoverSurge)
+	switch {
+	case sizes.HasStep():
+		return sizes
+	case request != nil && d.in.Settings.Drain && request.Removes(d.in.ASG):
+		return d.begin(change.Change{Kind: change.ScaleIn}, operation.Draining, group.Inspection{})
+	case request != nil:
+		return d.state.Edits.Send(d.in, request, false)
+	}
+	// An update's gates take more reads, whose failure must not hold these notices back.
+	if d.state.Edits.CheckCapacity(d.in); len(d.state.Notified.Pending) > 0 {
+		return sizes
+	}
+	result := d.startChange()
+	if !result.HasStep() {
+		result.Reason = prose.Sentences(sizes.Reason, d.pending.String())
+	}
+	return result
+}
+
+func (d *decider) begin(c change.Change, phase operation.Phase, nodes group.Inspection) decision.Result {
+	if result := d.advance(operation.New(d.in, c, phase, driver[c.Kind](nodes))); result.HasStep() || len(d.state.Notified.Pending) > 0 {
+		return result
+	}
+	return decision.Idle("Nothing is done.")
+}
+
+// startChange takes up a parked operation, or else starts the change that is due.
+func (d *decider) startChange() decision.Result {
+	if op := d.state.Parked; op != nil {
+		if d.pending = operation.Resume(d.context(op)); !d.pending.Ready() {
+			return decision.Result{}
+		}
+		return d.advance(op)
+	}
+
+	r := d.request()
+	d.pending = target.Next(r)
+	r.Change = d.pending.Change
+	defer d.tellHold()
+	if !d.pending.Ready() {
+		d.state.Check = policy.ClusterCheck{}
+		return decision.Result{}
+	}
+	if wait := d.in.AwaitQuiet(); wait.HasStep() {
+		return wait
+	}
+	if d.pending = d.pending.Held(policy.Check(r, policy.Admitting)); !d.pending.Ready() {
+		return decision.Result{}
+	}
+	nodes, result, why := d.state.Check.Run(r)
+	if d.pending = d.pending.Held(why); result.HasStep() || why != nil {
+		return result
+	}
+	operation.ClaimSlot(d.in)
+	return d.begin(r.Change, operation.Preparing, nodes)
+}
+
+// tellHold makes sure that whatever holds a way back is told, and forgets the holds that are over.
+func (d *decider) tellHold() {
+	p := d.pending
+	told := policy.Notifies(p.Code) || slices.Contains([]decision.Code{policy.Tries, policy.NotOffered, target.Rejected, target.Drifted}, p.Code)
+	if p.Change.Backward && p.Hold != "" && !told {
+		d.in.NotifyOnce(change.Topic+"way-back", p.Change.Goal+string(p.Code), d.in.Notice(notice.UpdateBlocked, "The way back to %v", p))
+	}
+	if p.Next != "" {
+		policy.KeepNotices(d.in)
+		d.in.Keep(change.Topic + "way-back")
+	}
+	d.in.ForgetOthers(change.Topic)
+}
