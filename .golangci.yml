@@ -68,8 +68,6 @@ linters:
       - {path: '_test\.go', linters: [unparam], text: '\$\d+ - result \d+ \(error\) is always nil'}
       # gosec does not see that min and max bound the page size.
       - {path: ^internal/cloud/store/history\.go, linters: [gosec], text: G115, source: mostPerPage}
-      # This test sends a request through smithy's handler, and needs none of the newer constructor's options.
-      - {path: ^internal/cloud/timeouts_test\.go, linters: [staticcheck], text: "SA1019: smithyhttp.NewClientHandler "}
 
 formatters:
   enable: [gofmt, goimports]
