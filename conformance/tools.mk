@@ -16,6 +16,11 @@ JS            := .tools/stamps/js
 
 CONFORMANCE_TOOLS := $(SAM) $(EMULATORS) $(RIE) $(JS) $(AWS_CLI) $(OPENTOFU) $(KUBERNETES)
 
+# The real terraform-aws-modules/eks needs four more providers.
+ifdef EKS_MODULE_DIR
+CONFORMANCE_TOOLS += .tools/stamps/conda/eks-module
+endif
+
 # .ci/run installs these groups side by side. No two of them share a package manager's cache.
 .PHONY: tools-python tools-conda tools-go
 tools-python: $(SAM) $(EMULATORS) $(PYTHON_LINT)

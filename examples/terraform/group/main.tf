@@ -24,10 +24,13 @@ resource "aws_ssm_parameter" "setting" {
   # Unlike value, this shows in a plan.
   insecure_value = each.value
 
+  # nodetend rejects the settings of a group that does not exist yet.
+  depends_on = [var.wait_for]
+
   lifecycle {
     precondition {
-      condition     = var.min <= var.max
-      error_message = "min (${var.min}) is above max (${var.max})."
+      condition     = coalesce(var.min, 0) <= coalesce(var.max, var.min, 0)
+      error_message = format("min (%v) is above max (%v).", var.min, var.max)
     }
   }
 }

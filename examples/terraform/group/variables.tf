@@ -9,17 +9,19 @@ variable "name" {
 }
 
 variable "min" {
-  description = "The fewest nodes."
+  description = "The fewest nodes. Unset, the group keeps the min that it has."
   type        = number
+  default     = null
 }
 
 variable "max" {
-  description = "The most nodes."
+  description = "The most nodes. Unset, the group keeps the max that it has."
   type        = number
+  default     = null
 }
 
 variable "desired" {
-  description = "A number of nodes, or =N for exactly that many, applied once for each change. Leave it unset to leave the size to the autoscaler."
+  description = "A number of nodes, or =N for exactly that many, applied once for each change. Unset, the autoscaler decides."
   type        = string
   default     = null
 
@@ -44,4 +46,16 @@ variable "root" {
   description = "The stack's Root parameter."
   type        = string
   default     = "/nodetend"
+}
+
+variable "wait_for" {
+  description = "Any attribute of the node group, such as its ARN. The parameters are written after Terraform has created or changed it."
+  type        = any
+  default     = null
+}
+
+variable "live_sizes" {
+  description = "Whether node_group gives the min and max that the group has now. With false, the module reads nothing from EKS."
+  type        = bool
+  default     = true
 }

@@ -1,5 +1,5 @@
 # A cluster from terraform-aws-modules/eks whose node groups nodetend looks after.
-# docs/terraform.md explains the order in which to apply a change of size.
+# To resize a group, edit its min, desired or max and apply once. See docs/terraform.md.
 
 terraform {
   required_version = ">= 1.5.7"
@@ -12,35 +12,36 @@ terraform {
   }
 }
 
-locals {
-  # The one place for each group's values.
-  groups = {
-    web = {
-      instance_types = ["m7i.large"]
-      min            = 3
-      max            = 50
-      settings       = { release = "latest", min-age = "3d", window = "Sat 02:00-06:00" }
-    }
-    batch = {
-      instance_types = ["c7i.xlarge"]
-      min            = 0
-      desired        = 4
-      max            = 20
-      settings       = { release = "latest" }
-    }
-  }
-}
-
-module "nodetend" {
-  source   = "../group"
-  for_each = local.groups
+module "defaults" {
+  source = "../../../terraform/defaults"
 
   cluster  = var.cluster
-  name     = each.key
-  min      = each.value.min
-  desired  = try(each.value.desired, null)
-  max      = each.value.max
-  settings = each.value.settings
+  settings = { release = "latest" }
+
+  depends_on = [module.eks]
+}
+
+# Each group has a block of its own. With for_each, wait_for would make a cycle.
+module "web" {
+  source = "../../../terraform/group"
+
+  cluster  = var.cluster
+  name     = "web"
+  min      = 3
+  max      = 50
+  settings = { min-age = "3d", window = "Sat 02:00-06:00" }
+  wait_for = module.eks.eks_managed_node_groups["web"].node_group_arn
+}
+
+module "batch" {
+  source = "../../../terraform/group"
+
+  cluster  = var.cluster
+  name     = "batch"
+  min      = 0
+  desired  = 4
+  max      = 20
+  wait_for = module.eks.eks_managed_node_groups["batch"].node_group_arn
 }
 
 module "eks" {
@@ -59,7 +60,7 @@ module "eks" {
   }
 
   eks_managed_node_groups = {
-    for name, group in local.groups :
-    name => merge({ instance_types = group.instance_types }, module.nodetend[name].node_group)
+    web   = merge({ instance_types = ["m7i.large"] }, module.web.node_group)
+    batch = merge({ instance_types = ["c7i.xlarge"] }, module.batch.node_group)
   }
 }

@@ -1,0 +1,40 @@
+//go:build conformance
+
+package terraform_test
+
+import (
+	"testing"
+
+	"github.com/nodetend/nodetend/internal/sim/simtest"
+)
+
+// Each step starts from the state that the one before left, since every run of the provider costs seconds.
+func TestEachChangeTakesOneApply(t *testing.T) {
+	t.Parallel()
+	a := newAccount(t)
+	w := newExample(a)
+
+	t.Log("The first apply creates the groups and their settings.")
+	w.override("web", "min = 1", "desired = 2", "max = 10")
+	w.tofu("apply", "-auto-approve")
+	a.expectSize("prod", "web", "1/2/10")
+	a.expectSize("prod", "batch", "0/4/20")
+	simtest.Equal(t, "the parameters", a.parameters("/nodetend/prod"), map[string]string{
+		"_defaults/release": "latest", "batch/min": "0", "batch/desired": "4", "batch/max": "20",
+		"web/min": "1", "web/desired": "2", "web/max": "10", "web/min-age": "3d", "web/window": "Sat 02:00-06:00",
+	})
+	w.expectCleanPlan()
+
+	t.Log("One apply raises web's min above its live size, and keeps what the autoscaler did to batch after the plan.")
+	w.override("web", "min = 40", "desired = 50", "max = 100")
+	w.override("batch", "min = 2", "max = 30")
+	w.tofu("plan", "-out", "saved")
+	a.autoscale("prod", "batch", 9)
+	w.tofu("apply", "saved")
+	a.expectSize("prod", "web", "40/50/100")
+	a.expectSize("prod", "batch", "2/9/30")
+	w.expectCleanPlan()
+
+	simtest.Equal(t, "Terraform's own updates of a group", a.updates.Load(), 0)
+	simtest.Equal(t, "the rejected settings", a.notices("Setting Rejected"), nil)
+}

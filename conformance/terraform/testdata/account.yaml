@@ -1,0 +1,8 @@
+about: A cluster to which Terraform adds groups, a cluster whose groups exist, and a release that comes later.
+run: 30d
+groups:
+  prod/system: {size: 1/1/2}
+  staging/web: {size: 1/2/6, real-name: web-20260302090000}
+  staging/batch: {size: 2/3/5}
+steps:
+  - {at: 6h, publish: {release: 1.33.8-20260304}}

@@ -1,0 +1,10 @@
+# What eks_override.tf refers to. An override file can't declare anything new.
+
+data "aws_vpc" "default" {
+  default = true
+}
+
+locals {
+  # The simulator has no CreateLaunchTemplate.
+  no_template = { create_launch_template = false, use_custom_launch_template = false }
+}

@@ -1,0 +1,25 @@
+locals {
+  desired = var.desired == null ? var.min : tonumber(trimprefix(var.desired, "="))
+
+  # The provider sends all three sizes when min or max differs from the group's, with the desired size that it read when it
+  # planned. Given the group's own bounds, it sends nothing.
+  sizes = local.live == null ? { min_size = var.min, max_size = var.max, desired_size = local.desired } : {
+    min_size = local.live.min_size
+    max_size = local.live.max_size
+
+    # The EKS module reads this only when it creates a group. A replacement has the bounds above, so it must fit them.
+    desired_size = min(max(coalesce(local.desired, 0), local.live.min_size), local.live.max_size)
+  }
+}
+
+output "node_group" {
+  description = "Arguments to merge into an entry of eks_managed_node_groups in terraform-aws-modules/eks."
+
+  value = merge({ for name, size in local.sizes : name => size if size != null }, {
+    # With no ami_release_version either, Terraform accepts whatever release the group runs.
+    use_latest_ami_release_version = false
+
+    # The group's real name gets a new suffix at each replacement.
+    tags = { "nodetend:name" = var.name }
+  })
+}
