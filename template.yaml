@@ -307,6 +307,9 @@ Resources:
                 - autoscaling:DescribeScalingActivities
                 - cloudwatch:DescribeAlarms
                 - cloudwatch:DescribeAlarmHistory
+                - cloudwatch:GetMetricData
+                - ec2:DescribeInstanceTypes
+                - ec2:DescribeSubnets
               Resource: "*"
             - Effect: Allow
               Action:
@@ -319,7 +322,7 @@ Resources:
             - !If
               - MayReshape
               - Effect: Allow
-                Action: [ec2:DescribeLaunchTemplateVersions, ec2:DescribeImages, ec2:DescribeInstanceTypes]
+                Action: [ec2:DescribeLaunchTemplateVersions, ec2:DescribeImages]
                 Resource: "*"
               - !Ref AWS::NoValue
 

@@ -66,17 +66,14 @@ func testPaced(t *testing.T, p *pool) {
 	p.settle()
 	f := p.function(entitled)
 
-	pod := group.Resources{MilliCPU: 100, MemoryMiB: 128, Pods: 1}
-	spare := group.Resources{MilliCPU: 15900, MemoryMiB: 65408, Pods: 29}
-	full := group.NodeFacts{Ready: true, Moving: group.Resources{MilliCPU: 400, MemoryMiB: 512, Pods: 4}, Largest: pod}
+	full := group.NodeFacts{Ready: true, Moving: group.Resources{MilliCPU: 400, MemoryMiB: 512, Pods: 4}}
 	first, second := full, full
 	first.Instance, second.Instance = chosen[0], chosen[1]
 	found := f.do(machine.Inspect, chosen...).Inspection
 	same(t, "the workloads", found.Workloads, []group.Workload{{Namespace: "paced", Controller: found.Workloads[0].Controller, Ready: 8}})
 	same(t, "the slowest budget", found.Slowest, group.BudgetTime{Name: "paced/api", Pods: 8, AtOnce: 2, Seconds: found.Slowest.Seconds})
 	found.Workloads, found.Slowest = nil, group.BudgetTime{}
-	same(t, "the inspection", found,
-		group.Inspection{Nodes: []group.NodeFacts{first, second}, Elsewhere: spare.Plus(spare), Roomiest: spare})
+	same(t, "the inspection", found, group.Inspection{Nodes: []group.NodeFacts{first, second}})
 
 	same(t, "the first round's evictions", f.do(machine.Drain, chosen...).Drainage.Evicted, 2)
 	early := f.do(machine.Drain, chosen...).Drainage

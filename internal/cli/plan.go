@@ -16,7 +16,7 @@ import (
 	"github.com/nodetend/nodetend/internal/prose"
 	"github.com/nodetend/nodetend/internal/rules"
 	"github.com/nodetend/nodetend/internal/rules/change"
-	"github.com/nodetend/nodetend/internal/rules/operation/eksmanaged"
+	"github.com/nodetend/nodetend/internal/rules/pace"
 )
 
 // groupPlan is one group in the output of plan.
@@ -39,6 +39,11 @@ type surge struct {
 	Nodes   int    `json:"nodes"`
 	Peak    int    `json:"peak"`
 	AtATime int    `json:"atATime"`
+	// Limit says why no more go at a time.
+	Limit           string `json:"limit"`
+	ExpectedSeconds int    `json:"expectedSeconds"`
+
+	batch pace.Batch
 }
 
 func (a *app) planCommand() *cobra.Command {
@@ -112,11 +117,18 @@ func readPlan(ctx context.Context, acct *account.Account, look *observe.Look, s 
 	}
 	plan := planOf(s, decision)
 	// A budget that would block a later drain is worth knowing of now.
-	if live, _ := account.Subject(s); s.Settings.Drain && inspect != nil && seen.Result == "" && len(live.ASG.Members()) > 0 {
+	live, _ := account.Subject(s)
+	if s.Settings.Drain && inspect != nil && seen.Result == "" && len(live.ASG.Members()) > 0 {
 		_, err = inspect(ctx, machine.Order{Instances: group.IDs(live.ASG.Members())})
 	}
 	if plan.Obstacles = seen.Inspection.Obstacles; seen.Denied() {
 		plan.Obstacles = []string{seen.Message}
+	}
+	if c := decision.Pending.Change; plan.Live != nil && decision.Pending.Next != "" {
+		plan.Surge = surgeOf(pace.Request{
+			Live: live, Settings: s.Settings, Change: c, Tries: decision.State.History.TriesAt(c.Goal), Nodes: seen.Inspection,
+			Headroom: func(live group.Live, types []string) group.Headroom { return look.Headroom(ctx, live, types) },
+		})
 	}
 	return plan, err
 }
@@ -136,25 +148,15 @@ func planOf(s rules.Snapshot, d account.Decision) groupPlan {
 	} else if after := d.Order.Resize.Over(sizes); after != sizes && d.Order.ASG == live.ASG.Name {
 		plan.After = &after
 	}
-	if d.Pending.Next != "" {
-		plan.Surge = surgeOf(d.Pending.Change.Kind, eksmanaged.Config(s.Settings, live.Nodegroup.UpdateConfig), live.ASG)
-	}
 	return plan
 }
 
-func surgeOf(kind change.Kind, pace group.UpdateConfig, asg group.ASG) *surge {
-	desired := asg.Sizes.Desired
-	s := &surge{Method: string(kind), AtATime: min(pace.Unavailable.Of(desired), desired)}
-	switch kind {
-	case change.Replace:
-		s.Nodes, s.AtATime = desired, desired
-	case change.Recycle:
-		s.Nodes = s.AtATime
-	default:
-		s.Nodes = pace.SurgeCeiling(asg)
+func surgeOf(r pace.Request) *surge {
+	b := pace.Choose(r)
+	return &surge{
+		Method: string(r.Change.Kind), Nodes: b.Extra, Peak: r.ASG.Sizes.Desired + b.Extra, AtATime: b.Nodes,
+		Limit: b.Limit, ExpectedSeconds: int(b.Expected.Seconds()), batch: b,
 	}
-	s.Peak = desired + s.Nodes
-	return s
 }
 
 func (s *surge) String() string {
@@ -200,6 +202,9 @@ func (a *app) printPlans(plans []groupPlan, trial bool) {
 		f.add("Removes", page.Warning, prose.List(p.Remove))
 		f.add("Next", page.Normal, outlookBeside(p.Reason, p.Outlook))
 		f.add("Surge", page.Normal, p.Surge.String())
+		if s := p.Surge; s != nil {
+			f.add("Batch", page.Normal, fmt.Sprintf("%s. Expect about %s.", s.batch.Size(), prose.Span(s.batch.Expected)))
+		}
 		for _, obstacle := range p.Obstacles {
 			if !strings.Contains(p.Reason, prose.Clause(obstacle)) {
 				f.add("Obstacle", page.Bad, sentence(obstacle))

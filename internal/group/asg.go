@@ -18,6 +18,7 @@ type ASG struct {
 	Sizes     Sizes
 	Template  Template
 	Zones     int
+	Subnets   []string
 	Instances []Instance // in order of ID
 	Operator  string     // the AWS service that alone may change the group, if any
 	Attached  bool       // to a load balancer, target group or other traffic source

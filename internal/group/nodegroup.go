@@ -45,6 +45,7 @@ type Nodegroup struct {
 	LaggingMax int
 	// CapacityBlock is set if the nodes run in a Capacity Block for ML.
 	CapacityBlock bool
+	Spot          bool
 	// Issues are what EKS finds wrong with the group.
 	Issues []Issue
 	Tags   map[string]string

@@ -3,6 +3,7 @@ package group
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/nodetend/nodetend/internal/prose"
 )
@@ -36,11 +37,8 @@ type NodeFacts struct {
 	Held string `json:"held,omitempty"`
 	// ScaleDownDisabled is set if the node has Cluster Autoscaler's annotation of that name.
 	ScaleDownDisabled bool `json:"noScaleDown,omitempty"`
-	// Moving is the sum over the pods that a drain would evict, and Largest the most that any one needs.
-	Moving  Resources `json:"moving,omitzero"`
-	Largest Resources `json:"largest,omitzero"`
-	// Free is zero for a node that is not Ready, or that someone else has cordoned.
-	Free Resources `json:"free,omitzero"`
+	// Moving is the sum over the pods that a drain would evict.
+	Moving Resources `json:"moving,omitzero"`
 }
 
 // MustStay says why the node must not be removed, or "".
@@ -64,10 +62,6 @@ const MostInspected = 600
 type Inspection struct {
 	// Nodes has no entry for an instance that has not joined the cluster.
 	Nodes []NodeFacts `json:"nodes,omitempty"`
-	// Elsewhere is the room on the cluster's other nodes that could take these nodes'
-	// pods, and Roomiest the most of each resource on any one of them.
-	Elsewhere Resources `json:"elsewhere,omitzero"`
-	Roomiest  Resources `json:"roomiest,omitzero"`
 	// Obstacles name each budget over these nodes' pods that can never allow an
 	// eviction, each of their pods that is under two budgets, and each that could not run on the new nodes.
 	Obstacles []string `json:"obstacles,omitempty"`
@@ -82,7 +76,7 @@ type Inspection struct {
 	Unready int      `json:"unready,omitempty"`
 	Waiting []string `json:"waiting,omitempty"`
 
-	// Slowest is the budget that would take longest to let all its pods off these nodes.
+	// Slowest is the budget that lets the fewest of these nodes be drained at once, or else takes the longest.
 	Slowest BudgetTime `json:"slowest,omitzero"`
 	// Unbudgeted names a workload of several replicas that has a pod on these nodes and no budget, if there is one.
 	Unbudgeted string `json:"unbudgeted,omitempty"`
@@ -108,6 +102,18 @@ type BudgetTime struct {
 	AtOnce int `json:"atOnce"`
 	// Seconds is how long a pod takes from its eviction until its successor is Ready, judged by the present pods.
 	Seconds int `json:"seconds"`
+	// Nodes is how many nodes it lets go within BatchTime, whichever they are. It is at least 1, or 0 if it lets all go.
+	Nodes int `json:"nodes,omitempty"`
+}
+
+// BatchTime is half of the 15 minutes that EKS gives a node's pods, since pods start more slowly on new nodes.
+// https://docs.aws.amazon.com/eks/latest/userguide/managed-node-update-behavior.html
+const BatchTime = 15 * time.Minute / 2
+
+// For is how long the budget takes to let a number of its pods move.
+func (b BudgetTime) For(pods int) time.Duration {
+	atOnce := max(b.AtOnce, 1)
+	return time.Duration((pods+atOnce-1)/atOnce*b.Seconds) * time.Second
 }
 
 // Node is what is known of one instance. One that has not joined is empty and not Ready.

@@ -47,6 +47,14 @@ type Notice struct {
 	Message string    `json:"message"`
 	// NeedsPerson sends the notice to the SNS topic as well.
 	NeedsPerson bool `json:"needsPerson"`
+	// Phases are in an Update Finished, in the order in which they began.
+	Phases []Phase `json:"phases,omitempty"`
+}
+
+// Phase is how long one part of an update took in all.
+type Phase struct {
+	Name    string `json:"name"`
+	Seconds int    `json:"seconds"`
 }
 
 // New makes a notice, which needs a person if its type always does.

@@ -155,3 +155,8 @@ func (f facts) Image(id string) group.Image {
 func (f facts) Architectures(instanceType string) []string {
 	return once(f, func() ([]string, error) { return f.look.EC2.Architectures(f.ctx, instanceType) }, "type", instanceType)
 }
+
+func (f facts) Headroom(live group.Live, types []string) group.Headroom {
+	f.forWork()
+	return once(f, func() (group.Headroom, error) { return f.look.Headroom(f.ctx, live, types), nil }, "headroom", live.ASG.Name)
+}

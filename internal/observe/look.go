@@ -15,6 +15,7 @@ import (
 	"github.com/nodetend/nodetend/internal/cloud/ec2"
 	"github.com/nodetend/nodetend/internal/cloud/eks"
 	"github.com/nodetend/nodetend/internal/cloud/params"
+	"github.com/nodetend/nodetend/internal/cloud/quotas"
 	"github.com/nodetend/nodetend/internal/cloud/store"
 	"github.com/nodetend/nodetend/internal/group"
 	"github.com/nodetend/nodetend/internal/rules"
@@ -31,12 +32,16 @@ type Reader struct {
 	EKS    *eks.Client
 	ASG    *asg.Client
 	Alarms *alarms.Client
+	Quotas *quotas.Client
 	Store  *store.Store // nil before the stack is deployed
 }
 
 // NewReader returns a Reader. With no table, every group is as if never seen.
 func NewReader(cfg aws.Config, root, table string, now func() time.Time) *Reader {
-	r := &Reader{Root: root, Now: now, Params: params.New(cfg), EKS: eks.New(cfg), ASG: asg.New(cfg, now), Alarms: alarms.New(cfg), EC2: ec2.New(cfg)}
+	r := &Reader{
+		Root: root, Now: now, Params: params.New(cfg), EKS: eks.New(cfg), ASG: asg.New(cfg, now),
+		Alarms: alarms.New(cfg), Quotas: quotas.New(cfg), EC2: ec2.New(cfg),
+	}
 	if table != "" {
 		r.Store = store.New(cfg, table)
 	}

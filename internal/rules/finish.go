@@ -40,6 +40,9 @@ func (d *decider) finishWork() decision.Result {
 	if result := d.state.Removal.Finish(d.in); result.HasStep() {
 		return result
 	}
+	if result := d.state.Leftover.RestoreUnavailable(d.in); result.HasStep() {
+		return result
+	}
 	return decision.Idle("%v", d.pending)
 }
 
@@ -62,14 +65,14 @@ func (d *decider) dropWork(subject group.Live) {
 		}
 	}
 	if d.state.Operation == nil && d.state.Parked == nil {
-		d.state.Removal, d.in.Answer = removal.State{}, decision.Answer{}
+		d.state.Removal, d.state.Leftover.Unavailable, d.in.Answer = removal.State{}, nil, decision.Answer{}
 	}
 }
 
 // advance has the driver take an operation on, and stores it where its phase belongs.
 func (d *decider) advance(op *operation.Operation) decision.Result {
 	result := driver.Advance(d.context(op))
-	if d.in.Answer.Caller != decision.Anyone {
+	if caller := d.in.Answer.Caller; caller != decision.Anyone && caller != decision.ForLeftover {
 		d.in.Answer = decision.Answer{} // No other operation may take it for its own.
 	}
 	if d.state.Operation = nil; d.state.Parked == op {

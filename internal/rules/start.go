@@ -11,6 +11,7 @@ import (
 	"github.com/nodetend/nodetend/internal/rules/decision"
 	"github.com/nodetend/nodetend/internal/rules/operation"
 	"github.com/nodetend/nodetend/internal/rules/operation/eksmanaged"
+	"github.com/nodetend/nodetend/internal/rules/pace"
 	"github.com/nodetend/nodetend/internal/rules/policy"
 	"github.com/nodetend/nodetend/internal/rules/target"
 )
@@ -59,7 +60,7 @@ func (d *decider) startWork() decision.Result {
 	case sizes.HasStep():
 		return sizes
 	case request != nil && d.in.Settings.Drain && request.Removes(d.in.ASG):
-		return d.begin(change.Change{Kind: change.ScaleIn}, operation.Draining, group.Inspection{})
+		return d.begin(operation.New(d.in, change.Change{Kind: change.ScaleIn}, operation.Draining, driver[change.ScaleIn](group.Inspection{})))
 	case request != nil:
 		return d.state.Edits.Send(d.in, request, false)
 	}
@@ -74,8 +75,8 @@ func (d *decider) startWork() decision.Result {
 	return result
 }
 
-func (d *decider) begin(c change.Change, phase operation.Phase, nodes group.Inspection) decision.Result {
-	if result := d.advance(operation.New(d.in, c, phase, driver[c.Kind](nodes))); result.HasStep() || len(d.state.Notified.Pending) > 0 {
+func (d *decider) begin(op *operation.Operation) decision.Result {
+	if result := d.advance(op); result.HasStep() || len(d.state.Notified.Pending) > 0 {
 		return result
 	}
 	return decision.Idle("Nothing is done.")
@@ -109,7 +110,11 @@ func (d *decider) startChange() decision.Result {
 		return result
 	}
 	operation.ClaimSlot(d.in)
-	return d.begin(r.Change, operation.Preparing, nodes)
+	op := operation.New(d.in, r.Change, operation.Preparing, driver[r.Change.Kind](nodes))
+	op.Batch = pace.Choose(pace.Request{
+		Live: d.in.Live(), Settings: r.Settings, Change: r.Change, Tries: r.History.TriesAt(r.Change.Goal), Nodes: nodes, Headroom: r.Facts.Headroom,
+	})
+	return d.begin(op)
 }
 
 // tellHold makes sure that whatever holds a way back is told, and forgets the holds that are over.

@@ -28,6 +28,7 @@ const (
 	Soak                Name = "soak"
 	Alarms              Name = "alarms"
 	Concurrency         Name = "concurrency"
+	Pace                Name = "pace"
 	MaxUnavailable      Name = "max-unavailable"
 	Strategy            Name = "strategy"
 	Shrink              Name = "shrink"
@@ -47,6 +48,9 @@ const (
 const (
 	ReleaseOff    = "off"
 	ReleaseLatest = "latest"
+
+	PaceGroup = "group"
+	PaceFast  = "fast"
 
 	StrategyDefault = "default"
 	StrategyMinimal = "minimal"
@@ -75,6 +79,7 @@ type Values struct {
 	Soak                time.Duration
 	Alarms              []string
 	Concurrency         int
+	Pace                string
 	MaxUnavailable      *group.Unavailable
 	Strategy            string
 	Shrink              string
@@ -150,6 +155,8 @@ var Table = []Definition{
 		readAlarms},
 	{Concurrency, DefaultsOnly, "1", "a whole number from 1 to 100", "Updates at a time in one cluster.",
 		func(v *Values, text string) bool { return readBetween(&v.Concurrency, text, 1, 100) }},
+	{Pace, AnyLevel, PaceGroup, "group or fast", "With fast, each update takes the largest safe batch, and not the group's own.",
+		func(v *Values, text string) bool { return readKeyword(&v.Pace, text, PaceGroup, PaceFast) }},
 	{MaxUnavailable, AnyLevel, "", "a number from 1 to 100, or a percentage such as 33%", "Nodes replaced or drained at once; set on the group before an update.",
 		readUnavailable},
 	{Strategy, AnyLevel, "", "default, minimal, or for one group replace", "How nodes are replaced: one of EKS's strategies, set before an update, or by a replacement group.",

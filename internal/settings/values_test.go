@@ -151,6 +151,7 @@ var spellings = map[Name]struct {
 		meanings{"Web nodes-2026": "Web nodes-2026"},
 		[]string{"arn:aws:autoscaling:eu-west-1:111122223333:autoScalingGroup:1:autoScalingGroupName/web", strings.Repeat("a", 256)},
 	},
+	Pace:     {func(v Values) any { return v.Pace }, meanings{"Fast": "fast", "GROUP": "group"}, []string{"slow", "on", "33%"}},
 	Strategy: {func(v Values) any { return v.Strategy }, meanings{"DEFAULT": "default", "Minimal": "minimal", "Replace": "replace"}, []string{"rolling", "on"}},
 	Shrink: {
 		func(v Values) any { return v.Shrink },

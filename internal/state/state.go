@@ -110,7 +110,7 @@ func SubjectOf(nodegroup group.Nodegroup) Subject {
 
 // Working reports whether something has been started and not finished.
 func (s *State) Working() bool {
-	return s.Edits.Sending != nil || s.Operation != nil || s.Parked != nil || s.Removal.Unfinished()
+	return s.Edits.Sending != nil || s.Operation != nil || s.Parked != nil || s.Removal.Unfinished() || s.Leftover.Unavailable != nil
 }
 
 // Update is the change of nodes that is under way, parked or not, or nil.

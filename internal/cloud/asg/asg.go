@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -65,7 +66,8 @@ func asgOf(g types.AutoScalingGroup, at time.Time) group.ASG {
 		Name:     aws.ToString(g.AutoScalingGroupName),
 		Sizes:    group.Sizes{Min: int(aws.ToInt32(g.MinSize)), Desired: int(aws.ToInt32(g.DesiredCapacity)), Max: int(aws.ToInt32(g.MaxSize))},
 		Template: templateOf(g.LaunchTemplate, g.LaunchConfigurationName), Zones: len(g.AvailabilityZones),
-		Tags: map[string]string{}, ReadAt: at, Created: aws.ToTime(g.CreatedTime).UTC(),
+		Subnets: strings.FieldsFunc(aws.ToString(g.VPCZoneIdentifier), func(r rune) bool { return r == ',' || r == ' ' }),
+		Tags:    map[string]string{}, ReadAt: at, Created: aws.ToTime(g.CreatedTime).UTC(),
 		Attached:    len(g.LoadBalancerNames)+len(g.TargetGroupARNs)+len(g.TrafficSources) > 0,
 		Weighted:    cmp.Or(aws.ToString(g.DesiredCapacityType), "units") != "units",
 		ProtectsNew: aws.ToBool(g.NewInstancesProtectedFromScaleIn), WarmPool: g.WarmPoolConfiguration != nil,

@@ -72,7 +72,7 @@ func nodegroupOf(n *types.Nodegroup) group.Nodegroup {
 		Name: aws.ToString(n.NodegroupName), ARN: aws.ToString(n.NodegroupArn), Status: group.Status(n.Status),
 		Kubernetes: aws.ToString(n.Version), AMIType: string(n.AmiType), Release: aws.ToString(n.ReleaseVersion),
 		UpdateConfig: group.UpdateConfig{Unavailable: group.Unavailable{Nodes: 1}}, Tags: n.Tags, Types: n.InstanceTypes,
-		CapacityBlock: n.CapacityType == types.CapacityTypesCapacityBlock,
+		CapacityBlock: n.CapacityType == types.CapacityTypesCapacityBlock, Spot: n.CapacityType == types.CapacityTypesSpot,
 	}
 	if n.Health != nil {
 		for _, issue := range n.Health.Issues {

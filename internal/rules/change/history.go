@@ -15,8 +15,11 @@ const (
 	RetryAfter = time.Hour
 )
 
-// NodeCreationFailure is EKS's code for new nodes that did not come or did not join. nodetend's own ways use it too.
-const NodeCreationFailure decision.Code = "NodeCreationFailure"
+// EKS's codes for a failed update. nodetend's own ways use them too.
+const (
+	NodeCreationFailure decision.Code = "NodeCreationFailure" // New nodes did not come, or did not join.
+	PodEvictionFailure  decision.Code = "PodEvictionFailure"  // Pods did not leave in time.
+)
 
 // History is what a group's earlier changes mean for its next.
 type History struct {
@@ -44,6 +47,8 @@ type Tries struct {
 	// Code is why the last try failed, and Build is that of its release.
 	Code  decision.Code `json:"code,omitempty"`
 	Build string        `json:"build,omitempty"`
+	// FailedBatch is the number of nodes in the last batch that failed with one of EKS's two codes.
+	FailedBatch int `json:"failedBatch,omitempty"`
 	// CostNodes is set if the last try left fewer nodes than it found. There is then no other.
 	CostNodes bool `json:"costNodes,omitempty"`
 }

@@ -49,6 +49,8 @@ type Facts interface {
 	Image(id string) group.Image
 	// Architectures are those of an instance type. There are none if the Region has no such type.
 	Architectures(instanceType string) []string
+	// Headroom is the room for more nodes in a group: of these types, or else of those that it runs. It never fails.
+	Headroom(live group.Live, types []string) group.Headroom
 }
 
 // Peer is what is known of another group.

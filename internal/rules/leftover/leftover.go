@@ -1,4 +1,4 @@
-// Package leftover remembers what an update left in a group's max and desired, and puts max back once that removes no node.
+// Package leftover remembers what an update left in a group's sizes and update configuration, and puts back what it can.
 package leftover
 
 import (
@@ -15,8 +15,9 @@ const retryAfter = 10 * time.Minute
 
 // State is what updates have left.
 type State struct {
-	Max   *Max   `json:"max,omitempty"`
-	Nodes *Nodes `json:"nodes,omitempty"`
+	Max         *Max         `json:"max,omitempty"`
+	Nodes       *Nodes       `json:"nodes,omitempty"`
+	Unavailable *Unavailable `json:"unavailable,omitempty"`
 }
 
 // Max is a surge that is still in max. It is not drift.
@@ -64,7 +65,7 @@ func (s *State) Restore(in decision.Input) decision.Result {
 		s.Max = nil
 		return decision.Result{}
 	}
-	if err := in.Answer.Refusal(); err != nil && in.Answer.Caller == decision.ForLeftover {
+	if err := in.Answer.Refusal(); err != nil && in.Answer.Caller == decision.ForLeftover && in.Answer.Step == machine.Repair {
 		left.RetryAt = in.Now.Add(retryAfter)
 		in.NotifyOnce("leftover", err.Error(), in.Notice(notice.DriftDetected,
 			"An update left max at %d, and AWS refused to put it back to %d: %v. It is tried again every %s.",

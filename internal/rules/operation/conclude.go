@@ -35,6 +35,10 @@ func (c Context) Start(next Phase, remark string) notice.Notice {
 	if c.Op.Began = c.Now; c.Answer.Caller == decision.ForOperation {
 		c.Op.Began = c.Answer.At
 	}
+	c.Op.Timings.Since = c.Op.Began
+	if c.Op.Batch.Fast {
+		remark = prose.Sentences(c.Op.Batch.String(), remark)
+	}
 	if !c.Change.Replaces.IsZero() && !c.Change.Backward {
 		c.History.Previous, c.History.PreviousUntil = c.Change.Replaces, c.Op.Began
 	}
@@ -82,7 +86,11 @@ func (c Context) Conclude(state string) {
 	switch c.Op.Concluded = true; {
 	case c.Op.Failure == nil:
 		c.reached()
-		c.Notify(notice.UpdateFinished, "%s", prose.Sentences(fmt.Sprintf("The update%s finished after %s.", c.towards(), c.took()), state, c.lostZones()))
+		c.Op.Timings.Begin("", c.Now)
+		finished := fmt.Sprintf("The update%s finished after %s.", c.towards(), c.took())
+		n := c.Notice(notice.UpdateFinished, "%s", prose.Sentences(finished, state, c.lostZones()))
+		n.Phases = c.Op.Timings.Ended
+		c.Send(n)
 	case c.Op.Failure.Code == cancelled:
 	case c.Op.Failure.Code == policy.NotOffered:
 		tries := c.History.TriesAt(c.Change.Goal)
@@ -144,6 +152,9 @@ func (c Context) countTry() string {
 	tries.Failed, tries.Last, tries.Code = tries.Failed+1, c.Now, c.Op.Failure.Code
 	if tries.First.IsZero() {
 		tries.First = c.Op.Began
+	}
+	if tries.Code == change.NodeCreationFailure || tries.Code == change.PodEvictionFailure {
+		tries.FailedBatch = c.Op.Batch.Nodes
 	}
 	if c.Change.Release != "" {
 		tries.Build = release.ChannelOf(c.Group).Family().Build(c.Change.Release)

@@ -10,6 +10,7 @@ import (
 	"github.com/nodetend/nodetend/internal/rules/baseline"
 	"github.com/nodetend/nodetend/internal/rules/change"
 	"github.com/nodetend/nodetend/internal/rules/decision"
+	"github.com/nodetend/nodetend/internal/rules/pace"
 	"github.com/nodetend/nodetend/internal/rules/policy"
 	"github.com/nodetend/nodetend/internal/rules/removal"
 	"github.com/nodetend/nodetend/internal/rules/sizing"
@@ -24,7 +25,10 @@ type Operation struct {
 	Phase Phase     `json:"phase"`
 	Since time.Time `json:"since"`
 
+	Timings Timings `json:"timings,omitzero"`
+
 	Safeguards *Safeguards `json:"safeguards,omitempty"`
+	Batch      pace.Batch  `json:"batch,omitzero"`
 	// Before is the ASG as the operation found it, or nil if that is not known.
 	Before *baseline.Shape `json:"before,omitempty"`
 	// Sizes are those that the group would have without the operation's extra nodes.

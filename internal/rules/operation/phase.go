@@ -85,4 +85,8 @@ func (op *Operation) Enter(next Phase, now time.Time) {
 		op.ParkedIn = op.Phase
 	}
 	op.Phase, op.Since = next, now
+	// EKS's update has phases of its own, which its strategy times.
+	if next != Updating && next != Shrunk {
+		op.Timings.Begin(string(next), now)
+	}
 }

@@ -35,7 +35,7 @@ var gates = []Gate{
 
 	{Code: "stopped", When: Starting | Continuing, HoldsEmergency: true, Check: notStopped},
 	{Code: Unreadable, When: Starting | Continuing, HoldsEmergency: true, Check: readable(
-		settings.Concurrency, settings.MaxUnavailable, settings.Strategy, settings.Drain)},
+		settings.Concurrency, settings.Pace, settings.MaxUnavailable, settings.Strategy, settings.Drain)},
 	{Code: Unreadable, When: Continuing, HoldsEmergency: true, Check: targetReadable},
 	{Code: Tries, When: Starting, HoldsEmergency: true, Check: triesLeft},
 	{Code: Unreadable, When: Starting | Continuing, Check: readable(settings.Window, settings.Freeze)},

@@ -81,3 +81,8 @@ func (g *Group) failLaunch(a *activity, instance, status, why string) {
 		g.reconcile()
 	})
 }
+
+// Next is the zone and the instance type of the group's next launch.
+func (g *Group) Next() (zone, instanceType string) {
+	return g.Zones[g.thinnestZone()], g.Template().InstanceType
+}

@@ -47,6 +47,8 @@ func (s *Service) Decode(r *http.Request, body []byte) (*wire.Call, error) {
 	case "cloudwatch:DescribeAlarmHistory":
 		maps.Copy(members, map[string]any{"AlarmName": &in.name, "HistoryItemType": &in.item, "ScanBy": &in.scanBy, "StartDate": &in.start, "EndDate": &in.end})
 		call.Do = func(wire.Caller) (any, error) { return s.describeHistory(in) }
+	case "cloudwatch:GetMetricData":
+		return call, s.decodeUsage(call, body)
 	default:
 		return nil, wire.Unimplemented("%s", call.Action)
 	}

@@ -32,6 +32,9 @@ const historyLifetime = 30 * 24 * time.Hour
 
 // Service is CloudWatch in one Region of one account.
 type Service struct {
+	// VCPUs, if set, gives the use and the quota of a class such as Standard/OnDemand.
+	VCPUs func(class string) (used, quota int, err error)
+
 	network *wire.Network
 	alarms  map[string]*alarm
 	history []transition // oldest first

@@ -77,6 +77,10 @@ func assign(variable any, value cbor.Value) bool {
 			ok = ok && assign(&(*variable)[n], item)
 		}
 		return ok
+	case *cbor.List:
+		list, ok := value.(cbor.List)
+		*variable = list
+		return ok
 	case *int:
 		n, err := cbor.AsInt32(value)
 		*variable = int(n)

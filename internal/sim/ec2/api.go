@@ -31,6 +31,7 @@ func members(names string) *regexp.Regexp {
 
 var operations = map[string]operation{
 	"DescribeImages":        {members(`ImageId\.\d+|IncludeDeprecated|IncludeDisabled`), (*Service).describeImages},
+	"DescribeSubnets":       {members(`SubnetId\.\d+`), (*Service).describeSubnets},
 	"DescribeInstanceTypes": {members(`InstanceType\.\d+`), (*Service).describeInstanceTypes},
 	"DescribeLaunchTemplateVersions": {
 		members(`LaunchTemplate(Id|Name|Version\.\d+)|MaxResults|NextToken|M(in|ax)Version|ResolveAlias`), (*Service).describeVersions,
@@ -141,6 +142,8 @@ func (*Service) describeInstanceTypes(form url.Values) (any, error) {
 		Architectures []string `xml:"processorInfo>supportedArchitectures>item"`
 		VCPUs         int      `xml:"vCpuInfo>defaultVCpus"`
 		Memory        int      `xml:"memoryInfo>sizeInMiB"`
+		Interfaces    int      `xml:"networkInfo>maximumNetworkInterfaces"`
+		Addresses     int      `xml:"networkInfo>ipv4AddressesPerInterface"`
 	}
 	var out struct {
 		Types []typeXML `xml:"instanceTypeSet>item"`
@@ -154,7 +157,8 @@ func (*Service) describeInstanceTypes(form url.Values) (any, error) {
 		if !known {
 			return nil, wire.Errorf("InvalidInstanceType", "The following supplied instance types do not exist: [%s]", name)
 		}
-		out.Types = append(out.Types, typeXML{name, []string{t.Architecture}, t.VCPUs, t.MemoryMiB})
+		interfaces, addresses := t.Network()
+		out.Types = append(out.Types, typeXML{name, []string{t.Architecture}, t.VCPUs, t.MemoryMiB, interfaces, addresses})
 	}
 	return out, nil
 }

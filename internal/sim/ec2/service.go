@@ -1,4 +1,4 @@
-// Package ec2 simulates what node groups take from EC2: launch templates, images and instance types.
+// Package ec2 simulates what node groups take from EC2: launch templates, images, instance types and subnets.
 package ec2
 
 import (
@@ -18,6 +18,8 @@ const NodeRole = "arn:" + wire.Partition + ":iam::" + wire.Account + ":role/eks-
 type Service struct {
 	// Images holds the account's own images by id. It may be changed.
 	Images map[string]Image
+	// Subnets, if set, lists the VPC's subnets as they are now.
+	Subnets func() ([]Subnet, error)
 
 	network      *wire.Network
 	byID, byName map[string]*LaunchTemplate

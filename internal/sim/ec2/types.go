@@ -1,6 +1,7 @@
 package ec2
 
 import (
+	"cmp"
 	"regexp"
 	"strconv"
 )
@@ -52,4 +53,27 @@ func FindInstanceType(name string) (InstanceType, bool) {
 		t.MemoryMiB = t.VCPUs * 4096
 	}
 	return t, true
+}
+
+// Network is how many interfaces an instance can have, and how many addresses each. The figures are those of the m5 family.
+func (t InstanceType) Network() (interfaces, addresses int) {
+	switch {
+	case t.VCPUs <= 2:
+		return 3, 10
+	case t.VCPUs <= 8:
+		return 4, 15
+	case t.VCPUs <= 48:
+		return 8, 30
+	}
+	return 15, 50
+}
+
+// QuotaClass is the class of vCPU quota that a type counts against.
+func QuotaClass(name string) string {
+	match := typeName.FindStringSubmatch(name)
+	if match == nil {
+		return ""
+	}
+	own := map[string]string{"g": "G", "gr": "G", "vt": "G", "p": "P", "f": "F", "x": "X", "inf": "Inf", "dl": "DL", "trn": "Trn", "hpc": "HPC"}
+	return cmp.Or(own[match[1]], "Standard")
 }

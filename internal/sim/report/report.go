@@ -183,6 +183,13 @@ type Notice struct {
 	Group   string  `json:"group"`
 	Type    string  `json:"type"`
 	Message string  `json:"message"`
+	Phases  []Phase `json:"phases,omitempty"`
+}
+
+// Phase is how long a notice says that one part of an update took.
+type Phase struct {
+	Name    string `json:"name"`
+	Seconds int    `json:"seconds"`
 }
 
 // Usage counts what AWS would bill, from the scenario's start.

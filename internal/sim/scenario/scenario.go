@@ -30,6 +30,7 @@ type Scenario struct {
 	EKS        EKS           `key:"eks"`
 	Events     Events        `key:"events"`
 	Faults     Faults        `key:"faults"`
+	Account    Account       `key:"account"`
 	Stack      Map[Setting]  `key:"stack"`
 	Groups     Map[Group]    `key:"groups" required:"true"`
 	Workloads  Map[Workload] `key:"workloads"`
@@ -71,6 +72,15 @@ type Faults struct {
 	EmptyPages Share `key:"empty-pages"`
 	StaleReads Share `key:"stale-reads"`
 	RateLimit  int   `key:"rate-limit" range:"0..100000"` // calls a second to each service; 0 is no limit
+}
+
+// Account limits how many nodes can run. A limit of 0 is none.
+type Account struct {
+	// VCPUs is the quota for each class of instance, and Addresses what each subnet has for nodes and their pods.
+	VCPUs     int `key:"vcpus" range:"0..1000000"`
+	Addresses int `key:"addresses" range:"0..65531"`
+	// Unreadable denies the reads of both.
+	Unreadable bool `key:"unreadable"`
 }
 
 // Group is a node group as it starts.

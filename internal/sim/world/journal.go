@@ -198,11 +198,15 @@ func (w *World) published(e events.Envelope) {
 	if e.Source != "nodetend" {
 		return
 	}
-	var detail struct{ Group, Message string }
+	var detail struct {
+		Group, Message string
+		Phases         []report.Phase
+	}
 	if err := json.Unmarshal(e.Detail, &detail); err != nil {
 		w.Engine.Fail(fmt.Errorf("read the notice %s: %w", e.Detail, err))
 	}
-	w.journal.notices = append(w.journal.notices, report.Notice{At: w.now(), Group: detail.Group, Type: e.DetailType, Message: detail.Message})
+	w.journal.notices = append(w.journal.notices,
+		report.Notice{At: w.now(), Group: detail.Group, Type: e.DetailType, Message: detail.Message, Phases: detail.Phases})
 	text := detail.Message
 	if !strings.HasPrefix(text, e.DetailType) {
 		text = e.DetailType + ": " + text

@@ -103,7 +103,7 @@ func source(t *ec2.LaunchTemplate, from scenario.Group) *autoscaling.Source {
 
 func (w *World) refuseLaunch(asg *autoscaling.Group) string {
 	t := asg.Template()
-	return cmp.Or(w.fleet.ofASG(asg).launchFailure, w.EC2.Unlaunchable(t.InstanceType, t.Image, t.Architecture))
+	return cmp.Or(w.fleet.ofASG(asg).launchFailure, w.EC2.Unlaunchable(t.InstanceType, t.Image, t.Architecture), w.overLimit(asg))
 }
 
 // editTemplate does as `terraform apply` would: a self-managed group launches

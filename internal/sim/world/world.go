@@ -111,6 +111,7 @@ func (w *World) startServices() {
 	w.AutoScaling = autoscaling.New(w.Network, w.Events.Emit, scalingOptions)
 	w.EKS = eks.New(w.Network, w.Events.Emit, w.AutoScaling, eksOptions)
 	w.EC2 = w.AutoScaling.EC2
+	w.EC2.Subnets, w.CloudWatch.VCPUs = w.subnets, w.vcpuUse
 	w.Network.Register(w.EC2, w.Events, w.States, w.SSM, w.SNS, w.DynamoDB, w.CloudWatch, w.AutoScaling, w.EKS)
 }
 

@@ -2,6 +2,8 @@ package drain
 
 import (
 	"cmp"
+	"maps"
+	"math"
 	"slices"
 	"time"
 
@@ -21,7 +23,7 @@ const (
 type budgetTimes map[*kube.Budget]*budgetPods
 
 type budgetPods struct {
-	moving   int
+	moving   map[string]int // by node
 	startups []time.Duration
 	// grace is the longest that a moving pod can keep its successor from being made.
 	grace time.Duration
@@ -29,14 +31,14 @@ type budgetPods struct {
 
 func (b budgetTimes) add(budget *kube.Budget, pod kube.Pod, moving bool) {
 	if b[budget] == nil {
-		b[budget] = &budgetPods{}
+		b[budget] = &budgetPods{moving: map[string]int{}}
 	}
 	pods := b[budget]
 	if pod.Startup != nil && len(pods.startups) < mostStartups {
 		pods.startups = append(pods.startups, *pod.Startup)
 	}
 	if moving {
-		pods.moving++
+		pods.moving[pod.Node]++
 		if pod.Controller.ReplacesLate() {
 			pods.grace = max(pods.grace, pod.Grace)
 		}
@@ -53,19 +55,32 @@ func (p *budgetPods) seconds() int {
 	return int((p.grace + startup + evictionRetry).Seconds())
 }
 
-// slowest leaves out a budget that never allows an eviction, which is an obstacle.
-func (b budgetTimes) slowest() group.BudgetTime {
-	var slowest group.BudgetTime
-	longest := 0
-	for budget, pods := range b {
-		if pods.moving == 0 || budget.Never != "" {
-			continue
-		}
-		t := group.BudgetTime{Name: budget.Name, Pods: pods.moving, AtOnce: max(1, budget.AtOnce), Seconds: pods.seconds()}
-		total := (t.Pods + t.AtOnce - 1) / t.AtOnce * t.Seconds
-		if cmp.Or(cmp.Compare(total, longest), cmp.Compare(slowest.Name, t.Name)) > 0 {
-			slowest, longest = t, total
+// time takes the fullest nodes first, since EKS picks a batch at random.
+func (p *budgetPods) time(budget *kube.Budget) group.BudgetTime {
+	t := group.BudgetTime{Name: budget.Name, AtOnce: max(1, budget.AtOnce), Seconds: p.seconds()}
+	counts := slices.SortedFunc(maps.Values(p.moving), func(a, b int) int { return b - a })
+	for nodes, pods := range counts {
+		if t.Pods += pods; t.Nodes == 0 && t.For(t.Pods) > group.BatchTime {
+			t.Nodes = max(nodes, 1)
 		}
 	}
-	return slowest
+	return t
+}
+
+// slowest leaves out a budget that never allows an eviction, which is an obstacle.
+func (b budgetTimes) slowest() group.BudgetTime {
+	var times []group.BudgetTime
+	for budget, pods := range b {
+		if len(pods.moving) > 0 && budget.Never == "" {
+			times = append(times, pods.time(budget))
+		}
+	}
+	if len(times) == 0 {
+		return group.BudgetTime{}
+	}
+	return slices.MinFunc(times, func(a, b group.BudgetTime) int {
+		return cmp.Or(
+			cmp.Compare(cmp.Or(a.Nodes, math.MaxInt), cmp.Or(b.Nodes, math.MaxInt)),
+			cmp.Compare(b.For(b.Pods), a.For(a.Pods)), cmp.Compare(a.Name, b.Name))
+	})
 }

@@ -89,11 +89,10 @@ func TestInspectionOfListedNodes(t *testing.T) {
 		Nodes: []group.NodeFacts{
 			{
 				Instance: "i-a", Ready: true, Moving: group.Resources{MilliCPU: 1000, MemoryMiB: 250, Pods: 2},
-				Largest: group.Resources{MilliCPU: 900, MemoryMiB: 200, Pods: 1}, Free: group.Resources{MemoryMiB: 1350, Pods: 6},
 			},
 			{
 				Instance: "i-b", Ready: true, Held: "pod shop/debug has no controller",
-				Moving: small, Largest: small, Free: group.Resources{MilliCPU: 900, MemoryMiB: 1800, Pods: 9},
+				Moving: small,
 			},
 			{Instance: "i-c", Ready: true, ScaleDownDisabled: true},
 			{Instance: "i-d"},
@@ -107,24 +106,22 @@ func TestInspectionOfListedNodes(t *testing.T) {
 	})
 }
 
-func TestWhichNodesCountAsRoomElsewhere(t *testing.T) {
+func TestWhichNodesCountAsRoom(t *testing.T) {
 	picky := with(pod("api-1", "a"), func(p *kube.Pod) { p.Placement.NodeSelector = map[string]string{"disk": "ssd"} })
-	suitable := func(name string) kube.Node {
-		return with(node(name), func(n *kube.Node) { n.Labels = picky.Placement.NodeSelector })
-	}
 	for name, spoil := range map[string]func(*kube.Node){
+		"":                func(*kube.Node) {},
 		"not Ready":       func(n *kube.Node) { n.Ready = false },
 		"cordoned":        func(n *kube.Node) { n.Cordoned = true },
-		"cordoned by us":  func(n *kube.Node) { n.Cordoned, n.Mark = true, ours },
+		"another's to go": func(n *kube.Node) { n.Cordoned, n.Mark = true, "/nodetend/prod/batch" },
 		"being removed":   func(n *kube.Node) { n.Leaving = true },
 		"out of pods":     func(n *kube.Node) { n.Allocatable.Pods = 0 },
 		"wrong for a pod": func(n *kube.Node) { n.Labels = nil },
 		"tainted":         func(n *kube.Node) { n.Taints = []corev1.Taint{{Key: "gpu", Effect: corev1.TaintEffectNoSchedule}} },
 	} {
-		got := inspect([]string{"i-a"}, []kube.Node{node("a"), suitable("b"), suitable("c"), with(suitable("d"), spoil)},
-			picky, pod("api-2", "a"), pod("api-3", "b"))
-		same(t, "the room, with a node that is "+name, got.Elsewhere, group.Resources{MilliCPU: 1900, MemoryMiB: 3800, Pods: 19})
-		same(t, "the roomiest", got.Roomiest, whole)
+		other := with(with(node("b"), func(n *kube.Node) { n.Labels = picky.Placement.NodeSelector }), spoil)
+		inspector := newInspector(newScope(ours, machine.Order{Instances: []string{"i-a"}, CheckRoom: true}), []kube.Node{node("a"), other}, nil)
+		inspector.add(picky)
+		same(t, "whether there is room, on a node that is "+name, inspector.inspection().NoRoom == "", name == "")
 	}
 }
 
@@ -160,7 +157,6 @@ func TestTheLargestInspectionFitsInAPayload(t *testing.T) {
 	got.NoRoom, got.Unbudgeted, got.Slowest.Name, got.Waiting = longest, longest, longest, slices.Repeat([]string{longest}, 3*mostPodsNamed)
 	for i := range got.Nodes {
 		got.Nodes[i].ScaleDownDisabled = true
-		got.Nodes[i].Free, got.Nodes[i].Largest = group.Resources{}, group.Resources{}
 	}
 	const restOfPayload = 16 << 10
 	if text, err := json.Marshal(got); err != nil || len(text) > 256<<10-restOfPayload {

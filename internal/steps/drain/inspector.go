@@ -21,7 +21,6 @@ type inspector struct {
 	workloads   *workloads
 	budgetTimes budgetTimes
 	listed      map[string]*group.NodeFacts // by node
-	placements  map[string]kube.Placement   // of the pods that would move
 	ruledOut    map[string][]string         // by placement
 	obstacles   findings
 }
@@ -29,7 +28,7 @@ type inspector struct {
 func newInspector(s scope, nodes []kube.Node, budgets kube.Budgets) *inspector {
 	in := &inspector{
 		scope: s, nodes: nodes, budgets: budgets, room: newRoom(s, nodes), workloads: newWorkloads(s), budgetTimes: budgetTimes{},
-		listed: map[string]*group.NodeFacts{}, placements: map[string]kube.Placement{}, ruledOut: map[string][]string{},
+		listed: map[string]*group.NodeFacts{}, ruledOut: map[string][]string{},
 	}
 	for _, node := range nodes {
 		if !s.lists(node) {
@@ -54,8 +53,7 @@ func (in *inspector) add(pod kube.Pod) {
 		return
 	}
 	in.workloads.moves(pod, len(over) > 0)
-	facts.Moving, facts.Largest = facts.Moving.Plus(pod.Requests), most(facts.Largest, pod.Requests)
-	in.placements[pod.Placement.Key()] = pod.Placement
+	facts.Moving = facts.Moving.Plus(pod.Requests)
 	if labels := in.rulingOut(pod); len(labels) > 0 {
 		text := "the new nodes get another " + prose.List(labels) + " label, which a node selector or affinity rules out"
 		in.obstacles.add(lasting, text, pod.ID)
@@ -112,38 +110,9 @@ func (in *inspector) inspection() group.Inspection {
 	found.Waiting = waiting.sentences()
 	for _, node := range in.nodes {
 		if facts := in.listed[node.Name]; facts != nil {
-			facts.Free = in.free(node)
 			found.Nodes = append(found.Nodes, *facts)
-		} else if !node.Cordoned && in.suitsAll(node) {
-			found.Elsewhere, found.Roomiest = found.Elsewhere.Plus(in.free(node)), most(found.Roomiest, in.free(node))
 		}
 	}
 	slices.SortFunc(found.Nodes, func(a, b group.NodeFacts) int { return cmp.Compare(a.Instance, b.Instance) })
 	return found
-}
-
-// free is the room that a node has for more pods. Our own cordon does not count
-// against it, as we lift that from a node that is to stay.
-func (in *inspector) free(node kube.Node) group.Resources {
-	all, used := node.Allocatable, in.room.used[node.Name].Resources
-	if !node.Ready || node.Leaving || node.Cordoned && !in.marked(node) || used.Pods >= all.Pods {
-		return group.Resources{}
-	}
-	return group.Resources{
-		MilliCPU: max(0, all.MilliCPU-used.MilliCPU), MemoryMiB: max(0, all.MemoryMiB-used.MemoryMiB), Pods: all.Pods - used.Pods,
-	}
-}
-
-// suitsAll asks for every pod that might move, since nobody knows yet which of them will.
-func (in *inspector) suitsAll(node kube.Node) bool {
-	for _, placement := range in.placements {
-		if !placement.Accepts(node) {
-			return false
-		}
-	}
-	return true
-}
-
-func most(a, b group.Resources) group.Resources {
-	return group.Resources{MilliCPU: max(a.MilliCPU, b.MilliCPU), MemoryMiB: max(a.MemoryMiB, b.MemoryMiB), Pods: max(a.Pods, b.Pods)}
 }

@@ -100,6 +100,10 @@ func TestTheSlowestBudget(t *testing.T) {
 		}
 		return pods
 	}
+	crowded := took(slices.Repeat([]int{120}, 9)...)
+	for i, name := range "aaaabbcde" {
+		crowded[i].Node = string(name)
+	}
 	stateful := []kube.Pod{with(took(20)[0], func(p *kube.Pod) { p.Controller.Kind = "StatefulSet" })}
 	for name, test := range map[string]struct {
 		pods []kube.Pod
@@ -108,6 +112,8 @@ func TestTheSlowestBudget(t *testing.T) {
 		"no times":                 {make([]kube.Pod, 3), group.BudgetTime{Name: "tested", Pods: 3, AtOnce: 2, Seconds: 35}},
 		"one pod flapped":          {took(900, 60), group.BudgetTime{Name: "tested", Pods: 2, AtOnce: 2, Seconds: 65}},
 		"a StatefulSet ends first": {stateful, group.BudgetTime{Name: "tested", Pods: 1, AtOnce: 2, Seconds: 85}},
+		"the fullest nodes count":  {crowded, group.BudgetTime{Name: "tested", Pods: 9, AtOnce: 2, Seconds: 125, Nodes: 2}},
+		"one node is too slow":     {took(500), group.BudgetTime{Name: "tested", Pods: 1, AtOnce: 2, Seconds: 505, Nodes: 1}},
 		"more turns take longer":   {took(40, 40), group.BudgetTime{Name: "other", Pods: 4, AtOnce: 1, Seconds: 15}},
 	} {
 		times, tested, other := budgetTimes{}, &kube.Budget{Name: "tested", AtOnce: 2}, &kube.Budget{Name: "other", AtOnce: 1}

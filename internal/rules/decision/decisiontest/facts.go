@@ -81,6 +81,7 @@ type Facts struct {
 	Launches    map[group.Template]group.Launch
 	Images      map[string]group.Image
 	TypeClasses map[string][]string
+	Room        group.Headroom
 }
 
 var _ decision.Facts = (*Facts)(nil)
@@ -153,3 +154,6 @@ func (f *Facts) Image(id string) group.Image { return f.Images[id] }
 
 // Architectures implements decision.Facts.
 func (f *Facts) Architectures(instanceType string) []string { return f.TypeClasses[instanceType] }
+
+// Headroom implements decision.Facts.
+func (f *Facts) Headroom(group.Live, []string) group.Headroom { return f.Room }

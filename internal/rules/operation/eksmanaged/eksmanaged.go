@@ -16,8 +16,8 @@ import (
 	"github.com/nodetend/nodetend/internal/rules/change"
 	"github.com/nodetend/nodetend/internal/rules/decision"
 	"github.com/nodetend/nodetend/internal/rules/operation"
+	"github.com/nodetend/nodetend/internal/rules/pace"
 	"github.com/nodetend/nodetend/internal/rules/removal"
-	"github.com/nodetend/nodetend/internal/settings"
 )
 
 // Update is the strategy.
@@ -63,6 +63,7 @@ func Adopt(in decision.Input, record *baseline.Record, updates decision.UpdateSe
 	u := &Update{Running: decision.RunningUpdate{ID: update.ID}, Count: Count{Last: in.ASG.Sizes, RoseAt: in.Now}}
 	op := operation.New(in, c, operation.Updating, u)
 	op.Ours, op.Began, op.Before = false, update.Created, nil
+	op.Timings.Begin(unseen, op.Began)
 	if record.Shape.ASG == in.ASG.Name && !updates.Outdates(record.At) {
 		op.Before, op.Sizes = new(record.Shape), record.Shape.Sizes
 	}
@@ -106,6 +107,7 @@ func (u *Update) started(c operation.Context) {
 		remark = fmt.Sprintf("EKS will evict pods that should stay: %s.", prose.List(u.Unsafe))
 	}
 	n := c.Start(operation.Updating, remark)
+	c.Op.Timings.Begin(setup, c.Op.Began)
 	n.NeedsPerson, u.Unsafe = remark != "", nil
 	c.Send(n)
 }
@@ -120,7 +122,7 @@ func (u *Update) Advance(c operation.Context) (decision.Result, error) {
 	case operation.Repairing:
 		return u.repairAfterUpdate(c)
 	case operation.CleaningUp:
-		if result := c.Removal.Finish(c.Input); result.HasStep() {
+		if result := cleanUp(c); result.HasStep() {
 			return result, nil
 		}
 		return c.Enter(operation.Verifying)
@@ -131,11 +133,19 @@ func (u *Update) Advance(c operation.Context) (decision.Result, error) {
 
 // Abort implements operation.Strategy. EKS undoes what it can itself.
 func (u *Update) Abort(c operation.Context) (decision.Result, error) {
-	if result := c.Removal.Finish(c.Input); result.HasStep() {
+	if result := cleanUp(c); result.HasStep() {
 		return result, nil
 	}
 	c.Conclude(u.Left)
 	return c.Enter(operation.Done)
+}
+
+// cleanUp comes before the outcome is told, so that whoever waits for that finds the group as it was.
+func cleanUp(c operation.Context) decision.Result {
+	if result := c.Removal.Finish(c.Input); result.HasStep() {
+		return result
+	}
+	return c.Leftover.RestoreUnavailable(c.Input)
 }
 
 func (u *Update) prepare(c operation.Context) (decision.Result, error) {
@@ -157,11 +167,8 @@ func (u *Update) prepare(c operation.Context) (decision.Result, error) {
 		return result, nil
 	}
 
-	// A count above max and max itself replace the same nodes, so the group's own is left as it is.
-	config, own, maxSize := Config(c.Settings, c.Group.UpdateConfig), c.Group.UpdateConfig, min(c.ASG.Sizes.Max, c.Group.LaggingMax)
-	if config.Unavailable, own.Unavailable = config.Unavailable.Within(maxSize), own.Unavailable.Within(maxSize); config != own && !u.Configured {
-		return c.Act(decision.ForOperation, machine.Configure, machine.Order{UpdateConfig: config},
-			"the update to %s is to replace %v at a time", c.Change.To, config.Unavailable), nil
+	if result := u.configure(c); result.HasStep() {
+		return result, nil
 	}
 
 	// The step acts only on these very sizes, so they are the update's baseline.
@@ -174,15 +181,26 @@ func (u *Update) prepare(c operation.Context) (decision.Result, error) {
 	return c.Act(decision.ForOperation, machine.Upgrade, order, "the group runs %s, and nothing holds %s back", c.Change.From, c.Change.To), nil
 }
 
-// Config is the update configuration that the settings ask for, given the group's own.
-func Config(s settings.Settings, config group.UpdateConfig) group.UpdateConfig {
-	if s.MaxUnavailable != nil {
-		config.Unavailable = *s.MaxUnavailable
+// configure gives the group the update's configuration, if it has another.
+func (u *Update) configure(c operation.Context) decision.Result {
+	config, own := pace.Config(c.Settings, c.Group.UpdateConfig), c.Group.UpdateConfig
+	if c.Op.Batch.Fast {
+		config.Unavailable = c.Op.Batch.Unavailable
 	}
-	if s.Strategy == settings.StrategyDefault || s.Strategy == settings.StrategyMinimal {
-		config.Minimal = s.Strategy == settings.StrategyMinimal
+	// A count above max and max itself replace the same nodes, so the group's own is left as it is.
+	maxSize := min(c.ASG.Sizes.Max, c.Group.LaggingMax)
+	config.Unavailable, own.Unavailable = config.Unavailable.Within(maxSize), own.Unavailable.Within(maxSize)
+	if desired := c.ASG.Sizes.Desired; c.Op.Batch.Fast && min(own.Unavailable.Of(desired), desired) == c.Op.Batch.Nodes {
+		config.Unavailable = own.Unavailable
 	}
-	return config
+	if config == own || u.Configured {
+		return decision.Result{}
+	}
+	if c.Op.Batch.Fast && config.Unavailable != own.Unavailable {
+		c.Leftover.KeepUnavailable(c.Input, config.Unavailable)
+	}
+	return c.Act(decision.ForOperation, machine.Configure, machine.Order{UpdateConfig: config},
+		"the update to %s is to replace %v at a time", c.Change.To, config.Unavailable)
 }
 
 // follow is one look at an update that EKS has begun.
@@ -196,6 +214,7 @@ func (u *Update) follow(c operation.Context) (decision.Result, error) {
 		return c.Enter(operation.Repairing)
 	}
 	u.observe(c)
+	c.Op.Timings.Begin(phaseOfEKS(c), c.Now)
 	if result := u.repairDuringUpdate(c); result.HasStep() {
 		return result, nil
 	}

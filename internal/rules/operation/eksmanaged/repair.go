@@ -140,7 +140,7 @@ func (u *Update) repairAfterUpdate(c operation.Context) (decision.Result, error)
 }
 
 var advice = map[decision.Code]string{
-	"PodEvictionFailure":       "Look for a PodDisruptionBudget that allows no eviction, a pod under two budgets, or one that tolerates every taint.",
+	change.PodEvictionFailure:  "Look for a PodDisruptionBudget that allows no eviction, a pod under two budgets, or one that tolerates every taint.",
 	change.NodeCreationFailure: "Check the EC2 quotas, each zone's capacity and the nodes' user data.",
 }
 

@@ -75,7 +75,7 @@ func (r *Recycle) Advance(c operation.Context) (decision.Result, error) {
 	if err := r.followTemplate(c); err != nil {
 		return decision.Result{}, err
 	}
-	c.Op.Sizes, c.Settings.MaxUnavailable = r.sizes(c), cmp.Or(c.Settings.MaxUnavailable, &group.Unavailable{Nodes: 1})
+	c.Op.Sizes, c.Settings.MaxUnavailable = r.sizes(c), unavailable(c)
 	old := len(c.ASG.Where(r.Launching.outdated))
 	if r.Batch != nil && old > r.Outdated {
 		return decision.Result{}, errors.New("the new nodes are outdated too")
@@ -100,6 +100,15 @@ func (r *Recycle) Advance(c operation.Context) (decision.Result, error) {
 		c.Conclude(fmt.Sprintf("The group is %v.", c.ASG.Sizes))
 		return c.Enter(operation.Done)
 	}
+}
+
+// unavailable bounds a batch. A max-unavailable that is lowered in mid-work counts at once.
+func unavailable(c operation.Context) *group.Unavailable {
+	set, chosen, desired := c.Settings.MaxUnavailable, c.Op.Batch, c.Op.Sizes.Desired
+	if chosen.Fast && (set == nil || set.Of(desired) > chosen.Nodes) {
+		return &group.Unavailable{Nodes: chosen.Nodes}
+	}
+	return cmp.Or(set, &group.Unavailable{Nodes: 1})
 }
 
 // prepare makes the ASG launch what the change asks for.
@@ -190,6 +199,7 @@ func (r *Recycle) drain(c operation.Context, old int) (decision.Result, error) {
 	result, err := r.takeBack(c, goal)
 	if err != nil {
 		c.Notify(notice.DrainBlocked, "The outdated nodes were not drained: %v. None of them is removed, and our cordons are lifted.", err)
+		err = decision.Because(change.PodEvictionFailure, "%v", err)
 	}
 	return result, err
 }

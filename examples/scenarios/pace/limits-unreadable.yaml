@@ -1,0 +1,15 @@
+about: Neither the quota nor the subnets may be read. The update does not wait for them.
+run: 1h
+account: {unreadable: true}
+groups: {prod/web: {size: 6/18/30}}
+workloads: {api: {group: prod/web, replicas: 36, budget: 12}}
+parameters: {/nodetend/prod/web/release: latest, /nodetend/prod/web/pace: fast, /nodetend/prod/web/drain: "on"}
+steps: [{at: 1m, publish: {release: 1.33.8-20260304}}]
+expect:
+  prod/web:
+    size: 6/18/30
+    release: 1.33.8-20260304
+    outcomes: [Successful]
+    max-unavailable: 1
+    update-strategy: none
+    notice-text: [{type: Update Started, contains: ["18 nodes at a time (100%)"]}]

@@ -1,0 +1,23 @@
+package group
+
+// Headroom is what the account has left for a group's extra nodes. What could not be read is missing.
+type Headroom struct {
+	Subnets []Subnet
+	Types   []InstanceType
+}
+
+// Subnet counts a subnet's IPv4 addresses.
+type Subnet struct {
+	Zone       string
+	Free, Used int
+}
+
+// InstanceType is what one instance takes of the account.
+type InstanceType struct {
+	Name  string
+	VCPUs int
+	// Interfaces is how many network interfaces it can have, and Addresses how many IPv4 addresses each can have.
+	Interfaces, Addresses int
+	// FreeVCPUs is what is left of the quota that it counts against.
+	FreeVCPUs *int
+}

@@ -1,0 +1,32 @@
+package observe
+
+import (
+	"context"
+	"slices"
+
+	"github.com/nodetend/nodetend/internal/cloud/quotas"
+	"github.com/nodetend/nodetend/internal/group"
+)
+
+// Headroom reads what the account has left for more nodes in a group: of these types, or else of those that it runs.
+// A read that fails only leaves its part out, since an update does not wait for it.
+func (l *Look) Headroom(ctx context.Context, live group.Live, types []string) group.Headroom {
+	if len(types) == 0 {
+		for _, member := range live.ASG.Members() {
+			types = append(types, member.Type)
+		}
+	}
+	var room group.Headroom
+	if len(types) == 0 {
+		return room
+	}
+	room.Types, _ = l.EC2.InstanceTypes(ctx, slices.Compact(slices.Sorted(slices.Values(types))))
+	room.Subnets, _ = l.EC2.Subnets(ctx, live.ASG.Subnets)
+	var free memo[string, *int]
+	for i, t := range room.Types {
+		if class := quotas.Class(t.Name, live.Nodegroup.Spot); class != "" {
+			room.Types[i].FreeVCPUs, _ = free.get(class, func() (*int, error) { return l.Quotas.FreeVCPUs(ctx, class, l.Now()) })
+		}
+	}
+	return room
+}
