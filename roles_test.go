@@ -123,8 +123,9 @@ func TestWhoeverCreatesANodeGroupMayReadWhatEKSChecks(t *testing.T) {
 	for _, thing := range []string{"KeyPairs", "LaunchTemplates", "RouteTables", "SecurityGroups", "Subnets", "Vpcs"} {
 		call := wire.Permission{Action: "ec2:Describe" + thing, Resource: "*"}
 		with, without := switchedOn("AllowReplace"), switchedOn("AllowLaunchTemplates", "AllowSelfManaged")
-		simtest.Equal(t, call.Action+" with AllowReplace", allowed(t, nodetend.Template, with, call), "Reshape")
-		simtest.Equal(t, call.Action+" without it", allowed(t, nodetend.Template, without, call), "")
+		always := map[string]string{"Subnets": "Plan"}[thing] // pace=fast counts their addresses.
+		simtest.Equal(t, call.Action+" with AllowReplace", allowed(t, nodetend.Template, with, call), strings.TrimSpace(always+" Reshape"))
+		simtest.Equal(t, call.Action+" without it", allowed(t, nodetend.Template, without, call), always)
 	}
 }
 

@@ -2,6 +2,7 @@ package state
 
 import (
 	"encoding/json"
+	"regexp"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -204,5 +205,7 @@ func TestAnItemFromALaterReleaseIsRefused(t *testing.T) {
 func TestAPayloadOfFormat1Opens(t *testing.T) {
 	var payload machine.Payload
 	decode(t, []byte(payloadOfFormat1), &payload)
-	survives(t, payloadOfFormat1, payload)
+	// The drain function now checks the room itself, so an inspection's sums of room are read again and not carried over.
+	sums := regexp.MustCompile(`,\s*"(elsewhere|roomiest|largest|free)":\s*{[^}]*}`)
+	survives(t, sums.ReplaceAllString(payloadOfFormat1, ""), payload)
 }

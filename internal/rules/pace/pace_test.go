@@ -1,6 +1,7 @@
 package pace_test
 
 import (
+	"flag"
 	"strings"
 	"testing"
 	"time"
@@ -64,7 +65,9 @@ func TestChoose(t *testing.T) {
 		{18, fast, func(r *pace.Request) { r.Tries.FailedBatch = 9 }, "4 nodes at a time (22%), because a try with 9 failed"},
 		{18, fast, func(r *pace.Request) { r.Tries.FailedBatch = 1 }, "1 node at a time (5%), because a try with 1 failed"},
 		{
-			18, fast, func(r *pace.Request) { r.Nodes.Slowest = group.BudgetTime{Name: "shop/api", AtOnce: 1, Seconds: 65, Nodes: 3} },
+			18, fast, func(r *pace.Request) {
+				r.Nodes.Slowest = group.BudgetTime{Name: "shop/api", AtOnce: 1, Seconds: 65, Nodes: 3}
+			},
 			"3 nodes at a time (16%), because budget shop/api lets 1 pod move every 1m5s",
 		},
 		{18, fast, withRoom(new(21)), "5 nodes at a time (27%), because the account's vCPU quota has 21 left"},
