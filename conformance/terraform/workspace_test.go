@@ -3,6 +3,9 @@
 package terraform_test
 
 import (
+	"bytes"
+	"errors"
+	"io"
 	"io/fs"
 	"net/http"
 	"net/http/httputil"
@@ -74,6 +77,7 @@ func withMoto(a *account) http.Handler {
 	shell.New(t, "").With("MOTO_IAM_LOAD_MANAGED_POLICIES=true").
 		Serve(address, shell.Tool(t, "emulators/bin/python"), filepath.Join(shell.Root(t), "conformance/python/moto_glue.py"), port)
 	moto := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: address})
+	moto.ModifyResponse = addAccessConfig
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if strings.Contains(r.URL.Path, "/node-groups") || strings.HasPrefix(r.Header.Get("X-Amz-Target"), "AmazonSSM.") {
 			a.ServeHTTP(w, r)
@@ -81,6 +85,17 @@ func withMoto(a *account) http.Handler {
 			moto.ServeHTTP(w, r)
 		}
 	})
+}
+
+// addAccessConfig gives a cluster the access settings that moto forgets. Without them, every plan would replace it.
+func addAccessConfig(r *http.Response) error {
+	body, err := io.ReadAll(r.Body)
+	const cluster, access = `{"cluster": {`, `"accessConfig": {"authenticationMode": "API_AND_CONFIG_MAP"}, `
+	body = bytes.Replace(body, []byte(cluster), []byte(cluster+access), 1)
+	err = errors.Join(err, r.Body.Close())
+	r.Body = io.NopCloser(bytes.NewReader(body))
+	r.Header.Del("Content-Length")
+	return err
 }
 
 // replace edits a file in the working folder, in which the pattern must occur.
