@@ -3,7 +3,11 @@
 package terraform_test
 
 import (
+	"slices"
 	"testing"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
 
 	"github.com/nodetend/nodetend/internal/sim/simtest"
 )
@@ -27,11 +31,22 @@ func TestEachChangeTakesOneApply(t *testing.T) {
 
 	t.Log("One apply raises web's min above its live size, and keeps what the autoscaler did to batch after the plan.")
 	w.override("web", "min = 40", "desired = 50", "max = 100")
-	w.override("batch", "min = 2", "max = 30")
+	w.override("batch", "min = 2", "max = 30", `settings = { pace = "fast", max-unavailable = "50%" }`)
 	w.tofu("plan", "-out", "saved")
 	a.autoscale("prod", "batch", 9)
 	w.tofu("apply", "saved")
 	a.expectSize("prod", "web", "40/50/100")
+	a.expectSize("prod", "batch", "2/9/30")
+	w.expectCleanPlan()
+
+	t.Log("A fast update changes batch's update settings, and leaves nothing for Terraform to put back.")
+	var percentages []int32
+	for range 90 { // The release comes within these three hours.
+		a.wait(2 * time.Minute)
+		percentages = append(percentages, aws.ToInt32(a.nodegroup("prod", "batch").Nodegroup.UpdateConfig.MaxUnavailablePercentage))
+	}
+	simtest.Equal(t, "batch's share of unavailable nodes over time", slices.Compact(percentages), []int32{33, 50, 33})
+	simtest.Equal(t, "batch's release", *a.nodegroup("prod", "batch").Nodegroup.ReleaseVersion, "1.33.8-20260304")
 	a.expectSize("prod", "batch", "2/9/30")
 	w.expectCleanPlan()
 

@@ -5,4 +5,4 @@ groups:
   staging/web: {size: 1/2/6, real-name: web-20260302090000}
   staging/batch: {size: 2/3/5}
 steps:
-  - {at: 6h, publish: {release: 1.33.8-20260304}}
+  - {at: 3h, publish: {release: 1.33.8-20260304}}
