@@ -64,7 +64,8 @@ func TestOnlyHoursWithNodesCountAndAShortageIsDatedFromItsStart(t *testing.T) {
 		for hour, serving := range test.serving {
 			look(&r, time.Duration(hour), serving)
 		}
-		if got := r.Current().RanFor(at(time.Duration(len(test.serving) - 1))); got != test.ran*time.Hour || !r.ShortSince.Equal(test.short) {
+		got := r.Current().RanFor(at(time.Duration(len(test.serving) - 1)))
+		if got != test.ran*time.Hour || !r.ShortSince.Equal(test.short) {
 			t.Errorf("%s: it ran for %v, and is short since %v", name, got, r.ShortSince)
 		}
 	}

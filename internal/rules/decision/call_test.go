@@ -55,17 +55,20 @@ func TestResolveFindsWhatBecameOfACall(t *testing.T) {
 			updates: list{{ID: "u", Created: now, Resize: batch.Resize}}, want: decision.Applied, id: "u",
 		},
 		"lost size call, and the same from a minute before": {
-			step: machine.Scale, order: five, updates: list{{ID: "u", Created: now.Add(-time.Minute), Resize: five.Resize}}, want: decision.NotMade,
+			step: machine.Scale, order: five, updates: list{{ID: "u", Created: now.Add(-time.Minute), Resize: five.Resize}},
+			want: decision.NotMade,
 		},
 		"lost update settings": {
 			step: machine.Configure, updates: list{{ID: "u", Created: now, SetsUpdateConfig: true}}, want: decision.Applied, id: "u",
 		},
 		"lost update, dated by a slow clock": {
-			step: machine.Upgrade, order: newer, updates: list{{ID: "u", Created: now.Add(-time.Second), Version: true, Release: newer.Release}},
-			want: decision.Applied, id: "u",
+			step: machine.Upgrade, order: newer,
+			updates: list{{ID: "u", Created: now.Add(-time.Second), Version: true, Release: newer.Release}},
+			want:    decision.Applied, id: "u",
 		},
 		"lost update, and another's to another release": {
-			step: machine.Upgrade, order: newer, updates: list{{ID: "u", Created: now, Version: true, Release: "other"}}, want: decision.NotMade,
+			step: machine.Upgrade, order: newer, updates: list{{ID: "u", Created: now, Version: true, Release: "other"}},
+			want: decision.NotMade,
 		},
 		"lost update to a template version": {
 			step: machine.Upgrade, order: machine.Order{Template: second},
@@ -75,13 +78,19 @@ func TestResolveFindsWhatBecameOfACall(t *testing.T) {
 		"lost batch that shows":      {step: machine.Scale, order: batch, selfManaged: true, since: sized(4, 7), want: decision.Applied},
 		"lost batch, added to since": {step: machine.Scale, order: batch, selfManaged: true, since: sized(6, 7), want: decision.Applied},
 		"lost batch, and another's":  {step: machine.Scale, order: batch, selfManaged: true, since: sized(4, 6), want: decision.NotMade},
-		"lost shrink, not made":      {step: machine.Shrink, order: machine.Order{Resize: group.Resize{Desired: new(2)}}, want: decision.NotMade},
-		"lost raise in the history":  {step: machine.AddNodes, order: five, since: sized(6, 6), history: group.SetDesired, want: decision.Applied},
-		"lost raise, in no history":  {step: machine.AddNodes, order: five, since: sized(6, 6), want: decision.NotMade},
-		"lost repair, with no ASG":   {step: machine.Repair, order: five, since: func(l *group.Live) { l.ASG = group.ASG{} }, want: decision.NotMade},
-		"lost drain":                 {step: machine.Drain, want: decision.NotMade},
-		"lost new version":           {step: machine.AddVersion, want: decision.NotMade},
-		"lost template, not made":    {step: machine.UseVersion, order: machine.Order{Template: second}, want: decision.NotMade},
+		"lost shrink, not made": {
+			step: machine.Shrink, order: machine.Order{Resize: group.Resize{Desired: new(2)}}, want: decision.NotMade,
+		},
+		"lost raise in the history": {
+			step: machine.AddNodes, order: five, since: sized(6, 6), history: group.SetDesired, want: decision.Applied,
+		},
+		"lost raise, in no history": {step: machine.AddNodes, order: five, since: sized(6, 6), want: decision.NotMade},
+		"lost repair, with no ASG": {
+			step: machine.Repair, order: five, since: func(l *group.Live) { l.ASG = group.ASG{} }, want: decision.NotMade,
+		},
+		"lost drain":              {step: machine.Drain, want: decision.NotMade},
+		"lost new version":        {step: machine.AddVersion, want: decision.NotMade},
+		"lost template, not made": {step: machine.UseVersion, order: machine.Order{Template: second}, want: decision.NotMade},
 		"lost template that shows": {
 			step: machine.UseVersion, order: machine.Order{Template: second}, since: func(l *group.Live) { l.ASG.Template = second },
 			want: decision.Applied,
@@ -109,7 +118,8 @@ func TestResolveFindsWhatBecameOfACall(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			facts := &decisiontest.Facts{Updates: test.updates}
 			if test.history != "" {
-				facts.History = []group.Activity{{Changes: []group.SizeChange{{At: now, Call: test.history, From: 3, To: group.Sizes{Desired: 5}}}}}
+				raised := group.SizeChange{At: now, Call: test.history, From: 3, To: group.Sizes{Desired: 5}}
+				facts.History = []group.Activity{{Changes: []group.SizeChange{raised}}}
 			}
 			in := decisiontest.Input(facts, before)
 			in.Group.SelfManaged = test.selfManaged
@@ -146,14 +156,17 @@ func TestAskUsesOnlyTheAnswerToTheSameOrder(t *testing.T) {
 		id            string
 		asks, refused bool
 	}{
-		"answered":      {answer: accepted, step: machine.Inspect, order: order, id: "seen"},
-		"refused":       {answer: decisiontest.Refused(asked, "no"), step: machine.Inspect, order: order, refused: true},
-		"lost":          {answer: decision.Answer{PendingCall: *asked.Call, Status: decision.NotMade}, step: machine.Inspect, order: order, asks: true},
+		"answered": {answer: accepted, step: machine.Inspect, order: order, id: "seen"},
+		"refused":  {answer: decisiontest.Refused(asked, "no"), step: machine.Inspect, order: order, refused: true},
+		"lost": {
+			answer: decision.Answer{PendingCall: *asked.Call, Status: decision.NotMade}, step: machine.Inspect, order: order, asks: true,
+		},
 		"another order": {answer: accepted, step: machine.Inspect, asks: true},
 		"another step":  {answer: accepted, step: machine.Drain, order: order, asks: true},
 	} {
 		in.Answer = test.answer
-		if outcome, result, err := in.Ask(test.step, test.order, ""); outcome.ID != test.id || result.HasStep() != test.asks || (err != nil) != test.refused {
+		outcome, result, err := in.Ask(test.step, test.order, "")
+		if outcome.ID != test.id || result.HasStep() != test.asks || (err != nil) != test.refused {
 			t.Errorf("%s: got the id %q, the step %q and the error %v", name, outcome.ID, result.Step, err)
 		}
 	}

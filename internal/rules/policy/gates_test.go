@@ -98,31 +98,44 @@ func TestEachGateHoldsAtItsMomentsAndOnlySomeHoldAnEmergency(t *testing.T) {
 		"a try has just failed": {
 			setup: tried(change.Tries{Failed: 1}, 20*time.Minute), code: Tries, when: Starting, emergency: true, until: 40 * time.Minute,
 		},
-		"not offered": {setup: tried(change.Tries{Code: NotOffered}, 0), code: NotOffered, when: Starting, emergency: true, until: time.Hour},
-		"short":       {setup: asg(change.InPlace, func(a *group.ASG) { a.Instances[0].Lifecycle = "Pending" }), code: "short", when: Starting},
+		"not offered": {
+			setup: tried(change.Tries{Code: NotOffered}, 0), code: NotOffered, when: Starting, emergency: true, until: time.Hour,
+		},
+		"short": {
+			setup: asg(change.InPlace, func(a *group.ASG) { a.Instances[0].Lifecycle = "Pending" }), code: "short", when: Starting,
+		},
 		"leftover nodes": {
 			setup: func(r *Request, _ *decisiontest.Facts) { r.Leftover.KeepNodes(r.Input, 2) }, code: "leftover", when: Starting,
 		},
 		"suspended": {
-			setup: asg(change.InPlace, func(a *group.ASG) { a.Suspended = []string{"Terminate"} }), code: "obstacle", when: last, emergency: true,
+			setup: asg(change.InPlace, func(a *group.ASG) { a.Suspended = []string{"Terminate"} }),
+			code:  "obstacle", when: last, emergency: true,
 		},
-		"warm pool":      {setup: asg(change.Recycle, func(a *group.ASG) { a.WarmPool = true }), code: "obstacle", when: last, emergency: true},
-		"protects new":   {setup: asg(change.InPlace, func(a *group.ASG) { a.ProtectsNew = true }), code: "obstacle", when: last, emergency: true},
+		"warm pool": {
+			setup: asg(change.Recycle, func(a *group.ASG) { a.WarmPool = true }), code: "obstacle", when: last, emergency: true,
+		},
+		"protects new": {
+			setup: asg(change.InPlace, func(a *group.ASG) { a.ProtectsNew = true }), code: "obstacle", when: last, emergency: true,
+		},
 		"protected node": {setup: asg(change.Replace, protect), code: "obstacle", when: last, emergency: true},
 
-		"open, with no settings":           {},
-		"open, with another denied":        {set: "deny=" + decisiontest.OldRelease},
-		"open, just old enough":            {set: "min-age=1h"},
-		"open, just soaked":                {set: "after=dev/web soak=30m"},
-		"open, unblocked":                  {set: "after=dev/web soak=30m", setup: blocked(decisiontest.Now)},
-		"open, thawed":                     {set: "freeze=2026-03-08"},
-		"open, with a quiet alarm":         {set: "alarms=quiet"},
-		"open, with a second slot":         {setup: func(r *Request, f *decisiontest.Facts) { r.Settings.Concurrency, f.Updating = 2, []string{"api"} }},
-		"open, in its own slot":            {setup: updating("web")},
-		"open, an hour after a try":        {setup: tried(change.Tries{Failed: 2}, time.Hour)},
-		"open, written since a failure":    {setup: failedToJoin(time.Hour)},
-		"open, as EKS ignores protection":  {setup: asg(change.InPlace, protect)},
-		"open, with no load balancer used": {setup: asg(change.InPlace, func(a *group.ASG) { a.Suspended = []string{"AddToLoadBalancer"} })},
+		"open, with no settings":    {},
+		"open, with another denied": {set: "deny=" + decisiontest.OldRelease},
+		"open, just old enough":     {set: "min-age=1h"},
+		"open, just soaked":         {set: "after=dev/web soak=30m"},
+		"open, unblocked":           {set: "after=dev/web soak=30m", setup: blocked(decisiontest.Now)},
+		"open, thawed":              {set: "freeze=2026-03-08"},
+		"open, with a quiet alarm":  {set: "alarms=quiet"},
+		"open, with a second slot": {
+			setup: func(r *Request, f *decisiontest.Facts) { r.Settings.Concurrency, f.Updating = 2, []string{"api"} },
+		},
+		"open, in its own slot":           {setup: updating("web")},
+		"open, an hour after a try":       {setup: tried(change.Tries{Failed: 2}, time.Hour)},
+		"open, written since a failure":   {setup: failedToJoin(time.Hour)},
+		"open, as EKS ignores protection": {setup: asg(change.InPlace, protect)},
+		"open, with no load balancer used": {
+			setup: asg(change.InPlace, func(a *group.ASG) { a.Suspended = []string{"AddToLoadBalancer"} }),
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			for moment := Choosing; moment <= Resuming; moment *= 2 {

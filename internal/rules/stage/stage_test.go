@@ -94,11 +94,13 @@ func TestAnAlarmTwoStagesUpBlocksTheBuildThatItFiredOn(t *testing.T) {
 		"unblocked, and fired anew": {changes: fired(4), stored: cleared, want: ago(4)},
 	} {
 		facts := &decisiontest.Facts{
-			Peers:    map[group.Ref]decision.Peer{dev: peer(took(decisiontest.NewRelease, 9), took("1.33.8-20260401", 2))},
-			Settings: map[group.Ref]settings.Settings{dev: decisiontest.Settings(dev, "alarms=5xx"), stg: decisiontest.Settings(stg, "after=dev/web")},
-			Alarms:   map[string]group.Alarm{"5xx": {Exists: true, Firing: test.firing}},
-			Changes:  map[string][]group.AlarmChange{"5xx": test.changes},
-			Stored:   test.stored,
+			Peers: map[group.Ref]decision.Peer{dev: peer(took(decisiontest.NewRelease, 9), took("1.33.8-20260401", 2))},
+			Settings: map[group.Ref]settings.Settings{
+				dev: decisiontest.Settings(dev, "alarms=5xx"), stg: decisiontest.Settings(stg, "after=dev/web"),
+			},
+			Alarms:  map[string]group.Alarm{"5xx": {Exists: true, Firing: test.firing}},
+			Changes: map[string][]group.AlarmChange{"5xx": test.changes},
+			Stored:  test.stored,
 		}
 		if block, blocked := follower(facts, "after=stg/web").Block(build); blocked == test.want.IsZero() || !block.Fired.Equal(test.want) {
 			t.Errorf("%s: got %+v, %v; want a block from %v", name, block, blocked, test.want)

@@ -137,13 +137,17 @@ func TestWhatWithdrawsAChangeThatHasBegun(t *testing.T) {
 		"pinned elsewhere":      {change: forward, set: "release=" + running, want: "release is now " + running},
 		"denied":                {change: forward, set: "release=latest deny=" + newest, want: "is denied"},
 		"withdrawn by AWS":      {change: forward, set: "release=latest", setup: withdrawn, want: "AWS has withdrawn"},
-		"a way back, unpinned":  {change: change.Change{Release: oldest, Backward: true}, set: "release=latest", want: "release is now latest"},
-		"another strategy":      {change: change.Change{Kind: change.Replace, Release: newest}, set: "release=latest", want: "no longer replace"},
-		"the same type":         {change: retype, set: "asg=eks-web instance-type=m6i.large"},
-		"type can't be read":    {change: retype, set: "asg=eks-web instance-type=?"},
-		"another type":          {change: retype, set: "asg=eks-web instance-type=m5.large", want: "no longer ask for m6i.large"},
-		"another asg":           {change: retype, set: "asg=other instance-type=m6i.large", want: "asg no longer names"},
-		"recycle off":           {change: change.Change{Kind: change.Recycle}, set: "asg=eks-web", want: "recycle is off"},
+		"a way back, unpinned": {
+			change: change.Change{Release: oldest, Backward: true}, set: "release=latest", want: "release is now latest",
+		},
+		"another strategy": {
+			change: change.Change{Kind: change.Replace, Release: newest}, set: "release=latest", want: "no longer replace",
+		},
+		"the same type":      {change: retype, set: "asg=eks-web instance-type=m6i.large"},
+		"type can't be read": {change: retype, set: "asg=eks-web instance-type=?"},
+		"another type":       {change: retype, set: "asg=eks-web instance-type=m5.large", want: "no longer ask for m6i.large"},
+		"another asg":        {change: retype, set: "asg=other instance-type=m6i.large", want: "asg no longer names"},
+		"recycle off":        {change: change.Change{Kind: change.Recycle}, set: "asg=eks-web", want: "recycle is off"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := request(test.set, test.setup)
@@ -167,7 +171,8 @@ func TestOnlyALaterEditAsksForTheWayBack(t *testing.T) {
 		"another image":      {reimage, "image=" + imageB, false},
 	} {
 		in := request(test.set).Input
-		if later, earlier := AsksBack(in, test.change, in.Now.Add(-time.Hour)), AsksBack(in, test.change, in.Now); later != test.want || earlier {
+		later, earlier := AsksBack(in, test.change, in.Now.Add(-time.Hour)), AsksBack(in, test.change, in.Now)
+		if later != test.want || earlier {
 			t.Errorf("%s: written after the change began it is %v, and written before it %v", name, later, earlier)
 		}
 	}
