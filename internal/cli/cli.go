@@ -103,9 +103,11 @@ func (a *app) rootCommand() *cobra.Command {
 		title    string
 		commands []*cobra.Command
 	}{
-		{"See:", []*cobra.Command{a.statusCommand(), a.planCommand(), a.getCommand(), a.watchCommand(), a.historyCommand(), a.releasesCommand()}},
+		{"See:", []*cobra.Command{
+			a.statusCommand(), a.planCommand(), a.getCommand(), a.watchCommand(), a.historyCommand(), a.releasesCommand(),
+		}},
 		{"Change:", []*cobra.Command{a.scaleCommand(), a.setCommand(), a.unsetCommand(), a.rollbackCommand(), a.unblockCommand()}},
-		{"Check:", []*cobra.Command{a.doctorCommand(), a.simulateCommand()}},
+		{"Check:", []*cobra.Command{a.doctorCommand(), a.verifyCommand(), a.simulateCommand()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: section.title, Title: section.title})
 		for _, cmd := range section.commands {
