@@ -107,6 +107,8 @@ type Workload struct {
 	Dropped     int `json:"dropped,omitempty"`
 	// FirstLossAt is when it first lost a Ready pod, to anyone.
 	FirstLossAt *Seconds `json:"firstLossAt"`
+	// Moves counts the Ready pods that were evicted or went with their node, for the timeline and the benchmarks.
+	Moves int `json:"-"`
 }
 
 // Write is a call by nodetend to change EKS, an ASG or EC2.

@@ -4,12 +4,14 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"charm.land/lipgloss/v2"
 
 	"github.com/nodetend/nodetend/internal/plain"
 	"github.com/nodetend/nodetend/internal/sim/report"
+	"github.com/nodetend/nodetend/internal/sim/scenario"
 )
 
 const labelWidth, cellWidth = 31, 18
@@ -49,7 +51,33 @@ func (p *page) comparison() {
 			return u.OldNodesGoneAt, u.SurplusGoneAt
 		})
 		p.row(name, "Surplus node-minutes", "", func(g report.Group) string { return fmt.Sprintf("%.0f", g.SurplusNodeMinutes) })
+		p.sharedBatch(name)
 	}
+}
+
+// sharedBatch warns that plain EKS was given the batch that nodetend set, so the columns hide what that batch gains.
+func (p *page) sharedBatch(name string) {
+	var set, used scenario.Unavailable
+	for _, write := range p.runs[0].Writes {
+		switch in := write.Input; {
+		case write.Group != name || write.Error != nil || write.Repeat:
+		case write.Call == "eks:UpdateNodegroupVersion":
+			used = set
+		case in.MaxUnavailablePercentage > 0:
+			set = scenario.Unavailable{N: in.MaxUnavailablePercentage, Percent: true}
+		case in.MaxUnavailable > 0:
+			set = scenario.Unavailable{N: in.MaxUnavailable}
+		}
+	}
+	own, seeded := p.scenario.Groups.Get(name)
+	if len(p.runs) == 1 || used.N == 0 || seeded && used == own.MaxUnavailable {
+		return
+	}
+	text := fmt.Sprintf("Both columns use max-unavailable %v, because the plain run repeats nodetend's EKS calls by hand.", used)
+	if seeded {
+		text += fmt.Sprintf(" To see plain EKS at the group's own max-unavailable of %v, add --without.", own.MaxUnavailable)
+	}
+	p.paragraph("  ", text, faint)
 }
 
 // replacementRows tell of a group's last replacement, if it had one.
@@ -78,15 +106,17 @@ func (p *page) replacementRows(name string) {
 	row("Extra node-minutes", func(r report.Replacement) string { return fmt.Sprintf("%.0f", r.ExtraNodeMinutes) })
 }
 
-// workloadRows tell how far each workload fell.
+// workloadRows tell how far each workload fell, and how often its pods were moved.
 func (p *page) workloadRows() {
 	for _, name := range slices.Sorted(maps.Keys(p.runs[0].Workloads)) {
 		p.paragraph("", name, lipgloss.Style{})
-		text := padRight("  Pods Ready: fewest, last", labelWidth)
+		text, moves := padRight("  Pods Ready: fewest, last", labelWidth), padRight("  Pod moves", labelWidth)
 		for _, run := range p.runs {
 			text += padRight(fmt.Sprintf("%d, %d", run.Workloads[name].LowestReady, run.Workloads[name].Ready), cellWidth)
+			moves += padRight(strconv.Itoa(run.Workloads[name].Moves), cellWidth)
 		}
 		p.line(text)
+		p.line(moves)
 	}
 }
 

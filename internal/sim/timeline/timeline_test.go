@@ -70,3 +70,32 @@ func TestThePageFitsAndObeysNoOne(t *testing.T) {
 		}
 	}
 }
+
+func TestThePageSaysWhenPlainEKSWasGivenTheBatch(t *testing.T) {
+	config := func(in report.WriteInput) report.Write {
+		return report.Write{Group: "prod/web", Call: "eks:UpdateNodegroupConfig", Input: in}
+	}
+	fast, back := config(report.WriteInput{MaxUnavailablePercentage: 50}), config(report.WriteInput{MaxUnavailable: 1})
+	update, refused := report.Write{Group: "prod/web", Call: "eks:UpdateNodegroupVersion"}, fast
+	refused.Error = new("InvalidParameterException")
+	s := scenario.New()
+	s.Groups = append(s.Groups, scenario.Entry[scenario.Group]{Key: "prod/web", Value: scenario.NewGroup(scenario.Size{Max: 1})})
+	for name, test := range map[string]struct {
+		writes []report.Write
+		says   bool
+	}{
+		"set for the update":        {[]report.Write{fast, update, back}, true},
+		"never set":                 {[]report.Write{update}, false},
+		"refused":                   {[]report.Write{refused, update}, false},
+		"put back before the last":  {[]report.Write{fast, update, back, update}, false},
+		"set only after the update": {[]report.Write{update, fast}, false},
+	} {
+		r := &report.Report{Writes: test.writes, Groups: map[string]report.Group{"prod/web": {
+			Listed: report.Series{{At: minutes(-30), Count: 3}}, Updates: []report.Update{{}},
+		}}}
+		page := Render(s, 100, Run{"with nodetend", r}, Run{"with plain EKS", r})
+		if strings.Contains(page, "Both columns use max-unavailable") != test.says || strings.Contains(page, "50%") != test.says {
+			t.Errorf("%s: the page should name the batch: %t, but is:\n%s", name, test.says, page)
+		}
+	}
+}

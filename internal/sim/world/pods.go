@@ -27,6 +27,7 @@ const forceAfter = 5 * time.Minute
 type workload struct {
 	*kubernetes.Workload
 	readyLog report.Series
+	moves    int
 }
 
 func (w *World) clusterOf(g *group) *kubernetes.Cluster {
@@ -81,7 +82,10 @@ func (w *World) seedWorkloads() error {
 }
 
 func (w *World) podsChanged(load *kubernetes.Workload) {
-	w.fleet.workloads[load.Name].readyLog.Record(w.now(), load.Ready())
+	record := w.fleet.workloads[load.Name]
+	// The log keeps one count for each instant, so it would hide a pod that goes as another becomes Ready.
+	record.moves += max(record.readyLog.At(w.now())-load.Ready(), 0)
+	record.readyLog.Record(w.now(), load.Ready())
 	w.noticePodsMoved(w.fleet.byName[load.Pool])
 }
 

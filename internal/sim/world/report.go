@@ -32,7 +32,9 @@ func (w *World) Report() *report.Report {
 	}
 	for name, load := range w.fleet.workloads {
 		lowest, _ := load.readyLog.Between(min(0, w.now()), w.now()).Range()
-		r.Workloads[name] = report.Workload{Ready: load.Ready(), LowestReady: lowest, Dropped: load.Dropped(), FirstLossAt: firstFall(load.readyLog)}
+		r.Workloads[name] = report.Workload{
+			Ready: load.Ready(), LowestReady: lowest, Dropped: load.Dropped(), FirstLossAt: firstFall(load.readyLog), Moves: load.moves,
+		}
 	}
 	record := w.record()
 	r.Failures = append([]string{}, slices.Concat(invariant.Check(record), invariant.CheckRemovals(record, w.removals()))...)
