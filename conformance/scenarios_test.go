@@ -30,7 +30,6 @@ type replay struct {
 var representative = []string{
 	"coverage/fleet-wide-pace.yaml",
 	"coverage/long-update.yaml",
-	"demo.yaml",
 	"drain/cut-off.yaml",
 	"gates/composite-alarm.yaml",
 	"reshape/custom-image.yaml",
@@ -39,6 +38,7 @@ var representative = []string{
 	"reshape/undone-by-someone.yaml",
 	"settings/old-values.yaml",
 	"sizes/min-above-desired.yaml",
+	"surplus/after-a-resize.yaml",
 	"surplus/dry-run.yaml",
 }
 

@@ -178,7 +178,7 @@ func recordAll(t *testing.T, definition map[string]state, replays []replay) []*r
 	for _, r := range replays {
 		all = append(all, r.recordings...)
 	}
-	all = append(all, trial{file: filepath.Join(examples, "demo.yaml"), meddling: true}.record(t)...)
+	all = append(all, trial{file: filepath.Join(examples, "surplus", "after-a-resize.yaml"), meddling: true}.record(t)...)
 
 	unbroken := maps.Clone(definition)
 	maps.DeleteFunc(unbroken, func(_ string, s state) bool { return s.Parameters.FunctionName == "" })
