@@ -74,11 +74,3 @@ func BenchmarkIdleCost(b *testing.B) {
 		below(b, compute+table+alarms+rest, 1.50, "$/month")
 	}
 }
-
-// BenchmarkIdleDay measures the simulator itself, in real time.
-func BenchmarkIdleDay(b *testing.B) {
-	for b.Loop() {
-		runUntil(b, start(b, idleFleet(1), world.Options{}), 24*time.Hour)
-	}
-	below(b, b.Elapsed().Seconds()/float64(b.N), 1, "s/day")
-}

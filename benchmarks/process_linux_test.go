@@ -15,6 +15,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 	"time"
 
@@ -94,6 +95,24 @@ func BenchmarkSweepMemory(b *testing.B) {
 			}
 		})
 	}
+}
+
+// BenchmarkIdleDay measures the simulator itself. It counts CPU time, which other work on the machine disturbs less.
+func BenchmarkIdleDay(b *testing.B) {
+	before := ownCPU(b)
+	for b.Loop() {
+		runUntil(b, start(b, idleFleet(1), world.Options{}), 24*time.Hour)
+	}
+	below(b, (ownCPU(b)-before).Seconds()/float64(b.N), 1, "cpu-s/day")
+}
+
+func ownCPU(b *testing.B) time.Duration {
+	b.Helper()
+	var usage syscall.Rusage
+	if err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage); err != nil {
+		b.Fatal(err)
+	}
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
 
 // build compiles a function as the Makefile does.

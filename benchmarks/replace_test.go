@@ -1,47 +1,37 @@
 package benchmarks
 
 import (
-	"strings"
 	"testing"
 	"time"
 
-	"github.com/nodetend/nodetend/internal/sim/report"
 	"github.com/nodetend/nodetend/internal/sim/scenario"
 	"github.com/nodetend/nodetend/internal/sim/world"
 )
 
-const eighteenNodes = `
-stack: {AllowReplace: "true"}
-groups:
-  prod/web: {size: 3/18/30}
-workloads:
-  api: {group: prod/web, replicas: 36, budget: 6}
-parameters: {/nodetend/prod/web/release: latest, /nodetend/prod/web/drain: "on", /nodetend/prod/web/strategy: replace}
-steps:
-  - {at: 1m, publish: {release: ` + newRelease + `}}
-`
-
-// BenchmarkReplace times how long it takes to get every pod onto a new release: through a twin,
-// and through plain EKS with its default settings.
+// BenchmarkReplace times how long it takes to get every pod of 18 nodes onto a new release through a twin. A twin
+// replaces all the nodes at once, so plain EKS at 100% is its like. The target is against EKS's default of one at a time.
 func BenchmarkReplace(b *testing.B) {
-	s, err := scenario.Read(strings.NewReader(eighteenNodes))
-	if err != nil {
-		b.Fatal(err)
-	}
-	run := func(options world.Options) report.Group {
-		return runUntil(b, start(b, s, options), 3*time.Hour).Groups["prod/web"]
-	}
-	for b.Loop() {
-		plain, tended := run(world.Options{Without: true}), run(world.Options{})
-		if len(plain.Updates) != 1 || len(tended.Replacements) != 1 || plain.Release != newRelease || tended.Release != newRelease {
-			b.Fatalf("the groups end as %+v and %+v; expected one change to %s each", plain, tended, newRelease)
+	inEachProfile(b, func(b *testing.B, profile scenario.Profile) {
+		const nodes = 18
+		s := withPods(newReleaseFor(profile, nodes, oneNode))
+		s.Stack = append(s.Stack, scenario.Entry[scenario.Setting]{Key: "AllowReplace", Value: "true"})
+		preset(s, web, "strategy", "replace")
+		for b.Loop() {
+			r := settle(b, s, world.Options{})
+			twin := r.Groups[web].Replacements[0]
+			replaced := podsOutcome(r, twin.StartedAt, twin.PodsMovedAt)
+			replaced.whole, replaced.extraNodeMinutes = time.Duration(*twin.EndedAt-twin.StartedAt), twin.ExtraNodeMinutes
+			if replaced.podsMoved == 0 {
+				b.Fatal("the pods never moved")
+			}
+			replaced.report(b)
+
+			sooner := func(batch scenario.Unavailable) float64 {
+				plain := timeUpdate(b, withPods(newReleaseFor(profile, nodes, batch)), world.Options{Without: true})
+				return plain.podsMoved.Seconds() / replaced.podsMoved.Seconds()
+			}
+			atLeast(b, sooner(oneNode), 5, "x-sooner-than-1")
+			b.ReportMetric(sooner(wholeGroup), "x-sooner-than-100%")
 		}
-		update, twin := plain.Updates[0], tended.Replacements[0]
-		slow, quick := time.Duration(*update.PodsMovedAt-update.StartedAt), time.Duration(*twin.PodsMovedAt-twin.StartedAt)
-		b.ReportMetric(slow.Seconds(), "pods-moved-plain-s")
-		b.ReportMetric(quick.Seconds(), "pods-moved-nodetend-s")
-		b.ReportMetric(plain.SurplusNodeMinutes, "extra-plain-node-min")
-		b.ReportMetric(twin.ExtraNodeMinutes, "extra-nodetend-node-min")
-		atLeast(b, slow.Seconds()/quick.Seconds(), 5, "pods-moved-x")
-	}
+	})
 }

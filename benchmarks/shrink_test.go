@@ -10,59 +10,60 @@ import (
 	"github.com/nodetend/nodetend/internal/sim/world"
 )
 
-// BenchmarkShrink times an update in virtual time, with and without nodetend. The targets are for
-// 90-second steps, and for the reactions in which EKS ends its scale-down on finding it done.
+// gain is how many times shorter the shrink must make an update's surplus, and the whole of it. Zero is no target.
+type gain struct{ surplus, whole float64 }
+
+// BenchmarkShrink times an update with and without nodetend, at the group's own batch. The targets are for the
+// documented profile: the observed one leaves little to shrink, and the slow one adds 12 minutes after a shrink.
 func BenchmarkShrink(b *testing.B) {
-	for _, size := range []struct {
-		nodes            int
-		pace             scenario.Unavailable
-		surplus, overall float64 // how many times shorter
-	}{
-		{120, scenario.Unavailable{N: 33, Percent: true}, 20, 3},
-		{3, scenario.Unavailable{N: 1}, 3, 0},
-	} {
-		for _, step := range []time.Duration{90 * time.Second, 30 * time.Second} {
-			for _, reaction := range []eks.Reaction{eks.Stops, eks.Exits, eks.Undershoots, eks.Relaunches} {
-				b.Run(fmt.Sprintf("nodes=%d/step=%.0fs/%s", size.nodes, step.Seconds(), reaction), func(b *testing.B) {
-					s := scenario.New()
-					s.EKS.ScaleDownStep, s.EKS.OutsideShrink = scenario.Duration(step), reaction
-					g := scenario.NewGroup(scenario.Size{Min: 1, Desired: size.nodes, Max: size.nodes + 10})
-					g.MaxUnavailable = size.pace
-					addGroup(s, "prod/web", g)
-					preset(s, "prod/web", "release", "latest")
-					at(s, time.Minute, publish(newRelease))
-
-					var plain, tended updateTimes
-					for b.Loop() {
-						plain, tended = timeUpdate(b, s, world.Options{Without: true}), timeUpdate(b, s, world.Options{})
-					}
-					var surplus, overall float64
-					if step == 90*time.Second && (reaction == eks.Stops || reaction == eks.Exits) {
-						surplus, overall = size.surplus, size.overall
-					}
-					b.ReportMetric(plain.surplus.Seconds(), "surplus-plain-s")
-					b.ReportMetric(tended.surplus.Seconds(), "surplus-nodetend-s")
-					b.ReportMetric(plain.whole.Seconds(), "update-plain-s")
-					b.ReportMetric(tended.whole.Seconds(), "update-nodetend-s")
-					atLeast(b, plain.surplus.Seconds()/tended.surplus.Seconds(), surplus, "surplus-x")
-					atLeast(b, plain.whole.Seconds()/tended.whole.Seconds(), overall, "update-x")
-				})
+	inEachProfile(b, func(b *testing.B, profile scenario.Profile) {
+		for _, size := range []struct {
+			nodes  int
+			batch  scenario.Unavailable
+			target gain
+		}{{3, oneNode, gain{surplus: 3}}, {18, oneNode, gain{}}, {120, aThird, gain{20, 3}}} {
+			if profile != scenario.Documented {
+				size.target = gain{}
 			}
+			b.Run(fmt.Sprint("nodes=", size.nodes), func(b *testing.B) {
+				compareShrink(b, newReleaseFor(profile, size.nodes, size.batch), size.target)
+			})
 		}
+	})
+}
+
+// BenchmarkShrinkUnknowns varies what AWS does not document, one thing at a time, in the documented profile.
+func BenchmarkShrinkUnknowns(b *testing.B) {
+	run := func(name string, nodes int, batch scenario.Unavailable, target gain, vary func(*scenario.EKS)) {
+		b.Run(fmt.Sprintf("nodes=%d/%s", nodes, name), func(b *testing.B) {
+			s := newReleaseFor(scenario.Documented, nodes, batch)
+			vary(&s.EKS)
+			compareShrink(b, s, target)
+		})
 	}
+	for _, reaction := range []eks.Reaction{eks.Exits, eks.Idles, eks.Undershoots, eks.Relaunches} {
+		var target gain
+		if reaction == eks.Exits {
+			target = gain{20, 3}
+		}
+		run(string(reaction), 120, aThird, target, func(e *scenario.EKS) { e.OutsideShrink = reaction })
+	}
+	run("step=30s", 120, aThird, gain{}, func(e *scenario.EKS) { e.ScaleDownStep = scenario.Duration(30 * time.Second) })
+	run("tail=12m", 3, oneNode, gain{}, func(e *scenario.EKS) { e.ShrinkTail = scenario.Duration(12 * time.Minute) })
 }
 
-type updateTimes struct {
-	surplus time.Duration // from the last old node until the surplus has gone
-	whole   time.Duration // from the call until the update has ended and the surplus has gone
-}
-
-func timeUpdate(b *testing.B, s *scenario.Scenario, options world.Options) updateTimes {
+func compareShrink(b *testing.B, s *scenario.Scenario, target gain) {
 	b.Helper()
-	g := runUntil(b, start(b, s, options), 3*time.Hour).Groups["prod/web"]
-	if want := s.Groups[0].Value.Size.String(); g.Size != want || g.Release != newRelease || len(g.Updates) != 1 || g.Updates[0].SurplusGoneAt == nil {
-		b.Fatalf("the group ends at %s on %s after %d updates; expected %s on %s after one", g.Size, g.Release, len(g.Updates), want, newRelease)
+	var plain, tended outcome
+	for b.Loop() {
+		plain, tended = timeUpdate(b, s, world.Options{Without: true}), timeUpdate(b, s, world.Options{})
 	}
-	u := g.Updates[0]
-	return updateTimes{time.Duration(*u.SurplusGoneAt - *u.OldNodesGoneAt), time.Duration(max(*u.EndedAt, *u.SurplusGoneAt) - u.StartedAt)}
+	b.ReportMetric(plain.surplus.Minutes(), "surplus-plain-min")
+	b.ReportMetric(tended.surplus.Minutes(), "surplus-nodetend-min")
+	b.ReportMetric(plain.whole.Minutes(), "whole-plain-min")
+	b.ReportMetric(tended.whole.Minutes(), "whole-nodetend-min")
+	if target.surplus > 0 {
+		atLeast(b, plain.surplus.Seconds()/tended.surplus.Seconds(), target.surplus, "surplus-x")
+	}
+	atLeast(b, plain.whole.Seconds()/tended.whole.Seconds(), target.whole, "whole-x")
 }

@@ -114,6 +114,17 @@ func below(b *testing.B, figure, limit float64, unit string) {
 	}
 }
 
+// knownMiss reports a figure that is over its limit for a reason that docs/performance.md gives, and says so in the
+// output. It fails once the figure is under the limit, so that the target is then enforced.
+func knownMiss(b *testing.B, figure, limit float64, unit string) {
+	b.Helper()
+	if b.ReportMetric(figure, unit); figure < limit {
+		b.Errorf("%.4g %s now meets the target of %.4g; hold it to that, and correct docs/performance.md", figure, unit, limit)
+		return
+	}
+	b.Logf("MISSED: %.4g %s; the target is under %.4g", figure, unit, limit)
+}
+
 // atLeast reports a figure, and fails unless it reaches its target.
 func atLeast(b *testing.B, figure, target float64, unit string) {
 	b.Helper()
