@@ -157,7 +157,7 @@ func (r fleetRelease) remarks() (cells []page.Cell) {
 		cells = append(cells, page.Busy.Text("coming to "+names(r.UpdatingTo)))
 	}
 	for _, b := range r.Blocks {
-		cells = append(cells, page.Bad.Textf("blocked by %v: its alarm %s fired on %s", b.Leader, prose.Quote(b.Alarm), prose.Clock(b.Fired)))
+		cells = append(cells, page.Bad.Textf("blocked by %v: its %s", b.Leader, blockCause(b)))
 	}
 	if len(r.DeniedIn) > 0 {
 		cells = append(cells, page.Bad.Text("denied in "+prose.List(r.DeniedIn)))
@@ -195,4 +195,11 @@ func (a *app) printReleases(list []fleetRelease, now time.Time) {
 		}
 	}
 	a.out.Table(rows...)
+}
+
+func blockCause(b release.Block) string {
+	if b.Alarm == "" {
+		return "pods were not Ready on " + prose.Clock(b.Fired)
+	}
+	return fmt.Sprintf("alarm %s fired on %s", prose.Quote(b.Alarm), prose.Clock(b.Fired))
 }

@@ -29,10 +29,11 @@ func (d *decider) finishWork() decision.Result {
 	var result decision.Result
 	if op := cmp.Or(d.state.Operation, d.state.Parked); op != nil {
 		// While two groups run, cuts wait, so there are none to let go first.
-		if op.Phase.Parked() && op.KeepsEdits() && !subject.Leaving() {
-			d.pending = operation.Resume(d.context(op))
+		if result = d.advance(op); !result.HasStep() && op.Phase.Parked() && op.KeepsEdits() && !subject.Leaving() {
+			if d.pending = operation.Resume(d.context(op)); d.pending.Ready() {
+				result = d.advance(op)
+			}
 		}
-		result = d.advance(op)
 	}
 	if result.HasStep() || d.state.Operation != nil {
 		return result
@@ -87,7 +88,9 @@ func (d *decider) advance(op *operation.Operation) decision.Result {
 }
 
 func (d *decider) request() policy.Request {
-	return policy.Request{Input: d.in, History: &d.state.History, Baseline: &d.state.Baseline, Leftover: &d.state.Leftover}
+	return policy.Request{
+		Input: d.in, History: &d.state.History, Baseline: &d.state.Baseline, Leftover: &d.state.Leftover, OurProtection: d.state.Removal.Protected,
+	}
 }
 
 func (d *decider) context(op *operation.Operation) operation.Context {

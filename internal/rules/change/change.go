@@ -2,6 +2,7 @@
 package change
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
@@ -62,6 +63,20 @@ func (s Shape) IsZero() bool { return len(s.Types) == 0 && s.Image == "" }
 // Within reports whether another shape has all that this one says.
 func (s Shape) Within(other Shape) bool {
 	return (len(s.Types) == 0 || group.SameTypes(s.Types, other.Types)) && (s.Image == "" || s.Image == other.Image)
+}
+
+// Meets reports whether another shape has this one's types, or its image.
+func (s Shape) Meets(other Shape) bool {
+	return len(s.Types) > 0 && group.SameTypes(s.Types, other.Types) || s.Image != "" && s.Image == other.Image
+}
+
+// Over returns another shape with all that this one says.
+func (s Shape) Over(other Shape) Shape {
+	if len(s.Types) > 0 {
+		other.Types = s.Types
+	}
+	other.Image = cmp.Or(s.Image, other.Image)
+	return other
 }
 
 func (s Shape) String() string {

@@ -28,7 +28,7 @@ type History struct {
 	Partial *Partial `json:"partial,omitempty"`
 	// RecycleIncomplete is set while a self-managed group may have nodes that a change of ours has outdated.
 	RecycleIncomplete bool `json:"recycleIncomplete,omitempty"`
-	// Previous is the shape that the last change of type or image replaced, and PreviousUntil is when that change began.
+	// Previous has the type and the image that the last change of each replaced. PreviousUntil is when the later one began.
 	Previous      Shape     `json:"previous,omitzero"`
 	PreviousUntil time.Time `json:"previousUntil,omitzero"`
 
@@ -102,6 +102,16 @@ func (h *History) Succeeded(goal string) {
 	h.Forget(goal)
 	for i := range h.Tries {
 		h.Tries[i].Build = ""
+	}
+}
+
+// WentBack forgets the part of Previous that the group has again. With an empty shape, that is all of it.
+func (h *History) WentBack(to Shape) {
+	if to.IsZero() || len(to.Types) > 0 {
+		h.Previous.Types = nil
+	}
+	if to.IsZero() || to.Image != "" {
+		h.Previous.Image = ""
 	}
 }
 

@@ -14,16 +14,27 @@ const Alarmed Code = "alarms"
 
 // AlarmTrouble says why the group's own alarms can't be taken as quiet, or returns nil.
 func (in Input) AlarmTrouble() *Reason {
+	if name := in.FiringAlarm(); name != "" {
+		return Because(Alarmed, "the alarm %s is firing", prose.Quote(name))
+	}
+	return in.UnknownAlarm()
+}
+
+// FiringAlarm names one of the group's own alarms that is firing, or is empty.
+func (in Input) FiringAlarm() string {
+	if i := slices.IndexFunc(in.Settings.Alarms, func(name string) bool { return in.Facts.Alarm(name).Firing }); i >= 0 {
+		return in.Settings.Alarms[i]
+	}
+	return ""
+}
+
+// UnknownAlarm says why the state of one of the group's own alarms is not known, or returns nil.
+func (in Input) UnknownAlarm() *Reason {
 	if in.Settings.Unreadable(settings.Alarms) != "" {
 		return Because(Alarmed, "the setting alarms can't be read")
 	}
-	for _, name := range in.Settings.Alarms {
-		switch alarm := in.Facts.Alarm(name); {
-		case !alarm.Exists:
-			return Because(Alarmed, "the alarm %s does not exist", prose.Quote(name))
-		case alarm.Firing:
-			return Because(Alarmed, "the alarm %s is firing", prose.Quote(name))
-		}
+	if i := slices.IndexFunc(in.Settings.Alarms, func(name string) bool { return !in.Facts.Alarm(name).Exists }); i >= 0 {
+		return Because(Alarmed, "the alarm %s does not exist", prose.Quote(in.Settings.Alarms[i]))
 	}
 	return nil
 }

@@ -40,7 +40,7 @@ func (c Context) Start(next Phase, remark string) notice.Notice {
 		remark = prose.Sentences(c.Op.Batch.String(), remark)
 	}
 	if !c.Change.Replaces.IsZero() && !c.Change.Backward {
-		c.History.Previous, c.History.PreviousUntil = c.Change.Replaces, c.Op.Began
+		c.History.Previous, c.History.PreviousUntil = c.Change.Replaces.Over(c.History.Previous), c.Op.Began
 	}
 	return c.Notice(notice.UpdateStarted, "%s", prose.Sentences(fmt.Sprintf("Updating %s.", c.Change.Describe()), remark))
 }
@@ -119,7 +119,7 @@ func (c Context) reached() {
 	c.Baseline.Ran(baseline.ReleasePeriod{Release: cmp.Or(op.Change.Release, c.Group.Release), Began: began, Since: c.Now, Outside: !op.Ours})
 	c.History.Succeeded(op.Change.Goal)
 	if op.Change.Backward && op.Change.Release == "" {
-		c.History.Previous, c.History.PreviousUntil = change.Shape{}, time.Time{}
+		c.History.WentBack(op.Change.Asked)
 	}
 	if partial := c.History.Partial; partial != nil && op.Change.Backward {
 		partial.Survived = op.Change.Goal
@@ -144,6 +144,7 @@ func (c Context) countTry() string {
 	switch code := c.Op.Failure.Code; {
 	case code == PodsNotReady:
 		c.reached()
+		c.block("")
 		return ""
 	case code == target.Withdrawn || !c.Op.Ours:
 		return ""
@@ -174,5 +175,17 @@ func (c Context) countTry() string {
 	case tries.Failed >= change.MostTries:
 		return fmt.Sprintf("That was try %d of %d. %s", tries.Failed, change.MostTries, last)
 	}
-	return fmt.Sprintf("That was try %d of %d. The next is after %s.", tries.Failed, change.MostTries, prose.Clock(c.Now.Add(change.RetryAfter)))
+	next := prose.Clock(c.Now.Add(change.RetryAfter))
+	if c.Leftover.Nodes != nil {
+		next += ", once the extra nodes are gone or desired is written"
+	}
+	return fmt.Sprintf("That was try %d of %d. The next is after %s.", tries.Failed, change.MostTries, next)
+}
+
+// block keeps the change's build from this group and its followers. With no alarm, the cause is that pods did not start.
+func (c Context) block(alarm string) {
+	if name := c.Change.Release; name != "" && !c.Change.Backward {
+		build := release.ChannelOf(c.Group).Family().Build(name)
+		c.Shared.Blocks = append(c.Shared.Blocks, release.Block{Leader: c.Ref, Build: build, Release: name, Alarm: alarm, Fired: c.Now})
+	}
 }

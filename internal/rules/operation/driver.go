@@ -2,21 +2,16 @@ package operation
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"time"
 
 	"github.com/nodetend/nodetend/internal/group"
 	"github.com/nodetend/nodetend/internal/notice"
-	"github.com/nodetend/nodetend/internal/prose"
 	"github.com/nodetend/nodetend/internal/rules/change"
 	"github.com/nodetend/nodetend/internal/rules/decision"
 	"github.com/nodetend/nodetend/internal/rules/policy"
 	"github.com/nodetend/nodetend/internal/rules/target"
 )
-
-// UndoAgain spaces the tries at an undo that could not be finished.
-const UndoAgain = time.Hour
 
 // Driver runs operations. It maps each kind to a function that returns a new Strategy,
 // given what the cluster says of the group's nodes, if it was asked.
@@ -41,6 +36,7 @@ func (d Driver) Advance(c Context) decision.Result {
 	default:
 	}
 	c.wake()
+	c.tellWayBack()
 	if result := c.serveEdits(strategy); result.HasStep() {
 		return result
 	}
@@ -50,10 +46,18 @@ func (d Driver) Advance(c Context) decision.Result {
 		if err != nil {
 			c.handle(err)
 		} else if result.HasStep() || c.Op.Phase == phase {
-			return result
+			return c.unlessEdited(result)
 		}
 	}
-	return decision.Result{}
+	return c.unlessEdited(decision.Result{})
+}
+
+// unlessEdited keeps an operation from resting while a raise may be a few seconds from being served.
+func (c Context) unlessEdited(result decision.Result) decision.Result {
+	if wait := c.AwaitQuiet(); !result.HasStep() && wait.HasStep() && c.Op.Phase != Done && c.Op.KeepsEdits() {
+		return wait
+	}
+	return result
 }
 
 // inForce returns the context as the operation sees it.
@@ -78,7 +82,8 @@ func (c Context) step(strategy Strategy) (decision.Result, error) {
 	}
 	// Until a node is touched, every call is a start, and passes every gate.
 	if c.Op.Phase == Preparing {
-		if target.WhyWithdrawn(c.Request) != nil || policy.Check(c.Request, policy.Choosing|policy.Starting|policy.Admitting) != nil {
+		withdrawn := target.WhyWithdrawn(c.Request) != nil || target.NoLongerRecommended(c.Request)
+		if withdrawn || policy.Check(c.Request, policy.Choosing|policy.Starting|policy.Admitting) != nil {
 			return decision.Result{}, ErrCancelled
 		}
 	}
@@ -99,90 +104,35 @@ func beforeClosing(c Context, expires time.Time) time.Time {
 
 // interruption says why the change must be undone, or returns nil.
 func (c Context) interruption() *decision.Reason {
-	switch {
-	case !c.Op.ReplacesNodes() || c.Live().Leaving():
-	case c.Op.Phase.interruptible():
-		if why := target.WhyWithdrawn(c.Request); why != nil || c.Change.Emergency {
-			return why
-		}
-		return c.AlarmTrouble()
-	case c.Op.Phase == Updating && !c.Change.Backward && target.AsksBack(c.Input, c.Change, c.Op.Began):
-		c.NotifyOnce("way-back", c.Change.Goal, c.Notice(notice.UpdateBlocked,
-			"The way back waits, because EKS can't stop the update to %s. It starts when that ends.", c.Change.To))
+	if !c.Op.ReplacesNodes() || c.Live().Leaving() || !c.Op.Phase.interruptible() {
+		return nil
 	}
-	return nil
+	if why := target.WhyWithdrawn(c.Request); why != nil || c.Change.Emergency {
+		return why
+	}
+	alarm := c.FiringAlarm()
+	if alarm == "" {
+		return nil
+	}
+	// An undone change leaves no period on its release, from which a block could be found later.
+	if c.Op.Phase == Draining {
+		c.block(alarm)
+	}
+	return c.AlarmTrouble()
 }
 
-// held is the error of a change that a gate holds before its next batch.
-type held struct{ *decision.Reason }
-
-// Gate is for a strategy to call before each batch. It must return the error, and the operation is then parked.
-func (c Context) Gate() error {
-	if why := policy.Check(c.Request, policy.Continuing); why != nil {
-		return held{why}
+// tellWayBack gives notice if someone has asked for what the group had before, and the operation can't give way.
+func (c Context) tellWayBack() {
+	var why string
+	switch phase := c.Op.Phase; {
+	case phase == Updating || phase == Shrunk:
+		why = "EKS can't stop the update to " + c.Change.To
+	case phase == Removing && c.Op.Replacement != "":
+		why = "EKS is deleting the old group"
+	case phase == Deferred:
+		why = "the update to " + c.Change.To + " has yet to be undone"
 	}
-	return nil
-}
-
-// handle moves an operation on after an error: a gate parks it, a failure undoes it, and a failed undo is deferred.
-func (c Context) handle(err error) {
-	switch hold, isHold := errors.AsType[held](err); {
-	case isHold:
-		c.Op.Enter(Held, c.Now)
-		c.notifyHeld(hold.Reason)
-	case c.Op.Phase.Undoing():
-		c.Op.Enter(Deferred, c.Now)
-		c.Conclude("")
-		kind := notice.UpdateFailed
-		if c.Op.ParkedIn == Reverting {
-			kind = notice.DrainBlocked
-		}
-		c.NotifyOnce("undo", c.Op.Began.String(), c.Notice(kind,
-			"%v. It is tried every hour. Until then the group takes size edits, and no update.", prose.Capital(err.Error())))
-	default:
-		c.fail(err)
+	if why != "" && !c.Change.Backward && target.AsksBack(c.Input, c.Change, c.Op.Began) {
+		c.NotifyOnce("way-back", c.Change.Goal, c.Notice(notice.UpdateBlocked, "The way back waits, because %s. It starts when that ends.", why))
 	}
 }
-
-func (c Context) notifyHeld(why *decision.Reason) {
-	rest := "It goes on by itself once it may."
-	if !why.Until.IsZero() {
-		rest = "It goes on after " + prose.Clock(why.Until) + "."
-	}
-	if name := c.Op.Replacement; name != "" {
-		rest += fmt.Sprintf(" Until then %s runs beside %s. To undo the replacement, ask for %s again.", name, c.Group.Name, c.Change.From)
-	}
-	n := c.Notice(notice.UpdateBlocked, "The update to %s stops before its next batch, because %v. %s", c.Change.To, why, rest)
-	// A window that closes is routine, unless it leaves two groups to pay for.
-	n.NeedsPerson = why.Until.IsZero() || c.Op.Replacement != ""
-	c.Send(n)
-}
-
-// wake takes up a parked operation that has something to undo.
-func (c Context) wake() {
-	op := c.Op
-	if !op.Phase.Parked() {
-		return
-	}
-	lostGroup := op.Replacement != "" && (c.Live().Leaving() || c.Replacement.Leaving())
-	if lostGroup || op.Phase == Deferred && c.Now.Sub(op.Since) >= UndoAgain || op.Phase == Held && target.WhyWithdrawn(c.Request) != nil {
-		op.Enter(op.ParkedIn, c.Now)
-	}
-}
-
-// Resume takes up a parked operation whose gates have opened. If it stays parked, the change says why.
-func Resume(c Context) change.Pending {
-	c = c.inForce()
-	pending := change.Due(c.Change)
-	if c.Op.Phase == Deferred {
-		return pending.Held(decision.Because("undo", "its last try has yet to be undone").Till(c.Op.Since.Add(UndoAgain)))
-	}
-	if pending = pending.Held(policy.Check(c.Request, policy.Continuing|policy.Resuming)); pending.Ready() {
-		ClaimSlot(c.Input)
-		c.Op.Enter(c.Op.ParkedIn, c.Now)
-	}
-	return pending
-}
-
-// ClaimSlot takes one of the cluster's update slots, which a gate has found free.
-func ClaimSlot(in decision.Input) { in.Shared.Slot = new(in.Facts.Slots().Claims) }

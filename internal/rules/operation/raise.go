@@ -1,6 +1,9 @@
 package operation
 
 import (
+	"cmp"
+	"time"
+
 	"github.com/nodetend/nodetend/internal/group"
 	"github.com/nodetend/nodetend/internal/machine"
 	"github.com/nodetend/nodetend/internal/rules/change"
@@ -31,7 +34,7 @@ func (c Context) serveEdits(strategy Strategy) decision.Result {
 		}
 	}
 	if why := c.Op.busyWith(); why != "" {
-		c.Edits.Defer(c.Input, why)
+		c.Edits.Defer(c.Input, cmp.Or(c.Settings.Stopped(), why))
 	}
 	return decision.Result{}
 }
@@ -62,6 +65,7 @@ func (c Context) hearRaise(strategy Strategy) {
 	case c.Answer.Status == decision.Refused:
 		// The values may be fine once the operation is over, so the edit is kept.
 		c.Edits.Refused(c.Input, c.Op.Raising, machine.Outcome{Result: machine.Refused, Message: c.Answer.Outcome.Message})
+		c.Edits.Desired.HeldSince = time.Time{}
 	}
 	c.Op.Raising = nil
 }

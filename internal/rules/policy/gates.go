@@ -42,6 +42,7 @@ var gates = []Gate{
 	{Code: "freeze", When: Starting | Continuing, Check: notFrozen},
 	{Code: "window", When: Starting | Continuing, Check: inWindow},
 	{Code: decision.Alarmed, When: Starting | Resuming, Check: func(r Request) *decision.Reason { return r.AlarmTrouble() }},
+	{Code: decision.Alarmed, When: Continuing, Check: func(r Request) *decision.Reason { return r.UnknownAlarm() }},
 	{Code: "short", When: Starting, Check: notShort},
 	{Code: "leftover", When: Starting, Notice: notice.UpdateBlocked, Check: noLeftoverNodes},
 	{Code: "join-failure", When: Starting, Notice: notice.UpdateBlocked, Check: noJoinFailure},
@@ -110,8 +111,7 @@ func Block(in decision.Input, name string) *decision.Reason {
 	if !slices.Contains(slices.Concat(in.Facts.Blocks(), in.Shared.Blocks), block) {
 		in.Shared.Blocks = append(in.Shared.Blocks, block)
 	}
-	why := decision.Because(stage.Blocked, "it is blocked, because the alarm %s fired at %s while %v ran %s",
-		prose.Quote(block.Alarm), prose.Clock(block.Fired), block.Leader, block.Release)
+	why := decision.Because(stage.Blocked, "it is blocked, because %s", block.Cause())
 	in.NotifyOnce(change.Topic+"blocked/"+block.Build, why.Message,
 		in.Notice(notice.ReleaseBlocked, "%s is not taken: %v. Pin it or run `nodetend unblock %[1]s` to take it all the same.", name, why))
 	return why
@@ -233,7 +233,9 @@ func noObstacle(r Request) *decision.Reason {
 	if r.ASG.Attached {
 		processes = append(processes, "AddToLoadBalancer")
 	}
-	protected := group.IDs(r.ASG.Where(func(i group.Instance) bool { return i.Counts() && i.Protected }))
+	protected := group.IDs(r.ASG.Where(func(i group.Instance) bool {
+		return i.Counts() && i.Protected && !slices.Contains(r.OurProtection, i.ID)
+	}))
 	switch process, kind := r.ASG.Suspends(processes...), r.Change.Kind; {
 	case process != "":
 		return because("the Auto Scaling group's %s process is suspended; resume it", process)

@@ -35,6 +35,8 @@ type Request struct {
 	History  *change.History
 	Baseline *baseline.Record
 	Leftover *leftover.State
+	// OurProtection are the nodes that we have protected and have yet to release.
+	OurProtection []string
 }
 
 // Gate is one thing that can hold a change.
@@ -53,6 +55,9 @@ func (g Gate) topic() string { return change.Topic + string(g.Code) }
 
 // Check returns the reason of the first gate that holds a change at a moment, or nil.
 func Check(r Request, moment Moment) (held *decision.Reason) {
+	if r.Change.Release == "" {
+		moment &^= Choosing
+	}
 	for _, gate := range gates {
 		if gate.When&moment == 0 || r.Change.Emergency && !gate.HoldsEmergency {
 			continue

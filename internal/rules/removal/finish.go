@@ -12,11 +12,12 @@ import (
 const (
 	// leaveWithin bounds the wait for the ASG to start terminating the chosen nodes.
 	leaveWithin = 10 * time.Minute
-	// uncordonAgain is short enough for the next sweep to try.
-	uncordonAgain = 4 * time.Minute
+	// tryAgain is short enough for the next sweep to try.
+	tryAgain = 4 * time.Minute
 
-	cordonTopic = "cordons"
-	staying     = "the nodes that we cordoned are staying"
+	cordonTopic     = "cordons"
+	protectionTopic = "protection"
+	staying         = "the nodes that we cordoned are staying"
 )
 
 // Finish ends a removal, done or not, and takes what is ours off the nodes. If the cluster
@@ -30,9 +31,14 @@ func (s *State) Finish(in decision.Input) decision.Result {
 		return decision.Result{}
 	}
 	if protected := s.ours(in, s.Protected); len(protected) > 0 {
-		return in.Act(decision.Anyone, machine.Unprotect, machine.Order{Instances: protected},
-			"our protection is no longer needed on %s", prose.Count(len(protected), "node"))
+		result := s.setProtection(in, machine.Unprotect, protected, "our protection is no longer needed on %s")
+		if s.Refused != nil {
+			in.NotifyOnce(protectionTopic, "", in.Notice(notice.DrainBlocked,
+				"%v. Each sweep tries again, and %s can't be scaled in until then.", s.Refused, prose.Count(len(protected), "node")))
+		}
+		return result
 	}
+	in.Outbox.Forget(protectionTopic)
 	*s = State{}
 	return decision.Result{}
 }
@@ -52,7 +58,7 @@ func (s *State) Stop(in decision.Input) decision.Result {
 	if result := s.uncordon(in); result.HasStep() {
 		return result
 	}
-	*s = State{Protected: s.Protected, Cordoned: s.Cordoned, RetryAt: s.RetryAt}
+	*s = State{Protected: s.Protected, Cordoned: s.Cordoned, RetryAt: s.RetryAt, Refused: s.Refused}
 	return decision.Result{}
 }
 
@@ -62,7 +68,7 @@ func (s *State) uncordon(in decision.Input) decision.Result {
 	}
 	_, result, err := in.Ask(machine.Uncordon, machine.Order{}, staying)
 	if err != nil {
-		s.RetryAt = in.Now.Add(uncordonAgain)
+		s.RetryAt = in.Now.Add(tryAgain)
 		in.NotifyOnce(cordonTopic, "", in.Notice(notice.DrainBlocked,
 			"Nodes that nodetend cordoned may still be cordoned: %v. Each sweep tries again, and the other nodes stay protected until then.", err))
 	} else if !result.HasStep() {

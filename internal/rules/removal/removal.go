@@ -3,7 +3,6 @@ package removal
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/nodetend/nodetend/internal/group"
@@ -40,6 +39,8 @@ type State struct {
 	Protected []string  `json:"protected,omitempty"`
 	Cordoned  bool      `json:"cordoned,omitempty"`
 	RetryAt   time.Time `json:"retryAt,omitzero"`
+	// Refused is why AWS would not change the protection, and until when it is not asked again.
+	Refused *decision.Reason `json:"refused,omitempty"`
 }
 
 // Active reports whether there is a removal under way.
@@ -94,8 +95,8 @@ func (s *State) Prepare(in decision.Input, goal Goal) (decision.Result, error) {
 	if result, err := s.plan(in, goal); result.HasStep() || err != nil {
 		return result, err
 	}
-	if result := s.Protect(in, s.Plan.Keep); result.HasStep() {
-		return result, nil
+	if result := s.Protect(in, s.Plan.Keep); result.HasStep() || s.Refused != nil {
+		return result, s.refusal()
 	}
 	if s.Drain != nil {
 		if result, err := s.drain(in, goal); result.HasStep() || err != nil {
@@ -104,7 +105,8 @@ func (s *State) Prepare(in decision.Input, goal Goal) (decision.Result, error) {
 	}
 	// A chosen node keeps our protection until it is empty, so that nobody who lowers desired can take it sooner.
 	if shielded := s.ours(in, s.Plan.Remove); len(shielded) > 0 {
-		return in.Act(decision.Anyone, machine.Unprotect, machine.Order{Instances: shielded}, "%s may go now", prose.Count(len(shielded), "node")), nil
+		result := s.setProtection(in, machine.Unprotect, shielded, "%s may go now")
+		return result, s.refusal()
 	}
 	return decision.Result{}, nil
 }
@@ -119,27 +121,4 @@ func (s *State) Overdue(in decision.Input) error {
 		return fmt.Errorf("the group did not hold still for long enough in %s", prose.Span(took.Truncate(time.Minute)))
 	}
 	return nil
-}
-
-// Protect protects those of some nodes that are in service and unprotected.
-func (s *State) Protect(in decision.Input, ids []string) decision.Result {
-	exposed := group.IDs(in.ASG.Where(func(i group.Instance) bool { return i.InService() && !i.Protected && slices.Contains(ids, i.ID) }))
-	if len(exposed) == 0 {
-		return decision.Result{}
-	}
-	s.Protected = slices.Compact(slices.Sorted(slices.Values(slices.Concat(s.Protected, exposed))))
-	return in.Act(decision.Anyone, machine.Protect, machine.Order{Instances: exposed},
-		"%s must stay, whoever lowers desired", prose.Count(len(exposed), "node"))
-}
-
-// ours returns those of ids that still have our protection, and can lose it.
-func (s *State) ours(in decision.Input, ids []string) []string {
-	return group.IDs(in.ASG.Where(func(i group.Instance) bool {
-		return i.Protected && i.Protectable() && slices.Contains(ids, i.ID) && slices.Contains(s.Protected, i.ID)
-	}))
-}
-
-// Retains reports whether only our protection keeps the ASG from terminating nodes, since someone has lowered desired.
-func (s *State) Retains(in decision.Input) bool {
-	return len(s.ours(in, s.Protected)) > in.ASG.Sizes.Desired
 }

@@ -35,7 +35,7 @@ func (s *State) Raise(in decision.Input, sizes group.Sizes) *Request {
 func dropSuperseded(in decision.Input, pending edits) edits {
 	live := in.ASG.Sizes
 	return pending.where(func(cut edit) bool {
-		if cut.name == settings.Min || cut.Number >= live.Desired || cut.field.Conflicted {
+		if cut.name == settings.Min || cut.Number >= cut.live(live) || cut.field.Conflicted {
 			return true
 		}
 		for _, raise := range pending {

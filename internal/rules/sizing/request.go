@@ -138,6 +138,6 @@ func (s *State) AbandonCuts(in decision.Input, r *Request, why error) {
 	for _, e := range cuts {
 		e.field.settle(e.Value, false)
 	}
-	in.Notify(notice.DrainBlocked, "The edit of %v was not applied: %v. No node is removed, and our cordons are lifted. To try again, %s.",
+	in.Notify(notice.DrainBlocked, "The edit of %v was not applied: %v. No node is removed, and our cordons come off. To try again, %s.",
 		cuts, why, again(in, cuts[0]))
 }

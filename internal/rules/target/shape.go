@@ -97,7 +97,7 @@ func nextShape(r policy.Request) change.Pending {
 // markWayBack treats the previous type or image, written back, like a backward pin.
 func markWayBack(r policy.Request, c change.Change) change.Change {
 	previous := r.History.Previous
-	c.Backward = !previous.IsZero() && previous.Within(askedShape(r.Settings)) && c.Asked.Within(previous) &&
+	c.Backward = previous.Meets(askedShape(r.Settings)) && c.Asked.Within(previous) &&
 		lastShapeEdit(r.Settings).Modified.After(r.History.PreviousUntil)
 	c.Emergency = c.Backward && r.History.TriesAt(c.Goal).Failed == 0
 	return c

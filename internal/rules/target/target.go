@@ -131,11 +131,21 @@ func WhyWithdrawn(r policy.Request) *decision.Reason {
 	return nil
 }
 
+// NoLongerRecommended asks AWS itself whether it has withdrawn the release that latest chose, since the poll may be old.
+func NoLongerRecommended(r policy.Request) bool {
+	if r.Change.Release == "" || r.Settings.Release != settings.ReleaseLatest {
+		return false
+	}
+	channel := release.ChannelOf(r.Group)
+	now := r.Facts.RecommendedRelease(channel).Name
+	return now != "" && channel.Family().Compare(now, r.Change.Release) < 0
+}
+
 // AsksBack reports whether, since a change began, someone has asked for what the group had before it.
 // An older pin is no answer to someone else's update, and acting on it would start a tug of war.
 func AsksBack(in decision.Input, c change.Change, began time.Time) bool {
 	if c.Release == "" {
-		return !c.Replaces.IsZero() && c.Replaces.Within(askedShape(in.Settings)) && lastShapeEdit(in.Settings).Modified.After(began)
+		return c.Replaces.Meets(askedShape(in.Settings)) && lastShapeEdit(in.Settings).Modified.After(began)
 	}
 	family, pin := release.ChannelOf(in.Group).Family(), in.Settings.Release
 	return family.Spells(pin) && family.Compare(pin, c.Release) < 0 && in.Settings.Source(settings.Release).Modified.After(began)
@@ -156,7 +166,7 @@ func wayBackFromFailure(r policy.Request) change.Pending {
 		back.Asked, back.Template, back.Goal = failed.Replaces, r.Group.Template, shapeGoal(r.Input)
 	}
 	asksBack := AsksBack(r.Input, failed, partial.Began)
-	asked := asksBack && (failed.Release == "" || r.Settings.Release == back.Release)
+	asked := asksBack && back.Asked.Within(askedShape(r.Settings)) && (failed.Release == "" || r.Settings.Release == back.Release)
 	back.Emergency = r.History.TriesAt(back.Goal).Failed == 0
 
 	if stay := partial.Nodes(r.ASG); len(stay) > 0 {

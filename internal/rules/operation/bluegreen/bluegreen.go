@@ -110,15 +110,22 @@ func checkGroups(c operation.Context) (decision.Result, error) {
 	if update.Version || c.Group.Status != group.Updating {
 		return decision.Result{}, errors.New("someone else is changing the old group")
 	}
-	if desired := update.Resize.Desired; desired != nil && *desired < c.Op.Sizes.Desired {
-		c.NotifyOnce("old-group", update.ID, c.Notice(notice.DriftDetected,
-			"Someone set desired to %d on %s, which is being replaced. %s keeps its %d nodes; write desired to change that.",
-			*desired, c.Group.Name, c.Op.Replacement, c.Replacement.ASG.Sizes.Desired))
-	}
+	tellCut(c, update)
 	if wait.HasStep() {
 		return wait, nil
 	}
 	return decision.Wait(machine.WaitForEKS, decision.PollFast, "EKS is applying someone else's change to the old group"), nil
+}
+
+// tellCut gives notice of a size that someone has lowered on the old group, and that the new one does not get.
+func tellCut(c operation.Context, update group.Update) {
+	asked, kept := update.Resize, c.Replacement.ASG.Sizes
+	lost := asked.Desired != nil && *asked.Desired < c.Op.Sizes.Desired || !update.Running && asked.Max != nil && *asked.Max < kept.Max
+	if lost && update.Failure == "" && update.Created.After(c.Op.Began) {
+		c.NotifyOnce("old-group", update.ID, c.Notice(notice.DriftDetected,
+			"Someone set %v on %s, which is being replaced. %s stays at %v; write the sizes to change that.",
+			asked, c.Group.Name, c.Op.Replacement, kept))
+	}
 }
 
 func drain(c operation.Context) (decision.Result, error) {
@@ -137,6 +144,10 @@ func drain(c operation.Context) (decision.Result, error) {
 		if err := c.Gate(); err != nil {
 			return decision.Result{}, err
 		}
+	}
+	// A write that fell between two looks would go with the old group unseen.
+	if _, wait := c.Updates.Find(c.Input, func(u group.Update) bool { tellCut(c, u); return false }); wait.HasStep() {
+		return wait, nil
 	}
 	return remove(c, "its pods have moved to "+c.Op.Replacement), nil
 }
@@ -158,6 +169,10 @@ func awaitDeletion(c operation.Context) (decision.Result, error) {
 		return decision.Wait(machine.WaitForUpdate, decision.PollSlow, "EKS is deleting %s", c.Group.Name), nil
 	case c.Replacement.Leaving():
 		return decision.Result{}, fmt.Errorf("someone else deleted %s", name)
+	case c.Replacement.Nodegroup.Status == group.Creating:
+		return decision.Wait(machine.WaitForNewNodes, decision.PollSlow, "EKS is creating %s", name), nil
+	case c.Replacement.Nodegroup.Status == group.CreateFailed:
+		return decision.Result{}, decision.Because(change.NodeCreationFailure, "EKS could not create %s", name)
 	default:
 		c.On(c.Replacement).Conclude(fmt.Sprintf("The node group is now %s, at %v, and keeps its settings.", name, c.Replacement.ASG.Sizes))
 		return c.Enter(operation.Done)

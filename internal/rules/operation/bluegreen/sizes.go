@@ -11,7 +11,8 @@ import (
 // adoptWrites takes the bounds that someone has given the old group as meant for the new one too.
 func (r *Replacement) adoptWrites(c operation.Context) {
 	old, sizes := c.ASG.Sizes, &c.Op.Sizes
-	if c.ASG.Name == "" {
+	// An ASG that is being deleted is listed at 0/0/0, which no managed group can be given.
+	if old.Max == 0 {
 		return
 	}
 	if r.Old == (group.Sizes{}) {
@@ -32,7 +33,8 @@ func (r *Replacement) adoptWrites(c operation.Context) {
 // followSizes stops the old group from growing, and gives the new one whatever the old one has been given.
 func (r *Replacement) followSizes(c operation.Context) decision.Result {
 	r.adoptWrites(c)
-	if capped := c.ASG.Sizes; capped.Max > max(capped.Desired, 1) {
+	// Until the new group is there, an autoscaler has only the old one to grow.
+	if capped := c.ASG.Sizes; capped.Max > max(capped.Desired, 1) && c.Replacement.ASG.Name != "" {
 		capped.Max = max(capped.Desired, 1)
 		return c.Resize(decision.ForOperation, machine.Repair, capped, "new nodes belong in %s from now on", c.Op.Replacement)
 	}

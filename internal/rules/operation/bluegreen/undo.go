@@ -18,6 +18,9 @@ func (r *Replacement) Abort(c operation.Context) (decision.Result, error) {
 		c.Conclude("")
 		return c.Enter(operation.Done)
 	case c.Live().Leaving():
+		if c.Replacement.Leaving() {
+			c.Conclude("The old group has been deleted too.")
+		}
 		c.On(c.Replacement).Conclude(fmt.Sprintf("The old group has been deleted, so %s is left as it is.", c.Op.Replacement))
 		if result := c.Removal.Finish(c.About(c.Replacement)); result.HasStep() || c.Group.ARN == "" {
 			return orDone(c, result)

@@ -25,6 +25,8 @@ type Count struct {
 	Raises []Raise `json:"raises,omitempty"`
 	// Asked is the most nodes that those raises asked for.
 	Asked int `json:"asked,omitempty"`
+	// AskedMax is the last max that they asked for.
+	AskedMax int `json:"askedMax,omitempty"`
 }
 
 // Raise is an edit that we wrote to the ASG in mid-update.
@@ -148,6 +150,9 @@ func (u *Update) Raised(c operation.Context, request *sizing.Request, written gr
 	n.Raises, n.High = append(n.Raises, raise), max(n.High, after.Desired)
 	if request.Resize.Desired != nil {
 		n.Asked = after.Desired
+	}
+	if request.Resize.Max != nil {
+		n.AskedMax = after.Max
 	}
 	if target := &u.Shrink.Target; u.Shrink.State == Written {
 		target.Desired, target.Max = max(target.Desired, n.Asked), max(target.Max, written.Max)

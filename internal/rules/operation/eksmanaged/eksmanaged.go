@@ -18,6 +18,7 @@ import (
 	"github.com/nodetend/nodetend/internal/rules/operation"
 	"github.com/nodetend/nodetend/internal/rules/pace"
 	"github.com/nodetend/nodetend/internal/rules/removal"
+	"github.com/nodetend/nodetend/internal/rules/target"
 )
 
 // Update is the strategy.
@@ -268,7 +269,7 @@ func (u *Update) verify(c operation.Context) (decision.Result, error) {
 			return result, nil
 		case err != nil:
 			remark = fmt.Sprintf("Its pods could not be checked: %v.", err)
-		case inspection.Unready > 0 && waited > c.Settings.DrainTimeout:
+		case inspection.Unready > 0 && (waited > c.Settings.DrainTimeout || target.AsksBack(c.Input, c.Change, c.Op.Began)):
 			return decision.Result{}, decision.Because(operation.PodsNotReady, "EKS has replaced the nodes, but %s later: %s",
 				prose.Span(waited.Truncate(time.Minute)), prose.Clauses(append([]string{what}, inspection.Waiting...)))
 		case inspection.Unready > 0:

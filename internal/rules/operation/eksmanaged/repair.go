@@ -123,10 +123,13 @@ func (u *Update) repairAfterUpdate(c operation.Context) (decision.Result, error)
 			return result, nil
 		}
 		u.Left = u.noteLeftovers(c, update.Failure != "")
-	case next.ID == "" && c.ASG.Sizes.Desired < min(u.Count.Asked, c.ASG.Sizes.Max) && !u.Shrink.RepairRefused && u.Theirs.Desired == nil:
-		to := c.ASG.Sizes
-		to.Desired = min(u.Count.Asked, to.Max)
-		return c.Resize(decision.ForOperation, machine.Repair, to, "EKS took nodes that an edit asked for"), nil
+	case next.ID == "":
+		live, to := c.ASG.Sizes, c.ASG.Sizes
+		to.Max = max(live.Max, u.Count.AskedMax)
+		to.Desired = max(live.Desired, min(u.Count.Asked, to.Max))
+		if to = keepTheirs(to, live, u.Theirs); to != live && !u.Shrink.RepairRefused {
+			return c.Resize(decision.ForOperation, machine.Repair, to, "EKS took back what an edit asked for"), nil
+		}
 	}
 	if update.Failure != "" {
 		u.notePartial(c)
@@ -165,7 +168,13 @@ func (u *Update) restoreSizes(c operation.Context, succeeded bool) decision.Resu
 	}
 	to.Max = max(to.Max, u.Shrink.Target.Max)
 	to.Desired = max(live.Desired, min(u.owed(c), to.Max), to.Min)
-	if succeeded && c.Settings.Drain && u.Shrink.State == Blocked && c.Removal.Retains(c.Input) {
+	// Lifting our protection now would let the ASG take nodes that nobody has drained.
+	undrained := c.Settings.Drain && c.Removal.Retains(c.Input)
+	if undrained && (u.Shrink.State == Skipped || u.Shrink.State == Pending && !succeeded) {
+		u.Shrink.State = Blocked
+		c.Notify(notice.DrainBlocked, "The update ended before its surplus was drained. The surplus nodes stay.")
+	}
+	if undrained && u.Shrink.State == Blocked {
 		to.Desired, to.Max = max(to.Desired, members), max(to.Max, members)
 	}
 	if to = keepTheirs(to, live, u.Theirs); to != live && !u.Shrink.RepairRefused {

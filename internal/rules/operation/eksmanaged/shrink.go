@@ -1,6 +1,7 @@
 package eksmanaged
 
 import (
+	"slices"
 	"time"
 
 	"github.com/nodetend/nodetend/internal/group"
@@ -34,7 +35,9 @@ type Shrink struct {
 	// Unmet is why the last look did not shrink.
 	Unmet *decision.Reason `json:"unmet,omitempty"`
 	// Chosen is the most nodes that have been chosen to go.
-	Chosen int         `json:"chosen,omitempty"`
+	Chosen int `json:"chosen,omitempty"`
+	// Gone counts those that left as soon as they were empty, since EKS had lowered desired.
+	Gone   int         `json:"gone,omitempty"`
 	Before group.Sizes `json:"before,omitzero"`
 	Target group.Sizes `json:"target,omitzero"`
 
@@ -179,14 +182,17 @@ func (u *Update) shrink(c operation.Context) decision.Result {
 // prepareSurplus reports whether only the chosen nodes can go now, and they are empty if they have to be.
 func (u *Update) prepareSurplus(c operation.Context, target group.Sizes) (decision.Result, bool) {
 	u.Shrink.Unmet = decision.Because(Unsettled, "EKS ended the update before the chosen nodes were ready to go")
+	chosen := c.Removal.Plan.Remove
 	result, err := c.Removal.Prepare(c.Input, removal.Goal{For: removal.Surplus, Target: target, Drain: c.Settings.Drain, Home: c.Op.Before.Zones})
 	u.Shrink.Chosen = max(u.Shrink.Chosen, len(c.Removal.Plan.Remove))
+	dropped := slices.DeleteFunc(slices.Clone(chosen), func(id string) bool { return slices.Contains(c.Removal.Plan.Remove, id) })
+	u.Shrink.Gone += len(dropped) - len(c.ASG.MembersAmong(dropped))
 	switch {
 	case err == nil:
 		return result, !result.HasStep()
 	case c.Settings.Drain:
 		u.Shrink.State = Blocked
-		c.Notify(notice.DrainBlocked, "The surplus was not drained: %v. Our cordons are lifted, and the surplus nodes stay.", err)
+		c.Notify(notice.DrainBlocked, "The surplus was not drained: %v. Our cordons come off, and the surplus nodes stay.", err)
 	default:
 		u.skip(c, err)
 	}
@@ -212,8 +218,8 @@ func (u *Update) written(c operation.Context, before, target group.Sizes) {
 		c.Op.Enter(operation.Shrunk, c.Now)
 	}
 	drained, removed := c.Removal.Drain != nil, len(c.Removal.Plan.Remove)
-	if drained {
-		removed = max(removed, u.Shrink.Chosen) // EKS had lowered desired, so some went as soon as they were empty.
+	if before == target || removed == 0 {
+		removed += u.Shrink.Gone
 	}
 	switch nodes := prose.Count(removed, "surplus node"); {
 	case removed == 0:

@@ -22,6 +22,9 @@ type Recycle struct {
 	// Original is what the ASG launched before, if the operation changes that. Launching is what its new nodes have.
 	Original  *Launches `json:"original,omitempty"`
 	Launching Launches  `json:"launching,omitzero"`
+	// Followed is $Latest or $Default, if the ASG named that. WasIncomplete is set if an earlier recycle had not finished.
+	Followed      string `json:"followed,omitempty"`
+	WasIncomplete bool   `json:"wasIncomplete,omitempty"`
 
 	Batch *Batch `json:"batch,omitempty"`
 	// Outdated is how many nodes were outdated before the last batch, and Futile counts the batches in a row that replaced none.
@@ -116,7 +119,10 @@ func (r *Recycle) prepare(c operation.Context) (decision.Result, error) {
 	now := launches(c)
 	// An ASG that follows $Latest launches the new version from the moment that it exists.
 	if r.Original == nil && !c.Change.Asked.IsZero() {
-		r.Original, c.History.RecycleIncomplete = &now, true
+		r.Original, r.WasIncomplete, c.History.RecycleIncomplete = &now, c.History.RecycleIncomplete, true
+		if c.ASG.Template != now.Template {
+			r.Followed = c.ASG.Template.Version
+		}
 	}
 	if result := c.AddVersion(); result.HasStep() {
 		return result, nil
@@ -198,63 +204,8 @@ func (r *Recycle) drain(c operation.Context, old int) (decision.Result, error) {
 	goal.Spares = removable < r.Batch.Nodes
 	result, err := r.takeBack(c, goal)
 	if err != nil {
-		c.Notify(notice.DrainBlocked, "The outdated nodes were not drained: %v. None of them is removed, and our cordons are lifted.", err)
+		c.Notify(notice.DrainBlocked, "The outdated nodes were not drained: %v. None of them is removed, and our cordons come off.", err)
 		err = decision.Because(change.PodEvictionFailure, "%v", err)
 	}
 	return result, err
-}
-
-// Abort implements operation.Strategy. It takes back the batch, and makes the ASG launch what it did before.
-func (r *Recycle) Abort(c operation.Context) (decision.Result, error) {
-	if r.Launching.Template == (group.Template{}) {
-		r.Launching = launches(c)
-	}
-	// Nodes that never came are given up first, or the ASG would launch them from the restored template.
-	if r.Batch == nil || r.sizes(c).Desired < len(c.ASG.Members()) {
-		if result := r.restore(c); result.HasStep() {
-			return result, nil
-		}
-	}
-	if r.Batch != nil {
-		result, err := r.takeBack(c, removal.Goal{For: removal.Undo, Only: r.Launching.current, Spares: true, Home: c.Op.Before.Zones})
-		if err != nil {
-			r.Kept, r.Batch.Nodes = r.Batch.Nodes, 0
-			c.Leftover.KeepNodes(c.Input, c.ASG.Sizes.Desired-r.Kept)
-		} else if result.HasStep() {
-			return result, nil
-		}
-		return r.Abort(c)
-	}
-	if result := c.Removal.Finish(c.Input); result.HasStep() {
-		return result, nil
-	}
-	c.Conclude(r.describeUndo(c))
-	return c.Enter(operation.Done)
-}
-
-// restore points the ASG back at its former template, unless someone else has pointed it elsewhere.
-func (r *Recycle) restore(c operation.Context) decision.Result {
-	now := launches(c)
-	if r.Original == nil || now.equal(*r.Original) || !wanted(c, now).equal(now) || c.Op.Change.Template.ID == "" && len(c.Change.Types) == 0 {
-		return decision.Result{}
-	}
-	order := machine.Order{Template: r.Original.Template}
-	if now.Template == r.Original.Template {
-		order.Template = c.ASG.Template
-	}
-	if len(c.Change.Types) > 0 {
-		order.Types = r.Original.Types
-	}
-	return c.Act(decision.ForOperation, machine.UseVersion, order, "new nodes are to have %s again", c.Change.From)
-}
-
-func (r *Recycle) describeUndo(c operation.Context) string {
-	state := fmt.Sprintf("The group is %v, with %s.", c.ASG.Sizes, prose.Count(len(c.ASG.Where(r.Launching.outdated)), "outdated node"))
-	if r.Kept > 0 {
-		state = fmt.Sprintf("The batch could not be taken back either, so the group keeps %s. %s", prose.Count(r.Kept, "extra node"), state)
-	}
-	if r.Original != nil && launches(c).equal(*r.Original) {
-		state += fmt.Sprintf(" It launches %s again, from %v.", c.Change.From, r.Original.Template)
-	}
-	return state
 }

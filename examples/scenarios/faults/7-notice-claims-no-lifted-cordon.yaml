@@ -1,0 +1,11 @@
+about: The cluster is lost in a recycle's drain. No notice claims that the cordons were lifted.
+run: 6m
+stack: {AllowSelfManaged: 'true', AllowLaunchTemplates: 'true'}
+groups: {prod/web: {size: 1/2/6, zones: 1, self-managed: true, launch-template: with-type}}
+workloads: {api: {group: prod/web, replicas: 4, budget: 1}}
+parameters: {/nodetend/prod/web/drain: 'on', /nodetend/prod/web/asg: prod-web}
+steps:
+  - {at: 1m, put: {/nodetend/prod/web/instance-type: m6i.large}}
+  - {at: 190s, access: {cluster: prod, state: unreachable}}
+expect:
+  prod/web: {cordoned: 1, notice-text: {type: Drain Blocked, contains: our cordons are lifted, count: 0}}
