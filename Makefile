@@ -17,7 +17,7 @@ BUILD_LAMBDA := GOOS=linux GOARCH=arm64 CGO_ENABLED=0 go build -tags lambda.norp
 
 .DEFAULT_GOAL := help
 .DELETE_ON_ERROR:
-.PHONY: help demo test soak soak-worlds soak-fleets soak-upgrade soak-race bench lint lint-go lint-glue conformance conformance-full compile dist FORCE
+.PHONY: help demo test soak soak-worlds soak-profiles soak-fleets soak-upgrade soak-race bench lint lint-go lint-glue conformance conformance-full compile dist FORCE
 
 include conformance/tools.mk
 
@@ -40,10 +40,13 @@ test: ## Run the tests, and those of code with a lock under the race detector
 		echo 'There is no C compiler, so the race detector did not run.'; \
 	fi
 
-soak: soak-worlds soak-fleets soak-upgrade soak-race ## Run the long tests below
+soak: soak-worlds soak-profiles soak-fleets soak-upgrade soak-race ## Run the long tests below
 
 soak-worlds: ## Check the invariants in SEEDS random worlds (2000 unless set)
 	SEEDS=$(SEEDS) $(GO_TEST) -timeout 0 -run TestRandomWorlds ./internal/sim/random
+
+soak-profiles: ## Check the invariants of every example scenario in every profile of EKS
+	SOAK=1 $(GO_TEST) -timeout 0 -run InEveryProfile ./internal/sim/world
 
 soak-fleets: ## Run the tests of large fleets and of updates that take days
 	SOAK=1 $(GO_TEST) -timeout 0 ./benchmarks
