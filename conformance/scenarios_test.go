@@ -32,6 +32,7 @@ var representative = []string{
 	"coverage/long-update.yaml",
 	"drain/cut-off.yaml",
 	"gates/composite-alarm.yaml",
+	"pace/vcpu-quota.yaml",
 	"reshape/custom-image.yaml",
 	"reshape/old-group-grows.yaml",
 	"reshape/recycle.yaml",
@@ -40,6 +41,7 @@ var representative = []string{
 	"sizes/min-above-desired.yaml",
 	"surplus/after-a-resize.yaml",
 	"surplus/dry-run.yaml",
+	"surplus/raise-past-max.yaml",
 }
 
 func TestRepresentativeScenarios(t *testing.T) {

@@ -88,7 +88,7 @@ func TestEachGateHoldsAtItsMomentsAndOnlySomeHoldAnEmergency(t *testing.T) {
 		"frozen":                 {set: "freeze=2026-03-09", code: "freeze", when: running, until: 15 * time.Hour},
 		"dry run":                {set: "dry-run=on", code: DryRun, when: Admitting | Continuing, emergency: true},
 		"alarm firing":           {set: "alarms=quiet,loud", code: decision.Alarmed, when: Starting | Resuming},
-		"alarm missing":          {set: "alarms=gone", code: decision.Alarmed, when: Starting | Resuming},
+		"alarm missing":          {set: "alarms=gone", code: decision.Alarmed, when: Starting | Continuing | Resuming},
 		"no slot":                {setup: updating("api"), code: Concurrency, when: last, emergency: true},
 		"another failed to join": {setup: failedToJoin(0), code: "join-failure", when: Starting},
 		"tries spent":            {setup: tried(change.Tries{Failed: 3}, 48*time.Hour), code: Tries, when: Starting, emergency: true},
