@@ -52,7 +52,11 @@ func BenchmarkPace(b *testing.B) {
 func BenchmarkPlainEKS(b *testing.B) {
 	inEachProfile(b, func(b *testing.B, profile scenario.Profile) {
 		for _, nodes := range []int{18, 120} {
-			for _, batch := range []scenario.Unavailable{oneNode, aThird, wholeGroup} {
+			batches := []scenario.Unavailable{oneNode, aThird, wholeGroup}
+			if profile == scenario.Slow && nodes == 18 {
+				batches = append(batches, scenario.Unavailable{N: 3}) // One node a zone has the shortest surge, and beats pace=fast.
+			}
+			for _, batch := range batches {
 				b.Run(fmt.Sprintf("nodes=%d/batch=%v", nodes, batch), func(b *testing.B) {
 					for b.Loop() {
 						timeUpdate(b, withPods(newReleaseFor(profile, nodes, batch)), world.Options{Without: true}).report(b)
