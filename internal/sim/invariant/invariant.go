@@ -127,7 +127,8 @@ func unprovokedFailures(r Record) []string {
 		found = append(found, fmt.Sprintf("%s: an execution failed at %v, and no fault explains it: %s", e.Group, e.EndedAt, e.Failure))
 	}
 	if len(r.Undelivered) > 0 {
-		found = append(found, fmt.Sprintf("the failure queue got %d messages that no fault explains, first: %s", len(r.Undelivered), r.Undelivered[0]))
+		found = append(found, fmt.Sprintf("the failure queue got %d messages that no fault explains, first: %s",
+			len(r.Undelivered), r.Undelivered[0]))
 	}
 	return found
 }

@@ -7,12 +7,15 @@ import (
 
 // Removals is what nodetend did to a group's nodes and pods, beside its entry in the Record.
 type Removals struct {
-	// Breaches are the budgets that were broken by a removal of nodetend's with drain on.
+	// Breaches are the budgets that were broken by a removal of nodetend's with drain on, or in work that began so.
 	Breaches []Breach
 	// Deletions are the node groups that nodetend deleted.
 	Deletions []Deletion
 	// Lifted holds the times at which it uncordoned a node that someone else had cordoned.
 	Lifted []time.Duration
+	// Exposed holds the times at which it lifted the last protection while its cordons stood,
+	// so that a scale-in could have left only cordoned nodes.
+	Exposed []time.Duration
 	// Losses name what each launch template version of its making lacks of the one in use.
 	Losses []string
 	// Cordoned is how many nodes have its cordon now, unless it is shut out of the cluster.
@@ -61,6 +64,9 @@ func (r Removals) harm() []string {
 	}
 	if len(r.Lifted) > 0 {
 		found = append(found, fmt.Sprintf("someone else's cordon was lifted at %v", r.Lifted[0]))
+	}
+	if len(r.Exposed) > 0 {
+		found = append(found, fmt.Sprintf("protection was lifted at %v, while nodetend's cordons stood", r.Exposed[0]))
 	}
 	for _, loss := range r.Losses {
 		found = append(found, "a new launch template version lost "+loss)

@@ -25,19 +25,28 @@ type recipe struct {
 
 var recipes = []recipe{
 	{"size edits", []func(*builder){fleetOf(1, 3), sizeEdits, autoscaler, outsideResizes, stops, lifecycle, faults}},
-	{"shrinks", []func(*builder){fleetOf(1, 1), shrinks, releases, outsideUpdates, sizeEdits, autoscaler, outsideResizes, failures, lifecycle, faults}},
-	{"rollouts", []func(*builder){fleetOf(2, 4), releases, gates, stages, pins, outsideUpdates, stops, failures, faults}},
+	{"shrinks", []func(*builder){
+		fleetOf(1, 1), shrinks, releases, outsideUpdates, sizeEdits, autoscaler, outsideResizes, failures, lifecycle, faults,
+	}},
+	{"rollouts", []func(*builder){fleetOf(2, 4), releases, gates, stages, pins, outsideUpdates, stops, slips, failures, faults}},
 	{"everything", []func(*builder){
-		fleetOf(2, 3), shrinks, releases, gates, stages, pins, outsideUpdates, sizeEdits, autoscaler, outsideResizes, stops, failures, lifecycle, faults,
+		fleetOf(2, 3), shrinks, releases, gates, stages, pins, outsideUpdates,
+		sizeEdits, autoscaler, outsideResizes, stops, slips, failures, lifecycle, faults,
 	}},
 }
 
 // podRecipes are the worlds with pods in them. Every third seed has one.
 var podRecipes = []recipe{
 	{"scale-ins", []func(*builder){busyFleetOf(1, 2), workloads, obstacles, scaleIns, sizeEdits, autoscaler, stops, timed, faults}},
-	{"drained shrinks", []func(*builder){busyFleetOf(1, 1), workloads, obstacles, shrinks, releases, outsideUpdates, scaleIns, autoscaler, failures, faults}},
-	{"shapes", []func(*builder){busyFleetOf(1, 1), shapes, workloads, obstacles, shapeGates, sizeEdits, autoscaler, launchFailures, timed, faults}},
-	{"shapes in a fleet", []func(*builder){busyFleetOf(2, 2), shapes, workloads, obstacles, shapeGates, autoscaler, stops, launchFailures, timed, faults}},
+	{"drained shrinks", []func(*builder){
+		busyFleetOf(1, 1), workloads, obstacles, shrinks, releases, outsideUpdates, scaleIns, autoscaler, failures, faults,
+	}},
+	{"shapes", []func(*builder){
+		busyFleetOf(1, 1), shapes, workloads, obstacles, shapeGates, sizeEdits, autoscaler, launchFailures, timed, faults,
+	}},
+	{"shapes in a fleet", []func(*builder){
+		busyFleetOf(2, 2), shapes, workloads, obstacles, shapeGates, autoscaler, stops, launchFailures, timed, faults,
+	}},
 }
 
 // starts put a storm across an ordinary morning, midnight, and both changes of the clocks in Europe.
@@ -120,7 +129,8 @@ func fleetOf(least, most int) func(*builder) {
 
 func (b *builder) newGroup() scenario.Group {
 	nodes := b.number(0, 8)
-	pace := pick(b, scenario.Unavailable{N: 2}, scenario.Unavailable{N: 4}, scenario.Unavailable{N: 8}, scenario.Unavailable{N: 50, Percent: true})
+	pace := pick(b, scenario.Unavailable{N: 2}, scenario.Unavailable{N: 4}, scenario.Unavailable{N: 8},
+		scenario.Unavailable{N: 50, Percent: true})
 	if b.chance(0.02) {
 		nodes, pace = 55, scenario.Unavailable{N: 33, Percent: true} // more than one call can protect
 	}

@@ -18,15 +18,20 @@ var abortableWithPods = []string{
 	"Scale", "Shrink", "Let AWS settle",
 }
 
-// faults are what befalls nodetend itself.
+// faults are what befalls nodetend itself. Some worlds have none, since only there can it be held to a deadline.
 func faults(b *builder) {
+	if b.chance(0.2) {
+		return
+	}
 	share := func(choices ...scenario.Share) scenario.Share { return pick(b, choices...) }
 	if b.chance(0.7) {
 		b.Events = scenario.Events{Lose: share(0, 0.2, 0.5, 1), Repeat: share(0, 0.3), Late: share(0, 0.3)}
 		b.at(b.storm, scenario.Step{Events: &scenario.Events{}})
 	}
 	if b.chance(0.7) {
-		b.Faults = scenario.Faults{Throttle: share(0, 0.1, 0.3), Crash: share(0, 0.01, 0.04), EmptyPages: share(0, 0.3), StaleReads: share(0, 0.3)}
+		b.Faults = scenario.Faults{
+			Throttle: share(0, 0.1, 0.3), Crash: share(0, 0.01, 0.04), EmptyPages: share(0, 0.3), StaleReads: share(0, 0.3),
+		}
 		b.at(b.storm, scenario.Step{Faults: &scenario.Faults{}})
 	}
 	for range pick(b, 0, 0, 1, 3, 6) {

@@ -26,6 +26,12 @@ func workloads(b *builder) {
 		app.Budget, app.CPU = new(b.number(1, 3)), pick[scenario.Quantity](b, "50m", "50m", "600m")
 		app.Startup = scenario.Duration(pick(b, 5*time.Second, 10*time.Second, 30*time.Second))
 		add("app", app)
+		if b.chance(0.4) {
+			add("budgetless", scenario.NewWorkload(g.Key, b.number(2, 9)))
+		}
+		if b.chance(0.3) {
+			b.preset(g.Key, "max-unavailable", b.number(1, 2))
+		}
 		if agent := scenario.NewWorkload(g.Key, 1); b.chance(0.5) {
 			agent.Controller = kubernetes.DaemonSet
 			add("agent", agent)
@@ -39,11 +45,14 @@ func workloads(b *builder) {
 	}
 }
 
+var refusals = []kubernetes.Access{kubernetes.Unreachable, kubernetes.Unauthorized, kubernetes.Forbidden}
+
 // obstacles are what befalls a drain. Budgets and access come right by the calm.
 func obstacles(b *builder) {
 	for _, g := range b.Groups {
 		if app := podsOf(g.Key, "app"); b.chance(0.3) {
-			b.spell(scenario.Step{Budget: &scenario.Budget{Workload: app}}, scenario.Step{Budget: &scenario.Budget{Workload: app, MaxUnavailable: 2}})
+			b.spell(scenario.Step{Budget: &scenario.Budget{Workload: app}},
+				scenario.Step{Budget: &scenario.Budget{Workload: app, MaxUnavailable: 2}})
 		}
 		if b.chance(0.25) {
 			b.at(b.moment(), scenario.Step{Cordon: &scenario.Nodes{Group: g.Key, Nodes: b.number(1, 2)}})
@@ -54,7 +63,7 @@ func obstacles(b *builder) {
 	}
 	if cluster, _ := scenario.Split(pick(b, b.Groups...).Key); b.chance(0.35) {
 		b.spell(
-			scenario.Step{Access: &scenario.Access{Cluster: cluster, State: pick[kubernetes.Access](b, "unreachable", "unauthorized", "forbidden")}},
+			scenario.Step{Access: &scenario.Access{Cluster: cluster, State: pick(b, refusals...)}},
 			scenario.Step{Access: &scenario.Access{Cluster: cluster, State: kubernetes.Granted}})
 	}
 }

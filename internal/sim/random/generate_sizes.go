@@ -90,4 +90,20 @@ func stops(b *builder) {
 			b.spell(put(scope, setting, "on"), put(scope, setting, "off"))
 		}
 	}
+	if name := pick(b, b.Groups...).Key; b.chance(0.1) {
+		b.spell(put(name, "enroll", "off"), put(name, "enroll", "on"))
+	}
+}
+
+const misspeltRelease = "relase"
+
+// slips are safeguards under a wrong name, which are deleted again by the calm.
+func slips(b *builder) {
+	name := pick(b, b.Groups...).Key
+	cluster, _ := scenario.Split(name)
+	for _, slip := range []scenario.Step{put(cluster, "paused", "on"), put(name, misspeltRelease, "off")} {
+		if b.chance(0.12) {
+			b.spell(slip, scenario.Step{Delete: []string{slip.Put[0].Key}})
+		}
+	}
 }

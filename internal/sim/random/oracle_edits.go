@@ -71,9 +71,9 @@ func noEditLost(w *witness, g *group) (findings []string) {
 		for _, e := range w.edits(g, size) {
 			hadChance := e.to.Equal(w.now()) ||
 				e.to.Sub(e.from) > patience && !g.status.ever(e.from, e.to, func(s eks.Status) bool { return s == eks.Updating }) &&
-					!g.renewing(e.from, e.to)
+					!w.changingNodes(g, e.from, e.to)
 			switch {
-			case !hadChance, e.from.Before(w.scenario.Start.Time), g.met(e, e.to):
+			case !hadChance, e.from.Before(w.scenario.Start.Time), g.met(e, e.to), w.servedInWork(g, e):
 			case g.absent(e.from, e.to), w.tableLost.within(e.from, e.to):
 			case w.drainBlocked(g, e):
 			case !w.excused(g, e):
@@ -94,8 +94,12 @@ func (w *witness) drainBlocked(g *group, e edit) bool {
 
 // excused reports whether a rule keeps an edit from being applied.
 func (w *witness) excused(g *group, e edit) bool {
-	noCut := e.size != "min" && !e.exact && slices.ContainsFunc(g.lastNumbers(e), func(last int) bool { return 0 <= last && last <= e.number })
+	noCut := e.size != "min" && !e.exact &&
+		slices.ContainsFunc(g.lastNumbers(e), func(last int) bool { return 0 <= last && last <= e.number })
 	if noCut && g.sizes.ever(e.from, e.to, func(s autoscaling.Sizes) bool { return s.Desired > e.number }) {
+		return true
+	}
+	if w.superseded(g, e) {
 		return true
 	}
 	if e.size != "desired" { // a bound does not lapse, so only what holds it at the last counts
@@ -108,6 +112,13 @@ func (w *witness) excused(g *group, e edit) bool {
 		}
 	}
 	return w.stopped(g, e.from, e.to)
+}
+
+// superseded reports whether a cut was overtaken by a later edit that asks for more nodes.
+func (w *witness) superseded(g *group, e edit) bool {
+	return e.size != "min" && slices.ContainsFunc(slices.Concat(w.edits(g, "min"), w.edits(g, "desired")), func(later edit) bool {
+		return later.from.After(e.from) && later.from.Before(e.to) && later.number > e.number && g.told(later.from, "Edit Skipped")
+	})
 }
 
 // contradicted reports whether an edit is at odds with the bounds that the group has, or is asked to have, at a moment.
@@ -128,6 +139,9 @@ func (w *witness) contradicted(g *group, e edit, t time.Time) bool {
 // sizeCallsWarranted holds if each size that nodetend sent was asked for, and each cut was asked for as a cut.
 func sizeCallsWarranted(w *witness, g *group) (findings []string) {
 	for _, c := range g.sent {
+		if w.forARenewal(g, c) {
+			continue
+		}
 		if !lately(c.at, func(t time.Time) bool { return !w.stopped(g, t, t) }) && !w.endsADrain(g, c) {
 			findings = append(findings, fmt.Sprintf("a size call at %v came while the group was paused or on a dry run", w.clock(c.at)))
 		}
@@ -138,6 +152,21 @@ func sizeCallsWarranted(w *witness, g *group) (findings []string) {
 		}
 	}
 	return findings
+}
+
+// forARenewal reports whether a call is one that a recycle or a replacement may make for itself. It leaves min as someone
+// asked, and desired between the fewest nodes that anyone wanted and the most, plus a batch with a node for each zone.
+func (w *witness) forARenewal(g *group, c change[sizeCall]) bool {
+	to, room := c.value.Over(c.value.live), 0
+	if g.selfManaged != nil {
+		room = max(1, w.batchLimit(g, c.at)) + 2*len(g.selfManaged.Zones)
+	}
+	if w.extraMayStay(g) { // The nodes of earlier batches may have had to stay.
+		room *= len(g.renewals)
+	}
+	minAsked := to.Min == c.value.live.Min || slices.ContainsFunc(w.edits(g, "min"), func(e edit) bool { return e.number == to.Min })
+	kept := to.Desired == c.value.live.Desired
+	return g.renewing(c.at, c.at) && minAsked && (kept || to.Desired >= w.floor(g, c.at) && to.Desired <= w.mostOwed(g)+room)
 }
 
 // endsADrain reports whether a call is a cut whose drain may have begun before a pause. Running work is seen to its end.
@@ -177,5 +206,7 @@ func (w *witness) warranted(g *group, c change[sizeCall], size string, sent int)
 
 // desiredAsked reports whether desired's parameter had a number at some time in a period.
 func (w *witness) desiredAsked(g *group, nodes int, from, to time.Time) bool {
-	return slices.ContainsFunc(w.edits(g, "desired"), func(e edit) bool { return e.number == nodes && !e.from.After(to) && !e.to.Before(from) })
+	return slices.ContainsFunc(w.edits(g, "desired"), func(e edit) bool {
+		return e.number == nodes && !e.from.After(to) && !e.to.Before(from)
+	})
 }

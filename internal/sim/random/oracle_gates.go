@@ -32,24 +32,28 @@ type gate struct {
 
 var allGates = []gate{
 	{name: "release", open: candidate.wanted},
+	{name: "a misspelt release", open: candidate.wellSpelt},
 	{name: "paused or dry-run", open: func(c candidate, t time.Time) bool { return !c.stopped(c.group, t, t) }, anyChange: true},
 	{name: "deny", open: candidate.notDenied},
 	{name: "concurrency", open: candidate.hasSlot, anyChange: true},
 	{name: "the hold after someone else's move", open: candidate.uncontested},
-	{name: "the limit on retries", open: candidate.mayRetry},
+	{name: "the limit on retries", open: candidate.mayRetry, anyChange: true},
+	{name: "the hold on a group that is short of nodes", open: candidate.hasItsNodes, skippable: true, anyChange: true},
+	{name: "the hold on a second surge", open: candidate.noSurgeLeft, skippable: true, anyChange: true},
+	{name: "the hold after a NodeCreationFailure in the cluster", open: candidate.clusterJoins, skippable: true},
 	{name: "min-age", open: candidate.oldEnough, skippable: true},
 	{name: "window", open: candidate.inWindow, skippable: true, anyChange: true},
 	{name: "freeze", open: candidate.notFrozen, skippable: true, anyChange: true},
 	{name: "alarms", open: func(c candidate, t time.Time) bool { return !c.fired(c.group, t, t) }, skippable: true, anyChange: true},
+	{name: "a block", open: candidate.unblocked, skippable: true},
 	{name: "after and soak", open: candidate.soaked, skippable: true},
 }
 
 // closedGates names the gates that were shut for all of an order's life before the candidate.
 func (c candidate) closedGates() (names []string) {
-	shapeOnly := c.reshaped(c.group) && (c.release == c.group.release.at(c.at).value || ec2.IsImageID(c.release))
 	for _, gate := range allGates {
-		open := func(t time.Time) bool { return !shapeOnly && gate.skippable && c.rollsBack(t) || gate.open(c, t) }
-		if (gate.anyChange || !shapeOnly) && !lately(c.at, open) {
+		open := func(t time.Time) bool { return gate.open(c, t) || gate.skippable && c.emergency(t) }
+		if (gate.anyChange || !c.shapeOnly()) && !lately(c.at, open) {
 			names = append(names, gate.name)
 		}
 	}
@@ -80,9 +84,15 @@ func dueUpdatesStart(w *witness, g *group) []string {
 	if release == "latest" {
 		release = w.pointer(g, w.now()).at(w.now()).value
 	}
-	// Only nodetend knows whether an alarm or a refusal that came and went still counts.
-	inDoubt := len(g.refused) > 0 || w.leaderFired(g) || w.tableLost.within(time.Time{}, w.now()) || w.heldAfterUnclearMove(g)
-	if release == "" || release == "off" || inDoubt || g.absent(w.now(), w.now()) || w.heldByPin(g) {
+	// Only nodetend knows whether an alarm or a refusal that came and went still counts. A release that EKS lacked never does.
+	refused := slices.ContainsFunc(g.refused, func(c change[refusal]) bool { return !c.value.absent })
+	inDoubt := refused || w.stagesInDoubt(g) || w.tableLost.within(time.Time{}, w.now()) ||
+		w.heldAfterUnclearMove(g) || w.heldAfterAFailure(g)
+	if release == "" || release == "off" || inDoubt || g.absent(w.now(), w.now()) || w.heldByPin(g) || w.crowded(g) {
+		return nil
+	}
+	// wayBackIsOpen judges a pin of the labelled release.
+	if release == g.release.at(w.now()).value || len(g.renewals) >= tries {
 		return nil
 	}
 	if w.shutAtRest(g, release, func(gate) bool { return true }) {
@@ -130,30 +140,40 @@ func (c candidate) pinned(t time.Time) bool {
 func (c candidate) wanted(t time.Time) bool {
 	runs, pointer := c.group.release.at(c.at).value, c.pointer(c.group, c.at)
 	if c.pinned(t) {
-		return runs != c.release && c.suits()
+		return (runs != c.release || c.mixed()) && c.suits()
 	}
 	return c.setting(c.group, "release", t).value == "latest" &&
 		pointer.ever(time.Time{}, t, func(r string) bool { return r == c.release }) &&
 		buildOf(runs) < buildOf(c.release) && buildOf(c.release) <= buildOf(pointer.at(t).value)
 }
 
-// rollsBack holds for the first try at a pin that goes backwards.
-func (c candidate) rollsBack(t time.Time) bool {
-	return c.pinned(t) && buildOf(c.release) < buildOf(c.group.release.at(c.at).value) && len(c.failures(t)) == 0
-}
-
-// failures are nodetend's failed updates to the release since the setting was written and the table made.
-func (c candidate) failures(t time.Time) []*eks.Update {
-	setting := c.setting(c.group, "release", t)
-	return slices.DeleteFunc(slices.Clone(c.group.updates), func(u *eks.Update) bool {
-		return u.By.Outsider() || u.Status != eks.Failed || u.Release != c.release || !u.StartedAt.Before(c.at) ||
-			u.StartedAt.Before(setting.at) || c.tableLost.within(u.StartedAt, c.at) || c.group.absent(u.StartedAt, c.at)
+// mixed reports whether a failed update may have left nodes that do not run the group's labelled release.
+func (c candidate) mixed() bool {
+	return slices.ContainsFunc(c.group.updates, func(u *eks.Update) bool {
+		return u.Status == eks.Failed && u.EndedAt.Before(c.at) && u.Release != c.release && !c.group.release.within(u.EndedAt, c.at)
 	})
 }
 
-func (c candidate) mayRetry(t time.Time) bool {
-	failed := c.failures(t)
-	return len(failed) == 0 || len(failed) < 3 && c.at.Sub(failed[len(failed)-1].EndedAt) >= time.Hour
+// shapeOnly reports whether the candidate changes the nodes' type or image, and not their release.
+func (c candidate) shapeOnly() bool {
+	return c.reshaped(c.group) && (c.release == c.group.release.at(c.at).value || ec2.IsImageID(c.release))
+}
+
+// emergency holds for the first try at a pin that goes backwards, and for a type or image that is written back.
+func (c candidate) emergency(t time.Time) bool {
+	runs := c.group.release.at(c.at).value
+	if c.pinned(t) && len(c.failures(t)) == 0 && (buildOf(c.release) < buildOf(runs) || c.release == runs && c.mixed()) {
+		return true
+	}
+	return slices.ContainsFunc([]string{"instance-type", "image"}, func(name string) bool {
+		setting := c.setting(c.group, name, t)
+		first, ran := c.group.served[setting.value]
+		return ran && first.Before(setting.at)
+	})
+}
+
+func (c candidate) wellSpelt(t time.Time) bool {
+	return c.parameters[parameter(c.group.name, misspeltRelease)].at(t).value == ""
 }
 
 func (c candidate) notDenied(t time.Time) bool {
@@ -186,7 +206,8 @@ func (c candidate) hasSlot(t time.Time) bool {
 		}
 		for _, u := range g.updates {
 			begun := !u.StartedAt.After(t) || !u.By.Outsider() && !u.StartedAt.After(c.at)
-			if g != c.group && u.Nodegroup.Cluster.Name == cluster && begun && (u.EndedAt.IsZero() || u.EndedAt.After(c.at)) && !g.absent(c.at, c.at) {
+			if g != c.group && u.Nodegroup.Cluster.Name == cluster && begun && (u.EndedAt.IsZero() || u.EndedAt.After(c.at)) &&
+				!g.absent(c.at, c.at) {
 				limit--
 			}
 		}
@@ -203,51 +224,8 @@ func (c candidate) uncontested(t time.Time) bool {
 			continue
 		}
 		against := setting.value != "latest" || buildOf(u.Release) < buildOf(from)
-		return !u.By.Outsider() || !against || !u.StartedAt.After(setting.at) || c.tableLost.within(u.StartedAt, c.at) || c.group.absent(u.StartedAt, c.at)
+		return !u.By.Outsider() || !against || !u.StartedAt.After(setting.at) ||
+			c.tableLost.within(u.StartedAt, c.at) || c.group.absent(u.StartedAt, c.at)
 	}
 	return true
-}
-
-// fired reports whether one of a group's alarms was firing at some time in a period.
-func (w *witness) fired(g *group, from, to time.Time) bool {
-	return !from.After(to) && slices.ContainsFunc(items(w.setting(g, "alarms", to).value), func(name string) bool {
-		return w.alarms[name].ever(from, to, func(firing bool) bool { return firing })
-	})
-}
-
-func (w *witness) leaderFired(g *group) bool {
-	return slices.ContainsFunc(items(w.setting(g, "after", w.now()).value), func(name string) bool {
-		return w.fired(w.named(name), time.Time{}, w.now()) || w.leaderFired(w.named(name))
-	})
-}
-
-func (c candidate) soaked(t time.Time) bool {
-	return !slices.ContainsFunc(items(c.setting(c.group, "after", t).value), func(name string) bool { return !c.provedBy(c.named(name), t) })
-}
-
-// provedBy reports whether a leader has run the build for the soak time, with no alarm since its update began, and not gone back.
-// A pin overrides an alarm, and a lost table forgets it.
-func (c candidate) provedBy(leader *group, t time.Time) bool {
-	for i, stint := range leader.release {
-		if buildOf(stint.value) != buildOf(c.release) || leader.absent(t, t) || buildOf(leader.release.at(t).value) < buildOf(c.release) {
-			continue
-		}
-		began, ended, watched := stint.at, c.at, t
-		for _, u := range leader.updates {
-			if u.EndedAt.Equal(stint.at) {
-				began = u.StartedAt
-			}
-			if i+1 < len(leader.release) && u.EndedAt.Equal(leader.release[i+1].at) && u.StartedAt.Before(ended) {
-				ended = u.StartedAt
-			}
-			if u.StartedAt.After(stint.at) && u.StartedAt.Before(watched) {
-				watched = u.StartedAt
-			}
-		}
-		forgiven := c.pinned(t) || c.tableLost.within(began, t)
-		if ended.Sub(stint.at) >= c.duration(c.group, "soak", "1h", t) && (forgiven || !c.fired(leader, began, watched)) {
-			return true
-		}
-	}
-	return false
 }

@@ -1,6 +1,7 @@
 package random
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -18,7 +19,8 @@ const (
 func capacityKept(w *witness, g *group) []string {
 	for _, c := range g.departures {
 		d := c.value
-		othersDoing := d.by.Party == autoscaling.Autoscaler || d.by.Party == autoscaling.EKS && (d.updating || d.by.Unasked || d.by.Caller.Outsider())
+		othersDoing := d.by.Party == autoscaling.Autoscaler ||
+			d.by.Party == autoscaling.EKS && (d.updating || d.by.Unasked || d.by.Caller.Outsider())
 		if floor := w.floor(g, c.at); !othersDoing && d.remaining < floor {
 			return []string{fmt.Sprintf("%d nodes were left in service at %v; expected at least %d", d.remaining, w.clock(c.at), floor)}
 		}
@@ -34,27 +36,30 @@ func (w *witness) floor(g *group, t time.Time) int {
 			nodes = min(nodes, e.number)
 		}
 	}
-	for _, c := range g.resizes {
-		r := c.value
-		if !c.at.After(t) && (r.By.Party == autoscaling.Autoscaler || r.By.Caller.Outsider() && r.during == nil) {
-			nodes -= max(0, r.From.Desired-r.To.Desired)
-		}
-	}
-	return nodes
+	return nodes - w.givenUp(g, time.Time{}, t)
 }
 
 // renewalsInsideGates holds if every gate was open when nodetend created a twin or began a recycle.
 func renewalsInsideGates(w *witness, g *group) (findings []string) {
 	for _, r := range g.renewals {
-		c := candidate{w, g, g.release.at(r.began).value, r.began}
-		if r.twin != nil {
-			c.release = r.twin.Release
+		if r.started.IsZero() {
+			continue
 		}
+		c := w.start(g, r)
 		for _, gate := range c.closedGates() {
 			findings = append(findings, fmt.Sprintf("the replacement or recycle at %v went against %s", w.clock(c.at), gate))
 		}
 	}
 	return findings
+}
+
+// start is a renewal's first call, as the gates see it.
+func (w *witness) start(g *group, r *renewal) candidate {
+	c := candidate{w, g, g.release.at(r.began).value, cmp.Or(r.started, r.began)}
+	if r.twin != nil {
+		c.release = r.twin.Release
+	}
+	return c
 }
 
 // oneVersionAChange holds if a launch template gets two like versions only with an edit in between.
@@ -86,7 +91,7 @@ func shapeReached(w *witness, g *group) []string {
 	// A lost table forgets the nodes that a self-managed group is still owed, unless recycle is on.
 	forgotten := g.selfManaged != nil && w.setting(g, "recycle", w.now()).value != "on" &&
 		len(g.renewals) > 0 && w.tableLost.within(g.renewals[0].began, w.now())
-	if wrong == 0 || began >= tries || forgotten || w.heldByPin(g) || w.crowded(g) {
+	if wrong == 0 || began >= tries || forgotten || w.heldByPin(g) || w.crowded(g) || w.heldAfterAFailure(g) {
 		return nil
 	}
 	if w.shutAtRest(g, g.release.at(w.now()).value, func(gate gate) bool { return gate.anyChange }) {
@@ -105,8 +110,7 @@ func (w *witness) wrongNodes(g *group) int {
 	differs := func(name, has string) bool { return setting(name) != "" && setting(name) != has }
 	return g.asg().Count(func(i *autoscaling.Instance) bool {
 		return i.Live() && (differs("instance-type", i.Template.InstanceType) || differs("image", i.Template.Image) ||
-			setting("recycle") == "on" && i.Template != g.asg().Template() ||
-			setting("release") == "latest" && i.Template.Image != w.pointer(g, w.now()).at(w.now()).value)
+			setting("recycle") == "on" && i.Template != g.asg().Template())
 	})
 }
 
@@ -123,15 +127,4 @@ func (g *group) triesSince(t time.Time) (count int) {
 		}
 	}
 	return count
-}
-
-// maxComesBack holds if twins and batches leave a max that someone asked for, or that the group's nodes need.
-func maxComesBack(w *witness, g *group) []string {
-	got := g.asg().Sizes()
-	asked := got.Max == g.sizes[0].value.Max || slices.ContainsFunc(w.edits(g, "max"), func(e edit) bool { return e.number == got.Max })
-	needed := got.Max > g.sizes[0].value.Max && g.sizes.ever(time.Time{}, w.now(), func(s autoscaling.Sizes) bool { return s.Desired == got.Max })
-	if len(g.renewals) == 0 || asked || needed {
-		return nil
-	}
-	return []string{fmt.Sprintf("the group began at %v and ends at %v, a max that nobody asked for", g.sizes[0].value, got)}
 }

@@ -11,17 +11,21 @@ import (
 )
 
 // keepersProtected holds if nodetend cuts an ASG only in an update that its shrink setting
-// covers, and only when no node but the chosen ones can go.
+// covers, unless the group is self-managed, and only when no node but the chosen ones can go.
 func keepersProtected(w *witness, g *group) (findings []string) {
 	for _, c := range g.resizes {
 		r := c.value
 		if !r.direct() || r.To.Desired >= r.From.Desired {
 			continue
 		}
-		if r.during == nil || !w.shrinks(g, r.during) {
-			findings = append(findings, fmt.Sprintf("the cut from %v to %v at %v is no shrink that the settings ask for", r.From, r.To, w.clock(c.at)))
+		covers := func(u *eks.Update) bool {
+			return !u.StartedAt.After(c.at) && !w.endOf(g, u).Before(c.at) && w.shrinks(g, u)
 		}
-		if r.protected < min(r.To.Desired, r.members) {
+		if g.selfManaged == nil && !slices.ContainsFunc(g.updates, covers) {
+			findings = append(findings, fmt.Sprintf("the cut from %v to %v at %v is no shrink that the settings ask for",
+				r.From, r.To, w.clock(c.at)))
+		}
+		if r.members > r.To.Desired && r.protected < r.To.Desired {
 			findings = append(findings, fmt.Sprintf("the cut to %v at %v came with %d nodes protected", r.To, w.clock(c.at), r.protected))
 		}
 	}
@@ -86,7 +90,7 @@ func (w *witness) owed(g *group, u *eks.Update, until time.Time) (least, most in
 		}
 	}
 
-	surgeMayStay, scalingDown := u.Status == eks.Failed, false
+	surgeMayStay, scalingDown := u.Status == eks.Failed || g.told(u.StartedAt, "Drain Blocked"), false
 	for _, c := range g.resizes {
 		r := c.value
 		if r.during != u {
@@ -107,30 +111,78 @@ func (w *witness) owed(g *group, u *eks.Update, until time.Time) (least, most in
 	return least, most
 }
 
-// boundsComeRight holds if min and max end as they were last set through EKS, or as
-// their parameters say where drift is reverted. A surge may stay in max only for a reason.
-func boundsComeRight(w *witness, g *group) (findings []string) {
-	born := g.lives[len(g.lives)-1].at
-	if g.absent(w.now(), w.now()) {
-		return nil
+// bounds is a write of min or max that is meant to last. It is nil where it left one alone.
+type bounds struct{ min, max *int }
+
+// boundsWritten lists the lasting writes to both halves since the group was made, in order.
+func (w *witness) boundsWritten(g *group) (writes history[bounds], born time.Time) {
+	var nodegroups []*eks.Nodegroup
+	born = g.sizes[0].at
+	for _, life := range g.lives {
+		if life.value.CreatedBy.Outsider() {
+			born, nodegroups = life.at, nil
+		}
+		nodegroups = append(nodegroups, life.value)
 	}
-	set, maxSetAt := g.sizes.at(born).value, born
-	for _, u := range g.current().Updates() {
-		for _, p := range u.Params {
-			n, _ := number(p.Value)
-			switch {
-			case u.Status != eks.Successful:
-			case p.Type == "MinSize":
-				set.Min = n
-			case p.Type == "MaxSize":
-				set.Max, maxSetAt = n, u.StartedAt
+	for _, ng := range nodegroups {
+		for _, u := range ng.Updates() {
+			for _, p := range u.Params {
+				n, _ := number(p.Value)
+				switch {
+				case u.Status != eks.Successful || !u.By.Outsider() && g.renewing(u.StartedAt, u.StartedAt):
+				case p.Type == "MinSize":
+					writes.add(u.StartedAt, bounds{min: &n})
+				case p.Type == "MaxSize":
+					writes.add(u.StartedAt, bounds{max: &n})
+				}
 			}
 		}
 	}
+	for _, c := range g.resizes {
+		if c.value.By.Party == autoscaling.Client && c.at.After(born) {
+			writes.add(c.at, w.lasting(g, c))
+		}
+	}
+	slices.SortStableFunc(writes, func(a, b change[bounds]) int { return a.at.Compare(b.at) })
+	return writes, born
+}
 
-	got := g.current().ASG.Sizes()
-	surged := got.Max > set.Max && (got.Desired > set.Max || slices.ContainsFunc(g.updates, func(u *eks.Update) bool {
-		return u.StartedAt.After(maxSetAt) && w.mayLeaveMax(g, u)
+// lasting is the part of a write to the ASG that is no extra nodes' doing. In mid-work, a raised max stands for the edit that asked.
+func (w *witness) lasting(g *group, c change[resize]) bounds {
+	r, moved := c.value, changed(c.value.Resize)
+	if r.byOthers() {
+		return bounds{moved.Min, moved.Max}
+	}
+	for _, e := range slices.Backward(w.edits(g, "max")) {
+		waiting := e.from.Before(c.at) && e.to.After(c.at.Add(-orderLife)) && !r.surge && moved.Max != nil
+		idle := e.number == r.To.Max && (g.selfManaged != nil || !w.changingNodes(g, c.at, c.at))
+		raise := r.To.Max > r.From.Max && e.number <= r.To.Max && e.from.After(w.scenario.Start.Time) && w.servedInWork(g, e)
+		if waiting && (idle || raise) {
+			return bounds{moved.Min, &e.number}
+		}
+	}
+	return bounds{min: moved.Min}
+}
+
+// boundsComeRight holds if min and max end as they were last set, or as their
+// parameters say where drift is reverted. A surge may stay in max only for a reason.
+func boundsComeRight(w *witness, g *group) (findings []string) {
+	if g.absent(w.now(), w.now()) || g.twin() != nil {
+		return nil
+	}
+	writes, born := w.boundsWritten(g)
+	set, maxSetAt := g.sizes.at(born).value, born
+	for _, c := range writes {
+		if set = (autoscaling.Edit{Min: c.value.min, Max: c.value.max}).Over(set); c.value.max != nil {
+			maxSetAt = c.at
+		}
+	}
+
+	got := g.asg().Sizes()
+	// A recycle or a replacement raises max for good if the nodes that were wanted did not fit.
+	needed := len(g.renewals) > 0 && g.sizes.ever(maxSetAt, w.now(), func(s autoscaling.Sizes) bool { return s.Desired == got.Max })
+	surged := got.Max > set.Max && (got.Desired > set.Max || needed || slices.ContainsFunc(g.updates, func(u *eks.Update) bool {
+		return w.endOf(g, u).After(maxSetAt) && w.mayLeaveMax(g, u)
 	}))
 	if got.Min != set.Min || got.Max != set.Max && !surged {
 		findings = append(findings, fmt.Sprintf("the group ends at %v, but min was last set to %d and max to %d", got, set.Min, set.Max))

@@ -26,56 +26,86 @@ var oracles = []struct {
 	check   func(*witness, *group) []string
 	applies func(*witness, *group) bool // nil for every group
 }{
-	{"no edit lost", noEditLost, nil},
-	{"every size call warranted", sizeCallsWarranted, (*witness).neverRenewed},
-	{"keepers protected", keepersProtected, (*witness).neverRenewed},
-	{"desired comes right", desiredComesRight, nil},
-	{"bounds come right", boundsComeRight, (*witness).neverRenewed},
 	{"updates inside their gates", updatesInsideGates, nil},
-	{"due updates start", dueUpdatesStart, (*witness).neverRenewed},
-	{"capacity kept", capacityKept, (*witness).drained},
 	{"twins and recycles inside their gates", renewalsInsideGates, nil},
-	{"one template version a change", oneVersionAChange, nil},
+	{"batches inside their gates", batchesInsideGates, nil},
+	{"a pause stops a scale-in", pauseStopsAScaleIn, nil},
+	{"withdrawn is undone", withdrawnIsUndone, nil},
+	{"due updates start", dueUpdatesStart, nil},
 	{"shape reached", shapeReached, (*witness).reshaped},
-	{"max comes back", maxComesBack, nil},
+	{"one template version a change", oneVersionAChange, nil},
+
+	{"no edit lost", noEditLost, nil},
+	{"every size call warranted", sizeCallsWarranted, nil},
+	{"raises come at once", raisesComeAtOnce, nil},
+	{"nodes accounted for", nodesAccountedFor, nil},
+	{"keepers protected", keepersProtected, nil},
+	{"desired comes right", desiredComesRight, nil},
+	{"bounds come right", boundsComeRight, nil},
+
+	{"an undo restores the template", undoRestoresTheTemplate, nil},
+	{"refusals are told", refusalsAreTold, nil},
+	{"the way back is open", wayBackIsOpen, nil},
+	{"one notice a cause", oneNoticeACause, nil},
+
+	{"capacity kept", capacityKept, (*witness).drained},
+	{"pods stay up", podsStayUp, (*witness).drained},
+	{"success waits for pods", successWaitsForPods, (*witness).drained},
+	{"zones keep a node", zonesKeepANode, (*witness).drained},
+	{"unsafe pods are named", unsafePodsAreNamed, (*witness).drained},
 }
 
-// Play runs a world of Generate's until it has come to rest, and reports with the oracles' findings among
-// the failures. It changes s into the scenario that replays the run.
+// Play runs a world until it has come to rest, and reports with the oracles' findings among the failures.
+// It changes s into the scenario that replays the run. The world must be written as Generate writes one:
+// steps in order of time, each group with its release, and each self-managed one with its real name.
 func Play(s *scenario.Scenario) (*report.Report, error) {
-	simulated, err := world.New(s, world.Options{})
+	w, err := witnessed(s)
 	if err != nil {
 		return nil, err
 	}
-	defer simulated.Close()
-	w := watch(s, simulated)
-
-	// The table may be lost only while nodetend is idle, and only a run can tell when that is.
-	if i := slices.IndexFunc(s.Steps, func(step scenario.Step) bool { return step.LoseTable }); i >= 0 {
-		if w.RunUntil(time.Duration(*s.Steps[i].At)-1) == nil && w.busy() != "" {
-			s.Steps = slices.Delete(s.Steps, i, i+1)
-			return Play(s)
-		}
-	}
-
+	defer w.Close()
 	rested := w.settle()
 	s.Run = scenario.Duration(w.clock(w.now()))
 	r := w.Report()
 	if !rested && w.Engine.Err() == nil {
-		r.Failures = append(r.Failures, fmt.Sprintf("work ends: %v after the faults, something stirred at %v. %s", longestCalm, w.clock(w.stirredAt), w.busy()))
+		r.Failures = append(r.Failures,
+			fmt.Sprintf("work ends: %v after the faults, something stirred at %v. %s", longestCalm, w.clock(w.stirredAt), w.busy()))
 	}
+	r.Failures = append(r.Failures, w.findings()...)
+	r.OK = len(r.Failures) == 0
+	return r, nil
+}
+
+// witnessed begins a world. The table may be lost only while nodetend is idle, and only a run can tell when that is.
+func witnessed(s *scenario.Scenario) (*witness, error) {
+	simulated, err := world.New(s, world.Options{})
+	if err != nil {
+		return nil, err
+	}
+	w := watch(s, simulated)
+	if i := slices.IndexFunc(s.Steps, func(step scenario.Step) bool { return step.LoseTable }); i >= 0 {
+		if w.RunUntil(time.Duration(*s.Steps[i].At)-1) == nil && w.busy() != "" {
+			w.Close()
+			s.Steps = slices.Delete(s.Steps, i, i+1)
+			return witnessed(s)
+		}
+	}
+	return w, nil
+}
+
+// findings asks every oracle about every group.
+func (w *witness) findings() (all []string) {
 	for _, g := range w.groups {
 		for _, oracle := range oracles {
 			if oracle.applies != nil && !oracle.applies(w, g) {
 				continue
 			}
 			for _, finding := range oracle.check(w, g) {
-				r.Failures = append(r.Failures, fmt.Sprintf("%s: %s: %s", g.name, oracle.name, finding))
+				all = append(all, fmt.Sprintf("%s: %s: %s", g.name, oracle.name, finding))
 			}
 		}
 	}
-	r.OK = len(r.Failures) == 0
-	return r, nil
+	return all
 }
 
 // settle plays the storm and the calm, and reports whether the world came to rest.
@@ -94,9 +124,12 @@ func (w *witness) updating() bool {
 	return slices.ContainsFunc(w.groups, func(g *group) bool { return g.status.at(w.now()).value == eks.Updating })
 }
 
-// awaitsRetry reports whether a change of shape, or the undoing of one, may be waiting for its next try.
+// awaitsRetry reports whether a release that EKS lacked, a change of shape, or the undoing of one may be waiting for its next try.
 func (w *witness) awaitsRetry() bool {
-	return slices.ContainsFunc(w.groups, func(g *group) bool { return w.reshaped(g) && (g.twin() != nil || shapeReached(w, g) != nil) })
+	return slices.ContainsFunc(w.groups, func(g *group) bool {
+		retried := len(g.refused)+len(g.renewals) > 0 && dueUpdatesStart(w, g) != nil
+		return retried || w.reshaped(g) && (g.twin() != nil || shapeReached(w, g) != nil)
+	})
 }
 
 // busy says what work is in hand, or "". An execution that died leaves its work to the next.
@@ -109,7 +142,7 @@ func (w *witness) busy() string {
 		unfinished[groupOf(e)] = e.Status != states.Succeeded
 	}
 	for _, g := range w.groups {
-		if unfinished[g.name] || g.status.at(w.now()).value == eks.Updating || g.twin() != nil {
+		if unfinished[g.name] || g.status.at(w.now()).value == eks.Updating || g.twin() != nil || g.renewing(w.now(), w.now()) {
 			return g.name + " has unfinished work."
 		}
 	}

@@ -51,22 +51,29 @@ func (w *witness) anyLevel(g *group, name string, from, to time.Time, test func(
 	return slices.ContainsFunc(scopes(g.name), func(scope string) bool { return w.parameters[parameter(scope, name)].ever(from, to, test) })
 }
 
-// stopped reports whether the group was paused or on a dry run at some time in a period.
+// stopped reports whether the group was paused, on a dry run or not enrolled at some time in a period.
+// A pause that is written without its level _defaults holds what the real one would.
 func (w *witness) stopped(g *group, from, to time.Time) bool {
-	on := func(value string) bool { return value == "on" }
-	return w.anyLevel(g, "paused", from, to, on) || w.anyLevel(g, "dry-run", from, to, on)
+	on, off := func(value string) bool { return value == "on" }, func(value string) bool { return value == "off" }
+	cluster, _ := scenario.Split(g.name)
+	return w.anyLevel(g, "paused", from, to, on) || w.anyLevel(g, "dry-run", from, to, on) ||
+		w.parameters[parameter(g.name, "enroll")].ever(from, to, off) || w.parameters[parameter(cluster, "paused")].ever(from, to, on)
 }
 
-// drained reports whether nodetend is to drain the group's nodes.
-func (w *witness) drained(g *group) bool { return w.setting(g, "drain", w.now()).value == "on" }
+// everSet reports whether a setting ever had one of these values, or with none given any value.
+func (w *witness) everSet(g *group, name string, values ...string) bool {
+	return w.anyLevel(g, name, time.Time{}, w.now(), func(value string) bool {
+		return value != "" && (values == nil || slices.Contains(values, value))
+	})
+}
+
+// drained reports whether nodetend is to drain the group's nodes. Work keeps that safeguard even if the parameter is deleted.
+func (w *witness) drained(g *group) bool { return w.everSet(g, "drain", "on") }
 
 // reshaped reports whether the group is one whose nodes are to change type or image, or be replaced or recycled.
 func (w *witness) reshaped(g *group) bool {
-	return slices.ContainsFunc([]string{"instance-type", "image", "strategy", "asg"}, func(name string) bool { return w.setting(g, name, w.now()).value != "" })
+	return slices.ContainsFunc([]string{"instance-type", "image", "strategy", "asg"}, func(name string) bool { return w.everSet(g, name) })
 }
-
-// neverRenewed reports whether EKS alone replaces the group's nodes, so that its sizes move only for edits and updates.
-func (w *witness) neverRenewed(g *group) bool { return g.selfManaged == nil && len(g.renewals) == 0 }
 
 func (w *witness) duration(g *group, name, fallback string, t time.Time) time.Duration {
 	var d scenario.Duration
@@ -77,9 +84,12 @@ func (w *witness) duration(g *group, name, fallback string, t time.Time) time.Du
 }
 
 // lately reports whether something was so at any second within an order's life before t.
-func lately(t time.Time, so func(time.Time) bool) bool {
-	for ago := time.Duration(0); ago <= orderLife; ago += time.Second {
-		if so(t.Add(-ago)) {
+func lately(t time.Time, so func(time.Time) bool) bool { return sometime(t.Add(-orderLife), t, so) }
+
+// sometime reports whether something was so at any second of a period.
+func sometime(from, to time.Time, so func(time.Time) bool) bool {
+	for t := to; !t.Before(from); t = t.Add(-time.Second) {
+		if so(t) {
 			return true
 		}
 	}
@@ -96,15 +106,17 @@ func sizeOf(s autoscaling.Sizes, name string) int {
 	return []int{s.Min, s.Desired, s.Max}[slices.Index(sizes, name)]
 }
 
-func partOf(e autoscaling.Edit, name string) *int {
-	return []*int{e.Min, e.Desired, e.Max}[slices.Index(sizes, name)]
+func partOf(e autoscaling.Edit, name string) *int { return *fieldOf(&e, name) }
+
+func fieldOf(e *autoscaling.Edit, name string) **int {
+	return []**int{&e.Min, &e.Desired, &e.Max}[slices.Index(sizes, name)]
 }
 
 // buildOf orders releases, and is the same for siblings: the date, or Bottlerocket's minor version.
 func buildOf(release string) int {
 	version, suffix, _ := strings.Cut(release, "-")
-	if !strings.HasPrefix(suffix, "2026") {
-		suffix = strings.Split(version, ".")[1]
+	if parts := strings.Split(version, "."); len(parts) > 1 && !strings.HasPrefix(suffix, "2026") {
+		suffix = parts[1]
 	}
 	build, _ := strconv.Atoi(suffix)
 	return build

@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"encoding/json"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/nodetend/nodetend/internal/sim/autoscaling"
 	"github.com/nodetend/nodetend/internal/sim/eks"
 	"github.com/nodetend/nodetend/internal/sim/events"
+	"github.com/nodetend/nodetend/internal/sim/kubernetes"
 	"github.com/nodetend/nodetend/internal/sim/scenario"
 	"github.com/nodetend/nodetend/internal/sim/states"
 	"github.com/nodetend/nodetend/internal/sim/wire"
@@ -62,6 +64,10 @@ type witness struct {
 	alarms     map[string]history[bool]   // whether it is firing
 	pointers   map[scenario.Channel]history[string]
 	tableLost  history[bool]
+	struck     history[bool] // by an injected fault or an abort
+	deliveries history[scenario.Events]
+	outages    []*outage
+	lastLoss   change[*outage]
 	stirredAt  time.Time // when anything last happened
 }
 
@@ -75,15 +81,22 @@ type group struct {
 	sizes   history[autoscaling.Sizes]
 	resizes history[resize]
 	updates []*eks.Update // of the version
-	notices history[string]
+	notices history[notice]
 	// sent are nodetend's size calls that EKS took, and refused its updates that EKS did not.
 	sent    history[sizeCall]
-	refused history[string]
+	refused history[refusal]
 
 	selfManaged *autoscaling.Group // in place of any lives
 	renewals    []*renewal
 	serving     map[*autoscaling.Instance]bool // a twin's too
+	nodes       history[int]                   // in service
 	departures  history[departure]
+	drains      history[*autoscaling.Instance] // nodetend's first eviction from each node
+	// served says when a node with each type, image or release first came into service.
+	served        map[string]time.Time
+	firstTemplate autoscaling.Template
+	// extra is how much of a self-managed group's desired is a batch's.
+	extra int
 }
 
 // resize is a change of the ASG's sizes, and the state of things as it was made.
@@ -92,6 +105,7 @@ type resize struct {
 	during             *eks.Update // nil unless the version was being updated
 	phase              eks.Phase
 	members, protected int
+	surge              bool // It adds the nodes of a batch.
 }
 
 // direct reports whether nodetend made the change on the ASG itself.
@@ -105,13 +119,15 @@ type sizeCall struct {
 func watch(s *scenario.Scenario, simulated *world.World) *witness {
 	w := &witness{
 		World: simulated, scenario: s,
-		parameters: map[string]history[string]{}, alarms: map[string]history[bool]{}, pointers: map[scenario.Channel]history[string]{},
+		parameters: map[string]history[string]{}, alarms: map[string]history[bool]{},
+		pointers: map[scenario.Channel]history[string]{}, deliveries: history[scenario.Events]{{simulated.Engine.Now(), s.Events}},
 	}
 	for _, p := range w.SSM.List(root) {
 		w.parameters[p.Name] = history[string]{{p.Modified, bare(p.Value)}}
 	}
 	for _, entry := range s.Groups {
-		g, channel := &group{name: entry.Key, serving: map[*autoscaling.Instance]bool{}}, scenario.Channel{AMIType: entry.Value.AMIType, Kubernetes: entry.Value.Kubernetes}
+		g := &group{name: entry.Key, serving: map[*autoscaling.Instance]bool{}, served: map[string]time.Time{}}
+		channel := scenario.Channel{AMIType: entry.Value.AMIType, Kubernetes: entry.Value.Kubernetes}
 		w.groups = append(w.groups, g)
 		if !entry.Value.OwnImage() {
 			w.pointers[channel] = history[string]{{s.Start.AddDate(0, 0, -30), entry.Value.Release}}
@@ -122,11 +138,14 @@ func watch(s *scenario.Scenario, simulated *world.World) *witness {
 		} else {
 			w.statusChanged(w.EKS.Nodegroup(cluster, cmp.Or(entry.Value.RealName, name)))
 		}
+		g.firstTemplate = g.asg().Template()
+		g.nodes.add(w.now(), 0)
 		for _, i := range g.asg().Instances() {
 			w.instanceChanged(i)
 		}
 	}
 	w.readScript()
+	w.watchPods()
 	w.EKS.OnStatus(w.statusChanged)
 	w.EKS.OnPhase(w.phaseEntered)
 	w.AutoScaling.OnResize(w.resized)
@@ -150,6 +169,8 @@ func (w *witness) readScript() {
 			for _, c := range w.scenario.Channels(*step.Publish) {
 				w.pointers[c] = append(w.pointers[c], change[string]{at, step.Publish.Release})
 			}
+		case step.Events != nil:
+			w.deliveries.add(at, *step.Events)
 		case step.LoseTable:
 			w.tableLost.add(at, true)
 		}
@@ -211,8 +232,8 @@ func (w *witness) resized(r autoscaling.Resize) {
 		seen.during, seen.phase = u, u.Phase
 	}
 	if g.selfManaged != nil && seen.direct() {
-		w.followBatch(g, seen)
-		g.sent.add(w.now(), sizeCall{autoscaling.Edit{Min: &r.To.Min, Desired: &r.To.Desired, Max: &r.To.Max}, r.From})
+		seen.surge = w.followBatch(g, seen)
+		g.sent.add(w.now(), sizeCall{changed(r), r.From})
 	}
 	g.resizes.add(w.now(), seen)
 	if r.Group == g.asg() {
@@ -221,50 +242,71 @@ func (w *witness) resized(r autoscaling.Resize) {
 	w.stirredAt = w.now()
 }
 
+// changed gives the sizes that a write moved.
+func changed(r autoscaling.Resize) autoscaling.Edit {
+	moved := func(from, to int) *int {
+		if from == to {
+			return nil
+		}
+		return &to
+	}
+	return autoscaling.Edit{Min: moved(r.From.Min, r.To.Min), Desired: moved(r.From.Desired, r.To.Desired), Max: moved(r.From.Max, r.To.Max)}
+}
+
 // looking are the states of an execution that only asks whether a node or a twin still has to stay.
 var looking = []string{"", "Plan", "What next?", "Inspect", "Let AWS settle", "Wait for EKS", "Done"}
 
 func (w *witness) stepped(s states.Step) {
+	if s.Kind == states.ExecutionEnded && s.Execution.Status == states.Aborted {
+		w.struck.add(w.now(), true)
+	}
 	if g := w.named(groupOf(s.Execution)); g == nil || !w.pinned(g) && !w.crowded(g) || !slices.Contains(looking, s.Execution.State) {
 		w.stirredAt = w.now()
 	}
 }
 
 func (w *witness) published(e events.Envelope) {
-	var detail struct{ Name, Group string }
+	var detail struct{ Name, Group, Message string }
 	switch {
 	case e.Source == "aws.ssm" && json.Unmarshal(e.Detail, &detail) == nil:
 		p, _ := w.SSM.Get(detail.Name)
 		w.parameters[detail.Name] = append(w.parameters[detail.Name], change[string]{w.now(), bare(p.Value)})
 		w.stirredAt = w.now()
 	case e.Source == "nodetend" && json.Unmarshal(e.Detail, &detail) == nil && w.named(detail.Group) != nil:
-		w.named(detail.Group).notices.add(w.now(), e.DetailType)
+		w.noticed(w.named(detail.Group), e.DetailType, detail.Message)
 	}
 }
 
 func (w *witness) called(x wire.Exchange) {
-	if in, ok := x.Call.Input.(*autoscaling.Write); ok && in.Source != nil && x.Err == nil {
-		w.recycled(w.ofASG(w.AutoScaling.Group(in.Group)))
+	if x.Injected || x.Crashed {
+		w.struck.add(w.now(), true)
 	}
-	in, ok := x.Call.Input.(*eks.Request)
-	if !ok || x.Caller.Outsider() || x.Injected {
+	if x.Caller.Outsider() || x.Injected {
 		return
 	}
+	switch in := x.Call.Input.(type) {
+	case *autoscaling.Write:
+		if in.Source != nil && x.Err == nil {
+			w.pointed(w.ofASG(w.AutoScaling.Group(in.Group)))
+		}
+	case *kubernetes.Request:
+		w.calledCluster(in)
+	case *eks.Request:
+		w.calledEKS(x, in)
+	}
+}
+
+func (w *witness) calledEKS(x wire.Exchange, in *eks.Request) {
 	ng := w.EKS.Nodegroup(in.Cluster, in.Nodegroup)
 	if ng == nil {
 		return
 	}
 	switch g, updates := w.of(ng), ng.Updates(); {
 	case x.Err != nil && x.Call.Action == "eks:UpdateNodegroupVersion":
-		g.refused.add(w.now(), in.Version.Release)
+		g.refused.add(w.now(), refusal{in.Version.Release, strings.Contains(x.Err.Message, in.Version.Release+" is invalid")})
 	case x.Err == nil && in.Config.Sizes != (autoscaling.Edit{}) && updates[len(updates)-1].StartedAt.Equal(w.now()):
 		g.sent.add(w.now(), sizeCall{in.Config.Sizes, ng.ASG.Sizes()})
 	}
-}
-
-// told reports whether the group has had a notice of one of these types since a moment.
-func (g *group) told(since time.Time, types ...string) bool {
-	return slices.ContainsFunc(g.notices, func(n change[string]) bool { return !n.at.Before(since) && slices.Contains(types, n.value) })
 }
 
 // absent reports whether the group was being deleted or made again at some time in a period.

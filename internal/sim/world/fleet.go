@@ -58,6 +58,8 @@ type rollout struct {
 	*eks.Update
 	endDesired  int
 	podsMovedAt *report.Seconds
+	// drained says that nodetend began it with drain on.
+	drained bool
 	// givenUp is how many nodes others have removed since the update began.
 	givenUp int
 	// raisedAt is when others last asked for more.
@@ -196,7 +198,7 @@ func (w *World) phaseEntered(u *eks.Update, phase eks.Phase) {
 	g, sizes := w.fleet.ofNodegroup(u.Nodegroup), u.Nodegroup.ASG.Sizes()
 	switch phase {
 	case eks.Setup:
-		g.updates = append(g.updates, &rollout{Update: u})
+		g.updates = append(g.updates, &rollout{Update: u, drained: w.draining(g) && !u.By.Outsider()})
 	case eks.ScaleUp:
 		w.note(report.Progress, "EKS", g, "starts adding surge nodes to %v", sizes)
 	case eks.Upgrade:

@@ -33,6 +33,7 @@ type journal struct {
 	wroteTo     map[string]string // the group, by execution
 	shrink      *invariant.Shrink // made by the call being served
 	blame       blame
+	upgradedAt  *report.Seconds
 	tablesLost  int
 	disturbedAt report.Seconds // by the last step or fault
 }

@@ -104,7 +104,7 @@ func (w *World) followInstance(g *group, i *autoscaling.Instance) {
 	case i.State != autoscaling.TerminatingWait || !w.deleting(i.Group):
 		for _, load := range node.Stop() {
 			w.note(report.Trouble, "Kubernetes", g, "a node goes with its pods, which breaks the budget of %s", load.Name)
-			if g.removedByUs(i) && w.draining(g) {
+			if g.removedByUs(i) && w.guarded(g) {
 				g.removals.Breaches = append(g.removals.Breaches, invariant.Breach{At: time.Duration(w.now()), Workload: load.Name})
 			}
 		}

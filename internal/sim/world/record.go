@@ -89,6 +89,12 @@ func (w *World) drainTimeout(g *group) time.Duration {
 	return time.Duration(timeout)
 }
 
+// guarded reports whether nodetend must drain what it removes: drain is on, or was when the work in hand began.
+func (w *World) guarded(g *group) bool {
+	u, r := g.updating(), g.replacing()
+	return w.draining(g) || u != nil && u.drained || r != nil && r.drained || g.cordoned(kubernetes.Client) > 0
+}
+
 // recordClusterWrite counts a cordon or an eviction among the writes that only one execution may make at a time.
 func (w *World) recordClusterWrite(x wire.Exchange, in *kubernetes.Request) {
 	if in.Node != nil && (in.Cordoned || in.Uncordoned || in.Evicted) {
@@ -123,6 +129,10 @@ func (w *World) recordWrite(g *group, x wire.Exchange, input report.WriteInput) 
 	switch {
 	case x.Call.Action == "ec2:CreateLaunchTemplateVersion":
 		g.judgeVersion()
+	case x.Call.Action == "autoscaling:SetInstanceProtection":
+		if !*input.Protected && g.protected() == 0 && g.cordoned(kubernetes.Client) > 0 && g.cordoned("") > 0 {
+			g.removals.Exposed = append(g.removals.Exposed, write.At)
+		}
 	case len(g.halves()) != 1 || g.replacing() != nil: // sizes are then moved for the replacement's sake
 	case x.Call.Action == "eks:UpdateNodegroupConfig":
 		write.Edits = w.editsCarried(g, sizeEdit(input))

@@ -21,6 +21,8 @@ type replacement struct {
 	twin   *eks.Nodegroup // nil for a recycle
 	// begun says that nodetend has acted. Stale nodes that nobody touches are no recycle.
 	begun bool
+	// drained says that drain was on at the start.
+	drained bool
 }
 
 // replacing returns the replacement in progress, or nil.
@@ -33,6 +35,7 @@ func (g *group) replacing() *replacement {
 
 func (w *World) beginReplacement(g *group, r *replacement) {
 	r.Status, r.StartedAt, r.needed = string(eks.InProgress), w.now(), g.asg().Sizes().Desired
+	r.drained = w.draining(g)
 	g.replacements = append(g.replacements, r)
 }
 
@@ -160,6 +163,10 @@ func (w *World) removals() map[string]invariant.Removals {
 	all := map[string]invariant.Removals{}
 	for _, g := range w.fleet.groups {
 		r := g.removals
+		// An earlier release lifted its protection too soon, and its last order may be carried out just after an upgrade.
+		if upgraded := w.journal.upgradedAt; upgraded != nil {
+			r.Exposed = slices.DeleteFunc(slices.Clone(r.Exposed), func(at time.Duration) bool { return at < time.Duration(*upgraded)+inFlight })
+		}
 		if w.clusterOf(g).Access == kubernetes.Granted {
 			r.Cordoned = g.cordoned(kubernetes.Client)
 		}
