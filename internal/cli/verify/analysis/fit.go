@@ -134,22 +134,19 @@ func (f *fit) fitScaleDown() {
 	}
 }
 
-// fitReplace spreads the upgrade phase over its batches, less the waits that the simulator adds between them.
+// fitReplace spreads each upgrade phase over its batches, less the waits that the simulator adds between them.
+// It pools the updates, since one alone is a batch short if zone balancing has replaced an old node.
 func (f *fit) fitReplace() {
-	u := f.oneAtATime
-	if !u.ok() {
-		u = f.oneNode
-	}
-	if !u.ok() {
-		return
-	}
-	wait, waits := f.launch.value(), u.batches()-1
-	switch f.oldNodes {
-	case decremented:
+	wait := f.launch.value()
+	if f.oldNodes == decremented {
 		wait += f.terminate.value()
-	case replacedIfNeeded:
-		waits = u.raises
 	}
-	drain := (u.oldLeft.Sub(u.surged) - time.Duration(waits)*wait) / time.Duration(u.batches())
-	f.replace.add(drain + wait)
+	for _, u := range f.plain {
+		waits := u.batches() - 1
+		if f.oldNodes == replacedIfNeeded {
+			waits = u.raises
+		}
+		drain := (u.oldLeft.Sub(u.surged) - time.Duration(waits)*wait) / time.Duration(u.batches())
+		f.replace.add(slices.Repeat([]time.Duration{drain + wait}, u.batches())...)
+	}
 }
