@@ -83,13 +83,15 @@ func judge(s rules.Snapshot, edit scaled) verdict {
 	}
 
 	// A raise goes to the group that is taking over.
-	if i := slices.IndexFunc(s.Groups, func(l group.Live) bool { return l.Nodegroup.Name == s.State.Replacement() }); i >= 0 && s.State.Update().Failure == nil {
+	if i := slices.IndexFunc(s.Groups, func(l group.Live) bool { return l.Nodegroup.Name == s.State.Replacement() }); i >= 0 &&
+		s.State.Update().Failure == nil {
 		live = s.Groups[i]
 	}
 	sizes, serving := live.ASG.Sizes, live.ASG.InService()
 	v := verdict{applied: true, reason: fmt.Sprintf("the group is %v, with %s in service", sizes, prose.Count(serving, "node"))}
 	switch {
-	case serving >= min(edit.After.Desired, sizes.Desired) && (s.State.Update().KeepsEdits() || len(live.ASG.Members()) <= sizes.Desired && !s.State.Removal.Active()):
+	case serving >= min(edit.After.Desired, sizes.Desired) &&
+		(s.State.Update().KeepsEdits() || len(live.ASG.Members()) <= sizes.Desired && !s.State.Removal.Active()):
 		v.over, v.good, v.reason = true, true, "Done: "+v.reason+"."
 	case slices.ContainsFunc(edit.Notices, func(n notice.Notice) bool { return n.Type == notice.CapacityShort }):
 		v.over, v.reason = true, "Applied, but short of nodes: "+v.reason+"."

@@ -87,7 +87,9 @@ func (a *app) printHistory(notices []notice.Notice, several bool) {
 		if several && n.Group != group.Fleet {
 			message = n.Group.String() + ": " + message
 		}
-		rows = append(rows, page.Row{page.Quiet.Text(n.Time.UTC().Format(time.DateTime)), noticeTone(n).Text(string(n.Type)), page.Normal.Text(message)})
+		rows = append(rows, page.Row{
+			page.Quiet.Text(n.Time.UTC().Format(time.DateTime)), noticeTone(n).Text(string(n.Type)), page.Normal.Text(message),
+		})
 	}
 	a.out.Table(rows...)
 }

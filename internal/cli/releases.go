@@ -145,7 +145,8 @@ func deniedIn(name string, groups []rules.Snapshot) []string {
 func blocksOn(blocks []release.Block, name string) []release.Block {
 	families := []release.Family{release.AmazonLinux, release.Bottlerocket, release.Windows}
 	return slices.DeleteFunc(slices.Clone(blocks), func(b release.Block) bool {
-		return !b.InForce() || !slices.ContainsFunc(families, func(f release.Family) bool { return f.Build(b.Release) == b.Build && f.Build(name) == b.Build })
+		return !b.InForce() || !slices.ContainsFunc(families,
+			func(f release.Family) bool { return f.Build(b.Release) == b.Build && f.Build(name) == b.Build })
 	})
 }
 
@@ -178,7 +179,8 @@ func (a *app) printReleases(list []fleetRelease, now time.Time) {
 			if i > 0 {
 				rows = append(rows, page.Row{{}})
 			}
-			rows = append(rows, page.Row{page.Strong.Text(fmt.Sprintf("%s, Kubernetes %s", r.AMIType, r.Kubernetes))}, page.Header("  RELEASE", "AGE", "AWS", "FLEET"))
+			rows = append(rows, page.Row{page.Strong.Text(fmt.Sprintf("%s, Kubernetes %s", r.AMIType, r.Kubernetes))},
+				page.Header("  RELEASE", "AGE", "AWS", "FLEET"))
 		}
 		old, standing := none, page.Quiet.Text(none)
 		if !r.Published.IsZero() {

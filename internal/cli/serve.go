@@ -53,7 +53,8 @@ func (a *app) serve(ctx context.Context, flags simulateFlags, s *scenario.Scenar
 
 func (a *app) printEnvironment(environment []string, speed float64) {
 	if !a.json {
-		a.out.Styled(fmt.Sprintf("# Simulated AWS at %vx speed, until you press Ctrl-C. In another shell:\nexport %s\n\n", speed, strings.Join(environment, "\nexport ")))
+		a.out.Styled(fmt.Sprintf("# Simulated AWS at %vx speed, until you press Ctrl-C. In another shell:\nexport %s\n\n",
+			speed, strings.Join(environment, "\nexport ")))
 		return
 	}
 	variables := map[string]string{}

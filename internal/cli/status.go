@@ -128,8 +128,11 @@ func readStatus(ctx context.Context, acct *account.Account, look *observe.Look, 
 	if status.Available = pointer.Name; err != nil || acct.Store == nil {
 		return status, err
 	}
-	if status.State == stateIdle && s.Settings.Release == settings.ReleaseLatest && status.channel.Family().Compare(pointer.Name, status.Running) > 0 {
-		status.State, status.Outlook = stateWaiting, change.Pending{Next: pointer.Name, Hold: "nodetend's poll, every 15 minutes, has yet to see it"}
+	if status.State == stateIdle && s.Settings.Release == settings.ReleaseLatest &&
+		status.channel.Family().Compare(pointer.Name, status.Running) > 0 {
+		status.State, status.Outlook = stateWaiting, change.Pending{
+			Next: pointer.Name, Hold: "nodetend's poll, every 15 minutes, has yet to see it",
+		}
 		status.Reason = status.Outlook.String()
 	}
 	const recent = 25
@@ -252,13 +255,15 @@ func (s groupStatus) news(now time.Time) (f fields) {
 		f.add("Now", page.Normal, s.Reason)
 	}
 	if title := s.Change.title(); title != "" {
-		f.add("Update", page.Normal, strings.TrimSuffix(fmt.Sprintf("%s, %s so far; %s", title, age(now, s.Change.Since), replaced(s.Change.Progress)), "; "))
+		f.add("Update", page.Normal, strings.TrimSuffix(fmt.Sprintf("%s, %s so far; %s",
+			title, age(now, s.Change.Since), replaced(s.Change.Progress)), "; "))
 	}
 	f.add("Next", page.Normal, outlookBeside(s.Reason, s.Outlook))
 	for _, rejection := range s.Rejected {
 		f.add("Rejected", page.Bad, rejection)
 	}
-	if p := s.Problem; p != nil && (p.Type != notice.GroupUnhealthy || s.Trouble == "") && !slices.Contains(s.Rejected, strings.TrimSuffix(p.Message, ".")) {
+	if p := s.Problem; p != nil && (p.Type != notice.GroupUnhealthy || s.Trouble == "") &&
+		!slices.Contains(s.Rejected, strings.TrimSuffix(p.Message, ".")) {
 		f.add("Last problem", page.Warning, age(now, p.Time)+" ago, "+noticeText(*p))
 	}
 	return f

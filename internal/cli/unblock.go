@@ -77,7 +77,8 @@ func (a *app) unblockShrink(ctx context.Context) error {
 	}
 	a.show(map[string]any{"cleared": fleet.ShrinkDisabled}, func() {
 		if was := fleet.ShrinkDisabled; was != nil {
-			a.out.Say(page.Normal, "The single-step shrink is on again. It had been off since an update of %v on %s.", was.Group, prose.Clock(was.At))
+			a.out.Say(page.Normal, "The single-step shrink is on again. It had been off since an update of %v on %s.",
+				was.Group, prose.Clock(was.At))
 		} else {
 			a.out.Say(page.Normal, "The single-step shrink was not blocked.")
 		}

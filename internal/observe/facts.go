@@ -85,12 +85,16 @@ func (f facts) TableCreated() time.Time {
 
 func (f facts) UpdateIDs(nodegroup string) []string {
 	f.forWork()
-	return once(f, func() ([]string, error) { return f.look.EKS.UpdateIDs(f.ctx, f.ref.Cluster, nodegroup) }, "updates", f.ref.Cluster, nodegroup)
+	return once(f, func() ([]string, error) {
+		return f.look.EKS.UpdateIDs(f.ctx, f.ref.Cluster, nodegroup)
+	}, "updates", f.ref.Cluster, nodegroup)
 }
 
 func (f facts) Update(nodegroup, id string) group.Update {
 	f.forWork()
-	return once(f, func() (group.Update, error) { return f.look.EKS.Update(f.ctx, f.ref.Cluster, nodegroup, id) }, "update", f.ref.Cluster, nodegroup, id)
+	return once(f, func() (group.Update, error) {
+		return f.look.EKS.Update(f.ctx, f.ref.Cluster, nodegroup, id)
+	}, "update", f.ref.Cluster, nodegroup, id)
 }
 
 func (f facts) Activities(asg string, since time.Time) []group.Activity {
@@ -121,7 +125,9 @@ func (f facts) Alarm(name string) group.Alarm { return must(f.look.alarm(f.ctx, 
 
 func (f facts) AlarmHistory(name string, since time.Time) []group.AlarmChange {
 	since = since.Truncate(time.Second)
-	return once(f, func() ([]group.AlarmChange, error) { return f.look.Alarms.History(f.ctx, name, since) }, "alarm history", name, since.Unix())
+	return once(f, func() ([]group.AlarmChange, error) {
+		return f.look.Alarms.History(f.ctx, name, since)
+	}, "alarm history", name, since.Unix())
 }
 
 func (f facts) SettingsOf(ref group.Ref) settings.Settings {

@@ -89,7 +89,8 @@ func (d *decider) advance(op *operation.Operation) decision.Result {
 
 func (d *decider) request() policy.Request {
 	return policy.Request{
-		Input: d.in, History: &d.state.History, Baseline: &d.state.Baseline, Leftover: &d.state.Leftover, OurProtection: d.state.Removal.Protected,
+		Input: d.in, History: &d.state.History, Baseline: &d.state.Baseline, Leftover: &d.state.Leftover,
+		OurProtection: d.state.Removal.Protected,
 	}
 }
 

@@ -106,7 +106,8 @@ func (d *decider) unknown() decision.Result {
 	why := fmt.Sprintf("the cluster %s has no node group %s; expected a node group's name, or the value of its %s tag",
 		in.Ref.Cluster, in.Ref.Name, group.NameTag)
 	if tagged := d.find(func(l group.Live) bool { return l.Nodegroup.Name == in.Ref.Name }).Nodegroup; tagged.Name != "" {
-		why = fmt.Sprintf("the node group %s has the %s tag; expected its settings under %s", in.Ref.Name, group.NameTag, prose.Quote(tagged.SettingsName()))
+		why = fmt.Sprintf("the node group %s has the %s tag; expected its settings under %s",
+			in.Ref.Name, group.NameTag, prose.Quote(tagged.SettingsName()))
 	}
 	newest := slices.MaxFunc(own, func(a, b settings.Parameter) int { return a.Modified.Compare(b.Modified) })
 	in.NotifyOnce(topic, why, in.Notice(notice.SettingRejected, "%v.", settings.Rejection{Parameter: newest, Why: why}))

@@ -112,7 +112,8 @@ func (d *decider) startChange() decision.Result {
 	operation.ClaimSlot(d.in)
 	op := operation.New(d.in, r.Change, operation.Preparing, driver[r.Change.Kind](nodes))
 	op.Batch = pace.Choose(pace.Request{
-		Live: d.in.Live(), Settings: r.Settings, Change: r.Change, Tries: r.History.TriesAt(r.Change.Goal), Nodes: nodes, Headroom: r.Facts.Headroom,
+		Live: d.in.Live(), Settings: r.Settings, Change: r.Change, Tries: r.History.TriesAt(r.Change.Goal), Nodes: nodes,
+		Headroom: r.Facts.Headroom,
 	})
 	return d.begin(op)
 }
@@ -120,7 +121,8 @@ func (d *decider) startChange() decision.Result {
 // tellHold makes sure that whatever holds a way back is told, and forgets the holds that are over.
 func (d *decider) tellHold() {
 	p := d.pending
-	told := policy.Notifies(p.Code) || slices.Contains([]decision.Code{policy.Tries, policy.NotOffered, target.Rejected, target.Drifted}, p.Code)
+	told := policy.Notifies(p.Code) ||
+		slices.Contains([]decision.Code{policy.Tries, policy.NotOffered, target.Rejected, target.Drifted}, p.Code)
 	if p.Change.Backward && p.Hold != "" && !told {
 		d.in.NotifyOnce(change.Topic+"way-back", p.Change.Goal+string(p.Code), d.in.Notice(notice.UpdateBlocked, "The way back to %v", p))
 	}

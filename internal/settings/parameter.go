@@ -162,7 +162,8 @@ func nearest(name Name) Name {
 	meant, distance := Name(""), 3
 	for _, definition := range Table {
 		// Two letters swapped are two edits, but one slip.
-		if d := levenshtein.ComputeDistance(typed, string(definition.Name)); d < distance || d == 2 && distance == 2 && letters(typed) == letters(string(definition.Name)) {
+		if d := levenshtein.ComputeDistance(typed, string(definition.Name)); d < distance ||
+			d == 2 && distance == 2 && letters(typed) == letters(string(definition.Name)) {
 			meant, distance = definition.Name, d
 		}
 	}

@@ -149,7 +149,8 @@ var (
 
 func readEvictAnyway(v *Values, text string) bool {
 	v.EvictAnyway = Items(strings.ToLower(text), ',')
-	return len(v.EvictAnyway) <= longestList && !slices.ContainsFunc(v.EvictAnyway, func(pod string) bool { return !podPattern.MatchString(pod) })
+	return len(v.EvictAnyway) <= longestList &&
+		!slices.ContainsFunc(v.EvictAnyway, func(pod string) bool { return !podPattern.MatchString(pod) })
 }
 
 func readImage(v *Values, text string) bool {

@@ -46,7 +46,9 @@ func (s *State) upgrade(ref group.Ref, old v1.State) {
 	case run != nil && old.Reshape.Recycling != nil:
 		s.upgradeRecycle(ref, old)
 	case s.Operation == nil && s.Removal.Preparing(removal.Edit):
-		s.Operation = &operation.Operation{Change: change.Change{Kind: change.ScaleIn}, Ours: true, Began: r.Began, Phase: operation.Draining, Since: r.Began}
+		s.Operation = &operation.Operation{
+			Change: change.Change{Kind: change.ScaleIn}, Ours: true, Began: r.Began, Phase: operation.Draining, Since: r.Began,
+		}
 		if s.Operation.Store(&scalein.ScaleIn{}); s.Edits.Sending != nil {
 			s.Operation.Phase = operation.Removing
 		}
@@ -68,10 +70,14 @@ func (s *State) upgradeEdits(old v1.State) {
 		if f.Acted > f.Settled.Number {
 			f.Settled = v1.Value{Edit: cmp.Or(f.Settled.Edit, settings.Parameter{}.Edit()), Number: f.Acted}
 		}
-		return sizing.Field{Settled: sizing.Value(f.Settled), InForce: f.InForce, Waiting: f.Waiting, HeldSince: f.HeldSince, Conflicted: f.Conflicted}
+		return sizing.Field{
+			Settled: sizing.Value(f.Settled), InForce: f.InForce, Waiting: f.Waiting, HeldSince: f.HeldSince, Conflicted: f.Conflicted,
+		}
 	}
 	e := old.Edits
-	s.Edits = sizing.State{Min: field(e.Min), Desired: field(e.Desired), Max: field(e.Max), RetryAt: e.RetryAt, Awaited: (*sizing.Awaited)(e.Awaited)}
+	s.Edits = sizing.State{
+		Min: field(e.Min), Desired: field(e.Desired), Max: field(e.Max), RetryAt: e.RetryAt, Awaited: (*sizing.Awaited)(e.Awaited),
+	}
 	if e.Sending == nil {
 		return
 	}
@@ -152,7 +158,9 @@ func (s *State) upgradeUpdate(old v1.State) {
 	switch write, target := watch.Write, old.Removal.Plan.Target; {
 	case write != nil && write.Landed:
 		op.Phase = operation.Shrunk
-		u.Shrink = eksmanaged.Shrink{State: eksmanaged.Written, Before: write.Before, Target: target, Disturbed: write.Disturbed, MaxAbove: write.Raised}
+		u.Shrink = eksmanaged.Shrink{
+			State: eksmanaged.Written, Before: write.Before, Target: target, Disturbed: write.Disturbed, MaxAbove: write.Raised,
+		}
 	case write != nil:
 		call := s.pendingCall(decision.ForOperation, machine.Shrink, write.Token, old.Removal.Began)
 		call.Before, call.Resize = write.Before, group.Resize{Desired: &target.Desired, Max: &target.Max}

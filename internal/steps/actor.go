@@ -35,7 +35,7 @@ func Actor(rt Runtime, acts Acts) lambda.Handler {
 		if err != nil || !holds {
 			return stale("the execution does not hold the lease"), err
 		}
-		// A twin that could not be created may have no ASG.
+		// A replacement group that could not be created may have no ASG.
 		var live group.ASG
 		if p.Order.ASG != "" {
 			live, err = asgs.Describe(ctx, p.Order.ASG)

@@ -36,5 +36,7 @@ func (rt Runtime) NoRoute(err error) (machine.Outcome, bool) {
 	if !ok || cause == nil || rt.Getenv("NODETEND_IN_VPC") != "true" {
 		return machine.Outcome{}, false
 	}
-	return machine.Outcome{Result: machine.Refused, Message: fmt.Sprintf("no connection to the %s API (%v); %s", call.ServiceID, cause, addRoute)}, true
+	return machine.Outcome{
+		Result: machine.Refused, Message: fmt.Sprintf("no connection to the %s API (%v); %s", call.ServiceID, cause, addRoute),
+	}, true
 }

@@ -58,7 +58,8 @@ func Explain(err error) error {
 			}
 		}
 		return refused("access denied: your AWS identity needs %s", what)
-	case cloud.Is(err, "ExpiredToken", "ExpiredTokenException", "InvalidClientTokenId", "UnrecognizedClientException", "SignatureDoesNotMatch", "InvalidSignatureException"):
+	case cloud.Is(err, "ExpiredToken", "ExpiredTokenException", "InvalidClientTokenId", "UnrecognizedClientException", "SignatureDoesNotMatch",
+		"InvalidSignatureException"):
 		return refused("AWS does not accept the credentials (%s); sign in again", answer.ErrorCode())
 	}
 	return refused("AWS refused %s with %s: %s", what, answer.ErrorCode(), prose.Clause(answer.ErrorMessage()))

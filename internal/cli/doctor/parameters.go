@@ -60,7 +60,8 @@ func (e *exam) unusable(ctx context.Context, s rules.Snapshot) ([]Finding, error
 	var findings []Finding
 	for _, n := range decision.Notices {
 		if n.Type == notice.SettingRejected {
-			findings = append(findings, found(Problem, "%s", n.Message).fix("write another value with nodetend set, or delete it with nodetend unset"))
+			findings = append(findings, found(Problem, "%s", n.Message).
+				fix("write another value with nodetend set, or delete it with nodetend unset"))
 		}
 	}
 	return findings, err

@@ -51,7 +51,8 @@ func (e *exam) protection(ctx context.Context) ([]Finding, error) {
 		live, _ := account.Subject(s)
 		others := group.IDs(live.ASG.Where(func(i group.Instance) bool { return i.Protected && i.Counts() && !ours[i.ID] }))
 		if len(others) > 0 {
-			findings = append(findings, found(Note, "%v has protection that nodetend has no record of setting, and leaves alone: %s.", s.Ref, prose.List(others)))
+			findings = append(findings, found(Note, "%v has protection that nodetend has no record of setting, and leaves alone: %s.",
+				s.Ref, prose.List(others)))
 		}
 	}
 	return findings, nil
@@ -84,7 +85,8 @@ func (e *exam) leftBy(ctx context.Context, table *store.Store, ref group.Ref, re
 	case left.inUse:
 		findings = append(findings, inUse(ref, left))
 	default:
-		f := found(Problem, "%v still has nodetend's scale-in protection on %s.", ref, prose.Count(left.count, "node")).fix("nodetend doctor --fix")
+		f := found(Problem, "%v still has nodetend's scale-in protection on %s.", ref, prose.Count(left.count, "node")).
+			fix("nodetend doctor --fix")
 		f.Repair = func(ctx context.Context) (Finding, error) { return e.unprotect(ctx, table, ref) }
 		findings = append(findings, f)
 	}

@@ -23,7 +23,8 @@ func (e *exam) stack(context.Context) ([]Finding, error) {
 	if strings.HasSuffix(s.Status, "_FAILED") {
 		status = Problem
 	}
-	return []Finding{found(status, "%s is %s.", s.Name, s.Status).fix("aws cloudformation describe-stack-events --stack-name %s tells why", s.Name)}, nil
+	return []Finding{found(status, "%s is %s.", s.Name, s.Status).
+		fix("aws cloudformation describe-stack-events --stack-name %s tells why", s.Name)}, nil
 }
 
 func (e *exam) triggers(ctx context.Context) ([]Finding, error) {
@@ -38,7 +39,8 @@ func (e *exam) triggers(ctx context.Context) ([]Finding, error) {
 	for _, t := range triggers {
 		switch {
 		case !t.Exists:
-			findings = append(findings, found(Problem, "%s has been deleted.", t.Name).fix("delete the stack and deploy it again; the parameters stay"))
+			findings = append(findings, found(Problem, "%s has been deleted.", t.Name).
+				fix("delete the stack and deploy it again; the parameters stay"))
 		case !t.Enabled && t.Schedule:
 			findings = append(findings, found(Problem, "The schedule %s is disabled.", t.Name).fix("enable it in the EventBridge Scheduler console"))
 		case !t.Enabled:
@@ -57,7 +59,8 @@ func (e *exam) failureQueue(ctx context.Context) ([]Finding, error) {
 	case waiting == 0:
 		return []Finding{found(OK, "It is empty.")}, nil
 	}
-	return []Finding{found(Problem, "It holds %s: events that did not arrive, or that a function failed on. The sweep makes up for them.", prose.Count(waiting, "message")).
+	return []Finding{found(Problem, "It holds %s: events that did not arrive, or that a function failed on. The sweep makes up for them.",
+		prose.Count(waiting, "message")).
 		fix("read the cause with aws sqs receive-message --queue-url %s and then empty it with aws sqs purge-queue", queue)}, nil
 }
 

@@ -101,7 +101,8 @@ func Update(before *baseline.Shape, asg group.ASG, earlier Phase) Progress {
 	total, surged := before.Sizes.Desired, asg.Sizes.Max > before.Sizes.Max
 	p := Progress{Total: total}
 	switch {
-	case asg.Template == before.Template && (surged && old > 0 || earlier == Setup || earlier == ScaleUp || earlier == Upgrade || earlier == Rollback):
+	case asg.Template == before.Template &&
+		(surged && old > 0 || earlier == Setup || earlier == ScaleUp || earlier == Upgrade || earlier == Rollback):
 		p.Phase = Rollback
 	case asg.Template == before.Template:
 		p.Phase = Accepted
@@ -117,7 +118,7 @@ func Update(before *baseline.Shape, asg group.ASG, earlier Phase) Progress {
 	return p
 }
 
-// replacement counts a node as replaced once the twin has one in service for it.
+// replacement counts a node as replaced once the new group has one in service for it.
 func replacement(s rules.Snapshot, op *operation.Operation, p Progress) Progress {
 	var fresh group.Live
 	if i := slices.IndexFunc(s.Groups, func(l group.Live) bool { return l.Nodegroup.Name == op.Replacement }); i >= 0 {

@@ -74,7 +74,9 @@ func changesIn(cause string) []group.SizeChange {
 		if err != nil {
 			continue
 		}
-		change := group.SizeChange{At: at, Call: group.TerminateInstance, From: number(5), To: group.Sizes{Min: number(2), Desired: number(6), Max: number(3)}}
+		change := group.SizeChange{
+			At: at, Call: group.TerminateInstance, From: number(5), To: group.Sizes{Min: number(2), Desired: number(6), Max: number(3)},
+		}
 		if match[3] != "" {
 			change.Call = group.UpdateGroup
 		} else if match[4] != "" {

@@ -40,7 +40,8 @@ func (c *Client) Image(ctx context.Context, id string) (group.Image, error) {
 
 // Architectures are those of an instance type. There are none if the Region has no such type.
 func (c *Client) Architectures(ctx context.Context, name string) ([]string, error) {
-	out, err := c.api.DescribeInstanceTypes(ctx, &ec2.DescribeInstanceTypesInput{InstanceTypes: []types.InstanceType{types.InstanceType(name)}})
+	out, err := c.api.DescribeInstanceTypes(ctx,
+		&ec2.DescribeInstanceTypesInput{InstanceTypes: []types.InstanceType{types.InstanceType(name)}})
 	switch {
 	case cloud.Is(err, "InvalidInstanceType"), err == nil && len(out.InstanceTypes) == 0:
 		return nil, nil
@@ -64,7 +65,8 @@ func number(v types.LaunchTemplateVersion) string {
 
 // Launch reads one version of a launch template. Its Template is zero if there is none.
 func (c *Client) Launch(ctx context.Context, template group.Template) (group.Launch, error) {
-	out, err := c.api.DescribeLaunchTemplateVersions(ctx, &ec2.DescribeLaunchTemplateVersionsInput{LaunchTemplateId: &template.ID, Versions: []string{template.Version}})
+	out, err := c.api.DescribeLaunchTemplateVersions(ctx,
+		&ec2.DescribeLaunchTemplateVersionsInput{LaunchTemplateId: &template.ID, Versions: []string{template.Version}})
 	switch {
 	case gone(err), err == nil && len(out.LaunchTemplateVersions) == 0:
 		return group.Launch{}, nil
@@ -89,7 +91,8 @@ func (c *Client) AddVersion(ctx context.Context, order machine.Order) (machine.O
 		data.InstanceType = types.InstanceType(order.Types[0])
 	}
 
-	for pages := ec2.NewDescribeLaunchTemplateVersionsPaginator(c.api, &ec2.DescribeLaunchTemplateVersionsInput{LaunchTemplateId: &source.ID}); pages.HasMorePages(); {
+	all := &ec2.DescribeLaunchTemplateVersionsInput{LaunchTemplateId: &source.ID}
+	for pages := ec2.NewDescribeLaunchTemplateVersionsPaginator(c.api, all); pages.HasMorePages(); {
 		page, err := pages.NextPage(ctx)
 		if gone(err) {
 			return machine.Outcome{Result: machine.Invalid, Message: "the launch template is gone"}, nil

@@ -76,7 +76,8 @@ func nodegroupOf(n *types.Nodegroup) group.Nodegroup {
 	}
 	if n.Health != nil {
 		for _, issue := range n.Health.Issues {
-			nodegroup.Issues = append(nodegroup.Issues, group.Issue{Code: string(issue.Code), Message: aws.ToString(issue.Message), Resources: issue.ResourceIds})
+			nodegroup.Issues = append(nodegroup.Issues,
+				group.Issue{Code: string(issue.Code), Message: aws.ToString(issue.Message), Resources: issue.ResourceIds})
 		}
 	}
 	if template := n.LaunchTemplate; template != nil {

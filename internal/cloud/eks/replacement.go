@@ -33,35 +33,37 @@ func (c *Client) CreateReplacement(ctx context.Context, ref group.Ref, order mac
 
 func replacementOf(old *types.Nodegroup, ref group.Ref, order machine.Order) *eks.CreateNodegroupInput {
 	sizes := order.Sizes
-	twin := &eks.CreateNodegroupInput{
+	created := &eks.CreateNodegroupInput{
 		ClusterName: &ref.Cluster, NodegroupName: &order.Replacement, ClientRequestToken: &order.Token,
-		ScalingConfig: &types.NodegroupScalingConfig{MinSize: cloud.Int32(&sizes.Min), DesiredSize: cloud.Int32(&sizes.Desired), MaxSize: cloud.Int32(&sizes.Max)},
-		NodeRole:      old.NodeRole, Subnets: old.Subnets, CapacityType: old.CapacityType, Labels: old.Labels, Taints: old.Taints,
+		ScalingConfig: &types.NodegroupScalingConfig{
+			MinSize: cloud.Int32(&sizes.Min), DesiredSize: cloud.Int32(&sizes.Desired), MaxSize: cloud.Int32(&sizes.Max),
+		},
+		NodeRole: old.NodeRole, Subnets: old.Subnets, CapacityType: old.CapacityType, Labels: old.Labels, Taints: old.Taints,
 		UpdateConfig: old.UpdateConfig, NodeRepairConfig: old.NodeRepairConfig, WarmPoolConfig: old.WarmPoolConfig,
 		InstanceTypes:  old.InstanceTypes,
 		LaunchTemplate: specificationOf(cmp.Or(order.Template, nodegroupOf(old).Template)),
 		Tags:           map[string]string{},
 	}
-	maps.Copy(twin.Tags, old.Tags)
-	maps.DeleteFunc(twin.Tags, func(key, _ string) bool { return strings.HasPrefix(key, "aws:") }) // reserved
-	twin.Tags[group.NameTag], twin.Tags[group.ReplacesTag] = ref.Name, order.Nodegroup
+	maps.Copy(created.Tags, old.Tags)
+	maps.DeleteFunc(created.Tags, func(key, _ string) bool { return strings.HasPrefix(key, "aws:") }) // reserved
+	created.Tags[group.NameTag], created.Tags[group.ReplacesTag] = ref.Name, order.Nodegroup
 
 	if len(order.Types) > 0 {
-		twin.InstanceTypes = order.Types
+		created.InstanceTypes = order.Types
 	}
 	if config := old.UpdateConfig; config != nil && config.MaxUnavailable != nil {
 		fitted := group.Unavailable{Nodes: int(*config.MaxUnavailable)}.Within(sizes.Max)
-		twin.UpdateConfig = &types.NodegroupUpdateConfig{MaxUnavailable: cloud.Int32(&fitted.Nodes), UpdateStrategy: config.UpdateStrategy}
+		created.UpdateConfig = &types.NodegroupUpdateConfig{MaxUnavailable: cloud.Int32(&fitted.Nodes), UpdateStrategy: config.UpdateStrategy}
 	}
 	// EKS refuses each of these beside a launch template or a custom AMI that settles it.
-	if twin.LaunchTemplate == nil {
-		twin.DiskSize, twin.RemoteAccess = old.DiskSize, old.RemoteAccess
+	if created.LaunchTemplate == nil {
+		created.DiskSize, created.RemoteAccess = old.DiskSize, old.RemoteAccess
 	}
 	if old.AmiType != types.AMITypesCustom {
-		twin.AmiType, twin.Version = old.AmiType, old.Version
-		twin.ReleaseVersion = new(cmp.Or(order.Release, aws.ToString(old.ReleaseVersion)))
+		created.AmiType, created.Version = old.AmiType, old.Version
+		created.ReleaseVersion = new(cmp.Or(order.Release, aws.ToString(old.ReleaseVersion)))
 	}
-	return twin
+	return created
 }
 
 // Delete deletes the order's node group. EKS does not wait for disruption budgets, so it must be empty.

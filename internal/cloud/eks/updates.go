@@ -71,7 +71,9 @@ func updateOf(u *types.Update) group.Update {
 		return nil
 	}
 	update.Release, update.TemplateVersion = params[types.UpdateParamTypeReleaseVersion], params[types.UpdateParamTypeLaunchTemplateVersion]
-	update.Resize = group.Resize{Min: size(types.UpdateParamTypeMinSize), Desired: size(types.UpdateParamTypeDesiredSize), Max: size(types.UpdateParamTypeMaxSize)}
+	update.Resize = group.Resize{
+		Min: size(types.UpdateParamTypeMinSize), Desired: size(types.UpdateParamTypeDesiredSize), Max: size(types.UpdateParamTypeMaxSize),
+	}
 	update.SetsUpdateConfig = size(types.UpdateParamTypeMaxUnavailable) != nil || size(types.UpdateParamTypeMaxUnavailablePercentage) != nil
 	return update
 }
@@ -82,7 +84,9 @@ func once(o *eks.Options) { o.RetryMaxAttempts = cloud.OneAttempt }
 func (c *Client) Resize(ctx context.Context, cluster string, order machine.Order) (machine.Outcome, error) {
 	r := order.Resize
 	return c.configure(ctx, cluster, order, &eks.UpdateNodegroupConfigInput{
-		ScalingConfig: &types.NodegroupScalingConfig{MinSize: cloud.Int32(r.Min), DesiredSize: cloud.Int32(r.Desired), MaxSize: cloud.Int32(r.Max)},
+		ScalingConfig: &types.NodegroupScalingConfig{
+			MinSize: cloud.Int32(r.Min), DesiredSize: cloud.Int32(r.Desired), MaxSize: cloud.Int32(r.Max),
+		},
 	})
 }
 

@@ -42,7 +42,8 @@ func (c *Client) Put(ctx context.Context, name, value string) (int64, error) {
 	if err := c.pace(ctx); err != nil {
 		return 0, err
 	}
-	out, err := c.api.PutParameter(ctx, &ssm.PutParameterInput{Name: &name, Value: &value, Type: types.ParameterTypeString, Overwrite: new(true)})
+	out, err := c.api.PutParameter(ctx,
+		&ssm.PutParameterInput{Name: &name, Value: &value, Type: types.ParameterTypeString, Overwrite: new(true)})
 	if err != nil {
 		return 0, fmt.Errorf("writing %s: %w", name, err)
 	}

@@ -52,8 +52,10 @@ func (c *Client) Describe(ctx context.Context, name string) (*Stack, error) {
 	}
 	return &Stack{
 		Name: aws.ToString(found.StackName), Status: string(found.StackStatus),
-		Rights: group.Rights{LaunchTemplates: allowed["AllowLaunchTemplates"], SelfManaged: allowed["AllowSelfManaged"], Replace: allowed["AllowReplace"]},
-		Root:   outputs["Root"], Table: outputs["TableName"], StateMachine: outputs["StateMachineArn"],
+		Rights: group.Rights{
+			LaunchTemplates: allowed["AllowLaunchTemplates"], SelfManaged: allowed["AllowSelfManaged"], Replace: allowed["AllowReplace"],
+		},
+		Root: outputs["Root"], Table: outputs["TableName"], StateMachine: outputs["StateMachineArn"],
 		FailureQueue: outputs["FailureQueueUrl"], DrainFunction: outputs["DrainFunctionName"],
 	}, nil
 }
@@ -83,7 +85,9 @@ func (c *Client) Triggers(ctx context.Context, stack string) ([]Trigger, error) 
 		if err != nil && !cloud.Is(err, "ResourceNotFoundException") {
 			return nil, fmt.Errorf("describing %s: %w", name, err)
 		}
-		triggers = append(triggers, Trigger{Name: name, Schedule: kind == scheduleType, Exists: err == nil, Enabled: strings.HasPrefix(state, "ENABLED")})
+		triggers = append(triggers, Trigger{
+			Name: name, Schedule: kind == scheduleType, Exists: err == nil, Enabled: strings.HasPrefix(state, "ENABLED"),
+		})
 	}
 	return triggers, nil
 }
@@ -109,7 +113,8 @@ func (c *Client) schedule(ctx context.Context, name *string) (string, error) {
 // Waiting is about how many messages a queue holds.
 func (c *Client) Waiting(ctx context.Context, queue string) (int, error) {
 	const depth = types.QueueAttributeNameApproximateNumberOfMessages
-	out, err := sqs.NewFromConfig(c.cfg).GetQueueAttributes(ctx, &sqs.GetQueueAttributesInput{QueueUrl: &queue, AttributeNames: []types.QueueAttributeName{depth}})
+	out, err := sqs.NewFromConfig(c.cfg).GetQueueAttributes(ctx,
+		&sqs.GetQueueAttributesInput{QueueUrl: &queue, AttributeNames: []types.QueueAttributeName{depth}})
 	if err != nil {
 		return 0, fmt.Errorf("reading the failure queue: %w", err)
 	}

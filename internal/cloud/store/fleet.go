@@ -70,7 +70,8 @@ func (s *Store) SaveBlock(ctx context.Context, block release.Block) error {
 
 // EnableShrink switches the shrink on again.
 func (s *Store) EnableShrink(ctx context.Context) error {
-	if _, err := s.api.DeleteItem(ctx, &dynamodb.DeleteItemInput{TableName: s.table, Key: key(fleetPartition, shrinkDisabledKey)}); err != nil {
+	if _, err := s.api.DeleteItem(ctx,
+		&dynamodb.DeleteItemInput{TableName: s.table, Key: key(fleetPartition, shrinkDisabledKey)}); err != nil {
 		return fmt.Errorf("clearing the shrink's fall-back: %w", err)
 	}
 	return nil

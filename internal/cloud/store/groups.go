@@ -120,7 +120,9 @@ type Commit struct {
 func (s *Store) Commit(ctx context.Context, ref group.Ref, lease Lease, c Commit) error {
 	var writes []types.TransactWriteItem
 	put := func(i item, c condition) {
-		writes = append(writes, types.TransactWriteItem{Put: &types.Put{TableName: s.table, Item: i, ConditionExpression: c.expression, ExpressionAttributeValues: c.values}})
+		writes = append(writes, types.TransactWriteItem{Put: &types.Put{
+			TableName: s.table, Item: i, ConditionExpression: c.expression, ExpressionAttributeValues: c.values,
+		}})
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.Changes)) {
 		if data := c.Changes[name]; data != nil {
@@ -128,7 +130,9 @@ func (s *Store) Commit(ctx context.Context, ref group.Ref, lease Lease, c Commit
 			i["v"] = number(state.Format(name))
 			put(i, condition{})
 		} else {
-			writes = append(writes, types.TransactWriteItem{Delete: &types.Delete{TableName: s.table, Key: key(groupsPartition, groupKey(ref, name))}})
+			writes = append(writes, types.TransactWriteItem{Delete: &types.Delete{
+				TableName: s.table, Key: key(groupsPartition, groupKey(ref, name)),
+			}})
 		}
 	}
 	if claims := c.Shared.Slot; claims != nil {
@@ -146,8 +150,10 @@ func (s *Store) Commit(ctx context.Context, ref group.Ref, lease Lease, c Commit
 		return nil
 	}
 
-	_, err := s.api.TransactWriteItems(ctx, &dynamodb.TransactWriteItemsInput{TransactItems: append(writes, s.leaseGuard(ref, lease, c.Release))})
-	if cancelled, ok := errors.AsType[*types.TransactionCanceledException](err); ok && !slices.ContainsFunc(cancelled.CancellationReasons, invalid) {
+	_, err := s.api.TransactWriteItems(ctx,
+		&dynamodb.TransactWriteItemsInput{TransactItems: append(writes, s.leaseGuard(ref, lease, c.Release))})
+	if cancelled, ok := errors.AsType[*types.TransactionCanceledException](err); ok &&
+		!slices.ContainsFunc(cancelled.CancellationReasons, invalid) {
 		err = fmt.Errorf("%w: %w", cloud.ErrContended, err)
 	}
 	if err != nil {

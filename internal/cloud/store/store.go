@@ -146,7 +146,9 @@ func when(expression string, values item) condition { return condition{&expressi
 
 // put writes an item, and reports whether the condition held.
 func (s *Store) put(ctx context.Context, i item, c condition) (bool, error) {
-	_, err := s.api.PutItem(ctx, &dynamodb.PutItemInput{TableName: s.table, Item: i, ConditionExpression: c.expression, ExpressionAttributeValues: c.values})
+	_, err := s.api.PutItem(ctx, &dynamodb.PutItemInput{
+		TableName: s.table, Item: i, ConditionExpression: c.expression, ExpressionAttributeValues: c.values,
+	})
 	return held(err, "writing "+i.text("sk"))
 }
 

@@ -76,5 +76,6 @@ func (s *State) Restore(in decision.Input) decision.Result {
 		return decision.Result{}
 	}
 	live.Max = left.Before
-	return in.Resize(decision.ForLeftover, machine.Repair, live, "an update left max at %d, and desired now fits under %d", left.Raised, left.Before)
+	return in.Resize(decision.ForLeftover, machine.Repair, live, "an update left max at %d, and desired now fits under %d",
+		left.Raised, left.Before)
 }

@@ -51,7 +51,9 @@ type Operation struct {
 
 // New returns an operation on the group as it is now.
 func New(in decision.Input, c change.Change, phase Phase, strategy Strategy) *Operation {
-	op := &Operation{Change: c, Ours: true, Began: in.Now, Phase: phase, Since: in.Now, Before: new(baseline.ShapeOf(in.ASG)), Sizes: in.ASG.Sizes}
+	op := &Operation{
+		Change: c, Ours: true, Began: in.Now, Phase: phase, Since: in.Now, Before: new(baseline.ShapeOf(in.ASG)), Sizes: in.ASG.Sizes,
+	}
 	op.Store(strategy)
 	return op
 }

@@ -28,7 +28,8 @@ func (c Context) serveEdits(strategy Strategy) decision.Result {
 		if request := c.Edits.Raise(in, capacity.Sizes); request != nil {
 			to := capacity.raised(request.After())
 			if c.Op.Raising = request; to != asg.Sizes {
-				return in.Resize(decision.ForRaise, machine.AddNodes, to, "%v need not wait, so the group goes from %v to %v", request.Resize, asg.Sizes, to)
+				return in.Resize(decision.ForRaise, machine.AddNodes, to, "%v need not wait, so the group goes from %v to %v",
+					request.Resize, asg.Sizes, to)
 			}
 			c.raised(strategy, to)
 		}
@@ -53,7 +54,8 @@ func (c Capacity) raised(asked group.Sizes) group.Sizes {
 
 func (op *Operation) busyWith() string {
 	return map[change.Kind]string{
-		change.InPlace: "the group is updating", change.Recycle: "the group's nodes are being replaced", change.Replace: "the group is being replaced",
+		change.InPlace: "the group is updating", change.Recycle: "the group's nodes are being replaced",
+		change.Replace: "the group is being replaced",
 	}[op.Change.Kind]
 }
 

@@ -213,7 +213,8 @@ func noJoinFailure(r Request) *decision.Reason {
 	for _, failure := range r.Facts.JoinFailures() {
 		answered := func(s settings.Settings) bool { return s.Source(settings.Release).Modified.After(failure.At) }
 		if failure.Group != r.Ref && failure.Build == r.build() && !answered(r.Settings) && !answered(r.Facts.SettingsOf(failure.Group)) {
-			return because("new nodes of %v did not join the cluster; it waits until a try there succeeds, or release is written again", failure.Group)
+			return because("new nodes of %v did not join the cluster; it waits until a try there succeeds, or release is written again",
+				failure.Group)
 		}
 	}
 	return nil

@@ -151,11 +151,13 @@ func (d *Drain) judge(in decision.Input, order machine.Order, round group.Draina
 		}
 		d.ProgressAt = in.Now
 		left := d.Deregistered.Add(in.Settings.DeregistrationDelay).Sub(in.Now)
-		return decision.Wait(machine.WaitForEvictions, min(left, decision.PollSlow), "load balancers have %s to let the nodes go", prose.Span(left)), nil
+		return decision.Wait(machine.WaitForEvictions, min(left, decision.PollSlow), "load balancers have %s to let the nodes go",
+			prose.Span(left)), nil
 	}
 
 	backlog := Backlog{round.Remaining, round.Unready}
-	if least := d.Fewest; least == nil || backlog.Remaining < least.Remaining || backlog.Remaining == least.Remaining && backlog.Unready < least.Unready {
+	if least := d.Fewest; least == nil || backlog.Remaining < least.Remaining ||
+		backlog.Remaining == least.Remaining && backlog.Unready < least.Unready {
 		d.Fewest, d.ProgressAt = &backlog, in.Now
 	}
 	switch timeout := in.Settings.DrainTimeout; {

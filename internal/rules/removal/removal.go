@@ -90,7 +90,8 @@ func (s *State) Prepare(in decision.Input, goal Goal) (decision.Result, error) {
 		return decision.Result{}, errors.New("the Auto Scaling group's Terminate process is suspended")
 	}
 	if pending := in.ASG.Pending(); pending > 0 {
-		return decision.Wait(machine.WaitForNewNodes, decision.PollMedium, "%s can't be protected until in service", prose.Count(pending, "node")), nil
+		return decision.Wait(machine.WaitForNewNodes, decision.PollMedium, "%s can't be protected until in service",
+			prose.Count(pending, "node")), nil
 	}
 	if result, err := s.plan(in, goal); result.HasStep() || err != nil {
 		return result, err

@@ -112,7 +112,8 @@ func checkReplace(in decision.Input) *decision.Reason {
 	case !in.Rights.Replace:
 		why = needs("AllowReplace")
 	case owner != "":
-		why = fmt.Sprintf("the group belongs to a CloudFormation stack (%s), which would break; expected a group that no other tool owns", prose.Quote(owner))
+		why = fmt.Sprintf("the group belongs to a CloudFormation stack (%s), which would break; expected a group that no other tool owns",
+			prose.Quote(owner))
 	case in.ASG.Operator != "":
 		why = fmt.Sprintf("only %s may change the Auto Scaling group; expected another strategy", in.ASG.Operator)
 	case in.ASG.Attached:

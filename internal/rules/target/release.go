@@ -83,7 +83,8 @@ func movedBySomeone(r policy.Request) *decision.Reason {
 	}
 	why := decision.Because(Drifted, "someone else moved the group from %s to %s, and it stays there until %s is written again",
 		before.Release, now.Release, source.Name)
-	r.NotifyOnce(change.Topic+"conflict", why.Message, r.Notice(notice.DriftDetected, "The release is set to %s, but %v.", r.Settings.Release, why))
+	r.NotifyOnce(change.Topic+"conflict", why.Message,
+		r.Notice(notice.DriftDetected, "The release is set to %s, but %v.", r.Settings.Release, why))
 	return why
 }
 

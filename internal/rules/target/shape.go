@@ -132,7 +132,9 @@ func nextRecycle(r policy.Request, now launching) change.Pending {
 		r.History.RecycleIncomplete = false
 		return change.Pending{}
 	}
-	c := change.Change{Kind: change.Recycle, From: prose.Count(old, "outdated node"), To: template.String(), Goal: shapeGoal(r.Input, template)}
+	c := change.Change{
+		Kind: change.Recycle, From: prose.Count(old, "outdated node"), To: template.String(), Goal: shapeGoal(r.Input, template),
+	}
 	if r.History.RecycleIncomplete {
 		c.Goal = shapeGoal(r.Input) // It is the rest of that change, and shares its tries.
 		c = markWayBack(r, c)

@@ -96,7 +96,8 @@ func (h handler) dispatch(ctx context.Context, c cue) (Summary, error) {
 	case c.Source == "aws.autoscaling":
 		err = v.instance(ctx, detail.ASG)
 	case c.Source == "aws.eks":
-		err = v.nodegroup(ctx, cmp.Or(detail.Request.Name, detail.Request.Cluster, detail.Cluster), cmp.Or(detail.Request.Nodegroup, detail.Nodegroup))
+		err = v.nodegroup(ctx, cmp.Or(detail.Request.Name, detail.Request.Cluster, detail.Cluster),
+			cmp.Or(detail.Request.Nodegroup, detail.Nodegroup))
 	case detail.Channel != release.Channel{}:
 		err = v.release(ctx, detail.Channel)
 	default:

@@ -65,7 +65,8 @@ func (h *handler) direct(ctx context.Context, p machine.Payload) (machine.Payloa
 	} else if err != nil {
 		return p, err
 	}
-	h.rt.Log.InfoContext(ctx, "invoked directly", "group", p.Group.String(), "step", p.Next, "result", outcome.Result, "answer", outcome.Message)
+	h.rt.Log.InfoContext(ctx, "invoked directly", "group", p.Group.String(), "step", p.Next, "result", outcome.Result, "answer",
+		outcome.Message)
 	outcome.Token = p.Order.Token
 	p.Order, p.Outcome = machine.Order{}, outcome
 	return p, nil

@@ -95,7 +95,8 @@ func (h handler) follow(ctx context.Context, known release.History) error {
 func news(history release.History, name string) string {
 	c := history.Channel
 	if c.Family().Compare(name, history.Announced) < 0 {
-		return fmt.Sprintf("AWS went back to %s for %s on Kubernetes %s. %s is withdrawn: no group takes it, and none is downgraded.", name, c.AMIType, c.Kubernetes, history.Announced)
+		return fmt.Sprintf("AWS went back to %s for %s on Kubernetes %s. %s is withdrawn: no group takes it, and none is downgraded.",
+			name, c.AMIType, c.Kubernetes, history.Announced)
 	}
 	return fmt.Sprintf("AWS published %s for %s on Kubernetes %s.", name, c.AMIType, c.Kubernetes)
 }

@@ -93,7 +93,8 @@ func create(c operation.Context) (decision.Result, error) {
 	live, to := c.ASG.Sizes, c.Op.Change
 	c.Op.Replacement = Name(c.Ref, c.Now)
 	order := machine.Order{Sizes: &live, Replacement: c.Op.Replacement, Release: to.Release, Types: to.Types, Template: to.Template}
-	return c.Act(decision.ForOperation, machine.CreateReplacement, order, "%s is to take over from %s, with %s", order.Replacement, c.Group.Name, to.To), nil
+	return c.Act(decision.ForOperation, machine.CreateReplacement, order, "%s is to take over from %s, with %s",
+		order.Replacement, c.Group.Name, to.To), nil
 }
 
 // checkGroups returns an error if either group can't play its part.
@@ -137,7 +138,8 @@ func drain(c operation.Context) (decision.Result, error) {
 		return result, err
 	}
 	if asg := c.Replacement.ASG; asg.InService() < min(asg.Sizes.Desired, c.Op.Before.Sizes.Desired) {
-		return decision.Wait(machine.WaitForNewNodes, decision.PollMedium, "%s has lost a node, and its successor is not yet in service", c.Op.Replacement), nil
+		return decision.Wait(machine.WaitForNewNodes, decision.PollMedium, "%s has lost a node, and its successor is not yet in service",
+			c.Op.Replacement), nil
 	}
 	// An empty group has no batch, so its gates are asked here.
 	if len(c.ASG.Members()) == 0 {
@@ -154,7 +156,8 @@ func drain(c operation.Context) (decision.Result, error) {
 
 // remove deletes the context's group, provided that its members are still those that were drained.
 func remove(c operation.Context, why string) decision.Result {
-	return c.Act(decision.ForOperation, machine.DeleteGroup, machine.Order{MembersHash: c.ASG.MembersHash()}, "%s is empty: %s", c.Group.Name, why)
+	return c.Act(decision.ForOperation, machine.DeleteGroup, machine.Order{MembersHash: c.ASG.MembersHash()}, "%s is empty: %s",
+		c.Group.Name, why)
 }
 
 // awaitDeletion ends a replacement whose old group is going, whoever deleted it.

@@ -179,7 +179,8 @@ func (u *Update) prepare(c operation.Context) (decision.Result, error) {
 	if c.Group.AMIType != release.Custom {
 		order.Release, order.Kubernetes = cmp.Or(c.Change.Release, c.Group.Release), c.Group.Kubernetes
 	}
-	return c.Act(decision.ForOperation, machine.Upgrade, order, "the group runs %s, and nothing holds %s back", c.Change.From, c.Change.To), nil
+	return c.Act(decision.ForOperation, machine.Upgrade, order, "the group runs %s, and nothing holds %s back",
+		c.Change.From, c.Change.To), nil
 }
 
 // configure gives the group the update's configuration, if it has another.
@@ -248,7 +249,8 @@ func (u *Update) wait(c operation.Context) decision.Result {
 		}
 		return decision.Wait(machine.WaitForLastBatch, pause, "no old node is left, but %v", u.Shrink.Unmet)
 	case staying(c.ASG) <= c.Group.UpdateConfig.Unavailable.Of(c.ASG.Sizes.Desired):
-		return decision.Wait(machine.WaitForLastBatch, decision.PollMedium, "EKS is down to its last batch, with %s listed", prose.Count(old, "old node"))
+		return decision.Wait(machine.WaitForLastBatch, decision.PollMedium, "EKS is down to its last batch, with %s listed",
+			prose.Count(old, "old node"))
 	}
 	return decision.Wait(machine.WaitForUpdate, decision.PollSlow, "EKS has %s to replace", prose.Count(old, "old node"))
 }
