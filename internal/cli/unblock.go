@@ -57,7 +57,7 @@ func (a *app) unblockRelease(ctx context.Context, name string) error {
 		if err := acct.Store.SaveBlock(ctx, *b); err != nil {
 			return err
 		}
-		a.talk().Say(page.Normal, "Cleared the block on %s from %v, whose %s.", b.Release, b.Leader, blockCause(b))
+		a.talk().Say(page.Normal, "Cleared the block on %s from %v, whose %s.", b.Release, b.Leader, blockCause(*b))
 	}
 	a.show(blocks, func() { a.out.Say(page.Quiet, "The next sweep, within five minutes, acts on it.") })
 	return nil
