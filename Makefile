@@ -17,7 +17,7 @@ BUILD_LAMBDA := GOOS=linux GOARCH=arm64 CGO_ENABLED=0 go build -tags lambda.norp
 
 .DEFAULT_GOAL := help
 .DELETE_ON_ERROR:
-.PHONY: help demo test soak soak-worlds soak-profiles soak-fleets soak-upgrade soak-race bench lint lint-go lint-glue conformance conformance-full compile dist FORCE
+.PHONY: help demo test soak soak-worlds soak-profiles soak-fleets soak-upgrade soak-verify soak-race bench lint lint-go lint-glue conformance conformance-full compile dist FORCE
 
 include conformance/tools.mk
 
@@ -40,7 +40,7 @@ test: ## Run the tests, and those of code with a lock under the race detector
 		echo 'There is no C compiler, so the race detector did not run.'; \
 	fi
 
-soak: soak-worlds soak-profiles soak-fleets soak-upgrade soak-race ## Run the long tests below
+soak: soak-worlds soak-profiles soak-fleets soak-upgrade soak-verify soak-race ## Run the long tests below
 
 soak-worlds: ## Check the invariants in SEEDS random worlds (2000 unless set)
 	SEEDS=$(SEEDS) $(GO_TEST) -timeout 0 -run TestRandomWorlds ./internal/sim/random
@@ -53,6 +53,9 @@ soak-fleets: ## Run the tests of large fleets and of updates that take days
 
 soak-upgrade: ## Resume the work of the first release from every recorded checkpoint
 	SOAK=1 $(GO_TEST) -timeout 0 ./internal/sim/upgrade
+
+soak-verify: ## Run nodetend verify against each profile and each reaction to the shrink
+	SOAK=1 $(GO_TEST) -timeout 0 -run TestVerify ./internal/cli
 
 soak-race: ## Run all of `make test` under the race detector
 	SEEDS= CGO_ENABLED=1 $(GO_TEST) -timeout 0 -race ./...

@@ -1,7 +1,7 @@
 package notice
 
 import (
-	"slices"
+	"reflect"
 	"testing"
 )
 
@@ -13,7 +13,7 @@ func TestOneCauseIsToldOnce(t *testing.T) {
 	tell("b")
 	outbox.Forget("drift")
 	tell("b")
-	if want := []Notice{{Message: "a"}, {Message: "b"}, {Message: "b"}}; !slices.Equal(outbox.Pending, want) {
+	if want := []Notice{{Message: "a"}, {Message: "b"}, {Message: "b"}}; !reflect.DeepEqual(outbox.Pending, want) {
 		t.Errorf("got %v; want %v", outbox.Pending, want)
 	}
 }

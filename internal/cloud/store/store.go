@@ -5,6 +5,7 @@
 //	groups                   cluster/#slots            the count of update slots claimed
 //	fleet                    release/…, block/…, shrink
 //	history/cluster/group    time/id                   a notice, for 90 days
+//	verify                   cluster/group             the progress of nodetend verify; see package progress
 //
 // All groups share a partition so that a sweep reads them in one query. Every item has
 // its format version in v and, the lease and the slots aside, its JSON in body.

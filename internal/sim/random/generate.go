@@ -79,6 +79,9 @@ func Generate(seed uint64) *scenario.Scenario {
 	for _, add := range r.parts {
 		add(b)
 	}
+	if b.chance(0.35) {
+		b.preset(defaults, "pace", "fast")
+	}
 	due := func(s scenario.Step) scenario.Duration { return *cmp.Or(s.At, &b.Run) }
 	slices.SortStableFunc(b.Steps, func(x, y scenario.Step) int { return cmp.Compare(due(x), due(y)) })
 	return b.Scenario
@@ -129,13 +132,13 @@ func fleetOf(least, most int) func(*builder) {
 
 func (b *builder) newGroup() scenario.Group {
 	nodes := b.number(0, 8)
-	pace := pick(b, scenario.Unavailable{N: 2}, scenario.Unavailable{N: 4}, scenario.Unavailable{N: 8},
+	unavailable := pick(b, scenario.Unavailable{N: 2}, scenario.Unavailable{N: 4}, scenario.Unavailable{N: 8},
 		scenario.Unavailable{N: 50, Percent: true})
 	if b.chance(0.02) {
-		nodes, pace = 55, scenario.Unavailable{N: 33, Percent: true} // more than one call can protect
+		nodes, unavailable = 55, scenario.Unavailable{N: 33, Percent: true} // more than one call can protect
 	}
 	g := scenario.NewGroup(scenario.Size{Min: b.number(0, min(nodes, 3)), Desired: nodes, Max: max(1, nodes+pick(b, 0, 2, 6, 12))})
-	g.Zones, g.MaxUnavailable = b.number(1, 3), pace
+	g.Zones, g.MaxUnavailable = b.number(1, 3), unavailable
 	if b.chance(0.08) {
 		g.UpdateStrategy = eks.StrategyMinimal
 	}

@@ -82,7 +82,7 @@ var forgeries = []struct {
 	{recycled, "batches inside their gates", func(f forger) { f.write("paused", "on", f.after(2*time.Minute)) }},
 	{recycled, "no longer ask for it", func(f forger) { f.write("instance-type", "m7i.large", f.after(2*time.Minute)) }},
 	{twinned, "batches inside their gates", func(f forger) { f.write("window", "Mon 08:00-09:02 UTC", f.after(0)) }},
-	{twinned, "twins and recycles inside their gates", func(f forger) { f.write("dry-run", "on", f.after(-time.Minute)) }},
+	{twinned, "replacements and recycles inside their gates", func(f forger) { f.write("dry-run", "on", f.after(-time.Minute)) }},
 	{scaledIn, "a pause stops a scale-in", func(f forger) { f.write("paused", "on", f.after(0)) }},
 	{twinned, "shape reached", func(f forger) { f.write("instance-type", "m7i.large", f.now()) }},
 	{twinned, "due updates start", func(f forger) { f.write("release", "1.33.8-20260112", f.after(0)) }},

@@ -27,7 +27,7 @@ var oracles = []struct {
 	applies func(*witness, *group) bool // nil for every group
 }{
 	{"updates inside their gates", updatesInsideGates, nil},
-	{"twins and recycles inside their gates", renewalsInsideGates, nil},
+	{"replacements and recycles inside their gates", renewalsInsideGates, nil},
 	{"batches inside their gates", batchesInsideGates, nil},
 	{"a pause stops a scale-in", pauseStopsAScaleIn, nil},
 	{"withdrawn is undone", withdrawnIsUndone, nil},
@@ -44,6 +44,7 @@ var oracles = []struct {
 	{"bounds come right", boundsComeRight, nil},
 
 	{"an undo restores the template", undoRestoresTheTemplate, nil},
+	{"the update settings come back", updateSettingsComeBack, nil},
 	{"refusals are told", refusalsAreTold, nil},
 	{"the way back is open", wayBackIsOpen, nil},
 	{"one notice a cause", oneNoticeACause, nil},
