@@ -67,13 +67,11 @@ func BenchmarkBinary(b *testing.B) {
 			}
 			slices.Sort(starts)
 			below(b, starts[len(starts)/2].Seconds()*1000, 50, "first-answer-ms")
-			for _, arch := range slices.Compact([]string{"arm64", runtime.GOARCH}) {
-				info, err := os.Stat(build(b, name, arch))
-				if err != nil {
-					b.Fatal(err)
-				}
-				below(b, float64(info.Size())/megabyte, 16, arch+"-MB")
+			deployed, err := os.Stat(build(b, name, "arm64"))
+			if err != nil {
+				b.Fatal(err)
 			}
+			below(b, float64(deployed.Size())/megabyte, 16, "arm64-MB")
 		})
 	}
 }

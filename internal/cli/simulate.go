@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -122,7 +123,16 @@ func (a *app) printTimeline(f simulateFlags, s *scenario.Scenario, result *repor
 		if err != nil {
 			return err
 		}
-		runs = append(runs, timeline.Run{Label: "with plain EKS", Report: byHand})
+		plain := timeline.Run{Label: "with plain EKS", Report: byHand}
+		rest := slices.DeleteFunc(slices.Clone(result.Writes), func(w report.Write) bool {
+			return w.Input.MaxUnavailable+w.Input.MaxUnavailablePercentage > 0
+		})
+		if len(rest) < len(result.Writes) {
+			if plain.OwnBatch, err = world.Run(s, world.Options{Without: true, ByHand: rest}); err != nil {
+				return err
+			}
+		}
+		runs = append(runs, plain)
 	}
 	a.out.Styled(timeline.Render(s, a.out.Width, runs...))
 	return nil

@@ -11,10 +11,10 @@ import (
 	"github.com/nodetend/nodetend/internal/rules/decision/decisiontest"
 )
 
-func at(hour time.Duration) time.Time { return decisiontest.Now.Add(hour * time.Hour) }
+func at(hour int) time.Time { return decisiontest.Now.Add(time.Duration(hour) * time.Hour) }
 
 // look observes a group of three at an hour, with that many of them in service.
-func look(r *baseline.Record, hour time.Duration, serving int) {
+func look(r *baseline.Record, hour int, serving int) {
 	live := decisiontest.Group(decisiontest.Sizes(0, 3, 6))
 	live.ASG.ReadAt, live.ASG.Instances = at(hour), live.ASG.Instances[:serving]
 	r.Observe(live.Nodegroup, live.ASG, time.Time{})
@@ -52,7 +52,7 @@ func TestASecondLookChangesTheRecordOnlyIfTheGroupHasChanged(t *testing.T) {
 func TestOnlyHoursWithNodesCountAndAShortageIsDatedFromItsStart(t *testing.T) {
 	for name, test := range map[string]struct {
 		serving []int // at each hour
-		ran     time.Duration
+		ran     int
 		short   time.Time
 	}{
 		"always full":       {serving: []int{3, 3, 3, 3}, ran: 3},
@@ -62,10 +62,10 @@ func TestOnlyHoursWithNodesCountAndAShortageIsDatedFromItsStart(t *testing.T) {
 	} {
 		var r baseline.Record
 		for hour, serving := range test.serving {
-			look(&r, time.Duration(hour), serving)
+			look(&r, hour, serving)
 		}
-		got := r.Current().RanFor(at(time.Duration(len(test.serving) - 1)))
-		if got != test.ran*time.Hour || !r.ShortSince.Equal(test.short) {
+		got := r.Current().RanFor(at(len(test.serving) - 1))
+		if got != time.Duration(test.ran)*time.Hour || !r.ShortSince.Equal(test.short) {
 			t.Errorf("%s: it ran for %v, and is short since %v", name, got, r.ShortSince)
 		}
 	}
@@ -75,7 +75,7 @@ func TestPeriodOfFindsTheLastOfTheEightPeriodsKept(t *testing.T) {
 	r := baseline.Record{Channel: release.ChannelOf(decisiontest.Group(group.Sizes{}).Nodegroup)}
 	name := func(day int) string { return fmt.Sprintf("1.33.8-202601%02d", day) }
 	for hour, day := range []int{1, 2, 3, 4, 5, 6, 7, 8, 3} {
-		r.Ran(baseline.ReleasePeriod{Release: name(day), Began: at(time.Duration(hour))})
+		r.Ran(baseline.ReleasePeriod{Release: name(day), Began: at(hour)})
 	}
 	for row, test := range map[string]struct {
 		day          int

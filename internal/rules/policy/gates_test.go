@@ -206,8 +206,10 @@ func TestAGateTellsOnce(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			r, facts := request(strings.Fields(test.set)...)
 			test.setup(&r, facts)
-			if Check(r, always) == nil || Check(r, always) == nil {
-				t.Error("the gate is open")
+			for range 2 {
+				if Check(r, always) == nil {
+					t.Error("the gate is open")
+				}
 			}
 			decisiontest.Told(t, r.Input, test.want)
 		})

@@ -19,10 +19,10 @@ var (
 	build    = channel.Family().Build(decisiontest.NewRelease)
 )
 
-func ago(hours time.Duration) time.Time { return decisiontest.Now.Add(-hours * time.Hour) }
+func ago(hours int) time.Time { return decisiontest.Now.Add(-time.Duration(hours) * time.Hour) }
 
 // took is a period whose update began that many hours ago, and lasted one.
-func took(name string, hours time.Duration) baseline.ReleasePeriod {
+func took(name string, hours int) baseline.ReleasePeriod {
 	return baseline.ReleasePeriod{Release: name, Began: ago(hours), Since: ago(hours - 1)}
 }
 
@@ -37,7 +37,7 @@ func follower(facts *decisiontest.Facts, assignments ...string) Follower {
 
 func TestALeadersVerdictAndWhatItsFollowerMakesOfIt(t *testing.T) {
 	const older, ours, newer = decisiontest.OldRelease, decisiontest.NewRelease, "1.33.8-20260401"
-	emptied := func(hours time.Duration) decision.Peer {
+	emptied := func(hours int) decision.Peer {
 		period := took(ours, 9)
 		period.EmptySince = ago(hours)
 		return peer(period)
@@ -47,7 +47,7 @@ func TestALeadersVerdictAndWhatItsFollowerMakesOfIt(t *testing.T) {
 	for name, test := range map[string]struct {
 		leader  decision.Peer
 		verdict Verdict
-		hours   time.Duration
+		hours   int
 		waits   string
 	}{
 		"never ran it":           {peer(took(older, 9)), NotRun, 0, "has not run it"},
@@ -63,7 +63,7 @@ func TestALeadersVerdictAndWhatItsFollowerMakesOfIt(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := follower(&decisiontest.Facts{Peers: map[group.Ref]decision.Peer{dev: test.leader}}, "after=dev/web", "soak=4h")
-			if report := f.Report(dev, build); report.Verdict != test.verdict || report.Healthy != test.hours*time.Hour {
+			if report := f.Report(dev, build); report.Verdict != test.verdict || report.Healthy != time.Duration(test.hours)*time.Hour {
 				t.Errorf("the verdict is %q after %v", report.Verdict, report.Healthy)
 			}
 			decisiontest.Says(t, f.Soaked(decisiontest.Now, build), test.waits)
@@ -72,7 +72,7 @@ func TestALeadersVerdictAndWhatItsFollowerMakesOfIt(t *testing.T) {
 }
 
 func TestAnAlarmTwoStagesUpBlocksTheBuildThatItFiredOn(t *testing.T) {
-	fired := func(hours time.Duration) []group.AlarmChange {
+	fired := func(hours int) []group.AlarmChange {
 		return []group.AlarmChange{{At: ago(hours), IsFiring: true}}
 	}
 	cleared := []release.Block{{Leader: dev, Build: build, Fired: ago(6), Cleared: ago(5)}}

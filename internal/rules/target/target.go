@@ -66,8 +66,12 @@ const (
 )
 
 func reject(in decision.Input, name settings.Name, why string) *decision.Reason {
-	in.Reject(change.Topic, settings.Rejection{Parameter: in.Settings.Source(name), Why: why})
+	tellRejected(in, name, why)
 	return decision.Because(Rejected, "%s", why)
+}
+
+func tellRejected(in decision.Input, name settings.Name, why string) {
+	in.Reject(change.Topic, settings.Rejection{Parameter: in.Settings.Source(name), Why: why})
 }
 
 func unreadable(in decision.Input, names ...settings.Name) *decision.Reason {
@@ -82,7 +86,7 @@ func unreadable(in decision.Input, names ...settings.Name) *decision.Reason {
 func CheckNames(in decision.Input) {
 	if in.Settings.Owns(settings.Alarms) {
 		if i := slices.IndexFunc(in.Settings.Alarms, func(name string) bool { return !in.Facts.Alarm(name).Exists }); i >= 0 {
-			reject(in, settings.Alarms,
+			tellRejected(in, settings.Alarms,
 				"there is no alarm "+prose.Quote(in.Settings.Alarms[i])+"; expected the names of CloudWatch alarms in this account and Region")
 		}
 	}
@@ -93,7 +97,7 @@ func CheckNames(in decision.Input) {
 
 func rejectAfter(in decision.Input, fault string) {
 	if fault != "" {
-		reject(in, settings.After, fault+"; expected groups that can go first")
+		tellRejected(in, settings.After, fault+"; expected groups that can go first")
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/internal/sim/autoscaling"
+	"github.com/nodetend/nodetend/internal/sim/eks"
 	"github.com/nodetend/nodetend/internal/sim/scenario"
 )
 
@@ -102,6 +103,10 @@ var forgeries = []struct {
 	{updated, "short of nodes", func(f forger) { f.nodes = history[int]{{f.after(-time.Hour), 0}} }},
 	{recycled, "an undo restores the template", func(f forger) { f.reword("Update Finished", func(n *notice) { n.kind = "Update Failed" }) }},
 	{updated, "refusals are told", func(f forger) { f.refused.add(f.after(0), refusal{"1.33.8-20260112", true}) }},
+	{updated, "the update settings come back", func(f forger) {
+		f.write("pace", "fast", f.now())
+		f.current().Config = eks.UpdateConfig{MaxUnavailablePercentage: 100}
+	}},
 	{updated, "the way back is open", func(f forger) { f.write("release", "1.33.8-20260111", f.now()) }},
 	{updated, "one notice a cause", func(f forger) {
 		f.noticed(f.group, "Setting Rejected", "soak is wrong")

@@ -74,10 +74,15 @@ func (p *page) sharedBatch(name string) {
 		return
 	}
 	text := fmt.Sprintf("Both columns use max-unavailable %v, because the plain run repeats nodetend's EKS calls by hand.", used)
-	if seeded {
-		text += fmt.Sprintf(" To see plain EKS at the group's own max-unavailable of %v, add --without.", own.MaxUnavailable)
-	}
 	p.paragraph("  ", text, faint)
+	if other := p.runs[len(p.runs)-1].OwnBatch; seeded && other != nil {
+		took := "has not finished by the end"
+		if updates := other.Groups[name].Updates; len(updates) > 0 && updates[len(updates)-1].EndedAt != nil {
+			last := updates[len(updates)-1]
+			took = "takes " + span(*last.EndedAt-last.StartedAt)
+		}
+		p.paragraph("  ", fmt.Sprintf("At the group's own max-unavailable of %v, plain EKS %s.", own.MaxUnavailable, took), bold)
+	}
 }
 
 // replacementRows tell of a group's last replacement, if it had one.

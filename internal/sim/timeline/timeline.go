@@ -30,6 +30,8 @@ var (
 type Run struct {
 	Label string
 	*report.Report
+	// OwnBatch, if set, is the same run with no change to any group's max-unavailable.
+	OwnBatch *report.Report
 }
 
 // Render tells the story of the first run, and sets any others beside it. The

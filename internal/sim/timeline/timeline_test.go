@@ -56,7 +56,7 @@ func TestThePageFitsAndObeysNoOne(t *testing.T) {
 		}
 	}
 	for _, width := range []int{80, 100} {
-		page := Render(s, width, Run{"with nodetend", result(22)}, Run{"with plain EKS", result(50)})
+		page := Render(s, width, Run{Label: "with nodetend", Report: result(22)}, Run{Label: "with plain EKS", Report: result(50)})
 		if got := lipgloss.Width(page); got > width {
 			t.Errorf("the page is %d columns wide, want at most %d", got, width)
 		}
@@ -93,7 +93,7 @@ func TestThePageSaysWhenPlainEKSWasGivenTheBatch(t *testing.T) {
 		r := &report.Report{Writes: test.writes, Groups: map[string]report.Group{"prod/web": {
 			Listed: report.Series{{At: minutes(-30), Count: 3}}, Updates: []report.Update{{}},
 		}}}
-		page := Render(s, 100, Run{"with nodetend", r}, Run{"with plain EKS", r})
+		page := Render(s, 100, Run{Label: "with nodetend", Report: r}, Run{Label: "with plain EKS", Report: r})
 		if strings.Contains(page, "Both columns use max-unavailable") != test.says || strings.Contains(page, "50%") != test.says {
 			t.Errorf("%s: the page should name the batch: %t, but is:\n%s", name, test.says, page)
 		}

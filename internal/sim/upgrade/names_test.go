@@ -62,15 +62,6 @@ func (n *names) current() map[string]string {
 	return all
 }
 
-// hide replaces ids with their names.
-func (n *names) hide(text []byte) []byte {
-	var pairs []string
-	for id, name := range n.current() {
-		pairs = append(pairs, id, name)
-	}
-	return []byte(strings.NewReplacer(pairs...).Replace(string(text)))
-}
-
 // fill replaces names with their ids.
 func (n *names) fill(text []byte) string {
 	var pairs []string

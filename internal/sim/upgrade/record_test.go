@@ -179,3 +179,21 @@ func (r *recorder) itemOf(stored dynamodb.Item) item {
 	}
 	return i
 }
+
+// hide replaces ids with their names.
+func (n *names) hide(text []byte) []byte {
+	var pairs []string
+	for id, name := range n.current() {
+		pairs = append(pairs, id, name)
+	}
+	return []byte(strings.NewReplacer(pairs...).Replace(string(text)))
+}
+
+func encode(t *testing.T, value any) []byte {
+	t.Helper()
+	var data bytes.Buffer
+	encoder := json.NewEncoder(&data)
+	encoder.SetEscapeHTML(false)
+	simtest.Must(t, encoder.Encode(value))
+	return bytes.TrimSpace(data.Bytes())
+}

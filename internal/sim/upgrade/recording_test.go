@@ -71,15 +71,6 @@ func readPayload(t *testing.T, data []byte) (p payload) {
 	return p
 }
 
-func encode(t *testing.T, value any) []byte {
-	t.Helper()
-	var data bytes.Buffer
-	encoder := json.NewEncoder(&data)
-	encoder.SetEscapeHTML(false)
-	simtest.Must(t, encoder.Encode(value))
-	return bytes.TrimSpace(data.Bytes())
-}
-
 func readFile(t *testing.T, name string) []byte {
 	t.Helper()
 	data, err := os.ReadFile(name)

@@ -26,8 +26,8 @@ func answered(value any, format string, args ...any) Answer {
 	return Answer{Value: fmt.Sprint(value), Detail: fmt.Sprintf(format, args...)}
 }
 
-func troubled(value any, format string, args ...any) Answer {
-	a := answered(value, format, args...)
+func troubled(format string, args ...any) Answer {
+	a := answered(false, format, args...)
 	a.Trouble = true
 	return a
 }
@@ -69,11 +69,11 @@ func (f *fit) oneCall() Answer {
 	e := f.Find(RaiseMin)
 	switch rejected, refused := e.notice(notice.SettingRejected); {
 	case refused:
-		return troubled(false, "No. %s", rejected.Message)
+		return troubled("No. %s", rejected.Message)
 	case e.Problem != "":
 		return unanswered(e.why())
 	case len(e.SizeCalls) != 1:
-		return troubled(false, "No. It took %s to go from %v to %v.", prose.Count(len(e.SizeCalls), "call"), e.before(), e.last().Sizes)
+		return troubled("No. It took %s to go from %v to %v.", prose.Count(len(e.SizeCalls), "call"), e.before(), e.last().Sizes)
 	}
 	return answered(true, "Yes. One call took the group from %v to %v.", e.before(), e.last().Sizes)
 }
@@ -211,11 +211,11 @@ func (f *fit) healthy() Answer {
 	for _, u := range updates {
 		switch s := u.last(); {
 		case len(u.Issues) > 0:
-			return troubled(false, "No. After the %s experiment EKS reported: %s.", u.Name, prose.Clauses(u.Issues))
+			return troubled("No. After the %s experiment EKS reported: %s.", u.Name, prose.Clauses(u.Issues))
 		case count(s, func(i Instance) bool { return i.Protected }) > 0:
-			return troubled(false, "No. After the %s experiment an instance was still protected from scale-in.", u.Name)
+			return troubled("No. After the %s experiment an instance was still protected from scale-in.", u.Name)
 		case s.Sizes != u.before() && u.Name != PartialShrink:
-			return troubled(false, "No. The %s experiment took it from %v to %v.", u.Name, u.before(), s.Sizes)
+			return troubled("No. The %s experiment took it from %v to %v.", u.Name, u.before(), s.Sizes)
 		}
 	}
 	return answered(true, "Yes. After %s it had its sizes, no health issue and no protected instance.", prose.Count(len(updates), "update"))
@@ -230,7 +230,7 @@ func (f *fit) olderRelease() Answer {
 	for _, e := range f.Experiments {
 		// These are EKS's words for a release that it won't take.
 		if e.Update.Older && strings.Contains(e.Problem, "release version") {
-			return troubled(false, "No, so nodetend rollback can't work. %s.", prose.Capital(e.Problem))
+			return troubled("No, so nodetend rollback can't work. %s.", prose.Capital(e.Problem))
 		} else if e.Update.Older {
 			return unanswered(e.why())
 		}
@@ -245,7 +245,7 @@ func (f *fit) outsideUpdate() Answer {
 	if started, told := f.oneNode.notice(notice.UpdateStarted); told {
 		return answered(true, "Yes, %s after it started.", span(started.Time.Sub(f.oneNode.Update.Created)))
 	}
-	return troubled(false, "No. There was no %s notice.", notice.UpdateStarted)
+	return troubled("No. There was no %s notice.", notice.UpdateStarted)
 }
 
 func (f *fit) marksNewNodes() Answer {

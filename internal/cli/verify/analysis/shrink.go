@@ -107,13 +107,14 @@ func (f *fit) quietReaction(stepsBefore int) (kind, why string) {
 
 // unexplained is how much later an update ended than a reaction predicts, if EKS had made some steps before the shrink.
 func (f *fit) unexplained(u update, stepsBefore int, kind string) time.Duration {
-	start, step, next := f.scaleDownStart(u), f.step.value(), time.Duration(stepsBefore+1)
+	start, step := f.scaleDownStart(u), f.step.value()
+	nextStep := time.Duration(stepsBefore+1) * step
 	predicted := time.Duration(f.plannedSteps(u))*step + f.tail.value()
 	switch kind {
 	case stops:
-		predicted = next*step + f.tail.value()
+		predicted = nextStep + f.tail.value()
 	case exits:
-		predicted = next * step
+		predicted = nextStep
 	}
 	return u.Update.Ended.Sub(start) - predicted
 }

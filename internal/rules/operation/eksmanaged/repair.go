@@ -258,7 +258,7 @@ func (u *Update) notePartial(c operation.Context) {
 	}
 	partial := &change.Partial{Change: c.Op.Change, Began: c.Op.Began, ASG: c.ASG.Name, Templates: []group.Template{u.Launched}}
 	if earlier.In(c.ASG) {
-		partial.Templates = append(earlier.Templates, u.Launched)
+		partial.Templates = slices.Concat(earlier.Templates, partial.Templates)
 	}
 	if c.History.Partial = nil; partial.In(c.ASG) {
 		c.History.Partial = partial
