@@ -31,6 +31,7 @@ var representative = []string{
 	"coverage/fleet-wide-pace.yaml",
 	"coverage/long-update.yaml",
 	"drain/cut-off.yaml",
+	"faults/2-served-raise-is-no-cut.yaml",
 	"gates/composite-alarm.yaml",
 	"pace/vcpu-quota.yaml",
 	"reshape/custom-image.yaml",

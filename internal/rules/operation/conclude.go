@@ -160,8 +160,8 @@ func (c Context) countTry() string {
 	if c.Change.Release != "" {
 		tries.Build = release.ChannelOf(c.Group).Family().Build(c.Change.Release)
 	}
-	// An emergency may start on a group that is short already, so only its own count of nodes could tell.
-	tries.CostNodes = !c.Change.Emergency && c.ASG.Name != "" && c.Op.Before != nil &&
+	// Only EKS gives up a node before it has another. An emergency may start on a group that is short already.
+	tries.CostNodes = c.Change.Kind == change.InPlace && !c.Change.Emergency && c.ASG.Name != "" && c.Op.Before != nil &&
 		len(c.ASG.Members()) < min(c.Op.Before.Sizes.Desired, c.ASG.Sizes.Desired)
 	c.History.Record(tries)
 

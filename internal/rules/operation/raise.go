@@ -22,6 +22,10 @@ func (c Context) serveEdits(strategy Strategy) decision.Result {
 	if !c.Op.KeepsEdits() || c.Op.Phase == Preparing || !c.Settings.Enroll || c.Edits.Sending != nil || c.Edits.Pending(c.Input) == "" {
 		return decision.Result{}
 	}
+	// EKS has just ended its update, so what it left is counted first.
+	if (c.Op.Phase == Updating || c.Op.Phase == Shrunk) && c.Group.Status == group.Active {
+		return decision.Result{}
+	}
 	capacity := strategy.Capacity(c)
 	if asg := capacity.Group.ASG; asg.Name != "" && asg.Operator == "" && !capacity.Group.Leaving() {
 		in := c.About(capacity.Group)
@@ -77,7 +81,11 @@ func (c Context) raised(strategy Strategy, written group.Sizes) {
 	if written != request.After() {
 		remark = "The extra nodes of the work under way come on top."
 	}
-	c.Op.Raising, c.Op.Sizes = nil, request.After()
+	sizes := request.After()
+	if request.Resize.Max == nil {
+		sizes.Max = c.Op.Sizes.Max // An autoscaler may be using the max of the extra nodes, which is not the group's to keep.
+	}
+	c.Op.Raising, c.Op.Sizes = nil, sizes
 	strategy.Raised(c, request, written)
 	c.Edits.Applied(c.Input, request, remark)
 }

@@ -53,7 +53,9 @@ func Choose(r Request) Batch {
 	switch {
 	case r.Change.Kind == change.Replace:
 		return Batch{Nodes: desired, Extra: desired, Limit: "a new group takes all the pods", Expected: r.expected(1)}
-	case r.Settings.Pace == settings.PaceFast && desired > 0:
+	case r.Settings.Pace == settings.PaceFast && desired == 0:
+		b = Batch{Fast: true, Unavailable: r.Nodegroup.UpdateConfig.Unavailable, Limit: "the group is empty"}
+	case r.Settings.Pace == settings.PaceFast:
 		tightest := r.tightest(config.Minimal)
 		b = Batch{Fast: true, Unavailable: tightest.unavailable(desired), Limit: tightest.why}
 	case r.Settings.MaxUnavailable != nil:

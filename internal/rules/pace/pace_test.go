@@ -50,7 +50,7 @@ func TestChoose(t *testing.T) {
 	}{
 		{18, "", nil, "1 node at a time, because pace is group"},
 		{18, "max-unavailable=4", nil, "4 nodes at a time, because max-unavailable is 4"},
-		{0, fast, nil, "0 nodes at a time, because pace is group"},
+		{0, fast, nil, "0 nodes at a time, because the group is empty"},
 		{18, "pace=fast", nil, "6 nodes at a time (33%), because drain is off"},
 		{18, "pace=fast max-unavailable=9", nil, "9 nodes at a time (50%), because max-unavailable is 9"},
 		{3, "pace=fast max-unavailable=50", nil, "3 nodes at a time (100%), because that is the whole group"},

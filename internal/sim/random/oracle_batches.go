@@ -82,6 +82,10 @@ func (w *witness) shutThroughout(g *group, r *renewal, target autoscaling.Templa
 
 // asksFor reports whether the settings of a moment ask for a renewal's new nodes.
 func (w *witness) asksFor(g *group, r *renewal, target autoscaling.Template, t time.Time) bool {
+	c := w.start(g, r)
+	if r.twin != nil && !c.shapeOnly() {
+		return c.notDenied(t) && c.wanted(t) // A release goes first, and a new type follows in a replacement of its own.
+	}
 	asked := false
 	for name, has := range map[string]string{"instance-type": target.InstanceType, "image": target.Image} {
 		value := w.setting(g, name, t).value
@@ -93,8 +97,7 @@ func (w *witness) asksFor(g *group, r *renewal, target autoscaling.Template, t t
 	if r.twin == nil {
 		return asked || w.setting(g, "recycle", t).value == "on"
 	}
-	c := w.start(g, r)
-	return c.notDenied(t) && c.wanted(t) || asked && c.shapeOnly()
+	return asked || c.notDenied(t) && c.wanted(t)
 }
 
 // pauseStopsAScaleIn holds if no batch of a drained scale-in begins while the group is paused.

@@ -102,6 +102,9 @@ func (w *witness) owed(g *group, u *eks.Update, until time.Time) (least, most in
 		if r.By.Party == autoscaling.Autoscaler {
 			change := r.To.Desired - r.From.Desired
 			least, most = least+min(change, 0), most+max(change, 0)
+			if change < 0 && r.Operation == autoscaling.SetDesired {
+				most = max(most, r.To.Desired) // It has not seen the surge, and names the number that it wants.
+			}
 			surgeMayStay = surgeMayStay || scalingDown // EKS may take any move for a reason to quit
 		}
 	}

@@ -152,7 +152,8 @@ func (w *witness) pointed(g *group) {
 // followBatch tells a recycle's batches from size edits, and reports whether a write begins one: it raises desired, unasked.
 func (w *witness) followBatch(g *group, r resize) bool {
 	step := r.To.Desired - r.From.Desired
-	asked := r.To.Min != r.From.Min || slices.ContainsFunc(w.edits(g, "desired"), func(e edit) bool {
+	// A batch leaves min alone, and moves max by as much as desired.
+	asked := r.To.Min != r.From.Min || r.To.Max-r.From.Max > step || slices.ContainsFunc(w.edits(g, "desired"), func(e edit) bool {
 		return !e.to.Before(w.now().Add(-orderLife)) && !e.from.Before(w.scenario.Start.Time) && !g.met(e, w.now()) &&
 			e.number <= r.To.Desired && r.To.Desired <= e.number+g.extra
 	})

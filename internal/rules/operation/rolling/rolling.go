@@ -108,7 +108,7 @@ func (r *Recycle) Advance(c operation.Context) (decision.Result, error) {
 // unavailable bounds a batch. A max-unavailable that is lowered in mid-work counts at once.
 func unavailable(c operation.Context) *group.Unavailable {
 	set, chosen, desired := c.Settings.MaxUnavailable, c.Op.Batch, c.Op.Sizes.Desired
-	if chosen.Fast && (set == nil || set.Of(desired) > chosen.Nodes) {
+	if chosen.Fast && chosen.Nodes > 0 && (set == nil || set.Of(desired) > chosen.Nodes) {
 		return &group.Unavailable{Nodes: chosen.Nodes}
 	}
 	return cmp.Or(set, &group.Unavailable{Nodes: 1})
