@@ -86,6 +86,11 @@ func (w *witness) heldAfterAFailure(g *group) bool {
 	if r := g.lastRenewal(); r != nil && r.stranded && g.told(r.decided, "Update Blocked") {
 		return true
 	}
+	// A surplus that could not be drained holds the next update as a failed try's surge does.
+	if n := len(g.updates); n > 0 && g.sizes.at(w.now()).value.Desired > g.updates[n-1].Before.Desired &&
+		g.told(g.updates[n-1].StartedAt, "Drain Blocked") && g.told(g.updates[n-1].EndedAt, "Update Blocked") {
+		return true
+	}
 	return slices.ContainsFunc(w.groups, func(other *group) bool {
 		failedToJoin := func(r *renewal) bool { return r.twin != nil && len(r.twin.Issues) > 0 }
 		if other != g && w.cluster(other) == w.cluster(g) && slices.ContainsFunc(other.renewals, failedToJoin) {

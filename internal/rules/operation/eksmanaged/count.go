@@ -143,9 +143,10 @@ func (u *Update) Capacity(c operation.Context) operation.Capacity {
 // Raised implements operation.Strategy.
 func (u *Update) Raised(c operation.Context, request *sizing.Request, written group.Sizes) {
 	n, after := &u.Count, request.After()
-	raise := Raise{At: c.Now, Written: written, AddedMax: after.Max - request.Before.Max}
+	raise := Raise{At: c.Now, AddedMax: after.Max - request.Before.Max}
+	// A raise that needed no call has no Written, or EKS's own change to those sizes would pass for ours.
 	if c.Answer.Caller == decision.ForRaise {
-		raise.At = c.Answer.At
+		raise.At, raise.Written = c.Answer.At, written
 	}
 	n.Raises, n.High = append(n.Raises, raise), max(n.High, after.Desired)
 	if request.Resize.Desired != nil {
