@@ -20,6 +20,9 @@ import (
 func (d *decider) tend() decision.Result {
 	status := d.in.Group.Status
 	if status.Idle() {
+		if d.state.Baseline.Shape.ASG != d.in.ASG.Name {
+			d.state.History.Tries = nil // They failed on a group that is gone.
+		}
 		d.state.Baseline.Observe(d.in.Group, d.in.ASG, d.state.Updates.LastChange)
 	}
 	switch {

@@ -65,11 +65,14 @@ func (u *Update) observe(c operation.Context) {
 	if c.ASG.Template != before.Template {
 		u.Launched = c.ASG.Template
 	}
-	if n.ReplacedAt.IsZero() && replaced(c) {
-		n.ReplacedAt = c.Now
-	}
 	if c.Op.Phase == operation.Updating {
 		n.High = max(n.High, before.Sizes.Desired, live.Desired-surge(c))
+	}
+	if n.ReplacedAt.IsZero() && replaced(c) {
+		// EKS may step down through all that we added to max, and so would take an autoscaler's nodes too.
+		if n.ReplacedAt = c.Now; n.AskedMax > 0 {
+			n.Asked = max(n.Asked, min(n.High, live.Desired))
+		}
 	}
 	c.Op.Sizes.Min, c.Op.Sizes.Desired = max(c.Op.Sizes.Min, live.Min), min(n.High, live.Desired, c.Op.Sizes.Max)
 }
