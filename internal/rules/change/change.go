@@ -48,7 +48,7 @@ type Change struct {
 	Template   group.Template `json:"template,omitzero"`
 
 	// Published is when Release came out.
-	Published time.Time `json:"-"`
+	Published time.Time `json:"published,omitzero"`
 }
 
 // Shape is what nodes are made of. A field that is empty is not part of the change.
