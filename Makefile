@@ -66,6 +66,9 @@ bench: $(KUBERNETES) ## Run the benchmarks, the last of them on a real Kubernete
 
 lint: lint-go lint-glue ## Check formatting, and run the linters and type checkers
 
+# The linter's cache holds findings under absolute paths, and replays them in any checkout of the same code.
+# There they match no exclusion and no nolint comment, so each checkout keeps its own cache.
+lint-go: export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/cache/golangci-lint
 lint-go: $(GOLANGCI_LINT)
 	@unformatted=$$(gofmt -l *.go */) && test -z "$$unformatted" || { echo "Run gofmt -w on:" $$unformatted; exit 1; }
 	go vet -tags conformance,full ./...
