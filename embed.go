@@ -9,6 +9,11 @@ import _ "embed"
 //go:embed template.yaml
 var Template []byte
 
+// HubTemplate is the template of the hub that joins several sites.
+//
+//go:embed hub.yaml
+var HubTemplate []byte
+
 // Definition is the state machine, before the template's substitutions.
 //
 //go:embed statemachine/nodegroup.asl.json

@@ -56,6 +56,18 @@ Parameters:
     Description: Security groups for the drain function, given together with DrainSubnetIds.
     AllowedPattern: ^\s*(sg-[0-9a-f]+)?\s*$
     ConstraintDescription: must be security group ids, such as sg-0a1b2c3d4e5f60718
+  Site:
+    Type: String
+    Default: ""
+    Description: This stack's name among the sites of a hub, as in after=SITE:cluster/group. Optional.
+    AllowedPattern: ^([A-Za-z0-9][A-Za-z0-9_.-]{0,62})?$
+    ConstraintDescription: must be up to 63 letters, digits, dots, dashes and underscores, such as prod-eu, or empty
+  HubTableArn:
+    Type: String
+    Default: ""
+    Description: The hub stack's output HubTableArn, for rollouts across accounts and Regions. It needs Site. Optional.
+    AllowedPattern: ^(arn:[a-z-]+:dynamodb:[a-z0-9-]+:[0-9]{12}:table/[A-Za-z0-9_.-]{3,255})?$
+    ConstraintDescription: must be the ARN of a table, such as arn:aws:dynamodb:us-east-1:111122223333:table/nodetend-hub, or empty
   LogRetentionDays:
     Type: Number
     Default: 30
@@ -92,11 +104,17 @@ Rules:
     Assertions:
       - Assert: !Not [{"Fn::Contains": [!Ref ImageParameterArns, ""]}]
         AssertDescription: ImageParameterArns has an empty entry.
+  HubNeedsSite:
+    RuleCondition: !Not [!Equals [!Ref HubTableArn, ""]]
+    Assertions:
+      - Assert: !Not [!Equals [!Ref Site, ""]]
+        AssertDescription: HubTableArn needs Site, the name under which this stack reports to the hub.
 
 Conditions:
   InChina: !Equals [!Ref AWS::Partition, aws-cn]
   HasEmail: !Not [!Equals [!Ref NotificationEmail, ""]]
   HasBoundary: !Not [!Equals [!Ref PermissionsBoundary, ""]]
+  HasHub: !Not [!Equals [!Ref HubTableArn, ""]]
   InVpc: !Not [!Equals [!Join ["", !Ref DrainSubnetIds], ""]]
   HasNodeRoles: !Not [!Equals [!Join ["", !Ref NodeRoleArns], ""]]
   HasImageParameters: !Not [!Equals [!Join ["", !Ref ImageParameterArns], ""]]
@@ -129,6 +147,8 @@ Globals:
         GOMEMLIMIT: 80MiB
         NODETEND_ROOT: !Ref Root
         NODETEND_TABLE: !Ref Table
+        NODETEND_SITE: !Ref Site
+        NODETEND_HUB: !Ref HubTableArn
         NODETEND_ALLOW_LAUNCH_TEMPLATES: !Ref AllowLaunchTemplates
         NODETEND_ALLOW_SELF_MANAGED: !Ref AllowSelfManaged
         NODETEND_ALLOW_REPLACE: !Ref AllowReplace
@@ -145,6 +165,7 @@ Resources:
         Variables:
           # Spelt out, because the machine calls this function and a Ref would be a cycle.
           NODETEND_STATE_MACHINE: !Sub arn:${AWS::Partition}:states:${AWS::Region}:${AWS::AccountId}:stateMachine:${AWS::StackName}
+          NODETEND_ACCOUNT: !Ref AWS::AccountId
       EventInvokeConfig:
         DestinationConfig:
           OnFailure: {Type: SQS, Destination: !GetAtt FailureQueue.Arn}
@@ -167,6 +188,17 @@ Resources:
               detail-type: [Release Published]
               detail:
                 root: [!Ref Root]
+        StageChange:
+          Type: EventBridgeRule
+          Properties:
+            # The hub hears of these at once. Only the notices of a stack with a Site have that field.
+            DeadLetterConfig: {Arn: !GetAtt FailureQueue.Arn}
+            Pattern:
+              source: [nodetend]
+              detail-type: [Update Started, Update Finished, Update Failed, Alarm After Update]
+              detail:
+                root: [!Ref Root]
+                site: [{exists: true}]
         InstanceChange:
           Type: EventBridgeRule
           Properties:
@@ -213,7 +245,7 @@ Resources:
               Action: ssm:GetParameter
               Resource: !Sub arn:${AWS::Partition}:ssm:${AWS::Region}::parameter/aws/service/*
             - Effect: Allow
-              Action: eks:ListNodegroups
+              Action: [eks:DescribeCluster, eks:ListNodegroups]
               Resource: !Sub arn:${AWS::Partition}:eks:${AWS::Region}:${AWS::AccountId}:cluster/*
             - Effect: Allow
               Action: eks:DescribeNodegroup
@@ -241,6 +273,21 @@ Resources:
               - Effect: Allow
                 Action: [ec2:DescribeLaunchTemplateVersions, ec2:DescribeImages, ec2:DescribeInstanceTypes]
                 Resource: "*"
+              - !Ref AWS::NoValue
+            - !If
+              - HasHub
+              - Effect: Allow
+                Action: dynamodb:Query
+                Resource: [!Ref HubTableArn, !Sub "${HubTableArn}/index/sites"]
+              - !Ref AWS::NoValue
+            - !If
+              - HasHub
+              - Effect: Allow
+                Action: [dynamodb:PutItem, dynamodb:DeleteItem]
+                Resource: !Ref HubTableArn
+                Condition:
+                  ForAllValues:StringEquals:
+                    dynamodb:LeadingKeys: [!Sub "${AWS::AccountId}/${Site}"]
               - !Ref AWS::NoValue
 
   ReleasesFunction:
@@ -295,7 +342,7 @@ Resources:
               Action: ssm:GetParameter
               Resource: !Sub arn:${AWS::Partition}:ssm:${AWS::Region}::parameter/aws/service/*
             - Effect: Allow
-              Action: [eks:ListNodegroups, eks:ListUpdates, eks:DescribeUpdate]
+              Action: [eks:DescribeCluster, eks:ListNodegroups, eks:ListUpdates, eks:DescribeUpdate]
               Resource: !Sub arn:${AWS::Partition}:eks:${AWS::Region}:${AWS::AccountId}:cluster/*
             - Effect: Allow
               Action: [eks:DescribeNodegroup, eks:ListUpdates, eks:DescribeUpdate]
@@ -324,6 +371,12 @@ Resources:
               - Effect: Allow
                 Action: [ec2:DescribeLaunchTemplateVersions, ec2:DescribeImages]
                 Resource: "*"
+              - !Ref AWS::NoValue
+            - !If
+              - HasHub
+              - Effect: Allow
+                Action: dynamodb:Query
+                Resource: [!Ref HubTableArn, !Sub "${HubTableArn}/index/sites"]
               - !Ref AWS::NoValue
 
   ScaleFunction:
