@@ -53,6 +53,15 @@ var operators = map[string]func(have, want []string) bool{
 	"ForAnyValue:StringEquals": func(have, want []string) bool {
 		return slices.ContainsFunc(have, func(value string) bool { return slices.Contains(want, value) })
 	},
+	"ForAnyValue:StringNotEquals": func(have, want []string) bool {
+		return slices.ContainsFunc(have, func(value string) bool { return !slices.Contains(want, value) })
+	},
+	"ForAnyValue:StringNotLike": func(have, want []string) bool {
+		return slices.ContainsFunc(have, func(value string) bool { return !matchesAny(want, value) })
+	},
+	"ForAllValues:StringEquals": func(have, want []string) bool {
+		return !slices.ContainsFunc(have, func(value string) bool { return !slices.Contains(want, value) })
+	},
 	"Null": func(have, want []string) bool { return slices.Contains(want, strconv.FormatBool(len(have) == 0)) },
 	"ForAllValues:StringLike": func(have, want []string) bool {
 		return !slices.ContainsFunc(have, func(value string) bool { return !matchesAny(want, value) })

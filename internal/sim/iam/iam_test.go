@@ -16,7 +16,8 @@ func TestAllows(t *testing.T) {
 		{"Effect": "Allow", "Action": "a:Tagged", "Resource": "*", "Condition": {"Null": {"Tag": false}}},
 		{"Effect": "Allow", "Action": "a:Equal", "Resource": "*", "Condition": {"StringEquals": {"tag": ["x", "y*"]}}},
 		{"Effect": "Allow", "Action": "a:Like", "Resource": "*", "Condition": {"StringLike": {"tag": "y*"}}},
-		{"Effect": "Allow", "Action": "a:All", "Resource": "*", "Condition": {"ForAllValues:StringLike": {"tag": "y*"}}}
+		{"Effect": "Allow", "Action": "a:All", "Resource": "*", "Condition": {"ForAllValues:StringLike": {"tag": "y*"}}},
+		{"Effect": "Allow", "Action": "a:Only", "Resource": "*", "Condition": {"ForAllValues:StringEquals": {"tag": "y*"}}}
 	]`), &policy))
 	simtest.Must(t, policy.Validate())
 
@@ -39,6 +40,8 @@ func TestAllows(t *testing.T) {
 		{"a:All", "r", nil, true},
 		{"a:All", "r", []string{"y", "yes"}, true},
 		{"a:All", "r", []string{"yes", "no"}, false},
+		{"a:Only", "r", []string{"y*"}, true},
+		{"a:Only", "r", []string{"y*", "yes"}, false},
 	} {
 		request := wire.Permission{Action: c.action, Resource: c.resource, Conditions: map[string][]string{"tag": c.tag}}
 		if got := policy.Allows(request); got != c.want {

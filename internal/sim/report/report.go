@@ -3,6 +3,7 @@
 package report
 
 import (
+	"encoding/json"
 	"fmt"
 	"strconv"
 	"strings"
@@ -186,6 +187,8 @@ type Notice struct {
 	Type    string  `json:"type"`
 	Message string  `json:"message"`
 	Phases  []Phase `json:"phases,omitempty"`
+	// Change is the notice's own account of an update, as it was sent.
+	Change json.RawMessage `json:"change,omitempty"`
 }
 
 // Phase is how long a notice says that one part of an update took.

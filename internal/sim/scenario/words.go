@@ -62,7 +62,8 @@ type NoticeType string
 func (t *NoticeType) UnmarshalText(text []byte) error {
 	name, err := oneOf(string(text), "Scaled|Edit Waiting|Edit Skipped|Setting Rejected|Drift Detected|"+
 		"Release Published|Release Blocked|Update Blocked|Update Started|Update Finished|Update Failed|Surplus Removed|"+
-		"Shrink Skipped|Capacity Repaired|Capacity Short|Group Unhealthy|Drain Blocked|Dry Run|Step Failed")
+		"Shrink Skipped|Capacity Repaired|Capacity Short|Group Unhealthy|Drain Blocked|Dry Run|Step Failed|"+
+		"Alarm After Update|Rolled Back|Approval Needed")
 	*t = NoticeType(name)
 	return err
 }

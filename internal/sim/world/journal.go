@@ -202,12 +202,14 @@ func (w *World) published(e events.Envelope) {
 	var detail struct {
 		Group, Message string
 		Phases         []report.Phase
+		Change         json.RawMessage
 	}
 	if err := json.Unmarshal(e.Detail, &detail); err != nil {
 		w.Engine.Fail(fmt.Errorf("read the notice %s: %w", e.Detail, err))
 	}
-	w.journal.notices = append(w.journal.notices,
-		report.Notice{At: w.now(), Group: detail.Group, Type: e.DetailType, Message: detail.Message, Phases: detail.Phases})
+	w.journal.notices = append(w.journal.notices, report.Notice{
+		At: w.now(), Group: detail.Group, Type: e.DetailType, Message: detail.Message, Phases: detail.Phases, Change: detail.Change,
+	})
 	text := detail.Message
 	if !strings.HasPrefix(text, e.DetailType) {
 		text = e.DetailType + ": " + text
