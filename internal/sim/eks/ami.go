@@ -97,6 +97,23 @@ func (t AMIType) Architecture() string {
 	}
 }
 
+// CheckVersion returns EKS's refusal of a Kubernetes version for which the type has no images.
+func (t AMIType) CheckVersion(kubernetes string) error {
+	const lastOfAL2 = "1.32"
+	if strings.HasPrefix(t.Name, "AL2_") && Newer(kubernetes, lastOfAL2) {
+		return invalidParameter("AMI Type %s is only supported for kubernetes versions %s or earlier", t.Name, lastOfAL2)
+	}
+	return nil
+}
+
+// VersionOf returns the Kubernetes version that a release names, or "" if it names none.
+func (t AMIType) VersionOf(release string) string {
+	if match := releaseFormats[t.Family].FindStringSubmatch(release); match != nil {
+		return match[1]
+	}
+	return ""
+}
+
 // Parameter returns the name of the public SSM parameter that points at the
 // latest release. A custom AMI has none, and gets "".
 func (t AMIType) Parameter(kubernetes string) string {

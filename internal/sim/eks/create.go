@@ -156,8 +156,8 @@ func (s *Service) checkCreate(c *Cluster, spec Spec, r *CreateRequest) error {
 		return invalidParameter("nodeRole and subnets are required")
 	case spec.Sizes.Desired > largestGroup:
 		return wire.Errorf("ResourceLimitExceededException", "A node group can have at most %d nodes", largestGroup)
-	case spec.Kubernetes != c.Kubernetes:
-		return invalidParameter("Nodegroup Kubernetes version should be equal to Cluster kubernetes version %s", c.Kubernetes)
+	case c.admits(spec) != nil:
+		return c.admits(spec)
 	case s.refused[r.ReleaseVersion]:
 		return invalidParameter("Requested Nodegroup release version %s is invalid.", r.ReleaseVersion)
 	case !slices.Equal(slices.Sorted(slices.Values(r.Subnets)), autoscaling.Subnets(len(r.Subnets))):

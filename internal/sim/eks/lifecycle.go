@@ -49,7 +49,13 @@ func (s *Service) Seed(spec Spec) (*Nodegroup, error) {
 }
 
 // Create is CreateNodegroup: the group is CREATING while its nodes launch.
+// Until a cluster has been upgraded, its version follows from its groups, so any version will do.
 func (s *Service) Create(spec Spec) (*Nodegroup, error) {
+	if c := s.clusters[spec.Cluster]; c != nil && c.upgraded {
+		if err := c.admits(spec); err != nil {
+			return nil, err
+		}
+	}
 	g, err := s.add(spec, s.scaling.Create)
 	if err != nil {
 		return nil, err
@@ -96,7 +102,8 @@ func (g *Nodegroup) Delete() {
 
 // Recreate deletes the group and, once it is gone, creates it again as it was
 // first specified. OnStatus tells of the new group. If another has taken the
-// name by then, that one stands.
+// name by then, that one stands. In a cluster that has been upgraded it gets the
+// new version's latest release, or stays deleted if its AMI type has none.
 func (g *Nodegroup) Recreate() {
 	s := g.service
 	g.whenGone = func() {
@@ -105,6 +112,14 @@ func (g *Nodegroup) Recreate() {
 		}
 		spec := g.spec
 		spec.By, spec.token = wire.Caller{}, ""
+		if c := g.Cluster; c.upgraded {
+			if spec.Kubernetes != c.Kubernetes {
+				spec.Kubernetes, spec.Release = c.Kubernetes, ""
+			}
+			if c.admits(spec) != nil {
+				return
+			}
+		}
 		if _, err := s.Create(spec); err != nil {
 			s.engine.Fail(fmt.Errorf("create node group %s again: %w", g.Name, err))
 		}

@@ -72,6 +72,7 @@ type Cluster struct {
 	Kubernetes string
 
 	createdAt time.Time
+	upgraded  bool
 	groups    map[string]*Nodegroup
 }
 
@@ -89,10 +90,28 @@ func (s *Service) AddCluster(name, kubernetes string) *Cluster {
 		}
 		s.clusters[name] = c
 	}
-	if newer(kubernetes, c.Kubernetes) {
+	if Newer(kubernetes, c.Kubernetes) {
 		c.Kubernetes = kubernetes
 	}
 	return c
+}
+
+// Upgrade moves the control plane at once. Unlike UpdateClusterVersion, it may skip minor versions.
+func (c *Cluster) Upgrade(kubernetes string) error {
+	if Newer(c.Kubernetes, kubernetes) {
+		return invalidParameter("Unsupported Kubernetes minor version update from %s to %s", c.Kubernetes, kubernetes)
+	}
+	c.Kubernetes, c.upgraded = kubernetes, true
+	return nil
+}
+
+// admits refuses a new node group unless it has the cluster's version.
+func (c *Cluster) admits(spec Spec) error {
+	if spec.Kubernetes != c.Kubernetes {
+		return invalidParameter("Nodegroup Kubernetes version should be equal to Cluster kubernetes version %s", c.Kubernetes)
+	}
+	t, _ := FindAMIType(spec.AMIType)
+	return t.CheckVersion(spec.Kubernetes)
 }
 
 // Nodegroups returns the cluster's node groups, in name order.
@@ -132,5 +151,5 @@ func (s *Service) latestRelease(t AMIType, kubernetes string) string {
 	return t.SampleRelease(kubernetes)
 }
 
-// newer compares Kubernetes versions such as 1.9 and 1.33.
-func newer(a, b string) bool { return len(a) > len(b) || len(a) == len(b) && a > b }
+// Newer reports whether the Kubernetes version a, such as 1.33, comes after b, such as 1.9.
+func Newer(a, b string) bool { return len(a) > len(b) || len(a) == len(b) && a > b }

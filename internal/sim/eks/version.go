@@ -86,8 +86,8 @@ func (g *Nodegroup) resolve(r VersionRequest) (Software, error) {
 		to.Kubernetes = g.Cluster.Kubernetes
 	}
 	to.Kubernetes = cmp.Or(r.Kubernetes, to.Kubernetes)
-	if newer(to.Kubernetes, g.Cluster.Kubernetes) {
-		return to, invalidParameter("Nodegroup Kubernetes version %s can't be greater than cluster version %s", to.Kubernetes, g.Cluster.Kubernetes)
+	if err := g.checkVersion(to.Kubernetes); err != nil {
+		return to, err
 	}
 	latest := s.latestRelease(g.AMIType, to.Kubernetes)
 	to.Release = cmp.Or(r.Release, latest)
@@ -98,6 +98,21 @@ func (g *Nodegroup) resolve(r VersionRequest) (Software, error) {
 		return to, invalidParameter("Requested Nodegroup release version %s is invalid. Allowed release version is %s", to.Release, latest)
 	}
 	return to, g.AMIType.CheckRelease(to.Kubernetes, to.Release)
+}
+
+// checkVersion accepts the group's own Kubernetes version and the cluster's, which is never the older.
+func (g *Nodegroup) checkVersion(version string) error {
+	switch cluster := g.Cluster.Kubernetes; {
+	case version == g.Kubernetes:
+		return nil
+	case version == cluster:
+		return g.AMIType.CheckVersion(version)
+	case Newer(version, cluster):
+		return invalidParameter("Nodegroup Kubernetes version %s can't be greater than cluster version %s", version, cluster)
+	default:
+		return invalidParameter(
+			"Nodegroup Kubernetes version should be equal to Cluster kubernetes version %s or NodeGroup kubernetes version %s", cluster, g.Kubernetes)
+	}
 }
 
 func checkCustom(r VersionRequest) error {

@@ -87,6 +87,9 @@ type Update struct {
 	OldNodesGoneAt *Seconds `json:"oldNodesGoneAt"`
 	SurplusGoneAt  *Seconds `json:"surplusGoneAt"`
 	EndedAt        *Seconds `json:"endedAt"`
+	// FromKubernetes and Kubernetes are set if the update crosses versions.
+	FromKubernetes string `json:"fromKubernetes,omitempty"`
+	Kubernetes     string `json:"kubernetes,omitempty"`
 }
 
 // Replacement is a change of all nodes by nodetend: through a twin, or by recycling a self-managed group.
@@ -132,6 +135,8 @@ type WriteInput struct {
 	Instances int    `json:"instances,omitempty"`
 	Protected *bool  `json:"protected,omitempty"`
 
+	// Kubernetes is set where it differs from the group's own version.
+	Kubernetes string `json:"kubernetes,omitempty"`
 	// Nodegroup is set where the group's name alone does not say which half is meant.
 	Nodegroup       string `json:"nodegroup,omitempty"`
 	InstanceType    string `json:"instanceType,omitempty"`
@@ -158,6 +163,7 @@ func (in WriteInput) String() string {
 		}
 	}
 	add(in.Release != "", "to %s", in.Release)
+	add(in.Kubernetes != "", "Kubernetes %s", in.Kubernetes)
 	add(in.InstanceType != "", "type %s", in.InstanceType)
 	add(in.Image != "", "image %s", in.Image)
 	add(in.TemplateVersion != "", "launch template version %s", in.TemplateVersion)

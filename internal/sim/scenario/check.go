@@ -113,6 +113,15 @@ func (c checker) known(path, name string) error {
 	return nil
 }
 
+func (c checker) cluster(path, name string) error {
+	for group := range c.groups {
+		if cluster, _ := Split(group); cluster == name {
+			return nil
+		}
+	}
+	return c.Errorf(path, "found %s; expected the cluster of one of the scenario's groups", quote(name))
+}
+
 func (c checker) parameters(path string, parameters Map[Verbatim]) error {
 	for _, p := range parameters {
 		if err := c.parameterName(join(path, p.Key), p.Key); err != nil {
@@ -180,13 +189,15 @@ func (c checker) action(path string, s Step) error {
 		return c.Errorf(join(path, "release"), "found %s; expected a release for a public AMI type and Kubernetes version that the step names or a group runs, such as %s",
 			quote(s.Publish.Release), sample)
 	case s.Update != nil && s.Update.Release != "":
-		return c.release(join(path, "release"), s.Update.Release, c.groups[s.Update.Group])
+		return c.update(path, *s.Update)
+	case s.UpgradeCluster != nil:
+		return c.upgrade(path, s)
 	case s.FailLaunches != nil && s.FailLaunches.KMSKey && s.FailLaunches.Reason != "":
 		return c.Errorf(path, `expected at most one of "reason" and "kms-key"`)
 	case s.Budget != nil:
 		return c.budget(path, *s.Budget)
 	case s.Access != nil:
-		return c.access(path, *s.Access)
+		return c.cluster(join(path, "cluster"), s.Access.Cluster)
 	case s.EditTemplate != nil && s.EditTemplate.InstanceType == "" && s.EditTemplate.Image == "":
 		return c.Errorf(path, `expected "instance-type" or "image"`)
 	case s.CreateGroup != nil && (s.CreateGroup.SelfManaged || c.selfManaged(s.CreateGroup.Name)):

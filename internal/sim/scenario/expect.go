@@ -14,6 +14,7 @@ type Expect struct {
 	Size             *Size        `key:"size"`
 	Release          string       `key:"release"`
 	LabelledRelease  string       `key:"labelled-release"`
+	Kubernetes       Version      `key:"kubernetes"`
 	MaxUnavailable   *Unavailable `key:"max-unavailable"`
 	UpdateStrategy   string       `key:"update-strategy" oneof:"DEFAULT|MINIMAL|none"`
 	Nodes            *Count       `key:"nodes"`

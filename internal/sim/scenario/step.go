@@ -42,6 +42,8 @@ type Step struct {
 	Suspend          *Suspend      `key:"suspend"`
 	RefreshInstances string        `key:"refresh-instances"`
 	DeleteASG        string        `key:"delete-asg"`
+
+	UpgradeCluster *UpgradeCluster `key:"upgrade-cluster"`
 }
 
 // When is the moment at which a group's update first enters a phase.
@@ -74,30 +76,18 @@ type Publish struct {
 	Kubernetes Version `key:"kubernetes"`
 }
 
-// Channel is an AMI type at a Kubernetes version: what one public parameter is for.
-type Channel struct {
-	AMIType    AMIType
-	Kubernetes Version
-}
-
-// Channels returns where a release is published: as the step says, and
-// otherwise as the scenario's groups have it, wherever the release fits.
-func (s *Scenario) Channels(p Publish) []Channel {
-	var channels []Channel
-	for _, g := range s.AllGroups() {
-		c := Channel{cmp.Or(p.AMIType, g.Value.StartingAMIType()), cmp.Or(p.Kubernetes, g.Value.Kubernetes)}
-		t := c.AMIType.Details()
-		if t.Family != eks.Custom && !slices.Contains(channels, c) && t.CheckRelease(string(c.Kubernetes), p.Release) == nil {
-			channels = append(channels, c)
-		}
-	}
-	return channels
-}
-
 // Update is someone else's UpdateNodegroupVersion. No release means the latest.
 type Update struct {
 	Group   string `key:"group" required:"true"`
 	Release string `key:"release"`
+	// Kubernetes is by default the version that the release names.
+	Kubernetes Version `key:"kubernetes"`
+}
+
+// UpgradeCluster moves a control plane to a newer Kubernetes version, at once.
+type UpgradeCluster struct {
+	Cluster    string  `key:"cluster" required:"true"`
+	Kubernetes Version `key:"kubernetes" required:"true"`
 }
 
 // FailUpdates makes a group's updates fail from now on, or with the code "none" no longer.

@@ -107,12 +107,3 @@ func (c checker) budget(path string, b Budget) error {
 	}
 	return nil
 }
-
-func (c checker) access(path string, a Access) error {
-	for name := range c.groups {
-		if cluster, _ := Split(name); cluster == a.Cluster {
-			return nil
-		}
-	}
-	return c.Errorf(join(path, "cluster"), "found %s; expected the cluster of one of the scenario's groups", quote(a.Cluster))
-}

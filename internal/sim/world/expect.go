@@ -68,6 +68,7 @@ func (v *verdict) settings() {
 	if want.MaxUnavailable != nil {
 		v.text("max-unavailable is", fmt.Sprint(cmp.Or[any](g.MaxUnavailable, scenario.None)), want.MaxUnavailable.String())
 	}
+	v.text("the Kubernetes version is", g.Kubernetes, string(want.Kubernetes))
 	v.text("update-strategy is", *cmp.Or(g.UpdateStrategy, new(scenario.None)), want.UpdateStrategy)
 	v.count("launch template versions are", g.TemplateVersions, want.TemplateVersions)
 }

@@ -56,6 +56,7 @@ type group struct {
 // rollout is a version update, with what EKS's own record lacks.
 type rollout struct {
 	*eks.Update
+	from        string // the Kubernetes version
 	endDesired  int
 	podsMovedAt *report.Seconds
 	// drained says that nodetend began it with drain on.
@@ -198,7 +199,7 @@ func (w *World) phaseEntered(u *eks.Update, phase eks.Phase) {
 	g, sizes := w.fleet.ofNodegroup(u.Nodegroup), u.Nodegroup.ASG.Sizes()
 	switch phase {
 	case eks.Setup:
-		g.updates = append(g.updates, &rollout{Update: u, drained: w.draining(g) && !u.By.Outsider()})
+		g.updates = append(g.updates, &rollout{Update: u, from: u.Nodegroup.Kubernetes, drained: w.draining(g) && !u.By.Outsider()})
 	case eks.ScaleUp:
 		w.note(report.Progress, "EKS", g, "starts adding surge nodes to %v", sizes)
 	case eks.Upgrade:

@@ -113,9 +113,13 @@ func (w *World) called(x wire.Exchange) {
 
 func (w *World) calledEKS(x wire.Exchange, in *eks.Request) {
 	g, input, token := w.fleet.byRealName[in.Cluster+"/"+in.Nodegroup], eksInput(in), in.Config.Token+in.Version.Token
+	version := in.Version.Kubernetes
 	if c := in.Create; c != nil {
 		g, token = cmp.Or(g, w.fleet.byRealName[in.Cluster+"/"+c.Tags["nodetend:replaces"]]), c.ClientRequestToken
-		input = createInput(c)
+		input, version = createInput(c), c.Version
+	}
+	if g != nil && g.current() != nil && version != g.current().Kubernetes {
+		input.Kubernetes = version
 	}
 	if ng := w.EKS.Nodegroup(in.Cluster, in.Nodegroup); ng != nil && x.Call.Action == "eks:DeleteNodegroup" {
 		token = ng.ARN // a second deletion does nothing more

@@ -76,7 +76,7 @@ func (w *World) doToNodegroup(g *group, ng *eks.Nodegroup, s scenario.Step) {
 	case s.Resize != nil:
 		w.updateConfig("someone", g, report.WriteInput{Min: s.Resize.Min, Desired: s.Resize.Desired, Max: s.Resize.Max})
 	case s.Update != nil:
-		w.updateVersion("someone", g, report.WriteInput{Release: s.Update.Release})
+		w.updateVersion("someone", g, report.WriteInput{Release: s.Update.Release, Kubernetes: string(s.Update.Kubernetes)})
 	case s.FailUpdates != nil:
 		w.failUpdates(g, s.FailUpdates.Code)
 	case s.DeleteGroup != "":
@@ -143,12 +143,12 @@ func (w *World) updateConfig(who string, g *group, in report.WriteInput) {
 
 func (w *World) updateVersion(who string, g *group, in report.WriteInput) {
 	w.note(report.Outside, who, g, "UpdateNodegroupVersion %s", cmp.Or(in.String(), "to the latest release"))
-	request := eks.VersionRequest{Release: in.Release}
+	request := eks.VersionRequest{Release: in.Release, Kubernetes: in.Kubernetes}
 	if in.TemplateVersion != "" && g.template != nil {
 		request.LaunchTemplate = &eks.TemplateRef{ID: g.template.ID, Version: in.TemplateVersion}
 	}
-	if in.Release != "" {
-		request.Kubernetes = g.current().Kubernetes
+	if ng := g.current(); in.Release != "" {
+		request.Kubernetes = cmp.Or(in.Kubernetes, ng.AMIType.VersionOf(in.Release), ng.Kubernetes)
 	}
 	_, err := g.current().UpdateVersion(wire.Caller{}, request)
 	w.noteRefusal(g, err)

@@ -128,6 +128,9 @@ func (w *World) reportUpdate(g *group, u *rollout) (out report.Update, surplusNo
 	if u.By.Outsider() {
 		out.By = "outsider"
 	}
+	if u.Kubernetes != u.from {
+		out.FromKubernetes, out.Kubernetes = u.from, u.Kubernetes
+	}
 	end, needed := w.now(), u.Before.Desired
 	if out.EndedAt != nil {
 		end = *out.EndedAt

@@ -114,6 +114,8 @@ func (w *World) doToAccount(s scenario.Step) {
 	case s.Access != nil:
 		w.note(report.Outside, "Kubernetes", nil, "calls to %s are %s from now on", s.Access.Cluster, s.Access.State)
 		w.Kubernetes.Cluster(s.Access.Cluster).Access = s.Access.State
+	case s.UpgradeCluster != nil:
+		w.upgradeCluster(*s.UpgradeCluster)
 	case s.LoseTable:
 		w.loseTable()
 	}
@@ -139,9 +141,21 @@ func (w *World) putSecure(name, value string) error {
 
 func (w *World) publish(p scenario.Publish) {
 	for _, c := range w.scenario.Channels(p) {
-		w.note(report.Outside, "AWS", nil, "publishes %s for %s", p.Release, c.AMIType)
+		m := w.note(report.Outside, "AWS", nil, "publishes %s for %s", p.Release, c.AMIType)
+		if c.AMIType.Details().VersionOf(p.Release) == "" && len(w.scenario.Upgrades()) > 0 {
+			m.What += " on Kubernetes " + string(c.Kubernetes)
+		}
 		w.point(c, p.Release, w.Engine.Now())
 		w.applyByHand(c, p.Release)
+	}
+}
+
+func (w *World) upgradeCluster(u scenario.UpgradeCluster) {
+	w.note(report.Outside, "someone", nil, "upgrades the cluster %s to Kubernetes %s", u.Cluster, u.Kubernetes)
+	if c := w.EKS.Cluster(u.Cluster); c != nil {
+		w.noteRefusal(nil, c.Upgrade(string(u.Kubernetes)))
+	} else {
+		w.note(report.Trouble, "AWS", nil, "refuses a step: the cluster does not exist")
 	}
 }
 

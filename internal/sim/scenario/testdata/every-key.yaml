@@ -44,6 +44,8 @@ steps:
   - {at: 21m, recreate-group: prod/win}
   - {at: 1h, events: {}}
   - {at: 1h, faults: {}}
+  - {at: 4h, upgrade-cluster: {cluster: prod, kubernetes: 1.34}}
+  - {at: 4h, update: {group: prod/new, kubernetes: 1.34}}
   - {at: 5h, lose-table: true}
 expect:
   prod/new: {size: 1/2/3, writes: 0, no-notices: [Scaled]}
