@@ -37,7 +37,7 @@ func (a *app) serve(ctx context.Context, flags simulateFlags, s *scenario.Scenar
 	}
 	defer server.Close()
 
-	a.printEnvironment(serve.Environment("http://"+listener.Addr().String()), flags.speed)
+	a.printEnvironment(serve.Environment("http://"+listener.Addr().String()), s, flags.speed)
 	live := timeline.NewLive(s, a.out.Width)
 	err = server.Run(ctx, listener, flags.speed, func(moments []report.Moment) error {
 		if !a.json {
@@ -51,10 +51,18 @@ func (a *app) serve(ctx context.Context, flags simulateFlags, s *scenario.Scenar
 	return err
 }
 
-func (a *app) printEnvironment(environment []string, speed float64) {
+func (a *app) printEnvironment(environment []string, s *scenario.Scenario, speed float64) {
+	var sites []string
+	for name := range s.Sites.All() {
+		sites = append(sites, name)
+	}
 	if !a.json {
-		a.out.Styled(fmt.Sprintf("# Simulated AWS at %vx speed, until you press Ctrl-C. In another shell:\nexport %s\n\n",
-			speed, strings.Join(environment, "\nexport ")))
+		text := fmt.Sprintf("# Simulated AWS at %vx speed, until you press Ctrl-C. In another shell:\nexport %s\n",
+			speed, strings.Join(environment, "\nexport "))
+		if sites != nil {
+			text += fmt.Sprintf("# That is the site %s. To choose one, set AWS_ACCESS_KEY_ID to its name: %s\n", sites[0], strings.Join(sites, ", "))
+		}
+		a.out.Styled(text + "\n")
 		return
 	}
 	variables := map[string]string{}
@@ -62,5 +70,9 @@ func (a *app) printEnvironment(environment []string, speed float64) {
 		name, value, _ := strings.Cut(variable, "=")
 		variables[name] = value
 	}
-	a.out.JSONLine(map[string]any{"environment": variables})
+	line := map[string]any{"environment": variables}
+	if sites != nil {
+		line["sites"] = sites
+	}
+	a.out.JSONLine(line)
 }

@@ -36,7 +36,8 @@ The exit status is 0 if every expectation and invariant held, 1 if one did not,
 and 2 if the scenario cannot be read.
 
 With --serve the world keeps running behind one endpoint, for the AWS CLI,
-Terraform and nodetend's other commands.`,
+Terraform and nodetend's other commands. In a scenario with sites, the access
+key id chooses the site of that name, and any other key the first.`,
 		Example: `  nodetend simulate --demo
   nodetend simulate --demo --eks slow
   nodetend simulate examples/scenarios/updates/large-group.yaml --json

@@ -32,7 +32,7 @@ func (g *Group) finish(a *activity, status, message string) {
 func (g *Group) announce(detailType string, a *activity, instance, origin, destination string) {
 	resources, status := []string{g.ARN}, a.status
 	if instance != "" {
-		resources = append(resources, wire.ARN("ec2", "instance/"+instance))
+		resources = append(resources, g.service.network.Home.ARN("ec2", "instance/"+instance))
 	}
 	if a.end.IsZero() {
 		status = "InProgress" // AWS's own examples of the success events say so.

@@ -101,7 +101,7 @@ func (s *Service) decodeWrite(call *wire.Call, operation string, form url.Values
 	g := s.groups[in.Group]
 
 	call.Input = in
-	call.Resources = []string{groupARN("*", in.Group)}
+	call.Resources = []string{s.groupARN("*", in.Group)}
 	call.Conditions = map[string][]string{}
 	for _, field := range []string{"MinSize", "MaxSize"} {
 		if form.Has(field) {
@@ -120,7 +120,7 @@ func (s *Service) decodeWrite(call *wire.Call, operation string, form url.Values
 	}
 	if in.Source != nil {
 		call.Conditions["autoscaling:LaunchTemplateVersionSpecified"] = []string{strconv.FormatBool(!strings.HasPrefix(in.Source.Version, "$"))}
-		call.Needs = append(call.Permissions(), in.Source.rights()...)
+		call.Needs = append(call.Permissions(), in.Source.rights(s.EC2)...)
 	}
 
 	call.Do = func(caller wire.Caller) (any, error) {

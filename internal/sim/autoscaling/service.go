@@ -138,7 +138,7 @@ func (s *Service) add(spec Spec, createdAt time.Time) (*Group, error) {
 	}
 	g := &Group{
 		Name:      spec.Name,
-		ARN:       groupARN(s.engine.UUID(), spec.Name),
+		ARN:       s.groupARN(s.engine.UUID(), spec.Name),
 		Tags:      map[string]string{},
 		Source:    spec.Source,
 		Operator:  spec.Operator,
@@ -172,6 +172,6 @@ func (s *Service) position(name string) (int, bool) {
 	return slices.BinarySearchFunc(s.sorted, name, func(g *Group, name string) int { return cmp.Compare(g.Name, name) })
 }
 
-func groupARN(id, name string) string {
-	return wire.ARN("autoscaling", "autoScalingGroup:"+id+":autoScalingGroupName/"+name)
+func (s *Service) groupARN(id, name string) string {
+	return s.network.Home.ARN("autoscaling", "autoScalingGroup:"+id+":autoScalingGroupName/"+name)
 }

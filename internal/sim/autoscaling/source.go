@@ -90,10 +90,10 @@ func (s *Service) readSource(form url.Values, g *Group) (*Source, error) {
 }
 
 // rights are what a caller needs to give a group this source.
-func (s *Source) rights() []wire.Permission {
-	rights := s.Template.LaunchRights()
+func (s *Source) rights(compute *ec2.Service) []wire.Permission {
+	rights := compute.LaunchRights(s.Template)
 	if s.Template.Versions[s.resolve().Version-1].Profile != "" {
-		rights = append(rights, ec2.PassRole(ec2.NodeRole, "ec2"))
+		rights = append(rights, ec2.PassRole(compute.NodeRole(), "ec2"))
 	}
 	return rights
 }

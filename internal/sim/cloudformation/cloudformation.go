@@ -62,7 +62,7 @@ func (s *Service) Decode(_ *http.Request, body []byte) (*wire.Call, error) {
 }
 
 func (s *Service) id() string {
-	return wire.ARN("cloudformation", "stack/"+s.stack.Name+"/00000000-0000-4000-8000-000000000000")
+	return s.stack.Home.ARN("cloudformation", "stack/"+s.stack.Name+"/00000000-0000-4000-8000-000000000000")
 }
 
 type stacks struct {

@@ -61,7 +61,7 @@ func (s *Service) Decode(r *http.Request, body []byte) (*wire.Call, error) {
 	// AWS gives composite alarms only to a permission on "*".
 	if !in.wants(Composite) {
 		for _, name := range in.names {
-			call.Resources = append(call.Resources, alarmARN(name))
+			call.Resources = append(call.Resources, s.alarmARN(name))
 		}
 	}
 	return call, nil
@@ -99,7 +99,7 @@ func (s *Service) describeAlarms(in *request) (any, error) {
 	for _, a := range alarms {
 		lists[a.kind] = append(lists[a.kind], cbor.Map{
 			"AlarmName":                  cbor.String(a.name),
-			"AlarmArn":                   cbor.String(alarmARN(a.name)),
+			"AlarmArn":                   cbor.String(s.alarmARN(a.name)),
 			"StateValue":                 cbor.String(a.state),
 			"StateReason":                cbor.String("Set by the scenario"),
 			"StateUpdatedTimestamp":      timestamp(a.since),
@@ -156,4 +156,6 @@ func page[T any](s *Service, in *request, items []T) ([]T, cbor.Map, error) {
 	return items, out, nil
 }
 
-func alarmARN(name string) string { return wire.ARN("cloudwatch", "alarm:"+name) }
+func (s *Service) alarmARN(name string) string {
+	return s.network.Home.ARN("cloudwatch", "alarm:"+name)
+}

@@ -1,8 +1,11 @@
 package dynamodb
 
 import (
+	"cmp"
+	"hash/crc32"
+	"iter"
+	"maps"
 	"slices"
-	"sort"
 
 	"github.com/nodetend/nodetend/internal/sim/wire"
 )
@@ -31,6 +34,8 @@ type getInput struct {
 	ConsistentRead bool
 }
 
+func (in *getInput) leadingKey(t *table) string { return in.Key.Text(t.PartitionKey) }
+
 func (s *Service) getItem(_ wire.Caller, in *getInput) (any, error) {
 	t, err := s.table(in.TableName)
 	if err != nil {
@@ -47,18 +52,42 @@ func (s *Service) getItem(_ wire.Caller, in *getInput) (any, error) {
 	}{item}, nil
 }
 
-type queryInput struct {
+// paging is what a Query and a Scan have in common.
+type paging struct {
 	target
 	placeholders
 
-	KeyConditionExpression, FilterExpression *string
-	ExclusiveStartKey                        Item
-	Limit                                    *int
-	ScanIndexForward                         *bool
-	ConsistentRead                           bool
+	FilterExpression  *string
+	ExclusiveStartKey Item
+	Limit             *int
+	ConsistentRead    bool
 }
 
-type queryOutput struct {
+type queryInput struct {
+	paging
+
+	IndexName              string
+	KeyConditionExpression *string
+	ScanIndexForward       *bool
+}
+
+func (in *queryInput) aim() (table, index string) { return in.TableName, in.IndexName }
+
+func (in *queryInput) leadingKey(t *table) string {
+	p, partitionKey := newParser(in.placeholders), t.PartitionKey
+	if index, err := t.index(in.IndexName); err == nil {
+		partitionKey = index.PartitionKey
+	}
+	keys := p.parse("KeyConditionExpression", in.KeyConditionExpression, p.condition)
+	p.parse("FilterExpression", in.FilterExpression, p.condition)
+	if p.finish() != nil || keys == nil {
+		return ""
+	}
+	partition, _, _ := splitKeyCondition(keys, partitionKey, t.SortKey) // the query itself tells of a fault
+	return partition
+}
+
+type page struct {
 	Items               []Item
 	Count, ScannedCount int
 	LastEvaluatedKey    Item `json:",omitzero"`
@@ -78,90 +107,88 @@ func (s *Service) query(_ wire.Caller, in *queryInput) (any, error) {
 	if keys == nil || in.Limit != nil && *in.Limit < 1 {
 		return nil, invalid("A query needs a KeyConditionExpression, and any Limit must be at least 1")
 	}
+	if in.IndexName != "" {
+		return s.queryIndex(t, in, keys, filter)
+	}
 	rows, err := t.span(keys, in.ExclusiveStartKey, in.ScanIndexForward == nil || *in.ScanIndexForward)
 	if err != nil {
 		return nil, err
 	}
+	return s.page(s.items(rows, in.ConsistentRead), &in.paging, filter, t.PartitionKey, t.SortKey), nil
+}
 
-	out, size := queryOutput{Items: []Item{}}, 0
-	for _, r := range rows {
-		item := s.read(r, in.ConsistentRead)
-		if item == nil {
-			continue
+// scan goes through the partitions in an order that means nothing, as DynamoDB does.
+func (s *Service) scan(_ wire.Caller, in *paging) (any, error) {
+	t, err := s.table(in.TableName)
+	if err != nil {
+		return nil, err
+	}
+	p := newParser(in.placeholders)
+	filter := p.parse("FilterExpression", in.FilterExpression, p.condition)
+	if err := p.finish(); err != nil {
+		return nil, err
+	}
+	if in.Limit != nil && *in.Limit < 1 {
+		return nil, invalid("Limit must be at least 1")
+	}
+	var start key
+	if in.ExclusiveStartKey != nil {
+		if start, err = t.exactKey(in.ExclusiveStartKey); err != nil {
+			return nil, err
 		}
+	}
+	var rows []*row
+	for _, partition := range slices.SortedFunc(maps.Keys(t.partitions), byHash) {
+		for _, r := range t.partitions[partition] {
+			if in.ExclusiveStartKey == nil || start.compare(key{partition, r.sort}) < 0 {
+				rows = append(rows, r)
+			}
+		}
+	}
+	return s.page(s.items(rows, in.ConsistentRead), in, filter, t.PartitionKey, t.SortKey), nil
+}
+
+func byHash(a, b string) int {
+	return cmp.Or(cmp.Compare(crc32.ChecksumIEEE([]byte(a)), crc32.ChecksumIEEE([]byte(b))), cmp.Compare(a, b))
+}
+
+func (k key) compare(other key) int {
+	return cmp.Or(byHash(k.partition, other.partition), cmp.Compare(k.sort, other.sort))
+}
+
+func (s *Service) items(rows []*row, consistent bool) iter.Seq[Item] {
+	return func(yield func(Item) bool) {
+		for _, r := range rows {
+			if item := s.read(r, consistent); item != nil && !yield(item) {
+				return
+			}
+		}
+	}
+}
+
+// page takes items until it is full. The attributes named by keys say where the next page starts.
+func (s *Service) page(items iter.Seq[Item], in *paging, filter *node, keys ...string) page {
+	out, size := page{Items: []Item{}}, 0
+	for item := range items {
 		if filter.holds(item) {
 			out.Items = append(out.Items, item)
 		}
 		out.ScannedCount++
 		// Like DynamoDB, it does not look ahead, so the next page may be empty.
 		if size += item.size(); size >= maxPageBytes || in.Limit != nil && out.ScannedCount == *in.Limit {
-			out.LastEvaluatedKey = Item{t.PartitionKey: item[t.PartitionKey], t.SortKey: item[t.SortKey]}
+			out.LastEvaluatedKey = item.only(keys...)
 			break
 		}
 	}
 	out.Count = len(out.Items)
 	s.billRead(size, in.ConsistentRead)
-	return out, nil
+	return out
 }
 
-// span returns the rows that a key condition selects after start, in reading order.
-func (t *table) span(condition *node, start Item, forward bool) ([]*row, error) {
-	partition, onSort, err := t.splitKeyCondition(condition)
-	if err != nil {
-		return nil, err
+func (item Item) only(names ...string) Item {
+	part := Item{}
+	for _, name := range names {
+		part[name] = item[name]
 	}
-	rows := t.partitions[partition]
-	if start != nil {
-		k, err := t.exactKey(start)
-		if err != nil || k.partition != partition || !onSort.holds(start) {
-			return nil, invalid("The provided starting key is outside query boundaries based on provided conditions")
-		}
-		switch i, found := t.search(k); {
-		case !forward:
-			rows = rows[:i]
-		case found:
-			rows = rows[i+1:]
-		default:
-			rows = rows[i:]
-		}
-	}
-	rows = slices.Clone(t.narrow(rows, onSort))
-	if !forward {
-		slices.Reverse(rows)
-	}
-	return rows, nil
-}
-
-// narrow finds the rows that meet a condition on the sort key. They are always adjacent.
-func (t *table) narrow(rows []*row, onSort *node) []*row {
-	if onSort == nil {
-		return rows
-	}
-	if onSort.op[0] != '<' {
-		least := *onSort.args[1].value.S
-		rows = rows[sort.Search(len(rows), func(i int) bool { return rows[i].sort > least || rows[i].sort == least && onSort.op != ">" }):]
-	}
-	return rows[:sort.Search(len(rows), func(i int) bool { return !onSort.holds(Item{t.SortKey: {S: &rows[i].sort}}) })]
-}
-
-func (t *table) splitKeyCondition(condition *node) (partition string, onSort *node, err error) {
-	notText := func(n node) bool { return n.value == nil || n.value.S == nil || *n.value.S == "" }
-	for _, part := range condition.conjuncts() {
-		switch {
-		case slices.Contains([]string{"OR", "NOT", "IN", "<>", "attribute_exists", "attribute_not_exists"}, part.op):
-			return "", nil, invalid("Invalid operator used in KeyConditionExpression: %s", part.op)
-		case slices.ContainsFunc(part.args[1:], notText):
-			return "", nil, invalid("One or more parameter values were invalid: a key is compared with something other than a string that is not empty")
-		case part.args[0].name == t.PartitionKey && part.op == "=" && partition == "":
-			partition = *part.args[1].value.S
-		case part.args[0].name == t.SortKey && onSort == nil:
-			onSort = &part
-		default:
-			return "", nil, invalid("Query key condition not supported")
-		}
-	}
-	if partition == "" {
-		return "", nil, invalid("Query condition missed key schema element: %s", t.PartitionKey)
-	}
-	return partition, onSort, nil
+	return part
 }

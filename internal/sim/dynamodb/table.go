@@ -25,6 +25,13 @@ type Usage struct{ ReadUnits, WriteUnits float64 }
 
 // Service holds the tables.
 type Service struct {
+	// Home is where the tables are.
+	Home wire.Home
+	// Remote, if set, is DynamoDB in another account, whose tables a call can name by their ARNs.
+	Remote *Service
+	// RemoteDown makes every call to Remote fail.
+	RemoteDown bool
+
 	engine *engine.Engine
 	tables map[string]*table
 	tokens map[string]transaction
@@ -36,7 +43,8 @@ type table struct {
 
 	id         string
 	created    time.Time
-	partitions map[string][]*row // each by sort key
+	partitions map[string][]*row  // each by sort key
+	indexed    map[indexKey][]key // the rows that are, or once were, under each key of an index
 }
 
 type key struct{ partition, sort string }
@@ -51,12 +59,12 @@ type row struct {
 
 // New returns a service with no tables.
 func New(e *engine.Engine) *Service {
-	return &Service{engine: e, tables: map[string]*table{}, tokens: map[string]transaction{}}
+	return &Service{Home: wire.DefaultHome(), engine: e, tables: map[string]*table{}, tokens: map[string]transaction{}}
 }
 
 // CreateTable makes an empty table, created now.
 func (s *Service) CreateTable(t stack.Table) {
-	s.tables[t.Name] = &table{t, s.engine.UUID(), s.engine.Now(), map[string][]*row{}}
+	s.tables[t.Name] = &table{t, s.engine.UUID(), s.engine.Now(), map[string][]*row{}, map[indexKey][]key{}}
 }
 
 // Lose replaces the named table, which must exist, by an empty one created now.
@@ -85,11 +93,18 @@ func (s *Service) Item(name, partitionKey, sortKey string) Item {
 func (s *Service) Usage() Usage { return s.usage }
 
 func (s *Service) table(name string) (*table, error) {
+	if isARN(name) {
+		name = strings.TrimPrefix(name, s.arn(""))
+	}
 	t, ok := s.tables[name]
 	if !ok {
-		return nil, wire.Errorf("ResourceNotFoundException", "Requested resource not found: Table: %s not found", name)
+		return nil, errNoTable(name)
 	}
 	return t, nil
+}
+
+func errNoTable(name string) error {
+	return wire.Errorf("ResourceNotFoundException", "Requested resource not found: Table: %s not found", name)
 }
 
 // keyOf returns the key of an item.
@@ -139,6 +154,7 @@ func (s *Service) store(t *table, k key, item Item) {
 		t.partitions[k.partition] = slices.Insert(t.partitions[k.partition], i, r)
 	}
 	r.previous, r.item, r.written = r.item, item, s.engine.Now()
+	s.reindex(t, k, r)
 
 	drop := func() {
 		i, _ := t.search(k)

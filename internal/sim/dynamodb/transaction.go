@@ -41,14 +41,19 @@ func (item transactItem) write() (kind string, in *writeInput) {
 }
 
 // needs lists the permissions. IAM has no action for the transaction itself.
-func (t transaction) needs() []wire.Permission {
+func (s *Service) needs(t transaction) ([]wire.Permission, error) {
 	needs := []wire.Permission{}
 	for _, item := range t {
-		if kind, in := item.write(); in != nil {
-			needs = append(needs, wire.Permission{Action: kind, Resource: in.resources()[0]})
+		kind, in := item.write()
+		if in == nil {
+			continue
 		}
+		if s.homeOf(in.TableName) != s.Home {
+			return nil, wire.Unimplemented("a transaction on a table in another account or Region")
+		}
+		needs = append(needs, wire.Permission{Action: kind, Resource: s.arn(in.TableName)})
 	}
-	return needs
+	return needs, nil
 }
 
 func (s *Service) transactWriteItems(_ wire.Caller, in *transactInput) (any, error) {

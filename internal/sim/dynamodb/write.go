@@ -26,6 +26,10 @@ type writeInput struct {
 	ReturnValues, ReturnValuesOnConditionCheckFailure string
 }
 
+func (in *writeInput) leadingKey(t *table) string {
+	return cmp.Or(in.Item.Text(t.PartitionKey), in.Key.Text(t.PartitionKey))
+}
+
 // change is a write that has been worked out and not yet made.
 type change struct {
 	kind          string
@@ -77,7 +81,7 @@ func (s *Service) prepare(kind string, in *writeInput) (*change, error) {
 	if c.after.size() > maxItemBytes {
 		return nil, invalid("Item size has exceeded the maximum allowed size")
 	}
-	return c, err
+	return c, cmp.Or(err, t.checkIndexKeys(c.after))
 }
 
 func (c *change) touches(attribute string) bool {

@@ -66,9 +66,9 @@ func (s *Service) Decode(_ *http.Request, body []byte) (*wire.Call, error) {
 	if name == "CreateLaunchTemplateVersion" {
 		t := s.Template(form.Get("LaunchTemplateId"), form.Get("LaunchTemplateName"))
 		call.Input = &Write{t, form.Get(data + "InstanceType"), form.Get(data + "ImageId"), form.Get("ClientToken")}
-		call.Resources = []string{wire.ARN("ec2", "launch-template/*")}
+		call.Resources = []string{s.templateARN("*")}
 		if t != nil {
-			call.Resources = []string{t.ARN()}
+			call.Resources = []string{s.templateARN(t.ID)}
 		}
 	}
 	return call, nil
@@ -131,7 +131,7 @@ func (s *Service) describeImages(form url.Values) (any, error) {
 		} else if !exists {
 			return nil, wire.Errorf("InvalidAMIID.NotFound", "The image id '[%s]' does not exist", id)
 		}
-		out.Images = append(out.Images, imageXML{id, image.State, image.Architecture, wire.Account})
+		out.Images = append(out.Images, imageXML{id, image.State, image.Architecture, s.network.Home.Account})
 	}
 	return out, nil
 }

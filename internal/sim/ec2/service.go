@@ -11,9 +11,6 @@ import (
 	"github.com/nodetend/nodetend/internal/sim/wire"
 )
 
-// NodeRole is the IAM role of the simulated nodes, and of their instance profile.
-const NodeRole = "arn:" + wire.Partition + ":iam::" + wire.Account + ":role/eks-node"
-
 // Service is EC2 in one Region of one account.
 type Service struct {
 	// Images holds the account's own images by id. It may be changed.
@@ -29,6 +26,9 @@ type Service struct {
 func New(network *wire.Network) *Service {
 	return &Service{Images: map[string]Image{}, network: network, byID: map[string]*LaunchTemplate{}, byName: map[string]*LaunchTemplate{}}
 }
+
+// NodeRole returns the IAM role of the simulated nodes, and of their instance profile.
+func (s *Service) NodeRole() string { return s.network.Home.Principal("role/eks-node") }
 
 // Image is an AMI.
 type Image struct{ State, Architecture string }
@@ -72,8 +72,9 @@ func (s *Service) Template(id, name string) *LaunchTemplate {
 	return s.byName[name]
 }
 
-// ARN returns the template's ARN.
-func (t *LaunchTemplate) ARN() string { return wire.ARN("ec2", "launch-template/"+t.ID) }
+func (s *Service) templateARN(id string) string {
+	return s.network.Home.ARN("ec2", "launch-template/"+id)
+}
 
 // Number resolves a number, $Latest, or $Default, for which "" stands too. It returns 0 if there is no such version.
 func (t *LaunchTemplate) Number(version string) int {
@@ -90,14 +91,15 @@ func (t *LaunchTemplate) Number(version string) int {
 }
 
 // LaunchRights is what IAM is asked when a service checks that its caller could launch from the template.
-func (t *LaunchTemplate) LaunchRights() []wire.Permission {
-	resources := []string{t.ARN(), "arn:" + wire.Partition + ":ec2:" + wire.Region + "::image/*"}
+func (s *Service) LaunchRights(t *LaunchTemplate) []wire.Permission {
+	home, arn := s.network.Home, s.templateARN(t.ID)
+	resources := []string{arn, "arn:" + wire.Partition + ":ec2:" + home.Region + "::image/*"}
 	for _, kind := range []string{"instance", "volume", "network-interface", "subnet", "security-group"} {
-		resources = append(resources, wire.ARN("ec2", kind+"/*"))
+		resources = append(resources, home.ARN("ec2", kind+"/*"))
 	}
 	var rights []wire.Permission
 	for _, resource := range resources {
-		rights = append(rights, wire.Permission{Action: "ec2:RunInstances", Resource: resource, Conditions: map[string][]string{"ec2:LaunchTemplate": {t.ARN()}}})
+		rights = append(rights, wire.Permission{Action: "ec2:RunInstances", Resource: resource, Conditions: map[string][]string{"ec2:LaunchTemplate": {arn}}})
 	}
 	return rights
 }

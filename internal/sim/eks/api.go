@@ -93,14 +93,14 @@ func (s *Service) Decode(r *http.Request, body []byte) (*wire.Call, error) {
 // authorise names what IAM is asked about.
 func (s *Service) authorise(call *wire.Call, scope scope, in *Request) {
 	if scope.cluster {
-		call.Resources = append(call.Resources, wire.ARN("eks", "cluster/"+in.Cluster))
+		call.Resources = append(call.Resources, s.network.Home.ARN("eks", "cluster/"+in.Cluster))
 	}
 	if !scope.nodegroup || in.Nodegroup == "" {
 		return
 	}
 	g := s.Nodegroup(in.Cluster, in.Nodegroup)
 	if g == nil {
-		call.Resources = append(call.Resources, wire.ARN("eks", "nodegroup/"+in.Cluster+"/"+in.Nodegroup+"/*"))
+		call.Resources = append(call.Resources, s.network.Home.ARN("eks", "nodegroup/"+in.Cluster+"/"+in.Nodegroup+"/*"))
 		return
 	}
 	call.Resources = append(call.Resources, g.ARN)

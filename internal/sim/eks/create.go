@@ -73,7 +73,7 @@ func (s *Service) authoriseCreate(call *wire.Call, r *CreateRequest) {
 	call.Needs = append(call.Permissions(), ec2.PassRole(r.NodeRole, "eks"))
 	if ref := r.LaunchTemplate; ref != nil {
 		if t := s.scaling.EC2.Template(ref.ID, ref.Name); t != nil {
-			call.Needs = append(call.Needs, t.LaunchRights()...)
+			call.Needs = append(call.Needs, s.scaling.EC2.LaunchRights(t)...)
 		}
 	}
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/eks/types"
 
 	"github.com/nodetend/nodetend/internal/sim/autoscaling"
-	"github.com/nodetend/nodetend/internal/sim/ec2"
 	"github.com/nodetend/nodetend/internal/sim/eks"
 	"github.com/nodetend/nodetend/internal/sim/iam"
 	"github.com/nodetend/nodetend/internal/sim/simtest"
@@ -18,7 +17,7 @@ import (
 
 func twin() *sdk.CreateNodegroupInput {
 	return &sdk.CreateNodegroupInput{
-		ClusterName: new("prod"), NodegroupName: new("twin"), NodeRole: new(ec2.NodeRole), Subnets: autoscaling.Subnets(2),
+		ClusterName: new("prod"), NodegroupName: new("twin"), NodeRole: new(wire.DefaultHome().Principal("role/eks-node")), Subnets: autoscaling.Subnets(2),
 		ClientRequestToken: new(strings.Repeat("t", 36)), Tags: map[string]string{"team": "a"}, Labels: map[string]string{"pool": "b"},
 		InstanceTypes: []string{"c5.large", "c6i.large"}, RemoteAccess: &types.RemoteAccessConfig{Ec2SshKey: new("key")},
 	}

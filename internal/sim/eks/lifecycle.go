@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/internal/sim/autoscaling"
-	"github.com/nodetend/nodetend/internal/sim/ec2"
 	"github.com/nodetend/nodetend/internal/sim/wire"
 )
 
@@ -162,7 +161,7 @@ func (s *Service) add(spec Spec, newASG func(autoscaling.Spec) (*autoscaling.Gro
 	if err != nil {
 		return nil, err
 	}
-	g.ARN = wire.ARN("eks", "nodegroup/"+spec.Cluster+"/"+spec.Name+"/"+id)
+	g.ARN = s.network.Home.ARN("eks", "nodegroup/"+spec.Cluster+"/"+spec.Name+"/"+id)
 	g.Cluster = s.AddCluster(spec.Cluster, spec.Kubernetes)
 	g.Cluster.groups[g.Name] = g
 	s.owners[g.ASG] = g
@@ -210,7 +209,7 @@ func (s *Service) specify(spec Spec) (*Nodegroup, error) {
 		byToken:        map[string]*Update{},
 	}
 	maps.Copy(g.Tags, spec.Tags)
-	g.CapacityType, g.NodeRole = cmp.Or(g.CapacityType, "ON_DEMAND"), cmp.Or(g.NodeRole, ec2.NodeRole)
+	g.CapacityType, g.NodeRole = cmp.Or(g.CapacityType, "ON_DEMAND"), cmp.Or(g.NodeRole, s.scaling.EC2.NodeRole())
 	if spec.LaunchTemplate == nil {
 		g.DiskSize = cmp.Or(g.DiskSize, defaultDiskSize)
 	}

@@ -84,7 +84,7 @@ func (s *Service) AddCluster(name, kubernetes string) *Cluster {
 	c := s.clusters[name]
 	if c == nil {
 		c = &Cluster{
-			Name: name, ARN: wire.ARN("eks", "cluster/"+name), Kubernetes: kubernetes,
+			Name: name, ARN: s.network.Home.ARN("eks", "cluster/"+name), Kubernetes: kubernetes,
 			createdAt: s.engine.Now().Add(-autoscaling.SeedAge),
 			groups:    map[string]*Nodegroup{},
 		}

@@ -14,8 +14,6 @@ const (
 	maxEntryBytes = 256 << 10
 )
 
-var defaultBusARN = wire.ARN("events", "event-bus/default")
-
 // PutEventsInput is the Input of a PutEvents call.
 type PutEventsInput struct{ Entries []Entry }
 
@@ -47,6 +45,7 @@ func (b *Bus) Decode(r *http.Request, body []byte) (*wire.Call, error) {
 	if err != nil {
 		return nil, err
 	}
+	defaultBusARN := b.Home.ARN("events", "event-bus/default")
 	for _, entry := range call.Input.(*PutEventsInput).Entries {
 		if bus := entry.EventBusName; bus != "" && bus != "default" && bus != defaultBusARN {
 			return nil, wire.Unimplemented("the event bus %q", bus)

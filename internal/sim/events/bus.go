@@ -53,6 +53,8 @@ type Envelope struct {
 type Bus struct {
 	// Faults may be changed at any time.
 	Faults Faults
+	// Home is the account and Region that the events name.
+	Home wire.Home
 
 	engine    *engine.Engine
 	functions Invoker
@@ -64,7 +66,7 @@ type Bus struct {
 // New returns a bus with no rules.
 func New(e *engine.Engine, functions Invoker) *Bus {
 	matcher, _ := quamina.New() // Only options can fail.
-	return &Bus{engine: e, functions: functions, matcher: matcher}
+	return &Bus{Home: wire.DefaultHome(), engine: e, functions: functions, matcher: matcher}
 }
 
 // Attach creates the rules of f and starts its schedules, each of which fires
@@ -120,9 +122,9 @@ func (b *Bus) wrap(event wire.Event, at time.Time) (Envelope, []byte, error) {
 		ID:         b.engine.UUID(),
 		DetailType: event.DetailType,
 		Source:     event.Source,
-		Account:    wire.Account,
+		Account:    b.Home.Account,
 		Time:       at.Truncate(time.Second),
-		Region:     wire.Region,
+		Region:     b.Home.Region,
 		Resources:  append([]string{}, event.Resources...),
 		Detail:     detail,
 	}
@@ -137,7 +139,7 @@ func (b *Bus) fire(function string, schedule stack.Schedule) {
 		_, payload, _ = b.wrap(wire.Event{ // Fixed strings always encode.
 			Source:     "aws.scheduler",
 			DetailType: "Scheduled Event",
-			Resources:  []string{wire.ARN("scheduler", "schedule/default/"+schedule.Name)},
+			Resources:  []string{b.Home.ARN("scheduler", "schedule/default/"+schedule.Name)},
 			Detail:     "{}",
 		}, b.engine.Now())
 	}

@@ -1,4 +1,4 @@
-// Package iam evaluates the inline policies of a stack's roles.
+// Package iam evaluates the inline policies of a stack's roles, and the policies of its tables.
 package iam
 
 import (
@@ -74,16 +74,23 @@ func (p Policy) Validate() error {
 		if s.Effect != "Allow" {
 			return wire.Unimplemented("the policy effect %q", s.Effect)
 		}
-		if len(s.Action) == 0 || len(s.Resource) == 0 {
-			return errors.New("a policy statement needs an Action and a Resource")
+		if err := s.validate(); err != nil {
+			return err
 		}
-		if slices.Contains(s.Resource, "") {
-			return errors.New("a policy statement has an empty Resource")
-		}
-		for operator := range s.Condition {
-			if operators[operator] == nil {
-				return wire.Unimplemented("the condition operator %q", operator)
-			}
+	}
+	return nil
+}
+
+func (s Statement) validate() error {
+	if len(s.Action) == 0 || len(s.Resource) == 0 {
+		return errors.New("a policy statement needs an Action and a Resource")
+	}
+	if slices.Contains(s.Resource, "") {
+		return errors.New("a policy statement has an empty Resource")
+	}
+	for operator := range s.Condition {
+		if operators[operator] == nil {
+			return wire.Unimplemented("the condition operator %q", operator)
 		}
 	}
 	return nil
@@ -91,23 +98,35 @@ func (p Policy) Validate() error {
 
 // Allows implements wire.Role for a valid policy.
 func (p Policy) Allows(request wire.Permission) bool {
-	return slices.ContainsFunc(p, func(s Statement) bool { return s.allows(request) })
+	return slices.ContainsFunc(p, func(s Statement) bool { return s.covers(request, nil) })
 }
 
-func (s Statement) allows(request wire.Permission) bool {
+// covers reports whether the statement speaks of a request. Any variables are filled in to the conditions' values.
+func (s Statement) covers(request wire.Permission, variables *strings.Replacer) bool {
 	action := strings.ToLower(request.Action)
-	covers := func(pattern string) bool { return matches(strings.ToLower(pattern), action) }
-	if !slices.ContainsFunc(s.Action, covers) || !matchesAny(s.Resource, request.Resource) {
+	named := func(pattern string) bool { return matches(strings.ToLower(pattern), action) }
+	if !slices.ContainsFunc(s.Action, named) || !matchesAny(s.Resource, request.Resource) {
 		return false
 	}
 	for operator, keys := range s.Condition {
 		for key, want := range keys {
-			if !operators[operator](lookUp(request.Conditions, key), want) {
+			if !operators[operator](lookUp(request.Conditions, key), fill(want, variables)) {
 				return false
 			}
 		}
 	}
 	return true
+}
+
+func fill(values []string, variables *strings.Replacer) []string {
+	if variables == nil {
+		return values
+	}
+	filled := make([]string, len(values))
+	for i, value := range values {
+		filled[i] = variables.Replace(value)
+	}
+	return filled
 }
 
 // lookUp finds a context key, whose case does not matter.

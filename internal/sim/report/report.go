@@ -3,6 +3,7 @@
 package report
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"strconv"
@@ -118,6 +119,7 @@ type Workload struct {
 // Write is a call by nodetend to change EKS, an ASG or EC2.
 type Write struct {
 	At    Seconds    `json:"at"`
+	Site  string     `json:"site,omitempty"`
 	Group string     `json:"group"`
 	Call  string     `json:"call"`
 	Input WriteInput `json:"input"`
@@ -189,6 +191,7 @@ func Count(n int, noun string) string {
 // Notice is an event that nodetend published.
 type Notice struct {
 	At      Seconds `json:"at"`
+	Site    string  `json:"site,omitempty"`
 	Group   string  `json:"group"`
 	Type    string  `json:"type"`
 	Message string  `json:"message"`
@@ -229,7 +232,11 @@ type Moment struct {
 	At    Seconds
 	Kind  Kind
 	Who   string
+	Site  string // empty in a scenario without sites
 	Group string // empty if it concerns no one group
 	What  string
 	Why   string
 }
+
+// Subject is the moment's group, or else its site, or else "".
+func (m Moment) Subject() string { return cmp.Or(m.Group, m.Site) }

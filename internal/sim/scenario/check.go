@@ -2,10 +2,8 @@ package scenario
 
 import (
 	"cmp"
-	"reflect"
 	"regexp"
 	"slices"
-	"strings"
 	"time"
 )
 
@@ -18,55 +16,76 @@ var (
 
 const maxParameterName, maxParameterValue = 900, 4096
 
-// checker finds the faults that lie between values, which decoding each one cannot see.
+const noGroups = "found no group; expected at least one, such as prod/web: {size: 1/2/4}"
+
+// checker finds the faults that lie between one site's values, which decoding each one cannot see.
 type checker struct {
 	*Scenario
 	groups map[string]Group
 }
 
 func (s *Scenario) check() error {
-	c := checker{s, map[string]Group{}}
-	if err := c.limits(); err != nil {
+	if err := s.checkSites(); err != nil {
 		return err
 	}
-	for _, g := range s.AllGroups() {
-		c.groups[g.Key] = g.Value
-	}
-	if err := cmp.Or(c.fleet(), c.workloads(), c.parameters("parameters", s.Parameters)); err != nil {
+	l, err := s.Layout()
+	if err != nil {
 		return err
 	}
-	for i, step := range s.Steps {
-		if err := c.step(index("steps", i), step); err != nil {
+	if err := l.limits(); err != nil {
+		return err
+	}
+	checkers, pods := map[string]checker{}, 0
+	for _, site := range l.Sites {
+		c := checker{site, map[string]Group{}}
+		for _, g := range site.AllGroups() {
+			c.groups[g.Key] = g.Value
+		}
+		if err := cmp.Or(c.fleet(), c.workloads(&pods), c.parameters("parameters", site.Parameters)); err != nil {
+			return err
+		}
+		checkers[site.site] = c
+	}
+	for i, step := range l.Steps {
+		// Only a release can be right for one of the sites that a step reaches and wrong for another.
+		fits := func(site string) bool { return step.Publish == nil || len(checkers[site].Channels(*step.Publish)) > 0 }
+		site := step.Sites[max(slices.IndexFunc(step.Sites, fits), 0)]
+		if err := checkers[site].step(index("steps", i), step.Step); err != nil {
 			return err
 		}
 	}
-	for _, e := range s.Expect {
-		if err := c.known(join("expect", e.Key), e.Key); err != nil {
-			return err
+	for _, site := range l.Sites {
+		for name := range site.Expect.All() {
+			if err := checkers[site.site].known(join("expect", name), name); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
 }
 
-func (c checker) limits() error {
-	groups, nodes := c.AllGroups(), 0
-	for _, g := range groups {
-		nodes += g.Value.Size.Desired
+func (l *Layout) limits() error {
+	s, path, groups, nodes := l.whole, "groups", 0, 0
+	if len(s.Sites) > 0 {
+		path = "sites"
+	}
+	for _, site := range l.Sites {
+		for _, g := range site.AllGroups() {
+			groups, nodes = groups+1, nodes+g.Value.Size.Desired
+		}
 	}
 	switch {
-	case len(c.Groups) == 0:
-		return c.Errorf("groups", "found no group; expected at least one, such as prod/web: {size: 1/2/4}")
-	case len(groups) > MaxGroups:
-		return c.Errorf("groups", "found %d groups; expected at most %d", len(groups), MaxGroups)
+	case len(l.Sites[0].Groups) == 0:
+		return s.Errorf(path, noGroups)
+	case groups > MaxGroups:
+		return s.Errorf(path, "found %d groups; expected at most %d", groups, MaxGroups)
 	case nodes > MaxNodes:
-		return c.Errorf("groups", "found %d nodes; expected at most %d in all", nodes, MaxNodes)
-	case len(c.Steps) > MaxSteps:
-		return c.Errorf("steps", "found %d steps; expected at most %d", len(c.Steps), MaxSteps)
-	case c.Run == 0:
-		return c.Errorf("run", "found 0s; expected some time to pass")
-	case c.Run > Duration(MaxGroupDays*day)/Duration(len(groups)):
-		longest := Duration((MaxGroupDays * day / time.Duration(len(groups))).Truncate(time.Hour))
-		return c.Errorf("run", "found %v; expected at most %v for %d groups", c.Run, longest, len(groups))
+		return s.Errorf(path, "found %d nodes; expected at most %d in all", nodes, MaxNodes)
+	case s.Run == 0:
+		return s.Errorf("run", "found 0s; expected some time to pass")
+	case s.Run > Duration(MaxGroupDays*day)/Duration(groups):
+		longest := Duration((MaxGroupDays * day / time.Duration(groups)).Truncate(time.Hour))
+		return s.Errorf("run", "found %v; expected at most %v for %d groups", s.Run, longest, groups)
 	}
 	return nil
 }
@@ -142,28 +161,18 @@ func (c checker) parameterName(path, name string) error {
 }
 
 func (c checker) step(path string, s Step) error {
-	var actions, given []string
-	for _, field := range keyedFields(reflect.TypeOf(s)) {
-		if key := field.Tag.Get("key"); key != "at" && key != "when" {
-			actions = append(actions, key)
-			if !reflect.ValueOf(s).FieldByIndex(field.Index).IsZero() {
-				given = append(given, key)
-			}
-		}
-	}
+	action, err := s.action()
 	switch {
 	case (s.At == nil) == (s.When == nil):
 		return c.Errorf(path, `expected exactly one of "at" and "when"`)
-	case len(given) == 0:
-		return c.Errorf(path, "found no action; expected %s", alternatives(actions))
-	case len(given) > 1:
-		return c.Errorf(path, "found %s; expected one action in a step", strings.Join(given, " and "))
-	case s.When != nil:
+	case err != nil:
+		return c.Errorf(path, "%v", err)
+	case s.When != nil && c.site == "": // with sites, the Layout has found the group
 		if err := c.known(join(path, "when.group"), s.When.Group); err != nil {
 			return err
 		}
 	}
-	path = join(path, given[0])
+	path = join(path, action)
 	if name := s.Group(); name != "" {
 		if err := c.known(join(path, "group"), name); err != nil {
 			return err

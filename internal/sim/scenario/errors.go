@@ -2,6 +2,7 @@ package scenario
 
 import (
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -22,9 +23,15 @@ func (e *Error) Error() string {
 	return fmt.Sprintf("line %d: %s: %s", e.Line, e.Path, e.Problem)
 }
 
+// ownedBySite matches the paths that a scenario with sites has only under one of them.
+var ownedBySite = regexp.MustCompile(`^(groups|workloads)\b`)
+
 // Errorf returns an Error about the value at path, such as "stack.Root". If
 // that key is not in the file, the line is that of the nearest one around it.
 func (s *Scenario) Errorf(path, format string, args ...any) error {
+	if own := join(join("sites", s.site), path); s.site != "" && (s.lines[own] > 0 || ownedBySite.MatchString(path)) {
+		path = own
+	}
 	around := path
 	for s.lines[around] == 0 && around != "" {
 		around = around[:max(strings.LastIndexAny(around, ".["), 0)]

@@ -10,9 +10,10 @@ import (
 	"github.com/nodetend/nodetend/internal/sim/eks"
 )
 
-// The limits of a scenario.
+// The limits of a scenario, over all its sites.
 const (
 	MaxFileSize  = 4 << 20
+	MaxSites     = 100
 	MaxGroups    = 2000
 	MaxNodes     = 20_000 // in all groups together
 	MaxPods      = 10_000
@@ -32,16 +33,18 @@ type Scenario struct {
 	Faults     Faults        `key:"faults"`
 	Account    Account       `key:"account"`
 	Stack      Map[Setting]  `key:"stack"`
-	Groups     Map[Group]    `key:"groups" required:"true"`
+	Groups     Map[Group]    `key:"groups"`
 	Workloads  Map[Workload] `key:"workloads"`
 	Images     []Image       `key:"images"`
 	Parameters Map[Verbatim] `key:"parameters"`
+	Sites      Map[Site]     `key:"sites"`
 	Steps      []Step        `key:"steps"`
 	Expect     Map[Expect]   `key:"expect"`
 	// PassesWithout says why the expectations hold even with no stack installed.
 	PassesWithout string `key:"passes-without"`
 
 	lines map[string]int // by path, if it was read from a file
+	site  string         // set in one site's part of a scenario
 }
 
 // New returns a scenario with no groups and every default.

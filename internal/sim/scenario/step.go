@@ -1,8 +1,10 @@
 package scenario
 
 import (
-	"cmp"
+	"fmt"
+	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/nodetend/nodetend/internal/sim/eks"
 )
@@ -11,6 +13,7 @@ import (
 type Step struct {
 	At   *Duration `key:"at"`
 	When *When     `key:"when"`
+	Site string    `key:"site"`
 
 	Put           Map[Verbatim] `key:"put"`
 	PutSecure     Map[Verbatim] `key:"put-secure"`
@@ -44,7 +47,11 @@ type Step struct {
 	DeleteASG        string        `key:"delete-asg"`
 
 	UpgradeCluster *UpgradeCluster `key:"upgrade-cluster"`
+	Hub            string          `key:"hub" oneof:"granted|unreachable"`
 }
+
+// HubUnreachable is the value of a step's Hub that cuts it off.
+const HubUnreachable = "unreachable"
 
 // When is the moment at which a group's update first enters a phase.
 type When struct {
@@ -136,6 +143,7 @@ type Abort struct {
 }
 
 // AllGroups returns the groups that exist at the start, then those that steps create.
+// In a scenario with sites, ask each site's part of its Layout.
 func (s *Scenario) AllGroups() Map[Group] {
 	all := slices.Clone(s.Groups)
 	for _, step := range s.Steps {
@@ -147,33 +155,68 @@ func (s *Scenario) AllGroups() Map[Group] {
 }
 
 // Group returns the name of the group that the step acts on, if it acts on one.
-func (s Step) Group() string {
+func (s Step) Group() string { return *s.group() }
+
+// own replaces what p points at by a copy, so that changing it changes no other step.
+func own[T any](p **T) *T {
+	*p = new(**p)
+	return *p
+}
+
+// group returns where the step names its group, ready to be changed. The text there is empty if it acts on none.
+func (s *Step) group() *string {
 	switch {
 	case s.Autoscaler != nil:
-		return s.Autoscaler.Group
+		return &own(&s.Autoscaler).Group
 	case s.Resize != nil:
-		return s.Resize.Group
+		return &own(&s.Resize).Group
 	case s.Update != nil:
-		return s.Update.Group
+		return &own(&s.Update).Group
 	case s.FailUpdates != nil:
-		return s.FailUpdates.Group
+		return &own(&s.FailUpdates).Group
 	case s.FailLaunches != nil:
-		return s.FailLaunches.Group
+		return &own(&s.FailLaunches).Group
 	case s.Tag != nil:
-		return s.Tag.Group
+		return &own(&s.Tag).Group
 	case s.CreateGroup != nil:
-		return s.CreateGroup.Name
+		return &own(&s.CreateGroup).Name
 	case s.Cordon != nil:
-		return s.Cordon.Group
+		return &own(&s.Cordon).Group
 	case s.DisableScaleDown != nil:
-		return s.DisableScaleDown.Group
+		return &own(&s.DisableScaleDown).Group
 	case s.EditTemplate != nil:
-		return s.EditTemplate.Group
+		return &own(&s.EditTemplate).Group
 	case s.Suspend != nil:
-		return s.Suspend.Group
+		return &own(&s.Suspend).Group
 	case s.Abort != nil:
-		return s.Abort.Group
+		return &own(&s.Abort).Group
+	case s.DeleteGroup != "":
+		return &s.DeleteGroup
+	case s.RecreateGroup != "":
+		return &s.RecreateGroup
+	case s.RefreshInstances != "":
+		return &s.RefreshInstances
 	default:
-		return cmp.Or(s.DeleteGroup, s.RecreateGroup, s.RefreshInstances, s.DeleteASG)
+		return &s.DeleteASG
 	}
+}
+
+// action returns the key of the step's one action, or what is wrong with its form.
+func (s Step) action() (string, error) {
+	var actions, given []string
+	for _, field := range keyedFields(reflect.TypeOf(s)) {
+		if key := field.Tag.Get("key"); key != "at" && key != "when" && key != "site" {
+			actions = append(actions, key)
+			if !reflect.ValueOf(s).FieldByIndex(field.Index).IsZero() {
+				given = append(given, key)
+			}
+		}
+	}
+	switch {
+	case len(given) == 0:
+		return "", fmt.Errorf("found no action; expected %s", alternatives(actions))
+	case len(given) > 1:
+		return "", fmt.Errorf("found %s; expected one action in a step", strings.Join(given, " and "))
+	}
+	return given[0], nil
 }

@@ -74,27 +74,27 @@ type Access struct {
 
 var workloadName = regexp.MustCompile(`^[a-z0-9]([a-z0-9-]{0,48}[a-z0-9])?$`)
 
-func (c checker) workloads() error {
-	pods := 0
+// workloads adds the site's pods to those of the sites before it.
+func (c checker) workloads(pods *int) error {
 	for _, entry := range c.Workloads {
 		path, w := join("workloads", entry.Key), entry.Value
 		g, exists := c.Groups.Get(w.Group)
 		if w.Controller == kubernetes.DaemonSet {
 			w.Replicas = g.Size.Desired
 		}
-		switch pods += w.Replicas; {
+		switch *pods += w.Replicas; {
 		case !workloadName.MatchString(entry.Key):
 			return c.Errorf(path, "found %s; expected up to 50 small letters, digits and hyphens", quote(entry.Key))
 		case !exists:
 			return c.Errorf(join(path, "group"), "found %s; expected a group that exists at the start, such as %s", quote(w.Group), c.Groups[0].Key)
 		case w.Controller != kubernetes.Deployment && (w.Budget != nil || w.SecondBudget != nil):
 			return c.Errorf(path, "found a budget; expected one only for a Deployment")
-		case pods > MaxPods:
+		case *pods > MaxPods:
 			return c.Errorf(path, "found over %d pods; expected at most that many in all", MaxPods)
 		}
 	}
 	for name, e := range c.Expect.All() {
-		if err := c.expectedWorkloads(join("expect", name), e); err != nil {
+		if err := c.expectedWorkloads(join("expect", Qualify(c.site, name)), e); err != nil {
 			return err
 		}
 	}

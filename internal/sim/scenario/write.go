@@ -22,6 +22,9 @@ func (s *Scenario) Write(w io.Writer) error {
 func encode(value reflect.Value, depth int) *yaml.Node {
 	value = reflect.Indirect(value)
 	node := &yaml.Node{Kind: yaml.MappingNode}
+	if value.Type() == reflect.TypeFor[Site]() {
+		depth = 0 // a site is laid out as a scenario is
+	}
 	if depth > 1 {
 		node.Style = yaml.FlowStyle // a group or a step to a line
 	}

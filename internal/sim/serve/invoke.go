@@ -53,7 +53,7 @@ func (s functions) invoke(name string, payload []byte) (any, error) {
 	return *ended, nil
 }
 
-// Deactivate makes a function Inactive. It wakes that long after its next invocation.
+// Deactivate makes a function of the first site Inactive. It wakes that long after its next invocation.
 func (s *Server) Deactivate(function string, wakesIn time.Duration) {
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -15,12 +15,12 @@ import (
 
 // The services in this file answer reads that only visitors make.
 
-// identity is STS. Every visitor is the same user.
-type identity struct{}
+// identity is STS. Every visitor to a site is the same user.
+type identity struct{ home wire.Home }
 
 func (identity) Name() string { return "sts" }
 
-func (identity) Decode(_ *http.Request, body []byte) (*wire.Call, error) {
+func (s identity) Decode(_ *http.Request, body []byte) (*wire.Call, error) {
 	const operation = "GetCallerIdentity"
 	if form, _ := url.ParseQuery(string(body)); form.Get("Action") != operation {
 		return nil, wire.Unimplemented("sts:%s", form.Get("Action"))
@@ -34,7 +34,7 @@ func (identity) Decode(_ *http.Request, body []byte) (*wire.Call, error) {
 		Action:   "sts:" + operation,
 		Protocol: wire.Query{Namespace: "https://sts.amazonaws.com/doc/2011-06-15/", Operation: operation},
 		Do: func(wire.Caller) (any, error) {
-			return caller{wire.Account, "arn:" + wire.Partition + ":iam::" + wire.Account + ":user/visitor", "AIDAVISITOR"}, nil
+			return caller{s.home.Account, s.home.Principal("user/visitor"), "AIDAVISITOR"}, nil
 		},
 	}, nil
 }
@@ -54,7 +54,7 @@ func (s rules) Decode(r *http.Request, body []byte) (*wire.Call, error) {
 			for _, rule := range f.Rules {
 				if in.Name == cloudformation.TriggerName(f, rule.Name) {
 					return map[string]string{
-						"Name": in.Name, "Arn": wire.ARN("events", "rule/"+in.Name), "EventBusName": "default",
+						"Name": in.Name, "Arn": s.stack.Home.ARN("events", "rule/"+in.Name), "EventBusName": "default",
 						"EventPattern": string(rule.Pattern), "State": "ENABLED",
 					}, nil
 				}
@@ -98,7 +98,7 @@ func (s schedules) Decode(r *http.Request, _ []byte) (*wire.Call, error) {
 			for _, schedule := range f.Schedules {
 				if name == cloudformation.TriggerName(f, schedule.Name) {
 					return map[string]string{
-						"Name": name, "Arn": wire.ARN("scheduler", "schedule/default/"+name), "GroupName": "default",
+						"Name": name, "Arn": s.stack.Home.ARN("scheduler", "schedule/default/"+name), "GroupName": "default",
 						"ScheduleExpression": fmt.Sprintf("rate(%.0f minutes)", schedule.Every.Minutes()), "State": "ENABLED",
 					}, nil
 				}

@@ -26,9 +26,9 @@ const tick = 20 * time.Millisecond
 // Server is a world that answers HTTP requests. Its clock moves only through
 // Advance and Run. It is safe for concurrent use.
 type Server struct {
-	mu      sync.Mutex
-	world   *world.World
-	network http.Handler
+	mu    sync.Mutex
+	world *world.World
+	sites map[string]http.Handler
 }
 
 // New returns a server whose world stands at the scenario's start.
@@ -37,35 +37,49 @@ func New(s *scenario.Scenario, options world.Options) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
+	server := &Server{world: w, sites: map[string]http.Handler{}}
+	for _, site := range w.Sites() {
+		addLookUps(site)
+		server.sites[site.SiteName()] = site.Network.Handler(&server.mu)
+	}
+	if err := w.RunUntil(0); err != nil {
+		w.Close()
+		return nil, err
+	}
+	for _, site := range w.Sites() {
+		site.Network.Observe(func(x wire.Exchange) {
+			if what := visit(x); what != "" && site.Engine.Current() == nil {
+				site.Visit(what)
+			}
+		})
+	}
+	return server, nil
+}
+
+// addLookUps gives a site the services that only visitors call.
+func addLookUps(w *world.World) {
 	var deployed *stack.Stack
 	contents := &stack.Stack{}
 	if w.Installed() {
 		deployed, contents = w.Stack, w.Stack
 	}
 	w.Network.Register(
-		cloudformation.New(deployed, w.Engine.Now()), identity{}, tables{w.DynamoDB, contents},
+		cloudformation.New(deployed, w.Engine.Now()), identity{w.Network.Home}, tables{w.DynamoDB, contents},
 		rules{w.Events, contents}, schedules{contents}, queues{w.Lambda, contents}, functions{w, contents})
-	if err := w.RunUntil(0); err != nil {
-		w.Close()
-		return nil, err
-	}
-	w.Network.Observe(func(x wire.Exchange) {
-		if what := visit(x); what != "" && w.Engine.Current() == nil {
-			w.Visit(what)
-		}
-	})
-	server := &Server{world: w}
-	server.network = w.Network.Handler(&server.mu)
-	return server, nil
 }
 
 // ServeHTTP answers as AWS would. The Date of the answer is the world's.
+// A request goes to the site whose name is its access key id, or else to the first.
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	s.mu.Lock()
 	now := s.world.Engine.Now()
 	s.mu.Unlock()
 	w.Header().Set("Date", now.Format(http.TimeFormat))
-	s.network.ServeHTTP(w, r)
+	site, ok := s.sites[wire.AccessKey(r)]
+	if !ok {
+		site = s.sites[s.world.SiteName()]
+	}
+	site.ServeHTTP(w, r)
 }
 
 // Advance lets d pass in the world. An error means that the simulator met something that it does not implement.

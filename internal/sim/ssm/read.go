@@ -25,8 +25,11 @@ type view struct {
 	KeyID                                               string `json:"KeyId,omitempty"`
 }
 
-func (p Parameter) withValue(decrypt bool) view {
-	v := view{Name: p.Name, Type: p.Type, ARN: arn(p.Name), DataType: p.DataType, Version: p.Version, LastModifiedDate: wire.Epoch(p.Modified), Value: p.Value}
+func (p Parameter) withValue(home wire.Home, decrypt bool) view {
+	v := view{
+		Name: p.Name, Type: p.Type, ARN: arn(home, p.Name), DataType: p.DataType,
+		Version: p.Version, LastModifiedDate: wire.Epoch(p.Modified), Value: p.Value,
+	}
 	if p.Type == "SecureString" && !decrypt {
 		sum := sha256.Sum256([]byte(p.Name + p.Value))
 		v.Value = "AQICAH" + base64.StdEncoding.EncodeToString(sum[:])
@@ -34,10 +37,10 @@ func (p Parameter) withValue(decrypt bool) view {
 	return v
 }
 
-func (p Parameter) withMetadata(decrypt bool) view {
-	v := p.withValue(decrypt)
+func (p Parameter) withMetadata(home wire.Home, decrypt bool) view {
+	v := p.withValue(home, decrypt)
 	v.Description, v.AllowedPattern, v.Tier, v.KeyID = p.Description, p.AllowedPattern, p.Tier, p.KeyID
-	v.LastModifiedUser = "arn:" + wire.Partition + ":iam::" + wire.Account + ":user/operator"
+	v.LastModifiedUser = home.Principal("user/operator")
 	return v
 }
 
@@ -62,13 +65,13 @@ func (s replica) read(reference string, decrypt bool) (view, error) {
 		return view{}, wire.Errorf("ParameterNotFound", "Parameter %s not found.", name)
 	}
 	if !selected {
-		return r.latest().withValue(decrypt), nil
+		return r.latest().withValue(s.network.Home, decrypt), nil
 	}
 	i := slices.IndexFunc(r.versions, func(p Parameter) bool { return strconv.Itoa(p.Version) == version })
 	if i < 0 {
 		return view{}, wire.Errorf("ParameterVersionNotFound", "Systems Manager could not find version %s of %s.", version, name)
 	}
-	v := r.versions[i].withValue(decrypt)
+	v := r.versions[i].withValue(s.network.Home, decrypt)
 	v.Selector = ":" + version
 	return v, nil
 }
@@ -150,7 +153,7 @@ func (s *Service) getParametersByPath(_ wire.Caller, in *byPathInput) (any, erro
 		return nil, invalid(`The parameter doesn't meet the parameter name requirements. The parameter name must begin with a forward slash "/", and use only letters, numbers and the symbols .-_`)
 	}
 	records := s.replica().list(listing{strings.TrimSuffix(in.Path, "/"), in.Recursive})
-	return s.paginate(records, in.paging, 10, func(p Parameter) view { return p.withValue(in.WithDecryption) })
+	return s.paginate(records, in.paging, 10, func(p Parameter) view { return p.withValue(s.network.Home, in.WithDecryption) })
 }
 
 type historyInput struct {
@@ -175,7 +178,7 @@ func (s *Service) getParameterHistory(_ wire.Caller, in *historyInput) (any, err
 	}
 	out := page{[]view{}, next}
 	for _, p := range versions {
-		out.Parameters = append(out.Parameters, p.withMetadata(in.WithDecryption))
+		out.Parameters = append(out.Parameters, p.withMetadata(s.network.Home, in.WithDecryption))
 	}
 	return out, nil
 }
@@ -198,7 +201,7 @@ func (s *Service) describeParameters(_ wire.Caller, in *describeInput) (any, err
 		})
 	}
 	return s.paginate(records, in.paging, 50, func(p Parameter) view {
-		v := p.withMetadata(false)
+		v := p.withMetadata(s.network.Home, false)
 		v.Value = ""
 		return v
 	})

@@ -170,11 +170,11 @@ func key(name string) string {
 	return "/" + strings.TrimPrefix(name, "/")
 }
 
-func arn(name string) string {
+func arn(home wire.Home, name string) string {
 	if k := key(name); strings.HasPrefix(k, publicPrefix) {
-		return "arn:" + wire.Partition + ":ssm:" + wire.Region + "::parameter" + k
+		return "arn:" + wire.Partition + ":ssm:" + home.Region + "::parameter" + k
 	}
-	return wire.ARN("ssm", "parameter"+key(name))
+	return home.ARN("ssm", "parameter"+key(name))
 }
 
 func (s *Service) announce(operation string, p Parameter) {
@@ -182,5 +182,5 @@ func (s *Service) announce(operation string, p Parameter) {
 	if p.Description != "" {
 		detail["description"] = p.Description
 	}
-	s.emit(wire.Event{Source: "aws.ssm", DetailType: "Parameter Store Change", Resources: []string{arn(p.Name)}, Detail: detail})
+	s.emit(wire.Event{Source: "aws.ssm", DetailType: "Parameter Store Change", Resources: []string{arn(s.network.Home, p.Name)}, Detail: detail})
 }

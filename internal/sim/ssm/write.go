@@ -53,7 +53,7 @@ func (s *Service) putParameter(_ wire.Caller, in *putInput) (any, error) {
 // revise returns the version that a write would make, or why it is refused.
 func (s *Service) revise(in *putInput) (Parameter, error) {
 	name := strings.Trim(in.Name, " ")
-	if err := checkName(name); err != nil {
+	if err := s.checkName(name); err != nil {
 		return Parameter{}, err
 	}
 	p, exists := s.Get(name)
@@ -78,7 +78,7 @@ func (s *Service) revise(in *putInput) (Parameter, error) {
 	return p, p.checkValue()
 }
 
-func checkName(name string) error {
+func (s *Service) checkName(name string) error {
 	switch {
 	case !validName.MatchString(name):
 		return invalid("Parameter name: it can hold only letters, numbers and the symbols .-_, and a name in a hierarchy must start with a slash.")
@@ -86,7 +86,7 @@ func checkName(name string) error {
 		return wire.Errorf("AccessDeniedException", "No access to reserved parameter name: %s.", name)
 	case strings.Count(name, "/") > maxLevels:
 		return wire.Errorf("HierarchyLevelLimitExceededException", "A hierarchy can have a maximum of %d levels.", maxLevels)
-	case len(arn(name)) > maxARNLength:
+	case len(arn(s.network.Home, name)) > maxARNLength:
 		return invalid("Parameter name: its ARN can have at most %d characters.", maxARNLength)
 	default:
 		return nil
@@ -163,7 +163,7 @@ type tagsInput struct {
 	TagKeys                  []string
 }
 
-func (in *tagsInput) resources() []string { return arns(in.ResourceID) }
+func (s *Service) tagged(in *tagsInput) []string { return s.arns(in.ResourceID) }
 
 func (s *Service) tagsOf(in *tagsInput) (map[string]string, error) {
 	if in.ResourceType != "Parameter" {

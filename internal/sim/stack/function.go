@@ -69,7 +69,7 @@ func (l *loader) function(id string) (attributes, error) {
 		MemoryMB:    memory,
 		Policy:      policy,
 	}
-	f.Environment["AWS_REGION"] = wire.Region
+	f.Environment["AWS_REGION"] = l.stack.Home.Region
 	f.Environment["AWS_LAMBDA_FUNCTION_NAME"] = f.Name
 	l.stack.Functions = append(l.stack.Functions, f)
 	return attributes{"Ref": f.Name, "Arn": f.ARN}, cmp.Or(errTimeout, errMemory, errPolicy)

@@ -112,9 +112,9 @@ func (l *loader) lookUp(name string) (string, error) {
 	case "AWS::Partition":
 		return wire.Partition, nil
 	case "AWS::Region":
-		return wire.Region, nil
+		return l.stack.Home.Region, nil
 	case "AWS::AccountId":
-		return wire.Account, nil
+		return l.stack.Home.Account, nil
 	case "AWS::StackName":
 		return l.stack.Name, nil
 	case "AWS::URLSuffix":

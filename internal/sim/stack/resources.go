@@ -71,13 +71,13 @@ func (l *loader) build(id, kind string, properties map[string]any) (attributes, 
 // identify names a resource whose ARN is of the form service:…:prefix+name.
 func (l *loader) identify(id, name, service, prefix string) Resource {
 	name = cmp.Or(name, l.stack.Name+"-"+id)
-	return Resource{LogicalID: id, Name: name, ARN: wire.ARN(service, prefix+name)}
+	return Resource{LogicalID: id, Name: name, ARN: l.stack.Home.ARN(service, prefix+name)}
 }
 
 // role is the one that SAM generates for a function or a state machine.
 func (l *loader) role(id string) attributes {
 	name := l.stack.Name + "-" + id
-	return attributes{"Ref": name, "Arn": "arn:" + wire.Partition + ":iam::" + wire.Account + ":role/" + name}
+	return attributes{"Ref": name, "Arn": l.stack.Home.Principal("role/" + name)}
 }
 
 // policies is a Policies property made of inline documents.
@@ -114,41 +114,6 @@ func (l *loader) machine(id string, properties any) (attributes, error) {
 	return attributes{"Ref": r.ARN, "Arn": r.ARN, "Name": r.Name}, err
 }
 
-func (l *loader) table(id string, properties any) (attributes, error) {
-	var p struct {
-		TableName               string
-		AttributeDefinitions    []struct{ AttributeName, AttributeType string }
-		KeySchema               []struct{ AttributeName, KeyType string }
-		TimeToLiveSpecification struct {
-			AttributeName string
-			Enabled       scalar
-		}
-
-		BillingMode, SSESpecification, PointInTimeRecoverySpecification, DeletionProtectionEnabled, Tags ignored
-	}
-	if err := l.decode(properties, &p); err != nil {
-		return nil, err
-	}
-	for _, a := range p.AttributeDefinitions {
-		if a.AttributeType != "S" {
-			return nil, wire.Unimplemented("keys of type %q", a.AttributeType)
-		}
-	}
-	if len(p.KeySchema) != 2 || p.KeySchema[0].KeyType != "HASH" || p.KeySchema[1].KeyType != "RANGE" {
-		return nil, wire.Unimplemented("a key schema other than HASH and RANGE")
-	}
-	t := Table{
-		Resource:     l.identify(id, p.TableName, "dynamodb", "table/"),
-		PartitionKey: p.KeySchema[0].AttributeName,
-		SortKey:      p.KeySchema[1].AttributeName,
-	}
-	if p.TimeToLiveSpecification.Enabled == "true" {
-		t.TimeToLive = p.TimeToLiveSpecification.AttributeName
-	}
-	l.stack.Tables = append(l.stack.Tables, t)
-	return attributes{"Ref": t.Name, "Arn": t.ARN}, nil
-}
-
 func (l *loader) topic(id string, properties any) (attributes, error) {
 	var p struct {
 		TopicName string
@@ -170,7 +135,7 @@ func (l *loader) queue(id string, properties any) (attributes, error) {
 	err := l.decode(properties, &p)
 	r := l.identify(id, p.QueueName, "sqs", "")
 	l.stack.Queues = append(l.stack.Queues, r)
-	url := "https://sqs." + wire.Region + ".amazonaws.com/" + wire.Account + "/" + r.Name
+	url := "https://sqs." + l.stack.Home.Region + ".amazonaws.com/" + l.stack.Home.Account + "/" + r.Name
 	return attributes{"Ref": url, "QueueUrl": url, "Arn": r.ARN, "QueueName": r.Name}, err
 }
 

@@ -13,11 +13,13 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/internal/sim/iam"
+	"github.com/nodetend/nodetend/internal/sim/wire"
 )
 
 // Stack is a deployed template. Its lists are ordered by logical id.
 type Stack struct {
 	Name       string
+	Home       wire.Home
 	Parameters map[string]string
 	Functions  []Function
 	Machines   []Machine
@@ -82,7 +84,12 @@ type Table struct {
 	SortKey      string
 	// TimeToLive is the attribute that says when an item expires, if any does.
 	TimeToLive string
+	Indexes    []Index
+	Policy     iam.ResourcePolicy
 }
+
+// Index is a global secondary index that has no sort key, and holds only keys.
+type Index struct{ Name, PartitionKey string }
 
 // Alarm is a CloudWatch alarm on one metric.
 type Alarm struct {
@@ -95,6 +102,11 @@ type Alarm struct {
 
 // Load deploys template under the given stack name and parameter values.
 func Load(template []byte, name string, parameters map[string]string) (*Stack, error) {
+	return LoadAt(wire.DefaultHome(), template, name, parameters)
+}
+
+// LoadAt is Load in a given account and Region.
+func LoadAt(home wire.Home, template []byte, name string, parameters map[string]string) (*Stack, error) {
 	doc, err := parse(template)
 	if err != nil {
 		return nil, fmt.Errorf("template: %w", err)
@@ -105,7 +117,7 @@ func Load(template []byte, name string, parameters map[string]string) (*Stack, e
 	}
 	l := &loader{
 		document: doc,
-		stack:    &Stack{Name: name, Parameters: values, Outputs: map[string]string{}},
+		stack:    &Stack{Name: name, Home: home, Parameters: values, Outputs: map[string]string{}},
 		created:  map[string]attributes{},
 		pending:  map[string]bool{},
 	}

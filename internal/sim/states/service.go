@@ -93,7 +93,8 @@ type machine struct {
 
 func (m *machine) mayInvoke(function string) bool {
 	if !strings.HasPrefix(function, "arn:") {
-		function = wire.ARN("lambda", "function:"+function)
+		fields := strings.Split(m.ARN, ":") // arn:PARTITION:states:REGION:ACCOUNT:…
+		function = wire.Home{Region: fields[3], Account: fields[4]}.ARN("lambda", "function:"+function)
 	}
 	return m.Policy.Allows(wire.Permission{Action: "lambda:InvokeFunction", Resource: function})
 }

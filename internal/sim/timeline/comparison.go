@@ -69,7 +69,7 @@ func (p *page) sharedBatch(name string) {
 			set = scenario.Unavailable{N: in.MaxUnavailable}
 		}
 	}
-	own, seeded := p.scenario.Groups.Get(name)
+	own, seeded := p.scenario.StartingGroup(name)
 	if len(p.runs) == 1 || used.N == 0 || seeded && used == own.MaxUnavailable {
 		return
 	}

@@ -28,8 +28,8 @@ func (l *Live) More(moments []report.Moment) string {
 	p.Reset()
 	for _, e := range entries[l.told:] {
 		what := e.What
-		if e.Group != "" {
-			what = e.Group + ": " + what
+		if e.Subject() != "" {
+			what = e.Subject() + ": " + what
 		}
 		p.entry(faint.Render(p.clock(e.At).Format("Mon "+time.TimeOnly))+"  ", what, e.Moment)
 	}

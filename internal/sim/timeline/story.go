@@ -29,17 +29,17 @@ func fold(moments []report.Moment) []entry {
 		switch m.Kind {
 		case report.Look, report.Trouble:
 			gist := numbers.ReplaceAllString(m.What+"\n"+m.Why, "")
-			if i, ok := open[m.Group][gist]; ok {
+			if i, ok := open[m.Subject()][gist]; ok {
 				entries[i].times++
 				entries[i].until = m.At
 				continue
 			}
-			if open[m.Group] == nil {
-				open[m.Group] = map[string]int{}
+			if open[m.Subject()] == nil {
+				open[m.Subject()] = map[string]int{}
 			}
-			open[m.Group][gist] = len(entries)
+			open[m.Subject()][gist] = len(entries)
 		case report.Call:
-			delete(open, m.Group)
+			delete(open, m.Subject())
 		case report.Outside:
 			if n := len(entries); n > 0 && m.At-entries[n-1].At > report.Seconds(time.Second) {
 				clear(open)
@@ -69,8 +69,8 @@ func (p *page) story() {
 			second = stamp
 		}
 		what := e.What
-		if len(p.runs[0].Groups) > 1 && e.Group != "" {
-			what = e.Group + ": " + what
+		if e.Site != "" || len(p.runs[0].Groups) > 1 && e.Group != "" {
+			what = e.Subject() + ": " + what
 		}
 		if e.times > 1 {
 			what += fmt.Sprintf(" (%d times in %s)", e.times, span(e.until-e.At))

@@ -27,7 +27,7 @@ type Identity struct {
 // outsider, and outside any task a call takes no time.
 func (n *Network) Config() aws.Config {
 	return aws.Config{
-		Region:      Region,
+		Region:      n.Home.Region,
 		Credentials: aws.AnonymousCredentials{},
 		HTTPClient:  client{n},
 		Retryer: func() aws.Retryer {

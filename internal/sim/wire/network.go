@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"path"
 	"strings"
 	"time"
 
@@ -14,6 +15,8 @@ import (
 type Network struct {
 	// Faults may be changed at any time.
 	Faults Faults
+	// Home is where the callers and the services are. It may be changed until a service is made.
+	Home Home
 
 	engine    *engine.Engine
 	services  map[string]Service
@@ -29,9 +32,9 @@ type Exchange struct {
 	Output any
 	// Err is the refusal, or nil if the call took effect.
 	Err *Error
-	// Denied says that Err comes from the caller's role.
+	// Denied says that Err comes from the caller's role or the resource's policy.
 	Denied bool
-	// Injected says that Err comes from Faults and the service never saw the call.
+	// Injected says that Err comes from Faults or an outage, and the service never saw the call.
 	Injected bool
 	// Crashed says that the function dies before it hears the answer.
 	Crashed bool
@@ -39,7 +42,7 @@ type Exchange struct {
 
 // New returns a network with no services and no faults.
 func New(e *engine.Engine) *Network {
-	return &Network{engine: e, services: map[string]Service{}, windows: map[string]window{}}
+	return &Network{Home: DefaultHome(), engine: e, services: map[string]Service{}, windows: map[string]window{}}
 }
 
 // Engine returns the engine on which the network runs.
@@ -67,7 +70,9 @@ func (n *Network) exchange(service Service, r *http.Request, body []byte, caller
 		return Exchange{}, err
 	}
 	x := Exchange{Time: n.engine.Now(), Caller: caller, Call: call}
-	if x.Err = denial(name, caller, role, call); x.Err != nil {
+	if call.Unreachable {
+		x.Err, x.Injected = Errorf("ServiceUnavailable", "The service is unavailable.").WithStatus(http.StatusServiceUnavailable), true
+	} else if x.Err = n.denial(name, caller, role, call); x.Err != nil {
 		x.Denied = true
 	} else if x.Err = n.inject(name, caller, call); x.Err != nil {
 		x.Injected = true
@@ -88,28 +93,61 @@ func (x Exchange) response() (Response, error) {
 	return x.Call.Protocol.Result(x.Output)
 }
 
-// serviceName reads the service from the signature's scope, or from the host
-// of an unsigned request.
-func serviceName(r *http.Request) string {
+// destination reads the service and Region from the signature's scope, or from the host of an unsigned request.
+func destination(r *http.Request) (service, region string) {
 	// Credential=KEY/DATE/REGION/SERVICE/aws4_request
 	if scope, _, ok := strings.Cut(r.Header.Get("Authorization"), "/aws4_request"); ok {
-		return scope[strings.LastIndexByte(scope, '/')+1:]
+		rest, service := path.Split(scope)
+		return service, path.Base(rest)
 	}
-	name, _, _ := strings.Cut(r.URL.Host, ".")
-	return name
+	service, rest, _ := strings.Cut(r.URL.Host, ".")
+	// The SDK calls ACCOUNT.ddb.REGION.amazonaws.com for a table that is named by its ARN.
+	if after, ok := strings.CutPrefix(rest, "ddb."); ok {
+		service, rest = "dynamodb", after
+	}
+	region, _, _ = strings.Cut(rest, ".")
+	return service, region
 }
 
-func denial(service string, caller Caller, role Role, call *Call) *Error {
-	if role == nil {
+func serviceName(r *http.Request) string {
+	service, _ := destination(r)
+	return service
+}
+
+// RegionOf returns the Region to which a request was sent.
+func RegionOf(r *http.Request) string {
+	_, region := destination(r)
+	return region
+}
+
+// AccessKey returns the access key id with which a request was signed, or "".
+func AccessKey(r *http.Request) string {
+	_, credential, _ := strings.Cut(r.Header.Get("Authorization"), "Credential=")
+	key, _, _ := strings.Cut(credential, "/")
+	return key
+}
+
+// denial asks the resource as well as the role. An outsider has every right that its own account can give.
+func (n *Network) denial(service string, caller Caller, role Role, call *Call) *Error {
+	if role == nil && call.Objection == nil {
 		return nil
 	}
 	for _, p := range call.Permissions() {
-		if role.Allows(p) {
+		var why string
+		if role != nil && !role.Allows(p) {
+			why = "because no identity-based policy allows the " + p.Action + " action"
+		} else if call.Objection != nil {
+			why = call.Objection(n.Home.Account, p)
+		}
+		if why == "" {
 			continue
 		}
+		who := "arn:" + Partition + ":sts::" + n.Home.Account + ":assumed-role/" + caller.Function
+		if role == nil {
+			who = n.Home.Principal("user/visitor")
+		}
 		e := dialectOf(service).denied
-		e.Message = fmt.Sprintf("User: arn:aws:sts::%s:assumed-role/%s is not authorized to perform: %s on resource: %s because no identity-based policy allows the %[3]s action",
-			Account, caller.Function, p.Action, p.Resource)
+		e.Message = fmt.Sprintf("User: %s is not authorized to perform: %s on resource: %s %s", who, p.Action, p.Resource, why)
 		return &e
 	}
 	return nil

@@ -9,7 +9,7 @@ import (
 	"time"
 )
 
-// The one account and Region that the simulator has.
+// The partition, and the Region and account of a network that is given no others.
 const (
 	Partition = "aws"
 	Region    = "us-east-1"
@@ -19,10 +19,24 @@ const (
 // ClusterDomain follows a cluster's name in the host of its Kubernetes API. No resolver knows it.
 const ClusterDomain = ".eks.invalid"
 
-// ARN returns the ARN of a resource in the simulated account.
-func ARN(service, resource string) string {
-	return "arn:" + Partition + ":" + service + ":" + Region + ":" + Account + ":" + resource
+// Home is the account and Region in which resources live.
+type Home struct{ Account, Region string }
+
+// DefaultHome returns the home of a scenario that has no sites.
+func DefaultHome() Home { return Home{Account, Region} }
+
+// ARN returns the ARN of a resource there.
+func (h Home) ARN(service, resource string) string {
+	return "arn:" + Partition + ":" + service + ":" + h.Region + ":" + h.Account + ":" + resource
 }
+
+// Principal returns the ARN of one of the account's IAM principals, such as "role/nodes".
+func (h Home) Principal(name string) string {
+	return "arn:" + Partition + ":iam::" + h.Account + ":" + name
+}
+
+// ARN returns the ARN of a resource in the default home.
+func ARN(service, resource string) string { return DefaultHome().ARN(service, resource) }
 
 // Service is a simulated AWS service.
 type Service interface {
@@ -45,6 +59,10 @@ type Call struct {
 	// Needs, if set, is what the caller must be allowed in place of the three
 	// fields above. A DynamoDB transaction is authorised item by item.
 	Needs []Permission
+	// Objection, if set, is the resource's own say. It tells why a caller from an account is denied, or returns "".
+	Objection func(account string, p Permission) string
+	// Unreachable says that the call meets an outage, whoever makes it.
+	Unreachable bool
 	// Input is the decoded request, for observers.
 	Input any
 	// Protocol encodes the answer.

@@ -42,7 +42,7 @@ func (w *World) scheduleByHand() {
 		}
 	}
 	for _, g := range w.fleet.groups {
-		w.repeatByHand(g, calls[g.name])
+		w.repeatByHand(g, calls[w.qualify(g.name)])
 	}
 }
 

@@ -218,7 +218,7 @@ func (w *World) phaseEntered(u *eks.Update, phase eks.Phase) {
 	if phase == eks.End {
 		g.unmarkNewNodes()
 	}
-	w.triggerSteps(scenario.When{Group: g.name, Phase: phase})
+	w.company.triggerSteps(scenario.When{Group: w.qualify(g.name), Phase: phase})
 }
 
 func (w *World) noteScaleDown(g *group, u *eks.Update) {
@@ -287,8 +287,8 @@ func (w *World) resized(r autoscaling.Resize) {
 func (w *World) guardSize(g *group, asked autoscaling.Edit) bool {
 	live := g.asg().Sizes()
 	to := asked.Over(live)
-	if more := max(to.Min, to.Desired) - live.Desired; more > 0 && w.fleet.desired+more > scenario.MaxNodes {
-		w.Engine.Fail(fmt.Errorf("%s is to have %d more nodes, and the limit is %d in all", g.name, more, scenario.MaxNodes))
+	if more := max(to.Min, to.Desired) - live.Desired; more > 0 && w.company.desired()+more > scenario.MaxNodes {
+		w.Engine.Fail(fmt.Errorf("%s is to have %d more nodes, and the limit is %d in all", w.qualify(g.name), more, scenario.MaxNodes))
 	}
 	return w.Engine.Err() == nil
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/aws/aws-sdk-go-v2/credentials"
 
 	"github.com/nodetend/nodetend"
-	"github.com/nodetend/nodetend/internal/sim/ec2"
 	"github.com/nodetend/nodetend/internal/sim/kubernetes"
 	"github.com/nodetend/nodetend/internal/sim/stack"
 	"github.com/nodetend/nodetend/internal/sim/wire"
@@ -34,16 +33,19 @@ func (w *World) loadStack() error {
 		template = w.options.Template
 	}
 	var err error
-	if w.Stack, err = stack.Load(template, stackName, parameters); err != nil {
+	if w.Stack, err = stack.LoadAt(w.Network.Home, template, stackName, parameters); err != nil {
 		return fmt.Errorf("load the template: %w", err)
 	}
 	if _, ok := w.Stack.Parameters["NodeRoleArns"]; ok {
-		parameters["NodeRoleArns"] = ec2.NodeRole // as an operator would, unless the scenario says otherwise
+		parameters["NodeRoleArns"] = w.EC2.NodeRole() // as an operator would, unless the scenario says otherwise
+	}
+	if hub := w.company.hub; hub != nil {
+		parameters["Site"], parameters["HubTableArn"] = w.SiteName(), hub.ARN()
 	}
 	for _, p := range w.scenario.Stack {
 		parameters[p.Key] = string(p.Value)
 	}
-	if w.Stack, err = stack.Load(template, stackName, parameters); err == nil {
+	if w.Stack, err = stack.LoadAt(w.Network.Home, template, stackName, parameters); err == nil {
 		return nil
 	}
 	for _, p := range w.scenario.Stack {
@@ -58,6 +60,7 @@ func (w *World) install() error {
 	if w.options.Without {
 		return nil
 	}
+	w.joinHub()
 	for _, table := range w.tables() {
 		w.DynamoDB.CreateTable(table)
 	}
@@ -111,7 +114,8 @@ func (w *World) logger(f stack.Function) *slog.Logger {
 		}
 		return a
 	}
-	return slog.New(slog.NewJSONHandler(w.options.Log, &slog.HandlerOptions{ReplaceAttr: virtualTime})).With("function", f.LogicalID)
+	log := slog.New(slog.NewJSONHandler(w.options.Log, &slog.HandlerOptions{ReplaceAttr: virtualTime}))
+	return log.With("function", w.qualify(f.LogicalID))
 }
 
 // tables returns the tables that exist.

@@ -22,7 +22,6 @@ import (
 
 // journal is the record of what the stack did, as AWS saw it.
 type journal struct {
-	moments []report.Moment
 	writes  []report.Write
 	notices []report.Notice
 	calls   map[string]int
@@ -58,12 +57,12 @@ func (w *World) watchStack() {
 
 // note adds a moment to the timeline, and returns it for its reason to be added.
 func (w *World) note(kind report.Kind, who string, g *group, format string, args ...any) *report.Moment {
-	m := report.Moment{At: w.now(), Kind: kind, Who: who, What: fmt.Sprintf(format, args...)}
+	m := report.Moment{At: w.now(), Kind: kind, Who: who, Site: w.SiteName(), What: fmt.Sprintf(format, args...)}
 	if g != nil {
-		m.Group = g.name
+		m.Group = w.qualify(g.name)
 	}
-	w.journal.moments = append(w.journal.moments, m)
-	return &w.journal.moments[len(w.journal.moments)-1]
+	w.company.moments = append(w.company.moments, m)
+	return &w.company.moments[len(w.company.moments)-1]
 }
 
 // noteRefusal tells of an outsider's call that AWS refused.

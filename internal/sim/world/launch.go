@@ -16,7 +16,6 @@ import (
 	"github.com/nodetend/nodetend/internal/sim/eks"
 	"github.com/nodetend/nodetend/internal/sim/report"
 	"github.com/nodetend/nodetend/internal/sim/scenario"
-	"github.com/nodetend/nodetend/internal/sim/wire"
 )
 
 // This file is what groups launch from: images, launch templates, and the self-managed groups' own settings.
@@ -61,7 +60,8 @@ func (w *World) seedSelfManaged(g *group, from scenario.Group) error {
 	w.prepareLaunch(g, from)
 	cluster, name := scenario.Split(g.name)
 	s := autoscaling.Spec{
-		Name: cmp.Or(from.RealName, cluster+"-"+name), Sizes: autoscaling.Sizes(from.Size), Zones: from.Zones, Tags: tags(g.name, from), Settings: scalingSettings(from),
+		Name: cmp.Or(from.RealName, cluster+"-"+name), Sizes: autoscaling.Sizes(from.Size), Zones: from.Zones,
+		Tags: w.tags(g.name, from), Settings: scalingSettings(from),
 		Template: autoscaling.Template{Configuration: name + "-1", InstanceType: from.StartingType(), Image: from.StartingRelease()},
 	}
 	if tagged := cmp.Or(from.ClusterTag, cluster); tagged != scenario.None {
@@ -186,12 +186,12 @@ func processNames(processes []scenario.Process) []string {
 	return names
 }
 
-func tags(name string, from scenario.Group) map[string]string {
+func (w *World) tags(name string, from scenario.Group) map[string]string {
 	all := texts(from.Tags)
 	if from.CloudFormation {
 		stack := strings.ReplaceAll(name, "/", "-")
 		all["aws:cloudformation:stack-name"], all["aws:cloudformation:logical-id"] = stack, "Nodes"
-		all["aws:cloudformation:stack-id"] = wire.ARN("cloudformation", "stack/"+stack+"/1")
+		all["aws:cloudformation:stack-id"] = w.Network.Home.ARN("cloudformation", "stack/"+stack+"/1")
 	}
 	return all
 }

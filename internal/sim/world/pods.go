@@ -241,11 +241,11 @@ func (w *World) calledCluster(in *kubernetes.Request) {
 		g.removals.Lifted = append(g.removals.Lifted, time.Duration(w.now()))
 	}
 	if g.tally.verb != verb {
-		g.tally = tally{verb: verb, moment: len(w.journal.moments)}
+		g.tally = tally{verb: verb, moment: len(w.company.moments)}
 		w.note(report.Call, "nodetend", g, "%s", verb).Why, g.why = g.why, ""
 	}
 	g.tally.count++
-	m := &w.journal.moments[g.tally.moment]
+	m := &w.company.moments[g.tally.moment]
 	m.What = verb + " " + report.Count(g.tally.count, noun)
 	if took := time.Duration(w.now() - m.At).Round(time.Second); took >= 5*time.Second {
 		m.What += " over " + scenario.Duration(took).String()

@@ -24,7 +24,7 @@ const blindSpot = report.Seconds(10 * time.Second)
 
 // record gathers the evidence on which the invariants are judged.
 func (w *World) record() invariant.Record {
-	r := invariant.Record{Now: time.Duration(w.now()), Executions: w.executions(), Denied: w.journal.denied, Unanswered: w.Engine.Err()}
+	r := invariant.Record{Now: time.Duration(w.now()), Executions: w.executions(), Denied: w.journal.denied}
 	for _, f := range w.Lambda.Failures() {
 		if !w.journal.blame.explains(f.Invocation) {
 			r.Undelivered = append(r.Undelivered, fmt.Sprintf("%s: %s: %s", f.Caller.Function, f.Err.Type, f.Err.Message))

@@ -2,7 +2,7 @@ package world
 
 import "fmt"
 
-// Redeploy gives every function the product's handler again, as an update of the stack does.
+// Redeploy gives every function of this site the product's handler again, as an update of the stack does.
 func (w *World) Redeploy() error {
 	w.journal.upgradedAt = new(w.now())
 	for _, function := range w.Stack.Functions {

@@ -1,7 +1,6 @@
 package world
 
 import (
-	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -14,16 +13,14 @@ import (
 	"github.com/nodetend/nodetend/internal/sim/report"
 )
 
-// Report describes the world as it is now, and judges it as if the run ended here.
-func (w *World) Report() *report.Report {
+// siteReport describes this site under its local names, and judges it as if the run ended here.
+func (w *World) siteReport() *report.Report {
 	r := &report.Report{
-		Seed:      w.scenario.Seed,
 		Groups:    map[string]report.Group{},
 		Workloads: map[string]report.Workload{},
-		Writes:    append([]report.Write{}, w.journal.writes...),
-		Notices:   append([]report.Notice{}, w.journal.notices...),
+		Writes:    w.journal.writes,
+		Notices:   w.journal.notices,
 		Usage:     w.usage(),
-		Moments:   slices.Concat(w.journal.moments, w.stepsNotTaken()),
 	}
 	for _, g := range w.fleet.groups {
 		if g.asg() != nil {
@@ -37,11 +34,10 @@ func (w *World) Report() *report.Report {
 		}
 	}
 	record := w.record()
-	r.Failures = append([]string{}, slices.Concat(invariant.Check(record), invariant.CheckRemovals(record, w.removals()))...)
+	r.Failures = slices.Concat(invariant.Check(record), invariant.CheckRemovals(record, w.removals()))
 	if w.Engine.Err() == nil { // a run that was cut short misses its expectations for that reason alone
 		r.Failures = append(r.Failures, unmet(w.scenario.Expect, r)...)
 	}
-	r.OK = len(r.Failures) == 0
 	return r
 }
 
@@ -68,7 +64,7 @@ func (w *World) usage() report.Usage {
 		Executions:  total.Executions - before.Executions,
 		Transitions: total.Transitions - before.Transitions,
 		Invocations: total.Invocations - before.Invocations,
-		Calls:       maps.Clone(w.journal.calls),
+		Calls:       w.journal.calls,
 	}
 }
 

@@ -2,7 +2,6 @@ package world
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
@@ -15,66 +14,6 @@ import (
 	"github.com/nodetend/nodetend/internal/sim/scenario"
 	"github.com/nodetend/nodetend/internal/sim/states"
 )
-
-// script holds the scenario's steps that wait for something other than the clock.
-type script struct {
-	waiting map[scenario.When][]scenario.Step
-	aborts  []scenario.Abort
-}
-
-// schedule gives steps that are due together one timer, since the engine would shuffle several.
-func (w *World) schedule() {
-	w.script.waiting = map[scenario.When][]scenario.Step{}
-	due := map[scenario.Duration][]scenario.Step{}
-	for _, step := range w.scenario.Steps {
-		if step.When != nil {
-			w.script.waiting[*step.When] = append(w.script.waiting[*step.When], step)
-			continue
-		}
-		at := *step.At
-		if due[at] = append(due[at], step); len(due[at]) == 1 {
-			w.Engine.At(w.scenario.Start.Add(time.Duration(at)), func() { w.Do(due[at]...) })
-		}
-	}
-}
-
-// triggerSteps runs steps as work of their own: a phase may begin in the middle of nodetend's call.
-func (w *World) triggerSteps(when scenario.When) {
-	if steps, ok := w.script.waiting[when]; ok {
-		delete(w.script.waiting, when)
-		w.Engine.After(0, func() { w.Do(steps...) })
-	}
-}
-
-// stepsNotTaken warns of a scenario that may have passed because its hard part never came.
-func (w *World) stepsNotTaken() []report.Moment {
-	var missed []report.Moment
-	for i, step := range w.scenario.Steps {
-		m := report.Moment{At: w.now(), Kind: report.Trouble, Who: "scenario", What: fmt.Sprintf("step %d was not taken", i+1)}
-		switch {
-		case step.When != nil && w.script.waiting[*step.When] != nil:
-			m.Why = fmt.Sprintf("%s never entered the phase %s", step.When.Group, step.When.Phase)
-		case step.At != nil && report.Seconds(*step.At) > w.now():
-			m.Why = fmt.Sprintf("the run ended before %v", *step.At)
-		default:
-			continue
-		}
-		missed = append(missed, m)
-	}
-	return missed
-}
-
-// Do takes steps now, whatever their At or When. They may name only the scenario's groups.
-func (w *World) Do(steps ...scenario.Step) {
-	for _, step := range steps {
-		w.journal.disturbedAt = w.now()
-		if name := step.Group(); name != "" {
-			w.doToGroup(w.fleet.byName[name], step)
-		} else {
-			w.doToAccount(step)
-		}
-	}
-}
 
 func (w *World) doToAccount(s scenario.Step) {
 	switch {
@@ -116,6 +55,8 @@ func (w *World) doToAccount(s scenario.Step) {
 		w.Kubernetes.Cluster(s.Access.Cluster).Access = s.Access.State
 	case s.UpgradeCluster != nil:
 		w.upgradeCluster(*s.UpgradeCluster)
+	case s.Hub != "":
+		w.setHub(s.Hub)
 	case s.LoseTable:
 		w.loseTable()
 	}
@@ -171,7 +112,7 @@ func (w *World) setFaults(f scenario.Faults) {
 
 func (w *World) abort(g *group, a scenario.Abort) {
 	if a.State != "" {
-		w.script.aborts = append(w.script.aborts, a)
+		w.aborts = append(w.aborts, a)
 		return
 	}
 	for _, e := range w.States.Executions() {
@@ -183,8 +124,8 @@ func (w *World) abort(g *group, a scenario.Abort) {
 
 func (w *World) abortOnEntry(e states.Execution) {
 	matches := func(a scenario.Abort) bool { return a.State == e.State && w.groupOf(e) == w.fleet.byName[a.Group] }
-	if i := slices.IndexFunc(w.script.aborts, matches); i >= 0 {
-		w.script.aborts = slices.Delete(w.script.aborts, i, i+1)
+	if i := slices.IndexFunc(w.aborts, matches); i >= 0 {
+		w.aborts = slices.Delete(w.aborts, i, i+1)
 		w.stop(e)
 	}
 }

@@ -23,7 +23,7 @@ func (w *World) spec(name string, g scenario.Group) eks.Spec {
 		Kubernetes: string(g.Kubernetes), AMIType: string(g.StartingAMIType()), Release: g.StartingRelease(),
 		InstanceType: g.StartingType(), OtherTypes: g.OtherTypes, LaunchTemplate: w.fleet.byName[name].template,
 		Config: eks.UpdateConfig{MaxUnavailable: g.MaxUnavailable.N, Strategy: g.UpdateStrategy},
-		Tags:   tags(name, g), Traits: traits(g), Scaling: scalingSettings(g),
+		Tags:   w.tags(name, g), Traits: traits(g), Scaling: scalingSettings(g),
 	}
 	if g.MaxUnavailable.Percent {
 		s.Config.MaxUnavailable, s.Config.MaxUnavailablePercentage = 0, g.MaxUnavailable.N

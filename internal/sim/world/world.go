@@ -36,14 +36,15 @@ type Options struct {
 	Without bool
 	// ByHand, with Without, has that someone make the EKS calls among these writes of another run instead.
 	ByHand []report.Write
-	// Template, Definition and RBAC, if set, replace the project's own.
-	Template, Definition, RBAC []byte
+	// Template, HubTemplate, Definition and RBAC, if set, replace the project's own.
+	Template, HubTemplate, Definition, RBAC []byte
 	// Log, if set, gets the handlers' log lines.
 	Log io.Writer
 }
 
-// World is one run. Its services are there for tests and servers to reach
-// between calls of RunUntil. It is not safe for concurrent use.
+// World is one site of a run. Its services are there for tests and servers to reach
+// between calls of RunUntil. RunUntil, Do, Report, Moments and Close are of the whole
+// run, whichever site is asked. It is not safe for concurrent use.
 type World struct {
 	Engine      *engine.Engine
 	Network     *wire.Network
@@ -59,11 +60,14 @@ type World struct {
 	SNS         *sns.Service
 	SSM         *ssm.Service
 	States      *states.Service
+	// Hub is shared by all sites. It is nil without sites, or without the stack.
+	Hub *Hub
 
-	scenario *scenario.Scenario
+	company  *company
+	scenario *scenario.Scenario // this site's part
 	options  Options
 	fleet    fleet
-	script   script
+	aborts   []scenario.Abort // each waits for an execution to enter its state
 	journal  journal
 }
 
@@ -78,29 +82,52 @@ func Run(s *scenario.Scenario, options Options) (*report.Report, error) {
 	return w.Report(), nil
 }
 
-// New returns the world at the moment of the stack's installation, half an hour before the start.
+// New returns the world at the moment of the stack's installation, half an hour before the start. With sites, it is the first one's.
 func New(s *scenario.Scenario, options Options) (*World, error) {
-	w := &World{scenario: s, options: options}
-	w.startServices()
-	w.watchFleet()
-	w.watchStack()
-	w.setEvents(s.Events)
-	w.setFaults(s.Faults)
-	for _, prepare := range []func() error{w.loadStack, w.startClusters, w.seedGroups, w.seedWorkloads, w.seedParameters, w.install} {
-		if err := prepare(); err != nil {
+	layout, err := s.Layout()
+	if err != nil {
+		return nil, err
+	}
+	e := engine.New(s.Start.Add(-installedAgo), s.Seed)
+	c := &company{engine: e, start: s.Start.Time, layout: layout}
+	if len(s.Sites) > 0 {
+		if err := c.startHub(options); err != nil {
 			return nil, err
 		}
 	}
-	w.seedAlarms()
-	w.schedule()
-	w.scheduleByHand()
-	return w, nil
+	for i, part := range layout.Sites {
+		w := &World{Engine: e, company: c, scenario: part, options: options}
+		c.sites = append(c.sites, w)
+		if err := w.start(siteHome(i)); err != nil {
+			return nil, err
+		}
+	}
+	c.schedule()
+	for _, w := range c.sites {
+		w.scheduleByHand()
+	}
+	return c.sites[0], nil
 }
 
-func (w *World) startServices() {
+func (w *World) start(home wire.Home) error {
+	w.startServices(home)
+	w.watchFleet()
+	w.watchStack()
+	w.setEvents(w.scenario.Events)
+	w.setFaults(w.scenario.Faults)
+	for _, prepare := range []func() error{w.loadStack, w.startClusters, w.seedGroups, w.seedWorkloads, w.seedParameters, w.install} {
+		if err := prepare(); err != nil {
+			return err
+		}
+	}
+	w.seedAlarms()
+	return nil
+}
+
+func (w *World) startServices(home wire.Home) {
 	eksOptions, scalingOptions := w.scenario.EKS.Options()
-	w.Engine = engine.New(w.scenario.Start.Add(-installedAgo), w.scenario.Seed)
 	w.Network = wire.New(w.Engine)
+	w.Network.Home = home
 	w.Lambda = lambda.New(w.Engine)
 	w.Events = events.New(w.Engine, w.Lambda)
 	w.States = states.New(w.Engine, w.Lambda, w.Events.Emit)
@@ -110,6 +137,7 @@ func (w *World) startServices() {
 	w.CloudWatch = cloudwatch.New(w.Network)
 	w.AutoScaling = autoscaling.New(w.Network, w.Events.Emit, scalingOptions)
 	w.EKS = eks.New(w.Network, w.Events.Emit, w.AutoScaling, eksOptions)
+	w.Events.Home, w.DynamoDB.Home = home, home
 	w.EC2 = w.AutoScaling.EC2
 	w.EC2.Subnets, w.CloudWatch.VCPUs = w.subnets, w.vcpuUse
 	w.Network.Register(w.EC2, w.Events, w.States, w.SSM, w.SNS, w.DynamoDB, w.CloudWatch, w.AutoScaling, w.EKS)
