@@ -9,7 +9,7 @@ Parameters:
     ConstraintDescription: must be account ids, such as 111122223333,444455556666
   Sites:
     Type: CommaDelimitedList
-    Description: Each site as ACCOUNT/SITE, where SITE is its stack's parameter Site. Only that account can report under that name.
+    Description: Each site as ACCOUNT/SITE, where ACCOUNT is one of Accounts and SITE is its stack's parameter Site. List a name only once.
     AllowedPattern: ^\s*[0-9]{12}/[A-Za-z0-9][A-Za-z0-9_.-]{0,62}\s*$
     ConstraintDescription: must be pairs such as 111122223333/test,444455556666/live
 
@@ -30,12 +30,15 @@ Resources:
         - {AttributeName: pk, KeyType: HASH}
         - {AttributeName: sk, KeyType: RANGE}
       # A site's partition key is ACCOUNT/SITE. A follower knows only the site's name, and finds the key here.
+      # IAM can't limit the value of site, so a reader must check that the key ends in that name.
       GlobalSecondaryIndexes:
         - IndexName: sites
           KeySchema:
             - {AttributeName: site, KeyType: HASH}
           Projection: {ProjectionType: KEYS_ONLY}
       TimeToLiveSpecification: {AttributeName: expires, Enabled: true}
+      # Encryption stays at the default, because other accounts can't use the AWS managed key.
+      # https://docs.aws.amazon.com/amazondynamodb/latest/developerguide/rbac-considerations.html
       ResourcePolicy:
         PolicyDocument:
           Version: "2012-10-17"

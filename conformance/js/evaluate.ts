@@ -2,29 +2,38 @@
 import { text } from "node:stream/consumers";
 import { runSimulation } from "@cloud-copilot/iam-simulate";
 
-type Request = { role: string; action: string; resource: string; context: Record<string, string[]> | null };
+type Request = {
+  role: string;
+  action: string;
+  resource: string;
+  context: Record<string, string[]> | null;
+  // The role's account, if it is not the one that owns the resource.
+  caller?: string;
+};
 
 // The ARN of a public parameter has no account, and the evaluator can't tell its type without one.
 // Policies and requests alike get an account that is nobody's.
 const question = (await text(process.stdin)).replaceAll("::parameter/", ":000000000000:parameter/");
 
-const { account, roles, requests } = JSON.parse(question) as {
+const { account, roles, resourcePolicy, requests } = JSON.parse(question) as {
   account: string;
   roles: Record<string, { statements: unknown[] }>;
+  resourcePolicy?: unknown;
   requests: Request[];
 };
 
-async function verdict({ role, action, resource, context }: Request): Promise<string> {
+async function verdict({ role, action, resource, context, caller = account }: Request): Promise<string> {
   const outcome = await runSimulation(
     {
       identityPolicies: [{ name: role, policy: { Version: "2012-10-17", Statement: roles[role]?.statements } }],
       serviceControlPolicies: [],
       resourceControlPolicies: [],
+      resourcePolicy,
       request: {
-        principal: `arn:aws:iam::${account}:role/${role}`,
+        principal: `arn:aws:iam::${caller}:role/${role}`,
         action,
         resource: { accountId: account, resource },
-        contextVariables: context ?? {},
+        contextVariables: { "aws:PrincipalAccount": caller, ...context },
       },
     },
     {},

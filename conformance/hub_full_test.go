@@ -1,0 +1,32 @@
+//go:build conformance && full
+
+package conformance
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/nodetend/nodetend"
+	"github.com/nodetend/nodetend/conformance/shell"
+	"github.com/nodetend/nodetend/internal/sim/simtest"
+)
+
+func TestSAMDeploysTheHubBesideABuild(t *testing.T) {
+	t.Parallel()
+	address, port := shell.FreeAddress(t)
+	sh := shell.Checkout(t, address)
+	built := filepath.Join(sh.Dir, ".aws-sam/build")
+	simtest.Must(t, os.MkdirAll(built, 0o700))
+	shell.Write(t, filepath.Join(built, "template.yaml"), string(nodetend.Template))
+
+	sh.ForMinistack(port).Serve(address, shell.Tool(t, "emulators/bin/ministack"))
+	sh.SAM("deploy", "--config-env", "hub", "--no-confirm-changeset",
+		"--parameter-overrides", "Accounts=111122223333,444455556666", "Sites=111122223333/test,444455556666/live")
+
+	stacks := sh.AWS("cloudformation", "describe-stacks", "--query", "Stacks[].[StackName, Outputs[].[OutputKey, OutputValue]]")
+	table := sh.AWS("dynamodb", "describe-table", "--table-name", "nodetend-hub",
+		"--query", "Table.[TableArn, GlobalSecondaryIndexes[0].IndexName]")
+	simtest.Equal(t, "the stacks and their outputs", stacks, []string{"nodetend-hub", "HubTableArn", table[0]})
+	simtest.Equal(t, "the index", table[1:], []string{"sites"})
+}
