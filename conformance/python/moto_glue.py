@@ -32,7 +32,7 @@ moto = DomainDispatcherApplication(create_backend_app)
 eks = eks_backends[DEFAULT_ACCOUNT_ID]["us-east-1"]
 autoscaling = autoscaling_backends[DEFAULT_ACCOUNT_ID]["us-east-1"]
 
-# The updates of each node group, by their ids.
+# The updates of each node group or cluster, by their ids.
 updates: dict[str, dict[str, Json]] = defaultdict(dict)
 # Each running version update, with its node group and the desired size that ends it.
 rolls: list[tuple[Json, Nodegroup, int]] = []
@@ -106,6 +106,15 @@ def end_rolls() -> None:
             group.release_version = update["params"][0]["value"]
 
 
+@app.post("/clusters/<cluster>/updates")
+def update_cluster_version(cluster: str) -> ResponseReturnValue:
+    """Upgrade the control plane at once."""
+    version = eks.describe_cluster(cluster).version = request.get_json()["version"]
+    return {
+        "update": record(cluster, "VersionUpdate", "Successful", {"version": version})
+    }
+
+
 @app.get("/clusters/<cluster>/updates")
 def list_updates(cluster: str) -> ResponseReturnValue:
     return {"updateIds": list(updates[request.args["nodegroupName"]])}
@@ -113,7 +122,7 @@ def list_updates(cluster: str) -> ResponseReturnValue:
 
 @app.get("/clusters/<cluster>/updates/<update>")
 def describe_update(cluster: str, update: str) -> ResponseReturnValue:
-    return {"update": updates[request.args["nodegroupName"]][update]}
+    return {"update": updates[request.args.get("nodegroupName", cluster)][update]}
 
 
 @app.errorhandler(404)

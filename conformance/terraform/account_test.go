@@ -113,6 +113,22 @@ func (a *account) autoscale(cluster, group string, desired int32) {
 	a.wait(10 * time.Minute)
 }
 
+// version returns a group's Kubernetes version.
+func (a *account) version(cluster, group string) string {
+	a.t.Helper()
+	return *a.nodegroup(cluster, group).Nodegroup.Version
+}
+
+// upgrade moves a group to a Kubernetes version behind Terraform's back, and waits for the end.
+func (a *account) upgrade(cluster, group, version string) {
+	a.t.Helper()
+	_, err := eks.NewFromConfig(a.aws).UpdateNodegroupVersion(a.t.Context(), &eks.UpdateNodegroupVersionInput{
+		ClusterName: &cluster, NodegroupName: a.nodegroup(cluster, group).Nodegroup.NodegroupName, Version: &version,
+	})
+	simtest.Must(a.t, err)
+	a.wait(2 * time.Hour)
+}
+
 // parameters returns the values under a path, by the rest of their names.
 func (a *account) parameters(path string) map[string]string {
 	a.t.Helper()

@@ -18,8 +18,8 @@ func TestEachChangeTakesOneApply(t *testing.T) {
 	a := newAccount(t)
 	w := newExample(a)
 
-	t.Log("The first apply creates the groups and their settings.")
-	w.override("web", "min = 1", "desired = 2", "max = 10")
+	t.Log("The first apply creates the groups and their settings. web is given no Kubernetes version.")
+	w.override("web", "min = 1", "desired = 2", "max = 10", "ignore_version = true")
 	w.tofu("apply", "-auto-approve")
 	a.expectSize("prod", "web", "1/2/10")
 	a.expectSize("prod", "batch", "0/4/20")
@@ -50,6 +50,20 @@ func TestEachChangeTakesOneApply(t *testing.T) {
 	a.expectSize("prod", "batch", "2/9/30")
 	w.expectCleanPlan()
 
-	simtest.Equal(t, "Terraform's own updates of a group", a.updates.Load(), 0)
 	simtest.Equal(t, "the rejected settings", a.notices("Setting Rejected"), nil)
+
+	t.Log("The plan that upgrades the control plane upgrades only the group that has kubernetes off.")
+	w.replace("main.tf", `"1\.33"`, `"1.34"`)
+	w.override("web", "min = 40", "desired = 50", "max = 100", `settings = { kubernetes = "cluster", paused = "on" }`)
+	simtest.Equal(t, "the groups that would change", w.plannedGroups(), []string{"batch"})
+
+	t.Log("With ignore_version, it leaves that one too. The plan is clean with one group moved and one still behind.")
+	w.override("batch", "min = 2", "max = 30", "ignore_version = true")
+	a.wait(3 * time.Hour) // The simulator's control plane is upgraded within these.
+	w.tofu("apply", "-auto-approve")
+	a.upgrade("prod", "batch", "1.34")
+	simtest.Equal(t, "the versions", []string{a.version("prod", "web"), a.version("prod", "batch")}, []string{"1.33", "1.34"})
+	w.expectCleanPlan()
+
+	simtest.Equal(t, "Terraform's own updates of a group", a.updates.Load(), 0)
 }

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/nodetend/nodetend/internal/sim/simtest"
 )
@@ -21,11 +22,7 @@ func TestAReplacedGroupKeepsItsSettings(t *testing.T) {
 
 	// The new min is above the old max, so the new group can't be created with a mix of the two.
 	w.override("web", "min = 60", "max = 70")
-	files, err := filepath.Glob(filepath.Join(w.Dir, "eks_override.tf"))
-	simtest.Must(t, err)
-	for _, file := range append(files, "main.tf") {
-		w.replace(filepath.Base(file), `m7i\.large`, "m7i.xlarge")
-	}
+	w.changeWebsInstanceType()
 	w.tofu("apply", "-auto-approve")
 	a.expectSize("prod", "web", "60/60/70")
 	if after := *a.nodegroup("prod", "web").Nodegroup.NodegroupName; after == before {
@@ -36,6 +33,33 @@ func TestAReplacedGroupKeepsItsSettings(t *testing.T) {
 	w.tofu("destroy", "-auto-approve")
 	simtest.Equal(t, "the parameters", a.parameters("/nodetend"), map[string]string{})
 	simtest.Equal(t, "the rejected settings", a.notices("Setting Rejected"), nil)
+}
+
+func TestAGroupThatIsBehindIsReplacedAtTheClustersVersion(t *testing.T) {
+	t.Parallel()
+	a := newAccount(t)
+	w := newExample(a)
+	w.override("web", `settings = { kubernetes = "cluster", paused = "on" }`)
+	w.override("batch", "ignore_version = true")
+	w.tofu("apply", "-auto-approve")
+	a.wait(6 * time.Hour)
+	simtest.Equal(t, "web's version before", a.version("prod", "web"), "1.33")
+
+	w.replace("main.tf", `"1\.33"`, `"1.34"`)
+	w.changeWebsInstanceType()
+	w.tofu("apply", "-auto-approve")
+	simtest.Equal(t, "web's version after", a.version("prod", "web"), "1.34")
+	w.expectCleanPlan()
+}
+
+// changeWebsInstanceType makes the next apply replace the group.
+func (w *workspace) changeWebsInstanceType() {
+	w.T.Helper()
+	files, err := filepath.Glob(filepath.Join(w.Dir, "eks_override.tf"))
+	simtest.Must(w.T, err)
+	for _, file := range append(files, "main.tf") {
+		w.replace(filepath.Base(file), `m7i\.large`, "m7i.xlarge")
+	}
 }
 
 func TestTheModulesWorkByGitURL(t *testing.T) {

@@ -42,6 +42,7 @@ func TestTheModulesOnTheirOwn(t *testing.T) {
 	simtest.Equal(t, "the sizes in node_group", sizes, map[string]string{
 		"released": "1/6/6", "unbounded": "2/4/5", "no_cluster": "2/2/8", "no_group": "-/-/8", "deferred": "4/4/9",
 	})
+	simtest.Equal(t, "the groups whose node_group has a version", w.tofu("output", "-raw", "with_version"), "no_cluster")
 	simtest.Equal(t, "the parameters", a.parameters("/nodetend"), map[string]string{
 		"_defaults/min-age": "3d", "staging/_defaults/soak": "2h", "staging/batch/desired": "4",
 		"staging/web/min": "3", "staging/web/desired": "=7", "staging/web/max": "10", "staging/web/drift": "revert",

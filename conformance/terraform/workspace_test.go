@@ -4,6 +4,7 @@ package terraform_test
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"io/fs"
@@ -155,6 +156,18 @@ func (w *workspace) override(module string, arguments ...string) {
 func (w *workspace) expectCleanPlan() {
 	w.T.Helper()
 	w.tofu("plan", "-detailed-exitcode")
+}
+
+// plannedGroups returns the keys of the node groups that an apply would change.
+func (w *workspace) plannedGroups() []string {
+	w.T.Helper()
+	// The real module has the key on its inner module, and the stand-in on the resource.
+	change := regexp.MustCompile(`# module\.eks\.(?:module\.\w+\["(\w+)"\]\.)?aws_eks_node_group\.this\["?(\w+)"?\] (?:will|must) be`)
+	var keys []string
+	for _, match := range change.FindAllStringSubmatch(w.tofu("plan"), -1) {
+		keys = append(keys, cmp.Or(match[1], match[2]))
+	}
+	return keys
 }
 
 // expectRefusal checks that a plan fails, and gives each of the reasons.

@@ -59,3 +59,9 @@ variable "live_sizes" {
   type        = bool
   default     = true
 }
+
+variable "ignore_version" {
+  description = "Whether Terraform leaves the group's Kubernetes version to nodetend. Unset, it does if settings turns kubernetes on."
+  type        = bool
+  default     = null
+}

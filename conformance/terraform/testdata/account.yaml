@@ -1,4 +1,4 @@
-about: A cluster to which Terraform adds groups, a cluster whose groups exist, and a release that comes later.
+about: A cluster to which Terraform adds groups, a cluster whose groups exist, and later a release and an upgrade.
 run: 30d
 groups:
   prod/system: {size: 1/1/2}
@@ -6,3 +6,5 @@ groups:
   staging/batch: {size: 2/3/5}
 steps:
   - {at: 3h, publish: {release: 1.33.8-20260304}}
+  - {at: 6h, publish: {release: 1.34.4-20260304, kubernetes: "1.34"}}
+  - {at: 6h, upgrade-cluster: {cluster: prod, kubernetes: "1.34"}}

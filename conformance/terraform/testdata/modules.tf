@@ -30,20 +30,22 @@ module "unbounded" {
 module "no_cluster" {
   source = "./terraform/group"
 
-  cluster = "absent"
-  name    = "web"
-  min     = 2
-  max     = 8
-  root    = "/elsewhere"
+  cluster  = "absent"
+  name     = "web"
+  min      = 2
+  max      = 8
+  settings = { kubernetes = "clsuter" }
+  root     = "/elsewhere"
 }
 
 module "no_group" {
   source = "./terraform/group"
 
-  cluster = "staging"
-  name    = "we"
-  max     = 8
-  root    = "/elsewhere"
+  cluster  = "staging"
+  name     = "we"
+  max      = 8
+  settings = { kubernetes = "Off" }
+  root     = "/elsewhere"
 }
 
 resource "terraform_data" "pending" {}
@@ -57,6 +59,9 @@ module "deferred" {
   max        = 9
   root       = "/elsewhere"
   live_sizes = false
+
+  settings       = { kubernetes = "cluster" }
+  ignore_version = false
 
   depends_on = [terraform_data.pending]
 }
@@ -74,14 +79,23 @@ module "cluster" {
   settings = { soak = "2h" }
 }
 
+locals {
+  groups = {
+    released   = module.released.node_group
+    unbounded  = module.unbounded.node_group
+    no_cluster = module.no_cluster.node_group
+    no_group   = module.no_group.node_group
+    deferred   = module.deferred.node_group
+  }
+}
+
 output "sizes" {
   value = {
-    for name, group in {
-      released   = module.released.node_group
-      unbounded  = module.unbounded.node_group
-      no_cluster = module.no_cluster.node_group
-      no_group   = module.no_group.node_group
-      deferred   = module.deferred.node_group
-    } : name => join("/", [for size in ["min_size", "desired_size", "max_size"] : try(group[size], "-")])
+    for name, group in local.groups : name => join("/", [for size in ["min_size", "desired_size", "max_size"] : try(group[size], "-")])
   }
+}
+
+# Even a null would replace the entry's own kubernetes_version in a merge.
+output "with_version" {
+  value = join(" ", [for name, group in local.groups : name if contains(keys(group), "kubernetes_version")])
 }

@@ -10,12 +10,20 @@ locals {
     # The EKS module reads this only when it creates a group. A replacement has the bounds above, so it must fit them.
     desired_size = min(max(coalesce(local.desired, 0), local.live.min_size), local.live.max_size)
   }
+
+  # Any value but off counts, so that a misspelt one does not let Terraform start the upgrade.
+  ignore_version = coalesce(var.ignore_version, try(lower(trimspace(var.settings["kubernetes"])), "off") != "off")
+
+  # The EKS module turns null into the cluster's version, but passes "" on, which the provider takes as unset. The group's live
+  # version would not do, because EKS creates a replacement only at the cluster's.
+  # https://docs.aws.amazon.com/eks/latest/APIReference/API_CreateNodegroup.html
+  version = local.ignore_version ? { kubernetes_version = "" } : {}
 }
 
 output "node_group" {
   description = "Arguments to merge into an entry of eks_managed_node_groups in terraform-aws-modules/eks."
 
-  value = merge({ for name, size in local.sizes : name => size if size != null }, {
+  value = merge({ for name, size in local.sizes : name => size if size != null }, local.version, {
     # With no ami_release_version either, Terraform accepts whatever release the group runs.
     use_latest_ami_release_version = false
 

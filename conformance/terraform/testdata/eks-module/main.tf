@@ -1,5 +1,5 @@
 # Stands in for terraform-aws-modules/eks, which can't be fetched offline. It creates the node groups with the real
-# provider, and treats their names, sizes and releases as that module does. The cluster must exist.
+# provider, and treats their names, sizes, versions and releases as that module does. The cluster must exist.
 
 terraform {
   required_providers {
@@ -19,6 +19,7 @@ variable "eks_managed_node_groups" {
     min_size                       = optional(number, 1)
     desired_size                   = optional(number, 1)
     max_size                       = optional(number, 3)
+    kubernetes_version             = optional(string)
     use_latest_ami_release_version = optional(bool, true)
     tags                           = optional(map(string))
   }))
@@ -38,7 +39,7 @@ resource "aws_eks_node_group" "this" {
   node_role_arn          = "arn:aws:iam::123456789012:role/node"
   subnet_ids             = var.subnet_ids
   instance_types         = each.value.instance_types
-  version                = var.kubernetes_version
+  version                = each.value.kubernetes_version != null ? each.value.kubernetes_version : var.kubernetes_version
   release_version        = try(data.aws_ssm_parameter.latest[each.key].insecure_value, null)
   tags                   = each.value.tags
 
