@@ -60,7 +60,8 @@ func (a *app) printEnvironment(environment []string, s *scenario.Scenario, speed
 		text := fmt.Sprintf("# Simulated AWS at %vx speed, until you press Ctrl-C. In another shell:\nexport %s\n",
 			speed, strings.Join(environment, "\nexport "))
 		if sites != nil {
-			text += fmt.Sprintf("# That is the site %s. To choose one, set AWS_ACCESS_KEY_ID to its name: %s\n", sites[0], strings.Join(sites, ", "))
+			text += fmt.Sprintf("# That is the site %s. To choose one, set AWS_ACCESS_KEY_ID to its name: %s\n",
+				sites[0], strings.Join(sites, ", "))
 		}
 		a.out.Styled(text + "\n")
 		return

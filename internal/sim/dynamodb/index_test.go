@@ -19,7 +19,8 @@ func indexed(t *testing.T) (fixture, *string) {
 	t.Helper()
 	f, arn := setUp(t), new(wire.ARN("dynamodb", "table/hub"))
 	f.service.CreateTable(stack.Table{
-		Resource: stack.Resource{Name: "hub"}, PartitionKey: "pk", SortKey: "sk", Indexes: []stack.Index{{Name: "sites", PartitionKey: "site"}},
+		Resource: stack.Resource{Name: "hub"}, PartitionKey: "pk", SortKey: "sk",
+		Indexes: []stack.Index{{Name: "sites", PartitionKey: "site"}},
 	})
 	for _, row := range [][3]string{
 		{"1", "a", "live"}, {"1", "b", "live"}, {"2", "c", "live"}, {"2", "d", "live"}, {"2", "d", ""}, {"3", "e", "test"},
@@ -58,11 +59,12 @@ func TestAnIndexIsSparseAndHoldsOnlyKeys(t *testing.T) {
 	simtest.Equal(t, "items", sortKeys(found), []string{"a", "b", "c"})
 	simtest.Equal(t, "attributes", slices.Sorted(maps.Keys(found[0])), []string{"pk", "site", "sk"})
 
+	foreign := "arn:aws:dynamodb:us-east-1:444455556666:table/hub"
 	for want, change := range map[string]func(*ddb.QueryInput){
 		"Consistent reads are not supported": func(in *ddb.QueryInput) { in.ConsistentRead = new(true) },
 		"does not have the specified index":  func(in *ddb.QueryInput) { in.IndexName = new("other") },
 		"key condition not supported":        func(in *ddb.QueryInput) { in.ExpressionAttributeNames = map[string]string{"#s": "pk"} },
-		"no resource-based policy":           func(in *ddb.QueryInput) { in.TableName = new("arn:aws:dynamodb:us-east-1:444455556666:table/hub") },
+		"no resource-based policy":           func(in *ddb.QueryInput) { in.TableName = &foreign },
 	} {
 		bad := in
 		change(&bad)

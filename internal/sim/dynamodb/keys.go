@@ -52,7 +52,8 @@ func splitKeyCondition(condition *node, partitionKey, sortKey string) (partition
 		case slices.Contains([]string{"OR", "NOT", "IN", "<>", "attribute_exists", "attribute_not_exists"}, part.op):
 			return "", nil, invalid("Invalid operator used in KeyConditionExpression: %s", part.op)
 		case slices.ContainsFunc(part.args[1:], notText):
-			return "", nil, invalid("One or more parameter values were invalid: a key is compared with something other than a string that is not empty")
+			return "", nil, invalid("One or more parameter values were invalid: " +
+				"a key is compared with something other than a string that is not empty")
 		case part.args[0].name == partitionKey && part.op == "=" && partition == "":
 			partition = *part.args[1].value.S
 		case part.args[0].name == sortKey && sortKey != "" && onSort == nil:

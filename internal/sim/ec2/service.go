@@ -98,8 +98,9 @@ func (s *Service) LaunchRights(t *LaunchTemplate) []wire.Permission {
 		resources = append(resources, home.ARN("ec2", kind+"/*"))
 	}
 	var rights []wire.Permission
+	conditions := map[string][]string{"ec2:LaunchTemplate": {arn}}
 	for _, resource := range resources {
-		rights = append(rights, wire.Permission{Action: "ec2:RunInstances", Resource: resource, Conditions: map[string][]string{"ec2:LaunchTemplate": {arn}}})
+		rights = append(rights, wire.Permission{Action: "ec2:RunInstances", Resource: resource, Conditions: conditions})
 	}
 	return rights
 }

@@ -17,7 +17,8 @@ import (
 
 func twin() *sdk.CreateNodegroupInput {
 	return &sdk.CreateNodegroupInput{
-		ClusterName: new("prod"), NodegroupName: new("twin"), NodeRole: new(wire.DefaultHome().Principal("role/eks-node")), Subnets: autoscaling.Subnets(2),
+		ClusterName: new("prod"), NodegroupName: new("twin"), NodeRole: new(wire.DefaultHome().Principal("role/eks-node")),
+		Subnets:            autoscaling.Subnets(2),
 		ClientRequestToken: new(strings.Repeat("t", 36)), Tags: map[string]string{"team": "a"}, Labels: map[string]string{"pool": "b"},
 		InstanceTypes: []string{"c5.large", "c6i.large"}, RemoteAccess: &types.RemoteAccessConfig{Ec2SshKey: new("key")},
 	}

@@ -110,8 +110,8 @@ func (g *Nodegroup) checkVersion(version string) error {
 	case Newer(version, cluster):
 		return invalidParameter("Nodegroup Kubernetes version %s can't be greater than cluster version %s", version, cluster)
 	default:
-		return invalidParameter(
-			"Nodegroup Kubernetes version should be equal to Cluster kubernetes version %s or NodeGroup kubernetes version %s", cluster, g.Kubernetes)
+		return invalidParameter("Nodegroup Kubernetes version should be equal to Cluster kubernetes version %s "+
+			"or NodeGroup kubernetes version %s", cluster, g.Kubernetes)
 	}
 }
 

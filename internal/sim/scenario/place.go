@@ -118,7 +118,8 @@ func (l *Layout) find(path, kind, name, given string) (site, local string, err e
 	case len(homes) == 0:
 		err = l.whole.Errorf(path, "found %s; expected a %s that one of the sites has", quote(name), kind)
 	default:
-		err = l.whole.Errorf(path, "found %s, which %d sites have; expected its site too, as in %s", quote(name), len(homes), Qualify(homes[0], name))
+		err = l.whole.Errorf(path, "found %s, which %d sites have; expected its site too, as in %s",
+			quote(name), len(homes), Qualify(homes[0], name))
 	}
 	return "", "", err
 }

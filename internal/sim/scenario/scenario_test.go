@@ -109,8 +109,8 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		{step("{at: 1m, publish: {release: new}}"), 4, "such as 1.33.8-20260115"},
 		{step("{at: 1m, upgrade-cluster: {cluster: dev, kubernetes: 1.34}}"), 4, "the cluster of one"},
 		{step("{at: 1m, upgrade-cluster: {cluster: prod, kubernetes: 1.32}}"), 4, "expected 1.33 or newer"},
-		{step("{at: 2m, upgrade-cluster: {cluster: prod, kubernetes: 1.34}}\n  - {at: 1m, upgrade-cluster: {cluster: prod, kubernetes: 1.35}}"),
-			4, "expected 1.35 or newer"},
+		{step("{at: 2m, upgrade-cluster: {cluster: prod, kubernetes: 1.34}}\n" +
+			"  - {at: 1m, upgrade-cluster: {cluster: prod, kubernetes: 1.35}}"), 4, "expected 1.35 or newer"},
 		{step("{at: 1m, update: {group: prod/web, release: 1.34.2-20260304}}"), 4, "on Kubernetes 1.33"},
 		{step("{at: 1m, update: {group: prod/web, release: 1.33.8-20260304, kubernetes: 1.34}}"), 4, "on Kubernetes 1.34"},
 		{head + "\trun: 1h\n", 3, "not a tab"},

@@ -24,7 +24,8 @@ steps: [{at: 0s, site: live, hub: unreachable}]`))), world.Options{}))
 	defer endpoint.Close()
 	for key, want := range map[string]string{"test": "111122223333 ", "other": "111122223333 ", "live": "111122223334 ServiceUnavailable"} {
 		cfg := aws.Config{
-			Region: "us-west-2", BaseEndpoint: &endpoint.URL, RetryMaxAttempts: 1, Credentials: credentials.NewStaticCredentialsProvider(key, "b", ""),
+			Region: "us-west-2", BaseEndpoint: &endpoint.URL, RetryMaxAttempts: 1,
+			Credentials: credentials.NewStaticCredentialsProvider(key, "b", ""),
 		}
 		account := must(sts.NewFromConfig(cfg).GetCallerIdentity(t.Context(), nil)).Account
 		_, err := dynamodb.NewFromConfig(cfg).Scan(t.Context(), &dynamodb.ScanInput{TableName: new(server.world.Hub.ARN())})

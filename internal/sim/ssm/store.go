@@ -182,5 +182,6 @@ func (s *Service) announce(operation string, p Parameter) {
 	if p.Description != "" {
 		detail["description"] = p.Description
 	}
-	s.emit(wire.Event{Source: "aws.ssm", DetailType: "Parameter Store Change", Resources: []string{arn(s.network.Home, p.Name)}, Detail: detail})
+	resources := []string{arn(s.network.Home, p.Name)}
+	s.emit(wire.Event{Source: "aws.ssm", DetailType: "Parameter Store Change", Resources: resources, Detail: detail})
 }

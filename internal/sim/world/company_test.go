@@ -1,6 +1,7 @@
 package world
 
 import (
+	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"github.com/nodetend/nodetend/internal/sim/report"
 	"github.com/nodetend/nodetend/internal/sim/simtest"
 	"github.com/nodetend/nodetend/internal/sim/timeline"
+	"github.com/nodetend/nodetend/internal/sim/wire"
 )
 
 func TestEachSiteHasItsOwnAccountAndStack(t *testing.T) {
@@ -76,4 +78,13 @@ sites:
     groups: {a/b: {size: 1/1/1}}
     stack: {Root: no-slash}`), without)
 	simtest.Mentions(t, err, "line 5: sites.live.stack.Root")
+}
+
+func TestANoticeKeepsItsChangeAndGainsItsSite(t *testing.T) {
+	w := twoSites(t, without).Site("live")
+	const change = `{"kind":"update","to":"b","from":"a"}`
+	detail := json.RawMessage(`{"group":"_defaults","change":` + change + `}`)
+	w.Events.Emit(wire.Event{Source: "nodetend", DetailType: "Rolled Back", Detail: detail})
+	n := w.Report().Notices[0]
+	simtest.Equal(t, "the notice", []string{n.Site, n.Group, string(n.Change)}, []string{"live", "live:_defaults", change})
 }

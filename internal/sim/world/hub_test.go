@@ -67,7 +67,8 @@ func TestTheHubNeedsTheRoleAndItsOwnPolicy(t *testing.T) {
 		return err
 	}
 	getRow := func(c *dynamodb.Client) error {
-		_, err := c.GetItem(t.Context(), &dynamodb.GetItemInput{TableName: new(w.Hub.ARN()), Key: item{"pk": text(liveKey), "sk": text("x")}})
+		key := item{"pk": text(liveKey), "sk": text("x")}
+		_, err := c.GetItem(t.Context(), &dynamodb.GetItemInput{TableName: new(w.Hub.ARN()), Key: key})
 		return err
 	}
 	simtest.Must(t, callHub(t, w, dispatch, hubRegion, putRow(t, w, liveKey)))

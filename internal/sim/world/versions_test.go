@@ -5,9 +5,12 @@ import (
 	"testing"
 	"time"
 
+	sdk "github.com/aws/aws-sdk-go-v2/service/eks"
+
 	"github.com/nodetend/nodetend/internal/sim/eks"
 	"github.com/nodetend/nodetend/internal/sim/report"
 	"github.com/nodetend/nodetend/internal/sim/simtest"
+	"github.com/nodetend/nodetend/internal/sim/wire"
 )
 
 // refusals lists what AWS refused of a run's steps, by group.
@@ -98,4 +101,23 @@ steps: [{at: 0s, upgrade-cluster: {cluster: prod, kubernetes: 1.34}}]
 expect: {prod/web: {kubernetes: 1.34}}`), Options{Without: true, ByHand: []report.Write{
 		{At: report.Seconds(time.Minute), Group: "prod/web", Call: "eks:UpdateNodegroupVersion", Input: in},
 	}})
+}
+
+func TestAWriteNamesOnlyANewVersion(t *testing.T) {
+	w, err := New(parse(t, `
+groups: {prod/web: {size: 0/0/1}, prod/db: {size: 0/0/1}}
+steps: [{at: 0s, upgrade-cluster: {cluster: prod, kubernetes: 1.34}}]`), without)
+	simtest.Must(t, err)
+	defer w.Close()
+	simtest.Must(t, w.RunUntil(0))
+	w.Engine.Go(func() {
+		client := sdk.NewFromConfig(w.Network.Config())
+		for _, call := range [][2]string{{"web", "1.34"}, {"db", "1.33"}} {
+			in := &sdk.UpdateNodegroupVersionInput{ClusterName: new("prod"), NodegroupName: &call[0], Version: &call[1]}
+			_, _ = client.UpdateNodegroupVersion(t.Context(), in) // the report tells of a refusal
+		}
+	}).Value = wire.Identity{Caller: wire.Caller{Function: "f"}}
+	simtest.Must(t, w.RunUntil(time.Second))
+	writes := w.Report().Writes
+	simtest.Equal(t, "inputs", []string{writes[0].Input.String(), writes[1].Input.String()}, []string{"Kubernetes 1.34", ""})
 }
