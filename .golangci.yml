@@ -66,8 +66,8 @@ linters:
       - {path: ^internal/sim/, linters: [gosec], text: "G404|G115"}
       # The functions in a test's table share one signature, whether or not each can fail.
       - {path: '_test\.go', linters: [unparam], text: '\$\d+ - result \d+ \(error\) is always nil'}
-      # gosec does not see that min and max bound the page size.
-      - {path: ^internal/cloud/store/history\.go, linters: [gosec], text: G115, source: mostPerPage}
+      # gosec does not see that the conditions before it bound the page size.
+      - {path: ^internal/cloud/store/history\.go, linters: [gosec], text: G115, source: newestFirst}
 
 formatters:
   enable: [gofmt, goimports]

@@ -106,6 +106,8 @@ func (e Event) Check(t *testing.T, answer []byte) {
 		want = `"next":"Scale"`
 	case e.Name == "Poll":
 		want = `"channels":1`
+	case e.Name == "StageChange":
+		want = `"started":0` // It is only for the hub. A sweep would find the edit.
 	case e.Name == "Failure":
 		want = `"Error":"Failed"`
 	}

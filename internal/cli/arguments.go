@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -51,6 +52,49 @@ func oneRelease(text string) (string, error) {
 		return "", fmt.Errorf("%s is not a release: expected one such as %s", prose.Quote(text), release.AmazonLinux.Example())
 	}
 	return name, nil
+}
+
+// oneBuild reads a build, or a release.
+func oneBuild(text string) (string, error) {
+	name, ok := release.Parse(settings.Clean(text))
+	if !ok {
+		return "", fmt.Errorf("%s is not a release or a build: expected one such as %s, 20260304 or 1.52.0",
+			prose.Quote(text), release.AmazonLinux.Example())
+	}
+	return name, nil
+}
+
+// moment is the flag --since: a day in UTC, a time, or how long ago.
+type moment struct {
+	text string
+	at   time.Time
+	ago  time.Duration
+}
+
+func (m *moment) String() string { return m.text }
+func (m *moment) Type() string   { return "date" }
+
+func (m *moment) Set(text string) error {
+	*m = moment{text: settings.Clean(text)}
+	for _, layout := range []string{time.DateOnly, time.RFC3339, "2006-01-02T15:04", "2006-01-02T15:04:05", "2006-01-02 15:04", time.DateTime} {
+		if at, err := time.Parse(layout, m.text); err == nil {
+			m.at = at
+			return nil
+		}
+	}
+	var ok bool
+	if m.ago, ok = settings.ParseDuration(m.text); !ok || m.ago == 0 {
+		return errors.New("expected a day such as 2026-03-01, a time such as 2026-03-01T09:00, or a duration such as 7d")
+	}
+	return nil
+}
+
+// from is the zero time if the flag was not given.
+func (m *moment) from(now time.Time) time.Time {
+	if m.ago > 0 {
+		return now.Add(-m.ago)
+	}
+	return m.at
 }
 
 // assignments reads SETTING=VALUE arguments as checked parameters of one level.

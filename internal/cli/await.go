@@ -52,7 +52,7 @@ func judge(s rules.Snapshot, edit scaled) verdict {
 	notApplied := func(format string, args ...any) verdict {
 		return verdict{over: true, reason: "Not applied: " + fmt.Sprintf(format, args...) + "."}
 	}
-	live, _ := account.Subject(s)
+	live, _ := s.Subject()
 	pending := verdict{reason: "nodetend has not applied the edit"}
 	// The notices tell why, so none may be left unsent.
 	if len(s.State.Notified.Pending) > 0 {

@@ -104,9 +104,11 @@ func (a *app) rootCommand() *cobra.Command {
 		commands []*cobra.Command
 	}{
 		{"See:", []*cobra.Command{
-			a.statusCommand(), a.planCommand(), a.getCommand(), a.watchCommand(), a.historyCommand(), a.releasesCommand(),
+			a.statusCommand(), a.planCommand(), a.getCommand(), a.watchCommand(), a.historyCommand(), a.releasesCommand(), a.reportCommand(),
 		}},
-		{"Change:", []*cobra.Command{a.scaleCommand(), a.setCommand(), a.unsetCommand(), a.rollbackCommand(), a.unblockCommand()}},
+		{"Change:", []*cobra.Command{
+			a.scaleCommand(), a.setCommand(), a.unsetCommand(), a.expediteCommand(), a.approveCommand(), a.rollbackCommand(), a.unblockCommand(),
+		}},
 		{"Check:", []*cobra.Command{a.doctorCommand(), a.verifyCommand(), a.simulateCommand()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: section.title, Title: section.title})

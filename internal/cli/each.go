@@ -8,6 +8,7 @@ import (
 	"github.com/nodetend/nodetend/internal/cli/account"
 	"github.com/nodetend/nodetend/internal/group"
 	"github.com/nodetend/nodetend/internal/observe"
+	"github.com/nodetend/nodetend/internal/prose"
 	"github.com/nodetend/nodetend/internal/rules"
 	"github.com/nodetend/nodetend/internal/settings"
 )
@@ -47,7 +48,7 @@ func eachGroup(ctx context.Context, acct *account.Account, target group.Ref, tri
 			return nil, err
 		default:
 			err = account.Explain(err)
-			skip(ref, sentence(err.Error()))
+			skip(ref, prose.Sentence(err.Error()))
 			unread = cmp.Or(unread, fmt.Errorf("%v: %w", ref, err))
 		}
 	}

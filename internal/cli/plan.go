@@ -17,6 +17,7 @@ import (
 	"github.com/nodetend/nodetend/internal/rules"
 	"github.com/nodetend/nodetend/internal/rules/change"
 	"github.com/nodetend/nodetend/internal/rules/pace"
+	"github.com/nodetend/nodetend/internal/status"
 )
 
 // groupPlan is one group in the output of plan.
@@ -117,7 +118,7 @@ func readPlan(ctx context.Context, acct *account.Account, look *observe.Look, s 
 	}
 	plan := planOf(s, decision)
 	// A budget that would block a later drain is worth knowing of now.
-	live, _ := account.Subject(s)
+	live, _ := s.Subject()
 	if s.Settings.Drain && inspect != nil && seen.Result == "" && len(live.ASG.Members()) > 0 {
 		_, err = inspect(ctx, machine.Order{Instances: group.IDs(live.ASG.Members())})
 	}
@@ -134,8 +135,8 @@ func readPlan(ctx context.Context, acct *account.Account, look *observe.Look, s 
 }
 
 func planOf(s rules.Snapshot, d account.Decision) groupPlan {
-	plan := groupPlan{Group: s.Ref, Step: d.Step, Reason: sentence(d.Reason), Outlook: d.Pending, Notices: d.Notices}
-	live, found := account.Subject(s)
+	plan := groupPlan{Group: s.Ref, Step: d.Step, Reason: prose.Sentence(d.Reason), Outlook: d.Pending, Notices: d.Notices}
+	live, found := s.Subject()
 	if !found || live.MissingASG() {
 		return plan
 	}
@@ -174,7 +175,7 @@ func (s *surge) String() string {
 func (p groupPlan) headline() page.Cell {
 	switch {
 	case p.Step == "":
-		return page.Bad.Text(stateUnreadable)
+		return page.Bad.Text(status.Unreadable)
 	case p.Step == machine.Done && p.Outlook.Hold != "":
 		return page.Warning.Text("Hold")
 	case p.Step == machine.Done:
@@ -207,7 +208,7 @@ func (a *app) printPlans(plans []groupPlan, trial bool) {
 		}
 		for _, obstacle := range p.Obstacles {
 			if !strings.Contains(p.Reason, prose.Clause(obstacle)) {
-				f.add("Obstacle", page.Bad, sentence(obstacle))
+				f.add("Obstacle", page.Bad, prose.Sentence(obstacle))
 			}
 		}
 		for _, n := range p.Notices {

@@ -12,13 +12,12 @@ import (
 
 	"github.com/nodetend/nodetend/internal/cli/account"
 	"github.com/nodetend/nodetend/internal/cli/page"
-	"github.com/nodetend/nodetend/internal/cloud/store"
 	"github.com/nodetend/nodetend/internal/group"
 	"github.com/nodetend/nodetend/internal/observe"
 	"github.com/nodetend/nodetend/internal/prose"
 	"github.com/nodetend/nodetend/internal/release"
 	"github.com/nodetend/nodetend/internal/rules"
-	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/status"
 )
 
 // fleetRelease is one release of one channel in the output of releases.
@@ -35,81 +34,94 @@ type fleetRelease struct {
 }
 
 func (a *app) releasesCommand() *cobra.Command {
-	return &cobra.Command{
+	var sites sitesFlags
+	cmd := &cobra.Command{
 		Use:   "releases",
 		Short: "Show each release: its age, who runs it, and who blocked it",
 		Long: `Show the releases of each AMI type and Kubernetes version in the fleet, from the newest
 back to the oldest that a group runs.`,
 		Args:              between(0, 0),
 		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE:              func(cmd *cobra.Command, _ []string) error { return a.releases(cmd.Context()) },
+		RunE:              func(cmd *cobra.Command, _ []string) error { return a.releases(cmd.Context(), sites) },
 	}
+	sites.add(cmd)
+	return cmd
 }
 
-// readChannels reads the fleet's groups, by the channel that each takes its releases from.
-// unread is as for eachGroup.
-func (a *app) readChannels(ctx context.Context, acct *account.Account) (channels map[release.Channel][]rules.Snapshot, unread, err error) {
-	channels = map[release.Channel][]rules.Snapshot{}
+// readReleaseGroups reads the fleet's groups whose releases AWS publishes. unread is as for eachGroup.
+func (a *app) readReleaseGroups(ctx context.Context, acct *account.Account) (groups []rules.Snapshot, unread, err error) {
 	unread, err = eachGroup(ctx, acct, group.Fleet, nil, func(_ *observe.Look, s rules.Snapshot) error {
-		live, _ := account.Subject(s)
-		if channel := release.ChannelOf(live.Nodegroup); channel.Family() != "" {
-			channels[channel] = append(channels[channel], s)
+		if live, _ := s.Subject(); release.ChannelOf(live.Nodegroup).Family() != "" {
+			groups = append(groups, s)
 		}
 		return nil
-	}, func(ref group.Ref, why string) { a.err.Say(page.Bad, "%v is left out. %s", ref, why) })
-	return channels, unread, err
+	}, a.leftOut)
+	return groups, unread, err
 }
 
-func (a *app) releases(ctx context.Context) error {
+func (a *app) leftOut(ref group.Ref, why string) { a.err.Say(page.Bad, "%v is left out. %s", ref, why) }
+
+func (a *app) readReleases(ctx context.Context, sites sitesFlags) (f fleet, unread, err error) {
+	if sites.wanted() {
+		f, err = a.readSites(ctx, sites, nil)
+		return f, nil, err
+	}
 	acct, err := a.open(ctx, needRoot)
 	if err != nil {
-		return err
+		return f, nil, err
 	}
-	channels, unread, err := a.readChannels(ctx, acct)
+	snapshots, unread, err := a.readReleaseGroups(ctx, acct)
+	if err != nil {
+		return f, nil, err
+	}
+	var groups []status.Group
+	for _, s := range snapshots {
+		groups = append(groups, status.Of(s, rules.Action{}))
+	}
+	f, err = localFleet(ctx, acct, groups)
+	return f, unread, err
+}
+
+func (a *app) releases(ctx context.Context, sites sitesFlags) error {
+	f, unread, err := a.readReleases(ctx, sites)
 	if err != nil {
 		return err
 	}
-	fleet, err := acct.Look().Fleet(ctx)
-	if err != nil {
-		return err
+	channels := map[release.Channel][]status.Group{}
+	for _, g := range f.groups {
+		if g.Channel.Family() != "" {
+			channels[g.Channel] = append(channels[g.Channel], g)
+		}
 	}
 	list := []fleetRelease{}
-	for _, channel := range slices.SortedFunc(maps.Keys(channels), func(a, b release.Channel) int { return cmp.Compare(a.String(), b.String()) }) {
-		pointer, err := acct.Recommended(ctx, channel)
-		if err != nil {
-			return err
-		}
-		list = append(list, releasesOf(fleet, channel, pointer, channels[channel])...)
+	for _, channel := range slices.SortedFunc(maps.Keys(channels), release.Channel.Compare) {
+		list = append(list, releasesOf(f, channel, channels[channel])...)
 	}
-	a.show(list, func() { a.printReleases(list, acct.Now()) })
+	a.show(list, func() { a.printReleases(list, f.now) })
 	return unread
 }
 
-// releasesOf lists a channel's releases, newest first. pointer may be newer than the last poll.
-func releasesOf(fleet store.Fleet, channel release.Channel, pointer release.Release, groups []rules.Snapshot) []fleetRelease {
-	family, history := channel.Family(), fleet.History(channel)
-	if pointer.Name != "" {
-		history = history.Pointing(pointer)
-	}
+// releasesOf lists a channel's releases, newest first.
+func releasesOf(f fleet, channel release.Channel, groups []status.Group) []fleetRelease {
+	family, history := channel.Family(), f.releases[channel]
+	recommended := history.Recommended().Name
 	found := map[string]*fleetRelease{}
 	entry := func(name string) *fleetRelease {
 		if found[name] == nil {
-			found[name] = &fleetRelease{Channel: channel, Release: name, Recommended: name == pointer.Name}
+			found[name] = &fleetRelease{Channel: channel, Release: name, Recommended: name == recommended}
 		}
 		return found[name]
 	}
-	for _, s := range groups {
-		live, _ := account.Subject(s)
-		running := entry(live.Nodegroup.Release)
-		running.RunBy = append(running.RunBy, s.Ref)
-		if op := s.State.Update(); op != nil && op.Failure == nil && op.Change.Release != "" && op.Change.Release != running.Release {
-			coming := entry(op.Change.Release)
-			coming.UpdatingTo = append(coming.UpdatingTo, s.Ref)
+	for _, g := range groups {
+		running := entry(g.Running)
+		running.RunBy = append(running.RunBy, g.Group)
+		if u := g.Update; u != nil && !g.Undoing && u.Kubernetes == "" && family.Spells(u.To) && u.To != g.Running {
+			entry(u.To).UpdatingTo = append(entry(u.To).UpdatingTo, g.Group)
 		}
 	}
 	oldest := slices.MinFunc(slices.Collect(maps.Keys(found)), family.Compare)
 	for _, known := range history.Releases {
-		if family.Compare(known.Name, oldest) >= 0 || known.Name == pointer.Name {
+		if family.Compare(known.Name, oldest) >= 0 || known.Name == recommended {
 			entry(known.Name).Published, entry(known.Name).Withdrawn = known.Published, known.Withdrawn
 		}
 	}
@@ -117,7 +129,7 @@ func releasesOf(fleet store.Fleet, channel release.Channel, pointer release.Rele
 	var list []fleetRelease
 	for _, r := range found {
 		r.DeniedIn = deniedIn(r.Release, groups)
-		r.Blocks = blocksOn(fleet.Blocks, r.Release)
+		r.Blocks = withoutRepeats(blocksOn(f.blocks, r.Release))
 		list = append(list, *r)
 	}
 	slices.SortFunc(list, func(a, b fleetRelease) int {
@@ -127,12 +139,15 @@ func releasesOf(fleet store.Fleet, channel release.Channel, pointer release.Rele
 }
 
 // deniedIn names the parameters that keep a release from any of the groups.
-func deniedIn(name string, groups []rules.Snapshot) []string {
+func deniedIn(name string, groups []status.Group) []string {
 	var parameters []string
-	for _, s := range groups {
-		for _, p := range s.Settings.Sources(settings.Deny) {
-			if slices.Contains(denied(p), name) {
-				parameters = append(parameters, p.Name)
+	for _, g := range groups {
+		for parameter, denied := range g.Deny {
+			if g.Group.Site != "" {
+				parameter = g.Group.Site + ":" + parameter
+			}
+			if release.Lists(denied, name) {
+				parameters = append(parameters, parameter)
 			}
 		}
 	}
@@ -140,13 +155,15 @@ func deniedIn(name string, groups []rules.Snapshot) []string {
 	return slices.Compact(parameters)
 }
 
-// blocksOn returns the blocks in force on a release's build. A release's text does not
-// tell its family, so that is the one by which the block's own build was read.
+// blocksOn returns the blocks in force on a build, or on a release's.
 func blocksOn(blocks []release.Block, name string) []release.Block {
-	families := []release.Family{release.AmazonLinux, release.Bottlerocket, release.Windows}
+	return slices.DeleteFunc(slices.Clone(blocks), func(b release.Block) bool { return !b.InForce() || b.Build != release.BuildOf(name) })
+}
+
+// withoutRepeats leaves out a group's plain block where it has one that also halts.
+func withoutRepeats(blocks []release.Block) []release.Block {
 	return slices.DeleteFunc(slices.Clone(blocks), func(b release.Block) bool {
-		return !b.InForce() || !slices.ContainsFunc(families,
-			func(f release.Family) bool { return f.Build(b.Release) == b.Build && f.Build(name) == b.Build })
+		return !b.Halting() && slices.ContainsFunc(blocks, func(other release.Block) bool { return other.Leader == b.Leader && other.Halting() })
 	})
 }
 
@@ -158,7 +175,11 @@ func (r fleetRelease) remarks() (cells []page.Cell) {
 		cells = append(cells, page.Busy.Text("coming to "+names(r.UpdatingTo)))
 	}
 	for _, b := range r.Blocks {
-		cells = append(cells, page.Bad.Textf("blocked by %v: its %s", b.Leader, blockCause(b)))
+		var reach string
+		if b.Halting() {
+			reach = ", which halts " + b.Halts.Describe()
+		}
+		cells = append(cells, page.Bad.Textf("blocked by %v: its %s%s", b.Leader, blockCause(b), reach))
 	}
 	if len(r.DeniedIn) > 0 {
 		cells = append(cells, page.Bad.Text("denied in "+prose.List(r.DeniedIn)))

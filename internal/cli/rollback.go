@@ -5,16 +5,16 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/nodetend/nodetend/internal/cli/account"
 	"github.com/nodetend/nodetend/internal/cli/page"
 	"github.com/nodetend/nodetend/internal/group"
 	"github.com/nodetend/nodetend/internal/prose"
 	"github.com/nodetend/nodetend/internal/release"
 	"github.com/nodetend/nodetend/internal/rules"
+	"github.com/nodetend/nodetend/internal/rules/baseline"
+	"github.com/nodetend/nodetend/internal/rules/change"
 	"github.com/nodetend/nodetend/internal/settings"
 )
 
@@ -39,16 +39,18 @@ type pin struct {
 func (a *app) rollbackCommand() *cobra.Command {
 	var yes bool
 	cmd := &cobra.Command{
-		Use:   "rollback RELEASE",
-		Short: "Deny a release, and pin each group that runs it to the one it ran before",
+		Use:   "rollback RELEASE|BUILD",
+		Short: "Deny a release or a build, and pin each group that runs it to the one it ran before",
 		Long: `Add a release to the fleet's deny list, and pin every group that runs it, or is updating
-to it, to the release that it ran before. Going back skips min-age, after, alarms, window
-and freeze. The exit status is 1 if a group has no known earlier release.`,
-		Example:           `  nodetend rollback 1.33.8-20260304`,
+to it, to the release that it ran before. A build stands for its releases for every Kubernetes
+version and AMI type. Going back skips min-age, after, alarms, window and freeze. The exit
+status is 1 if a group has no known earlier release.`,
+		Example: `  nodetend rollback 1.33.8-20260304
+  nodetend rollback 20260304`,
 		Args:              between(1, 1),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			name, err := oneRelease(args[0])
+			name, err := oneBuild(args[0])
 			if err != nil {
 				return err
 			}
@@ -64,17 +66,17 @@ func (a *app) rollback(ctx context.Context, name string, yes bool) error {
 	if err != nil {
 		return err
 	}
-	channels, unread, err := a.readChannels(ctx, acct)
+	groups, unread, err := a.readReleaseGroups(ctx, acct)
 	if err != nil {
 		return err
 	}
-	r := planRollback(name, channels)
+	r := planRollback(name, groups)
 	a.printRollback(r)
 	if err := a.confirm(yes, fmt.Sprintf("Deny %s and pin %s?", name, prose.Count(len(r.Pins), "group"))); err != nil {
 		return err
 	}
 	// The list is read only now, so that what was added while the question stood is kept.
-	parameters, err := appendDenial(ctx, acct, name)
+	parameters, err := appendTo(ctx, acct, group.Fleet, settings.Deny, name)
 	if err != nil {
 		return err
 	}
@@ -96,21 +98,19 @@ func (a *app) rollback(ctx context.Context, name string, yes bool) error {
 	return unread
 }
 
-func planRollback(name string, channels map[release.Channel][]rules.Snapshot) rollback {
+func planRollback(name string, groups []rules.Snapshot) rollback {
 	r := rollback{Release: name, Pins: []pin{}, Stranded: []group.Ref{}}
-	for channel, groups := range channels {
-		for _, s := range groups {
-			live, _ := account.Subject(s)
-			running := live.Nodegroup.Release
-			if running != name && !slices.Contains(unlabelled(s), name) {
-				if channel.Family().Build(running) == channel.Family().Build(name) {
-					r.Siblings = append(r.Siblings, running)
-				}
-			} else if earlier := earlierRelease(s, channel, running, name); earlier != "" {
-				r.Pins = append(r.Pins, pin{s.Ref, earlier, s.Settings.Release, heldBack(s.Settings)})
-			} else {
-				r.Stranded = append(r.Stranded, s.Ref)
+	for _, s := range groups {
+		live, _ := s.Subject()
+		running := live.Nodegroup.Release
+		if !slices.ContainsFunc(append(unlabelled(s), running), func(has string) bool { return release.Means(name, has) }) {
+			if release.BuildOf(running) == release.BuildOf(name) {
+				r.Siblings = append(r.Siblings, running)
 			}
+		} else if earlier := earlierRelease(s, live.Nodegroup, name); earlier != "" {
+			r.Pins = append(r.Pins, pin{s.Ref, earlier, s.Settings.Release, heldBack(s.Settings)})
+		} else {
+			r.Stranded = append(r.Stranded, s.Ref)
 		}
 	}
 	slices.SortFunc(r.Pins, func(a, b pin) int { return a.Group.Compare(b.Group) })
@@ -131,41 +131,23 @@ func unlabelled(s rules.Snapshot) (releases []string) {
 	return releases
 }
 
-// earlierRelease is the last release before bad that the group ran and could run again, or "".
-func earlierRelease(s rules.Snapshot, channel release.Channel, running, bad string) string {
-	var ran []string
-	for _, period := range s.State.Baseline.Periods {
-		ran = append(ran, period.Release)
+// earlierRelease is the last release before a bad one, or a bad build, that the group ran and could run again, or "".
+func earlierRelease(s rules.Snapshot, nodegroup group.Nodegroup, bad string) string {
+	channel := release.ChannelOf(nodegroup)
+	if op := s.State.Update(); op != nil && op.Change.Kind == change.InPlace && op.Failure == nil {
+		channel = op.Change.Channel(nodegroup) // EKS will finish, and the group then has that version for good.
 	}
-	family := channel.Family()
-	for _, name := range slices.Backward(append(ran, running)) {
-		if family.Compare(name, bad) < 0 && family.Serves(name, channel.Kubernetes) && !slices.Contains(s.Settings.Deny, name) {
+	ran := append(slices.Clone(s.State.Baseline.Periods), baseline.ReleasePeriod{Release: nodegroup.Release, Kubernetes: nodegroup.Kubernetes})
+	family, all := channel.Family(), append(unlabelled(s), nodegroup.Release)
+	limit := all[slices.IndexFunc(all, func(has string) bool { return release.Means(bad, has) })]
+	for _, period := range slices.Backward(ran) {
+		name := period.Release
+		if family.Compare(name, limit) < 0 && !release.Means(bad, name) && !s.Settings.Denies(name) &&
+			family.Serves(name, channel.Kubernetes) && cmp.Or(period.Kubernetes, channel.Kubernetes) == channel.Kubernetes {
 			return name
 		}
 	}
 	return ""
-}
-
-// denied are the releases that a deny parameter lists.
-func denied(p settings.Parameter) []string {
-	return settings.Items(strings.ToLower(settings.Clean(p.Value)), ',')
-}
-
-// appendDenial is the write that adds a release to the fleet's list, if it is not there.
-func appendDenial(ctx context.Context, acct *account.Account, name string) ([]settings.Parameter, error) {
-	fleet, err := acct.Look().Settings(ctx, group.Fleet)
-	if err != nil {
-		return nil, err
-	}
-	present := fleet.Source(settings.Deny)
-	if fleet.Unreadable(settings.Deny) != "" {
-		return nil, fmt.Errorf("nothing was changed, because the deny list must be put right first: %w", settings.Check(acct.Root, present))
-	}
-	if slices.Contains(denied(present), name) {
-		return nil, nil
-	}
-	p, err := parameter(acct.Root, group.Fleet, settings.Deny, strings.Join(append(denied(present), name), ","))
-	return []settings.Parameter{p}, err
 }
 
 func (a *app) printRollback(r rollback) {
@@ -188,7 +170,8 @@ func (a *app) printRollback(r rollback) {
 		out.Table(rows...)
 	}
 	if len(r.Siblings) > 0 {
-		out.Say(page.Warning, "Other groups run the same build as %s. This leaves them alone.", prose.List(r.Siblings))
+		out.Say(page.Warning, "Other groups run the same build as %s. This leaves them alone; nodetend rollback %s covers them too.",
+			prose.List(r.Siblings), release.BuildOf(r.Release))
 	}
 	out.Blank()
 }

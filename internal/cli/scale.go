@@ -133,7 +133,7 @@ func (a *app) scale(ctx context.Context, flags scaleFlags, ref group.Ref, sizes 
 
 // resizeOf is what the wanted sizes come to, together with any edit that has been waiting for them.
 func resizeOf(s rules.Snapshot, want group.Resize) (resize, error) {
-	live, _ := account.Subject(s)
+	live, _ := s.Subject()
 	if live.MissingASG() {
 		return resize{}, account.NotFound("%v can't be scaled, because %s. To put it right, %s", s.Ref, live.Trouble(), live.Remedy())
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/nodetend/nodetend/internal/notice"
 	"github.com/nodetend/nodetend/internal/observe"
 	"github.com/nodetend/nodetend/internal/prose"
+	"github.com/nodetend/nodetend/internal/release"
 	"github.com/nodetend/nodetend/internal/rules"
 	"github.com/nodetend/nodetend/internal/settings"
 )
@@ -109,6 +110,26 @@ func (a *app) checkSettings(ctx context.Context, acct *account.Account, yes bool
 		return a.confirm(yes, fmt.Sprintf("Remove up to %s?", prose.Count(r.removed(), "node")))
 	}, nil)
 	return err
+}
+
+// appendTo is the write that adds a release or a build to a level's own list, if it is not there.
+func appendTo(ctx context.Context, acct *account.Account, level group.Ref, list settings.Name, name string) ([]settings.Parameter, error) {
+	s, err := acct.Look().Settings(ctx, level)
+	if err != nil {
+		return nil, err
+	}
+	var listed []string
+	if present := s.Source(list); s.Owns(list) {
+		if err := settings.Check(acct.Root, present); err != nil {
+			return nil, fmt.Errorf("nothing was changed, because the %s list must be put right first: %w", list, err)
+		}
+		listed, _ = settings.Builds(present.Value)
+	}
+	if release.Lists(listed, name) {
+		return nil, nil
+	}
+	p, err := parameter(acct.Root, level, list, strings.Join(append(listed, name), ","))
+	return []settings.Parameter{p}, err
 }
 
 // write tells of each parameter as it is written, so that a failure leaves no doubt about the others.

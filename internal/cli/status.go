@@ -13,66 +13,20 @@ import (
 
 	"github.com/nodetend/nodetend/internal/cli/account"
 	"github.com/nodetend/nodetend/internal/cli/page"
-	"github.com/nodetend/nodetend/internal/cli/phase"
 	"github.com/nodetend/nodetend/internal/group"
-	"github.com/nodetend/nodetend/internal/machine"
 	"github.com/nodetend/nodetend/internal/notice"
 	"github.com/nodetend/nodetend/internal/observe"
 	"github.com/nodetend/nodetend/internal/prose"
-	"github.com/nodetend/nodetend/internal/release"
 	"github.com/nodetend/nodetend/internal/rules"
 	"github.com/nodetend/nodetend/internal/rules/change"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/status"
+	"github.com/nodetend/nodetend/internal/status/phase"
 )
-
-// The states of a group in which no phase is under way.
-const (
-	stateIdle        = "idle"
-	stateStarting    = "starting"
-	stateWaiting     = "waiting"
-	stateRejected    = "rejected"
-	statePaused      = "paused"
-	stateNotEnrolled = "not enrolled"
-	stateMissing     = "missing"
-	stateDegraded    = "degraded"
-	stateUnreadable  = "unreadable"
-)
-
-// groupStatus is one group in the output of status.
-type groupStatus struct {
-	Group     group.Ref      `json:"group"`
-	State     string         `json:"state"`
-	Reason    string         `json:"reason"`
-	Nodegroup string         `json:"nodegroup,omitempty"`
-	ASG       string         `json:"asg,omitempty"`
-	Asked     group.Resize   `json:"asked"`
-	Live      *group.Sizes   `json:"live,omitempty"`
-	InService int            `json:"inService"`
-	Types     []string       `json:"instanceTypes,omitempty"`
-	Running   string         `json:"running,omitempty"`
-	Available string         `json:"available,omitempty"`
-	Change    *work          `json:"change,omitempty"`
-	Outlook   change.Pending `json:"outlook"`
-	Rejected  []string       `json:"rejected,omitempty"`
-	Trouble   string         `json:"trouble,omitempty"`
-	Issues    []group.Issue  `json:"healthIssues,omitempty"`
-	Problem   *notice.Notice `json:"lastProblem,omitempty"`
-
-	channel release.Channel
-}
-
-// work is a change that is under way.
-type work struct {
-	phase.Progress
-	Method string    `json:"method,omitempty"`
-	From   string    `json:"from,omitempty"`
-	To     string    `json:"to,omitempty"`
-	Since  time.Time `json:"since,omitzero"`
-	Ours   bool      `json:"ours"`
-}
 
 func (a *app) statusCommand() *cobra.Command {
-	return &cobra.Command{
+	var sites sitesFlags
+	cmd := &cobra.Command{
 		Use:   "status [CLUSTER[/GROUP]]",
 		Short: "Show sizes, releases, what is happening and the last problem",
 		Long: `Show the groups that nodetend looks after, all the groups of one cluster, or one group
@@ -81,6 +35,9 @@ what is happening or what it waits for, and the last problem.`,
 		Args:              between(0, 1),
 		ValidArgsFunction: a.completeArguments(),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if sites.wanted() {
+				return a.statusOfSites(cmd.Context(), sites, args)
+			}
 			target, err := optionalTarget(args)
 			if err != nil {
 				return err
@@ -88,6 +45,8 @@ what is happening or what it waits for, and the last problem.`,
 			return a.status(cmd.Context(), target)
 		},
 	}
+	sites.add(cmd)
+	return cmd
 }
 
 func (a *app) status(ctx context.Context, target group.Ref) error {
@@ -95,16 +54,7 @@ func (a *app) status(ctx context.Context, target group.Ref) error {
 	if err != nil {
 		return err
 	}
-	statuses := []groupStatus{}
-	unread, err := eachGroup(ctx, acct, target, nil, func(look *observe.Look, s rules.Snapshot) error {
-		status, err := readStatus(ctx, acct, look, s)
-		if err == nil {
-			statuses = append(statuses, status)
-		}
-		return err
-	}, func(ref group.Ref, why string) {
-		statuses = append(statuses, groupStatus{Group: ref, State: stateUnreadable, Reason: why})
-	})
+	statuses, unread, err := readStatuses(ctx, acct, target)
 	if err != nil {
 		return err
 	}
@@ -118,103 +68,62 @@ func (a *app) status(ctx context.Context, target group.Ref) error {
 	return unread
 }
 
-func readStatus(ctx context.Context, acct *account.Account, look *observe.Look, s rules.Snapshot) (groupStatus, error) {
+func (a *app) statusOfSites(ctx context.Context, sites sitesFlags, args []string) error {
+	f, err := a.readSites(ctx, sites, args)
+	if err != nil {
+		return err
+	}
+	a.show(f.groups, func() { a.printStatuses(f.groups, f.now) })
+	return nil
+}
+
+// readStatuses reads the groups that a target means. unread is as for eachGroup.
+func readStatuses(ctx context.Context, acct *account.Account, target group.Ref) (statuses []status.Group, unread, err error) {
+	statuses = []status.Group{}
+	unread, err = eachGroup(ctx, acct, target, nil, func(look *observe.Look, s rules.Snapshot) error {
+		g, err := readStatus(ctx, acct, look, s)
+		if err == nil {
+			statuses = append(statuses, g)
+		}
+		return err
+	}, func(ref group.Ref, why string) {
+		statuses = append(statuses, status.Group{Group: ref, State: status.Unreadable, Reason: why})
+	})
+	return statuses, unread, err
+}
+
+func readStatus(ctx context.Context, acct *account.Account, look *observe.Look, s rules.Snapshot) (status.Group, error) {
 	decision, err := account.Decide(ctx, look, s, nil)
 	if err != nil {
-		return groupStatus{}, err
+		return status.Group{}, err
 	}
-	status := describe(s, decision)
-	pointer, err := acct.Recommended(ctx, status.channel)
-	if status.Available = pointer.Name; err != nil || acct.Store == nil {
-		return status, err
+	g := status.Of(s, decision.Action)
+	pointer, err := acct.Recommended(ctx, g.Channel)
+	if g.Available = pointer.Name; err != nil || acct.Store == nil {
+		return g, err
 	}
-	if status.State == stateIdle && s.Settings.Release == settings.ReleaseLatest &&
-		status.channel.Family().Compare(pointer.Name, status.Running) > 0 {
-		status.State, status.Outlook = stateWaiting, change.Pending{
-			Next: pointer.Name, Hold: "nodetend's poll, every 15 minutes, has yet to see it",
-		}
-		status.Reason = status.Outlook.String()
+	if g.State == status.Idle && g.Follows == settings.ReleaseLatest && g.Channel.Family().Compare(pointer.Name, g.Running) > 0 {
+		g.State, g.Outlook = status.Waiting, change.Pending{Next: pointer.Name, Hold: "nodetend's poll, every 15 minutes, has yet to see it"}
+		g.Reason = g.Outlook.String()
 	}
 	const recent = 25
 	notices, err := acct.Store.History(ctx, s.Ref, recent)
 	if i := slices.IndexFunc(notices, func(n notice.Notice) bool { return n.NeedsPerson }); i >= 0 {
-		status.Problem = &notices[i]
+		g.Problem = &notices[i]
 	}
-	return status, err
-}
-
-// describe is a group's status, but for what takes further reads.
-func describe(s rules.Snapshot, d account.Decision) groupStatus {
-	status := groupStatus{
-		Group: s.Ref, Reason: sentence(d.Reason), Outlook: d.Pending,
-		Asked: group.Resize{Min: s.Settings.Min, Desired: s.Settings.Desired, Max: s.Settings.Max},
-	}
-	for _, rejection := range s.Settings.Rejections {
-		status.Rejected = append(status.Rejected, rejection.Error())
-	}
-	live, found := account.Subject(s)
-	if !found {
-		status.State = stateMissing
-		return status
-	}
-	status.Nodegroup, status.ASG, status.Running = live.Nodegroup.Name, live.ASG.Name, live.Nodegroup.Release
-	status.Live, status.InService, status.channel = &live.ASG.Sizes, live.ASG.InService(), release.ChannelOf(live.Nodegroup)
-	if status.Issues = live.Nodegroup.Issues; live.Trouble() != "" {
-		status.Trouble = sentence(live.Trouble()) + " " + sentence(live.Remedy())
-	}
-	if live.MissingASG() {
-		status.Live, status.State = nil, stateDegraded
-		return status
-	}
-	for _, instance := range live.ASG.Members() {
-		status.Types = append(status.Types, instance.Type)
-	}
-	slices.Sort(status.Types)
-	status.Types = slices.Compact(status.Types)
-
-	edits := d.State.Edits
-	switch status.Change = changeOf(s, phase.Of(s, live, "")); {
-	case status.Change != nil:
-		status.State = string(status.Change.Phase)
-	case status.Trouble != "":
-		status.State = stateDegraded
-	case len(status.Rejected) > 0:
-		status.State = stateRejected
-	case !s.Settings.Enroll:
-		status.State = stateNotEnrolled
-	case s.Settings.Paused:
-		status.State = statePaused
-	case d.Step != machine.Done && !d.Step.Waits():
-		status.State = stateStarting
-	case d.Step.Waits(), d.Pending.Hold != "", edits.Min.Waiting+edits.Desired.Waiting+edits.Max.Waiting != "":
-		status.State = stateWaiting
-	default:
-		status.State = stateIdle
-	}
-	return status
-}
-
-func changeOf(s rules.Snapshot, progress phase.Progress) *work {
-	if progress.Phase == "" {
-		return nil
-	}
-	c := &work{Progress: progress, Ours: s.State.Working()}
-	if op := s.State.Operation; op.ReplacesNodes() {
-		c.Method, c.From, c.To, c.Since, c.Ours = string(op.Change.Kind), op.Change.From, op.Change.To, op.Began, op.Ours
-	}
-	return c
+	return g, err
 }
 
 // title names an update. It is empty for other work.
-func (c *work) title() string {
+func title(c *status.Work) string {
 	if c == nil || c.To == "" {
 		return ""
 	}
-	title := fmt.Sprintf("%s to %s (%s", cmp.Or(c.From, "its present nodes"), c.To, c.Method)
+	text := fmt.Sprintf("%s to %s (%s", cmp.Or(c.From, "its present nodes"), c.To, c.Method)
 	if !c.Ours {
-		title += ", started by someone else"
+		text += ", started by someone else"
 	}
-	return title + ")"
+	return text + ")"
 }
 
 func replaced(p phase.Progress) string {
@@ -224,21 +133,21 @@ func replaced(p phase.Progress) string {
 	return fmt.Sprintf("%d of %s replaced", p.Replaced, prose.Count(p.Total, "node"))
 }
 
-func (s groupStatus) tone() page.Tone {
+func stateTone(s status.Group) page.Tone {
 	switch s.State {
-	case stateIdle:
+	case status.Idle:
 		return page.Good
-	case stateWaiting, statePaused:
+	case status.Waiting, status.Paused:
 		return page.Warning
-	case stateRejected, stateDegraded, stateMissing, stateUnreadable, string(phase.Rollback), string(phase.Undoing):
+	case status.Rejected, status.Degraded, status.Missing, status.Unreadable, status.Stale, string(phase.Rollback), string(phase.Undoing):
 		return page.Bad
-	case stateNotEnrolled:
+	case status.NotEnrolled:
 		return page.Quiet
 	}
 	return page.Busy
 }
 
-func (s groupStatus) asked() string {
+func asked(s status.Group) string {
 	sizes := []string{none, none, none}
 	for i, size := range []*int{s.Asked.Min, s.Asked.Desired, s.Asked.Max} {
 		if size != nil {
@@ -249,14 +158,14 @@ func (s groupStatus) asked() string {
 }
 
 // news are the fields that tell of work, holds and problems.
-func (s groupStatus) news(now time.Time) (f fields) {
+func news(s status.Group, now time.Time) (f fields) {
 	f.add("Health", page.Bad, s.Trouble)
-	if s.State != stateIdle && s.State != stateNotEnrolled && (s.State != stateDegraded || s.Live != nil) {
+	if s.State != status.Idle && s.State != status.NotEnrolled && (s.State != status.Degraded || s.Live != nil) {
 		f.add("Now", page.Normal, s.Reason)
 	}
-	if title := s.Change.title(); title != "" {
+	if update := title(s.Change); update != "" {
 		f.add("Update", page.Normal, strings.TrimSuffix(fmt.Sprintf("%s, %s so far; %s",
-			title, age(now, s.Change.Since), replaced(s.Change.Progress)), "; "))
+			update, age(now, s.Change.Since), replaced(s.Change.Progress)), "; "))
 	}
 	f.add("Next", page.Normal, outlookBeside(s.Reason, s.Outlook))
 	for _, rejection := range s.Rejected {
@@ -269,27 +178,28 @@ func (s groupStatus) news(now time.Time) (f fields) {
 	return f
 }
 
-func (a *app) printStatus(s groupStatus, now time.Time) {
-	a.out.Table(page.Row{page.Strong.Text(s.Group.String()), s.tone().Text(s.State)})
+func (a *app) printStatus(s status.Group, now time.Time) {
+	a.out.Table(page.Row{page.Strong.Text(s.Group.String()), stateTone(s).Text(s.State)})
 	var f fields
 	if s.Nodegroup != s.Group.Name {
 		f.add("Node group", page.Normal, s.Nodegroup)
 	}
-	f.add("Asked", page.Normal, s.asked())
+	f.add("Asked", page.Normal, asked(s))
 	if s.Live != nil {
 		f.add("Live", page.Normal, fmt.Sprintf("%v, with %s in service", s.Live, prose.Count(s.InService, "node")))
 	}
 	f.add("Types", page.Normal, prose.List(s.Types))
 	if s.Running != "" {
-		f.add("Running", page.Normal, fmt.Sprintf("%s (%s, Kubernetes %s)", s.Running, s.channel.AMIType, s.channel.Kubernetes))
+		f.add("Running", page.Normal, fmt.Sprintf("%s (%s, Kubernetes %s)", s.Running, s.Channel.AMIType, s.Channel.Kubernetes))
 	}
 	f.add("Available", page.Normal, s.Available)
-	a.out.Table(append(f, s.news(now)...)...)
+	a.out.Table(append(f, news(s, now)...)...)
 }
 
-func (a *app) printStatuses(statuses []groupStatus, now time.Time) {
+func (a *app) printStatuses(statuses []status.Group, now time.Time) {
 	if len(statuses) == 0 {
-		a.out.Say(page.Normal, "No group is enrolled. nodetend status CLUSTER lists a cluster's groups, and nodetend set CLUSTER/GROUP %s=on enrolls one.", settings.Enroll)
+		a.out.Say(page.Normal, "No group is enrolled. nodetend status CLUSTER lists a cluster's groups, "+
+			"and nodetend set CLUSTER/GROUP %s=on enrolls one.", settings.Enroll)
 		return
 	}
 	rows := []page.Row{page.Header("GROUP", "ASKED", "LIVE", "NODES", "RUNNING", "AVAILABLE", "STATE")}
@@ -302,16 +212,16 @@ func (a *app) printStatuses(statuses []groupStatus, now time.Time) {
 			available = page.Quiet.Text("same")
 		}
 		rows = append(rows, page.Row{
-			page.Strong.Text(s.Group.String()), page.Normal.Text(s.asked()), page.Normal.Text(live), page.Normal.Text(nodes),
-			page.Normal.Text(cmp.Or(s.Running, none)), available, s.tone().Text(s.State),
+			page.Strong.Text(s.Group.String()), page.Normal.Text(asked(s)), page.Normal.Text(live), page.Normal.Text(nodes),
+			page.Normal.Text(cmp.Or(s.Running, none)), available, stateTone(s).Text(s.State),
 		})
 	}
 	a.out.Table(rows...)
 	for _, s := range statuses {
-		if news := s.news(now); len(news) > 0 {
+		if lines := news(s, now); len(lines) > 0 {
 			a.out.Blank()
 			a.out.Say(page.Strong, "%v", s.Group)
-			a.out.Table(news...)
+			a.out.Table(lines...)
 		}
 	}
 }

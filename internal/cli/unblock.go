@@ -3,22 +3,28 @@ package cli
 import (
 	"context"
 	"errors"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/nodetend/nodetend/internal/cli/account"
 	"github.com/nodetend/nodetend/internal/cli/page"
 	"github.com/nodetend/nodetend/internal/prose"
+	"github.com/nodetend/nodetend/internal/release"
+	"github.com/nodetend/nodetend/internal/rules/change"
+	"github.com/nodetend/nodetend/internal/settings"
 )
 
 func (a *app) unblockCommand() *cobra.Command {
 	var shrink bool
 	cmd := &cobra.Command{
-		Use:   "unblock RELEASE | --shrink",
+		Use:   "unblock BUILD | --shrink",
 		Short: "Clear a release's blocks, or switch the single-step shrink on again",
-		Long: `Clear the blocks that alarms put on a release's build. Its followers take it from the next
-sweep, and only a later alarm blocks it again. With --shrink, end the fall-back that began
-when EKS did not put up with a single-step shrink.`,
+		Long: `Clear the blocks that alarms put on a build. A release stands for its build, and after on-alarm
+an AMI id or instance types can be blocked too. Groups take it from the next sweep, those that
+were rolled back too, and only a later alarm blocks it again. With --shrink, end the fall-back
+that began when EKS did not put up with a single-step shrink.`,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			switch {
@@ -27,7 +33,7 @@ when EKS did not put up with a single-step shrink.`,
 			case shrink || len(args) != 1:
 				return errors.New("expected one release, or --shrink; see nodetend unblock --help")
 			}
-			name, err := oneRelease(args[0])
+			name, err := blockable(args[0])
 			if err != nil {
 				return err
 			}
@@ -36,6 +42,20 @@ when EKS did not put up with a single-step shrink.`,
 	}
 	cmd.Flags().BoolVar(&shrink, "shrink", false, "switch the single-step shrink on again")
 	return cmd
+}
+
+// blockable reads what a block can name.
+func blockable(text string) (string, error) {
+	items := settings.Items(strings.ToLower(settings.Clean(text)), ',')
+	if len(items) == 1 && settings.IsImage(items[0]) {
+		return items[0], nil
+	}
+	if len(items) > 0 && !slices.ContainsFunc(items, func(item string) bool { return !settings.IsInstanceType(item) }) {
+		if _, isBuild := release.Parse(items[0]); !isBuild {
+			return change.Change{Asked: change.Shape{Types: items}}.Build(), nil
+		}
+	}
+	return oneBuild(text)
 }
 
 func (a *app) unblockRelease(ctx context.Context, name string) error {
@@ -49,6 +69,9 @@ func (a *app) unblockRelease(ctx context.Context, name string) error {
 	}
 	blocks := blocksOn(fleet.Blocks, name)
 	if len(blocks) == 0 {
+		if acct.Hub != nil {
+			return account.NotFound("%s is not blocked at %s; nodetend releases --all-sites shows where to clear a block", name, acct.Site)
+		}
 		return account.NotFound("%s is not blocked; nodetend releases shows what is", name)
 	}
 	for i := range blocks {
@@ -57,7 +80,9 @@ func (a *app) unblockRelease(ctx context.Context, name string) error {
 		if err := acct.Store.SaveBlock(ctx, *b); err != nil {
 			return err
 		}
-		a.talk().Say(page.Normal, "Cleared the block on %s from %v, whose %s.", b.Release, b.Leader, blockCause(*b))
+	}
+	for _, b := range withoutRepeats(blocks) {
+		a.talk().Say(page.Normal, "Cleared the block on %s from %v, whose %s.", b.Release, b.Leader, blockCause(b))
 	}
 	a.show(blocks, func() { a.out.Say(page.Quiet, "The next sweep, within five minutes, acts on it.") })
 	return nil

@@ -132,7 +132,7 @@ func (a *app) verify(ctx context.Context, flags verifyFlags, ref group.Ref) erro
 
 func (a *app) verifyStopped(ctx context.Context, ref group.Ref, err error) error {
 	if errors.Is(err, progress.ErrTakenOver) {
-		a.talk().Say(page.Warning, "%s", sentence(err.Error()))
+		a.talk().Say(page.Warning, "%s", prose.Sentence(err.Error()))
 		return errFailed
 	}
 	a.talk().Say(page.Warning, "The run has stopped, and %v may not be as it was. An update that has started goes on. "+

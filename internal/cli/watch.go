@@ -11,17 +11,18 @@ import (
 
 	"github.com/nodetend/nodetend/internal/cli/account"
 	"github.com/nodetend/nodetend/internal/cli/page"
-	"github.com/nodetend/nodetend/internal/cli/phase"
 	"github.com/nodetend/nodetend/internal/group"
 	"github.com/nodetend/nodetend/internal/machine"
 	"github.com/nodetend/nodetend/internal/notice"
 	"github.com/nodetend/nodetend/internal/prose"
+	"github.com/nodetend/nodetend/internal/status"
+	"github.com/nodetend/nodetend/internal/status/phase"
 )
 
 // watchEvent is one line of watch --json. It has a change, a notice or an end.
 type watchEvent struct {
 	Time   time.Time      `json:"time"`
-	Change *work          `json:"change,omitempty"`
+	Change *status.Work   `json:"change,omitempty"`
 	Live   *group.Sizes   `json:"live,omitempty"`
 	Notice *notice.Notice `json:"notice,omitempty"`
 	End    *watchEnd      `json:"end,omitempty"`
@@ -102,7 +103,7 @@ func (a *app) watch(ctx context.Context, ref group.Ref, timeout time.Duration) e
 
 // see takes in one look, and reports whether there is no more to come.
 func (w *watcher) see(ctx context.Context, g glimpse) (bool, error) {
-	live, _ := account.Subject(g.Snapshot)
+	live, _ := g.Snapshot.Subject()
 	notices, err := w.news.next(ctx)
 	if err != nil {
 		return false, err
@@ -131,9 +132,9 @@ func (w *watcher) see(ctx context.Context, g glimpse) (bool, error) {
 		return false, err
 	}
 	if live.MissingASG() {
-		w.end.OK, w.end.Reason = false, sentence(live.Trouble())
+		w.end.OK, w.end.Reason = false, prose.Sentence(live.Trouble())
 	} else if w.end.Reason == "" {
-		w.end.Reason = fmt.Sprintf("Nothing is under way in %v, which is %v. %s", g.Ref, live.ASG.Sizes, sentence(decision.Reason))
+		w.end.Reason = fmt.Sprintf("Nothing is under way in %v, which is %v. %s", g.Ref, live.ASG.Sizes, prose.Sentence(decision.Reason))
 	}
 	return true, nil
 }
@@ -184,7 +185,7 @@ func (w *watcher) advance(g glimpse, live group.Live, progress phase.Progress) {
 	}
 	w.last, w.lastAt = progress, g.Now
 
-	c := changeOf(g.Snapshot, progress)
+	c := status.WorkOf(g.Snapshot, progress)
 	switch {
 	case c == nil:
 	case !w.json:
@@ -195,8 +196,8 @@ func (w *watcher) advance(g glimpse, live group.Live, progress phase.Progress) {
 }
 
 // printProgress gives a pipe a line for each change, and a terminal one for each phase, over a bar.
-func (w *watcher) printProgress(g glimpse, c *work, sizes group.Sizes, entered, moved bool) {
-	if title := c.title(); title != "" && title != w.title {
+func (w *watcher) printProgress(g glimpse, c *status.Work, sizes group.Sizes, entered, moved bool) {
+	if title := title(c); title != "" && title != w.title {
 		w.title = title
 		w.out.Table(page.Row{stamp(g.Now), page.Strong.Textf("%v: %s, since %s", g.Ref, title, c.Since.UTC().Format(time.TimeOnly))})
 	}

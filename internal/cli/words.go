@@ -3,8 +3,6 @@ package cli
 import (
 	"strings"
 	"time"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/nodetend/nodetend/internal/cli/page"
 	"github.com/nodetend/nodetend/internal/group"
@@ -15,16 +13,6 @@ import (
 
 // none fills a cell that has no value.
 const none = "-"
-
-// sentence turns a reason, which may be a clause, into a sentence.
-func sentence(reason string) string {
-	first, size := utf8.DecodeRuneInString(reason)
-	// A name or a release keeps its spelling.
-	if word, _, _ := strings.Cut(reason, " "); size > 0 && !strings.ContainsAny(word, "-./0123456789") {
-		reason = string(unicode.ToUpper(first)) + reason[size:]
-	}
-	return strings.TrimSuffix(reason, ".") + "."
-}
 
 func age(now, then time.Time) string { return prose.Span(max(now.Sub(then), 0)) }
 

@@ -11,8 +11,10 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws/ratelimit"
 	"github.com/aws/aws-sdk-go-v2/aws/retry"
 	"github.com/aws/smithy-go"
+	smithyhttp "github.com/aws/smithy-go/transport/http"
 
 	"github.com/nodetend/nodetend/internal/machine"
+	"github.com/nodetend/nodetend/internal/prose"
 )
 
 // Attempts is how often the SDK tries a call. With its default of three, throttling
@@ -38,6 +40,17 @@ func Transient(err error) bool {
 	return spent || errors.Is(err, ErrContended) || errors.Is(err, context.DeadlineExceeded) ||
 		retry.IsErrorRetryables(retry.DefaultRetryables).IsErrorRetryable(err) == aws.TrueTernary ||
 		Is(err, "ScalingActivityInProgress", "TransactionConflictException")
+}
+
+// Brief words an error without the request's id, so that one cause always reads the same.
+func Brief(err error) string {
+	if apiErr, ok := errors.AsType[smithy.APIError](err); ok {
+		return prose.Clause(apiErr.ErrorCode() + ": " + apiErr.ErrorMessage())
+	}
+	if _, unsent := errors.AsType[*smithyhttp.RequestSendError](err); unsent {
+		return "there is no connection"
+	}
+	return prose.Clause(err.Error())
 }
 
 // Outcome turns the end of a call that changes a group into a step's answer. AWS's

@@ -5,15 +5,43 @@ import (
 )
 
 func TestParseRef(t *testing.T) {
-	for text, want := range map[string]Ref{"prod/web": {"prod", "web"}, "Prod_1/web.v-2": {"Prod_1", "web.v-2"}, "prod/_defaults": ClusterScope("prod"), "_defaults": Fleet} {
+	for text, want := range map[string]Ref{
+		"prod/web": {"", "prod", "web"}, "Prod_1/web.v-2": {"", "Prod_1", "web.v-2"}, "prod/_defaults": ClusterScope("prod"), "_defaults": Fleet,
+	} {
 		if got, err := ParseRef(text); err != nil || got != want || got.String() != text {
 			t.Errorf("%q gives %#v, %v; want %#v", text, got, err, want)
 		}
 	}
-	for _, text := range []string{"", "prod", "prod/", "/web", "prod/web/min", "prod/my web", "prod/wéb", "_defaults/web"} {
+	for _, text := range []string{"", "prod", "prod/", "/web", "prod/web/min", "prod/my web", "prod/wéb", "_defaults/web", "prod/*", "live:prod/web"} {
 		if got, err := ParseRef(text); err == nil {
 			t.Errorf("%q gives %#v; want an error", text, got)
 		}
+	}
+}
+
+func TestEveryRefSurvivesItsText(t *testing.T) {
+	for _, local := range []Ref{{"", "prod", "web"}, {"", "prod", Every}, ClusterScope("prod"), Fleet} {
+		for _, want := range []Ref{local, local.At("live")} {
+			var got Ref
+			if err := got.UnmarshalText([]byte(want.String())); err != nil || got != want {
+				t.Errorf("%v comes back as %#v, %v", want, got, err)
+			}
+		}
+	}
+}
+
+func TestWhatAPlaceCovers(t *testing.T) {
+	web := Ref{"", "prod", "web"}
+	for place, want := range map[Ref]bool{
+		web: true, ClusterScope("prod"): true, Fleet: true, {"", "prod", Every}: true,
+		{}: false, {"", "prod", "api"}: false, ClusterScope("dev"): false, Fleet.At("live"): false, web.At("live"): false,
+	} {
+		if place.Covers(web) != want {
+			t.Errorf("%v covers %v: %t", place, web, !want)
+		}
+	}
+	if web.Covers(ClusterScope("prod")) || ClusterScope("prod").Covers(Fleet) {
+		t.Error("a place covers one above it")
 	}
 }
 

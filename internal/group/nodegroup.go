@@ -125,13 +125,18 @@ type Update struct {
 	Failure          string // EKS's errors, if it ended without success
 	FailureCode      string // the first error's code
 	Release          string
+	Kubernetes       string
 	TemplateVersion  string
 	Resize           Resize
 	SetsUpdateConfig bool
 }
 
 // Alarm is the present state of a CloudWatch alarm.
-type Alarm struct{ Exists, Firing bool }
+type Alarm struct {
+	Exists, Firing bool
+	// Since is when it entered that state, if that is known.
+	Since time.Time
+}
 
 // AlarmChange is one entry of an alarm's history.
 type AlarmChange struct {

@@ -14,7 +14,13 @@ const Defaults = "_defaults"
 
 // Ref names a node group as its parameters do. It can also name a scope: a
 // cluster's defaults or the fleet's, which have notices but no nodes.
-type Ref struct{ Cluster, Name string }
+type Ref struct {
+	// Site is empty for this stack's own groups.
+	Site, Cluster, Name string
+}
+
+// Every stands in for a name in after, where it means all of a cluster's groups.
+const Every = "*"
 
 // Fleet is the scope of the defaults for every cluster.
 var Fleet = Ref{Cluster: Defaults, Name: Defaults}
@@ -34,6 +40,19 @@ func ParseRef(text string) (Ref, error) {
 	return Ref{Cluster: cluster, Name: name}, nil
 }
 
+// ParseLeader reads what after may list: "cluster/group" or "cluster/*", with "SITE:" in front for another site's.
+func ParseLeader(text string) (Ref, error) {
+	site, rest, remote := strings.Cut(text, ":")
+	if !remote {
+		site, rest = "", text
+	}
+	cluster, name, _ := strings.Cut(rest, "/")
+	if remote && !isSegment(site) || !isSegment(cluster) || !isSegment(name) && name != Every || cluster == Defaults || name == Defaults {
+		return Ref{}, fmt.Errorf("%q is not of the form cluster/group or SITE:cluster/group", text)
+	}
+	return Ref{Site: site, Cluster: cluster, Name: name}, nil
+}
+
 // isSegment reports whether Parameter Store allows text as one level of a name.
 func isSegment(text string) bool {
 	const allowed = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.-"
@@ -43,24 +62,68 @@ func isSegment(text string) bool {
 // IsScope reports whether r names defaults and not a group.
 func (r Ref) IsScope() bool { return r.Name == Defaults }
 
+// Covers reports whether another group or scope is r itself, or lies under it.
+func (r Ref) Covers(other Ref) bool {
+	wholeCluster := r.IsScope() || r.Name == Every
+	return r == other || r.Site == other.Site && (r.Cluster == Defaults || wholeCluster && r.Cluster == other.Cluster)
+}
+
+// At is the name by which other sites know a group of this one. A name that has its site keeps it.
+func (r Ref) At(site string) Ref {
+	r.Site = cmp.Or(r.Site, site)
+	return r
+}
+
+// SeenFrom is the name by which a site knows a group. It undoes At.
+func (r Ref) SeenFrom(site string) Ref {
+	if r.Site == site {
+		r.Site = ""
+	}
+	return r
+}
+
 func (r Ref) String() string {
-	if r == Fleet {
+	switch {
+	case r.Site != "":
+		return r.Site + ":" + r.SeenFrom(r.Site).String()
+	case r == Fleet:
 		return Defaults
 	}
 	return r.Cluster + "/" + r.Name
 }
 
-// Compare orders by cluster, then by name.
-func (r Ref) Compare(other Ref) int {
-	return cmp.Or(cmp.Compare(r.Cluster, other.Cluster), cmp.Compare(r.Name, other.Name))
+// Describe names the groups that r covers, for a sentence.
+func (r Ref) Describe() string {
+	switch {
+	case r.Cluster == Defaults && r.Site != "":
+		return "every group at " + r.Site
+	case r.Cluster == Defaults:
+		return "every group"
+	case r.IsScope():
+		return "every group in " + strings.TrimSuffix(r.String(), "/"+Defaults)
+	}
+	return r.String()
 }
 
-// MarshalText gives the form that ParseRef reads.
+// Compare orders by site, then by cluster, then by name.
+func (r Ref) Compare(other Ref) int {
+	return cmp.Or(cmp.Compare(r.Site, other.Site), cmp.Compare(r.Cluster, other.Cluster), cmp.Compare(r.Name, other.Name))
+}
+
+// MarshalText is String.
 func (r Ref) MarshalText() ([]byte, error) { return []byte(r.String()), nil }
 
-// UnmarshalText is ParseRef.
+// UnmarshalText reads whatever String gives.
 func (r *Ref) UnmarshalText(text []byte) (err error) {
-	*r, err = ParseRef(string(text))
+	if *r, err = ParseLeader(string(text)); err == nil {
+		return nil
+	}
+	site, rest, remote := strings.Cut(string(text), ":")
+	if !remote {
+		site, rest = "", site
+	}
+	*r, err = ParseRef(rest)
+	r.Site = site
 	return err
 }
 

@@ -20,6 +20,8 @@ type Payload struct {
 	Match   group.Match `json:"match,omitzero"`
 	// FleetSize is set by a sweep that starts an execution for the fleet's scope.
 	FleetSize int `json:"fleetSize,omitempty"`
+	// HubTrouble is set by that sweep too, if it could not report to the hub.
+	HubTrouble string `json:"hubTrouble,omitempty"`
 	// Error is added by the state machine when a step has failed for good.
 	Error *Failure `json:"error,omitempty"`
 }

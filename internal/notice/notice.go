@@ -27,6 +27,9 @@ const (
 	UpdateStarted    Type = "Update Started"
 	UpdateFinished   Type = "Update Finished"
 	UpdateFailed     Type = "Update Failed"
+	AlarmAfterUpdate Type = "Alarm After Update"
+	RolledBack       Type = "Rolled Back"
+	ApprovalNeeded   Type = "Approval Needed"
 	SurplusRemoved   Type = "Surplus Removed"
 	ShrinkSkipped    Type = "Shrink Skipped"
 	CapacityRepaired Type = "Capacity Repaired"
@@ -36,6 +39,16 @@ const (
 	DryRun           Type = "Dry Run"
 	StepFailed       Type = "Step Failed"
 )
+
+// SettingChanged is only entered in the history. Parameter Store sends its own event.
+const SettingChanged Type = "Setting Changed"
+
+// Types lists all that the history can hold.
+var Types = []Type{
+	Scaled, EditWaiting, EditSkipped, SettingRejected, SettingChanged, DriftDetected, ReleasePublished, ReleaseBlocked, UpdateBlocked,
+	UpdateStarted, UpdateFinished, UpdateFailed, AlarmAfterUpdate, RolledBack, ApprovalNeeded, SurplusRemoved, ShrinkSkipped,
+	CapacityRepaired, CapacityShort, GroupUnhealthy, DrainBlocked, DryRun, StepFailed,
+}
 
 // Notice tells of one thing that happened to a group.
 type Notice struct {
@@ -49,6 +62,12 @@ type Notice struct {
 	NeedsPerson bool `json:"needsPerson"`
 	// Phases are in an Update Finished, in the order in which they began.
 	Phases []Phase `json:"phases,omitempty"`
+	// Change is in the notices about one change of nodes.
+	Change *Change `json:"change,omitempty"`
+	// Alarm names the alarm of an Alarm After Update or a Rolled Back.
+	Alarm string `json:"alarm,omitempty"`
+	// Edit is in a Setting Changed.
+	Edit *Edit `json:"edit,omitempty"`
 }
 
 // Phase is how long one part of an update took in all.
@@ -61,7 +80,7 @@ type Phase struct {
 func New(now time.Time, ref group.Ref, kind Type, message string) Notice {
 	problems := []Type{
 		SettingRejected, DriftDetected, ReleaseBlocked, UpdateBlocked, UpdateFailed, GroupUnhealthy,
-		CapacityRepaired, CapacityShort, DrainBlocked, StepFailed,
+		CapacityRepaired, CapacityShort, DrainBlocked, StepFailed, AlarmAfterUpdate, RolledBack, ApprovalNeeded,
 	}
 	return Notice{
 		ID: group.ShortHash(now.UnixNano(), ref, kind, message), Time: now.UTC(), Group: ref, Type: kind,

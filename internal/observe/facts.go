@@ -5,6 +5,8 @@ import (
 	"errors"
 	"time"
 
+	"github.com/nodetend/nodetend/internal/cloud"
+	"github.com/nodetend/nodetend/internal/cloud/eks"
 	"github.com/nodetend/nodetend/internal/group"
 	"github.com/nodetend/nodetend/internal/release"
 	"github.com/nodetend/nodetend/internal/rules"
@@ -33,7 +35,12 @@ var errWork = errors.New("only running work needs this fact")
 // The rules have changed nothing but their own copy of the state, so they need no error handling.
 type failedRead struct{ err error }
 
-func decide(s rules.Snapshot, f facts) (action rules.Action, err error) {
+func decide(s rules.Snapshot, f facts) (rules.Action, error) {
+	return reading(func() rules.Action { return rules.Next(s, f) })
+}
+
+// reading runs a rule that reads facts.
+func reading[T any](rule func() T) (result T, err error) {
 	defer func() {
 		switch stopped := recover().(type) {
 		case nil:
@@ -43,7 +50,7 @@ func decide(s rules.Snapshot, f facts) (action rules.Action, err error) {
 			panic(stopped)
 		}
 	}()
-	return rules.Next(s, f), nil
+	return rule(), nil
 }
 
 func must[T any](value T, err error) T {
@@ -136,6 +143,26 @@ func (f facts) SettingsOf(ref group.Ref) settings.Settings {
 
 func (f facts) Peer(ref group.Ref) decision.Peer {
 	return once(f, func() (decision.Peer, error) { return f.look.peer(f.ctx, ref) }, "peer", ref)
+}
+
+func (f facts) Enrolled(cluster string) []group.Ref {
+	return once(f, func() ([]group.Ref, error) { return f.look.enrolled(f.ctx, cluster) }, "enrolled", cluster)
+}
+
+func (f facts) Bakes(scope group.Ref) []decision.GroupBake {
+	return once(f, func() ([]decision.GroupBake, error) { return f.look.bakes(f.ctx, scope) }, "bakes", scope)
+}
+
+func (f facts) Remote(site, cluster string) decision.RemoteCluster {
+	return once(f, func() (decision.RemoteCluster, error) { return f.look.remote(f.ctx, site, cluster), nil }, "remote", site, cluster)
+}
+
+func (f facts) ControlPlane() (string, *decision.Reason) {
+	cluster, err := f.look.controlPlanes.get(f.ref.Cluster, func() (eks.Cluster, error) { return f.look.EKS.Cluster(f.ctx, f.ref.Cluster) })
+	if err != nil {
+		return "", decision.Because("control-plane", "the control plane's version can't be read: %s", cloud.Brief(err))
+	}
+	return cluster.Version, nil
 }
 
 func (f facts) Slots() decision.Slots {

@@ -18,6 +18,7 @@ import (
 	"github.com/nodetend/nodetend/internal/cloud/quotas"
 	"github.com/nodetend/nodetend/internal/cloud/store"
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/release"
 	"github.com/nodetend/nodetend/internal/rules"
 	"github.com/nodetend/nodetend/internal/settings"
 )
@@ -34,6 +35,10 @@ type Reader struct {
 	Alarms *alarms.Client
 	Quotas *quotas.Client
 	Store  *store.Store // nil before the stack is deployed
+
+	// Site is the stack's name at its Hub, which is nil if it has none.
+	Site string
+	Hub  *store.Hub
 }
 
 // NewReader returns a Reader. With no table, every group is as if never seen.
@@ -48,22 +53,34 @@ func NewReader(cfg aws.Config, root, table string, now func() time.Time) *Reader
 	return r
 }
 
+// Join makes the reader a site of a hub. With no ARN it only has the name.
+func (r *Reader) Join(cfg aws.Config, site, hubARN string) (err error) {
+	if r.Site = site; hubARN != "" {
+		r.Hub, err = store.NewHub(cfg, hubARN)
+	}
+	return err
+}
+
 // Look is one look at the world. It reads each thing at most once, so it must not outlive the decision.
 type Look struct {
 	*Reader
 
-	parameters memo[group.Ref, []settings.Parameter]
-	supposed   []settings.Parameter
-	records    memo[group.Ref, store.Record]
-	clusters   memo[string, store.Records]
-	listings   memo[string, []string]
-	nodegroups memo[group.Ref, group.Nodegroup] // by their names in EKS
-	asgs       memo[string, group.ASG]
-	fleet      memo[struct{}, store.Fleet]
-	facts      memo[factKey, any]
-	alarms     map[string]group.Alarm
-	matches    map[group.Ref]group.Match
-	prefetched *prefetched
+	parameters    memo[group.Ref, []settings.Parameter]
+	supposed      []settings.Parameter
+	records       memo[group.Ref, store.Record]
+	clusters      memo[string, store.Records]
+	controlPlanes memo[string, eks.Cluster]
+	partitions    memo[string, []string] // of the hub, by site
+	listings      memo[string, []string]
+	nodegroups    memo[group.Ref, group.Nodegroup] // by their names in EKS
+	asgs          memo[string, group.ASG]
+	fleet         memo[struct{}, store.Fleet]
+	facts         memo[factKey, any]
+	alarms        map[string]group.Alarm
+	matches       map[group.Ref]group.Match
+	prefetched    *prefetched
+	// hubFailure spares the look from waiting for a hub that has failed it once.
+	hubFailure error
 }
 
 // Look starts a new look.
@@ -118,15 +135,26 @@ func (l *Look) clusterRecords(ctx context.Context, cluster string) (store.Record
 
 // Fleet reads the stored releases and blocks.
 func (l *Look) Fleet(ctx context.Context) (store.Fleet, error) {
-	if l.Store == nil {
-		return store.Fleet{}, nil
-	}
-	return l.fleet.get(struct{}{}, func() (store.Fleet, error) { return l.Store.Fleet(ctx) })
+	return l.fleet.get(struct{}{}, func() (store.Fleet, error) {
+		if l.Store == nil {
+			return store.Fleet{}, nil
+		}
+		return l.Store.Fleet(ctx)
+	})
 }
 
 // Suppose makes the look see these parameters in place of any with their names.
 func (l *Look) Suppose(parameters ...settings.Parameter) {
 	l.supposed = append(l.supposed, parameters...)
+}
+
+// SupposeBlocks makes the look see blocks that a decision would have stored.
+func (l *Look) SupposeBlocks(ctx context.Context, blocks []release.Block) {
+	if len(blocks) > 0 {
+		fleet, err := l.Fleet(ctx)
+		fleet.Blocks = slices.Concat(fleet.Blocks, blocks)
+		l.fleet.set(struct{}{}, fleet, err)
+	}
 }
 
 // Settings reads the three levels of a group's settings, or those of a scope.
@@ -147,7 +175,7 @@ func (l *Look) Settings(ctx context.Context, ref group.Ref) (settings.Settings, 
 	all = slices.DeleteFunc(all, func(p settings.Parameter) bool {
 		return slices.ContainsFunc(l.supposed, func(s settings.Parameter) bool { return s.Name == p.Name })
 	})
-	return settings.Resolve(l.Root, ref, append(all, l.supposed...)), nil
+	return settings.Resolve(l.Root, ref, append(all, l.supposed...)).AtSite(l.Site), nil
 }
 
 // readLevel reads a group's or a scope's parameters. A scope also answers for those whose names

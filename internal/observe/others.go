@@ -9,7 +9,6 @@ import (
 	"github.com/nodetend/nodetend/internal/group"
 	"github.com/nodetend/nodetend/internal/release"
 	"github.com/nodetend/nodetend/internal/rules/decision"
-	"github.com/nodetend/nodetend/internal/rules/operation"
 	"github.com/nodetend/nodetend/internal/settings"
 )
 
@@ -42,7 +41,7 @@ func (l *Look) peer(ctx context.Context, ref group.Ref) (decision.Peer, error) {
 		return decision.Peer{}, err
 	}
 	peer := decision.Peer{Record: record.State.Baseline}
-	if op := record.State.Update(); op != nil && op.Phase != operation.Preparing && !op.Concluded {
+	if op := record.State.Update(); op.Underway() {
 		peer.Updating = op.Began
 	}
 	nodegroups, err := l.named(ctx, ref)
@@ -55,6 +54,60 @@ func (l *Look) peer(ctx context.Context, ref group.Ref) (decision.Peer, error) {
 		}
 	}
 	return peer, err
+}
+
+// enrolled lists a cluster's enrolled managed groups. It reads their parameters together, and not group by group.
+func (l *Look) enrolled(ctx context.Context, cluster string) ([]group.Ref, error) {
+	names, err := l.listing(ctx, cluster)
+	if err != nil || len(names) == 0 {
+		return nil, err
+	}
+	var parameters []settings.Parameter
+	if !l.prefetched.covers(cluster) {
+		if parameters, err = l.Params.Under(ctx, l.Root+"/"+cluster); err != nil {
+			return nil, err
+		}
+	}
+	var refs []group.Ref
+	for _, name := range names {
+		nodegroup, err := l.Nodegroup(ctx, cluster, name)
+		if err != nil {
+			return nil, err
+		}
+		ref, ok := nodegroup.Ref(cluster)
+		if !ok {
+			continue
+		}
+		if _, read := l.parameters[ref]; !read {
+			l.parameters.set(ref, slices.DeleteFunc(slices.Clone(parameters), func(p settings.Parameter) bool {
+				return settings.Owner(l.Root, p.Name) != ref
+			}), nil)
+		}
+		// A group whose enroll can't be read may be meant to go first.
+		if s, err := l.Settings(ctx, ref); err != nil {
+			return nil, err
+		} else if s.Enroll || s.Unreadable(settings.Enroll) != "" {
+			refs = append(refs, ref)
+		}
+	}
+	slices.SortFunc(refs, group.Ref.Compare)
+	return slices.Compact(refs), nil
+}
+
+func (l *Look) bakes(ctx context.Context, scope group.Ref) ([]decision.GroupBake, error) {
+	cluster := scope.Cluster
+	if scope == group.Fleet {
+		cluster = ""
+	}
+	records, err := l.clusterRecords(ctx, cluster)
+	var bakes []decision.GroupBake
+	for ref, record := range records.Groups {
+		if w := record.State.History.Watch; scope.Covers(ref) && w != nil && w.Armed && !w.Closed {
+			bakes = append(bakes, decision.GroupBake{Group: ref, Bake: w.Bake()})
+		}
+	}
+	slices.SortFunc(bakes, func(a, b decision.GroupBake) int { return a.Group.Compare(b.Group) })
+	return bakes, err
 }
 
 // slots counts our own updates from the table, where they stand before EKS knows of

@@ -49,9 +49,11 @@ func (l *Look) Prefetch(ctx context.Context, cluster string) error {
 		l.parameters.set(owner, append(l.parameters[owner].value, p), nil)
 		refs = append(refs, owner)
 		if p.Setting() == settings.After {
-			for _, leader := range settings.Resolve(l.Root, owner, []settings.Parameter{p}).After {
-				s.leaders[leader] = true
-				refs = append(refs, leader)
+			for _, leader := range settings.Resolve(l.Root, owner, []settings.Parameter{p}).AtSite(l.Site).After {
+				if leader.Site == "" && leader.Name != group.Every {
+					s.leaders[leader] = true
+					refs = append(refs, leader)
+				}
 			}
 		}
 	}

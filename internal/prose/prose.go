@@ -83,3 +83,16 @@ func Capital(clause string) string {
 	}
 	return string(unicode.ToUpper(first)) + clause[size:]
 }
+
+// Sentence turns a reason, which may be a clause, into a sentence.
+func Sentence(reason string) string {
+	if reason == "" {
+		return ""
+	}
+	first, size := utf8.DecodeRuneInString(reason)
+	// A name or a release keeps its spelling.
+	if word, _, _ := strings.Cut(reason, " "); size > 0 && !strings.ContainsAny(word, "-./0123456789") {
+		reason = string(unicode.ToUpper(first)) + reason[size:]
+	}
+	return strings.TrimSuffix(reason, ".") + "."
+}

@@ -11,11 +11,14 @@ import (
 // Block records that a group's alarm fired while it ran a build, or, with no Alarm, that its pods did not start on it.
 // It keeps the build from every group that follows that one, after CloudWatch has forgotten.
 type Block struct {
-	Leader  group.Ref `json:"leader"`
+	Leader group.Ref `json:"leader"`
+	// Build may also be an image or instance types, if that is what the update changed.
 	Build   string    `json:"build"`
 	Release string    `json:"release"` // as the leader ran it
 	Alarm   string    `json:"alarm"`
 	Fired   time.Time `json:"fired"`
+	// Halts, if on-alarm has set it, is the group, cluster or fleet that the build is kept from as well.
+	Halts group.Ref `json:"halts,omitzero"`
 	// Cleared is when an operator lifted the block. Only a later alarm sets it again.
 	Cleared time.Time `json:"cleared,omitzero"`
 }
@@ -23,10 +26,23 @@ type Block struct {
 // InForce reports whether the block still holds.
 func (b Block) InForce() bool { return b.Cleared.IsZero() }
 
+// Halting reports whether on-alarm has set the block.
+func (b Block) Halting() bool { return b.Halts != group.Ref{} }
+
 // Cause completes "blocked, because".
 func (b Block) Cause() string {
 	if b.Alarm == "" {
 		return fmt.Sprintf("the pods of %v were not Ready on %s at %s", b.Leader, b.Release, prose.Clock(b.Fired))
 	}
 	return fmt.Sprintf("the alarm %s fired at %s while %v ran %s", prose.Quote(b.Alarm), prose.Clock(b.Fired), b.Leader, b.Release)
+}
+
+// Bake is the time in which a group's alarms count against what an update has brought.
+type Bake struct {
+	// Build and Release are as in a Block. They are empty if the update changed nothing that has a name.
+	Build   string    `json:"build,omitempty"`
+	Release string    `json:"release,omitempty"`
+	Began   time.Time `json:"began"`
+	// Ended is when the update did. The setting bake counts from then.
+	Ended time.Time `json:"ended,omitzero"`
 }

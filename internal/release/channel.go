@@ -24,6 +24,9 @@ func ChannelOf(nodegroup group.Nodegroup) Channel {
 
 func (c Channel) String() string { return c.AMIType + "/" + c.Kubernetes }
 
+// Compare orders by AMI type, then by version.
+func (c Channel) Compare(other Channel) int { return strings.Compare(c.String(), other.String()) }
+
 type source struct {
 	family    Family
 	parameter string // %s is the Kubernetes version
@@ -74,6 +77,10 @@ func (c Channel) Family() Family { return sources[c.AMIType].family }
 func (c Channel) Parameter() string {
 	return strings.Replace(sources[c.AMIType].parameter, "%s", c.Kubernetes, 1)
 }
+
+// LastOfAL2 is the last Kubernetes version that has Amazon Linux 2 images.
+// https://docs.aws.amazon.com/eks/latest/userguide/eks-ami-deprecation-faqs.html
+const LastOfAL2 = "1.32"
 
 // EndOfLife reports whether AWS has stopped publishing this AMI type.
 func (c Channel) EndOfLife() bool { return strings.HasPrefix(c.AMIType, "AL2_") }

@@ -32,9 +32,7 @@ var spellings = map[Family]spelling{
 }
 
 // WellFormed reports whether some family spells a release this way.
-func WellFormed(release string) bool {
-	return AmazonLinux.Spells(release) || Bottlerocket.Spells(release) || Windows.Spells(release)
-}
+func WellFormed(release string) bool { return FamilyOf(release) != "" }
 
 // Spells reports whether release is spelt as this family's are.
 func (f Family) Spells(release string) bool {

@@ -45,6 +45,20 @@ func (h History) Pointing(at Release) History {
 	return h
 }
 
+// Merged returns all that this history and another Region's have seen. A release is as old as its first sighting.
+func (h History) Merged(other History) History {
+	h.Releases = slices.Clone(h.Releases)
+	for _, theirs := range other.Releases {
+		if i := slices.IndexFunc(h.Releases, func(r Release) bool { return r.Name == theirs.Name }); i < 0 {
+			h.Releases = append(h.Releases, theirs)
+		} else if h.Releases[i].Withdrawn = h.Releases[i].Withdrawn || theirs.Withdrawn; theirs.Published.Before(h.Releases[i].Published) {
+			h.Releases[i].Published = theirs.Published
+		}
+	}
+	slices.SortStableFunc(h.Releases, func(a, b Release) int { return h.Channel.Family().Compare(b.Name, a.Name) })
+	return h
+}
+
 // Recommended is the release that the pointer names. Its Name is empty if none is known.
 func (h History) Recommended() Release {
 	for _, known := range h.Releases {
@@ -53,6 +67,13 @@ func (h History) Recommended() Release {
 		}
 	}
 	return Release{}
+}
+
+// Newer lists the releases that came after one and still stand, newest first.
+func (h History) Newer(than string) []Release {
+	return slices.DeleteFunc(slices.Clone(h.Releases), func(r Release) bool {
+		return r.Withdrawn || h.Channel.Family().Compare(r.Name, than) <= 0
+	})
 }
 
 // Find returns a known release. One that was never seen is dated as late as it

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"cmp"
+	"fmt"
 
 	"github.com/nodetend/nodetend/internal/group"
 	"github.com/nodetend/nodetend/internal/notice"
@@ -56,14 +57,16 @@ func (d *decider) dropWork(subject group.Live) {
 		if op == nil || op.Replacement != "" {
 			continue
 		}
-		switch *slot = nil; {
-		case !op.ReplacesNodes() || op.Concluded:
-		case subject.MissingASG():
-			d.in.Notify(notice.UpdateFailed, "The update is over, because %s.", subject.Trouble())
-		default:
-			d.in.Notify(notice.UpdateFailed, "The node group %s was deleted during its update. Nothing is left to clean up.",
-				cmp.Or(d.state.Subject.Name, d.state.Subject.ASG))
+		if *slot = nil; !op.ReplacesNodes() || op.Concluded {
+			continue
 		}
+		message := fmt.Sprintf("The node group %s was deleted during its update. Nothing is left to clean up.",
+			cmp.Or(d.state.Subject.Name, d.state.Subject.ASG))
+		if subject.MissingASG() {
+			message = fmt.Sprintf("The update is over, because %s.", subject.Trouble())
+		}
+		d.in.Send(d.in.Notice(notice.UpdateFailed, "%s", message).About(op.Ended(d.in.Now, notice.Failed)))
+		d.state.History.Watch = nil
 	}
 	if d.state.Operation == nil && d.state.Parked == nil {
 		d.state.Removal, d.state.Leftover.Unavailable, d.in.Answer = removal.State{}, nil, decision.Answer{}

@@ -15,9 +15,6 @@ import (
 	"github.com/nodetend/nodetend/internal/state"
 )
 
-// LargestFleet is the most groups that one stack is sure to sweep every five minutes.
-const LargestFleet = 1000
-
 const nameTopic = "name/"
 
 // named are the groups that the name means. A replacement group that is waiting to be deleted does not count.
@@ -112,16 +109,4 @@ func (d *decider) unknown() decision.Result {
 	newest := slices.MaxFunc(own, func(a, b settings.Parameter) int { return a.Modified.Compare(b.Modified) })
 	in.NotifyOnce(topic, why, in.Notice(notice.SettingRejected, "%v.", settings.Rejection{Parameter: newest, Why: why}))
 	return decision.Idle("Nothing is done: %s.", why)
-}
-
-func checkFleetSize(in decision.Input, size int) {
-	const topic = "fleet-size"
-	switch {
-	case size > LargestFleet:
-		in.NotifyOnce(topic, "", in.Notice(notice.StepFailed,
-			"This stack looks after %d groups, and a sweep is sure to reach only %d. Each sweep starts at another group, so none is dropped, "+
-				"but lost events are made up for later. Move some clusters to a second stack with its own root.", size, LargestFleet))
-	case size > 0:
-		in.Outbox.Forget(topic)
-	}
 }

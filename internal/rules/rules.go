@@ -11,6 +11,7 @@ import (
 	"github.com/nodetend/nodetend/internal/machine"
 	"github.com/nodetend/nodetend/internal/notice"
 	"github.com/nodetend/nodetend/internal/prose"
+	"github.com/nodetend/nodetend/internal/rules/bake"
 	"github.com/nodetend/nodetend/internal/rules/change"
 	"github.com/nodetend/nodetend/internal/rules/decision"
 	"github.com/nodetend/nodetend/internal/rules/target"
@@ -32,6 +33,20 @@ type Snapshot struct {
 	Event settings.Event
 	// FleetSize is how many groups the sweep found, if this is the sweep's look at group.Fleet.
 	FleetSize int
+	// HubTrouble is why that sweep could not report to the hub, if it will not pass by itself.
+	HubTrouble string
+}
+
+// Subject is the node group that the snapshot is about: that of running work, or else one with its name.
+func (s Snapshot) Subject() (group.Live, bool) {
+	i := slices.IndexFunc(s.Groups, func(l group.Live) bool { return l.Nodegroup.ARN == s.State.Subject.ARN })
+	if i < 0 {
+		i = slices.IndexFunc(s.Groups, func(l group.Live) bool { return l.Nodegroup.SettingsName() == s.Ref.Name })
+	}
+	if i < 0 {
+		return group.Live{}, false
+	}
+	return s.Groups[i], true
 }
 
 // Action is a decision: the next step with its reason, and the state to store before it.
@@ -63,7 +78,7 @@ func Next(s Snapshot, facts decision.Facts) Action {
 	if wait := d.catchUp(s); wait.HasStep() {
 		return Action{Result: wait, State: d.state, Outcome: s.Outcome}
 	}
-	result := d.decide(s.FleetSize)
+	result := d.decide(s)
 	if d.state.Call = result.Call; result.Call != nil {
 		d.state.Writes.Add(*result.Call, d.find(func(l group.Live) bool { return l.ASG.Name == result.Call.ASG }).ASG)
 	}
@@ -97,14 +112,16 @@ func (d *decider) catchUp(s Snapshot) decision.Result {
 	return wait
 }
 
-func (d *decider) decide(fleetSize int) decision.Result {
+func (d *decider) decide(s Snapshot) decision.Result {
 	tellRejections(d.in)
 	if d.in.Ref.IsScope() {
-		checkFleetSize(d.in, fleetSize)
+		checkFleetSize(d.in, s.FleetSize)
+		checkHub(d.in, s)
 		target.CheckNames(d.in)
 		d.in.ForgetOthers(change.Topic)
 		return decision.Idle("These are defaults, with no nodes of their own.")
 	}
+	d.watchAlarms()
 	if d.state.Working() {
 		if result := d.finishWork(); result.HasStep() || d.state.Operation != nil || d.state.Parked.KeepsEdits() {
 			return result
@@ -114,6 +131,12 @@ func (d *decider) decide(fleetSize int) decision.Result {
 		return result
 	}
 	return d.tend()
+}
+
+// watchAlarms comes before all work, since a way back changes what the settings ask for.
+func (d *decider) watchAlarms() {
+	bake.Check(d.in, &d.state.History, d.state.Update().Underway())
+	d.in.Settings = bake.Settings(d.in, &d.state.History)
 }
 
 // find returns the first of the snapshot's groups that is wanted, or the zero group.

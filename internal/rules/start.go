@@ -33,7 +33,7 @@ func (d *decider) tend() decision.Result {
 	case status != group.Updating:
 		return d.hold("the group is " + string(status))
 	}
-	op, wait := eksmanaged.Adopt(d.in, &d.state.Baseline, d.updates)
+	op, wait := eksmanaged.Adopt(d.request(), d.updates)
 	if op != nil {
 		return d.advance(op)
 	} else if wait.HasStep() {

@@ -1,8 +1,13 @@
 package settings
 
 import (
+	"fmt"
 	"slices"
 	"time"
+
+	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/notice"
+	"github.com/nodetend/nodetend/internal/prose"
 )
 
 // Event is Parameter Store's word that a parameter has been written or deleted. It carries no value or version.
@@ -10,6 +15,17 @@ type Event struct {
 	Name    string    `json:"name"`
 	At      time.Time `json:"at"`
 	Deleted bool      `json:"deleted,omitempty"`
+}
+
+// Written is the history's entry for the write that made this value. It is the same whenever it is made.
+func (p Parameter) Written(owner group.Ref) notice.Notice {
+	edit, value := notice.Edit{Parameter: p.Name, Version: p.Version}, "a SecureString"
+	if !p.Secure {
+		edit.Value, value = p.Value, prose.Quote(p.Value)
+	}
+	n := notice.New(p.Modified, owner, notice.SettingChanged, fmt.Sprintf("%s was set to %s.", p.Name, value))
+	n.Edit = &edit
+	return n
 }
 
 // Recent reports whether a read may still miss the event's write. Parameter Store is eventually consistent.

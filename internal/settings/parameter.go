@@ -127,7 +127,7 @@ func badValue(definition Definition, text string) string {
 
 // safeguards are the settings that can hold something back. A slip in the name of one fails closed, like a bad value.
 var safeguards = []Name{
-	Enroll, Release, MinAge, Deny, Window, Freeze, After, Soak, Alarms, Shrink, Drain, DeregistrationDelay, Paused, DryRun,
+	Enroll, Release, MinAge, Deny, Window, Freeze, After, Soak, Alarms, OnAlarm, Approval, Shrink, Drain, DeregistrationDelay, Paused, DryRun,
 }
 
 const heldUntilDeleted = ", so what that governs is held until this parameter is deleted"

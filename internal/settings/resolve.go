@@ -2,10 +2,12 @@ package settings
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"time"
 
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/release"
 )
 
 // Settings are one group's values, with where each came from and what was wrong.
@@ -19,6 +21,8 @@ type Settings struct {
 	// Edited is when any parameter that reaches the group was last written.
 	Edited time.Time
 
+	root    string
+	ref     group.Ref
 	sources map[Name][]Parameter
 	bad     map[Name]bool
 	doubted map[Name]group.Ref // the safeguards that a wrong name may have meant, each with the nearest level that has one
@@ -27,7 +31,7 @@ type Settings struct {
 // Resolve works out the settings of a group or a scope. It passes over parameters
 // that belong elsewhere.
 func Resolve(root string, ref group.Ref, parameters []Parameter) Settings {
-	s := Settings{sources: map[Name][]Parameter{}, bad: map[Name]bool{}, doubted: map[Name]group.Ref{}}
+	s := Settings{root: root, ref: ref, sources: map[Name][]Parameter{}, bad: map[Name]bool{}, doubted: map[Name]group.Ref{}}
 	for _, level := range slices.Compact([]group.Ref{group.Fleet, group.ClusterScope(ref.Cluster), ref}) {
 		for _, p := range parameters {
 			if Owner(root, p.Name) == level {
@@ -53,7 +57,7 @@ func Resolve(root string, ref group.Ref, parameters []Parameter) Settings {
 			definition.read(&s.Values, Clean(p.Value))
 		}
 	}
-	s.settle(root, ref)
+	s.settle()
 	return s
 }
 
@@ -92,14 +96,11 @@ func (s *Settings) add(root string, p Parameter, level group.Ref, own bool) {
 }
 
 // settle applies the rules that span settings, and makes unreadable ones fail closed.
-func (s *Settings) settle(root string, ref group.Ref) {
+func (s *Settings) settle() {
 	if len(s.sources[Enroll]) == 0 {
-		s.Enroll = !ref.IsScope() && slices.ContainsFunc(Table, func(d Definition) bool { return s.Owns(d.Name) })
+		s.Enroll = !s.ref.IsScope() && slices.ContainsFunc(Table, func(d Definition) bool { return s.Owns(d.Name) })
 	}
-	// A default that lists the group makes it one of the first stage.
-	if slices.Contains(s.After, ref) && Owner(root, s.Source(After).Name) != ref {
-		s.After = nil
-	}
+	s.settleAfter()
 	s.DryRun = s.DryRun || s.bad[DryRun]
 	s.Paused = s.Paused || s.bad[Paused] || s.bad[DryRun]
 	if s.bad[Shrink] {
@@ -109,6 +110,40 @@ func (s *Settings) settle(root string, ref group.Ref) {
 		s.Release = ReleaseOff
 	}
 }
+
+// settleAfter puts a group in the first stage if a default lists it.
+func (s *Settings) settleAfter() {
+	if !s.ref.IsScope() && s.Level(s.Source(After)) != s.ref &&
+		slices.ContainsFunc(s.After, func(leader group.Ref) bool { return leader.Covers(s.ref) }) {
+		s.After = nil
+	}
+}
+
+// AtSite returns the settings as a site reads them: a name in after that has its own name in front is local.
+func (s Settings) AtSite(site string) Settings {
+	s.After = slices.Clone(s.After)
+	for i, leader := range s.After {
+		s.After[i] = leader.SeenFrom(site)
+	}
+	s.settleAfter()
+	return s
+}
+
+// Implied returns the settings as if a value had been written, and reports whether it is valid.
+// by stands in for the parameter, in notices and wherever the time of an edit counts.
+func (s Settings) Implied(name Name, value string, by Parameter) (Settings, bool) {
+	s.sources, s.bad = maps.Clone(s.sources), maps.Clone(s.bad)
+	s.sources[name], s.bad[name] = []Parameter{by}, false
+	definition, _ := Lookup(name)
+	ok := definition.read(&s.Values, value)
+	return s, ok
+}
+
+// Level is the group or scope that a parameter was written for.
+func (s Settings) Level(p Parameter) group.Ref { return Owner(s.root, p.Name) }
+
+// Denies reports whether deny lists a release, or its build.
+func (v Values) Denies(name string) bool { return release.Lists(v.Deny, name) }
 
 // Source is the nearest parameter that gives a setting. Its Name is empty if none does.
 func (s Settings) Source(name Name) Parameter {

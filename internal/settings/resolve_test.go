@@ -24,7 +24,10 @@ func (tr tree) resolve(ref group.Ref) Settings {
 }
 
 func TestWithNoParameterAGroupIsLeftAlone(t *testing.T) {
-	want := Values{Release: ReleaseOff, Soak: time.Hour, Concurrency: 1, Pace: PaceGroup, Shrink: ShrinkOwn, DrainTimeout: 15 * time.Minute}
+	want := Values{
+		Release: ReleaseOff, Soak: time.Hour, Bake: time.Hour, OnAlarm: OnAlarmNotify, Concurrency: 1, Pace: PaceGroup, Shrink: ShrinkOwn,
+		DrainTimeout: 15 * time.Minute,
+	}
 	if diff := cmp.Diff(want, tree{}.resolve(web).Values); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}

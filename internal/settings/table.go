@@ -27,6 +27,12 @@ const (
 	After               Name = "after"
 	Soak                Name = "soak"
 	Alarms              Name = "alarms"
+	Bake                Name = "bake"
+	OnAlarm             Name = "on-alarm"
+	Expedite            Name = "expedite"
+	Approval            Name = "approval"
+	Approved            Name = "approved"
+	Kubernetes          Name = "kubernetes"
 	Concurrency         Name = "concurrency"
 	Pace                Name = "pace"
 	MaxUnavailable      Name = "max-unavailable"
@@ -48,6 +54,10 @@ const (
 const (
 	ReleaseOff    = "off"
 	ReleaseLatest = "latest"
+
+	OnAlarmNotify   = "notify"
+	OnAlarmHalt     = "halt"
+	OnAlarmRollback = "rollback"
 
 	PaceGroup = "group"
 	PaceFast  = "fast"
@@ -78,6 +88,9 @@ type Values struct {
 	After               []group.Ref
 	Soak                time.Duration
 	Alarms              []string
+	Bake                time.Duration
+	OnAlarm             string
+	FollowCluster       bool // kubernetes is cluster
 	Concurrency         int
 	Pace                string
 	MaxUnavailable      *group.Unavailable
@@ -141,20 +154,35 @@ var Table = []Definition{
 		readRelease},
 	{MinAge, AnyLevel, "0", expectsDuration, "How long a release must have been published.",
 		func(v *Values, text string) bool { return readDuration(&v.MinAge, text) }},
-	{Deny, AddsUp, "", "releases such as 1.33.8-20260304, separated by commas", "Releases never to take.",
+	{Deny, AddsUp, "", "releases such as 1.33.8-20260304, separated by commas, or builds such as 20260304", "Releases and builds never to take.",
 		readDeny},
 	{Window, AnyLevel, "always", "days, hours and an optional time zone, such as Sat 02:00-06:00 Europe/Berlin or Mon-Fri 22:00-04:00; " +
 		"several separated by semicolons",
 		"When updates may start.", readWindows},
 	{Freeze, AddsUp, "", "dates such as 2026-12-20..2027-01-03; several separated by semicolons", "Days, in UTC, on which no update starts.",
 		readFreezes},
-	{After, AnyLevel, "", "up to 100 names of the form cluster/group, separated by commas", "Groups that take a release first.",
-		readAfter},
+	{After, AnyLevel, "", "up to 100 names of the form cluster/group, separated by commas; also cluster/* and SITE:cluster/group",
+		"Groups that take a release first.", readAfter},
 	{Soak, AnyLevel, "1h", expectsDuration, "How long the after groups must have run a release.",
 		func(v *Values, text string) bool { return readDuration(&v.Soak, text) }},
 	{Alarms, AnyLevel, "", "up to 100 CloudWatch alarm names, separated by commas",
 		"Alarms that hold the group's updates, and block a release for its followers.",
 		readAlarms},
+	{Bake, AnyLevel, "1h", expectsDuration, "How long after its update the group's alarms count against the build.",
+		func(v *Values, text string) bool { return readDuration(&v.Bake, text) }},
+	{OnAlarm, AnyLevel, OnAlarmNotify, "notify, halt or rollback", "What to do when an alarm fires during an update or its bake.",
+		func(v *Values, text string) bool {
+			return readKeyword(&v.OnAlarm, text, OnAlarmNotify, OnAlarmHalt, OnAlarmRollback)
+		}},
+	{Expedite, AddsUp, "", "one build and an optional duration, such as 20260304 or 1.52.0 for 12h, or off",
+		"A build that skips min-age, window and most of soak, for 24 hours unless it says otherwise.",
+		func(_ *Values, text string) bool { _, _, ok := parseExpedite(text); return ok }},
+	{Approval, AddsUp, "off", "off or required", "Whether a build must be listed in approved.",
+		func(_ *Values, text string) bool { return readKeyword(new(string), text, "off", approvalRequired) }},
+	{Approved, AddsUp, "", "builds such as 20260304 or 1.52.0, separated by commas", "Builds that may be taken where approval is required.",
+		func(_ *Values, text string) bool { _, ok := Builds(text); return ok }},
+	{Kubernetes, AnyLevel, "off", "off or cluster", "With cluster, the group follows its control plane to a new Kubernetes version.",
+		readKubernetes},
 	{Concurrency, DefaultsOnly, "1", "a whole number from 1 to 100", "Updates at a time in one cluster.",
 		func(v *Values, text string) bool { return readBetween(&v.Concurrency, text, 1, 100) }},
 	{Pace, AnyLevel, PaceGroup, "group or fast", "With fast, each update takes the largest safe batch, and not the group's own.",

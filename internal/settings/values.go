@@ -118,17 +118,36 @@ func readRelease(v *Values, text string) bool {
 	return readKeyword(&v.Release, text, ReleaseOff, ReleaseLatest) || release.WellFormed(v.Release)
 }
 
+// Builds reads a list of releases and builds, and reports whether each is one.
+func Builds(text string) (names []string, ok bool) {
+	for _, item := range Items(Clean(text), ',') {
+		name, ok := release.Parse(item)
+		if !ok {
+			return nil, false
+		}
+		names = append(names, name)
+	}
+	return names, true
+}
+
 func readDeny(v *Values, text string) bool {
-	releases := Items(strings.ToLower(text), ',')
-	v.Deny = slices.Concat(v.Deny, releases)
-	return !slices.ContainsFunc(releases, func(r string) bool { return !release.WellFormed(r) })
+	names, ok := Builds(text)
+	v.Deny = slices.Concat(v.Deny, names)
+	return ok
+}
+
+func readKubernetes(v *Values, text string) bool {
+	var word string
+	ok := readKeyword(&word, text, "off", "cluster")
+	v.FollowCluster = word == "cluster"
+	return ok
 }
 
 func readAfter(v *Values, text string) bool {
 	v.After = nil
 	for _, item := range Items(text, ',') {
-		ref, err := group.ParseRef(item)
-		if err != nil || ref.IsScope() {
+		ref, err := group.ParseLeader(item)
+		if err != nil {
 			return false
 		}
 		v.After = append(v.After, ref)
@@ -155,14 +174,20 @@ func readEvictAnyway(v *Values, text string) bool {
 
 func readImage(v *Values, text string) bool {
 	v.Image = strings.ToLower(text)
-	return imageID.MatchString(v.Image)
+	return IsImage(v.Image)
 }
+
+// IsImage reports whether text is an AMI id.
+func IsImage(text string) bool { return imageID.MatchString(text) }
+
+// IsInstanceType reports whether text is spelt as an instance type is.
+func IsInstanceType(text string) bool { return instanceType.MatchString(text) }
 
 func readInstanceTypes(v *Values, text string) bool {
 	const most = 20
 	v.InstanceTypes = Items(strings.ToLower(text), ',')
 	return len(v.InstanceTypes) > 0 && len(v.InstanceTypes) <= most &&
-		!slices.ContainsFunc(v.InstanceTypes, func(name string) bool { return !instanceType.MatchString(name) })
+		!slices.ContainsFunc(v.InstanceTypes, func(name string) bool { return !IsInstanceType(name) })
 }
 
 func readASG(v *Values, text string) bool {
@@ -185,6 +210,12 @@ var (
 // monthsOrMinutes reports whether a capital M has no hours or seconds beside it to show that it means minutes.
 func monthsOrMinutes(text string) bool {
 	return capitalM.MatchString(text) && !strings.ContainsAny(text, "hHsS")
+}
+
+// ParseDuration reads a duration as settings spell it.
+func ParseDuration(text string) (d time.Duration, ok bool) {
+	ok = readDuration(&d, Clean(text))
+	return d, ok
 }
 
 // readDuration reads Go's durations, with days in front.

@@ -26,13 +26,13 @@ func written(name Name, value string) Parameter {
 	return Parameter{Name: ParameterName(root, level, name), Value: value}
 }
 
-func read(t *testing.T, name Name, value string) Values {
+func read(t *testing.T, name Name, value string) Settings {
 	t.Helper()
 	p := written(name, value)
 	if err := Check(root, p); err != nil {
 		t.Fatal(err)
 	}
-	return Resolve(root, web, []Parameter{p}).Values
+	return Resolve(root, web, []Parameter{p})
 }
 
 type meanings map[string]any
@@ -54,35 +54,35 @@ var (
 
 // spellings has, for each setting, what people type and what it means.
 var spellings = map[Name]struct {
-	value    func(Values) any
+	value    func(Settings) any
 	accepted meanings
 	rejected []string
 }{
-	Min: {func(v Values) any { return *v.Min }, sizes, append([]string{"=5"}, notSizes...)},
-	Max: {func(v Values) any { return *v.Max }, sizes, append([]string{"=5"}, notSizes...)},
+	Min: {func(v Settings) any { return *v.Min }, sizes, append([]string{"=5"}, notSizes...)},
+	Max: {func(v Settings) any { return *v.Max }, sizes, append([]string{"=5"}, notSizes...)},
 	Desired: {
-		func(v Values) any { return fmt.Sprint(*v.Desired, v.Exact) },
+		func(v Settings) any { return fmt.Sprint(*v.Desired, v.Exact) },
 		meanings{"6": "6 false", "0": "0 false", "6.0": "6 false", "=6": "6 true", "= 6": "6 true", "=0": "0 true"},
 		append([]string{"=", "==6", "+2", "=-1"}, notSizes...),
 	},
-	Enroll: {func(v Values) any { return v.Enroll }, switches, notSwitches},
-	Drain:  {func(v Values) any { return v.Drain }, switches, notSwitches},
-	Paused: {func(v Values) any { return v.Paused }, switches, notSwitches},
-	DryRun: {func(v Values) any { return v.DryRun }, switches, notSwitches},
+	Enroll: {func(v Settings) any { return v.Enroll }, switches, notSwitches},
+	Drain:  {func(v Settings) any { return v.Drain }, switches, notSwitches},
+	Paused: {func(v Settings) any { return v.Paused }, switches, notSwitches},
+	DryRun: {func(v Settings) any { return v.DryRun }, switches, notSwitches},
 
-	MinAge:              {func(v Values) any { return v.MinAge }, durations, notDurations},
-	Soak:                {func(v Values) any { return v.Soak }, durations, notDurations},
-	DeregistrationDelay: {func(v Values) any { return v.DeregistrationDelay }, durations, notDurations},
-	DrainTimeout:        {func(v Values) any { return v.DrainTimeout }, durations, notDurations},
+	MinAge:              {func(v Settings) any { return v.MinAge }, durations, notDurations},
+	Soak:                {func(v Settings) any { return v.Soak }, durations, notDurations},
+	DeregistrationDelay: {func(v Settings) any { return v.DeregistrationDelay }, durations, notDurations},
+	DrainTimeout:        {func(v Settings) any { return v.DrainTimeout }, durations, notDurations},
 
 	EvictAnyway: {
-		func(v Values) any { return v.EvictAnyway },
+		func(v Settings) any { return v.EvictAnyway },
 		meanings{"kube-system/Cluster-Autoscaler-*, ci/*": []string{"kube-system/cluster-autoscaler-*", "ci/*"}},
 		[]string{"cluster-autoscaler", "a/b/c", "ci/[job"},
 	},
-	Drift: {func(v Values) any { return v.RevertDrift }, meanings{"report": false, "Revert": true}, []string{"on", "ignore"}},
+	Drift: {func(v Settings) any { return v.RevertDrift }, meanings{"report": false, "Revert": true}, []string{"on", "ignore"}},
 	Release: {
-		func(v Values) any { return v.Release },
+		func(v Settings) any { return v.Release },
 		meanings{
 			"LATEST": "latest", "off": "off", "false": "off", "1.33.8-20260304": "1.33.8-20260304",
 			"1.19.2-29CC92CC": "1.19.2-29cc92cc", "1.31-2024.11.12": "1.31-2024.11.12",
@@ -90,17 +90,18 @@ var spellings = map[Name]struct {
 		[]string{"on", "true", "1.33", "v20260304", "1.33.8", "1.33.8-2026030", "ami-0123456789abcdef0"},
 	},
 	Deny: {
-		func(v Values) any { return strings.Join(v.Deny, " ") },
+		func(v Settings) any { return strings.Join(v.Deny, " ") },
 		meanings{
 			"none":                                 "",
 			"1.33.8-20260304, 1.19.2-29CC92CC,":    "1.33.8-20260304 1.19.2-29cc92cc",
 			"1.33.8-20260304\r\n1.33.8-20260311":   "1.33.8-20260304 1.33.8-20260311",
 			`"1.33.8-20260304", "1.33.8-20260304"`: "1.33.8-20260304",
+			"v20260304, 1.52.0, 2024.11.12":        "20260304 1.52.0 2024.11.12",
 		},
-		[]string{"latest", "20260304", "1.33.8-20260304;1.33.8-20260311", "1.33.8-20260304, oops"},
+		[]string{"latest", "20261304", "2026-03-04", "1.52", "1.33.8-20260304;1.33.8-20260311", "1.33.8-20260304, oops"},
 	},
 	Window: {
-		func(v Values) any { return v.Windows.Opens(monday).UTC().Format("Mon 15:04") },
+		func(v Settings) any { return v.Windows.Opens(monday).UTC().Format("Mon 15:04") },
 		meanings{
 			"Always": "Mon 09:00", "Sat 02:00-06:00": "Sat 02:00", "saturday 2:00 - 6:00 utc": "Sat 02:00",
 			"Sat 02:00–06:00 Europe/Berlin": "Sat 01:00", "Tues, Thurs 22:00-24:00": "Tue 22:00", "Fri-Mon 10:00-11:00": "Mon 10:00",
@@ -112,7 +113,7 @@ var spellings = map[Name]struct {
 		},
 	},
 	Freeze: {
-		func(v Values) any { return v.Freezes.Thaws(monday).Format("Jan 2 15:04") },
+		func(v Settings) any { return v.Freezes.Thaws(monday).Format("Jan 2 15:04") },
 		meanings{
 			"none": "Mar 2 09:00", "2026-03-02": "Mar 3 00:00", "2026-03-01 .. 2026-03-04": "Mar 5 00:00",
 			"2026-03-03..2026-03-04": "Mar 2 09:00", "2026-03-04..2026-03-05; 2026-03-01..2026-03-03": "Mar 6 00:00",
@@ -120,41 +121,70 @@ var spellings = map[Name]struct {
 		[]string{"on", "2026-03-04..2026-03-01", "2026-02-30", "2026-03-01..", "20.12.2026", "12/20/2026", "2026-12-20 to 2027-01-03"},
 	},
 	After: {
-		func(v Values) any { return fmt.Sprint(v.After) },
-		meanings{"none": "[]", "Staging/web": "[Staging/web]", "lab/web, staging/web,lab/web": "[lab/web staging/web]"},
-		[]string{"web", "/nodetend/lab/web", "lab/web/", "lab/*", "lab/_defaults", "_defaults", "lab/web staging/web", listOf("lab/web", 101)},
+		func(v Settings) any { return fmt.Sprint(v.After) },
+		meanings{
+			"none": "[]", "Staging/web": "[Staging/web]", "lab/web, staging/web,lab/web": "[lab/web staging/web]",
+			"lab/*, test:lab/web, test:lab/*": "[lab/* test:lab/web test:lab/*]",
+		},
+		[]string{
+			"web", "/nodetend/lab/web", "lab/web/", "lab/w*", "*/web", "lab/_defaults", "_defaults", "lab/web staging/web", listOf("lab/web", 101),
+			":lab/web", "test:", "test:lab", "a:b:lab/web",
+		},
 	},
 	Alarms: {
-		func(v Values) any { return strings.Join(v.Alarms, "|") },
+		func(v Settings) any { return strings.Join(v.Alarms, "|") },
 		meanings{"None": "", "High 5xx rate": "High 5xx rate", `"a", 'b' ,c`: "a|b|c", "Zürich/p99 > 1s": "Zürich/p99 > 1s"},
 		[]string{strings.Repeat("a", 256), "a\x1b[2Jb", listOf("alarm", 101)},
 	},
-	Concurrency: {func(v Values) any { return v.Concurrency }, meanings{"1": 1, "2.0": 2, "100": 100}, []string{"0", "101", "all"}},
+	Bake:    {func(v Settings) any { return v.Bake }, durations, notDurations},
+	OnAlarm: {func(v Settings) any { return v.OnAlarm }, meanings{"Notify": "notify", "HALT": "halt", "rollback": "rollback"}, []string{"on", "stop"}},
+	Expedite: {
+		func(v Settings) (text any) {
+			for _, e := range v.Expedites(time.Time{}) {
+				text = fmt.Sprint(e.Build, " ", e.Until.Sub(time.Time{}))
+			}
+			return text
+		},
+		meanings{
+			"20260304": "20260304 24h0m0s", "v1.52.0 FOR  12h": "1.52.0 12h0m0s", "1.33.8-20260304 for 2 d": "20260304 48h0m0s", "Off": nil, "none": nil,
+		},
+		[]string{"on", "latest", "20260304 12h", "20260304 for", "20260304 for ever", "20260304 for 0", "20260304 for 1M", "20260304,1.52.0"},
+	},
+	Approval: {
+		func(v Settings) any { _, required := v.Approver(); return required },
+		meanings{"Required": true, "off": false, "false": false}, []string{"on", "true", "require"},
+	},
+	Approved: {
+		func(v Settings) any { names, _ := Builds(v.Source(Approved).Value); return strings.Join(names, " ") },
+		meanings{"none": "", "20260304,\r\nV1.52.0": "20260304 1.52.0", "1.33.8-20260304": "1.33.8-20260304"}, []string{"on", "all", "*", "2026030"},
+	},
+	Kubernetes:  {func(v Settings) any { return v.FollowCluster }, meanings{"Cluster": true, "off": false}, []string{"on", "1.34", "latest"}},
+	Concurrency: {func(v Settings) any { return v.Concurrency }, meanings{"1": 1, "2.0": 2, "100": 100}, []string{"0", "101", "all"}},
 	MaxUnavailable: {
-		func(v Values) any { return v.MaxUnavailable.String() },
+		func(v Settings) any { return v.MaxUnavailable.String() },
 		meanings{"1": "1", "100": "100", "33%": "33%", "33 %": "33%", "100.0%": "100%"},
 		[]string{"0", "0%", "101", "101%", "0.33", "33.3%", "%"},
 	},
-	Recycle: {func(v Values) any { return v.Recycle }, switches, notSwitches},
+	Recycle: {func(v Settings) any { return v.Recycle }, switches, notSwitches},
 	Image: {
-		func(v Values) any { return v.Image },
+		func(v Settings) any { return v.Image },
 		meanings{"AMI-0A1B2C3D4E5F60718": "ami-0a1b2c3d4e5f60718", "ami-0a1b2c3d": "ami-0a1b2c3d"},
 		[]string{"latest", "ami-0a1b2c3d4e5f6071", "0a1b2c3d4e5f60718", "resolve:ssm:/images/web"},
 	},
 	InstanceType: {
-		func(v Values) any { return strings.Join(v.InstanceTypes, " ") },
+		func(v Settings) any { return strings.Join(v.InstanceTypes, " ") },
 		meanings{"M6i.Large": "m6i.large", "m7i-flex.large, u-6tb1.metal,": "m7i-flex.large u-6tb1.metal", "c7i.metal-24xl": "c7i.metal-24xl"},
 		[]string{"none", "m6i", "m6i.large m5.large", "m6i.*", `["m6i.large"]`, listOf("m6i.size", 21)},
 	},
 	ASG: {
-		func(v Values) any { return v.ASG },
+		func(v Settings) any { return v.ASG },
 		meanings{"Web nodes-2026": "Web nodes-2026"},
 		[]string{"arn:aws:autoscaling:eu-west-1:111122223333:autoScalingGroup:1:autoScalingGroupName/web", strings.Repeat("a", 256)},
 	},
-	Pace:     {func(v Values) any { return v.Pace }, meanings{"Fast": "fast", "GROUP": "group"}, []string{"slow", "on", "33%"}},
-	Strategy: {func(v Values) any { return v.Strategy }, meanings{"DEFAULT": "default", "Minimal": "minimal", "Replace": "replace"}, []string{"rolling", "on"}},
+	Pace:     {func(v Settings) any { return v.Pace }, meanings{"Fast": "fast", "GROUP": "group"}, []string{"slow", "on", "33%"}},
+	Strategy: {func(v Settings) any { return v.Strategy }, meanings{"DEFAULT": "default", "Minimal": "minimal", "Replace": "replace"}, []string{"rolling", "on"}},
 	Shrink: {
-		func(v Values) any { return v.Shrink },
+		func(v Settings) any { return v.Shrink },
 		meanings{"Own": "own", "true": "on", "AFTER-UPDATE": "after-update", "false": "off"},
 		[]string{"after_update", "always"},
 	},
@@ -228,7 +258,7 @@ func TestEachDefaultIsWhatWritingItWouldGive(t *testing.T) {
 		if definition.Default == "" {
 			continue
 		}
-		got := read(t, definition.Name, definition.Default)
+		got := read(t, definition.Name, definition.Default).Values
 		got.Enroll = false // any parameter of its own enrolls a group
 		if diff := cmp.Diff(unset, got); diff != "" {
 			t.Errorf("%s (-unset +written):\n%s", definition.Name, diff)

@@ -36,6 +36,12 @@ func (rt Runtime) Table() string { return rt.Getenv("NODETEND_TABLE") }
 // Topic is the ARN of the topic for notices that need a person.
 func (rt Runtime) Topic() string { return rt.Getenv("NODETEND_TOPIC") }
 
+// Site is the stack's name among the sites of a hub, or "".
+func (rt Runtime) Site() string { return rt.Getenv("NODETEND_SITE") }
+
+// Hub is the ARN of the hub's table, or "".
+func (rt Runtime) Hub() string { return rt.Getenv("NODETEND_HUB") }
+
 // Rights are what the stack's Allow parameters grant.
 func (rt Runtime) Rights() group.Rights {
 	allowed := func(name string) bool { return rt.Getenv("NODETEND_ALLOW_"+name) == "true" }

@@ -38,6 +38,8 @@ type Options struct {
 	Stack                     string
 	// Root, if set, stands in for the stack, which is then not looked for.
 	Root string
+	// Hub, if set, is the ARN of a hub to read. No stack is then looked for.
+	Hub string
 	// Sleep, if set, replaces the waiting on the endpoint's clock.
 	Sleep func(context.Context, time.Duration) error
 	// Tell, if set, gets the reason for a long wait.
@@ -86,8 +88,8 @@ func Open(ctx context.Context, o Options) (*Account, error) {
 	a.Writer = paramwrite.New(cfg, a.Sleep)
 
 	// With no stack to ask, no setting is turned down for want of a right.
-	found := stack.Stack{Root: o.Root, Rights: group.Rights{LaunchTemplates: true, SelfManaged: true, Replace: true}}
-	if o.Root == "" {
+	found := stack.Stack{Root: o.Root, Hub: o.Hub, Rights: group.Rights{LaunchTemplates: true, SelfManaged: true, Replace: true}}
+	if o.Root == "" && o.Hub == "" {
 		if a.Stack, err = a.Stacks.Describe(ctx, o.Stack); err != nil {
 			return nil, err
 		}
@@ -104,7 +106,7 @@ func Open(ctx context.Context, o Options) (*Account, error) {
 	}
 	a.Reader = observe.NewReader(cfg, found.Root, found.Table, theirs.Now)
 	a.Rights = found.Rights
-	return a, nil
+	return a, a.Join(cfg, found.Site, found.Hub)
 }
 
 func (a *Account) tellOfWaking() {

@@ -29,6 +29,7 @@ func Decide(ctx context.Context, look *observe.Look, s rules.Snapshot, inspect I
 			return d, err
 		}
 		d.Notices = append(d.Notices, d.State.Notified.Pending...)
+		look.SupposeBlocks(ctx, d.Shared.Blocks)
 		s.State = d.State
 		s.State.Notified.Pending = nil
 		switch {

@@ -120,7 +120,7 @@ func (a *Account) Snapshot(ctx context.Context, look *observe.Look, ref group.Re
 // Find is Snapshot for a group that must exist. A scope always does.
 func (a *Account) Find(ctx context.Context, look *observe.Look, ref group.Ref) (rules.Snapshot, error) {
 	s, err := a.Snapshot(ctx, look, ref)
-	if _, found := Subject(s); found || err != nil || ref.IsScope() {
+	if _, found := s.Subject(); found || err != nil || ref.IsScope() {
 		return s, err
 	}
 	if s.Settings.ASG != "" {
@@ -137,18 +137,6 @@ func (a *Account) Find(ctx context.Context, look *observe.Look, ref group.Ref) (
 		names[i] = other.Name
 	}
 	return s, NotFound("there is no group %v; the cluster has %s", ref, prose.List(slices.Compact(names)))
-}
-
-// Subject is the node group that a snapshot is about: that of running work, or else one with its name.
-func Subject(s rules.Snapshot) (group.Live, bool) {
-	i := slices.IndexFunc(s.Groups, func(l group.Live) bool { return l.Nodegroup.ARN == s.State.Subject.ARN })
-	if i < 0 {
-		i = slices.IndexFunc(s.Groups, func(l group.Live) bool { return l.Nodegroup.SettingsName() == s.Ref.Name })
-	}
-	if i < 0 {
-		return group.Live{}, false
-	}
-	return s.Groups[i], true
 }
 
 // Recommended is the release that AWS recommends for a channel. Its Name is empty if there is none.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 
-	"github.com/nodetend/nodetend/internal/cli/account"
 	"github.com/nodetend/nodetend/internal/group"
 	"github.com/nodetend/nodetend/internal/machine"
 	"github.com/nodetend/nodetend/internal/prose"
@@ -17,7 +16,7 @@ const cordonCheck = "cordons"
 func (e *exam) draining() ([]rules.Snapshot, error) {
 	var groups []rules.Snapshot
 	for _, s := range e.subjects {
-		if _, exists := account.Subject(s); exists && (s.Settings.Drain || s.State.Removal.Cordoned) {
+		if _, exists := s.Subject(); exists && (s.Settings.Drain || s.State.Removal.Cordoned) {
 			groups = append(groups, s)
 		}
 	}
@@ -54,7 +53,7 @@ func (e *exam) cordons(ctx context.Context) ([]Finding, error) {
 	var findings []Finding
 	inspected := 0
 	for _, s := range groups {
-		live, _ := account.Subject(s)
+		live, _ := s.Subject()
 		outcome, err := e.Drainer.Do(ctx, s.Ref, machine.Inspect, machine.Order{Instances: group.IDs(live.ASG.Members())})
 		if err != nil {
 			return findings, err

@@ -77,6 +77,7 @@ func Examine(ctx context.Context, acct *account.Account) ([]Finding, error) {
 		{"stack", false, e.stack},
 		{"rules", true, e.triggers},
 		{"failure queue", true, e.failureQueue},
+		{"hub", true, e.hub},
 		{"parameters", false, e.parameters},
 		{"health", false, e.health},
 		{"AMI types", false, e.amiTypes},

@@ -3,14 +3,13 @@ package doctor
 import (
 	"context"
 
-	"github.com/nodetend/nodetend/internal/cli/account"
 	"github.com/nodetend/nodetend/internal/release"
 )
 
 func (e *exam) health(context.Context) ([]Finding, error) {
 	var findings []Finding
 	for _, s := range e.subjects {
-		if live, _ := account.Subject(s); live.Trouble() != "" {
+		if live, _ := s.Subject(); live.Trouble() != "" {
 			findings = append(findings, found(Problem, "%v needs attention: %s.", s.Ref, live.Trouble()).fix("%s", live.Remedy()))
 		}
 	}
@@ -20,7 +19,7 @@ func (e *exam) health(context.Context) ([]Finding, error) {
 func (e *exam) amiTypes(context.Context) ([]Finding, error) {
 	var findings []Finding
 	for _, s := range e.subjects {
-		if live, _ := account.Subject(s); release.ChannelOf(live.Nodegroup).EndOfLife() {
+		if live, _ := s.Subject(); release.ChannelOf(live.Nodegroup).EndOfLife() {
 			findings = append(findings, found(Problem, "%v runs %s, for which AWS publishes no more releases.", s.Ref, live.Nodegroup.AMIType).
 				fix("move its pods to a new node group with AL2023 or Bottlerocket; EKS can't change a group's AMI type"))
 		}

@@ -51,7 +51,7 @@ func (e *exam) unusable(ctx context.Context, s rules.Snapshot) ([]Finding, error
 	if s.Ref == group.Fleet {
 		return nil, nil
 	}
-	if _, exists := account.Subject(s); !exists {
+	if _, exists := s.Subject(); !exists {
 		return e.orphans(ctx, s)
 	}
 	// With no memory of what has been told, the rules tell of every rejection that stands.

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/nodetend/nodetend/internal/cli/account"
 	"github.com/nodetend/nodetend/internal/cloud/executions"
 	"github.com/nodetend/nodetend/internal/cloud/kube"
 	"github.com/nodetend/nodetend/internal/cloud/store"
@@ -48,7 +47,7 @@ func (e *exam) protection(ctx context.Context) ([]Finding, error) {
 	}
 	findings = orElse(findings, "nodetend has left none behind.")
 	for _, s := range e.subjects {
-		live, _ := account.Subject(s)
+		live, _ := s.Subject()
 		others := group.IDs(live.ASG.Where(func(i group.Instance) bool { return i.Protected && i.Counts() && !ours[i.ID] }))
 		if len(others) > 0 {
 			findings = append(findings, found(Note, "%v has protection that nodetend has no record of setting, and leaves alone: %s.",

@@ -115,7 +115,7 @@ func (r *Run) takeOver(ctx context.Context) error {
 	for _, v := range []value{
 		{settings.Enroll, "on"}, {settings.Drift, "report"}, {settings.Drain, "off"}, {settings.Strategy, settings.StrategyDefault},
 		{settings.MinAge, "0"}, {settings.Window, "always"}, {settings.After, "none"}, {settings.Alarms, "none"},
-		{settings.Pace, settings.PaceGroup}, {settings.MaxUnavailable, "1"},
+		{settings.Pace, settings.PaceGroup}, {settings.MaxUnavailable, "1"}, {settings.Kubernetes, "off"},
 	} {
 		// These are the defaults or have their effect, so they are written only over another value.
 		if r.settings.Source(v.name).Name != "" {

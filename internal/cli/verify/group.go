@@ -7,7 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/nodetend/nodetend/internal/cli/account"
 	"github.com/nodetend/nodetend/internal/cloud"
 	"github.com/nodetend/nodetend/internal/cloud/paramwrite"
 	"github.com/nodetend/nodetend/internal/group"
@@ -56,7 +55,7 @@ func (r *Run) snapshot(ctx context.Context) (rules.Snapshot, *observe.Look, erro
 	s, err := r.acct.Find(ctx, look, r.ref)
 	if err == nil {
 		r.match, r.settings = look.Match(r.ref), s.Settings
-		r.live, _ = account.Subject(s)
+		r.live, _ = s.Subject()
 	}
 	return s, look, err
 }

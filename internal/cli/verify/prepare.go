@@ -32,8 +32,10 @@ func (r *Run) prepare(ctx context.Context, look *observe.Look, s rules.Snapshot,
 		return err
 	}
 	for _, name := range []string{g.Release, other} {
-		if slices.Contains(s.Settings.Deny, name) {
+		if s.Settings.Denies(name) {
 			return fmt.Errorf("verify can't run on %v: it moves the group to %s, which is denied", r.ref, name)
+		} else if !s.Settings.Approves(name) {
+			return fmt.Errorf("verify can't run on %v: it moves the group to %s, which needs approval", r.ref, name)
 		}
 	}
 	r.Progress = Progress{
@@ -88,7 +90,8 @@ func (r *Run) follower(ctx context.Context) (string, error) {
 	parameters, err := r.acct.Params.Under(ctx, r.acct.Root)
 	for _, p := range parameters {
 		owner := settings.Owner(r.acct.Root, p.Name)
-		if p.Setting() == settings.After && slices.Contains(settings.Resolve(r.acct.Root, owner, []settings.Parameter{p}).After, r.ref) {
+		leaders := settings.Resolve(r.acct.Root, owner, []settings.Parameter{p}).AtSite(r.acct.Site).After
+		if slices.ContainsFunc(leaders, func(leader group.Ref) bool { return leader.Covers(r.ref) }) {
 			return p.Name, nil
 		}
 	}

@@ -39,13 +39,17 @@ func (c *Client) States(ctx context.Context, names []string) (map[string]group.A
 			return nil, fmt.Errorf("describing alarms: %w", err)
 		}
 		for _, a := range page.MetricAlarms {
-			states[aws.ToString(a.AlarmName)] = group.Alarm{Exists: true, Firing: a.StateValue == types.StateValueAlarm}
+			states[aws.ToString(a.AlarmName)] = alarmOf(a.StateValue, a.StateTransitionedTimestamp)
 		}
 		for _, a := range page.CompositeAlarms {
-			states[aws.ToString(a.AlarmName)] = group.Alarm{Exists: true, Firing: a.StateValue == types.StateValueAlarm}
+			states[aws.ToString(a.AlarmName)] = alarmOf(a.StateValue, a.StateTransitionedTimestamp)
 		}
 	}
 	return states, nil
+}
+
+func alarmOf(state types.StateValue, since *time.Time) group.Alarm {
+	return group.Alarm{Exists: true, Firing: state == types.StateValueAlarm, Since: aws.ToTime(since).UTC()}
 }
 
 // History reads an alarm's changes of state since a time, oldest first.

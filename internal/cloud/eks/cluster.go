@@ -10,8 +10,9 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/eks/types"
 )
 
-// Cluster is the way in to a cluster's Kubernetes API.
+// Cluster is a control plane, and the way in to its Kubernetes API.
 type Cluster struct {
+	Version  string
 	Endpoint string
 	// CA is the PEM certificate that vouches for the endpoint.
 	CA []byte
@@ -31,6 +32,7 @@ func (c *Client) Cluster(ctx context.Context, name string) (Cluster, error) {
 	}
 	vpc, access := out.Cluster.ResourcesVpcConfig, out.Cluster.AccessConfig
 	cluster := Cluster{
+		Version:       aws.ToString(out.Cluster.Version),
 		Endpoint:      aws.ToString(out.Cluster.Endpoint),
 		Private:       vpc != nil && !vpc.EndpointPublicAccess,
 		ConfigMapOnly: access != nil && access.AuthenticationMode == types.AuthenticationModeConfigMap,

@@ -60,7 +60,7 @@ func replacementOf(old *types.Nodegroup, ref group.Ref, order machine.Order) *ek
 		created.DiskSize, created.RemoteAccess = old.DiskSize, old.RemoteAccess
 	}
 	if old.AmiType != types.AMITypesCustom {
-		created.AmiType, created.Version = old.AmiType, old.Version
+		created.AmiType, created.Version = old.AmiType, cmp.Or(cloud.Optional(order.Kubernetes), old.Version)
 		created.ReleaseVersion = new(cmp.Or(order.Release, aws.ToString(old.ReleaseVersion)))
 	}
 	return created

@@ -71,6 +71,7 @@ func updateOf(u *types.Update) group.Update {
 		return nil
 	}
 	update.Release, update.TemplateVersion = params[types.UpdateParamTypeReleaseVersion], params[types.UpdateParamTypeLaunchTemplateVersion]
+	update.Kubernetes = params[types.UpdateParamTypeVersion]
 	update.Resize = group.Resize{
 		Min: size(types.UpdateParamTypeMinSize), Desired: size(types.UpdateParamTypeDesiredSize), Max: size(types.UpdateParamTypeMaxSize),
 	}

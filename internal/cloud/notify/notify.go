@@ -22,6 +22,7 @@ import (
 type Detail struct {
 	// Root tells apart the stacks that share a Region.
 	Root string `json:"root"`
+	Site string `json:"site,omitempty"`
 	notice.Notice
 
 	// These are set for Release Published.
@@ -29,23 +30,26 @@ type Detail struct {
 	Release string          `json:"release,omitempty"`
 }
 
+// Stack is the sender of the notices. Its Site may be empty.
+type Stack struct{ Root, Site, Topic string }
+
 // Client sends one stack's notices.
 type Client struct {
-	bus         *eventbridge.Client
-	topics      *sns.Client
-	root, topic string
-	log         *slog.Logger
+	bus    *eventbridge.Client
+	topics *sns.Client
+	stack  Stack
+	log    *slog.Logger
 }
 
 // New returns a Client.
-func New(cfg aws.Config, root, topic string, log *slog.Logger) *Client {
+func New(cfg aws.Config, stack Stack, log *slog.Logger) *Client {
 	cfg.RetryMaxAttempts = cloud.Attempts
-	return &Client{eventbridge.NewFromConfig(cfg), sns.NewFromConfig(cfg), root, topic, log}
+	return &Client{eventbridge.NewFromConfig(cfg), sns.NewFromConfig(cfg), stack, log}
 }
 
 // Send delivers a notice everywhere but the history.
 func (c *Client) Send(ctx context.Context, detail Detail) error {
-	detail.Root = c.root
+	detail.Root, detail.Site = c.stack.Root, c.stack.Site
 	if detail.NeedsPerson {
 		if err := c.publish(ctx, detail.Notice); err != nil {
 			return err
@@ -70,9 +74,10 @@ func (c *Client) Send(ctx context.Context, detail Detail) error {
 
 func (c *Client) publish(ctx context.Context, n notice.Notice) error {
 	// SNS takes fewer than 100 characters. Names in Parameter Store are ASCII.
-	subject := fmt.Sprintf("%.99s", fmt.Sprintf("nodetend: %s, %v", n.Type, n.Group))
-	body := fmt.Sprintf("%s\n\nGroup: %v\nTime: %s\nSettings: %s/%[2]v/", n.Message, n.Group, prose.Clock(n.Time), c.root)
-	if _, err := c.topics.Publish(ctx, &sns.PublishInput{TopicArn: &c.topic, Subject: &subject, Message: &body}); err != nil {
+	subject := fmt.Sprintf("%.99s", fmt.Sprintf("nodetend: %s, %v", n.Type, n.Group.At(c.stack.Site)))
+	body := fmt.Sprintf("%s\n\nGroup: %v\nTime: %s\nSettings: %s/%v/",
+		n.Message, n.Group.At(c.stack.Site), prose.Clock(n.Time), c.stack.Root, n.Group)
+	if _, err := c.topics.Publish(ctx, &sns.PublishInput{TopicArn: &c.stack.Topic, Subject: &subject, Message: &body}); err != nil {
 		return fmt.Errorf("sending a notice to SNS: %w", err)
 	}
 	return nil

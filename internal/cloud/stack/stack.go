@@ -25,6 +25,8 @@ type Stack struct {
 	Rights       group.Rights
 
 	Root, Table, StateMachine, FailureQueue, DrainFunction string
+	// Site and Hub are the parameters Site and HubTableArn.
+	Site, Hub string
 }
 
 // Client calls CloudFormation, and the services of a stack's parts.
@@ -43,20 +45,22 @@ func (c *Client) Describe(ctx context.Context, name string) (*Stack, error) {
 	case err != nil:
 		return nil, fmt.Errorf("describing the stack %s: %w", name, err)
 	}
-	found, outputs, allowed := out.Stacks[0], map[string]string{}, map[string]bool{}
+	found, outputs, parameters := out.Stacks[0], map[string]string{}, map[string]string{}
 	for _, o := range found.Outputs {
 		outputs[aws.ToString(o.OutputKey)] = aws.ToString(o.OutputValue)
 	}
 	for _, p := range found.Parameters {
-		allowed[aws.ToString(p.ParameterKey)] = aws.ToString(p.ParameterValue) == "true"
+		parameters[aws.ToString(p.ParameterKey)] = aws.ToString(p.ParameterValue)
 	}
+	allowed := func(name string) bool { return parameters[name] == "true" }
 	return &Stack{
 		Name: aws.ToString(found.StackName), Status: string(found.StackStatus),
 		Rights: group.Rights{
-			LaunchTemplates: allowed["AllowLaunchTemplates"], SelfManaged: allowed["AllowSelfManaged"], Replace: allowed["AllowReplace"],
+			LaunchTemplates: allowed("AllowLaunchTemplates"), SelfManaged: allowed("AllowSelfManaged"), Replace: allowed("AllowReplace"),
 		},
 		Root: outputs["Root"], Table: outputs["TableName"], StateMachine: outputs["StateMachineArn"],
 		FailureQueue: outputs["FailureQueueUrl"], DrainFunction: outputs["DrainFunctionName"],
+		Site: parameters["Site"], Hub: parameters["HubTableArn"],
 	}, nil
 }
 

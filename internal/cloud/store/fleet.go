@@ -2,10 +2,7 @@ package store
 
 import (
 	"context"
-	"fmt"
 	"strings"
-
-	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
 
 	"github.com/nodetend/nodetend/internal/release"
 	"github.com/nodetend/nodetend/internal/rules/decision"
@@ -34,7 +31,7 @@ func (f Fleet) History(channel release.Channel) release.History {
 // Fleet reads the releases, the blocks and the shrink's fall-back.
 func (s *Store) Fleet(ctx context.Context) (Fleet, error) {
 	fleet := Fleet{Releases: map[release.Channel]release.History{}}
-	err := s.query(ctx, fleetPartition, "", func(i item) (err error) {
+	err := s.query(ctx, span{pk: fleetPartition}, func(i item) (err error) {
 		switch sk := i.text("sk"); {
 		case strings.HasPrefix(sk, releasePrefix):
 			var history release.History
@@ -59,7 +56,16 @@ func (s *Store) SaveReleases(ctx context.Context, history release.History) error
 }
 
 func blockItem(block release.Block) item {
-	return dataItem(fleetPartition, blockPrefix+block.Build+"/"+block.Leader.String(), block)
+	return dataItem(fleetPartition, blockKey(block), block)
+}
+
+// blockKey keeps a halt apart, so that a follower which finds the same alarm at the same moment can't overwrite it.
+func blockKey(block release.Block) string {
+	sk := blockPrefix + block.Build + "/" + block.Leader.String()
+	if block.Halting() {
+		sk += "/halt"
+	}
+	return sk
 }
 
 // SaveBlock stores a block, which is how an operator clears one.
@@ -70,9 +76,5 @@ func (s *Store) SaveBlock(ctx context.Context, block release.Block) error {
 
 // EnableShrink switches the shrink on again.
 func (s *Store) EnableShrink(ctx context.Context) error {
-	if _, err := s.api.DeleteItem(ctx,
-		&dynamodb.DeleteItemInput{TableName: s.table, Key: key(fleetPartition, shrinkDisabledKey)}); err != nil {
-		return fmt.Errorf("clearing the shrink's fall-back: %w", err)
-	}
-	return nil
+	return s.delete(ctx, fleetPartition, shrinkDisabledKey)
 }

@@ -61,7 +61,7 @@ func (s *Store) Groups(ctx context.Context, cluster string) (Records, error) {
 
 func (s *Store) records(ctx context.Context, prefix string) (Records, error) {
 	records := Records{Groups: map[group.Ref]Record{}, Claims: map[string]int{}}
-	err := s.query(ctx, groupsPartition, prefix, func(i item) error {
+	err := s.query(ctx, span{pk: groupsPartition, prefix: prefix}, func(i item) error {
 		cluster, rest, _ := strings.Cut(i.text("sk"), "/")
 		if rest == slotsItem {
 			records.Claims[cluster] = i.number("claims")
@@ -140,8 +140,13 @@ func (s *Store) Commit(ctx context.Context, ref group.Ref, lease Lease, c Commit
 		slots["claims"] = number(*claims + 1)
 		put(slots, when("attribute_not_exists(pk) OR claims = :read", item{":read": number(*claims)}))
 	}
+	// A transaction may name an item only once.
+	blocked := map[string]bool{}
 	for _, block := range c.Shared.Blocks {
-		put(blockItem(block), condition{})
+		if sk := blockKey(block); !blocked[sk] {
+			blocked[sk] = true
+			put(blockItem(block), condition{})
+		}
 	}
 	if fallback := c.Shared.ShrinkDisabled; fallback != nil {
 		put(dataItem(fleetPartition, shrinkDisabledKey, fallback), condition{})

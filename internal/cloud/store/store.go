@@ -5,15 +5,18 @@
 //	groups                   cluster/#slots            the count of update slots claimed
 //	fleet                    release/…, block/…, shrink
 //	history/cluster/group    time/id                   a notice, for 90 days
+//	edits/cluster/group      time/id                   a Setting Changed, for 400 days
+//	changes                  time/id                   a copy of each notice that ends a change of nodes, for 400 days
 //	verify                   cluster/group             the progress of nodetend verify; see package progress
 //
 // All groups share a partition so that a sweep reads them in one query. Every item has
-// its format version in v and, the lease and the slots aside, its JSON in body.
+// its format version in v and, the lease and the slots aside, its JSON in body. hub.go has the layout of the hub's table.
 package store
 
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"strconv"
 	"time"
@@ -80,6 +83,12 @@ func dataItem(pk, sk string, value any) item {
 	return i
 }
 
+// expiring has DynamoDB delete the item some time after a moment.
+func (i item) expiring(at time.Time) item {
+	i["expires"] = number(int(at.Unix()))
+	return i
+}
+
 func (i item) text(name string) string {
 	if s, ok := i[name].(*types.AttributeValueMemberS); ok {
 		return s.Value
@@ -113,15 +122,33 @@ func (i item) decode(into any) error {
 	return nil
 }
 
-// query reads a partition's items that start with a prefix, in order and consistently.
-func (s *Store) query(ctx context.Context, pk, prefix string, each func(item) error) error {
+// A span is the items of a partition that a query reads.
+type span struct {
+	pk string
+	// prefix is what their keys start with. If it is empty, from is the least of them.
+	prefix, from string
+	// newestFirst, if it is not 0, reverses the order and is the size of a page.
+	newestFirst int32
+}
+
+// errEnough ends a query early.
+var errEnough = errors.New("no more items are wanted")
+
+// query reads items in order and consistently.
+func (s *Store) query(ctx context.Context, span span, each func(item) error) error {
 	in := &dynamodb.QueryInput{
 		TableName: s.table, ConsistentRead: new(true),
-		KeyConditionExpression: new("pk = :pk"), ExpressionAttributeValues: item{":pk": text(pk)},
+		KeyConditionExpression: new("pk = :pk"), ExpressionAttributeValues: item{":pk": text(span.pk)},
 	}
-	if prefix != "" {
+	if span.prefix != "" {
 		*in.KeyConditionExpression += " AND begins_with(sk, :prefix)"
-		in.ExpressionAttributeValues[":prefix"] = text(prefix)
+		in.ExpressionAttributeValues[":prefix"] = text(span.prefix)
+	} else if span.from != "" {
+		*in.KeyConditionExpression += " AND sk >= :from"
+		in.ExpressionAttributeValues[":from"] = text(span.from)
+	}
+	if span.newestFirst > 0 {
+		in.ScanIndexForward, in.Limit = new(false), &span.newestFirst
 	}
 	for pages := dynamodb.NewQueryPaginator(s.api, in); pages.HasMorePages(); {
 		page, err := pages.NextPage(ctx)
@@ -129,10 +156,19 @@ func (s *Store) query(ctx context.Context, pk, prefix string, each func(item) er
 			return fmt.Errorf("reading the table: %w", err)
 		}
 		for _, i := range page.Items {
-			if err := each(i); err != nil {
+			if err := each(i); errors.Is(err, errEnough) {
+				return nil
+			} else if err != nil {
 				return err
 			}
 		}
+	}
+	return nil
+}
+
+func (s *Store) delete(ctx context.Context, pk, sk string) error {
+	if _, err := s.api.DeleteItem(ctx, &dynamodb.DeleteItemInput{TableName: s.table, Key: key(pk, sk)}); err != nil {
+		return fmt.Errorf("deleting %s: %w", sk, err)
 	}
 	return nil
 }

@@ -3,6 +3,7 @@
 package baseline
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -29,32 +30,17 @@ func (s Shape) equal(other Shape) bool {
 	return s.ASG == other.ASG && s.Sizes == other.Sizes && s.Template == other.Template && slices.Equal(s.Zones, other.Zones)
 }
 
-// ReleasePeriod is a period in which the group ran one release. It ends when the next began.
-type ReleasePeriod struct {
-	Release string    `json:"release"`
-	Began   time.Time `json:"began"` // when the update to it started, as far as is known
-	Since   time.Time `json:"since"` // when every node ran it
-	// Outside is set when someone else made the update.
-	Outside bool `json:"outside,omitempty"`
-	// EmptySince is set while the group has no node. Since moves on by that time when nodes come.
-	EmptySince time.Time `json:"emptySince,omitzero"`
-}
-
-// RanFor is how long nodes have run the release by a time.
-func (p ReleasePeriod) RanFor(until time.Time) time.Duration {
-	if !p.EmptySince.IsZero() && p.EmptySince.Before(until) {
-		until = p.EmptySince
-	}
-	return max(until.Sub(p.Since), 0)
-}
-
 // Record is the stored baseline. It changes only when the group does, so that an
 // idle sweep writes nothing.
 type Record struct {
 	Shape   Shape           `json:"shape,omitzero"`
 	At      time.Time       `json:"at,omitzero"` // when Shape was read
 	Channel release.Channel `json:"channel,omitzero"`
-	Periods []ReleasePeriod `json:"stints,omitempty"` // oldest first
+	Periods Periods         `json:"stints,omitempty"`
+	// NextChannel is the one that the group is to move to, so that the poll follows it too.
+	NextChannel release.Channel `json:"nextChannel,omitzero"`
+	// ControlPlane is, for a self-managed group, the cluster's version when the group's launch template was last seen to change.
+	ControlPlane string `json:"controlPlane,omitempty"`
 	// ShortSince is set while fewer nodes are in service than desired.
 	ShortSince time.Time `json:"shortSince,omitzero"`
 }
@@ -63,7 +49,12 @@ type Record struct {
 // than the last change through EKS is read anew even if it looks the same.
 func (r *Record) Observe(nodegroup group.Nodegroup, asg group.ASG, lastChange time.Time) {
 	// Our own updates are recorded as they end, so a new release on the same group is someone else's.
-	r.Ran(ReleasePeriod{Release: nodegroup.Release, Began: asg.ReadAt, Since: asg.ReadAt, Outside: r.Shape.ASG == asg.Name})
+	r.Ran(ReleasePeriod{
+		Release: nodegroup.Release, Kubernetes: nodegroup.Kubernetes, Began: asg.ReadAt, Since: asg.ReadAt, Outside: r.Shape.ASG == asg.Name,
+	})
+	if r.Shape.Template != asg.Template {
+		r.ControlPlane = ""
+	}
 	if shape := ShapeOf(asg); !shape.equal(r.Shape) || !r.At.After(lastChange) {
 		r.Shape, r.At = shape, asg.ReadAt
 	}
@@ -78,18 +69,13 @@ func (r *Record) Observe(nodegroup group.Nodegroup, asg group.ASG, lastChange ti
 	}
 }
 
-func (p *ReleasePeriod) observe(asg group.ASG) {
-	switch empty := asg.InService() == 0; {
-	case empty && p.EmptySince.IsZero():
-		p.EmptySince = asg.ReadAt
-	case !empty && !p.EmptySince.IsZero():
-		p.Since, p.EmptySince = asg.ReadAt.Add(-p.RanFor(asg.ReadAt)), time.Time{}
-	}
-}
-
-// Ran records a change of release.
+// Ran records a change of release, or of Kubernetes version. Bottlerocket can change the second without the first.
 func (r *Record) Ran(period ReleasePeriod) {
-	if period.Release == "" || period.Release == r.Current().Release {
+	if period.Release == "" {
+		return
+	}
+	if now := r.Current(); now.Release == period.Release && cmp.Or(now.Kubernetes, period.Kubernetes) == period.Kubernetes {
+		r.Periods[len(r.Periods)-1].Kubernetes = period.Kubernetes // Format 1 did not store it.
 		return
 	}
 	r.Periods = append(r.Periods, period)
@@ -97,25 +83,7 @@ func (r *Record) Ran(period ReleasePeriod) {
 }
 
 // Current is the latest period, or the zero ReleasePeriod.
-func (r *Record) Current() ReleasePeriod { return r.back(1) }
+func (r *Record) Current() ReleasePeriod { return r.Periods.At(len(r.Periods) - 1) }
 
 // Previous is the period before the current one, or the zero ReleasePeriod.
-func (r *Record) Previous() ReleasePeriod { return r.back(2) }
-
-func (r *Record) back(n int) ReleasePeriod {
-	if len(r.Periods) < n {
-		return ReleasePeriod{}
-	}
-	return r.Periods[len(r.Periods)-n]
-}
-
-// PeriodOf finds the group's last period on a build, and its end if it is over.
-func (r *Record) PeriodOf(build string) (period ReleasePeriod, until time.Time, found bool) {
-	for _, period := range slices.Backward(r.Periods) {
-		if r.Channel.Family().Build(period.Release) == build {
-			return period, until, true
-		}
-		until = period.Began
-	}
-	return ReleasePeriod{}, time.Time{}, false
-}
+func (r *Record) Previous() ReleasePeriod { return r.Periods.At(len(r.Periods) - 2) }

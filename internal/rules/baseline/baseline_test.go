@@ -71,7 +71,7 @@ func TestOnlyHoursWithNodesCountAndAShortageIsDatedFromItsStart(t *testing.T) {
 	}
 }
 
-func TestPeriodOfFindsTheLastOfTheEightPeriodsKept(t *testing.T) {
+func TestOnFindsTheLastOfTheEightPeriodsKept(t *testing.T) {
 	r := baseline.Record{Channel: release.ChannelOf(decisiontest.Group(group.Sizes{}).Nodegroup)}
 	name := func(day int) string { return fmt.Sprintf("1.33.8-202601%02d", day) }
 	for hour, day := range []int{1, 2, 3, 4, 5, 6, 7, 8, 3} {
@@ -85,9 +85,22 @@ func TestPeriodOfFindsTheLastOfTheEightPeriodsKept(t *testing.T) {
 		"over":      {day: 2, began: at(1), until: at(2)},
 		"run again": {day: 3, began: at(8)},
 	} {
-		period, until, found := r.PeriodOf(r.Channel.Family().Build(name(test.day)))
-		if found == test.began.IsZero() || !period.Began.Equal(test.began) || !until.Equal(test.until) {
-			t.Errorf("%s: got %+v until %v, %v", row, period, until, found)
+		run := r.Periods.On(release.BuildOf(name(test.day)))
+		if !run.Last().Began.Equal(test.began) || !run.Ended.Equal(test.until) || run.WayBack != (test.day == 3) {
+			t.Errorf("%s: got %+v", row, run)
 		}
+	}
+}
+
+func TestANewKubernetesVersionBeginsAPeriodButEndsNoRun(t *testing.T) {
+	const bottlerocket = "1.52.0-29cc92cc"
+	r := baseline.Record{Periods: baseline.Periods{{Release: bottlerocket, Began: at(0), Since: at(1)}}}
+	r.Ran(baseline.ReleasePeriod{Release: bottlerocket, Kubernetes: "1.33", Began: at(2), Since: at(2)})
+	if len(r.Periods) != 1 || r.Current().Kubernetes != "1.33" {
+		t.Fatalf("a period that had no version is now %+v", r.Periods)
+	}
+	r.Ran(baseline.ReleasePeriod{Release: bottlerocket, Kubernetes: "1.34", Began: at(4), Since: at(5)})
+	if ran := r.Periods.On("1.52.0").RanFor(at(7)); len(r.Periods) != 2 || ran != 5*time.Hour {
+		t.Errorf("the build has run for %v, in %+v", ran, r.Periods)
 	}
 }

@@ -4,10 +4,14 @@ package change
 import (
 	"cmp"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/notice"
 	"github.com/nodetend/nodetend/internal/prose"
+	"github.com/nodetend/nodetend/internal/release"
 	"github.com/nodetend/nodetend/internal/rules/decision"
 )
 
@@ -37,7 +41,12 @@ type Change struct {
 	Backward  bool `json:"backward,omitempty"`
 	Emergency bool `json:"emergency,omitempty"`
 
+	Cause notice.Cause `json:"cause,omitempty"`
+
 	Release string `json:"release,omitempty"`
+	// Kubernetes is set only if the change is to another version, which is then that of Release.
+	Kubernetes     string `json:"kubernetes,omitempty"`
+	FromKubernetes string `json:"fromKubernetes,omitempty"`
 	// Asked is what instance-type and image ask for, and Replaces what the group has in its place.
 	Asked    Shape `json:"asked,omitzero"`
 	Replaces Shape `json:"replaces,omitzero"`
@@ -91,6 +100,43 @@ type NewVersion struct {
 	Source group.Template `json:"source"`
 	Type   string         `json:"type,omitempty"`
 	Image  string         `json:"image,omitempty"`
+}
+
+// Channel is the one that the change's release comes from.
+func (c Change) Channel(nodegroup group.Nodegroup) release.Channel {
+	return release.Channel{AMIType: nodegroup.AMIType, Kubernetes: cmp.Or(c.Kubernetes, nodegroup.Kubernetes)}
+}
+
+// Build is what a block on the change would name: its release's build, or else its image, or else its types.
+func (c Change) Build() string {
+	return cmp.Or(release.BuildOf(c.Release), c.Asked.Image, strings.Join(slices.Sorted(slices.Values(c.Asked.Types)), ","))
+}
+
+// Fields is the change as notices carry it.
+func (c Change) Fields() notice.Change {
+	return notice.Change{
+		Kind: string(c.Kind), From: c.From, To: cmp.Or(c.Release, c.To), FromKubernetes: c.FromKubernetes, Kubernetes: c.Kubernetes,
+		Cause: c.cause(),
+	}
+}
+
+// cause works out those that the change itself shows.
+func (c Change) cause() notice.Cause {
+	switch {
+	case c.Cause != "":
+		return c.Cause
+	case c.Backward:
+		return notice.ByRollback
+	case c.Kubernetes != "":
+		return notice.ByKubernetes
+	case c.Release != "":
+		return notice.ByRelease
+	case c.Asked.Image != "":
+		return notice.ByImage
+	case len(c.Asked.Types) > 0:
+		return notice.ByInstanceType
+	}
+	return notice.ByRecycle
 }
 
 // Describe completes "updating ...".

@@ -32,6 +32,12 @@ type History struct {
 	Previous      Shape     `json:"previous,omitzero"`
 	PreviousUntil time.Time `json:"previousUntil,omitzero"`
 
+	// Watch is the last change that went forward, and WayBack is set while on-alarm is taking the group back from one.
+	Watch   *Watch   `json:"watch,omitempty"`
+	WayBack *WayBack `json:"wayBack,omitempty"`
+	// Unheard is since when a leader at another site has had no report that can be used.
+	Unheard time.Time `json:"unheard,omitzero"`
+
 	// Met has, for instance-type and image, the edit that the group has been seen to fulfil.
 	Met map[settings.Name]string `json:"met,omitempty"`
 	// Launch spares each sweep a read of the launch template. A numbered version never changes.

@@ -44,17 +44,36 @@ func FirstFired(facts Facts, name string, from, until time.Time) (time.Time, boo
 	if from.After(until) {
 		return time.Time{}, false
 	}
-	changes := slices.DeleteFunc(slices.Clone(facts.AlarmHistory(name, from)), func(c group.AlarmChange) bool { return c.At.Before(from) })
+	changes := changesSince(facts, name, from)
 	if len(changes) == 0 {
 		return from, facts.Alarm(name).Firing
 	}
 	if changes[0].WasFiring {
 		return from, true
 	}
-	for _, change := range changes {
-		if change.IsFiring && !change.At.After(until) {
+	return BeganToFire(facts, name, from, until)
+}
+
+// BeganToFire is FirstFired for a period that is not to blame for an alarm that was firing already.
+func BeganToFire(facts Facts, name string, from, until time.Time) (time.Time, bool) {
+	for _, change := range changesSince(facts, name, from) {
+		if change.IsFiring && !change.WasFiring && !change.At.After(until) {
 			return change.At, true
 		}
 	}
 	return time.Time{}, false
+}
+
+// changesSince spares the read of the history if the alarm has kept its state all along.
+func changesSince(facts Facts, name string, from time.Time) []group.AlarmChange {
+	alarm := facts.Alarm(name)
+	if !alarm.Since.IsZero() && alarm.Since.Before(from) {
+		return nil
+	}
+	changes := slices.DeleteFunc(slices.Clone(facts.AlarmHistory(name, from)), func(c group.AlarmChange) bool { return c.At.Before(from) })
+	// The history may not show the latest change yet.
+	if alarm.Firing && !alarm.Since.IsZero() && (len(changes) == 0 || !changes[len(changes)-1].IsFiring) {
+		changes = append(changes, group.AlarmChange{At: alarm.Since, IsFiring: true})
+	}
+	return changes
 }

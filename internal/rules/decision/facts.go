@@ -39,6 +39,15 @@ type Facts interface {
 	// SettingsOf and Peer look at another group.
 	SettingsOf(group.Ref) settings.Settings
 	Peer(group.Ref) Peer
+	// Enrolled lists the managed groups that nodetend looks after in a cluster.
+	Enrolled(cluster string) []group.Ref
+	// Bakes are those of the groups under a scope that have not been seen to end.
+	Bakes(scope group.Ref) []GroupBake
+	// Remote is what the hub has of another site's cluster. It never fails, so that an outage holds only followers.
+	Remote(site, cluster string) RemoteCluster
+
+	// ControlPlane is the Kubernetes version of the group's cluster, or why that is not known. It never fails.
+	ControlPlane() (version string, unknown *Reason)
 	// Slots, JoinFailures and NamesOfASG look at the group's cluster.
 	Slots() Slots
 	JoinFailures() []JoinFailure
@@ -60,6 +69,45 @@ type Peer struct {
 	Record   baseline.Record
 	Releases []string  // what EKS says that it runs, its replacement group's too
 	Updating time.Time // when its running update began, if one is being followed
+}
+
+// GroupBake is another group's bake.
+type GroupBake struct {
+	Group group.Ref
+	release.Bake
+}
+
+// StageReport is all that a group's followers need to know of it. A site publishes it to the hub, so it only ever gains fields.
+type StageReport struct {
+	Group  group.Ref      `json:"group"`
+	Family release.Family `json:"family,omitempty"`
+	// After are the groups that it follows itself.
+	After []group.Ref `json:"after,omitempty"`
+	// Fault says why its alarms can't be relied on, or is empty.
+	Fault string `json:"fault,omitempty"`
+	// Enrolled is false for a group that is only reported because another follows it. Latest is set if it takes new releases.
+	Enrolled bool `json:"enrolled,omitempty"`
+	Latest   bool `json:"latest,omitempty"`
+
+	Periods baseline.Periods `json:"periods,omitempty"`
+	// Updating is when its running update began. Unsure is set if it has changed since nodetend last looked at it.
+	Updating time.Time `json:"updating,omitzero"`
+	Unsure   bool      `json:"unsure,omitempty"`
+	// Blocks are only in a report for another site, which can't read the group's alarms.
+	Blocks []release.Block `json:"blocks,omitempty"`
+
+	// At is when all this was known to be so. It is zero if there is no report.
+	At time.Time `json:"-"`
+}
+
+// RemoteCluster is the reports of a cluster at another site.
+type RemoteCluster struct {
+	Reports []StageReport
+	// Listed is when the site last knew these to be all of the cluster's groups.
+	Listed time.Time
+	// NoHub is set if this stack has none. Trouble says why the hub could not be read.
+	NoHub   bool
+	Trouble string
 }
 
 // Slots is who is updating in a cluster.

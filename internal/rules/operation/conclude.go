@@ -42,7 +42,11 @@ func (c Context) Start(next Phase, remark string) notice.Notice {
 	if !c.Change.Replaces.IsZero() && !c.Change.Backward {
 		c.History.Previous, c.History.PreviousUntil = c.Change.Replaces.Over(c.History.Previous), c.Op.Began
 	}
-	return c.Notice(notice.UpdateStarted, "%s", prose.Sentences(fmt.Sprintf("Updating %s.", c.Change.Describe()), remark))
+	if c.Change.Cause == notice.ByExpedite {
+		remark = prose.Sentences("The build is expedited.", remark)
+	}
+	c.History.Began(c.Change, c.Op.UpdateID, c.Op.Began)
+	return c.Notice(notice.UpdateStarted, "%s", prose.Sentences(fmt.Sprintf("Updating %s.", c.Change.Describe()), remark)).About(c.Op.Fields())
 }
 
 // fail begins the undo. The first sentences of its notice are made now, while the cause can still be seen.
@@ -90,7 +94,7 @@ func (c Context) Conclude(state string) {
 		finished := fmt.Sprintf("The update%s finished after %s.", c.towards(), c.took())
 		n := c.Notice(notice.UpdateFinished, "%s", prose.Sentences(finished, state, c.lostZones()))
 		n.Phases = c.Op.Timings.Ended
-		c.Send(n)
+		c.Send(n.About(c.Op.Ended(c.Now, notice.Finished)))
 	case c.Op.Failure.Code == cancelled:
 	case c.Op.Failure.Code == policy.NotOffered:
 		tries := c.History.TriesAt(c.Change.Goal)
@@ -101,7 +105,11 @@ func (c Context) Conclude(state string) {
 		tries.Code, tries.Last = policy.NotOffered, c.Now
 		c.History.Record(tries)
 	default:
-		c.Notify(notice.UpdateFailed, "%s", prose.Sentences(c.Op.Failure.Message, state, c.countTry()))
+		outcome := notice.Failed
+		if c.Op.Failure.Code == target.Withdrawn {
+			outcome = notice.Abandoned
+		}
+		c.Send(c.Notice(notice.UpdateFailed, "%s", prose.Sentences(c.Op.Failure.Message, state, c.countTry())).About(c.Op.Ended(c.Now, outcome)))
 	}
 }
 
@@ -114,9 +122,15 @@ func (c Context) reached() {
 	}
 	if !op.Ours && op.Change.From != op.Change.Release {
 		// No look may have seen the group idle on the release that the update began from.
-		c.Baseline.Ran(baseline.ReleasePeriod{Release: op.Change.From, Began: op.Began, Since: op.Began, Outside: true})
+		c.Baseline.Ran(baseline.ReleasePeriod{
+			Release: op.Change.From, Kubernetes: cmp.Or(op.Change.FromKubernetes, c.Baseline.Current().Kubernetes, c.Group.Kubernetes),
+			Began: op.Began, Since: op.Began, Outside: true,
+		})
 	}
-	c.Baseline.Ran(baseline.ReleasePeriod{Release: cmp.Or(op.Change.Release, c.Group.Release), Began: began, Since: c.Now, Outside: !op.Ours})
+	c.Baseline.Ran(baseline.ReleasePeriod{
+		Release: cmp.Or(op.Change.Release, c.Group.Release), Kubernetes: cmp.Or(op.Change.Kubernetes, c.Group.Kubernetes),
+		Began: began, Since: c.Now, Outside: !op.Ours,
+	})
 	c.History.Succeeded(op.Change.Goal)
 	if op.Change.Backward && op.Change.Release == "" {
 		c.History.WentBack(op.Change.Asked)
@@ -158,7 +172,7 @@ func (c Context) countTry() string {
 		tries.FailedBatch = c.Op.Batch.Nodes
 	}
 	if c.Change.Release != "" {
-		tries.Build = release.ChannelOf(c.Group).Family().Build(c.Change.Release)
+		tries.Build = c.Change.Build()
 	}
 	// Only EKS gives up a node before it has another. An emergency may start on a group that is short already.
 	tries.CostNodes = c.Change.Kind == change.InPlace && !c.Change.Emergency && c.ASG.Name != "" && c.Op.Before != nil &&
@@ -166,7 +180,9 @@ func (c Context) countTry() string {
 	c.History.Record(tries)
 
 	last := "There is no other until the setting is written again."
-	if c.Change.Release != "" {
+	if c.Change.Kubernetes != "" {
+		last = "There is no other until a newer release, or until kubernetes is written again."
+	} else if c.Change.Release != "" {
 		last = "There is no other until a newer release, or until release is written again."
 	}
 	switch {
@@ -185,7 +201,6 @@ func (c Context) countTry() string {
 // block keeps the change's build from this group and its followers. With no alarm, the cause is that pods did not start.
 func (c Context) block(alarm string) {
 	if name := c.Change.Release; name != "" && !c.Change.Backward {
-		build := release.ChannelOf(c.Group).Family().Build(name)
-		c.Shared.Blocks = append(c.Shared.Blocks, release.Block{Leader: c.Ref, Build: build, Release: name, Alarm: alarm, Fired: c.Now})
+		c.Shared.Blocks = append(c.Shared.Blocks, release.Block{Leader: c.Ref, Build: c.Change.Build(), Release: name, Alarm: alarm, Fired: c.Now})
 	}
 }

@@ -95,7 +95,8 @@ func (c Context) step(strategy Strategy) (decision.Result, error) {
 
 // beforeClosing keeps an order from outliving the window. Windows and freezes change on the minute.
 func beforeClosing(c Context, expires time.Time) time.Time {
-	open := func(at time.Time) bool { return policy.Opening(c.Settings, at).Equal(at) }
+	s, _ := c.Expediting()
+	open := func(at time.Time) bool { return policy.Opening(s, at).Equal(at) }
 	if open(expires) || !open(c.Now) {
 		return expires
 	}
@@ -132,7 +133,8 @@ func (c Context) tellWayBack() {
 	case phase == Deferred:
 		why = "the update to " + c.Change.To + " has yet to be undone"
 	}
-	if why != "" && !c.Change.Backward && target.AsksBack(c.Input, c.Change, c.Op.Began) {
+	// Alarm After Update has said so of on-alarm's way back, and there is none from a new Kubernetes version.
+	if why != "" && !c.Change.Backward && c.History.WayBack == nil && c.Change.Kubernetes == "" && target.AsksBack(c.Input, c.Change, c.Op.Began) {
 		c.NotifyOnce("way-back", c.Change.Goal, c.Notice(notice.UpdateBlocked, "The way back waits, because %s. It starts when that ends.", why))
 	}
 }

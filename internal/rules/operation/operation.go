@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/notice"
 	"github.com/nodetend/nodetend/internal/rules/baseline"
 	"github.com/nodetend/nodetend/internal/rules/change"
 	"github.com/nodetend/nodetend/internal/rules/decision"
@@ -24,6 +25,9 @@ type Operation struct {
 	Began time.Time `json:"began"`
 	Phase Phase     `json:"phase"`
 	Since time.Time `json:"since"`
+
+	// UpdateID is EKS's, if EKS does the work.
+	UpdateID string `json:"updateId,omitempty"`
 
 	Timings Timings `json:"timings,omitzero"`
 
@@ -65,6 +69,27 @@ func (op *Operation) Store(strategy Strategy) {
 
 // ReplacesNodes reports whether there is an operation, and it is more than a scale-in.
 func (op *Operation) ReplacesNodes() bool { return op != nil && op.Change.Kind != change.ScaleIn }
+
+// Underway reports whether there is an operation that has touched nodes and has yet to tell how it came out.
+func (op *Operation) Underway() bool {
+	return op.ReplacesNodes() && op.Phase != Preparing && !op.Concluded
+}
+
+// Fields is the operation as notices carry it.
+func (op *Operation) Fields() notice.Change {
+	fields := op.Change.Fields()
+	if fields.UpdateID, fields.Began = op.UpdateID, op.Began.UTC(); !op.Ours {
+		fields.Cause = notice.ByOutsider
+	}
+	return fields
+}
+
+// Ended is Fields for the notice that tells how the operation came out.
+func (op *Operation) Ended(now time.Time, outcome notice.Outcome) notice.Change {
+	fields := op.Fields()
+	fields.Ended, fields.Outcome = now.UTC(), outcome
+	return fields
+}
 
 // HoldsSlot reports whether the operation counts against its cluster's concurrency.
 func (op *Operation) HoldsSlot() bool {

@@ -7,7 +7,6 @@ import (
 	"github.com/nodetend/nodetend/internal/group"
 	"github.com/nodetend/nodetend/internal/notice"
 	"github.com/nodetend/nodetend/internal/prose"
-	"github.com/nodetend/nodetend/internal/release"
 	"github.com/nodetend/nodetend/internal/rules/change"
 	"github.com/nodetend/nodetend/internal/rules/decision"
 	"github.com/nodetend/nodetend/internal/rules/stage"
@@ -21,6 +20,7 @@ const (
 	Tries       decision.Code = "tries"
 	NotOffered  decision.Code = "not-offered"
 	Concurrency decision.Code = "concurrency"
+	Unapproved  decision.Code = "approval"
 )
 
 // gates are asked in this order. Stages come before min-age, so that an alarm becomes a block while CloudWatch still has it.
@@ -29,16 +29,20 @@ var gates = []Gate{
 	{Code: Unreadable, When: Choosing, Check: readable(settings.MinAge, settings.After)},
 	{Code: "deny", When: Choosing, HoldsEmergency: true, Check: notDenied},
 	{Code: stage.Unreliable, When: Choosing, Check: reliableStages},
-	{Code: stage.Blocked, When: Choosing, Check: notBlocked},
+	{Code: stage.Unheard, When: Choosing, Check: stagesHeard},
+	{Code: stage.Blocked, When: Choosing, Check: Block},
 	{Code: stage.Soaking, When: Choosing, Check: soaked},
 	{Code: "min-age", When: Choosing, Check: oldEnough},
+	{Code: Unapproved, When: Choosing | Continuing, Check: approved},
 
 	{Code: "stopped", When: Starting | Continuing, HoldsEmergency: true, Check: notStopped},
 	{Code: Unreadable, When: Starting | Continuing, HoldsEmergency: true, Check: readable(
 		settings.Concurrency, settings.Pace, settings.MaxUnavailable, settings.Strategy, settings.Drain)},
 	{Code: Unreadable, When: Continuing, HoldsEmergency: true, Check: targetReadable},
+	{Code: stage.Blocked, When: Starting, Check: shapeNotBlocked},
 	{Code: Tries, When: Starting, HoldsEmergency: true, Check: triesLeft},
 	{Code: Unreadable, When: Starting | Continuing, Check: readable(settings.Window, settings.Freeze)},
+	{Code: Unreadable, When: Starting | Continuing, Check: readable(settings.Bake, settings.OnAlarm)},
 	{Code: "freeze", When: Starting | Continuing, Check: notFrozen},
 	{Code: "window", When: Starting | Continuing, Check: inWindow},
 	{Code: decision.Alarmed, When: Starting | Resuming, Check: func(r Request) *decision.Reason { return r.AlarmTrouble() }},
@@ -48,6 +52,7 @@ var gates = []Gate{
 	{Code: "join-failure", When: Starting, Notice: notice.UpdateBlocked, Check: noJoinFailure},
 
 	{Code: DryRun, When: Admitting | Continuing, HoldsEmergency: true, Check: noDryRun},
+	{Code: stage.Blocked, When: Admitting | Resuming, Check: noOtherGroupHalts},
 	{Code: "obstacle", When: Admitting | Resuming, HoldsEmergency: true, Notice: notice.UpdateBlocked, Check: noObstacle},
 	{Code: Concurrency, When: Admitting | Resuming, HoldsEmergency: true, Check: slotFree},
 }
@@ -67,63 +72,19 @@ func readable(names ...settings.Name) func(Request) *decision.Reason {
 
 // targetReadable holds a change that may have been withdrawn by a value that can't be read.
 func targetReadable(r Request) *decision.Reason {
-	if r.Change.Release != "" {
+	if r.Change.Kubernetes != "" {
+		return readable(settings.Kubernetes, settings.Release, settings.Deny)(r)
+	} else if r.Change.Release != "" {
 		return readable(settings.Release, settings.Deny)(r)
 	}
 	return readable(settings.InstanceType, settings.Image, settings.Recycle, settings.ASG)(r)
 }
 
-func (r Request) build() string { return release.ChannelOf(r.Group).Family().Build(r.Change.Release) }
-
 func notDenied(r Request) *decision.Reason {
-	if slices.Contains(r.Settings.Deny, r.Change.Release) {
+	if r.Settings.Denies(r.Change.Release) {
 		return because("it is denied")
 	}
 	return nil
-}
-
-func reliableStages(r Request) *decision.Reason {
-	if len(r.Settings.After) == 0 {
-		return nil
-	}
-	follower := stage.FollowerOf(r.Input)
-	for _, fault := range []func() string{follower.Missing, follower.Fault} {
-		if why := fault(); why != "" {
-			return because("%s", why)
-		}
-	}
-	return readable(settings.Soak)(r)
-}
-
-func notBlocked(r Request) *decision.Reason { return Block(r.Input, r.Change.Release) }
-
-// Block says which alarm keeps a release from the group, or returns nil. A pin overrides a block.
-func Block(in decision.Input, name string) *decision.Reason {
-	if in.Settings.Release == name || len(in.Settings.After)+len(in.Settings.Alarms) == 0 {
-		return nil
-	}
-	follower := stage.FollowerOf(in)
-	block, blocked := follower.Block(follower.Family.Build(name))
-	if !blocked {
-		return nil
-	}
-	// The block is stored, since CloudWatch forgets.
-	if !slices.Contains(slices.Concat(in.Facts.Blocks(), in.Shared.Blocks), block) {
-		in.Shared.Blocks = append(in.Shared.Blocks, block)
-	}
-	why := decision.Because(stage.Blocked, "it is blocked, because %s", block.Cause())
-	in.NotifyOnce(change.Topic+"blocked/"+block.Build, why.Message,
-		in.Notice(notice.ReleaseBlocked, "%s is not taken: %v. Pin it or run `nodetend unblock %[1]s` to take it all the same.", name, why))
-	return why
-}
-
-func soaked(r Request) *decision.Reason {
-	why := stage.FollowerOf(r.Input).Soaked(r.Now, r.build())
-	if why != nil && why.Code == stage.EmptyLeader {
-		r.NotifyOnce(change.Topic+"empty-leader", why.Message,
-			r.Notice(notice.UpdateBlocked, "%s waits: %v. Give that group a node, or take it out of after.", r.Change.To, why))
-	}
-	return why
 }
 
 func oldEnough(r Request) *decision.Reason {
@@ -212,7 +173,7 @@ func noJoinFailure(r Request) *decision.Reason {
 	}
 	for _, failure := range r.Facts.JoinFailures() {
 		answered := func(s settings.Settings) bool { return s.Source(settings.Release).Modified.After(failure.At) }
-		if failure.Group != r.Ref && failure.Build == r.build() && !answered(r.Settings) && !answered(r.Facts.SettingsOf(failure.Group)) {
+		if failure.Group != r.Ref && failure.Build == r.Change.Build() && !answered(r.Settings) && !answered(r.Facts.SettingsOf(failure.Group)) {
 			return because("new nodes of %v did not join the cluster; it waits until a try there succeeds, or release is written again",
 				failure.Group)
 		}

@@ -14,6 +14,7 @@ import (
 	"github.com/nodetend/nodetend/internal/rules/decision/decisiontest"
 	"github.com/nodetend/nodetend/internal/rules/leftover"
 	"github.com/nodetend/nodetend/internal/rules/stage"
+	"github.com/nodetend/nodetend/internal/settings"
 )
 
 const always = Choosing | Starting | Admitting | Continuing | Resuming
@@ -42,7 +43,7 @@ func tried(tries change.Tries, ago time.Duration) setup {
 
 func failedToJoin(ago time.Duration) setup {
 	return func(r *Request, f *decisiontest.Facts) {
-		f.Failures = []decision.JoinFailure{{Group: group.Ref{Cluster: "prod", Name: "api"}, Build: r.build(), At: r.Now.Add(-ago)}}
+		f.Failures = []decision.JoinFailure{{Group: group.Ref{Cluster: "prod", Name: "api"}, Build: r.Change.Build(), At: r.Now.Add(-ago)}}
 	}
 }
 
@@ -58,8 +59,26 @@ func updating(names ...string) setup {
 
 func blocked(cleared time.Time) setup {
 	return func(r *Request, f *decisiontest.Facts) {
-		f.Stored = []release.Block{{Leader: dev, Build: r.build(), Alarm: "loud", Cleared: cleared}}
+		f.Stored = []release.Block{{Leader: dev, Build: r.Change.Build(), Alarm: "loud", Cleared: cleared}}
 	}
+}
+
+// halted is a block that prod/api's on-alarm set for a place, some time ago.
+func halted(place group.Ref, ago time.Duration) setup {
+	return func(r *Request, f *decisiontest.Facts) {
+		api := group.Ref{Cluster: "prod", Name: "api"}
+		f.Stored = []release.Block{{Leader: api, Build: r.Change.Build(), Alarm: "loud", Fired: r.Now.Add(-ago), Halts: place}}
+	}
+}
+
+// halting has prod/api's alarm fire in its bake, unseen by prod/api itself.
+func halting(r *Request, f *decisiontest.Facts) {
+	api, scope := group.Ref{Cluster: "prod", Name: "api"}, group.ClusterScope("prod")
+	f.Settings = map[group.Ref]settings.Settings{
+		api: decisiontest.Settings(api, "cluster:on-alarm=halt", "alarms=loud"), scope: decisiontest.Settings(scope, "on-alarm=halt"),
+	}
+	f.Baking = []decision.GroupBake{{Group: api, Bake: release.Bake{Build: r.Change.Build(), Release: r.Change.Release, Began: r.Now.Add(-time.Hour)}}}
+	f.Changes = map[string][]group.AlarmChange{"loud": {{At: r.Now.Add(-time.Minute), IsFiring: true}}}
 }
 
 func TestEachGateHoldsAtItsMomentsAndOnlySomeHoldAnEmergency(t *testing.T) {
@@ -72,15 +91,32 @@ func TestEachGateHoldsAtItsMomentsAndOnlySomeHoldAnEmergency(t *testing.T) {
 		emergency bool
 		until     time.Duration
 	}{
-		"denied":                 {set: "deny=" + decisiontest.NewRelease, code: "deny", when: Choosing, emergency: true},
-		"deny can't be read":     {set: "deny=?", code: Unreadable, when: Choosing | Continuing, emergency: true},
-		"min-age can't be read":  {set: "min-age=?", code: Unreadable, when: Choosing},
-		"too young":              {set: "min-age=3h", code: "min-age", when: Choosing, until: 2 * time.Hour},
-		"no such leader":         {set: "after=dev/api", code: stage.Unreliable, when: Choosing},
-		"soaking":                {set: "after=dev/web soak=2h", code: stage.Soaking, when: Choosing, until: 90 * time.Minute},
-		"soak ends last":         {set: "after=dev/web soak=4h min-age=3h", code: stage.Soaking, when: Choosing, until: 210 * time.Minute},
-		"min-age ends last":      {set: "after=dev/web soak=1h min-age=3h", code: "min-age", when: Choosing, until: 2 * time.Hour},
-		"blocked":                {set: "after=dev/web", setup: blocked(time.Time{}), code: stage.Blocked, when: Choosing},
+		"denied":                  {set: "deny=" + decisiontest.NewRelease, code: "deny", when: Choosing, emergency: true},
+		"deny can't be read":      {set: "deny=?", code: Unreadable, when: Choosing | Continuing, emergency: true},
+		"min-age can't be read":   {set: "min-age=?", code: Unreadable, when: Choosing},
+		"too young":               {set: "min-age=3h", code: "min-age", when: Choosing, until: 2 * time.Hour},
+		"no such leader":          {set: "after=dev/api", code: stage.Unreliable, when: Choosing},
+		"soaking":                 {set: "after=dev/web soak=2h", code: stage.Soaking, when: Choosing, until: 90 * time.Minute},
+		"soak ends last":          {set: "after=dev/web soak=4h min-age=3h", code: stage.Soaking, when: Choosing, until: 210 * time.Minute},
+		"min-age ends last":       {set: "after=dev/web soak=1h min-age=3h", code: "min-age", when: Choosing, until: 2 * time.Hour},
+		"blocked":                 {set: "after=dev/web", setup: blocked(time.Time{}), code: stage.Blocked, when: Choosing},
+		"its build is denied":     {set: "deny=20260304", code: "deny", when: Choosing, emergency: true},
+		"its cluster is halted":   {setup: halted(group.ClusterScope("prod"), 0), code: stage.Blocked, when: Choosing},
+		"halted since its pin":    {set: "release=" + decisiontest.NewRelease, setup: halted(group.Fleet, 0), code: stage.Blocked, when: Choosing},
+		"about to be halted":      {setup: halting, code: stage.Blocked, when: last},
+		"no hub":                  {set: "after=test:dev/web", code: stage.Unreliable, when: Choosing},
+		"not approved":            {set: "approval=required approved=20260115", code: Unapproved, when: Choosing | Continuing},
+		"approved too low":        {set: "cluster:approval=required approval=off approved=20260304", code: Unapproved, when: Choosing | Continuing},
+		"expedited, not approved": {set: "approval=required fleet:expedite=20260304", code: Unapproved, when: Choosing | Continuing},
+		"approval can't be read":  {set: "approval=?", code: Unreadable, when: Choosing | Continuing},
+		"approved can't be read":  {set: "approval=required fleet:approved=20260304 approved=?", code: Unreadable, when: Choosing | Continuing},
+		"bake can't be read":      {set: "bake=?", code: Unreadable, when: running},
+		"on-alarm can't be read":  {set: "on-alarm=?", code: Unreadable, when: running},
+		"expedite can't be read":  {set: "min-age=3h fleet:expedite=20260304 expedite=?", code: "min-age", when: Choosing, until: 2 * time.Hour},
+		"another is expedited":    {set: "min-age=3h expedite=20260311", code: "min-age", when: Choosing, until: 2 * time.Hour},
+		"expedited below a freeze": {
+			set: "cluster:freeze=2026-03-09 freeze=2026-03-10 expedite=20260304", code: "freeze", when: running, until: 15 * time.Hour,
+		},
 		"paused":                 {set: "paused=on", code: "stopped", when: running, emergency: true},
 		"not enrolled":           {set: "enroll=off", code: "stopped", when: running, emergency: true},
 		"drain can't be read":    {set: "drain=?", code: Unreadable, when: running, emergency: true},
@@ -119,13 +155,18 @@ func TestEachGateHoldsAtItsMomentsAndOnlySomeHoldAnEmergency(t *testing.T) {
 		},
 		"protected node": {setup: asg(change.Replace, protect), code: "obstacle", when: last, emergency: true},
 
-		"open, with no settings":    {},
-		"open, with another denied": {set: "deny=" + decisiontest.OldRelease},
-		"open, just old enough":     {set: "min-age=1h"},
-		"open, just soaked":         {set: "after=dev/web soak=30m"},
-		"open, unblocked":           {set: "after=dev/web soak=30m", setup: blocked(decisiontest.Now)},
-		"open, thawed":              {set: "freeze=2026-03-08"},
-		"open, with a quiet alarm":  {set: "alarms=quiet"},
+		"open, with another cluster halted": {setup: halted(group.ClusterScope("dev"), 0)},
+		"open, pinned since the halt":       {set: "release=" + decisiontest.NewRelease, setup: halted(group.Fleet, time.Hour)},
+		"open, approved above":              {set: "approval=required cluster:approved=20260304"},
+		"open, with no use for approved":    {set: "approved=?"},
+		"open, expedited":                   {set: "min-age=7d after=dev/web soak=2d cluster:freeze=2026-03-09 cluster:expedite=20260304"},
+		"open, with no settings":            {},
+		"open, with another denied":         {set: "deny=" + decisiontest.OldRelease},
+		"open, just old enough":             {set: "min-age=1h"},
+		"open, just soaked":                 {set: "after=dev/web soak=30m"},
+		"open, unblocked":                   {set: "after=dev/web soak=30m", setup: blocked(decisiontest.Now)},
+		"open, thawed":                      {set: "freeze=2026-03-08"},
+		"open, with a quiet alarm":          {set: "alarms=quiet"},
 		"open, with a second slot": {
 			setup: func(r *Request, f *decisiontest.Facts) { r.Settings.Concurrency, f.Updating = 2, []string{"api"} },
 		},

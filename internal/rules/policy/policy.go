@@ -9,6 +9,7 @@ import (
 	"github.com/nodetend/nodetend/internal/rules/change"
 	"github.com/nodetend/nodetend/internal/rules/decision"
 	"github.com/nodetend/nodetend/internal/rules/leftover"
+	"github.com/nodetend/nodetend/internal/settings"
 )
 
 // Moment is when a gate is asked. Several can be combined.
@@ -39,6 +40,15 @@ type Request struct {
 	OurProtection []string
 }
 
+// Expediting returns the settings that apply to the change, and reports whether it is expedited.
+// A new Kubernetes version never is, since a security fix is no reason to take one at any hour.
+func (r Request) Expediting() (settings.Settings, bool) {
+	if r.Change.Kubernetes != "" {
+		return r.Settings, false
+	}
+	return r.Settings.Expediting(r.Now, r.Change.Release)
+}
+
 // Gate is one thing that can hold a change.
 type Gate struct {
 	Code decision.Code
@@ -58,6 +68,7 @@ func Check(r Request, moment Moment) (held *decision.Reason) {
 	if r.Change.Release == "" {
 		moment &^= Choosing
 	}
+	r.Settings, _ = r.Expediting()
 	for _, gate := range gates {
 		if gate.When&moment == 0 || r.Change.Emergency && !gate.HoldsEmergency {
 			continue

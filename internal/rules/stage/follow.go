@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/internal/group"
-	"github.com/nodetend/nodetend/internal/prose"
 	"github.com/nodetend/nodetend/internal/release"
 	"github.com/nodetend/nodetend/internal/rules/decision"
 )
@@ -15,6 +14,7 @@ import (
 // The codes of a follower's reasons to wait.
 const (
 	Unreliable  decision.Code = "after"
+	Unheard     decision.Code = "unheard"
 	Blocked     decision.Code = "blocked"
 	Soaking     decision.Code = "soak"
 	EmptyLeader decision.Code = "empty-leader"
@@ -22,33 +22,81 @@ const (
 
 // Follower is a group that takes releases after others.
 type Follower struct {
-	Group  group.Ref
-	Family release.Family
-	After  []group.Ref
-	Soak   time.Duration
-	// Report gets any group's report on a build.
-	Report func(ref group.Ref, build string) Report
+	facts decision.Facts
+	now   time.Time
+	soak  time.Duration
+	// self has only what it takes to find the group's leaders.
+	self decision.StageReport
 }
 
 // FollowerOf is the group that a decision is about.
 func FollowerOf(in decision.Input) Follower {
 	return Follower{
-		Group: in.Ref, Family: release.ChannelOf(in.Group).Family(), After: in.Settings.After, Soak: in.Settings.Soak,
-		Report: func(ref group.Ref, build string) Report { return ReportOn(in.Facts, in.Now, ref, build) },
+		facts: in.Facts, now: in.Now, soak: in.Settings.Soak,
+		self: decision.StageReport{Group: in.Ref, Family: release.ChannelOf(in.Group).Family(), After: in.Settings.After},
 	}
 }
 
-// Missing says which of the after groups does not exist, or "".
+func (f Follower) report(ref group.Ref) decision.StageReport {
+	if ref.Site == "" {
+		return localReport(f.facts, f.now, ref)
+	}
+	for _, r := range f.facts.Remote(ref.Site, ref.Cluster).Reports {
+		if r.Group == ref {
+			return r
+		}
+	}
+	return decision.StageReport{Group: ref}
+}
+
+// members are the groups that cluster/* means to a follower.
+func (f Follower) members(every group.Ref, follower decision.StageReport) (refs []group.Ref) {
+	if every.Site == "" {
+		refs = slices.DeleteFunc(slices.Clone(f.facts.Enrolled(every.Cluster)), func(ref group.Ref) bool {
+			return f.facts.Peer(ref).Channel.Family() != follower.Family
+		})
+	} else {
+		for _, r := range f.facts.Remote(every.Site, every.Cluster).Reports {
+			if r.Enrolled && r.Family == follower.Family {
+				refs = append(refs, r.Group)
+			}
+		}
+	}
+	return slices.DeleteFunc(refs, func(ref group.Ref) bool { return ref == follower.Group })
+}
+
+// leaders are the groups that a group's after means.
+func (f Follower) leaders(of decision.StageReport) (refs []group.Ref) {
+	for _, ref := range of.After {
+		if ref.Name == group.Every {
+			refs = append(refs, f.members(ref, of)...)
+		} else {
+			refs = append(refs, ref)
+		}
+	}
+	return refs
+}
+
+// Missing says which name in after can't mean any group, or "". Another site's groups are a matter for Unheard.
 func (f Follower) Missing() string {
-	for _, leader := range f.After {
-		if !f.Report(leader, "").Exists {
+	for _, leader := range f.self.After {
+		switch {
+		case leader.Site != "":
+			if f.facts.Remote(leader.Site, leader.Cluster).NoHub {
+				return fmt.Sprintf("%v is at another site, and this stack has no HubTableArn", leader)
+			}
+		case leader.Name == group.Every:
+			if len(f.facts.Enrolled(leader.Cluster)) == 0 {
+				return "there is no enrolled node group in " + leader.Cluster
+			}
+		case !f.facts.Peer(leader).Exists:
 			return "there is no node group " + leader.String()
 		}
 	}
 	return ""
 }
 
-// Fault says why the after groups, which all exist, can't go first, or "".
+// Fault says why the after groups, none of which is Missing, can't go first, or "".
 func (f Follower) Fault() string {
 	if _, cycle := f.earlier(); cycle != nil {
 		names := make([]string, len(cycle))
@@ -57,66 +105,52 @@ func (f Follower) Fault() string {
 		}
 		return "the order goes in a circle: " + strings.Join(names, " after ")
 	}
-	for _, leader := range f.After {
-		switch report := f.Report(leader, ""); {
-		case report.Family != f.Family:
-			return fmt.Sprintf("%v does not run %s releases", leader, f.Family)
-		case report.Fault != "":
-			return report.Fault
+	for _, ref := range f.self.After {
+		if ref.Name == group.Every && len(f.members(ref, f.self)) == 0 && f.silence(ref) == nil {
+			return fmt.Sprintf("%v means no group that runs %s releases", ref, f.self.Family)
+		}
+	}
+	for _, leader := range f.leaders(f.self) {
+		switch r := f.report(leader); {
+		case f.silence(leader) != nil:
+		case r.Family != f.self.Family:
+			return fmt.Sprintf("%v does not run %s releases", leader, f.self.Family)
+		case r.Fault != "" && leader.Site != "":
+			return fmt.Sprintf("at %s, %s", leader.Site, r.Fault)
+		case r.Fault != "":
+			return r.Fault
 		}
 	}
 	return ""
 }
 
-// earlier lists the after groups, theirs, and so on. It stops at the first cycle that it meets.
-func (f Follower) earlier() (refs, cycle []group.Ref) {
-	var walk func(path, leaders []group.Ref)
-	walk = func(path, leaders []group.Ref) {
-		for _, leader := range leaders {
+// earlier has the reports of the after groups, of theirs, and so on. It stops at the first cycle that it meets.
+func (f Follower) earlier() (reports []decision.StageReport, cycle []group.Ref) {
+	seen := map[group.Ref]bool{}
+	var walk func(path []group.Ref, last decision.StageReport)
+	walk = func(path []group.Ref, last decision.StageReport) {
+		for _, leader := range f.leaders(last) {
 			if i := slices.Index(path, leader); i >= 0 && cycle == nil {
 				cycle = append(slices.Clone(path[i:]), leader)
 			}
-			if cycle == nil && !slices.Contains(refs, leader) {
-				refs = append(refs, leader)
-				walk(append(slices.Clone(path), leader), f.Report(leader, "").After)
+			if cycle == nil && !seen[leader] {
+				r := f.report(leader)
+				seen[leader], reports = true, append(reports, r)
+				walk(append(slices.Clone(path), leader), r)
 			}
 		}
 	}
-	walk([]group.Ref{f.Group}, f.After)
-	return refs, cycle
+	walk([]group.Ref{f.self.Group}, f.self)
+	return reports, cycle
 }
 
 // Block finds an alarm that fired on a build, in any earlier stage or in the group itself.
 func (f Follower) Block(build string) (release.Block, bool) {
 	earlier, _ := f.earlier()
-	for _, ref := range append(earlier, f.Group) {
-		if report := f.Report(ref, build); report.Block != nil {
-			return *report.Block, true
+	for _, r := range append(earlier, f.report(f.self.Group)) {
+		if block, blocked := findBlock(f.facts, r, build); blocked {
+			return block, true
 		}
 	}
 	return release.Block{}, false
-}
-
-// Soaked returns nil if every after group has run a build for long enough, and otherwise what is still awaited.
-func (f Follower) Soaked(now time.Time, build string) (awaited *decision.Reason) {
-	for _, leader := range f.After {
-		report := f.Report(leader, build)
-		end := now.Add(f.Soak - report.Healthy)
-		short := end.After(now)
-		switch verdict := report.Verdict; {
-		case verdict == NotRun:
-			return decision.Because(Soaking, "%v has not run it yet", leader)
-		case verdict == Unsure:
-			return decision.Because(Soaking, "%v has changed its release, and has yet to be looked at again", leader)
-		case verdict == RolledBack:
-			return decision.Because(Soaking, "%v was rolled back from it", leader)
-		case verdict == Empty && (short || report.Healthy < time.Minute):
-			return decision.Because(EmptyLeader, "%v has no node, so nothing is soaking it", leader)
-		case verdict == MovedOn && short:
-			return decision.Because(Soaking, "%v moved on before it had run it for %s", leader, prose.Span(f.Soak))
-		case short && (awaited == nil || end.After(awaited.Until)):
-			awaited = decision.Because(Soaking, "it is soaking on %v", leader).Till(end)
-		}
-	}
-	return awaited
 }

@@ -1,8 +1,9 @@
-// Package stage lets a group follow others through a release. Each group's part is summed up in a Report,
-// and a follower judges by reports alone.
+// Package stage lets a group follow others through a release. Each group's part is summed up in a report,
+// and a follower judges by reports alone, so a leader can be in another account.
 package stage
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -14,97 +15,74 @@ import (
 	"github.com/nodetend/nodetend/internal/settings"
 )
 
-// Verdict is what a group's experience says of a build.
-type Verdict string
-
-// The verdicts.
-const (
-	NotRun     Verdict = "not run"
-	Running    Verdict = "running"
-	Empty      Verdict = "empty" // The group is on the build, but has no node.
-	MovedOn    Verdict = "moved on"
-	RolledBack Verdict = "rolled back"
-	Unsure     Verdict = "unsure" // The group has changed since nodetend last looked at it.
-)
-
-// Report is what one group's followers need to know of it and of one build.
-type Report struct {
-	Group  group.Ref
-	Exists bool
-	Family release.Family
-	// After are the groups that it follows itself.
-	After []group.Ref
-	// Fault says why its alarms can't be relied on, or is empty.
-	Fault string
-
-	Build   string
-	Verdict Verdict
-	// Healthy is how long its nodes have run the build.
-	Healthy time.Duration
-	// Block is set if one of its alarms has fired on the build.
-	Block *release.Block
-}
-
-// ReportOn sums a group up. With no build, the report is only about the group itself.
-func ReportOn(facts decision.Facts, now time.Time, ref group.Ref, build string) Report {
+// localReport sums up one of this site's groups. Its At is zero if there is no such group.
+func localReport(facts decision.Facts, now time.Time, ref group.Ref) decision.StageReport {
 	peer, own := facts.Peer(ref), facts.SettingsOf(ref)
-	r := Report{Group: ref, Exists: peer.Exists, Family: peer.Channel.Family(), After: own.After, Build: build, Verdict: NotRun}
+	r := decision.StageReport{
+		Group: ref, Family: peer.Channel.Family(), After: own.After, Enrolled: own.Enroll, Latest: own.Release == settings.ReleaseLatest,
+		Periods: peer.Record.Periods, Updating: peer.Updating,
+		Unsure: peer.Updating.IsZero() && !slices.Contains(peer.Releases, peer.Record.Current().Release),
+	}
+	if peer.Exists {
+		r.At = now
+	}
 	if own.Unreadable(settings.Alarms) != "" {
 		r.Fault = fmt.Sprintf("the alarms of %v can't be read", ref)
 	} else if i := slices.IndexFunc(own.Alarms, func(name string) bool { return !facts.Alarm(name).Exists }); i >= 0 {
 		r.Fault = fmt.Sprintf("the alarm %s of %v does not exist", prose.Quote(own.Alarms[i]), ref)
 	}
-	if build == "" {
-		return r
-	}
-	if block, blocked := findBlock(facts, now, r, own.Alarms); blocked {
-		r.Block = &block
-	}
+	return r
+}
 
-	period, ended, ran := peer.Record.PeriodOf(build)
-	if !ran {
-		return r
+// ForHub is a group's report for other sites. They can't read its alarms, so it has every block that those give.
+func ForHub(facts decision.Facts, now time.Time, ref group.Ref) decision.StageReport {
+	r := localReport(facts, now, ref)
+	var builds []string
+	for _, period := range r.Periods {
+		builds = append(builds, release.BuildOf(period.Release))
 	}
-	until, last := firstOf(ended, peer.Updating, now), peer.Record.Current().Release
-	switch r.Healthy = period.RanFor(until); {
-	case peer.Updating.IsZero() && !slices.Contains(peer.Releases, last):
-		r.Verdict = Unsure
-	case r.Family.Compare(last, period.Release) < 0:
-		r.Verdict = RolledBack
-	case until.Before(now):
-		r.Verdict = MovedOn
-	case !period.EmptySince.IsZero():
-		r.Verdict = Empty
-	default:
-		r.Verdict = Running
+	for _, block := range facts.Blocks() {
+		if block.Leader == ref {
+			builds = append(builds, block.Build)
+		}
+	}
+	for _, build := range slices.Compact(slices.Sorted(slices.Values(builds))) {
+		if block, blocked := findBlock(facts, r, build); blocked {
+			r.Blocks = append(r.Blocks, block)
+		}
 	}
 	return r
 }
 
-func firstOf(times ...time.Time) time.Time {
-	return times[slices.IndexFunc(times, func(t time.Time) bool { return !t.IsZero() })]
-}
-
-// findBlock returns the group's stored block on the build, or makes one if an alarm fired while the group ran it.
-func findBlock(facts decision.Facts, now time.Time, r Report, alarms []string) (release.Block, bool) {
-	var cleared time.Time
-	for _, block := range facts.Blocks() {
-		if block.Build == r.Build && block.Leader == r.Group {
-			if cleared = block.Cleared; block.InForce() {
-				return block, true
-			}
-		}
+// findBlock returns the group's block on a build. For a local group, it makes one if an alarm fired while the group ran it.
+func findBlock(facts decision.Facts, r decision.StageReport, build string) (release.Block, bool) {
+	known := r.Blocks
+	if r.Group.Site == "" {
+		known = facts.Blocks()
 	}
-	peer := facts.Peer(r.Group)
-	period, ended, ran := peer.Record.PeriodOf(r.Build)
-	if !ran {
+	var cleared time.Time
+	for _, block := range known {
+		if block.Build != build || block.Leader != r.Group {
+			continue
+		} else if block.InForce() {
+			return block, true
+		}
+		cleared = later(cleared, block.Cleared)
+	}
+	run := r.Periods.On(build)
+	if len(run.Periods) == 0 || r.Group.Site != "" {
 		return release.Block{}, false
 	}
-	from := slices.MaxFunc([]time.Time{period.Began, cleared}, time.Time.Compare)
-	for _, alarm := range alarms {
-		if at, fired := decision.FirstFired(facts, alarm, from, firstOf(ended, peer.Updating, now)); fired {
-			return release.Block{Leader: r.Group, Build: r.Build, Release: period.Release, Alarm: alarm, Fired: at}, true
+	from, fired := run.Periods[0].Began, decision.FirstFired
+	if run.WayBack {
+		from, fired = run.Periods[0].Since, decision.BeganToFire // Until then, an alarm is about the release that the group left.
+	}
+	for _, alarm := range facts.SettingsOf(r.Group).Alarms {
+		if at, is := fired(facts, alarm, later(from, cleared), cmp.Or(run.Ended, r.Updating, r.At)); is {
+			return release.Block{Leader: r.Group, Build: build, Release: run.Last().Release, Alarm: alarm, Fired: at}, true
 		}
 	}
 	return release.Block{}, false
 }
+
+func later(a, b time.Time) time.Time { return slices.MaxFunc([]time.Time{a, b}, time.Time.Compare) }

@@ -2,6 +2,7 @@ package stage
 
 import (
 	"cmp"
+	"strings"
 	"testing"
 	"time"
 
@@ -35,7 +36,21 @@ func follower(facts *decisiontest.Facts, assignments ...string) Follower {
 	return FollowerOf(decisiontest.Input(facts, group.Sizes{}, assignments...))
 }
 
-func TestALeadersVerdictAndWhatItsFollowerMakesOfIt(t *testing.T) {
+// published is what another site sees of some groups of dev at the site test, which reported a while ago.
+func published(facts *decisiontest.Facts, age time.Duration, refs ...group.Ref) *decisiontest.Facts {
+	cluster := decision.RemoteCluster{Listed: decisiontest.Now.Add(-age)}
+	for _, ref := range refs {
+		r := ForHub(facts, cluster.Listed, ref)
+		r.Group = r.Group.At("test")
+		for i := range r.Blocks {
+			r.Blocks[i].Leader = r.Group
+		}
+		cluster.Reports = append(cluster.Reports, r)
+	}
+	return &decisiontest.Facts{Hub: map[group.Ref]decision.RemoteCluster{{Site: "test", Cluster: "dev"}: cluster}}
+}
+
+func TestAFollowerJudgesALeaderAlikeHereAndAtAnotherSite(t *testing.T) {
 	const older, ours, newer = decisiontest.OldRelease, decisiontest.NewRelease, "1.33.8-20260401"
 	emptied := func(hours int) decision.Peer {
 		period := took(ours, 9)
@@ -45,28 +60,24 @@ func TestALeadersVerdictAndWhatItsFollowerMakesOfIt(t *testing.T) {
 	changed, updating := peer(took(ours, 9)), peer(took(ours, 9))
 	changed.Releases, updating.Updating = []string{older}, ago(6)
 	for name, test := range map[string]struct {
-		leader  decision.Peer
-		verdict Verdict
-		hours   int
-		waits   string
+		leader decision.Peer
+		waits  string
 	}{
-		"never ran it":           {peer(took(older, 9)), NotRun, 0, "has not run it"},
-		"soaking":                {peer(took(ours, 3)), Running, 2, "soaking on dev/web"},
-		"just soaked":            {peer(took(ours, 5)), Running, 4, ""},
-		"moved on after soaking": {peer(took(ours, 9), took(newer, 2)), MovedOn, 6, ""},
-		"moved on too soon":      {peer(took(ours, 9), took(newer, 7)), MovedOn, 1, "moved on before"},
-		"is moving on too soon":  {updating, MovedOn, 2, "moved on before"},
-		"rolled back":            {peer(took(ours, 9), took(older, 2)), RolledBack, 6, "rolled back"},
-		"always empty":           {emptied(8), Empty, 0, "has no node"},
-		"emptied after soaking":  {emptied(1), Empty, 7, ""},
-		"changed unseen":         {changed, Unsure, 8, "yet to be looked at"},
+		"never ran it":           {peer(took(older, 9)), "has not run it"},
+		"soaking":                {peer(took(ours, 3)), "is soaking on"},
+		"just soaked":            {peer(took(ours, 5)), ""},
+		"moved on after soaking": {peer(took(ours, 9), took(newer, 2)), ""},
+		"moved on too soon":      {peer(took(ours, 9), took(newer, 7)), "moved on before"},
+		"is moving on too soon":  {updating, "moved on before"},
+		"rolled back":            {peer(took(ours, 9), took(older, 2)), "rolled back"},
+		"always empty":           {emptied(8), "has no node"},
+		"emptied after soaking":  {emptied(1), ""},
+		"changed unseen":         {changed, "yet to be looked at"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			f := follower(&decisiontest.Facts{Peers: map[group.Ref]decision.Peer{dev: test.leader}}, "after=dev/web", "soak=4h")
-			if report := f.Report(dev, build); report.Verdict != test.verdict || report.Healthy != time.Duration(test.hours)*time.Hour {
-				t.Errorf("the verdict is %q after %v", report.Verdict, report.Healthy)
-			}
-			decisiontest.Says(t, f.Soaked(decisiontest.Now, build), test.waits)
+			facts := &decisiontest.Facts{Peers: map[group.Ref]decision.Peer{dev: test.leader}}
+			decisiontest.Says(t, follower(facts, "after=dev/web", "soak=4h").Soaked(build), test.waits)
+			decisiontest.Says(t, follower(published(facts, 0, dev), "after=test:dev/web", "soak=4h").Soaked(build), test.waits)
 		})
 	}
 }
@@ -105,6 +116,9 @@ func TestAnAlarmTwoStagesUpBlocksTheBuildThatItFiredOn(t *testing.T) {
 		if block, blocked := follower(facts, "after=stg/web").Block(build); blocked == test.want.IsZero() || !block.Fired.Equal(test.want) {
 			t.Errorf("%s: got %+v, %v; want a block from %v", name, block, blocked, test.want)
 		}
+		if block, _ := follower(published(facts, 0, dev), "after=test:dev/web").Block(build); !block.Fired.Equal(test.want) {
+			t.Errorf("%s: another site gets %+v; want a block from %v", name, block, test.want)
+		}
 	}
 }
 
@@ -127,5 +141,102 @@ func TestLeadersThatCannotGoFirst(t *testing.T) {
 		if got := cmp.Or(f.Missing(), f.Fault()); got != test.want {
 			t.Errorf("%s: got %q; want %q", name, got, test.want)
 		}
+	}
+}
+
+func TestTheAlarmThatCausedARollbackDoesNotBlockTheOlderBuild(t *testing.T) {
+	for fired, blocked := range map[int]bool{6: false, 3: true} {
+		facts := &decisiontest.Facts{
+			Peers:    map[group.Ref]decision.Peer{dev: peer(took("1.33.8-20260401", 9), took(decisiontest.NewRelease, 5))},
+			Settings: map[group.Ref]settings.Settings{dev: decisiontest.Settings(dev, "alarms=5xx")},
+			Alarms:   map[string]group.Alarm{"5xx": {Exists: true, Firing: true, Since: ago(fired)}},
+		}
+		if _, got := follower(facts, "after=dev/web").Block(build); got != blocked {
+			t.Errorf("an alarm from %d hours ago blocks the build: %t", fired, got)
+		}
+	}
+}
+
+func TestASoakCountsOnlyUpToTheLeadersLastReport(t *testing.T) {
+	facts := &decisiontest.Facts{Peers: map[group.Ref]decision.Peer{dev: peer(took(decisiontest.NewRelease, 5))}}
+	why := follower(published(facts, time.Minute, dev), "after=test:dev/web", "soak=4h").Soaked(build)
+	decisiontest.Says(t, why, "whose next report")
+}
+
+func TestAReportThatCannotBeUsedIsASilence(t *testing.T) {
+	theirs := &decisiontest.Facts{Peers: map[group.Ref]decision.Peer{dev: peer()}}
+	down := &decisiontest.Facts{Hub: map[group.Ref]decision.RemoteCluster{{Site: "test", Cluster: "dev"}: {Trouble: "timeout"}}}
+	chained := published(theirs, time.Hour, dev)
+	chained.Peers = map[group.Ref]decision.Peer{stg: peer()}
+	chained.Settings = map[group.Ref]settings.Settings{stg: decisiontest.Settings(stg, "after=test:dev/web")}
+	for name, test := range map[string]struct {
+		facts       *decisiontest.Facts
+		after, want string
+	}{
+		"just fresh":         {published(theirs, ReportLife, dev), "test:dev/web", ""},
+		"just too old":       {published(theirs, ReportLife+time.Second, dev), "test:dev/web", "the last report of test:dev/web is from"},
+		"another name":       {published(theirs, 0, dev), "test:dev/api", "has no report of test:dev/api"},
+		"another site":       {published(theirs, 0, dev), "tset:dev/*", "has no report of tset:dev/*"},
+		"an old list":        {published(theirs, time.Hour), "test:dev/*", "the last report of test:dev/*"},
+		"the hub is down":    {down, "test:dev/web", "timeout"},
+		"a stage further up": {chained, "stg/web", "the last report of test:dev/web"},
+		"a local leader":     {down, "dev/web", ""},
+	} {
+		var why *decision.Reason
+		if silence := follower(test.facts, "after="+test.after).Unheard(); silence != nil {
+			why = decision.Because("", "%s", silence.Why)
+		}
+		t.Run(name, func(t *testing.T) { decisiontest.Says(t, why, test.want) })
+	}
+}
+
+func TestAStarMeansTheEnrolledGroupsOfTheFollowersFamily(t *testing.T) {
+	named := func(name string) group.Ref { return group.Ref{Cluster: "dev", Name: name} }
+	api, idle, rocket := named("api"), named("idle"), named("rocket")
+	for apiTook, waits := range map[string]string{decisiontest.NewRelease: "", decisiontest.OldRelease: "dev/api has not run it"} {
+		facts := &decisiontest.Facts{
+			Peers: map[group.Ref]decision.Peer{
+				dev: peer(took(decisiontest.NewRelease, 9)), api: peer(took(apiTook, 9)), idle: peer(),
+				rocket: {Exists: true, Channel: release.Channel{AMIType: "BOTTLEROCKET_x86_64", Kubernetes: "1.33"}},
+			},
+			Settings: map[group.Ref]settings.Settings{},
+		}
+		for _, ref := range []group.Ref{dev, api, rocket} {
+			facts.Settings[ref] = decisiontest.Settings(ref, "release=latest")
+		}
+		decisiontest.Says(t, follower(facts, "after=dev/*").Soaked(build), waits)
+		decisiontest.Says(t, follower(published(facts, 0, api, idle, rocket, dev), "after=test:dev/*").Soaked(build), waits)
+		if fault := follower(published(facts, 0, idle, rocket), "after=test:dev/*").Fault(); !strings.Contains(fault, "means no group") {
+			t.Errorf("with no such group the fault is %q", fault)
+		}
+	}
+}
+
+func TestALeaderCountsForANewVersionOnceItHasSoakedIt(t *testing.T) {
+	const ours, theirs = "1.34.2-20260304", "1.34.1-20260201"
+	on := func(name string, hours int) baseline.ReleasePeriod {
+		period := took(name, hours)
+		period.Kubernetes = name[:4]
+		return period
+	}
+	for name, test := range map[string]struct {
+		leader                decision.Peer
+		follows, other, waits string
+	}{
+		"the build, on the old version": {peer(on(decisiontest.NewRelease, 9)), "latest", "", "has not run Kubernetes 1.34"},
+		"soaking the version":           {peer(on(decisiontest.NewRelease, 9), on(ours, 2)), "latest", "", "Kubernetes 1.34 is soaking"},
+		"soaked":                        {peer(on(ours, 5)), "latest", "", ""},
+		"on the version after it":       {peer(on("1.35.0-20260304", 5)), "latest", "", ""},
+		"yet to take the build":         {peer(on(theirs, 9)), "latest", "", "has not run it"},
+		"on another that we can take":   {peer(on(theirs, 9)), "off", theirs, "has not run it"},
+		"on one that we never saw":      {peer(on(theirs, 9)), "off", "", ""},
+	} {
+		f := follower(&decisiontest.Facts{
+			Peers:    map[group.Ref]decision.Peer{dev: test.leader},
+			Settings: map[group.Ref]settings.Settings{dev: decisiontest.Settings(dev, "release="+test.follows)},
+		}, "after=dev/web", "soak=4h")
+		t.Run(name, func(t *testing.T) {
+			decisiontest.Says(t, f.SoakedVersion("1.34", build, []release.Release{{Name: ours}, {Name: test.other}}), test.waits)
+		})
 	}
 }

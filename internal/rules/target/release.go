@@ -2,7 +2,6 @@ package target
 
 import (
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/nodetend/nodetend/internal/group"
@@ -18,15 +17,13 @@ import (
 // nextRelease works out the release that the group should take. With fresh, it asks AWS and does not rely on the last poll.
 func nextRelease(r policy.Request, fresh bool) change.Pending {
 	pin := r.Settings.Release
-	if why := unreadable(r.Input, settings.Release); why != nil || pin == settings.ReleaseOff {
+	if why := unreadable(r.Input, settings.Release); why != nil || pin == settings.ReleaseOff || pinnedAhead(r) {
 		return change.Pending{}.Held(why)
 	}
 	if why := unsuitableRelease(r.Input); why != "" {
 		return change.Pending{}.Held(reject(r.Input, settings.Release, why))
 	}
-	if follower := stage.FollowerOf(r.Input); follower.Missing() == "" {
-		rejectAfter(r.Input, follower.Fault())
-	}
+	checkStages(r)
 	if why := movedBySomeone(r); why != nil {
 		return change.Pending{}.Held(why)
 	}
@@ -34,6 +31,16 @@ func nextRelease(r policy.Request, fresh bool) change.Pending {
 		return latest(r, fresh)
 	}
 	return pinned(r, pin)
+}
+
+// checkStages rejects an order that can't work. A way back needs none, and must not wait for the hub.
+func checkStages(r policy.Request) {
+	family := release.ChannelOf(r.Group).Family()
+	if family.Spells(r.Settings.Release) && family.Compare(r.Settings.Release, r.Group.Release) < 0 {
+		r.Keep(change.Topic + r.Settings.Source(settings.After).Name)
+	} else if follower := stage.FollowerOf(r.Input); follower.Missing() == "" {
+		rejectAfter(r.Input, follower.Fault())
+	}
 }
 
 func unsuitableRelease(in decision.Input) string {
@@ -47,7 +54,8 @@ func unsuitableRelease(in decision.Input) string {
 	case !family.Spells(pin):
 		return fmt.Sprintf("%v runs %s; expected a release such as %s", in.Ref, family, family.Example())
 	case !family.Serves(pin, channel.Kubernetes):
-		return fmt.Sprintf("expected a release for Kubernetes %s, which %v runs; nodetend never changes that version", channel.Kubernetes, in.Ref)
+		return fmt.Sprintf("expected a release for Kubernetes %s, which %v runs; that version changes only with kubernetes=cluster, "+
+			"and only to the control plane's", channel.Kubernetes, in.Ref)
 	}
 	return ""
 }
@@ -59,14 +67,32 @@ func releaseGoal(in decision.Input, name string) string {
 }
 
 func changeTo(in decision.Input, to release.Release) change.Change {
-	return change.Change{
+	c := change.Change{
 		Kind: kindFor(in), From: in.Group.Release, To: to.Name, Release: to.Name, Published: to.Published, Goal: releaseGoal(in, to.Name),
 	}
+	if _, expedited := in.Settings.Expediting(in.Now, to.Name); expedited {
+		c.Cause = notice.ByExpedite
+	}
+	return c
 }
 
-func chosen(r policy.Request, c change.Change) change.Pending {
-	r.Change = c
-	return change.Due(c).Held(policy.Check(r, policy.Choosing))
+// choose returns the first of some changes that nothing holds, or else the one nearest to being free.
+func choose(r policy.Request, candidates ...change.Change) (best change.Pending) {
+	asked := false
+	for _, r.Change = range candidates {
+		pending := change.Due(r.Change).Held(policy.Check(r, policy.Choosing))
+		if pending.Ready() {
+			return pending
+		}
+		if pending.Code == policy.Unapproved && !asked {
+			asked = true
+			policy.AskApproval(r)
+		}
+		if best.Next == "" || !pending.Until.IsZero() && (best.Until.IsZero() || pending.Until.Before(best.Until)) {
+			best = pending
+		}
+	}
+	return best
 }
 
 // movedBySomeone holds a group that someone else has moved against the setting since it
@@ -88,30 +114,39 @@ func movedBySomeone(r policy.Request) *decision.Reason {
 	return why
 }
 
-// latest is the newest release that nothing holds, or else the one nearest to being free.
-func latest(r policy.Request, fresh bool) change.Pending {
-	channel := release.ChannelOf(r.Group)
-	history := r.Facts.Releases(channel)
+// known is what has been seen of a channel. With fresh, it asks AWS and does not rely on the last poll.
+func known(in decision.Input, channel release.Channel, fresh bool) release.History {
+	history := in.Facts.Releases(channel)
 	if fresh || len(history.Releases) == 0 {
-		if recommended := r.Facts.RecommendedRelease(channel); recommended.Name != "" {
+		if recommended := in.Facts.RecommendedRelease(channel); recommended.Name != "" {
 			history = history.Pointing(recommended)
 		}
 	}
+	return history
+}
+
+// latest is the newest release that nothing holds, or else the one nearest to being free. One that is expedited comes first.
+func latest(r policy.Request, fresh bool) change.Pending {
+	channel := release.ChannelOf(r.Group)
+	history := known(r.Input, channel, fresh || len(r.Settings.Expedites(r.Now)) > 0)
 	if len(history.Releases) == 0 {
 		return change.Pending{}.Held(decision.Because("no-release", "AWS recommends no release at %s", channel.Parameter()))
 	}
-	var best change.Pending
-	for _, candidate := range history.Releases {
-		if candidate.Withdrawn || channel.Family().Compare(candidate.Name, r.Group.Release) <= 0 {
-			continue
+	var expedited, others []change.Change
+	for _, candidate := range history.Newer(r.Group.Release) {
+		if c := changeTo(r.Input, candidate); c.Cause == notice.ByExpedite {
+			expedited = append(expedited, c)
+		} else {
+			others = append(others, c)
 		}
-		pending := chosen(r, changeTo(r.Input, candidate))
-		if pending.Ready() {
-			return pending
-		}
-		if best.Next == "" || !pending.Until.IsZero() && (best.Until.IsZero() || pending.Until.Before(best.Until)) {
-			best = pending
-		}
+	}
+	urgent := choose(r, expedited...)
+	if urgent.Ready() {
+		return urgent
+	}
+	best := choose(r, others...)
+	if urgent.Next != "" && !gated(r, best).Ready() {
+		return urgent
 	}
 	if best.Next == "" && channel.EndOfLife() {
 		r.NotifyOnce("end-of-life", channel.AMIType, r.Notice(notice.UpdateBlocked,
@@ -125,7 +160,7 @@ func pinned(r policy.Request, pin string) change.Pending {
 	if pin == r.Group.Release {
 		return change.Pending{}
 	}
-	if slices.Contains(r.Settings.Deny, pin) {
+	if r.Settings.Denies(pin) {
 		return change.Pending{}.Held(reject(r.Input, settings.Release, "that release is denied; expected another, or take it off deny"))
 	}
 	channel, written := release.ChannelOf(r.Group), r.Settings.Source(settings.Release).Modified
@@ -137,5 +172,8 @@ func pinned(r policy.Request, pin string) change.Pending {
 	}
 	c.Backward = channel.Family().Compare(pin, r.Group.Release) < 0
 	c.Emergency = c.Backward && written.After(began) && r.History.TriesAt(c.Goal).Failed == 0
-	return chosen(r, c)
+	if !c.Backward {
+		c.Cause = notice.ByPin
+	}
+	return choose(r, c)
 }

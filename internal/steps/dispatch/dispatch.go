@@ -14,6 +14,7 @@ import (
 
 	"github.com/nodetend/nodetend/internal/cloud"
 	"github.com/nodetend/nodetend/internal/cloud/executions"
+	"github.com/nodetend/nodetend/internal/cloud/store"
 	"github.com/nodetend/nodetend/internal/group"
 	"github.com/nodetend/nodetend/internal/machine"
 	"github.com/nodetend/nodetend/internal/observe"
@@ -25,6 +26,7 @@ import (
 type handler struct {
 	*observe.Reader
 	executions *executions.Client
+	publisher  *store.Publisher // nil with no hub
 	log        *slog.Logger
 }
 
@@ -32,7 +34,15 @@ type handler struct {
 func New(rt steps.Runtime) lambda.Handler {
 	reader := observe.NewReader(rt.AWS, rt.Root(), rt.Table(), rt.Now)
 	reader.Rights = rt.Rights()
-	return steps.Handler(handler{reader, executions.New(rt.AWS, rt.Getenv("NODETEND_STATE_MACHINE")), rt.Log}.dispatch)
+	if err := reader.Join(rt.AWS, rt.Site(), rt.Hub()); err != nil {
+		rt.Log.Error("going on without the hub", "error", err)
+	}
+	stateMachine := rt.Getenv("NODETEND_STATE_MACHINE")
+	h := handler{Reader: reader, executions: executions.New(rt.AWS, stateMachine), log: rt.Log}
+	if reader.Hub != nil {
+		h.publisher = reader.Hub.Publisher(rt.Getenv("NODETEND_ACCOUNT"), rt.Site(), stateMachine)
+	}
+	return steps.Handler(h.dispatch)
 }
 
 // cue is the little that is read of an event, or the payload of an execution that hands over.
@@ -43,10 +53,12 @@ type cue struct {
 	Time   time.Time `json:"time"`
 	Detail struct {
 		names
-		Request   names           `json:"requestParameters"`
-		ASG       string          `json:"AutoScalingGroupName"`
-		Channel   release.Channel `json:"channel"`
-		Operation string          `json:"operation"`
+		Request names           `json:"requestParameters"`
+		ASG     string          `json:"AutoScalingGroupName"`
+		Channel release.Channel `json:"channel"`
+		// Group is a notice's.
+		Group     string `json:"group"`
+		Operation string `json:"operation"`
 		// Exception is set if the write that the event tells of has failed.
 		Exception string `json:"exception"`
 	} `json:"detail"`
@@ -76,11 +88,15 @@ type visit struct {
 	event settings.Event
 	// fleetSize is known once a sweep of every cluster has counted it.
 	fleetSize int
-	summary   Summary
+	// hubTrouble is why that sweep could not report to the hub.
+	hubTrouble string
+	// began is before the look's first read.
+	began   time.Time
+	summary Summary
 }
 
 func (h handler) dispatch(ctx context.Context, c cue) (Summary, error) {
-	v := &visit{handler: h, look: h.Look(), edited: c.Source == "aws.ssm"}
+	v := &visit{handler: h, look: h.Look(), began: h.Now().UTC(), edited: c.Source == "aws.ssm"}
 	var err error
 	switch detail := c.Detail; {
 	case c.Owner != "":
@@ -100,22 +116,27 @@ func (h handler) dispatch(ctx context.Context, c cue) (Summary, error) {
 			cmp.Or(detail.Request.Nodegroup, detail.Nodegroup))
 	case detail.Channel != release.Channel{}:
 		err = v.release(ctx, detail.Channel)
+	case detail.Group != "":
+		v.publishGroup(ctx, detail.Group)
 	default:
 		err = v.sweep(ctx)
 	}
 	return v.summary, err
 }
 
-func (v *visit) parameter(ctx context.Context, event settings.Event) error {
+func (v *visit) parameter(ctx context.Context, event settings.Event) (err error) {
 	switch ref := settings.Owner(v.Root, event.Name); {
 	case !strings.HasPrefix(event.Name, v.Root+"/"):
 		return nil
 	case ref.IsScope():
-		return v.defaults(ctx, ref, event)
+		err = v.defaults(ctx, ref, event)
 	default:
 		v.event = event
-		return v.tend(ctx, ref)
+		err = v.tend(ctx, ref)
 	}
+	// This comes last, so that it never delays the edit itself.
+	v.recordEdit(ctx, event)
+	return err
 }
 
 // defaults looks at every group that a default reaches. If the read is too early, Lambda's retry a minute later makes up for it.

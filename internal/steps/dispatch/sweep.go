@@ -28,7 +28,7 @@ func (v *visit) sweep(ctx context.Context) error {
 // sweepSurveyed looks at every group of one cluster, or of all if only is "".
 func (v *visit) sweepSurveyed(ctx context.Context, only string) error {
 	clusters, err := v.look.Clusters(ctx)
-	lasting := v.forgive(ctx, err)
+	complete, lasting := err == nil, v.forgive(ctx, err)
 	unreached := 0
 	for _, cluster := range rotated(clusters, v.Now()) {
 		refs := v.look.Known(ctx, cluster)
@@ -40,6 +40,7 @@ func (v *visit) sweepSurveyed(ctx context.Context, only string) error {
 	}
 	if only == "" {
 		v.fleetSize = v.summary.Groups + unreached
+		v.publishSite(ctx, rotated(clusters, v.Now()), complete)
 		v.tendOrSkip(ctx, group.Fleet)
 	}
 	if unreached > 0 {
@@ -58,7 +59,7 @@ func (v *visit) release(ctx context.Context, channel release.Channel) error {
 	for _, cluster := range clusters {
 		v.tendAll(ctx, slices.DeleteFunc(v.look.Known(ctx, cluster), func(ref group.Ref) bool {
 			record, err := v.look.Record(ctx, ref)
-			return err == nil && record.State.Baseline.Channel != channel
+			return err == nil && record.State.Baseline.Channel != channel && record.State.Baseline.NextChannel != channel
 		}))
 	}
 	return v.forgive(ctx, err)

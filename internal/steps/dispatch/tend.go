@@ -32,7 +32,8 @@ func (v *visit) tend(ctx context.Context, ref group.Ref) error {
 	if err != nil {
 		return err
 	}
-	snapshot.FleetSize, snapshot.Event = v.payload(ref).FleetSize, v.event
+	found := v.payload(ref)
+	snapshot.FleetSize, snapshot.HubTrouble, snapshot.Event = found.FleetSize, found.HubTrouble, v.event
 	action, needed, err := v.look.NeedsWork(ctx, snapshot)
 	switch {
 	case err != nil:
@@ -85,7 +86,7 @@ func (v *visit) handOver(ctx context.Context, from machine.Payload) error {
 func (v *visit) payload(ref group.Ref) machine.Payload {
 	p := machine.Payload{Group: ref, Match: v.look.Match(ref)}
 	if ref == group.Fleet {
-		p.FleetSize = v.fleetSize
+		p.FleetSize, p.HubTrouble = v.fleetSize, v.hubTrouble
 	}
 	return p
 }

@@ -28,11 +28,14 @@ type handler struct {
 func New(rt steps.Runtime) lambda.Handler {
 	reader := observe.NewReader(rt.AWS, rt.Root(), rt.Table(), rt.Now)
 	reader.Rights = rt.Rights()
+	if err := reader.Join(rt.AWS, rt.Site(), rt.Hub()); err != nil {
+		rt.Log.Error("going on without the hub", "error", err)
+	}
 	return steps.Handler(handler{reader, rt.Log}.plan)
 }
 
 func (h handler) plan(ctx context.Context, in machine.Payload) (machine.Payload, error) {
-	out := machine.Payload{Group: in.Group, Owner: in.Owner, Turns: in.Turns + 1, FleetSize: in.FleetSize}
+	out := machine.Payload{Group: in.Group, Owner: in.Owner, Turns: in.Turns + 1, FleetSize: in.FleetSize, HubTrouble: in.HubTrouble}
 	look := h.reader.Look()
 	look.Assume(in.Group, in.Match)
 	record, err := look.Record(ctx, in.Group)
@@ -51,7 +54,8 @@ func (h handler) plan(ctx context.Context, in machine.Payload) (machine.Payload,
 	if err != nil {
 		return out, err
 	}
-	snapshot.Outcome, snapshot.FleetSize, snapshot.Event = in.Outcome, in.FleetSize, record.Lease.Event
+	snapshot.Outcome, snapshot.Event = in.Outcome, record.Lease.Event
+	snapshot.FleetSize, snapshot.HubTrouble = in.FleetSize, in.HubTrouble
 	action, err := look.Decide(ctx, snapshot)
 	if err != nil {
 		return out, err

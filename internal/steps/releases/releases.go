@@ -31,7 +31,7 @@ type handler struct {
 // New returns the handler of the releases function.
 func New(rt steps.Runtime) lambda.Handler {
 	return steps.Handler(handler{
-		store.New(rt.AWS, rt.Table()), params.New(rt.AWS), notify.New(rt.AWS, rt.Root(), rt.Topic(), rt.Log), rt.Now,
+		store.New(rt.AWS, rt.Table()), params.New(rt.AWS), notify.New(rt.AWS, notify.Stack{Root: rt.Root(), Site: rt.Site(), Topic: rt.Topic()}, rt.Log), rt.Now,
 	}.poll)
 }
 
@@ -60,11 +60,13 @@ func (h handler) poll(ctx context.Context, _ events.EventBridgeEvent) (Summary, 
 func inUse(records store.Records) []release.Channel {
 	var channels []release.Channel
 	for _, record := range records.Groups {
-		if channel := record.State.Baseline.Channel; channel.Family() != "" && !slices.Contains(channels, channel) {
-			channels = append(channels, channel)
+		for _, channel := range []release.Channel{record.State.Baseline.Channel, record.State.Baseline.NextChannel} {
+			if channel.Family() != "" && !slices.Contains(channels, channel) {
+				channels = append(channels, channel)
+			}
 		}
 	}
-	slices.SortFunc(channels, func(a, b release.Channel) int { return cmp.Compare(a.String(), b.String()) })
+	slices.SortFunc(channels, release.Channel.Compare)
 	return channels
 }
 

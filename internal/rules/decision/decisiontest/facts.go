@@ -3,6 +3,7 @@ package decisiontest
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -44,13 +45,18 @@ func Group(sizes group.Sizes) group.Live {
 	return live
 }
 
-// Settings resolves assignments such as "release=latest", written to a group a minute ago.
+// Settings resolves assignments such as "release=latest", written a minute ago. They are the group's own,
+// unless they begin with "cluster:" or "fleet:".
 func Settings(ref group.Ref, assignments ...string) settings.Settings {
 	var parameters []settings.Parameter
 	for _, assignment := range assignments {
 		name, value, _ := strings.Cut(assignment, "=")
+		level := ref
+		if scope, rest, scoped := strings.Cut(name, ":"); scoped {
+			level, name = map[string]group.Ref{"cluster": group.ClusterScope(ref.Cluster), "fleet": group.Fleet}[scope], rest
+		}
 		parameters = append(parameters, settings.Parameter{
-			Name: settings.ParameterName(Root, ref, settings.Name(name)), Value: value, Version: 1, Modified: Now.Add(-time.Minute),
+			Name: settings.ParameterName(Root, level, settings.Name(name)), Value: value, Version: 1, Modified: Now.Add(-time.Minute),
 		})
 	}
 	return settings.Resolve(Root, ref, parameters)
@@ -76,6 +82,9 @@ type Facts struct {
 	Changes     map[string][]group.AlarmChange
 	Settings    map[group.Ref]settings.Settings
 	Peers       map[group.Ref]decision.Peer
+	Baking      []decision.GroupBake
+	Hub         map[group.Ref]decision.RemoteCluster // by site and cluster, with no name
+	Version     string
 	Updating    []string
 	Failures    []decision.JoinFailure
 	Launches    map[group.Template]group.Launch
@@ -136,6 +145,27 @@ func (f *Facts) SettingsOf(ref group.Ref) settings.Settings { return f.Settings[
 
 // Peer implements decision.Facts.
 func (f *Facts) Peer(ref group.Ref) decision.Peer { return f.Peers[ref] }
+
+// Enrolled implements decision.Facts.
+func (f *Facts) Enrolled(cluster string) []group.Ref {
+	return slices.DeleteFunc(slices.SortedFunc(maps.Keys(f.Peers), group.Ref.Compare), func(ref group.Ref) bool {
+		return ref.Cluster != cluster || !f.Settings[ref].Enroll
+	})
+}
+
+// Bakes implements decision.Facts.
+func (f *Facts) Bakes(group.Ref) []decision.GroupBake { return f.Baking }
+
+// Remote implements decision.Facts.
+func (f *Facts) Remote(site, cluster string) decision.RemoteCluster {
+	if f.Hub == nil {
+		return decision.RemoteCluster{NoHub: true}
+	}
+	return f.Hub[group.Ref{Site: site, Cluster: cluster}]
+}
+
+// ControlPlane implements decision.Facts.
+func (f *Facts) ControlPlane() (string, *decision.Reason) { return f.Version, nil }
 
 // Slots implements decision.Facts.
 func (f *Facts) Slots() decision.Slots { return decision.Slots{Holders: f.Updating} }

@@ -92,7 +92,9 @@ func create(c operation.Context) (decision.Result, error) {
 	}
 	live, to := c.ASG.Sizes, c.Op.Change
 	c.Op.Replacement = Name(c.Ref, c.Now)
-	order := machine.Order{Sizes: &live, Replacement: c.Op.Replacement, Release: to.Release, Types: to.Types, Template: to.Template}
+	order := machine.Order{
+		Sizes: &live, Replacement: c.Op.Replacement, Release: to.Release, Kubernetes: to.Kubernetes, Types: to.Types, Template: to.Template,
+	}
 	return c.Act(decision.ForOperation, machine.CreateReplacement, order, "%s is to take over from %s, with %s",
 		order.Replacement, c.Group.Name, to.To), nil
 }

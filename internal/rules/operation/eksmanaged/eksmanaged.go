@@ -17,6 +17,7 @@ import (
 	"github.com/nodetend/nodetend/internal/rules/decision"
 	"github.com/nodetend/nodetend/internal/rules/operation"
 	"github.com/nodetend/nodetend/internal/rules/pace"
+	"github.com/nodetend/nodetend/internal/rules/policy"
 	"github.com/nodetend/nodetend/internal/rules/removal"
 	"github.com/nodetend/nodetend/internal/rules/target"
 )
@@ -55,24 +56,33 @@ func New(inspection group.Inspection) *Update {
 }
 
 // Adopt returns the operation that follows someone else's version update, or nil if the group is in none.
-func Adopt(in decision.Input, record *baseline.Record, updates decision.UpdateSearch) (*operation.Operation, decision.Result) {
+func Adopt(r policy.Request, updates decision.UpdateSearch) (*operation.Operation, decision.Result) {
+	in, record := r.Input, r.Baseline
 	update, wait := updates.Find(in, func(u group.Update) bool { return u.Version && u.Running })
 	if update.ID == "" {
 		return nil, wait
 	}
 	c := change.Change{Kind: change.InPlace, From: in.Group.Release, To: update.Release, Release: update.Release}
+	if update.Kubernetes != "" && update.Kubernetes != in.Group.Kubernetes {
+		c.FromKubernetes, c.Kubernetes = in.Group.Kubernetes, update.Kubernetes
+	}
 	u := &Update{Running: decision.RunningUpdate{ID: update.ID}, Count: Count{Last: in.ASG.Sizes, RoseAt: in.Now}}
 	op := operation.New(in, c, operation.Updating, u)
-	op.Ours, op.Began, op.Before = false, update.Created, nil
+	op.Ours, op.UpdateID, op.Began, op.Before = false, update.ID, update.Created, nil
 	op.Timings.Begin(unseen, op.Began)
 	if record.Shape.ASG == in.ASG.Name && !updates.Outdates(record.At) {
 		op.Before, op.Sizes = new(record.Shape), record.Shape.Sizes
 	}
-	if update.Release == "" {
-		in.Notify(notice.UpdateStarted, "Someone else started an update.")
-	} else {
-		in.Notify(notice.UpdateStarted, "Someone else started an update to %s.", update.Release)
+	// An older release is someone's way back, and is no more watched than ours.
+	family := release.ChannelOf(in.Group).Family()
+	c.Cause, c.Backward = notice.ByOutsider, c.Kubernetes == "" && family.Spells(c.Release) && family.Compare(c.Release, c.From) < 0
+	r.History.Began(c, update.ID, op.Began)
+
+	message := "Someone else started an update."
+	if update.Release != "" {
+		message = fmt.Sprintf("Someone else started an update to %s.", update.Release)
 	}
+	in.Send(in.Notice(notice.UpdateStarted, "%s", message).About(op.Fields()))
 	return op, decision.Result{}
 }
 
@@ -103,6 +113,7 @@ func (u *Update) Hear(c operation.Context) error {
 
 func (u *Update) started(c operation.Context) {
 	u.Running, u.Count = decision.RunningUpdate{ID: c.Answer.Outcome.ID}, Count{Last: c.Answer.Before, RoseAt: c.Answer.At}
+	c.Op.UpdateID = u.Running.ID
 	var remark string
 	if len(u.Unsafe) > 0 {
 		remark = fmt.Sprintf("EKS will evict pods that should stay: %s.", prose.List(u.Unsafe))
@@ -177,7 +188,7 @@ func (u *Update) prepare(c operation.Context) (decision.Result, error) {
 	order := machine.Order{Sizes: new(c.ASG.Sizes), Template: c.Op.Change.Template}
 	// With no release EKS would take the newest, and with no version perhaps the cluster's.
 	if c.Group.AMIType != release.Custom {
-		order.Release, order.Kubernetes = cmp.Or(c.Change.Release, c.Group.Release), c.Group.Kubernetes
+		order.Release, order.Kubernetes = cmp.Or(c.Change.Release, c.Group.Release), c.Change.Channel(c.Group).Kubernetes
 	}
 	return c.Act(decision.ForOperation, machine.Upgrade, order, "the group runs %s, and nothing holds %s back",
 		c.Change.From, c.Change.To), nil
@@ -207,6 +218,7 @@ func (u *Update) configure(c operation.Context) decision.Result {
 
 // follow is one look at an update that EKS has begun.
 func (u *Update) follow(c operation.Context) (decision.Result, error) {
+	c.Op.UpdateID = u.Running.ID // Format 1 had it only in the strategy.
 	update, wait := u.Running.Read(c.Input)
 	if wait.HasStep() {
 		return wait, nil

@@ -1,0 +1,111 @@
+// Package audit makes the evidence that nodetend report shows.
+package audit
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/notice"
+	"github.com/nodetend/nodetend/internal/release"
+	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/status"
+)
+
+// Report is the groups as they are, and the changes since a time, oldest first.
+type Report struct {
+	Generated time.Time `json:"generated"`
+	Since     time.Time `json:"since,omitzero"`
+	Groups    []Group   `json:"groups"`
+	Changes   []Change  `json:"changes"`
+}
+
+// Group is how well one group is patched.
+type Group struct {
+	Group group.Ref `json:"group"`
+	release.Channel
+	Running      string    `json:"running"`
+	RunningSince time.Time `json:"runningSince,omitzero"`
+	// Published is when AWS recommended the running release or, if nodetend did not see that, the day in its name.
+	Published time.Time `json:"published,omitzero"`
+	AgeDays   *int      `json:"ageDays,omitempty"`
+	Available string    `json:"available,omitempty"`
+	// ReleasesBehind counts the newer releases that nodetend has seen. BehindSince is when the first of them came.
+	ReleasesBehind int       `json:"releasesBehind"`
+	BehindSince    time.Time `json:"behindSince,omitzero"`
+	Why            string    `json:"why,omitempty"`
+}
+
+// Change is one change of a group's nodes.
+type Change struct {
+	Group group.Ref `json:"group"`
+	notice.Change
+	Message string `json:"message,omitempty"`
+}
+
+// Running is the outcome of a change that has none yet.
+const Running notice.Outcome = "running"
+
+// New makes a report. ended are the notices that have ended a change.
+func New(now, since time.Time, groups []status.Group, releases map[release.Channel]release.History, ended []notice.Notice) Report {
+	r := Report{Generated: now.UTC(), Since: since.UTC(), Groups: []Group{}, Changes: []Change{}}
+	for _, n := range ended {
+		if !n.Time.Before(since) {
+			r.Changes = append(r.Changes, Change{Group: n.Group, Change: *n.Change, Message: n.Message})
+		}
+	}
+	for _, g := range groups {
+		r.Groups = append(r.Groups, groupOf(now, g, releases[g.Channel]))
+		if g.Update != nil && !slices.ContainsFunc(r.Changes, func(c Change) bool { return c.Group == g.Group && c.Began.Equal(g.Update.Began) }) {
+			running := Change{Group: g.Group, Change: *g.Update}
+			running.Outcome = Running
+			r.Changes = append(r.Changes, running)
+		}
+	}
+	slices.SortStableFunc(r.Changes, func(a, b Change) int { return cmp.Or(a.Began.Compare(b.Began), a.Group.Compare(b.Group)) })
+	return r
+}
+
+func groupOf(now time.Time, s status.Group, history release.History) Group {
+	g := Group{
+		Group: s.Group, Channel: s.Channel, Running: cmp.Or(s.Running, s.Image), RunningSince: s.RunningSince,
+		Published: release.Built(s.Running), Available: history.Recommended().Name,
+	}
+	if i := slices.IndexFunc(history.Releases, func(r release.Release) bool { return r.Name == s.Running }); i >= 0 {
+		g.Published = history.Releases[i].Published
+	}
+	if !g.Published.IsZero() {
+		g.AgeDays = new(int(max(now.Sub(g.Published), 0) / (24 * time.Hour)))
+	}
+	if newer := history.Newer(s.Running); len(newer) > 0 {
+		g.ReleasesBehind, g.BehindSince = len(newer), newer[len(newer)-1].Published
+	}
+	g.Why = why(s, g.ReleasesBehind > 0)
+	return g
+}
+
+// why explains a group that is behind, or of which that is not known.
+func why(s status.Group, behind bool) string {
+	switch {
+	case s.State == status.Stale || s.State == status.Missing || s.State == status.Unreadable:
+		return s.Reason
+	case s.Update != nil && !s.Undoing:
+		return "It is being updated to " + cmp.Or(s.Update.To, "another launch template") + "."
+	case s.Outlook.String() != "":
+		return s.Outlook.String()
+	case s.Channel.Family() == "":
+		return "AWS publishes no releases for its image, so nodetend can't tell if it is behind."
+	case s.Channel.EndOfLife():
+		return "AWS publishes no more releases of " + s.Channel.AMIType + "."
+	case !behind:
+		return ""
+	case s.State == status.NotEnrolled:
+		return "It is not enrolled."
+	case s.Follows == settings.ReleaseOff:
+		return "Its setting release is off."
+	case s.Follows != settings.ReleaseLatest:
+		return "It is pinned to " + s.Follows + "."
+	}
+	return cmp.Or(s.Reason, "It is about to be updated.")
+}

@@ -1,0 +1,38 @@
+package doctor
+
+import (
+	"context"
+	"slices"
+
+	"github.com/nodetend/nodetend/internal/cloud/store"
+	"github.com/nodetend/nodetend/internal/prose"
+	"github.com/nodetend/nodetend/internal/rules/stage"
+)
+
+// hub checks that the site reports, and that its groups' leaders at other sites do.
+func (e *exam) hub(ctx context.Context) ([]Finding, error) {
+	if e.Hub == nil {
+		return nil, nil
+	}
+	sites, err := e.Hub.Sites(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var findings []Finding
+	reports := func(site store.HubSite) bool {
+		return site.Name == e.Site && site.Stack == e.Stack.StateMachine && e.Now().Sub(site.At) <= stage.ReportLife
+	}
+	if !slices.ContainsFunc(sites, reports) {
+		findings = append(findings, found(Problem, "The hub has no report from this stack, as %s, of the last %s.", e.Site, prose.Span(stage.ReportLife)).
+			fix("give a new stack five minutes; then check that the hub's Accounts and Sites list it, and that no other stack has its Site"))
+	}
+	for _, s := range e.subjects {
+		why, err := e.look.Unheard(ctx, s)
+		if err != nil {
+			return findings, err
+		} else if why != "" {
+			findings = append(findings, found(Problem, "%v can't take a release, because %s.", s.Ref, why).fix("nodetend status --all-sites"))
+		}
+	}
+	return orElse(findings, "%s reports to a hub of %s.", e.Site, prose.Count(len(sites), "site")), nil
+}

@@ -1,0 +1,201 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/nodetend/nodetend/internal/cli/account"
+	"github.com/nodetend/nodetend/internal/cli/page"
+	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/observe"
+	"github.com/nodetend/nodetend/internal/prose"
+	"github.com/nodetend/nodetend/internal/release"
+	"github.com/nodetend/nodetend/internal/rules"
+	"github.com/nodetend/nodetend/internal/rules/change"
+	"github.com/nodetend/nodetend/internal/settings"
+)
+
+// expedition is the output of expedite.
+type expedition struct {
+	Build  string    `json:"build"`
+	Lapses time.Time `json:"lapses"`
+	Moves  []move    `json:"moves"`
+	// Replaces is the build that was expedited at the same level, and no longer is.
+	Replaces string    `json:"replaces,omitempty"`
+	Written  []written `json:"written"`
+}
+
+// move is what an expedite means for one group. To is empty if the group stays.
+type move struct {
+	Group group.Ref `json:"group"`
+	From  string    `json:"from"`
+	To    string    `json:"to,omitempty"`
+	When  string    `json:"when"`
+	Until time.Time `json:"until,omitzero"`
+
+	free bool
+}
+
+func (a *app) expediteCommand() *cobra.Command {
+	var yes bool
+	var lasts string
+	cmd := &cobra.Command{
+		Use:   "expedite BUILD [TARGET]",
+		Short: "Roll a build out without waiting for min-age, windows or a long soak",
+		Long: `Show which groups would take a build and when, ask, and write the setting expedite for a group,
+a cluster or, with no TARGET, the fleet. Groups on latest then skip min-age and window, soak it
+for at most 15 minutes, and pass a freeze that was written at TARGET's level or below. Stages,
+alarms, approval, deny, blocks, paused and concurrency still hold. It lapses by itself.`,
+		Example: `  nodetend expedite 20260304
+  nodetend expedite 1.52.0 prod --for 12h`,
+		Args:              between(1, 2),
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			target, err := optionalTarget(args[1:])
+			if err != nil {
+				return err
+			}
+			value := settings.Clean(args[0])
+			if cmd.Flags().Changed("for") {
+				value += " for " + settings.Clean(lasts)
+			}
+			return a.expedite(cmd.Context(), target, value, yes)
+		},
+	}
+	cmd.Flags().StringVar(&lasts, "for", prose.Span(settings.ExpediteFor), "the `duration` after which it lapses")
+	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "do not ask")
+	return cmd
+}
+
+func (a *app) expedite(ctx context.Context, target group.Ref, value string, yes bool) error {
+	acct, err := a.open(ctx, needRoot)
+	if err != nil {
+		return err
+	}
+	p, err := parameter(acct.Root, target, settings.Expedite, value)
+	if err != nil {
+		return err
+	}
+	before, err := acct.Look().Settings(ctx, target)
+	if err != nil {
+		return err
+	}
+	p.Modified = acct.Now()
+	asked := settings.Resolve(acct.Root, target, []settings.Parameter{p}).Expedites(p.Modified)
+	if len(asked) == 0 {
+		return fmt.Errorf("expected a build; to end an expedite, run nodetend unset %v expedite", target)
+	}
+	e := expedition{Build: asked[0].Build, Lapses: asked[0].Until.UTC(), Moves: []move{}}
+	for _, other := range before.Expedites(p.Modified) {
+		if other.By.Name == p.Name && other.Build != e.Build {
+			e.Replaces = other.Build
+		}
+	}
+	unread, err := eachGroup(ctx, acct, target, []settings.Parameter{p}, func(look *observe.Look, s rules.Snapshot) error {
+		m, err := readMove(ctx, acct, look, s, e)
+		if err == nil && s.Settings.Enroll {
+			e.Moves = append(e.Moves, m)
+		}
+		return err
+	}, a.leftOut)
+	if err != nil {
+		return err
+	}
+	a.printExpedition(e)
+	if err := a.confirm(yes, fmt.Sprintf("Expedite %s for %s?", e.Build, target.Describe())); err != nil {
+		return err
+	}
+	if e.Written, err = a.write(ctx, acct, []settings.Parameter{p}); err != nil {
+		return err
+	}
+	a.show(e, func() {
+		if acct.Hub != nil {
+			a.out.Say(page.Quiet, "This reaches only the site %s. Run it at each site that is to hurry.", acct.Site)
+		}
+	})
+	return unread
+}
+
+func readMove(ctx context.Context, acct *account.Account, look *observe.Look, s rules.Snapshot, e expedition) (move, error) {
+	live, _ := s.Subject()
+	m, channel := move{Group: s.Ref, From: live.Nodegroup.Release}, release.ChannelOf(live.Nodegroup)
+	f, err := look.Fleet(ctx)
+	if err != nil {
+		return m, err
+	}
+	history := f.History(channel)
+	if pointer, err := acct.Recommended(ctx, channel); err != nil {
+		return m, err
+	} else if pointer.Name != "" {
+		history = history.Pointing(pointer)
+	}
+	ofBuild := func(r release.Release) bool { return release.Means(e.Build, r.Name) }
+	newer := history.Newer(m.From)
+	_, expedited := s.Settings.Expediting(s.Now, e.Build)
+	switch i := slices.IndexFunc(newer, ofBuild); {
+	case release.Means(e.Build, m.From):
+		m.When = "it runs that build"
+	case i < 0 && slices.ContainsFunc(history.Newer(""), ofBuild):
+		m.When = "it runs a newer build"
+	case i < 0:
+		m.When = "AWS recommends no such build for " + cmp.Or(channel.AMIType, "it")
+	case s.Settings.Release != settings.ReleaseLatest:
+		m.When = "its release is " + s.Settings.Release + ", not latest"
+	case !expedited:
+		m.When = "a nearer expedite is off, or can't be read"
+	default:
+		decision, err := account.Decide(ctx, look, s, nil)
+		m.To = newer[i].Name
+		m.schedule(s, decision.Pending, prose.Clause(decision.Reason), e.Lapses)
+		return m, err
+	}
+	return m, nil
+}
+
+// schedule says when a group that is to move does so. reason is that of the decision about it.
+func (m *move) schedule(s rules.Snapshot, next change.Pending, reason string, lapses time.Time) {
+	switch m.Until = next.Until; {
+	case s.State.Working():
+		m.When = "after the work that is under way"
+	case next.Ready():
+		m.When, m.free = fmt.Sprintf("now, %d at a time in its cluster", s.Settings.Concurrency), true
+	case next.Hold == "":
+		m.When = "later: " + reason
+	case next.Until.IsZero():
+		m.When = "later: " + next.Hold
+	case next.Until.After(lapses):
+		m.When = fmt.Sprintf("not before this lapses: %s until %s", next.Hold, prose.Clock(next.Until))
+	default:
+		m.When = fmt.Sprintf("%s: %s", prose.Clock(next.Until), next.Hold)
+	}
+}
+
+func (a *app) printExpedition(e expedition) {
+	out, rows := a.talk(), []page.Row{page.Header("GROUP", "RUNS", "TAKES", "WHEN")}
+	moving := 0
+	for _, m := range e.Moves {
+		tone := page.Quiet
+		if m.To != "" {
+			moving, tone = moving+1, page.Warning
+		}
+		if m.free {
+			tone = page.Good
+		}
+		rows = append(rows, page.Row{
+			page.Strong.Text(m.Group.String()), page.Normal.Text(cmp.Or(m.From, none)), page.Normal.Text(cmp.Or(m.To, none)), tone.Text(m.When),
+		})
+	}
+	if len(e.Moves) > 0 {
+		out.Table(rows...)
+		out.Blank()
+	}
+	out.Say(page.Normal, "%s would take %s. This lapses on %s.", prose.Count(moving, "group"), e.Build, prose.Clock(e.Lapses))
+	if e.Replaces != "" {
+		out.Say(page.Warning, "It takes the place of the expedite of %s.", e.Replaces)
+	}
+}

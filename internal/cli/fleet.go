@@ -1,0 +1,146 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/nodetend/nodetend/internal/cli/account"
+	"github.com/nodetend/nodetend/internal/cli/page"
+	"github.com/nodetend/nodetend/internal/cloud/store"
+	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/notice"
+	"github.com/nodetend/nodetend/internal/prose"
+	"github.com/nodetend/nodetend/internal/release"
+	"github.com/nodetend/nodetend/internal/rules/stage"
+	"github.com/nodetend/nodetend/internal/status"
+)
+
+// fleet is what is known of one site's groups, or of those of all the sites of a hub.
+type fleet struct {
+	now      time.Time
+	groups   []status.Group
+	releases map[release.Channel]release.History
+	blocks   []release.Block
+	changes  []notice.Notice
+}
+
+// localFleet adds to a site's groups what its table and AWS say of their releases.
+func localFleet(ctx context.Context, acct *account.Account, groups []status.Group) (fleet, error) {
+	stored, err := acct.Look().Fleet(ctx)
+	if err != nil {
+		return fleet{}, err
+	}
+	f := fleet{groups: groups, releases: map[release.Channel]release.History{}, blocks: stored.Blocks}
+	for _, g := range groups {
+		// This may be newer than the last poll.
+		pointer, err := acct.Recommended(ctx, g.Channel)
+		if err != nil {
+			return f, err
+		}
+		if f.releases[g.Channel] = stored.History(g.Channel); pointer.Name != "" {
+			f.releases[g.Channel] = stored.History(g.Channel).Pointing(pointer)
+		}
+	}
+	f.now = acct.Now()
+	return f, nil
+}
+
+// sitesFlags make a command read the hub, and nothing else.
+type sitesFlags struct {
+	all bool
+	hub string
+}
+
+func (s *sitesFlags) add(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&s.all, "all-sites", false, "show every site, as each has reported to the hub")
+	cmd.Flags().StringVar(&s.hub, "hub", "", "the `ARN` of the hub's table, where there is no stack to ask; implies --all-sites")
+}
+
+func (s sitesFlags) wanted() bool { return s.all || s.hub != "" }
+
+// readSites reads the hub. An argument narrows it to SITE:, a cluster, a group, or SITE: with one of those.
+func (a *app) readSites(ctx context.Context, flags sitesFlags, args []string) (fleet, error) {
+	only, err := siteTarget(args)
+	if err != nil {
+		return fleet{}, err
+	}
+	a.options.Hub = flags.hub
+	acct, err := a.open(ctx, nil)
+	switch {
+	case err != nil:
+		return fleet{}, err
+	case acct.Hub == nil && acct.Stack == nil:
+		return fleet{}, fmt.Errorf("%w, or name the hub with --hub", cmp.Or(acct.NeedRoot(), errors.New("--all-sites needs the stack")))
+	case acct.Hub == nil:
+		return fleet{}, fmt.Errorf("the stack %s has no HubTableArn; name the hub with --hub", acct.Stack.Name)
+	}
+	sites, err := acct.Hub.Sites(ctx)
+	if err != nil {
+		return fleet{}, err
+	}
+	f := fleet{now: acct.Now(), groups: []status.Group{}, releases: map[release.Channel]release.History{}}
+	for _, site := range sites {
+		if age := f.now.Sub(site.At); !site.At.IsZero() && age > stage.ReportLife {
+			a.err.Say(page.Warning, "The site %s has not reported for %s.", site.Name, prose.Span(age))
+		}
+		f.addSite(site, only.At(site.Name))
+	}
+	if len(f.groups) == 0 && len(args) > 0 {
+		return f, account.NotFound("no site has reported %s to the hub", prose.Quote(args[0]))
+	}
+	return f, nil
+}
+
+func siteTarget(args []string) (group.Ref, error) {
+	if len(args) == 0 {
+		return group.Fleet, nil
+	}
+	site, rest, named := strings.Cut(args[0], ":")
+	if !named {
+		return account.ParseTarget(site)
+	}
+	ref, err := account.ParseTarget(cmp.Or(rest, group.Defaults))
+	return ref.At(site), err
+}
+
+// addSite takes in those of a site's groups that lie under a target, and puts the site's name on them.
+func (f *fleet) addSite(site store.HubSite, only group.Ref) {
+	qualify := func(ref *group.Ref) bool {
+		ref.Site = site.Name
+		return only.Covers(*ref)
+	}
+	for _, name := range slices.Sorted(maps.Keys(site.Clusters)) {
+		for _, row := range site.Clusters[name].Groups {
+			g := row.Status
+			if g.ReportedAt = row.Stage.At; f.now.Sub(g.ReportedAt) > stage.ReportLife {
+				g.State, g.Reason = status.Stale, fmt.Sprintf("It was %s at its last report, on %s.", g.State, prose.Clock(g.ReportedAt))
+			}
+			if qualify(&g.Group) {
+				f.groups = append(f.groups, g)
+			}
+		}
+	}
+	for _, n := range site.Changes {
+		if qualify(&n.Group) && n.Change != nil {
+			f.changes = append(f.changes, n)
+		}
+	}
+	for _, block := range site.Blocks {
+		block.Leader.Site = site.Name
+		if block.Halting() {
+			block.Halts.Site = site.Name
+		}
+		f.blocks = append(f.blocks, block)
+	}
+	for _, history := range site.Releases {
+		f.releases[history.Channel] = history.Merged(f.releases[history.Channel])
+	}
+}

@@ -1,0 +1,137 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/nodetend/nodetend/internal/cli/audit"
+	"github.com/nodetend/nodetend/internal/cli/page"
+	"github.com/nodetend/nodetend/internal/notice"
+	"github.com/nodetend/nodetend/internal/prose"
+)
+
+type reportFlags struct {
+	since moment
+	csv   bool
+	sites sitesFlags
+}
+
+func (a *app) reportCommand() *cobra.Command {
+	var flags reportFlags
+	cmd := &cobra.Command{
+		Use:   "report [CLUSTER[/GROUP]]",
+		Short: "Show what each group runs, how far behind it is, and each change of its nodes",
+		Long: `Show, for an auditor, what each group runs, how old that is, how far behind it is and why; and
+each change of nodes with its times, EKS's update id, its cause and its outcome. Changes are
+kept for 400 days.`,
+		Example:           `  nodetend report --since 2026-01-01 --all-sites --csv >patching.csv`,
+		Args:              between(0, 1),
+		ValidArgsFunction: a.completeArguments(),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if flags.csv && a.json {
+				return errors.New("expected --csv or --json, not both")
+			}
+			return a.report(cmd.Context(), flags, args)
+		},
+	}
+	cmd.Flags().Var(&flags.since, "since", "leave out the changes that ended before this day, time or duration ago")
+	cmd.Flags().BoolVar(&flags.csv, "csv", false, "print CSV, for a spreadsheet")
+	flags.sites.add(cmd)
+	return cmd
+}
+
+func (a *app) report(ctx context.Context, flags reportFlags, args []string) error {
+	f, unread, err := a.readEvidence(ctx, flags, args)
+	if err != nil {
+		return err
+	}
+	r := audit.New(f.now, flags.since.from(f.now), f.groups, f.releases, f.changes)
+	if flags.csv {
+		a.out.Styled(r.CSV())
+	} else {
+		a.show(r, func() { a.printReport(r) })
+	}
+	return unread
+}
+
+func (a *app) readEvidence(ctx context.Context, flags reportFlags, args []string) (f fleet, unread, err error) {
+	if flags.sites.wanted() {
+		f, err = a.readSites(ctx, flags.sites, args)
+		return f, nil, err
+	}
+	target, err := optionalTarget(args)
+	if err != nil {
+		return f, nil, err
+	}
+	acct, err := a.open(ctx, needStack)
+	if err != nil {
+		return f, nil, err
+	}
+	groups, unread, err := readStatuses(ctx, acct, target)
+	if err == nil {
+		f, err = localFleet(ctx, acct, groups)
+	}
+	if err == nil {
+		f.changes, err = acct.Store.Changes(ctx, flags.since.from(f.now))
+	}
+	f.changes = slices.DeleteFunc(f.changes, func(n notice.Notice) bool { return !target.Covers(n.Group) })
+	return f, unread, err
+}
+
+func (a *app) printReport(r audit.Report) {
+	rows := []page.Row{page.Header("GROUP", "KUBERNETES", "RUNS", "AGE", "BEHIND", "WHY")}
+	for _, g := range r.Groups {
+		old, behind := none, page.Quiet.Text(none)
+		if !g.Published.IsZero() {
+			old = age(r.Generated, g.Published)
+		}
+		if g.ReleasesBehind > 0 {
+			behind = page.Warning.Textf("%s, %s", prose.Count(g.ReleasesBehind, "release"), age(r.Generated, g.BehindSince))
+		} else if g.Available != "" {
+			behind = page.Good.Text("no")
+		}
+		rows = append(rows, page.Row{
+			page.Strong.Text(g.Group.String()), page.Normal.Text(cmp.Or(g.Kubernetes, none)), page.Normal.Text(cmp.Or(g.Running, none)),
+			page.Normal.Text(old), behind, page.Normal.Text(cmp.Or(g.Why, none)),
+		})
+	}
+	a.out.Table(rows...)
+	a.out.Blank()
+	if len(r.Changes) == 0 {
+		a.out.Say(page.Normal, "No change of nodes is on record for that time.")
+		return
+	}
+	rows = []page.Row{page.Header("BEGAN (UTC)", "GROUP", "CAUSE", "OUTCOME", "CHANGE")}
+	for _, c := range r.Changes {
+		outcome := page.Bad
+		if c.Outcome == notice.Finished || c.Outcome == audit.Running {
+			outcome = page.Good
+		}
+		rows = append(rows, page.Row{
+			page.Quiet.Text(c.Began.UTC().Format("2006-01-02 15:04")), page.Strong.Text(c.Group.String()), page.Normal.Text(string(c.Cause)),
+			outcome.Text(string(c.Outcome)), page.Normal.Text(describeChange(c.Change)),
+		})
+	}
+	a.out.Table(rows...)
+}
+
+func describeChange(c notice.Change) string {
+	parts := []string{fmt.Sprintf("%s to %s", cmp.Or(c.From, "its nodes"), cmp.Or(c.To, "new ones"))}
+	if c.Kubernetes != "" {
+		parts = append(parts, fmt.Sprintf("Kubernetes %s to %s", c.FromKubernetes, c.Kubernetes))
+	}
+	if !c.Ended.IsZero() {
+		parts = append(parts, "in "+prose.Span(c.Ended.Sub(c.Began).Round(time.Second)))
+	}
+	if c.UpdateID != "" {
+		parts = append(parts, "EKS update "+c.UpdateID)
+	}
+	return strings.Join(parts, ", ")
+}

@@ -1,0 +1,93 @@
+package observe
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/nodetend/nodetend/internal/cloud"
+	"github.com/nodetend/nodetend/internal/cloud/store"
+	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/prose"
+	"github.com/nodetend/nodetend/internal/rules"
+	"github.com/nodetend/nodetend/internal/rules/decision"
+	"github.com/nodetend/nodetend/internal/rules/stage"
+	"github.com/nodetend/nodetend/internal/status"
+)
+
+// remote reads another site's cluster from the hub, with its names as this site spells them.
+func (l *Look) remote(ctx context.Context, site, name string) decision.RemoteCluster {
+	if l.Hub == nil {
+		return decision.RemoteCluster{NoHub: true}
+	}
+	var keys []string
+	var cluster store.HubCluster
+	if l.hubFailure == nil {
+		keys, l.hubFailure = l.partitions.get(site, func() ([]string, error) { return l.Hub.Partitions(ctx, site) })
+	}
+	if len(keys) == 1 {
+		cluster, l.hubFailure = l.Hub.Cluster(ctx, keys[0], name)
+	}
+	switch {
+	case l.hubFailure != nil:
+		return decision.RemoteCluster{Trouble: cloud.Brief(l.hubFailure)}
+	case len(keys) > 1:
+		return decision.RemoteCluster{Trouble: fmt.Sprintf("it has several sites of that name (%s)", prose.List(keys))}
+	}
+	rename := func(ref group.Ref) group.Ref { return ref.At(site).SeenFrom(l.Site) }
+	remote := decision.RemoteCluster{Listed: cluster.Listed()}
+	for _, row := range cluster.Groups {
+		r := row.Stage
+		// A site speaks only of its own groups, whatever its row says.
+		r.Group.Site = site
+		for i := range r.After {
+			r.After[i] = rename(r.After[i])
+		}
+		for i := range r.Blocks {
+			r.Blocks[i].Leader = r.Group
+		}
+		remote.Reports = append(remote.Reports, r)
+	}
+	return remote
+}
+
+// Unheard says which of a group's earlier stages at other sites has no report that can be used, or "".
+func (l *Look) Unheard(ctx context.Context, s rules.Snapshot) (string, error) {
+	live, found := s.Subject()
+	if !found {
+		return "", nil
+	}
+	return reading(func() string {
+		in := decision.Input{Now: s.Now, Ref: s.Ref, Settings: s.Settings, Facts: facts{ctx: ctx, look: l, ref: s.Ref}}
+		if silence := stage.FollowerOf(in.About(live)).Unheard(); silence != nil {
+			return silence.Why
+		}
+		return ""
+	})
+}
+
+// HubRow is what this site has to say of a group. It is not ok if there is no such group.
+func (l *Look) HubRow(ctx context.Context, ref group.Ref) (row store.GroupRow, ok bool, err error) {
+	s, err := l.Snapshot(ctx, ref)
+	if _, found := s.Subject(); err != nil || !found {
+		return row, false, err
+	}
+	// A group that has work shows its phase, and needs no reason.
+	action, _, err := l.NeedsWork(ctx, s)
+	if err != nil {
+		return row, false, err
+	}
+	f := facts{ctx: ctx, look: l, ref: ref}
+	row, err = reading(func() store.GroupRow {
+		row := store.GroupRow{Stage: stage.ForHub(f, s.Now, ref), Status: status.Of(s, action)}
+		row.Status.Available = f.Releases(row.Status.Channel).Recommended().Name
+		// No follower here may ever ask, and CloudWatch forgets.
+		for _, block := range row.Stage.Blocks {
+			if !slices.Contains(f.Blocks(), block) {
+				must(block, l.Store.SaveBlock(ctx, block))
+			}
+		}
+		return row
+	})
+	return row, err == nil, err
+}

@@ -1,0 +1,126 @@
+// Package bake watches a group's own alarms during and after its update, and does what on-alarm says if one fires.
+package bake
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/notice"
+	"github.com/nodetend/nodetend/internal/prose"
+	"github.com/nodetend/nodetend/internal/release"
+	"github.com/nodetend/nodetend/internal/rules/change"
+	"github.com/nodetend/nodetend/internal/rules/decision"
+	"github.com/nodetend/nodetend/internal/settings"
+)
+
+// Check looks at the alarms of a group whose last change is still watched. updating is set while that is under way.
+func Check(in decision.Input, history *change.History, updating bool) {
+	w := history.Watch
+	if w == nil || w.Closed {
+		return
+	}
+	if !updating && w.Ended.IsZero() {
+		w.Ended = in.Now
+	}
+	// With no alarm the watch stays open, which saves the write that would close it.
+	if !in.Settings.Enroll || len(in.Settings.Alarms) == 0 {
+		return
+	}
+	w.Armed = true
+	block, fired := alarmIn(in.Facts, in.Now, in.Ref, in.Settings, w.Bake())
+	if w.Closed = fired || in.Now.After(end(in.Now, in.Settings, w.Bake())); !fired {
+		return
+	}
+	when := "during"
+	if !w.Ended.IsZero() && block.Fired.After(w.Ended) {
+		when = prose.Span(block.Fired.Sub(w.Ended).Round(time.Second)) + " after"
+	}
+	what := fmt.Sprintf("The alarm %s fired at %s, %s the update to %s.",
+		prose.Quote(block.Alarm), prose.Clock(block.Fired), when, cmp.Or(w.Change.To, "another launch template"))
+	n := in.Notice(notice.AlarmAfterUpdate, "%s", prose.Sentences(what, halt(in, w, block), goBack(in, history, block))).About(w.Fields())
+	n.Alarm = block.Alarm
+	in.Send(n)
+}
+
+// end is when a bake is over. One whose length can't be read goes on until it can.
+func end(now time.Time, s settings.Settings, b release.Bake) time.Time {
+	if b.Ended.IsZero() || s.Unreadable(settings.Bake) != "" {
+		return now
+	}
+	return b.Ended.Add(s.Bake)
+}
+
+// alarmIn returns the block that an alarm gives, if one has begun to fire in a group's bake.
+func alarmIn(facts decision.Facts, now time.Time, ref group.Ref, s settings.Settings, b release.Bake) (release.Block, bool) {
+	until := end(now, s, b)
+	// Alarms that were named afterwards were not watching, whatever their history says.
+	if s.Source(settings.Alarms).Modified.After(until) {
+		return release.Block{}, false
+	}
+	for _, alarm := range s.Alarms {
+		if at, fired := decision.BeganToFire(facts, alarm, b.Began, until); fired {
+			return release.Block{Leader: ref, Build: b.Build, Release: b.Release, Alarm: alarm, Fired: at, Halts: reach(ref, s, b)}, true
+		}
+	}
+	return release.Block{}, false
+}
+
+// reach is the place that an alarm halts, or the zero Ref. An on-alarm that can't be read halts, and removes no node.
+func reach(ref group.Ref, s settings.Settings, b release.Bake) group.Ref {
+	source := s.Source(settings.OnAlarm)
+	switch {
+	case s.OnAlarm == settings.OnAlarmNotify || b.Build == "":
+		return group.Ref{}
+	case source.Name == "" || !release.WellFormed(b.Release) && !settings.IsImage(b.Build):
+		return ref // An instance type that fails one workload says nothing of another.
+	}
+	return s.Level(source)
+}
+
+// halt stores the block, if on-alarm asks for one, and returns the sentence that tells of it.
+func halt(in decision.Input, w *change.Watch, block release.Block) string {
+	if !block.Halting() {
+		if w.Change.Release == "" || w.Change.Kubernetes != "" || w.Change.Release == w.Change.From {
+			return "Nothing is undone."
+		}
+		return fmt.Sprintf("Nothing is undone, and groups that follow this one do not take the build. To go back, run `nodetend rollback %s`.",
+			block.Build)
+	}
+	in.Shared.Blocks = append(in.Shared.Blocks, block)
+	return fmt.Sprintf("%s is blocked for %s, until `nodetend unblock %[1]s`.", block.Build, block.Halts.Describe())
+}
+
+// Halted returns the stored block that on-alarm has put on a build, for a place that the group is in.
+func Halted(in decision.Input, build string) (latest release.Block, halted bool) {
+	for _, block := range slices.Concat(in.Facts.Blocks(), in.Shared.Blocks) {
+		if block.Build == build && block.InForce() && block.Halts.Covers(in.Ref) && block.Fired.After(latest.Fired) {
+			latest, halted = block, true
+		}
+	}
+	return latest, halted
+}
+
+// Halting returns a block that another group will store when it is next looked at, which may be minutes away.
+func Halting(in decision.Input, build string) (release.Block, bool) {
+	scopes := []group.Ref{group.Fleet, group.ClusterScope(in.Ref.Cluster)}
+	widest := slices.IndexFunc(scopes, func(scope group.Ref) bool {
+		s := in.Facts.SettingsOf(scope)
+		return s.Owns(settings.OnAlarm) && s.OnAlarm != settings.OnAlarmNotify
+	})
+	if widest < 0 || build == "" {
+		return release.Block{}, false
+	}
+	for _, other := range in.Facts.Bakes(scopes[widest]) {
+		if other.Build != build || other.Group == in.Ref {
+			continue
+		}
+		s := in.Facts.SettingsOf(other.Group)
+		if block, fired := alarmIn(in.Facts, in.Now, other.Group, s, other.Bake); fired && s.Enroll && block.Halts.Covers(in.Ref) {
+			return block, true
+		}
+	}
+	return release.Block{}, false
+}

@@ -1,0 +1,139 @@
+package bake
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/release"
+	"github.com/nodetend/nodetend/internal/rules/change"
+	"github.com/nodetend/nodetend/internal/rules/decision"
+	"github.com/nodetend/nodetend/internal/rules/decision/decisiontest"
+)
+
+const imageA, imageB = "ami-0aaaaaaaaaaaaaaaa", "ami-0bbbbbbbbbbbbbbbb"
+
+var (
+	update  = change.Change{From: decisiontest.OldRelease, To: decisiontest.NewRelease, Release: decisiontest.NewRelease}
+	reimage = change.Change{From: imageA, To: imageB, Asked: change.Shape{Image: imageB}, Replaces: change.Shape{Image: imageA}}
+	retype  = change.Change{
+		From: "m5.large", To: "m6i.large", Asked: change.Shape{Types: []string{"m6i.large"}}, Replaces: change.Shape{Types: []string{"m5.large"}},
+	}
+)
+
+func minutes(n int) time.Time { return decisiontest.Now.Add(time.Duration(n) * time.Minute) }
+
+// watched is a look, three hours after the settings were written, at an update that ran from minute 0 to 20.
+// Its alarm fired at a minute, and has long been quiet again.
+func watched(c change.Change, fired int, assignments string) (decision.Input, *change.History, *decisiontest.Facts) {
+	facts := &decisiontest.Facts{
+		Alarms:  map[string]group.Alarm{"5xx": {Exists: true}},
+		Changes: map[string][]group.AlarmChange{"5xx": {{At: minutes(fired), IsFiring: true}, {At: minutes(fired + 5), WasFiring: true}}},
+	}
+	in := decisiontest.Input(facts, group.Sizes{}, append(strings.Fields(assignments), "alarms=5xx")...)
+	in.Now = minutes(180)
+	return in, &change.History{Watch: &change.Watch{Change: c, Began: minutes(0), Ended: minutes(20)}}, facts
+}
+
+func TestOnlyAnAlarmFromTheUpdatesStartToTheEndOfItsBakeCounts(t *testing.T) {
+	for name, test := range map[string]struct {
+		fired     int
+		set, told string
+	}{
+		"firing already":     {-1, "", ""},
+		"during the update":  {10, "", "during the update"},
+		"as the bake ends":   {80, "", "1h after the update"},
+		"after the bake":     {81, "", ""},
+		"in a longer bake":   {81, "bake=2h", "Alarm After Update"},
+		"with no bake":       {21, "bake=0", ""},
+		"bake can't be read": {170, "bake=?", "Alarm After Update"},
+		"not enrolled":       {10, "enroll=off", ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			in, history, _ := watched(update, test.fired, test.set)
+			for range 2 {
+				Check(in, history, false)
+			}
+			decisiontest.Told(t, in, test.told)
+		})
+	}
+}
+
+func TestAlarmsThatAreNamedAfterTheBakeDoNotCount(t *testing.T) {
+	in, history, _ := watched(update, -290, "on-alarm=rollback")
+	history.Watch.Began, history.Watch.Ended = minutes(-300), minutes(-280)
+	Check(in, history, false)
+	decisiontest.Told(t, in)
+}
+
+func TestWhatOnAlarmDoes(t *testing.T) {
+	web, prod := decisiontest.Web, group.ClusterScope("prod")
+	upgrade, template := update, update
+	upgrade.FromKubernetes, upgrade.Kubernetes, template.From = "1.33", "1.34", update.Release
+	for name, test := range map[string]struct {
+		change change.Change
+		set    string
+		halts  group.Ref
+		back   string
+		told   string
+	}{
+		"the default":           {update, "", group.Ref{}, "", "Nothing is undone"},
+		"halt, for the group":   {update, "on-alarm=halt", web, "", "blocked for prod/web"},
+		"halt, for the cluster": {update, "cluster:on-alarm=halt", prod, "", "blocked for every group in prod"},
+		"the nearest wins":      {update, "fleet:on-alarm=rollback on-alarm=notify", group.Ref{}, "", "Nothing is undone"},
+		"it can't be read":      {update, "fleet:on-alarm=undo", group.Fleet, "", "blocked for every group,"},
+		"a release":             {update, "fleet:on-alarm=rollback release=latest", group.Fleet, decisiontest.OldRelease, "goes back to"},
+		"an image":              {reimage, "cluster:on-alarm=rollback image=" + imageB, prod, imageA, "goes back to"},
+		"a type":                {retype, "cluster:on-alarm=rollback instance-type=m6i.large", web, "m5.large", "goes back to"},
+		"a Kubernetes version":  {upgrade, "on-alarm=rollback", web, "", "no way back from Kubernetes 1.34"},
+		"to a denied release":   {update, "on-alarm=rollback deny=20260115", web, "", "1.33.8-20260115 is denied"},
+		"someone's template":    {template, "on-alarm=rollback", web, "", "does not know"},
+		"a plain recycle":       {change.Change{Kind: change.Recycle}, "on-alarm=rollback", group.Ref{}, "", "does not know"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			in, history, _ := watched(test.change, 30, test.set)
+			Check(in, history, false)
+			decisiontest.Told(t, in, test.told)
+			if block, _ := Halted(in, test.change.Build()); block.Halts != test.halts {
+				t.Errorf("it halts %v; want %v", block.Halts, test.halts)
+			}
+			s := Settings(in, history)
+			asks := strings.TrimPrefix(s.Release, "off") + s.Image + strings.Join(s.InstanceTypes, ",")
+			if (history.WayBack != nil) != (test.back != "") || test.back != "" && asks != test.back {
+				t.Errorf("the way back is %+v, and the settings ask for %q; want %q", history.WayBack, asks, test.back)
+			}
+		})
+	}
+}
+
+func TestAGroupGoesBackOnceForEachBlock(t *testing.T) {
+	for cleared, again := range map[time.Time]bool{{}: false, minutes(-5): true} {
+		in, history, facts := watched(update, 30, "on-alarm=rollback")
+		facts.Stored = []release.Block{{Leader: in.Ref, Build: update.Build(), Fired: minutes(-60), Halts: in.Ref, Cleared: cleared}}
+		if Check(in, history, false); (history.WayBack != nil) != again {
+			t.Errorf("with a block that was cleared at %v, the way back is %+v", cleared, history.WayBack)
+		}
+	}
+}
+
+func TestAPersonCanCallAWayBackOff(t *testing.T) {
+	for name, test := range map[string]struct {
+		set     string
+		cleared time.Time
+		stays   bool
+	}{
+		"latest, written again": {set: "on-alarm=rollback release=latest", stays: true},
+		"a slip in a pin":       {set: "on-alarm=rollback release=1.33", stays: true},
+		"a pin":                 {set: "on-alarm=rollback release=" + decisiontest.NewRelease},
+		"on-alarm is now halt":  {set: "on-alarm=halt"},
+		"unblocked":             {set: "on-alarm=rollback", cleared: minutes(0)},
+	} {
+		in, history, facts := watched(update, 30, test.set)
+		history.WayBack = &change.WayBack{From: update, At: minutes(-10)}
+		facts.Stored = []release.Block{{Leader: in.Ref, Build: update.Build(), Fired: minutes(-10), Halts: in.Ref, Cleared: test.cleared}}
+		if s := Settings(in, history); (s.Release == update.From) != test.stays || (history.WayBack != nil) != test.stays {
+			t.Errorf("%s: release is %s, and the way back is %+v", name, s.Release, history.WayBack)
+		}
+	}
+}

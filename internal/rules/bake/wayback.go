@@ -1,0 +1,120 @@
+package bake
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/nodetend/nodetend/internal/notice"
+	"github.com/nodetend/nodetend/internal/prose"
+	"github.com/nodetend/nodetend/internal/release"
+	"github.com/nodetend/nodetend/internal/rules/change"
+	"github.com/nodetend/nodetend/internal/rules/decision"
+	"github.com/nodetend/nodetend/internal/settings"
+)
+
+// goBack decides on a way back, if on-alarm asks for one, and returns the sentence that tells of it.
+func goBack(in decision.Input, history *change.History, block release.Block) string {
+	if in.Settings.OnAlarm != settings.OnAlarmRollback {
+		return ""
+	}
+	back := &change.WayBack{From: history.Watch.Change, Alarm: block.Alarm, At: in.Now}
+	if why := noWayBack(in, back); why != "" {
+		return "The group is not rolled back, because " + why + "."
+	}
+	history.WayBack = back
+	if history.Watch.Ended.IsZero() {
+		return fmt.Sprintf("The group goes back to %s as soon as that update has ended.", back.From.From)
+	}
+	return fmt.Sprintf("The group goes back to %s.", back.From.From)
+}
+
+func noWayBack(in decision.Input, back *change.WayBack) string {
+	c := back.From
+	again := slices.ContainsFunc(in.Facts.Blocks(), func(b release.Block) bool {
+		return b.Leader == in.Ref && b.Build == c.Build() && b.InForce() && b.Halts.Covers(in.Ref)
+	})
+	switch _, known := implied(in.Settings, back); {
+	case c.Kubernetes != "":
+		return fmt.Sprintf("there is no way back from Kubernetes %s to %s", c.Kubernetes, c.FromKubernetes)
+	case !known || c.Release == c.From:
+		return "nodetend does not know a release, image or instance type that would undo this update"
+	case in.Settings.Denies(c.From):
+		return c.From + " is denied"
+	case again:
+		return fmt.Sprintf("someone has chosen %s although it was blocked", c.To)
+	}
+	return ""
+}
+
+// implied returns the settings as if someone had written back what the group had. The usual rules then make an emergency of it.
+func implied(s settings.Settings, back *change.WayBack) (_ settings.Settings, known bool) {
+	by := s.Source(settings.OnAlarm)
+	by.Version, by.Modified = 0, back.At
+	for name, value := range values(back.From) {
+		if s, known = s.Implied(name, value, by); !known {
+			break
+		}
+	}
+	return s, known
+}
+
+// values are those that would undo a change.
+func values(c change.Change) map[settings.Name]string {
+	undo := map[settings.Name]string{}
+	if c.Release != "" {
+		undo[settings.Release] = c.From
+	}
+	if c.Asked.Image != "" {
+		undo[settings.Image] = c.Replaces.Image
+	}
+	if len(c.Asked.Types) > 0 {
+		undo[settings.InstanceType] = strings.Join(c.Replaces.Types, ",")
+	}
+	return undo
+}
+
+// Settings returns the settings in force, which ask for the way back while there is one.
+func Settings(in decision.Input, history *change.History) settings.Settings {
+	if back := history.WayBack; back != nil && !calledOff(in, back) {
+		s, _ := implied(in.Settings, back)
+		return s
+	}
+	history.WayBack = nil
+	return in.Settings
+}
+
+// calledOff reports whether a person has answered the alarm in another way.
+func calledOff(in decision.Input, back *change.WayBack) bool {
+	s := in.Settings
+	for name := range values(back.From) {
+		// Tools write release=latest again without meaning anything by it.
+		if s.Source(name).Modified.After(back.At) && s.Unreadable(name) == "" && (name != settings.Release || s.Release != settings.ReleaseLatest) {
+			return true
+		}
+	}
+	_, halted := Halted(in, back.From.Build())
+	return !halted || s.OnAlarm != settings.OnAlarmRollback
+}
+
+// Arrived ends the way back of a group that has what it had before.
+func Arrived(in decision.Input, history *change.History) {
+	back := history.WayBack
+	history.WayBack = nil
+	until := "a newer build comes"
+	if back.From.Release == "" {
+		until = "the setting is written again"
+	}
+	n := in.Notice(notice.RolledBack, "The group is back on %s, because the alarm %s fired on %s. It stays there until %s, or until `nodetend unblock %s`.",
+		back.From.From, prose.Quote(back.Alarm), back.From.To, until, back.From.Build())
+	from := back.From.Fields()
+	n.Alarm = back.Alarm
+	in.Send(n.About(notice.Change{Kind: from.Kind, From: from.To, To: from.From, UpdateID: back.UpdateID, Cause: notice.ByRollback}))
+}
+
+// GiveUp ends a way back that can't succeed, so that the group can take a newer build.
+func GiveUp(in decision.Input, history *change.History, why string) {
+	back := history.WayBack
+	history.WayBack = nil
+	in.Notify(notice.UpdateBlocked, "The group was not rolled back to %s, because %s. %s stays blocked.", back.From.From, why, back.From.Build())
+}

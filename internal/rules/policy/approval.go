@@ -1,0 +1,48 @@
+package policy
+
+import (
+	"fmt"
+
+	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/notice"
+	"github.com/nodetend/nodetend/internal/rules/change"
+	"github.com/nodetend/nodetend/internal/rules/decision"
+	"github.com/nodetend/nodetend/internal/settings"
+)
+
+func approved(r Request) *decision.Reason {
+	if r.Change.Release == "" || r.Change.Backward {
+		return nil
+	}
+	needed := []settings.Name{settings.Approval}
+	if _, required := r.Settings.Approver(); required {
+		needed = append(needed, settings.Approved)
+	}
+	if why := readable(needed...)(r); why != nil {
+		why.Code = Unreadable
+		return why
+	}
+	if r.Settings.Approves(r.Change.Release) {
+		return nil
+	}
+	return because("it needs approval; run `%s`", approveCommand(r))
+}
+
+func approveCommand(r Request) string {
+	level, _ := r.Settings.Approver()
+	target := level.String()
+	if level != group.Fleet && level.IsScope() {
+		target = level.Cluster
+	}
+	return fmt.Sprintf("nodetend approve %s %s", r.Change.Build(), target)
+}
+
+// AskApproval tells of a change that was not chosen for want of approval, once nothing else would hold it.
+func AskApproval(r Request) {
+	topic := change.Topic + string(Unapproved)
+	if r.Keep(topic); r.Outbox.Knows(topic, r.Change.Build()) || Check(r, Starting) != nil {
+		return
+	}
+	r.NotifyOnce(topic, r.Change.Build(), r.Notice(notice.ApprovalNeeded,
+		"Only approval holds the update %s. To give it, run `%s`.", r.Change.Describe(), approveCommand(r)).About(r.Change.Fields()))
+}

@@ -1,0 +1,132 @@
+package policy
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/nodetend/nodetend/internal/notice"
+	"github.com/nodetend/nodetend/internal/release"
+	"github.com/nodetend/nodetend/internal/rules/bake"
+	"github.com/nodetend/nodetend/internal/rules/change"
+	"github.com/nodetend/nodetend/internal/rules/decision"
+	"github.com/nodetend/nodetend/internal/rules/stage"
+	"github.com/nodetend/nodetend/internal/settings"
+)
+
+// This file has the gates that ask what other groups have made of a build.
+
+func reliableStages(r Request) *decision.Reason {
+	if len(r.Settings.After) == 0 {
+		return nil
+	}
+	follower := stage.FollowerOf(r.Input)
+	for _, fault := range []func() string{follower.Missing, follower.Fault} {
+		if why := fault(); why != "" {
+			return because("%s", why)
+		}
+	}
+	return readable(settings.Soak)(r)
+}
+
+// stagesHeard holds at once, but tells only of a silence that lasts, so that one failed read wakes nobody.
+func stagesHeard(r Request) *decision.Reason {
+	silence := stage.FollowerOf(r.Input).Unheard()
+	topic := change.Topic + string(stage.Unheard)
+	if silence == nil {
+		r.History.Unheard = time.Time{}
+		r.Outbox.Forget(topic)
+		return nil
+	}
+	if r.History.Unheard = cmp.Or(r.History.Unheard, silence.Since, r.Now); r.Now.Sub(r.History.Unheard) >= stage.ReportLife {
+		r.NotifyOnce(topic, "", r.Notice(notice.UpdateBlocked,
+			"%s waits, because %s. It goes on by itself once there is a fresh report.", r.Change.To, silence.Why))
+	}
+	return because("%s", silence.Why)
+}
+
+func soaked(r Request) *decision.Reason {
+	var why *decision.Reason
+	if follower, c := stage.FollowerOf(r.Input), r.Change; c.Kubernetes == "" {
+		why = follower.Soaked(c.Build())
+	} else {
+		why = follower.SoakedVersion(c.Kubernetes, c.Build(), append(r.Facts.Releases(c.Channel(r.Group)).Newer(""), release.Release{Name: c.Release}))
+	}
+	if why != nil && why.Code == stage.EmptyLeader {
+		r.NotifyOnce(change.Topic+"empty-leader", why.Message,
+			r.Notice(notice.UpdateBlocked, "%s waits: %v. Give that group a node, or take it out of after.", r.Change.To, why))
+	}
+	return why
+}
+
+// Block says which alarm keeps a change from the group, or returns nil.
+func Block(r Request) *decision.Reason {
+	if r.Change.Build() == "" || r.Change.Backward && r.Change.Release == "" {
+		return nil
+	}
+	block, blocked := bake.Halted(r.Input, r.Change.Build())
+	if blocked && !r.overrides(block) {
+		return tellBlock(r, block)
+	}
+	// A pin overrides what the stages say, whenever it was written.
+	if r.Change.Release == "" || r.Settings.Release == r.Change.Release || len(r.Settings.After)+len(r.Settings.Alarms) == 0 {
+		return nil
+	}
+	if block, blocked = stage.FollowerOf(r.Input).Block(r.Change.Build()); !blocked {
+		return nil
+	}
+	// The block is stored, since CloudWatch forgets. Another site keeps its own.
+	if block.Leader.Site == "" && !slices.Contains(slices.Concat(r.Facts.Blocks(), r.Shared.Blocks), block) {
+		r.Shared.Blocks = append(r.Shared.Blocks, block)
+	}
+	return tellBlock(r, block)
+}
+
+// overrides reports whether someone has asked for the change by name since an alarm halted it.
+func (r Request) overrides(halt release.Block) bool {
+	since := func(name settings.Name) bool { return r.Settings.Source(name).Modified.After(halt.Fired) }
+	switch {
+	case r.Change.Release != "":
+		return r.Settings.Release == r.Change.Release && since(settings.Release)
+	case r.Change.Asked.Image != "":
+		return since(settings.Image)
+	}
+	return since(settings.InstanceType)
+}
+
+func blockedBy(block release.Block) *decision.Reason {
+	return decision.Because(stage.Blocked, "it is blocked, because %s", block.Cause())
+}
+
+func tellBlock(r Request, block release.Block) *decision.Reason {
+	why := blockedBy(block)
+	if block.Leader == r.Ref && block.Halts.Covers(r.Ref) {
+		return why // Alarm After Update has told of it.
+	}
+	remedy := fmt.Sprintf("Pin it or run `nodetend unblock %s`", cmp.Or(r.Change.Release, block.Build))
+	switch {
+	case block.Leader.Site != "":
+		remedy += " at " + block.Leader.Site
+	case r.Change.Release == "" || r.Settings.Release == r.Change.Release:
+		remedy = fmt.Sprintf("Write the setting again or run `nodetend unblock %s`", block.Build)
+	}
+	r.NotifyOnce(change.Topic+"blocked/"+block.Build, why.Message,
+		r.Notice(notice.ReleaseBlocked, "%s is not taken: %v. %s to take it all the same.", r.Change.To, why, remedy))
+	return why
+}
+
+// shapeNotBlocked is for an image or a type, which is not chosen as a release is.
+func shapeNotBlocked(r Request) *decision.Reason {
+	if r.Change.Release != "" {
+		return nil
+	}
+	return Block(r)
+}
+
+func noOtherGroupHalts(r Request) *decision.Reason {
+	if block, halting := bake.Halting(r.Input, r.Change.Build()); halting && !r.overrides(block) {
+		return blockedBy(block)
+	}
+	return nil
+}

@@ -1,0 +1,74 @@
+package settings
+
+import (
+	"regexp"
+	"slices"
+	"time"
+
+	"github.com/nodetend/nodetend/internal/release"
+)
+
+// ExpediteFor is how long an expedite lasts unless it says otherwise, and ExpeditedSoak the longest soak under it.
+const (
+	ExpediteFor   = 24 * time.Hour
+	ExpeditedSoak = 15 * time.Minute
+)
+
+var expediteForm = regexp.MustCompile(`(?is)^(\S+)(?:\s+for\s+(.+))?$`)
+
+// parseExpedite reads "BUILD" or "BUILD for 12h". A release stands for its build. For off, the build is empty.
+func parseExpedite(text string) (build string, lasts time.Duration, ok bool) {
+	if readKeyword(new(string), text, "off", "none") {
+		return "", 0, true
+	}
+	match := expediteForm.FindStringSubmatch(text)
+	if match == nil {
+		return "", 0, false
+	}
+	name, ok := release.Parse(match[1])
+	if lasts = ExpediteFor; match[2] != "" {
+		ok = ok && readDuration(&lasts, match[2])
+	}
+	return release.BuildOf(name), lasts, ok && lasts > 0
+}
+
+// Expedited is an expedite that has not lapsed.
+type Expedited struct {
+	Build string
+	Until time.Time
+	By    Parameter
+}
+
+// Expedites lists those in force, widest level first. Each level counts, unless a nearer one is off.
+func (s Settings) Expedites(now time.Time) []Expedited {
+	if s.bad[Expedite] {
+		return nil
+	}
+	var list []Expedited
+	for _, p := range s.sources[Expedite] {
+		build, lasts, _ := parseExpedite(Clean(p.Value))
+		if until := p.Modified.Add(lasts); build == "" {
+			list = nil
+		} else if now.Before(until) {
+			list = append(list, Expedited{Build: build, Until: until, By: p})
+		}
+	}
+	return list
+}
+
+// Expediting returns the settings that apply to a release, and reports whether it is expedited.
+// A freeze is lifted only if it was written at the expedite's level or below.
+func (s Settings) Expediting(now time.Time, name string) (Settings, bool) {
+	list := s.Expedites(now)
+	widest := slices.IndexFunc(list, func(e Expedited) bool { return release.Means(e.Build, name) })
+	if widest < 0 || s.Release != ReleaseLatest {
+		return s, false
+	}
+	s.MinAge, s.Windows, s.Freezes, s.Soak = 0, nil, nil, min(s.Soak, ExpeditedSoak)
+	for _, p := range s.sources[Freeze] {
+		if !s.Level(list[widest].By).Covers(s.Level(p)) {
+			readFreezes(&s.Values, Clean(p.Value))
+		}
+	}
+	return s, true
+}

@@ -1,0 +1,156 @@
+// Package status sums a group up for people. The command line shows it, and a site publishes it to the hub.
+package status
+
+import (
+	"slices"
+	"time"
+
+	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/machine"
+	"github.com/nodetend/nodetend/internal/notice"
+	"github.com/nodetend/nodetend/internal/prose"
+	"github.com/nodetend/nodetend/internal/release"
+	"github.com/nodetend/nodetend/internal/rules"
+	"github.com/nodetend/nodetend/internal/rules/change"
+	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/status/phase"
+)
+
+// The states of a group in which no phase is under way.
+const (
+	Idle        = "idle"
+	Starting    = "starting"
+	Waiting     = "waiting"
+	Rejected    = "rejected"
+	Paused      = "paused"
+	NotEnrolled = "not enrolled"
+	Missing     = "missing"
+	Degraded    = "degraded"
+	Unreadable  = "unreadable"
+	// Stale is for a group whose site has stopped reporting it to the hub.
+	Stale = "stale"
+)
+
+// Group is one group's status.
+type Group struct {
+	Group     group.Ref      `json:"group"`
+	State     string         `json:"state"`
+	Reason    string         `json:"reason"`
+	Nodegroup string         `json:"nodegroup,omitempty"`
+	ASG       string         `json:"asg,omitempty"`
+	Asked     group.Resize   `json:"asked"`
+	Live      *group.Sizes   `json:"live,omitempty"`
+	InService int            `json:"inService"`
+	Types     []string       `json:"instanceTypes,omitempty"`
+	Running   string         `json:"running,omitempty"`
+	Available string         `json:"available,omitempty"`
+	Change    *Work          `json:"change,omitempty"`
+	Outlook   change.Pending `json:"outlook"`
+	Rejected  []string       `json:"rejected,omitempty"`
+	Trouble   string         `json:"trouble,omitempty"`
+	Issues    []group.Issue  `json:"healthIssues,omitempty"`
+	Problem   *notice.Notice `json:"lastProblem,omitempty"`
+
+	Channel release.Channel `json:"channel,omitzero"`
+	// RunningSince is when the group took its release, or was first seen on it.
+	RunningSince time.Time `json:"runningSince,omitzero"`
+	// Image is that of the group's launch template, if nodetend has had cause to read it.
+	Image string `json:"image,omitempty"`
+	// Update is the change of nodes that has begun, even if it is held. Undoing is set if it is being undone.
+	Update  *notice.Change `json:"update,omitempty"`
+	Undoing bool           `json:"undoing,omitempty"`
+	// Follows is the setting release. Deny has the lists that reach the group, by parameter.
+	Follows string              `json:"follows,omitempty"`
+	Deny    map[string][]string `json:"deny,omitempty"`
+	// ReportedAt is set if the status comes from the hub.
+	ReportedAt time.Time `json:"reportedAt,omitzero"`
+}
+
+// Work is a change that is under way.
+type Work struct {
+	phase.Progress
+	Method string    `json:"method,omitempty"`
+	From   string    `json:"from,omitempty"`
+	To     string    `json:"to,omitempty"`
+	Since  time.Time `json:"since,omitzero"`
+	Ours   bool      `json:"ours"`
+}
+
+// Of is a group's status, but for what takes further reads. action is the decision about it, or zero if that was not made.
+func Of(s rules.Snapshot, action rules.Action) Group {
+	g := Group{
+		Group: s.Ref, Reason: prose.Sentence(action.Reason), Outlook: action.Pending, Follows: s.Settings.Release,
+		Asked: group.Resize{Min: s.Settings.Min, Desired: s.Settings.Desired, Max: s.Settings.Max},
+	}
+	for _, rejection := range s.Settings.Rejections {
+		g.Rejected = append(g.Rejected, rejection.Error())
+	}
+	for _, p := range s.Settings.Sources(settings.Deny) {
+		if g.Deny == nil {
+			g.Deny = map[string][]string{}
+		}
+		g.Deny[p.Name], _ = settings.Builds(p.Value)
+	}
+	live, found := s.Subject()
+	if !found {
+		g.State = Missing
+		return g
+	}
+	g.Nodegroup, g.ASG, g.Running = live.Nodegroup.Name, live.ASG.Name, live.Nodegroup.Release
+	g.Live, g.InService, g.Channel = &live.ASG.Sizes, live.ASG.InService(), release.ChannelOf(live.Nodegroup)
+	if period := s.State.Baseline.Current(); period.Release == g.Running {
+		g.RunningSince = period.Since
+	}
+	if g.Channel.AMIType == release.Custom {
+		g.Image = s.State.History.Launch.Image
+	}
+	if op := s.State.Update(); op != nil && !op.Concluded {
+		g.Update, g.Undoing = new(op.Fields()), op.Failure != nil
+	}
+	if g.Issues = live.Nodegroup.Issues; live.Trouble() != "" {
+		g.Trouble = prose.Sentence(live.Trouble()) + " " + prose.Sentence(live.Remedy())
+	}
+	if live.MissingASG() {
+		g.Live, g.State = nil, Degraded
+		return g
+	}
+	for _, instance := range live.ASG.Members() {
+		g.Types = append(g.Types, instance.Type)
+	}
+	slices.Sort(g.Types)
+	g.Types, g.Change = slices.Compact(g.Types), WorkOf(s, phase.Of(s, live, ""))
+	g.State = g.state(s.Settings, action)
+	return g
+}
+
+func (g Group) state(s settings.Settings, action rules.Action) string {
+	switch edits := action.State.Edits; {
+	case g.Change != nil:
+		return string(g.Change.Phase)
+	case g.Trouble != "":
+		return Degraded
+	case len(g.Rejected) > 0:
+		return Rejected
+	case !s.Enroll:
+		return NotEnrolled
+	case s.Paused:
+		return Paused
+	case action.Step != machine.Done && !action.Step.Waits():
+		return Starting
+	case action.Step.Waits(), action.Pending.Hold != "", edits.Min.Waiting+edits.Desired.Waiting+edits.Max.Waiting != "":
+		return Waiting
+	}
+	return Idle
+}
+
+// WorkOf is the change that has made this progress, or nil.
+func WorkOf(s rules.Snapshot, progress phase.Progress) *Work {
+	if progress.Phase == "" {
+		return nil
+	}
+	w := &Work{Progress: progress, Ours: s.State.Working()}
+	if op := s.State.Operation; op.ReplacesNodes() {
+		w.Method, w.From, w.To, w.Since, w.Ours = string(op.Change.Kind), op.Change.From, op.Change.To, op.Began, op.Ours
+	}
+	return w
+}
