@@ -16,6 +16,8 @@ func WhyWithdrawn(r policy.Request) *decision.Reason {
 	s, c := r.Settings, r.Change
 	readable := func(names ...settings.Name) bool { return s.Unreadable(names...) == "" }
 	switch {
+	case r.History.WayBack != nil && !c.Backward:
+		return decision.Because(Withdrawn, "on-alarm takes the group back")
 	case c.Kind == change.Recycle && s.ASG != r.ASG.Name && readable(settings.ASG):
 		return decision.Because(Withdrawn, "asg no longer names the group")
 	case c.Kind == change.Replace && s.Strategy != settings.StrategyReplace && readable(settings.Strategy):
