@@ -3,6 +3,8 @@
 package conformance
 
 import (
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/nodetend/nodetend/conformance/account"
@@ -16,7 +18,8 @@ func TestAdaptersPassAgainstMoto(t *testing.T) {
 	sh.Serve(address, shell.Tool(t, "emulators/bin/moto_server"), "--host", "127.0.0.1", "--port", port)
 	sh.In(root).With(account.EmulatorPort+"="+port).Run("go", "test", "-vet", "off", "-count", "1", "./internal/cloud/store", "./internal/cloud/params")
 
-	if len(sh.AWS("dynamodb", "list-tables")) == 0 || len(sh.AWS("ssm", "describe-parameters")) == 0 {
-		t.Error("the tests left no table or no parameter in moto, so they ran against something else")
+	isHub := func(table string) bool { return strings.HasSuffix(table, "-hub") }
+	if !slices.ContainsFunc(sh.AWS("dynamodb", "list-tables"), isHub) || len(sh.AWS("ssm", "describe-parameters")) == 0 {
+		t.Error("the tests left no hub or no parameter in moto, so they ran against something else")
 	}
 }
