@@ -28,6 +28,25 @@ func TestSAMValidatesTheHub(t *testing.T) {
 	}
 }
 
+// hubTable is what the evaluator needs for a call to the hub.
+type hubTable struct {
+	ARN     string          `json:"arn"`
+	Account string          `json:"account"`
+	Policy  json.RawMessage `json:"policy"`
+}
+
+// hubTableOf has the SAM CLI resolve the table's policy, so that the simulator's reading of it plays no part.
+func hubTableOf(t *testing.T, hub *stack.Stack) *hubTable {
+	t.Helper()
+	symbols := pseudoParameters(hub)
+	for name, list := range hub.Parameters {
+		symbols[name] = strings.Split(list, ",")
+	}
+	table := &hubTable{ARN: hub.Tables[0].ARN, Account: hub.Home.Account}
+	shell.New(t, "").Ask(symbols, &table.Policy, shell.Tool(t, "sam/bin/python"), "python/table_policy.py", filepath.Join(root, "hub.yaml"))
+	return table
+}
+
 func TestTheHubLetsEachAccountWriteOnlyItsOwnSites(t *testing.T) {
 	t.Parallel()
 	const (
@@ -85,11 +104,11 @@ func TestTheHubLetsEachAccountWriteOnlyItsOwnSites(t *testing.T) {
 			check{"an unlisted site of its account", owner, admin, write, table, owner + "/live", denied})
 	}
 
-	var policy json.RawMessage
-	shell.New(t, "").Ask(map[string]any{
-		"AWS::Partition": wire.Partition, "AWS::Region": wire.Region, "AWS::AccountId": owner, "AWS::StackName": "nodetend-hub",
-		"Accounts": []string{member, owner, peer, reader}, "Sites": []string{own, sibling, owners, peers},
-	}, &policy, shell.Tool(t, "sam/bin/python"), "python/table_policy.py", filepath.Join(root, "hub.yaml"))
+	hub, err := stack.LoadAt(wire.Home{Account: owner, Region: wire.Region}, nodetend.HubTemplate, "nodetend-hub", map[string]string{
+		"Accounts": strings.Join([]string{member, owner, peer, reader}, ","),
+		"Sites":    strings.Join([]string{own, sibling, owners, peers}, ","),
+	})
+	simtest.Must(t, err)
 
 	site, err := stack.Load(nodetend.Template, "nodetend", map[string]string{"Site": "test", "HubTableArn": table})
 	simtest.Must(t, err)
@@ -105,7 +124,7 @@ func TestTheHubLetsEachAccountWriteOnlyItsOwnSites(t *testing.T) {
 		requests = append(requests, r)
 	}
 	var verdicts []string
-	node(t, "evaluate.ts", map[string]any{"account": owner, "roles": roles, "resourcePolicy": policy, "requests": requests}, &verdicts)
+	node(t, "evaluate.ts", map[string]any{"account": member, "roles": roles, "hub": hubTableOf(t, hub), "requests": requests}, &verdicts)
 	for i, c := range checks {
 		simtest.Equal(t, fmt.Sprintf("the verdict on %s of %s by %s in %s", c.action, c.what, c.role, c.caller), verdicts[i], c.want)
 	}

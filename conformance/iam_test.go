@@ -65,24 +65,41 @@ type role struct {
 	Statements []json.RawMessage `json:"statements"`
 }
 
-// rights lists the role's actions and managed policies.
-func (r role) rights(t *testing.T) []string {
+// A right is an action or a managed policy of a role. The same action on the hub, or on its index, is another right.
+type right struct{ role, name string }
+
+// actionOn names an action with the part of the hub that it is for, if it is for the hub.
+func (d deployment) actionOn(action, resource string) string {
+	hub := d.stack.Parameters["HubTableArn"]
+	if part, ok := strings.CutPrefix(resource, hub); ok && hub != "" {
+		return action + " on hub" + part
+	}
+	return action
+}
+
+// rights names a role's rights.
+func (d deployment) rights(t *testing.T, r role) []string {
 	t.Helper()
 	var rights []string
 	for _, arn := range r.Managed {
 		rights = append(rights, path.Base(arn))
 	}
 	for _, text := range r.Statements {
-		var statement struct{ Action iam.Strings }
+		var statement struct{ Action, Resource iam.Strings }
 		simtest.Must(t, json.Unmarshal(text, &statement))
-		rights = append(rights, statement.Action...)
+		for _, action := range statement.Action {
+			for _, resource := range statement.Resource {
+				rights = append(rights, d.actionOn(action, resource))
+			}
+		}
 	}
 	return rights
 }
 
-// A deployment is the stack with one set of parameters, and what its roles were asked for.
+// A deployment is the stack in one account with one set of parameters, and what its roles were asked for.
 type deployment struct {
 	stack    *stack.Stack
+	hub      *stack.Stack       // nil without sites
 	requests map[string]request // by their text, to drop repeats
 }
 
@@ -93,8 +110,12 @@ type request struct {
 	Context  map[string][]string `json:"context"`
 }
 
-// watch notes each right that the functions and the state machine use.
-func (d deployment) watch(w *world.World) {
+// watch returns a site's deployment, in which it notes each right that the functions and the state machine use.
+func watch(w *world.World) deployment {
+	d := deployment{stack: w.Stack, requests: map[string]request{}}
+	if w.Hub != nil {
+		d.hub = w.Hub.Stack
+	}
 	functions := map[string]stack.Function{}
 	for _, f := range w.Stack.Functions {
 		functions[f.Name] = f
@@ -115,13 +136,20 @@ func (d deployment) watch(w *world.World) {
 			note(w.Stack.Machines[0].LogicalID, wire.Permission{Action: "lambda:InvokeFunction", Resource: functions[run.Caller.Function].ARN})
 		}
 	})
+	return d
+}
+
+func pseudoParameters(s *stack.Stack) map[string]any {
+	return map[string]any{
+		"AWS::Partition": wire.Partition, "AWS::Region": s.Home.Region, "AWS::AccountId": s.Home.Account, "AWS::StackName": s.Name,
+	}
 }
 
 // roles has the real SAM transform write the roles, with the simulated account's names in them.
 func (d deployment) roles(t *testing.T) (roles map[string]role) {
 	t.Helper()
 	s := d.stack
-	symbols := map[string]any{"AWS::Partition": wire.Partition, "AWS::Region": wire.Region, "AWS::AccountId": wire.Account, "AWS::StackName": s.Name}
+	symbols := pseudoParameters(s)
 	for name, value := range s.Parameters {
 		symbols[name] = value
 	}
@@ -143,7 +171,7 @@ func fullStack(t *testing.T) *stack.Stack {
 	t.Helper()
 	parameters := map[string]string{
 		"NodeRoleArns": "arn:aws:iam::" + wire.Account + ":role/nodes", "DrainSubnetIds": "subnet-1", "DrainSecurityGroupIds": "sg-1",
-		"ImageParameterArns": wire.ARN("ssm", "parameter/images/*"),
+		"ImageParameterArns": wire.ARN("ssm", "parameter/images/*"), "Site": "test", "HubTableArn": wire.ARN("dynamodb", "table/hub"),
 	}
 	for name := range sample.Stack(t).Parameters {
 		if strings.HasPrefix(name, "Allow") {
@@ -155,40 +183,72 @@ func fullStack(t *testing.T) *stack.Stack {
 	return s
 }
 
-func testRolesAllowWhatIsCalledAndNoMore(t *testing.T, replays []replay) {
-	deployments := map[string]deployment{}
-	deploy := func(s *stack.Stack) deployment {
-		key := fmt.Sprint(s.Parameters)
-		if _, known := deployments[key]; !known {
-			deployments[key] = deployment{s, map[string]request{}}
+// key is the same for deployments in which every request gets the same verdict.
+func (d deployment) key() string {
+	key := fmt.Sprint(d.stack.Parameters, " in ", d.stack.Home.Account)
+	if d.hub != nil {
+		key += fmt.Sprint(" and a hub with ", d.hub.Parameters)
+	}
+	return key
+}
+
+// judge fails the test for each request that the evaluator does not allow.
+func (d deployment) judge(t *testing.T, roles map[string]role, hub *hubTable) {
+	t.Helper()
+	home, requests := d.stack.Home, slices.Collect(maps.Values(d.requests))
+	controls := []request{{Role: "PlanFunctionRole", Action: "dynamodb:PutItem", Resource: home.ARN("dynamodb", "table/another")}}
+	want := []string{"ImplicitlyDenied"}
+	if hub != nil {
+		// Only the hub's policy has a denial, so this shows that it is heard.
+		keys := map[string][]string{"dynamodb:LeadingKeys": {hub.Account + "/another"}}
+		controls = append(controls, request{"DispatchFunctionRole", "dynamodb:PutItem", hub.ARN, keys})
+		want = append(want, "ExplicitlyDenied")
+	}
+	var verdicts []string
+	question := map[string]any{"account": home.Account, "roles": roles, "hub": hub, "requests": slices.Concat(requests, controls)}
+	node(t, "evaluate.ts", question, &verdicts)
+	simtest.Equal(t, "the verdicts on writes to what is not the stack's", verdicts[len(requests):], want)
+	for i, r := range requests {
+		if verdicts[i] != "Allowed" {
+			t.Errorf("with %s, %+v is %s", d.key(), r, verdicts[i])
 		}
-		return deployments[key]
 	}
-	deploy(fullStack(t))
+}
+
+func testRolesAllowWhatIsCalledAndNoMore(t *testing.T, replays []replay) {
+	full := deployment{stack: fullStack(t), requests: map[string]request{}}
+	deployments := map[string]deployment{full.key(): full}
 	for _, r := range replays {
-		maps.Copy(deploy(r.deployment.stack).requests, r.deployment.requests)
+		for _, d := range r.deployments {
+			maps.Copy(d.requests, deployments[d.key()].requests)
+			deployments[d.key()] = d
+		}
 	}
 
-	type right struct{ role, name string }
 	granted, used, judged := map[right]bool{}, map[right]bool{}, 0
-	for parameters, d := range deployments {
-		roles, requests := d.roles(t), slices.Collect(maps.Values(d.requests))
-		control := request{Role: "PlanFunctionRole", Action: "dynamodb:PutItem", Resource: wire.ARN("dynamodb", "table/another")}
-		var verdicts []string
-		node(t, "evaluate.ts", map[string]any{"account": wire.Account, "roles": roles, "requests": append(requests, control)}, &verdicts)
-		simtest.Equal(t, "the verdict on a write to another table", verdicts[len(requests)], "ImplicitlyDenied")
-
-		for i, r := range requests {
-			if used[right{r.Role, r.Action}] = true; verdicts[i] != "Allowed" {
-				t.Errorf("with %s, %+v is %s", parameters, r, verdicts[i])
+	hubs := map[string]*hubTable{} // by their parameters, because each costs a start of Python
+	for _, d := range deployments {
+		var hub *hubTable
+		if d.hub != nil {
+			key := fmt.Sprint(d.hub.Parameters)
+			if hubs[key] == nil {
+				hubs[key] = hubTableOf(t, d.hub)
 			}
+			hub = hubs[key]
+		}
+		roles := d.roles(t)
+		if len(d.requests) > 0 {
+			d.judge(t, roles, hub)
+		}
+		for _, r := range d.requests {
+			used[right{r.Role, d.actionOn(r.Action, r.Resource)}] = true
 		}
 		for id, r := range roles {
-			for _, name := range r.rights(t) {
+			for _, name := range d.rights(t, r) {
 				granted[right{id, name}] = true
 			}
 		}
-		judged += len(requests)
+		judged += len(d.requests)
 	}
 	for r := range granted {
 		if !used[r] && !isImplicit(r.role, r.name) {

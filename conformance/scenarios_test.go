@@ -21,13 +21,14 @@ const (
 
 // A replay is what one scenario showed of the roles and of the state machine.
 type replay struct {
-	deployment deployment
-	recordings []*recording
+	deployments []deployment // one for each site
+	recordings  []*recording
 }
 
 // representative lists scenarios that together use every right and enter every state.
 // The list is fixed, so that a new example does not make CI slower.
 var representative = []string{
+	"company/a-leader-is-deleted.yaml",
 	"coverage/fleet-wide-pace.yaml",
 	"coverage/long-update.yaml",
 	"drain/cut-off.yaml",
@@ -63,8 +64,7 @@ func judgeScenarios(t *testing.T, files []string) {
 				t.Parallel()
 				r := &replays[i]
 				r.recordings = trial{file: file, observe: func(w *world.World) {
-					r.deployment = deployment{w.Stack, map[string]request{}}
-					r.deployment.watch(w)
+					r.deployments = append(r.deployments, watch(w))
 				}}.record(t)
 			})
 		}
@@ -82,7 +82,7 @@ func judgeScenarios(t *testing.T, files []string) {
 	})
 }
 
-// play runs a scenario to its end, once observe has seen its world.
+// play runs a scenario to its end, once observe has seen the world of each site.
 func play(t *testing.T, file string, observe func(*world.World)) {
 	t.Helper()
 	text, err := os.ReadFile(file)
@@ -96,6 +96,8 @@ func play(t *testing.T, file string, observe func(*world.World)) {
 		t.Fatalf("%s: %v", file, err)
 	}
 	defer w.Close()
-	observe(w)
+	for _, site := range w.Sites() {
+		observe(site)
+	}
 	simtest.Must(t, w.RunUntil(time.Duration(s.Run)))
 }

@@ -85,7 +85,7 @@ type trial struct {
 	// meddling has someone protect every node just as nodetend lowers the size. Nothing
 	// else makes a simulated Auto Scaling group slow to terminate the chosen ones.
 	meddling bool
-	// observe, if set, sees the world before it runs.
+	// observe, if set, sees each site's world before it runs.
 	observe func(*world.World)
 }
 
@@ -93,7 +93,6 @@ type trial struct {
 func (tr trial) record(t *testing.T) []*recording {
 	t.Helper()
 	var ended []*recording
-	running := map[string]*recording{}
 	decode := func(data []byte) (value any) {
 		simtest.Must(t, json.Unmarshal(data, &value))
 		return value
@@ -106,6 +105,7 @@ func (tr trial) record(t *testing.T) []*recording {
 		if tr.meddling {
 			w.Network.Faults.Refuse = protectAll(w)
 		}
+		running := map[string]*recording{} // Two sites may give their executions one name.
 		w.States.Observe(func(s states.Step) {
 			r := running[s.Execution.Name]
 			switch s.Kind {

@@ -7,7 +7,7 @@ type Request = {
   action: string;
   resource: string;
   context: Record<string, string[]> | null;
-  // The role's account, if it is not the one that owns the resource.
+  // The role's account, if it is not the stack's.
   caller?: string;
 };
 
@@ -15,24 +15,25 @@ type Request = {
 // Policies and requests alike get an account that is nobody's.
 const question = (await text(process.stdin)).replaceAll("::parameter/", ":000000000000:parameter/");
 
-const { account, roles, resourcePolicy, requests } = JSON.parse(question) as {
+const { account, roles, hub, requests } = JSON.parse(question) as {
   account: string;
   roles: Record<string, { statements: unknown[] }>;
-  resourcePolicy?: unknown;
+  hub?: { arn: string; account: string; policy: unknown } | null;
   requests: Request[];
 };
 
 async function verdict({ role, action, resource, context, caller = account }: Request): Promise<string> {
+  const table = hub && `${resource}/`.startsWith(`${hub.arn}/`) ? hub : undefined;
   const outcome = await runSimulation(
     {
       identityPolicies: [{ name: role, policy: { Version: "2012-10-17", Statement: roles[role]?.statements } }],
       serviceControlPolicies: [],
       resourceControlPolicies: [],
-      resourcePolicy,
+      resourcePolicy: table?.policy,
       request: {
         principal: `arn:aws:iam::${caller}:role/${role}`,
         action,
-        resource: { accountId: account, resource },
+        resource: { accountId: table?.account ?? account, resource },
         contextVariables: { "aws:PrincipalAccount": caller, ...context },
       },
     },
