@@ -119,14 +119,11 @@ func (a *account) version(cluster, group string) string {
 	return *a.nodegroup(cluster, group).Nodegroup.Version
 }
 
-// upgrade moves a group to a Kubernetes version behind Terraform's back, and waits for the end.
-func (a *account) upgrade(cluster, group, version string) {
+// put writes a parameter behind Terraform's back.
+func (a *account) put(name, value string) {
 	a.t.Helper()
-	_, err := eks.NewFromConfig(a.aws).UpdateNodegroupVersion(a.t.Context(), &eks.UpdateNodegroupVersionInput{
-		ClusterName: &cluster, NodegroupName: a.nodegroup(cluster, group).Nodegroup.NodegroupName, Version: &version,
-	})
+	_, err := ssm.NewFromConfig(a.aws).PutParameter(a.t.Context(), &ssm.PutParameterInput{Name: &name, Value: &value, Type: "String"})
 	simtest.Must(a.t, err)
-	a.wait(2 * time.Hour)
 }
 
 // parameters returns the values under a path, by the rest of their names.

@@ -57,11 +57,12 @@ func TestEachChangeTakesOneApply(t *testing.T) {
 	w.override("web", "min = 40", "desired = 50", "max = 100", `settings = { kubernetes = "cluster", paused = "on" }`)
 	simtest.Equal(t, "the groups that would change", w.plannedGroups(), []string{"batch"})
 
-	t.Log("With ignore_version, it leaves that one too. The plan is clean with one group moved and one still behind.")
+	t.Log("With ignore_version, it leaves that one too. The plan is clean once nodetend has moved it, with the other still behind.")
 	w.override("batch", "min = 2", "max = 30", "ignore_version = true")
 	a.wait(3 * time.Hour) // The simulator's control plane is upgraded within these.
 	w.tofu("apply", "-auto-approve")
-	a.upgrade("prod", "batch", "1.34")
+	a.put("/nodetend/prod/batch/kubernetes", "cluster")
+	a.wait(2 * time.Hour)
 	simtest.Equal(t, "the versions", []string{a.version("prod", "web"), a.version("prod", "batch")}, []string{"1.33", "1.34"})
 	w.expectCleanPlan()
 
