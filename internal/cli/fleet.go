@@ -30,6 +30,8 @@ type fleet struct {
 	releases map[release.Channel]release.History
 	blocks   []release.Block
 	changes  []notice.Notice
+	// unread is why something is left out. It is returned once the rest has been shown.
+	unread error
 }
 
 // localFleet adds to a site's groups what its table and AWS say of their releases.
@@ -90,6 +92,9 @@ func (a *app) readSites(ctx context.Context, flags sitesFlags, args []string) (f
 	for _, site := range sites {
 		if age := f.now.Sub(site.At); !site.At.IsZero() && age > stage.ReportLife {
 			a.err.Say(page.Warning, "The site %s has not reported for %s.", site.Name, prose.Span(age))
+		}
+		if site.Unreadable != nil {
+			f.unread = fmt.Errorf("some of the site %s is left out: %w", site.Name, site.Unreadable)
 		}
 		f.addSite(site, only.At(site.Name))
 	}

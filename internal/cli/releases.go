@@ -64,7 +64,7 @@ func (a *app) leftOut(ref group.Ref, why string) { a.err.Say(page.Bad, "%v is le
 func (a *app) readReleases(ctx context.Context, sites sitesFlags) (f fleet, unread, err error) {
 	if sites.wanted() {
 		f, err = a.readSites(ctx, sites, nil)
-		return f, nil, err
+		return f, f.unread, err
 	}
 	acct, err := a.open(ctx, needRoot)
 	if err != nil {

@@ -64,7 +64,7 @@ func (a *app) report(ctx context.Context, flags reportFlags, args []string) erro
 func (a *app) readEvidence(ctx context.Context, flags reportFlags, args []string) (f fleet, unread, err error) {
 	if flags.sites.wanted() {
 		f, err = a.readSites(ctx, flags.sites, args)
-		return f, nil, err
+		return f, f.unread, err
 	}
 	target, err := optionalTarget(args)
 	if err != nil {

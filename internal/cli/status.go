@@ -74,7 +74,7 @@ func (a *app) statusOfSites(ctx context.Context, sites sitesFlags, args []string
 		return err
 	}
 	a.show(f.groups, func() { a.printStatuses(f.groups, f.now) })
-	return nil
+	return f.unread
 }
 
 // readStatuses reads the groups that a target means. unread is as for eachGroup.

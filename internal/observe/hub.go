@@ -2,6 +2,7 @@ package observe
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -25,8 +26,12 @@ func (l *Look) remote(ctx context.Context, site, name string) decision.RemoteClu
 	if l.hubFailure == nil {
 		keys, l.hubFailure = l.partitions.get(site, func() ([]string, error) { return l.Hub.Partitions(ctx, site) })
 	}
-	if len(keys) == 1 {
-		cluster, l.hubFailure = l.Hub.Cluster(ctx, keys[0], name)
+	if len(keys) == 1 && l.hubFailure == nil {
+		var err error
+		if cluster, err = l.Hub.Cluster(ctx, keys[0], name); errors.Is(err, store.ErrUnreadable) {
+			return decision.RemoteCluster{Trouble: cloud.Brief(err)}
+		}
+		l.hubFailure = err
 	}
 	switch {
 	case l.hubFailure != nil:

@@ -76,5 +76,5 @@ func (s *Store) SaveBlock(ctx context.Context, block release.Block) error {
 
 // EnableShrink switches the shrink on again.
 func (s *Store) EnableShrink(ctx context.Context) error {
-	return s.delete(ctx, fleetPartition, shrinkDisabledKey)
+	return s.delete(ctx, fleetPartition, shrinkDisabledKey, condition{})
 }

@@ -1,7 +1,9 @@
 package store
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -48,9 +50,18 @@ type SiteRow struct {
 // Heartbeat says that a cluster's rows were still true at a time.
 type Heartbeat struct {
 	At time.Time `json:"at"`
-	// Unread are the groups for which it does not say so. Incomplete is set if there may be groups that have no row.
-	Unread     []string `json:"unread,omitempty"`
-	Incomplete bool     `json:"incomplete,omitempty"`
+	// Unread are the groups for which it does not say so, each with the last time that one did.
+	Unread map[string]time.Time `json:"unread,omitempty"`
+	// Incomplete is set if there may be groups that have no row.
+	Incomplete bool `json:"incomplete,omitempty"`
+}
+
+// vouches is the last time at which a group's row was said to be true.
+func (h Heartbeat) vouches(name string) time.Time {
+	if last, unread := h.Unread[name]; unread {
+		return last
+	}
+	return h.At
 }
 
 // GroupRow is one group. Stage.At is when it was last known to be true.
@@ -79,6 +90,8 @@ type HubSite struct {
 	SiteRow
 	Clusters map[string]HubCluster
 	Changes  []notice.Notice
+	// Unreadable is why some of its items are left out.
+	Unreadable error
 }
 
 // Hub is the table that several sites share.
@@ -118,10 +131,18 @@ func (h *Hub) Partitions(ctx context.Context, site string) ([]string, error) {
 	return slices.Compact(slices.Sorted(slices.Values(keys))), nil
 }
 
+// ErrUnreadable says that the hub has answered, with an item that this release can't use.
+var ErrUnreadable = errors.New("a row can't be read")
+
 // Cluster reads one cluster's rows in a site's partition.
 func (h *Hub) Cluster(ctx context.Context, pk, cluster string) (HubCluster, error) {
 	var site HubSite
-	err := h.table.query(ctx, span{pk: pk, prefix: groupsPrefix + cluster + "/"}, site.add)
+	err := h.table.query(ctx, span{pk: pk, prefix: groupsPrefix + cluster + "/"}, func(i item) error {
+		if err := site.add(i); err != nil {
+			return fmt.Errorf("%w: %w", ErrUnreadable, err)
+		}
+		return nil
+	})
 	return site.Clusters[cluster], err
 }
 
@@ -141,9 +162,8 @@ func (h *Hub) Sites(ctx context.Context) ([]HubSite, error) {
 			if found[order] == nil {
 				found[order] = &HubSite{Name: name, Account: account}
 			}
-			if err := found[order].add(i); err != nil {
-				return nil, fmt.Errorf("reading the site %s: %w", name, err)
-			}
+			site := found[order]
+			site.Unreadable = cmp.Or(site.add(i), site.Unreadable)
 		}
 	}
 	var sites []HubSite
@@ -159,8 +179,11 @@ func (s *HubSite) add(i item) error {
 	case sk == siteKey:
 		return i.decode(&s.SiteRow)
 	case strings.HasPrefix(sk, noticesPrefix):
-		s.Changes = append(s.Changes, notice.Notice{})
-		return i.decode(&s.Changes[len(s.Changes)-1])
+		var n notice.Notice
+		if err := i.decode(&n); err != nil {
+			return err
+		}
+		s.Changes = append(s.Changes, n)
 	case strings.HasPrefix(sk, groupsPrefix):
 		if s.Clusters == nil {
 			s.Clusters = map[string]HubCluster{}
@@ -180,10 +203,10 @@ func (c *HubCluster) add(name string, i item) error {
 	}
 	var row GroupRow
 	err := i.decode(&row)
-	if row.Stage.At = i.asOf(); c.Heartbeat.At.After(row.Stage.At) && !slices.Contains(c.Heartbeat.Unread, name) {
-		row.Stage.At = c.Heartbeat.At
+	if err == nil {
+		row.Stage.At = slices.MaxFunc([]time.Time{i.asOf(), c.Heartbeat.vouches(name)}, time.Time.Compare)
+		c.Groups = append(c.Groups, row)
 	}
-	c.Groups = append(c.Groups, row)
 	return err
 }
 

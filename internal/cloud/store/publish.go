@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/nodetend/nodetend/internal/notice"
 	"github.com/nodetend/nodetend/internal/rules/stage"
 )
 
@@ -38,20 +37,31 @@ type ClusterReport struct {
 
 // Claim returns an error if another stack is reporting under the site's name.
 func (p *Publisher) Claim(ctx context.Context, now time.Time) error {
-	var site HubSite
-	if err := p.table.query(ctx, span{pk: p.pk, prefix: siteKey}, site.add); err != nil {
-		return err
-	}
-	if site.Stack != p.stack && now.Sub(site.At) < stage.ReportLife {
-		return fmt.Errorf("the stack %s is reporting as %s already, so this one needs another Site", site.Stack, p.site)
-	}
-	return nil
+	_, err := p.claim(ctx, now)
+	return err
 }
 
-// put writes an item unless a later look has written it.
+// claim also returns the time of the last sweep that was reported.
+func (p *Publisher) claim(ctx context.Context, now time.Time) (time.Time, error) {
+	var last SiteRow
+	err := p.table.query(ctx, span{pk: p.pk, prefix: siteKey}, func(i item) error {
+		_ = i.decode(&last) // The sweep replaces an item that can't be read.
+		return nil
+	})
+	if err == nil && last.Stack != p.stack && now.Sub(last.At) < stage.ReportLife {
+		err = fmt.Errorf("the stack %s is reporting as %s already, so this one needs another Site", last.Stack, p.site)
+	}
+	return last.At, err
+}
+
+// notNewer is the condition that no later look has written an item.
+func notNewer(asOf time.Time) condition {
+	return when("attribute_not_exists(asOf) OR asOf <= :asOf", item{":asOf": number(int(asOf.UnixMilli()))})
+}
+
 func (p *Publisher) put(ctx context.Context, i item, asOf time.Time) error {
 	i["asOf"] = number(int(asOf.UnixMilli()))
-	_, err := p.table.put(ctx, i.expiring(asOf.Add(rowsKept)), when("attribute_not_exists(pk) OR asOf <= :asOf", item{":asOf": i["asOf"]}))
+	_, err := p.table.put(ctx, i.expiring(asOf.Add(rowsKept)), notNewer(asOf))
 	return err
 }
 
@@ -59,8 +69,11 @@ func (p *Publisher) groupItem(row GroupRow) item {
 	return dataItem(p.pk, groupsPrefix+row.Stage.Group.String(), row)
 }
 
-// Group writes one group's row.
+// Group writes one group's row, unless a later sweep has been reported. Its heartbeat would vouch for what it never saw.
 func (p *Publisher) Group(ctx context.Context, row GroupRow, asOf time.Time) error {
+	if swept, err := p.claim(ctx, asOf); err != nil || swept.After(asOf) {
+		return err
+	}
 	return p.put(ctx, p.groupItem(row), asOf)
 }
 
@@ -76,33 +89,20 @@ func (p *Publisher) Site(ctx context.Context, row SiteRow, clusters map[string]C
 	}
 	var writes, heartbeats []item
 	for _, name := range slices.Sorted(maps.Keys(clusters)) {
-		cluster := clusters[name]
-		for _, group := range cluster.Groups {
+		for _, group := range clusters[name].Groups {
 			i := p.groupItem(group)
 			if old := stored[i.text("sk")]; old.text("body") != i.text("body") || row.At.Sub(old.asOf()) > renewAfter {
 				writes = append(writes, i)
 			}
 			delete(stored, i.text("sk"))
 		}
-		beat, prefix := Heartbeat{At: row.At, Unread: slices.Clone(cluster.Unread), Incomplete: cluster.Incomplete}, groupsPrefix+name+"/"
-		delete(stored, prefix+heartbeatName)
-		// A group that could not be read keeps its row, which then ages. If it has none, the list is not whole.
-		for _, unread := range cluster.Unread {
-			beat.Incomplete = beat.Incomplete || stored[prefix+unread] == nil
-			delete(stored, prefix+unread)
-		}
-		for _, sk := range slices.Sorted(maps.Keys(stored)) {
-			if unlisted, ours := strings.CutPrefix(sk, prefix); ours && cluster.Incomplete {
-				beat.Unread = append(beat.Unread, unlisted)
-				delete(stored, sk)
-			}
-		}
-		heartbeats = append(heartbeats, dataItem(p.pk, prefix+heartbeatName, beat))
+		prefix := groupsPrefix + name + "/"
+		heartbeats = append(heartbeats, dataItem(p.pk, prefix+heartbeatName, heartbeatOf(clusters[name], row.At, prefix, stored)))
 	}
 	// Rows go before the heartbeats are written, which would vouch for them.
 	for _, sk := range slices.Sorted(maps.Keys(stored)) {
 		if _, swept := clusters[strings.Split(sk, "/")[1]]; swept || complete {
-			if err := p.table.delete(ctx, p.pk, sk); err != nil {
+			if err := p.table.delete(ctx, p.pk, sk, notNewer(row.At)); err != nil {
 				return err
 			}
 		}
@@ -118,6 +118,26 @@ func (p *Publisher) Site(ctx context.Context, row SiteRow, clusters map[string]C
 	return nil
 }
 
+// heartbeatOf is a cluster's next heartbeat. stored has the items that the sweep did not find, and loses those that are to stay.
+func heartbeatOf(cluster ClusterReport, at time.Time, prefix string, stored map[string]item) Heartbeat {
+	var last Heartbeat
+	_ = stored[prefix+heartbeatName].decode(&last) // With none, no row has been vouched for.
+	delete(stored, prefix+heartbeatName)
+
+	// A group that could not be read keeps its row, which then ages. If it has none, the list is not whole.
+	beat := Heartbeat{At: at, Unread: map[string]time.Time{}, Incomplete: cluster.Incomplete}
+	for _, name := range cluster.Unread {
+		beat.Incomplete = beat.Incomplete || stored[prefix+name] == nil
+	}
+	for sk := range stored {
+		if name, ours := strings.CutPrefix(sk, prefix); ours && (cluster.Incomplete || slices.Contains(cluster.Unread, name)) {
+			beat.Unread[name] = last.vouches(name)
+			delete(stored, sk)
+		}
+	}
+	return beat
+}
+
 // CopyChanges gives the hub those of a site's changes that it lacks. It catches up after an outage of any length.
 func (p *Publisher) CopyChanges(ctx context.Context, from *Store) error {
 	// A notice can reach the site's own table late, behind a newer one.
@@ -125,15 +145,14 @@ func (p *Publisher) CopyChanges(ctx context.Context, from *Store) error {
 	var since time.Time
 	copied := map[string]bool{}
 	err := p.table.query(ctx, span{pk: p.pk, prefix: noticesPrefix, newestFirst: 100}, func(i item) error {
-		var n notice.Notice
-		if err := i.decode(&n); err != nil {
-			return err
-		} else if since.IsZero() {
-			since = n.Time.Add(-overlap)
-		} else if n.Time.Before(since) {
+		key := strings.TrimPrefix(i.text("sk"), noticesPrefix)
+		stamp, _, _ := strings.Cut(key, "/")
+		if at, err := time.Parse(time.RFC3339, stamp); err == nil && since.IsZero() {
+			since = at.Add(-overlap)
+		} else if err == nil && at.Before(since) {
 			return errEnough
 		}
-		copied[noticeKey(n)] = true
+		copied[key] = true
 		return nil
 	})
 	if err != nil {

@@ -166,11 +166,13 @@ func (s *Store) query(ctx context.Context, span span, each func(item) error) err
 	return nil
 }
 
-func (s *Store) delete(ctx context.Context, pk, sk string) error {
-	if _, err := s.api.DeleteItem(ctx, &dynamodb.DeleteItemInput{TableName: s.table, Key: key(pk, sk)}); err != nil {
-		return fmt.Errorf("deleting %s: %w", sk, err)
-	}
-	return nil
+// delete deletes an item, unless the condition fails.
+func (s *Store) delete(ctx context.Context, pk, sk string, c condition) error {
+	_, err := s.api.DeleteItem(ctx, &dynamodb.DeleteItemInput{
+		TableName: s.table, Key: key(pk, sk), ConditionExpression: c.expression, ExpressionAttributeValues: c.values,
+	})
+	_, err = held(err, "deleting "+sk)
+	return err
 }
 
 // A condition guards a write. Its zero value always holds.

@@ -19,9 +19,7 @@ func (v *visit) publishGroup(ctx context.Context, name string) {
 	}
 	row, found, err := v.look.HubRow(ctx, ref)
 	if found {
-		if err = v.publisher.Claim(ctx, v.began); err == nil {
-			err = v.publisher.Group(ctx, row, v.began)
-		}
+		err = v.publisher.Group(ctx, row, v.began)
 	}
 	if err != nil {
 		v.log.WarnContext(ctx, "not reported to the hub until the next sweep", "group", name, "error", err)
