@@ -17,6 +17,8 @@ type Block struct {
 	Release string    `json:"release"` // as the leader ran it
 	Alarm   string    `json:"alarm"`
 	Fired   time.Time `json:"fired"`
+	// Kubernetes is the version that the leader ran. A halt has it only if the update was to that version.
+	Kubernetes string `json:"kubernetes,omitempty"`
 	// Halts, if on-alarm has set it, is the group, cluster or fleet that the build is kept from as well.
 	Halts group.Ref `json:"halts,omitzero"`
 	// Cleared is when an operator lifted the block. Only a later alarm sets it again.
@@ -39,10 +41,11 @@ func (b Block) Cause() string {
 
 // Bake is the time in which a group's alarms count against what an update has brought.
 type Bake struct {
-	// Build and Release are as in a Block. They are empty if the update changed nothing that has a name.
-	Build   string    `json:"build,omitempty"`
-	Release string    `json:"release,omitempty"`
-	Began   time.Time `json:"began"`
+	// Build, Release and Kubernetes are as in a Block. They are empty if the update changed nothing that has a name.
+	Build      string    `json:"build,omitempty"`
+	Release    string    `json:"release,omitempty"`
+	Kubernetes string    `json:"kubernetes,omitempty"`
+	Began      time.Time `json:"began"`
 	// Ended is when the update did. The setting bake counts from then.
 	Ended time.Time `json:"ended,omitzero"`
 }

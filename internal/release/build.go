@@ -49,6 +49,11 @@ func Lists(names []string, release string) bool {
 	return slices.ContainsFunc(names, func(name string) bool { return Means(name, release) })
 }
 
+// NoNewer reports whether two releases are of one family, and the first one's build is not after the second's.
+func NoNewer(a, b string) bool {
+	return FamilyOf(a) != "" && FamilyOf(a) == FamilyOf(b) && slices.Compare(versionNumbers(BuildOf(a)), versionNumbers(BuildOf(b))) <= 0
+}
+
 // CompareKubernetes orders two versions such as 1.33, older first. One that is not known comes before all others.
 func CompareKubernetes(a, b string) int { return slices.Compare(versionNumbers(a), versionNumbers(b)) }
 

@@ -62,6 +62,9 @@ func blockItem(block release.Block) item {
 // blockKey keeps a halt apart, so that a follower which finds the same alarm at the same moment can't overwrite it.
 func blockKey(block release.Block) string {
 	sk := blockPrefix + block.Build + "/" + block.Leader.String()
+	if block.Kubernetes != "" {
+		sk += "/" + block.Kubernetes
+	}
 	if block.Halting() {
 		sk += "/halt"
 	}

@@ -25,13 +25,13 @@ func Check(in decision.Input, history *change.History, updating bool) {
 	if !updating && w.Ended.IsZero() {
 		w.Ended = in.Now
 	}
-	// With no alarm the watch stays open, which saves the write that would close it.
-	if !in.Settings.Enroll || len(in.Settings.Alarms) == 0 {
+	// A watch is armed only while its bake runs. One that never was stays open, which saves the write that would close it.
+	over := in.Now.After(end(in.Now, in.Settings, w.Bake()))
+	if w.Armed = in.Settings.Enroll && len(in.Settings.Alarms) > 0 && (w.Armed || !over); !w.Armed {
 		return
 	}
-	w.Armed = true
 	block, fired := alarmIn(in.Facts, in.Now, in.Ref, in.Settings, w.Bake())
-	if w.Closed = fired || in.Now.After(end(in.Now, in.Settings, w.Bake())); !fired {
+	if w.Closed = fired || over; !fired {
 		return
 	}
 	when := "during"
@@ -55,14 +55,11 @@ func end(now time.Time, s settings.Settings, b release.Bake) time.Time {
 
 // alarmIn returns the block that an alarm gives, if one has begun to fire in a group's bake.
 func alarmIn(facts decision.Facts, now time.Time, ref group.Ref, s settings.Settings, b release.Bake) (release.Block, bool) {
-	until := end(now, s, b)
-	// Alarms that were named afterwards were not watching, whatever their history says.
-	if s.Source(settings.Alarms).Modified.After(until) {
-		return release.Block{}, false
-	}
 	for _, alarm := range s.Alarms {
-		if at, fired := decision.BeganToFire(facts, alarm, b.Began, until); fired {
-			return release.Block{Leader: ref, Build: b.Build, Release: b.Release, Alarm: alarm, Fired: at, Halts: reach(ref, s, b)}, true
+		if at, fired := decision.BeganToFire(facts, alarm, b.Began, end(now, s, b)); fired {
+			return release.Block{
+				Leader: ref, Build: b.Build, Release: b.Release, Kubernetes: b.Kubernetes, Alarm: alarm, Fired: at, Halts: reach(ref, s, b),
+			}, true
 		}
 	}
 	return release.Block{}, false
@@ -93,32 +90,43 @@ func halt(in decision.Input, w *change.Watch, block release.Block) string {
 	return fmt.Sprintf("%s is blocked for %s, until `nodetend unblock %[1]s`.", block.Build, block.Halts.Describe())
 }
 
-// Halted returns the stored block that on-alarm has put on a build, for a place that the group is in.
-func Halted(in decision.Input, build string) (latest release.Block, halted bool) {
+// Halted returns the latest stored block by which on-alarm keeps a change from the group.
+func Halted(in decision.Input, c change.Change) (latest release.Block, halted bool) {
 	for _, block := range slices.Concat(in.Facts.Blocks(), in.Shared.Blocks) {
-		if block.Build == build && block.InForce() && block.Halts.Covers(in.Ref) && block.Fired.After(latest.Fired) {
+		if block.InForce() && holds(block, in, c) && block.Fired.After(latest.Fired) {
 			latest, halted = block, true
 		}
 	}
 	return latest, halted
 }
 
+// holds reports whether a halt reaches a change. It holds older builds too where they would be a way round it:
+// for a group that it sent back, and for the Kubernetes version that it fired on.
+func holds(halt release.Block, in decision.Input, c change.Change) bool {
+	if !halt.Halts.Covers(in.Ref) {
+		return false
+	}
+	sentBack := halt.Leader == in.Ref && c.Kubernetes == "" && in.Settings.Release == settings.ReleaseLatest
+	sameVersion := c.Kubernetes != "" && c.Kubernetes == halt.Kubernetes
+	return halt.Build == c.Build() || (sentBack || sameVersion) && release.NoNewer(c.Release, halt.Release)
+}
+
 // Halting returns a block that another group will store when it is next looked at, which may be minutes away.
-func Halting(in decision.Input, build string) (release.Block, bool) {
+func Halting(in decision.Input, c change.Change) (release.Block, bool) {
 	scopes := []group.Ref{group.Fleet, group.ClusterScope(in.Ref.Cluster)}
 	widest := slices.IndexFunc(scopes, func(scope group.Ref) bool {
 		s := in.Facts.SettingsOf(scope)
 		return s.Owns(settings.OnAlarm) && s.OnAlarm != settings.OnAlarmNotify
 	})
-	if widest < 0 || build == "" {
+	if widest < 0 || c.Build() == "" {
 		return release.Block{}, false
 	}
 	for _, other := range in.Facts.Bakes(scopes[widest]) {
-		if other.Build != build || other.Group == in.Ref {
+		if other.Group == in.Ref || other.Build != c.Build() && (c.Kubernetes == "" || other.Kubernetes != c.Kubernetes) {
 			continue
 		}
 		s := in.Facts.SettingsOf(other.Group)
-		if block, fired := alarmIn(in.Facts, in.Now, other.Group, s, other.Bake); fired && s.Enroll && block.Halts.Covers(in.Ref) {
+		if block, fired := alarmIn(in.Facts, in.Now, other.Group, s, other.Bake); fired && s.Enroll && holds(block, in, c) {
 			return block, true
 		}
 	}

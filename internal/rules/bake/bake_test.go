@@ -33,7 +33,7 @@ func watched(c change.Change, fired int, assignments string) (decision.Input, *c
 	}
 	in := decisiontest.Input(facts, group.Sizes{}, append(strings.Fields(assignments), "alarms=5xx")...)
 	in.Now = minutes(180)
-	return in, &change.History{Watch: &change.Watch{Change: c, Began: minutes(0), Ended: minutes(20)}}, facts
+	return in, &change.History{Watch: &change.Watch{Change: c, Began: minutes(0), Ended: minutes(20), Armed: true}}, facts
 }
 
 func TestOnlyAnAlarmFromTheUpdatesStartToTheEndOfItsBakeCounts(t *testing.T) {
@@ -60,11 +60,44 @@ func TestOnlyAnAlarmFromTheUpdatesStartToTheEndOfItsBakeCounts(t *testing.T) {
 	}
 }
 
-func TestAlarmsThatAreNamedAfterTheBakeDoNotCount(t *testing.T) {
-	in, history, _ := watched(update, -290, "on-alarm=rollback")
-	history.Watch.Began, history.Watch.Ended = minutes(-300), minutes(-280)
+func TestAlarmsThatWereNotWatchingDuringTheBakeDoNotCount(t *testing.T) {
+	in, history, _ := watched(update, 30, "on-alarm=rollback")
+	history.Watch.Armed = false
 	Check(in, history, false)
 	decisiontest.Told(t, in)
+}
+
+func TestAnAlarmThatIsNoticedADayLateRemovesNoNode(t *testing.T) {
+	in, history, _ := watched(update, 30, "on-alarm=rollback")
+	in.Now = minutes(24 * 60)
+	Check(in, history, false)
+	decisiontest.Told(t, in, "not rolled back, because that was long ago")
+}
+
+func TestWhereAHaltHoldsOlderBuildsToo(t *testing.T) {
+	api := group.Ref{Cluster: "prod", Name: "api"}
+	to := func(name, version string) change.Change { return change.Change{Release: name, Kubernetes: version} }
+	for name, test := range map[string]struct {
+		leader  group.Ref
+		version string
+		change  change.Change
+		want    bool
+	}{
+		"an older build":                    {api, "", to("1.34.1-20260201", ""), false},
+		"an older one, for the group":       {decisiontest.Web, "", to("1.34.1-20260201", ""), true},
+		"a newer one, for the group":        {decisiontest.Web, "", to("1.34.1-20260311", ""), false},
+		"an older one, to the same version": {api, "1.34", to("1.34.1-20260201", "1.34"), true},
+		"a newer one, to the same version":  {api, "1.34", to("1.34.1-20260311", "1.34"), false},
+		"another family":                    {api, "1.34", to("1.52.0-29cc92cc", "1.34"), false},
+	} {
+		in, _, facts := watched(update, 30, "release=latest")
+		facts.Stored = []release.Block{
+			{Leader: test.leader, Build: "20260304", Release: "1.34.1-20260304", Kubernetes: test.version, Fired: minutes(0), Halts: group.Fleet},
+		}
+		if _, halted := Halted(in, test.change); halted != test.want {
+			t.Errorf("%s: halted is %t", name, halted)
+		}
+	}
 }
 
 func TestWhatOnAlarmDoes(t *testing.T) {
@@ -88,6 +121,7 @@ func TestWhatOnAlarmDoes(t *testing.T) {
 		"a type":                {retype, "cluster:on-alarm=rollback instance-type=m6i.large", web, "m5.large", "goes back to"},
 		"a Kubernetes version":  {upgrade, "on-alarm=rollback", web, "", "no way back from Kubernetes 1.34"},
 		"to a denied release":   {update, "on-alarm=rollback deny=20260115", web, "", "1.33.8-20260115 is denied"},
+		"bake can't be read":    {update, "on-alarm=rollback bake=?", web, "", "bake can't be read"},
 		"someone's template":    {template, "on-alarm=rollback", web, "", "does not know"},
 		"a plain recycle":       {change.Change{Kind: change.Recycle}, "on-alarm=rollback", group.Ref{}, "", "does not know"},
 	} {
@@ -95,7 +129,7 @@ func TestWhatOnAlarmDoes(t *testing.T) {
 			in, history, _ := watched(test.change, 30, test.set)
 			Check(in, history, false)
 			decisiontest.Told(t, in, test.told)
-			if block, _ := Halted(in, test.change.Build()); block.Halts != test.halts {
+			if block, _ := Halted(in, test.change); block.Halts != test.halts {
 				t.Errorf("it halts %v; want %v", block.Halts, test.halts)
 			}
 			s := Settings(in, history)

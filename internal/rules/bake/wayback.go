@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/nodetend/nodetend/internal/notice"
 	"github.com/nodetend/nodetend/internal/prose"
@@ -19,7 +20,7 @@ func goBack(in decision.Input, history *change.History, block release.Block) str
 		return ""
 	}
 	back := &change.WayBack{From: history.Watch.Change, Alarm: block.Alarm, At: in.Now}
-	if why := noWayBack(in, back); why != "" {
+	if why := noWayBack(in, back, block); why != "" {
 		return "The group is not rolled back, because " + why + "."
 	}
 	history.WayBack = back
@@ -29,7 +30,9 @@ func goBack(in decision.Input, history *change.History, block release.Block) str
 	return fmt.Sprintf("The group goes back to %s.", back.From.From)
 }
 
-func noWayBack(in decision.Input, back *change.WayBack) string {
+func noWayBack(in decision.Input, back *change.WayBack, block release.Block) string {
+	// By then the alarm is old news, as after the group was not enrolled for a while.
+	const tooLate = 6 * time.Hour
 	c := back.From
 	again := slices.ContainsFunc(in.Facts.Blocks(), func(b release.Block) bool {
 		return b.Leader == in.Ref && b.Build == c.Build() && b.InForce() && b.Halts.Covers(in.Ref)
@@ -41,6 +44,10 @@ func noWayBack(in decision.Input, back *change.WayBack) string {
 		return "nodetend does not know a release, image or instance type that would undo this update"
 	case in.Settings.Denies(c.From):
 		return c.From + " is denied"
+	case in.Settings.Unreadable(settings.Bake) != "":
+		return "the setting bake can't be read"
+	case in.Now.Sub(block.Fired) > tooLate && !in.Facts.Alarm(block.Alarm).Firing:
+		return "that was long ago, and the alarm is quiet again"
 	case again:
 		return fmt.Sprintf("someone has chosen %s although it was blocked", c.To)
 	}
@@ -93,7 +100,7 @@ func calledOff(in decision.Input, back *change.WayBack) bool {
 			return true
 		}
 	}
-	_, halted := Halted(in, back.From.Build())
+	_, halted := Halted(in, back.From)
 	return !halted || s.OnAlarm != settings.OnAlarmRollback
 }
 

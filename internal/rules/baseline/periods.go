@@ -84,6 +84,16 @@ func (ps Periods) On(build string) Run {
 // Last is the run's last period.
 func (r Run) Last() ReleasePeriod { return r.Periods.At(len(r.Periods) - 1) }
 
+// During is the run's period at a time.
+func (r Run) During(at time.Time) ReleasePeriod {
+	for _, period := range slices.Backward(r.Periods) {
+		if !period.Began.After(at) {
+			return period
+		}
+	}
+	return r.Periods.At(0)
+}
+
 // RanFor is how long nodes have been in the run by a time. The updates between its periods do not count.
 func (r Run) RanFor(until time.Time) (total time.Duration) {
 	for _, period := range slices.Backward(r.Periods) {

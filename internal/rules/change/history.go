@@ -91,6 +91,10 @@ func (h *History) TriesAt(goal string) Tries {
 	return Tries{Goal: goal}
 }
 
+// Urgent reports whether the next try at a way back is an emergency. Each of on-alarm's is, since nobody may be there
+// to open a gate, and the alarm that a later try would wait for is the very reason to go back.
+func (h *History) Urgent(goal string) bool { return h.WayBack != nil || h.TriesAt(goal).Failed == 0 }
+
 // Record stores a goal's tries as the latest.
 func (h *History) Record(tries Tries) {
 	const goalsKept = 8

@@ -14,14 +14,15 @@ type Watch struct {
 	UpdateID string    `json:"updateId,omitempty"`
 	Began    time.Time `json:"began"`
 	Ended    time.Time `json:"ended,omitzero"`
-	// Armed is set once the group has been seen to have alarms. Closed is set once one has been told of, or none can count any more.
+	// Armed is set while the group has alarms that were watching. Closed is set once one has been told of, or none can count any more.
 	Armed  bool `json:"armed,omitempty"`
 	Closed bool `json:"closed,omitempty"`
 }
 
 // Bake is the part of the watch that other groups read.
 func (w *Watch) Bake() release.Bake {
-	return release.Bake{Build: w.Change.Build(), Release: cmp.Or(w.Change.Release, w.Change.To), Began: w.Began, Ended: w.Ended}
+	c := w.Change
+	return release.Bake{Build: c.Build(), Release: cmp.Or(c.Release, c.To), Kubernetes: c.Kubernetes, Began: w.Began, Ended: w.Ended}
 }
 
 // Fields is the watched change as notices carry it.

@@ -19,11 +19,12 @@ type Effects struct {
 	now     time.Time
 	ref     group.Ref
 	current map[string]bool // the topics that this decision has found to stand
+	caused  map[string]bool // those for which it has given a cause
 }
 
 // NewEffects starts the effects of a decision about a group.
 func NewEffects(now time.Time, ref group.Ref, outbox *notice.Outbox) *Effects {
-	return &Effects{Outbox: outbox, now: now, ref: ref, current: map[string]bool{}}
+	return &Effects{Outbox: outbox, now: now, ref: ref, current: map[string]bool{}, caused: map[string]bool{}}
 }
 
 // Shared are the writes of a decision that other groups read.
@@ -62,9 +63,12 @@ func (e *Effects) NotifyOperator(kind notice.Type, format string, args ...any) {
 }
 
 // NotifyOnce gives notice of a lasting condition, unless this cause has been told.
+// Only a decision's first cause for a topic counts. Two would displace each other, and be told again in every decision.
 func (e *Effects) NotifyOnce(topic, cause string, n notice.Notice) {
-	e.Keep(topic)
-	e.Outbox.AddOnce(topic, cause, n)
+	if e.Keep(topic); !e.caused[topic] {
+		e.caused[topic] = true
+		e.Outbox.AddOnce(topic, cause, n)
+	}
 }
 
 // Reject tells, once for each edit, why a parameter can't be used.
@@ -75,6 +79,15 @@ func (e *Effects) Reject(topic string, rejection settings.Rejection) {
 
 // Keep spares a topic from ForgetOthers. It is for a condition that this decision had no cause to look at.
 func (e *Effects) Keep(topic string) { e.current[topic] = true }
+
+// KeepAll is Keep for every topic under a prefix.
+func (e *Effects) KeepAll(prefix string) {
+	for topic := range e.Outbox.Told {
+		if strings.HasPrefix(topic, prefix) {
+			e.Keep(topic)
+		}
+	}
+}
 
 // ForgetOthers ends the conditions under a prefix that this decision did not find, so that they are told again if they return.
 func (e *Effects) ForgetOthers(prefix string) {

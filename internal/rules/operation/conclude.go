@@ -174,8 +174,8 @@ func (c Context) countTry() string {
 	if c.Change.Release != "" {
 		tries.Build = c.Change.Build()
 	}
-	// Only EKS gives up a node before it has another. An emergency may start on a group that is short already.
-	tries.CostNodes = c.Change.Kind == change.InPlace && !c.Change.Emergency && c.ASG.Name != "" && c.Op.Before != nil &&
+	// Only EKS gives up a node before it has another. An emergency's first try may start on a group that is short already.
+	tries.CostNodes = c.Change.Kind == change.InPlace && (!c.Change.Emergency || tries.Failed > 1) && c.ASG.Name != "" && c.Op.Before != nil &&
 		len(c.ASG.Members()) < min(c.Op.Before.Sizes.Desired, c.ASG.Sizes.Desired)
 	c.History.Record(tries)
 
@@ -201,6 +201,8 @@ func (c Context) countTry() string {
 // block keeps the change's build from this group and its followers. With no alarm, the cause is that pods did not start.
 func (c Context) block(alarm string) {
 	if name := c.Change.Release; name != "" && !c.Change.Backward {
-		c.Shared.Blocks = append(c.Shared.Blocks, release.Block{Leader: c.Ref, Build: c.Change.Build(), Release: name, Alarm: alarm, Fired: c.Now})
+		c.Shared.Blocks = append(c.Shared.Blocks, release.Block{
+			Leader: c.Ref, Build: c.Change.Build(), Release: name, Kubernetes: c.Change.Channel(c.Group).Kubernetes, Alarm: alarm, Fired: c.Now,
+		})
 	}
 }

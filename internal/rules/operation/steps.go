@@ -31,7 +31,8 @@ func (c Context) Refusal(who, what string) error {
 	}
 	var code decision.Code
 	// The public parameter can name a release before EKS has it in the Region, and only the wording tells that from other refusals.
-	if c.Change.Release != "" && unknownRelease.MatchString(err.Error()) {
+	// on-alarm must not wait for an old release for ever, with the group on a bad one.
+	if c.Change.Release != "" && c.History.WayBack == nil && unknownRelease.MatchString(err.Error()) {
 		code = policy.NotOffered
 	}
 	return decision.Because(code, "%s refused to %s: %v", who, what, err)

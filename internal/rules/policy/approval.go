@@ -10,6 +10,8 @@ import (
 	"github.com/nodetend/nodetend/internal/settings"
 )
 
+const approvalTopics = change.Topic + "approval/"
+
 func approved(r Request) *decision.Reason {
 	if r.Change.Release == "" || r.Change.Backward {
 		return nil
@@ -39,10 +41,10 @@ func approveCommand(r Request) string {
 
 // AskApproval tells of a change that was not chosen for want of approval, once nothing else would hold it.
 func AskApproval(r Request) {
-	topic := change.Topic + string(Unapproved)
-	if r.Keep(topic); r.Outbox.Knows(topic, r.Change.Build()) || Check(r, Starting) != nil {
+	topic := approvalTopics + r.Change.Build()
+	if r.Outbox.Knows(topic, "") || Check(r, Starting) != nil {
 		return
 	}
-	r.NotifyOnce(topic, r.Change.Build(), r.Notice(notice.ApprovalNeeded,
+	r.NotifyOnce(topic, "", r.Notice(notice.ApprovalNeeded,
 		"Only approval holds the update %s. To give it, run `%s`.", r.Change.Describe(), approveCommand(r)).About(r.Change.Fields()))
 }

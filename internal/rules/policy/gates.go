@@ -47,8 +47,8 @@ var gates = []Gate{
 	{Code: "window", When: Starting | Continuing, Check: inWindow},
 	{Code: decision.Alarmed, When: Starting | Resuming, Check: func(r Request) *decision.Reason { return r.AlarmTrouble() }},
 	{Code: decision.Alarmed, When: Continuing, Check: func(r Request) *decision.Reason { return r.UnknownAlarm() }},
-	{Code: "short", When: Starting, Check: notShort},
-	{Code: "leftover", When: Starting, Notice: notice.UpdateBlocked, Check: noLeftoverNodes},
+	{Code: "short", When: Starting, HoldsRetry: true, Check: notShort},
+	{Code: "leftover", When: Starting, HoldsRetry: true, Notice: notice.UpdateBlocked, Check: noLeftoverNodes},
 	{Code: "join-failure", When: Starting, Notice: notice.UpdateBlocked, Check: noJoinFailure},
 
 	{Code: DryRun, When: Admitting | Continuing, HoldsEmergency: true, Check: noDryRun},

@@ -55,6 +55,8 @@ type Gate struct {
 	When Moment
 	// HoldsEmergency is set if even the first try at a way back must wait.
 	HoldsEmergency bool
+	// HoldsRetry is set if on-alarm's later tries must wait, which are emergencies too.
+	HoldsRetry bool
 	// Notice, if set, is sent once when the gate holds a change from starting.
 	Notice notice.Type
 	// Check returns nil if the gate is open. The gate's code is filled in.
@@ -69,8 +71,9 @@ func Check(r Request, moment Moment) (held *decision.Reason) {
 		moment &^= Choosing
 	}
 	r.Settings, _ = r.Expediting()
+	retry := r.History.TriesAt(r.Change.Goal).Failed > 0
 	for _, gate := range gates {
-		if gate.When&moment == 0 || r.Change.Emergency && !gate.HoldsEmergency {
+		if gate.When&moment == 0 || r.Change.Emergency && !gate.HoldsEmergency && (!gate.HoldsRetry || !retry) {
 			continue
 		}
 		why := gate.Check(r)
@@ -101,6 +104,7 @@ func KeepNotices(in decision.Input) {
 		in.Keep(gate.topic())
 	}
 	in.Keep(change.Topic + string(Undrainable))
+	in.KeepAll(approvalTopics)
 }
 
 // Notifies reports whether the gate with this code gives notice when it holds a change.

@@ -65,7 +65,7 @@ func Block(r Request) *decision.Reason {
 	if r.Change.Build() == "" || r.Change.Backward && r.Change.Release == "" {
 		return nil
 	}
-	block, blocked := bake.Halted(r.Input, r.Change.Build())
+	block, blocked := bake.Halted(r.Input, r.Change)
 	if blocked && !r.overrides(block) {
 		return tellBlock(r, block)
 	}
@@ -73,7 +73,7 @@ func Block(r Request) *decision.Reason {
 	if r.Change.Release == "" || r.Settings.Release == r.Change.Release || len(r.Settings.After)+len(r.Settings.Alarms) == 0 {
 		return nil
 	}
-	if block, blocked = stage.FollowerOf(r.Input).Block(r.Change.Build()); !blocked {
+	if block, blocked = stageBlock(r); !blocked {
 		return nil
 	}
 	// The block is stored, since CloudWatch forgets. Another site keeps its own.
@@ -81,6 +81,18 @@ func Block(r Request) *decision.Reason {
 		r.Shared.Blocks = append(r.Shared.Blocks, block)
 	}
 	return tellBlock(r, block)
+}
+
+// stageBlock finds what an earlier stage, or the group's own past, holds against a release.
+func stageBlock(r Request) (release.Block, bool) {
+	follower, c := stage.FollowerOf(r.Input), r.Change
+	if c.Kubernetes != "" {
+		// AWS ships one build for all versions. If the group runs it already, only the new version is in question.
+		if block, blocked := follower.BlockOnVersion(c.Kubernetes, c.Release); blocked || release.Means(c.Build(), r.Group.Release) {
+			return block, blocked
+		}
+	}
+	return follower.Block(c.Build())
 }
 
 // overrides reports whether someone has asked for the change by name since an alarm halted it.
@@ -104,7 +116,11 @@ func tellBlock(r Request, block release.Block) *decision.Reason {
 	if block.Leader == r.Ref && block.Halts.Covers(r.Ref) {
 		return why // Alarm After Update has told of it.
 	}
-	remedy := fmt.Sprintf("Pin it or run `nodetend unblock %s`", cmp.Or(r.Change.Release, block.Build))
+	name := block.Build
+	if release.Means(name, r.Change.Release) {
+		name = r.Change.Release
+	}
+	remedy := fmt.Sprintf("Pin it or run `nodetend unblock %s`", name)
 	switch {
 	case block.Leader.Site != "":
 		remedy += " at " + block.Leader.Site
@@ -125,7 +141,7 @@ func shapeNotBlocked(r Request) *decision.Reason {
 }
 
 func noOtherGroupHalts(r Request) *decision.Reason {
-	if block, halting := bake.Halting(r.Input, r.Change.Build()); halting && !r.overrides(block) {
+	if block, halting := bake.Halting(r.Input, r.Change); halting && !r.overrides(block) {
 		return blockedBy(block)
 	}
 	return nil

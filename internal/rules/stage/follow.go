@@ -146,11 +146,34 @@ func (f Follower) earlier() (reports []decision.StageReport, cycle []group.Ref) 
 
 // Block finds an alarm that fired on a build, in any earlier stage or in the group itself.
 func (f Follower) Block(build string) (release.Block, bool) {
-	earlier, _ := f.earlier()
-	for _, r := range append(earlier, f.report(f.self.Group)) {
-		if block, blocked := findBlock(f.facts, r, build); blocked {
+	for _, r := range f.witnesses() {
+		if block, blocked := findBlock(f.facts, r, build, ""); blocked {
 			return block, true
 		}
 	}
 	return release.Block{}, false
+}
+
+// BlockOnVersion is Block for an alarm that fired on a Kubernetes version, with a release's build or a newer one.
+// There is no way back from a version, so an older build is no way round that.
+func (f Follower) BlockOnVersion(version, name string) (release.Block, bool) {
+	for _, r := range f.witnesses() {
+		builds := []string{release.BuildOf(name)}
+		for _, period := range r.Periods {
+			if release.NoNewer(name, period.Release) {
+				builds = append(builds, release.BuildOf(period.Release))
+			}
+		}
+		for _, build := range builds {
+			if block, blocked := findBlock(f.facts, r, build, version); blocked {
+				return block, true
+			}
+		}
+	}
+	return release.Block{}, false
+}
+
+func (f Follower) witnesses() []decision.StageReport {
+	earlier, _ := f.earlier()
+	return append(earlier, f.report(f.self.Group))
 }

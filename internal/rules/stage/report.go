@@ -11,6 +11,7 @@ import (
 	"github.com/nodetend/nodetend/internal/group"
 	"github.com/nodetend/nodetend/internal/prose"
 	"github.com/nodetend/nodetend/internal/release"
+	"github.com/nodetend/nodetend/internal/rules/baseline"
 	"github.com/nodetend/nodetend/internal/rules/decision"
 	"github.com/nodetend/nodetend/internal/settings"
 )
@@ -37,25 +38,24 @@ func localReport(facts decision.Facts, now time.Time, ref group.Ref) decision.St
 // ForHub is a group's report for other sites. They can't read its alarms, so it has every block that those give.
 func ForHub(facts decision.Facts, now time.Time, ref group.Ref) decision.StageReport {
 	r := localReport(facts, now, ref)
-	var builds []string
-	for _, period := range r.Periods {
-		builds = append(builds, release.BuildOf(period.Release))
-	}
 	for _, block := range facts.Blocks() {
-		if block.Leader == ref {
-			builds = append(builds, block.Build)
+		if block.Leader == ref && block.InForce() {
+			r.Blocks = append(r.Blocks, block)
 		}
 	}
-	for _, build := range slices.Compact(slices.Sorted(slices.Values(builds))) {
-		if block, blocked := findBlock(facts, r, build); blocked {
-			r.Blocks = append(r.Blocks, block)
+	for _, period := range r.Periods {
+		for _, version := range []string{"", period.Kubernetes} {
+			if block, blocked := findBlock(facts, r, release.BuildOf(period.Release), version); blocked && !slices.Contains(r.Blocks, block) {
+				r.Blocks = append(r.Blocks, block)
+			}
 		}
 	}
 	return r
 }
 
-// findBlock returns the group's block on a build. For a local group, it makes one if an alarm fired while the group ran it.
-func findBlock(facts decision.Facts, r decision.StageReport, build string) (release.Block, bool) {
+// findBlock returns the group's block on a build, from a Kubernetes version on, or on any if that is "".
+// For a local group, it makes one if an alarm fired while the group ran that.
+func findBlock(facts decision.Facts, r decision.StageReport, build, version string) (release.Block, bool) {
 	known := r.Blocks
 	if r.Group.Site == "" {
 		known = facts.Blocks()
@@ -64,12 +64,14 @@ func findBlock(facts decision.Facts, r decision.StageReport, build string) (rele
 	for _, block := range known {
 		if block.Build != build || block.Leader != r.Group {
 			continue
-		} else if block.InForce() {
+		} else if block.InForce() && release.CompareKubernetes(block.Kubernetes, version) >= 0 {
 			return block, true
 		}
 		cleared = later(cleared, block.Cleared)
 	}
-	run := r.Periods.On(build)
+	run := r.Periods.LastRun(func(p baseline.ReleasePeriod) bool {
+		return release.Means(build, p.Release) && release.CompareKubernetes(p.Kubernetes, version) >= 0
+	})
 	if len(run.Periods) == 0 || r.Group.Site != "" {
 		return release.Block{}, false
 	}
@@ -79,7 +81,8 @@ func findBlock(facts decision.Facts, r decision.StageReport, build string) (rele
 	}
 	for _, alarm := range facts.SettingsOf(r.Group).Alarms {
 		if at, is := fired(facts, alarm, later(from, cleared), cmp.Or(run.Ended, r.Updating, r.At)); is {
-			return release.Block{Leader: r.Group, Build: build, Release: run.Last().Release, Alarm: alarm, Fired: at}, true
+			ran := run.During(at)
+			return release.Block{Leader: r.Group, Build: build, Release: ran.Release, Kubernetes: ran.Kubernetes, Alarm: alarm, Fired: at}, true
 		}
 	}
 	return release.Block{}, false

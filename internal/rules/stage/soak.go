@@ -29,7 +29,7 @@ func (f Follower) SoakedVersion(version, build string, known []release.Release) 
 			return longer(why, f.soakedBuild(r, build))
 		}
 		// This leader will never run any of the releases, so it vouches for the version alone.
-		if block, blocked := findBlock(f.facts, r, release.BuildOf(run.Last().Release)); blocked {
+		if block, blocked := findBlock(f.facts, r, release.BuildOf(run.Last().Release), version); blocked {
 			return decision.Because(Soaking, "%s", block.Cause())
 		}
 		return why

@@ -240,3 +240,34 @@ func TestALeaderCountsForANewVersionOnceItHasSoakedIt(t *testing.T) {
 		})
 	}
 }
+
+func TestOnlyAnAlarmOnTheNewVersionBlocksAMoveToIt(t *testing.T) {
+	before, after := took(decisiontest.NewRelease, 9), took("1.34.2-20260304", 5)
+	before.Kubernetes, after.Kubernetes = "1.33", "1.34"
+	for name, test := range map[string]struct {
+		fired   []int
+		to      string
+		blocked bool
+	}{
+		"on the old version": {[]int{7}, after.Release, false},
+		"on both":            {[]int{7, 3}, after.Release, true},
+		"an older build":     {[]int{3}, "1.34.1-20260201", true},
+		"a newer build":      {[]int{3}, "1.34.2-20260311", false},
+	} {
+		facts := &decisiontest.Facts{
+			Peers:    map[group.Ref]decision.Peer{dev: peer(before, after)},
+			Settings: map[group.Ref]settings.Settings{dev: decisiontest.Settings(dev, "alarms=5xx")},
+			Alarms:   map[string]group.Alarm{"5xx": {Exists: true}},
+			Changes:  map[string][]group.AlarmChange{},
+		}
+		for _, hours := range test.fired {
+			facts.Changes["5xx"] = append(facts.Changes["5xx"],
+				group.AlarmChange{At: ago(hours), IsFiring: true}, group.AlarmChange{At: ago(hours - 1), WasFiring: true})
+		}
+		for _, f := range []Follower{follower(facts, "after=dev/web"), follower(published(facts, 0, dev), "after=test:dev/web")} {
+			if _, blocked := f.BlockOnVersion("1.34", test.to); blocked != test.blocked {
+				t.Errorf("%s, after %v: blocked is %t", name, f.self.After, blocked)
+			}
+		}
+	}
+}

@@ -171,7 +171,7 @@ func pinned(r policy.Request, pin string) change.Pending {
 		began = began.Add(-10 * time.Minute) // A group is first seen just after the edit that enrolls it.
 	}
 	c.Backward = channel.Family().Compare(pin, r.Group.Release) < 0
-	c.Emergency = c.Backward && written.After(began) && r.History.TriesAt(c.Goal).Failed == 0
+	c.Emergency = c.Backward && written.After(began) && r.History.Urgent(c.Goal)
 	if !c.Backward {
 		c.Cause = notice.ByPin
 	}

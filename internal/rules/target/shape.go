@@ -99,7 +99,7 @@ func markWayBack(r policy.Request, c change.Change) change.Change {
 	previous := r.History.Previous
 	c.Backward = previous.Meets(askedShape(r.Settings)) && c.Asked.Within(previous) &&
 		lastShapeEdit(r.Settings).Modified.After(r.History.PreviousUntil)
-	c.Emergency = c.Backward && r.History.TriesAt(c.Goal).Failed == 0
+	c.Emergency = c.Backward && r.History.Urgent(c.Goal)
 	return c
 }
 

@@ -40,11 +40,11 @@ func wayBackFromFailure(r policy.Request) change.Pending {
 	}
 	asksBack := AsksBack(r.Input, failed, partial.Began)
 	asked := asksBack && back.Asked.Within(askedShape(r.Settings)) && (failed.Release == "" || r.Settings.Release == back.Release)
-	back.Emergency = r.History.TriesAt(back.Goal).Failed == 0
+	back.Emergency = r.History.Urgent(back.Goal)
 
 	if stay := partial.Nodes(r.ASG); len(stay) > 0 {
 		switch {
-		case asked && (partial.Survived == back.Goal || !back.Emergency):
+		case asked && (partial.Survived == back.Goal || r.History.TriesAt(back.Goal).Failed > 0):
 			r.NotifyOnce(change.Topic+"partial", back.Goal, r.Notice(notice.UpdateBlocked,
 				"EKS did not take %s back from %s: %s. Update the group to another release or launch template version, or use strategy=replace.",
 				prose.Count(len(stay), "node"), failed.To, prose.List(stay)))
