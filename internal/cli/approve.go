@@ -18,7 +18,7 @@ import (
 // approval is the output of approve.
 type approval struct {
 	Build string `json:"build"`
-	// Groups are those under the target that need approval, and now have it.
+	// Groups are those under the target that need approval, and for which there is a release of the build.
 	Groups  []group.Ref `json:"groups"`
 	Written []written   `json:"written"`
 }
@@ -59,12 +59,13 @@ func (a *app) approve(ctx context.Context, name string, target group.Ref) error 
 		return fmt.Errorf("nothing was changed, because approval is required for %s, and only a list there or above counts; "+
 			"run nodetend approve %s %v", level.Describe(), name, level)
 	}
-	result, seen := approval{Build: name, Groups: []group.Ref{}}, false
+	result := approval{Build: name, Groups: []group.Ref{}}
+	var needing []group.Ref
 	unread, err := eachGroup(ctx, acct, target, nil, func(look *observe.Look, s rules.Snapshot) error {
 		if _, required := s.Settings.Approver(); !required || !s.Settings.Enroll {
 			return nil
 		}
-		result.Groups = append(result.Groups, s.Ref)
+		needing = append(needing, s.Ref)
 		stored, err := look.Fleet(ctx)
 		if err != nil {
 			return err
@@ -73,7 +74,9 @@ func (a *app) approve(ctx context.Context, name string, target group.Ref) error 
 		recommended, err := acct.Recommended(ctx, release.ChannelOf(live.Nodegroup))
 		known := slices.Concat(stored.History(release.ChannelOf(live.Nodegroup)).Releases, stored.History(s.State.Baseline.NextChannel).Releases,
 			[]release.Release{recommended, {Name: s.Settings.Release}})
-		seen = seen || slices.ContainsFunc(known, func(r release.Release) bool { return release.Means(name, r.Name) })
+		if slices.ContainsFunc(known, func(r release.Release) bool { return release.Means(name, r.Name) }) {
+			result.Groups = append(result.Groups, s.Ref)
+		}
 		return err
 	}, a.leftOut)
 	if err != nil {
@@ -87,10 +90,10 @@ func (a *app) approve(ctx context.Context, name string, target group.Ref) error 
 		return err
 	}
 	switch {
-	case len(result.Groups) == 0:
+	case len(needing) == 0:
 		a.talk().Say(page.Warning, "No enrolled group there needs approval, so this has no effect yet.")
-	case !seen:
-		a.talk().Say(page.Warning, "nodetend has seen no release of %s for %s. Check the spelling.", name, names(result.Groups))
+	case len(result.Groups) == 0:
+		a.talk().Say(page.Warning, "nodetend has seen no release of %s for %s. Check the spelling.", name, names(needing))
 	default:
 		a.talk().Say(page.Normal, "%s is approved for %s.", name, names(result.Groups))
 	}

@@ -177,14 +177,14 @@ func (m *move) schedule(s rules.Snapshot, next change.Pending, reason string, la
 
 func (a *app) printExpedition(e expedition) {
 	out, rows := a.talk(), []page.Row{page.Header("GROUP", "RUNS", "TAKES", "WHEN")}
-	moving := 0
+	moving, free := 0, 0
 	for _, m := range e.Moves {
 		tone := page.Quiet
 		if m.To != "" {
 			moving, tone = moving+1, page.Warning
 		}
 		if m.free {
-			tone = page.Good
+			free, tone = free+1, page.Good
 		}
 		rows = append(rows, page.Row{
 			page.Strong.Text(m.Group.String()), page.Normal.Text(cmp.Or(m.From, none)), page.Normal.Text(cmp.Or(m.To, none)), tone.Text(m.When),
@@ -194,7 +194,8 @@ func (a *app) printExpedition(e expedition) {
 		out.Table(rows...)
 		out.Blank()
 	}
-	out.Say(page.Normal, "%s would take %s. This lapses on %s.", prose.Count(moving, "group"), e.Build, prose.Clock(e.Lapses))
+	out.Say(page.Normal, "This hurries %s for %s, %d of them at once. It lapses on %s.",
+		e.Build, prose.Count(moving, "group"), free, prose.Clock(e.Lapses))
 	if e.Replaces != "" {
 		out.Say(page.Warning, "It takes the place of the expedite of %s.", e.Replaces)
 	}

@@ -109,8 +109,8 @@ func siteTarget(args []string) (group.Ref, error) {
 		return group.Fleet, nil
 	}
 	site, rest, named := strings.Cut(args[0], ":")
-	if !named {
-		return account.ParseTarget(site)
+	if !named || site == "" {
+		return account.ParseTarget(args[0])
 	}
 	ref, err := account.ParseTarget(cmp.Or(rest, group.Defaults))
 	return ref.At(site), err

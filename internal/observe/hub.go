@@ -41,6 +41,10 @@ func (l *Look) remote(ctx context.Context, site, name string) decision.RemoteClu
 	}
 	rename := func(ref group.Ref) group.Ref { return ref.At(site).SeenFrom(l.Site) }
 	remote := decision.RemoteCluster{Listed: cluster.Listed()}
+	for _, block := range cluster.Heartbeat.Blocks {
+		block.Leader.Site = site
+		remote.Blocks = append(remote.Blocks, block)
+	}
 	for _, row := range cluster.Groups {
 		r := row.Stage
 		// A site speaks only of its own groups, whatever its row says.

@@ -83,10 +83,9 @@ func (l *Look) enrolled(ctx context.Context, cluster string) ([]group.Ref, error
 				return settings.Owner(l.Root, p.Name) != ref
 			}), nil)
 		}
-		// A group whose enroll can't be read may be meant to go first.
 		if s, err := l.Settings(ctx, ref); err != nil {
 			return nil, err
-		} else if s.Enroll || s.Unreadable(settings.Enroll) != "" {
+		} else if s.MayBeEnrolled() {
 			refs = append(refs, ref)
 		}
 	}

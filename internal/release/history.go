@@ -76,6 +76,16 @@ func (h History) Newer(than string) []Release {
 	})
 }
 
+// After lists the releases for a group that comes from another Kubernetes version, newest first. Builds older than the one
+// that it runs would undo security fixes, so they are left out unless there is no other.
+func (h History) After(running string) []Release {
+	all := h.Newer("")
+	if fit := slices.DeleteFunc(slices.Clone(all), func(r Release) bool { return !NoNewer(running, r.Name) }); len(fit) > 0 {
+		return fit
+	}
+	return all[:min(len(all), 1)]
+}
+
 // Find returns a known release. One that was never seen is dated as late as it
 // can have been published: with the next newer release, or else at fallback.
 func (h History) Find(name string, fallback time.Time) Release {

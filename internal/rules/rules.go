@@ -121,7 +121,7 @@ func (d *decider) decide(s Snapshot) decision.Result {
 		d.in.ForgetOthers(change.Topic)
 		return decision.Idle("These are defaults, with no nodes of their own.")
 	}
-	d.watchAlarms()
+	d.watchAlarms(s)
 	if d.state.Working() {
 		if result := d.finishWork(); result.HasStep() || d.state.Operation != nil || d.state.Parked.KeepsEdits() {
 			return result
@@ -134,9 +134,10 @@ func (d *decider) decide(s Snapshot) decision.Result {
 }
 
 // watchAlarms comes before all work, since a way back changes what the settings ask for.
-func (d *decider) watchAlarms() {
-	bake.Check(d.in, &d.state.History, d.state.Update().Underway())
-	d.in.Settings = bake.Settings(d.in, &d.state.History)
+func (d *decider) watchAlarms(s Snapshot) {
+	live, _ := s.Subject()
+	bake.Check(d.in.About(live), &d.state.History, d.state.Update().Underway())
+	d.in.Settings = bake.Settings(d.in.About(live), &d.state.History)
 }
 
 // find returns the first of the snapshot's groups that is wanted, or the zero group.

@@ -169,6 +169,9 @@ func (s Settings) Unreadable(names ...Name) Name {
 	return ""
 }
 
+// MayBeEnrolled is Enroll for a follower, to which a leader still counts if its enroll can't be read.
+func (s Settings) MayBeEnrolled() bool { return s.Enroll || s.bad[Enroll] }
+
 // Stopped says why nothing new may start, or "".
 func (s Settings) Stopped() string {
 	switch name := s.Unreadable(Enroll, Paused, DryRun); {

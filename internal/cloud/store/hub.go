@@ -52,6 +52,8 @@ type Heartbeat struct {
 	At time.Time `json:"at"`
 	// Unread are the groups for which it does not say so, each with the last time that one did.
 	Unread map[string]time.Time `json:"unread,omitempty"`
+	// Blocks are those in force of the cluster's groups, even of one that has no row any more.
+	Blocks []release.Block `json:"blocks,omitempty"`
 	// Incomplete is set if there may be groups that have no row.
 	Incomplete bool `json:"incomplete,omitempty"`
 }

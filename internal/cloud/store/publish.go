@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/nodetend/nodetend/internal/release"
 	"github.com/nodetend/nodetend/internal/rules/stage"
 )
 
@@ -33,6 +34,7 @@ type ClusterReport struct {
 	Groups     []GroupRow
 	Unread     []string
 	Incomplete bool
+	Blocks     []release.Block
 }
 
 // Claim returns an error if another stack is reporting under the site's name.
@@ -125,7 +127,7 @@ func heartbeatOf(cluster ClusterReport, at time.Time, prefix string, stored map[
 	delete(stored, prefix+heartbeatName)
 
 	// A group that could not be read keeps its row, which then ages. If it has none, the list is not whole.
-	beat := Heartbeat{At: at, Unread: map[string]time.Time{}, Incomplete: cluster.Incomplete}
+	beat := Heartbeat{At: at, Unread: map[string]time.Time{}, Blocks: cluster.Blocks, Incomplete: cluster.Incomplete}
 	for _, name := range cluster.Unread {
 		beat.Incomplete = beat.Incomplete || stored[prefix+name] == nil
 	}

@@ -16,7 +16,7 @@ import (
 	"github.com/nodetend/nodetend/internal/settings"
 )
 
-// Check looks at the alarms of a group whose last change is still watched. updating is set while that is under way.
+// Check looks at the alarms of the input's group, if its last change is still watched. updating is set while that is under way.
 func Check(in decision.Input, history *change.History, updating bool) {
 	w := history.Watch
 	if w == nil || w.Closed {
@@ -58,7 +58,7 @@ func alarmIn(facts decision.Facts, now time.Time, ref group.Ref, s settings.Sett
 	for _, alarm := range s.Alarms {
 		if at, fired := decision.BeganToFire(facts, alarm, b.Began, end(now, s, b)); fired {
 			return release.Block{
-				Leader: ref, Build: b.Build, Release: b.Release, Kubernetes: b.Kubernetes, Alarm: alarm, Fired: at, Halts: reach(ref, s, b),
+				Leader: ref, Build: b.Build, Release: b.Release, Kubernetes: b.Kubernetes, Alarm: alarm, Fired: at, Halts: reach(facts, ref, s, b),
 			}, true
 		}
 	}
@@ -66,7 +66,8 @@ func alarmIn(facts decision.Facts, now time.Time, ref group.Ref, s settings.Sett
 }
 
 // reach is the place that an alarm halts, or the zero Ref. An on-alarm that can't be read halts, and removes no node.
-func reach(ref group.Ref, s settings.Settings, b release.Bake) group.Ref {
+// A group that asks for more than its defaults does not lose their halt, so the widest level counts, up to a notify.
+func reach(facts decision.Facts, ref group.Ref, s settings.Settings, b release.Bake) group.Ref {
 	source := s.Source(settings.OnAlarm)
 	switch {
 	case s.OnAlarm == settings.OnAlarmNotify || b.Build == "":
@@ -74,15 +75,28 @@ func reach(ref group.Ref, s settings.Settings, b release.Bake) group.Ref {
 	case source.Name == "" || !release.WellFormed(b.Release) && !settings.IsImage(b.Build):
 		return ref // An instance type that fails one workload says nothing of another.
 	}
-	return s.Level(source)
+	place := s.Level(source)
+	for _, scope := range []group.Ref{group.ClusterScope(ref.Cluster), group.Fleet} {
+		if wider := facts.SettingsOf(scope); scope.Covers(place) && wider.Owns(settings.OnAlarm) {
+			if wider.OnAlarm == settings.OnAlarmNotify {
+				break
+			}
+			place = scope
+		}
+	}
+	return place
 }
 
 // halt stores the block, if on-alarm asks for one, and returns the sentence that tells of it.
 func halt(in decision.Input, w *change.Watch, block release.Block) string {
-	if !block.Halting() {
-		if w.Change.Release == "" || w.Change.Kubernetes != "" || w.Change.Release == w.Change.From {
-			return "Nothing is undone."
-		}
+	c := w.Change
+	switch {
+	case block.Halting():
+	case w.Ended.IsZero() && c.Kind != change.InPlace:
+		return "A recycle or replacement stops while an alarm is firing."
+	case c.Release == "" || c.Kubernetes != "" || c.Release == c.From:
+		return "Nothing is undone."
+	default:
 		return fmt.Sprintf("Nothing is undone, and groups that follow this one do not take the build. To go back, run `nodetend rollback %s`.",
 			block.Build)
 	}

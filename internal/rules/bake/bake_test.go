@@ -10,6 +10,7 @@ import (
 	"github.com/nodetend/nodetend/internal/rules/change"
 	"github.com/nodetend/nodetend/internal/rules/decision"
 	"github.com/nodetend/nodetend/internal/rules/decision/decisiontest"
+	"github.com/nodetend/nodetend/internal/settings"
 )
 
 const imageA, imageB = "ami-0aaaaaaaaaaaaaaaa", "ami-0bbbbbbbbbbbbbbbb"
@@ -32,6 +33,14 @@ func watched(c change.Change, fired int, assignments string) (decision.Input, *c
 		Changes: map[string][]group.AlarmChange{"5xx": {{At: minutes(fired), IsFiring: true}, {At: minutes(fired + 5), WasFiring: true}}},
 	}
 	in := decisiontest.Input(facts, group.Sizes{}, append(strings.Fields(assignments), "alarms=5xx")...)
+	facts.Settings = map[group.Ref]settings.Settings{}
+	for _, scope := range []group.Ref{group.ClusterScope("prod"), group.Fleet} {
+		for _, assignment := range strings.Fields(assignments) {
+			if strings.HasPrefix(assignment, map[bool]string{true: "fleet:", false: "cluster:"}[scope == group.Fleet]) {
+				facts.Settings[scope] = decisiontest.Settings(scope, assignment)
+			}
+		}
+	}
 	in.Now = minutes(180)
 	return in, &change.History{Watch: &change.Watch{Change: c, Began: minutes(0), Ended: minutes(20), Armed: true}}, facts
 }
@@ -115,6 +124,8 @@ func TestWhatOnAlarmDoes(t *testing.T) {
 		"halt, for the group":   {update, "on-alarm=halt", web, "", "blocked for prod/web"},
 		"halt, for the cluster": {update, "cluster:on-alarm=halt", prod, "", "blocked for every group in prod"},
 		"the nearest wins":      {update, "fleet:on-alarm=rollback on-alarm=notify", group.Ref{}, "", "Nothing is undone"},
+		"a wider halt stands":   {update, "fleet:on-alarm=halt on-alarm=rollback", group.Fleet, decisiontest.OldRelease, "for every group,"},
+		"but not past a notify": {update, "fleet:on-alarm=halt cluster:on-alarm=notify on-alarm=halt", web, "", "blocked for prod/web"},
 		"it can't be read":      {update, "fleet:on-alarm=undo", group.Fleet, "", "blocked for every group,"},
 		"a release":             {update, "fleet:on-alarm=rollback release=latest", group.Fleet, decisiontest.OldRelease, "goes back to"},
 		"an image":              {reimage, "cluster:on-alarm=rollback image=" + imageB, prod, imageA, "goes back to"},

@@ -20,14 +20,21 @@ func goBack(in decision.Input, history *change.History, block release.Block) str
 		return ""
 	}
 	back := &change.WayBack{From: history.Watch.Change, Alarm: block.Alarm, At: in.Now}
+	if back.From.Kubernetes != "" && back.From.Kind == change.Replace && history.Watch.Ended.IsZero() {
+		return "The replacement is undone, unless the old group is being deleted already. After that there is no way back."
+	}
 	if why := noWayBack(in, back, block); why != "" {
 		return "The group is not rolled back, because " + why + "."
 	}
 	history.WayBack = back
+	text := "The group goes back to " + back.From.From
 	if history.Watch.Ended.IsZero() {
-		return fmt.Sprintf("The group goes back to %s as soon as that update has ended.", back.From.From)
+		text += " as soon as that update has ended"
 	}
-	return fmt.Sprintf("The group goes back to %s.", back.From.From)
+	if other, halted := Halted(in, change.Change{Release: back.From.From}); halted && release.Means(other.Build, back.From.From) {
+		text += ", although " + other.Cause()
+	}
+	return text + "."
 }
 
 func noWayBack(in decision.Input, back *change.WayBack, block release.Block) string {
@@ -48,10 +55,17 @@ func noWayBack(in decision.Input, back *change.WayBack, block release.Block) str
 		return "the setting bake can't be read"
 	case in.Now.Sub(block.Fired) > tooLate && !in.Facts.Alarm(block.Alarm).Firing:
 		return "that was long ago, and the alarm is quiet again"
+	case in.Settings.Strategy == settings.StrategyReplace && behindControlPlane(in):
+		return "EKS creates a replacement group only at the control plane's version; use another strategy, and ask for " + c.From
 	case again:
 		return fmt.Sprintf("someone has chosen %s although it was blocked", c.To)
 	}
 	return ""
+}
+
+func behindControlPlane(in decision.Input) bool {
+	version, _ := in.Facts.ControlPlane()
+	return in.Group.AMIType != release.Custom && release.CompareKubernetes(in.Group.Kubernetes, version) < 0
 }
 
 // implied returns the settings as if someone had written back what the group had. The usual rules then make an emergency of it.
@@ -100,8 +114,11 @@ func calledOff(in decision.Input, back *change.WayBack) bool {
 			return true
 		}
 	}
+	if running := in.Group.Release; back.From.Release != "" && !slices.Contains([]string{"", back.From.Release, back.From.From}, running) {
+		return true
+	}
 	_, halted := Halted(in, back.From)
-	return !halted || s.OnAlarm != settings.OnAlarmRollback
+	return !back.Begun && (!halted || s.OnAlarm != settings.OnAlarmRollback)
 }
 
 // Arrived ends the way back of a group that has what it had before.

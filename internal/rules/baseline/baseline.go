@@ -39,10 +39,16 @@ type Record struct {
 	Periods Periods         `json:"stints,omitempty"`
 	// NextChannel is the one that the group is to move to, so that the poll follows it too.
 	NextChannel release.Channel `json:"nextChannel,omitzero"`
-	// ControlPlane is, for a self-managed group, the cluster's version when the group's launch template was last seen to change.
-	ControlPlane string `json:"controlPlane,omitempty"`
+	// OwnImage is kept for a group with a custom image.
+	OwnImage OwnImage `json:"ownImage,omitzero"`
 	// ShortSince is set while fewer nodes are in service than desired.
 	ShortSince time.Time `json:"shortSince,omitzero"`
+}
+
+// OwnImage is the Kubernetes version that a launch template's image is taken to have.
+type OwnImage struct {
+	Template   group.Template `json:"template"`
+	Kubernetes string         `json:"kubernetes"`
 }
 
 // Observe brings the record up to date with an idle group. A shape that is no newer
@@ -52,9 +58,6 @@ func (r *Record) Observe(nodegroup group.Nodegroup, asg group.ASG, lastChange ti
 	r.Ran(ReleasePeriod{
 		Release: nodegroup.Release, Kubernetes: nodegroup.Kubernetes, Began: asg.ReadAt, Since: asg.ReadAt, Outside: r.Shape.ASG == asg.Name,
 	})
-	if r.Shape.Template != asg.Template {
-		r.ControlPlane = ""
-	}
 	if shape := ShapeOf(asg); !shape.equal(r.Shape) || !r.At.After(lastChange) {
 		r.Shape, r.At = shape, asg.ReadAt
 	}

@@ -38,7 +38,8 @@ type WayBack struct {
 	Alarm string `json:"alarm"`
 	// At is when that was decided. It counts as the time of an edit.
 	At time.Time `json:"at"`
-	// UpdateID is EKS's for the update that goes back, once there is one.
+	// Begun is set from the start of a try until it fails. UpdateID is EKS's for that try.
+	Begun    bool   `json:"begun,omitempty"`
 	UpdateID string `json:"updateId,omitempty"`
 }
 
@@ -47,7 +48,7 @@ func (h *History) Began(c Change, updateID string, at time.Time) {
 	switch last := h.Watch; {
 	case c.Backward:
 		if h.Watch = nil; h.WayBack != nil {
-			h.WayBack.UpdateID = updateID
+			h.WayBack.Begun, h.WayBack.UpdateID = true, updateID
 		}
 	case last != nil && c.Build() == "" && c.Kind == Recycle && h.RecycleIncomplete:
 		// This is the rest of that change, which knows what the group had before.

@@ -103,6 +103,8 @@ type StageReport struct {
 // RemoteCluster is the reports of a cluster at another site.
 type RemoteCluster struct {
 	Reports []StageReport
+	// Blocks are those that the site has stored for the cluster's groups, past ones too.
+	Blocks []release.Block
 	// Listed is when the site last knew these to be all of the cluster's groups.
 	Listed time.Time
 	// NoHub is set if this stack has none. Trouble says why the hub could not be read.

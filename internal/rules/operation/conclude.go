@@ -155,6 +155,9 @@ func (c Context) lostZones() string {
 
 // countTry counts a failure against its goal, and returns the sentences on what comes next.
 func (c Context) countTry() string {
+	if back := c.History.WayBack; back != nil {
+		back.Begun = false
+	}
 	switch code := c.Op.Failure.Code; {
 	case code == PodsNotReady:
 		c.reached()

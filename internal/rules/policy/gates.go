@@ -33,6 +33,7 @@ var gates = []Gate{
 	{Code: stage.Blocked, When: Choosing, Check: Block},
 	{Code: stage.Soaking, When: Choosing, Check: soaked},
 	{Code: "min-age", When: Choosing, Check: oldEnough},
+	{Code: "expedite", When: Choosing, Check: expeditedSoaked},
 	{Code: Unapproved, When: Choosing | Continuing, Check: approved},
 
 	{Code: "stopped", When: Starting | Continuing, HoldsEmergency: true, Check: notStopped},

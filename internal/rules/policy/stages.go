@@ -30,17 +30,22 @@ func reliableStages(r Request) *decision.Reason {
 	return readable(settings.Soak)(r)
 }
 
+const unheardTopic = change.Topic + string(stage.Unheard)
+
+// Heard ends a silence, so that the next is timed and told anew.
+func Heard(r Request) {
+	r.History.Unheard = time.Time{}
+	r.Outbox.Forget(unheardTopic)
+}
+
 // stagesHeard holds at once, but tells only of a silence that lasts, so that one failed read wakes nobody.
 func stagesHeard(r Request) *decision.Reason {
 	silence := stage.FollowerOf(r.Input).Unheard()
-	topic := change.Topic + string(stage.Unheard)
 	if silence == nil {
-		r.History.Unheard = time.Time{}
-		r.Outbox.Forget(topic)
 		return nil
 	}
 	if r.History.Unheard = cmp.Or(r.History.Unheard, silence.Since, r.Now); r.Now.Sub(r.History.Unheard) >= stage.ReportLife {
-		r.NotifyOnce(topic, "", r.Notice(notice.UpdateBlocked,
+		r.NotifyOnce(unheardTopic, "", r.Notice(notice.UpdateBlocked,
 			"%s waits, because %s. It goes on by itself once there is a fresh report.", r.Change.To, silence.Why))
 	}
 	return because("%s", silence.Why)
@@ -51,13 +56,27 @@ func soaked(r Request) *decision.Reason {
 	if follower, c := stage.FollowerOf(r.Input), r.Change; c.Kubernetes == "" {
 		why = follower.Soaked(c.Build())
 	} else {
-		why = follower.SoakedVersion(c.Kubernetes, c.Build(), append(r.Facts.Releases(c.Channel(r.Group)).Newer(""), release.Release{Name: c.Release}))
+		why = follower.SoakedVersion(c.Kubernetes, c.Build(), append(r.Facts.Releases(c.Channel(r.Group)).After(r.Group.Release), release.Release{Name: c.Release}))
 	}
 	if why != nil && why.Code == stage.EmptyLeader {
 		r.NotifyOnce(change.Topic+"empty-leader", why.Message,
 			r.Notice(notice.UpdateBlocked, "%s waits: %v. Give that group a node, or take it out of after.", r.Change.To, why))
+	} else if why != nil && why.Code == stage.IdleLeader {
+		r.NotifyOnce(change.Topic+string(why.Code), why.Message,
+			r.Notice(notice.UpdateBlocked, "%s waits: %v. Update that group, or list the others in after.", r.Change.To, why))
 	}
 	return why
+}
+
+// expeditedSoaked keeps a group on an expedited build for as long as its followers need.
+func expeditedSoaked(r Request) *decision.Reason {
+	_, hurried := r.Expediting()
+	if _, soaking := r.Settings.Expediting(r.Now, r.Group.Release); soaking && !hurried {
+		if end := r.Baseline.Current().Since.Add(settings.ExpeditedSoak); r.Now.Before(end) {
+			return because("the group is soaking the expedited %s", r.Group.Release).Till(end)
+		}
+	}
+	return nil
 }
 
 // Block says which alarm keeps a change from the group, or returns nil.
@@ -69,11 +88,12 @@ func Block(r Request) *decision.Reason {
 	if blocked && !r.overrides(block) {
 		return tellBlock(r, block)
 	}
-	// A pin overrides what the stages say, whenever it was written.
-	if r.Change.Release == "" || r.Settings.Release == r.Change.Release || len(r.Settings.After)+len(r.Settings.Alarms) == 0 {
+	// A pin overrides what the stages say whenever it was written, unless there would be no way back.
+	pinned := r.Settings.Release == r.Change.Release && r.Change.Kubernetes == ""
+	if r.Change.Release == "" || pinned || len(r.Settings.After)+len(r.Settings.Alarms) == 0 {
 		return nil
 	}
-	if block, blocked = stageBlock(r); !blocked {
+	if block, blocked = stageBlock(r); !blocked || r.overrides(block) {
 		return nil
 	}
 	// The block is stored, since CloudWatch forgets. Another site keeps its own.
@@ -95,9 +115,9 @@ func stageBlock(r Request) (release.Block, bool) {
 	return follower.Block(c.Build())
 }
 
-// overrides reports whether someone has asked for the change by name since an alarm halted it.
-func (r Request) overrides(halt release.Block) bool {
-	since := func(name settings.Name) bool { return r.Settings.Source(name).Modified.After(halt.Fired) }
+// overrides reports whether someone has asked for the change by name since an alarm blocked it.
+func (r Request) overrides(block release.Block) bool {
+	since := func(name settings.Name) bool { return r.Settings.Source(name).Modified.After(block.Fired) }
 	switch {
 	case r.Change.Release != "":
 		return r.Settings.Release == r.Change.Release && since(settings.Release)

@@ -18,6 +18,7 @@ const (
 	Blocked     decision.Code = "blocked"
 	Soaking     decision.Code = "soak"
 	EmptyLeader decision.Code = "empty-leader"
+	IdleLeader  decision.Code = "idle-leader"
 )
 
 // Follower is a group that takes releases after others.
@@ -173,7 +174,30 @@ func (f Follower) BlockOnVersion(version, name string) (release.Block, bool) {
 	return release.Block{}, false
 }
 
+// witnesses are the groups whose blocks count. A block outlasts its group's place in cluster/*, until someone clears it.
 func (f Follower) witnesses() []decision.StageReport {
-	earlier, _ := f.earlier()
-	return append(earlier, f.report(f.self.Group))
+	stages, _ := f.earlier()
+	all := append(slices.Clone(stages), f.report(f.self.Group))
+	for _, r := range append(stages, f.self) {
+		for _, every := range r.After {
+			if every.Name == group.Every {
+				all = append(all, f.formerMembers(every)...)
+			}
+		}
+	}
+	return all
+}
+
+// formerMembers has a bare report for each stored block of a group under cluster/*.
+func (f Follower) formerMembers(every group.Ref) (reports []decision.StageReport) {
+	blocks := f.facts.Blocks()
+	if every.Site != "" {
+		blocks = f.facts.Remote(every.Site, every.Cluster).Blocks
+	}
+	for _, block := range blocks {
+		if every.Covers(block.Leader) {
+			reports = append(reports, decision.StageReport{Group: block.Leader, Blocks: []release.Block{block}})
+		}
+	}
+	return reports
 }

@@ -20,7 +20,8 @@ import (
 func localReport(facts decision.Facts, now time.Time, ref group.Ref) decision.StageReport {
 	peer, own := facts.Peer(ref), facts.SettingsOf(ref)
 	r := decision.StageReport{
-		Group: ref, Family: peer.Channel.Family(), After: own.After, Enrolled: own.Enroll, Latest: own.Release == settings.ReleaseLatest,
+		Group: ref, Family: peer.Channel.Family(), After: own.After, Enrolled: own.MayBeEnrolled(),
+		Latest:  own.Release == settings.ReleaseLatest && !peer.Channel.EndOfLife(),
 		Periods: peer.Record.Periods, Updating: peer.Updating,
 		Unsure: peer.Updating.IsZero() && !slices.Contains(peer.Releases, peer.Record.Current().Release),
 	}

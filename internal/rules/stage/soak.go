@@ -14,7 +14,13 @@ import (
 
 // Soaked returns nil if every after group has run a build for long enough, and otherwise what is still awaited.
 func (f Follower) Soaked(build string) *decision.Reason {
-	return f.awaited(func(r decision.StageReport) *decision.Reason { return f.soakedBuild(r, build) })
+	return f.awaited(func(r decision.StageReport) *decision.Reason {
+		// Whoever names a leader knows how it is updated. cluster/* can take one in by surprise.
+		if len(r.Periods.On(build).Periods) == 0 && !r.Latest && !slices.Contains(f.self.After, r.Group) {
+			return decision.Because(IdleLeader, "%v has not run it yet, and takes no new release by itself", r.Group)
+		}
+		return f.soakedBuild(r, build)
+	})
 }
 
 // SoakedVersion is Soaked for a move to a Kubernetes version. known are the releases for that version.

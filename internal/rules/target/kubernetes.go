@@ -3,10 +3,12 @@ package target
 import (
 	"cmp"
 	"fmt"
+	"strings"
 
 	"github.com/nodetend/nodetend/internal/group"
 	"github.com/nodetend/nodetend/internal/notice"
 	"github.com/nodetend/nodetend/internal/release"
+	"github.com/nodetend/nodetend/internal/rules/baseline"
 	"github.com/nodetend/nodetend/internal/rules/change"
 	"github.com/nodetend/nodetend/internal/rules/decision"
 	"github.com/nodetend/nodetend/internal/rules/policy"
@@ -19,14 +21,13 @@ const CannotFollow decision.Code = "kubernetes"
 // versionDue is the control plane's version if the group is to follow it there, or "".
 func versionDue(r policy.Request) (string, *decision.Reason) {
 	if !r.Settings.FollowCluster && !r.Group.SelfManaged {
+		r.Baseline.OwnImage = baseline.OwnImage{}
 		return "", unreadable(r.Input, settings.Kubernetes)
 	}
 	version, unknown := r.Facts.ControlPlane()
 	running := r.Group.Kubernetes
-	if r.Group.SelfManaged {
-		// No API gives such a group's version. It counts as behind once the control plane has moved and its template has not.
-		r.Baseline.ControlPlane = cmp.Or(r.Baseline.ControlPlane, version)
-		running = r.Baseline.ControlPlane
+	if r.Group.AMIType == release.Custom && unknown == nil {
+		running = versionOfOwnImage(r, version)
 	}
 	switch {
 	case !r.Settings.FollowCluster:
@@ -38,6 +39,22 @@ func versionDue(r policy.Request) (string, *decision.Reason) {
 		return "", nil
 	}
 	return version, nil
+}
+
+// versionOfOwnImage is the version that a custom image is taken to have, since no API tells. A change of the launch template
+// is taken to bring the group to the control plane's.
+func versionOfOwnImage(r policy.Request, controlPlane string) string {
+	seen, template := &r.Baseline.OwnImage, r.ASG.Template
+	if resolved := r.History.Launch.Template; strings.HasPrefix(template.Version, "$") && resolved.ID == template.ID {
+		template = resolved
+	}
+	if seen.Kubernetes == "" {
+		seen.Kubernetes = cmp.Or(r.Group.Kubernetes, controlPlane)
+	} else if seen.Template != template && !strings.HasPrefix(seen.Template.Version, "$") {
+		seen.Kubernetes = controlPlane
+	}
+	seen.Template = template
+	return seen.Kubernetes
 }
 
 // nextVersion works out the move to the control plane's version. EKS accepts no version in between.
@@ -63,7 +80,7 @@ func nextVersion(r policy.Request, fresh bool) change.Pending {
 	checkStages(r)
 
 	history := known(r.Input, channel, fresh)
-	releases := history.Newer("")
+	releases := history.After(r.Group.Release)
 	if pin := r.Settings.Release; channel.Family().Spells(pin) {
 		releases = []release.Release{history.Find(pin, r.Settings.Source(settings.Release).Modified)}
 	}

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/nodetend/nodetend/internal/release"
+	"github.com/nodetend/nodetend/internal/rules/baseline"
 	"github.com/nodetend/nodetend/internal/rules/decision"
 	"github.com/nodetend/nodetend/internal/rules/decision/decisiontest"
 	"github.com/nodetend/nodetend/internal/rules/policy"
@@ -19,7 +20,8 @@ func TestFollowingTheControlPlane(t *testing.T) {
 	}
 	selfManaged := func(seen string) setup {
 		return func(r *policy.Request, _ *decisiontest.Facts) {
-			r.Group.SelfManaged, r.Baseline.ControlPlane = true, seen
+			r.Group.SelfManaged, r.Group.AMIType, r.Group.Kubernetes = true, release.Custom, ""
+			r.Baseline.OwnImage = baseline.OwnImage{Template: r.ASG.Template, Kubernetes: seen}
 		}
 	}
 	for name, test := range map[string]struct {
@@ -44,6 +46,12 @@ func TestFollowingTheControlPlane(t *testing.T) {
 		"a custom AMI":                 {setup: amiType(release.Custom), next: "Kubernetes 1.35", code: CannotFollow, told: "setting image"},
 		"self-managed":                 {setup: selfManaged("1.33"), next: "Kubernetes 1.35", code: CannotFollow, told: "self-managed"},
 		"self-managed, and new":        {setup: selfManaged("")},
+		"a custom AMI, changed since": {setup: func(r *policy.Request, _ *decisiontest.Facts) {
+			r.Group.AMIType, r.Baseline.OwnImage = release.Custom, baseline.OwnImage{Kubernetes: "1.33"}
+		}},
+		"no older build than it runs": {
+			set: "min-age=2d", setup: func(r *policy.Request, _ *decisiontest.Facts) { r.Group.Release = newest }, next: fresh + suffix, code: "min-age",
+		},
 		"no release yet": {
 			setup: func(_ *policy.Request, f *decisiontest.Facts) { f.Known = nil }, next: "Kubernetes 1.35", code: CannotFollow, told: "once there is one",
 		},

@@ -36,10 +36,15 @@ func nextRelease(r policy.Request, fresh bool) change.Pending {
 // checkStages rejects an order that can't work. A way back needs none, and must not wait for the hub.
 func checkStages(r policy.Request) {
 	family := release.ChannelOf(r.Group).Family()
-	if family.Spells(r.Settings.Release) && family.Compare(r.Settings.Release, r.Group.Release) < 0 {
-		r.Keep(change.Topic + r.Settings.Source(settings.After).Name)
-	} else if follower := stage.FollowerOf(r.Input); follower.Missing() == "" {
+	follower := stage.FollowerOf(r.Input)
+	back := family.Spells(r.Settings.Release) && family.Compare(r.Settings.Release, r.Group.Release) < 0
+	if !back && follower.Missing() == "" {
 		rejectAfter(r.Input, follower.Fault())
+	}
+	if back || follower.Unheard() != nil {
+		r.Keep(change.Topic + r.Settings.Source(settings.After).Name) // A fault may only be out of sight.
+	} else {
+		policy.Heard(r)
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/nodetend/nodetend/internal/cloud/store"
 	"github.com/nodetend/nodetend/internal/group"
 	"github.com/nodetend/nodetend/internal/release"
+	"github.com/nodetend/nodetend/internal/settings"
 )
 
 // publishGroup tells the hub of a group that has just changed. The next sweep makes up for a failure.
@@ -53,18 +54,19 @@ func (v *visit) publishClusters(ctx context.Context, clusters []string, complete
 	if err != nil {
 		return err
 	}
+	site := store.SiteRow{At: v.began}
+	site.Blocks = slices.DeleteFunc(slices.Clone(fleet.Blocks), func(b release.Block) bool { return !b.InForce() })
 	reports, inUse := map[string]store.ClusterReport{}, map[release.Channel]bool{}
 	for _, cluster := range clusters {
 		if v.outOfTime(ctx) {
 			complete = false
 			break
 		}
-		reports[cluster] = v.clusterReport(ctx, cluster)
+		reports[cluster] = v.clusterReport(ctx, cluster, site.Blocks)
 		for _, row := range reports[cluster].Groups {
 			inUse[row.Status.Channel] = row.Status.Channel.Family() != ""
 		}
 	}
-	site := store.SiteRow{At: v.began, Blocks: slices.DeleteFunc(slices.Clone(fleet.Blocks), func(b release.Block) bool { return !b.InForce() })}
 	for _, channel := range slices.SortedFunc(maps.Keys(inUse), release.Channel.Compare) {
 		if inUse[channel] {
 			site.Releases = append(site.Releases, fleet.History(channel))
@@ -73,9 +75,13 @@ func (v *visit) publishClusters(ctx context.Context, clusters []string, complete
 	return v.publisher.Site(ctx, site, reports, complete)
 }
 
-func (v *visit) clusterReport(ctx context.Context, cluster string) store.ClusterReport {
+func (v *visit) clusterReport(ctx context.Context, cluster string, blocks []release.Block) store.ClusterReport {
 	refs, err := v.look.Members(ctx, cluster)
-	report := store.ClusterReport{Incomplete: err != nil}
+	defaults, _ := v.look.Settings(ctx, group.ClusterScope(cluster)) // Members has met any error.
+	report := store.ClusterReport{
+		Incomplete: err != nil || defaults.Unreadable(settings.Enroll) != "",
+		Blocks:     slices.DeleteFunc(slices.Clone(blocks), func(b release.Block) bool { return b.Leader.Cluster != cluster }),
+	}
 	for _, ref := range slices.DeleteFunc(refs, group.Ref.IsScope) {
 		if row, found, err := v.look.HubRow(ctx, ref); err != nil {
 			report.Unread = append(report.Unread, ref.Name)
