@@ -4,6 +4,8 @@ package group
 type Headroom struct {
 	Subnets []Subnet
 	Types   []InstanceType
+	// Unread names those parts, for a sentence.
+	Unread []string
 }
 
 // Subnet counts a subnet's IPv4 addresses.

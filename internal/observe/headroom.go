@@ -20,12 +20,21 @@ func (l *Look) Headroom(ctx context.Context, live group.Live, types []string) gr
 	if len(types) == 0 {
 		return room
 	}
-	room.Types, _ = l.EC2.InstanceTypes(ctx, slices.Compact(slices.Sorted(slices.Values(types))))
-	room.Subnets, _ = l.EC2.Subnets(ctx, live.ASG.Subnets)
+	note := func(what string, err error) {
+		if err != nil && !slices.Contains(room.Unread, what) {
+			room.Unread = append(room.Unread, what)
+		}
+	}
+	var err error
+	room.Types, err = l.EC2.InstanceTypes(ctx, slices.Compact(slices.Sorted(slices.Values(types))))
+	note("the instance types", err)
+	room.Subnets, err = l.EC2.Subnets(ctx, live.ASG.Subnets)
+	note("the subnets' free addresses", err)
 	var free memo[string, *int]
 	for i, t := range room.Types {
 		if class := quotas.Class(t.Name, live.Nodegroup.Spot); class != "" {
-			room.Types[i].FreeVCPUs, _ = free.get(class, func() (*int, error) { return l.Quotas.FreeVCPUs(ctx, class, l.Now()) })
+			room.Types[i].FreeVCPUs, err = free.get(class, func() (*int, error) { return l.Quotas.FreeVCPUs(ctx, class, l.Now()) })
+			note("the vCPU quota", err)
 		}
 	}
 	return room

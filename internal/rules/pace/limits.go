@@ -33,7 +33,7 @@ func (l limit) unavailable(desired int) group.Unavailable {
 }
 
 // tightest returns the lowest bound, and of equal ones the first.
-func (r Request) tightest(minimal bool) limit {
+func (r Request) tightest(minimal bool, room group.Headroom) limit {
 	desired := r.ASG.Sizes.Desired
 	share := func(u group.Unavailable, why string) limit { return limit{u.Of(desired), u.Percent, why} }
 	limits := []limit{share(group.Unavailable{Percent: 100}, "that is the whole group")}
@@ -61,16 +61,13 @@ func (r Request) tightest(minimal bool) limit {
 	if r.Tries.FailedBatch > 0 {
 		limits = append(limits, because(r.Tries.FailedBatch/2, "a try with %d failed", r.Tries.FailedBatch))
 	}
-	if !minimal {
-		limits = append(limits, r.headroomLimits()...)
-	}
+	limits = append(limits, r.headroomLimits(room)...)
 	return slices.MinFunc(limits, func(a, b limit) int { return a.nodes - b.nodes })
 }
 
 // headroomLimits take each new node to be of the most demanding type.
-func (r Request) headroomLimits() []limit {
+func (r Request) headroomLimits(room group.Headroom) []limit {
 	var limits []limit
-	room := r.Headroom(r.Live, r.Change.Asked.Types)
 	free, used := map[string]int{}, 0
 	for _, subnet := range room.Subnets {
 		free[subnet.Zone] += subnet.Free

@@ -3,6 +3,7 @@ package pace
 
 import (
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/nodetend/nodetend/internal/group"
@@ -56,8 +57,15 @@ func Choose(r Request) Batch {
 	case r.Settings.Pace == settings.PaceFast && desired == 0:
 		b = Batch{Fast: true, Unavailable: r.Nodegroup.UpdateConfig.Unavailable, Limit: "the group is empty"}
 	case r.Settings.Pace == settings.PaceFast:
-		tightest := r.tightest(config.Minimal)
+		var room group.Headroom
+		if !config.Minimal {
+			room = r.Headroom(r.Live, r.Change.Asked.Types)
+		}
+		tightest := r.tightest(config.Minimal, room)
 		b = Batch{Fast: true, Unavailable: tightest.unavailable(desired), Limit: tightest.why}
+		if len(room.Unread) > 0 {
+			b.Limit += ", and " + strings.Join(room.Unread, " and ") + " could not be read"
+		}
 	case r.Settings.MaxUnavailable != nil:
 		b.Limit = "max-unavailable is " + config.Unavailable.String()
 	}

@@ -78,6 +78,11 @@ func nextVersion(r policy.Request, fresh bool) change.Pending {
 	}
 	r.Baseline.NextChannel = channel
 	checkStages(r)
+	if r.Settings.Release != settings.ReleaseOff {
+		if why := movedBySomeone(r); why != nil {
+			return held.Held(why)
+		}
+	}
 
 	history := known(r.Input, channel, fresh)
 	releases := history.After(r.Group.Release)

@@ -52,6 +52,12 @@ func TestFollowingTheControlPlane(t *testing.T) {
 		"no older build than it runs": {
 			set: "min-age=2d", setup: func(r *policy.Request, _ *decisiontest.Facts) { r.Group.Release = newest }, next: fresh + suffix, code: "min-age",
 		},
+		"someone rolled it back": {
+			set: "release=latest", next: "Kubernetes 1.35", code: Drifted, told: "Drift Detected",
+			setup: func(r *policy.Request, _ *decisiontest.Facts) {
+				r.Baseline.Periods = baseline.Periods{{Release: newest}, {Release: running, Began: r.Now, Outside: true}}
+			},
+		},
 		"no release yet": {
 			setup: func(_ *policy.Request, f *decisiontest.Facts) { f.Known = nil }, next: "Kubernetes 1.35", code: CannotFollow, told: "once there is one",
 		},
