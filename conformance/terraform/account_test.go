@@ -113,10 +113,10 @@ func (a *account) autoscale(cluster, group string, desired int32) {
 	a.wait(10 * time.Minute)
 }
 
-// version returns a group's Kubernetes version.
-func (a *account) version(cluster, group string) string {
+// version returns the Kubernetes version of a group in prod.
+func (a *account) version(group string) string {
 	a.t.Helper()
-	return *a.nodegroup(cluster, group).Nodegroup.Version
+	return *a.nodegroup("prod", group).Nodegroup.Version
 }
 
 // put writes a parameter behind Terraform's back.

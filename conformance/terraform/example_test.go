@@ -63,7 +63,7 @@ func TestEachChangeTakesOneApply(t *testing.T) {
 	w.tofu("apply", "-auto-approve")
 	a.put("/nodetend/prod/batch/kubernetes", "cluster")
 	a.wait(2 * time.Hour)
-	simtest.Equal(t, "the versions", []string{a.version("prod", "web"), a.version("prod", "batch")}, []string{"1.33", "1.34"})
+	simtest.Equal(t, "the versions", []string{a.version("web"), a.version("batch")}, []string{"1.33", "1.34"})
 	w.expectCleanPlan()
 
 	simtest.Equal(t, "Terraform's own updates of a group", a.updates.Load(), 0)

@@ -43,12 +43,12 @@ func TestAGroupThatIsBehindIsReplacedAtTheClustersVersion(t *testing.T) {
 	w.override("batch", "ignore_version = true")
 	w.tofu("apply", "-auto-approve")
 	a.wait(6 * time.Hour)
-	simtest.Equal(t, "web's version before", a.version("prod", "web"), "1.33")
+	simtest.Equal(t, "web's version before", a.version("web"), "1.33")
 
 	w.replace("main.tf", `"1\.33"`, `"1.34"`)
 	w.changeWebsInstanceType()
 	w.tofu("apply", "-auto-approve")
-	simtest.Equal(t, "web's version after", a.version("prod", "web"), "1.34")
+	simtest.Equal(t, "web's version after", a.version("web"), "1.34")
 	w.expectCleanPlan()
 }
 

@@ -103,7 +103,7 @@ func (a *app) watch(ctx context.Context, ref group.Ref, timeout time.Duration) e
 
 // see takes in one look, and reports whether there is no more to come.
 func (w *watcher) see(ctx context.Context, g glimpse) (bool, error) {
-	live, _ := g.Snapshot.Subject()
+	live, _ := g.Subject()
 	notices, err := w.news.next(ctx)
 	if err != nil {
 		return false, err

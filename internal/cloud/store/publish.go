@@ -12,10 +12,12 @@ import (
 	"github.com/nodetend/nodetend/internal/rules/stage"
 )
 
-// The rows of a site that has stopped reporting go after a month. A row that has not changed is renewed daily.
+// The rows of a site that has stopped reporting go after a month. A row that has not changed is renewed after a day,
+// a few in each sweep, so that a large site does not write them all at once.
 const (
-	rowsKept   = 30 * 24 * time.Hour
-	renewAfter = 24 * time.Hour
+	rowsKept     = 30 * 24 * time.Hour
+	renewAfter   = 24 * time.Hour
+	mostRenewals = 25
 )
 
 // Publisher writes one site's partition of the hub.
@@ -89,12 +91,14 @@ func (p *Publisher) Site(ctx context.Context, row SiteRow, clusters map[string]C
 	if err != nil {
 		return err
 	}
-	var writes, heartbeats []item
+	var writes, renewals, heartbeats []item
 	for _, name := range slices.Sorted(maps.Keys(clusters)) {
 		for _, group := range clusters[name].Groups {
 			i := p.groupItem(group)
-			if old := stored[i.text("sk")]; old.text("body") != i.text("body") || row.At.Sub(old.asOf()) > renewAfter {
+			if old := stored[i.text("sk")]; old.text("body") != i.text("body") {
 				writes = append(writes, i)
+			} else if row.At.Sub(old.asOf()) > renewAfter && len(renewals) < mostRenewals {
+				renewals = append(renewals, i)
 			}
 			delete(stored, i.text("sk"))
 		}
@@ -112,7 +116,7 @@ func (p *Publisher) Site(ctx context.Context, row SiteRow, clusters map[string]C
 	row.Stack = p.stack
 	own := dataItem(p.pk, siteKey, row)
 	own["site"] = text(p.site)
-	for _, i := range slices.Concat(writes, heartbeats, []item{own}) {
+	for _, i := range slices.Concat(writes, renewals, heartbeats, []item{own}) {
 		if err := p.put(ctx, i, row.At); err != nil {
 			return err
 		}

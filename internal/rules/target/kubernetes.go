@@ -111,7 +111,7 @@ func versionObstacle(in decision.Input, to release.Channel) (obstacle, remedy st
 		return "nodetend does not know where releases of " + to.AMIType + " are published", "Update it with aws eks update-nodegroup-version."
 	case to.EndOfLife() && release.CompareKubernetes(to.Kubernetes, release.LastOfAL2) > 0:
 		return fmt.Sprintf("%s ends with Kubernetes %s", to.AMIType, release.LastOfAL2), newGroup
-	case release.WellFormed(pin) && !(family.Spells(pin) && family.Serves(pin, to.Kubernetes)):
+	case release.WellFormed(pin) && (!family.Spells(pin) || !family.Serves(pin, to.Kubernetes)):
 		return "it is pinned to " + pin, fmt.Sprintf("Set release to latest, to off, or to a release for %s.", to.Kubernetes)
 	case len(known(in, to, false).Releases) == 0 && !family.Spells(pin):
 		return "AWS publishes no release of " + to.AMIType + " for that version", "It follows once there is one. If none will come: " + newGroup
