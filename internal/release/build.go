@@ -10,6 +10,10 @@ import (
 
 // FamilyOf is the family that spells a release this way, or "".
 func FamilyOf(release string) Family {
+	// Amazon Linux's spelling also fits the one Bottlerocket commit in 43 that is all digits.
+	if Bottlerocket.Spells(release) && !endsInYear.MatchString(release) {
+		return Bottlerocket
+	}
 	for _, family := range []Family{AmazonLinux, Bottlerocket, Windows} {
 		if family.Spells(release) {
 			return family
@@ -17,6 +21,8 @@ func FamilyOf(release string) Family {
 	}
 	return ""
 }
+
+var endsInYear = regexp.MustCompile(`-202\d{5}$`)
 
 // BuildOf is Family.Build for a release of any family. Anything else, a build too, comes back as it is.
 func BuildOf(release string) string { return FamilyOf(release).Build(release) }
