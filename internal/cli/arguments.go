@@ -76,7 +76,8 @@ func (m *moment) Type() string   { return "date" }
 
 func (m *moment) Set(text string) error {
 	*m = moment{text: settings.Clean(text)}
-	for _, layout := range []string{time.DateOnly, time.RFC3339, "2006-01-02T15:04", "2006-01-02T15:04:05", "2006-01-02 15:04", time.DateTime} {
+	layouts := []string{time.DateOnly, time.RFC3339, "2006-01-02T15:04", "2006-01-02T15:04:05", "2006-01-02 15:04", time.DateTime}
+	for _, layout := range layouts {
 		if at, err := time.Parse(layout, m.text); err == nil {
 			m.at = at
 			return nil

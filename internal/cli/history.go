@@ -118,7 +118,9 @@ func (a *app) history(ctx context.Context, target group.Ref, filter store.Filter
 }
 
 // readEdits reads the changes of one level's settings. Each parameter's last write is known even if its event was lost.
-func readEdits(ctx context.Context, acct *account.Account, look *observe.Look, level group.Ref, filter store.Filter) ([]notice.Notice, error) {
+func readEdits(
+	ctx context.Context, acct *account.Account, look *observe.Look, level group.Ref, filter store.Filter,
+) ([]notice.Notice, error) {
 	if !filter.Admits(notice.SettingChanged) {
 		return nil, nil
 	}

@@ -12,7 +12,9 @@ func TestParseRef(t *testing.T) {
 			t.Errorf("%q gives %#v, %v; want %#v", text, got, err, want)
 		}
 	}
-	for _, text := range []string{"", "prod", "prod/", "/web", "prod/web/min", "prod/my web", "prod/wéb", "_defaults/web", "prod/*", "live:prod/web"} {
+	for _, text := range []string{
+		"", "prod", "prod/", "/web", "prod/web/min", "prod/my web", "prod/wéb", "_defaults/web", "prod/*", "live:prod/web",
+	} {
 		if got, err := ParseRef(text); err == nil {
 			t.Errorf("%q gives %#v; want an error", text, got)
 		}

@@ -58,7 +58,9 @@ func TestWhenAnExpediteApplies(t *testing.T) {
 }
 
 func TestADefaultThatCoversAGroupPutsItFirst(t *testing.T) {
-	for value, first := range map[string]bool{"prod/*": true, "live:prod/web": true, "live:prod/*": true, "test:prod/web": false, "dev/*": false} {
+	for value, first := range map[string]bool{
+		"prod/*": true, "live:prod/web": true, "live:prod/*": true, "test:prod/web": false, "dev/*": false,
+	} {
 		if after := (tree{"_defaults/after": value}).resolve(web).AtSite("live").After; (after == nil) != first {
 			t.Errorf("with the default %s, the group comes after %v", value, after)
 		}

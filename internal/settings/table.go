@@ -154,8 +154,8 @@ var Table = []Definition{
 		readRelease},
 	{MinAge, AnyLevel, "0", expectsDuration, "How long a release must have been published.",
 		func(v *Values, text string) bool { return readDuration(&v.MinAge, text) }},
-	{Deny, AddsUp, "", "releases such as 1.33.8-20260304, separated by commas, or builds such as 20260304", "Releases and builds never to take.",
-		readDeny},
+	{Deny, AddsUp, "", "releases such as 1.33.8-20260304, separated by commas, or builds such as 20260304",
+		"Releases and builds never to take.", readDeny},
 	{Window, AnyLevel, "always", "days, hours and an optional time zone, such as Sat 02:00-06:00 Europe/Berlin or Mon-Fri 22:00-04:00; " +
 		"several separated by semicolons",
 		"When updates may start.", readWindows},

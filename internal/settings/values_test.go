@@ -136,8 +136,10 @@ var spellings = map[Name]struct {
 		meanings{"None": "", "High 5xx rate": "High 5xx rate", `"a", 'b' ,c`: "a|b|c", "Zürich/p99 > 1s": "Zürich/p99 > 1s"},
 		[]string{strings.Repeat("a", 256), "a\x1b[2Jb", listOf("alarm", 101)},
 	},
-	Bake:    {func(v Settings) any { return v.Bake }, durations, notDurations},
-	OnAlarm: {func(v Settings) any { return v.OnAlarm }, meanings{"Notify": "notify", "HALT": "halt", "rollback": "rollback"}, []string{"on", "stop"}},
+	Bake: {func(v Settings) any { return v.Bake }, durations, notDurations},
+	OnAlarm: {
+		func(v Settings) any { return v.OnAlarm }, meanings{"Notify": "notify", "HALT": "halt", "rollback": "rollback"}, []string{"on", "stop"},
+	},
 	Expedite: {
 		func(v Settings) (text any) {
 			for _, e := range v.Expedites(time.Time{}) {
@@ -146,7 +148,8 @@ var spellings = map[Name]struct {
 			return text
 		},
 		meanings{
-			"20260304": "20260304 24h0m0s", "v1.52.0 FOR  12h": "1.52.0 12h0m0s", "1.33.8-20260304 for 2 d": "20260304 48h0m0s", "Off": nil, "none": nil,
+			"20260304": "20260304 24h0m0s", "v1.52.0 FOR  12h": "1.52.0 12h0m0s", "1.33.8-20260304 for 2 d": "20260304 48h0m0s",
+			"Off": nil, "none": nil,
 		},
 		[]string{"on", "latest", "20260304 12h", "20260304 for", "20260304 for ever", "20260304 for 0", "20260304 for 1M", "20260304,1.52.0"},
 	},
@@ -156,7 +159,8 @@ var spellings = map[Name]struct {
 	},
 	Approved: {
 		func(v Settings) any { names, _ := Builds(v.Source(Approved).Value); return strings.Join(names, " ") },
-		meanings{"none": "", "20260304,\r\nV1.52.0": "20260304 1.52.0", "1.33.8-20260304": "1.33.8-20260304"}, []string{"on", "all", "*", "2026030"},
+		meanings{"none": "", "20260304,\r\nV1.52.0": "20260304 1.52.0", "1.33.8-20260304": "1.33.8-20260304"},
+		[]string{"on", "all", "*", "2026030"},
 	},
 	Kubernetes:  {func(v Settings) any { return v.FollowCluster }, meanings{"Cluster": true, "off": false}, []string{"on", "1.34", "latest"}},
 	Concurrency: {func(v Settings) any { return v.Concurrency }, meanings{"1": 1, "2.0": 2, "100": 100}, []string{"0", "101", "all"}},
@@ -181,8 +185,10 @@ var spellings = map[Name]struct {
 		meanings{"Web nodes-2026": "Web nodes-2026"},
 		[]string{"arn:aws:autoscaling:eu-west-1:111122223333:autoScalingGroup:1:autoScalingGroupName/web", strings.Repeat("a", 256)},
 	},
-	Pace:     {func(v Settings) any { return v.Pace }, meanings{"Fast": "fast", "GROUP": "group"}, []string{"slow", "on", "33%"}},
-	Strategy: {func(v Settings) any { return v.Strategy }, meanings{"DEFAULT": "default", "Minimal": "minimal", "Replace": "replace"}, []string{"rolling", "on"}},
+	Pace: {func(v Settings) any { return v.Pace }, meanings{"Fast": "fast", "GROUP": "group"}, []string{"slow", "on", "33%"}},
+	Strategy: {
+		func(v Settings) any { return v.Strategy }, meanings{"DEFAULT": "default", "Minimal": "minimal", "Replace": "replace"}, []string{"rolling", "on"},
+	},
 	Shrink: {
 		func(v Settings) any { return v.Shrink },
 		meanings{"Own": "own", "true": "on", "AFTER-UPDATE": "after-update", "false": "off"},

@@ -57,7 +57,8 @@ func New(now, since time.Time, groups []status.Group, releases map[release.Chann
 	}
 	for _, g := range groups {
 		r.Groups = append(r.Groups, groupOf(now, g, releases[g.Channel]))
-		if g.Update != nil && !slices.ContainsFunc(r.Changes, func(c Change) bool { return c.Group == g.Group && c.Began.Equal(g.Update.Began) }) {
+		same := func(c Change) bool { return c.Group == g.Group && c.Began.Equal(g.Update.Began) }
+		if g.Update != nil && !slices.ContainsFunc(r.Changes, same) {
 			running := Change{Group: g.Group, Change: *g.Update}
 			running.Outcome = Running
 			r.Changes = append(r.Changes, running)

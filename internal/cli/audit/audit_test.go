@@ -25,11 +25,14 @@ func TestHowFarBehindAGroupIsAndWhy(t *testing.T) {
 		days, behind int
 		why          string
 	}{
-		"up to date":             {status.Group{Running: "1.33.8-20260311", Follows: "off"}, 8, 0, ""},
-		"pinned":                 {status.Group{Running: "1.33.8-20260304", Follows: "1.33.8-20260304"}, 15, 1, "It is pinned to 1.33.8-20260304."},
+		"up to date": {status.Group{Running: "1.33.8-20260311", Follows: "off"}, 8, 0, ""},
+		"pinned": {
+			status.Group{Running: "1.33.8-20260304", Follows: "1.33.8-20260304"}, 15, 1, "It is pinned to 1.33.8-20260304.",
+		},
 		"older than the history": {status.Group{Running: "1.33.8-20260301", Follows: "off"}, 19, 2, "Its setting release is off."},
 		"held": {
-			status.Group{Running: "1.33.8-20260304", Outlook: change.Pending{Next: "It", Hold: "a freeze is on"}}, 15, 1, "It waits: a freeze is on.",
+			status.Group{Running: "1.33.8-20260304", Outlook: change.Pending{Next: "It", Hold: "a freeze is on"}},
+			15, 1, "It waits: a freeze is on.",
 		},
 	} {
 		test.group.Channel = channel

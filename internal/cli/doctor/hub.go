@@ -23,7 +23,8 @@ func (e *exam) hub(ctx context.Context) ([]Finding, error) {
 		return site.Name == e.Site && site.Stack == e.Stack.StateMachine && e.Now().Sub(site.At) <= stage.ReportLife
 	}
 	if !slices.ContainsFunc(sites, reports) {
-		findings = append(findings, found(Problem, "The hub has no report from this stack, as %s, of the last %s.", e.Site, prose.Span(stage.ReportLife)).
+		findings = append(findings, found(Problem, "The hub has no report from this stack, as %s, of the last %s.",
+			e.Site, prose.Span(stage.ReportLife)).
 			fix("give a new stack five minutes; then check that the hub's Accounts and Sites list it, and that no other stack has its Site"))
 	}
 	for _, s := range e.subjects {

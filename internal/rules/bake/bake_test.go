@@ -83,6 +83,13 @@ func TestAnAlarmThatIsNoticedADayLateRemovesNoNode(t *testing.T) {
 	decisiontest.Told(t, in, "not rolled back, because that was long ago")
 }
 
+func TestAPinThatAnswersTheAlarmBeforeItIsNoticedStands(t *testing.T) {
+	in, history, _ := watched(update, -5, "on-alarm=rollback release=1.33.8-20260311")
+	history.Watch.Began = minutes(-10)
+	Check(in, history, false)
+	decisiontest.Told(t, in, "/nodetend/prod/web/release has been written since")
+}
+
 func TestWhereAHaltHoldsOlderBuildsToo(t *testing.T) {
 	api := group.Ref{Cluster: "prod", Name: "api"}
 	to := func(name, version string) change.Change { return change.Change{Release: name, Kubernetes: version} }

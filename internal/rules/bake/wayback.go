@@ -2,6 +2,7 @@ package bake
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -49,6 +50,8 @@ func noWayBack(in decision.Input, back *change.WayBack, block release.Block) str
 		return fmt.Sprintf("there is no way back from Kubernetes %s to %s", c.Kubernetes, c.FromKubernetes)
 	case !known || c.Release == c.From:
 		return "nodetend does not know a release, image or instance type that would undo this update"
+	case rewritten(in.Settings, c, block.Fired) != "":
+		return rewritten(in.Settings, c, block.Fired) + " has been written since"
 	case in.Settings.Denies(c.From):
 		return c.From + " is denied"
 	case in.Settings.Unreadable(settings.Bake) != "":
@@ -107,18 +110,26 @@ func Settings(in decision.Input, history *change.History) settings.Settings {
 
 // calledOff reports whether a person has answered the alarm in another way.
 func calledOff(in decision.Input, back *change.WayBack) bool {
-	s := in.Settings
-	for name := range values(back.From) {
-		// Tools write release=latest again without meaning anything by it.
-		if s.Source(name).Modified.After(back.At) && s.Unreadable(name) == "" && (name != settings.Release || s.Release != settings.ReleaseLatest) {
-			return true
-		}
+	if rewritten(in.Settings, back.From, back.At) != "" {
+		return true
 	}
 	if running := in.Group.Release; back.From.Release != "" && !slices.Contains([]string{"", back.From.Release, back.From.From}, running) {
 		return true
 	}
 	_, halted := Halted(in, back.From)
-	return !back.Begun && (!halted || s.OnAlarm != settings.OnAlarmRollback)
+	return !back.Begun && (!halted || in.Settings.OnAlarm != settings.OnAlarmRollback)
+}
+
+// rewritten names a parameter by which someone has, since a time, said what the group is to have in place of a change, or is "".
+func rewritten(s settings.Settings, c change.Change, since time.Time) string {
+	for _, name := range slices.Sorted(maps.Keys(values(c))) {
+		// Tools write release=latest again without meaning anything by it.
+		meant := name != settings.Release || s.Release != settings.ReleaseLatest
+		if p := s.Source(name); meant && p.Modified.After(since) && s.Unreadable(name) == "" {
+			return p.Name
+		}
+	}
+	return ""
 }
 
 // Arrived ends the way back of a group that has what it had before.
@@ -129,7 +140,8 @@ func Arrived(in decision.Input, history *change.History) {
 	if back.From.Release == "" {
 		until = "the setting is written again"
 	}
-	n := in.Notice(notice.RolledBack, "The group is back on %s, because the alarm %s fired on %s. It stays there until %s, or until `nodetend unblock %s`.",
+	n := in.Notice(notice.RolledBack,
+		"The group is back on %s, because the alarm %s fired on %s. It stays there until %s, or until `nodetend unblock %s`.",
 		back.From.From, prose.Quote(back.Alarm), back.From.To, until, back.From.Build())
 	from := back.From.Fields()
 	n.Alarm = back.Alarm
@@ -140,5 +152,6 @@ func Arrived(in decision.Input, history *change.History) {
 func GiveUp(in decision.Input, history *change.History, why string) {
 	back := history.WayBack
 	history.WayBack = nil
-	in.Notify(notice.UpdateBlocked, "The group was not rolled back to %s, because %s. %s stays blocked.", back.From.From, why, back.From.Build())
+	in.Notify(notice.UpdateBlocked, "The group was not rolled back to %s, because %s. %s stays blocked.",
+		back.From.From, why, back.From.Build())
 }

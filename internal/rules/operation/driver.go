@@ -134,7 +134,8 @@ func (c Context) tellWayBack() {
 		why = "the update to " + c.Change.To + " has yet to be undone"
 	}
 	// Alarm After Update has said so of on-alarm's way back, and there is none from a new Kubernetes version.
-	if why != "" && !c.Change.Backward && c.History.WayBack == nil && c.Change.Kubernetes == "" && target.AsksBack(c.Input, c.Change, c.Op.Began) {
+	news := c.History.WayBack == nil && c.Change.Kubernetes == ""
+	if why != "" && news && !c.Change.Backward && target.AsksBack(c.Input, c.Change, c.Op.Began) {
 		c.NotifyOnce("way-back", c.Change.Goal, c.Notice(notice.UpdateBlocked, "The way back waits, because %s. It starts when that ends.", why))
 	}
 }

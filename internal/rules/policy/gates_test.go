@@ -77,7 +77,8 @@ func halting(r *Request, f *decisiontest.Facts) {
 	f.Settings = map[group.Ref]settings.Settings{
 		api: decisiontest.Settings(api, "cluster:on-alarm=halt", "alarms=loud"), scope: decisiontest.Settings(scope, "on-alarm=halt"),
 	}
-	f.Baking = []decision.GroupBake{{Group: api, Bake: release.Bake{Build: r.Change.Build(), Release: r.Change.Release, Began: r.Now.Add(-time.Hour)}}}
+	baking := release.Bake{Build: r.Change.Build(), Release: r.Change.Release, Began: r.Now.Add(-time.Hour)}
+	f.Baking = []decision.GroupBake{{Group: api, Bake: baking}}
 	f.Changes = map[string][]group.AlarmChange{"loud": {{At: r.Now.Add(-time.Minute), IsFiring: true}}}
 }
 
@@ -91,22 +92,26 @@ func TestEachGateHoldsAtItsMomentsAndOnlySomeHoldAnEmergency(t *testing.T) {
 		emergency bool
 		until     time.Duration
 	}{
-		"denied":                  {set: "deny=" + decisiontest.NewRelease, code: "deny", when: Choosing, emergency: true},
-		"deny can't be read":      {set: "deny=?", code: Unreadable, when: Choosing | Continuing, emergency: true},
-		"min-age can't be read":   {set: "min-age=?", code: Unreadable, when: Choosing},
-		"too young":               {set: "min-age=3h", code: "min-age", when: Choosing, until: 2 * time.Hour},
-		"no such leader":          {set: "after=dev/api", code: stage.Unreliable, when: Choosing},
-		"soaking":                 {set: "after=dev/web soak=2h", code: stage.Soaking, when: Choosing, until: 90 * time.Minute},
-		"soak ends last":          {set: "after=dev/web soak=4h min-age=3h", code: stage.Soaking, when: Choosing, until: 210 * time.Minute},
-		"min-age ends last":       {set: "after=dev/web soak=1h min-age=3h", code: "min-age", when: Choosing, until: 2 * time.Hour},
-		"blocked":                 {set: "after=dev/web", setup: blocked(time.Time{}), code: stage.Blocked, when: Choosing},
-		"its build is denied":     {set: "deny=20260304", code: "deny", when: Choosing, emergency: true},
-		"its cluster is halted":   {setup: halted(group.ClusterScope("prod"), 0), code: stage.Blocked, when: Choosing},
-		"halted since its pin":    {set: "release=" + decisiontest.NewRelease, setup: halted(group.Fleet, 0), code: stage.Blocked, when: Choosing},
-		"about to be halted":      {setup: halting, code: stage.Blocked, when: last},
-		"no hub":                  {set: "after=test:dev/web", code: stage.Unreliable, when: Choosing},
-		"not approved":            {set: "approval=required approved=20260115", code: Unapproved, when: Choosing | Continuing},
-		"approved too low":        {set: "cluster:approval=required approval=off approved=20260304", code: Unapproved, when: Choosing | Continuing},
+		"denied":                {set: "deny=" + decisiontest.NewRelease, code: "deny", when: Choosing, emergency: true},
+		"deny can't be read":    {set: "deny=?", code: Unreadable, when: Choosing | Continuing, emergency: true},
+		"min-age can't be read": {set: "min-age=?", code: Unreadable, when: Choosing},
+		"too young":             {set: "min-age=3h", code: "min-age", when: Choosing, until: 2 * time.Hour},
+		"no such leader":        {set: "after=dev/api", code: stage.Unreliable, when: Choosing},
+		"soaking":               {set: "after=dev/web soak=2h", code: stage.Soaking, when: Choosing, until: 90 * time.Minute},
+		"soak ends last":        {set: "after=dev/web soak=4h min-age=3h", code: stage.Soaking, when: Choosing, until: 210 * time.Minute},
+		"min-age ends last":     {set: "after=dev/web soak=1h min-age=3h", code: "min-age", when: Choosing, until: 2 * time.Hour},
+		"blocked":               {set: "after=dev/web", setup: blocked(time.Time{}), code: stage.Blocked, when: Choosing},
+		"its build is denied":   {set: "deny=20260304", code: "deny", when: Choosing, emergency: true},
+		"its cluster is halted": {setup: halted(group.ClusterScope("prod"), 0), code: stage.Blocked, when: Choosing},
+		"halted since its pin": {
+			set: "release=" + decisiontest.NewRelease, setup: halted(group.Fleet, 0), code: stage.Blocked, when: Choosing,
+		},
+		"about to be halted": {setup: halting, code: stage.Blocked, when: last},
+		"no hub":             {set: "after=test:dev/web", code: stage.Unreliable, when: Choosing},
+		"not approved":       {set: "approval=required approved=20260115", code: Unapproved, when: Choosing | Continuing},
+		"approved too low": {
+			set: "cluster:approval=required approval=off approved=20260304", code: Unapproved, when: Choosing | Continuing,
+		},
 		"expedited, not approved": {set: "approval=required fleet:expedite=20260304", code: Unapproved, when: Choosing | Continuing},
 		"approval can't be read":  {set: "approval=?", code: Unreadable, when: Choosing | Continuing},
 		"approved can't be read":  {set: "approval=required fleet:approved=20260304 approved=?", code: Unreadable, when: Choosing | Continuing},

@@ -56,7 +56,8 @@ func soaked(r Request) *decision.Reason {
 	if follower, c := stage.FollowerOf(r.Input), r.Change; c.Kubernetes == "" {
 		why = follower.Soaked(c.Build())
 	} else {
-		why = follower.SoakedVersion(c.Kubernetes, c.Build(), append(r.Facts.Releases(c.Channel(r.Group)).After(r.Group.Release), release.Release{Name: c.Release}))
+		known := append(r.Facts.Releases(c.Channel(r.Group)).After(r.Group.Release), release.Release{Name: c.Release})
+		why = follower.SoakedVersion(c.Kubernetes, c.Build(), known)
 	}
 	if why != nil && why.Code == stage.EmptyLeader {
 		r.NotifyOnce(change.Topic+"empty-leader", why.Message,

@@ -31,7 +31,8 @@ func (f Follower) SoakedVersion(version, build string, known []release.Release) 
 		if why != nil && why.Until.IsZero() {
 			return why
 		}
-		if r.Latest || slices.ContainsFunc(known, func(k release.Release) bool { return len(r.Periods.On(release.BuildOf(k.Name)).Periods) > 0 }) {
+		ran := func(k release.Release) bool { return len(r.Periods.On(release.BuildOf(k.Name)).Periods) > 0 }
+		if r.Latest || slices.ContainsFunc(known, ran) {
 			return longer(why, f.soakedBuild(r, build))
 		}
 		// This leader will never run any of the releases, so it vouches for the version alone.

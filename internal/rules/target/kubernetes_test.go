@@ -42,15 +42,18 @@ func TestFollowingTheControlPlane(t *testing.T) {
 		"off":                          {set: "kubernetes=off"},
 		"in step":                      {setup: func(_ *policy.Request, f *decisiontest.Facts) { f.Version = "1.33" }},
 		"a pin for the old version":    {set: "release=" + running, next: "Kubernetes 1.35", code: CannotFollow, told: "Set release to latest"},
-		"AL2":                          {setup: amiType("AL2_x86_64"), next: "Kubernetes 1.35", code: CannotFollow, told: "ends with Kubernetes 1.32"},
-		"a custom AMI":                 {setup: amiType(release.Custom), next: "Kubernetes 1.35", code: CannotFollow, told: "setting image"},
-		"self-managed":                 {setup: selfManaged("1.33"), next: "Kubernetes 1.35", code: CannotFollow, told: "self-managed"},
-		"self-managed, and new":        {setup: selfManaged("")},
+		"AL2": {
+			setup: amiType("AL2_x86_64"), next: "Kubernetes 1.35", code: CannotFollow, told: "ends with Kubernetes 1.32",
+		},
+		"a custom AMI":          {setup: amiType(release.Custom), next: "Kubernetes 1.35", code: CannotFollow, told: "setting image"},
+		"self-managed":          {setup: selfManaged("1.33"), next: "Kubernetes 1.35", code: CannotFollow, told: "self-managed"},
+		"self-managed, and new": {setup: selfManaged("")},
 		"a custom AMI, changed since": {setup: func(r *policy.Request, _ *decisiontest.Facts) {
 			r.Group.AMIType, r.Baseline.OwnImage = release.Custom, baseline.OwnImage{Kubernetes: "1.33"}
 		}},
 		"no older build than it runs": {
-			set: "min-age=2d", setup: func(r *policy.Request, _ *decisiontest.Facts) { r.Group.Release = newest }, next: fresh + suffix, code: "min-age",
+			set: "min-age=2d", setup: func(r *policy.Request, _ *decisiontest.Facts) { r.Group.Release = newest },
+			next: fresh + suffix, code: "min-age",
 		},
 		"someone rolled it back": {
 			set: "release=latest", next: "Kubernetes 1.35", code: Drifted, told: "Drift Detected",
@@ -59,7 +62,8 @@ func TestFollowingTheControlPlane(t *testing.T) {
 			},
 		},
 		"no release yet": {
-			setup: func(_ *policy.Request, f *decisiontest.Facts) { f.Known = nil }, next: "Kubernetes 1.35", code: CannotFollow, told: "once there is one",
+			setup: func(_ *policy.Request, f *decisiontest.Facts) { f.Known = nil },
+			next:  "Kubernetes 1.35", code: CannotFollow, told: "once there is one",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -78,17 +78,21 @@ func TestTheNextChange(t *testing.T) {
 		emergency bool
 		told      string
 	}{
-		"nothing asked":              {set: "enroll=on"},
-		"latest":                     {set: "release=latest", next: newest},
-		"the newest that is ripe":    {set: "release=latest min-age=2d", next: middle},
-		"the first to ripen":         {set: "release=latest min-age=9d", next: middle, code: "min-age"},
-		"the newest is denied":       {set: "release=latest deny=" + newest, next: middle},
-		"the newest is withdrawn":    {set: "release=latest", setup: withdrawn, next: middle},
-		"one that is expedited":      {set: "release=latest min-age=9d expedite=20260304", next: newest},
-		"expedited, but not newest":  {set: "release=latest freeze=2026-03-09 expedite=20260201", next: middle},
-		"expedited and denied":       {set: "release=latest expedite=20260304 deny=20260304", next: middle},
-		"the newest approved":        {set: "release=latest approval=required approved=20260201", next: middle, told: "approve 20260304 prod/web"},
-		"approval alone holds it":    {set: "release=latest cluster:approval=required", next: newest, code: policy.Unapproved, told: "20260304 prod`"},
+		"nothing asked":             {set: "enroll=on"},
+		"latest":                    {set: "release=latest", next: newest},
+		"the newest that is ripe":   {set: "release=latest min-age=2d", next: middle},
+		"the first to ripen":        {set: "release=latest min-age=9d", next: middle, code: "min-age"},
+		"the newest is denied":      {set: "release=latest deny=" + newest, next: middle},
+		"the newest is withdrawn":   {set: "release=latest", setup: withdrawn, next: middle},
+		"one that is expedited":     {set: "release=latest min-age=9d expedite=20260304", next: newest},
+		"expedited, but not newest": {set: "release=latest freeze=2026-03-09 expedite=20260201", next: middle},
+		"expedited and denied":      {set: "release=latest expedite=20260304 deny=20260304", next: middle},
+		"the newest approved": {
+			set: "release=latest approval=required approved=20260201", next: middle, told: "approve 20260304 prod/web",
+		},
+		"approval alone holds it": {
+			set: "release=latest cluster:approval=required", next: newest, code: policy.Unapproved, told: "20260304 prod`",
+		},
 		"a freeze holds it too":      {set: "release=latest approval=required freeze=2026-03-09", next: newest, code: policy.Unapproved},
 		"a way back needs none":      {set: "approval=required release=" + oldest, next: oldest, emergency: true},
 		"pinned to what it runs":     {set: "release=" + running},

@@ -30,8 +30,9 @@ type handler struct {
 
 // New returns the handler of the releases function.
 func New(rt steps.Runtime) lambda.Handler {
+	notifier := notify.New(rt.AWS, notify.Stack{Root: rt.Root(), Site: rt.Site(), Topic: rt.Topic()}, rt.Log)
 	return steps.Handler(handler{
-		store.New(rt.AWS, rt.Table()), params.New(rt.AWS), notify.New(rt.AWS, notify.Stack{Root: rt.Root(), Site: rt.Site(), Topic: rt.Topic()}, rt.Log), rt.Now,
+		store.New(rt.AWS, rt.Table()), params.New(rt.AWS), notifier, rt.Now,
 	}.poll)
 }
 

@@ -26,7 +26,8 @@ type handler struct {
 
 // New returns the handler of the report function.
 func New(rt steps.Runtime) lambda.Handler {
-	return steps.Handler(handler{store.New(rt.AWS, rt.Table()), notify.New(rt.AWS, notify.Stack{Root: rt.Root(), Site: rt.Site(), Topic: rt.Topic()}, rt.Log), rt.Now}.report)
+	notifier := notify.New(rt.AWS, notify.Stack{Root: rt.Root(), Site: rt.Site(), Topic: rt.Topic()}, rt.Log)
+	return steps.Handler(handler{store.New(rt.AWS, rt.Table()), notifier, rt.Now}.report)
 }
 
 func (h handler) report(ctx context.Context, p machine.Payload) (machine.Payload, error) {
