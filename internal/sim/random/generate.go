@@ -38,14 +38,47 @@ var recipes = []recipe{
 // podRecipes are the worlds with pods in them. Every third seed has one.
 var podRecipes = []recipe{
 	{"scale-ins", []func(*builder){busyFleetOf(1, 2), workloads, obstacles, scaleIns, sizeEdits, autoscaler, stops, timed, faults}},
-	{"drained shrinks", []func(*builder){
-		busyFleetOf(1, 1), workloads, obstacles, shrinks, releases, outsideUpdates, scaleIns, autoscaler, failures, faults,
-	}},
 	{"shapes", []func(*builder){
 		busyFleetOf(1, 1), shapes, workloads, obstacles, shapeGates, sizeEdits, autoscaler, launchFailures, timed, faults,
 	}},
 	{"shapes in a fleet", []func(*builder){
 		busyFleetOf(2, 2), shapes, workloads, obstacles, shapeGates, autoscaler, stops, launchFailures, timed, faults,
+	}},
+	{"bad shapes", []func(*builder){
+		busyFleetOf(1, 2), shapes, workloads, bakes, rarely(0.3, approvals), stops, mistakes, timed, faults,
+	}},
+	{"drained shrinks", []func(*builder){
+		busyFleetOf(1, 1), workloads, obstacles, shrinks, releases, outsideUpdates, scaleIns, autoscaler, failures, faults,
+	}},
+}
+
+// companyRecipes are the worlds with bakes, lanes, Kubernetes versions and sites. Every third seed has one.
+var companyRecipes = []recipe{
+	{"bakes", []func(*builder){
+		smallFleetOf(2, 3), bakes, rarely(0.4, chains), releases, deniedBuilds, pins, rarely(0.4, outsideUpdates), stops, mistakes,
+		failures, faults,
+	}},
+	{"lanes", []func(*builder){
+		smallFleetOf(2, 3), expedites, rarely(0.5, approvals), rarely(0.6, chains), releases, rarely(0.3, bakes), deniedBuilds,
+		rarely(0.4, pins), stops, mistakes, faults,
+	}},
+	{"versions", []func(*builder){
+		smallFleetOf(2, 3), upgrades, rarely(0.2, expedites), rarely(0.3, approvals), chains, releases, rarely(0.4, gates),
+		rarely(0.4, bakes), deniedBuilds, rarely(0.5, pins), rarely(0.3, outsideUpdates), mistakes, failures, lifecycle, faults,
+	}},
+	{"sites", []func(*builder){
+		sitesOf(
+			smallFleetOf(1, 2), rarely(0.2, expedites), chains, followers, rarely(0.4, bakes), rarely(0.4, sizeEdits), rarely(0.5, faults),
+		),
+		sharedReleases, hubOutages, circle,
+	}},
+	{"a company", []func(*builder){
+		sitesOf(
+			smallFleetOf(1, 2), upgrades, rarely(0.3, expedites), rarely(0.15, approvals), chains, followers, rarely(0.3, bakes),
+			rarely(0.5, deniedBuilds), rarely(0.3, pins), rarely(0.3, outsideUpdates), stops, rarely(0.3, mistakes),
+			failures, lifecycle, rarely(0.7, faults),
+		),
+		sharedReleases, hubOutages,
 	}},
 }
 
@@ -62,16 +95,17 @@ type builder struct {
 	*rand.Rand
 	*scenario.Scenario
 	storm time.Duration
+	// A site's builder has the AMI types that all sites share, and the sites that came before it.
+	types   []scenario.AMIType
+	earlier scenario.Map[scenario.Site]
 }
 
 // Generate returns the world of a seed. Its run ends with the storm; Play adds the calm.
 func Generate(seed uint64) *scenario.Scenario {
-	b := &builder{Rand: rand.New(rand.NewPCG(seed, 1)), Scenario: scenario.New()}
-	book := recipes
-	if seed%3 == 0 {
-		book = podRecipes
-	}
-	r := pick(b, book...)
+	b := &builder{Rand: rand.New(rand.NewPCG(seed, 2)), Scenario: scenario.New()}
+	// The recipes take turns, so that even a few seeds have them all.
+	book := [][]recipe{podRecipes, companyRecipes, recipes}[seed%3]
+	r := book[seed/3%uint64(len(book))]
 	b.storm = b.between(40*time.Minute, 100*time.Minute)
 	b.About = fmt.Sprintf("Random world %d: %s.", seed, r.name)
 	b.Seed, b.Start.Time, b.Run = seed, pick(b, starts...), scenario.Duration(b.storm)
@@ -113,10 +147,7 @@ func (b *builder) chooseEKS() {
 
 func fleetOf(least, most int) func(*builder) {
 	return func(b *builder) {
-		types := pick(b,
-			[]scenario.AMIType{"AL2023_x86_64_STANDARD"},
-			[]scenario.AMIType{"AL2023_x86_64_STANDARD", "AL2023_ARM_64_STANDARD"},
-			[]scenario.AMIType{"BOTTLEROCKET_x86_64", "BOTTLEROCKET_ARM_64"})
+		types := b.amiTypes()
 		for _, name := range []string{"web", "api", "batch", "edge"}[:b.number(least, most)] {
 			g := b.newGroup()
 			g.AMIType, g.Kubernetes = pick(b, types...), pick[scenario.Version](b, "1.33", "1.33", "1.32")
@@ -128,6 +159,16 @@ func fleetOf(least, most int) func(*builder) {
 		}
 		b.preset(defaults, "enroll", "on")
 	}
+}
+
+func (b *builder) amiTypes() []scenario.AMIType {
+	if b.types != nil {
+		return b.types
+	}
+	return pick(b,
+		[]scenario.AMIType{"AL2023_x86_64_STANDARD"},
+		[]scenario.AMIType{"AL2023_x86_64_STANDARD", "AL2023_ARM_64_STANDARD"},
+		[]scenario.AMIType{"BOTTLEROCKET_x86_64", "BOTTLEROCKET_ARM_64"})
 }
 
 func (b *builder) newGroup() scenario.Group {

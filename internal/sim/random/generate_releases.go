@@ -21,22 +21,38 @@ func releaseOf(g scenario.Group, build int) string {
 	return fmt.Sprintf("%s.8-202601%d", g.Kubernetes, 10+build)
 }
 
+// publications give a build for each AMI type and version that the fleet has, or comes to.
+// They name the type, since a release of Amazon Linux's is also well formed as one of Bottlerocket's.
+func (b *builder) publications(build int) (all []scenario.Publish) {
+	upgrades := b.Upgrades()
+	for name, g := range b.Groups.All() {
+		cluster, _ := scenario.Split(name)
+		for _, g.Kubernetes = range append(upgrades[cluster], g.Kubernetes) {
+			p := scenario.Publish{Release: releaseOf(g, build), AMIType: g.AMIType}
+			if g.AMIType.Details().CheckVersion(string(g.Kubernetes)) == nil && !slices.Contains(all, p) {
+				all = append(all, p)
+			}
+		}
+	}
+	return all
+}
+
 // spellings gives each of the fleet's names for a build.
-func (b *builder) spellings(build int) []string {
-	var names []string
-	for _, g := range b.Groups {
-		names = append(names, releaseOf(g.Value, build))
+func (b *builder) spellings(build int) (names []string) {
+	for _, p := range b.publications(build) {
+		names = append(names, p.Release)
 	}
 	return slices.Compact(slices.Sorted(slices.Values(names)))
 }
 
 func (b *builder) publish(at time.Duration, build int) {
-	for _, name := range b.spellings(build) {
-		b.at(at, scenario.Step{Publish: &scenario.Publish{Release: name}})
+	for _, p := range b.publications(build) {
+		b.at(at, scenario.Step{Publish: &p})
 	}
 }
 
-func releases(b *builder) {
+// followers put most groups on the latest release.
+func followers(b *builder) {
 	for _, g := range b.Groups {
 		switch {
 		case b.chance(0.7):
@@ -45,6 +61,10 @@ func releases(b *builder) {
 			b.at(b.moment(), put(g.Key, "release", "latest"))
 		}
 	}
+}
+
+func releases(b *builder) {
+	followers(b)
 	first := b.between(0, b.storm/3)
 	b.publish(first, running+1)
 	if b.chance(0.4) {
@@ -114,7 +134,7 @@ func (b *builder) window(group string) {
 }
 
 func (b *builder) alarm(group string) {
-	name, composite := strings.ReplaceAll(group, "/", "-")+"-errors", b.chance(0.3)
+	name, composite := alarmOf(group), b.chance(0.3)
 	b.preset(group, "alarms", name)
 	if b.chance(0.7) {
 		b.spell(

@@ -69,8 +69,8 @@ func (w *witness) shutThroughout(g *group, r *renewal, target autoscaling.Templa
 		open func(time.Time) bool
 	}{
 		{"paused, dry-run or enroll", func(t time.Time) bool { return !w.stopped(g, t, t) }},
-		{"window", func(t time.Time) bool { return wasEmergency || candidate{w, g, "", t}.inWindow(t) }},
-		{"freeze", func(t time.Time) bool { return wasEmergency || candidate{w, g, "", t}.notFrozen(t) }},
+		{"window", func(t time.Time) bool { return wasEmergency || w.candidateAt(g, "", t).inWindow(t) }},
+		{"freeze", func(t time.Time) bool { return wasEmergency || w.candidateAt(g, "", t).notFrozen(t) }},
 		{"the settings, which no longer ask for it", func(t time.Time) bool { return w.asksFor(g, r, target, t) }},
 	} {
 		if !sometime(from.Add(-orderLife), to, gate.open) {
@@ -83,16 +83,21 @@ func (w *witness) shutThroughout(g *group, r *renewal, target autoscaling.Templa
 // asksFor reports whether the settings of a moment ask for a renewal's new nodes.
 func (w *witness) asksFor(g *group, r *renewal, target autoscaling.Template, t time.Time) bool {
 	c := w.start(g, r)
+	if slices.ContainsFunc(w.waysBack(g, c.at, t), func(s strike) bool { return s.from == makeupOf(target) }) {
+		return true
+	}
 	if r.twin != nil && !c.shapeOnly() {
 		return c.notDenied(t) && c.wanted(t) // A release goes first, and a new type follows in a replacement of its own.
 	}
 	asked := false
 	for name, has := range map[string]string{"instance-type": target.InstanceType, "image": target.Image} {
 		value := w.setting(g, name, t).value
-		if value != "" && value != has {
+		// What is first asked for in mid-work follows in a change of its own.
+		added := !lately(r.began, func(t time.Time) bool { return w.setting(g, name, t).value != "" })
+		if value != "" && value != has && !added {
 			return false
 		}
-		asked = asked || value != ""
+		asked = asked || value != "" && value == has
 	}
 	if r.twin == nil {
 		return asked || w.setting(g, "recycle", t).value == "on"

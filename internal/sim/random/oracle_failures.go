@@ -14,7 +14,7 @@ import (
 func (c candidate) failures(t time.Time) []*eks.Update {
 	setting := c.setting(c.group, "release", t)
 	return slices.DeleteFunc(slices.Clone(c.group.updates), func(u *eks.Update) bool {
-		return !c.failedBefore(c.group, u) || u.Release != c.release || u.StartedAt.Before(setting.at) ||
+		return !c.failedBefore(c.group, u) || u.Release != c.release || !u.StartedAt.After(setting.at) ||
 			c.shapeOnly() && u.StartedAt.Before(c.reshapedAt(c.group, t))
 	})
 }
@@ -104,7 +104,7 @@ func (w *witness) heldAfterAFailure(g *group) bool {
 
 // refusal is an update of nodetend's that EKS did not take.
 type refusal struct {
-	release string
+	release, kubernetes string
 	// absent says that EKS does not have the release.
 	absent bool
 }
@@ -136,7 +136,7 @@ func refusalsAreTold(w *witness, g *group) (findings []string) {
 // wayBackIsOpen holds if a world at rest has no node newer than a pin that was written to go back, unless a notice has said why.
 func wayBackIsOpen(w *witness, g *group) []string {
 	pin := w.setting(g, "release", w.now())
-	if !strings.Contains(pin.value, "-") || g.absent(pin.at, w.now()) || w.tableLost.within(time.Time{}, w.now()) {
+	if !isPin(pin.value) || g.absent(pin.at, w.now()) || w.tableLost.within(time.Time{}, w.now()) {
 		return nil
 	}
 	// Someone else's update after the pin is drift, and not something that the pin was written to undo.

@@ -17,7 +17,19 @@ type candidate struct {
 	*witness
 	group   *group
 	release string
+	channel scenario.Channel // that it would leave the group in
 	at      time.Time
+}
+
+// candidateAt is an update that keeps the group's Kubernetes version.
+func (w *witness) candidateAt(g *group, release string, t time.Time) candidate {
+	return candidate{w, g, release, g.channel.at(t).value, t}
+}
+
+func (w *witness) candidateOf(g *group, u *eks.Update) candidate {
+	c := w.candidateAt(g, u.Release, u.StartedAt)
+	c.channel.Kubernetes = scenario.Version(u.Kubernetes)
+	return c
 }
 
 // A gate says whether the facts of a moment allow a candidate.
@@ -47,6 +59,21 @@ var allGates = []gate{
 	{name: "alarms", open: func(c candidate, t time.Time) bool { return !c.fired(c.group, t, t) }, skippable: true, anyChange: true},
 	{name: "a block", open: candidate.unblocked, skippable: true},
 	{name: "after and soak", open: candidate.soaked, skippable: true},
+	{name: "a fresh report", open: candidate.informed, skippable: true},
+	{name: "the stay on an expedited build", open: candidate.stayed, skippable: true},
+	{name: "approval", open: candidate.approved},
+	{name: "an unreadable setting", open: candidate.readable, skippable: true},
+	{name: "an unreadable bake or on-alarm", open: candidate.watchable, skippable: true, anyChange: true},
+}
+
+// shutAt names the gates that are shut by the facts of a moment, to a candidate that is no emergency.
+func (c candidate) shutAt(t time.Time) (names []string) {
+	for _, gate := range allGates {
+		if !gate.open(c, t) {
+			names = append(names, gate.name)
+		}
+	}
+	return names
 }
 
 // closedGates names the gates that were shut for all of an order's life before the candidate.
@@ -67,84 +94,41 @@ func updatesInsideGates(w *witness, g *group) (findings []string) {
 		if u.By.Outsider() {
 			continue
 		}
-		c := candidate{w, g, u.Release, u.StartedAt}
+		c := w.candidateOf(g, u)
 		for _, gate := range c.closedGates() {
 			findings = append(findings, fmt.Sprintf("the update to %s at %v went against %s", u.Release, w.clock(c.at), gate))
-		}
-		if u.Kubernetes != string(g.channel.at(c.at).value.Kubernetes) {
-			findings = append(findings, fmt.Sprintf("the update at %v changed Kubernetes to %s", w.clock(c.at), u.Kubernetes))
 		}
 	}
 	return findings
 }
 
-// dueUpdatesStart holds if a world at rest has no group that its gates would let through.
-func dueUpdatesStart(w *witness, g *group) []string {
-	release := w.setting(g, "release", w.now()).value
-	if release == "latest" {
-		release = w.pointer(g, w.now()).at(w.now()).value
-	}
-	// Only nodetend knows whether an alarm or a refusal that came and went still counts. A release that EKS lacked never does.
-	refused := slices.ContainsFunc(g.refused, func(c change[refusal]) bool { return !c.value.absent })
-	inDoubt := refused || w.stagesInDoubt(g) || w.tableLost.within(time.Time{}, w.now()) ||
-		w.heldAfterUnclearMove(g) || w.heldAfterAFailure(g)
-	if release == "" || release == "off" || inDoubt || g.absent(w.now(), w.now()) || w.heldByPin(g) || w.crowded(g) {
-		return nil
-	}
-	// wayBackIsOpen judges a pin of the labelled release.
-	if release == g.release.at(w.now()).value || len(g.renewals) >= tries {
-		return nil
-	}
-	if w.shutAtRest(g, release, func(gate) bool { return true }) {
-		return nil
-	}
-	return []string{fmt.Sprintf("the group still runs %s, and nothing holds %s", g.current().Release, release)}
-}
-
-// shutAtRest reports whether any gate that applies was shut to a release at some minute of the world's rest.
-func (w *witness) shutAtRest(g *group, release string, applies func(gate) bool) bool {
-	for t := w.now().Add(-atRest); !t.After(w.now()); t = t.Add(time.Minute) {
-		c := candidate{w, g, release, t}
-		if slices.ContainsFunc(allGates, func(gate gate) bool { return applies(gate) && !gate.open(c, t) }) {
-			return true
-		}
-	}
-	return false
-}
-
-// heldAfterUnclearMove reports whether nodetend has said that it holds a group after someone's update, where it
-// could not tell if that went against the setting: it was written in mid-update, or the group was made anew.
-func (w *witness) heldAfterUnclearMove(g *group) bool {
-	written := w.setting(g, "release", w.now()).at
-	return slices.ContainsFunc(g.updates, func(u *eks.Update) bool {
-		unseen := !written.Before(u.StartedAt) && written.Before(u.EndedAt) && !g.told(written, "Update Finished")
-		return u.By.Outsider() && g.told(u.EndedAt, "Drift Detected") && (unseen || g.absent(u.StartedAt.Add(-10*time.Minute), u.StartedAt))
-	})
-}
-
-// pointer is the history of the public parameter that a group follows at a moment.
-func (w *witness) pointer(g *group, t time.Time) history[string] {
-	return w.pointers[g.channel.at(t).value]
-}
+// pointer is the history of the public parameter that the candidate would come from.
+func (c candidate) pointer() history[string] { return c.pointers[c.channel] }
 
 func (c candidate) suits() bool {
-	channel := c.group.channel.at(c.at).value
-	return channel.AMIType.Details().CheckRelease(string(channel.Kubernetes), c.release) == nil
+	return c.channel.AMIType.Details().CheckRelease(string(c.channel.Kubernetes), c.release) == nil
 }
 
 func (c candidate) pinned(t time.Time) bool {
 	return c.setting(c.group, "release", t).value == c.release
 }
 
-// wanted holds for a pin, and for a published release that is ahead of the group and not withdrawn.
+// wanted holds for a pin, for a recommended release that is ahead of the group, and for the way back from an alarm.
 func (c candidate) wanted(t time.Time) bool {
-	runs, pointer := c.group.release.at(c.at).value, c.pointer(c.group, c.at)
-	if c.pinned(t) {
+	switch runs := c.group.release.at(c.at).value; {
+	case c.crossing():
+		return c.follows(t)
+	case c.pinned(t):
 		return (runs != c.release || c.mixed()) && c.suits()
+	default:
+		return c.setting(c.group, "release", t).value == "latest" && buildOf(runs) < buildOf(c.release) && c.recommended(t) || c.goesBack(t)
 	}
-	return c.setting(c.group, "release", t).value == "latest" &&
-		pointer.ever(time.Time{}, t, func(r string) bool { return r == c.release }) &&
-		buildOf(runs) < buildOf(c.release) && buildOf(c.release) <= buildOf(pointer.at(t).value)
+}
+
+// recommended holds for a release that has been published, and not withdrawn.
+func (c candidate) recommended(t time.Time) bool {
+	return c.pointer().ever(time.Time{}, t, func(r string) bool { return r == c.release }) &&
+		buildOf(c.release) <= buildOf(c.pointer().at(t).value)
 }
 
 // mixed reports whether a failed update may have left nodes that do not run the group's labelled release.
@@ -159,10 +143,12 @@ func (c candidate) shapeOnly() bool {
 	return c.reshaped(c.group) && (c.release == c.group.release.at(c.at).value || ec2.IsImageID(c.release))
 }
 
-// emergency holds for the first try at a pin that goes backwards, and for a type or image that is written back.
+// emergency holds for the first try at a pin that goes backwards, for every try at the way back from an alarm,
+// and for a type or image that is written back.
 func (c candidate) emergency(t time.Time) bool {
 	runs := c.group.release.at(c.at).value
-	if c.pinned(t) && len(c.failures(t)) == 0 && (buildOf(c.release) < buildOf(runs) || c.release == runs && c.mixed()) {
+	back := c.pinned(t) && !c.crossing() && (buildOf(c.release) < buildOf(runs) || c.release == runs && c.mixed())
+	if back && len(c.failures(t)) == 0 || c.goesBack(t) {
 		return true
 	}
 	return slices.ContainsFunc([]string{"instance-type", "image"}, func(name string) bool {
@@ -177,21 +163,25 @@ func (c candidate) wellSpelt(t time.Time) bool {
 }
 
 func (c candidate) notDenied(t time.Time) bool {
-	return !c.anyLevel(c.group, "deny", t, t, func(list string) bool { return slices.Contains(items(list), c.release) })
+	return !c.anyLevel(c.group, "deny", t, t, func(list string) bool { return lists(list, c.release) })
 }
 
 func (c candidate) inWindow(t time.Time) bool {
-	return inWindow(c.setting(c.group, "window", t).value, c.at)
+	return inWindow(c.setting(c.group, "window", t).value, c.at) || c.expedited(t)
 }
 
+// notFrozen lets an expedited build through a freeze that was written at its own level or below.
 func (c candidate) notFrozen(t time.Time) bool {
-	return !c.anyLevel(c.group, "freeze", t, t, func(freeze string) bool { return inFreeze(freeze, c.at) })
+	return !slices.ContainsFunc(scopes(c.group.name)[c.lane(t)+1:], func(scope string) bool {
+		return inFreeze(c.parameters[parameter(scope, "freeze")].at(t).value, c.at)
+	})
 }
 
-// oldEnough counts from the release's publication, or from its pin if that came first.
+// oldEnough counts from the release's publication, or from its pin if that came first. A pin is as old as any newer release.
 func (c candidate) oldEnough(t time.Time) bool {
 	ripe := c.at.Add(-c.duration(c.group, "min-age", "0", t))
-	return c.pointer(c.group, c.at).ever(time.Time{}, ripe, func(r string) bool { return r == c.release }) ||
+	asOld := func(r string) bool { return r == c.release || c.pinned(t) && buildOf(r) > buildOf(c.release) }
+	return c.expedited(t) || c.pointer().ever(time.Time{}, ripe, asOld) ||
 		c.pinned(t) && !c.setting(c.group, "release", t).at.After(ripe)
 }
 
@@ -223,7 +213,7 @@ func (c candidate) uncontested(t time.Time) bool {
 		if u.Status != eks.Successful || u.EndedAt.After(c.at) || u.Release == from {
 			continue
 		}
-		against := setting.value != "latest" || buildOf(u.Release) < buildOf(from)
+		against := isPin(setting.value) || setting.value == "latest" && buildOf(u.Release) < buildOf(from)
 		return !u.By.Outsider() || !against || !u.StartedAt.After(setting.at) ||
 			c.tableLost.within(u.StartedAt, c.at) || c.group.absent(u.StartedAt, c.at)
 	}

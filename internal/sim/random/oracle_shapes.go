@@ -55,7 +55,7 @@ func renewalsInsideGates(w *witness, g *group) (findings []string) {
 
 // start is a renewal's first call, as the gates see it.
 func (w *witness) start(g *group, r *renewal) candidate {
-	c := candidate{w, g, g.release.at(r.began).value, cmp.Or(r.started, r.began)}
+	c := w.candidateAt(g, g.release.at(r.began).value, cmp.Or(r.started, r.began))
 	if r.twin != nil {
 		c.release = r.twin.Release
 	}
@@ -71,7 +71,8 @@ func oneVersionAChange(w *witness, g *group) (findings []string) {
 	for i, v := range template.Versions {
 		for j, earlier := range template.Versions[:i] {
 			like := j > 0 && v.InstanceType == earlier.InstanceType && v.Image == earlier.Image
-			if like && w.reshapedAt(g, v.CreatedAt).Before(earlier.CreatedAt.Add(-orderLife)) {
+			back := len(w.waysBack(g, v.CreatedAt, v.CreatedAt)) > 0
+			if like && !back && w.reshapedAt(g, v.CreatedAt).Before(earlier.CreatedAt.Add(-orderLife)) {
 				findings = append(findings, fmt.Sprintf("launch template versions %d and %d are for one change", j+1, i+1))
 			}
 		}
@@ -94,7 +95,8 @@ func shapeReached(w *witness, g *group) []string {
 	if wrong == 0 || began >= tries || forgotten || w.heldByPin(g) || w.crowded(g) || w.heldAfterAFailure(g) {
 		return nil
 	}
-	if w.shutAtRest(g, g.release.at(w.now()).value, func(gate gate) bool { return gate.anyChange }) {
+	if w.mayBeHalted(g, w.askedMakeup(g, w.now())) ||
+		w.shutAtRest(g, g.release.at(w.now()).value, func(gate gate) bool { return gate.anyChange }) {
 		return nil
 	}
 	return []string{fmt.Sprintf("%d nodes are of the wrong make after %d tries, and nothing holds the next", wrong, began)}

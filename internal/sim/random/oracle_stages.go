@@ -12,20 +12,39 @@ func (w *witness) fired(g *group, from, to time.Time) bool {
 	})
 }
 
-// earlierStages lists the groups that a group follows at a moment, directly or not. The generator makes no circle.
-func (w *witness) earlierStages(g *group, t time.Time) (stages []*group) {
-	for _, name := range items(w.setting(g, "after", t).value) {
-		stages = append(append(stages, w.named(name)), w.earlierStages(w.named(name), t)...)
+// earlierStages lists the groups that a group follows at a moment, directly or not. In a cycle, it is among them.
+func (w *witness) earlierStages(g *group, t time.Time) []*group {
+	stages := w.leaders(g, t)
+	for i := 0; i < len(stages); i++ {
+		for _, leader := range stages[i].site.leaders(stages[i], w.heardUntil(stages[i], t)) {
+			if !slices.Contains(stages, leader) {
+				stages = append(stages, leader)
+			}
+		}
 	}
 	return stages
 }
 
-// stagesInDoubt reports whether an alarm or an empty leader may hold the group, in a way that only nodetend's own looks can settle.
+// stagesInDoubt reports whether an alarm, or a leader that is empty or gone, may hold the group,
+// in a way that only nodetend's own looks can settle.
 func (w *witness) stagesInDoubt(g *group) bool {
-	ownBlock := w.fired(g, time.Time{}, w.now()) && g.told(time.Time{}, "Release Blocked")
-	return ownBlock || slices.ContainsFunc(w.earlierStages(g, w.now()), func(leader *group) bool {
-		return w.fired(leader, time.Time{}, w.now()) || leader.nodes.ever(time.Time{}, w.now(), func(nodes int) bool { return nodes == 0 })
+	now := w.now()
+	ownBlock := w.firedOnNewNodes(g) && g.told(time.Time{}, "Release Blocked")
+	nobody := w.setting(g, "after", now).value != "" && len(w.leaders(g, now)) == 0
+	return ownBlock || nobody || slices.ContainsFunc(w.earlierStages(g, now), func(leader *group) bool {
+		// The record counts a group's first nodes up from 0, all at its first moment.
+		site, emptied := leader.site, leader.nodes.ever(leader.nodes[0].at, now, func(nodes int) bool { return nodes == 0 })
+		return site.firedOnNewNodes(leader) || emptied ||
+			site.tableLost.within(time.Time{}, now) || unreadable("after", site.setting(leader, "after", now).value)
 	})
+}
+
+// firedOnNewNodes reports whether one of a group's alarms has fired since anyone first changed its nodes, or made it anew.
+func (w *witness) firedOnNewNodes(g *group) bool {
+	if moves := w.moves(g); len(g.lives) <= 1 {
+		return len(moves) > 0 && w.fired(g, moves[0].began.Add(-orderLife), w.now())
+	}
+	return w.fired(g, time.Time{}, w.now())
 }
 
 // A period is a time in which a group ran one build.
@@ -63,39 +82,78 @@ func (c candidate) periodsOn(g *group, t time.Time) (periods []period) {
 // A pin overrides a block, and a lost table forgets it.
 func (c candidate) unblocked(t time.Time) bool {
 	return c.pinned(t) || !slices.ContainsFunc(append(c.earlierStages(c.group, t), c.group), func(g *group) bool {
-		return slices.ContainsFunc(c.periodsOn(g, t), func(p period) bool {
-			return c.fired(g, p.began, p.left) && !c.tableLost.within(p.began, t) && !g.absent(p.began, t) && c.seen(p)
-		})
+		return c.blockedBy(g, c.heardUntil(g, t))
+	})
+}
+
+// blockedBy reports whether a group's alarm had blocked the candidate by a moment. If the candidate keeps its build
+// and changes only its Kubernetes version, only an alarm on that version counts.
+func (c candidate) blockedBy(g *group, t time.Time) bool {
+	versionOnly := c.crossing() && sameBuild(c.release, c.group.release.at(c.at).value)
+	return slices.ContainsFunc(c.periodsOn(g, t), func(p period) bool {
+		if versionOnly && g.channel.at(p.ready).value.Kubernetes != c.channel.Kubernetes {
+			return false
+		}
+		return g.site.fired(g, p.began, p.left) && !g.site.tableLost.within(p.began, c.at) && !g.absent(p.began, c.at) && c.seen(g, p)
 	})
 }
 
 // seen reports whether nodetend must know of a period. In a storm, someone else may move a group on before it has looked.
-func (c candidate) seen(p period) bool {
-	return p.ended.Equal(c.at) || p.ended.Sub(p.ready) > patience || c.untroubled(p.began, p.ended)
+func (c candidate) seen(g *group, p period) bool {
+	return p.ended.Equal(c.at) || p.ended.Sub(p.ready) > patience || g.site.untroubled(p.began, p.ended)
 }
 
+// soaked holds if every leader has proved the candidate, by what the group's site can know of it.
 func (c candidate) soaked(t time.Time) bool {
-	return !slices.ContainsFunc(items(c.setting(c.group, "after", t).value), func(name string) bool { return !c.provedBy(c.named(name), t) })
+	soak := c.duration(c.group, "soak", "1h", t)
+	if c.expedited(t) {
+		soak = min(soak, expeditedSoak)
+	}
+	return !slices.ContainsFunc(c.leaders(c.group, t), func(leader *group) bool {
+		return !slices.ContainsFunc(c.views(leader, t), func(view time.Time) bool {
+			if leader.site == c.witness {
+				return c.provedBy(leader, soak, view, c.at)
+			}
+			// The report that proves a soak also tells of any alarm in it.
+			return c.provedBy(leader, soak, view, view) && (c.pinned(t) || !c.blockedBy(leader, view.Add(-orderLife)))
+		})
+	})
 }
 
-// provedBy reports whether a leader's nodes have run the build for the soak time, and it has not gone back.
-func (c candidate) provedBy(leader *group, t time.Time) bool {
-	if leader.absent(t, t) || buildOf(leader.release.at(t).value) < buildOf(c.release) {
+// provedBy reports whether a leader's nodes had run the build for the soak time by a moment, and it had not gone back at t.
+func (c candidate) provedBy(leader *group, soak time.Duration, t, by time.Time) bool {
+	switch {
+	case leader.absent(t, t), c.crossing() && !c.ranVersion(leader, soak, by):
+		return false
+	case c.crossing() && c.mayLackBuild(leader, t):
+		return true
+	case buildOf(leader.release.at(t).value) < buildOf(c.release):
 		return false
 	}
-	soak := c.duration(c.group, "soak", "1h", t)
-	return slices.ContainsFunc(c.periodsOn(leader, t), func(p period) bool {
+	c.at = by
+	return slices.ContainsFunc(joined(c.periodsOn(leader, t)), func(p period) bool {
 		// nodetend learns that a group has emptied only at its next look.
-		unseen, populated := patience, time.Duration(0)
-		if c.untroubled(p.ready, p.ended) {
+		unseen := patience
+		if leader.site.untroubled(p.ready, p.ended) {
 			unseen = sweepAndLease
 		}
-		for at := p.ready; at.Before(p.ended); at = at.Add(time.Second) {
-			if leader.nodes.at(at).value > 0 {
-				populated += time.Second
-			}
-		}
-		hadNodes := leader.nodes.ever(p.began.Add(-unseen), p.ended, func(nodes int) bool { return nodes > 0 })
-		return p.ended.Sub(p.ready) >= soak && hadNodes && populated+unseen >= soak
+		some := func(nodes int) bool { return nodes > 0 }
+		hadNodes := leader.nodes.ever(p.began.Add(-unseen), p.ended, some)
+		// A release that the leader had before the stack came may have soaked for any time.
+		long := p.ready.Equal(leader.release[0].at) ||
+			p.ended.Sub(p.ready) >= soak && leader.nodes.total(p.ready, p.ended, some)+unseen >= soak
+		return hadNodes && long
 	})
+}
+
+// joined makes one period of those in which a group kept its build and changed only its Kubernetes version.
+func joined(periods []period) (whole []period) {
+	for _, p := range periods {
+		if n := len(whole); n > 0 && whole[n-1].ended.Equal(p.began) {
+			whole[n-1].ended = p.ended
+		} else {
+			whole = append(whole, p)
+		}
+	}
+	return whole
 }

@@ -51,7 +51,7 @@ parameters:
 steps: [{at: 0s, publish: {release: 1.33.8-20260112}}]`
 )
 
-// forger changes the record of prod/web.
+// forger changes the record of prod/web, at the last site.
 type forger struct {
 	*witness
 	*group
@@ -76,10 +76,12 @@ func (f forger) resize(to autoscaling.Edit) {
 	_ = f.asg().Update(autoscaling.Actor{Party: autoscaling.Itself, Caller: f.resizes[0].value.By.Caller}, to) // The sizes are valid.
 }
 
-var forgeries = []struct {
+type forgery struct {
 	world, want string
 	forge       func(forger)
-}{
+}
+
+var forgeries = []forgery{
 	{recycled, "batches inside their gates", func(f forger) { f.write("paused", "on", f.after(2*time.Minute)) }},
 	{recycled, "no longer ask for it", func(f forger) { f.write("instance-type", "m7i.large", f.after(2*time.Minute)) }},
 	{twinned, "batches inside their gates", func(f forger) { f.write("window", "Mon 08:00-09:02 UTC", f.after(0)) }},
@@ -102,15 +104,15 @@ var forgeries = []struct {
 
 	{updated, "short of nodes", func(f forger) { f.nodes = history[int]{{f.after(-time.Hour), 0}} }},
 	{recycled, "an undo restores the template", func(f forger) { f.reword("Update Finished", func(n *notice) { n.kind = "Update Failed" }) }},
-	{updated, "refusals are told", func(f forger) { f.refused.add(f.after(0), refusal{"1.33.8-20260112", true}) }},
+	{updated, "refusals are told", func(f forger) { f.refused.add(f.after(0), refusal{release: "1.33.8-20260112", absent: true}) }},
 	{updated, "the update settings come back", func(f forger) {
 		f.write("pace", "fast", f.now())
 		f.current().Config = eks.UpdateConfig{MaxUnavailablePercentage: 100}
 	}},
 	{updated, "the way back is open", func(f forger) { f.write("release", "1.33.8-20260111", f.now()) }},
 	{updated, "one notice a cause", func(f forger) {
-		f.noticed(f.group, "Setting Rejected", "soak is wrong")
-		f.noticed(f.group, "Setting Rejected", "soak is wrong")
+		f.noticed(f.group, notice{kind: "Setting Rejected", message: "soak is wrong"})
+		f.noticed(f.group, notice{kind: "Setting Rejected", message: "soak is wrong"})
 	}},
 
 	{twinned, "pods stay up", func(f forger) { f.outages[0].evictions.add(f.now(), eviction{group: f.group}); f.outages[0].lost++ }},
@@ -127,23 +129,24 @@ var forgeries = []struct {
 
 func TestOraclesNoticeAForgedRecord(t *testing.T) {
 	t.Parallel()
-	for _, test := range forgeries {
+	for _, test := range slices.Concat(forgeries, companyForgeries) {
 		t.Run(test.want, func(t *testing.T) {
 			t.Parallel()
 			s, err := scenario.Read(strings.NewReader(test.world))
 			if err != nil {
 				t.Fatal(err)
 			}
-			w, err := witnessed(s)
+			c, err := witnessed(s)
 			if err != nil {
 				t.Fatal(err)
 			}
+			w := c[len(c)-1]
 			defer w.Close()
-			if rested, found := w.settle(), w.findings(); !rested || found != nil {
+			if rested, found := c.settle(), c.findings(); !rested || found != nil {
 				t.Fatalf("before the forgery, at rest is %v and the findings are %q", rested, found)
 			}
 			test.forge(forger{w, w.groups[0]})
-			if found := w.findings(); !slices.ContainsFunc(found, func(finding string) bool { return strings.Contains(finding, test.want) }) {
+			if found := c.findings(); !slices.ContainsFunc(found, func(finding string) bool { return strings.Contains(finding, test.want) }) {
 				t.Errorf("the findings are %q", found)
 			}
 		})

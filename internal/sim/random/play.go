@@ -18,6 +18,8 @@ const (
 	atRest = 21 * time.Minute
 	// longestCalm is time for every group to take every release in turn.
 	longestCalm = 12 * time.Hour
+	// mostNotices is several times what any group has cause for.
+	mostNotices = 200
 )
 
 // oracles are the checks of a group that go beyond those of every run, which are in package invariant.
@@ -34,6 +36,17 @@ var oracles = []struct {
 	{"due updates start", dueUpdatesStart, nil},
 	{"shape reached", shapeReached, (*witness).reshaped},
 	{"one template version a change", oneVersionAChange, nil},
+
+	{"halts hold", haltsHold, nil},
+	{"alarms are told", alarmsAreTold, nil},
+	{"rollbacks come", rollbacksCome, nil},
+	{"shapes are warranted", shapesAreWarranted, (*witness).reshaped},
+	{"an expedited build goes first", expeditedGoesFirst, nil},
+	{"approvals are asked", approvalsAreAsked, nil},
+	{"held versions are told", heldVersionsAreTold, nil},
+	{"silence is told", silenceIsTold, nil},
+	{"cycles are named", cyclesAreNamed, nil},
+	{"mistakes are told", mistakesAreTold, nil},
 
 	{"no edit lost", noEditLost, nil},
 	{"every size call warranted", sizeCallsWarranted, nil},
@@ -60,65 +73,83 @@ var oracles = []struct {
 // It changes s into the scenario that replays the run. The world must be written as Generate writes one:
 // steps in order of time, each group with its release, and each self-managed one with its real name.
 func Play(s *scenario.Scenario) (*report.Report, error) {
-	w, err := witnessed(s)
+	c, err := witnessed(s)
 	if err != nil {
 		return nil, err
 	}
+	w := c[0]
 	defer w.Close()
-	rested := w.settle()
+	rested := c.settle()
 	s.Run = scenario.Duration(w.clock(w.now()))
 	r := w.Report()
-	if !rested && w.Engine.Err() == nil {
-		r.Failures = append(r.Failures,
-			fmt.Sprintf("work ends: %v after the faults, something stirred at %v. %s", longestCalm, w.clock(w.stirredAt), w.busy()))
+	for _, site := range c {
+		if !rested && w.Engine.Err() == nil && !site.resting() {
+			r.Failures = append(r.Failures,
+				fmt.Sprintf("work ends: the world had not come to rest by %v. %s", s.Run, site.busy()))
+		}
 	}
-	r.Failures = append(r.Failures, w.findings()...)
+	r.Failures = append(r.Failures, c.findings()...)
 	r.OK = len(r.Failures) == 0
 	return r, nil
 }
 
-// witnessed begins a world. The table may be lost only while nodetend is idle, and only a run can tell when that is.
-func witnessed(s *scenario.Scenario) (*witness, error) {
+// witnessed begins a world. A table may be lost only while nodetend is idle, and only a run can tell when that is.
+func witnessed(s *scenario.Scenario) (company, error) {
 	simulated, err := world.New(s, world.Options{})
 	if err != nil {
 		return nil, err
 	}
-	w := watch(s, simulated)
-	if i := slices.IndexFunc(s.Steps, func(step scenario.Step) bool { return step.LoseTable }); i >= 0 {
-		if w.RunUntil(time.Duration(*s.Steps[i].At)-1) == nil && w.busy() != "" {
-			w.Close()
+	c := watchAll(simulated)
+	for i, step := range s.Steps {
+		if step.LoseTable && simulated.RunUntil(time.Duration(*step.At)-1) == nil && c.site(step.Site).busy() != "" {
+			simulated.Close()
 			s.Steps = slices.Delete(s.Steps, i, i+1)
 			return witnessed(s)
 		}
 	}
-	return w, nil
+	return c, nil
 }
 
 // findings asks every oracle about every group.
-func (w *witness) findings() (all []string) {
-	for _, g := range w.groups {
-		for _, oracle := range oracles {
-			if oracle.applies != nil && !oracle.applies(w, g) {
-				continue
-			}
-			for _, finding := range oracle.check(w, g) {
-				all = append(all, fmt.Sprintf("%s: %s: %s", g.name, oracle.name, finding))
+func (c company) findings() (all []string) {
+	for _, w := range c {
+		for _, g := range w.groups {
+			for _, oracle := range oracles {
+				if oracle.applies != nil && !oracle.applies(w, g) {
+					continue
+				}
+				for _, finding := range oracle.check(w, g) {
+					all = append(all, fmt.Sprintf("%s: %s: %s", g.label(), oracle.name, finding))
+				}
 			}
 		}
 	}
 	return all
 }
 
-// settle plays the storm and the calm, and reports whether the world came to rest.
-func (w *witness) settle() bool {
-	storm := time.Duration(w.scenario.Run)
-	for t := storm + atRest; t < storm+longestCalm && w.RunUntil(t) == nil; t += time.Minute {
-		quiet := w.now().Sub(w.stirredAt)
-		if quiet >= max(atRest, invariant.Settle) && !w.updating() && (quiet >= retryWait+atRest || !w.awaitsRetry()) {
+// settle plays the storm and the calm, and reports whether every site came to rest.
+func (c company) settle() bool {
+	storm := time.Duration(c[0].scenario.Run)
+	for t := storm % time.Minute; t < storm+longestCalm; t += time.Minute {
+		if c[0].RunUntil(t) != nil || slices.ContainsFunc(c, (*witness).flooded) {
+			break
+		}
+		if t >= storm+atRest && !slices.ContainsFunc(c, func(w *witness) bool { return !w.resting() }) {
 			return true
 		}
 	}
 	return false
+}
+
+// flooded reports whether notices go round in a loop. It would take minutes to play such a world to its end.
+func (w *witness) flooded() bool {
+	return slices.ContainsFunc(w.groups, func(g *group) bool { return len(g.notices) > mostNotices })
+}
+
+func (w *witness) resting() bool {
+	quiet := w.now().Sub(w.stirredAt)
+	return quiet >= max(atRest, invariant.Settle) && !w.updating() && (quiet >= retryWait+atRest || !w.awaitsRetry()) &&
+		!slices.ContainsFunc(w.groups, w.justOpened)
 }
 
 func (w *witness) updating() bool {

@@ -37,7 +37,7 @@ func TestRandomWorlds(t *testing.T) {
 
 func TestThePrintedFileReplaysTheRun(t *testing.T) {
 	t.Parallel()
-	for seed := range uint64(4) {
+	for _, seed := range []uint64{2, 3, 7, 10} {
 		s := Generate(seed)
 		played := play(t, s)
 		read, err := scenario.Read(strings.NewReader(file(t, s)))

@@ -38,12 +38,31 @@ func items(list string) []string {
 
 // setting is the nearest value at a moment, with the time of its writing.
 func (w *witness) setting(g *group, name string, t time.Time) change[string] {
+	_, c := w.nearest(g, name, t)
+	return c
+}
+
+// nearest is setting, with the scope that has the value.
+func (w *witness) nearest(g *group, name string, t time.Time) (scope string, c change[string]) {
 	for _, scope := range scopes(g.name) {
 		if c := w.parameters[parameter(scope, name)].at(t); c.value != "" {
-			return c
+			return scope, c
 		}
 	}
-	return change[string]{}
+	return "", change[string]{}
+}
+
+// writes lists the start of a period, and each moment in it at which a setting was written or deleted at any level.
+func (w *witness) writes(g *group, name string, from, to time.Time) []time.Time {
+	moments := []time.Time{from}
+	for _, scope := range scopes(g.name) {
+		for _, c := range w.parameters[parameter(scope, name)] {
+			if c.at.After(from) && !c.at.After(to) {
+				moments = append(moments, c.at)
+			}
+		}
+	}
+	return moments
 }
 
 // anyLevel reports whether a setting that adds up over the levels passed a test at some time in a period.
@@ -54,10 +73,14 @@ func (w *witness) anyLevel(g *group, name string, from, to time.Time, test func(
 // stopped reports whether the group was paused, on a dry run or not enrolled at some time in a period.
 // A pause that is written without its level _defaults holds what the real one would.
 func (w *witness) stopped(g *group, from, to time.Time) bool {
-	on, off := func(value string) bool { return value == "on" }, func(value string) bool { return value == "off" }
+	on := func(value string) bool { return value == "on" }
 	cluster, _ := scenario.Split(g.name)
 	return w.anyLevel(g, "paused", from, to, on) || w.anyLevel(g, "dry-run", from, to, on) ||
-		w.parameters[parameter(g.name, "enroll")].ever(from, to, off) || w.parameters[parameter(cluster, "paused")].ever(from, to, on)
+		w.unenrolled(g, from, to) || w.parameters[parameter(cluster, "paused")].ever(from, to, on)
+}
+
+func (w *witness) unenrolled(g *group, from, to time.Time) bool {
+	return w.parameters[parameter(g.name, "enroll")].ever(from, to, func(value string) bool { return value == "off" })
 }
 
 // everSet reports whether a setting ever had one of these values, or with none given any value.
@@ -76,8 +99,12 @@ func (w *witness) reshaped(g *group) bool {
 }
 
 func (w *witness) duration(g *group, name, fallback string, t time.Time) time.Duration {
+	return parseDuration(cmp.Or(w.setting(g, name, t).value, fallback))
+}
+
+func parseDuration(text string) time.Duration {
 	var d scenario.Duration
-	if err := d.UnmarshalText([]byte(cmp.Or(w.setting(g, name, t).value, fallback))); err != nil {
+	if err := d.UnmarshalText([]byte(text)); err != nil {
 		panic(err)
 	}
 	return time.Duration(d)
@@ -121,6 +148,25 @@ func buildOf(release string) int {
 	build, _ := strconv.Atoi(suffix)
 	return build
 }
+
+// buildIn spells a release's build: the date, or Bottlerocket's version. An image is a build of its own.
+func buildIn(release string) string {
+	switch version, suffix, _ := strings.Cut(release, "-"); {
+	case version == "ami":
+		return release
+	case strings.HasPrefix(suffix, "2026"):
+		return suffix
+	default:
+		return version
+	}
+}
+
+// lists reports whether a list has a release, or its build.
+func lists(list, release string) bool {
+	return slices.Contains(items(list), release) || slices.Contains(items(list), buildIn(release))
+}
+
+func isPin(release string) bool { return strings.Contains(release, "-") }
 
 // inWindow reads "Mon-Fri 22:00-04:00 Europe/Berlin" by the clock on the wall there.
 func inWindow(window string, t time.Time) bool {

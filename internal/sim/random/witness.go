@@ -17,47 +17,12 @@ import (
 	"github.com/nodetend/nodetend/internal/sim/world"
 )
 
-// A history is a value over time, in order.
-type history[T any] []change[T]
-
-type change[T any] struct {
-	at    time.Time
-	value T
-}
-
-func (h *history[T]) add(at time.Time, value T) { *h = append(*h, change[T]{at, value}) }
-
-// at returns the last change up to t, or the zero change.
-func (h history[T]) at(t time.Time) change[T] {
-	for _, c := range slices.Backward(h) {
-		if !c.at.After(t) {
-			return c
-		}
-	}
-	return change[T]{}
-}
-
-// ever reports whether a value that held at some time from one moment to another passes a test.
-func (h history[T]) ever(from, to time.Time, test func(T) bool) bool {
-	for i, c := range h {
-		if !c.at.After(to) && (i+1 == len(h) || h[i+1].at.After(from)) && test(c.value) {
-			return true
-		}
-	}
-	return false
-}
-
-// within reports whether there was a change from one moment to another.
-func (h history[T]) within(from, to time.Time) bool {
-	last := h.at(to)
-	return !last.at.IsZero() && !last.at.Before(from)
-}
-
-// witness is the record of a world. It only listens: a timer of its own would
+// witness is the record of a site. It only listens: a timer of its own would
 // shift the seeded choices, and the scenario file would no longer replay the run.
 type witness struct {
 	*world.World
-	scenario *scenario.Scenario
+	scenario *scenario.Scenario // this site's part
+	company  company
 
 	groups     []*group
 	parameters map[string]history[string] // a deleted one is ""
@@ -69,11 +34,17 @@ type witness struct {
 	outages    []*outage
 	lastLoss   change[*outage]
 	stirredAt  time.Time // when anything last happened
+
+	controlPlanes map[string]history[scenario.Version]
+	rejections    history[string] // every Setting Rejected, of a scope too
+	cutOff        history[bool]   // from the hub
+	reported      history[bool]   // to the hub
 }
 
 // group is the record of a name, which several node groups may bear in turn.
 type group struct {
 	name    string
+	site    *witness
 	channel history[scenario.Channel] // someone else's update may change it
 	lives   history[*eks.Nodegroup]
 	status  history[eks.Status]
@@ -81,6 +52,8 @@ type group struct {
 	sizes   history[autoscaling.Sizes]
 	resizes history[resize]
 	updates []*eks.Update // of the version
+	phases  []eks.Phase   // that any update has entered
+	before  map[*eks.Update]makeup
 	notices history[notice]
 	// sent are nodetend's size calls that EKS took, and refused its updates that EKS did not.
 	sent    history[sizeCall]
@@ -121,12 +94,16 @@ func watch(s *scenario.Scenario, simulated *world.World) *witness {
 		World: simulated, scenario: s,
 		parameters: map[string]history[string]{}, alarms: map[string]history[bool]{},
 		pointers: map[scenario.Channel]history[string]{}, deliveries: history[scenario.Events]{{simulated.Engine.Now(), s.Events}},
+		controlPlanes: map[string]history[scenario.Version]{},
 	}
 	for _, p := range w.SSM.List(root) {
 		w.parameters[p.Name] = history[string]{{p.Modified, bare(p.Value)}}
 	}
 	for _, entry := range s.Groups {
-		g := &group{name: entry.Key, serving: map[*autoscaling.Instance]bool{}, served: map[string]time.Time{}}
+		g := &group{
+			name: entry.Key, site: w,
+			before: map[*eks.Update]makeup{}, serving: map[*autoscaling.Instance]bool{}, served: map[string]time.Time{},
+		}
 		channel := scenario.Channel{AMIType: entry.Value.AMIType, Kubernetes: entry.Value.Kubernetes}
 		w.groups = append(w.groups, g)
 		if !entry.Value.OwnImage() {
@@ -137,6 +114,9 @@ func watch(s *scenario.Scenario, simulated *world.World) *witness {
 			g.sizes.add(w.now(), g.selfManaged.Sizes())
 		} else {
 			w.statusChanged(w.EKS.Nodegroup(cluster, cmp.Or(entry.Value.RealName, name)))
+		}
+		if cluster := w.EKS.Cluster(g.clusterName()); cluster != nil {
+			w.controlPlanes[cluster.Name] = history[scenario.Version]{{w.now(), scenario.Version(cluster.Kubernetes)}}
 		}
 		g.firstTemplate = g.asg().Template()
 		g.nodes.add(w.now(), 0)
@@ -164,7 +144,12 @@ func (w *witness) readScript() {
 		}
 		switch at := w.scenario.Start.Add(time.Duration(*step.At)); {
 		case step.Alarm != nil:
-			w.alarms[step.Alarm.Name] = append(w.alarms[step.Alarm.Name], change[bool]{at, step.Alarm.State == "ALARM"})
+			w.alarmSet(at, step.Alarm)
+		case step.UpgradeCluster != nil:
+			u := step.UpgradeCluster
+			w.controlPlanes[u.Cluster] = append(w.controlPlanes[u.Cluster], change[scenario.Version]{at, u.Kubernetes})
+		case step.Hub != "":
+			w.cutOff.add(at, step.Hub == scenario.HubUnreachable)
 		case step.Publish != nil:
 			for _, c := range w.scenario.Channels(*step.Publish) {
 				w.pointers[c] = append(w.pointers[c], change[string]{at, step.Publish.Release})
@@ -175,6 +160,11 @@ func (w *witness) readScript() {
 			w.tableLost.add(at, true)
 		}
 	}
+}
+
+func (w *witness) alarmSet(at time.Time, a *scenario.Alarm) {
+	w.alarms[a.Name] = append(w.alarms[a.Name], change[bool]{at, a.State == "ALARM"})
+	slices.SortStableFunc(w.alarms[a.Name], func(x, y change[bool]) int { return x.at.Compare(y.at) })
 }
 
 func (w *witness) now() time.Time { return w.Engine.Now() }
@@ -213,8 +203,19 @@ func (w *witness) statusChanged(changed *eks.Nodegroup) {
 }
 
 func (w *witness) phaseEntered(u *eks.Update, phase eks.Phase) {
-	if g := w.of(u.Nodegroup); phase == eks.Setup {
+	g := w.of(u.Nodegroup)
+	if phase == eks.Setup {
 		g.updates = append(g.updates, u)
+		g.before[u] = makeup{u.Nodegroup.Release, u.Nodegroup.ASG.Template().InstanceType}
+	}
+	if slices.Contains(g.phases, phase) {
+		return
+	}
+	g.phases = append(g.phases, phase)
+	for _, step := range w.scenario.Steps {
+		if step.Alarm != nil && step.When != nil && *step.When == (scenario.When{Group: g.name, Phase: phase}) {
+			w.alarmSet(w.now(), step.Alarm)
+		}
 	}
 }
 
@@ -266,21 +267,28 @@ func (w *witness) stepped(s states.Step) {
 }
 
 func (w *witness) published(e events.Envelope) {
-	var detail struct{ Name, Group, Message string }
+	var detail struct{ ID, Name, Group, Message string }
 	switch {
 	case e.Source == "aws.ssm" && json.Unmarshal(e.Detail, &detail) == nil:
 		p, _ := w.SSM.Get(detail.Name)
 		w.parameters[detail.Name] = append(w.parameters[detail.Name], change[string]{w.now(), bare(p.Value)})
 		w.stirredAt = w.now()
-	case e.Source == "nodetend" && json.Unmarshal(e.Detail, &detail) == nil && w.named(detail.Group) != nil:
-		w.noticed(w.named(detail.Group), e.DetailType, detail.Message)
+	case e.Source == "nodetend" && json.Unmarshal(e.Detail, &detail) == nil:
+		if e.DetailType == "Setting Rejected" {
+			w.rejections.add(w.now(), detail.Message)
+		}
+		if g := w.named(detail.Group); g != nil {
+			w.noticed(g, notice{id: detail.ID, kind: e.DetailType, message: detail.Message})
+		}
 	}
 }
 
 func (w *witness) called(x wire.Exchange) {
-	if x.Injected || x.Crashed {
+	// An outage of the hub excuses no delay of a site's own work.
+	if x.Injected && !x.Call.Unreachable || x.Crashed {
 		w.struck.add(w.now(), true)
 	}
+	w.calledHub(x)
 	if x.Caller.Outsider() || x.Injected {
 		return
 	}
@@ -303,7 +311,8 @@ func (w *witness) calledEKS(x wire.Exchange, in *eks.Request) {
 	}
 	switch g, updates := w.of(ng), ng.Updates(); {
 	case x.Err != nil && x.Call.Action == "eks:UpdateNodegroupVersion":
-		g.refused.add(w.now(), refusal{in.Version.Release, strings.Contains(x.Err.Message, in.Version.Release+" is invalid")})
+		absent := strings.Contains(x.Err.Message, in.Version.Release+" is invalid")
+		g.refused.add(w.now(), refusal{in.Version.Release, in.Version.Kubernetes, absent})
 	case x.Err == nil && in.Config.Sizes != (autoscaling.Edit{}) && updates[len(updates)-1].StartedAt.Equal(w.now()):
 		g.sent.add(w.now(), sizeCall{in.Config.Sizes, ng.ASG.Sizes()})
 	}

@@ -2,6 +2,7 @@ package random
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/nodetend/nodetend/internal/sim/autoscaling"
@@ -10,13 +11,13 @@ import (
 
 // notice is what nodetend told, and what was true of the group as it did.
 type notice struct {
-	kind, message string
-	zones         []string // that had a node in service
-	launches      autoscaling.Template
+	id, kind, message string
+	zones             []string // that had a node in service
+	launches          autoscaling.Template
 }
 
-func (w *witness) noticed(g *group, kind, message string) {
-	n := notice{kind: kind, message: message, launches: g.asg().Template()}
+func (w *witness) noticed(g *group, n notice) {
+	n.launches = g.asg().Template()
 	for _, i := range g.asg().Instances() {
 		if i.State == autoscaling.InService && !slices.Contains(n.zones, i.Zone) {
 			n.zones = append(n.zones, i.Zone)
@@ -24,7 +25,7 @@ func (w *witness) noticed(g *group, kind, message string) {
 	}
 	g.notices.add(w.now(), n)
 	if g.selfManaged != nil {
-		w.boundRecycle(g, kind)
+		w.boundRecycle(g, n.kind)
 	}
 }
 
@@ -40,6 +41,23 @@ func (g *group) noticesOf(since time.Time, types ...string) (found history[notic
 		}
 	}
 	return found
+}
+
+// distinct lists the group's notices of a type, without those that a crash made go out again.
+func (g *group) distinct(kind string) (found history[notice]) {
+	for _, n := range g.noticesOf(time.Time{}, kind) {
+		if !slices.ContainsFunc(found, func(earlier change[notice]) bool { return earlier.value.id == n.value.id }) {
+			found = append(found, n)
+		}
+	}
+	return found
+}
+
+// mentioned reports whether any of the group's notices of these types has had a text in it.
+func (g *group) mentioned(text string, types ...string) bool {
+	return slices.ContainsFunc(g.noticesOf(time.Time{}, types...), func(n change[notice]) bool {
+		return strings.Contains(n.value.message, text)
+	})
 }
 
 // untroubled reports whether nothing could have kept nodetend from hearing of things and acting at once in a period.
