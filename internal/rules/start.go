@@ -23,6 +23,9 @@ func (d *decider) tend() decision.Result {
 		if d.state.Baseline.Shape.ASG != d.in.ASG.Name {
 			d.state.History.Tries = nil // They failed on a group that is gone.
 		}
+		if wait := eksmanaged.NoteMissed(d.request(), d.updates); wait.HasStep() {
+			return wait
+		}
 		d.state.Baseline.Observe(d.in.Group, d.in.ASG, d.state.Updates.LastChange)
 	}
 	switch {

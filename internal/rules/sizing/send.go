@@ -27,6 +27,10 @@ type Sending struct {
 // Send orders a request's call. If its nodes were drained, the call is made only while the group has the same members.
 func (s *State) Send(in decision.Input, r *Request, drained bool) decision.Result {
 	order := machine.Order{Sizes: &r.Before, Resize: r.Resize}
+	// A desired that changes nothing could only undo an autoscaler's raise. It is worth sending just over an outdated copy of EKS's.
+	if r.After().Desired == r.Before.Desired && r.After() != r.Before && in.Group.LaggingDesired == r.Before.Desired {
+		order.Resize.Desired = nil
+	}
 	if drained {
 		order.MembersHash = in.ASG.MembersHash()
 	}

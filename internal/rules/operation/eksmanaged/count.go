@@ -55,7 +55,8 @@ func replaced(c operation.Context) bool { return lastOldNodeLeaving(c) && len(c.
 // observe takes in one look at the ASG while the update runs.
 func (u *Update) observe(c operation.Context) {
 	n, live, before := &u.Count, c.ASG.Sizes, c.Op.Before
-	if live.Max > n.Last.Max || live.Desired > n.Last.Desired {
+	grew := live.Desired > n.Last.Desired
+	if live.Max > n.Last.Max || grew {
 		n.RoseAt = c.Now
 	}
 	if n.Last = live; before == nil {
@@ -66,7 +67,10 @@ func (u *Update) observe(c operation.Context) {
 		u.Launched = c.ASG.Template
 	}
 	if c.Op.Phase == operation.Updating {
-		n.High = max(n.High, before.Sizes.Desired, live.Desired-surge(c))
+		n.High = max(n.High, before.Sizes.Desired)
+		if others := live.Desired - surge(c); others > n.High && (grew || !u.onlyMaxFell(c)) {
+			n.High = others
+		}
 	}
 	if n.ReplacedAt.IsZero() && replaced(c) {
 		// EKS may step down through all that we added to max, and so would take an autoscaler's nodes too.
@@ -75,6 +79,15 @@ func (u *Update) observe(c operation.Context) {
 		}
 	}
 	c.Op.Sizes.Min, c.Op.Sizes.Desired = max(c.Op.Sizes.Min, live.Min), min(n.High, live.Desired, c.Op.Sizes.Max)
+}
+
+// onlyMaxFell reports whether the surge looks smaller just because EKS's scale-down has written over a max that we raised.
+// That is so if nobody but EKS has asked for more nodes.
+func (u *Update) onlyMaxFell(c operation.Context) bool {
+	asksForMore := func(change group.SizeChange) bool {
+		return change.Call != group.UpdateGroup && change.To.Desired > change.From
+	}
+	return u.Count.AskedMax > 0 && lastOldNodeLeaving(c) && !slices.ContainsFunc(c.SizeChanges(c.Op.Began), asksForMore)
 }
 
 // recount brings High up to date from the ASG's history, which takes more calls. Max less its baseline overstates what

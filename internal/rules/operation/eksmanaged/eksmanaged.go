@@ -9,15 +9,12 @@ import (
 
 	"github.com/nodetend/nodetend/internal/group"
 	"github.com/nodetend/nodetend/internal/machine"
-	"github.com/nodetend/nodetend/internal/notice"
 	"github.com/nodetend/nodetend/internal/prose"
 	"github.com/nodetend/nodetend/internal/release"
 	"github.com/nodetend/nodetend/internal/rules/baseline"
-	"github.com/nodetend/nodetend/internal/rules/change"
 	"github.com/nodetend/nodetend/internal/rules/decision"
 	"github.com/nodetend/nodetend/internal/rules/operation"
 	"github.com/nodetend/nodetend/internal/rules/pace"
-	"github.com/nodetend/nodetend/internal/rules/policy"
 	"github.com/nodetend/nodetend/internal/rules/removal"
 	"github.com/nodetend/nodetend/internal/rules/target"
 )
@@ -53,37 +50,6 @@ func New(inspection group.Inspection) *Update {
 		}
 	}
 	return u
-}
-
-// Adopt returns the operation that follows someone else's version update, or nil if the group is in none.
-func Adopt(r policy.Request, updates decision.UpdateSearch) (*operation.Operation, decision.Result) {
-	in, record := r.Input, r.Baseline
-	update, wait := updates.Find(in, func(u group.Update) bool { return u.Version && u.Running })
-	if update.ID == "" {
-		return nil, wait
-	}
-	c := change.Change{Kind: change.InPlace, From: in.Group.Release, To: update.Release, Release: update.Release}
-	if update.Kubernetes != "" && update.Kubernetes != in.Group.Kubernetes {
-		c.FromKubernetes, c.Kubernetes = in.Group.Kubernetes, update.Kubernetes
-	}
-	u := &Update{Running: decision.RunningUpdate{ID: update.ID}, Count: Count{Last: in.ASG.Sizes, RoseAt: in.Now}}
-	op := operation.New(in, c, operation.Updating, u)
-	op.Ours, op.UpdateID, op.Began, op.Before = false, update.ID, update.Created, nil
-	op.Timings.Begin(unseen, op.Began)
-	if record.Shape.ASG == in.ASG.Name && !updates.Outdates(record.At) {
-		op.Before, op.Sizes = new(record.Shape), record.Shape.Sizes
-	}
-	// An older release is someone's way back, and is no more watched than ours.
-	family := release.ChannelOf(in.Group).Family()
-	c.Cause, c.Backward = notice.ByOutsider, c.Kubernetes == "" && family.Spells(c.Release) && family.Compare(c.Release, c.From) < 0
-	r.History.Began(c, update.ID, op.Began)
-
-	message := "Someone else started an update."
-	if update.Release != "" {
-		message = fmt.Sprintf("Someone else started an update to %s.", update.Release)
-	}
-	in.Send(in.Notice(notice.UpdateStarted, "%s", message).About(op.Fields()))
-	return op, decision.Result{}
 }
 
 // Hear implements operation.Strategy.
