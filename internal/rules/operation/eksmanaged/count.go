@@ -123,6 +123,10 @@ func mostWanted(before group.Sizes, changes []group.SizeChange, raises []Raise, 
 			added = max(added-1, 0)
 			continue
 		} else if change.Call == group.UpdateGroup && !ours {
+			// EKS's scale-down may write its own max, and so take out what we had added to it.
+			if left := surge + change.To.Desired - change.From; left < surge && change.To.Max-before.Max == left {
+				raises = slices.DeleteFunc(slices.Clone(raises), func(r Raise) bool { return r.At.Before(change.At) })
+			}
 			follow(surgeAt(change.At, change.To.Max), change.To.Desired-change.From)
 		}
 		wanted = max(wanted, change.To.Desired-added)

@@ -39,3 +39,17 @@ func TestMostWanted(t *testing.T) {
 		}
 	}
 }
+
+func TestMostWantedWhenEKSWritesOverARaisedMax(t *testing.T) {
+	began := time.Date(2026, time.March, 2, 9, 0, 0, 0, time.UTC)
+	eks := func(minute, from, to, maxSize int) group.SizeChange {
+		at := began.Add(time.Duration(minute) * time.Minute)
+		return group.SizeChange{At: at, Call: group.UpdateGroup, From: from, To: group.Sizes{Desired: to, Max: maxSize}}
+	}
+	raises := []Raise{{At: began.Add(2 * time.Minute), Written: group.Sizes{Desired: 5, Max: 12}, AddedMax: 3}}
+	changes := []group.SizeChange{eks(0, 1, 5, 9), eks(4, 5, 4, 8), eks(5, 4, 3, 7)}
+	asg := group.ASG{Sizes: group.Sizes{Desired: 3, Max: 7}, ReadAt: began.Add(6 * time.Minute)}
+	if got := mostWanted(group.Sizes{Desired: 1, Max: 5}, changes, raises, asg); got != 1 {
+		t.Errorf("got %d, want 1: the other nodes are still EKS's surge", got)
+	}
+}
