@@ -112,8 +112,13 @@ func (w *witness) mayBeHalted(g *group, to makeup) bool {
 func haltsHold(w *witness, g *group) (findings []string) {
 	for _, other := range w.groups {
 		for _, s := range w.strikes(other) {
+			known := s.at
+			// If its event is lost, nodetend learns of someone else's update only from a sweep.
+			if seen := s.began.Add(sweep); s.outsider && seen.After(known) {
+				known = seen
+			}
 			for _, m := range w.moves(g) {
-				if s.sure && !m.outsider && m.began.After(s.at.Add(orderLife)) && w.halted(g, m, s) {
+				if s.sure && !m.outsider && m.began.After(known.Add(orderLife)) && w.halted(g, m, s) {
 					findings = append(findings, fmt.Sprintf("the move to %v at %v came after the alarm of %s at %v",
 						m.to, w.clock(m.began), other.name, w.clock(s.at)))
 				}

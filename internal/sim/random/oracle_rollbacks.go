@@ -94,9 +94,9 @@ func rollbacksCome(w *witness, g *group) (findings []string) {
 	}
 	for i, n := range g.distinct("Rolled Back") {
 		returns := slices.DeleteFunc(slices.Clone(moves), func(m move) bool {
-			// A replacement or a recycle that an alarm interrupts goes back by being undone.
+			// A replacement or a recycle that an alarm interrupts goes back by being undone, and so does an update whose nodes never join.
 			answers := func(s strike) bool {
-				return s.from == m.to && s.at.Before(m.began) || s.move == m && m.renewal && !m.succeeded
+				return s.from == m.to && s.at.Before(m.began) || s.move == m && !m.succeeded && (m.renewal || m.neverJoined)
 			}
 			return m.ended.After(n.at) || !slices.ContainsFunc(strikes, answers)
 		})

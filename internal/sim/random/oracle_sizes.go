@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/nodetend/nodetend/internal/sim/autoscaling"
@@ -131,8 +132,12 @@ func (w *witness) boundsWritten(g *group) (writes history[bounds], born time.Tim
 		for _, u := range ng.Updates() {
 			for _, p := range u.Params {
 				n, _ := number(p.Value)
+				// While an undo is put off, the group takes edits in the usual way.
+				asked := slices.ContainsFunc(w.edits(g, strings.ToLower(strings.TrimSuffix(p.Type, "Size"))), func(e edit) bool {
+					return e.number == n && e.from.Before(u.StartedAt) && e.to.After(u.StartedAt)
+				})
 				switch {
-				case u.Status != eks.Successful || !u.By.Outsider() && g.renewing(u.StartedAt, u.StartedAt):
+				case u.Status != eks.Successful || !u.By.Outsider() && g.renewing(u.StartedAt, u.StartedAt) && !asked:
 				case p.Type == "MinSize":
 					writes.add(u.StartedAt, bounds{min: &n})
 				case p.Type == "MaxSize":

@@ -23,6 +23,8 @@ type move struct {
 	succeeded, outsider, renewal bool
 	// crossing says that it changes the Kubernetes version.
 	crossing bool
+	// neverJoined says that it failed for want of new nodes.
+	neverJoined bool
 }
 
 // moves lists a group's updates, replacements and recycles in order.
@@ -32,7 +34,8 @@ func (w *witness) moves(g *group) (moves []move) {
 			from: g.before[u], to: makeup{u.Release, g.before[u].instanceType},
 			began: u.StartedAt, ended: cmp.Or(u.EndedAt, w.now()), told: w.endOf(g, u),
 			succeeded: u.Status == eks.Successful, outsider: u.By.Outsider(),
-			crossing: u.Kubernetes != string(g.channel.at(u.StartedAt).value.Kubernetes),
+			neverJoined: len(u.Errors) > 0 && u.Errors[0].Code == string(eks.NodeCreationFailure),
+			crossing:    u.Kubernetes != string(g.channel.at(u.StartedAt).value.Kubernetes),
 		}
 		if u.TemplateVersion > 0 {
 			m.to.instanceType = cmp.Or(u.Nodegroup.LaunchTemplate.Versions[u.TemplateVersion-1].InstanceType, m.to.instanceType)
