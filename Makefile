@@ -17,7 +17,7 @@ BUILD_LAMBDA := GOOS=linux GOARCH=arm64 CGO_ENABLED=0 go build -tags lambda.norp
 
 .DEFAULT_GOAL := help
 .DELETE_ON_ERROR:
-.PHONY: help demo test soak soak-worlds soak-profiles soak-fleets soak-upgrade soak-verify soak-race bench lint lint-go lint-glue conformance conformance-full compile dist FORCE
+.PHONY: help demo test soak soak-worlds soak-matrix soak-profiles soak-fleets soak-upgrade soak-verify soak-race bench lint lint-go lint-glue conformance conformance-full compile dist FORCE
 
 include conformance/tools.mk
 
@@ -32,21 +32,27 @@ demo: ## Run nodetend against simulated AWS, beside plain EKS
 # client-go a second time, so it is left to `make soak`.
 LOCKING := ./internal/cloud/clock ./internal/sim/wire
 
+# The simulator makes much short-lived garbage, and an eighth of its time would go on collecting it.
+FAST_GC := GOGC=400 GOMEMLIMIT=3GiB
+
 test: ## Run the tests, and those of code with a lock under the race detector
-	$(GO_TEST) ./...
+	$(FAST_GC) $(GO_TEST) ./...
 	@if command -v $(firstword $(shell go env CC)) >/dev/null; then \
 		echo go test -race $(LOCKING); CGO_ENABLED=1 $(GO_TEST) -race $(LOCKING); \
 	else \
 		echo 'There is no C compiler, so the race detector did not run.'; \
 	fi
 
-soak: soak-worlds soak-profiles soak-fleets soak-upgrade soak-verify soak-race ## Run the long tests below
+soak: soak-worlds soak-matrix soak-profiles soak-fleets soak-upgrade soak-verify soak-race ## Run the long tests below
 
 soak-worlds: ## Check the invariants in SEEDS random worlds (2000 unless set)
-	SEEDS=$(SEEDS) $(GO_TEST) -timeout 0 -run TestRandomWorlds ./internal/sim/random
+	SEEDS=$(SEEDS) $(FAST_GC) $(GO_TEST) -timeout 0 -run TestRandomWorlds ./internal/sim/random
+
+soak-matrix: ## Interrupt every kind of operation in every phase, in every way
+	SOAK=1 $(FAST_GC) $(GO_TEST) -timeout 0 ./internal/sim/matrix
 
 soak-profiles: ## Check the invariants of every example scenario in every profile of EKS
-	SOAK=1 $(GO_TEST) -timeout 0 -run InEveryProfile ./internal/sim/world
+	SOAK=1 $(FAST_GC) $(GO_TEST) -timeout 0 -run InEveryProfile ./internal/sim/world
 
 soak-fleets: ## Run the tests of large fleets and of updates that take days
 	SOAK=1 $(GO_TEST) -timeout 0 ./benchmarks

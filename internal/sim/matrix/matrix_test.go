@@ -5,6 +5,7 @@ package matrix
 import (
 	"cmp"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -14,14 +15,18 @@ import (
 	"github.com/nodetend/nodetend/internal/sim/scenario"
 )
 
+// TestMatrix plays every fourth diagonal, which has each phase and each interruption. `make soak-matrix` plays every cell.
 func TestMatrix(t *testing.T) {
 	t.Parallel()
 	for _, op := range operations {
 		t.Run(op.name, func(t *testing.T) {
 			t.Parallel()
 			begins := phasesOf(t, op)
-			for _, phase := range op.phases {
-				for _, hit := range interruptions {
+			for row, phase := range op.phases {
+				for column, hit := range interruptions {
+					if (row+column)%4 != 0 && os.Getenv("SOAK") == "" {
+						continue
+					}
 					t.Run(phase.name+"/"+hit.name, func(t *testing.T) {
 						t.Parallel()
 						play(t, cell(t, op, hit, begins[phase.name]+time.Second))

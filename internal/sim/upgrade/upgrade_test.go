@@ -16,7 +16,7 @@ const replaySeed = 2
 
 // sampleEvery thins the cases unless SOAK is set. It shares no factor with a checkpoint's two or three fates, or with the
 // five of an order and its answer, so the sample has every sort.
-const sampleEvery = 7
+const sampleEvery = 13
 
 // fate is what becomes of the old execution when the functions are upgraded.
 type fate string

@@ -90,11 +90,11 @@ func TestExamples(t *testing.T) {
 }
 
 // A scenario's expectations rest on its own profile's timings, but its invariants rest on none.
-// This runs one example in ten, and `make soak-profiles` runs them all.
+// This runs one example in forty, and `make soak-profiles` runs them all.
 func TestExamplesKeepTheInvariantsInEveryProfile(t *testing.T) {
 	t.Parallel()
 	eachExample(t, func(t *testing.T, name string) {
-		chosen := os.Getenv("SOAK") != "" || crc32.ChecksumIEEE([]byte(name))%10 == 0
+		chosen := os.Getenv("SOAK") != "" || crc32.ChecksumIEEE([]byte(name))%40 == 0
 		for _, profile := range scenario.Profiles {
 			if s := example(t, name); chosen && profile != s.EKS.Profile {
 				s.UseProfile(profile)
