@@ -2,6 +2,8 @@
 
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 SEEDS   ?= 2000
+# `make test SHORT=` adds the slowest tests, as .ci/run does.
+SHORT   ?= -short
 
 FUNCTIONS := $(notdir $(wildcard functions/*))
 PLATFORMS := linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64
@@ -36,7 +38,7 @@ LOCKING := ./internal/cloud/clock ./internal/sim/wire
 FAST_GC := GOGC=400 GOMEMLIMIT=3GiB
 
 test: ## Run the tests, and those of code with a lock under the race detector
-	$(FAST_GC) $(GO_TEST) ./...
+	$(FAST_GC) $(GO_TEST) $(SHORT) ./...
 	@if command -v $(firstword $(shell go env CC)) >/dev/null; then \
 		echo go test -race $(LOCKING); CGO_ENABLED=1 $(GO_TEST) -race $(LOCKING); \
 	else \

@@ -53,6 +53,9 @@ func readScenario(t *testing.T, text string) *scenario.Scenario {
 
 func newSandbox(t *testing.T, text string) *sandbox {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("verify takes several updates; make test SHORT= runs it")
+	}
 	s := &sandbox{t: t, scenario: readScenario(t, text)}
 	var err error
 	if s.server, err = serve.New(s.scenario, world.Options{}); err != nil {

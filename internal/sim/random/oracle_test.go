@@ -128,6 +128,9 @@ var forgeries = []forgery{
 }
 
 func TestOraclesNoticeAForgedRecord(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it plays a world for each forgery; make test SHORT= runs it")
+	}
 	t.Parallel()
 	for _, test := range slices.Concat(forgeries, companyForgeries) {
 		t.Run(test.want, func(t *testing.T) {

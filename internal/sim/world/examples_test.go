@@ -85,6 +85,9 @@ func TestExamples(t *testing.T) {
 		if len(s.Expect) == 0 {
 			t.Fatal("the scenario expects nothing")
 		}
+		if testing.Short() && time.Duration(s.Run) > 4*time.Hour {
+			t.Skip("it is long; make test SHORT= runs it")
+		}
 		pass(t, s, Options{})
 	})
 }
@@ -94,7 +97,7 @@ func TestExamples(t *testing.T) {
 func TestExamplesKeepTheInvariantsInEveryProfile(t *testing.T) {
 	t.Parallel()
 	eachExample(t, func(t *testing.T, name string) {
-		chosen := os.Getenv("SOAK") != "" || crc32.ChecksumIEEE([]byte(name))%40 == 0
+		chosen := os.Getenv("SOAK") != "" || !testing.Short() && crc32.ChecksumIEEE([]byte(name))%40 == 0
 		for _, profile := range scenario.Profiles {
 			if s := example(t, name); chosen && profile != s.EKS.Profile {
 				s.UseProfile(profile)
