@@ -143,7 +143,9 @@ func (c PendingCall) shows(in Input) bool {
 func (a Answer) findUpdate(in Input, search UpdateSearch) (Answer, Result) {
 	const clockSkew = 5 * time.Second
 	recent := func(u group.Update) bool { return !u.Created.Before(a.At.Add(-clockSkew)) }
-	update, wait := search.Find(in, func(u group.Update) bool { return recent(u) && a.made(u) })
+	// No step acts on an order that has expired, so the same update long after it is someone else's.
+	inTime := func(u group.Update) bool { return recent(u) && u.Created.Before(a.At.Add(2*OrderLife)) }
+	update, wait := search.Find(in, func(u group.Update) bool { return inTime(u) && a.made(u) })
 	if update.ID != "" {
 		a.Status, a.Outcome.ID = Applied, update.ID
 	} else if a.Outcome.Result == machine.Busy && in.Group.Status.Idle() {

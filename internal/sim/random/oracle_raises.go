@@ -191,6 +191,11 @@ func (w *witness) sureToBeSeen(g *group, c change[resize]) bool {
 	handedOver := slices.ContainsFunc(g.renewals, func(r *renewal) bool {
 		return r.twin != nil && !r.decided.Before(c.at) && r.decided.Sub(c.at) < orderLife
 	})
+	// A twin that is only waiting to be emptied takes its nodes with it.
+	handedOver = handedOver || slices.ContainsFunc(g.renewals, func(r *renewal) bool {
+		blocked := g.noticesOf(r.began, "Drain Blocked")
+		return r.twin != nil && r.twin.ASG == c.value.Group && len(blocked) > 0 && blocked[0].at.Before(c.at)
+	})
 	late := c.value.during != nil && (c.value.phase == eks.ScaleDown || c.value.during.Status == eks.Failed)
 	return c.value.By.Party == autoscaling.Autoscaler && !overwritten && !handedOver && !late &&
 		!w.scenario.EKS.WritesStaleDesired && w.untroubled(c.at, w.now())

@@ -62,7 +62,7 @@ func silenceIsTold(w *witness, g *group) (findings []string) {
 		})
 		steady := w.untroubled(from, to) && len(w.writes(g, "after", from, to)) == 1 && !w.unenrolled(g, from, to)
 		switch {
-		case !steady:
+		case !steady, g.mentioned("goes in a circle", "Setting Rejected"):
 		case len(told) > 1:
 			findings = append(findings, fmt.Sprintf("the silence of %s from %v was told %d times", site, w.clock(from), len(told)))
 		case len(told) == 0 && w.waitedThroughout(g, to.Add(-reportLife-2*sweep), to) && to.Sub(from) >= reportLife+2*sweep:

@@ -255,7 +255,7 @@ func changed(r autoscaling.Resize) autoscaling.Edit {
 }
 
 // looking are the states of an execution that only asks whether a node or a twin still has to stay.
-var looking = []string{"", "Plan", "What next?", "Inspect", "Let AWS settle", "Wait for EKS", "Done"}
+var looking = []string{"", "Plan", "What next?", "Inspect", "Let AWS settle", "Wait for EKS", "Wait for new nodes", "Done"}
 
 func (w *witness) stepped(s states.Step) {
 	if s.Kind == states.ExecutionEnded && s.Execution.Status == states.Aborted {

@@ -160,8 +160,11 @@ func (w *witness) followBatch(g *group, r resize) bool {
 	switch last := g.lastRenewal(); {
 	case step > 0 && !asked:
 		next := w.recycle(g)
+		// A batch that grows again, to reach a zone, is still the one under way.
+		if g.extra == 0 {
+			next.surges.add(w.now(), r.Group.Template())
+		}
 		next.started, g.extra = cmp.Or(next.started, w.now()), g.extra+step
-		next.surges.add(w.now(), r.Group.Template())
 		next.working.add(w.now(), true)
 		return true
 	case g.extra > 0 && step < 0:

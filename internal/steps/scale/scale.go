@@ -30,11 +30,12 @@ func (h handler) scale(ctx context.Context, job steps.Job) (machine.Outcome, err
 		return h.asg.Resize(ctx, order)
 	}
 	outcome, err := h.eks.Resize(ctx, job.Group.Cluster, order)
-	if err != nil || outcome.Result != machine.Invalid || order.Resize.Desired != nil {
+	if r := order.Resize; err != nil || outcome.Result != machine.Invalid || r.Min != nil && r.Desired != nil && r.Max != nil {
 		return outcome, err
 	}
-	// EKS may have checked the bounds against its own desired, which lags the ASG's.
-	order.Resize.Desired, order.Token = &job.ASG.Sizes.Desired, group.Digest(order.Token, "with desired")
+	// EKS may have checked the call against its own copy of the other sizes, which lags the ASG's.
+	all := order.Resize.Over(job.ASG.Sizes)
+	order.Resize, order.Token = group.Resize{Min: &all.Min, Desired: &all.Desired, Max: &all.Max}, group.Digest(order.Token, "with desired")
 	return h.eks.Resize(ctx, job.Group.Cluster, order)
 }
 

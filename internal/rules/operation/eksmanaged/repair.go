@@ -99,7 +99,7 @@ func (u *Update) hearRepair(c operation.Context) {
 		c.Notify(notice.CapacityShort, "%v. Write the sizes that the group should have.", err)
 	} else if c.Answer.Status == decision.Applied && running(c) && after.Max < before.Max {
 		u.Shrink.MaxLowered, u.Shrink.Target.Max = true, after.Max
-	} else if c.Answer.Status == decision.Applied {
+	} else if c.Answer.Status == decision.Applied && c.Answer.Resize.Max != nil {
 		u.Shrink.Target.Max = max(u.Shrink.Target.Max, after.Max)
 	}
 }
