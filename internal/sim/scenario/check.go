@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"time"
+
+	"github.com/nodetend/nodetend/internal/yamlfile"
 )
 
 // What AWS accepts.
@@ -56,7 +58,7 @@ func (s *Scenario) check() error {
 	}
 	for _, site := range l.Sites {
 		for name := range site.Expect.All() {
-			if err := checkers[site.site].known(join("expect", name), name); err != nil {
+			if err := checkers[site.site].known(yamlfile.Join("expect", name), name); err != nil {
 				return err
 			}
 		}
@@ -93,7 +95,7 @@ func (l *Layout) limits() error {
 func (c checker) fleet() error {
 	realNames := map[string]string{}
 	for _, g := range c.Groups {
-		path := join("groups", g.Key)
+		path := yamlfile.Join("groups", g.Key)
 		if err := c.group(path, g.Key, g.Value); err != nil {
 			return err
 		}
@@ -110,24 +112,24 @@ func (c checker) fleet() error {
 func (c checker) group(path, name string, g Group) error {
 	switch {
 	case !groupName.MatchString(name):
-		return c.Errorf(path, "found %s; expected cluster/group such as prod/web, in letters, digits, - and _", quote(name))
+		return c.Errorf(path, "found %s; expected cluster/group such as prod/web, in letters, digits, - and _", yamlfile.Quote(name))
 	case g.RealName != "" && !groupName.MatchString("cluster/"+g.RealName):
-		return c.Errorf(join(path, "real-name"), "found %s; expected up to 63 letters, digits, - and _", quote(g.RealName))
+		return c.Errorf(yamlfile.Join(path, "real-name"), "found %s; expected up to 63 letters, digits, - and _", yamlfile.Quote(g.RealName))
 	}
-	return cmp.Or(c.release(join(path, "release"), g.StartingRelease(), g), c.launch(path, g))
+	return cmp.Or(c.release(yamlfile.Join(path, "release"), g.StartingRelease(), g), c.launch(path, g))
 }
 
 func (c checker) release(path, release string, g Group) error {
 	t, version := g.StartingAMIType().Details(), string(g.Kubernetes)
 	if t.CheckRelease(version, release) != nil {
-		return c.Errorf(path, "found %s; expected a release of %s on Kubernetes %s, such as %s", quote(release), t.Name, version, t.SampleRelease(version))
+		return c.Errorf(path, "found %s; expected a release of %s on Kubernetes %s, such as %s", yamlfile.Quote(release), t.Name, version, t.SampleRelease(version))
 	}
 	return nil
 }
 
 func (c checker) known(path, name string) error {
 	if _, ok := c.groups[name]; !ok {
-		return c.Errorf(path, "found %s; expected one of the scenario's groups, such as %s", quote(name), c.Groups[0].Key)
+		return c.Errorf(path, "found %s; expected one of the scenario's groups, such as %s", yamlfile.Quote(name), c.Groups[0].Key)
 	}
 	return nil
 }
@@ -138,16 +140,16 @@ func (c checker) cluster(path, name string) error {
 			return nil
 		}
 	}
-	return c.Errorf(path, "found %s; expected the cluster of one of the scenario's groups", quote(name))
+	return c.Errorf(path, "found %s; expected the cluster of one of the scenario's groups", yamlfile.Quote(name))
 }
 
 func (c checker) parameters(path string, parameters Map[Verbatim]) error {
 	for _, p := range parameters {
-		if err := c.parameterName(join(path, p.Key), p.Key); err != nil {
+		if err := c.parameterName(yamlfile.Join(path, p.Key), p.Key); err != nil {
 			return err
 		}
 		if len(p.Value) > maxParameterValue {
-			return c.Errorf(join(path, p.Key), "found %d bytes; expected at most %d, as Parameter Store does", len(p.Value), maxParameterValue)
+			return c.Errorf(yamlfile.Join(path, p.Key), "found %d bytes; expected at most %d, as Parameter Store does", len(p.Value), maxParameterValue)
 		}
 	}
 	return nil
@@ -155,7 +157,7 @@ func (c checker) parameters(path string, parameters Map[Verbatim]) error {
 
 func (c checker) parameterName(path, name string) error {
 	if !parameterName.MatchString(name) || reservedName.MatchString(name) || len(name) > maxParameterName {
-		return c.Errorf(path, "found %s; expected a name that Parameter Store accepts, such as /nodetend/prod/web/max", quote(name))
+		return c.Errorf(path, "found %s; expected a name that Parameter Store accepts, such as /nodetend/prod/web/max", yamlfile.Quote(name))
 	}
 	return nil
 }
@@ -168,13 +170,13 @@ func (c checker) step(path string, s Step) error {
 	case err != nil:
 		return c.Errorf(path, "%v", err)
 	case s.When != nil && c.site == "": // with sites, the Layout has found the group
-		if err := c.known(join(path, "when.group"), s.When.Group); err != nil {
+		if err := c.known(yamlfile.Join(path, "when.group"), s.When.Group); err != nil {
 			return err
 		}
 	}
-	path = join(path, action)
+	path = yamlfile.Join(path, action)
 	if name := s.Group(); name != "" {
-		if err := c.known(join(path, "group"), name); err != nil {
+		if err := c.known(yamlfile.Join(path, "group"), name); err != nil {
 			return err
 		}
 	}
@@ -195,8 +197,8 @@ func (c checker) action(path string, s Step) error {
 	case s.Publish != nil && len(c.Channels(*s.Publish)) == 0:
 		g := c.Groups[0].Value
 		sample := cmp.Or(s.Publish.AMIType, g.AMIType).Details().SampleRelease(string(cmp.Or(s.Publish.Kubernetes, g.Kubernetes)))
-		return c.Errorf(join(path, "release"), "found %s; expected a release for a public AMI type and Kubernetes version that the step names or a group runs, such as %s",
-			quote(s.Publish.Release), sample)
+		return c.Errorf(yamlfile.Join(path, "release"), "found %s; expected a release for a public AMI type and Kubernetes version that the step names or a group runs, such as %s",
+			yamlfile.Quote(s.Publish.Release), sample)
 	case s.Update != nil && s.Update.Release != "":
 		return c.update(path, *s.Update)
 	case s.UpgradeCluster != nil:
@@ -206,7 +208,7 @@ func (c checker) action(path string, s Step) error {
 	case s.Budget != nil:
 		return c.budget(path, *s.Budget)
 	case s.Access != nil:
-		return c.cluster(join(path, "cluster"), s.Access.Cluster)
+		return c.cluster(yamlfile.Join(path, "cluster"), s.Access.Cluster)
 	case s.EditTemplate != nil && s.EditTemplate.InstanceType == "" && s.EditTemplate.Image == "":
 		return c.Errorf(path, `expected "instance-type" or "image"`)
 	case s.CreateGroup != nil && (s.CreateGroup.SelfManaged || c.selfManaged(s.CreateGroup.Name)):

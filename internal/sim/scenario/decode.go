@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"cmp"
 	"encoding"
 	"errors"
 	"fmt"
@@ -11,10 +12,9 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
-)
 
-// maxValues bounds what a file can expand to through YAML aliases.
-const maxValues = 500_000
+	"github.com/nodetend/nodetend/internal/yamlfile"
+)
 
 type (
 	// mapping is any Map.
@@ -29,18 +29,14 @@ type (
 //
 // A field's tags are its schema: key, and optionally required, oneof and range.
 type decoder struct {
-	lines  map[string]int // by path, for the checks that follow decoding
-	values int
+	lines map[string]int // by path, for the checks that follow decoding
 }
 
 func (d *decoder) decode(node *yaml.Node, into reflect.Value, path string, tag reflect.StructTag) error {
 	if _, seen := d.lines[path]; !seen {
 		d.lines[path] = node.Line
 	}
-	node, err := d.resolve(node)
-	if err != nil {
-		return err
-	}
+	node = yamlfile.Resolve(node)
 	if into.Kind() == reflect.Pointer {
 		into.Set(reflect.New(into.Type().Elem()))
 		into = into.Elem()
@@ -63,54 +59,44 @@ func (d *decoder) decode(node *yaml.Node, into reflect.Value, path string, tag r
 	}
 }
 
-func (d *decoder) resolve(node *yaml.Node) (*yaml.Node, error) {
-	if d.values++; d.values > maxValues {
-		return nil, errorAt(node.Line, "", "aliases expand the file to more than %d values; expected fewer", maxValues)
-	}
-	if node.Kind == yaml.AliasNode {
-		return node.Alias, nil
-	}
-	return node, nil
-}
-
 func (d *decoder) decodeStruct(node *yaml.Node, into reflect.Value, path string) error {
 	fields := keyedFields(into.Type())
 	var keys []string
 	for _, field := range fields {
 		keys = append(keys, field.Tag.Get("key"))
 	}
-	pairs, err := d.pairs(node, path, "keys from "+strings.Join(keys, ", "), 0)
+	pairs, err := d.pairs(node, path, "keys from "+strings.Join(keys, ", "))
 	if err != nil {
 		return err
 	}
 	for _, p := range pairs {
-		i := slices.Index(keys, p.key)
+		i := slices.Index(keys, p.Key)
 		if i < 0 {
-			return errorAt(p.line, path, "unknown key %s; expected %s", quote(p.key), alternatives(keys))
+			return yamlfile.Errorf(p.Line, path, "unknown key %s; expected %s", yamlfile.Quote(p.Key), alternatives(keys))
 		}
-		d.lines[join(path, p.key)] = p.line
-		if err := d.decode(p.value, into.FieldByIndex(fields[i].Index), join(path, p.key), fields[i].Tag); err != nil {
+		d.lines[yamlfile.Join(path, p.Key)] = p.Line
+		if err := d.decode(p.Value, into.FieldByIndex(fields[i].Index), yamlfile.Join(path, p.Key), fields[i].Tag); err != nil {
 			return err
 		}
 	}
 	for i, field := range fields {
-		if _, given := d.lines[join(path, keys[i])]; !given && field.Tag.Get("required") != "" {
-			return errorAt(d.lines[path], path, "expected the key %q", keys[i])
+		if _, given := d.lines[yamlfile.Join(path, keys[i])]; !given && field.Tag.Get("required") != "" {
+			return yamlfile.Errorf(d.lines[path], path, "expected the key %q", keys[i])
 		}
 	}
 	return nil
 }
 
 func (d *decoder) decodeMap(node *yaml.Node, into reflect.Value, path string) error {
-	pairs, err := d.pairs(node, path, "names, each with a colon and its value", 0)
+	pairs, err := d.pairs(node, path, "names, each with a colon and its value")
 	if err != nil {
 		return err
 	}
 	for _, p := range pairs {
 		entry := reflect.New(into.Type().Elem()).Elem()
-		entry.FieldByName("Key").SetString(p.key)
-		d.lines[join(path, p.key)] = p.line
-		if err := d.decode(p.value, entry.FieldByName("Value"), join(path, p.key), ""); err != nil {
+		entry.FieldByName("Key").SetString(p.Key)
+		d.lines[yamlfile.Join(path, p.Key)] = p.Line
+		if err := d.decode(p.Value, entry.FieldByName("Value"), yamlfile.Join(path, p.Key), ""); err != nil {
 			return err
 		}
 		into.Set(reflect.Append(into, entry))
@@ -121,11 +107,11 @@ func (d *decoder) decodeMap(node *yaml.Node, into reflect.Value, path string) er
 func (d *decoder) decodeList(node *yaml.Node, into reflect.Value, path string, tag reflect.StructTag) error {
 	items := node.Content
 	switch {
-	case isEmpty(node), node.Kind == yaml.SequenceNode:
+	case yamlfile.IsEmpty(node), node.Kind == yaml.SequenceNode:
 	case (node.Kind == yaml.ScalarNode) == (into.Type().Elem().Kind() == reflect.String):
 		items = []*yaml.Node{node} // one item stands for a list of one
 	default:
-		return mismatch(node, path, "a list, with a dash before each item")
+		return yamlfile.Mismatch(node, path, "a list, with a dash before each item")
 	}
 	for i, item := range items {
 		value := reflect.New(into.Type().Elem()).Elem()
@@ -137,74 +123,18 @@ func (d *decoder) decodeList(node *yaml.Node, into reflect.Value, path string, t
 	return nil
 }
 
-type pair struct {
-	key   string
-	line  int
-	value *yaml.Node
-}
-
-// pairs lists a mapping's keys in order, followed by those that it merges in with "<<".
-func (d *decoder) pairs(node *yaml.Node, path, want string, depth int) ([]pair, error) {
-	const maxMergeDepth = 20
-	if node.Kind != yaml.MappingNode && !isEmpty(node) || depth > maxMergeDepth {
-		return nil, mismatch(node, path, want)
-	}
-	var own, merged []pair
-	seen := map[string]int{}
-	for item := range slices.Chunk(node.Content, 2) {
-		key, err := d.resolve(item[0])
-		if err != nil {
-			return nil, err
-		}
-		name := strings.TrimSpace(key.Value)
-		switch {
-		case key.Kind != yaml.ScalarNode:
-			return nil, mismatch(key, path, want)
-		case seen[name] > 0:
-			return nil, errorAt(key.Line, path, "%s is already on line %d; expected each key once", quote(name), seen[name])
-		case key.Tag == "!!merge":
-			if merged, err = d.mergedPairs(item[1], path, want, depth); err != nil {
-				return nil, err
-			}
-		default:
-			own = append(own, pair{name, key.Line, item[1]})
-		}
-		seen[name] = key.Line
-	}
-	for _, p := range merged {
-		if seen[p.key] == 0 {
-			own, seen[p.key] = append(own, p), p.line
-		}
-	}
-	return own, nil
-}
-
-func (d *decoder) mergedPairs(node *yaml.Node, path, want string, depth int) ([]pair, error) {
-	sources := []*yaml.Node{node}
-	if node.Kind == yaml.SequenceNode {
-		sources = node.Content
-	}
-	var all []pair
-	for _, source := range sources {
-		source, err := d.resolve(source)
-		if err != nil {
-			return nil, err
-		}
-		pairs, err := d.pairs(source, path, want, depth+1)
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, pairs...)
-	}
-	return all, nil
+// pairs lists a mapping's keys, or returns its first fault.
+func (d *decoder) pairs(node *yaml.Node, path, want string) ([]yamlfile.Pair, error) {
+	pairs, faults := yamlfile.Pairs(node, path, want)
+	return pairs, cmp.Or(faults...)
 }
 
 func decodeScalar(node *yaml.Node, into reflect.Value, path string, tag reflect.StructTag) error {
 	if err := setScalar(into, node.Value, tag); err != nil {
-		return mismatch(node, path, err.Error())
+		return yamlfile.Mismatch(node, path, err.Error())
 	}
 	if node.Kind != yaml.ScalarNode {
-		return mismatch(node, path, "some text")
+		return yamlfile.Mismatch(node, path, "some text")
 	}
 	return nil
 }
@@ -276,5 +206,3 @@ func bounds(tag string) (low, high int64) {
 func keyedFields(t reflect.Type) []reflect.StructField {
 	return slices.DeleteFunc(reflect.VisibleFields(t), func(f reflect.StructField) bool { return f.Tag.Get("key") == "" })
 }
-
-func isEmpty(node *yaml.Node) bool { return node.Kind == yaml.ScalarNode && node.Tag == "!!null" }

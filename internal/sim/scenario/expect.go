@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/nodetend/nodetend/internal/yamlfile"
 )
 
 // Expect is what should be true of a group at the end. What is nil or empty is not checked.
@@ -104,30 +106,30 @@ func (c Count) Admits(n int) bool { return c.Least <= n && n <= c.Most }
 func (c checker) expectedWorkloads(path string, e Expect) error {
 	var named Map[string]
 	for name := range e.Ready.All() {
-		named = append(named, Entry[string]{join(join(path, "ready"), name), name})
+		named = append(named, Entry[string]{yamlfile.Join(yamlfile.Join(path, "ready"), name), name})
 	}
 	for name := range e.LowestReady.All() {
-		named = append(named, Entry[string]{join(join(path, "lowest-ready"), name), name})
+		named = append(named, Entry[string]{yamlfile.Join(yamlfile.Join(path, "lowest-ready"), name), name})
 	}
 	for name := range e.Dropped.All() {
-		at := join(join(path, "dropped"), name)
+		at := yamlfile.Join(yamlfile.Join(path, "dropped"), name)
 		if w, ok := c.Workloads.Get(name); ok && w.LoadBalancer == nil {
-			return c.Errorf(at, "found %s; expected a workload that has a load-balancer", quote(name))
+			return c.Errorf(at, "found %s; expected a workload that has a load-balancer", yamlfile.Quote(name))
 		}
 		named = append(named, Entry[string]{at, name})
 	}
 	for i, text := range e.NoticeText {
 		if text.BeforeLossOf != "" {
-			named = append(named, Entry[string]{join(index(join(path, "notice-text"), i), "before-loss-of"), text.BeforeLossOf})
+			named = append(named, Entry[string]{yamlfile.Join(index(yamlfile.Join(path, "notice-text"), i), "before-loss-of"), text.BeforeLossOf})
 		}
 	}
 	for at, name := range named.All() {
 		if _, ok := c.Workloads.Get(name); !ok {
-			return c.Errorf(at, "found %s; expected one of the scenario's workloads", quote(name))
+			return c.Errorf(at, "found %s; expected one of the scenario's workloads", yamlfile.Quote(name))
 		}
 	}
 	for i, choice := range e.AnyOf {
-		if err := c.expectedWorkloads(index(join(path, "any-of"), i), choice); err != nil {
+		if err := c.expectedWorkloads(index(yamlfile.Join(path, "any-of"), i), choice); err != nil {
 			return err
 		}
 	}

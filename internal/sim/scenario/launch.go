@@ -6,6 +6,7 @@ import (
 
 	"github.com/nodetend/nodetend/internal/sim/ec2"
 	"github.com/nodetend/nodetend/internal/sim/eks"
+	"github.com/nodetend/nodetend/internal/yamlfile"
 )
 
 // The values of a group's launch-template and mixed-instances.
@@ -92,15 +93,15 @@ func (c checker) launch(path string, g Group) error {
 	variant := g.MixedInstances != None || g.TemplateVersion != "number"
 	switch {
 	case !known || t.Architecture != needs:
-		return c.Errorf(join(path, "instance-type"), "found %s; expected a type that can run %s, such as %s or %s", quote(g.InstanceType), g.AMIType, defaultType, defaultARMType)
+		return c.Errorf(yamlfile.Join(path, "instance-type"), "found %s; expected a type that can run %s, such as %s or %s", yamlfile.Quote(g.InstanceType), g.AMIType, defaultType, defaultARMType)
 	case !g.SelfManaged && (variant || g.ClusterTag != ""):
 		return c.Errorf(path, `expected "mixed-instances", "template-version" and "cluster-tag" only with "self-managed"`)
 	case !g.HasTemplate() && (variant || g.Snapshot):
 		return c.Errorf(path, `expected a "launch-template" with "mixed-instances", "template-version" or "snapshot"`)
 	case g.OverrideImage != "" && (!g.SelfManaged || !g.HasTemplate()):
-		return c.Errorf(join(path, "override-image"), `expected only with "self-managed" and a "launch-template"`)
+		return c.Errorf(yamlfile.Join(path, "override-image"), `expected only with "self-managed" and a "launch-template"`)
 	case g.OtherTypes != nil && (g.SelfManaged || g.LaunchTemplate == WithType):
-		return c.Errorf(join(path, "other-types"), "expected only for a managed group whose launch template names no type")
+		return c.Errorf(yamlfile.Join(path, "other-types"), "expected only for a managed group whose launch template names no type")
 	}
 	return nil
 }

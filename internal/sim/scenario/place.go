@@ -3,6 +3,8 @@ package scenario
 import (
 	"cmp"
 	"slices"
+
+	"github.com/nodetend/nodetend/internal/yamlfile"
 )
 
 // Placed is a step and the sites that it reaches. Its names are local, but its When has a qualified one.
@@ -43,13 +45,13 @@ func (l *Layout) place(path string, step Step) (Placed, error) {
 	s := l.whole
 	switch {
 	case len(s.Sites) == 0 && step.Site != "":
-		return Placed{}, s.Errorf(join(path, "site"), `found %s; expected "site" only in a scenario with "sites"`, quote(step.Site))
+		return Placed{}, s.Errorf(yamlfile.Join(path, "site"), `found %s; expected "site" only in a scenario with "sites"`, yamlfile.Quote(step.Site))
 	case len(s.Sites) == 0 && step.Hub != "":
-		return Placed{}, s.Errorf(join(path, "hub"), `expected "hub" only in a scenario with "sites"`)
+		return Placed{}, s.Errorf(yamlfile.Join(path, "hub"), `expected "hub" only in a scenario with "sites"`)
 	case len(s.Sites) == 0:
 		return Placed{step, []string{""}}, nil
 	case step.Site != "" && l.Site(step.Site) == nil:
-		return Placed{}, s.Errorf(join(path, "site"), "found %s; expected %s", quote(step.Site), alternatives(l.names()))
+		return Placed{}, s.Errorf(yamlfile.Join(path, "site"), "found %s; expected %s", yamlfile.Quote(step.Site), alternatives(l.names()))
 	}
 	action, err := step.action()
 	if err != nil {
@@ -65,7 +67,7 @@ func (l *Layout) place(path string, step Step) (Placed, error) {
 		if len(sites) == 1 && slices.Contains(l.homes[thing{aGroup, step.When.Group}], sites[0]) {
 			near = sites[0]
 		}
-		site, group, err := l.find(join(path, "when.group"), aGroup, step.When.Group, near)
+		site, group, err := l.find(yamlfile.Join(path, "when.group"), aGroup, step.When.Group, near)
 		if err != nil {
 			return Placed{}, err
 		}
@@ -80,9 +82,9 @@ func (l *Layout) reach(path, action string, step *Step) (sites []string, err err
 	site := step.Site
 	switch kind, name := step.subject(); {
 	case *name != "" && step.CreateGroup != nil:
-		site, *name, err = l.findRoom(join(join(path, action), kind), *name, site)
+		site, *name, err = l.findRoom(yamlfile.Join(yamlfile.Join(path, action), kind), *name, site)
 	case *name != "":
-		site, *name, err = l.find(join(join(path, action), kind), kind, *name, site)
+		site, *name, err = l.find(yamlfile.Join(yamlfile.Join(path, action), kind), kind, *name, site)
 	case site != "":
 	case step.everywhere() || len(l.Sites) == 1:
 		return l.names(), nil
@@ -112,14 +114,14 @@ func (l *Layout) find(path, kind, name, given string) (site, local string, err e
 	case site != "" && slices.Contains(homes, site):
 		return site, local, nil
 	case site != "":
-		err = l.whole.Errorf(path, "found %s; expected a %s that the site %s has", quote(name), kind, site)
+		err = l.whole.Errorf(path, "found %s; expected a %s that the site %s has", yamlfile.Quote(name), kind, site)
 	case len(homes) == 1:
 		return homes[0], local, nil
 	case len(homes) == 0:
-		err = l.whole.Errorf(path, "found %s; expected a %s that one of the sites has", quote(name), kind)
+		err = l.whole.Errorf(path, "found %s; expected a %s that one of the sites has", yamlfile.Quote(name), kind)
 	default:
 		err = l.whole.Errorf(path, "found %s, which %d sites have; expected its site too, as in %s",
-			quote(name), len(homes), Qualify(homes[0], name))
+			yamlfile.Quote(name), len(homes), Qualify(homes[0], name))
 	}
 	return "", "", err
 }
@@ -129,9 +131,9 @@ func (l *Layout) named(path, name, given string) (site, local string, err error)
 	switch site, local = SplitSite(name); {
 	case site == "":
 	case l.Site(site) == nil:
-		err = l.whole.Errorf(path, "found %s; expected the site %s", quote(name), alternatives(l.names()))
+		err = l.whole.Errorf(path, "found %s; expected the site %s", yamlfile.Quote(name), alternatives(l.names()))
 	case given != "" && given != site:
-		err = l.whole.Errorf(path, "found %s; expected the step's own site, %s", quote(name), given)
+		err = l.whole.Errorf(path, "found %s; expected the step's own site, %s", yamlfile.Quote(name), given)
 	}
 	return cmp.Or(site, given), local, err
 }

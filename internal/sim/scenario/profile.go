@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/internal/sim/eks"
+	"github.com/nodetend/nodetend/internal/yamlfile"
 )
 
 // Profile names a set of values for the eks keys, fitted to one account of how EKS behaves.
@@ -63,7 +64,7 @@ func (s *Scenario) rebased(from, to Profile) EKS {
 	have, usual := reflect.ValueOf(s.EKS), reflect.ValueOf(from.values())
 	for _, field := range keyedFields(have.Type()) {
 		value := have.FieldByIndex(field.Index)
-		if _, given := s.lines[join("eks", field.Tag.Get("key"))]; given || !value.Equal(usual.FieldByIndex(field.Index)) {
+		if _, given := s.lines[yamlfile.Join("eks", field.Tag.Get("key"))]; given || !value.Equal(usual.FieldByIndex(field.Index)) {
 			reflect.ValueOf(&result).Elem().FieldByIndex(field.Index).Set(value)
 		}
 	}

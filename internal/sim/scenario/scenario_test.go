@@ -96,7 +96,7 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		{head + "  prod/api: {size: 1/1/1, zones: 0}\n", 3, "from 1 to 6"},
 		{head + "  prod/api: {size: 1/1/1, real-name: web}\n", 3, "same name in EKS"},
 		{head + "  prod/api:\n    size: 1/1/1\n    release: 1.30.1-20250101\n", 5, "such as 1.33.8-20260115"},
-		{head + "  prod/api: &a {size: 1/1/1, <<: *a}\n", 3, "expected keys"},
+		{head + "  prod/api: &a {size: 1/1/1, <<: *a}\n", 3, "aliases expand"},
 		{head + "parameters:\n  /nodetend/a b: x\n", 4, "Parameter Store accepts"},
 		{head + "parameters:\n  /nodetend/a:\n", 4, "found nothing"},
 		{head + "expect:\n  prod/wbe: {}\n", 4, "such as prod/web"},

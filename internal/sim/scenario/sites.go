@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/nodetend/nodetend/internal/yamlfile"
 )
 
 // Site is one account, with a stack of its own. It also has the scenario's Stack, Images and Parameters, and its own win.
@@ -155,7 +157,7 @@ func (s *Scenario) local(name string) string { return strings.TrimPrefix(name, s
 
 func (l *Layout) shareExpectations() error {
 	for name, want := range l.whole.Expect.All() {
-		home, group, err := l.find(join("expect", name), aGroup, name, "")
+		home, group, err := l.find(yamlfile.Join("expect", name), aGroup, name, "")
 		if err != nil {
 			return err
 		}
@@ -204,11 +206,11 @@ func (s *Scenario) checkSites() error {
 		return s.Errorf("steps", "found %d steps; expected at most %d", len(s.Steps), MaxSteps)
 	}
 	for name, site := range s.Sites.All() {
-		switch path := join("sites", name); {
+		switch path := yamlfile.Join("sites", name); {
 		case !siteName.MatchString(name):
-			return s.Errorf(path, "found %s; expected up to 63 letters, digits, dots, dashes and underscores, such as prod-eu", quote(name))
+			return s.Errorf(path, "found %s; expected up to 63 letters, digits, dots, dashes and underscores, such as prod-eu", yamlfile.Quote(name))
 		case len(site.Groups) == 0:
-			return s.Errorf(join(path, "groups"), noGroups)
+			return s.Errorf(yamlfile.Join(path, "groups"), noGroups)
 		}
 	}
 	return nil

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/nodetend/nodetend/internal/sim/eks"
+	"github.com/nodetend/nodetend/internal/yamlfile"
 )
 
 // Channel is an AMI type at a Kubernetes version: what one public parameter is for.
@@ -64,7 +65,7 @@ func newest(groups Map[Group], cluster string) (version Version) {
 // upgrade refuses a step that would take a control plane back. Only a run can tell the order of steps that have no time.
 func (c checker) upgrade(path string, s Step) error {
 	u, reached := s.UpgradeCluster, newest(c.Groups, s.UpgradeCluster.Cluster)
-	if err := c.cluster(join(path, "cluster"), u.Cluster); err != nil {
+	if err := c.cluster(yamlfile.Join(path, "cluster"), u.Cluster); err != nil {
 		return err
 	}
 	writtenBefore := true
@@ -77,7 +78,7 @@ func (c checker) upgrade(path string, s Step) error {
 		}
 	}
 	if later(reached, u.Kubernetes) != u.Kubernetes {
-		return c.Errorf(join(path, "kubernetes"), "found %s; expected %s or newer, which %s runs by then: a cluster can't go back",
+		return c.Errorf(yamlfile.Join(path, "kubernetes"), "found %s; expected %s or newer, which %s runs by then: a cluster can't go back",
 			u.Kubernetes, reached, u.Cluster)
 	}
 	return nil
@@ -92,5 +93,5 @@ func (c checker) update(path string, u Update) error {
 		g.Kubernetes = named
 	}
 	g.Kubernetes = cmp.Or(u.Kubernetes, g.Kubernetes)
-	return c.release(join(path, "release"), u.Release, g)
+	return c.release(yamlfile.Join(path, "release"), u.Release, g)
 }

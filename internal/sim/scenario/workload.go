@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/internal/sim/kubernetes"
+	"github.com/nodetend/nodetend/internal/yamlfile"
 )
 
 // Workload is a set of like pods, which start on one group's nodes.
@@ -77,16 +78,16 @@ var workloadName = regexp.MustCompile(`^[a-z0-9]([a-z0-9-]{0,48}[a-z0-9])?$`)
 // workloads adds the site's pods to those of the sites before it.
 func (c checker) workloads(pods *int) error {
 	for _, entry := range c.Workloads {
-		path, w := join("workloads", entry.Key), entry.Value
+		path, w := yamlfile.Join("workloads", entry.Key), entry.Value
 		g, exists := c.Groups.Get(w.Group)
 		if w.Controller == kubernetes.DaemonSet {
 			w.Replicas = g.Size.Desired
 		}
 		switch *pods += w.Replicas; {
 		case !workloadName.MatchString(entry.Key):
-			return c.Errorf(path, "found %s; expected up to 50 small letters, digits and hyphens", quote(entry.Key))
+			return c.Errorf(path, "found %s; expected up to 50 small letters, digits and hyphens", yamlfile.Quote(entry.Key))
 		case !exists:
-			return c.Errorf(join(path, "group"), "found %s; expected a group that exists at the start, such as %s", quote(w.Group), c.Groups[0].Key)
+			return c.Errorf(yamlfile.Join(path, "group"), "found %s; expected a group that exists at the start, such as %s", yamlfile.Quote(w.Group), c.Groups[0].Key)
 		case w.Controller != kubernetes.Deployment && (w.Budget != nil || w.SecondBudget != nil):
 			return c.Errorf(path, "found a budget; expected one only for a Deployment")
 		case *pods > MaxPods:
@@ -94,7 +95,7 @@ func (c checker) workloads(pods *int) error {
 		}
 	}
 	for name, e := range c.Expect.All() {
-		if err := c.expectedWorkloads(join("expect", Qualify(c.site, name)), e); err != nil {
+		if err := c.expectedWorkloads(yamlfile.Join("expect", Qualify(c.site, name)), e); err != nil {
 			return err
 		}
 	}
@@ -103,7 +104,7 @@ func (c checker) workloads(pods *int) error {
 
 func (c checker) budget(path string, b Budget) error {
 	if w, _ := c.Workloads.Get(b.Workload); w.Controller != kubernetes.Deployment {
-		return c.Errorf(join(path, "workload"), "found %s; expected one of the scenario's Deployments", quote(b.Workload))
+		return c.Errorf(yamlfile.Join(path, "workload"), "found %s; expected one of the scenario's Deployments", yamlfile.Quote(b.Workload))
 	}
 	return nil
 }
