@@ -39,6 +39,7 @@ var representative = []string{
 	"reshape/old-group-grows.yaml",
 	"reshape/recycle.yaml",
 	"reshape/undone-by-someone.yaml",
+	"schedule/night-is-punctual.yaml",
 	"settings/old-values.yaml",
 	"sizes/min-above-desired.yaml",
 	"surplus/after-a-resize.yaml",

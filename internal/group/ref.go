@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -61,6 +62,9 @@ func isSegment(text string) bool {
 
 // IsScope reports whether r names defaults and not a group.
 func (r Ref) IsScope() bool { return r.Name == Defaults }
+
+// Levels are those whose settings reach r, from the fleet down to r itself.
+func (r Ref) Levels() []Ref { return slices.Compact([]Ref{Fleet, ClusterScope(r.Cluster), r}) }
 
 // Covers reports whether another group or scope is r itself, or lies under it.
 func (r Ref) Covers(other Ref) bool {

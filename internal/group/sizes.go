@@ -1,6 +1,7 @@
 package group
 
 import (
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -48,6 +49,22 @@ func (r Resize) Over(s Sizes) Sizes {
 		s.Max = *r.Max
 	}
 	return s
+}
+
+// Contradiction says why no group can have all the sizes that are given, or is nil.
+func (r Resize) Contradiction() error {
+	above := func(a, b *int) bool { return a != nil && b != nil && *a > *b }
+	switch {
+	case r.Max != nil && *r.Max < 1:
+		return errors.New("max can't be 0; to run no nodes, set min and desired to 0")
+	case above(r.Min, r.Max):
+		return fmt.Errorf("min %d is above max %d", *r.Min, *r.Max)
+	case above(r.Min, r.Desired):
+		return fmt.Errorf("desired %d is below min %d", *r.Desired, *r.Min)
+	case above(r.Desired, r.Max):
+		return fmt.Errorf("desired %d is above max %d", *r.Desired, *r.Max)
+	}
+	return nil
 }
 
 func (r Resize) String() string {

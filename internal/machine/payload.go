@@ -1,6 +1,10 @@
 package machine
 
-import "github.com/nodetend/nodetend/internal/group"
+import (
+	"time"
+
+	"github.com/nodetend/nodetend/internal/group"
+)
 
 // Payload passes from state to state. Running executions meet newly deployed code,
 // so it only ever gains fields, and those that the state machine reads are never left out.
@@ -22,6 +26,8 @@ type Payload struct {
 	FleetSize int `json:"fleetSize,omitempty"`
 	// HubTrouble is set by that sweep too, if it could not report to the hub.
 	HubTrouble string `json:"hubTrouble,omitempty"`
+	// WakeAt makes the execution a timer. It holds no lease, and at that time has the cluster of Group looked at.
+	WakeAt time.Time `json:"wakeAt,omitzero"`
 	// Error is added by the state machine when a step has failed for good.
 	Error *Failure `json:"error,omitempty"`
 }

@@ -40,6 +40,7 @@ const (
 	WaitForNewNodes  Step = "Wait for new nodes"
 	WaitForEvictions Step = "Wait for evictions"
 	WaitForLeavers   Step = "Wait for nodes to leave"
+	WaitForSchedule  Step = "Wait for the schedule"
 )
 
 // The steps that keep the execution itself in order.
@@ -54,7 +55,7 @@ var Steps = []Step{
 	Scale, AddNodes, Configure, Upgrade, Protect, Inspect, Drain, Uncordon, Shrink, Repair, Unprotect,
 	AddVersion, UseVersion, CreateReplacement, DeleteGroup,
 	WaitForEdits, WaitForEKS, WaitForUpdate, WaitForLastBatch, WaitForNewNodes, WaitForEvictions, WaitForLeavers,
-	Report, HandOver, Done,
+	WaitForSchedule, Report, HandOver, Done,
 }
 
 // Check asks the drain function whether the cluster grants it all that a drain needs.

@@ -66,7 +66,7 @@ type Look struct {
 	*Reader
 
 	parameters    memo[group.Ref, []settings.Parameter]
-	supposed      []settings.Parameter
+	supposed      map[group.Ref][]settings.Parameter
 	records       memo[group.Ref, store.Record]
 	clusters      memo[string, store.Records]
 	controlPlanes memo[string, eks.Cluster]
@@ -85,7 +85,7 @@ type Look struct {
 
 // Look starts a new look.
 func (r *Reader) Look() *Look {
-	return &Look{Reader: r, alarms: map[string]group.Alarm{}, matches: map[group.Ref]group.Match{}}
+	return &Look{Reader: r, alarms: map[string]group.Alarm{}, matches: map[group.Ref]group.Match{}, supposed: map[group.Ref][]settings.Parameter{}}
 }
 
 // A memo keeps the results of reads, failed ones too.
@@ -143,9 +143,10 @@ func (l *Look) Fleet(ctx context.Context) (store.Fleet, error) {
 	})
 }
 
-// Suppose makes the look see these parameters in place of any with their names.
-func (l *Look) Suppose(parameters ...settings.Parameter) {
-	l.supposed = append(l.supposed, parameters...)
+// Suppose makes the look see a parameter in place of any with its name. One with no value is taken as deleted.
+func (l *Look) Suppose(p settings.Parameter) {
+	level := settings.Owner(l.Root, p.Name)
+	l.supposed[level] = append(l.supposed[level], p)
 }
 
 // SupposeBlocks makes the look see blocks that a decision would have stored.
@@ -159,23 +160,46 @@ func (l *Look) SupposeBlocks(ctx context.Context, blocks []release.Block) {
 
 // Settings reads the three levels of a group's settings, or those of a scope.
 func (l *Look) Settings(ctx context.Context, ref group.Ref) (settings.Settings, error) {
-	var all []settings.Parameter
-	for _, level := range slices.Compact([]group.Ref{group.Fleet, group.ClusterScope(ref.Cluster), ref}) {
+	all, err := l.levels(ctx, ref)
+	if err != nil {
+		return settings.Settings{}, err
+	}
+	for _, level := range ref.Levels() {
+		for _, supposed := range l.supposed[level] {
+			if all = slices.DeleteFunc(all, func(p settings.Parameter) bool { return p.Name == supposed.Name }); supposed.Value != "" {
+				all = append(all, supposed)
+			}
+		}
+	}
+	return settings.Resolve(l.Root, ref, all).AtSite(l.Site), nil
+}
+
+// levels reads the stored parameters of a group or a scope, and of the scopes above it.
+func (l *Look) levels(ctx context.Context, ref group.Ref) (all []settings.Parameter, err error) {
+	for _, level := range ref.Levels() {
 		found, err := l.parameters.get(level, func() ([]settings.Parameter, error) {
 			if l.prefetched.covers(level.Cluster) {
-				return nil, nil // the prefetched has entered all that there are
+				return nil, nil // Prefetch has entered all that there are.
 			}
 			return l.readLevel(ctx, level)
 		})
 		if err != nil {
-			return settings.Settings{}, err
+			return nil, err
 		}
 		all = append(all, found...)
 	}
-	all = slices.DeleteFunc(all, func(p settings.Parameter) bool {
-		return slices.ContainsFunc(l.supposed, func(s settings.Parameter) bool { return s.Name == p.Name })
-	})
-	return settings.Resolve(l.Root, ref, append(all, l.supposed...)).AtSite(l.Site), nil
+	return all, nil
+}
+
+// Reaching lists the stored parameters that reach a group, or any group of a prefetched scope.
+func (l *Look) Reaching(ctx context.Context, ref group.Ref) ([]settings.Parameter, error) {
+	all, err := l.levels(ctx, ref)
+	for _, p := range l.Parameters() {
+		if owner := settings.Owner(l.Root, p.Name); owner != ref && ref.Covers(owner) {
+			all = append(all, p)
+		}
+	}
+	return all, err
 }
 
 // readLevel reads a group's or a scope's parameters. A scope also answers for those whose names

@@ -12,8 +12,9 @@ import (
 
 // A prefetched is what has been read in bulk, about one cluster or all.
 type prefetched struct {
-	cluster string // "" for all
-	records store.Records
+	cluster    string // "" for all
+	records    store.Records
+	parameters []settings.Parameter
 	// known are the groups and scopes that have parameters or state, or that others follow.
 	known   map[string][]group.Ref
 	leaders map[group.Ref]bool
@@ -41,7 +42,7 @@ func (l *Look) Prefetch(ctx context.Context, cluster string) error {
 	if err != nil {
 		return err
 	}
-	l.prefetched = s
+	l.prefetched, s.parameters = s, parameters
 
 	refs := slices.Collect(maps.Keys(s.records.Groups))
 	for _, p := range parameters {
@@ -75,6 +76,14 @@ func (l *Look) Prefetch(ctx context.Context, cluster string) error {
 	return nil
 }
 
+// Parameters are those that have been prefetched.
+func (l *Look) Parameters() []settings.Parameter {
+	if l.prefetched == nil {
+		return nil
+	}
+	return l.prefetched.parameters
+}
+
 // Clusters lists the surveyed clusters that nodetend has any business with, in order.
 // If the error is not nil, there may be more.
 func (l *Look) Clusters(ctx context.Context) ([]string, error) {
@@ -103,7 +112,9 @@ func (l *Look) Known(ctx context.Context, cluster string) []group.Ref {
 
 // Concerns reports whether nodetend has any business with a group.
 func Concerns(s settings.Settings, record store.Record) bool {
-	return s.Enroll || len(s.Own) > 0 || record.Lease != nil || record.State.Working() || len(record.State.Notified.Pending) > 0
+	stored := &record.State
+	return s.Enroll || len(s.Own) > 0 || record.Lease != nil ||
+		stored.Working() || stored.Edits.Schedule.Active() || len(stored.Notified.Pending) > 0
 }
 
 // Members is Known, with the groups that a default enrolls. If the error is not nil, there may be more.

@@ -49,6 +49,15 @@ func (s Snapshot) Subject() (group.Live, bool) {
 	return s.Groups[i], true
 }
 
+// OwnSizes are the subject's sizes without the extra nodes of an update.
+func (s Snapshot) OwnSizes() group.Sizes {
+	if op := s.State.Update(); op.KeepsEdits() {
+		return op.Sizes
+	}
+	live, _ := s.Subject()
+	return live.ASG.Sizes
+}
+
 // Action is a decision: the next step with its reason, and the state to store before it.
 type Action struct {
 	decision.Result
@@ -81,6 +90,9 @@ func Next(s Snapshot, facts decision.Facts) Action {
 	result := d.decide(s)
 	if d.state.Call = result.Call; result.Call != nil {
 		d.state.Writes.Add(*result.Call, d.find(func(l group.Live) bool { return l.ASG.Name == result.Call.ASG }).ASG)
+	}
+	if next := s.Settings.NextBoundary(s.Now); !next.IsZero() {
+		result.Wait = min(result.Wait, next.Sub(s.Now))
 	}
 	// Notices go out before any pause, but hold up no step that acts.
 	if pending := len(d.state.Notified.Pending); pending > 0 && result.Call == nil {

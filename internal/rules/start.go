@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/nodetend/nodetend/internal/group"
@@ -30,7 +31,7 @@ func (d *decider) tend() decision.Result {
 	}
 	switch {
 	case !d.in.Settings.Enroll:
-		return d.hold(d.in.Settings.Stopped())
+		return d.leaveAlone()
 	case status.Idle():
 		return d.startWork()
 	case status != group.Updating:
@@ -46,8 +47,27 @@ func (d *decider) tend() decision.Result {
 	return decision.Wait(machine.WaitForEKS, decision.PollFast, "EKS is applying someone else's change")
 }
 
+// leaveAlone is for a group that is not enrolled. If that is because its schedule was deleted, the entry in force is still ended.
+func (d *decider) leaveAlone() decision.Result {
+	if d.in.Settings = d.state.Edits.ForEnd(d.in.Settings); !d.in.Settings.Enroll {
+		return d.hold(d.in.Settings.Stopped())
+	} else if status := d.in.Group.Status; !status.Idle() {
+		return d.hold("the group is " + string(status))
+	}
+	result := d.resize()
+	if !result.HasStep() {
+		result.Reason = cmp.Or(result.Reason, "Nothing is done, because the group is not enrolled.")
+	}
+	return result
+}
+
 // hold is the result for a group on which nothing may start. Its edits are told that they wait.
 func (d *decider) hold(why string) decision.Result {
+	if d.in.ASG.Name != "" {
+		if wait := d.state.Edits.FollowSchedule(d.in, d.state.Leftover.OwnMax(d.in.ASG)); wait.HasStep() {
+			return wait
+		}
+	}
 	if d.state.Edits.Defer(d.in, why) {
 		if wait := d.in.AwaitQuiet(); wait.HasStep() {
 			return wait
@@ -58,17 +78,12 @@ func (d *decider) hold(why string) decision.Result {
 
 // startWork looks for something new to do in an idle group. Sizes come before releases.
 func (d *decider) startWork() decision.Result {
-	if result := d.state.Leftover.Restore(d.in); result.HasStep() {
+	if result := d.state.Leftover.Restore(d.in, d.state.Edits.Schedule.StandIn(d.in.Settings.Values).Max); result.HasStep() {
 		return result
 	}
-	request, sizes := d.state.Edits.Request(d.in, d.state.Leftover.IsLeftoverSurge)
-	switch {
-	case sizes.HasStep():
+	sizes := d.resize()
+	if sizes.HasStep() {
 		return sizes
-	case request != nil && d.in.Settings.Drain && request.Removes(d.in.ASG):
-		return d.begin(operation.New(d.in, change.Change{Kind: change.ScaleIn}, operation.Draining, driver[change.ScaleIn](group.Inspection{})))
-	case request != nil:
-		return d.state.Edits.Send(d.in, request, false)
 	}
 	// An update's gates take more reads, whose failure must not hold these notices back.
 	if d.state.Edits.CheckCapacity(d.in); len(d.state.Notified.Pending) > 0 {
@@ -79,6 +94,18 @@ func (d *decider) startWork() decision.Result {
 		result.Reason = prose.Sentences(sizes.Reason, d.pending.String())
 	}
 	return result
+}
+
+// resize applies the sizes that are asked for. With no step, the result may say why not.
+func (d *decider) resize() decision.Result {
+	request, result := d.state.Edits.Request(d.in, d.state.Leftover.OwnMax(d.in.ASG))
+	switch {
+	case request == nil:
+		return result
+	case d.in.Settings.Drain && request.Removes(d.in.ASG):
+		return d.begin(operation.New(d.in, change.Change{Kind: change.ScaleIn}, operation.Draining, driver[change.ScaleIn](group.Inspection{})))
+	}
+	return d.state.Edits.Send(d.in, request, false)
 }
 
 func (d *decider) begin(op *operation.Operation) decision.Result {

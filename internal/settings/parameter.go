@@ -2,6 +2,7 @@ package settings
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -91,7 +92,7 @@ func fault(root string, p Parameter) string {
 	case p.Name != ParameterName(root, owner, p.Setting()):
 		return misplaced(root, p)
 	case !known:
-		return unknownSetting(p.Setting())
+		return unknownSetting(p.Setting(), heldUntilDeleted)
 	case definition.Levels == GroupOnly && owner.IsScope():
 		return fmt.Sprintf("expected under one group, since %s can't be a default", definition.Name)
 	case definition.Levels == DefaultsOnly && !owner.IsScope():
@@ -120,14 +121,22 @@ func badValue(definition Definition, text string) string {
 	case definition.Expects == expectsDuration && monthsOrMinutes(text):
 		return "M could mean months or minutes; expected m for minutes, or a number of days such as 30d"
 	case definition.Name == Window && unknownZone(text) != "":
-		return fmt.Sprintf("there is no time zone %s; expected a name such as Europe/Berlin or UTC", prose.Quote(unknownZone(text)))
+		return noSuchZone(unknownZone(text))
+	case definition.Expects == expectsSchedule:
+		_, err := ParseSchedule(text)
+		return err.Error()
 	}
 	return "expected " + definition.Expects
 }
 
+func noSuchZone(name string) string {
+	return fmt.Sprintf("there is no time zone %s; expected a name such as Europe/Berlin or UTC", prose.Quote(name))
+}
+
 // safeguards are the settings that can hold something back. A slip in the name of one fails closed, like a bad value.
 var safeguards = []Name{
-	Enroll, Release, MinAge, Deny, Window, Freeze, After, Soak, Alarms, OnAlarm, Approval, Shrink, Drain, DeregistrationDelay, Paused, DryRun,
+	Schedule, Override, Enroll, Release, MinAge, Deny, Window, Freeze, After, Soak, Alarms, OnAlarm, Approval,
+	Shrink, Drain, DeregistrationDelay, Paused, DryRun,
 }
 
 const heldUntilDeleted = ", so what that governs is held until this parameter is deleted"
@@ -157,7 +166,8 @@ func doubted(root string, p Parameter) Name {
 
 // nearest is the setting that a misspelt name is within two letters of, or "".
 func nearest(name Name) Name {
-	typed := strings.ToLower(string(name))
+	const longest = 40 // No longer name is near any, and comparing it would only take time.
+	typed := strings.ToLower(string(name[:min(len(name), longest)]))
 	letters := func(word string) string { return string(slices.Sorted(slices.Values([]rune(word)))) }
 	meant, distance := Name(""), 3
 	for _, definition := range Table {
@@ -170,10 +180,19 @@ func nearest(name Name) Name {
 	return meant
 }
 
-func unknownSetting(name Name) string {
+// Known is an error that names the nearest setting, if there is none of this name.
+func Known(name Name) error {
+	if _, known := Lookup(name); known {
+		return nil
+	}
+	return errors.New(unknownSetting(name, ""))
+}
+
+// unknownSetting ends in remark if the name is a slip for a safeguard's.
+func unknownSetting(name Name, remark string) string {
 	expected := string(nearest(name))
 	if slices.Contains(safeguards, Name(expected)) {
-		expected += heldUntilDeleted
+		expected += remark
 	} else if expected == "" {
 		var names []string
 		for _, definition := range Table {

@@ -32,7 +32,7 @@ type Settings struct {
 // that belong elsewhere.
 func Resolve(root string, ref group.Ref, parameters []Parameter) Settings {
 	s := Settings{root: root, ref: ref, sources: map[Name][]Parameter{}, bad: map[Name]bool{}, doubted: map[Name]group.Ref{}}
-	for _, level := range slices.Compact([]group.Ref{group.Fleet, group.ClusterScope(ref.Cluster), ref}) {
+	for _, level := range ref.Levels() {
 		for _, p := range parameters {
 			if Owner(root, p.Name) == level {
 				s.add(root, p, level, level == ref)
@@ -82,7 +82,7 @@ func (s *Settings) add(root string, p Parameter, level group.Ref, own bool) {
 	if !placed || !known {
 		return
 	}
-	if definition.Levels == GroupOnly && level.IsScope() || definition.Levels == DefaultsOnly && !level.IsScope() {
+	if !definition.AllowedAt(level) {
 		return
 	}
 	if definition.Levels != AddsUp {

@@ -17,6 +17,8 @@ const (
 	Min                 Name = "min"
 	Desired             Name = "desired"
 	Max                 Name = "max"
+	Schedule            Name = "schedule"
+	Override            Name = "override"
 	Enroll              Name = "enroll"
 	Drift               Name = "drift"
 	Release             Name = "release"
@@ -52,6 +54,9 @@ const (
 
 // Keywords, for the settings that are more than on or off.
 const (
+	// PausedApplying is on. nodetend apply writes it for a level whose other settings are on their way.
+	PausedApplying = "applying"
+
 	ReleaseOff    = "off"
 	ReleaseLatest = "latest"
 
@@ -77,6 +82,8 @@ const (
 type Values struct {
 	Min, Desired, Max *int
 	Exact             bool // desired was written as =N
+	Schedule          []Entry
+	Override          []Entry
 	Enroll            bool
 	RevertDrift       bool
 
@@ -146,6 +153,10 @@ var Table = []Definition{
 		readDesired},
 	{Max, GroupOnly, "", expectsSize, "The most nodes.",
 		func(v *Values, text string) bool { return readSize(&v.Max, text) }},
+	{Schedule, AnyLevel, "", expectsSchedule, "Sizes for certain hours or days.",
+		func(v *Values, text string) bool { return readSchedule(&v.Schedule, text) }},
+	{Override, GroupOnly, "", expectsSchedule, "Entries that win over those of schedule. nodetend scale --for writes one.",
+		func(v *Values, text string) bool { return readSchedule(&v.Override, text) }},
 	{Enroll, AnyLevel, "", expectsSwitch, "Whether nodetend looks after the group. On for a group with a setting of its own.",
 		func(v *Values, text string) bool { return readSwitch(&v.Enroll, text) }},
 	{Drift, AnyLevel, "report", "report or revert", "What to do when someone else changes min or max.",
@@ -216,7 +227,7 @@ var Table = []Definition{
 	{Recycle, AnyLevel, "off", expectsSwitch, "Replace a self-managed group's outdated instances.",
 		func(v *Values, text string) bool { return readSwitch(&v.Recycle, text) }},
 	{Paused, AddsUp, "off", expectsSwitch, "Start nothing new, and stop running work before its next batch.",
-		func(v *Values, text string) bool { return readStop(&v.Paused, text) }},
+		readPaused},
 	{DryRun, AddsUp, "off", expectsSwitch, "Decide and notify, but change nothing.",
 		func(v *Values, text string) bool { return readStop(&v.DryRun, text) }},
 }

@@ -107,6 +107,13 @@ func readStop(into *bool, text string) bool {
 	return ok
 }
 
+func readPaused(v *Values, text string) bool {
+	if strings.EqualFold(text, PausedApplying) {
+		text = "on"
+	}
+	return readStop(&v.Paused, text)
+}
+
 func readDrift(v *Values, text string) bool {
 	var word string
 	ok := readKeyword(&word, text, "report", "revert")

@@ -41,6 +41,8 @@ var (
 	sizes    = meanings{"0": 0, "5": 5, "05": 5, "5.0": 5, "5.00": 5, "10000": 10000}
 	notSizes = []string{"-1", "5.5", "five", "1,000", "1.000", "1 000", "1e3", "0x10", "10001", "99999999999999999999", "5 nodes", "５", "null"}
 
+	schedules = meanings{"None": 0, "off": 0, "01:00-02:00 min=1": 1, "2026-11-27 max=2;\n01:00-02:00 min=1\n": 2}
+
 	switches    = meanings{"on": true, "ON": true, "True": true, "off": false, "Off": false, "false": false}
 	notSwitches = []string{"yes", "1", "enabled", "on off"}
 
@@ -58,8 +60,10 @@ var spellings = map[Name]struct {
 	accepted meanings
 	rejected []string
 }{
-	Min: {func(v Settings) any { return *v.Min }, sizes, append([]string{"=5"}, notSizes...)},
-	Max: {func(v Settings) any { return *v.Max }, sizes, append([]string{"=5"}, notSizes...)},
+	Schedule: {func(s Settings) any { return len(s.Schedule) }, schedules, []string{";"}},
+	Override: {func(s Settings) any { return len(s.Override) }, schedules, []string{";"}},
+	Min:      {func(v Settings) any { return *v.Min }, sizes, append([]string{"=5"}, notSizes...)},
+	Max:      {func(v Settings) any { return *v.Max }, sizes, append([]string{"=5"}, notSizes...)},
 	Desired: {
 		func(v Settings) any { return fmt.Sprint(*v.Desired, v.Exact) },
 		meanings{"6": "6 false", "0": "0 false", "6.0": "6 false", "=6": "6 true", "= 6": "6 true", "=0": "0 true"},

@@ -76,7 +76,8 @@ func (s *State) upgradeEdits(old v1.State) {
 	}
 	e := old.Edits
 	s.Edits = sizing.State{
-		Min: field(e.Min), Desired: field(e.Desired), Max: field(e.Max), RetryAt: e.RetryAt, Awaited: (*sizing.Awaited)(e.Awaited),
+		Fields:  sizing.Fields{Min: field(e.Min), Desired: field(e.Desired), Max: field(e.Max)},
+		RetryAt: e.RetryAt, Awaited: (*sizing.Awaited)(e.Awaited),
 	}
 	if e.Sending == nil {
 		return

@@ -51,6 +51,8 @@ type Group struct {
 	Issues    []group.Issue  `json:"healthIssues,omitempty"`
 	Problem   *notice.Notice `json:"lastProblem,omitempty"`
 
+	Schedule Schedule `json:"schedule,omitzero"`
+
 	Channel release.Channel `json:"channel,omitzero"`
 	// RunningSince is when the group took its release, or was first seen on it.
 	RunningSince time.Time `json:"runningSince,omitzero"`
@@ -80,7 +82,7 @@ type Work struct {
 func Of(s rules.Snapshot, action rules.Action) Group {
 	g := Group{
 		Group: s.Ref, Reason: prose.Sentence(action.Reason), Outlook: action.Pending, Follows: s.Settings.Release,
-		Asked: group.Resize{Min: s.Settings.Min, Desired: s.Settings.Desired, Max: s.Settings.Max},
+		Asked: stateAfter(s, action).StandIn(s.Settings.Values),
 	}
 	for _, rejection := range s.Settings.Rejections {
 		g.Rejected = append(g.Rejected, rejection.Error())
@@ -119,12 +121,12 @@ func Of(s rules.Snapshot, action rules.Action) Group {
 	}
 	slices.Sort(g.Types)
 	g.Types, g.Change = slices.Compact(g.Types), WorkOf(s, phase.Of(s, live, ""))
-	g.State = g.state(s.Settings, action)
+	g.State, g.Schedule = g.state(s.Settings, action), scheduleOf(s, action)
 	return g
 }
 
 func (g Group) state(s settings.Settings, action rules.Action) string {
-	switch edits := action.State.Edits; {
+	switch {
 	case g.Change != nil:
 		return string(g.Change.Phase)
 	case g.Trouble != "":
@@ -137,7 +139,7 @@ func (g Group) state(s settings.Settings, action rules.Action) string {
 		return Paused
 	case action.Step != machine.Done && !action.Step.Waits():
 		return Starting
-	case action.Step.Waits(), action.Pending.Hold != "", edits.Min.Waiting+edits.Desired.Waiting+edits.Max.Waiting != "":
+	case action.Step.Waits(), action.Pending.Hold != "", action.State.Edits.Waiting():
 		return Waiting
 	}
 	return Idle

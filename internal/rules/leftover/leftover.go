@@ -4,6 +4,7 @@ package leftover
 import (
 	"time"
 
+	"github.com/nodetend/nodetend/internal/group"
 	"github.com/nodetend/nodetend/internal/machine"
 	"github.com/nodetend/nodetend/internal/notice"
 	"github.com/nodetend/nodetend/internal/prose"
@@ -38,8 +39,13 @@ type Nodes struct {
 	Since  time.Time `json:"since"`
 }
 
-// IsLeftoverSurge reports whether the live max differs from this one only by an update's surge.
-func (s *State) IsLeftoverSurge(bound int) bool { return s.Max != nil && s.Max.Before == bound }
+// OwnMax is the group's max without a surge that is still in it.
+func (s *State) OwnMax(asg group.ASG) int {
+	if s.Max != nil && s.Max.Raised == asg.Sizes.Max {
+		return s.Max.Before
+	}
+	return asg.Sizes.Max
+}
 
 // KeepNodes notes that the group has more nodes than are wanted, if it has.
 func (s *State) KeepNodes(in decision.Input, wanted int) {
@@ -49,7 +55,8 @@ func (s *State) KeepNodes(in decision.Input, wanted int) {
 }
 
 // Restore looks at an idle group. It forgets what has gone or has been accepted, and takes the surge out of max if it can.
-func (s *State) Restore(in decision.Input) decision.Result {
+// askedMax is the max that a parameter or an entry gives, if one does.
+func (s *State) Restore(in decision.Input, askedMax *int) decision.Result {
 	live := in.ASG.Sizes
 	if n := s.Nodes; n != nil {
 		accepted := in.Settings.Source(settings.Desired).Modified.After(n.Since)
@@ -61,7 +68,7 @@ func (s *State) Restore(in decision.Input) decision.Result {
 	if left == nil {
 		return decision.Result{}
 	}
-	if accepted := in.Settings.Max != nil && *in.Settings.Max == left.Raised; left.ASG != in.ASG.Name || live.Max != left.Raised || accepted {
+	if accepted := askedMax != nil && *askedMax == left.Raised; left.ASG != in.ASG.Name || live.Max != left.Raised || accepted {
 		s.Max = nil
 		return decision.Result{}
 	}

@@ -31,7 +31,7 @@ func TestMaxGoesBackOnlyWhenThatRemovesNoNodeAndNobodyWantsIt(t *testing.T) {
 		if test.edit != nil {
 			test.edit(s.Max)
 		}
-		if result := s.Restore(in); (result.Order.Resize.String() == "max 6") != test.restores || s.IsLeftoverSurge(6) != test.kept {
+		if result := s.Restore(in, in.Settings.Max); (result.Order.Resize.String() == "max 6") != test.restores || (s.Max != nil && s.OwnMax(in.ASG) == 6) != test.kept {
 			t.Errorf("%s: the call is %q, and %+v is left", name, result.Order.Resize, s.Max)
 		}
 	}
@@ -41,11 +41,11 @@ func TestARefusalIsToldOnceAndTriedAgainLater(t *testing.T) {
 	in := decisiontest.Input(&decisiontest.Facts{}, decisiontest.Sizes(1, 4, 12), "enroll=on")
 	s := State{Max: &Max{ASG: in.ASG.Name, Before: 6, Raised: 12, Fits: new(4)}}
 	for try := range 2 {
-		result := s.Restore(in)
+		result := s.Restore(in, in.Settings.Max)
 		if result.Step != machine.Repair {
 			t.Fatalf("try %d has the step %q", try, result.Step)
 		}
-		if in.Answer = decisiontest.Refused(result, "denied"); s.Restore(in).HasStep() {
+		if in.Answer = decisiontest.Refused(result, "denied"); s.Restore(in, in.Settings.Max).HasStep() {
 			t.Error("the call is made again at once")
 		}
 		in.Now, in.Answer = in.Now.Add(10*time.Minute), decision.Answer{}
@@ -68,7 +68,7 @@ func TestExtraNodesAreForgottenOnceTheyAreGoneOrAccepted(t *testing.T) {
 	} {
 		in := decisiontest.Input(&decisiontest.Facts{}, decisiontest.Sizes(test.least, test.desired, 9), test.set)
 		s := State{Nodes: &Nodes{ASG: in.ASG.Name, Wanted: 3, Since: in.Now.Add(-test.age)}}
-		if s.Restore(in); (s.Nodes != nil) != test.kept {
+		if s.Restore(in, in.Settings.Max); (s.Nodes != nil) != test.kept {
 			t.Errorf("%s: %+v is left", name, s.Nodes)
 		}
 	}

@@ -19,11 +19,14 @@ func (op *Operation) KeepsEdits() bool {
 // serveEdits applies at once whatever the waiting edits raise, and tells that the rest waits.
 // EKS refuses size calls during an update, so a raise goes straight to the ASG.
 func (c Context) serveEdits(strategy Strategy) decision.Result {
-	if !c.Op.KeepsEdits() || c.Op.Phase == Preparing || !c.Settings.Enroll || c.Edits.Sending != nil || c.Edits.Pending(c.Input) == "" {
+	if !c.Op.KeepsEdits() || c.Op.Phase == Preparing || !c.Settings.Enroll || c.Edits.Sending != nil {
 		return decision.Result{}
 	}
 	// EKS has just ended its update, so what it left is counted first.
 	if (c.Op.Phase == Updating || c.Op.Phase == Shrunk) && c.Group.Status == group.Active {
+		return decision.Result{}
+	}
+	if c.followSchedule(strategy).HasStep() || c.Edits.Pending(c.Input) == "" {
 		return decision.Result{}
 	}
 	capacity := strategy.Capacity(c)
@@ -42,6 +45,16 @@ func (c Context) serveEdits(strategy Strategy) decision.Result {
 		c.Edits.Defer(c.Input, cmp.Or(c.Settings.Stopped(), why))
 	}
 	return decision.Result{}
+}
+
+// followSchedule shows the schedule the group without the operation's extra nodes.
+func (c Context) followSchedule(strategy Strategy) decision.Result {
+	if !c.Edits.Scheduled(c.Settings) {
+		return decision.Result{}
+	}
+	in := c.Input
+	in.ASG.Sizes = strategy.Capacity(c).Sizes
+	return c.Edits.FollowSchedule(in, c.Leftover.OwnMax(in.ASG))
 }
 
 // raised are the group's sizes once it has what is asked, with the operation's extra nodes on top.

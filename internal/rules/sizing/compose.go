@@ -1,26 +1,14 @@
 // Package sizing turns edits of min, desired and max into calls that AWS accepts.
 package sizing
 
-import (
-	"errors"
-	"fmt"
-
-	"github.com/nodetend/nodetend/internal/group"
-)
+import "github.com/nodetend/nodetend/internal/group"
 
 // Compose returns the one call that applies the wanted sizes and is valid as a whole.
 // It adds desired only if that must move to fit the bounds, and moves it no further.
 func Compose(live group.Sizes, want group.Resize) (group.Resize, error) {
 	after := want.Over(live)
-	switch {
-	case after.Max < 1:
-		return group.Resize{}, errors.New("max can't be 0; to run no nodes, set min and desired to 0")
-	case after.Min > after.Max:
-		return group.Resize{}, fmt.Errorf("min %d is above max %d", after.Min, after.Max)
-	case want.Desired != nil && after.Desired < after.Min:
-		return group.Resize{}, fmt.Errorf("desired %d is below min %d", after.Desired, after.Min)
-	case want.Desired != nil && after.Desired > after.Max:
-		return group.Resize{}, fmt.Errorf("desired %d is above max %d", after.Desired, after.Max)
+	if err := (group.Resize{Min: &after.Min, Desired: want.Desired, Max: &after.Max}).Contradiction(); err != nil {
+		return group.Resize{}, err
 	}
 	if fitted := min(max(after.Desired, after.Min), after.Max); fitted != after.Desired {
 		want.Desired = &fitted
@@ -36,15 +24,18 @@ func choose(live group.Sizes, pending edits) (edits, group.Resize, error) {
 	if conflict == nil {
 		return pending, call, nil
 	}
-	fresh := pending.where(func(e edit) bool { return !e.field.Conflicted })
-	if len(fresh) == 0 {
-		return nil, call, conflict
-	}
 	var choices []edits
-	for _, waiting := range pending.where(func(e edit) bool { return e.field.Conflicted }) {
-		choices = append(choices, append(edits{waiting}, fresh...))
+	if fresh := pending.where(func(e edit) bool { return !e.field.Conflicted }); len(fresh) > 0 {
+		for _, waiting := range pending.where(func(e edit) bool { return e.field.Conflicted }) {
+			choices = append(choices, append(edits{waiting}, fresh...))
+		}
+		choices = append(choices, fresh)
 	}
-	for _, choice := range append(choices, fresh) {
+	// A start or an end does not wait for someone's half of a change.
+	if scheduled := pending.where(func(e edit) bool { return e.scheduled }); len(scheduled) > 0 {
+		choices = append(choices, scheduled)
+	}
+	for _, choice := range choices {
 		if call, err := Compose(live, choice.resize()); err == nil {
 			return choice, call, nil
 		}

@@ -12,13 +12,13 @@ import (
 const driftTopic = "drift/"
 
 // drift compares the settled bounds with the live ones. Desired is the autoscaler's.
-func (s *State) drift(in decision.Input, leftover func(int) bool) (*Request, decision.Result) {
+func (s *State) drift(in decision.Input, ownMax int) (*Request, decision.Result) {
 	live := in.ASG.Sizes
 	drifted := s.written(in).where(func(e edit) bool {
 		if e.name == settings.Desired || !e.settled() {
 			return false
 		}
-		agrees := e.Number == e.live(live) || e.name == settings.Max && leftover(e.Number)
+		agrees := e.Number == e.live(live) || e.name == settings.Max && e.Number == ownMax
 		e.field.InForce = e.field.InForce || agrees
 		return !agrees
 	})
@@ -37,7 +37,7 @@ func (s *State) drift(in decision.Input, leftover func(int) bool) (*Request, dec
 			then = fmt.Sprintf("It is left so, because %s. To put it back, %s.", whyNot, again(in, e))
 		}
 		in.NotifyOnce(driftTopic+string(e.name), fmt.Sprint(e.Edit, " ", e.live(live)),
-			in.Notice(notice.DriftDetected, "The group's %s is %d, but %s says %d. %s", e.name, e.live(live), e.parameter.Name, e.Number, then))
+			in.Notice(notice.DriftDetected, "The group's %s is %d, but %s says %d. %s", e.name, e.live(live), e.source, e.Number, then))
 	}
 	if whyNot != "" || in.Now.Before(s.RetryAt) {
 		return nil, decision.Idle("The group is %v, which has drifted from %v.", live, drifted)
@@ -60,8 +60,8 @@ func revert(in decision.Input, drifted edits) (call group.Resize, whyNot string)
 	if conflict != nil {
 		return call, conflict.Error()
 	}
-	if removes(in.ASG, call) && in.Settings.CannotRemove() != "" {
-		return call, in.Settings.CannotRemove()
+	if removes(in.ASG, call) && cannotRemove(in, drifted) != "" {
+		return call, cannotRemove(in, drifted)
 	}
 	for _, e := range drifted {
 		switch {

@@ -10,6 +10,7 @@ import (
 	"github.com/nodetend/nodetend/internal/notice"
 	"github.com/nodetend/nodetend/internal/prose"
 	"github.com/nodetend/nodetend/internal/rules/decision"
+	"github.com/nodetend/nodetend/internal/rules/schedule"
 	"github.com/nodetend/nodetend/internal/settings"
 )
 
@@ -22,14 +23,22 @@ const (
 
 // State is what has become of a group's size edits.
 type State struct {
-	Min     Field `json:"min,omitzero"`
-	Desired Field `json:"desired,omitzero"`
-	Max     Field `json:"max,omitzero"`
+	// Fields are about the parameters, and ByClock about the intents of the Schedule.
+	Fields
+	ByClock  Fields         `json:"byClock,omitzero"`
+	Schedule schedule.State `json:"schedule,omitzero"`
 
 	Sending *Sending `json:"sending,omitempty"`
 	// RetryAt holds the edits back after EKS refused them.
 	RetryAt time.Time `json:"retryAt,omitzero"`
 	Awaited *Awaited  `json:"awaited,omitempty"`
+}
+
+// Fields has a Field for each size.
+type Fields struct {
+	Min     Field `json:"min,omitzero"`
+	Desired Field `json:"desired,omitzero"`
+	Max     Field `json:"max,omitzero"`
 }
 
 // Field is what has become of one size's edits.
@@ -61,16 +70,20 @@ func (f *Field) settle(value Value, inForce bool) {
 func (f *Field) wait(edit string) { f.Waiting, f.HeldSince, f.Conflicted = edit, time.Time{}, false }
 
 // Field returns the record of min, desired or max.
-func (s *State) Field(name settings.Name) *Field {
+func (s *Fields) Field(name settings.Name) *Field {
 	return map[settings.Name]*Field{settings.Min: &s.Min, settings.Desired: &s.Desired, settings.Max: &s.Max}[name]
 }
 
-// An edit is a size as its parameter now has it.
+// An edit is a size as its parameter now has it, or as the schedule asks for it.
 type edit struct {
 	Value
-	name      settings.Name
-	parameter settings.Parameter
-	field     *Field
+	name  settings.Name
+	at    time.Time
+	field *Field
+	// source names the parameter or the entry.
+	source string
+	// ends is set if the edit is scheduled, and takes back what an entry did.
+	scheduled, ends bool
 }
 
 func (e edit) String() string { return fmt.Sprintf("%s %d", e.name, e.Number) }
@@ -90,7 +103,7 @@ func (e edit) lowered() bool {
 func (e edit) previous() int { return e.field.Settled.Number }
 
 func (e edit) olderThanTable(in decision.Input) bool {
-	return e.parameter.Modified.Before(in.Facts.TableCreated())
+	return !e.scheduled && e.at.Before(in.Facts.TableCreated())
 }
 
 type edits []edit
@@ -100,11 +113,17 @@ func (es edits) where(keep func(edit) bool) edits {
 }
 
 func (es edits) resize() (r group.Resize) {
-	sizes := map[settings.Name]**int{settings.Min: &r.Min, settings.Desired: &r.Desired, settings.Max: &r.Max}
 	for _, e := range es {
-		*sizes[e.name] = &e.Number
+		*settings.SizeIn(&r, e.name) = &e.Number
 	}
 	return r
+}
+
+func (es edits) named(name settings.Name) (edit, bool) {
+	if i := slices.IndexFunc(es, func(e edit) bool { return e.name == name }); i >= 0 {
+		return es[i], true
+	}
+	return edit{}, false
 }
 
 func (es edits) String() string { return es.resize().String() }
@@ -118,38 +137,54 @@ func (es edits) id() string {
 	return strings.Join(ids, " ")
 }
 
+// Waiting reports whether a size has been asked for, and has yet to be applied.
+func (s *State) Waiting() bool {
+	return s.Schedule.Open() || s.Min.Waiting+s.Desired.Waiting+s.Max.Waiting != ""
+}
+
 // Outdates reports whether a size that is waiting to be applied is newer than the settings show.
 func (s *State) Outdates(read settings.Settings) bool {
-	return slices.ContainsFunc([]settings.Name{settings.Min, settings.Desired, settings.Max}, func(name settings.Name) bool {
+	return slices.ContainsFunc(settings.Sizes, func(name settings.Name) bool {
 		p := read.Source(name)
 		return p.Name != "" && p.Precedes(s.Field(name).Waiting)
 	})
 }
 
-// written returns the sizes that have a readable parameter.
-func (s *State) written(in decision.Input) (es edits) {
+// written returns the sizes that are asked for, whether or not they are settled.
+func (s *State) written(in decision.Input) edits { return s.parameters(in).under(s.intents()) }
+
+// parameters returns the sizes that have a readable parameter.
+func (s *State) parameters(in decision.Input) (es edits) {
 	numbers := []*int{in.Settings.Min, in.Settings.Desired, in.Settings.Max}
-	for i, name := range []settings.Name{settings.Min, settings.Desired, settings.Max} {
+	for i, name := range settings.Sizes {
 		if numbers[i] == nil {
 			s.Field(name).wait("")
 			continue
 		}
 		// A stale read of an older value is no new edit.
 		if p, field := in.Settings.Source(name), s.Field(name); !p.Precedes(field.Settled.Edit) && !p.Precedes(field.Waiting) {
-			es = append(es, edit{Value{p.Edit(), *numbers[i]}, name, p, field})
+			es = append(es, edit{Value: Value{p.Edit(), *numbers[i]}, name: name, at: p.Modified, field: field, source: p.Name})
 		}
 	}
 	return es
 }
 
-// pending returns the edits that are still to be applied. It settles those that
-// were old when first seen, and a desired that has been held back too long.
-func (s *State) pending(in decision.Input) edits {
-	return s.written(in).where(func(e edit) bool {
+// pending returns the edits that are still to be applied.
+func (s *State) pending(in decision.Input) edits { return s.overridden(in, s.pendingParameters(in)) }
+
+// see notes a new edit, which need not wait for the next try at an earlier one.
+func (s *State) see(e edit) {
+	e.field.wait(e.Edit)
+	s.RetryAt = time.Time{}
+}
+
+// pendingParameters settles the edits that were old when first seen, and a desired that has been held back too long.
+func (s *State) pendingParameters(in decision.Input) edits {
+	return s.parameters(in).where(func(e edit) bool {
 		switch {
 		case e.settled():
 			return false
-		case e.field.Waiting != e.Edit && in.Now.Sub(e.parameter.Modified) > tooOld:
+		case e.field.Waiting != e.Edit && in.Now.Sub(e.at) > tooOld:
 			e.field.wait("")
 			e.field.settle(e.Value, false)
 			// Values from before the stack are expected. Any other was someone's request.
@@ -159,8 +194,7 @@ func (s *State) pending(in decision.Input) edits {
 			}
 			return false
 		case e.field.Waiting != e.Edit:
-			e.field.wait(e.Edit)
-			s.RetryAt = time.Time{}
+			s.see(e)
 		case e.name == settings.Desired && !e.field.HeldSince.IsZero() && in.Now.Sub(e.field.HeldSince) >= lapse:
 			e.field.settle(e.Value, false)
 			in.NotifyOperator(notice.EditSkipped, "%v was held back for %s and has lapsed. To apply it, %s.",
@@ -177,7 +211,7 @@ func dropUnsafeCuts(in decision.Input, pending edits) (rest edits) {
 	nodes := live.Desired
 	// Desired comes before max, which removes nothing itself if desired goes under it.
 	for _, e := range pending {
-		removes := e.name != settings.Min && e.Number < nodes
+		removes := e.name != settings.Min && e.Number < nodes && !e.scheduled
 		switch {
 		case e.Number < e.live(live) && e.olderThanTable(in):
 			in.Notify(notice.EditSkipped,
@@ -204,10 +238,14 @@ func dropUnsafeCuts(in decision.Input, pending edits) (rest edits) {
 // again is how to write an edit so that it is applied whatever came before.
 func again(in decision.Input, e edit) string {
 	switch {
+	case e.scheduled && (e.ends || e.name == settings.Desired):
+		return fmt.Sprintf("run nodetend scale %v --%s %d", in.Ref, e.name, e.Number)
+	case e.scheduled:
+		return fmt.Sprintf("run nodetend scale %v --%s %d with --for or --until", in.Ref, e.name, e.Number)
 	case e.name == settings.Desired:
-		return fmt.Sprintf("write =%d to %s", e.Number, e.parameter.Name)
+		return fmt.Sprintf("write =%d to %s", e.Number, e.source)
 	case e.name == settings.Max && e.Number < in.ASG.Sizes.Desired:
-		return fmt.Sprintf("write =%d to desired, and %s again", e.Number, e.parameter.Name)
+		return fmt.Sprintf("write =%d to desired, and %s again", e.Number, e.source)
 	}
-	return "write " + e.parameter.Name + " again"
+	return "write " + e.source + " again"
 }

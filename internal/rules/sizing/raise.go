@@ -40,7 +40,7 @@ func dropSuperseded(in decision.Input, pending edits) edits {
 		}
 		for _, raise := range pending {
 			// Edits that are written together are one change, even if it contradicts itself.
-			later := raise.parameter.Modified.Sub(cut.parameter.Modified) > 2*decision.QuietPeriod
+			later := raise.at.Sub(cut.at) > 2*decision.QuietPeriod
 			if later && raise.name != settings.Max && raise.Number > max(cut.Number, raise.live(live)) {
 				cut.field.settle(cut.Value, false)
 				in.Notify(notice.EditSkipped, "%v was still waiting when %v was written, so it is not applied.", cut, raise)

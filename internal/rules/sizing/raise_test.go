@@ -71,7 +71,7 @@ func TestAServedRaiseIsNotAppliedAgainAndTheRestStillIs(t *testing.T) {
 	var s State
 	s.Applied(in, s.Raise(in, in.ASG.Sizes), "")
 	in.ASG.Sizes.Desired = 10
-	if request, _ := s.Request(in, func(int) bool { return false }); request == nil || request.Resize.String() != "min 1" {
+	if request, _ := s.Request(in, in.ASG.Sizes.Max); request == nil || request.Resize.String() != "min 1" {
 		t.Errorf("the request is %+v; want only min 1", request)
 	}
 	decisiontest.Told(t, in, "Scaled from 2/6/12 to 2/8/12")

@@ -1,6 +1,7 @@
 package sizing
 
 import (
+	"fmt"
 	"time"
 
 	"github.com/nodetend/nodetend/internal/group"
@@ -38,14 +39,18 @@ func removes(asg group.ASG, call group.Resize) bool {
 	return desired < asg.Sizes.Desired && desired < len(asg.Members())
 }
 
-// editsOf returns those of a request's edits that their parameters still have.
+// editsOf returns those of a request's edits that are still asked for.
 func (s *State) editsOf(in decision.Input, r *Request) edits {
-	return s.written(in).where(func(e edit) bool { return r.Edits[e.name] == e.Value })
+	asked := func(e edit) bool { return r.Edits[e.name] == e.Value }
+	return s.parameters(in).where(asked).under(s.intents().where(asked))
 }
 
 // Request decides which sizes an idle group is asked for now: by its edits or, failing that, by drift that is to be reverted.
-// If none, the result says why. leftover tells a max that the live one exceeds only by an update's surge, which is not drift.
-func (s *State) Request(in decision.Input, leftover func(int) bool) (*Request, decision.Result) {
+// If none, the result says why. ownMax is the group's max without a surge that an update has left, which is not drift.
+func (s *State) Request(in decision.Input, ownMax int) (*Request, decision.Result) {
+	if wait := s.FollowSchedule(in, ownMax); wait.HasStep() {
+		return nil, wait
+	}
 	pending := s.pending(in)
 	if wait := in.AwaitQuiet(); wait.HasStep() && len(pending) > 0 {
 		return nil, wait
@@ -54,7 +59,7 @@ func (s *State) Request(in decision.Input, leftover func(int) bool) (*Request, d
 	if request != nil {
 		return request, decision.Result{}
 	}
-	revert, drifted := s.drift(in, leftover)
+	revert, drifted := s.drift(in, ownMax)
 	if revert != nil || drifted.HasStep() || held.Reason == "" {
 		return revert, drifted
 	}
@@ -72,7 +77,7 @@ func (s *State) requestEdits(in decision.Input, pending edits) (*Request, decisi
 
 	live := in.ASG.Sizes
 	chosen, call, conflict := choose(live, pending)
-	after, cannotRemove := call.Over(live), in.Settings.CannotRemove()
+	after, whyNot := call.Over(live), cannotRemove(in, chosen)
 	switch {
 	case conflict != nil:
 		for _, e := range pending {
@@ -84,13 +89,13 @@ func (s *State) requestEdits(in decision.Input, pending edits) (*Request, decisi
 		for _, e := range chosen {
 			e.field.settle(e.Value, true)
 		}
-		in.Notify(notice.EditSkipped, "The edit of %v needs no change: the group is already %v.", chosen, live)
+		in.Notify(notice.EditSkipped, "%s", prose.Sentences(needsNoChange(chosen, live), s.cause(chosen)))
 		return nil, decision.Result{}
 	case in.Settings.DryRun:
 		return nil, s.hold(in, pending, in.Notice(notice.DryRun, "The edit of %v would take the group from %v to %v.", chosen, live, after))
-	case removes(in.ASG, call) && cannotRemove != "":
+	case removes(in.ASG, call) && whyNot != "":
 		return nil, s.hold(in, pending,
-			in.Notice(notice.EditWaiting, "The edit of %v waits, because it removes nodes and %s.", chosen, cannotRemove))
+			in.Notice(notice.EditWaiting, "The edit of %v waits, because it removes nodes and %s.", chosen, whyNot))
 	case in.Now.Before(s.RetryAt):
 		return nil, decision.Idle("The edit of %v is tried again after %s.", pending, prose.Clock(s.RetryAt))
 	}
@@ -100,9 +105,22 @@ func (s *State) requestEdits(in decision.Input, pending edits) (*Request, decisi
 	return newRequest(chosen, call, live), decision.Result{}
 }
 
+// cannotRemove says why some edits may remove no node, or "". An override that can't be read may be meant to keep them.
+func cannotRemove(in decision.Input, es edits) string {
+	if es.anyScheduled() && in.Settings.Unreadable(settings.Override) != "" {
+		return "the setting override can't be read"
+	}
+	return in.Settings.CannotRemove()
+}
+
+func needsNoChange(asked fmt.Stringer, live group.Sizes) string {
+	return fmt.Sprintf("The edit of %v needs no change: the group is already %v.", asked, live)
+}
+
 // hold keeps edits back, and starts the time after which a desired lapses.
 func (s *State) hold(in decision.Input, held edits, n notice.Notice) decision.Result {
 	s.startLapse(in)
+	n.Message = prose.Sentences(n.Message, s.cause(held))
 	in.NotifyOnce(waitingTopic, held.id()+string(n.Type), n)
 	return decision.Idle("%s", n.Message)
 }
@@ -127,8 +145,8 @@ func (s *State) Defer(in decision.Input, why string) bool {
 	} else if !s.Desired.Conflicted && s.RetryAt.IsZero() {
 		s.Desired.HeldSince = time.Time{} // Waiting for other work is not being held back.
 	}
-	in.NotifyOnce(waitingTopic, pending.id()+why,
-		in.Notice(notice.EditWaiting, "The edit of %v waits, because %s. The latest values are applied afterwards.", pending, why))
+	message := fmt.Sprintf("The edit of %v waits, because %s. The latest values are applied afterwards.", pending, why)
+	in.NotifyOnce(waitingTopic, pending.id()+why, in.Notice(notice.EditWaiting, "%s", prose.Sentences(message, s.cause(pending))))
 	return true
 }
 

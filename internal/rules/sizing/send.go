@@ -24,6 +24,14 @@ type Sending struct {
 	Lagging *int `json:"lagging,omitempty"`
 }
 
+// Asked is the request that is being sent, or nil if none is.
+func (c *Sending) Asked() *Request {
+	if c == nil {
+		return nil
+	}
+	return &c.Request
+}
+
 // Send orders a request's call. If its nodes were drained, the call is made only while the group has the same members.
 func (s *State) Send(in decision.Input, r *Request, drained bool) decision.Result {
 	order := machine.Order{Sizes: &r.Before, Resize: r.Resize}
@@ -119,12 +127,16 @@ func DrainRemark(drained bool) string {
 // Applied settles a request's edits, and tells of them. remark is a further sentence, or "".
 func (s *State) Applied(in decision.Input, r *Request, remark string) {
 	s.settle(r, true)
-	before, after := r.Before, r.After()
+	before, after, applied := r.Before, r.After(), s.editsOf(in, r)
+	if applied.anyScheduled() {
+		s.Schedule.Applied(before, after)
+	}
 	if after == before {
-		in.Notify(notice.EditSkipped, "The edit of %v needs no change: the group is already %v.", r.Resize, before)
+		in.Notify(notice.EditSkipped, "%s", prose.Sentences(needsNoChange(r.Resize, before), s.cause(applied)))
 		return
 	}
-	in.Notify(notice.Scaled, "%s", prose.Sentences(fmt.Sprintf("Scaled from %v to %v (min/desired/max).", before, after), remark))
+	scaled := fmt.Sprintf("Scaled from %v to %v (min/desired/max).", before, after)
+	in.Notify(notice.Scaled, "%s", prose.Sentences(scaled, s.cause(applied), remark))
 	if after.Desired > before.Desired {
 		s.Awaited = &Awaited{Nodes: after.Desired, Since: in.Now}
 	}
@@ -147,7 +159,11 @@ func (s *State) Refused(in decision.Input, r *Request, refusal machine.Outcome) 
 
 func (s *State) settle(r *Request, inForce bool) {
 	for name, value := range r.Edits {
-		s.Field(name).settle(value, inForce)
+		fields := &s.Fields
+		if intent := s.Schedule.Intent(name); intent != nil && intent.ID == value.Edit {
+			fields = &s.ByClock
+		}
+		fields.Field(name).settle(value, inForce)
 	}
 }
 

@@ -59,6 +59,8 @@ type Actor struct {
 	Caller wire.Caller
 	// Unasked is set when EKS adds a desired size of its own to the caller's bounds.
 	Unasked bool
+	// Overtaken is set when a desired that was no cut as EKS took it has become one, since someone has raised the group meanwhile.
+	Overtaken bool
 }
 
 // Operation is an API operation that changes sizes.

@@ -49,7 +49,9 @@ func (g *Nodegroup) updateConfig(by wire.Caller, r ConfigRequest) (*Update, erro
 
 	u := g.record(ConfigUpdate, by, r.Token, params)
 	half := g.service.options.ConfigUpdate / 2
+	noCut := r.Sizes.Desired != nil && *r.Sizes.Desired >= g.ASG.Sizes().Desired
 	u.after(half, func() {
+		actor.Overtaken = noCut && *r.Sizes.Desired < g.ASG.Sizes().Desired
 		if !g.asgDeletedAt.IsZero() {
 			u.end(Failed, g.asgNotFound())
 		} else if err := g.applyConfig(actor, r); err != nil {

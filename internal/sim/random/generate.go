@@ -28,6 +28,7 @@ var recipes = []recipe{
 	{"shrinks", []func(*builder){
 		fleetOf(1, 1), shrinks, releases, outsideUpdates, sizeEdits, autoscaler, outsideResizes, failures, lifecycle, faults,
 	}},
+	{"schedules", []func(*builder){fleetOf(1, 2), schedules, autoscaler, rarely(0.4, releases), stops, rarely(0.5, faults)}},
 	{"rollouts", []func(*builder){fleetOf(2, 4), releases, gates, stages, pins, outsideUpdates, stops, slips, failures, faults}},
 	{"everything", []func(*builder){
 		fleetOf(2, 3), shrinks, releases, gates, stages, pins, outsideUpdates,
@@ -41,6 +42,7 @@ var podRecipes = []recipe{
 	{"shapes", []func(*builder){
 		busyFleetOf(1, 1), shapes, workloads, obstacles, shapeGates, sizeEdits, autoscaler, launchFailures, timed, faults,
 	}},
+	{"drained schedules", []func(*builder){busyFleetOf(1, 1), workloads, schedules, autoscaler, stops, rarely(0.5, faults)}},
 	{"shapes in a fleet", []func(*builder){
 		busyFleetOf(2, 2), shapes, workloads, obstacles, shapeGates, autoscaler, stops, launchFailures, timed, faults,
 	}},

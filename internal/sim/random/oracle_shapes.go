@@ -20,7 +20,7 @@ func capacityKept(w *witness, g *group) []string {
 	for _, c := range g.departures {
 		d := c.value
 		othersDoing := d.by.Party == autoscaling.Autoscaler ||
-			d.by.Party == autoscaling.EKS && (d.updating || d.by.Unasked || d.by.Caller.Outsider())
+			d.by.Party == autoscaling.EKS && (d.updating || d.by.Unasked || d.by.Overtaken || d.by.Caller.Outsider())
 		if floor := w.floor(g, c.at); !othersDoing && d.remaining < floor {
 			return []string{fmt.Sprintf("%d nodes were left in service at %v; expected at least %d", d.remaining, w.clock(c.at), floor)}
 		}
@@ -36,7 +36,7 @@ func (w *witness) floor(g *group, t time.Time) int {
 			nodes = min(nodes, e.number)
 		}
 	}
-	return nodes - w.givenUp(g, time.Time{}, t)
+	return min(nodes, w.leastScheduled(g, t)) - w.givenUp(g, time.Time{}, t)
 }
 
 // renewalsInsideGates holds if every gate was open when nodetend created a twin or began a recycle.

@@ -30,6 +30,10 @@ steps: [{at: 1m, put: {/nodetend/prod/web/instance-type: m6i.large}}]`
 groups: {prod/web: {size: 1/3/6, release: 1.33.8-20260111}}
 parameters: {/nodetend/prod/web/drain: on}
 steps: [{at: 5m, put: {/nodetend/prod/web/desired: =2}}]`
+	night = `
+run: 30m
+groups: {prod/web: {size: 1/3/6, release: 1.33.8-20260111}}
+parameters: {/nodetend/prod/web/schedule: "2026-03-02T09:05..2026-03-02T09:20 min=0 desired=0"}`
 	updated = `
 run: 10m
 groups: {prod/web: {size: 1/1/3, zones: 1, release: 1.33.8-20260111}}
@@ -90,6 +94,9 @@ var forgeries = []forgery{
 	{twinned, "shape reached", func(f forger) { f.write("instance-type", "m7i.large", f.now()) }},
 	{twinned, "due updates start", func(f forger) { f.write("release", "1.33.8-20260112", f.after(0)) }},
 
+	{night, "entries are kept", func(f forger) { f.write("override", "2026-03-02T09:10..2026-03-02T09:15 min=2", f.after(0)) }},
+	{night, "entries end", func(f forger) { f.resize(autoscaling.Edit{Desired: new(1)}) }},
+	{night, "was for no entry", func(f forger) { f.write("schedule", "2026-03-02T09:05..2026-03-02T09:20 min=0", f.after(0)) }},
 	{recycled, "raises come at once", func(f forger) { f.write("min", "5", f.after(3*time.Minute)) }},
 	{twinned, "no edit lost", func(f forger) { f.write("max", "9", f.after(3*time.Minute)) }},
 	{recycled, "every size call warranted", func(f forger) { f.sent[0].value.Min = new(3) }},

@@ -48,13 +48,17 @@ var oracles = []struct {
 	{"cycles are named", cyclesAreNamed, nil},
 	{"mistakes are told", mistakesAreTold, nil},
 
-	{"no edit lost", noEditLost, nil},
-	{"every size call warranted", sizeCallsWarranted, nil},
+	{"no edit lost", noEditLost, (*witness).unscheduled},
+	{"every size call warranted", sizeCallsWarranted, (*witness).unscheduled},
 	{"raises come at once", raisesComeAtOnce, nil},
-	{"nodes accounted for", nodesAccountedFor, nil},
+	{"nodes accounted for", nodesAccountedFor, (*witness).unscheduled},
 	{"keepers protected", keepersProtected, nil},
-	{"desired comes right", desiredComesRight, nil},
-	{"bounds come right", boundsComeRight, nil},
+	{"desired comes right", desiredComesRight, (*witness).unscheduled},
+	{"bounds come right", boundsComeRight, (*witness).unscheduled},
+
+	{"entries are kept", entriesAreKept, (*witness).scheduled},
+	{"entries end", entriesEnd, (*witness).scheduled},
+	{"entries apply once", entriesApplyOnce, (*witness).scheduled},
 
 	{"an undo restores the template", undoRestoresTheTemplate, nil},
 	{"the update settings come back", updateSettingsComeBack, nil},

@@ -47,6 +47,8 @@ type group struct {
 	changedAt                   report.Seconds
 	settling                    bool // a size has changed, and its nodes have yet to follow
 
+	scheduledCalls int
+
 	updates []*rollout
 	writes  []invariant.Write
 	why     string          // nodetend's reason for the step that it is about to take

@@ -132,10 +132,10 @@ func (w *World) deleting(asg *autoscaling.Group) bool {
 	return ng != nil && !standing(ng)
 }
 
-// removedByUs leaves out what EKS does in the course of a version update, whoever began it, and what it does unasked.
+// removedByUs leaves out what EKS does in the course of a version update, whoever began it, and what it does unasked or too late.
 func (g *group) removedByUs(i *autoscaling.Instance) bool {
 	by := i.RemovedBy
-	return !by.Caller.Outsider() && !by.Unasked && (by.Party == autoscaling.Client || g.updating() == nil)
+	return !by.Caller.Outsider() && !by.Unasked && !by.Overtaken && (by.Party == autoscaling.Client || g.updating() == nil)
 }
 
 // inFlight is how long a call that was decided on before a parameter changed may take to land.

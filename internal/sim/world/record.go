@@ -146,6 +146,7 @@ func (w *World) recordWrite(g *group, x wire.Exchange, input report.WriteInput) 
 func (w *World) editsCarried(g *group, sent autoscaling.Edit) []invariant.Edit {
 	live := g.current().ASG.Sizes()
 	to, reverts := sent.Over(live), strings.EqualFold(w.setting(g.name, "drift"), "revert")
+	scheduled := w.setting(g.name, "schedule")+w.setting(g.name, "override") != ""
 	var edits []invariant.Edit
 	for _, size := range []struct {
 		name    string
@@ -162,15 +163,17 @@ func (w *World) editsCarried(g *group, sent autoscaling.Edit) []invariant.Edit {
 		if err == nil && size.sent != nil && float64(*size.sent) == value {
 			id := fmt.Sprintf("%s as written at %v (era %d)", p.Name, time.Duration(w.since(p.Modified)), w.era(g))
 			edits = append(edits, invariant.Edit{ID: id, Changed: size.live != *size.sent && !size.excused})
+		} else if scheduled && size.sent != nil {
+			g.scheduledCalls++
 		}
 	}
 	return edits
 }
 
 // era counts the events after which a size may rightly be sent again: the table
-// lost, the group made anew, a size call that failed, and an update, which may need repair.
+// lost, the group made anew, a size call that failed, an update, which may need repair, and a schedule's own size.
 func (w *World) era(g *group) int {
-	era := w.journal.tablesLost + len(g.nodegroups) + len(g.updates)
+	era := w.journal.tablesLost + len(g.nodegroups) + len(g.updates) + g.scheduledCalls
 	for _, ng := range g.nodegroups {
 		for _, u := range ng.Updates() {
 			if u.Status == eks.Failed {

@@ -5,6 +5,7 @@ package dispatch
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"strings"
@@ -91,14 +92,18 @@ type visit struct {
 	// hubTrouble is why that sweep could not report to the hub.
 	hubTrouble string
 	// began is before the look's first read.
-	began   time.Time
+	began time.Time
+	// timers are the names of those that the visit has set.
+	timers  map[string]bool
 	summary Summary
 }
 
 func (h handler) dispatch(ctx context.Context, c cue) (Summary, error) {
-	v := &visit{handler: h, look: h.Look(), began: h.Now().UTC(), edited: c.Source == "aws.ssm"}
+	v := &visit{handler: h, look: h.Look(), began: h.Now().UTC(), edited: c.Source == "aws.ssm", timers: map[string]bool{}}
 	var err error
 	switch detail := c.Detail; {
+	case !c.WakeAt.IsZero():
+		err = v.wake(ctx, c.Group.Cluster)
 	case c.Owner != "":
 		err = v.handOver(ctx, c.Payload)
 	case c.Source == "aws.ssm" && detail.Exception != "":
@@ -132,7 +137,7 @@ func (v *visit) parameter(ctx context.Context, event settings.Event) (err error)
 		err = v.defaults(ctx, ref, event)
 	default:
 		v.event = event
-		err = v.tend(ctx, ref)
+		err = errors.Join(v.tend(ctx, ref), v.setTimer(ctx, ref))
 	}
 	// This comes last, so that it never delays the edit itself.
 	v.recordEdit(ctx, event)

@@ -79,7 +79,7 @@ func (v *visit) tendAll(ctx context.Context, refs []group.Ref) int {
 // tendOrSkip keeps one group's trouble from the others. Trouble that will not pass is
 // given to an execution, which meets it too and tells a person.
 func (v *visit) tendOrSkip(ctx context.Context, ref group.Ref) {
-	err := v.tend(ctx, ref)
+	err := errors.Join(v.tend(ctx, ref), v.setTimer(ctx, ref))
 	if err == nil {
 		return
 	}

@@ -95,17 +95,25 @@ func (v *visit) payload(ref group.Ref) machine.Payload {
 // If someone else takes it first, theirs reads everything later than we did.
 func (v *visit) start(ctx context.Context, p machine.Payload, from string) error {
 	p.Owner = executionName(p.Group, v.Now())
-	input, err := json.Marshal(p)
+	input, err := encode(p)
 	if err != nil {
-		return fmt.Errorf("encoding the execution's input: %w", err)
+		return err
 	}
-	lease := store.Lease{Owner: p.Owner, Input: string(input), Event: v.event}
+	lease := store.Lease{Owner: p.Owner, Input: input, Event: v.event}
 	taken, err := v.Store.Take(ctx, p.Group, lease, from)
 	if err != nil || !taken {
 		return err
 	}
 	v.summary.Started++
 	return v.executions.Start(ctx, lease.Owner, lease.Input)
+}
+
+func encode(p machine.Payload) (string, error) {
+	input, err := json.Marshal(p)
+	if err != nil {
+		return "", fmt.Errorf("encoding the execution's input: %w", err)
+	}
+	return string(input), nil
 }
 
 // executionName is readable in the console, unique, and within the limit of 80 characters.

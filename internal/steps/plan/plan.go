@@ -12,6 +12,7 @@ import (
 	"github.com/nodetend/nodetend/internal/cloud/store"
 	"github.com/nodetend/nodetend/internal/machine"
 	"github.com/nodetend/nodetend/internal/observe"
+	"github.com/nodetend/nodetend/internal/prose"
 	"github.com/nodetend/nodetend/internal/steps"
 )
 
@@ -35,6 +36,9 @@ func New(rt steps.Runtime) lambda.Handler {
 }
 
 func (h handler) plan(ctx context.Context, in machine.Payload) (machine.Payload, error) {
+	if !in.WakeAt.IsZero() {
+		return h.timer(in), nil
+	}
 	out := machine.Payload{Group: in.Group, Owner: in.Owner, Turns: in.Turns + 1, FleetSize: in.FleetSize, HubTrouble: in.HubTrouble}
 	look := h.reader.Look()
 	look.Assume(in.Group, in.Match)
@@ -69,4 +73,13 @@ func (h handler) plan(ctx context.Context, in machine.Payload) (machine.Payload,
 	out.Next, out.Reason, out.Order, out.Match = action.Step, action.Reason, action.Order, look.Match(in.Group)
 	out.Seconds, out.Outcome = int(math.Ceil(action.Wait.Seconds())), action.Outcome
 	return out, nil
+}
+
+// timer waits for its time, and then hands over to dispatch.
+func (h handler) timer(p machine.Payload) machine.Payload {
+	p.Next, p.Reason = machine.HandOver, "A schedule's entry starts or ends now."
+	if p.Seconds = int(math.Ceil(p.WakeAt.Sub(h.reader.Now()).Seconds())); p.Seconds > 0 {
+		p.Next, p.Reason = machine.WaitForSchedule, "A schedule's entry starts or ends on "+prose.Clock(p.WakeAt)+"."
+	}
+	return p
 }

@@ -41,12 +41,13 @@ func (s *ScaleIn) drain(c operation.Context) (decision.Result, error) {
 	if !c.Named || !c.Group.Status.Idle() {
 		return c.Enter(operation.CleaningUp)
 	}
+	c.Settings = c.Edits.ForEnd(c.Settings)
 	// A stop lets the batch under way go on, but only for the edits that it began with.
 	stopped, edits := c.Settings.Stopped() != "" || c.Settings.DryRun, c.Edits.Pending(c.Input)
 	if stopped && edits == s.Edits {
 		c.Settings.Enroll, c.Settings.Paused, c.Settings.DryRun = true, false, false
 	}
-	request, result := c.Edits.Request(c.Input, c.Leftover.IsLeftoverSurge)
+	request, result := c.Edits.Request(c.Input, c.Leftover.OwnMax(c.ASG))
 	if result.HasStep() {
 		return result, nil
 	}

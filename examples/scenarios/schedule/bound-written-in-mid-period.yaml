@@ -1,0 +1,14 @@
+about: A max that is written while an entry gives one waits for the end, however long that is.
+run: 3h
+groups: {prod/web: {size: 3/5/50}}
+steps:
+  - {at: 1m, put: {/nodetend/prod/web/schedule: "2026-03-02T09:10..2026-03-02T11:30 min=20 max=100"}}
+  - {at: 20m, put: {/nodetend/prod/web/max: 60}}
+  - {at: 2h, autoscaler: {group: prod/web, desired: 70}}
+expect:
+  prod/web:
+    size: 3/60/60
+    writes: 2
+    highest: 70
+    no-notices: [Drift Detected, Edit Skipped]
+    notice-text: [{type: Edit Waiting, contains: max 60 takes effect at the end, count: 1}]

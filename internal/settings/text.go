@@ -1,0 +1,101 @@
+package settings
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/nodetend/nodetend/internal/group"
+)
+
+// This file is about values as text, for those who write parameters.
+
+// New is a checked parameter. Its error is a Rejection.
+func New(root string, level group.Ref, name Name, value string) (Parameter, error) {
+	const longest = 4096 // Parameter Store's standard tier
+	p := Parameter{Name: ParameterName(root, level, name), Value: Clean(value)}
+	switch {
+	case len(p.Value) > longest:
+		return p, Rejection{Parameter: p, Why: fmt.Sprintf("it is %d bytes long; expected at most %d", len(p.Value), longest)}
+	case strings.Contains(p.Value, "{{") && strings.Contains(p.Value, "}}"):
+		return p, Rejection{Parameter: p, Why: "Parameter Store takes no value with {{ and }} in it"}
+	}
+	return p, Check(root, p)
+}
+
+// Separator is what stands between the items of a setting that is a list, or zero.
+func Separator(name Name) rune {
+	switch {
+	case slices.Contains([]Name{Deny, After, Alarms, Approved, EvictAnyway, InstanceType}, name):
+		return ','
+	case slices.Contains([]Name{Window, Freeze, Schedule, Override}, name):
+		return ';'
+	}
+	return 0
+}
+
+// Split gives the items of a list as they are written, repeats too. Any other value is one item.
+func Split(name Name, text string) (items []string) {
+	separator := Separator(name)
+	if separator == 0 {
+		return []string{text}
+	}
+	for item := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == separator || r == '\n' || r == '\r' }) {
+		if item = Clean(item); item != "" {
+			items = append(items, item)
+		}
+	}
+	return items
+}
+
+// Same reports whether two valid values of a setting differ only in their spelling.
+func Same(name Name, a, b string) bool {
+	a, b = Clean(a), Clean(b)
+	definition, known := Lookup(name)
+	switch {
+	case slices.Equal(Split(name, a), Split(name, b)):
+		return true
+	case !known || name == Expedite || name == Approval || name == Approved ||
+		strings.EqualFold(a, PausedApplying) || strings.EqualFold(b, PausedApplying):
+		// Values can't tell these apart.
+		return strings.EqualFold(a, b)
+	}
+	var first, second Values
+	return definition.read(&first, a) && definition.read(&second, b) && reflect.DeepEqual(first, second)
+}
+
+// Accepts reports whether a value is valid.
+func (d Definition) Accepts(text string) bool { return d.read(&Values{}, text) }
+
+// AllowedAt reports whether the setting may be written for a group or a scope.
+func (d Definition) AllowedAt(level group.Ref) bool {
+	return d.Levels != GroupOnly && level.IsScope() || d.Levels != DefaultsOnly && !level.IsScope()
+}
+
+// HoldsWork reports whether a parameter's name is a slip for a safeguard's.
+func HoldsWork(root string, p Parameter) bool { return doubted(root, p) != "" }
+
+// Outranking lists those of some parameters that keep a new one from having its plain effect.
+func Outranking(root string, p Parameter, others []Parameter) []Parameter {
+	name, level := p.Setting(), Owner(root, p.Name)
+	definition, _ := Lookup(name)
+	off := func(value string) bool { return readKeyword(new(string), Clean(value), "off", "none") }
+	return slices.DeleteFunc(slices.Clone(others), func(other Parameter) bool {
+		at := Owner(root, other.Name)
+		wider, nearer := at.Covers(level), level.Covers(at)
+		switch {
+		case at == level || !wider && !nearer || other.Name != ParameterName(root, at, other.Setting()):
+			return true
+		case name == Approved:
+			return !wider || other.Setting() != Approval || off(other.Value)
+		case other.Setting() != name:
+			return true
+		case name == Expedite:
+			return !nearer || off(other.Value) == off(p.Value)
+		case definition.Levels == AddsUp:
+			return !off(p.Value) || off(other.Value)
+		}
+		return !nearer || Same(name, p.Value, other.Value)
+	})
+}

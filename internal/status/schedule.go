@@ -1,0 +1,47 @@
+package status
+
+import (
+	"time"
+
+	"github.com/nodetend/nodetend/internal/rules"
+	"github.com/nodetend/nodetend/internal/rules/schedule"
+	"github.com/nodetend/nodetend/internal/rules/sizing"
+	"github.com/nodetend/nodetend/internal/settings"
+)
+
+// Schedule is the entries in force, of which the last wins, and the next start or end that asks for a size.
+type Schedule struct {
+	InForce []settings.Period `json:"inForce,omitempty"`
+	Next    *schedule.Change  `json:"next,omitempty"`
+}
+
+func scheduleOf(s rules.Snapshot, action rules.Action) Schedule {
+	var found Schedule
+	for _, p := range stateAfter(s, action).Periods {
+		found.InForce = append(found.InForce, p.Period)
+	}
+	if coming := Coming(s, action, action.State.Edits.Sending.Asked(), 366*24*time.Hour, 1); len(coming) > 0 {
+		found.Next = &coming[0]
+	}
+	return found
+}
+
+// Coming lists up to most of the starts and ends within some time from now. next is the size call that is due, or nil.
+func Coming(s rules.Snapshot, action rules.Action, next *sizing.Request, within time.Duration, most int) []schedule.Change {
+	if !s.Settings.Enroll {
+		return nil
+	}
+	state, sizes := stateAfter(s, action), s.OwnSizes()
+	// The forecast applies the schedule's own sizes, but knows of no other edit.
+	if next != nil && !state.Open() {
+		sizes = next.After()
+	}
+	return state.Forecast(s.Settings, sizes, s.Now, s.Now.Add(within), most)
+}
+
+func stateAfter(s rules.Snapshot, action rules.Action) *schedule.State {
+	if action.HasStep() {
+		return &action.State.Edits.Schedule
+	}
+	return &s.State.Edits.Schedule
+}
