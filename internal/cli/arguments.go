@@ -106,7 +106,7 @@ func assignments(root string, level group.Ref, args []string) ([]settings.Parame
 		if !ok || name == "" || strings.Contains(name, "/") {
 			return nil, fmt.Errorf("%s is not of the form SETTING=VALUE", prose.Quote(arg))
 		}
-		p, err := parameter(root, level, settings.Name(name), value)
+		p, err := settings.New(root, level, settings.Name(name), value)
 		if err != nil {
 			return nil, err
 		}
@@ -116,15 +116,6 @@ func assignments(root string, level group.Ref, args []string) ([]settings.Parame
 		parameters = append(parameters, p)
 	}
 	return parameters, nil
-}
-
-func parameter(root string, level group.Ref, name settings.Name, value string) (settings.Parameter, error) {
-	const longest = 4096 // Parameter Store's standard tier
-	p := settings.Parameter{Name: settings.ParameterName(root, level, name), Value: settings.Clean(value)}
-	if len(p.Value) > longest {
-		return p, fmt.Errorf("the value of %s is %d bytes long: expected at most %d", prose.Quote(string(name)), len(p.Value), longest)
-	}
-	return p, settings.Check(root, p)
 }
 
 // completeArguments offers group names first and then, if it has a suffix for them, settings.

@@ -60,7 +60,10 @@ func judge(s rules.Snapshot, edit scaled) verdict {
 	}
 	for _, w := range edit.Written {
 		name := settings.Name(path.Base(w.Parameter))
-		source, field := s.Settings.Source(name), s.State.Edits.Field(name)
+		source, field, held := s.Settings.Source(name), s.State.Edits.Field(name), &s.State.Edits.Schedule
+		if name == settings.Override {
+			field = overrideField(s, source)
+		}
 		switch {
 		case source.Version < w.Version: // Parameter Store's reads may lag
 			return pending
@@ -75,6 +78,9 @@ func judge(s rules.Snapshot, edit scaled) verdict {
 			return pending
 		case heldBack(s.Settings) != "":
 			return notApplied("the edit waits, because %s", heldBack(s.Settings))
+		case name != settings.Desired && name != settings.Override && held.Intent(name) != nil && field.Waiting == source.Edit() &&
+			held.Intent(name).Period != "":
+			return notApplied("%s waits for the end of the entry in force", name)
 		case field.Waiting == source.Edit() && field.Conflicted && s.Now.Sub(s.Settings.Edited) > time.Minute:
 			return notApplied("the edit waits, because it contradicts the group's other sizes")
 		default:

@@ -109,6 +109,7 @@ func (a *app) rootCommand() *cobra.Command {
 		{"Change:", []*cobra.Command{
 			a.scaleCommand(), a.setCommand(), a.unsetCommand(), a.expediteCommand(), a.approveCommand(), a.rollbackCommand(), a.unblockCommand(),
 		}},
+		{"Keep the settings in a file:", []*cobra.Command{a.exportCommand(), a.validateCommand(), a.diffCommand(), a.applyCommand()}},
 		{"Check:", []*cobra.Command{a.doctorCommand(), a.verifyCommand(), a.simulateCommand()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: section.title, Title: section.title})

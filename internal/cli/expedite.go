@@ -77,7 +77,7 @@ func (a *app) expedite(ctx context.Context, target group.Ref, value string, yes 
 	if err != nil {
 		return err
 	}
-	p, err := parameter(acct.Root, target, settings.Expedite, value)
+	p, err := settings.New(acct.Root, target, settings.Expedite, value)
 	if err != nil {
 		return err
 	}

@@ -43,25 +43,13 @@ the fleet's or nodetend's own. TARGET is cluster/group, a cluster, or _defaults.
 				return err
 			}
 			for _, name := range args[1:] {
-				if err := knownSetting(settings.Name(name)); err != nil {
+				if err := settings.Known(settings.Name(name)); err != nil {
 					return err
 				}
 			}
 			return a.get(cmd.Context(), target, args[1:])
 		},
 	}
-}
-
-// knownSetting is an error that names the nearest setting, if there is none of this name.
-func knownSetting(name settings.Name) error {
-	if _, known := settings.Lookup(name); known {
-		return nil
-	}
-	p := settings.Parameter{Name: settings.ParameterName("", group.Fleet, name)}
-	if rejection, ok := errors.AsType[settings.Rejection](settings.Check("", p)); ok && p.Setting() == name {
-		return errors.New(rejection.Why)
-	}
-	return fmt.Errorf("there is no setting %s", prose.Quote(string(name)))
 }
 
 func (a *app) get(ctx context.Context, target group.Ref, only []string) error {

@@ -17,6 +17,7 @@ import (
 	"github.com/nodetend/nodetend/internal/rules"
 	"github.com/nodetend/nodetend/internal/rules/change"
 	"github.com/nodetend/nodetend/internal/rules/pace"
+	"github.com/nodetend/nodetend/internal/rules/schedule"
 	"github.com/nodetend/nodetend/internal/status"
 )
 
@@ -32,6 +33,8 @@ type groupPlan struct {
 	Surge     *surge          `json:"surge,omitempty"`
 	Obstacles []string        `json:"obstacles,omitempty"`
 	Notices   []notice.Notice `json:"notices,omitempty"`
+	// Week has the starts and ends of the next seven days.
+	Week []schedule.Change `json:"week,omitempty"`
 }
 
 // surge is what the next update adds while it runs.
@@ -141,7 +144,7 @@ func planOf(s rules.Snapshot, d account.Decision) groupPlan {
 		return plan
 	}
 	sizes := live.ASG.Sizes
-	plan.Live = &sizes
+	plan.Live, plan.Week = &sizes, status.Coming(s, d.Action, d.State.Edits.Sending.Asked(), week, many)
 	if removing := d.State.Removal; removing.Active() && removing.Lowered.IsZero() && len(removing.Plan.Remove) > 0 {
 		if plan.Remove = removing.Plan.Remove; removing.Plan.Target != (group.Sizes{}) {
 			plan.After = &removing.Plan.Target
@@ -213,6 +216,9 @@ func (a *app) printPlans(plans []groupPlan, trial bool) {
 		}
 		for _, n := range p.Notices {
 			f.add("Notice", noticeTone(n), noticeBeside(p.Reason, n))
+		}
+		for i, c := range p.Week {
+			f.add(map[bool]string{true: "This week"}[i == 0], page.Normal, changeText(c))
 		}
 		a.out.Table(f...)
 	}

@@ -22,11 +22,11 @@ import (
 	"github.com/nodetend/nodetend/internal/settings"
 )
 
-var sizeNames = []settings.Name{settings.Min, settings.Desired, settings.Max}
-
 type scaleFlags struct {
 	yes, wait bool
 	timeout   time.Duration
+	// lasts and until are nil unless they were given.
+	lasts, until *string
 }
 
 // resize is a change of sizes as it is expected to turn out.
@@ -42,6 +42,8 @@ type scaled struct {
 	Group group.Ref `json:"group"`
 	resize
 	Written []written `json:"written"`
+	// Until is set for sizes that end.
+	Until time.Time `json:"until,omitzero"`
 	// The rest is known only with --wait.
 	Applied *bool           `json:"applied,omitempty"`
 	Reason  string          `json:"reason,omitempty"`
@@ -54,8 +56,11 @@ func (a *app) scaleCommand() *cobra.Command {
 		Use:   "scale CLUSTER/GROUP [--min N] [--desired N] [--max N]",
 		Short: "Change a group's sizes",
 		Long: `Show the change, ask if it removes nodes, and write the parameters. The desired given
-is meant exactly, whatever an autoscaler has done since the last edit.`,
-		Example:           `  nodetend scale prod/web --min 40 --desired 50 --max 100 --wait`,
+is meant exactly, whatever an autoscaler has done since the last edit.
+With --for or --until, the sizes are one entry in the setting override, and end by themselves.`,
+		Example: `  nodetend scale prod/web --min 40 --desired 50 --max 100 --wait
+  nodetend scale prod/web --min 40 --for 4h
+  nodetend scale prod/web --min 40 --until '2026-11-30T18:00 Europe/Berlin'`,
 		Args:              between(1, 1),
 		ValidArgsFunction: a.completeArguments(),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -64,7 +69,7 @@ is meant exactly, whatever an autoscaler has done since the last edit.`,
 				return err
 			}
 			var sizes []string
-			for _, name := range sizeNames {
+			for _, name := range settings.Sizes {
 				if flag := cmd.Flags().Lookup(string(name)); flag.Changed {
 					sizes = append(sizes, flag.Name+"="+flag.Value.String())
 				}
@@ -72,12 +77,20 @@ is meant exactly, whatever an autoscaler has done since the last edit.`,
 			if len(sizes) == 0 {
 				return errors.New("expected at least one of --min, --desired and --max")
 			}
+			for name, into := range map[string]**string{"for": &flags.lasts, "until": &flags.until} {
+				if flag := cmd.Flags().Lookup(name); flag.Changed {
+					*into = new(flag.Value.String())
+				}
+			}
 			return a.scale(cmd.Context(), flags, ref, sizes)
 		},
 	}
 	cmd.Flags().String("min", "", "the fewest `nodes`")
 	cmd.Flags().String("desired", "", "exactly this many `nodes`")
 	cmd.Flags().String("max", "", "the most `nodes`")
+	cmd.Flags().String("for", "", "go back after this `duration`, such as 4h or 3d")
+	cmd.Flags().String("until", "", "go back at this `time`, in UTC unless a time zone follows")
+	cmd.MarkFlagsMutuallyExclusive("for", "until")
 	cmd.Flags().BoolVarP(&flags.yes, "yes", "y", false, "do not ask before removing nodes")
 	cmd.Flags().BoolVar(&flags.wait, "wait", false, "follow the change until the nodes are there; exit 1 if it is not applied")
 	cmd.Flags().DurationVar(&flags.timeout, "timeout", time.Hour, "with --wait, give up after this long; 0 never does")
@@ -97,16 +110,14 @@ func (a *app) scale(ctx context.Context, flags scaleFlags, ref group.Ref, sizes 
 	if err != nil {
 		return err
 	}
-	own := settings.Resolve(acct.Root, ref, given)
-	want := group.Resize{Min: own.Min, Desired: own.Desired, Max: own.Max}
-	result := scaled{Group: ref}
-	if _, err = eachGroup(ctx, acct, ref, given, func(_ *observe.Look, s rules.Snapshot) (err error) {
-		if result.resize, err = resizeOf(s, want); err != nil {
-			return err
-		}
-		a.printResize(s, result.resize)
-		return nil
-	}, nil); err != nil {
+	want, result := sizesIn(acct.Root, ref, given), scaled{Group: ref}
+	parameters := make([]settings.Parameter, 1)
+	if flags.lasts != nil || flags.until != nil {
+		parameters[0], err = a.override(ctx, acct, flags, want, &result)
+	} else {
+		parameters, err = a.forGood(ctx, acct, given, &result)
+	}
+	if err != nil {
 		return err
 	}
 	if removed := result.removed(); removed > 0 {
@@ -121,7 +132,7 @@ func (a *app) scale(ctx context.Context, flags scaleFlags, ref group.Ref, sizes 
 			return err
 		}
 	}
-	if result.Written, err = a.write(ctx, acct, sizeParameters(acct.Root, ref, want, result.resize)); err != nil {
+	if result.Written, err = a.write(ctx, acct, parameters); err != nil {
 		return err
 	}
 	if flags.wait {
@@ -131,16 +142,44 @@ func (a *app) scale(ctx context.Context, flags scaleFlags, ref group.Ref, sizes 
 	return nil
 }
 
+// forGood previews an edit of the sizes' own parameters, and returns the writes for it.
+func (a *app) forGood(ctx context.Context, acct *account.Account, given []settings.Parameter, result *scaled) ([]settings.Parameter, error) {
+	want := sizesIn(acct.Root, result.Group, given)
+	_, err := eachGroup(ctx, acct, result.Group, given, func(_ *observe.Look, s rules.Snapshot) (err error) {
+		if result.resize, err = resizeOf(s, want); err != nil {
+			return err
+		}
+		a.printResize(s, result.resize)
+		if why := overriddenBound(s, want); why != "" {
+			a.talk().Say(page.Warning, "The edit will wait, because %s. To override that entry, add --for or --until.", why)
+		}
+		return nil
+	}, nil)
+	return sizeParameters(acct.Root, result.Group, want, result.resize), err
+}
+
+func scalable(s rules.Snapshot) error {
+	if live, _ := s.Subject(); live.MissingASG() {
+		return account.NotFound("%v can't be scaled, because %s. To put it right, %s", s.Ref, live.Trouble(), live.Remedy())
+	}
+	return nil
+}
+
 // resizeOf is what the wanted sizes come to, together with any edit that has been waiting for them.
 func resizeOf(s rules.Snapshot, want group.Resize) (resize, error) {
-	live, _ := s.Subject()
-	if live.MissingASG() {
-		return resize{}, account.NotFound("%v can't be scaled, because %s. To put it right, %s", s.Ref, live.Trouble(), live.Remedy())
+	if err := scalable(s); err != nil {
+		return resize{}, err
 	}
-	before := live.ASG.Sizes
-	// An update's surge is gone by the time the edit is applied.
-	if op := s.State.Update(); op.KeepsEdits() {
-		before = op.Sizes
+	before := s.OwnSizes()
+	// A bound that an entry holds waits for its end, and must fit the group as it is then.
+	if held := &s.State.Edits.Schedule; want.Desired == nil && (held.Min != nil || held.Max != nil) {
+		_, err := sizing.Compose(held.Without(s.Settings.Values, before), want)
+		if err != nil || overriddenBound(s, want) != "" {
+			return resize{before, before}, err
+		}
+		if _, err := sizing.Compose(before, want); err != nil {
+			return resize{before, before}, nil //nolint:nilerr // It fits once the entry has ended.
+		}
 	}
 	orWaiting := func(given, stored *int, name settings.Name) *int {
 		if given == nil && s.State.Edits.Field(name).Waiting == s.Settings.Source(name).Edit() {
@@ -157,6 +196,9 @@ func resizeOf(s rules.Snapshot, want group.Resize) (resize, error) {
 		call, err = sizing.Compose(before, want)
 	}
 	if err != nil {
+		if periods := s.State.Edits.Schedule.Periods; len(periods) > 0 {
+			return resize{}, fmt.Errorf("%w (%v is %v under %v; scale with --for or --until overrides it)", err, s.Ref, before, periods[len(periods)-1])
+		}
 		return resize{}, fmt.Errorf("%w (%v is %v)", err, s.Ref, before)
 	}
 	return resize{before, call.Over(before)}, nil
@@ -195,7 +237,7 @@ func (a *app) printResize(s rules.Snapshot, r resize) {
 	out := a.talk()
 	rows := []page.Row{{page.Strong.Text(s.Ref.String()), page.Quiet.Text("BEFORE"), page.Quiet.Text("AFTER")}}
 	before, after := strings.Split(r.Before.String(), "/"), strings.Split(r.After.String(), "/")
-	for i, name := range sizeNames {
+	for i, name := range settings.Sizes {
 		tone := page.Strong
 		if before[i] == after[i] {
 			tone = page.Quiet

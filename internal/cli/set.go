@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,11 +11,7 @@ import (
 	"github.com/nodetend/nodetend/internal/cli/account"
 	"github.com/nodetend/nodetend/internal/cli/page"
 	"github.com/nodetend/nodetend/internal/group"
-	"github.com/nodetend/nodetend/internal/notice"
-	"github.com/nodetend/nodetend/internal/observe"
-	"github.com/nodetend/nodetend/internal/prose"
 	"github.com/nodetend/nodetend/internal/release"
-	"github.com/nodetend/nodetend/internal/rules"
 	"github.com/nodetend/nodetend/internal/settings"
 )
 
@@ -35,8 +30,8 @@ func (a *app) setCommand() *cobra.Command {
 		Use:   "set TARGET SETTING=VALUE...",
 		Short: "Check settings and write them",
 		Long: `Write settings for cluster/group, for a cluster's defaults, or for the fleet's (_defaults).
-Nothing is written unless nodetend would accept every value. A group's values are also
-checked against the group itself. nodetend get lists the settings.`,
+Nothing is written unless nodetend would accept every value. The values are also
+checked against the groups that they reach. nodetend get lists the settings.`,
 		Example: `  nodetend set prod/web release=latest min-age=3d
   nodetend set prod 'window=Sat 02:00-06:00 Europe/Berlin'
   nodetend set _defaults paused=on`,
@@ -51,7 +46,7 @@ checked against the group itself. nodetend get lists the settings.`,
 		},
 	}
 	cmd.Flags().BoolVarP(&flags.yes, "yes", "y", false, "do not ask before sizes that may remove nodes")
-	cmd.Flags().BoolVar(&flags.unchecked, "unchecked", false, "check only the values, not the group, which need not exist yet")
+	cmd.Flags().BoolVar(&flags.unchecked, "unchecked", false, "check only the values, not the groups, which need not exist yet")
 	return cmd
 }
 
@@ -64,8 +59,7 @@ func (a *app) set(ctx context.Context, flags setFlags, target group.Ref, args []
 	if err != nil {
 		return err
 	}
-	// A fleet-wide stop must not depend on any other read.
-	if !flags.unchecked && target != group.Fleet {
+	if !flags.unchecked {
 		if err := a.checkSettings(ctx, acct, flags.yes, target, parameters); err != nil {
 			return err
 		}
@@ -74,41 +68,6 @@ func (a *app) set(ctx context.Context, flags setFlags, target group.Ref, args []
 	if err == nil && a.json {
 		a.out.JSON(done)
 	}
-	return err
-}
-
-// checkSettings tries the parameters on the live target, as the functions are about to.
-func (a *app) checkSettings(ctx context.Context, acct *account.Account, yes bool, target group.Ref, parameters []settings.Parameter) error {
-	if target.IsScope() {
-		cluster, err := acct.EKS.Cluster(ctx, target.Cluster)
-		if err == nil && cluster.Endpoint == "" {
-			return account.NotFound("there is no cluster %s in %s", target.Cluster, acct.AWS.Region)
-		}
-		return err
-	}
-	_, err := eachGroup(ctx, acct, target, parameters, func(look *observe.Look, s rules.Snapshot) error {
-		decision, err := account.Decide(ctx, look, s, nil)
-		if err != nil {
-			return err
-		}
-		for _, n := range decision.Notices {
-			about := func(p settings.Parameter) bool { return strings.HasPrefix(n.Message, p.Name+" is ") }
-			if n.Type == notice.SettingRejected && slices.ContainsFunc(parameters, about) {
-				return errors.New(prose.Clause(n.Message))
-			}
-		}
-		own := settings.Resolve(acct.Root, target, parameters)
-		want := group.Resize{Min: own.Min, Desired: own.Desired, Max: own.Max}
-		if want == (group.Resize{}) {
-			return nil
-		}
-		r, err := resizeOf(s, want)
-		if err != nil || r.removed() == 0 {
-			return err
-		}
-		a.talk().Say(page.Warning, "This may take %v from %v to %v. %s", target, r.Before, r.After, drainWarning(s.Settings))
-		return a.confirm(yes, fmt.Sprintf("Remove up to %s?", prose.Count(r.removed(), "node")))
-	}, nil)
 	return err
 }
 
@@ -128,7 +87,7 @@ func appendTo(ctx context.Context, acct *account.Account, level group.Ref, list 
 	if release.Lists(listed, name) {
 		return nil, nil
 	}
-	p, err := parameter(acct.Root, level, list, strings.Join(append(listed, name), ","))
+	p, err := settings.New(acct.Root, level, list, strings.Join(append(listed, name), ","))
 	return []settings.Parameter{p}, err
 }
 
@@ -185,7 +144,7 @@ func (a *app) unset(ctx context.Context, target group.Ref, args []string) error 
 	for i, arg := range args {
 		parameters[i] = settings.ParameterName(acct.Root, target, settings.Name(arg))
 		exists := slices.ContainsFunc(before.Own, func(p settings.Parameter) bool { return p.Name == parameters[i] })
-		if err := knownSetting(settings.Name(arg)); err != nil && !exists {
+		if err := settings.Known(settings.Name(arg)); err != nil && !exists {
 			return err
 		}
 	}

@@ -168,6 +168,12 @@ func news(s status.Group, now time.Time) (f fields) {
 			update, age(now, s.Change.Since), replaced(s.Change.Progress)), "; "))
 	}
 	f.add("Next", page.Normal, outlookBeside(s.Reason, s.Outlook))
+	for _, p := range s.Schedule.InForce {
+		f.add("In force", page.Normal, fmt.Sprintf("%s=%s, until %s", p.Setting, p.Entry, prose.Clock(p.Until)))
+	}
+	if next := s.Schedule.Next; next != nil {
+		f.add("Next sizes", page.Normal, changeText(*next))
+	}
 	for _, rejection := range s.Rejected {
 		f.add("Rejected", page.Bad, rejection)
 	}

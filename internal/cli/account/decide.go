@@ -2,11 +2,16 @@ package account
 
 import (
 	"context"
+	"strings"
 
+	"github.com/nodetend/nodetend/internal/group"
 	"github.com/nodetend/nodetend/internal/machine"
 	"github.com/nodetend/nodetend/internal/notice"
 	"github.com/nodetend/nodetend/internal/observe"
+	"github.com/nodetend/nodetend/internal/prose"
 	"github.com/nodetend/nodetend/internal/rules"
+	"github.com/nodetend/nodetend/internal/rules/sizing"
+	"github.com/nodetend/nodetend/internal/state"
 )
 
 // Decision is the first step of consequence for a group, and the notices that would come with it.
@@ -45,4 +50,46 @@ func Decide(ctx context.Context, look *observe.Look, s rules.Snapshot, inspect I
 		}
 	}
 	return d, nil
+}
+
+// Resize is the size call that a group is to get next, once no pause, drain or update is in its way. It is nil if there is none.
+func Resize(ctx context.Context, look *observe.Look, s rules.Snapshot) (*sizing.Request, error) {
+	s, found := idle(s)
+	if !found {
+		return nil, nil
+	}
+	s.Settings.Paused, s.Settings.DryRun, s.Settings.Drain = false, false, false
+	s.State.Edits.Sending, s.State.Edits.Schedule.Drain = nil, false
+	d, err := Decide(ctx, look, s, nil)
+	return d.State.Edits.Sending.Asked(), err
+}
+
+// Outlook is the decision about a group once its sizes have been seen to, and any running work has ended.
+func Outlook(ctx context.Context, look *observe.Look, s rules.Snapshot) (Decision, error) {
+	history := s.State.History
+	s, _ = idle(s)
+	s.Settings.Min, s.Settings.Desired, s.Settings.Max, s.Settings.Schedule, s.Settings.Override = nil, nil, nil, nil, nil
+	s.State.Edits, s.State.History = sizing.State{}, history
+	return Decide(ctx, look, s, nil)
+}
+
+// idle is the snapshot of the group with no work under way. It reports whether there is such a group.
+func idle(s rules.Snapshot) (rules.Snapshot, bool) {
+	live, found := s.Subject()
+	if found {
+		live.ASG.Sizes, live.Nodegroup.Status = s.OwnSizes(), group.Active
+		s.Groups, s.State = []group.Live{live}, state.State{Edits: s.State.Clone().Edits, Baseline: s.State.Baseline, Updates: s.State.Updates}
+	}
+	return s, found
+}
+
+// Rejections are the reasons for which a decision turns parameters down, by the parameter's name.
+func (d Decision) Rejections() map[string]string {
+	rejections := map[string]string{}
+	for _, n := range d.Notices {
+		if name, _, found := strings.Cut(n.Message, " is "); found && n.Type == notice.SettingRejected {
+			rejections[name] = prose.Clause(n.Message)
+		}
+	}
+	return rejections
 }

@@ -62,11 +62,24 @@ func (a *Account) Groups(ctx context.Context, look *observe.Look, target group.R
 	if !target.IsScope() {
 		return []group.Ref{target}, nil
 	}
+	refs, err := a.groups(ctx, look, target, target != group.Fleet || a.Stack == nil)
+	if err == nil && len(refs) == 0 && target != group.Fleet {
+		return nil, a.noCluster(target.Cluster)
+	}
+	return refs, err
+}
+
+// AllGroups is Groups with every node group of a scope, enrolled or not.
+func (a *Account) AllGroups(ctx context.Context, look *observe.Look, scope group.Ref) ([]group.Ref, error) {
+	return a.groups(ctx, look, scope, true)
+}
+
+func (a *Account) groups(ctx context.Context, look *observe.Look, scope group.Ref, all bool) ([]group.Ref, error) {
 	refs, err := Members(ctx, look)
 	var clusters []string
-	if target != group.Fleet {
-		clusters = []string{target.Cluster}
-	} else if a.Stack == nil && err == nil {
+	if all && scope != group.Fleet {
+		clusters = []string{scope.Cluster}
+	} else if all && err == nil {
 		clusters, err = a.EKS.Clusters(ctx)
 	}
 	if err != nil {
@@ -80,11 +93,40 @@ func (a *Account) Groups(ctx context.Context, look *observe.Look, target group.R
 		refs = append(refs, found...)
 	}
 	refs = slices.DeleteFunc(refs, group.Ref.IsScope)
-	if len(refs) == 0 && target != group.Fleet {
-		return nil, a.noCluster(target.Cluster)
+	slices.SortFunc(refs, group.Ref.Compare)
+	return slices.Compact(refs), nil
+}
+
+// Reached lists some levels, and the groups under them that nodetend has business with.
+func (a *Account) Reached(ctx context.Context, look *observe.Look, levels []group.Ref) ([]group.Ref, error) {
+	refs := slices.Clone(levels)
+	for _, level := range levels {
+		var members []group.Ref
+		var err error
+		if level == group.Fleet {
+			members, err = Members(ctx, look)
+		} else if level.IsScope() {
+			members, err = look.Members(ctx, level.Cluster)
+		}
+		if err != nil {
+			return nil, err
+		}
+		refs = append(refs, slices.DeleteFunc(members, group.Ref.IsScope)...)
 	}
 	slices.SortFunc(refs, group.Ref.Compare)
 	return slices.Compact(refs), nil
+}
+
+// NeedCluster is the error for a scope whose cluster does not exist.
+func (a *Account) NeedCluster(ctx context.Context, scope group.Ref) error {
+	if scope == group.Fleet {
+		return nil
+	}
+	cluster, err := a.EKS.Cluster(ctx, scope.Cluster)
+	if err == nil && cluster.Endpoint == "" {
+		return NotFound("there is no cluster %s in %s", scope.Cluster, a.AWS.Region)
+	}
+	return err
 }
 
 // Nodegroups lists a cluster's managed groups, by the names that their settings have.

@@ -4,17 +4,25 @@ package paramwrite
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/aws/retry"
 	"github.com/aws/aws-sdk-go-v2/service/ssm"
 	"github.com/aws/aws-sdk-go-v2/service/ssm/types"
 
 	"github.com/nodetend/nodetend/internal/cloud"
 )
 
-// perSecond is Parameter Store's default limit on writes.
-const perSecond = 3
+// PerSecond is Parameter Store's default limit on writes.
+const PerSecond = 3
+
+// A throttled write is tried again at short, even intervals. The SDK's own grow to 20 seconds, which would split a change of sizes.
+const (
+	throttlePause = 400 * time.Millisecond
+	throttleTries = 150
+)
 
 // Client writes parameters, no faster than AWS allows.
 type Client struct {
@@ -25,26 +33,53 @@ type Client struct {
 
 // New returns a Client that paces itself with sleep.
 func New(cfg aws.Config, sleep func(context.Context, time.Duration) error) *Client {
-	return &Client{api: ssm.NewFromConfig(cfg, func(o *ssm.Options) { o.RetryMaxAttempts = cloud.Attempts }), sleep: sleep}
+	retryer := retry.NewStandard(func(o *retry.StandardOptions) {
+		o.MaxAttempts, o.MaxBackoff = cloud.Attempts, time.Second
+		o.Retryables = slices.Insert(o.Retryables, 0, retry.IsErrorRetryable(retry.IsErrorRetryableFunc(func(err error) aws.Ternary {
+			if throttled(err) {
+				return aws.FalseTernary
+			}
+			return aws.UnknownTernary
+		})))
+	})
+	return &Client{api: ssm.NewFromConfig(cfg, func(o *ssm.Options) { o.Retryer = retryer }), sleep: sleep}
 }
 
-// pace lets a second's writes go together, so that three sizes make one change.
-func (c *Client) pace(ctx context.Context) error {
-	if c.writes++; c.writes <= perSecond {
+// TooManyUpdates comes even when the writes are to different parameters.
+// https://github.com/hashicorp/terraform-provider-aws/issues/1082
+func throttled(err error) bool { return cloud.Is(err, "ThrottlingException", "TooManyUpdates") }
+
+// Together waits, if need be, until the next few writes can go in one second.
+func (c *Client) Together(ctx context.Context, writes int) error {
+	if c.writes == 0 || c.writes+writes <= PerSecond {
 		return nil
 	}
-	c.writes = 1
+	c.writes = 0
 	return c.sleep(ctx, time.Second)
+}
+
+func (c *Client) write(ctx context.Context, call func() error) error {
+	if err := c.Together(ctx, 1); err != nil {
+		return err
+	}
+	c.writes++
+	err := call()
+	for tries := 1; throttled(err) && tries < throttleTries; tries++ {
+		if err = c.sleep(ctx, throttlePause); err == nil {
+			err = call()
+		}
+	}
+	return err
 }
 
 // Put writes a plain String, and returns its version.
 func (c *Client) Put(ctx context.Context, name, value string) (int64, error) {
-	if err := c.pace(ctx); err != nil {
-		return 0, err
-	}
-	out, err := c.api.PutParameter(ctx,
-		&ssm.PutParameterInput{Name: &name, Value: &value, Type: types.ParameterTypeString, Overwrite: new(true)})
-	if err != nil {
+	var out *ssm.PutParameterOutput
+	if err := c.write(ctx, func() (err error) {
+		out, err = c.api.PutParameter(ctx,
+			&ssm.PutParameterInput{Name: &name, Value: &value, Type: types.ParameterTypeString, Overwrite: new(true)})
+		return err
+	}); err != nil {
 		return 0, fmt.Errorf("writing %s: %w", name, err)
 	}
 	return out.Version, nil
@@ -52,10 +87,10 @@ func (c *Client) Put(ctx context.Context, name, value string) (int64, error) {
 
 // Delete removes a parameter, and reports whether there was one.
 func (c *Client) Delete(ctx context.Context, name string) (bool, error) {
-	if err := c.pace(ctx); err != nil {
-		return false, err
-	}
-	_, err := c.api.DeleteParameter(ctx, &ssm.DeleteParameterInput{Name: &name})
+	err := c.write(ctx, func() error {
+		_, err := c.api.DeleteParameter(ctx, &ssm.DeleteParameterInput{Name: &name})
+		return err
+	})
 	if err != nil && !cloud.Is(err, "ParameterNotFound") {
 		return false, fmt.Errorf("deleting %s: %w", name, err)
 	}

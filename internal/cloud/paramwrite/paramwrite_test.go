@@ -15,7 +15,7 @@ func TestThreeWritesASecond(t *testing.T) {
 	}}
 	var seconds []int
 	for range 7 {
-		if err := c.pace(t.Context()); err != nil {
+		if err := c.write(t.Context(), func() error { return nil }); err != nil {
 			t.Fatal(err)
 		}
 		seconds = append(seconds, int(now.Seconds()))

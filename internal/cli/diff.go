@@ -1,0 +1,166 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/nodetend/nodetend/internal/cli/account"
+	"github.com/nodetend/nodetend/internal/cli/page"
+	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/prose"
+	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/settingsfile"
+)
+
+// fileFlags are those that diff and apply share.
+type fileFlags struct {
+	prune     settingsfile.Prune
+	unchecked bool
+}
+
+func (f *fileFlags) add(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&f.prune.Settings, "prune", false, "delete what the file does not name, within the clusters that it names")
+	cmd.Flags().BoolVar(&f.prune.Safeguards, "prune-safeguards", false, "with --prune, delete a paused, a deny and a pin too")
+	cmd.Flags().BoolVar(&f.unchecked, "unchecked", false, "take values for groups that do not exist yet, or that would reject them")
+}
+
+// difference is the output of diff and apply.
+type difference struct {
+	Changes []settingsfile.Change `json:"changes"`
+	// Kept are the safeguards that --prune leaves.
+	Kept   []settingsfile.Change `json:"kept,omitempty"`
+	Groups []effect              `json:"groups"`
+	// Removes is how many nodes go in all.
+	Removes int `json:"removes"`
+	// Written is how many writes and deletions apply has made.
+	Written *int `json:"written,omitempty"`
+
+	batches [][]settingsfile.Change
+}
+
+func (a *app) diffCommand() *cobra.Command {
+	var flags fileFlags
+	cmd := &cobra.Command{
+		Use:   "diff FILE",
+		Short: "Show what apply would write, and what nodetend would then do",
+		Long:  `Compare a settings file with the parameters. Nothing is written. The exit status is 1 if they differ.`,
+		Args:  between(1, 1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			_, d, err := a.diff(cmd.Context(), flags, args[0])
+			if err != nil {
+				return err
+			}
+			if a.show(d, func() { printDifference(a.out, d) }); len(d.Changes) > 0 {
+				return errFailed
+			}
+			return nil
+		},
+	}
+	flags.add(cmd)
+	return cmd
+}
+
+func (a *app) diff(ctx context.Context, flags fileFlags, path string) (*account.Account, difference, error) {
+	d := difference{Groups: []effect{}}
+	if flags.prune.Safeguards && !flags.prune.Settings {
+		return nil, d, errors.New("--prune-safeguards needs --prune")
+	}
+	file, err := a.readFile(path)
+	if err != nil {
+		return nil, d, err
+	}
+	acct, err := a.open(ctx, needRoot)
+	if err != nil {
+		return nil, d, err
+	}
+	look := acct.Look()
+	if err := account.Prefetch(ctx, look, file.Scope()); err != nil {
+		return nil, d, err
+	}
+	stored, err := look.Reaching(ctx, file.Scope())
+	if err != nil {
+		return nil, d, err
+	}
+	changes, kept := file.Diff(acct.Root, stored, flags.prune)
+	d.Changes, d.Kept = append([]settingsfile.Change{}, changes...), kept
+
+	t := trial{acct: acct, look: look}
+	for _, c := range changes {
+		t.parameters = append(t.parameters, settings.Parameter{Name: c.Parameter, Value: c.Value})
+	}
+	if err := t.run(ctx); err != nil {
+		return nil, d, err
+	}
+	var faults settingsfile.Faults
+	for _, c := range changes {
+		if why := t.faults[c.Parameter]; why != nil && !flags.unchecked {
+			faults.Add(file.Fault(c.Level, c.Setting(), "%v", why))
+		}
+	}
+	live := map[group.Ref]group.Sizes{}
+	for _, e := range t.effects {
+		if live[e.Group], d.Removes = e.Before, d.Removes+e.Removes; e.matters() {
+			d.Groups = append(d.Groups, e)
+		}
+	}
+	d.batches = settingsfile.Order(acct.Root, stored, changes, live)
+	return acct, d, a.reportFaults(path, faults.Sorted())
+}
+
+func printDifference(out *page.Page, d difference) {
+	safeguard := func(c settingsfile.Change) bool { return c.Safeguard }
+	section := func(tone page.Tone, title string, changes []settingsfile.Change) {
+		if len(changes) == 0 {
+			return
+		}
+		out.Say(tone, "%s", title)
+		var rows []page.Row
+		for _, c := range changes {
+			rows = append(rows, changeRow(c))
+		}
+		out.Table(rows...)
+		out.Blank()
+	}
+	section(page.Strong, "Parameters:", slices.DeleteFunc(slices.Clone(d.Changes), safeguard))
+	section(page.Warning, "Safeguards that are taken away:",
+		slices.DeleteFunc(slices.Clone(d.Changes), func(c settingsfile.Change) bool { return !safeguard(c) }))
+	kept := slices.Clone(d.Kept)
+	for i := range kept {
+		kept[i].Action = ""
+	}
+	section(page.Warning, "Safeguards that the file does not name. They stay, unless you add --prune-safeguards:", kept)
+	if len(d.Changes) == 0 {
+		out.Say(page.Good, "The parameters match the file.")
+		return
+	}
+	// The groups that lose nodes come last, where they are seen.
+	for _, e := range slices.SortedStableFunc(slices.Values(d.Groups), func(a, b effect) int { return cmp.Compare(a.Removes, b.Removes) }) {
+		out.Say(page.Strong, "%v", e.Group)
+		out.Table(e.fields()...)
+		out.Blank()
+	}
+	summary := prose.Count(len(d.Changes), "parameter") + " to change."
+	if d.Removes > 0 {
+		out.Say(page.Warning, "%s %s would be removed.", summary, prose.Count(d.Removes, "node"))
+	} else {
+		out.Say(page.Normal, "%s No size edit would remove a node now.", summary)
+	}
+}
+
+func changeRow(c settingsfile.Change) page.Row {
+	mark, value := page.Quiet.Text("   "), c.Was
+	switch c.Action {
+	case settingsfile.Create:
+		mark, value = page.Good.Text("  +"), c.Value
+	case settingsfile.Update:
+		mark, value = page.Busy.Text("  ~"), fmt.Sprintf("%s → %s", c.Was, c.Value)
+	case settingsfile.Delete:
+		mark = page.Bad.Text("  -")
+	}
+	return page.Row{mark, page.Normal.Text(c.Parameter), page.Strong.Text(value)}
+}

@@ -1,0 +1,122 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/nodetend/nodetend/internal/cli/account"
+	"github.com/nodetend/nodetend/internal/cli/page"
+	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/observe"
+	"github.com/nodetend/nodetend/internal/prose"
+	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/settingsfile"
+)
+
+// This file has what set checks before it writes.
+
+// goesOn is false for a parameter that only stops work.
+func goesOn(p settings.Parameter) bool {
+	stop := map[settings.Name]string{
+		settings.Paused: "on", settings.DryRun: "on", settings.Enroll: "off", settings.Release: settings.ReleaseOff,
+	}[p.Setting()]
+	return p.Setting() != settings.Deny && p.Setting() != settings.Freeze && !settings.Same(p.Setting(), p.Value, stop)
+}
+
+// checkSettings tries the parameters on the groups that they reach, as the functions are about to.
+func (a *app) checkSettings(ctx context.Context, acct *account.Account, yes bool, target group.Ref, parameters []settings.Parameter) error {
+	// A stop for many groups must not depend on reading them.
+	if target.IsScope() && !slices.ContainsFunc(parameters, goesOn) {
+		return acct.NeedCluster(ctx, target)
+	}
+	t := trial{acct: acct, look: acct.Look(), parameters: parameters}
+	if err := account.Prefetch(ctx, t.look, target); err != nil {
+		return err
+	}
+	if err := t.run(ctx); err != nil {
+		return err
+	}
+	for _, p := range parameters {
+		if err := t.faults[p.Name]; err != nil {
+			return err
+		}
+	}
+	if err := checkOrder(ctx, acct, parameters); err != nil {
+		return err
+	}
+	if err := a.warnOfOtherLevels(ctx, t.look, target, parameters); err != nil {
+		return err
+	}
+	return a.confirmRemovals(ctx, t, yes, target)
+}
+
+// checkOrder refuses an after that closes a circle, even among groups that take no release yet.
+func checkOrder(ctx context.Context, acct *account.Account, parameters []settings.Parameter) error {
+	if !slices.ContainsFunc(parameters, func(p settings.Parameter) bool { return p.Setting() == settings.After }) {
+		return nil
+	}
+	stored, err := acct.Params.Under(ctx, acct.Root)
+	if err != nil {
+		return err
+	}
+	before, _ := settingsfile.Of(acct.Root, stored)
+	after, _ := settingsfile.Of(acct.Root, slices.Concat(parameters, stored))
+	known := circles(before)
+	for _, why := range circles(after) {
+		if !slices.Contains(known, why) {
+			return errors.New(why)
+		}
+	}
+	return nil
+}
+
+func circles(file settingsfile.File) (problems []string) {
+	var faults settingsfile.Faults
+	faults.Add(file.Circles()...)
+	for _, fault := range faults {
+		problems = append(problems, fault.Problem)
+	}
+	return problems
+}
+
+// warnOfOtherLevels names the parameters that still win over those that are being set.
+func (a *app) warnOfOtherLevels(ctx context.Context, look *observe.Look, target group.Ref, parameters []settings.Parameter) error {
+	stored, err := look.Reaching(ctx, target)
+	for _, p := range parameters {
+		var winners []string
+		for _, other := range settings.Outranking(look.Root, p, stored) {
+			winners = append(winners, other.Name+"="+prose.Quote(other.Value))
+		}
+		if slices.Sort(winners); len(winners) > 0 {
+			a.talk().Say(page.Warning, "Another level still wins over %s=%s: %s.", p.Setting(), p.Value, prose.List(winners))
+		}
+	}
+	return err
+}
+
+// confirmRemovals asks if the sizes or the entries that are being set remove nodes.
+func (a *app) confirmRemovals(ctx context.Context, t trial, yes bool, target group.Ref) error {
+	removed := 0
+	for _, e := range t.effects {
+		s, err := t.acct.Snapshot(ctx, t.look, e.Group)
+		if want := sizesIn(t.acct.Root, target, t.parameters); err == nil && want != (group.Resize{}) {
+			if why := overriddenBound(s, want); why != "" {
+				a.talk().Say(page.Warning, "The edit will wait, because %s.", why)
+			}
+			e.resize, err = resizeOf(s, want)
+		} else if !slices.ContainsFunc(t.parameters, func(p settings.Parameter) bool { return slices.Contains(settings.Schedules, p.Setting()) }) {
+			return err
+		}
+		if err != nil {
+			return err
+		} else if removed += e.removed(); e.removed() > 0 {
+			a.talk().Say(page.Warning, "This may take %v from %v to %v. %s", e.Group, e.Before, e.After, drainWarning(s.Settings))
+		}
+	}
+	if removed == 0 {
+		return nil
+	}
+	return a.confirm(yes, fmt.Sprintf("Remove up to %s?", prose.Count(removed, "node")))
+}

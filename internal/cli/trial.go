@@ -1,0 +1,190 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/nodetend/nodetend/internal/cli/account"
+	"github.com/nodetend/nodetend/internal/cli/page"
+	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/machine"
+	"github.com/nodetend/nodetend/internal/observe"
+	"github.com/nodetend/nodetend/internal/prose"
+	"github.com/nodetend/nodetend/internal/rules"
+	"github.com/nodetend/nodetend/internal/rules/change"
+	"github.com/nodetend/nodetend/internal/rules/schedule"
+	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/status"
+)
+
+const week = 7 * 24 * time.Hour
+
+// A trial runs the rules on every group that some parameters reach, as if those had just been written.
+type trial struct {
+	acct *account.Account
+	// look must have been prefetched for any scope among the parameters' levels.
+	look *observe.Look
+	// parameters with no value are deleted.
+	parameters []settings.Parameter
+
+	// faults are the reasons for which the functions would turn parameters down, by the parameter's name.
+	faults  map[string]error
+	effects []effect
+}
+
+// effect is what nodetend would do to one group.
+type effect struct {
+	Group group.Ref `json:"group"`
+	resize
+	Removes int `json:"removes"`
+	// Nodes are those that would go, if nodetend chooses them.
+	Nodes   []string `json:"nodes,omitempty"`
+	Drained bool     `json:"drained,omitempty"`
+	// Waits says why the sizes would not change yet.
+	Waits   string            `json:"waits,omitempty"`
+	Outlook change.Pending    `json:"outlook,omitzero"`
+	Coming  []schedule.Change `json:"coming,omitempty"`
+}
+
+func (t *trial) run(ctx context.Context) error {
+	t.faults = map[string]error{}
+	byLevel := map[group.Ref][]settings.Parameter{}
+	var levels []group.Ref
+	for _, p := range t.parameters {
+		level := settings.Owner(t.acct.Root, p.Name)
+		if byLevel[level] = append(byLevel[level], p); len(byLevel[level]) == 1 {
+			levels = append(levels, level)
+		}
+	}
+	for _, level := range levels {
+		if err := t.acct.Suppose(ctx, t.look, level, byLevel[level]); err != nil {
+			return err
+		}
+	}
+	refs, err := t.acct.Reached(ctx, t.look, levels)
+	if err != nil {
+		return err
+	}
+	for _, ref := range refs {
+		err := t.visit(ctx, ref, byLevel[ref])
+		if errors.As(err, new(account.NotFoundError)) {
+			t.reject(byLevel[ref], err)
+		} else if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (t *trial) reject(parameters []settings.Parameter, why error) {
+	for _, p := range parameters {
+		if p.Value != "" {
+			t.faults[p.Name] = cmp.Or(t.faults[p.Name], why)
+		}
+	}
+}
+
+// visit decides about a group or a scope. own are the trial's parameters for that very level.
+func (t *trial) visit(ctx context.Context, ref group.Ref, own []settings.Parameter) error {
+	s, err := t.acct.Find(ctx, t.look, ref)
+	if err == nil && ref.IsScope() {
+		err = t.acct.NeedCluster(ctx, ref)
+	}
+	if err != nil {
+		return err
+	}
+	decision, err := account.Decide(ctx, t.look, s, nil)
+	if err != nil {
+		return err
+	}
+	// Work that is under way or due hides the checks of what follows it.
+	later := decision
+	if decision.Step != machine.Done {
+		if later, err = account.Outlook(ctx, t.look, s); err != nil {
+			return err
+		}
+	}
+	rejections := later.Rejections()
+	maps.Copy(rejections, decision.Rejections())
+	for name, why := range rejections {
+		if i := slices.IndexFunc(t.parameters, func(p settings.Parameter) bool { return p.Name == name }); i >= 0 {
+			t.reject(t.parameters[i:i+1], errors.New(why))
+		}
+	}
+	if ref.IsScope() {
+		return nil
+	}
+	sizes := slices.DeleteFunc(slices.Clone(own), func(p settings.Parameter) bool {
+		return p.Value == "" || !slices.Contains(settings.Sizes, p.Setting())
+	})
+	if want := sizesIn(t.acct.Root, ref, sizes); len(sizes) > 0 {
+		if _, err := resizeOf(s, want); err != nil {
+			t.reject(sizes, err)
+		}
+	}
+	return t.addEffect(ctx, s, decision, later.Pending)
+}
+
+func (t *trial) addEffect(ctx context.Context, s rules.Snapshot, decision account.Decision, later change.Pending) error {
+	request, err := account.Resize(ctx, t.look, s)
+	if err != nil {
+		return err
+	}
+	e := effect{Group: s.Ref, resize: resizeBy(s, request), Outlook: decision.Pending}
+	if e.Removes = e.removed(); e.After != e.Before {
+		e.Waits = heldBack(s.State.Edits.ForEnd(s.Settings))
+	}
+	if e.Drained = e.Removes > 0 && s.State.Edits.ForEnd(s.Settings).Drain; e.Drained && e.Waits == "" {
+		plan, err := readPlan(ctx, t.acct, t.look, s)
+		if e.Nodes = plan.Remove; err != nil && !account.Denied(err) {
+			return err
+		}
+	}
+	// Sizes come first, and so hide the update that follows them.
+	if e.After != e.Before {
+		e.Outlook = later
+	}
+	if slices.ContainsFunc(t.parameters, func(p settings.Parameter) bool {
+		return slices.Contains(settings.Schedules, p.Setting()) && settings.Owner(t.acct.Root, p.Name).Covers(s.Ref)
+	}) {
+		e.Coming = status.Coming(s, decision.Action, request, week, 2)
+	}
+	t.effects = append(t.effects, e)
+	return nil
+}
+
+func (e effect) matters() bool {
+	return e.After != e.Before || e.Outlook.Next != "" || len(e.Coming) > 0
+}
+
+func (e effect) fields() (f fields) {
+	if e.After != e.Before {
+		f.add("Sizes", page.Normal, fmt.Sprintf("%v → %v", e.Before, e.After))
+	}
+	switch nodes := prose.Count(e.Removes, "node"); {
+	case e.Removes == 0:
+	case len(e.Nodes) > 0:
+		f.add("Removes", page.Warning, fmt.Sprintf("%s, drained first: %s", nodes, prose.List(e.Nodes)))
+	case e.Drained:
+		f.add("Removes", page.Warning, nodes+", drained first")
+	default:
+		f.add("Removes", page.Warning, nodes+", which Auto Scaling chooses. Disruption budgets are not consulted, because drain is off.")
+	}
+	f.add("Waits", page.Normal, prose.Sentence(e.Waits))
+	f.add("Update", page.Normal, e.Outlook.String())
+	for _, c := range e.Coming {
+		f.add("Schedule", page.Normal, changeText(c))
+	}
+	return f
+}
+
+// sizesIn reads the sizes among some of a group's parameters.
+func sizesIn(root string, ref group.Ref, parameters []settings.Parameter) group.Resize {
+	own := settings.Resolve(root, ref, parameters)
+	return group.Resize{Min: own.Min, Desired: own.Desired, Max: own.Max}
+}
