@@ -58,6 +58,7 @@ soak-profiles: ## Check the invariants of every example scenario in every profil
 
 soak-fleets: ## Run the tests of large fleets and of updates that take days
 	SOAK=1 $(GO_TEST) -timeout 0 ./benchmarks
+	SOAK=1 $(GO_TEST) -timeout 0 -run TestApply ./internal/cli
 
 soak-upgrade: ## Resume the work of the first release from every recorded checkpoint
 	SOAK=1 $(GO_TEST) -timeout 0 ./internal/sim/upgrade
