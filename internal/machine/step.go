@@ -130,12 +130,22 @@ const (
 	Invalid  Result = "invalid" // AWS said no to the values themselves
 )
 
+// Cause is why a cluster shut the drain function out.
+type Cause string
+
+// The causes that the command line acts on.
+const (
+	Unreachable  Cause = "unreachable"  // there is no route to the cluster's endpoint
+	Unauthorized Cause = "unauthorized" // the cluster does not know the function's role
+)
+
 // Outcome is a step's answer to an Order.
 type Outcome struct {
 	Token   string `json:"token"`
 	Result  Result `json:"result"`
 	ID      string `json:"id,omitempty"` // of what the call created
 	Message string `json:"message,omitempty"`
+	Cause   Cause  `json:"cause,omitempty"`
 
 	Inspection group.Inspection `json:"inspection,omitzero"`
 	Drainage   group.Drainage   `json:"drainage,omitzero"`

@@ -30,8 +30,10 @@ func loadConfig() (aws.Config, error) {
 
 // A function in a VPC has no public address, so even a public subnet gives it no route.
 // https://docs.aws.amazon.com/lambda/latest/dg/configuration-vpc-internet.html
-const addRoute = "in a VPC, the drain function needs a NAT gateway, or VPC endpoints for DynamoDB, Auto Scaling and EKS, " +
-	"and security groups that allow port 443"
+// DynamoDB's interface endpoint has no private DNS, so the SDK would not use it.
+// https://docs.aws.amazon.com/amazondynamodb/latest/developerguide/privatelink-interface-endpoints.html
+const addRoute = "in a VPC, the drain function needs a NAT gateway, or VPC endpoints (a gateway endpoint for DynamoDB, " +
+	"and interface endpoints for Auto Scaling and EKS), and security groups that allow port 443"
 
 // NoRoute returns a refusal with the remedy if a function in the user's VPC could not connect to AWS. The SDK has already
 // retried, and only a person can add a route. Outside a VPC the network is Lambda's own, so the error is left to be retried.

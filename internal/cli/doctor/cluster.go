@@ -41,8 +41,8 @@ func (e *exam) clusterAccess(ctx context.Context) ([]Finding, error) {
 		if outcome.Result == machine.Accepted {
 			findings = append(findings, found(OK, "The drain function has all that it needs in %s.", s.Ref.Cluster))
 		} else {
-			// The function's own words end with the fix.
-			findings = append(findings, found(Problem, "No node of %s can be drained: %s.", s.Ref.Cluster, prose.Clause(outcome.Message)))
+			f := found(Problem, "No node of %s can be drained: %s.", s.Ref.Cluster, prose.Clause(outcome.Message))
+			findings = append(findings, f.fix("nodetend connect %s", s.Ref.Cluster))
 		}
 	}
 	return findings, err

@@ -20,6 +20,7 @@ type Request struct {
 	Version                      VersionRequest
 	Create                       *CreateRequest
 
+	entry   entryRequest
 	query   url.Values
 	refusal error // of a body that breaks the API model's constraints
 }
@@ -55,14 +56,18 @@ func (*Service) Name() string { return "eks" }
 func (s *Service) Decode(r *http.Request, body []byte) (*wire.Call, error) {
 	in := &Request{query: r.URL.Query()}
 	in.Nodegroup = in.query.Get("nodegroupName")
-	names := map[string]*string{"clusters": &in.Cluster, "node-groups": &in.Nodegroup, "updates": &in.UpdateID}
+	names := map[string]*string{"clusters": &in.Cluster, "node-groups": &in.Nodegroup, "updates": &in.UpdateID, "access-entries": &in.entry.inPath}
 	path := strings.Split(strings.TrimPrefix(r.URL.EscapedPath(), "/"), "/")
 	for n := 1; n < len(path); n += 2 {
 		if name := names[path[n-1]]; name != nil {
 			*name, path[n] = path[n], "*"
 		}
 	}
-	route, ok := routes[r.Method+" "+strings.Join(path, "/")]
+	key := r.Method + " " + strings.Join(path, "/")
+	route, ok := routes[key]
+	if !ok {
+		route, ok = entryRoutes[key]
+	}
 	if !ok {
 		return nil, wire.Unimplemented("EKS's %s %s", r.Method, r.URL.Path)
 	}

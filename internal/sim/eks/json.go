@@ -19,8 +19,8 @@ func (c *Cluster) json() object {
 		"endpoint":  "https://" + c.Name + wire.ClusterDomain,
 		// The simulated API is reached without TLS, so these bytes vouch for nothing.
 		"certificateAuthority": object{"data": []byte("simulated")},
-		"resourcesVpcConfig":   object{"endpointPublicAccess": true},
-		"accessConfig":         object{"authenticationMode": "API"},
+		"resourcesVpcConfig":   object{"endpointPublicAccess": !c.Access.Private},
+		"accessConfig":         object{"authenticationMode": c.Access.mode()},
 	}}
 }
 

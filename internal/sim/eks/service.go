@@ -20,6 +20,8 @@ type Service struct {
 	Drain func(u *Update, node *autoscaling.Instance, done func())
 	// Admit, if set, is told of each new node group before it has an Auto Scaling group or a node.
 	Admit func(Spec, *Nodegroup)
+	// OnCluster, if set, is told of each new cluster.
+	OnCluster func(*Cluster)
 
 	engine  *engine.Engine
 	network *wire.Network
@@ -70,6 +72,7 @@ func (s *Service) OnStatus(f func(*Nodegroup)) { s.statusObservers = append(s.st
 type Cluster struct {
 	Name, ARN  string
 	Kubernetes string
+	Access     Access
 
 	createdAt time.Time
 	upgraded  bool
@@ -89,6 +92,9 @@ func (s *Service) AddCluster(name, kubernetes string) *Cluster {
 			groups:    map[string]*Nodegroup{},
 		}
 		s.clusters[name] = c
+		if s.OnCluster != nil {
+			s.OnCluster(c)
+		}
 	}
 	if Newer(kubernetes, c.Kubernetes) {
 		c.Kubernetes = kubernetes

@@ -1,61 +1,83 @@
 package kubernetes
 
 import (
-	"bytes"
+	"context"
 	"encoding/base64"
-	"errors"
-	"fmt"
-	"io"
 	"net/http"
 	"net/url"
 	"slices"
 	"strings"
 
 	rbacv1 "k8s.io/api/rbac/v1"
-	"k8s.io/apimachinery/pkg/util/yaml"
 )
 
-// group is the Kubernetes group that the caller's access entry names.
-const group = "nodetend"
+// Group is the Kubernetes group that the manual gives a drain function's access entry.
+const Group = "nodetend"
+
+// The kinds of access that describe how a cluster is set up. All but the first leave the rest of it as it is.
+const (
+	Unconnected   Access = "unconnected"    // there is neither an access entry nor the RBAC manifest
+	ConfigMap     Access = "config-map"     // the cluster takes no access entries
+	Private       Access = "private"        // only a function in a VPC reaches the endpoint
+	RoleRecreated Access = "role-recreated" // the access entries were made for earlier roles of the same names
+)
+
+// User is who EKS's authenticator takes a caller for. One with no name is unknown to it.
+type User struct {
+	Name   string
+	Groups []string
+}
+
+// Admin may do anything.
+var Admin = User{"admin", []string{masters}}
+
+const masters = "system:masters"
+
+type userKey struct{}
+
+// As returns the request as that user's.
+func As(user User, r *http.Request) *http.Request {
+	return r.WithContext(context.WithValue(r.Context(), userKey{}, user))
+}
+
+// userOf takes a request that has passed no authenticator to come from a member of Group.
+func userOf(r *http.Request) User {
+	if !hasToken(r) {
+		return User{}
+	}
+	user, named := r.Context().Value(userKey{}).(User)
+	if !named {
+		return User{Group, []string{Group}}
+	}
+	return user
+}
 
 // right is what RBAC is asked about. The resource may have a subresource: pods/eviction.
 type right struct{ verb, apiGroup, resource string }
 
-// readRules returns the rules that a manifest binds to the group.
-func readRules(manifest []byte) ([]rbacv1.PolicyRule, error) {
-	roles, decoder := map[string][]rbacv1.PolicyRule{}, yaml.NewYAMLToJSONDecoder(bytes.NewReader(manifest))
-	var bound []string
-	for {
-		var object struct {
-			rbacv1.ClusterRoleBinding
-			Rules []rbacv1.PolicyRule `json:"rules"`
+// allows reports whether a binding gives one of the groups the right.
+func (p policy) allows(groups []string, r right) bool {
+	if slices.Contains(groups, masters) {
+		return true
+	}
+	isMember := func(s rbacv1.Subject) bool { return s.Kind == rbacv1.GroupKind && slices.Contains(groups, s.Name) }
+	for _, binding := range p {
+		if binding.RoleRef == nil || !slices.ContainsFunc(binding.Subjects, isMember) {
+			continue
 		}
-		if err := decoder.Decode(&object); errors.Is(err, io.EOF) {
-			break
-		} else if err != nil {
-			return nil, fmt.Errorf("read the RBAC manifest: %w", err)
-		}
-		isGroup := func(s rbacv1.Subject) bool { return s.Kind == rbacv1.GroupKind && s.Name == group }
-		if object.Kind == "ClusterRole" {
-			roles[object.Name] = object.Rules
-		} else if object.Kind == "ClusterRoleBinding" && slices.ContainsFunc(object.Subjects, isGroup) {
-			bound = append(bound, object.RoleRef.Name)
+		role := p[objectKey{clusterRoles, binding.RoleRef.Name}]
+		if slices.ContainsFunc(role.Rules, r.grantedBy) {
+			return true
 		}
 	}
-	var rules []rbacv1.PolicyRule
-	for _, name := range bound {
-		rules = append(rules, roles[name]...)
-	}
-	return rules, nil
+	return false
 }
 
-func (s *Service) allows(c *Cluster, r right) bool {
+func (r right) grantedBy(rule rbacv1.PolicyRule) bool {
 	has := func(list []string, word string) bool {
 		return slices.Contains(list, word) || slices.Contains(list, "*")
 	}
-	return c.Access != Forbidden && slices.ContainsFunc(s.rules, func(rule rbacv1.PolicyRule) bool {
-		return has(rule.Verbs, r.verb) && has(rule.APIGroups, r.apiGroup) && has(rule.Resources, r.resource) && rule.ResourceNames == nil
-	})
+	return has(rule.Verbs, r.verb) && has(rule.APIGroups, r.apiGroup) && has(rule.Resources, r.resource) && rule.ResourceNames == nil
 }
 
 // hasToken reports whether a request bears a presigned GetCallerIdentity in the

@@ -31,6 +31,7 @@ type Request struct {
 
 	service           *Service
 	cluster           *Cluster
+	user              User
 	name, contentType string
 	query             url.Values
 	body              []byte
@@ -64,21 +65,22 @@ var routes = []route{
 
 // Decode implements wire.Service.
 func (s *Service) Decode(r *http.Request, body []byte) (*wire.Call, error) {
-	for _, route := range routes {
+	for _, route := range slices.Concat(routes, rbacRoutes) {
 		match := route.pattern.FindStringSubmatch(r.Method + " " + r.URL.Path)
 		if match == nil {
 			continue
 		}
 		c, needs := s.addressed(r), route.needs
 		in := &Request{service: s, cluster: c, name: match[1], contentType: r.Header.Get("Content-Type"), query: r.URL.Query(), body: body}
+		in.user = userOf(r)
 		do := func(wire.Caller) (any, error) {
-			if c.Access == Unauthorized || !hasToken(r) {
+			if in.user.Name == "" {
 				return nil, refusal(http.StatusUnauthorized, metav1.StatusReasonUnauthorized, "Unauthorized")
 			}
-			if needs != selfReview && !s.allows(c, needs) {
-				in.Denied = c.Access != Forbidden
+			if needs != selfReview && !c.rbac.allows(in.user.Groups, needs) {
+				in.Denied = !s.manifest.allows([]string{Group}, needs)
 				return nil, refusal(http.StatusForbidden, metav1.StatusReasonForbidden,
-					"%s is forbidden: User %q cannot %s resource %[1]q in API group %[4]q at the cluster scope", needs.resource, group, needs.verb, needs.apiGroup)
+					"%s is forbidden: User %q cannot %s resource %[1]q in API group %[4]q at the cluster scope", needs.resource, in.user.Name, needs.verb, needs.apiGroup)
 			}
 			return route.serve(in)
 		}
@@ -210,6 +212,6 @@ func reviewAccess(in *Request) (any, error) {
 	if asked == nil {
 		return nil, wire.Unimplemented("a review of anything but a resource")
 	}
-	review.Status.Allowed = in.service.allows(in.cluster, right{asked.Verb, asked.Group, path.Join(asked.Resource, asked.Subresource)})
+	review.Status.Allowed = in.cluster.rbac.allows(in.user.Groups, right{asked.Verb, asked.Group, path.Join(asked.Resource, asked.Subresource)})
 	return review, nil
 }

@@ -105,7 +105,7 @@ func TestAccess(t *testing.T) {
 	const reviews, review = "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews", `{"spec":{"resourceAttributes":{"verb":"list","resource":"pods"}}}`
 	f.call("POST", reviews, review, 201, `"allowed":true`)
 	f.call("POST", reviews, strings.Replace(review, "list", "delete", 1), 201, `"allowed":false`)
-	f.service.Cluster("prod").Access = kubernetes.Forbidden
+	f.service.SetManifest("prod", false)
 	f.call("GET", "/api/v1/nodes", "", 403, "cannot list")
 	f.token = "k8s-aws-v1."
 	f.call("GET", "/api/v1/nodes", "", 401, "Unauthorized")

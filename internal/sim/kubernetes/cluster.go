@@ -38,6 +38,7 @@ type Cluster struct {
 	OnPods func(*Workload)
 
 	engine    *engine.Engine
+	rbac      policy
 	nodes     []*Node // oldest first
 	workloads []*Workload
 	unplaced  []*Pod

@@ -10,7 +10,6 @@ import (
 	"strings"
 	"time"
 
-	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/nodetend/nodetend/internal/sim/wire"
@@ -19,20 +18,20 @@ import (
 // Service is the control planes of all the clusters.
 type Service struct {
 	network  *wire.Network
-	rules    []rbacv1.PolicyRule
+	manifest policy
 	clusters map[string]*Cluster
 }
 
 // New returns a service whose clusters all have the RBAC manifest applied.
 func New(network *wire.Network, manifest []byte) (*Service, error) {
-	rules, err := readRules(manifest)
-	return &Service{network: network, rules: rules, clusters: map[string]*Cluster{}}, err
+	objects, err := readManifest(manifest)
+	return &Service{network: network, manifest: objects, clusters: map[string]*Cluster{}}, err
 }
 
 // Cluster returns the cluster of that name, which starts with no nodes.
 func (s *Service) Cluster(name string) *Cluster {
 	if s.clusters[name] == nil {
-		s.clusters[name] = &Cluster{Access: Granted, engine: s.network.Engine()}
+		s.clusters[name] = &Cluster{Access: Granted, rbac: maps.Clone(s.manifest), engine: s.network.Engine()}
 	}
 	return s.clusters[name]
 }

@@ -70,7 +70,7 @@ type Budget struct {
 // Access decides what becomes of nodetend's calls to a cluster's API from now on.
 type Access struct {
 	Cluster string            `key:"cluster" required:"true"`
-	State   kubernetes.Access `key:"state" required:"true" oneof:"granted|unreachable|unauthorized|forbidden"`
+	State   kubernetes.Access `key:"state" required:"true" oneof:"granted|unreachable|unauthorized|forbidden|unconnected|config-map|private|role-recreated"`
 }
 
 var workloadName = regexp.MustCompile(`^[a-z0-9]([a-z0-9-]{0,48}[a-z0-9])?$`)

@@ -7,27 +7,48 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/internal/sim/lambda"
+	"github.com/nodetend/nodetend/internal/sim/stack"
 	"github.com/nodetend/nodetend/internal/sim/wire"
 	"github.com/nodetend/nodetend/internal/sim/world"
 )
 
-// functions is Lambda's synchronous Invoke.
+// functions is Lambda's synchronous Invoke, and GetFunctionConfiguration.
 type functions struct{ world *world.World }
 
-var invokePath = regexp.MustCompile(`^/2015-03-31/functions/([^/]+)/invocations$`)
+var (
+	invokePath        = regexp.MustCompile(`^/2015-03-31/functions/([^/]+)/invocations$`)
+	configurationPath = regexp.MustCompile(`^GET /2015-03-31/functions/([^/]+)/configuration$`)
+)
 
 func (functions) Name() string { return "lambda" }
 
 func (s functions) Decode(r *http.Request, body []byte) (*wire.Call, error) {
+	described := configurationPath.FindStringSubmatch(r.Method + " " + r.URL.Path)
+	if described != nil {
+		describe := func(wire.Caller) (any, error) { return s.describe(described[1]) }
+		return &wire.Call{Action: "lambda:GetFunctionConfiguration", Protocol: wire.RESTJSON, Do: describe}, nil
+	}
 	match := invokePath.FindStringSubmatch(r.URL.Path)
 	if kind := r.Header.Get("X-Amz-Invocation-Type"); match == nil || kind != "" && kind != "RequestResponse" {
-		return nil, wire.Unimplemented("Lambda calls other than a synchronous Invoke")
+		return nil, wire.Unimplemented("Lambda calls other than a synchronous Invoke and GetFunctionConfiguration")
 	}
 	return &wire.Call{
 		Action:   "lambda:InvokeFunction",
 		Protocol: invocation{wire.RESTJSON},
 		Do:       func(wire.Caller) (any, error) { return s.invoke(match[1], body) },
 	}, nil
+}
+
+func (s functions) describe(name string) (any, error) {
+	for _, deployed := range append([]*stack.Stack{s.world.Stack}, s.world.DrainStacks...) {
+		for _, f := range deployed.Functions {
+			if f.Name == name && s.world.Installed() {
+				return map[string]any{"FunctionName": f.Name, "FunctionArn": f.ARN, "Role": f.Role, "MemorySize": f.MemoryMB}, nil
+			}
+		}
+	}
+	arn := s.world.Network.Home.ARN("lambda", "function:"+name)
+	return nil, wire.Errorf("ResourceNotFoundException", "Function not found: %s", arn).WithStatus(http.StatusNotFound)
 }
 
 // invoke runs the world for as long as the function takes.

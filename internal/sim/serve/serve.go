@@ -29,6 +29,8 @@ type Server struct {
 	mu    sync.Mutex
 	world *world.World
 	sites map[string]http.Handler
+	// kubernetes is the API of every cluster.
+	kubernetes *http.ServeMux
 }
 
 // New returns a server whose world stands at the scenario's start.
@@ -37,10 +39,11 @@ func New(s *scenario.Scenario, options world.Options) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	server := &Server{world: w, sites: map[string]http.Handler{}}
+	server := &Server{world: w, sites: map[string]http.Handler{}, kubernetes: http.NewServeMux()}
 	for _, site := range w.Sites() {
 		addLookUps(site)
 		server.sites[site.SiteName()] = site.Network.Handler(&server.mu)
+		server.addKubernetes(site)
 	}
 	if err := w.RunUntil(0); err != nil {
 		w.Close()
@@ -65,7 +68,8 @@ func addLookUps(w *world.World) {
 	}
 	w.Network.Register(
 		cloudformation.New(deployed, w.Engine.Now()), identity{w.Network.Home}, tables{w.DynamoDB, contents},
-		rules{w.Events, contents}, schedules{contents}, queues{w.SQS, w.Lambda, contents}, functions{w})
+		rules{w.Events, contents}, schedules{contents}, queues{w.SQS, w.Lambda, contents}, functions{w},
+		clusters{w.EKS, w})
 }
 
 // ServeHTTP answers as AWS would. The Date of the answer is the world's.
@@ -75,6 +79,10 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	now := s.world.Engine.Now()
 	s.mu.Unlock()
 	w.Header().Set("Date", now.Format(http.TimeFormat))
+	if strings.HasPrefix(r.URL.Path, kubernetesPath) {
+		s.kubernetes.ServeHTTP(w, r)
+		return
+	}
 	site, ok := s.sites[wire.AccessKey(r)]
 	if !ok {
 		site = s.sites[s.world.SiteName()]

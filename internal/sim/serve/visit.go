@@ -14,7 +14,7 @@ func visit(x wire.Exchange) string {
 	if x.Err != nil {
 		return ""
 	}
-	for _, read := range []string{"Describe", "Get", "List", "Query", "Scan"} {
+	for _, read := range []string{"Describe", "Get", "List", "Query", "Scan", "get ", "list "} {
 		if strings.HasPrefix(operation, read) {
 			return ""
 		}

@@ -70,6 +70,7 @@ func (l *loader) function(id string) (attributes, error) {
 		Environment: texts(p.Environment.Variables),
 		Timeout:     time.Duration(seconds) * time.Second,
 		MemoryMB:    memory,
+		Role:        cmp.Or(p.Role, l.roleARN(id+"Role")),
 		Policy:      policy,
 	}
 	f.Environment["AWS_REGION"] = l.stack.Home.Region

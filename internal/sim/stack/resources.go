@@ -88,8 +88,11 @@ func (l *loader) identify(id, name, service, prefix string) Resource {
 
 // role is the one that SAM generates for a function or a state machine.
 func (l *loader) role(id string) attributes {
-	name := l.stack.Name + "-" + id
-	return attributes{"Ref": name, "Arn": l.stack.Home.Principal("role/" + name)}
+	return attributes{"Ref": l.stack.Name + "-" + id, "Arn": l.roleARN(id)}
+}
+
+func (l *loader) roleARN(id string) string {
+	return l.stack.Home.Principal("role/" + l.stack.Name + "-" + id)
 }
 
 // ownRole is a role that the template spells out.

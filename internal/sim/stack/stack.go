@@ -53,6 +53,7 @@ type Function struct {
 	Environment map[string]string
 	Timeout     time.Duration
 	MemoryMB    int
+	Role        string // its ARN
 	Policy      iam.Policy
 	Rules       []Rule
 	Schedules   []Schedule

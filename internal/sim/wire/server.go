@@ -16,13 +16,18 @@ const maxRequest = 8 << 20
 // it too. A request that the simulator does not implement gets status 501 and
 // does not end the run.
 func (n *Network) Handler(world sync.Locker) http.Handler {
+	return n.HandlerOf(world, func(r *http.Request) Service { return n.services[serviceName(r)] })
+}
+
+// HandlerOf is Handler for services that need not be registered.
+func (n *Network) HandlerOf(world sync.Locker, service func(*http.Request) Service) http.Handler {
 	serve := func(r *http.Request, body []byte) (Response, error) {
 		if r.Header.Get("Authorization") == "" {
 			return JSON11.Refusal(Errorf("MissingAuthenticationToken", "The request must be signed; any credentials will do.").WithStatus(http.StatusForbidden))
 		}
 		world.Lock()
 		defer world.Unlock()
-		x, err := n.exchange(n.services[serviceName(r)], r, body, Caller{}, nil)
+		x, err := n.exchange(service(r), r, body, Caller{}, nil)
 		if err != nil {
 			return Response{}, err
 		}

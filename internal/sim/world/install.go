@@ -23,6 +23,7 @@ func (w *World) startClusters() (err error) {
 	if w.options.RBAC != nil {
 		manifest = w.options.RBAC
 	}
+	w.EKS.OnCluster = w.newCluster
 	w.Kubernetes, err = kubernetes.New(w.Network, manifest)
 	return err
 }
@@ -101,7 +102,7 @@ func (w *World) deploy(f stack.Function, vpc string) error {
 			})
 		}
 	}
-	rt := steps.Runtime{AWS: w.Network.Config(), Getenv: f.Getenv, Now: w.Engine.Now, Log: w.logger(f), Kubernetes: network{w, vpc}}
+	rt := steps.Runtime{AWS: w.Network.Config(), Getenv: f.Getenv, Now: w.Engine.Now, Log: w.logger(f), Kubernetes: network{w, vpc, f}}
 	if f.LogicalID == "DrainFunction" { // its token needs a signature, which would only slow the other functions down
 		rt.AWS.Credentials = credentials.NewStaticCredentialsProvider("simulated", "simulated", "")
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/nodetend/nodetend"
+	"github.com/nodetend/nodetend/internal/sim/kubernetes"
 	"github.com/nodetend/nodetend/internal/sim/stack"
 	"github.com/nodetend/nodetend/internal/sim/wire"
 )
@@ -35,20 +36,33 @@ func (w *World) installDrainStacks() error {
 
 // network is a function's way to the clusters. The stack's own functions have the one named "".
 type network struct {
-	world *World
-	name  string
+	world    *World
+	name     string
+	function stack.Function
 }
 
 // RoundTrip implements http.RoundTripper. A further drain function reaches only its own clusters, which no other does.
 func (n network) RoundTrip(r *http.Request) (*http.Response, error) {
+	w := n.world
+	cluster := w.EKS.Cluster(strings.TrimSuffix(r.URL.Host, wire.ClusterDomain))
+	if cluster == nil || w.networkOf(cluster.Name) != n.name {
+		return nil, w.Kubernetes.TimeOut()
+	}
+	if cluster.Access.Private && n.function.Getenv("NODETEND_IN_VPC") != "true" {
+		return nil, w.Kubernetes.TimeOut()
+	}
+	var user kubernetes.User
+	user.Name, user.Groups = cluster.Access.Authenticate(n.function.Role, w.Engine.Now())
+	return w.Kubernetes.RoundTrip(kubernetes.As(user, r))
+}
+
+// networkOf names the further drain function that reaches a cluster, or is "".
+func (w *World) networkOf(cluster string) string {
 	home := ""
-	for name, clusters := range n.world.scenario.DrainFunctions.All() {
-		if slices.Contains(clusters, strings.TrimSuffix(r.URL.Host, wire.ClusterDomain)) {
+	for name, clusters := range w.scenario.DrainFunctions.All() {
+		if slices.Contains(clusters, cluster) {
 			home = name
 		}
 	}
-	if home != n.name {
-		return nil, n.world.Kubernetes.TimeOut()
-	}
-	return n.world.Kubernetes.RoundTrip(r)
+	return home
 }

@@ -52,7 +52,7 @@ func (w *World) doToAccount(s scenario.Step) {
 		w.fleet.workloads[s.Budget.Workload].Budgets = []int{s.Budget.MaxUnavailable}
 	case s.Access != nil:
 		w.note(report.Outside, "Kubernetes", nil, "calls to %s are %s from now on", s.Access.Cluster, s.Access.State)
-		w.Kubernetes.Cluster(s.Access.Cluster).Access = s.Access.State
+		w.SetAccess(s.Access.Cluster, s.Access.State)
 	case s.UpgradeCluster != nil:
 		w.upgradeCluster(*s.UpgradeCluster)
 	case s.Hub != "":

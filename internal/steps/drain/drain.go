@@ -108,8 +108,8 @@ func (h *handler) inCluster(act clusterAct) func(context.Context, steps.Job) (ma
 		scope := newScope(mark, job.Order)
 		scope.leaving = group.IDs(job.ASG.Where(group.Instance.Leaving))
 		outcome, err := act(drainer{api: api, now: h.rt.Now, cluster: name, scope: scope}, ctx)
-		if fix := remedy(cluster, err); fix != "" {
-			return refused("the drain function cannot work in the cluster %s (%s); %s", name, excerpt(err.Error()), fix), nil
+		if refusal, lasts := shutOut(name, cluster, err); lasts {
+			return refusal, nil
 		}
 		return outcome, err
 	}

@@ -13,27 +13,33 @@ import (
 )
 
 const (
-	applyManifest = "apply the RBAC manifest kubernetes/rbac.yaml, and check that the access entry of the function's role has the Kubernetes group nodetend"
-	addEntry      = "give the function's role an access entry with the Kubernetes group nodetend (a new one, if the role was ever recreated)"
+	applyManifest = "apply the RBAC manifest kubernetes/rbac.yaml with nodetend connect"
+	addEntry      = "give the function's role an access entry with nodetend connect"
 	joinVPC       = "set the stack's VPC parameters, DrainSubnetIds and DrainSecurityGroupIds, to ones that reach the endpoint on port 443, " +
 		"or choose a function that does with drain-via"
 )
 
-// remedy says what a person must do about an error, or nothing if it is not of that kind.
-func remedy(cluster eks.Cluster, err error) string {
+// shutOut turns an error that lasts until a person acts into a refusal that says what to do.
+func shutOut(name string, cluster eks.Cluster, err error) (machine.Outcome, bool) {
+	var cause machine.Cause
+	var remedy string
 	switch {
 	case errors.Is(err, kube.ErrForbidden):
-		return applyManifest
+		remedy = applyManifest + " " + name
 	case errors.Is(err, kube.ErrUnauthorized) && cluster.ConfigMapOnly:
-		return "set the cluster's authentication mode to API_AND_CONFIG_MAP, then " + addEntry
+		cause, remedy = machine.Unauthorized, "set the cluster's authentication mode to API_AND_CONFIG_MAP, then "+addEntry+" "+name
 	case errors.Is(err, kube.ErrUnauthorized):
-		return addEntry
+		cause, remedy = machine.Unauthorized, addEntry+" "+name
 	case errors.Is(err, kube.ErrUnreachable) && cluster.Private:
-		return "its endpoint is private, so " + joinVPC
+		cause, remedy = machine.Unreachable, "its endpoint is private, so "+joinVPC
 	case errors.Is(err, kube.ErrUnreachable):
-		return "if its endpoint admits only some addresses, " + joinVPC
+		cause, remedy = machine.Unreachable, "if its endpoint admits only some addresses, "+joinVPC
+	default:
+		return machine.Outcome{}, false
 	}
-	return ""
+	refusal := refused("the drain function cannot work in the cluster %s (%s); %s", name, excerpt(err.Error()), remedy)
+	refusal.Cause = cause
+	return refusal, true
 }
 
 func refused(format string, args ...any) machine.Outcome {
