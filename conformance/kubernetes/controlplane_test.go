@@ -46,6 +46,7 @@ const (
 	entitled = "ENTITLED" // has an access entry with the group nodetend
 	unbound  = "UNBOUND"  // has an access entry with another group
 	stranger = "STRANGER" // has no access entry
+	outdated = "OUTDATED" // has an access entry with a group of that name, which a test binds to an earlier manifest
 )
 
 type controlPlane struct {
@@ -104,7 +105,7 @@ func startControlPlane(tb testing.TB) *controlPlane {
 		"--kubeconfig=" + file("kubeconfig", kubeconfig(server, ca, token)),
 		"--secure-port=0", "--leader-elect=false", "--kube-api-qps=500", "--kube-api-burst=500",
 	}
-	start(tb, "kube-controller-manager", append(common, "--controllers=deployment,replicaset,daemonset,disruption")...)
+	start(tb, "kube-controller-manager", append(common, "--controllers=deployment,replicaset,statefulset,job,daemonset,disruption")...)
 	start(tb, "kube-scheduler", common...)
 	plane.applyManifest(tb)
 	return plane
@@ -133,7 +134,7 @@ func authenticate(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	key := signerOf(review.Spec.Token)
-	if group, entered := map[string]string{entitled: "nodetend", unbound: "others"}[key]; entered {
+	if group, entered := map[string]string{entitled: "nodetend", unbound: "others", outdated: outdated}[key]; entered {
 		review.Status = authenticationv1.TokenReviewStatus{Authenticated: true, User: authenticationv1.UserInfo{Username: key, Groups: []string{group}}}
 	}
 	w.Header().Set("Content-Type", runtime.ContentTypeJSON)

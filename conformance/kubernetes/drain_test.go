@@ -27,6 +27,15 @@ func TestDrain(t *testing.T) {
 		{"a run is killed", "killed", testKilled},
 		{"someone else has cordoned a node", "shared", testOthersCordon},
 		{"access is denied", "denied", testDenied},
+		{"Pod Security refuses the successors", "security", testPodSecurity},
+		{"a webhook refuses its own successor", "webhook", testWebhook},
+		{"a Deployment is in mid-rollout", "rollout", testMidRollout},
+		{"a quota refuses a StatefulSet's only pod", "quota", testQuota},
+		{"a Job's successor is refused", "job", testRefusedJob},
+		{"workloads shrink or end in mid-drain", "shrunk", testScaledDown},
+		{"a custom resource is scaled down", "custom", testCustomResource},
+		{"the manifest is that of 917697a", "manifest", testEarlierManifest},
+		{"the workloads were counted by 917697a", "counted", testEarlierCount},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			t.Parallel()
@@ -70,7 +79,8 @@ func testPaced(t *testing.T, p *pool) {
 	first, second := full, full
 	first.Instance, second.Instance = chosen[0], chosen[1]
 	found := f.do(machine.Inspect, chosen...).Inspection
-	same(t, "the workloads", found.Workloads, []group.Workload{{Namespace: "paced", Controller: found.Workloads[0].Controller, Ready: 8}})
+	api := group.WorkloadID{Namespace: "paced", Hash: group.ShortHash("Deployment", "api"), Type: group.Deployment}
+	same(t, "the workloads", found.Workloads, []group.Workload{{WorkloadID: api, Name: "api", Ready: 8}})
 	same(t, "the slowest budget", found.Slowest, group.BudgetTime{Name: "paced/api", Pods: 8, AtOnce: 2, Seconds: found.Slowest.Seconds})
 	found.Workloads, found.Slowest = nil, group.BudgetTime{}
 	same(t, "the inspection", found, group.Inspection{Nodes: []group.NodeFacts{first, second}})
@@ -162,7 +172,7 @@ func testOthersCordon(t *testing.T, p *pool) {
 	p.patchNode(chosen[0], `{"spec": {"unschedulable": true}}`)
 	f := p.function(entitled)
 
-	same(t, "evictions", p.drain(f, chosen), []int{4})
+	same(t, "evictions", p.drain(f, chosen), []int{1, 1, 1, 1})
 	same(t, "cordons", p.cordons(), map[string]string{chosen[0]: "", chosen[1]: "/nodetend/prod/shared"})
 	f.do(machine.Uncordon)
 	same(t, "cordons afterwards", p.cordons(), map[string]string{chosen[0]: ""})

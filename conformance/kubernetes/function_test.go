@@ -123,11 +123,9 @@ func (f *function) runtimeAPI() http.Handler {
 	return mux
 }
 
-func (f *function) send(owner string, step machine.Step, instances []string) {
-	event, err := json.Marshal(machine.Payload{
-		Group: f.group, Owner: owner, Next: step,
-		Order: machine.Order{ASG: draintest.ASG, Expires: time.Now().Add(time.Hour), Instances: instances},
-	})
+func (f *function) send(owner string, step machine.Step, order machine.Order) {
+	order.ASG, order.Expires = draintest.ASG, time.Now().Add(time.Hour)
+	event, err := json.Marshal(machine.Payload{Group: f.group, Owner: owner, Next: step, Order: order})
 	check(f.tb, err)
 	f.events <- event
 }
@@ -135,7 +133,12 @@ func (f *function) send(owner string, step machine.Step, instances []string) {
 // invoke runs a step for an execution or, with no owner, for the command line.
 func (f *function) invoke(owner string, step machine.Step, instances []string) machine.Outcome {
 	f.tb.Helper()
-	f.send(owner, step, instances)
+	return f.carryOut(owner, step, machine.Order{Instances: instances})
+}
+
+func (f *function) carryOut(owner string, step machine.Step, order machine.Order) machine.Outcome {
+	f.tb.Helper()
+	f.send(owner, step, order)
 	var payload machine.Payload
 	select {
 	case answer := <-f.answers:
@@ -162,7 +165,7 @@ func (f *function) do(step machine.Step, instances ...string) machine.Outcome {
 func (f *function) dieDraining(n int64, instances []string) {
 	f.tb.Helper()
 	f.killAt.Store(f.writes.Load() + n)
-	f.send(execution, machine.Drain, instances)
+	f.send(execution, machine.Drain, machine.Order{Instances: instances})
 	select {
 	case <-f.killed:
 	case <-time.After(timeout):

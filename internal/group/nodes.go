@@ -84,18 +84,6 @@ type Inspection struct {
 	Unbudgeted string `json:"unbudgeted,omitempty"`
 }
 
-// MostWorkloads is how many workloads a drain follows. More would not fit in a payload.
-const MostWorkloads = 500
-
-// Workload is the pods of one controller.
-type Workload struct {
-	Namespace string `json:"ns"`
-	// Controller is a ShortHash of the controller's kind and name.
-	Controller string `json:"id"`
-	// Ready counts its Ready pods in the whole cluster.
-	Ready int `json:"ready"`
-}
-
 // BudgetTime is how quickly a budget lets pods move.
 type BudgetTime struct {
 	Name string `json:"name"`

@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"path"
 
+	appsv1 "k8s.io/api/apps/v1"
 	authorizationv1 "k8s.io/api/authorization/v1"
+	batchv1 "k8s.io/api/batch/v1"
 	policyv1 "k8s.io/api/policy/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
@@ -17,6 +19,11 @@ var rights = []authorizationv1.ResourceAttributes{
 	{Verb: "list", Resource: "pods"},
 	{Verb: "create", Resource: "pods", Subresource: "eviction"},
 	{Verb: "list", Group: policyv1.GroupName, Resource: "poddisruptionbudgets"},
+	{Verb: "list", Group: appsv1.GroupName, Resource: "deployments"},
+	{Verb: "list", Group: appsv1.GroupName, Resource: "replicasets"},
+	{Verb: "list", Group: appsv1.GroupName, Resource: "statefulsets"},
+	{Verb: "list", Group: batchv1.GroupName, Resource: "jobs"},
+	{Verb: "get", Group: "*", Resource: "*", Subresource: "scale"},
 }
 
 // Missing names the rights that the caller lacks, such as "create pods/eviction".

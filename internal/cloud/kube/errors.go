@@ -21,6 +21,9 @@ var (
 	ErrForbidden    = errors.New("HTTP 403")
 )
 
+// ErrNoReplicaCount means that a workload's owner does not tell how many pods it wants.
+var ErrNoReplicaCount = errors.New("no count of replicas")
+
 // ErrOutOfTime means that a call was not made, as it might have outlasted the function.
 var ErrOutOfTime error = passingError{errors.New("the function's time is nearly up")}
 

@@ -14,7 +14,10 @@ import (
 	"strconv"
 	"time"
 
+	appsv1 "k8s.io/api/apps/v1"
 	authorizationv1 "k8s.io/api/authorization/v1"
+	autoscalingv1 "k8s.io/api/autoscaling/v1"
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -70,7 +73,8 @@ func New(cfg Config) (*Client, error) {
 	web.Transport = transport.NewBearerAuthRoundTripper(cfg.Token, web.Transport)
 
 	scheme := runtime.NewScheme()
-	err := errors.Join(corev1.AddToScheme(scheme), policyv1.AddToScheme(scheme), authorizationv1.AddToScheme(scheme))
+	err := errors.Join(corev1.AddToScheme(scheme), policyv1.AddToScheme(scheme), authorizationv1.AddToScheme(scheme),
+		appsv1.AddToScheme(scheme), batchv1.AddToScheme(scheme), autoscalingv1.AddToScheme(scheme))
 	if err != nil {
 		return nil, fmt.Errorf("registering the Kubernetes types: %w", err)
 	}

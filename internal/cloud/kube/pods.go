@@ -33,6 +33,7 @@ type Pod struct {
 	// Node is empty until the pod is scheduled.
 	Node       string
 	Controller Controller
+	Workload   Workload
 	Created    time.Time
 	// Startup is how long the pod took to become Ready once it had a node. It is nil if that is not known.
 	Startup *time.Duration
@@ -103,7 +104,7 @@ func podOf(p *corev1.Pod) Pod {
 	}
 	pod.Unsafe, pod.Bare = says(p.Annotations[safeToEvict], "false"), metav1.GetControllerOfNoCopy(p) == nil
 	if controller := metav1.GetControllerOfNoCopy(p); controller != nil {
-		pod.Controller = Controller{controller.Kind, controller.Name}
+		pod.Controller, pod.Workload = Controller{controller.Kind, controller.Name}, workloadOf(p, controller)
 	}
 	if seconds := p.Spec.TerminationGracePeriodSeconds; seconds != nil {
 		pod.Grace = time.Duration(*seconds) * time.Second

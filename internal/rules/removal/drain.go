@@ -27,6 +27,7 @@ const (
 type Drain struct {
 	Stage Stage `json:"stage,omitempty"`
 	// Workloads are counted before the first eviction, so that a batch can wait for its pods' successors.
+	// A later batch may raise a count, but never lowers one.
 	Workloads []group.Workload `json:"workloads,omitempty"`
 	// Occupied are the chosen nodes that had pods at the last look.
 	Occupied []string `json:"occupied,omitempty"`
@@ -67,14 +68,17 @@ func (d *Drain) inspected(inspection group.Inspection, goal Goal) {
 			d.Occupied = append(d.Occupied, node.Instance)
 		}
 	}
-	for _, workload := range inspection.Workloads {
-		known := func(w group.Workload) bool {
-			return w.Namespace == workload.Namespace && w.Controller == workload.Controller
-		}
-		if !goal.MayStrand && len(d.Workloads) < group.MostWorkloads && !slices.ContainsFunc(d.Workloads, known) {
-			d.Workloads = append(d.Workloads, workload)
-		}
+	if !goal.MayStrand {
+		d.Workloads = group.MergeWorkloads(group.KeepCounts(inspection.Workloads, goal.Counted), d.Workloads)
 	}
+}
+
+// Counted adds what the drain has counted to the counts of the operation's earlier removals, for the Goal of its next.
+func (s *State) Counted(earlier []group.Workload) []group.Workload {
+	if s.Drain == nil {
+		return earlier
+	}
+	return group.MergeWorkloads(s.Drain.Workloads, earlier)
 }
 
 // drain trusts only the round just before it, so the nodes are empty when the size is lowered.
@@ -100,8 +104,7 @@ func (s *State) drain(in decision.Input, goal Goal) (decision.Result, error) {
 	if err := d.openBatch(in, goal, chosen); err != nil {
 		return decision.Result{}, err
 	}
-	// The workloads are counted anew, since one may have been scaled meanwhile.
-	d.Stage, d.Workloads = Chosen, nil
+	d.Stage = Chosen
 	return s.checkRoom(in, goal)
 }
 

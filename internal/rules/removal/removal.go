@@ -64,6 +64,8 @@ type Goal struct {
 	Spares bool
 	// MayStrand lets the evicted pods go unscheduled.
 	MayStrand bool
+	// Counted are the workloads as the operation found them before this removal. The drain expects no less of those that it moves.
+	Counted []group.Workload
 	// Gate, if set, is asked before each batch of a drain. Prepare returns its error.
 	Gate func() error
 }

@@ -58,6 +58,10 @@ var routes = []route{
 		regexp.MustCompile(`^GET /apis/policy/v1/poddisruptionbudgets()$`), right{"list", "policy", "poddisruptionbudgets"},
 		http.StatusOK, list("policy/v1", "PodDisruptionBudgetList", (*Cluster).listBudgets),
 	},
+	{
+		regexp.MustCompile(`^GET /apis/apps/v1/namespaces/([^/]+)/deployments$`), right{"list", "apps", "deployments"},
+		http.StatusOK, list("apps/v1", "DeploymentList", (*Cluster).listDeployments),
+	},
 	{regexp.MustCompile(`^PATCH /api/v1/nodes/([^/]+)$`), right{"patch", "", "nodes"}, http.StatusOK, patchNode},
 	{regexp.MustCompile(`^POST /api/v1/namespaces/` + namespace + `/pods/([^/]+)/eviction$`), right{"create", "", "pods/eviction"}, http.StatusCreated, evictPod},
 	{regexp.MustCompile(`^POST /apis/authorization.k8s.io/v1/selfsubjectaccessreviews()$`), selfReview, http.StatusCreated, reviewAccess},

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
@@ -53,6 +54,16 @@ func (c *Cluster) listBudgets() []listed {
 	for _, w := range c.workloads {
 		for i := range w.Budgets {
 			all = append(all, listed{w.budgetName(i), nil, func() any { return w.budget(i) }})
+		}
+	}
+	return all
+}
+
+func (c *Cluster) listDeployments() []listed {
+	var all []listed
+	for _, w := range c.workloads {
+		if w.Controller == Deployment {
+			all = append(all, listed{w.Name, nil, func() any { return w.deployment() }})
 		}
 	}
 	return all
@@ -116,11 +127,36 @@ func (p *Pod) object() *corev1.Pod {
 	for _, t := range w.Tolerates {
 		out.Spec.Tolerations = append(out.Spec.Tolerations, corev1.Toleration{Key: t.Key, Value: t.Value, Effect: t.Effect})
 	}
-	if kind, owned := map[Controller]string{Deployment: "ReplicaSet", DaemonSet: "DaemonSet"}[w.Controller]; owned {
-		out.OwnerReferences = []metav1.OwnerReference{{APIVersion: "apps/v1", Kind: kind, Name: w.Name, UID: types.UID("uid-" + w.Name), Controller: new(true)}}
+	switch w.Controller {
+	case Deployment:
+		out.Labels[appsv1.DefaultDeploymentUniqueLabelKey] = templateHash
+		out.OwnerReferences = controlledBy("ReplicaSet", w.Name+"-"+templateHash)
+	case DaemonSet:
+		out.OwnerReferences = controlledBy("DaemonSet", w.Name)
 	}
 	if p.terminating() {
 		out.DeletionTimestamp = &metav1.Time{Time: p.graceEnds}
+	}
+	return out
+}
+
+// templateHash ends the name of each Deployment's one ReplicaSet.
+const templateHash = "5d8f7c9b64"
+
+func controlledBy(kind, name string) []metav1.OwnerReference {
+	return []metav1.OwnerReference{{APIVersion: "apps/v1", Kind: kind, Name: name, UID: types.UID("uid-" + name), Controller: new(true)}}
+}
+
+func (w *Workload) deployment() *appsv1.Deployment {
+	out := &appsv1.Deployment{
+		ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: w.Name},
+		Spec:       appsv1.DeploymentSpec{Replicas: new(int32(w.Replicas))},
+	}
+	if w.owed > 0 {
+		out.Status.Conditions = []appsv1.DeploymentCondition{{
+			Type: appsv1.DeploymentReplicaFailure, Status: corev1.ConditionTrue, Reason: "FailedCreate",
+			Message: `admission webhook "policy.example.com" denied the request`,
+		}}
 	}
 	return out
 }

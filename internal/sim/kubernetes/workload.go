@@ -42,6 +42,9 @@ type Workload struct {
 
 	cluster              *Cluster
 	ready, made, dropped int
+	// refusing is set while the API server admits no new pod, and owed counts those that the controller could not create.
+	refusing bool
+	owed     int
 }
 
 // Pod is one of a workload's pods.
@@ -181,9 +184,22 @@ func (p *Pod) evict() *wire.Error {
 func (p *Pod) replace() {
 	p.setReady(false)
 	if w := p.workload; w.Controller == Deployment {
-		w.cluster.unplaced = append(w.cluster.unplaced, w.newPod())
-		w.cluster.placeSoon()
+		w.owed++
+		w.createPods()
 	}
+}
+
+// RefusePods decides whether the API server refuses the workload's new pods, as a quota, a webhook or Pod Security can.
+func (w *Workload) RefusePods(refuse bool) {
+	w.refusing = refuse
+	w.createPods()
+}
+
+func (w *Workload) createPods() {
+	for ; w.owed > 0 && !w.refusing; w.owed-- {
+		w.cluster.unplaced = append(w.cluster.unplaced, w.newPod())
+	}
+	w.cluster.placeSoon()
 }
 
 func (p *Pod) remove() {

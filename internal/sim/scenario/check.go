@@ -206,7 +206,11 @@ func (c checker) action(path string, s Step) error {
 	case s.FailLaunches != nil && s.FailLaunches.KMSKey && s.FailLaunches.Reason != "":
 		return c.Errorf(path, `expected at most one of "reason" and "kms-key"`)
 	case s.Budget != nil:
-		return c.budget(path, *s.Budget)
+		return c.deployment(path, s.Budget.Workload)
+	case s.RefusePods != nil:
+		return c.deployment(path, s.RefusePods.Workload)
+	case s.AdmitPods != nil:
+		return c.deployment(path, s.AdmitPods.Workload)
 	case s.Access != nil:
 		return c.cluster(yamlfile.Join(path, "cluster"), s.Access.Cluster)
 	case s.EditTemplate != nil && s.EditTemplate.InstanceType == "" && s.EditTemplate.Image == "":

@@ -28,6 +28,10 @@ func (s *Step) subject() (kind string, name *string) {
 		return aCluster, &own(&s.Access).Cluster
 	case s.Budget != nil:
 		return aWorkload, &own(&s.Budget).Workload
+	case s.RefusePods != nil:
+		return aWorkload, &own(&s.RefusePods).Workload
+	case s.AdmitPods != nil:
+		return aWorkload, &own(&s.AdmitPods).Workload
 	default:
 		return aGroup, s.group()
 	}

@@ -39,6 +39,8 @@ type Step struct {
 	Cordon           *Nodes        `key:"cordon"`
 	DisableScaleDown *Nodes        `key:"disable-scale-down"`
 	Budget           *Budget       `key:"budget"`
+	RefusePods       *Pods         `key:"refuse-pods"`
+	AdmitPods        *Pods         `key:"admit-pods"`
 	Access           *Access       `key:"access"`
 	Image            *Image        `key:"image"`
 	EditTemplate     *EditTemplate `key:"edit-template"`

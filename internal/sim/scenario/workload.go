@@ -67,6 +67,11 @@ type Budget struct {
 	MaxUnavailable int    `key:"max-unavailable" required:"true" range:"0..10000"`
 }
 
+// Pods names a Deployment's pods.
+type Pods struct {
+	Workload string `key:"workload" required:"true"`
+}
+
 // Access decides what becomes of nodetend's calls to a cluster's API from now on.
 type Access struct {
 	Cluster string            `key:"cluster" required:"true"`
@@ -102,9 +107,9 @@ func (c checker) workloads(pods *int) error {
 	return nil
 }
 
-func (c checker) budget(path string, b Budget) error {
-	if w, _ := c.Workloads.Get(b.Workload); w.Controller != kubernetes.Deployment {
-		return c.Errorf(yamlfile.Join(path, "workload"), "found %s; expected one of the scenario's Deployments", yamlfile.Quote(b.Workload))
+func (c checker) deployment(path, name string) error {
+	if w, _ := c.Workloads.Get(name); w.Controller != kubernetes.Deployment {
+		return c.Errorf(yamlfile.Join(path, "workload"), "found %s; expected one of the scenario's Deployments", yamlfile.Quote(name))
 	}
 	return nil
 }

@@ -50,6 +50,12 @@ func (w *World) doToAccount(s scenario.Step) {
 	case s.Budget != nil:
 		w.note(report.Outside, "someone", nil, "sets the budget of %s to maxUnavailable %d", s.Budget.Workload, s.Budget.MaxUnavailable)
 		w.fleet.workloads[s.Budget.Workload].Budgets = []int{s.Budget.MaxUnavailable}
+	case s.RefusePods != nil:
+		w.note(report.Outside, "Kubernetes", nil, "refuses new pods of %s from now on", s.RefusePods.Workload)
+		w.fleet.workloads[s.RefusePods.Workload].RefusePods(true)
+	case s.AdmitPods != nil:
+		w.note(report.Outside, "Kubernetes", nil, "admits new pods of %s again", s.AdmitPods.Workload)
+		w.fleet.workloads[s.AdmitPods.Workload].RefusePods(false)
 	case s.Access != nil:
 		w.note(report.Outside, "Kubernetes", nil, "calls to %s are %s from now on", s.Access.Cluster, s.Access.State)
 		w.SetAccess(s.Access.Cluster, s.Access.State)

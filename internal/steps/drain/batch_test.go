@@ -15,7 +15,11 @@ import (
 )
 
 func before(app string, ready int) group.Workload {
-	return group.Workload{Namespace: "shop", Controller: group.ShortHash("ReplicaSet", app), Ready: ready}
+	return group.Workload{WorkloadID: idOf("shop", group.Deployment, deployment(app).Controller), Name: app, Ready: ready}
+}
+
+func deployment(app string) kube.Workload {
+	return kube.Workload{Type: group.Deployment, Controller: kube.Controller{Kind: "Deployment", Name: app}}
 }
 
 // replicas makes pods of one workload, named after their node.
@@ -87,10 +91,10 @@ func TestAWorkloadWithNoBudgetLosesAtMostAThird(t *testing.T) {
 
 func TestUnreadyCountsWhatTheWorkloadsLack(t *testing.T) {
 	order := machine.Order{Workloads: []group.Workload{
-		before("web", 4), before("cut", 9), before("sick", 1), before("gone", 2), before("set", 2),
+		before("web", 4), before("sick", 1), before("set", 2),
 	}}
 	pods := slices.Concat(
-		replicas(2, "web", "k"), replicas(1, "web", "", unready), replicas(1, "web", "c", unready), replicas(2, "cut", "k"),
+		replicas(2, "web", "k"), replicas(1, "web", "", unready), replicas(1, "web", "c", unready),
 		replicas(1, "sick", "k"), replicas(1, "sick", "c", unready), replicas(1, "set", "k"), replicas(1, "set", "c", ending),
 		replicas(1, "other", "", unready),
 	)
@@ -111,6 +115,17 @@ func TestAPodThatToleratesTheCordonGoesOnceAndLast(t *testing.T) {
 	same(t, "evictions once it is alone", drainBatch(t, machine.Order{}, old, replicas(1, "web", "b")).Evicted, 1)
 	same(t, "its successor", drainBatch(t, machine.Order{}, replicas(1, "dns", "a", tolerates, fresh)), group.Drainage{})
 	same(t, "evictions of a new pod that does not tolerate it", drainBatch(t, machine.Order{}, replicas(1, "web", "a", fresh)).Evicted, 1)
+}
+
+// An order of d9e1471 has only its instances.
+func TestAnOrderWithNoBatchKeepsToAThirdAndPassesOverNoPod(t *testing.T) {
+	round := newRound(newScope(ours, machine.Order{Instances: []string{"i-a"}}), []kube.Node{node("a")}, nil, noon)
+	for _, pod := range slices.Concat(replicas(3, "web", "a"), replicas(1, "dns", "a", tolerates, fresh)) {
+		round.addAny(pod)
+	}
+	got, err := round.run(func(kube.PodID) (kube.Eviction, error) { return kube.Eviction{}, nil })
+	same(t, "the error", err, nil)
+	same(t, "evicted and remaining", []int{got.Evicted, got.Remaining}, []int{1, 4})
 }
 
 func TestHeldEvictionsAndLaterNodesAreStillCounted(t *testing.T) {
@@ -185,17 +200,18 @@ func TestALargeClusterIsNotListedWholeToFollowAWorkload(t *testing.T) {
 		c.addNode(fmt.Sprint(i), false, "")
 	}
 	c.addPods(1, "7")
-	followed := []group.Workload{before("", 2)}
+	followed := []group.Workload{before("api", 1)}
 	p := drainOf("i-7")
 	p.Order.Workloads = followed
 	outcome, _ := c.invoke(t, p)
 	same(t, "a drain's lists", c.podLists, []string{"/api/v1/pods spec.nodeName=7", "/api/v1/namespaces/shop/pods"})
-	same(t, "remaining and unready", []int{outcome.Drainage.Remaining, outcome.Drainage.Unready}, []int{1, 2})
+	same(t, "remaining and unready", []int{outcome.Drainage.Remaining, outcome.Drainage.Unready}, []int{1, 1})
 
 	c.podLists = nil
 	outcome, _ = c.invoke(t, machine.Payload{Owner: execution, Next: machine.Inspect, Order: machine.Order{Workloads: followed}})
 	same(t, "an inspection's lists", c.podLists, []string{"/api/v1/namespaces/shop/pods"})
 	same(t, "the inspection", outcome.Inspection, group.Inspection{
-		Cordoned: []string{"i-7"}, Unready: 2, Waiting: []string{"not Ready yet (pod shop/api-0)"},
+		Cordoned: []string{"i-7"}, Unready: 1, Waiting: []string{"not Ready yet (pod shop/api-0)"},
 	})
+	same(t, "lists of owners, with no pod missing", c.ownerLists, nil)
 }

@@ -3,7 +3,6 @@ package drain
 import (
 	"encoding/json"
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -46,7 +45,7 @@ func pod(name, node string) kube.Pod {
 	app, _, _ := strings.Cut(name, "-")
 	return kube.Pod{
 		ID: kube.PodID{Namespace: "shop", Name: name}, Node: node, Ready: true, Requests: small,
-		Labels: map[string]string{"app": app}, Controller: kube.Controller{Kind: "ReplicaSet", Name: app},
+		Labels: map[string]string{"app": app}, Controller: kube.Controller{Kind: "ReplicaSet", Name: app + "-1"}, Workload: deployment(app),
 	}
 }
 
@@ -159,7 +158,8 @@ func TestTheLargestInspectionFitsInAPayload(t *testing.T) {
 			pods = append(pods, kube.Pod{
 				ID: kube.PodID{Namespace: namespace, Name: fmt.Sprintf("%0253d", j)}, Node: n.Name,
 				Controller: kube.Controller{Kind: "ReplicaSet", Name: "api"}, Ready: true,
-				Unsafe: true, Requests: group.Resources{MilliCPU: 10000, MemoryMiB: 50000, Pods: 1},
+				Workload: kube.Workload{Type: group.StatefulSet, Controller: kube.Controller{Kind: "StatefulSet", Name: "a"}},
+				Unsafe:   true, Requests: group.Resources{MilliCPU: 10000, MemoryMiB: 50000, Pods: 1},
 			})
 		}
 		instances, nodes = append(instances, n.Instance), append(nodes, n)
@@ -173,7 +173,7 @@ func TestTheLargestInspectionFitsInAPayload(t *testing.T) {
 	same(t, "whether an obstacle counts its other pods", strings.HasSuffix(got.Obstacles[0], " and 7 more)"), true)
 	same(t, "the workloads", len(got.Workloads), group.MostWorkloads)
 	longest := strings.Repeat("n", 63+1+253)
-	got.NoRoom, got.Unbudgeted, got.Slowest.Name, got.Waiting = longest, longest, longest, slices.Repeat([]string{longest}, 3*mostPodsNamed)
+	got.NoRoom, got.Unbudgeted, got.Slowest.Name = longest, longest, longest
 	for i := range got.Nodes {
 		got.Nodes[i].ScaleDownDisabled = true
 	}

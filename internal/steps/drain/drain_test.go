@@ -47,7 +47,7 @@ type cluster struct {
 
 	afterPatch func()
 
-	writes, podLists []string
+	writes, podLists, ownerLists []string
 }
 
 func newCluster() *cluster {
@@ -67,7 +67,8 @@ func (c *cluster) addPods(n int, node string) {
 	for range n {
 		c.pods = append(c.pods, corev1.Pod{
 			ObjectMeta: metav1.ObjectMeta{
-				Namespace: "shop", Name: fmt.Sprint("api-", len(c.pods)), OwnerReferences: []metav1.OwnerReference{{Kind: "ReplicaSet", Controller: new(true)}},
+				Namespace: "shop", Name: fmt.Sprint("api-", len(c.pods)), Labels: map[string]string{"pod-template-hash": "1"},
+				OwnerReferences: []metav1.OwnerReference{{APIVersion: "apps/v1", Kind: "ReplicaSet", Name: "api-1", Controller: new(true)}},
 			},
 			Spec: corev1.PodSpec{NodeName: node},
 		})
@@ -103,6 +104,8 @@ func (c *cluster) answer(r *http.Request) (status int, body any) {
 		return http.StatusOK, corev1.PodList{Items: slices.DeleteFunc(slices.Clone(c.pods), func(p corev1.Pod) bool {
 			return node != "" && node != "spec.nodeName="+p.Spec.NodeName+","
 		})}
+	case name == "deployments":
+		c.ownerLists = append(c.ownerLists, r.URL.Path)
 	case name == "eviction":
 		c.writes = append(c.writes, "evict "+path.Base(path.Dir(r.URL.Path)))
 	}
@@ -209,7 +212,10 @@ func TestDrainSetsEveryCordonBeforeItEvicts(t *testing.T) {
 	c.vanished = "gone"
 
 	outcome, _ := c.invoke(t, drainOf("i-fresh", "i-done", "i-undone", "i-theirs", "i-gone", "i-never-joined"))
-	same(t, "the writes", c.writes, []string{"cordon fresh for " + ours, "cordon undone for " + ours, "uncordon spared", "evict api-0", "evict api-1"})
+	same(t, "the writes", c.writes, []string{
+		"cordon fresh for " + ours, "exclude fresh as nodetend", "exclude done as nodetend", "cordon undone for " + ours,
+		"exclude undone as nodetend", "exclude theirs as nodetend", "uncordon spared", "evict api-0", "evict api-1",
+	})
 	same(t, "the outcome", outcome, machine.Outcome{
 		Result: machine.Accepted, Drainage: group.Drainage{Remaining: 2, Evicted: 2, Blockers: []string{"still terminating (pods shop/api-0, shop/api-1)"}},
 	})
@@ -240,7 +246,7 @@ func TestDrainEvictsNothingAfterLosingARaceToCordon(t *testing.T) {
 	c.changed = "a"
 	_, failure := c.invoke(t, drainOf("i-a", "i-b"))
 	same(t, "the failure", failure, steps.Transient)
-	same(t, "the writes", c.writes, []string{"cordon b for " + ours})
+	same(t, "the writes", c.writes, []string{"cordon b for " + ours, "exclude b as nodetend"})
 }
 
 func TestDrainEndsInTime(t *testing.T) {
@@ -249,9 +255,9 @@ func TestDrainEndsInTime(t *testing.T) {
 	c.addPods(200, "a")
 	outcome, _ := c.invoke(t, drainOf("i-a"))
 	same(t, "the time taken", c.now.Sub(noon), 79*time.Second)
-	same(t, "evicted and remaining", []int{outcome.Drainage.Evicted, outcome.Drainage.Remaining}, []int{76, 200})
+	same(t, "evicted and remaining", []int{outcome.Drainage.Evicted, outcome.Drainage.Remaining}, []int{75, 200})
 	same(t, "whether the rest is told", slices.ContainsFunc(outcome.Drainage.Blockers, func(s string) bool {
-		return strings.HasPrefix(s, "left for the next round") && strings.HasSuffix(s, "and 121 more)")
+		return strings.HasPrefix(s, "left for the next round") && strings.HasSuffix(s, "and 122 more)")
 	}), true)
 }
 

@@ -53,6 +53,9 @@ func (d drainer) inspectWorkloads(ctx context.Context, nodes []kube.Node) (machi
 	if err := d.listPods(ctx, podLists(nil, namespacesOf(d.followed()), len(nodes)), workloads.add); err != nil {
 		return machine.Outcome{}, err
 	}
+	if err := workloads.askOwners(ctx, d.api, d.cluster); err != nil {
+		return machine.Outcome{}, err
+	}
 	var waiting findings
 	found := group.Inspection{Cordoned: d.cordoned(nodes), Unready: workloads.unready(&waiting)}
 	found.Waiting = waiting.sentences()
@@ -91,6 +94,9 @@ func (d drainer) drain(ctx context.Context) (machine.Outcome, error) {
 	}
 	round := newRound(d.scope, nodes, budgets, d.now())
 	if err := d.readPods(ctx, round, len(nodes)); err != nil {
+		return machine.Outcome{}, err
+	}
+	if err := round.workloads.askOwners(ctx, d.api, d.cluster); err != nil {
 		return machine.Outcome{}, err
 	}
 	drainage, err := round.run(func(pod kube.PodID) (kube.Eviction, error) { return d.api.Evict(ctx, pod) })

@@ -52,6 +52,11 @@ func (f *findings) add(g gravity, text string, pod kube.PodID) {
 	f.pods[cause{g, text}] = pods
 }
 
+// note adds a cause that has no pod to name.
+func (f *findings) note(g gravity, text string) {
+	f.merge(findings{pods: map[cause]affected{{g, text}: {}}})
+}
+
 // merge takes in other findings.
 func (f *findings) merge(other findings) {
 	if f.pods == nil {
@@ -75,7 +80,11 @@ func (f *findings) sentences() []string {
 		if i == mostSentences {
 			return append(sentences, fmt.Sprintf("and %d more", len(causes)-i))
 		}
-		sentences = append(sentences, fmt.Sprintf("%s (%v)", c.text, f.pods[c]))
+		sentence := c.text
+		if pods := f.pods[c]; len(pods.named) > 0 {
+			sentence += fmt.Sprintf(" (%v)", pods)
+		}
+		sentences = append(sentences, sentence)
 	}
 	return sentences
 }

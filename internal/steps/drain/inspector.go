@@ -117,13 +117,11 @@ func (in *inspector) rulingOut(pod kube.Pod) []string {
 }
 
 func (in *inspector) inspection() group.Inspection {
-	var waiting findings
 	found := group.Inspection{
 		Obstacles: in.obstacles.sentences(), Cordoned: in.cordoned(in.nodes), NoRoom: in.room.shortage(),
-		Workloads: in.workloads.moving(), Unready: in.workloads.unready(&waiting),
+		Workloads: in.workloads.moving(), Holding: in.holding.sentences(),
 		Slowest: in.budgetTimes.slowest(), Unbudgeted: in.workloads.unbudgeted(),
 	}
-	found.Waiting, found.Holding = waiting.sentences(), in.holding.sentences()
 	for _, node := range in.nodes {
 		if facts := in.listed[node.Name]; facts != nil {
 			found.Nodes = append(found.Nodes, *facts)

@@ -90,7 +90,7 @@ func TestWorkloadsOnTheNodes(t *testing.T) {
 	same(t, "the workload with no budget", got.Unbudgeted, "")
 	got = inspect([]string{"i-a"}, nodes, slices.Concat(common, replicas(1, "web", "a", unready), replicas(1, "web", "k"))...)
 	same(t, "the workloads if one has no Ready pod there", len(got.Workloads), 2)
-	same(t, "the workload with no budget", got.Unbudgeted, "ReplicaSet shop/web")
+	same(t, "the workload with no budget", got.Unbudgeted, "Deployment shop/web")
 }
 
 func TestTheSlowestBudget(t *testing.T) {

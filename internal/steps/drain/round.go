@@ -37,10 +37,16 @@ type candidate struct {
 	pod kube.PodID
 	// budget must grant the eviction, if it is set.
 	budget *kube.Budget
-	// workload is set for a Ready pod that has no budget, and so is held to a third of its workload.
-	workload workloadID
+	// workloads are set for a Ready pod that has no budget, and so is held to a third of its workload.
+	workloads []*workload
 	// last is set for a pod that tolerates the cordon.
 	last bool
+}
+
+func (c candidate) take() {
+	for _, w := range c.workloads {
+		w.taken++
+	}
 }
 
 func newRound(s scope, nodes []kube.Node, budgets kube.Budgets, now time.Time) *round {
@@ -78,7 +84,7 @@ func (r *round) add(pod kube.Pod) {
 	if !chosen || pod.Stays || lost {
 		return
 	}
-	tolerates := r.batched() && pod.Placement.ToleratesCordon()
+	tolerates := pod.Placement.ToleratesCordon()
 	switch {
 	case tolerates && r.sinceBatchBegan(pod.Created):
 		return // It may be the successor of one that was evicted, and so may its own successor be.
@@ -101,8 +107,8 @@ func (r *round) foresee(node kube.Node, pod kube.Pod, c candidate) {
 		r.blockers.add(passing, stillTerminating, pod.ID)
 	case r.pinned(pod) != "":
 		r.blockers.add(lasting, "a pod that "+r.pinned(pod)+" is never evicted", pod.ID)
-	case len(over) == 0 && pod.Ready && r.batched() && !r.order.MayStrand:
-		c.workload = workloadOf(pod)
+	case len(over) == 0 && pod.Ready && !r.order.MayStrand:
+		c.workloads = r.workloads.of(pod)
 		r.queue = append(r.queue, c)
 	case pod.Pending, len(over) == 0, len(over) == 1 && !pod.Ready && over[0].FreesUnready:
 		r.queue = append(r.queue, c)
@@ -120,8 +126,8 @@ func (r *round) foresee(node kube.Node, pod kube.Pod, c candidate) {
 func (r *round) namespaces() map[string]bool {
 	namespaces := namespacesOf(r.followed())
 	for _, c := range r.queue {
-		if c.workload != (workloadID{}) && !r.order.HoldEvictions {
-			namespaces[c.workload.namespace] = true
+		if len(c.workloads) > 0 && !r.order.HoldEvictions {
+			namespaces[c.pod.Namespace] = true
 		}
 	}
 	return namespaces
@@ -130,9 +136,9 @@ func (r *round) namespaces() map[string]bool {
 // run evicts as many of the pods as the budgets and the time allow.
 func (r *round) run(evict func(kube.PodID) (kube.Eviction, error)) (group.Drainage, error) {
 	d := group.Drainage{Remaining: r.remaining, NoRoom: r.room.shortage(), Occupied: slices.Sorted(maps.Keys(r.occupied))}
-	spent, taken := map[*kube.Budget]int{}, map[workloadID]int{}
+	spent := map[*kube.Budget]int{}
 	for _, c := range r.queue {
-		if g, why := r.holds(c, d.NoRoom != "", spent[c.budget], taken[c.workload]); why != "" {
+		if g, why := r.holds(c, d.NoRoom != "", spent[c.budget]); why != "" {
 			r.blockers.add(g, why, c.pod)
 			continue
 		}
@@ -143,11 +149,11 @@ func (r *round) run(evict func(kube.PodID) (kube.Eviction, error)) (group.Draina
 			return group.Drainage{}, err
 		case answer.Gone:
 			d.Remaining--
-			taken[c.workload]++ // It was counted as Ready.
+			c.take() // It was counted as Ready.
 		case answer.Refusal == "":
 			d.Evicted++
 			spent[c.budget]++
-			taken[c.workload]++
+			c.take()
 			r.blockers.add(passing, stillTerminating, c.pod)
 		default:
 			r.blockers.add(holding, refusal(c.budget, answer.Refusal), c.pod)
@@ -161,8 +167,8 @@ func (r *round) run(evict func(kube.PodID) (kube.Eviction, error)) (group.Draina
 	return d, nil
 }
 
-// holds says why a pod is not evicted now, given what this round has spent of its budget and taken of its workload.
-func (r *round) holds(c candidate, noRoom bool, spent, taken int) (gravity, string) {
+// holds says why a pod is not evicted now, given what this round has spent of its budget.
+func (r *round) holds(c candidate, noRoom bool, spent int) (gravity, string) {
 	switch {
 	case noRoom:
 		return holding, "not evicted while the cluster is short of room"
@@ -172,8 +178,11 @@ func (r *round) holds(c candidate, noRoom bool, spent, taken int) (gravity, stri
 		return passing, "a pod that tolerates the cordon is evicted last"
 	case c.budget != nil && spent >= c.budget.Allowed:
 		return holding, "budget " + c.budget.Name + " allows no more evictions for now"
-	case c.workload != (workloadID{}):
-		return holding, r.workloads.holds(c.workload, taken)
+	}
+	for _, w := range c.workloads {
+		if why := w.holds(); why != "" {
+			return holding, why
+		}
 	}
 	return passing, ""
 }

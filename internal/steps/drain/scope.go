@@ -35,12 +35,6 @@ func setOf(items []string) map[string]bool {
 	return set
 }
 
-// batched is false for an order of an earlier version, whose execution expects only cordons and evictions within the budgets.
-func (s scope) batched() bool {
-	o := s.order
-	return !o.BatchBegan.IsZero() || len(o.Later) > 0 || len(o.Workloads) > 0 || o.HoldEvictions || o.CheckRoom || o.MayStrand
-}
-
 // checksRoom reports whether the pods must be seen to fit elsewhere.
 func (s scope) checksRoom() bool { return s.order.CheckRoom && !s.order.MayStrand }
 
@@ -63,7 +57,7 @@ func (s scope) patch(node kube.Node) *kube.NodePatch {
 		patch.Cordon(s.mark)
 		if s.later[node.Instance] {
 			patch.Include()
-		} else if s.batched() {
+		} else {
 			patch.Exclude(s.mark)
 		}
 	case s.reopens(node):
@@ -94,6 +88,7 @@ func (s scope) cordoned(nodes []kube.Node) []string {
 }
 
 // sinceBatchBegan compares whole seconds, since Kubernetes keeps no more of a creation time.
+// With no batch, as in an order of d9e1471, no pod is passed over as new.
 func (s scope) sinceBatchBegan(created time.Time) bool {
 	return !s.order.BatchBegan.IsZero() && !created.Before(s.order.BatchBegan.Truncate(time.Second))
 }

@@ -8,51 +8,60 @@ import (
 
 	"github.com/nodetend/nodetend/internal/cloud/kube"
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/prose"
 )
 
-type workloadID struct {
-	namespace  string
-	controller kube.Controller
+func idOf(namespace string, kind group.WorkloadType, owner kube.Controller) group.WorkloadID {
+	return group.WorkloadID{Namespace: namespace, Hash: group.ShortHash(owner.Kind, owner.Name), Type: kind}
 }
 
-func workloadOf(pod kube.Pod) workloadID { return workloadID{pod.ID.Namespace, pod.Controller} }
-
-func (id workloadID) String() string {
-	return id.controller.Kind + " " + id.namespace + "/" + id.controller.Name
+func nameOf(namespace string, owner kube.Controller) string {
+	return owner.Kind + " " + namespace + "/" + owner.Name
 }
 
-// inPayload is the workload as orders and inspections name it.
-func (id workloadID) inPayload(ready int) group.Workload {
-	return group.Workload{Namespace: id.namespace, Controller: group.ShortHash(id.controller.Kind, id.controller.Name), Ready: ready}
-}
-
-// workload counts the pods of one controller in the whole cluster.
+// workload counts the pods of one workload in the whole cluster.
 type workload struct {
-	id workloadID
+	id   group.WorkloadID
+	name string
+	// owner has only a type if no pod is left.
+	owner kube.Workload
 	// present leaves out terminating pods, which have or will have a successor.
-	present, ready int
-	// before is the Ready count that the order gives, if the workload is followed.
-	before   int
+	present, ready, terminating int
+
 	followed bool
-	// notReady names the other pods of a followed workload.
+	// expected is the Ready count that the order gives, or what the owner wants if that has been read and is less.
+	expected int
+	// failure is why the owner can't create pods, and doubt is why the owner could not be read.
+	failure, doubt string
+	// notReady names the pods of a followed workload that are not Ready.
 	notReady findings
+
 	// disturbed is set if a pod is terminating, or is new since the batch began and not yet Ready.
 	disturbed bool
 	// moving is set if a Ready pod is on the order's nodes, and unbudgeted if any pod there has no budget.
 	moving, unbudgeted bool
+	// taken counts the Ready pods that this round has evicted.
+	taken int
 }
 
-// workloads adds pods up by their controllers.
+// workloads adds pods up by their workloads.
 type workloads struct {
 	scope
-	before map[group.Workload]int // by the workload with no count
-	all    map[workloadID]*workload
+	all map[group.WorkloadID]*workload
+	// byController saves hashing a name for each pod.
+	byController map[podSource][]*workload
+}
+
+type podSource struct {
+	namespace  string
+	controller kube.Controller
+	workload   kube.Workload
 }
 
 func newWorkloads(s scope) *workloads {
-	ws := &workloads{scope: s, before: map[group.Workload]int{}, all: map[workloadID]*workload{}}
+	ws := &workloads{scope: s, all: map[group.WorkloadID]*workload{}, byController: map[podSource][]*workload{}}
 	for _, w := range s.followed() {
-		ws.before[group.Workload{Namespace: w.Namespace, Controller: w.Controller}] = w.Ready
+		ws.all[w.WorkloadID] = &workload{id: w.WorkloadID, name: w.String(), owner: kube.Workload{Type: w.Type}, followed: true, expected: w.Ready}
 	}
 	return ws
 }
@@ -65,27 +74,45 @@ func namespacesOf(workloads []group.Workload) map[string]bool {
 	return namespaces
 }
 
-func (ws *workloads) get(id workloadID) *workload {
-	if ws.all[id] == nil {
-		before, followed := ws.before[id.inPayload(0)]
-		ws.all[id] = &workload{id: id, before: before, followed: followed}
+// of gives a pod's workload. Its controller comes second, if the order follows that as an untyped workload.
+func (ws *workloads) of(pod kube.Pod) []*workload {
+	namespace := pod.ID.Namespace
+	source := podSource{namespace, pod.Controller, pod.Workload}
+	if found, known := ws.byController[source]; known {
+		return found
 	}
-	return ws.all[id]
+	id := idOf(namespace, pod.Workload.Type, pod.Workload.Controller)
+	w := cmp.Or(ws.all[id], &workload{id: id})
+	w.name, w.owner = nameOf(namespace, pod.Workload.Controller), pod.Workload
+	ws.all[id], ws.byController[source] = w, []*workload{w}
+
+	if untyped := ws.all[idOf(namespace, group.Untyped, pod.Controller)]; untyped != nil {
+		untyped.name, untyped.owner = nameOf(namespace, pod.Controller), pod.Workload
+		ws.byController[source] = []*workload{w, untyped}
+	}
+	return ws.byController[source]
 }
 
 func (ws *workloads) add(pod kube.Pod) {
 	if pod.Stays || pod.Bare {
 		return
 	}
-	w := ws.get(workloadOf(pod))
-	if !pod.Terminating() {
-		w.present++
-		if pod.Ready {
-			w.ready++
-			return
-		}
+	for _, w := range ws.of(pod) {
+		w.add(pod, ws.sinceBatchBegan(pod.Created))
 	}
-	w.disturbed = w.disturbed || pod.Terminating() || ws.sinceBatchBegan(pod.Created)
+}
+
+func (w *workload) add(pod kube.Pod, isNew bool) {
+	if pod.Terminating() {
+		w.terminating++
+	} else {
+		w.present++
+	}
+	if pod.Ready && !pod.Terminating() {
+		w.ready++
+		return
+	}
+	w.disturbed = w.disturbed || pod.Terminating() || isNew
 	switch {
 	case !w.followed:
 	case pod.Terminating():
@@ -100,7 +127,7 @@ func (ws *workloads) add(pod kube.Pod) {
 // moves notes a pod that is on one of the order's nodes.
 func (ws *workloads) moves(pod kube.Pod, budgeted bool) {
 	if !pod.Bare {
-		w := ws.get(workloadOf(pod))
+		w := ws.of(pod)[0]
 		w.moving, w.unbudgeted = w.moving || pod.Ready, w.unbudgeted || !budgeted
 	}
 }
@@ -109,7 +136,7 @@ func (ws *workloads) moves(pod kube.Pod, budgeted bool) {
 func (ws *workloads) where(keep func(*workload) bool) []*workload {
 	kept := slices.DeleteFunc(slices.Collect(maps.Values(ws.all)), func(w *workload) bool { return !keep(w) })
 	slices.SortFunc(kept, func(a, b *workload) int {
-		return cmp.Or(cmp.Compare(b.present, a.present), cmp.Compare(a.id.String(), b.id.String()))
+		return cmp.Or(cmp.Compare(b.present, a.present), cmp.Compare(a.name, b.name), cmp.Compare(a.id.Hash, b.id.Hash), cmp.Compare(a.id.Type, b.id.Type))
 	})
 	return kept
 }
@@ -118,41 +145,70 @@ func (ws *workloads) moving() []group.Workload {
 	var moving []group.Workload
 	all := ws.where(func(w *workload) bool { return w.moving })
 	for _, w := range all[:min(len(all), group.MostWorkloads)] {
-		moving = append(moving, w.id.inPayload(w.ready))
+		moving = append(moving, w.inPayload())
 	}
 	return moving
 }
 
+// inPayload keeps the name only if it is short, since there may be group.MostWorkloads of them.
+func (w *workload) inPayload() group.Workload {
+	const longestWithNamespace = 53 // The entry is then no larger than one with the longest namespace and no name.
+	counted := group.Workload{WorkloadID: w.id, Ready: w.ready}
+	if len(w.id.Namespace)+len(w.owner.Name) <= longestWithNamespace {
+		counted.Name = w.owner.Name
+	}
+	return counted
+}
+
 func (ws *workloads) unbudgeted() string {
 	if all := ws.where(func(w *workload) bool { return w.unbudgeted && w.present > 1 }); len(all) > 0 {
-		return all[0].id.String()
+		return all[0].name
 	}
 	return ""
 }
 
-// unready counts the pods that the followed workloads lack, and names those that are not Ready.
-// A workload whose pods are all Ready has been scaled down, and lacks none.
+// missesPods reports whether a workload is short of pods, and not merely waiting for some to start or end.
+func (w *workload) missesPods() bool { return w.present+w.terminating < w.expected }
+
+// unready counts the pods that the followed workloads lack, and says what has become of them.
 func (ws *workloads) unready(waiting *findings) int {
 	lacking := 0
-	for _, w := range ws.where(func(w *workload) bool { return w.ready < w.before && len(w.notReady.pods) > 0 }) {
-		lacking += w.before - w.ready
+	for _, w := range ws.where(func(w *workload) bool { return w.ready < w.expected }) {
+		lacking += w.expected - w.ready
 		waiting.merge(w.notReady)
+		if w.missesPods() {
+			waiting.note(lasting, w.loss())
+		}
 	}
 	return lacking
 }
 
-// holds says why a workload with no budget can't lose another Ready pod after those that this round has taken, or "".
-func (ws *workloads) holds(id workloadID, taken int) string {
-	w := ws.get(id)
-	size := max(w.before, w.present)
+func (w *workload) loss() string {
+	has := fmt.Sprintf("%s has %d of its %s", w.name, w.present, prose.Count(w.expected, "pod"))
+	switch {
+	case w.failure != "":
+		return has + ", and can't create more: " + excerpt(w.failure)
+	case w.doubt != "":
+		return has + ", and " + w.doubt
+	}
+	return has + ", and has created no more; its events may say why"
+}
+
+// holds says why a workload with no budget can't lose another Ready pod, or "".
+func (w *workload) holds() string {
+	size := max(w.expected, w.present)
 	mostDown := max(1, size/3)
 	spare := mostDown - (size - w.ready)
+	recovered := !w.disturbed
+	if w.followed {
+		recovered = w.ready >= w.expected
+	}
 	// Pods that were down before the drain may never be Ready, so the others go one at a time.
-	if recovered := w.followed && w.ready >= w.before || !w.followed && !w.disturbed; recovered {
+	if recovered {
 		spare = max(1, spare)
 	}
-	if taken < spare {
+	if w.taken < spare {
 		return ""
 	}
-	return fmt.Sprintf("%v has no budget, so at most %d of its %d pods may be down at once", id, mostDown, size)
+	return fmt.Sprintf("%s has no budget, so at most %d of its %d pods may be down at once", w.name, mostDown, size)
 }

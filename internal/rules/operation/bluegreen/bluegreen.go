@@ -22,6 +22,8 @@ type Replacement struct {
 	Old group.Sizes `json:"old,omitzero"`
 	// Given are the operation's sizes as the new group last got them.
 	Given group.Sizes `json:"given,omitzero"`
+	// Workloads outlast the drain, which a hold ends.
+	Workloads []group.Workload `json:"workloads,omitempty"`
 }
 
 // Name starts from the settings' name each time, so that it stays within EKS's 63 characters.
@@ -83,7 +85,7 @@ func (r *Replacement) Advance(c operation.Context) (decision.Result, error) {
 		}
 		return c.Enter(operation.Draining)
 	default:
-		return drain(c)
+		return r.drain(c)
 	}
 }
 
@@ -132,8 +134,9 @@ func tellCut(c operation.Context, update group.Update) {
 	}
 }
 
-func drain(c operation.Context) (decision.Result, error) {
-	result, err := c.Removal.Prepare(c.Input, removal.Goal{For: removal.Outdated, Drain: true, Gate: c.Gate})
+func (r *Replacement) drain(c operation.Context) (decision.Result, error) {
+	result, err := c.Removal.Prepare(c.Input, removal.Goal{For: removal.Outdated, Drain: true, Gate: c.Gate, Counted: r.Workloads})
+	r.Workloads = c.Removal.Counted(r.Workloads)
 	if err != nil && !operation.IsHold(err) {
 		c.Notify(notice.DrainBlocked, "%s was not drained: %v. The replacement is being undone.", c.Group.Name, err)
 	}

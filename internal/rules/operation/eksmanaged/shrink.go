@@ -184,7 +184,7 @@ func (u *Update) prepareSurplus(c operation.Context, target group.Sizes) (decisi
 	u.Shrink.Unmet = decision.Because(Unsettled, "EKS ended the update before the chosen nodes were ready to go")
 	chosen := c.Removal.Plan.Remove
 	result, err := c.Removal.Prepare(c.Input,
-		removal.Goal{For: removal.Surplus, Target: target, Drain: c.Settings.Drain, Home: c.Op.Before.Zones})
+		removal.Goal{For: removal.Surplus, Target: target, Drain: c.Settings.Drain, Home: c.Op.Before.Zones, Counted: u.Workloads})
 	u.Shrink.Chosen = max(u.Shrink.Chosen, len(c.Removal.Plan.Remove))
 	dropped := slices.DeleteFunc(slices.Clone(chosen), func(id string) bool { return slices.Contains(c.Removal.Plan.Remove, id) })
 	u.Shrink.Gone += len(dropped) - len(c.ASG.MembersAmong(dropped))

@@ -34,6 +34,8 @@ type Recycle struct {
 	Skew int `json:"skew,omitempty"`
 	// Kept counts the nodes of a failed batch that could not be drained either.
 	Kept int `json:"kept,omitempty"`
+	// Workloads are those that the batches so far have moved.
+	Workloads []group.Workload `json:"workloads,omitempty"`
 }
 
 // Launches is an ASG's launch template version, by number, and its policy's instance types.
@@ -197,13 +199,14 @@ func (r *Recycle) awaitReady(c operation.Context) (decision.Result, error) {
 }
 
 func (r *Recycle) drain(c operation.Context, old int) (decision.Result, error) {
-	goal := removal.Goal{For: removal.Outdated, Only: r.Launching.outdated, Home: c.Op.Before.Zones}
+	goal := removal.Goal{For: removal.Outdated, Only: r.Launching.outdated, Home: c.Op.Before.Zones, Counted: r.Workloads}
 	removable := r.removable(c)
 	if removable == 0 && old > 0 {
 		goal.Home, removable = nil, old // The zone has taken no new node. Update Finished names it.
 	}
 	goal.Spares = removable < r.Batch.Nodes
 	result, err := r.takeBack(c, goal)
+	r.Workloads = c.Removal.Counted(r.Workloads)
 	if err != nil {
 		c.Notify(notice.DrainBlocked, "The outdated nodes were not drained: %v. None of them is removed, and our cordons come off.", err)
 		err = decision.Because(change.PodEvictionFailure, "%v", err)

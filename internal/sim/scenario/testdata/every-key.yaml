@@ -33,6 +33,8 @@ steps:
   - {at: 12m, cordon: {group: prod/web, nodes: 1}}
   - {at: 12m, disable-scale-down: {group: prod/web, nodes: 1}}
   - {at: 12m, budget: {workload: api, max-unavailable: 2}}
+  - {at: 12m, refuse-pods: {workload: api}}
+  - {at: 12m, admit-pods: {workload: api}}
   - {at: 12m, access: {cluster: prod, state: unreachable}}
   - {at: 12m, image: {id: ami-0000000a}}
   - {at: 12m, edit-template: {group: prod/own, image: ami-0000000a}}
