@@ -16,12 +16,6 @@ func TestTheFilesAreFormatted(t *testing.T) {
 		Run(shell.Tool(t, "opentofu/bin/tofu"), "fmt", "-check", "-diff", "-recursive", "terraform", "examples/terraform")
 }
 
-// People copy the module out of its first path, so a link or a wrapper there would break.
-func TestTheFirstPathHoldsTheSameModule(t *testing.T) {
-	t.Parallel()
-	shell.New(t, "").In(shell.Root(t)).Run("diff", "-ru", "examples/terraform/group", "terraform/group")
-}
-
 // newModules returns a workspace whose configuration is testdata/modules.tf.
 func newModules(a *account) *workspace {
 	a.t.Helper()

@@ -48,25 +48,12 @@ func (g *Group) Recall(notices []notice.Notice) {
 	}
 }
 
-// Reported takes in when a status from the hub was last known to be true. A site with an older release reports no problems,
-// so they are made up from what it does report.
+// Reported takes in when a status from the hub was last known to be true.
 func (g *Group) Reported(at, now time.Time) {
-	g.ReportedAt, g.Busy = at, g.Busy || g.State == Starting || IsPhase(g.State)
+	g.ReportedAt = at
 	if now.Sub(at) > stage.ReportLife {
 		g.Reason = fmt.Sprintf("It was %s at its last report, on %s.", g.State, prose.Clock(at))
 		g.Problems, g.Busy = nil, false
 		g.Stick(decision.NewProblem(Stale, "%s", g.Reason).Run("doctor").Advise("Run this at the group's site:"))
-		return
-	}
-	state := g.State
-	if state == Waiting {
-		state = stateOfHold(g.Outlook)
-	}
-	if len(g.Problems) == 0 && NeedsPerson(state) {
-		cause := prose.Sentences(g.Trouble, prose.Clauses(g.Rejected))
-		if cause == "" {
-			cause = g.Reason
-		}
-		g.Add(decision.NewProblem(state, "%s", cause).Run("status %s/%s", g.Group.Cluster, g.Group.Name))
 	}
 }

@@ -44,6 +44,3 @@ var States = func() []string {
 
 // NeedsPerson reports whether a group in this state stays wrong until someone acts.
 func NeedsPerson(state string) bool { return slices.Contains(needPerson, state) }
-
-// IsPhase reports whether a state is a phase of running work.
-func IsPhase(state string) bool { return slices.Contains(phase.All, phase.Phase(state)) }

@@ -294,22 +294,15 @@ func TestWhenABlockedUpdateIsOver(t *testing.T) {
 	}
 }
 
-func TestARowFromAnOlderRelease(t *testing.T) {
-	for _, c := range []struct {
-		row   Group
-		age   time.Duration
-		state string
-	}{
-		{Group{State: Waiting, Outlook: change.Pending{Code: policy.Tries}}, 0, Failed},
-		{Group{State: Waiting, Outlook: change.Pending{Code: policy.Unapproved}}, 0, Blocked},
-		{Group{State: Waiting, Outlook: change.Pending{Code: "window", Until: now}}, 0, Waiting},
-		{Group{State: Degraded, Trouble: "It is DEGRADED."}, 0, Degraded},
-		{Group{State: "upgrade", Change: &Work{}}, 0, "upgrade"},
-		{Group{State: "upgrade", Change: &Work{}}, time.Hour, Stale},
-	} {
-		g := c.row
-		if g.Reported(now.Add(-c.age), now); g.State != c.state || g.NeedsPerson != NeedsPerson(c.state) || g.Busy != IsPhase(c.state) {
-			t.Errorf("%+v becomes %+v; want %s", c.row, g, c.state)
-		}
+func TestARowFromTheHubStandsAsItsSiteWroteItUntilItIsStale(t *testing.T) {
+	row := Group{State: Waiting, Busy: true, Outlook: change.Pending{Code: policy.Tries}}
+	fresh, old := row, row
+	fresh.Reported(now, now)
+	if fresh.State != Waiting || !fresh.Busy || len(fresh.Problems) > 0 {
+		t.Errorf("a fresh row becomes %+v", fresh)
+	}
+	old.Reported(now.Add(-time.Hour), now)
+	if old.State != Stale || old.Busy || !old.NeedsPerson {
+		t.Errorf("an old row becomes %+v", old)
 	}
 }

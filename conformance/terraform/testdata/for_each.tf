@@ -5,7 +5,7 @@ locals {
 }
 
 module "nodetend" {
-  source   = "./examples/terraform/group"
+  source   = "./terraform/group"
   for_each = local.groups
 
   cluster = "prod"

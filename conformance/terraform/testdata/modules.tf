@@ -7,7 +7,7 @@ terraform {
 }
 
 module "released" {
-  source = "./examples/terraform/group"
+  source = "./terraform/group"
 
   cluster  = "staging"
   name     = "web"

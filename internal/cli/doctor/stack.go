@@ -10,7 +10,7 @@ import (
 
 func (e *exam) stack(context.Context) ([]Finding, error) {
 	findings := []Finding{e.stackStatus()}
-	if e.Stack != nil && e.Stack.Root != "" { // A stack that was never created has no outputs at all.
+	if e.Stack != nil && e.Stack.Release != "" { // A stack that was never created has no outputs at all.
 		findings = append(findings, compareReleases(e.Stack.Release, version.Running())...)
 	}
 	return findings, nil
@@ -21,9 +21,6 @@ func compareReleases(stack string, cli version.Version) []Finding {
 	switch {
 	case stack == cli.Name:
 		return []Finding{found(OK, "The stack and this command line are both %s.", stack)}
-	case stack == "":
-		return []Finding{found(Note, "The stack has no output Release, so it is older than this command line, which is %s.", cli.Name).
-			fix("upgrade the stack")}
 	case stack == version.Checkout && cli.FromCheckout:
 		return nil // Neither says what code it has.
 	case stack == version.Checkout:

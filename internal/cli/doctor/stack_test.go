@@ -19,7 +19,6 @@ func TestReleasesAreCompared(t *testing.T) {
 		{"v1.2.0", version.Version{Name: "v1.2.0", FromCheckout: true}, "ok: The stack and this command line are both v1.2.0."},
 		{"v1.3.0", released, "note: The stack is v1.3.0, and this command line is v1.2.0."},
 		{"v1.2.0", local, "note: The stack is v1.2.0, and this command line is (devel)."},
-		{"", released, "note: The stack has no output Release, so it is older than this command line, which is v1.2.0."},
 		{version.Checkout, released, "note: The stack was built from a checkout, so it may differ from this command line, which is v1.2.0."},
 		{version.Checkout, local, ""},
 	} {
