@@ -28,7 +28,7 @@ jobs:
         run: |
           test "$(dist/nodetend-linux-amd64/nodetend --version)" = "nodetend $GITHUB_REF_NAME"
           unzip -p dist/nodetend-stack.zip nodetend-stack/template.yaml | grep -F "Value: \"$GITHUB_REF_NAME\""
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: dist
           path: |
@@ -44,14 +44,14 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
           name: dist
       - name: Publish
         env:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}
-          # A tag such as v1.2.0-rc.1 must not become the latest release, which the README downloads.
+          # A tag such as v1.2.0-rc.1 must not become the latest release.
           PRERELEASE: ${{ contains(github.ref_name, '-') }}
         run: |
           sha256sum --check SHA256SUMS

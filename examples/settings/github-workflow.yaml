@@ -18,14 +18,20 @@ jobs:
     # Two applies at once could undo each other's order.
     concurrency: nodetend-${{ github.ref }}
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-go@v5
+      - uses: actions/checkout@v5
+      # The command line is built from your own copy of nodetend. A private one needs the input token too.
+      - uses: actions/checkout@v5
+        with:
+          repository: ${{ vars.NODETEND_REPOSITORY }}
+          ref: ${{ vars.NODETEND_VERSION }}
+          path: .nodetend
+          persist-credentials: false
+      - uses: actions/setup-go@v6
         with: {go-version: "1.26", cache: false}
-      - run: go install "github.com/nodetend/nodetend/cmd/nodetend@$VERSION"
-        env:
-          VERSION: ${{ vars.NODETEND_VERSION }}
+      - run: go install ./cmd/nodetend
+        working-directory: .nodetend
       - run: nodetend validate fleet.yaml
-      - uses: aws-actions/configure-aws-credentials@v4
+      - uses: aws-actions/configure-aws-credentials@v6
         with:
           aws-region: ${{ vars.AWS_REGION }}
           role-to-assume: ${{ github.event_name == 'push' && vars.NODETEND_APPLY_ROLE || vars.NODETEND_READ_ROLE }}
