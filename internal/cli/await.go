@@ -9,7 +9,6 @@ import (
 
 	"github.com/nodetend/nodetend/internal/cli/account"
 	"github.com/nodetend/nodetend/internal/cli/page"
-	"github.com/nodetend/nodetend/internal/group"
 	"github.com/nodetend/nodetend/internal/notice"
 	"github.com/nodetend/nodetend/internal/prose"
 	"github.com/nodetend/nodetend/internal/rules"
@@ -89,9 +88,9 @@ func judge(s rules.Snapshot, edit scaled) verdict {
 	}
 
 	// A raise goes to the group that is taking over.
-	if i := slices.IndexFunc(s.Groups, func(l group.Live) bool { return l.Nodegroup.Name == s.State.Replacement() }); i >= 0 &&
-		s.State.Update().Failure == nil {
-		live = s.Groups[i]
+	replacement, replacing := s.State.ReplacementIn(s.Groups)
+	if replacing && s.State.Update().Failure == nil {
+		live = replacement
 	}
 	sizes, serving := live.ASG.Sizes, live.ASG.InService()
 	v := verdict{applied: true, reason: fmt.Sprintf("the group is %v, with %s in service", sizes, prose.Count(serving, "node"))}

@@ -133,6 +133,16 @@ func (s *State) Replacement() string {
 	return ""
 }
 
+// ReplacementIn finds the replacement group. An ASG that the setting asg no longer names has no name either, and is not one.
+func (s *State) ReplacementIn(groups []group.Live) (group.Live, bool) {
+	name := s.Replacement()
+	i := slices.IndexFunc(groups, func(l group.Live) bool { return l.Nodegroup.Name == name })
+	if name == "" || i < 0 {
+		return group.Live{}, false
+	}
+	return groups[i], true
+}
+
 // Differs reports whether the state says anything else than an earlier one.
 func (s *State) Differs(earlier State) bool {
 	earlier.upgraded = false

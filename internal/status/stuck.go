@@ -64,8 +64,9 @@ func launchFailures(activities []group.Activity, asg group.ASG) string {
 
 func (g *Group) explainUpdate(s rules.Snapshot, live group.Live, sources Sources) {
 	growing := live.ASG
-	if i := slices.IndexFunc(s.Groups, func(l group.Live) bool { return l.Nodegroup.Name == s.State.Replacement() }); i >= 0 {
-		growing = s.Groups[i].ASG
+	replacement, replacing := s.State.ReplacementIn(s.Groups)
+	if replacing {
+		growing = replacement.ASG
 	}
 	if growing.Name == "" {
 		return
