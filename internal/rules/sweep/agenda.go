@@ -117,7 +117,9 @@ func (r Request) neededRate() float64 {
 	for _, cluster := range r.Clusters {
 		calls += r.calls(cluster)
 	}
-	return min(max(float64(calls)/r.Within.Seconds(), most/2), most)
+	// A look that is spread further than SQS can wait would be left out.
+	within := min(r.Within, longestDelay)
+	return min(max(float64(calls)/within.Seconds(), most/2), most)
 }
 
 func (r Request) calls(cluster string) int {

@@ -69,6 +69,15 @@ func TestASweepWithTimeToSpareGoesAtDownToHalfTheRate(t *testing.T) {
 	}
 }
 
+func TestASlowSweepLeavesOutNoClusterThatTheRateHasRoomFor(t *testing.T) {
+	for _, calls := range []int{100, 250, 300, 450} {
+		r := request(0, slices.Repeat([]int{calls}, 20)...)
+		r.Within = 20 * time.Minute
+		_, parts := Agenda{}.Book(r)
+		simtest.Equal(t, fmt.Sprint("the clusters that are booked, at ", calls, " calls each"), len(parts), 20)
+	}
+}
+
 func TestTheSweepGivesWayToExecutions(t *testing.T) {
 	r := request(0, 100, 100)
 	r.Summaries["a"] = Summary{Calls: 100, Running: 3}
