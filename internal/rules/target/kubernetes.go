@@ -119,6 +119,37 @@ func versionObstacle(in decision.Input, to release.Channel) (obstacle, remedy st
 	return "", ""
 }
 
+// OtherVersion is the code of a replacement that EKS would not create.
+const OtherVersion decision.Code = "other-version"
+
+// checkCreatable holds a replacement on another version than the control plane's, which would only spend its tries.
+// https://docs.aws.amazon.com/eks/latest/APIReference/API_CreateNodegroup.html#AmazonEKS-CreateNodegroup-request-version
+func checkCreatable(r policy.Request) *decision.Reason {
+	const topic = change.Topic + string(OtherVersion)
+	// A group with a custom AMI is created with no version.
+	if r.Change.Kind != change.Replace || r.Group.AMIType == release.Custom {
+		return nil
+	}
+	controlPlane, unknown := r.Facts.ControlPlane()
+	if unknown != nil {
+		r.Keep(topic)
+		return unknown
+	}
+	version := cmp.Or(r.Change.Kubernetes, r.Group.Kubernetes)
+	if version == controlPlane {
+		return nil
+	}
+	why := decision.Because(OtherVersion, "EKS creates a node group only on the control plane's Kubernetes %s, and this one runs %s",
+		controlPlane, version)
+	// A group that follows its control plane gets there by itself. A way back never does.
+	if r.Settings.FollowCluster && !r.Change.Backward {
+		return why
+	}
+	r.NotifyOnce(topic, why.Message, r.Notice(notice.UpdateBlocked,
+		"The update to %s has not been started: %v. Set kubernetes to cluster, or strategy to default for an update in place.", r.Change.To, why))
+	return why
+}
+
 // pinnedAhead reports whether release names one for a version that the group is yet to move to.
 func pinnedAhead(r policy.Request) bool {
 	family, pin := release.ChannelOf(r.Group).Family(), r.Settings.Release

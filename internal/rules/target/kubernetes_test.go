@@ -1,6 +1,7 @@
 package target
 
 import (
+	"cmp"
 	"testing"
 
 	"github.com/nodetend/nodetend/internal/release"
@@ -72,6 +73,30 @@ func TestFollowingTheControlPlane(t *testing.T) {
 				if p := Next(r); p.Next != test.next || p.Code != test.code || p.Ready() && p.Change.Kubernetes != "1.35" {
 					t.Errorf("got %q with the code %q, for %+v", p, p.Code, p.Change)
 				}
+			}
+			decisiontest.Told(t, r.Input, test.told)
+		})
+	}
+}
+
+func TestAReplacementWaitsUntilEKSWouldCreateIt(t *testing.T) {
+	for name, test := range map[string]struct {
+		controlPlane, set string
+		code              decision.Code
+		told              string
+	}{
+		"in step":               {controlPlane: "1.33"},
+		"behind":                {controlPlane: "1.34", code: OtherVersion, told: "Set kubernetes to cluster"},
+		"ahead":                 {controlPlane: "1.32", code: OtherVersion, told: "control plane's Kubernetes 1.32"},
+		"behind, and in place":  {controlPlane: "1.34", set: "strategy=default"},
+		"behind, and following": {controlPlane: "1.34", set: "strategy=replace cluster:kubernetes=cluster"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := request("release=latest drain=on "+cmp.Or(test.set, "strategy=replace"),
+				func(r *policy.Request, f *decisiontest.Facts) { r.Rights.Replace, f.Version = true, test.controlPlane })
+			p := Next(r)
+			if p.Next == "" || p.Code != test.code {
+				t.Errorf("got %q with the code %q", p, p.Code)
 			}
 			decisiontest.Told(t, r.Input, test.told)
 		})

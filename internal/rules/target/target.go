@@ -51,6 +51,10 @@ func gated(r policy.Request, pending change.Pending) change.Pending {
 	if r.Change = pending.Change; !pending.Ready() {
 		return pending
 	}
+	why := checkCreatable(r)
+	if why != nil {
+		return pending.Held(why)
+	}
 	return pending.Held(policy.Check(r, policy.Starting))
 }
 
