@@ -6,9 +6,11 @@ import (
 	"slices"
 
 	"github.com/nodetend/nodetend/internal/cloud/alarms"
+	"github.com/nodetend/nodetend/internal/cloud/store"
 	"github.com/nodetend/nodetend/internal/group"
 	"github.com/nodetend/nodetend/internal/release"
 	"github.com/nodetend/nodetend/internal/rules/decision"
+	"github.com/nodetend/nodetend/internal/rules/policy"
 	"github.com/nodetend/nodetend/internal/settings"
 )
 
@@ -93,6 +95,9 @@ func (l *Look) enrolled(ctx context.Context, cluster string) ([]group.Ref, error
 	return slices.Compact(refs), nil
 }
 
+// unreadable reports whether a group may be in the middle of anything. A scope never changes nodes.
+func unreadable(ref group.Ref, record store.Record) bool { return record.Err != nil && !ref.IsScope() }
+
 func (l *Look) bakes(ctx context.Context, scope group.Ref) ([]decision.GroupBake, error) {
 	cluster := scope.Cluster
 	if scope == group.Fleet {
@@ -101,7 +106,12 @@ func (l *Look) bakes(ctx context.Context, scope group.Ref) ([]decision.GroupBake
 	records, err := l.ClusterRecords(ctx, cluster)
 	var bakes []decision.GroupBake
 	for ref, record := range records.Groups {
-		if w := record.State.History.Watch; scope.Covers(ref) && w != nil && w.Armed && !w.Closed {
+		w := record.State.History.Watch
+		switch {
+		case !scope.Covers(ref):
+		case unreadable(ref, record):
+			bakes = append(bakes, policy.UnknownBake(ref))
+		case w != nil && w.Armed && !w.Closed:
 			bakes = append(bakes, decision.GroupBake{Group: ref, Bake: w.Bake()})
 		}
 	}

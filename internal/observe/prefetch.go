@@ -155,7 +155,7 @@ func (l *Look) Known(ctx context.Context, cluster string) []group.Ref {
 // Concerns reports whether nodetend has any business with a group.
 func Concerns(s settings.Settings, record store.Record) bool {
 	stored := &record.State
-	return s.Enroll || len(s.Own) > 0 || record.Lease != nil ||
+	return s.Enroll || len(s.Own) > 0 || record.Lease != nil || record.Err != nil ||
 		stored.Working() || stored.Edits.Schedule.Active() || len(stored.Notified.Pending)+len(stored.Notified.Undelivered) > 0
 }
 

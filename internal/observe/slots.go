@@ -39,7 +39,8 @@ func (l *Look) slotsFor(ctx context.Context, ref group.Ref) (decision.Slots, err
 	l.slots.asked = append(l.slots.asked, ref)
 	slots, others := decision.Slots{Claims: records.Claims[ref.Cluster]}, 0
 	for holder, record := range records.Groups {
-		if holder.Cluster == ref.Cluster && (record.State.Operation.HoldsSlot() || slices.Contains(l.slots.expected, holder)) {
+		holds := record.State.Operation.HoldsSlot() || slices.Contains(l.slots.expected, holder) || unreadable(holder, record)
+		if holder.Cluster == ref.Cluster && holds {
 			slots.Holders = append(slots.Holders, holder.Name)
 			if holder != ref {
 				others++

@@ -88,7 +88,10 @@ func Open(ref group.Ref, items map[string]Item) (State, error) {
 	if s.upgraded = upgraded && failure == nil; s.upgraded {
 		s.upgrade(ref, old)
 	}
-	return s, failure
+	if failure != nil {
+		return s, failure
+	}
+	return s, s.validate(ref)
 }
 
 // Subject is the node group that running work is about. The work is seen to its end

@@ -134,7 +134,7 @@ func (v view) release(p Problem, pending change.Pending) Problem {
 			Advise("If the release is new, EKS may yet get it in this Region. Otherwise pin one that it has:")
 	case policy.JoinFailure:
 		return p.Run("status %s", v.Ref.Cluster)
-	case stage.Unheard:
+	case stage.Unheard, policy.UnreadableState:
 		return p.Run("doctor")
 	case stage.Unreliable, stage.EmptyLeader, stage.IdleLeader:
 		return p.Run("get %v after", v.Ref).Advise("Put that group right, or take it out of after.")

@@ -59,6 +59,7 @@ var gates = []Gate{
 	{Code: JoinFailure, When: Starting, Notice: notice.UpdateBlocked, Check: noJoinFailure},
 
 	{Code: DryRun, When: Admitting | Continuing, HoldsEmergency: true, Check: noDryRun},
+	{Code: UnreadableState, When: Admitting | Resuming, Notice: notice.UpdateBlocked, Check: othersReadable},
 	{Code: stage.Blocked, When: Admitting | Resuming, Check: noOtherGroupHalts},
 	{Code: "obstacle", When: Admitting | Resuming, HoldsEmergency: true, Notice: notice.UpdateBlocked, Check: noObstacle},
 	{Code: Concurrency, When: Admitting | Resuming, HoldsEmergency: true, Check: slotFree},

@@ -64,10 +64,8 @@ func (v *visit) tendCluster(ctx context.Context, cluster string) (total sweep.Su
 			continue
 		}
 		total.Groups++
-		if !served {
+		if !served || !v.count(ctx, ref, action, &total) {
 			total.Unserved++
-		} else if s, err := v.summarize(ctx, ref, action); err == nil {
-			total.Add(s)
 		}
 	}
 	if err != nil {
@@ -78,6 +76,18 @@ func (v *visit) tendCluster(ctx context.Context, cluster string) (total sweep.Su
 	return total
 }
 
+// count adds a group to its cluster's summary, and reports whether nodetend was without fault in that.
+func (v *visit) count(ctx context.Context, ref group.Ref, action rules.Action, total *sweep.Summary) bool {
+	err := v.contain(ctx, ref, func() error {
+		s, err := v.summarize(ctx, ref, action)
+		if err == nil {
+			total.Add(s)
+		}
+		return err
+	})
+	return !errors.Is(err, errPanic)
+}
+
 // tendOrSkip keeps one group's trouble from the others. Trouble that will not pass is
 // given to an execution, which meets it too and tells a person.
 func (v *visit) tendOrSkip(ctx context.Context, ref group.Ref) (action rules.Action, served bool) {
@@ -86,7 +96,8 @@ func (v *visit) tendOrSkip(ctx context.Context, ref group.Ref) (action rules.Act
 		return action, false
 	}
 	action, err := v.tend(ctx, ref)
-	if err = errors.Join(err, v.setTimer(ctx, ref)); err == nil {
+	err = errors.Join(err, v.contain(ctx, ref, func() error { return v.setTimer(ctx, ref) }))
+	if err == nil {
 		return action, true
 	}
 	v.summary.Skipped++

@@ -89,10 +89,15 @@ func (v *visit) clusterReport(ctx context.Context, cluster string, blocks []rele
 		Blocks:     slices.DeleteFunc(slices.Clone(blocks), func(b release.Block) bool { return b.Leader.Cluster != cluster }),
 	}
 	for _, ref := range slices.DeleteFunc(refs, group.Ref.IsScope) {
-		if row, found, err := v.look.HubRow(ctx, ref); err != nil {
+		err := v.contain(ctx, ref, func() error {
+			row, found, err := v.look.HubRow(ctx, ref)
+			if found {
+				report.Groups = append(report.Groups, row)
+			}
+			return err
+		})
+		if err != nil {
 			report.Unread = append(report.Unread, ref.Name)
-		} else if found {
-			report.Groups = append(report.Groups, row)
 		}
 	}
 	return report

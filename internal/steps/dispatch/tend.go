@@ -17,7 +17,15 @@ import (
 const LeaseTakeoverDelay = 2 * time.Minute
 
 // tend makes sure that a group's work, if it has any, is in the hands of one execution. It returns its decision, if it made one.
-func (v *visit) tend(ctx context.Context, ref group.Ref) (rules.Action, error) {
+func (v *visit) tend(ctx context.Context, ref group.Ref) (action rules.Action, err error) {
+	err = v.contain(ctx, ref, func() (err error) {
+		action, err = v.startWork(ctx, ref)
+		return err
+	})
+	return action, err
+}
+
+func (v *visit) startWork(ctx context.Context, ref group.Ref) (rules.Action, error) {
 	record, err := v.look.Record(ctx, ref)
 	if err != nil {
 		return rules.Action{}, err

@@ -1,0 +1,31 @@
+package state
+
+import (
+	"encoding/json"
+	"testing"
+
+	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/rules/change"
+	"github.com/nodetend/nodetend/internal/rules/operation"
+	"github.com/nodetend/nodetend/internal/sim/simtest"
+)
+
+func TestAnOperationThatCannotBeCarriedOnIsUnreadable(t *testing.T) {
+	for want, spoil := range map[string]func(*operation.Operation){
+		`the kind "migrate"`:  func(op *operation.Operation) { op.Change.Kind = "migrate" },
+		`the phase "warming"`: func(op *operation.Operation) { op.Phase = "warming" },
+		`the phase "cooling"`: func(op *operation.Operation) { op.Phase, op.ParkedIn = operation.Held, "cooling" },
+		"cannot unmarshal":    func(op *operation.Operation) { op.Detail = json.RawMessage(`[]`) },
+	} {
+		for _, item := range []string{"operation", "parked"} {
+			op := &operation.Operation{Change: change.Change{Kind: change.Recycle}, Phase: operation.Draining, Detail: json.RawMessage(`{}`)}
+			open := func() error {
+				_, err := Open(group.Ref{Cluster: "prod", Name: "web"}, map[string]Item{item: {Format(item), encode(op)}})
+				return err
+			}
+			simtest.Must(t, open())
+			spoil(op)
+			simtest.Mentions(t, open(), want)
+		}
+	}
+}
