@@ -4,15 +4,19 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/nodetend/nodetend/internal/cloud/executions"
 	"github.com/nodetend/nodetend/internal/cloud/kube"
 	"github.com/nodetend/nodetend/internal/cloud/store"
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/machine"
 	"github.com/nodetend/nodetend/internal/prose"
 )
 
 const protectionCheck = "protection"
+
+const uncordonByHand = "kubectl uncordon each node that has the annotation " + kube.MarkAnnotation + ", and remove any label whose value is nodetend"
 
 // leftovers is the protection that a group's removal has set and not taken off.
 type leftovers struct {
@@ -83,15 +87,24 @@ func (e *exam) leftBy(ctx context.Context, table *store.Store, ref group.Ref, re
 	case left.count == 0:
 	case left.inUse:
 		findings = append(findings, inUse(ref, left))
+	case record.Lease != nil && e.Stack != nil && record.State.Removal.Cordoned:
+		// The drain function lifts no cordon while there is a lease.
+		findings = append(findings, found(Note, "Work on %v was cut off with %s protected and others cordoned. The next sweep takes it up.",
+			ref, prose.Count(left.count, "node")))
+	case e.Drainer == nil && record.State.Removal.Cordoned:
+		findings = append(findings, keptProtected(ref, left, "there is no drain function to lift them"))
 	default:
 		f := found(Problem, "%v still has nodetend's scale-in protection on %s.", ref, prose.Count(left.count, "node")).
 			fix("nodetend doctor --fix")
-		f.Repair = func(ctx context.Context) (Finding, error) { return e.unprotect(ctx, table, ref) }
+		f.Repair = func(ctx context.Context) (Finding, error) {
+			after, err := e.unprotect(ctx, table, ref)
+			after.Check = protectionCheck
+			return after, err
+		}
 		findings = append(findings, f)
 	}
-	if e.Stack == nil && record.State.Removal.Cordoned {
-		findings = append(findings, found(Note, "%v may still have nodes that nodetend cordoned.", ref).
-			fix("kubectl uncordon each node that has the annotation %s, and remove any label whose value is nodetend", kube.MarkAnnotation))
+	if e.Stack == nil && record.State.Removal.Cordoned && left.count == 0 {
+		findings = append(findings, found(Note, "%v may still have nodes that nodetend cordoned.", ref).fix(uncordonByHand))
 	}
 	if name := record.State.Replacement(); e.Stack == nil && name != "" {
 		findings = append(findings, found(Note, "%v was being replaced by %s.", ref, name).fix("if both node groups exist, drain and delete one"))
@@ -101,6 +114,19 @@ func (e *exam) leftBy(ctx context.Context, table *store.Store, ref group.Ref, re
 
 func inUse(ref group.Ref, left leftovers) Finding {
 	return found(Note, "An execution at work on %v is protecting %s, and will take that off itself.", ref, prose.Count(left.count, "node"))
+}
+
+// keptProtected is for a group whose cordons can't be lifted. With no protection, a scale-in could leave only cordoned nodes.
+func keptProtected(ref group.Ref, left leftovers, why string) Finding {
+	steps := []string{uncordonByHand}
+	for _, name := range slices.Sorted(maps.Keys(left.ours)) {
+		if len(left.ours[name]) > 0 {
+			steps = append(steps, "aws autoscaling set-instance-protection --no-protected-from-scale-in --auto-scaling-group-name "+
+				name+" --instance-ids "+strings.Join(left.ours[name], " "))
+		}
+	}
+	return found(Problem, "%v keeps nodetend's protection on %s while its cordons may stand: %s.", ref, prose.Count(left.count, "node"), why).
+		fix("%s", strings.Join(steps, "; then "))
 }
 
 func (e *exam) leftovers(ctx context.Context, ref group.Ref, record store.Record) (left leftovers, err error) {
@@ -151,15 +177,22 @@ func (e *exam) unprotect(ctx context.Context, table *store.Store, ref group.Ref)
 	if err != nil {
 		return Finding{}, err
 	}
-	f := found(Fixed, "Took the protection off %s of %v.", prose.Count(left.count, "node"), ref)
 	if left.inUse {
-		f, left.ours = inUse(ref, left), nil
+		return inUse(ref, left), nil
 	}
-	f.Check = protectionCheck
-	for name, ids := range left.ours {
-		if err := e.ASG.SetProtection(ctx, name, ids, false); err != nil {
-			return f, err
+	if record.State.Removal.Cordoned {
+		outcome, err := e.Drainer.Do(ctx, ref, machine.Uncordon, machine.Order{})
+		if err != nil {
+			return Finding{}, err
+		}
+		if outcome.Result != machine.Accepted {
+			return keptProtected(ref, left, prose.Clause(outcome.Message)), nil
 		}
 	}
-	return f, nil
+	for name, ids := range left.ours {
+		if err := e.ASG.SetProtection(ctx, name, ids, false); err != nil {
+			return Finding{}, err
+		}
+	}
+	return found(Fixed, "Took the protection off %s of %v.", prose.Count(left.count, "node"), ref), nil
 }
