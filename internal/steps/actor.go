@@ -48,7 +48,8 @@ func Actor(rt Runtime, acts Acts) lambda.Handler {
 		case rt.Now().After(p.Order.Expires):
 			return stale("the decision is too old to act on"), nil
 		}
-		return act(ctx, Job{Group: p.Group, Order: p.Order, ASG: live})
+		outcome, err := act(ctx, Job{Group: p.Group, Order: p.Order, ASG: live})
+		return outcome, asg.WithRemedy(err, live)
 	}
 	return Handler(func(ctx context.Context, p machine.Payload) (machine.Payload, error) {
 		outcome, err := carryOut(ctx, p)
