@@ -223,7 +223,7 @@ func (v view) denied(name, format string, args ...any) Problem {
 	p.Detail = back.String()
 	for _, pause := range v.Settings.Sources(settings.Paused) {
 		if settings.Holds(pause.Value) > 0 {
-			return p.Run("unset %v paused", v.Settings.Level(pause)).Advise("A pause holds a rollback too. The denied release is not taken again.")
+			return p.Run("set %v paused=off", v.Settings.Level(pause)).Advise("A pause holds a rollback too. The denied release is not taken again.")
 		}
 	}
 	if stateOfHold(back) != "" {

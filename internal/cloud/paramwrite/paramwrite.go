@@ -24,11 +24,17 @@ const (
 	throttleTries = 150
 )
 
+// afterDelete is how long Parameter Store needs before a deleted name is created again.
+// https://docs.aws.amazon.com/systems-manager/latest/APIReference/API_DeleteParameter.html
+const afterDelete = 30 * time.Second
+
 // Client writes parameters, no faster than AWS allows.
 type Client struct {
 	api    *ssm.Client
 	sleep  func(context.Context, time.Duration) error
 	writes int
+	// deleted has the names that may have been deleted too recently to be created.
+	deleted []string
 }
 
 // New returns a Client that paces itself with sleep.
@@ -74,6 +80,12 @@ func (c *Client) write(ctx context.Context, call func() error) error {
 
 // Put writes a plain String, and returns its version.
 func (c *Client) Put(ctx context.Context, name, value string) (int64, error) {
+	if slices.Contains(c.deleted, name) {
+		if err := c.sleep(ctx, afterDelete); err != nil {
+			return 0, err
+		}
+		c.deleted = nil
+	}
 	var out *ssm.PutParameterOutput
 	if err := c.write(ctx, func() (err error) {
 		out, err = c.api.PutParameter(ctx,
@@ -93,6 +105,9 @@ func (c *Client) Delete(ctx context.Context, name string) (bool, error) {
 	})
 	if err != nil && !cloud.Is(err, "ParameterNotFound") {
 		return false, fmt.Errorf("deleting %s: %w", name, err)
+	}
+	if err == nil {
+		c.deleted = append(c.deleted, name)
 	}
 	return err == nil, nil
 }
