@@ -11,6 +11,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/nodetend/nodetend/internal/cli/page"
+	"github.com/nodetend/nodetend/internal/settingsfile"
 	"github.com/nodetend/nodetend/internal/sim/serve"
 	"github.com/nodetend/nodetend/internal/sim/world"
 )
@@ -135,4 +137,23 @@ func TestAnApplyThatIsCutOffIsFinishedByTheNext(t *testing.T) {
 		t.Errorf("%d writes in all", store.writes)
 	}
 	store.eachGroupHadOneCall(t)
+}
+
+func TestNewParametersNearTheLimitAreWarnedOf(t *testing.T) {
+	create, update := settingsfile.Change{Action: settingsfile.Create}, settingsfile.Change{Action: settingsfile.Update}
+	for name, c := range map[string]struct {
+		stored  int
+		changes []settingsfile.Change
+		warned  bool
+	}{
+		"far from it":         {7_998, []settingsfile.Change{create, update}, false},
+		"the new ones count":  {7_998, []settingsfile.Change{create, create}, true},
+		"nothing new is made": {9_999, []settingsfile.Change{update}, false},
+	} {
+		var out bytes.Buffer
+		printDifference(page.New(&out), difference{Changes: c.changes, Warning: limitWarning(c.stored, c.changes)})
+		if strings.Contains(out.String(), "Intelligent-Tiering") != c.warned {
+			t.Errorf("%s:\n%s", name, &out)
+		}
+	}
 }

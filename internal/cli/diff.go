@@ -11,6 +11,7 @@ import (
 
 	"github.com/nodetend/nodetend/internal/cli/account"
 	"github.com/nodetend/nodetend/internal/cli/page"
+	"github.com/nodetend/nodetend/internal/cloud/paramwrite"
 	"github.com/nodetend/nodetend/internal/group"
 	"github.com/nodetend/nodetend/internal/prose"
 	"github.com/nodetend/nodetend/internal/settings"
@@ -37,6 +38,8 @@ type difference struct {
 	Groups []effect              `json:"groups"`
 	// Removes is how many nodes go in all.
 	Removes int `json:"removes"`
+	// Warning is set if the parameters would be near Parameter Store's limit.
+	Warning string `json:"warning,omitempty"`
 	// Written is how many writes and deletions apply has made.
 	Written *int `json:"written,omitempty"`
 
@@ -89,6 +92,8 @@ func (a *app) diff(ctx context.Context, flags fileFlags, path string) (*account.
 	changes, kept := file.Diff(acct.Root, stored, flags.prune)
 	d.Changes, d.Kept = append([]settingsfile.Change{}, changes...), kept
 
+	d.Warning = limitWarning(len(look.Parameters()), changes)
+
 	t := trial{acct: acct, look: look}
 	for _, c := range changes {
 		t.parameters = append(t.parameters, settings.Parameter{Name: c.Parameter, Value: c.Value})
@@ -110,6 +115,21 @@ func (a *app) diff(ctx context.Context, flags fileFlags, path string) (*account.
 	}
 	d.batches = settingsfile.Order(acct.Root, stored, changes, live)
 	return acct, d, a.reportFaults(path, faults.Sorted())
+}
+
+// limitWarning counts every new parameter and no deleted one, since apply deletes last.
+func limitWarning(stored int, changes []settingsfile.Change) string {
+	created := 0
+	for _, c := range changes {
+		if c.Action == settingsfile.Create {
+			created++
+		}
+	}
+	warning := paramwrite.NearLimit(stored + created)
+	if created == 0 || warning == "" {
+		return ""
+	}
+	return warning + " To change it, run: " + paramwrite.LimitRemedy
 }
 
 func printDifference(out *page.Page, d difference) {
@@ -143,6 +163,9 @@ func printDifference(out *page.Page, d difference) {
 		out.Say(page.Strong, "%v", e.Group)
 		out.Table(e.fields()...)
 		out.Blank()
+	}
+	if d.Warning != "" {
+		out.Say(page.Warning, "%s", d.Warning)
 	}
 	summary := prose.Count(len(d.Changes), "parameter") + " to change."
 	if d.Removes > 0 {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/nodetend/nodetend/internal/cloud"
 	"github.com/nodetend/nodetend/internal/cloud/drainer"
+	"github.com/nodetend/nodetend/internal/cloud/paramwrite"
 	"github.com/nodetend/nodetend/internal/prose"
 )
 
@@ -58,6 +59,8 @@ func Explain(err error) error {
 			}
 		}
 		return refused("access denied: your AWS identity needs %s", what)
+	case cloud.Is(err, "ParameterLimitExceeded"):
+		return refused("Parameter Store is full in this Region; delete a parameter, or pay for more with %s", paramwrite.LimitRemedy)
 	case cloud.Is(err, "ExpiredToken", "ExpiredTokenException", "InvalidClientTokenId", "UnrecognizedClientException", "SignatureDoesNotMatch",
 		"InvalidSignatureException"):
 		return refused("AWS does not accept the credentials (%s); sign in again", answer.ErrorCode())

@@ -80,12 +80,13 @@ func Examine(ctx context.Context, acct *account.Account) ([]Finding, error) {
 		{"failure queue", true, e.failureQueue},
 		{"hub", true, e.hub},
 		{"parameters", false, e.parameters},
+		{"quotas", false, e.quotas},
 		{"health", false, e.health},
 		{"AMI types", false, e.amiTypes},
 		{"shrink", true, e.shrink},
-		{protectionCheck, false, e.protection},
 		{"cluster access", true, e.clusterAccess},
 		{cordonCheck, true, e.cordons},
+		{protectionCheck, false, e.protection},
 	} {
 		if check.needsStack && e.Stack == nil {
 			continue

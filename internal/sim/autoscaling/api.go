@@ -24,6 +24,7 @@ type Write struct {
 
 // fields are the request members that each operation implements.
 var fields = map[string][]string{
+	"DescribeAccountLimits":     {},
 	"DescribeAutoScalingGroups": {"AutoScalingGroupNames", "Filters", "IncludeInstances", "MaxRecords", "NextToken"},
 	"DescribeInstanceRefreshes": {"AutoScalingGroupName", "MaxRecords", "NextToken"},
 	"DescribeScalingActivities": {"AutoScalingGroupName", "Filters", "MaxRecords", "NextToken"},
@@ -51,6 +52,8 @@ func (s *Service) Decode(_ *http.Request, body []byte) (*wire.Call, error) {
 		Protocol: wire.Query{Namespace: "http://autoscaling.amazonaws.com/doc/2011-01-01/", Operation: operation},
 	}
 	switch operation {
+	case "DescribeAccountLimits":
+		call.Do = func(wire.Caller) (any, error) { return s.describeLimits(), nil }
 	case "DescribeAutoScalingGroups":
 		call.Do = func(wire.Caller) (any, error) { return s.describeGroups(form) }
 	case "DescribeInstanceRefreshes":
