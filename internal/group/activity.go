@@ -10,6 +10,8 @@ type Activity struct {
 	Started  time.Time
 	Launched string // the instance, if this was a launch
 	Failure  string // the ASG's reason, if it failed
+	// Replaced is the instance, if someone terminated one and left desired as it was.
+	Replaced string
 	// Changes are the requests that its cause cites. Every activity that one request set off cites it.
 	Changes []SizeChange
 }
@@ -17,12 +19,14 @@ type Activity struct {
 // SizeCall is an Auto Scaling call that changes desired.
 type SizeCall string
 
-// The calls. EKS's role may make the first and the last, and Cluster Autoscaler makes the last two.
+// The calls. EKS's role may make the first and the third, and Cluster Autoscaler makes the second and the third.
 // https://docs.aws.amazon.com/aws-managed-policy/latest/reference/AWSServiceRoleForAmazonEKSNodegroup.html
 const (
 	UpdateGroup       SizeCall = "UpdateAutoScalingGroup"
 	SetDesired        SizeCall = "SetDesiredCapacity"
 	TerminateInstance SizeCall = "TerminateInstanceInAutoScalingGroup"
+	// ExecutePolicy is what an alarm does to a scaling policy of the ASG's own.
+	ExecutePolicy SizeCall = "ExecutePolicy"
 )
 
 // SizeChange is one request that changed desired.
@@ -32,6 +36,24 @@ type SizeChange struct {
 	From int
 	// To has bounds only for UpdateGroup.
 	To Sizes
+	// Instance is the one that TerminateInstance named.
+	Instance string
+}
+
+// ByAutoscaler reports whether the change is a raise of the kind that only an autoscaler makes.
+func (c SizeChange) ByAutoscaler() bool { return c.Call != UpdateGroup && c.To.Desired > c.From }
+
+// Autoscaled is the size that an autoscaler last raised a group to, less any cut that has gone below that since.
+// It is 0 if the changes, which are oldest first, show no autoscaler.
+func Autoscaled(changes []SizeChange) int {
+	nodes := 0
+	for _, change := range changes {
+		if change.ByAutoscaler() {
+			nodes = change.To.Desired
+		}
+		nodes = min(nodes, change.To.Desired)
+	}
+	return nodes
 }
 
 // SizeChanges lists, oldest first, the distinct changes since a time in a history that is newest first.

@@ -71,6 +71,7 @@ type Instance struct {
 	Type      string
 	Template  Template
 	Protected bool
+	Unhealthy bool // by the ASG's health checks
 }
 
 // InService reports whether the instance has finished launching and is not leaving.
@@ -86,8 +87,10 @@ func (i Instance) Counts() bool {
 	return !i.Leaving() && !strings.HasPrefix(i.Lifecycle, "Detach") && !strings.HasSuffix(i.Lifecycle, "Standby")
 }
 
-// Leaving reports whether the instance is being terminated.
-func (i Instance) Leaving() bool { return strings.HasPrefix(i.Lifecycle, "Terminat") }
+// Leaving reports whether the instance is being terminated, or is on its way into a warm pool.
+func (i Instance) Leaving() bool {
+	return strings.HasPrefix(i.Lifecycle, "Terminat") || strings.HasPrefix(i.Lifecycle, "Warmed:Pending")
+}
 
 // Where returns the instances for which keep holds.
 func (a ASG) Where(keep func(Instance) bool) []Instance {

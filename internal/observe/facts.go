@@ -110,6 +110,16 @@ func (f facts) Activities(asg string, since time.Time) []group.Activity {
 	return once(f, func() ([]group.Activity, error) { return f.look.ASG.Activities(f.ctx, asg, since) }, "activities", asg, since.Unix())
 }
 
+// Autoscaled ends the decision on a failure that will pass, since an edit that is skipped is not tried again.
+func (f facts) Autoscaled(asg string) (int, *decision.Reason) {
+	f.forWork()
+	nodes, err := f.look.facts.get(factKey{"autoscaled", asg}, func() (any, error) { return f.look.ASG.Autoscaled(f.ctx, asg) })
+	if err != nil && !cloud.Transient(err) {
+		return 0, decision.Because("history", "%s", cloud.Brief(err))
+	}
+	return must(nodes, err).(int), nil
+}
+
 func (f facts) Refreshing(asg string) bool {
 	return once(f, func() (bool, error) { return f.look.ASG.Refreshing(f.ctx, asg) }, "refresh", asg)
 }

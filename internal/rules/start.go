@@ -13,6 +13,7 @@ import (
 	"github.com/nodetend/nodetend/internal/rules/decision"
 	"github.com/nodetend/nodetend/internal/rules/operation"
 	"github.com/nodetend/nodetend/internal/rules/operation/eksmanaged"
+	"github.com/nodetend/nodetend/internal/rules/operation/scalein"
 	"github.com/nodetend/nodetend/internal/rules/pace"
 	"github.com/nodetend/nodetend/internal/rules/policy"
 	"github.com/nodetend/nodetend/internal/rules/target"
@@ -104,7 +105,7 @@ func (d *decider) resize() decision.Result {
 	switch {
 	case request == nil:
 		return result
-	case d.in.Settings.Drain && request.Removes(d.in.ASG):
+	case scalein.Needed(d.request(), request):
 		return d.begin(operation.New(d.in, change.Change{Kind: change.ScaleIn}, operation.Draining, driver[change.ScaleIn](group.Inspection{})))
 	}
 	return d.state.Edits.Send(d.in, request, false)

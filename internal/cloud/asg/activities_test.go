@@ -33,9 +33,17 @@ func TestReadingAnActivity(t *testing.T) {
 		"a termination with a decrement": {
 			status: "InProgress", description: "Terminating EC2 instance: i-0a1",
 			cause: "At 2026-05-04T08:30:01Z instance i-0a1 was taken out of service in response to a user request, shrinking the capacity from 9 to 8.",
-			want:  group.Activity{Changes: []group.SizeChange{{At: at, Call: group.TerminateInstance, From: 9, To: group.Sizes{Desired: 8}}}},
+			want:  group.Activity{Changes: []group.SizeChange{{At: at, Call: group.TerminateInstance, Instance: "i-0a1", From: 9, To: group.Sizes{Desired: 8}}}},
 		},
-		"a termination without one": {cause: "At 2026-05-04T08:30:01Z instance i-0a1 was taken out of service in response to a user request."},
+		"a termination without one": {
+			cause: "At 2026-05-04T08:30:01Z instance i-0a1 was taken out of service in response to a user request.",
+			want:  group.Activity{Replaced: "i-0a1"},
+		},
+		"a scaling policy": {
+			cause: "At 2026-05-04T08:30:01Z a monitor alarm TargetTracking-web-AlarmHigh-1 in state ALARM triggered policy cpu at 50 " +
+				"changing the desired capacity from 2 to 3.",
+			want: group.Activity{Changes: []group.SizeChange{{At: at, Call: group.ExecutePolicy, From: 2, To: group.Sizes{Desired: 3}}}},
+		},
 		"a rebalancing": {
 			cause: "At 2026-05-04T08:30:01Z instances were launched to balance instances in zones a b with other zones. " +
 				"At 2026-05-04T08:30:31Z an instance was taken out of service in response to a difference between desired and actual capacity, " +

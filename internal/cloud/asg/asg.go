@@ -107,7 +107,7 @@ func asgOf(g types.AutoScalingGroup, at time.Time) group.ASG {
 		asg.Instances = append(asg.Instances, group.Instance{
 			ID: aws.ToString(i.InstanceId), Zone: aws.ToString(i.AvailabilityZone), Lifecycle: string(i.LifecycleState),
 			Type: aws.ToString(i.InstanceType), Template: templateOf(i.LaunchTemplate, i.LaunchConfigurationName),
-			Protected: aws.ToBool(i.ProtectedFromScaleIn),
+			Protected: aws.ToBool(i.ProtectedFromScaleIn), Unhealthy: strings.EqualFold(aws.ToString(i.HealthStatus), "Unhealthy"),
 		})
 	}
 	slices.SortFunc(asg.Instances, func(a, b group.Instance) int { return cmp.Compare(a.ID, b.ID) })

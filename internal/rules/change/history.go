@@ -114,6 +114,8 @@ type Partial struct {
 	Survived string `json:"survived,omitempty"`
 	// Theirs is set if someone else started the update.
 	Theirs bool `json:"theirs,omitempty"`
+	// Unjoined is set if it failed because its nodes did not join the cluster.
+	Unjoined bool `json:"unjoined,omitempty"`
 }
 
 // Nodes lists the failed update's nodes that an ASG still has.

@@ -20,6 +20,8 @@ type Facts interface {
 	Update(nodegroup, id string) group.Update
 	// Activities is an ASG's history back to a time, newest first. With no time it is the recent part.
 	Activities(asg string, since time.Time) []group.Activity
+	// Autoscaled is the size that an ASG owes to an autoscaler, by its history, or why AWS won't show that.
+	Autoscaled(asg string) (nodes int, unknown *Reason)
 	// Refreshing reports whether an instance refresh is under way.
 	Refreshing(asg string) bool
 

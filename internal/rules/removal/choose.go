@@ -20,12 +20,13 @@ type Plan struct {
 	Target group.Sizes `json:"target"`
 }
 
-// Candidate is a node in service, with what counts for or against removing it.
+// Candidate is a member of the ASG, with what counts for or against removing it.
 type Candidate struct {
 	ID, Zone string
 	Held     string          // why it must stay, if it must
 	Exempt   bool            // it is not what the removal is about
 	Spare    bool            // it goes only if the others are too few
+	Down     bool            // it runs no pods, or soon won't, so it goes before any node that works
 	Chosen   bool            // by an earlier plan, so work on it may have begun
 	Load     group.Resources // of the pods that would have to move
 	Launched time.Time
@@ -53,13 +54,14 @@ func first(a, b bool) int {
 // Choose picks the nodes to remove so that target.Desired remain. It takes from the
 // fullest zone each time, or the ASG would rebalance and terminate others. Home
 // zones may hold volumes, so it empties one only if there are too few nodes to go round.
+// Neither counts for a node that is down.
 func Choose(candidates []Candidate, target group.Sizes, home []string) (Plan, error) {
 	zones := map[string][]Candidate{}
 	for _, c := range candidates {
 		zones[c.Zone] = append(zones[c.Zone], c)
 	}
 	home = slices.DeleteFunc(slices.Clone(home), func(zone string) bool { return len(zones[zone]) == 0 })
-	lastAtHome := func(c Candidate) bool { return len(zones[c.Zone]) == 1 && slices.Contains(home, c.Zone) }
+	lastAtHome := func(c Candidate) bool { return !c.Down && len(zones[c.Zone]) == 1 && slices.Contains(home, c.Zone) }
 
 	plan := Plan{Target: target}
 	for len(candidates)-len(plan.Remove) > target.Desired {
@@ -70,7 +72,7 @@ func Choose(candidates []Candidate, target group.Sizes, home []string) (Plan, er
 			return Plan{}, tooFew(candidates, len(plan.Remove), target)
 		}
 		next := slices.MinFunc(free, func(a, b Candidate) int {
-			return cmp.Or(first(b.Spare, a.Spare), cmp.Compare(len(zones[b.Zone]), len(zones[a.Zone])),
+			return cmp.Or(first(b.Spare, a.Spare), first(a.Down, b.Down), cmp.Compare(len(zones[b.Zone]), len(zones[a.Zone])),
 				first(lastAtHome(b), lastAtHome(a)), before(a, b))
 		})
 		zones[next.Zone] = slices.DeleteFunc(zones[next.Zone], func(c Candidate) bool { return c.ID == next.ID })

@@ -1,8 +1,10 @@
 package removal
 
 import (
+	"slices"
 	"time"
 
+	"github.com/nodetend/nodetend/internal/group"
 	"github.com/nodetend/nodetend/internal/machine"
 	"github.com/nodetend/nodetend/internal/notice"
 	"github.com/nodetend/nodetend/internal/prose"
@@ -12,6 +14,8 @@ import (
 const (
 	// leaveWithin bounds the wait for the ASG to start terminating the chosen nodes.
 	leaveWithin = 10 * time.Minute
+	// hookWithin bounds the wait for a terminating node. EKS's lifecycle hook holds one for up to 30 minutes.
+	hookWithin = 31 * time.Minute
 	// tryAgain is short enough for the next sweep to try.
 	tryAgain = 4 * time.Minute
 
@@ -46,20 +50,45 @@ func (s *State) Finish(in decision.Input) decision.Result {
 // Stop is Finish, but leaves our protection on.
 func (s *State) Stop(in decision.Input) decision.Result {
 	s.For = "" // Whoever prepares next starts afresh.
+	if result := s.LetGo(in); result.HasStep() {
+		return result
+	}
 	// Until the ASG has picked the chosen nodes, it could still pick one that stays.
 	lingering := len(in.ASG.MembersAmong(s.Plan.Remove))
 	if lingering > 0 && len(in.ASG.Members()) > in.ASG.Sizes.Desired && in.Now.Before(s.Lowered.Add(leaveWithin)) {
 		return decision.Wait(machine.WaitForLeavers, decision.PollMedium,
 			"the Auto Scaling group has yet to terminate %s", prose.Count(lingering, "chosen node"))
 	}
-	if !s.Lowered.IsZero() && lingering == 0 {
-		s.Cordoned = false // The cordons go with their nodes.
+	// A cordon goes with its node, unless a warm pool keeps the instance. Kubernetes then keeps its Node for when it comes back.
+	// https://docs.aws.amazon.com/eks/latest/userguide/warm-pools-managed-node-groups.html
+	if !s.Lowered.IsZero() && lingering == 0 && !in.ASG.WarmPool {
+		s.Cordoned = false
+	}
+	if wait := s.awaitWarmPool(in); wait.HasStep() {
+		return wait
 	}
 	if result := s.uncordon(in); result.HasStep() {
 		return result
 	}
-	*s = State{Protected: s.Protected, Cordoned: s.Cordoned, RetryAt: s.RetryAt, Refused: s.Refused}
+	*s = State{Pacing: s.Pacing, Protected: s.Protected, Cordoned: s.Cordoned, RetryAt: s.RetryAt, Refused: s.Refused}
 	return decision.Result{}
+}
+
+// awaitWarmPool holds the uncordon back until the chosen instances have left the ASG, or pods would be put on them as they stop.
+func (s *State) awaitWarmPool(in decision.Input) decision.Result {
+	if !in.ASG.WarmPool || !s.Cordoned {
+		return decision.Result{}
+	}
+	leaving := in.ASG.Where(func(i group.Instance) bool { return i.Leaving() && slices.Contains(s.Plan.Remove, i.ID) })
+	since := s.Lowered
+	if since.IsZero() {
+		since = s.Began
+	}
+	if len(leaving) == 0 || in.Now.Sub(since) > hookWithin {
+		return decision.Result{}
+	}
+	return decision.Wait(machine.WaitForLeavers, decision.PollMedium, "the warm pool may keep %s, whose cordons must then come off",
+		prose.Count(len(leaving), "node"))
 }
 
 func (s *State) uncordon(in decision.Input) decision.Result {

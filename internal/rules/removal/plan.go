@@ -48,6 +48,9 @@ func (s *State) plan(in decision.Input, goal Goal) (decision.Result, error) {
 		if inspection = found; goal.For == Surplus {
 			inspection = withoutEKSMarks(found)
 		}
+		for i, c := range candidates {
+			candidates[i].Down = c.Down || !found.Node(c.ID).Ready
+		}
 	}
 	// The ASG's listing has no launch times.
 	describe(candidates, in.Activities(), inspection)
@@ -92,6 +95,7 @@ func (s *State) Candidates(in decision.Input, goal Goal) []Candidate {
 	for _, i := range in.ASG.Members() {
 		other := goal.Only != nil && !goal.Only(i)
 		c := Candidate{ID: i.ID, Zone: i.Zone, Chosen: slices.Contains(s.Plan.Remove, i.ID), Exempt: other && !goal.Spares, Spare: other}
+		c.Down = goal.down(i)
 		if i.Protected && !slices.Contains(s.Protected, i.ID) {
 			c.Held = "protected by someone else"
 		}

@@ -3,6 +3,7 @@ package removal
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/nodetend/nodetend/internal/group"
@@ -34,6 +35,8 @@ type State struct {
 	Lowered time.Time `json:"lowered,omitzero"`
 	// Drain is nil if the nodes go undrained.
 	Drain *Drain `json:"drain,omitempty"`
+	// Pacing is set if they go in batches. It lasts as long as our protection does.
+	Pacing *Pacing `json:"pacing,omitempty"`
 
 	// Protected and Cordoned are stored before the calls that they describe. They outlast the removal if the cluster can't be reached.
 	Protected []string  `json:"protected,omitempty"`
@@ -57,6 +60,11 @@ type Goal struct {
 	For    Purpose
 	Target group.Sizes
 	Drain  bool
+	// AtOnce, if set, is the most nodes that may go together undrained. Empty are those that are believed to run no pods.
+	AtOnce int
+	Empty  []string
+	// Unjoined are instances that are not believed to have joined the cluster.
+	Unjoined []string
 	// Home are the zones to keep a node in.
 	Home []string
 	// Only, if set, tells the nodes that may go. With Spares the others go too, if those are too few.
@@ -70,8 +78,31 @@ type Goal struct {
 	Gate func() error
 }
 
-// Prepare works towards the moment at which lowering desired removes the chosen nodes and no others,
-// and, with Drain, they are empty and their pods run elsewhere. It is there when it returns neither a step
+func (g Goal) down(i group.Instance) bool {
+	return !i.InService() || i.Unhealthy || slices.Contains(g.Unjoined, i.ID)
+}
+
+// NeedsChoice reports whether the ASG, which takes its oldest instances, could keep one that is down in place of one that works.
+func (g Goal) NeedsChoice(asg group.ASG) bool {
+	members := asg.Members()
+	works := func(i group.Instance) bool { return !g.down(i) }
+	return g.Target.Desired > 0 && slices.ContainsFunc(members, g.down) && slices.ContainsFunc(members, works)
+}
+
+// awaited counts the pending nodes that must first be in service. A cut takes such nodes, and so waits for none that it
+// takes, nor for any if it drains nothing.
+func (g Goal) awaited(asg group.ASG) int {
+	switch {
+	case g.For != Edit:
+		return asg.Pending()
+	case g.Drain:
+		return min(asg.Pending(), max(0, g.Target.Desired-asg.InService()))
+	}
+	return 0
+}
+
+// Prepare works towards the moment at which lowering desired removes the chosen nodes and no others, and, with Drain,
+// they are empty and their pods run elsewhere. With Pacing it removes none, until LetGo does. It is there when it returns neither a step
 // nor an error. Call it at each look, with the goal as it then is; after an error, call Finish.
 func (s *State) Prepare(in decision.Input, goal Goal) (decision.Result, error) {
 	if s.Active() && !s.Preparing(goal.For) {
@@ -91,14 +122,18 @@ func (s *State) Prepare(in decision.Input, goal Goal) (decision.Result, error) {
 	if in.ASG.Suspends("Terminate") != "" {
 		return decision.Result{}, errors.New("the Auto Scaling group's Terminate process is suspended")
 	}
-	if pending := in.ASG.Pending(); pending > 0 {
+	if pending := goal.awaited(in.ASG); pending > 0 {
 		return decision.Wait(machine.WaitForNewNodes, decision.PollMedium, "%s can't be protected until in service",
 			prose.Count(pending, "node")), nil
 	}
 	if result, err := s.plan(in, goal); result.HasStep() || err != nil {
 		return result, err
 	}
-	if result := s.Protect(in, s.Plan.Keep); result.HasStep() || s.Refused != nil {
+	staying := s.Plan.Keep
+	if s.Pacing = pacingFor(in, goal, len(s.Plan.Remove)); s.Pacing != nil {
+		staying = group.IDs(in.ASG.Members())
+	}
+	if result := s.Protect(in, staying); result.HasStep() || s.Refused != nil {
 		return result, s.refusal()
 	}
 	if s.Drain != nil {
@@ -107,7 +142,7 @@ func (s *State) Prepare(in decision.Input, goal Goal) (decision.Result, error) {
 		}
 	}
 	// A chosen node keeps our protection until it is empty, so that nobody who lowers desired can take it sooner.
-	if shielded := s.ours(in, s.Plan.Remove); len(shielded) > 0 {
+	if shielded := s.ours(in, s.Plan.Remove); len(shielded) > 0 && s.Pacing == nil {
 		result := s.setProtection(in, machine.Unprotect, shielded, "%s may go now")
 		return result, s.refusal()
 	}

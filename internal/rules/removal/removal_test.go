@@ -20,6 +20,7 @@ type bench struct {
 	occupied []string
 	stuck    bool
 	noRoom   string
+	notReady string
 	log      []string
 }
 
@@ -44,7 +45,7 @@ func (b *bench) carryOut(result decision.Result) {
 		b.log = append(b.log, strings.ToLower(string(result.Step))+" "+digits(order.Instances))
 	case machine.Inspect:
 		for _, id := range order.Instances {
-			node := group.NodeFacts{Instance: id}
+			node := group.NodeFacts{Instance: id, Ready: id != b.notReady}
 			if slices.Contains(b.occupied, id) {
 				node.Moving.Pods = 1
 			}
@@ -121,9 +122,27 @@ func TestPrepareProtectsThenDrainsInBatches(t *testing.T) {
 			log: "protect 345", fail: "3 pods still to leave", least: 2 * time.Minute,
 		},
 		"a node never comes": {
-			setup: func(b *bench, g *Goal) { b.in.ASG.Instances[5].Lifecycle, g.Drain = "Pending", false },
+			setup: func(b *bench, g *Goal) { b.in.ASG.Instances[5].Lifecycle, g.Drain, g.For = "Pending", false, Surplus },
 			fail:  "did not hold still", least: 15 * time.Minute,
 		},
+		"a cut takes the nodes that are down": {
+			setup: func(b *bench, g *Goal) {
+				b.in.ASG.Instances[5].Lifecycle, b.in.ASG.Instances[2].Unhealthy = "Pending", true
+				g.Drain, g.Unjoined = false, []string{"i-004"}
+			},
+			log: "protect 013",
+		},
+		"a drained cut takes a pending node": {
+			setup: func(b *bench, _ *Goal) { b.in.ASG.Instances[5].Lifecycle, b.occupied = "Pending", b.occupied[:5] },
+			log:   "protect 234, evict 01",
+		},
+		"a drained cut takes a node that is not Ready": {
+			setup: func(b *bench, _ *Goal) { b.notReady = "i-005" }, log: "protect 234, evict 015",
+		},
+		"undrained nodes beyond a batch are held": {
+			setup: func(_ *bench, g *Goal) { g.Drain, g.AtOnce = false, 2 }, log: "protect 012345",
+		},
+		"one batch is not": {setup: func(_ *bench, g *Goal) { g.Drain, g.AtOnce = false, 3 }, log: "protect 345"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			b, goal := newBench(strings.Fields(test.set)...), Goal{For: Edit, Target: decisiontest.Sizes(1, 3, 9), Drain: true}

@@ -101,13 +101,6 @@ func (e edit) live(sizes group.Sizes) int {
 
 func (e edit) settled() bool { return e.field.Settled.Edit == e.Edit }
 
-// lowered reports whether the edit may remove nodes: it is the first value, or below the last.
-func (e edit) lowered() bool {
-	return e.field.Settled.Edit == "" || e.Number < e.previous()
-}
-
-func (e edit) previous() int { return e.field.Settled.Number }
-
 func (e edit) olderThanTable(in decision.Input) bool {
 	return !e.scheduled && e.at.Before(in.Facts.TableCreated())
 }
@@ -211,36 +204,6 @@ func (s *State) pendingParameters(in decision.Input) edits {
 		}
 		return true
 	})
-}
-
-// dropUnsafeCuts settles the edits that would lower something without the right to, and returns the rest.
-func dropUnsafeCuts(in decision.Input, pending edits) (rest edits) {
-	live := in.ASG.Sizes
-	nodes := live.Desired
-	// Desired comes before max, which removes nothing itself if desired goes under it.
-	for _, e := range pending {
-		removes := e.name != settings.Min && e.Number < nodes && !e.scheduled
-		switch {
-		case e.Number < e.live(live) && e.olderThanTable(in):
-			in.Notify(notice.EditSkipped,
-				"%v was written before nodetend's table was made, so it lowers nothing and the group stays %v. To apply it, %s.",
-				e, live, again(in, e))
-		case removes && !e.lowered() && e.name == settings.Max:
-			in.NotifyOperator(notice.EditSkipped, "max went from %d to %d, which is no cut, so it removes none of the %d nodes. To apply it, %s.",
-				e.previous(), e.Number, nodes, again(in, e))
-		case removes && !e.lowered() && !in.Settings.Exact:
-			in.Notify(notice.EditSkipped, "desired went from %d to %d, which is no cut, so the group keeps its %s. Write =%d for exactly %[4]d.",
-				e.previous(), e.Number, prose.Count(nodes, "node"), e.Number)
-		default:
-			if e.name == settings.Desired && !e.field.Conflicted {
-				nodes = min(nodes, e.Number)
-			}
-			rest = append(rest, e)
-			continue
-		}
-		e.field.settle(e.Value, false)
-	}
-	return rest
 }
 
 // again is how to write an edit so that it is applied whatever came before.

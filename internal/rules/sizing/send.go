@@ -22,6 +22,8 @@ type Sending struct {
 	Drained bool `json:"drained,omitempty"`
 	// Lagging is EKS's own desired, if it was behind the ASG's and the call gives none.
 	Lagging *int `json:"lagging,omitempty"`
+	// At is when the call was ordered. It is cleared if AWS won't let us give back what the call took.
+	At time.Time `json:"at,omitzero"`
 }
 
 // Asked is the request that is being sent, or nil if none is.
@@ -42,7 +44,7 @@ func (s *State) Send(in decision.Input, r *Request, drained bool) decision.Resul
 	if drained {
 		order.MembersHash = in.ASG.MembersHash()
 	}
-	s.Sending = &Sending{Request: *r, Drained: drained}
+	s.Sending = &Sending{Request: *r, Drained: drained, At: in.Now}
 	if lagging := in.Group.LaggingDesired; r.Resize.Desired == nil && lagging < r.Before.Desired && !in.Group.SelfManaged {
 		s.Sending.Lagging = &lagging
 	}
@@ -58,7 +60,7 @@ func (s *State) Follow(in decision.Input) decision.Result {
 	if sending == nil {
 		return decision.Result{}
 	}
-	if result := sending.undoLag(in); result.HasStep() {
+	if result := sending.giveBack(in); result.HasStep() {
 		return result
 	}
 	switch update, wait := sending.Update.Read(in); {
@@ -79,7 +81,7 @@ func (s *State) hear(in decision.Input) {
 	switch answer := in.Answer; {
 	case answer.Step == machine.AddNodes:
 		if err := answer.Refusal(); err != nil {
-			s.Sending.Lagging = nil
+			s.Sending.Lagging, s.Sending.At = nil, time.Time{}
 			in.Notify(notice.CapacityShort, "AWS refused to put desired back to %d: %v.", *answer.Resize.Desired, err)
 		}
 		return
@@ -92,20 +94,6 @@ func (s *State) hear(in decision.Input) {
 		s.Refused(in, &s.Sending.Request, answer.Outcome)
 	}
 	s.Sending = nil // The edits of a call that was never made are judged afresh.
-}
-
-// undoLag gives the nodes back if EKS has written its lagging desired over the live one.
-// AWS does not say whether it ever does.
-func (c *Sending) undoLag(in decision.Input) decision.Result {
-	live := in.ASG.Sizes
-	if c.Lagging == nil || live.Desired != *c.Lagging || live.Max < c.Before.Desired {
-		return decision.Result{}
-	}
-	in.NotifyOnce("lag", c.Update.ID, in.Notice(notice.CapacityRepaired,
-		"With the edit of %v, desired fell from %d to %d, which was EKS's outdated copy of it. It is being put back.",
-		c.Resize, c.Before.Desired, live.Desired))
-	live.Desired = c.Before.Desired
-	return in.Resize(decision.ForEdits, machine.AddNodes, live, "EKS wrote its outdated desired")
 }
 
 func (s *State) applied(in decision.Input) {

@@ -37,8 +37,8 @@ func (r *rollout) takeCensus() {
 }
 
 func (r *rollout) ended() {
-	// Protected instances may outnumber desired, and are no surplus of EKS's.
-	r.endsWith = max(r.asg.Sizes().Desired, r.asg.Capacity())
+	// Instances that only their protection keeps are still surplus.
+	r.endsWith = r.asg.Sizes().Desired
 	for _, count := range slices.Backward(r.census) {
 		if count.listed > r.endsWith {
 			break

@@ -99,7 +99,7 @@ func (w *witness) excused(g *group, e edit) bool {
 	if noCut && g.sizes.ever(e.from, e.to, func(s autoscaling.Sizes) bool { return s.Desired > e.number }) {
 		return true
 	}
-	if w.superseded(g, e) {
+	if w.superseded(g, e) || g.firstAgainstAutoscaler(e) {
 		return true
 	}
 	if e.size != "desired" { // a bound does not lapse, so only what holds it at the last counts
@@ -112,6 +112,15 @@ func (w *witness) excused(g *group, e edit) bool {
 		}
 	}
 	return w.stopped(g, e.from, e.to)
+}
+
+// firstAgainstAutoscaler reports whether an edit may be the first of its size, and is below what an autoscaler had asked for.
+func (g *group) firstAgainstAutoscaler(e edit) bool {
+	return e.size != "min" && !e.exact && slices.Contains(g.lastNumbers(e), -1) &&
+		slices.ContainsFunc(g.resizes, func(c change[resize]) bool {
+			r := c.value
+			return c.at.Before(e.to) && r.By.Party == autoscaling.Autoscaler && r.To.Desired > max(r.From.Desired, e.number)
+		})
 }
 
 // superseded reports whether a cut was overtaken by a later edit that asks for more nodes.

@@ -74,6 +74,7 @@ type Facts struct {
 	Created     time.Time
 	Updates     []group.Update
 	History     []group.Activity
+	NoHistory   *decision.Reason
 	Refresh     bool
 	Known       []release.Release // newest first
 	Stored      []release.Block
@@ -114,6 +115,11 @@ func (f *Facts) Update(_, id string) group.Update {
 
 // Activities implements decision.Facts.
 func (f *Facts) Activities(string, time.Time) []group.Activity { return f.History }
+
+// Autoscaled implements decision.Facts.
+func (f *Facts) Autoscaled(string) (int, *decision.Reason) {
+	return group.Autoscaled(group.SizeChanges(f.History, time.Time{})), f.NoHistory
+}
 
 // Refreshing implements decision.Facts.
 func (f *Facts) Refreshing(string) bool { return f.Refresh }

@@ -10,9 +10,6 @@ import (
 	"github.com/nodetend/nodetend/internal/rules/sizing"
 )
 
-// historyLag is how long the ASG's sizes and its history may disagree about one change.
-const historyLag = 10 * time.Second
-
 // Count tells the nodes that EKS has added from those that others want.
 type Count struct {
 	// High is the most nodes that anyone but EKS has wanted.
@@ -21,6 +18,8 @@ type Count struct {
 	RoseAt time.Time   `json:"roseAt"`
 	// ReplacedAt is when the last old node was first seen to be gone.
 	ReplacedAt time.Time `json:"replacedAt,omitzero"`
+	// SawOld is set once an old node has been seen, in an update whose start is not known.
+	SawOld bool `json:"sawOld,omitempty"`
 
 	Raises []Raise `json:"raises,omitempty"`
 	// Asked is the most nodes that those raises asked for.
@@ -60,7 +59,7 @@ func (u *Update) observe(c operation.Context) {
 		n.RoseAt = c.Now
 	}
 	if n.Last = live; before == nil {
-		c.Op.Sizes, n.High = live, live.Desired
+		c.Op.Sizes, n.High, n.SawOld = live, live.Desired, n.SawOld || staying(c.ASG) > 0
 		return
 	}
 	if c.ASG.Template != before.Template {
@@ -84,60 +83,15 @@ func (u *Update) observe(c operation.Context) {
 // onlyMaxFell reports whether the surge looks smaller just because EKS's scale-down has written over a max that we raised.
 // That is so if nobody but EKS has asked for more nodes.
 func (u *Update) onlyMaxFell(c operation.Context) bool {
-	asksForMore := func(change group.SizeChange) bool {
-		return change.Call != group.UpdateGroup && change.To.Desired > change.From
-	}
-	return u.Count.AskedMax > 0 && lastOldNodeLeaving(c) && !slices.ContainsFunc(c.SizeChanges(c.Op.Began), asksForMore)
+	return u.Count.AskedMax > 0 && lastOldNodeLeaving(c) && !slices.ContainsFunc(c.SizeChanges(c.Op.Began), group.SizeChange.ByAutoscaler)
 }
 
 // recount brings High up to date from the ASG's history, which takes more calls. Max less its baseline overstates what
 // EKS has added whenever EKS ends an old node with a decrement. An autoscaler's nodes would fill that gap unseen.
 func (u *Update) recount(c operation.Context) {
 	if before := c.Op.Before; before != nil && c.Op.Phase == operation.Updating {
-		u.Count.High = max(u.Count.High, mostWanted(before.Sizes, c.SizeChanges(c.Op.Began), u.Count.Raises, c.ASG))
+		u.Count.High = max(u.Count.High, mostWanted(before.Sizes, historyOf(c).sizeChanges(), u.Count.Raises, c.ASG))
 	}
-}
-
-// mostWanted replays the changes since an update began, and returns the most nodes that anyone but EKS has wanted.
-// A change that may be either's counts so that fewer nodes are surplus.
-func mostWanted(before group.Sizes, changes []group.SizeChange, raises []Raise, asg group.ASG) int {
-	wanted, added, surge := before.Desired, 0, 0
-	surgeAt := func(at time.Time, maxSize int) int {
-		for _, raise := range raises {
-			if !raise.At.Truncate(time.Second).After(at) {
-				maxSize -= raise.AddedMax
-			}
-		}
-		return max(0, maxSize-before.Max)
-	}
-	// EKS never raises max without desired, and never has more of desired than it has added to max.
-	follow := func(now, nodes int) {
-		if now > surge {
-			nodes = max(nodes, now-surge)
-		}
-		added, surge = min(max(added+nodes, 0), now), now
-	}
-	for _, change := range changes {
-		ours := slices.ContainsFunc(raises, func(r Raise) bool { return r.Written == change.To && change.At.Sub(r.At).Abs() <= time.Minute })
-		if change.Call == group.TerminateInstance {
-			added = max(added-1, 0)
-			continue
-		} else if change.Call == group.UpdateGroup && !ours {
-			// EKS's scale-down may write its own max, and so take out what we had added to it.
-			if left := surge + change.To.Desired - change.From; left < surge && change.To.Max-before.Max == left {
-				raises = slices.DeleteFunc(slices.Clone(raises), func(r Raise) bool { return r.At.Before(change.At) })
-			}
-			follow(surgeAt(change.At, change.To.Max), change.To.Desired-change.From)
-		}
-		wanted = max(wanted, change.To.Desired-added)
-	}
-	// A change that launched nothing is in no activity, and shows only in the sizes.
-	if len(changes) == 0 || asg.ReadAt.Sub(changes[len(changes)-1].At) > historyLag {
-		now := surgeAt(asg.ReadAt, asg.Sizes.Max)
-		follow(now, min(0, now-surge))
-		wanted = max(wanted, asg.Sizes.Desired-added)
-	}
-	return wanted
 }
 
 func running(c operation.Context) bool {

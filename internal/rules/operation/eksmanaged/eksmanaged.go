@@ -1,5 +1,5 @@
 // Package eksmanaged hands a change to EKS, or finds that someone else has, and follows the update.
-// It removes the update's surplus nodes in one step, and puts right what the update leaves behind.
+// It takes the update's surplus out of the sizes in one write, and puts right what the update leaves behind.
 package eksmanaged
 
 import (
@@ -209,6 +209,11 @@ func (u *Update) follow(c operation.Context) (decision.Result, error) {
 	}
 	if c.Op.Phase == operation.Updating {
 		if result := u.shrink(c); result.HasStep() {
+			return result, nil
+		}
+	}
+	if c.Op.Phase == operation.Shrunk {
+		if result := c.Removal.LetGo(c.Input); result.HasStep() {
 			return result, nil
 		}
 	}

@@ -46,7 +46,7 @@ func (u *Update) owed(c operation.Context) int {
 // watchMax switches the shrink off everywhere if EKS moves max after it.
 func (u *Update) watchMax(c operation.Context) {
 	s, live := &u.Shrink, c.ASG.Sizes
-	if s.State != Written || u.Theirs.Max != nil {
+	if s.State != Written || u.Theirs.Max != nil || c.Op.Before == nil {
 		return
 	}
 	above := live.Max > s.Target.Max && live != s.Before
@@ -66,7 +66,12 @@ func (u *Update) repairDuringUpdate(c operation.Context) decision.Result {
 		return decision.Result{}
 	}
 	if u.Count.Asked > live.Min && live.Desired <= u.Count.Asked {
-		if result := c.Removal.Protect(c.Input, group.IDs(c.ASG.Members())); result.HasStep() {
+		members := group.IDs(c.ASG.Members())
+		// A chosen node that has been let go must not be protected again before the ASG has taken it.
+		if u.Shrink.State == Written && len(members) > live.Desired {
+			members = slices.DeleteFunc(members, func(id string) bool { return slices.Contains(c.Removal.Plan.Remove, id) })
+		}
+		if result := c.Removal.Protect(c.Input, members); result.HasStep() {
 			return result
 		}
 	}
@@ -118,21 +123,17 @@ func (u *Update) repairAfterUpdate(c operation.Context) (decision.Result, error)
 		return wait, nil
 	case next.ID != "" && !next.Version:
 		return decision.Wait(machine.WaitForEKS, decision.PollFast, "EKS is applying someone else's change"), nil
-	case next.ID == "" && c.Op.Before != nil: // If another version update has begun, the sizes are its own.
-		if result := u.restoreSizes(c, update.Failure == ""); result.HasStep() {
-			return result, nil
-		}
+	}
+	// If another version update has begun, the sizes are its own.
+	superseded := next.ID != ""
+	if result := u.restoreSizes(c, superseded); result.HasStep() {
+		return result, nil
+	}
+	if !superseded && c.Op.Before != nil {
 		u.Left = u.noteLeftovers(c, update.Failure != "")
-	case next.ID == "":
-		live, to := c.ASG.Sizes, c.ASG.Sizes
-		to.Max = max(live.Max, u.Count.AskedMax)
-		to.Desired = max(live.Desired, min(u.Count.Asked, to.Max))
-		if to = keepTheirs(to, live, u.Theirs); to != live && !u.Shrink.RepairRefused {
-			return c.Resize(decision.ForOperation, machine.Repair, to, "EKS took back what an edit asked for"), nil
-		}
 	}
 	if update.Failure != "" {
-		u.notePartial(c)
+		u.notePartial(c, decision.Code(update.FailureCode))
 		u.Left = prose.Sentences(u.Left, advice[decision.Code(update.FailureCode)])
 		return decision.Result{}, decision.Because(decision.Code(update.FailureCode), "%s", update.Failure)
 	}
@@ -158,44 +159,43 @@ func (u *Update) whyUnshrunk(c operation.Context) error {
 	}
 }
 
-// restoreSizes finishes a drain that has outlasted the update, and raises the sizes to what the group must have.
-func (u *Update) restoreSizes(c operation.Context, succeeded bool) decision.Result {
-	u.watchMax(c)
-	live, members := c.ASG.Sizes, len(c.ASG.Members())
+// restoreSizes raises the sizes to what the group must have, and drains what is left of the surplus.
+func (u *Update) restoreSizes(c operation.Context, superseded bool) decision.Result {
+	live := c.ASG.Sizes
 	to := live
-	if len(u.Count.Raises) > 0 {
-		to.Min, to.Max = max(live.Min, c.Op.Sizes.Min), max(live.Max, c.Op.Sizes.Max)
+	if !superseded {
+		u.watchMax(c)
+		to = u.owedSizes(c)
 	}
-	to.Max = max(to.Max, u.Shrink.Target.Max)
-	to.Desired = max(live.Desired, min(u.owed(c), to.Max), to.Min)
 	// Lifting our protection now would let the ASG take nodes that nobody has drained.
-	undrained := c.Settings.Drain && c.Removal.Retains(c.Input)
-	if undrained && (u.Shrink.State == Skipped || u.Shrink.State == Pending && !succeeded) {
-		u.Shrink.State = Blocked
-		c.Notify(notice.DrainBlocked, "The update ended before its surplus was drained. The surplus nodes stay.")
-	}
-	if undrained && u.Shrink.State == Blocked {
+	blocked := u.Shrink.State == Blocked
+	if members := len(c.ASG.Members()); blocked && c.Settings.Drain && c.Removal.Retains(c.Input) {
 		to.Desired, to.Max = max(to.Desired, members), max(to.Max, members)
 	}
 	if to = keepTheirs(to, live, u.Theirs); to != live && !u.Shrink.RepairRefused {
 		return c.Resize(decision.ForOperation, machine.Repair, to, "EKS left the group at %v, below what it must have", live)
 	}
-
-	if !succeeded || !c.Settings.Drain || u.Shrink.State != Pending || !c.Removal.Retains(c.Input) && (!c.Removal.Active() || surge(c) > 0) {
-		return decision.Result{}
-	}
-	if why := ruledOut(c); why != nil {
-		u.Shrink.State = Blocked
-		c.Notify(notice.DrainBlocked, "The surplus was not drained, because %v. The surplus nodes stay.", why)
-		return u.restoreSizes(c, succeeded)
-	}
-	result, ready := u.prepareSurplus(c, live)
-	if ready {
-		u.written(c, live, live)
-	} else if !result.HasStep() {
-		return u.restoreSizes(c, succeeded)
+	result := u.drainSurplus(c)
+	if !result.HasStep() && !blocked && u.Shrink.State == Blocked {
+		return u.restoreSizes(c, superseded)
 	}
 	return result
+}
+
+// owedSizes are the live ones, with all that EKS has taken of the shrink's target and of what edits asked for.
+func (u *Update) owedSizes(c operation.Context) group.Sizes {
+	to := c.ASG.Sizes
+	if c.Op.Before == nil {
+		to.Max = max(to.Max, u.Count.AskedMax)
+		to.Desired = max(to.Desired, min(u.Count.Asked, to.Max))
+		return to
+	}
+	if len(u.Count.Raises) > 0 {
+		to.Min, to.Max = max(to.Min, c.Op.Sizes.Min), max(to.Max, c.Op.Sizes.Max)
+	}
+	to.Max = max(to.Max, u.Shrink.Target.Max)
+	to.Desired = max(to.Desired, min(u.owed(c), to.Max), to.Min)
+	return to
 }
 
 // keepTheirs takes back the part of a repair that would undo someone's write.
@@ -237,11 +237,11 @@ func (u *Update) noteLeftovers(c operation.Context, failed bool) string {
 	c.Leftover.Max = left
 	sentence := fmt.Sprintf("EKS left the group at %v; it was %v.", live, c.Op.Before.Sizes)
 	switch {
+	case c.Settings.Shrink == settings.ShrinkOff:
+		return sentence
 	case u.Shrink.State == Written && !u.Shrink.Disturbed:
 		left.Fits = new(left.Before)
 		return "" // The shrink kept this max, for nodes that an autoscaler wants.
-	case c.Settings.Shrink == settings.ShrinkOff:
-		return sentence
 	case failed:
 		left.Fits = new(min(left.Before, wanted)) // The surplus may hold pods that can't move. They keep their headroom.
 	default:
@@ -251,15 +251,17 @@ func (u *Update) noteLeftovers(c operation.Context, failed bool) string {
 }
 
 // notePartial remembers the failed update's nodes, which EKS's label does not show.
-func (u *Update) notePartial(c operation.Context) {
+func (u *Update) notePartial(c operation.Context, code decision.Code) {
 	earlier := c.History.Partial
 	if u.Launched == (group.Template{}) || c.Change.To == "" || c.Change.Backward && earlier != nil {
 		return
 	}
 	partial := &change.Partial{
 		Change: c.Op.Change, Began: c.Op.Began, ASG: c.ASG.Name, Templates: []group.Template{u.Launched}, Theirs: !c.Op.Ours,
+		Unjoined: code == change.NodeCreationFailure,
 	}
 	if earlier.In(c.ASG) {
+		partial.Unjoined = partial.Unjoined && (earlier.Unjoined || len(earlier.Nodes(c.ASG)) == 0)
 		partial.Templates = slices.Concat(earlier.Templates, partial.Templates)
 	}
 	if c.History.Partial = nil; partial.In(c.ASG) {

@@ -1,7 +1,8 @@
 package eksmanaged
 
 import (
-	"slices"
+	"cmp"
+	"fmt"
 	"time"
 
 	"github.com/nodetend/nodetend/internal/group"
@@ -29,7 +30,7 @@ const (
 	Blocked ShrinkState = "blocked" // The surplus could not be drained, so it stays.
 )
 
-// Shrink is the removal of the surplus in one step.
+// Shrink is the one write that takes the surplus out of the sizes.
 type Shrink struct {
 	State ShrinkState `json:"state,omitempty"`
 	// Unmet is why the last look did not shrink.
@@ -84,20 +85,31 @@ func ruledOut(c operation.Context) *decision.Reason {
 		return oldListed()
 	case surge(c) > config.SurgeCeiling(c.ASG):
 		return because("max is %d above its value from before the update, and EKS adds at most %d", surge(c), config.SurgeCeiling(c.ASG))
-	case c.ASG.Operator != "":
-		return because("only %s may change the Auto Scaling group", c.ASG.Operator)
-	case !c.Op.Ours && c.Settings.UpdatesStopped() != "":
-		return because("%s", c.Settings.UpdatesStopped())
-	case c.Settings.CannotRemove() != "":
-		return because("%s", c.Settings.CannotRemove())
+	case cannotRemove(c) != "":
+		return because("%s", cannotRemove(c))
 	case c.Facts.ShrinkDisabled() != nil:
 		return because("EKS moved the sizes after the shrink of %v, so shrink is treated as after-update until `nodetend unblock --shrink`",
 			c.Facts.ShrinkDisabled().Group)
+	case c.Settings.Drain:
+		return nil // The surplus goes in any case, and a drain is gentler than EKS's scale-down.
 	case c.Change.Emergency:
 		return nil // The alarm that led to a rollback may take a while to clear.
 	}
 	return c.AlarmTrouble()
 }
+
+// handsOff says why nodetend may only watch this update, or is "".
+func handsOff(c operation.Context) string {
+	switch {
+	case c.ASG.Operator != "":
+		return "only " + c.ASG.Operator + " may change the Auto Scaling group"
+	case !c.Op.Ours:
+		return c.Settings.UpdatesStopped()
+	}
+	return ""
+}
+
+func cannotRemove(c operation.Context) string { return cmp.Or(handsOff(c), c.Settings.CannotRemove()) }
 
 func oldListed() *decision.Reason {
 	return decision.Because(OldListed, "an old instance was listed at every look")
@@ -130,6 +142,9 @@ func (u *Update) target(c operation.Context) group.Sizes {
 
 // shrink decides about the surplus of an update that is running. Our protection stays on until the update has ended.
 func (u *Update) shrink(c operation.Context) decision.Result {
+	if result := u.holdSurplus(c); result.HasStep() {
+		return result
+	}
 	if !u.mayShrink(c) {
 		return c.Removal.Stop(c.Input)
 	}
@@ -139,12 +154,6 @@ func (u *Update) shrink(c operation.Context) decision.Result {
 	}
 	u.recount(c)
 	target, members := u.target(c), group.IDs(c.ASG.Members())
-	// EKS's scale-down pays no heed to budgets, so no node may be open to it before it is drained.
-	if c.Settings.Drain && !c.Settings.DryRun && u.Shrink.Chosen == 0 && len(members) > target.Desired {
-		if result := c.Removal.Protect(c.Input, members); result.HasStep() {
-			return result
-		}
-	}
 	if why := u.unsettled(c); why != nil && c.Removal.Overdue(c.Input) == nil {
 		// That EKS has stepped all the way down is no news beside what held the shrink meanwhile.
 		if last := u.Shrink.Unmet; why.Code != NoSurge || last == nil || last.Code == NotBegun || last.Code == OldListed {
@@ -171,33 +180,12 @@ func (u *Update) shrink(c operation.Context) decision.Result {
 		u.written(c, live, target)
 		return decision.Result{}
 	}
-	effect := "so " + prose.Count(len(c.Removal.Plan.Remove), "surplus node") + " can go at once"
+	effect := "so " + prose.Count(len(c.Removal.Plan.Remove), "surplus node") + " can go"
 	if len(c.Removal.Plan.Remove) == 0 {
 		effect = "and the group wants every node, so only max comes down"
 	}
 	order := machine.Order{Sizes: &live, MembersHash: c.ASG.MembersHash(), Resize: group.Resize{Desired: &target.Desired, Max: &target.Max}}
 	return c.Act(decision.ForOperation, machine.Shrink, order, "the last old node is gone, %s: %v to %v", effect, live, target)
-}
-
-// prepareSurplus reports whether only the chosen nodes can go now, and they are empty if they have to be.
-func (u *Update) prepareSurplus(c operation.Context, target group.Sizes) (decision.Result, bool) {
-	u.Shrink.Unmet = decision.Because(Unsettled, "EKS ended the update before the chosen nodes were ready to go")
-	chosen := c.Removal.Plan.Remove
-	result, err := c.Removal.Prepare(c.Input,
-		removal.Goal{For: removal.Surplus, Target: target, Drain: c.Settings.Drain, Home: c.Op.Before.Zones, Counted: u.Workloads})
-	u.Shrink.Chosen = max(u.Shrink.Chosen, len(c.Removal.Plan.Remove))
-	dropped := slices.DeleteFunc(slices.Clone(chosen), func(id string) bool { return slices.Contains(c.Removal.Plan.Remove, id) })
-	u.Shrink.Gone += len(dropped) - len(c.ASG.MembersAmong(dropped))
-	switch {
-	case err == nil:
-		return result, !result.HasStep()
-	case c.Settings.Drain:
-		u.Shrink.State = Blocked
-		c.Notify(notice.DrainBlocked, "The surplus was not drained: %v. Our cordons come off, and the surplus nodes stay.", err)
-	default:
-		u.skip(c, err)
-	}
-	return c.Removal.Stop(c.Input), false
 }
 
 func (u *Update) skip(c operation.Context, why error) {
@@ -218,16 +206,28 @@ func (u *Update) written(c operation.Context, before, target group.Sizes) {
 	if c.Op.Phase == operation.Updating {
 		c.Op.Enter(operation.Shrunk, c.Now)
 	}
-	drained, removed := c.Removal.Drain != nil, len(c.Removal.Plan.Remove)
+	removed := len(c.Removal.Plan.Remove)
 	if before == target || removed == 0 {
 		removed += u.Shrink.Gone
 	}
-	switch nodes := prose.Count(removed, "surplus node"); {
-	case removed == 0:
+	if removed == 0 {
 		c.Notify(notice.ShrinkSkipped, "No node was surplus: the group wants all %d.", target.Desired)
-	case before == target:
-		c.Notify(notice.SurplusRemoved, "Removed %s in one step. %s", nodes, sizing.DrainRemark(drained))
+		return
+	}
+	nodes, sizes := prose.Count(removed, "surplus node"), ""
+	if before != target {
+		sizes = fmt.Sprintf(": %v to %v", before, target)
+	}
+	switch pacing := c.Removal.Pacing; {
+	case pacing != nil:
+		c.Notify(notice.SurplusRemoved, "Removing %s in batches%s. That is more than the group's max-unavailable of %d, and drain is off, "+
+			"so those with pods go one at a time, at least %s apart. Disruption budgets are not consulted. "+
+			"To drain a surplus and remove it in one step, run `nodetend connect %s`.",
+			nodes, sizes, pacing.Nodes, prose.Span(removal.BatchGap), c.Ref.Cluster)
+	case c.Removal.Drain == nil:
+		c.Notify(notice.SurplusRemoved, "Removed %s in one step%s. That is within the group's max-unavailable. %s", nodes, sizes,
+			sizing.DrainRemark(false))
 	default:
-		c.Notify(notice.SurplusRemoved, "Removed %s in one step: %v to %v. %s", nodes, before, target, sizing.DrainRemark(drained))
+		c.Notify(notice.SurplusRemoved, "Removed %s in one step%s. %s", nodes, sizes, sizing.DrainRemark(true))
 	}
 }

@@ -1,4 +1,4 @@
-// Package scalein drains the nodes that a size edit removes, and then applies the edit.
+// Package scalein chooses the nodes that a size edit removes, drains them if drain is on, and then applies the edit.
 package scalein
 
 import (
@@ -6,7 +6,9 @@ import (
 
 	"github.com/nodetend/nodetend/internal/rules/decision"
 	"github.com/nodetend/nodetend/internal/rules/operation"
+	"github.com/nodetend/nodetend/internal/rules/policy"
 	"github.com/nodetend/nodetend/internal/rules/removal"
+	"github.com/nodetend/nodetend/internal/rules/sizing"
 )
 
 // ScaleIn is the strategy. It follows the edits as they change, so a cut can be deepened or taken back in mid-drain.
@@ -17,6 +19,22 @@ type ScaleIn struct {
 }
 
 var errStopped = errors.New("the group is stopped")
+
+// Needed reports whether a request removes nodes that can't be left to the ASG to pick.
+func Needed(r policy.Request, request *sizing.Request) bool {
+	goal := goalOf(r, request)
+	return request.Removes(r.ASG) && (goal.Drain || goal.NeedsChoice(r.ASG))
+}
+
+func goalOf(r policy.Request, request *sizing.Request) removal.Goal {
+	target := request.After()
+	goal := removal.Goal{For: removal.Edit, Target: target, Drain: r.Settings.Drain, Home: r.ASG.Occupied(), MayStrand: target.Desired == 0}
+	// With drain on, the cluster says which nodes have joined.
+	if partial := r.History.Partial; !goal.Drain && partial != nil && partial.Unjoined {
+		goal.Unjoined = partial.Nodes(r.ASG)
+	}
+	return goal
+}
 
 // Hear implements operation.Strategy. The one call of a scale-in belongs to its edits.
 func (*ScaleIn) Hear(operation.Context) error { return nil }
@@ -56,22 +74,22 @@ func (s *ScaleIn) drain(c operation.Context) (decision.Result, error) {
 	}
 	s.Edits, c.Op.Sizes = c.Edits.Pending(c.Input), c.ASG.Sizes
 
-	target := request.After()
-	result, err := c.Removal.Prepare(c.Input, removal.Goal{
-		For: removal.Edit, Target: target, Drain: true, Home: c.ASG.Occupied(), MayStrand: target.Desired == 0,
-		Gate: func() error {
-			if stopped {
-				return errStopped
-			}
-			return nil
-		},
-	})
+	goal := goalOf(c.Request, request)
+	goal.Drain = goal.Drain || c.Removal.Drain != nil // A drain that has begun is seen through.
+	goal.Gate = func() error {
+		if stopped {
+			return errStopped
+		}
+		return nil
+	}
+	result, err := c.Removal.Prepare(c.Input, goal)
 	switch {
 	case result.HasStep():
 		return result, nil
-	case err == nil:
+	case !goal.Drain && stopped:
+	case !goal.Drain, err == nil: // An undrained cut that can't choose its nodes is made as plain EKS would make it.
 		c.Op.Enter(operation.Removing, c.Now)
-		return c.Edits.Send(c.Input, request, true), nil
+		return c.Edits.Send(c.Input, request, goal.Drain), nil
 	case !errors.Is(err, errStopped):
 		c.Edits.AbandonCuts(c.Input, request, err)
 	}

@@ -1,0 +1,126 @@
+package eksmanaged
+
+import (
+	"slices"
+	"time"
+
+	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/rules/operation"
+)
+
+// historyLag is how long the ASG's sizes and its history may disagree about one change.
+const historyLag = 10 * time.Second
+
+// history is what the ASG's activities say of an update.
+type history struct {
+	changes []group.SizeChange
+	// launched has the time of each new node's launch. A node from before the surge is an old one.
+	launched map[string]time.Time
+	// replaced and decremented have the times at which old nodes were terminated, without and with a decrement.
+	replaced, decremented []time.Time
+}
+
+func historyOf(c operation.Context) history {
+	return newHistory(c.Facts.Activities(c.ASG.Name, c.Op.Began), c.Op.Began)
+}
+
+func newHistory(activities []group.Activity, began time.Time) history {
+	h := history{changes: group.SizeChanges(activities, began), launched: map[string]time.Time{}}
+	surge := slices.IndexFunc(h.changes, func(c group.SizeChange) bool { return c.Call == group.UpdateGroup && c.To.Desired > c.From })
+	if surge < 0 {
+		return h
+	}
+	for _, a := range activities {
+		if a.Launched != "" && !a.Started.Before(h.changes[surge].At) {
+			h.launched[a.Launched] = a.Started
+		}
+	}
+	for _, a := range activities {
+		if a.Replaced != "" && !h.isNew(a.Replaced) && !a.Started.Before(began) {
+			h.replaced = append(h.replaced, a.Started)
+		}
+	}
+	for _, change := range h.changes {
+		if change.Call == group.TerminateInstance && !h.isNew(change.Instance) {
+			h.decremented = append(h.decremented, change.At)
+		}
+	}
+	return h
+}
+
+func (h history) isNew(instance string) bool { return !h.launched[instance].IsZero() }
+
+// sizeChanges gives a decrement that can't be EKS's as a plain lowering, since an autoscaler terminates nodes with the same call.
+// EKS terminates only old nodes, and all of them in one way: with a decrement or without.
+func (h history) sizeChanges() []group.SizeChange {
+	changes := slices.Clone(h.changes)
+	for i, change := range changes {
+		notByEKS := h.isNew(change.Instance) || len(h.replaced) > len(h.decremented)
+		if change.Call == group.TerminateInstance && notByEKS {
+			changes[i].Call = group.SetDesired
+		}
+	}
+	return changes
+}
+
+// launchedLast lists the nodes that came after the last old one had been drained, and so hold no pod that the update moved.
+// There are none if anything since may have left pods in need of a node.
+func (h history) launchedLast() (ids []string) {
+	ended := slices.Concat(h.replaced, h.decremented)
+	if len(ended) == 0 {
+		return nil
+	}
+	drained := slices.MaxFunc(ended, time.Time.Compare).Add(-historyLag)
+	if slices.ContainsFunc(h.changes, func(c group.SizeChange) bool { return c.At.After(drained) && c.ByAutoscaler() }) {
+		return nil
+	}
+	for id, at := range h.launched {
+		if at.After(drained) {
+			ids = append(ids, id)
+		}
+	}
+	slices.Sort(ids)
+	return ids
+}
+
+// mostWanted replays the changes since an update began, and returns the most nodes that anyone but EKS has wanted.
+// A change that may be either's counts so that fewer nodes are surplus.
+func mostWanted(before group.Sizes, changes []group.SizeChange, raises []Raise, asg group.ASG) int {
+	wanted, added, surge := before.Desired, 0, 0
+	surgeAt := func(at time.Time, maxSize int) int {
+		for _, raise := range raises {
+			if !raise.At.Truncate(time.Second).After(at) {
+				maxSize -= raise.AddedMax
+			}
+		}
+		return max(0, maxSize-before.Max)
+	}
+	// EKS never raises max without desired, and never has more of desired than it has added to max.
+	follow := func(now, nodes int) {
+		if now > surge {
+			nodes = max(nodes, now-surge)
+		}
+		added, surge = min(max(added+nodes, 0), now), now
+	}
+	for _, change := range changes {
+		ours := slices.ContainsFunc(raises, func(r Raise) bool { return r.Written == change.To && change.At.Sub(r.At).Abs() <= time.Minute })
+		if change.Call == group.TerminateInstance {
+			added = max(added-1, 0)
+			continue
+		} else if change.Call == group.UpdateGroup && !ours {
+			// EKS's scale-down may write its own max, and so take out what we had added to it.
+			if left := surge + change.To.Desired - change.From; left < surge && change.To.Max-before.Max == left {
+				raises = slices.DeleteFunc(slices.Clone(raises), func(r Raise) bool { return r.At.Before(change.At) })
+			}
+			follow(surgeAt(change.At, change.To.Max), change.To.Desired-change.From)
+		}
+		wanted = max(wanted, change.To.Desired-added)
+	}
+	// A change that launched nothing is in no activity, and shows only in the sizes.
+	if len(changes) == 0 || asg.ReadAt.Sub(changes[len(changes)-1].At) > historyLag {
+		now := surgeAt(asg.ReadAt, asg.Sizes.Max)
+		follow(now, min(0, now-surge))
+		wanted = max(wanted, asg.Sizes.Desired-added)
+	}
+	return wanted
+}
