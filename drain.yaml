@@ -38,7 +38,7 @@ Resources:
     Metadata: {BuildMethod: makefile, ProjectRootDirectory: .}
     Properties:
       Description: Inspects, cordons and drains nodes through the Kubernetes API. It needs an access entry in each cluster.
-      # The nodetend stack may invoke only functions whose names begin this way.
+      # The nodetend stack makes this name of the setting drain-via.
       FunctionName: !Join ["", [{"Fn::ImportValue": !Sub "${NodetendStack}:DrainFunctionPrefix"}, !Ref Name]]
       CodeUri: run-sam-build-first
       Runtime: provided.al2023
@@ -70,6 +70,17 @@ Resources:
             - Effect: Allow
               Action: eks:DescribeCluster
               Resource: !Sub arn:${AWS::Partition}:eks:${AWS::Region}:${AWS::AccountId}:cluster/*
+
+  # The function is believed when it says that nodes are empty, so a name alone must not be enough to be invoked.
+  InvokePolicy:
+    Type: AWS::IAM::Policy
+    Properties:
+      PolicyName: !Sub drain-via-${Name}
+      Roles: [{"Fn::ImportValue": !Sub "${NodetendStack}:StateMachineRoleName"}]
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - {Effect: Allow, Action: lambda:InvokeFunction, Resource: !GetAtt DrainFunction.Arn}
 
 Outputs:
   Release:

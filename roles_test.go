@@ -2,9 +2,11 @@ package nodetend_test
 
 import (
 	"bytes"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -12,6 +14,7 @@ import (
 	"github.com/nodetend/nodetend/internal/sim/iam"
 	"github.com/nodetend/nodetend/internal/sim/simtest"
 	"github.com/nodetend/nodetend/internal/sim/stack"
+	"github.com/nodetend/nodetend/internal/sim/stepstest"
 	"github.com/nodetend/nodetend/internal/sim/wire"
 )
 
@@ -71,6 +74,10 @@ func TestOnlyAllowSelfManagedReachesAnotherAutoScalingGroup(t *testing.T) {
 	for _, action := range []string{"autoscaling:UpdateAutoScalingGroup", "autoscaling:SetInstanceProtection"} {
 		for _, name := range []string{"workers", "eks-lookalike"} {
 			call := wire.Permission{Action: action, Resource: managed + name}
+			if granted(t, nodeRole, rights...).Allows(call) {
+				t.Errorf("%s reaches %s, which is tagged for no cluster", action, name)
+			}
+			call.Conditions = map[string][]string{"autoscaling:ResourceTag/nodetend:cluster": {"prod"}}
 			if granted(t, nodeRole, "AllowLaunchTemplates", "AllowReplace").Allows(call) || !granted(t, "", "AllowSelfManaged").Allows(call) {
 				t.Errorf("%s on %s does not follow AllowSelfManaged", action, name)
 			}
@@ -191,5 +198,72 @@ func TestAStackMayInvokeOnlyItsOwnDrainFunctions(t *testing.T) {
 		return main.Machines[0].Policy.Allows(wire.Permission{Action: "lambda:InvokeFunction", Resource: f.ARN})
 	}
 	simtest.Equal(t, "the right to invoke ours, and another stack's", []bool{mayInvoke(ours), mayInvoke(theirs)}, []bool{true, false})
+	lookalike := stack.Function{Resource: stack.Resource{ARN: wire.ARN("lambda", "function:"+main.Outputs["DrainFunctionPrefix"]+"other")}}
+	simtest.Equal(t, "the right to invoke one that only has the prefix", mayInvoke(lookalike), false)
 	simtest.Equal(t, "the longest name, against Lambda's limit", len(ours.Name), 64)
+}
+
+func TestInstancesAreLaunchedOnlyFromATemplateAndTaggedOnlyThen(t *testing.T) {
+	type context = map[string][]string
+	instance := wire.ARN("ec2", "instance/i-0a")
+	for _, c := range []struct {
+		action, resource string
+		context          context
+		want             string
+	}{
+		{"ec2:RunInstances", instance, context{"ec2:LaunchTemplate": {wire.ARN("ec2", "launch-template/lt-0a")}}, "Reshape Update"},
+		{"ec2:RunInstances", wire.ARN("ec2", "spot-instances-request/*"), nil, "Reshape Update"},
+		{"ec2:RunInstances", instance, nil, ""},
+		{"ec2:CreateTags", instance, context{"ec2:CreateAction": {"RunInstances"}}, "Reshape Update"},
+		{"ec2:CreateTags", instance, nil, ""},
+	} {
+		call := wire.Permission{Action: c.action, Resource: c.resource, Conditions: c.context}
+		simtest.Equal(t, fmt.Sprint(call), allowed(t, nodetend.Template, switchedOn(rights...), call), c.want)
+	}
+}
+
+func TestEachPartitionIsWrittenOnlyByTheFunctionsThatKeepIt(t *testing.T) {
+	for partition, want := range map[string]string{
+		"groups": "Dispatch Plan Report", "fleet": "Dispatch Plan Releases", "sweeps": "Dispatch", "asks": "Dispatch",
+		"edits/prod/web": "Dispatch", "history/prod/web": "Report", "history/_defaults": "Releases Report", "changes": "Report", "verify": "",
+	} {
+		call := wire.Permission{
+			Action: "dynamodb:PutItem", Resource: wire.ARN("dynamodb", "table/nodetend-Table"),
+			Conditions: map[string][]string{"dynamodb:LeadingKeys": {partition}},
+		}
+		simtest.Equal(t, "the writers of "+partition, allowed(t, nodetend.Template, nil, call), want)
+	}
+}
+
+// ForAllValues holds for a call with no key, so without this the scenarios would pass under any list of partitions.
+func TestTheSimulatorTellsIAMThePartitionOfEveryWrite(t *testing.T) {
+	t.Parallel()
+	a := stepstest.Start(t, busy)
+	told := map[string]bool{}
+	a.Network.Observe(func(x wire.Exchange) {
+		for _, p := range x.Call.Permissions() {
+			if strings.HasPrefix(p.Action, "dynamodb:") && strings.HasSuffix(p.Action, "Item") {
+				told[x.Call.Action] = true
+				simtest.Equal(t, "the keys of "+p.Action, len(p.Conditions["dynamodb:LeadingKeys"]), 1)
+			}
+		}
+	})
+	simtest.Must(t, a.RunUntil(3*time.Minute))
+	simtest.Equal(t, "whether a put and a transaction were seen", told["dynamodb:PutItem"] && told["dynamodb:TransactWriteItems"], true)
+}
+
+func TestTheDrainFunctionCanDeleteItsInterfacesAfterLeavingItsVPC(t *testing.T) {
+	for name, c := range map[string]struct {
+		given overrides
+		want  bool
+	}{
+		"in a VPC":     {overrides{"DrainSubnetIds": "subnet-0a", "DrainSecurityGroupIds": "sg-0a"}, true},
+		"just left":    {overrides{"DrainSecurityGroupIds": "sg-0a"}, true},
+		"never in one": {nil, false},
+	} {
+		deployed, err := stack.Load(nodetend.Template, "nodetend", c.given)
+		simtest.Must(t, err)
+		drain := deployed.Functions[slices.IndexFunc(deployed.Functions, func(f stack.Function) bool { return f.LogicalID == "DrainFunction" })]
+		simtest.Equal(t, name, slices.Contains(drain.Managed, "arn:aws:iam::aws:policy/service-role/AWSLambdaVPCAccessExecutionRole"), c.want)
+	}
 }

@@ -26,7 +26,7 @@ Parameters:
     Type: String
     Default: "false"
     AllowedValues: ["true", "false"]
-    Description: Lets the asg setting reach Auto Scaling groups that EKS does not manage.
+    Description: Lets the asg setting reach Auto Scaling groups that EKS does not manage, if they have the tag nodetend:cluster.
   AllowReplace:
     Type: String
     Default: "false"
@@ -53,7 +53,7 @@ Parameters:
   DrainSecurityGroupIds:
     Type: CommaDelimitedList
     Default: ""
-    Description: Security groups for the drain function, given together with DrainSubnetIds.
+    Description: Security groups for the drain function, given together with DrainSubnetIds. Clear them 20 minutes after the subnets.
     AllowedPattern: ^\s*(sg-[0-9a-f]+)?\s*$
     ConstraintDescription: must be security group ids, such as sg-0a1b2c3d4e5f60718
   Site:
@@ -147,6 +147,7 @@ Conditions:
   HasBoundary: !Not [!Equals [!Ref PermissionsBoundary, ""]]
   HasHub: !Not [!Equals [!Ref HubTableArn, ""]]
   InVpc: !Not [!Equals [!Join ["", !Ref DrainSubnetIds], ""]]
+  HasDrainSecurityGroups: !Not [!Equals [!Join ["", !Ref DrainSecurityGroupIds], ""]]
   HasNodeRoles: !Not [!Equals [!Join ["", !Ref NodeRoleArns], ""]]
   HasImageParameters: !Not [!Equals [!Join ["", !Ref ImageParameterArns], ""]]
   MayChangeTemplates: !Equals [!Ref AllowLaunchTemplates, "true"]
@@ -289,8 +290,14 @@ Resources:
                 - cloudwatch:DescribeAlarmHistory
               Resource: "*"
             - Effect: Allow
-              Action: [dynamodb:DescribeTable, dynamodb:Query, dynamodb:PutItem, dynamodb:UpdateItem]
+              Action: [dynamodb:DescribeTable, dynamodb:Query]
               Resource: !GetAtt Table.Arn
+            # Each role may write only the partitions that it keeps. internal/cloud/store lists them.
+            - Effect: Allow
+              Action: [dynamodb:PutItem, dynamodb:UpdateItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike: {dynamodb:LeadingKeys: [groups, fleet, sweeps, asks, edits/*]}
             - Effect: Allow
               Action: sqs:SendMessage
               Resource: !GetAtt SweepQueue.Arn
@@ -413,8 +420,13 @@ Resources:
               Action: ssm:GetParameter
               Resource: !Sub arn:${AWS::Partition}:ssm:${AWS::Region}::parameter/aws/service/*
             - Effect: Allow
-              Action: [dynamodb:Query, dynamodb:PutItem]
+              Action: dynamodb:Query
               Resource: !GetAtt Table.Arn
+            - Effect: Allow
+              Action: dynamodb:PutItem
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike: {dynamodb:LeadingKeys: [fleet, history/_defaults]}
             - Effect: Allow
               Action: events:PutEvents
               Resource: !Sub arn:${AWS::Partition}:events:${AWS::Region}:${AWS::AccountId}:event-bus/default
@@ -466,13 +478,13 @@ Resources:
                 - ec2:DescribeSubnets
               Resource: "*"
             - Effect: Allow
-              Action:
-                - dynamodb:DescribeTable
-                - dynamodb:Query
-                - dynamodb:ConditionCheckItem
-                - dynamodb:PutItem
-                - dynamodb:DeleteItem
+              Action: [dynamodb:DescribeTable, dynamodb:Query]
               Resource: !GetAtt Table.Arn
+            - Effect: Allow
+              Action: [dynamodb:ConditionCheckItem, dynamodb:PutItem, dynamodb:DeleteItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike: {dynamodb:LeadingKeys: [groups, fleet]}
             - !If
               - MayReshape
               - Effect: Allow
@@ -508,13 +520,14 @@ Resources:
               Resource: !Sub arn:${AWS::Partition}:autoscaling:${AWS::Region}:${AWS::AccountId}:autoScalingGroup:*:autoScalingGroupName/eks-*
               Condition:
                 "Null": {autoscaling:ResourceTag/eks:nodegroup-name: "false"}
+            # The key of kubernetes.io/cluster/NAME differs for each cluster, and IAM has no wildcard for a key.
             - !If
               - MayTendSelfManaged
               - Effect: Allow
                 Action: autoscaling:UpdateAutoScalingGroup
                 Resource: !Sub arn:${AWS::Partition}:autoscaling:${AWS::Region}:${AWS::AccountId}:autoScalingGroup:*:autoScalingGroupName/*
                 Condition:
-                  "Null": {autoscaling:ResourceTag/eks:nodegroup-name: "true"}
+                  "Null": {autoscaling:ResourceTag/eks:nodegroup-name: "true", autoscaling:ResourceTag/nodetend:cluster: "false"}
               - !Ref AWS::NoValue
             # Auto Scaling resolves a template's resolve:ssm: image at each update of the group, and the caller must be able to read it.
             # https://docs.aws.amazon.com/autoscaling/ec2/userguide/using-systems-manager-parameters.html
@@ -553,8 +566,33 @@ Resources:
             - !If
               - MayChangeTemplates
               - Effect: Allow
-                Action: [ec2:RunInstances, ec2:CreateTags, ec2:DescribeLaunchTemplateVersions]
+                Action: ec2:DescribeLaunchTemplateVersions
                 Resource: "*"
+              - !Ref AWS::NoValue
+            # Every launch has an instance, so the condition is on that. Some of its other resources, such as a Spot request, lack the key.
+            # https://docs.aws.amazon.com/service-authorization/latest/reference/list_amazonec2.html
+            - !If
+              - MayChangeTemplates
+              - Effect: Allow
+                Action: ec2:RunInstances
+                Resource: !Sub arn:${AWS::Partition}:ec2:${AWS::Region}:${AWS::AccountId}:instance/*
+                Condition:
+                  ArnLike:
+                    ec2:LaunchTemplate: !Sub arn:${AWS::Partition}:ec2:${AWS::Region}:${AWS::AccountId}:launch-template/*
+              - !Ref AWS::NoValue
+            - !If
+              - MayChangeTemplates
+              - Effect: Allow
+                Action: ec2:RunInstances
+                NotResource: !Sub arn:${AWS::Partition}:ec2:*:*:instance/*
+              - !Ref AWS::NoValue
+            - !If
+              - MayChangeTemplates
+              - Effect: Allow
+                Action: ec2:CreateTags
+                Resource: "*"
+                Condition:
+                  StringEquals: {ec2:CreateAction: RunInstances}
               - !Ref AWS::NoValue
             - !If
               - UpdatePassesRoles
@@ -595,7 +633,7 @@ Resources:
                 Action: [autoscaling:SetInstanceProtection, autoscaling:UpdateAutoScalingGroup]
                 Resource: !Sub arn:${AWS::Partition}:autoscaling:${AWS::Region}:${AWS::AccountId}:autoScalingGroup:*:autoScalingGroupName/*
                 Condition:
-                  "Null": {autoscaling:ResourceTag/eks:nodegroup-name: "true"}
+                  "Null": {autoscaling:ResourceTag/eks:nodegroup-name: "true", autoscaling:ResourceTag/nodetend:cluster: "false"}
               - !Ref AWS::NoValue
             # Auto Scaling resolves a resolve:ssm: image with these rights, as it does for ScaleFunction.
             - !If
@@ -642,7 +680,12 @@ Resources:
       PermissionsBoundary: !If [HasBoundary, !Ref PermissionsBoundary, !Ref AWS::NoValue]
       ManagedPolicyArns:
         - !Sub arn:${AWS::Partition}:iam::aws:policy/service-role/AWSLambdaBasicExecutionRole
-        - !If [InVpc, !Sub "arn:${AWS::Partition}:iam::aws:policy/service-role/AWSLambdaVPCAccessExecutionRole", !Ref AWS::NoValue]
+        # Lambda deletes its network interfaces with this role, up to 20 minutes after the subnets are cleared.
+        # https://docs.aws.amazon.com/lambda/latest/dg/configuration-vpc.html#configuration-vpc-enis
+        - !If
+          - HasDrainSecurityGroups
+          - !Sub arn:${AWS::Partition}:iam::aws:policy/service-role/AWSLambdaVPCAccessExecutionRole
+          - !Ref AWS::NoValue
       Policies:
         - PolicyName: DrainFunctionRolePolicy0
           PolicyDocument:
@@ -684,7 +727,7 @@ Resources:
                 Action: autoscaling:UpdateAutoScalingGroup
                 Resource: !Sub arn:${AWS::Partition}:autoscaling:${AWS::Region}:${AWS::AccountId}:autoScalingGroup:*:autoScalingGroupName/*
                 Condition:
-                  "Null": {autoscaling:ResourceTag/eks:nodegroup-name: "true"}
+                  "Null": {autoscaling:ResourceTag/eks:nodegroup-name: "true", autoscaling:ResourceTag/nodetend:cluster: "false"}
               - !Ref AWS::NoValue
             # Auto Scaling resolves a resolve:ssm: image with these rights, as it does for ScaleFunction.
             - !If
@@ -719,8 +762,32 @@ Resources:
             - !If
               - MayLaunch
               - Effect: Allow
-                Action: [ec2:DescribeLaunchTemplateVersions, ec2:RunInstances, ec2:CreateTags]
+                Action: ec2:DescribeLaunchTemplateVersions
                 Resource: "*"
+              - !Ref AWS::NoValue
+            # These three are the same as for UpdateFunction.
+            - !If
+              - MayLaunch
+              - Effect: Allow
+                Action: ec2:RunInstances
+                Resource: !Sub arn:${AWS::Partition}:ec2:${AWS::Region}:${AWS::AccountId}:instance/*
+                Condition:
+                  ArnLike:
+                    ec2:LaunchTemplate: !Sub arn:${AWS::Partition}:ec2:${AWS::Region}:${AWS::AccountId}:launch-template/*
+              - !Ref AWS::NoValue
+            - !If
+              - MayLaunch
+              - Effect: Allow
+                Action: ec2:RunInstances
+                NotResource: !Sub arn:${AWS::Partition}:ec2:*:*:instance/*
+              - !Ref AWS::NoValue
+            - !If
+              - MayLaunch
+              - Effect: Allow
+                Action: ec2:CreateTags
+                Resource: "*"
+                Condition:
+                  StringEquals: {ec2:CreateAction: RunInstances}
               - !Ref AWS::NoValue
             - !If
               - ReshapePassesRoles
@@ -776,8 +843,13 @@ Resources:
       Policies:
         - Statement:
             - Effect: Allow
-              Action: [dynamodb:Query, dynamodb:ConditionCheckItem, dynamodb:PutItem, dynamodb:DeleteItem]
+              Action: dynamodb:Query
               Resource: !GetAtt Table.Arn
+            - Effect: Allow
+              Action: [dynamodb:ConditionCheckItem, dynamodb:PutItem, dynamodb:DeleteItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike: {dynamodb:LeadingKeys: [groups, history/*, changes]}
             - Effect: Allow
               Action: sns:Publish
               Resource: !If [HasChat, [!Ref Topic, !Ref ChatTopic], !Ref Topic]
@@ -817,9 +889,6 @@ Resources:
                 - !GetAtt DrainFunction.Arn
                 - !GetAtt ReshapeFunction.Arn
                 - !GetAtt ReportFunction.Arn
-                - !Sub
-                  - arn:${AWS::Partition}:lambda:${AWS::Region}:${AWS::AccountId}:function:nodetend-drain-${Id}-*
-                  - Id: !Select [0, !Split ["-", !Select [2, !Split [/, !Ref AWS::StackId]]]]
 
   Table:
     Type: AWS::DynamoDB::Table
@@ -1024,6 +1093,10 @@ Outputs:
   StateMachineArn:
     Description: The state machine. Each execution is one group's work.
     Value: !Ref StateMachine
+  StateMachineRoleName:
+    Description: The state machine's role. drain.yaml imports it, to let it invoke one further function.
+    Value: !Ref StateMachineRole
+    Export: {Name: !Sub "${AWS::StackName}:StateMachineRoleName"}
   TopicArn:
     Description: The topic for alarms and for notices that need a person.
     Value: !Ref Topic

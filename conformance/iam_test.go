@@ -123,7 +123,9 @@ func watch(w *world.World) deployment {
 	}
 	// A further drain function counts as the stack's own, since TestAFurtherDrainFunctionIsLikeTheStacksOwn finds their rights equal.
 	for _, s := range w.DrainStacks {
-		functions[s.Functions[0].Name] = s.Functions[0]
+		further := s.Functions[0]
+		own := slices.IndexFunc(w.Stack.Functions, func(f stack.Function) bool { return f.LogicalID == further.LogicalID })
+		functions[further.Name] = w.Stack.Functions[own]
 	}
 	note := func(id string, p wire.Permission) {
 		r := request{id + "Role", p.Action, p.Resource, p.Conditions}

@@ -8,6 +8,9 @@ import (
 	"github.com/nodetend/nodetend/internal/prose"
 )
 
+// SelfManagedTag has the cluster's name. Of the ASGs that EKS does not manage, the stack's roles reach only those that have it.
+const SelfManagedTag = "nodetend:cluster"
+
 // NameTag gives a node group the name that its parameters use, in place of its own.
 const NameTag = "nodetend:name"
 

@@ -158,6 +158,9 @@ func CheckSelfManaged(in decision.Input, named []group.Live) string {
 		return fmt.Sprintf("only %s may change it; expected a group with no operator", asg.Operator)
 	case len(others) > 0:
 		return fmt.Sprintf("it is also the asg of %s; expected one name for each Auto Scaling group", prose.List(others))
+	case asg.Tags[group.SelfManagedTag] != in.Ref.Cluster:
+		return fmt.Sprintf("nodetend may change it only once it is tagged for that; expected the tag %s=%s on the Auto Scaling group",
+			group.SelfManagedTag, in.Ref.Cluster)
 	}
 	return ""
 }

@@ -28,3 +28,15 @@ func TestAGroupThatANewOneCouldNotStandInForIsHeld(t *testing.T) {
 		}
 	}
 }
+
+func TestASelfManagedGroupNeedsTheTagThatIAMAsksFor(t *testing.T) {
+	for value, refused := range map[string]bool{"prod": false, "staging": true, "": true} {
+		in := decisiontest.Input(&decisiontest.Facts{}, group.Sizes{Max: 1}, "asg=workers")
+		in.Rights.SelfManaged = true
+		asg := group.ASG{Name: "workers", Tags: map[string]string{"kubernetes.io/cluster/prod": "owned", "nodetend:cluster": value}}
+		why := CheckSelfManaged(in, []group.Live{{Nodegroup: group.Nodegroup{SelfManaged: true}, ASG: asg}})
+		if (why != "") != refused || strings.Contains(why, "nodetend:cluster=prod") != refused {
+			t.Errorf("with the value %q: %q", value, why)
+		}
+	}
+}

@@ -77,7 +77,7 @@ func decode[In any, P interface {
 	return call, nil
 }
 
-// guard gives a table that has a policy, or is another account's, its say in a call.
+// guard tells IAM the call's partition key, and gives a table that has a policy, or is another account's, its say in a call.
 func (s *Service) guard(call *wire.Call, owner *Service, in request) {
 	name, _ := in.aim()
 	account := s.homeOf(name).Account
@@ -85,13 +85,19 @@ func (s *Service) guard(call *wire.Call, owner *Service, in request) {
 	if err != nil {
 		t = &table{} // AWS does not tell another account that a table is missing
 	}
+	call.Conditions = conditionsOf(in, t)
 	if account == s.Home.Account && t.Policy.Statement == nil {
 		return
 	}
-	if key := in.leadingKey(t); key != "" {
-		call.Conditions = map[string][]string{"dynamodb:LeadingKeys": {key}}
-	}
 	call.Objection = func(caller string, p wire.Permission) string { return t.Policy.Objection(account, caller, p) }
+}
+
+func conditionsOf(in request, t *table) map[string][]string {
+	key := in.leadingKey(t)
+	if key == "" {
+		return nil
+	}
+	return map[string][]string{"dynamodb:LeadingKeys": {key}}
 }
 
 func isARN(name string) bool { return strings.HasPrefix(name, "arn:") }

@@ -51,7 +51,12 @@ func (s *Service) needs(t transaction) ([]wire.Permission, error) {
 		if s.homeOf(in.TableName) != s.Home {
 			return nil, wire.Unimplemented("a transaction on a table in another account or Region")
 		}
-		needs = append(needs, wire.Permission{Action: kind, Resource: s.arn(in.TableName)})
+		need := wire.Permission{Action: kind, Resource: s.arn(in.TableName)}
+		written, err := s.table(in.TableName)
+		if err == nil { // The transaction itself tells of a table that is missing.
+			need.Conditions = conditionsOf(in, written)
+		}
+		needs = append(needs, need)
 	}
 	return needs, nil
 }

@@ -102,6 +102,12 @@ func (s *Service) LaunchRights(t *LaunchTemplate) []wire.Permission {
 	for _, resource := range resources {
 		rights = append(rights, wire.Permission{Action: "ec2:RunInstances", Resource: resource, Conditions: conditions})
 	}
+	// Any template may tag what it launches, and then the launch needs this too.
+	// https://docs.aws.amazon.com/AWSEC2/latest/UserGuide/supported-iam-actions-tagging.html
+	onCreation := map[string][]string{"ec2:CreateAction": {"RunInstances"}}
+	for _, kind := range []string{"instance", "volume", "network-interface"} {
+		rights = append(rights, wire.Permission{Action: "ec2:CreateTags", Resource: home.ARN("ec2", kind+"/*"), Conditions: onCreation})
+	}
 	return rights
 }
 

@@ -20,6 +20,8 @@ type Statement struct {
 	Effect   string
 	Action   Strings
 	Resource Strings
+	// NotResource comes in place of Resource, and means every resource but these.
+	NotResource Strings
 	// Condition maps an operator to context keys and the values that they may have.
 	Condition map[string]map[string]Strings
 }
@@ -82,8 +84,8 @@ func (p Policy) Validate() error {
 }
 
 func (s Statement) validate() error {
-	if len(s.Action) == 0 || len(s.Resource) == 0 {
-		return errors.New("a policy statement needs an Action and a Resource")
+	if len(s.Action) == 0 || (len(s.Resource) == 0) == (len(s.NotResource) == 0) {
+		return errors.New("a policy statement needs an Action and a Resource, or a NotResource in place of that")
 	}
 	if slices.Contains(s.Resource, "") {
 		return errors.New("a policy statement has an empty Resource")
@@ -105,7 +107,7 @@ func (p Policy) Allows(request wire.Permission) bool {
 func (s Statement) covers(request wire.Permission, variables *strings.Replacer) bool {
 	action := strings.ToLower(request.Action)
 	named := func(pattern string) bool { return matches(strings.ToLower(pattern), action) }
-	if !slices.ContainsFunc(s.Action, named) || !matchesAny(s.Resource, request.Resource) {
+	if !slices.ContainsFunc(s.Action, named) || !s.reaches(request.Resource) {
 		return false
 	}
 	for operator, keys := range s.Condition {
@@ -116,6 +118,13 @@ func (s Statement) covers(request wire.Permission, variables *strings.Replacer) 
 		}
 	}
 	return true
+}
+
+func (s Statement) reaches(resource string) bool {
+	if len(s.NotResource) > 0 {
+		return !matchesAny(s.NotResource, resource)
+	}
+	return matchesAny(s.Resource, resource)
 }
 
 func fill(values []string, variables *strings.Replacer) []string {

@@ -63,7 +63,7 @@ func (l *loader) function(id string) (attributes, error) {
 	memory, errMemory := strconv.Atoi(string(cmp.Or(p.MemorySize, "128")))
 	policy, errPolicy := p.Policies.merge()
 	if p.Role != "" {
-		policy = l.roles[p.Role] // SAM ignores Policies beside a Role.
+		policy = l.roles[p.Role].inline // SAM ignores Policies beside a Role.
 	}
 	f := Function{
 		Resource:    l.identify(id, p.FunctionName, "lambda", "function:"),
@@ -72,6 +72,7 @@ func (l *loader) function(id string) (attributes, error) {
 		MemoryMB:    memory,
 		Role:        cmp.Or(p.Role, l.roleARN(id+"Role")),
 		Policy:      policy,
+		Managed:     l.roles[p.Role].managed,
 	}
 	f.Environment["AWS_REGION"] = l.stack.Home.Region
 	f.Environment["AWS_LAMBDA_FUNCTION_NAME"] = f.Name

@@ -100,7 +100,7 @@ func (l *loader) call(function string, argument any) (any, error) {
 		return l.choose(list)
 	case function == "Fn::ImportValue":
 		name, err := l.text(argument)
-		if value, ok := l.imports[name]; ok || err != nil {
+		if value, ok := l.beside.Exports[name]; ok || err != nil {
 			return value, err
 		}
 		return nil, fmt.Errorf("no export is named %s", name)

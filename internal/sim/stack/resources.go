@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/nodetend/nodetend/internal/sim/iam"
@@ -65,6 +66,8 @@ func (l *loader) build(id, kind string, properties map[string]any) (attributes, 
 		return l.eventSource(id, properties)
 	case "AWS::IAM::Role":
 		return l.ownRole(id, properties)
+	case "AWS::IAM::Policy":
+		return l.attachedPolicy(id, properties)
 	case "AWS::CloudWatch::Dashboard":
 		return l.dashboard(id, properties)
 	case "AWS::CloudWatch::Alarm":
@@ -88,11 +91,13 @@ func (l *loader) identify(id, name, service, prefix string) Resource {
 
 // role is the one that SAM generates for a function or a state machine.
 func (l *loader) role(id string) attributes {
-	return attributes{"Ref": l.stack.Name + "-" + id, "Arn": l.roleARN(id)}
+	return attributes{"Ref": l.stack.roleName(id), "Arn": l.roleARN(id)}
 }
 
+func (s *Stack) roleName(id string) string { return s.Name + "-" + id }
+
 func (l *loader) roleARN(id string) string {
-	return l.stack.Home.Principal("role/" + l.stack.Name + "-" + id)
+	return l.stack.Home.Principal("role/" + l.stack.roleName(id))
 }
 
 // ownRole is a role that the template spells out.
@@ -102,8 +107,9 @@ func (l *loader) ownRole(id string, properties any) (attributes, error) {
 			PolicyName     ignored
 			PolicyDocument policyDocument
 		}
+		ManagedPolicyArns []string
 
-		AssumeRolePolicyDocument, ManagedPolicyArns, PermissionsBoundary, Tags ignored
+		AssumeRolePolicyDocument, PermissionsBoundary, Tags ignored
 	}
 	if err := l.decode(properties, &p); err != nil {
 		return nil, err
@@ -113,9 +119,35 @@ func (l *loader) ownRole(id string, properties any) (attributes, error) {
 		documents = append(documents, policy.PolicyDocument)
 	}
 	role := l.role(id)
-	var err error
-	l.roles[role["Arn"]], err = documents.merge()
+	inline, err := documents.merge()
+	l.roles[role["Arn"]] = ownPolicies{inline, p.ManagedPolicyArns}
 	return role, err
+}
+
+type ownPolicies struct {
+	inline  iam.Policy
+	managed []string
+}
+
+// attachedPolicy adds to the role of a state machine in the stack that this one is deployed beside.
+func (l *loader) attachedPolicy(id string, properties any) (attributes, error) {
+	var p struct {
+		PolicyName     ignored
+		Roles          []string
+		PolicyDocument policyDocument
+	}
+	if err := l.decode(properties, &p); err != nil {
+		return nil, err
+	}
+	policy, err := policies{p.PolicyDocument}.merge()
+	for _, role := range p.Roles {
+		i := slices.IndexFunc(l.beside.Machines, func(m Machine) bool { return l.beside.roleName(m.LogicalID+"Role") == role })
+		if i < 0 {
+			return nil, wire.Unimplemented("a policy for %s, which is not the role of another stack's state machine", role)
+		}
+		l.beside.Machines[i].Policy = append(l.beside.Machines[i].Policy, policy...)
+	}
+	return attributes{"Ref": l.stack.Name + "-" + id}, err
 }
 
 // policies is a Policies property made of inline documents.

@@ -57,6 +57,8 @@ type Function struct {
 	Policy      iam.Policy
 	Rules       []Rule
 	Schedules   []Schedule
+	// Managed are the ARNs of the managed policies of a role that the template spells out. They are not evaluated.
+	Managed []string
 	// Retries is how often a failed asynchronous invocation is tried again.
 	Retries int
 	// OnFailure is the ARN of the queue that gets what failed every time, if there is one.
@@ -121,7 +123,7 @@ func LoadAt(home wire.Home, template []byte, name string, parameters map[string]
 	return LoadBeside(&Stack{Home: home}, template, name, parameters)
 }
 
-// LoadBeside is Load in another stack's account and Region, with its exports.
+// LoadBeside is Load in another stack's account and Region, with its exports. That stack's roles gain any policy that the template gives them.
 func LoadBeside(other *Stack, template []byte, name string, parameters map[string]string) (*Stack, error) {
 	doc, err := parse(template)
 	if err != nil {
@@ -134,10 +136,10 @@ func LoadBeside(other *Stack, template []byte, name string, parameters map[strin
 	l := &loader{
 		document: doc,
 		stack:    &Stack{Name: name, Home: other.Home, Parameters: values, Outputs: map[string]string{}, Exports: map[string]string{}},
-		imports:  other.Exports,
+		beside:   other,
 		created:  map[string]attributes{},
 		pending:  map[string]bool{},
-		roles:    map[string]iam.Policy{},
+		roles:    map[string]ownPolicies{},
 	}
 	if err := l.load(); err != nil {
 		return nil, fmt.Errorf("template: %w", err)
@@ -149,9 +151,9 @@ func LoadBeside(other *Stack, template []byte, name string, parameters map[strin
 type loader struct {
 	*document
 	stack   *Stack
-	imports map[string]string
+	beside  *Stack
 	created map[string]attributes
-	roles   map[string]iam.Policy // by ARN
+	roles   map[string]ownPolicies // by ARN
 	// pending holds the resources and conditions being worked out, to catch cycles.
 	pending map[string]bool
 }

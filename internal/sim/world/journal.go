@@ -238,7 +238,9 @@ func (w *World) stepped(s states.Step) {
 			w.looked(s.Data)
 		}
 	case states.TaskDenied:
-		w.journal.denied = append(w.journal.denied, "the state machine invokes "+string(s.Data))
+		if !w.namesNoDrainFunction(strings.Trim(string(s.Data), `"`)) {
+			w.journal.denied = append(w.journal.denied, "the state machine invokes "+string(s.Data))
+		}
 	case states.ExecutionEnded:
 		if e := s.Execution; e.Status == states.Failed || e.Status == states.TimedOut {
 			w.note(report.Trouble, "nodetend", w.groupOf(e), "an execution fails with %s", e.Error).Why = e.Cause

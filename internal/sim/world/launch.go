@@ -66,6 +66,7 @@ func (w *World) seedSelfManaged(g *group, from scenario.Group) error {
 	}
 	if tagged := cmp.Or(from.ClusterTag, cluster); tagged != scenario.None {
 		s.Tags["kubernetes.io/cluster/"+tagged] = "owned"
+		s.Tags["nodetend:cluster"] = cmp.Or(s.Tags["nodetend:cluster"], tagged) // The manual asks for both.
 	}
 	if g.template != nil {
 		s.Source = source(g.template, from)

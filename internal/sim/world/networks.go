@@ -34,6 +34,12 @@ func (w *World) installDrainStacks() error {
 	return nil
 }
 
+// namesNoDrainFunction reports whether a function is what drain-via would name for a stack that was never deployed. That must be denied.
+func (w *World) namesNoDrainFunction(function string) bool {
+	deployed := slices.ContainsFunc(w.DrainStacks, func(s *stack.Stack) bool { return s.Functions[0].Name == function })
+	return strings.HasPrefix(function, w.Stack.Outputs["DrainFunctionPrefix"]) && !deployed
+}
+
 // network is a function's way to the clusters. The stack's own functions have the one named "".
 type network struct {
 	world    *World

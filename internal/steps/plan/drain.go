@@ -14,7 +14,7 @@ func (h handler) drainFunction(d decided) string {
 	return ""
 }
 
-// outcome is the last step's answer. The state machine comes here with an error only if the drain function does not exist,
+// outcome is the last step's answer. The state machine comes here with an error only if it may invoke no such drain function,
 // and the rules take that as they would any cluster that can't be reached.
 func (h handler) outcome(p machine.Payload) machine.Outcome {
 	if p.Error == nil {

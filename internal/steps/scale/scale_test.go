@@ -36,3 +36,16 @@ steps: [{at: 1m, put: {/nodetend/prod/workers/max: 4}}]`, "VERSION", version, 1)
 		simtest.Equal(t, version+": the remedy", a.Logged("Step Failed", "point the group at a numbered version"), named)
 	}
 }
+
+func TestRunningWorkOnAGroupThatLosesItsTagNamesTheTag(t *testing.T) {
+	t.Parallel()
+	a := stepstest.Start(t, `
+stack: {AllowSelfManaged: "true"}
+groups: {prod/workers: {size: 1/3/3, self-managed: true, launch-template: with-type}}
+parameters: {/nodetend/prod/workers/asg: prod-workers, /nodetend/prod/workers/drain: on, /nodetend/prod/workers/recycle: on}
+steps: [{at: 0s, edit-template: {group: prod/workers, instance-type: m6i.large}}, {at: 1s, put: {/nodetend/prod/workers/recycle: on}}]`)
+	simtest.Must(t, a.RunUntil(time.Minute))
+	delete(a.AutoScaling.Group("prod-workers").Tags, "nodetend:cluster")
+	simtest.Must(t, a.RunUntil(15*time.Minute))
+	simtest.Equal(t, "the remedy", a.Logged("Step Failed", "prod-workers needs the tag nodetend:cluster"), true)
+}
