@@ -28,6 +28,7 @@ func TestLoad(t *testing.T) {
 		},
 		Timeout:   90 * time.Second,
 		MemoryMB:  128,
+		Role:      wire.DefaultHome().Principal("role/one-WorkerRole"),
 		Rules:     []stack.Rule{{Name: "Edit", Pattern: []byte(`{"resources":["` + wire.ARN("states", "stateMachine:one") + `"]}`)}},
 		Schedules: []stack.Schedule{{Name: "Sweep", Every: 5 * time.Minute}},
 		Retries:   2,
