@@ -8,8 +8,9 @@ import (
 // Activity is one entry of an ASG's activity history.
 type Activity struct {
 	Started  time.Time
-	Launched string // the instance, if this was a launch
-	Failure  string // the ASG's reason, if it failed
+	Ended    time.Time // zero while it is in progress
+	Launched string    // the instance, if this was a launch
+	Failure  string    // the ASG's reason, if it failed
 	// Replaced is the instance, if someone terminated one and left desired as it was.
 	Replaced string
 	// Changes are the requests that its cause cites. Every activity that one request set off cites it.

@@ -59,7 +59,7 @@ var launch = regexp.MustCompile(`^Launching a new EC2 instance(?: from warm pool
 var replacement = regexp.MustCompile(`instance (\S+) was taken out of service in response to a user request\.`)
 
 func activityOf(a types.Activity) group.Activity {
-	activity := group.Activity{Started: aws.ToTime(a.StartTime), Changes: changesIn(aws.ToString(a.Cause))}
+	activity := group.Activity{Started: aws.ToTime(a.StartTime), Ended: aws.ToTime(a.EndTime), Changes: changesIn(aws.ToString(a.Cause))}
 	launched := launch.FindStringSubmatch(aws.ToString(a.Description))
 	if launched != nil {
 		activity.Launched = launched[1]

@@ -16,6 +16,8 @@ type history struct {
 	changes []group.SizeChange
 	// launched has the time of each new node's launch. A node from before the surge is an old one.
 	launched map[string]time.Time
+	// served is when the first of them came into service, or zero.
+	served time.Time
 	// replaced and decremented have the times at which old nodes were terminated, without and with a decrement.
 	replaced, decremented []time.Time
 }
@@ -31,8 +33,12 @@ func newHistory(activities []group.Activity, began time.Time) history {
 		return h
 	}
 	for _, a := range activities {
-		if a.Launched != "" && !a.Started.Before(h.changes[surge].At) {
-			h.launched[a.Launched] = a.Started
+		if a.Launched == "" || a.Started.Before(h.changes[surge].At) {
+			continue
+		}
+		h.launched[a.Launched] = a.Started
+		if !a.Ended.IsZero() && (h.served.IsZero() || a.Ended.Before(h.served)) {
+			h.served = a.Ended
 		}
 	}
 	for _, a := range activities {
@@ -41,7 +47,7 @@ func newHistory(activities []group.Activity, began time.Time) history {
 		}
 	}
 	for _, change := range h.changes {
-		if change.Call == group.TerminateInstance && !h.isNew(change.Instance) {
+		if h.mayBeEKS(change) {
 			h.decremented = append(h.decremented, change.At)
 		}
 	}
@@ -50,12 +56,17 @@ func newHistory(activities []group.Activity, began time.Time) history {
 
 func (h history) isNew(instance string) bool { return !h.launched[instance].IsZero() }
 
-// sizeChanges gives a decrement that can't be EKS's as a plain lowering, since an autoscaler terminates nodes with the same call.
-// EKS terminates only old nodes, and all of them in one way: with a decrement or without.
+// mayBeEKS reports whether a change is a decrement that EKS may have made. An autoscaler terminates nodes with the same call,
+// but EKS terminates only old ones, and only once it has new ones.
+func (h history) mayBeEKS(change group.SizeChange) bool {
+	return change.Call == group.TerminateInstance && !h.isNew(change.Instance) && !h.served.IsZero() && change.At.After(h.served)
+}
+
+// sizeChanges gives a decrement that is not EKS's as a plain lowering. None is, if most old nodes went without one.
 func (h history) sizeChanges() []group.SizeChange {
 	changes := slices.Clone(h.changes)
 	for i, change := range changes {
-		notByEKS := h.isNew(change.Instance) || len(h.replaced) > len(h.decremented)
+		notByEKS := !h.mayBeEKS(change) || len(h.replaced) > len(h.decremented)
 		if change.Call == group.TerminateInstance && notByEKS {
 			changes[i].Call = group.SetDesired
 		}

@@ -1,6 +1,7 @@
 package eksmanaged
 
 import (
+	"slices"
 	"testing"
 	"time"
 
@@ -51,5 +52,45 @@ func TestMostWantedWhenEKSWritesOverARaisedMax(t *testing.T) {
 	asg := group.ASG{Sizes: group.Sizes{Desired: 3, Max: 7}, ReadAt: began.Add(6 * time.Minute)}
 	if got := mostWanted(group.Sizes{Desired: 1, Max: 5}, changes, raises, asg); got != 1 {
 		t.Errorf("got %d, want 1: the other nodes are still EKS's surge", got)
+	}
+}
+
+// An update of three nodes, whose surge of two comes into service after a minute.
+func TestHistory(t *testing.T) {
+	began := time.Date(2026, time.March, 2, 9, 0, 0, 0, time.UTC)
+	at := func(minute int) time.Time { return began.Add(time.Duration(minute) * time.Minute) }
+	launch := func(minute int, id string, changes ...group.SizeChange) group.Activity {
+		return group.Activity{Started: at(minute), Ended: at(minute + 1), Launched: id, Changes: changes}
+	}
+	replace := func(minute int, id string) group.Activity { return group.Activity{Started: at(minute), Replaced: id} }
+	decrement := func(minute int, id string) group.Activity {
+		change := group.SizeChange{At: at(minute), Call: group.TerminateInstance, Instance: id, From: 5, To: group.Sizes{Desired: 4}}
+		return group.Activity{Started: at(minute), Changes: []group.SizeChange{change}}
+	}
+	addOne := func(minute int) group.Activity {
+		return launch(minute, "added", group.SizeChange{At: at(minute), Call: group.SetDesired, From: 4, To: group.Sizes{Desired: 5}})
+	}
+	surge := launch(0, "new", group.SizeChange{At: began, Call: group.UpdateGroup, From: 3, To: group.Sizes{Desired: 5, Max: 7}})
+	for name, test := range map[string]struct {
+		activities []group.Activity
+		wanted     int
+		empty      []string
+	}{
+		"a new node goes, and one is added":       {[]group.Activity{decrement(3, "new"), addOne(4)}, 3, nil},
+		"an old one goes before any new one came": {[]group.Activity{decrement(0, "old"), addOne(4)}, 3, nil},
+		"an old one goes, as EKS may have it":     {[]group.Activity{decrement(3, "old"), addOne(4)}, 4, nil},
+		"an old one goes, and EKS replaces the rest": {
+			[]group.Activity{decrement(3, "old"), addOne(4), replace(5, "a"), launch(5, "first"), replace(9, "b"), launch(9, "last")},
+			3, []string{"last"},
+		},
+		"an autoscaler needs the last nodes": {[]group.Activity{decrement(3, "new"), replace(5, "a"), launch(5, "last"), addOne(6)}, 3, nil},
+	} {
+		activities := append([]group.Activity{surge}, test.activities...)
+		slices.Reverse(activities)
+		h, asg := newHistory(activities, began), group.ASG{Sizes: group.Sizes{Desired: 5, Max: 7}, ReadAt: at(20)}
+		wanted := mostWanted(group.Sizes{Desired: 3, Max: 5}, h.sizeChanges(), nil, asg)
+		if wanted != test.wanted || !slices.Equal(h.launchedLast(), test.empty) {
+			t.Errorf("%s: %d nodes are wanted and %q are empty; want %d and %q", name, wanted, h.launchedLast(), test.wanted, test.empty)
+		}
 	}
 }
