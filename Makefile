@@ -20,7 +20,7 @@ BUILD_LAMBDA := GOOS=linux GOARCH=arm64 CGO_ENABLED=0 go build -tags lambda.norp
 
 .DEFAULT_GOAL := help
 .DELETE_ON_ERROR:
-.PHONY: help demo test soak soak-worlds soak-matrix soak-profiles soak-fleets soak-upgrade soak-verify soak-race bench lint lint-go lint-glue conformance conformance-full compile dist FORCE
+.PHONY: help demo test soak soak-worlds soak-defaults soak-matrix soak-profiles soak-fleets soak-upgrade soak-verify soak-race bench lint lint-go lint-glue conformance conformance-full compile dist FORCE
 
 include conformance/tools.mk
 
@@ -46,10 +46,13 @@ test: ## Run the tests, and those of code with a lock under the race detector
 		echo 'There is no C compiler, so the race detector did not run.'; \
 	fi
 
-soak: soak-worlds soak-matrix soak-profiles soak-fleets soak-upgrade soak-verify soak-race ## Run the long tests below
+soak: soak-worlds soak-defaults soak-matrix soak-profiles soak-fleets soak-upgrade soak-verify soak-race ## Run the long tests below
 
 soak-worlds: ## Check the invariants in SEEDS random worlds (2000 unless set)
 	SEEDS=$(SEEDS) $(FAST_GC) $(GO_TEST) -timeout 0 -run TestRandomWorlds ./internal/sim/random
+
+soak-defaults: ## Compare 500 worlds that have default settings with plain EKS, in each profile
+	SEEDS=500 $(FAST_GC) $(GO_TEST) -timeout 0 -run TestNeverWorseThanPlainEKS ./internal/sim/random
 
 soak-matrix: ## Interrupt every kind of operation in every phase, in every way
 	SOAK=1 $(FAST_GC) $(GO_TEST) -timeout 0 ./internal/sim/matrix

@@ -5,6 +5,7 @@ package emulators_test
 import (
 	"strings"
 	"testing"
+	"time"
 
 	sfntypes "github.com/aws/aws-sdk-go-v2/service/sfn/types"
 	"github.com/google/go-cmp/cmp"
@@ -41,13 +42,18 @@ func TestTheDeployedStack(t *testing.T) {
 		same(t, "the group", g.shape(), shape{Sizes: "40/50/100", Release: oldRelease, Nodes: 50})
 	})
 
-	// This takes over two minutes, because the shrink waits that long for the sizes to be still.
-	t.Run("updates and removes the surplus in one call", func(t *testing.T) {
+	// This takes minutes: the shrink waits two for the sizes to be still, and 90 seconds between its two nodes.
+	t.Run("updates with default settings, and lets the surplus go a node at a time", func(t *testing.T) {
 		t.Parallel()
 		g := a.createNodegroup(t, "batch", 2, 5, 10)
 		g.put("release", "latest")
+		first := g.awaitShape(shape{Sizes: "2/5/10", Release: oldRelease, Nodes: 6, Protected: 6})
+		second := g.awaitShape(shape{Sizes: "2/5/10", Release: newRelease, Nodes: 5})
+		// The first moment may have been seen a little late.
+		if gap := second.Sub(first); gap < 80*time.Second {
+			t.Errorf("the second node went %v after the first", gap)
+		}
 		same(t, "executions", g.awaitExecutions(), oneSuccess)
-		same(t, "the group", g.shape(), shape{Sizes: "2/5/10", Release: newRelease, Nodes: 5})
 		same(t, "writes to the ASG", g.asgWrites(), []string{"UpdateAutoScalingGroup desired=5 max=10"})
 		same(t, "notices", g.notices(), map[string]int{"Update Started": 1, "Surplus Removed": 1, "Update Finished": 1})
 	})

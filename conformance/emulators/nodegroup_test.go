@@ -45,7 +45,7 @@ func (a *account) createNodegroup(t *testing.T, name string, minSize, desired, m
 	})
 	check(t, err)
 	created, err := a.eks.CreateNodegroup(ctx, &eks.CreateNodegroupInput{
-		ClusterName: &name, NodegroupName: &name, NodeRole: role, Subnets: []string{"subnet-1", "subnet-2"},
+		ClusterName: &name, NodegroupName: &name, NodeRole: role, Subnets: []string{"subnet-1"},
 		AmiType: ekstypes.AMITypesAl2023X8664Standard, Version: new(kubernetes), ReleaseVersion: new(oldRelease),
 		ScalingConfig: &ekstypes.NodegroupScalingConfig{MinSize: &minSize, DesiredSize: &desired, MaxSize: &maxSize},
 	})
@@ -60,7 +60,7 @@ func (a *account) createNodegroup(t *testing.T, name string, minSize, desired, m
 	_, err = a.autoscaling.CreateAutoScalingGroup(ctx, &autoscaling.CreateAutoScalingGroupInput{
 		AutoScalingGroupName: &g.asg, MinSize: &minSize, DesiredCapacity: &desired, MaxSize: &maxSize,
 		LaunchTemplate:    &asgtypes.LaunchTemplateSpecification{LaunchTemplateId: template.LaunchTemplate.LaunchTemplateId, Version: new("1")},
-		AvailabilityZones: []string{shell.Region + "a", shell.Region + "b"},
+		AvailabilityZones: []string{shell.Region + "a"},
 		Tags:              []asgtypes.Tag{{Key: new("eks:cluster-name"), Value: &name}, {Key: new("eks:nodegroup-name"), Value: &name}},
 	})
 	check(t, err)
@@ -159,6 +159,16 @@ func (g *nodegroup) shape() shape {
 		}
 	}
 	return s
+}
+
+// awaitShape returns when the group was first seen to have a shape.
+func (g *nodegroup) awaitShape(want shape) time.Time {
+	g.t.Helper()
+	shell.Eventually(g.t, fmt.Sprintf("%s to be %+v", g.ref(), want), func() bool {
+		time.Sleep(time.Second)
+		return g.shape() == want
+	})
+	return time.Now()
 }
 
 // asgWrites lists the calls that changed the ASG, apart from its instances' protection.

@@ -218,7 +218,7 @@ var Table = []Definition{
 		func(v *Values, text string) bool {
 			return readKeyword(&v.Strategy, text, StrategyDefault, StrategyMinimal, StrategyReplace)
 		}},
-	{Shrink, AnyLevel, ShrinkOwn, "own, on, after-update or off", "Whose updates lose their surplus nodes in one step.",
+	{Shrink, AnyLevel, ShrinkOwn, "own, on, after-update or off", "Whose updates have their surplus taken out of the sizes in one step.",
 		func(v *Values, text string) bool {
 			return readKeyword(&v.Shrink, text, ShrinkOwn, ShrinkOn, ShrinkAfterUpdate, ShrinkOff)
 		}},
