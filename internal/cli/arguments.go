@@ -159,9 +159,23 @@ func (a *app) completeArguments(suffix ...string) cobra.CompletionFunc {
 	}
 }
 
+// completeClusters is as silent and quick as groupNames.
+func (a *app) completeClusters(cmd *cobra.Command, _ []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	ctx, cancel := context.WithTimeout(cmd.Context(), shellWaits)
+	defer cancel()
+	acct, err := a.open(ctx, nil)
+	if err != nil {
+		return nil, cobra.ShellCompDirectiveNoFileComp
+	}
+	clusters, _ := acct.EKS.Clusters(ctx)
+	return clusters, cobra.ShellCompDirectiveNoFileComp
+}
+
+const shellWaits = 3 * time.Second
+
 // groupNames is silent about errors, and quick, since a shell is waiting.
 func (a *app) groupNames(ctx context.Context) []cobra.Completion {
-	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
+	ctx, cancel := context.WithTimeout(ctx, shellWaits)
 	defer cancel()
 	acct, err := a.open(ctx, nil)
 	if err != nil {

@@ -93,7 +93,7 @@ func (a *app) rootCommand() *cobra.Command {
 	flags.StringVar(&a.options.Profile, "profile", "", "the AWS `profile` to use")
 	flags.StringVar(&a.options.Region, "region", "", "the AWS `Region` to use")
 	flags.StringVar(&a.options.Endpoint, "endpoint-url", "", "send AWS calls to this `URL`")
-	flags.StringVar(&a.options.Stack, "stack", "nodetend", "the `name` of nodetend's stack")
+	flags.StringVar(&a.options.Stack, "stack", account.DefaultStack, "the `name` of nodetend's stack")
 	flags.StringVar(&a.options.Root, "root", "", "use the settings under this `path`, and no stack")
 	root.MarkFlagsMutuallyExclusive("stack", "root")
 
@@ -106,7 +106,7 @@ func (a *app) rootCommand() *cobra.Command {
 		}},
 		{"Change:", []*cobra.Command{
 			a.scaleCommand(), a.setCommand(), a.unsetCommand(), a.expediteCommand(), a.approveCommand(),
-			a.retryCommand(), a.rollbackCommand(), a.unblockCommand(),
+			a.retryCommand(), a.rollbackCommand(), a.unblockCommand(), a.connectCommand(),
 		}},
 		{"Keep the settings in a file:", []*cobra.Command{a.exportCommand(), a.validateCommand(), a.diffCommand(), a.applyCommand()}},
 		{"Check:", []*cobra.Command{a.doctorCommand(), a.verifyCommand(), a.simulateCommand()}},

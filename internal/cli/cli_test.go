@@ -53,7 +53,7 @@ func TestScripts(t *testing.T) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits": exits, "fails": fails, "serve": serveWorld, "advance": advance, "answer": answer, "holds": holds,
-			"deactivate": deactivate, "called": called,
+			"deactivate": deactivate, "called": called, "access": access, "eks": callEKS,
 		},
 	})
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"github.com/nodetend/nodetend/internal/sim/kubernetes"
 	"github.com/nodetend/nodetend/internal/sim/scenario"
 	"github.com/nodetend/nodetend/internal/sim/serve"
 	"github.com/nodetend/nodetend/internal/sim/world"
@@ -88,6 +89,26 @@ func deactivate(ts *testscript.TestScript, _ bool, args []string) {
 	d, err := time.ParseDuration(args[1])
 	ts.Check(err)
 	endpointOf(ts).world.Deactivate(args[0], d)
+}
+
+// access runs `access CLUSTER STATE...`, as that many steps of a scenario would.
+func access(ts *testscript.TestScript, _ bool, args []string) {
+	for _, state := range args[1:] {
+		endpointOf(ts).world.SetAccess(args[0], kubernetes.Access(state))
+	}
+}
+
+// callEKS runs `eks METHOD PATH [BODY]`: someone else calls EKS, and the answer is the standard output.
+func callEKS(ts *testscript.TestScript, _ bool, args []string) {
+	r := httptest.NewRequest(args[0], args[1], strings.NewReader(strings.Join(args[2:], " ")))
+	r.Header.Set("Authorization", "AWS4-HMAC-SHA256 Credential=other/20260302/us-east-1/eks/aws4_request")
+	answer := httptest.NewRecorder()
+	endpointOf(ts).world.ServeHTTP(answer, r)
+	if answer.Code != http.StatusOK {
+		ts.Fatalf("EKS answered %d %s", answer.Code, answer.Body)
+	}
+	_, err := answer.Body.WriteTo(ts.Stdout())
+	ts.Check(err)
 }
 
 // answer runs `answer TEXT STATUS FILE`: requests with that text get that answer. `! answer TEXT` ends it.

@@ -4,11 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/nodetend/nodetend/internal/cli/account"
+	"github.com/nodetend/nodetend/internal/cli/connect"
 	"github.com/nodetend/nodetend/internal/cli/page"
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/machine"
 	"github.com/nodetend/nodetend/internal/observe"
 	"github.com/nodetend/nodetend/internal/prose"
 	"github.com/nodetend/nodetend/internal/settings"
@@ -50,7 +53,51 @@ func (a *app) checkSettings(ctx context.Context, acct *account.Account, yes bool
 	if err := a.warnOfOtherLevels(ctx, t.look, target, parameters); err != nil {
 		return err
 	}
+	if err := a.warnOfNoAccess(ctx, t, target); err != nil {
+		return err
+	}
 	return a.confirmRemovals(ctx, t, yes, target)
+}
+
+// warnOfNoAccess tries the drain function in each cluster where a new drain or drain-via would have it work.
+func (a *app) warnOfNoAccess(ctx context.Context, t trial, target group.Ref) error {
+	matters := func(p settings.Parameter) bool {
+		turnsOn := p.Setting() == settings.Drain && settings.Same(settings.Drain, p.Value, "on")
+		return turnsOn || p.Setting() == settings.DrainVia
+	}
+	if t.acct.Drainer == nil || !slices.ContainsFunc(t.parameters, matters) {
+		return nil
+	}
+	refs := []group.Ref{target}
+	for _, e := range t.effects {
+		refs = append(refs, e.Group)
+	}
+	via := map[string]string{}
+	for _, ref := range refs {
+		s, err := t.look.Settings(ctx, ref)
+		if err != nil {
+			return err
+		}
+		if s.Drain && ref != group.Fleet {
+			via[ref.Cluster] = s.DrainVia
+		}
+	}
+	t.acct.Hurry()
+	clusters := slices.Sorted(maps.Keys(via))
+	warnings := make([]string, len(clusters))
+	connect.Each(len(clusters), func(i int) {
+		tried, err := t.acct.TryDrainFunction(ctx, clusters[i], via[clusters[i]])
+		if err != nil {
+			warnings[i] = fmt.Sprintf("Could not check that the drain function reaches %s: %v.", clusters[i], err)
+		} else if tried.Result != machine.Accepted {
+			warnings[i] = fmt.Sprintf("Removals and updates in %s will be blocked: %s.", clusters[i], prose.Clause(tried.Message))
+		}
+	}, func(i int) {
+		if warnings[i] != "" {
+			a.talk().Say(page.Warning, "%s", warnings[i])
+		}
+	})
+	return nil
 }
 
 // checkOrder refuses an after that closes a circle, even among groups that take no release yet.

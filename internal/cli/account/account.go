@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net/url"
 	"regexp"
+	"sync"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -30,6 +31,9 @@ import (
 
 // DefaultRoot is the template's own default.
 const DefaultRoot = "/nodetend"
+
+// DefaultStack is the name that samconfig.toml gives the stack.
+const DefaultStack = "nodetend"
 
 const metadataTimeout = time.Second
 
@@ -61,6 +65,7 @@ type Account struct {
 	options  Options
 	pointers map[release.Channel]release.Release
 	hurried  bool
+	waking   sync.Once
 }
 
 // The template's Root has the same limits, which are Parameter Store's.
@@ -136,10 +141,13 @@ func (a *Account) drainVia(ctx context.Context, ref group.Ref) (string, error) {
 }
 
 func (a *Account) tellOfWaking() {
-	if a.options.Tell != nil && !a.hurried {
+	if a.options.Tell == nil || a.hurried {
+		return
+	}
+	a.waking.Do(func() {
 		a.options.Tell("The drain function is waking. In a VPC, Lambda suspends it after 14 idle days. Waiting up to " +
 			prose.Span(drainer.WakeWithin) + ".")
-	}
+	})
 }
 
 func signIn(ctx context.Context, o Options) (aws.Config, error) {
