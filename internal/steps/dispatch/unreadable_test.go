@@ -90,7 +90,7 @@ func TestAnUnreadableStateTakesASlotFromARollback(t *testing.T) {
 groups: {dev/bad: {size: 1/1/2}, dev/web: {size: 1/1/2, release: 1.33.8-20260304}}
 steps: [{at: 2m, put: {/nodetend/dev/web/release: 1.33.8-20260115}}]`)
 		simtest.Must(t, a.RunUntil(quiet))
-		plant(t, a, planted, unknownOperation)
+		plant(t, a, planted, "{") // Nothing of this one shows that it holds a slot.
 		simtest.Must(t, a.RunUntil(quietUntil))
 		simtest.Equal(t, "the rollbacks beside "+planted, len(a.Report().Groups["dev/web"].Updates), want)
 	}
