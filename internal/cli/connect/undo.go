@@ -24,7 +24,7 @@ func planUndo(f facts) Plan {
 	}
 	drain := f.drainAt(f.scope())
 	if says(drain, "on") {
-		p.add(Step{Verb: Delete, parameter: drain.Name}, "%s, so that nodes are removed with no drain", drain.Name)
+		p.add(Step{Verb: Delete, parameter: drain.Name}, "%s, after which nodes are removed with no drain", drain.Name)
 	}
 	p.planEntriesUndo()
 	p.planObjectsUndo()
