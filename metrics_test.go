@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend"
+	"github.com/nodetend/nodetend/internal/sim/report"
 	"github.com/nodetend/nodetend/internal/sim/simtest"
 	"github.com/nodetend/nodetend/internal/sim/stack"
 	"github.com/nodetend/nodetend/internal/sim/stepstest"
@@ -35,7 +36,8 @@ func TestMetricsSayWhatHappened(t *testing.T) {
 		values := append([]float64{-1}, m[strings.TrimSpace(metric+" Stack=nodetend "+dimension)]...)
 		return values[len(values)-1]
 	}
-	took := time.Duration(*web.Updates[0].EndedAt - web.Updates[0].StartedAt).Seconds()
+	// The surplus goes in batches, the last of which is let go a minute before it is gone.
+	took := time.Duration(*web.Updates[0].SurplusGoneAt - report.Seconds(time.Minute) - web.Updates[0].StartedAt).Seconds()
 	for name, want := range map[string]struct{ value, within float64 }{
 		"Groups State=idle": {2, 0}, "Groups State=rejected": {1, 0}, "GroupsNeedingPerson": {1, 0}, "GroupsUnserved": {0, 0},
 		"GroupsBehind": {2, 0}, "OldestReleaseDays": {30, 0}, "SweepDuration": {1, 1}, "EditLatency": {6, 1},

@@ -176,7 +176,7 @@ func TestTheExclusionLabelComesBeforeEvictionsAndOnlyOursGoes(t *testing.T) {
 }
 
 func TestRoomIsCheckedAfterCordoning(t *testing.T) {
-	for raced, want := range map[bool]string{false: "", true: "no remaining node has room for the largest pod left to place, shop/api-0 (0m of CPU and 0 MiB)"} {
+	for raced, want := range map[bool]string{false: "", true: "no remaining node has room for pod shop/api-0 (0m of CPU and 0 MiB)"} {
 		c := newCluster()
 		c.addNode("a", false, "")
 		c.addNode("b", false, "")

@@ -93,7 +93,7 @@ func (r *room) shortage() string {
 		switch {
 		case d.place(used):
 		case d.origin == thisDrain:
-			return fmt.Sprintf("no remaining node has room for the largest pod left to place, %v (%s)", d.first, d.size())
+			return fmt.Sprintf("no remaining node has room for pod %v (%s)", d.first, d.size())
 		case d.origin == otherDrain && slices.ContainsFunc(r.nodes, func(n kube.Node) bool { return r.couldUse(d, n) }):
 			return fmt.Sprintf("no remaining node has room for pod %v (%s), which another group's drain is moving", d.first, d.size())
 		}

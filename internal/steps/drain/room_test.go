@@ -34,7 +34,7 @@ func TestRoom(t *testing.T) {
 	ssd := with(b, func(n *kube.Node) { n.Labels = map[string]string{"disk": "ssd"} })
 	gpu := with(b, func(n *kube.Node) { n.Devices = kube.Devices{"nvidia.com/gpu": 1} })
 	api, job := sized("api-1", "a", 600), sized("job-1", "o", 600)
-	const short = "no remaining node has room for the largest pod left to place, shop/api-1 (600m of CPU and 200 MiB)"
+	const short = "no remaining node has room for pod shop/api-1 (600m of CPU and 200 MiB)"
 	type nodes = []kube.Node
 	type pods = []kube.Pod
 	for name, test := range map[string]struct {
@@ -66,7 +66,7 @@ func TestRoom(t *testing.T) {
 		"a GPU is free":                 {nodes{gpu}, pods{with(api, wantsGPU)}, ""},
 		"the GPU is taken": {
 			nodes{gpu, c}, pods{with(api, wantsGPU), sized("ml-1", "b", 1, wantsGPU)},
-			"no remaining node has room for the largest pod left to place, shop/api-1 (1 nvidia.com/gpu, 600m of CPU and 200 MiB)",
+			"no remaining node has room for pod shop/api-1 (1 nvidia.com/gpu, 600m of CPU and 200 MiB)",
 		},
 	} {
 		s := newScope(ours, machine.Order{Instances: []string{"i-a"}, CheckRoom: true})

@@ -82,7 +82,7 @@ func discard(c operation.Context) (decision.Result, error) {
 			// The cordons go with their nodes, unless no round got through to lift those on the old group.
 			*c.Removal = removal.State{Cordoned: c.Removal.Cordoned && c.Removal.Drain.Stage != removal.Evicting}
 		}
-		if c.Conclude(fmt.Sprintf("The old group carries on, and its twin is deleted (%s).", name)); c.Replacement.Nodegroup.ARN == "" {
+		if c.Conclude(fmt.Sprintf("The old group carries on, and %s is deleted.", name)); c.Replacement.Nodegroup.ARN == "" {
 			return c.Enter(operation.Done)
 		}
 		return decision.Wait(machine.WaitForUpdate, decision.PollSlow, "EKS is deleting %s", name), nil
