@@ -23,7 +23,7 @@ type drainer struct {
 func (d drainer) check(ctx context.Context) (machine.Outcome, error) {
 	missing, err := d.api.Missing(ctx)
 	if len(missing) > 0 {
-		return refused("in the cluster %s the drain function may not %s; %s", d.cluster, prose.List(missing), applyManifest), nil
+		return refused("in the cluster %s the drain function may not %s; %s %[1]s", d.cluster, prose.List(missing), applyManifest), nil
 	}
 	return machine.Outcome{Result: machine.Accepted}, err
 }
