@@ -2,6 +2,9 @@ about: EKS's scale-down writes over a max that was raised meanwhile. The surge t
 run: 1h
 eks:
   profile: observed
+  setup: 4m
+  surge-gap: 30s
+  tail: 90s
   replace: 3m
   scale-down-step: 30s
   old-nodes: replaced

@@ -5,10 +5,10 @@ import (
 	"time"
 )
 
-// headcount is how many instances were listed from some time on.
+// headcount is how many instances were listed, and asked for, from some time on.
 type headcount struct {
-	since  time.Time
-	listed int
+	since           time.Time
+	listed, desired int
 }
 
 // takeCensus keeps the record of when the old nodes and the surplus went.
@@ -29,10 +29,10 @@ func (r *rollout) takeCensus() {
 			r.SurplusGoneAt = now
 		}
 	case !r.OldNodesGoneAt.IsZero():
-		r.census = append(r.census, headcount{now, r.asg.Listed()})
+		r.census = append(r.census, headcount{now, r.asg.Listed(), r.asg.Sizes().Desired})
 	case r.asg.Count(r.Old) == 0:
 		r.OldNodesGoneAt = now
-		r.census = []headcount{{now, r.asg.Listed()}}
+		r.census = []headcount{{now, r.asg.Listed(), r.asg.Sizes().Desired}}
 	}
 }
 
@@ -40,10 +40,12 @@ func (r *rollout) ended() {
 	// Instances that only their protection keeps are still surplus.
 	r.endsWith = r.asg.Sizes().Desired
 	for _, count := range slices.Backward(r.census) {
-		if count.listed > r.endsWith {
+		// An instance that nobody asked for brings no surplus back. The ASG launches one to even out its zones.
+		if count.listed <= r.endsWith {
+			r.SurplusGoneAt = count.since
+		} else if count.desired > r.endsWith {
 			break
 		}
-		r.SurplusGoneAt = count.since
 	}
 	r.census = nil
 	if r.options.HidesSurge {

@@ -14,10 +14,15 @@ type Profile string
 
 // The profiles.
 const (
-	Documented Profile = "documented" // AWS's guide
-	Observed   Profile = "observed"   // public transcripts of 2026
-	Slow       Profile = "slow"       // users' worst reports
+	Documented Profile = "documented"
+	Observed   Profile = "observed"
+	Slow       Profile = "slow"
 )
+
+// FittedTo names the profile's account of EKS.
+func (p Profile) FittedTo() string {
+	return map[Profile]string{Documented: "AWS's guide", Observed: "transcripts of 2026", Slow: "users' worst reports"}[p]
+}
 
 // Profiles lists every profile, the default first.
 var Profiles = []Profile{Documented, Observed, Slow}
@@ -43,8 +48,10 @@ func (p Profile) values() EKS {
 		e.Surge, e.OldNodes = eks.SurgeZones, eks.ReplacedIfNeeded
 		e.RestoresSize, e.EarlyScaleDown, e.MarksNewNodes = true, true, true
 		e.Launch, e.ScaleDownStep, e.CreateGroup = 50*second, 210*second, 110*second
-		// No transcript times these three, so they are fitted to whole updates.
-		e.Setup, e.Replace, e.Tail = 4*minute, 150*second, 90*second
+		// The surge's nodes launch within seconds of each other, and report as early as 76 seconds after the call.
+		e.Setup, e.SurgeGap = 45*second, 0
+		// No transcript times these two, so they are fitted to whole updates.
+		e.Replace, e.Tail = 150*second, 6*minute
 	case Slow:
 		// The reports are in https://github.com/aws/containers-roadmap/issues/1619.
 		e.Surge, e.SurgeGap, e.ShrinkTail = eks.SurgeZones, 8*minute, 12*minute

@@ -41,6 +41,42 @@ func TestPlainEKSTakesAsLongAsReported(t *testing.T) {
 	}
 }
 
+// The transcripts have new nodes, and then cordons, within the first minutes. EKS's waiting comes after the evictions.
+func TestPlainEKSMovesPodsAsSoonAsObserved(t *testing.T) {
+	s := parse(t, `
+run: 20m
+eks: {profile: observed}
+groups: {prod/web: {size: 18/18/36, max-unavailable: 100%}}
+workloads: {api: {group: prod/web, replicas: 36, budget: 12}}
+steps: [{at: 0s, update: {group: prod/web}}]`)
+	for s.Seed = 1; s.Seed <= 3; s.Seed++ {
+		moved := pass(t, s, without).Groups["prod/web"].Updates[0].PodsMovedAt
+		if moved == nil {
+			t.Fatalf("seed %d: the pods never moved", s.Seed)
+		}
+		if took := time.Duration(*moved); took > 330*time.Second {
+			t.Errorf("seed %d moves the pods in %v, want at most 5m30s", s.Seed, took)
+		}
+	}
+}
+
+func TestZoneBalancingIsNoSurplus(t *testing.T) {
+	s := parse(t, `
+run: 30m
+eks: {profile: observed}
+groups: {prod/web: {size: 1/120/130, max-unavailable: 33%}}
+steps: [{at: 0s, update: {group: prod/web}}]`)
+	balanced := false
+	for s.Seed = 1; s.Seed <= 3; s.Seed++ {
+		web := pass(t, s, without).Groups["prod/web"]
+		u := web.Updates[0]
+		simtest.Equal(t, "the surplus's end", *u.SurplusGoneAt, *u.OldNodesGoneAt)
+		_, most := web.Listed.Between(*u.OldNodesGoneAt+1, *u.EndedAt).Range()
+		balanced = balanced || most > 120
+	}
+	simtest.Equal(t, "whether any seed evened out its zones", balanced, true)
+}
+
 func TestNewNodesAreMarkedUntilTheUpdateEnds(t *testing.T) {
 	for profile, want := range map[string][]int{"documented": {0, 0}, "observed": {3, 0}} {
 		w, err := New(parse(t, `
