@@ -18,10 +18,11 @@ import (
 )
 
 type simulateFlags struct {
-	demo, without bool
-	seed          uint64
-	serve, eks    string
-	speed         float64
+	demo, without        bool
+	verbose, allProfiles bool
+	seed                 uint64
+	serve, eks           string
+	speed                float64
 }
 
 func (a *app) simulateCommand() *cobra.Command {
@@ -39,7 +40,7 @@ With --serve the world keeps running behind one endpoint, for the AWS CLI,
 Terraform and nodetend's other commands. In a scenario with sites, the access
 key id chooses the site of that name, and any other key the first.`,
 		Example: `  nodetend simulate --demo
-  nodetend simulate --demo --eks slow
+  nodetend simulate --demo --eks slow --verbose
   nodetend simulate examples/scenarios/updates/large-group.yaml --json
   nodetend simulate --demo --serve 127.0.0.1:4566`,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -68,6 +69,9 @@ key id chooses the site of that name, and any other key the first.`,
 			if cmd.Flags().Changed("speed") {
 				return errors.New("--speed needs --serve")
 			}
+			if flags.demo && !cmd.Flags().Changed("all-profiles") {
+				flags.allProfiles = true
+			}
 			if err := a.simulate(flags, s); err != nil {
 				return fmt.Errorf("%s: %w", name, err)
 			}
@@ -76,6 +80,8 @@ key id chooses the site of that name, and any other key the first.`,
 	}
 	cmd.Flags().BoolVar(&flags.demo, "demo", false, "run the built-in scenario")
 	cmd.Flags().BoolVar(&flags.without, "without", false, "run with the stack not installed")
+	cmd.Flags().BoolVarP(&flags.verbose, "verbose", "v", false, "also show waits, routine steps, reasons and more charts")
+	cmd.Flags().BoolVar(&flags.allProfiles, "all-profiles", false, "also time each update in EKS's other profiles (default: only with --demo)")
 	cmd.Flags().Uint64Var(&flags.seed, "seed", 0, "pick the random choices (default: the scenario's seed, or 1)")
 	cmd.Flags().StringVar(&flags.eks, "eks", "", "how EKS behaves: the `profile` documented, observed or slow (default: the scenario's)")
 	cmd.Flags().StringVar(&flags.serve, "serve", "", "keep the world running at this loopback `address`; port 0 picks one")
@@ -115,26 +121,69 @@ func (a *app) simulate(f simulateFlags, s *scenario.Scenario) error {
 }
 
 func (a *app) printTimeline(f simulateFlags, s *scenario.Scenario, result *report.Report) error {
-	runs := []timeline.Run{{Label: "with nodetend", Report: result}}
-	switch {
-	case f.without:
-		runs[0].Label = "with plain EKS"
-	case result.HasUpdates():
-		byHand, err := world.Run(s, world.Options{Without: true, ByHand: result.Writes})
+	runs, err := besidePlainEKS(f, s, result)
+	if err != nil {
+		return err
+	}
+	if f.allProfiles && result.HasUpdates() {
+		if err := addProfiles(f, s, runs); err != nil {
+			return err
+		}
+	}
+	render := timeline.Brief
+	// The cause of a failure is often in a wait.
+	if f.verbose || !result.OK {
+		render = timeline.Render
+	}
+	a.out.Styled(render(s, a.out.Width, runs...))
+	return nil
+}
+
+// besidePlainEKS adds, to a run with updates, one in which a person makes nodetend's EKS calls.
+func besidePlainEKS(f simulateFlags, s *scenario.Scenario, result *report.Report) ([]timeline.Run, error) {
+	tended, plain := timeline.Run{Label: "with nodetend", Report: result}, timeline.Run{Label: "with plain EKS", Report: result}
+	if f.without {
+		return []timeline.Run{plain}, nil
+	}
+	if !result.HasUpdates() {
+		return []timeline.Run{tended}, nil
+	}
+	var err error
+	if plain.Report, err = byHand(s, result.Writes); err != nil {
+		return nil, err
+	}
+	rest := slices.DeleteFunc(slices.Clone(result.Writes), func(w report.Write) bool {
+		return w.Input.MaxUnavailable+w.Input.MaxUnavailablePercentage > 0
+	})
+	if len(rest) < len(result.Writes) {
+		plain.OwnBatch, err = byHand(s, rest)
+	}
+	return []timeline.Run{tended, plain}, err
+}
+
+func byHand(s *scenario.Scenario, calls []report.Write) (*report.Report, error) {
+	return world.Run(s, world.Options{Without: true, ByHand: calls})
+}
+
+// addProfiles repeats the runs in the other profiles.
+func addProfiles(f simulateFlags, s *scenario.Scenario, runs []timeline.Run) error {
+	for i := range runs {
+		runs[i].Profiles = map[scenario.Profile]*report.Report{}
+	}
+	for _, profile := range scenario.Profiles {
+		if profile == s.EKS.Profile {
+			continue
+		}
+		other := *s
+		other.UseProfile(profile)
+		result, err := world.Run(&other, world.Options{Without: f.without})
+		runs[0].Profiles[profile] = result
+		if err == nil && len(runs) > 1 {
+			runs[1].Profiles[profile], err = byHand(&other, result.Writes)
+		}
 		if err != nil {
 			return err
 		}
-		plain := timeline.Run{Label: "with plain EKS", Report: byHand}
-		rest := slices.DeleteFunc(slices.Clone(result.Writes), func(w report.Write) bool {
-			return w.Input.MaxUnavailable+w.Input.MaxUnavailablePercentage > 0
-		})
-		if len(rest) < len(result.Writes) {
-			if plain.OwnBatch, err = world.Run(s, world.Options{Without: true, ByHand: rest}); err != nil {
-				return err
-			}
-		}
-		runs = append(runs, plain)
 	}
-	a.out.Styled(timeline.Render(s, a.out.Width, runs...))
 	return nil
 }

@@ -93,6 +93,17 @@ type Update struct {
 	Kubernetes     string `json:"kubernetes,omitempty"`
 }
 
+// OverAt is when the update had ended and its surplus had left, which can be later. It is nil until both have happened.
+func (u Update) OverAt() *Seconds {
+	switch {
+	case u.EndedAt == nil || u.Status != "Successful" || u.OldNodesGoneAt == nil:
+		return u.EndedAt
+	case u.SurplusGoneAt == nil:
+		return nil
+	}
+	return new(max(*u.EndedAt, *u.SurplusGoneAt))
+}
+
 // Replacement is a change of all nodes by nodetend: through a twin, or by recycling a self-managed group.
 type Replacement struct {
 	Kind           string   `json:"kind"` // replace or recycle
@@ -238,6 +249,8 @@ type Moment struct {
 	Group string // empty if it concerns no one group
 	What  string
 	Why   string
+	// Routine is set on a step that every such piece of work has, and that a short account can do without.
+	Routine bool
 }
 
 // Subject is the moment's group, or else its site, or else "".

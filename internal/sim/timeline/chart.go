@@ -7,30 +7,72 @@ import (
 	"strings"
 	"time"
 
+	"charm.land/lipgloss/v2"
+
 	"github.com/nodetend/nodetend/internal/sim/report"
 )
 
 const (
 	maxCharts = 4
-	chartRows = 6
+	chartRows = 4
 	axisWidth = len("  1000 |")
 )
 
 var eighths = []rune(" ▁▂▃▄▅▆▇█")
 
-// charts draws the groups whose node count moved, each run on the same scales.
+// A drawing is one chart, and the runs of each group that it stands for.
+type drawing struct {
+	top      int
+	rows     []string
+	axis     string
+	style    lipgloss.Style
+	subjects []subject
+}
+
+type subject struct{ group, run string }
+
+// charts draws the groups whose node count moved, each run on the same scales. Charts that look the same are drawn once.
 func (p *page) charts() {
+	names := p.chartedGroups()
+	var drawings []drawing
+	for _, name := range names[:min(len(names), maxCharts)] {
+		for _, d := range p.drawings(name) {
+			if i := slices.IndexFunc(drawings, d.looksLike); i >= 0 {
+				drawings[i].subjects = append(drawings[i].subjects, d.subjects...)
+			} else {
+				drawings = append(drawings, d)
+			}
+		}
+	}
+	for i, d := range drawings {
+		// Charts of the same stretch of time stand together, over one axis.
+		if i == 0 || drawings[i-1].axis != d.axis {
+			p.line()
+		}
+		p.draw(d)
+		if i == len(drawings)-1 || drawings[i+1].axis != d.axis {
+			p.line(strings.Repeat(" ", axisWidth), faint.Render(d.axis))
+		}
+	}
+	if len(names) > maxCharts {
+		p.line()
+		p.line(faint.Render(fmt.Sprintf("%d of %d groups are drawn; --json has them all.", maxCharts, len(names))))
+	}
+}
+
+func (p *page) chartedGroups() []string {
 	moved := slices.DeleteFunc(p.groupNames(), func(name string) bool {
 		_, _, ok := p.activeSpan(name)
 		return !ok
 	})
-	for _, name := range moved[:min(len(moved), maxCharts)] {
-		p.chart(name)
+	updated := slices.DeleteFunc(slices.Clone(moved), func(name string) bool {
+		g := p.runs[0].Groups[name]
+		return len(g.Updates)+len(g.Replacements) == 0
+	})
+	if p.brief && len(updated) > 0 {
+		return updated
 	}
-	if len(moved) > maxCharts {
-		p.line()
-		p.line(faint.Render(fmt.Sprintf("%d of the %d groups that changed are drawn; --json has them all.", maxCharts, len(moved))))
-	}
+	return moved
 }
 
 // activeSpan returns the part of the run in which a group's count moved, with a margin.
@@ -46,31 +88,56 @@ func (p *page) activeSpan(name string) (from, to report.Seconds, ok bool) {
 	return max(from-margin, 0), min(to+margin, end), ok
 }
 
-func (p *page) chart(name string) {
+func (p *page) columns() int { return p.width - axisWidth - 1 }
+
+// drawings has one chart of a group for each run.
+func (p *page) drawings(name string) (drawings []drawing) {
 	from, to, _ := p.activeSpan(name)
 	top := 1
 	for _, run := range p.runs {
 		_, highest := run.Groups[name].Listed.Between(from, to).Range()
 		top = max(top, highest)
 	}
-	columns := p.width - axisWidth - 1
-	for i, run := range p.runs {
-		p.line()
-		p.paragraph("", "Nodes in "+name+" "+run.Label, bold)
-		style := ours
-		if i > 0 {
-			style = yours
-		}
-		for row, bars := range bars(run.Groups[name].Listed, from, to, top, columns) {
-			axis := "│"
-			if row == 0 {
-				axis = strconv.Itoa(top) + " ┤"
-			}
-			p.line(faint.Render(fmt.Sprintf("%*s", axisWidth, axis)), style.Render(strings.TrimRight(bars, " ")))
-		}
-		p.line(faint.Render(fmt.Sprintf("%*s", axisWidth, "0 └") + strings.Repeat("─", columns)))
+	style := ours
+	for _, run := range p.runs {
+		drawings = append(drawings, drawing{
+			top: top, rows: bars(run.Groups[name].Listed, from, to, top, p.columns()), axis: p.timeAxis(from, to, p.columns()),
+			style: style, subjects: []subject{{name, run.Label}},
+		})
+		style = yours
 	}
-	p.line(strings.Repeat(" ", axisWidth), faint.Render(p.timeAxis(from, to, columns)))
+	return drawings
+}
+
+func (d drawing) looksLike(other drawing) bool {
+	return d.top == other.top && d.axis == other.axis && slices.Equal(d.rows, other.rows)
+}
+
+func (d drawing) title() string {
+	title := "Nodes in "
+	for i, s := range d.subjects {
+		switch {
+		case i == 0:
+			title += s.group + " " + s.run
+		case s.group == d.subjects[i-1].group:
+			title += " and " + s.run
+		default:
+			title += ", and in " + s.group + " " + s.run
+		}
+	}
+	return title
+}
+
+func (p *page) draw(d drawing) {
+	p.paragraph("", d.title(), bold)
+	for row, bars := range d.rows {
+		axis := "│"
+		if row == 0 {
+			axis = strconv.Itoa(d.top) + " ┤"
+		}
+		p.line(faint.Render(fmt.Sprintf("%*s", axisWidth, axis)), d.style.Render(strings.TrimRight(bars, " ")))
+	}
+	p.line(faint.Render(fmt.Sprintf("%*s", axisWidth, "0 └") + strings.Repeat("─", p.columns())))
 }
 
 // bars draws a series, top row first. A column shows the highest count in its

@@ -27,31 +27,75 @@ func (p *page) comparison() {
 	}
 	p.line(bold.Render(strings.TrimSpace(heading)))
 	for _, name := range p.groupNames() {
-		p.paragraph("", name, lipgloss.Style{})
-		p.row(name, "Sizes at the end", "", func(g report.Group) string {
-			if g.Deleted {
-				return "deleted"
-			}
-			return g.Size
-		})
+		p.sizeRow(name)
 		p.replacementRows(name)
-		if len(p.runs[0].Groups[name].Updates) == 0 {
+		p.updateRows(name)
+	}
+}
+
+// sizeRow heads a group's rows. A name that is too long for the column gets a line of its own.
+func (p *page) sizeRow(name string) {
+	label := plain.Text(name) + " ends at"
+	if lipgloss.Width(label) >= labelWidth {
+		p.paragraph("", name, lipgloss.Style{})
+		label = "  Ends at"
+	}
+	p.row(name, label, func(g report.Group) string {
+		if g.Deleted {
+			return "deleted"
+		}
+		return g.Size
+	})
+}
+
+// A stretch is a part of an update. An end that was not reached is nil.
+type stretch func(report.Update) (from, to *report.Seconds)
+
+// whole lasts until the surplus has left too, since nodes that protection holds can outlast EKS's update.
+func whole(u report.Update) (from, to *report.Seconds)   { return &u.StartedAt, u.OverAt() }
+func moving(u report.Update) (from, to *report.Seconds)  { return &u.StartedAt, u.PodsMovedAt }
+func surplus(u report.Update) (from, to *report.Seconds) { return u.OldNodesGoneAt, u.SurplusGoneAt }
+
+// updateRows tell of a group's last update, if it had one.
+func (p *page) updateRows(name string) {
+	updates := p.runs[0].Groups[name].Updates
+	if len(updates) == 0 {
+		return
+	}
+	p.row(name, "  Release at the end", func(g report.Group) string { return g.Release })
+	groups := p.groups(name)
+	if updates[len(updates)-1].PodsMovedAt != nil {
+		p.timeRow("  Start to every pod moved", groups, moving)
+	}
+	p.timeRow("  Last old node to no surplus", groups, surplus)
+	p.row(name, "  Surplus node-minutes", func(g report.Group) string { return fmt.Sprintf("%.0f", g.SurplusNodeMinutes) })
+	p.timeRow("  Last update, start to end", groups, whole)
+	for _, profile := range scenario.Profiles {
+		if p.runs[0].Profiles[profile] == nil {
 			continue
 		}
-		p.row(name, "Release at the end", "", func(g report.Group) string { return g.Release })
-		p.timeRow(name, "Last update, start to end", func(u report.Update) (from, to *report.Seconds) {
-			return &u.StartedAt, u.EndedAt
-		})
-		if updates := p.runs[0].Groups[name].Updates; updates[len(updates)-1].PodsMovedAt != nil {
-			p.timeRow(name, "Start to every pod moved", func(u report.Update) (from, to *report.Seconds) {
-				return &u.StartedAt, u.PodsMovedAt
-			})
+		var there []report.Group
+		for _, run := range p.runs {
+			there = append(there, run.Profiles[profile].Groups[name])
 		}
-		p.timeRow(name, "Last old node to no surplus", func(u report.Update) (from, to *report.Seconds) {
-			return u.OldNodesGoneAt, u.SurplusGoneAt
-		})
-		p.row(name, "Surplus node-minutes", "", func(g report.Group) string { return fmt.Sprintf("%.0f", g.SurplusNodeMinutes) })
-		p.sharedBatch(name)
+		p.timeRow("    in the profile "+string(profile), there, whole)
+	}
+	p.sharedBatch(name)
+}
+
+// legend says what the columns and the other profiles stand for.
+func (p *page) legend() {
+	var sentences []string
+	if len(p.runs) > 1 {
+		sentences = append(sentences, "With plain EKS, someone makes nodetend's EKS calls by hand.")
+	}
+	for _, profile := range scenario.Profiles {
+		if p.runs[0].Profiles[profile] != nil {
+			sentences = append(sentences, fmt.Sprintf("The profile %s is fitted to %s.", profile, profile.FittedTo()))
+		}
+	}
+	if len(sentences) > 0 {
+		p.paragraph("", strings.Join(sentences, " "), faint)
 	}
 }
 
@@ -73,13 +117,12 @@ func (p *page) sharedBatch(name string) {
 	if len(p.runs) == 1 || used.N == 0 || seeded && used == own.MaxUnavailable {
 		return
 	}
-	text := fmt.Sprintf("Both columns use max-unavailable %v, because the plain run repeats nodetend's EKS calls by hand.", used)
+	text := fmt.Sprintf("Both columns use max-unavailable %v, which nodetend set.", used)
 	p.paragraph("  ", text, faint)
 	if other := p.runs[len(p.runs)-1].OwnBatch; seeded && other != nil {
 		took := "has not finished by the end"
-		if updates := other.Groups[name].Updates; len(updates) > 0 && updates[len(updates)-1].EndedAt != nil {
-			last := updates[len(updates)-1]
-			took = "takes " + span(*last.EndedAt-last.StartedAt)
+		if length, ok := stretch(whole).of(other.Groups[name]); ok {
+			took = "takes " + span(length)
 		}
 		p.paragraph("  ", fmt.Sprintf("At the group's own max-unavailable of %v, plain EKS %s.", own.MaxUnavailable, took), bold)
 	}
@@ -91,7 +134,7 @@ func (p *page) replacementRows(name string) {
 		return
 	}
 	row := func(label string, cell func(report.Replacement) string) {
-		p.row(name, label, "", func(g report.Group) string {
+		p.row(name, "  "+label, func(g report.Group) string {
 			if len(g.Replacements) == 0 {
 				return "none"
 			}
@@ -125,51 +168,64 @@ func (p *page) workloadRows() {
 	}
 }
 
-func (p *page) row(name, label, remark string, cell func(report.Group) string) {
-	text := padRight("  "+label, labelWidth)
+// groups has a group as each run left it.
+func (p *page) groups(name string) (groups []report.Group) {
 	for _, run := range p.runs {
-		text += padRight(plain.Text(cell(run.Groups[name]))+" ", cellWidth)
+		groups = append(groups, run.Groups[name])
 	}
-	if remark != "" {
-		text += good.Render(remark)
+	return groups
+}
+
+func (p *page) row(name, label string, cell func(report.Group) string) {
+	p.line(cells(label, p.groups(name), cell))
+}
+
+func cells(label string, groups []report.Group, cell func(report.Group) string) string {
+	text := padRight(label, labelWidth)
+	for _, g := range groups {
+		text += padRight(plain.Text(cell(g))+" ", cellWidth)
 	}
-	p.line(text)
+	return text
+}
+
+// of is the length of the stretch in a group's last update.
+func (s stretch) of(g report.Group) (report.Seconds, bool) {
+	if len(g.Updates) == 0 {
+		return 0, false
+	}
+	from, to := s(g.Updates[len(g.Updates)-1])
+	if from == nil || to == nil {
+		return 0, false
+	}
+	return *to - *from, true
 }
 
 // timeRow compares a stretch of each run's last update.
-func (p *page) timeRow(name, label string, ends func(report.Update) (from, to *report.Seconds)) {
-	length := func(g report.Group) (report.Seconds, bool) {
-		if len(g.Updates) == 0 {
-			return 0, false
-		}
-		from, to := ends(g.Updates[len(g.Updates)-1])
-		if from == nil || to == nil {
-			return 0, false
-		}
-		return *to - *from, true
-	}
+func (p *page) timeRow(label string, groups []report.Group, s stretch) {
 	var remark string
-	first, _ := length(p.runs[0].Groups[name])
-	last, _ := length(p.runs[len(p.runs)-1].Groups[name])
-	if first > 0 && last > 0 {
+	first, _ := s.of(groups[0])
+	last, _ := s.of(groups[len(groups)-1])
+	if len(groups) > 1 && first > 0 && last > 0 {
 		remark = ratio(float64(first), float64(last))
 	}
-	p.row(name, label, remark, func(g report.Group) string {
-		if d, ok := length(g); ok {
+	p.line(cells(label, groups, func(g report.Group) string {
+		if d, ok := s.of(g); ok {
 			return span(d)
 		}
 		return "not reached"
-	})
+	}), remark)
 }
 
-// ratio says how one time compares with another, unless they are much the same.
+// ratio says how one time compares with another. A slight gain gets no remark.
 func ratio(this, that float64) string {
-	const notable = 1.1
+	const notable, slight = 1.1, 1.02
 	switch {
 	case that/this >= notable:
-		return fmt.Sprintf("%.1fx shorter", that/this)
+		return good.Render(fmt.Sprintf("%.1fx shorter", that/this))
 	case this/that >= notable:
-		return fmt.Sprintf("%.1fx longer", this/that)
+		return bad.Render(fmt.Sprintf("%.1fx longer", this/that))
+	case that/this < slight:
+		return "no gain"
 	default:
 		return ""
 	}

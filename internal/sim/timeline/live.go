@@ -9,14 +9,14 @@ import (
 
 // Live tells a run while it goes on.
 type Live struct {
-	page page
+	page *page
 	seen int // moments
 	told int // entries
 }
 
 // NewLive returns a Live that has told nothing yet.
 func NewLive(s *scenario.Scenario, width int) *Live {
-	return &Live{page: page{scenario: s, width: min(max(width, minWidth), maxWidth)}}
+	return &Live{page: newPage(s, width, nil)}
 }
 
 // More takes the whole story so far and renders what has not been told. Repeats are left out.
@@ -24,7 +24,7 @@ func (l *Live) More(moments []report.Moment) string {
 	if len(moments) == l.seen {
 		return ""
 	}
-	entries, p := fold(moments), &l.page
+	entries, p := fold(moments), l.page
 	p.Reset()
 	for _, e := range entries[l.told:] {
 		what := e.What

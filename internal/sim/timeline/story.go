@@ -54,6 +54,9 @@ func fold(moments []report.Moment) []entry {
 func (p *page) story() {
 	var date, second string
 	for _, e := range fold(p.runs[0].Moments) {
+		if p.brief && (e.Kind == report.Look || e.Routine) {
+			continue
+		}
 		now := p.clock(e.At)
 		if today := now.Format("Monday 2 January"); today != date {
 			p.line()
@@ -85,7 +88,8 @@ func (p *page) entry(when, what string, m report.Moment) {
 	whoStyle, whatStyle := styles(m.Kind)
 	lead := when + padRight(whoStyle.Render(plain.Text(m.Who)), whoWidth)
 	p.paragraph(lead, what, whatStyle)
-	if m.Why != "" {
+	omitted := p.brief && m.Kind == report.Call
+	if m.Why != "" && !omitted {
 		p.paragraph(padRight("", lipgloss.Width(lead))+faint.Render("└ "), m.Why, faint)
 	}
 }

@@ -32,17 +32,34 @@ type Run struct {
 	*report.Report
 	// OwnBatch, if set, is the same run with no change to any group's max-unavailable.
 	OwnBatch *report.Report
+	// Profiles, if set, has the same run in EKS's other profiles.
+	Profiles map[scenario.Profile]*report.Report
 }
 
 // Render tells the story of the first run, and sets any others beside it. The
 // text has ANSI styles, which the caller strips where they are not wanted.
 func Render(s *scenario.Scenario, width int, runs ...Run) string {
-	p := &page{scenario: s, runs: runs, width: min(max(width, minWidth), maxWidth)}
+	return newPage(s, width, runs).render()
+}
+
+// Brief is Render without waits, routine steps and the reasons for calls. If any group had an update, it draws only those.
+func Brief(s *scenario.Scenario, width int, runs ...Run) string {
+	p := newPage(s, width, runs)
+	p.brief = true
+	return p.render()
+}
+
+func newPage(s *scenario.Scenario, width int, runs []Run) *page {
+	return &page{scenario: s, runs: runs, width: min(max(width, minWidth), maxWidth)}
+}
+
+func (p *page) render() string {
 	p.title()
 	p.story()
 	p.charts()
 	p.comparison()
 	p.workloadRows()
+	p.legend()
 	p.verdict()
 	return p.String()
 }
@@ -52,6 +69,7 @@ type page struct {
 	scenario *scenario.Scenario
 	runs     []Run
 	width    int
+	brief    bool
 }
 
 func (p *page) line(parts ...string) {
@@ -73,12 +91,12 @@ func (p *page) title() {
 	if p.scenario.About != "" {
 		p.paragraph("", p.scenario.About, bold)
 	}
-	profile := ""
-	if name := p.scenario.EKS.Profile; name != scenario.Documented {
-		profile = ", EKS profile " + string(name)
+	s, hint := p.scenario, ""
+	if p.brief {
+		hint = " --verbose adds waits, reasons and routine steps."
 	}
-	p.paragraph("", fmt.Sprintf("Simulated %s: %v from %s UTC, seed %d%s. Sizes are min/desired/max.",
-		p.runs[0].Label, p.scenario.Run, p.scenario.Start.Format("Mon 2 Jan 2006 15:04"), p.runs[0].Seed, profile), faint)
+	p.paragraph("", fmt.Sprintf("Simulated %s, in the EKS profile %s (%s): %v from %s UTC, seed %d. Sizes are min/desired/max.%s",
+		p.runs[0].Label, s.EKS.Profile, s.EKS.Profile.FittedTo(), s.Run, s.Start.Format("Mon 2 Jan 2006 15:04"), p.runs[0].Seed, hint), faint)
 }
 
 func (p *page) verdict() {

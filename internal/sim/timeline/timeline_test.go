@@ -1,6 +1,7 @@
 package timeline
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -34,7 +35,7 @@ func TestFoldKeepsWhatIsNew(t *testing.T) {
 
 func TestBarsKeepAShortSurge(t *testing.T) {
 	series := report.Series{{At: 0, Count: 3}, {At: minutes(22), Count: 8}, {At: minutes(23), Count: 0}}
-	want := []string{"  █ ", "  █ ", "  █ ", "▂▂█ ", "███ ", "███ "}
+	want := []string{"  █ ", "  █ ", "▄▄█ ", "███ "}
 	if diff := cmp.Diff(want, bars(series, 0, minutes(40), 8, 4)); diff != "" {
 		t.Error(diff)
 	}
@@ -98,4 +99,53 @@ func TestThePageSaysWhenPlainEKSWasGivenTheBatch(t *testing.T) {
 			t.Errorf("%s: the page should name the batch: %t, but is:\n%s", name, test.says, page)
 		}
 	}
+}
+
+func TestAnUpdateLastsUntilItsSurplusHasLeft(t *testing.T) {
+	run := func(ended int, gone *report.Seconds) Run {
+		u := report.Update{Status: "Successful", OldNodesGoneAt: new(minutes(10)), EndedAt: new(minutes(ended)), SurplusGoneAt: gone}
+		return Run{Report: &report.Report{Groups: map[string]report.Group{"prod/web": {
+			Listed: report.Series{{At: minutes(-30), Count: 3}}, Updates: []report.Update{u},
+		}}}}
+	}
+	for want, gone := range map[string]*report.Seconds{
+		"12m 20m 1.7x shorter": new(minutes(11)), "20m 20m no gain": new(minutes(20)), "30m 20m 1.5x longer": new(minutes(30)),
+		"not reached 20m": nil,
+	} {
+		page := words(Brief(scenario.New(), 100, run(12, gone), run(20, new(minutes(19)))))
+		if !strings.Contains(page, "start to end "+want) {
+			t.Errorf("the page lacks %q:\n%s", want, page)
+		}
+	}
+}
+
+func TestChartsThatLookTheSameAreDrawnOnce(t *testing.T) {
+	run := func(label string, sizeOfC int) Run {
+		grown := func(to int) report.Group {
+			return report.Group{Listed: report.Series{{At: minutes(-30), Count: 3}, {At: minutes(5), Count: to}}}
+		}
+		return Run{Label: label, Report: &report.Report{Groups: map[string]report.Group{"a": grown(6), "b": grown(6), "c": grown(sizeOfC)}}}
+	}
+	page := words(Render(scenario.New(), 100, run("with us", 8), run("without", 9)))
+	if strings.Count(page, "┤") != 3 || !strings.Contains(page, "Nodes in a with us and without, and in b with us and without 6 ┤") {
+		t.Errorf("expected one chart for a and b, and two for c:\n%s", page)
+	}
+}
+
+func TestTheBriefPageKeepsActsAndTroubles(t *testing.T) {
+	run := Run{Report: &report.Report{Moments: []report.Moment{
+		{Kind: report.Look, What: "LEFT-wait"}, {Kind: report.Call, What: "LEFT-routine", Routine: true},
+		{Kind: report.Call, What: "KEPT-call", Why: "LEFT-reason"}, {Kind: report.Trouble, What: "KEPT-trouble", Why: "KEPT-cause"},
+	}}}
+	if page := Brief(scenario.New(), 100, run); strings.Count(page, "KEPT") != 3 || strings.Contains(page, "LEFT") {
+		t.Errorf("the brief page is:\n%s", page)
+	}
+	if page := Render(scenario.New(), 100, run); strings.Count(page, "KEPT") != 3 || strings.Count(page, "LEFT") != 3 {
+		t.Errorf("the whole page is:\n%s", page)
+	}
+}
+
+// words is a page with no styles, and one space between words.
+func words(page string) string {
+	return strings.Join(strings.Fields(regexp.MustCompile(`\x1b\[[\d;]*m`).ReplaceAllString(page, "")), " ")
 }

@@ -203,7 +203,7 @@ func (w *World) phaseEntered(u *eks.Update, phase eks.Phase) {
 	case eks.Setup:
 		g.updates = append(g.updates, &rollout{Update: u, from: u.Nodegroup.Kubernetes, drained: w.draining(g) && !u.By.Outsider()})
 	case eks.ScaleUp:
-		w.note(report.Progress, "EKS", g, "starts adding surge nodes to %v", sizes)
+		w.note(report.Progress, "EKS", g, "starts adding surge nodes to %v", sizes).Routine = true
 	case eks.Upgrade:
 		w.note(report.Progress, "EKS", g, "starts replacing old nodes, with %d extra: %v", u.Surge, sizes)
 	case eks.ScaleDown:
@@ -257,7 +257,7 @@ func (w *World) instanceChanged(i *autoscaling.Instance) {
 	w.followReplacement(g, i)
 	if g.settling && g.inService == len(g.states) && g.inService == g.desired() {
 		g.settling = false
-		w.note(report.Progress, "ASG", g, "settles at %s in service", report.Nodes(g.inService))
+		w.note(report.Progress, "ASG", g, "settles at %s in service", report.Nodes(g.inService)).Routine = true
 	}
 }
 

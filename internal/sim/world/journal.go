@@ -195,7 +195,8 @@ func (w *World) wrote(x wire.Exchange, g *group, input report.WriteInput, token 
 		w.Engine.Fail(fmt.Errorf("%s changed something that belongs to none of the scenario's groups", x.Call.Action))
 	default:
 		w.journal.tokens[key], g.tally = true, tally{}
-		w.note(report.Call, "nodetend", g, "%s %v", operation, input).Why, g.why = g.why, ""
+		m := w.note(report.Call, "nodetend", g, "%s %v", operation, input)
+		m.Why, m.Routine, g.why = g.why, input.Protected != nil, ""
 		w.recordWrite(g, x, input)
 		w.guardSize(g, sizeEdit(input))
 		w.noticeStaleNodes(g)

@@ -245,7 +245,8 @@ func (w *World) calledCluster(in *kubernetes.Request) {
 	}
 	if g.tally.verb != verb {
 		g.tally = tally{verb: verb, moment: len(w.company.moments)}
-		w.note(report.Call, "nodetend", g, "%s", verb).Why, g.why = g.why, ""
+		m := w.note(report.Call, "nodetend", g, "%s", verb)
+		m.Why, m.Routine, g.why = g.why, true, ""
 	}
 	g.tally.count++
 	m := &w.company.moments[g.tally.moment]
