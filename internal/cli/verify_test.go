@@ -13,7 +13,9 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/internal/cli/verify/analysis"
+	"github.com/nodetend/nodetend/internal/cloud/progress"
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/sim/eks"
 	"github.com/nodetend/nodetend/internal/sim/scenario"
 	"github.com/nodetend/nodetend/internal/sim/simtest"
 )
@@ -48,10 +50,15 @@ func TestVerifyFindsTheSwitches(t *testing.T) {
 // checkAnswers holds the answers to the switches that were set.
 func checkAnswers(t *testing.T, v verification, truth scenario.EKS) {
 	t.Helper()
+	paced := "true"
+	if truth.Surge == eks.SurgeLeast { // One node then has a surplus of one, which makes no batches.
+		paced = ""
+	}
 	for id, want := range map[string]any{
 		"outside-shrink": truth.OutsideShrink, "old-nodes": truth.OldNodes, "surge": truth.Surge, "hides-surge": truth.HidesSurge,
 		"early-scale-down": truth.EarlyScaleDown, "marks-new-nodes": truth.MarksNewNodes, "writes-stale-desired": truth.WritesStaleDesired,
 		"one-call": true, "older-release": true, "outside-update": true, "healthy": true, "max-below-batch": true,
+		"shrink-at-once": true, "shrink-paced": paced,
 	} {
 		if a := answerTo(t, v, id); a.Value != fmt.Sprint(want) {
 			t.Errorf("%s is %q, want %v: %s", id, a.Value, want, a.Detail)
@@ -72,13 +79,13 @@ func checkBlock(t *testing.T, v verification, truth scenario.EKS) {
 			t.Errorf("%s takes %v with this block, want %v to within 15%%:\n%s", what, got, want, v.EKS)
 		}
 	}
-	simtest.Equal(t, "updates timed", len(v.Phases), 4)
+	simtest.Equal(t, "updates timed", len(v.Phases), 5)
 	for _, p := range v.Phases {
 		if p.Rebalanced > 0 { // A rehearsal has its nodes in other zones, so it is held to the batch's true time instead.
 			near("a batch", time.Duration(fitted.Replace), time.Duration(truth.Replace))
 			continue
 		}
-		shrink := map[bool]string{true: "own", false: "off"}[p.Experiment == analysis.Shrink]
+		shrink := map[bool]string{true: "own", false: "off"}[p.Experiment == analysis.Shrink || p.Experiment == analysis.PacedShrink]
 		size := group.Sizes{Min: p.Nodes, Desired: p.Nodes, Max: p.Nodes + 2}
 		near(string(p.Experiment), rehearse(t, fitted, size, p.Batch, shrink), time.Duration(p.Total)*time.Second)
 	}
@@ -105,7 +112,7 @@ func TestVerifyResumesWithTheShrinkSwitchedOff(t *testing.T) {
 	s := newSandbox(t, fmt.Sprintf(quickEKS, "undershoots")+sandboxGroup+ownParameters+publishNext)
 	before := s.state()
 	s.interrupt(func(printed string) bool {
-		_, since, _ := strings.Cut(printed, "2 of 9")
+		_, since, _ := strings.Cut(printed, "2 of 10")
 		return strings.Contains(since, "Surplus Removed") && s.shrinkDisabled()
 	})
 	s.advance(time.Minute)
@@ -127,6 +134,32 @@ func TestVerifyResumesWithTheShrinkSwitchedOff(t *testing.T) {
 		t.Fatal(err)
 	}
 	simtest.Equal(t, "the block from the record", analysis.Analyze(record.Timeline).EKS, v.EKS)
+}
+
+// An earlier release had no paced-shrink experiment, so its stored runs lack one before those that they have finished.
+func TestVerifyResumesARunFromBeforeThePacedShrink(t *testing.T) {
+	s := newSandbox(t, fmt.Sprintf(quickEKS, "stops")+sandboxGroup+publishNext)
+	before := s.state()
+	s.interrupt(func(printed string) bool { return strings.Contains(printed, "Setting ") })
+	acct := s.account()
+	item := progress.New(acct.AWS, acct.Stack.Table, group.Ref{Cluster: "lab", Name: "web"}, "earlier")
+	var stored map[string]any
+	_, err := item.Load(t.Context(), &stored)
+	simtest.Must(t, err)
+	var finished []map[string]any
+	for name := range strings.FieldsSeq("one-node shrink partial-shrink raise-min stale-desired config-lag max-below-batch one-at-a-time") {
+		finished = append(finished, map[string]any{"name": name, "problem": "this test has no samples of it", "skipped": true})
+	}
+	stored["format"], stored["timeline"] = 1, map[string]any{"zones": 3, "experiments": finished}
+	simtest.Must(t, item.Save(t.Context(), stored))
+
+	v := s.verify(exitOK)
+	var timed []analysis.Name
+	for _, p := range v.Phases {
+		timed = append(timed, p.Experiment)
+	}
+	simtest.Equal(t, "updates timed", timed, []analysis.Name{analysis.PacedShrink, analysis.FastPace})
+	s.isAsBefore(before)
 }
 
 func TestVerifyRestoresFromAnyPoint(t *testing.T) {
@@ -212,7 +245,7 @@ func TestVerifyRepeatsAnExperimentThatItSleptThrough(t *testing.T) {
 			slept = true
 			s.advance(time.Hour)
 		}
-		return strings.Contains(printed, "2 of 9")
+		return strings.Contains(printed, "2 of 10")
 	})
 	v, updates := s.verify(exitOK, "--restore"), s.server.Report().Groups["lab/web"].Updates
 	took := time.Duration(*updates[1].EndedAt - updates[1].StartedAt)

@@ -34,7 +34,8 @@ type experiment struct {
 
 var experiments = []experiment{
 	{analysis.OneNode, "update one node as someone else would, with no shrink", oneNode, (*Run).updatesStopped, updateOneNode},
-	{analysis.Shrink, "update one node with the shrink", oneNode, skipShrink, updateWithShrink},
+	{analysis.Shrink, "update one node, and have the surplus go at once", oneNode, skipShrink, updateWithShrink},
+	{analysis.PacedShrink, "update one node, and have the surplus go in batches", oneNode, skipShrink, updateWithPacedShrink},
 	{analysis.PartialShrink, "update one node, and shrink it only in part", oneNode, skipPartialShrink, updateWithPartialShrink},
 	{analysis.RaiseMin, "raise min above the present max", oneNode, nil, raiseMin},
 	{analysis.StaleDesired, "edit max just after a change of desired", severalNodes, nil, editWhileStale},
@@ -163,7 +164,21 @@ func (r *recorder) readAnnotation(ctx context.Context) error {
 	return ctx.Err()
 }
 
+// updateWithShrink raises max-unavailable so that the whole surplus may go at once. It does so only after the update
+// has started, since EKS would otherwise be sent that batch, and might surge more than in the other one-node updates.
 func updateWithShrink(ctx context.Context, r *recorder) error {
+	r.eachLook = func(ctx context.Context) error {
+		if err := r.set(ctx, size(settings.MaxUnavailable, group.MostUnavailable)); err != nil {
+			return err
+		}
+		r.eachLook = nil
+		return nil
+	}
+	return r.pin(ctx, value{settings.Shrink, settings.ShrinkOwn})
+}
+
+// updateWithPacedShrink leaves max-unavailable at one node, which any larger surplus exceeds.
+func updateWithPacedShrink(ctx context.Context, r *recorder) error {
 	return r.pin(ctx, value{settings.Shrink, settings.ShrinkOwn})
 }
 

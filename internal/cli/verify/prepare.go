@@ -134,10 +134,10 @@ func (r *Run) own() map[settings.Name]string {
 // Preview says in sentences what a new run will do and roughly what it costs.
 func (r *Run) Preview() []string {
 	// The updates of the simulator's fastest and slowest profiles add up to about these many hours, at this many nodes on average.
-	const fewestHours, mostHours, meanNodes, dollarsAnHour = 2, 5, 5, 0.10
+	const fewestHours, mostHours, meanNodes, dollarsAnHour = 2, 6, 5, 0.10
 	peak := severalNodes.Desired + max(2*r.Timeline.Zones, severalNodes.Desired)
 	sentences := []string{
-		fmt.Sprintf("This scales %v between 1 and %d nodes, and replaces all its nodes up to six times, moving between %s and %s. "+
+		fmt.Sprintf("This scales %v between 1 and %d nodes, and replaces all its nodes up to seven times, moving between %s and %s. "+
 			"Its pods are evicted again and again, and its scale-ins ignore disruption budgets.",
 			r.ref, severalNodes.Desired+1, r.Original.Release, r.Other),
 		fmt.Sprintf("Expect %d to %d hours, at most %d nodes at once, and %d to %d node-hours: $%.2f to $%.2f at $%.2f a node-hour.",

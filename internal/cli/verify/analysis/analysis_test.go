@@ -14,6 +14,7 @@ import (
 func at(seconds int) time.Time { return time.Date(2026, time.March, 2, 9, 0, seconds, 0, time.UTC) }
 
 // seen builds an experiment from lines of "SECONDS MIN/DESIRED/MAX INSTANCE...". A pending instance ends in +, a terminating one in -.
+// A protected one that terminates ends in !.
 func seen(name Name, lines ...string) Experiment {
 	e := Experiment{Name: name}
 	for _, line := range lines {
@@ -24,8 +25,8 @@ func seen(name Name, lines ...string) Experiment {
 		}
 		s.At, s.Since, s.ConfigDesired, s.ConfigMax = at(seconds), at(seconds), s.Sizes.Desired, s.Sizes.Max
 		for _, word := range strings.Fields(line)[2:] {
-			lifecycle := map[string]string{"": "InService", "+": "Pending", "-": "Terminating"}[word[1:]]
-			s.Instances = append(s.Instances, Instance{ID: word[:1], Lifecycle: lifecycle})
+			lifecycle := map[string]string{"": "InService", "+": "Pending", "-": "Terminating", "!": "Terminating"}[word[1:]]
+			s.Instances = append(s.Instances, Instance{ID: word[:1], Lifecycle: lifecycle, Protected: word[1:] == "!"})
 		}
 		e.Add(s)
 	}
@@ -59,6 +60,10 @@ var plain = single(OneNode, 850, "600 1/2/5 b c", "800 1/1/4 b", "850 1/1/3 b")
 
 func shrunk(ended int, rest ...string) Experiment {
 	return single(Shrink, ended, append([]string{"420 1/1/3 b"}, rest...)...).told(420, notice.SurplusRemoved, "")
+}
+
+func paced(ended int, rest ...string) Experiment {
+	return single(PacedShrink, ended, append([]string{"420 1/1/3 b c d-"}, rest...)...).told(420, notice.SurplusRemoved, "")
 }
 
 func partial(ended int, rest ...string) Experiment {
@@ -102,6 +107,23 @@ func TestAnswers(t *testing.T) {
 			"", "left the sizes", false},
 		{"no shrink", "outside-shrink", timeline(single(Shrink, 450).told(400, notice.ShrinkSkipped, "No surplus.")),
 			"", "No surplus", false},
+
+		{"at once", "shrink-at-once", timeline(shrunk(650)), "true",
+			"2 nodes left together, and no protected one. EKS ended the update 3m50s", false},
+		{"not at once", "shrink-at-once", timeline(paced(650, "520 1/1/3 b").with(func(e *Experiment) { e.Name = Shrink })),
+			"false", "over 1m40s", false},
+		{"paced past the end", "shrink-paced", timeline(paced(480, "520 1/1/3 b c-")), "true", "did not wait for the 1 node still held", false},
+		{"paced before the end", "shrink-paced", timeline(paced(650, "520 1/1/3 b c-")), "true", "does not show whether EKS waits", false},
+		{"batches too close", "shrink-paced", timeline(paced(650, "450 1/1/3 b c- d-")), "false", "as little as 30s apart", true},
+		{"protection overridden", "shrink-paced", timeline(paced(650, "520 1/1/3 b c!")), "false", "1 node in spite of", true},
+		{"update fails over held nodes", "shrink-paced", timeline(paced(650).with(func(e *Experiment) {
+			e.Problem, e.Update.Failure = "it failed", "Unknown"
+		})), "false", "failed with Unknown", true},
+		{"update never ends", "shrink-paced", timeline(paced(650).with(func(e *Experiment) {
+			e.Problem, e.Update.Ended = "it waited 4h", time.Time{}
+		})), "false", "did not end the update: it waited 4h", true},
+		{"one surplus node can't tell", "shrink-paced", timeline(paced(650)), "", "two nodes or more", false},
+		{"a record without the experiment", "shrink-paced", timeline(plain, shrunk(650)), "", "the run ended before it", false},
 
 		{"surge of the zones", "surge", timeline(plain), "zones", "3 for 1 node", false},
 		{"surge of no rule", "surge", Timeline{Zones: 4, Experiments: []Experiment{plain}}, "random", "", false},
@@ -199,6 +221,8 @@ func TestRecommendations(t *testing.T) {
 		{"the shrink saves time", timeline(plain, shrunk(600)), "shrink=own"},
 		{"the shrink saves only nodes", timeline(plain, shrunk(850)), "shrink=own"},
 		{"the shrink costs time", timeline(plain, shrunk(1200)), "shrink=after-update"},
+		{"the paced shrink costs time", timeline(plain, shrunk(600), paced(1200, "520 1/1/3 b")), "shrink=after-update"},
+		{"EKS overrides protection", timeline(plain, shrunk(600), paced(600, "520 1/1/3 b c!")), "shrink=after-update"},
 		{"EKS moves the sizes", timeline(plain, shrunk(600, "590 1/1/2 b")), "shrink=after-update"},
 		{"a large batch saves time", timeline(slowly, fast(900)), "shrink=after-update pace=fast"},
 		{"a large batch saves nothing", timeline(slowly, fast(1990)), "shrink=after-update pace=group"},

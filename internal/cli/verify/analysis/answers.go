@@ -53,6 +53,8 @@ var questions = []struct {
 	{"old-nodes", "How does EKS end old nodes?", true, (*fit).oldNodesRule},
 	{"early-scale-down", "Does the scale-down begin while old instances terminate?", true, (*fit).earlyScaleDown},
 	{"outside-shrink", "How does EKS react to the shrink?", true, (*fit).shrinkReaction},
+	{"shrink-at-once", "What happens when the surplus may go at once?", false, (*fit).shrinkAtOnce},
+	{"shrink-paced", "What happens when protection holds the surplus, to let it go in batches?", false, (*fit).shrinkPaced},
 	{"healthy", "Is the group healthy after each update?", false, (*fit).healthy},
 	{"older-release", "Does EKS accept an older release?", false, (*fit).olderRelease},
 	{"outside-update", "Does nodetend notice someone else's update?", false, (*fit).outsideUpdate},
@@ -267,7 +269,7 @@ func (f *fit) templateRights() Answer {
 		return unanswered("this group has no launch template of its own")
 	case f.EC2Rights:
 		return unanswered("an Allow parameter of the stack grants those rights")
-	case len(succeeded(f.shrink, f.partial, f.oneAtATime, f.fast)) == 0:
+	case len(succeeded(f.shrink, f.paced, f.partial, f.oneAtATime, f.fast)) == 0:
 		return unanswered(f.shrink.why())
 	}
 	return answered(false, "No. nodetend updated the group without them.")

@@ -35,7 +35,7 @@ func Analyze(t Timeline) Findings {
 			keys = append(keys, key(a.ID, a.Value))
 		}
 	}
-	for _, u := range succeeded(f.oneNode, f.shrink, f.oneAtATime, f.fast) {
+	for _, u := range succeeded(f.oneNode, f.shrink, f.paced, f.oneAtATime, f.fast) {
 		found.Phases = append(found.Phases, u.phases())
 	}
 	if len(f.updates()) > 0 {
@@ -81,6 +81,8 @@ func (f *fit) shrinkSetting() Recommendation {
 	switch {
 	case r.kind == undershoots || r.kind == relaunches:
 		return recommend("after-update", "EKS moves the sizes after a shrink, so nodetend would only have to repair them.")
+	case f.shrinkAtOnce().Trouble || f.shrinkPaced().Trouble:
+		return recommend("after-update", "A shrink did not go as it should, and this value does not depend on one.")
 	case !r.quiet:
 		return recommend("after-update", "EKS's reaction to the shrink is not known, and this value does not depend on it.")
 	case !f.oneNode.ok():
@@ -88,7 +90,12 @@ func (f *fit) shrinkSetting() Recommendation {
 	}
 	measured := fmt.Sprintf("One node took %s and %d extra node-minutes with the shrink, and %s and %d without.",
 		span(f.shrink.took()), f.shrink.phases().ExtraNodeMinutes, span(f.oneNode.took()), f.oneNode.phases().ExtraNodeMinutes)
-	if f.shrink.took() > f.oneNode.took()+worthwhile {
+	longest := f.shrink.took()
+	if f.paced.ok() {
+		longest = max(longest, f.paced.took())
+		measured += fmt.Sprintf(" With the surplus going in batches, it took %s and %d.", span(f.paced.took()), f.paced.phases().ExtraNodeMinutes)
+	}
+	if longest > f.oneNode.took()+worthwhile {
 		return recommend("after-update", "The shrink makes the update longer. "+measured)
 	}
 	return recommend("own", measured)

@@ -33,7 +33,7 @@ func (m mean) value() time.Duration { return max(m.sum/time.Duration(max(m.n, 1)
 // A fit is the simulator's model of an update, with the values that the timeline gives it.
 type fit struct {
 	Timeline
-	oneNode, shrink, partial, oneAtATime, fast update
+	oneNode, shrink, paced, partial, oneAtATime, fast update
 	// plain are the updates that EKS finished undisturbed.
 	plain []update
 
@@ -45,8 +45,8 @@ type fit struct {
 
 func newFit(t Timeline) *fit {
 	f := &fit{
-		Timeline: t, oneNode: t.update(OneNode), shrink: t.update(Shrink), partial: t.update(PartialShrink),
-		oneAtATime: t.update(OneAtATime), fast: t.update(FastPace),
+		Timeline: t, oneNode: t.update(OneNode), shrink: t.update(Shrink), paced: t.update(PacedShrink),
+		partial: t.update(PartialShrink), oneAtATime: t.update(OneAtATime), fast: t.update(FastPace),
 	}
 	f.plain = succeeded(f.oneNode, f.oneAtATime, f.fast)
 	switch u := f.oneAtATime; {
@@ -76,7 +76,7 @@ func succeeded(updates ...update) []update {
 }
 
 func (f *fit) updates() []update {
-	return succeeded(f.oneNode, f.shrink, f.partial, f.oneAtATime, f.fast)
+	return succeeded(f.oneNode, f.shrink, f.paced, f.partial, f.oneAtATime, f.fast)
 }
 
 func gaps(times []time.Time) (between []time.Duration) {

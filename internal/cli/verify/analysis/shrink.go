@@ -48,10 +48,8 @@ func (f *fit) reaction() reaction {
 		return reaction{why: u.why()}
 	}
 	removed, shrunk := u.notice(notice.SurplusRemoved)
-	if skipped, told := u.notice(notice.ShrinkSkipped); told && !shrunk {
-		return reaction{why: "nodetend made no shrink: " + skipped.Message}
-	} else if !shrunk {
-		return reaction{why: "nodetend made no shrink"}
+	if !shrunk {
+		return reaction{why: u.whyNoShrink()}
 	}
 	var r reaction
 	before, stepsBefore := u.before(), 0
@@ -76,6 +74,13 @@ func (f *fit) reaction() reaction {
 		r.tail = tail
 	}
 	return r
+}
+
+func (e Experiment) whyNoShrink() string {
+	if skipped, told := e.notice(notice.ShrinkSkipped); told {
+		return "nodetend made no shrink: " + skipped.Message
+	}
+	return "nodetend made no shrink"
 }
 
 // quietReaction tells apart the three reactions that write nothing after a whole shrink. The update's time alone

@@ -17,6 +17,7 @@ type Name string
 const (
 	OneNode       Name = "one-node"        // One node is updated, not by nodetend, and EKS removes the surplus.
 	Shrink        Name = "shrink"          // One node is updated, and nodetend removes the surplus in one step.
+	PacedShrink   Name = "paced-shrink"    // One node is updated, and protection holds the surplus, which goes node by node.
 	PartialShrink Name = "partial-shrink"  // One node is updated, and max is lowered by one during the scale-down.
 	RaiseMin      Name = "raise-min"       // Min is raised above the present max.
 	StaleDesired  Name = "stale-desired"   // Max is edited while EKS's copy of desired is behind.
