@@ -51,7 +51,7 @@ func withPods(s *scenario.Scenario) *scenario.Scenario {
 }
 
 // settle runs until the group's change has ended, and then long enough for any repair and the last notice.
-func settle(b *testing.B, s *scenario.Scenario, options world.Options) *report.Report {
+func settle(b testing.TB, s *scenario.Scenario, options world.Options) *report.Report {
 	b.Helper()
 	const step, longest = 30 * time.Minute, 24 * time.Hour
 	w, now := start(b, s, options), step
@@ -83,7 +83,7 @@ type outcome struct {
 	fewestReady      int
 }
 
-func updateOutcome(b *testing.B, r *report.Report) outcome {
+func updateOutcome(b testing.TB, r *report.Report) outcome {
 	b.Helper()
 	g := r.Groups[web]
 	u := g.Updates[0]
@@ -91,7 +91,7 @@ func updateOutcome(b *testing.B, r *report.Report) outcome {
 		b.Fatal("the update's surplus never went")
 	}
 	o := podsOutcome(r, u.StartedAt, u.PodsMovedAt)
-	o.whole, o.surplus = time.Duration(max(*u.EndedAt, *u.SurplusGoneAt)-u.StartedAt), time.Duration(*u.SurplusGoneAt-*u.OldNodesGoneAt)
+	o.whole, o.surplus = time.Duration(*u.OverAt()-u.StartedAt), time.Duration(*u.SurplusGoneAt-*u.OldNodesGoneAt)
 	o.extraNodeMinutes = g.SurplusNodeMinutes
 	return o
 }
@@ -106,7 +106,7 @@ func podsOutcome(r *report.Report, began report.Seconds, moved *report.Seconds) 
 	}
 }
 
-func timeUpdate(b *testing.B, s *scenario.Scenario, options world.Options) outcome {
+func timeUpdate(b testing.TB, s *scenario.Scenario, options world.Options) outcome {
 	b.Helper()
 	return updateOutcome(b, settle(b, s, options))
 }
