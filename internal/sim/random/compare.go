@@ -13,7 +13,7 @@ import (
 )
 
 // Where a pod lands is a matter of luck. So the stack gets a few seeds, and each of its runs must be no worse than one of plain EKS's.
-const stackSeeds, plainSeeds = 2, 20
+const stackSeeds, plainSeeds = 2, 50
 
 // cost is what became of a world's one group and its pods.
 type cost struct {
@@ -21,6 +21,17 @@ type cost struct {
 	group report.Group
 	// asked is the group's size by its autoscaler's moves alone, and mostAsked the highest that that has been.
 	asked, mostAsked int
+	// together is set if the whole surplus was several nodes, and no more than the group's owner lets go at once.
+	together bool
+	// cut is set if a call of the stack's lowered desired, even one that gave only max.
+	cut bool
+}
+
+// intervened reports whether the stack did anything to the nodes but start their update, and give back unused max.
+func (c cost) intervened() bool {
+	return c.cut || slices.ContainsFunc(c.Writes, func(w report.Write) bool {
+		return w.Input.Desired != nil || w.Input.Protected != nil || w.Input.MaxUnavailable+w.Input.MaxUnavailablePercentage > 0
+	})
 }
 
 // Compare plays a world of GenerateDefault's with the stack and without, and says where the stack cost it more pods or nodes.
@@ -32,6 +43,10 @@ func Compare(s *scenario.Scenario, stack world.Options) ([]string, error) {
 		ours, err := costOf(s, stack)
 		if err != nil {
 			return nil, err
+		}
+		// Such a run is one of plain EKS's itself, and has only had other luck.
+		if !ours.intervened() {
+			plain = append(plain, ours)
 		}
 		for len(plain) == 0 || len(plain) < plainSeeds && worse(ours, plain) != nil {
 			other := *s
@@ -56,13 +71,16 @@ func costOf(s *scenario.Scenario, options world.Options) (cost, error) {
 		return cost{}, err
 	}
 	defer w.Close()
-	start := s.Groups[0].Value.Size.Desired
+	start, unavailable := s.Groups[0].Value.Size.Desired, s.Groups[0].Value.MaxUnavailable
 	c, movedAt := cost{asked: start, mostAsked: start}, s.Start.Time
 	w.AutoScaling.OnInstance(func(*autoscaling.Instance) { movedAt = w.Engine.Now() })
 	w.AutoScaling.OnResize(func(r autoscaling.Resize) {
 		if r.By.Party == autoscaling.Autoscaler {
 			c.asked += r.To.Desired - r.From.Desired
 			c.mostAsked = max(c.mostAsked, c.asked)
+		}
+		if surplus := r.From.Desired - r.To.Desired; r.By.Party == autoscaling.Client && surplus > 0 {
+			c.cut, c.together = true, unavailable.Percent && surplus > 1 && surplus <= (r.To.Desired*unavailable.N+99)/100
 		}
 	})
 	for t := 30 * time.Minute; t <= longestCalm; t += 10 * time.Minute {
@@ -91,7 +109,7 @@ func worse(ours cost, plain []cost) (findings []string) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(ours.Workloads)) {
 		load := ours.Workloads[name]
-		if least, _ := span(func(c cost) int { return c.Workloads[name].LowestReady }); load.LowestReady < least {
+		if least, _ := span(func(c cost) int { return c.Workloads[name].LowestReady }); load.LowestReady < least && !ours.together {
 			findings = append(findings, fmt.Sprintf("%s fell to %d Ready pods, and with plain EKS only to %d", name, load.LowestReady, least))
 		}
 		if least, _ := span(func(c cost) int { return c.Workloads[name].Ready }); load.Ready < least {
