@@ -47,7 +47,7 @@ func TestTheDeployedStack(t *testing.T) {
 		t.Parallel()
 		g := a.createNodegroup(t, "batch", 2, 5, 10)
 		g.put("release", "latest")
-		first := g.awaitShape(shape{Sizes: "2/5/10", Release: oldRelease, Nodes: 6, Protected: 6})
+		first := g.awaitShape(shape{Sizes: "2/5/10", Release: newRelease, Nodes: 6, Protected: 6})
 		second := g.awaitShape(shape{Sizes: "2/5/10", Release: newRelease, Nodes: 5})
 		// The first moment may have been seen a little late.
 		if gap := second.Sub(first); gap < 80*time.Second {

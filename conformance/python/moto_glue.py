@@ -97,14 +97,12 @@ def update_version(cluster: str, name: str) -> ResponseReturnValue:
 
 @app.before_request
 def end_rolls() -> None:
-    """End each update whose surplus has gone. Nothing here removes a surplus."""
+    """End each update whose desired is back. Nothing here lowers it."""
     for update, group, desired in rolls:
-        if update["status"] != "InProgress":
-            continue
         # AWS scales in when protection is lifted, and moto only on a write of desired.
         asg = asg_of(group)
         asg.set_desired_capacity(asg.desired_capacity)
-        if len(asg.instance_states) <= desired:
+        if update["status"] == "InProgress" and asg.desired_capacity == desired:
             update["status"], group.status = "Successful", "ACTIVE"
             group.release_version = update["params"][0]["value"]
 

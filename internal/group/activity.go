@@ -44,17 +44,15 @@ type SizeChange struct {
 // ByAutoscaler reports whether the change is a raise of the kind that only an autoscaler makes.
 func (c SizeChange) ByAutoscaler() bool { return c.Call != UpdateGroup && c.To.Desired > c.From }
 
-// Autoscaled is the size that an autoscaler last raised a group to, less any cut that has gone below that since.
-// It is 0 if the changes, which are oldest first, show no autoscaler.
+// Autoscaled is the size that an autoscaler last raised a group to, or 0. The changes are oldest first.
+// A later cut does not count, since whoever made it may have put the nodes back.
 func Autoscaled(changes []SizeChange) int {
-	nodes := 0
-	for _, change := range changes {
+	for _, change := range slices.Backward(changes) {
 		if change.ByAutoscaler() {
-			nodes = change.To.Desired
+			return change.To.Desired
 		}
-		nodes = min(nodes, change.To.Desired)
 	}
-	return nodes
+	return 0
 }
 
 // SizeChanges lists, oldest first, the distinct changes since a time in a history that is newest first.

@@ -49,7 +49,7 @@ var transitions = map[Phase][]Phase{
 	AwaitingReady: {Surging, Draining, Removing, Aborting},
 	Draining:      {Removing, CleaningUp, Held, Aborting},
 	Removing:      {Surging, Draining, CleaningUp, Done, Aborting},
-	CleaningUp:    {Verifying, Done, Aborting},
+	CleaningUp:    {Verifying, Repairing, Done, Aborting},
 	Verifying:     {Done, Aborting},
 
 	Updating:  {Shrunk, Repairing},

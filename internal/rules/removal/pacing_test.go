@@ -39,7 +39,15 @@ func TestUndrainedNodesLeaveInBatches(t *testing.T) {
 		"the empty ones go together, and first": {
 			goal: Goal{AtOnce: 2, Empty: []string{"i-001", "i-002", "i-003"}}, want: "0s 12, 1m30s 3, 3m0s 0",
 		},
+		"EKS has yet to end its update": {
+			goal: Goal{AtOnce: 1, Empty: []string{"i-000"}}, before: func(b *bench) { b.in.Group.Status = group.Updating },
+			want: "0s 0, 1m30s 1, 5m0s 2, 8m30s 3",
+		},
 		"a hook holds each node": {goal: Goal{AtOnce: 1}, takes: 10 * time.Minute, want: "0s 0, 10m0s 1, 20m0s 2, 30m0s 3"},
+		"pods have just moved to the only one": {
+			goal: Goal{AtOnce: 1, Moved: decisiontest.Now.Add(-time.Minute)}, want: "30s 0",
+			before: func(b *bench) { b.in.ASG.Instances = b.in.ASG.Instances[:3] },
+		},
 		"EKS has just taken one": {
 			goal: Goal{AtOnce: 4}, want: "1m0s 0, 2m30s 1, 4m0s 2, 5m30s 3",
 			before: func(b *bench) {

@@ -63,6 +63,8 @@ type Goal struct {
 	// AtOnce, if set, is the most nodes that may go together undrained. Empty are those that are believed to run no pods.
 	AtOnce int
 	Empty  []string
+	// Moved is when pods last had to move to these nodes.
+	Moved time.Time
 	// Unjoined are instances that are not believed to have joined the cluster.
 	Unjoined []string
 	// Home are the zones to keep a node in.
@@ -130,7 +132,7 @@ func (s *State) Prepare(in decision.Input, goal Goal) (decision.Result, error) {
 		return result, err
 	}
 	staying := s.Plan.Keep
-	if s.Pacing = pacingFor(in, goal, len(s.Plan.Remove)); s.Pacing != nil {
+	if s.Pacing = pacingFor(in, goal, s.Plan.Remove); s.Pacing != nil {
 		staying = group.IDs(in.ASG.Members())
 	}
 	if result := s.Protect(in, staying); result.HasStep() || s.Refused != nil {

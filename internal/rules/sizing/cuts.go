@@ -3,6 +3,7 @@ package sizing
 import (
 	"fmt"
 
+	"github.com/nodetend/nodetend/internal/group"
 	"github.com/nodetend/nodetend/internal/notice"
 	"github.com/nodetend/nodetend/internal/prose"
 	"github.com/nodetend/nodetend/internal/rules/decision"
@@ -70,6 +71,8 @@ func whyAutoscaled(in decision.Input, e edit) string {
 		return fmt.Sprintf("the Auto Scaling group's history, which would show an autoscaler's nodes, can't be read (%v)", unknown)
 	case e.Number < nodes:
 		return "it would remove nodes that an autoscaler added"
+	case nodes == 0 && in.Group.Tags[group.ReplacesTag] != "":
+		return "the history that would show an autoscaler's nodes went with the group that this one replaced"
 	}
 	return ""
 }

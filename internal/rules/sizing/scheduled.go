@@ -64,12 +64,17 @@ func (s *State) tellSchedule(in decision.Input) {
 	}
 }
 
-// returnTo are the parameters' bounds, but for one that is older than the table and would lower what it never set.
+// returnTo are the parameters' bounds. One that was never in force is left out if it is older than the table and would lower
+// anything, or if it would remove nodes that it has not been cleared to.
 func (s *State) returnTo(in decision.Input) group.Resize {
 	return s.parameters(in).where(func(e edit) bool {
 		intent := s.Schedule.Intent(e.name)
-		return e.name != settings.Desired && intent != nil && s.conflict(in, e) == nil &&
-			(e.Number >= intent.Before || e.field.InForce || !e.olderThanTable(in))
+		if e.name == settings.Desired || intent == nil || s.conflict(in, e) != nil {
+			return false
+		}
+		removes := e.name == settings.Max && e.Number < in.ASG.Sizes.Desired
+		uncleared := removes && (e.first() || e.settled())
+		return e.Number >= intent.Before || e.field.InForce || !uncleared && !e.olderThanTable(in)
 	}).resize()
 }
 

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/internal/sim/autoscaling"
+	"github.com/nodetend/nodetend/internal/sim/eks"
 	"github.com/nodetend/nodetend/internal/sim/report"
 	"github.com/nodetend/nodetend/internal/sim/scenario"
 	"github.com/nodetend/nodetend/internal/sim/world"
@@ -19,8 +20,8 @@ const stackSeeds, plainSeeds = 2, 50
 type cost struct {
 	*report.Report
 	group report.Group
-	// asked is the group's size by its autoscaler's moves alone, and mostAsked the highest that that has been.
-	asked, mostAsked int
+	// asked is the group's size by its autoscaler's moves alone, and start is what that was as the update began.
+	start, asked int
 	// together is set if the whole surplus was several nodes, and no more than the group's owner lets go at once.
 	together bool
 	// cut is set if a call of the stack's lowered desired, even one that gave only max.
@@ -50,7 +51,7 @@ func Compare(s *scenario.Scenario, stack world.Options) ([]string, error) {
 		}
 		for len(plain) == 0 || len(plain) < plainSeeds && worse(ours, plain) != nil {
 			other := *s
-			other.Seed = first + uint64(len(plain)) //nolint:gosec // A length is not negative.
+			other.Seed = first + uint64(len(plain))
 			theirs, err := costOf(&other, world.Options{Without: true})
 			if err != nil {
 				return nil, err
@@ -72,12 +73,16 @@ func costOf(s *scenario.Scenario, options world.Options) (cost, error) {
 	}
 	defer w.Close()
 	start, unavailable := s.Groups[0].Value.Size.Desired, s.Groups[0].Value.MaxUnavailable
-	c, movedAt := cost{asked: start, mostAsked: start}, s.Start.Time
+	c, movedAt := cost{start: start, asked: start}, s.Start.Time
 	w.AutoScaling.OnInstance(func(*autoscaling.Instance) { movedAt = w.Engine.Now() })
+	w.EKS.OnPhase(func(_ *eks.Update, phase eks.Phase) {
+		if phase == eks.Setup {
+			c.start = max(c.start, c.asked)
+		}
+	})
 	w.AutoScaling.OnResize(func(r autoscaling.Resize) {
 		if r.By.Party == autoscaling.Autoscaler {
 			c.asked += r.To.Desired - r.From.Desired
-			c.mostAsked = max(c.mostAsked, c.asked)
 		}
 		if surplus := r.From.Desired - r.To.Desired; r.By.Party == autoscaling.Client && surplus > 0 {
 			c.cut, c.together = true, unavailable.Percent && surplus > 1 && surplus <= (r.To.Desired*unavailable.N+99)/100
@@ -121,9 +126,9 @@ func worse(ours cost, plain []cost) (findings []string) {
 		findings = append(findings, fmt.Sprintf("the group fell to %d nodes, and with plain EKS only to %d", ours.group.Lowest, least))
 	}
 	least, most := span(func(c cost) int { return c.group.Nodes })
-	if nodes := ours.group.Nodes; nodes < min(least, ours.asked) || nodes > max(most, ours.mostAsked) {
-		findings = append(findings, fmt.Sprintf("the group ends with %d nodes, and with plain EKS %d to %d; its autoscaler wanted %d, and at most %d",
-			nodes, least, most, ours.asked, ours.mostAsked))
+	if nodes := ours.group.Nodes; nodes < min(least, ours.asked) || nodes > max(most, ours.asked, ours.start) {
+		findings = append(findings, fmt.Sprintf("the group ends with %d nodes, and with plain EKS %d to %d; its autoscaler wanted %d",
+			nodes, least, most, ours.asked))
 	}
 	return findings
 }

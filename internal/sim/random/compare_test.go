@@ -32,7 +32,7 @@ func TestEachWayOfBeingWorseIsFound(t *testing.T) {
 	run := func(lowestPods, pods, lowestNodes, nodes int) cost {
 		return cost{
 			Report: &report.Report{Workloads: map[string]report.Workload{"app": {LowestReady: lowestPods, Ready: pods}}},
-			group:  report.Group{Lowest: lowestNodes, Nodes: nodes}, asked: 3, mostAsked: 4,
+			group:  report.Group{Lowest: lowestNodes, Nodes: nodes}, start: 4, asked: 3,
 		}
 	}
 	plain := []cost{run(2, 3, 3, 3), run(1, 3, 3, 3)}

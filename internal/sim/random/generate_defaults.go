@@ -46,9 +46,14 @@ func GenerateDefault(seed uint64, profile scenario.Profile) *scenario.Scenario {
 
 // smallApps are the workloads that the loss of two nodes at once can take down.
 func smallApps(b *builder) {
+	// Plain EKS keeps a pod that is slower than its own steps only by luck. An EKS that exits never shows how long they are.
+	slowest := time.Duration(b.EKS.ScaleDownStep) - 30*time.Second
+	if b.EKS.OutsideShrink == eks.Exits {
+		slowest = time.Minute
+	}
 	for i := range b.number(2, 8) {
 		app := scenario.NewWorkload(defaultGroup, 2)
-		app.Startup = scenario.Duration(pick(b, 10*time.Second, 30*time.Second, time.Minute))
+		app.Startup = scenario.Duration(pick(b, 10*time.Second, 30*time.Second, time.Minute, slowest))
 		if b.chance(0.8) {
 			app.Budget = new(1)
 		}

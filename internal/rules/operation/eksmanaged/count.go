@@ -12,10 +12,11 @@ import (
 
 // Count tells the nodes that EKS has added from those that others want.
 type Count struct {
-	// High is the most nodes that anyone but EKS has wanted.
-	High   int         `json:"high"`
-	Last   group.Sizes `json:"last"`
-	RoseAt time.Time   `json:"roseAt"`
+	// High is the most nodes that anyone but EKS has wanted. GivenBack are those of them that an autoscaler has terminated since.
+	High      int         `json:"high"`
+	GivenBack int         `json:"givenBack,omitempty"`
+	Last      group.Sizes `json:"last"`
+	RoseAt    time.Time   `json:"roseAt"`
 	// ReplacedAt is when the last old node was first seen to be gone.
 	ReplacedAt time.Time `json:"replacedAt,omitzero"`
 	// SawOld is set once an old node has been seen, in an update whose start is not known.
@@ -90,7 +91,8 @@ func (u *Update) onlyMaxFell(c operation.Context) bool {
 // EKS has added whenever EKS ends an old node with a decrement. An autoscaler's nodes would fill that gap unseen.
 func (u *Update) recount(c operation.Context) {
 	if before := c.Op.Before; before != nil && c.Op.Phase == operation.Updating {
-		u.Count.High = max(u.Count.High, mostWanted(before.Sizes, historyOf(c).sizeChanges(), u.Count.Raises, c.ASG))
+		most, givenBack := mostWanted(before.Sizes, historyOf(c).sizeChanges(), u.Count.Raises, c.ASG)
+		u.Count.High, u.Count.GivenBack = max(u.Count.High, most), givenBack
 	}
 }
 

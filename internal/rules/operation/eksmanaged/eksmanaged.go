@@ -94,6 +94,10 @@ func (u *Update) started(c operation.Context) {
 
 // Advance implements operation.Strategy.
 func (u *Update) Advance(c operation.Context) (decision.Result, error) {
+	// If drain is turned on while the surplus is leaving in batches, the rest of it is drained.
+	if c.Settings.Drain && c.Removal.EndPacing(c.Input) && c.Op.Phase == operation.CleaningUp {
+		return c.Enter(operation.Repairing)
+	}
 	switch c.Op.Phase {
 	case operation.Preparing:
 		return u.prepare(c)

@@ -74,14 +74,18 @@ func (h history) sizeChanges() []group.SizeChange {
 	return changes
 }
 
+// lastDrained is when the last old node was terminated, or zero.
+func (h history) lastDrained() time.Time {
+	return slices.MaxFunc(slices.Concat(h.replaced, h.decremented, []time.Time{{}}), time.Time.Compare)
+}
+
 // launchedLast lists the nodes that came after the last old one had been drained, and so hold no pod that the update moved.
 // There are none if anything since may have left pods in need of a node.
 func (h history) launchedLast() (ids []string) {
-	ended := slices.Concat(h.replaced, h.decremented)
-	if len(ended) == 0 {
+	if h.lastDrained().IsZero() {
 		return nil
 	}
-	drained := slices.MaxFunc(ended, time.Time.Compare).Add(-historyLag)
+	drained := h.lastDrained().Add(-historyLag)
 	if slices.ContainsFunc(h.changes, func(c group.SizeChange) bool { return c.At.After(drained) && c.ByAutoscaler() }) {
 		return nil
 	}
@@ -94,9 +98,10 @@ func (h history) launchedLast() (ids []string) {
 	return ids
 }
 
-// mostWanted replays the changes since an update began, and returns the most nodes that anyone but EKS has wanted.
+// mostWanted replays the changes since an update began. It returns the most nodes that anyone but EKS has wanted,
+// and how many of those an autoscaler has terminated since.
 // A change that may be either's counts so that fewer nodes are surplus.
-func mostWanted(before group.Sizes, changes []group.SizeChange, raises []Raise, asg group.ASG) int {
+func mostWanted(before group.Sizes, changes []group.SizeChange, raises []Raise, asg group.ASG) (most, givenBack int) {
 	wanted, added, surge := before.Desired, 0, 0
 	surgeAt := func(at time.Time, maxSize int) int {
 		for _, raise := range raises {
@@ -125,7 +130,11 @@ func mostWanted(before group.Sizes, changes []group.SizeChange, raises []Raise, 
 			}
 			follow(surgeAt(change.At, change.To.Max), change.To.Desired-change.From)
 		}
+		if change.Instance != "" {
+			wanted = max(wanted-1, before.Desired)
+		}
 		wanted = max(wanted, change.To.Desired-added)
+		most = max(most, wanted)
 	}
 	// A change that launched nothing is in no activity, and shows only in the sizes.
 	if len(changes) == 0 || asg.ReadAt.Sub(changes[len(changes)-1].At) > historyLag {
@@ -133,5 +142,6 @@ func mostWanted(before group.Sizes, changes []group.SizeChange, raises []Raise, 
 		follow(now, min(0, now-surge))
 		wanted = max(wanted, asg.Sizes.Desired-added)
 	}
-	return wanted
+	most = max(most, wanted)
+	return most, most - wanted
 }

@@ -35,7 +35,7 @@ func TestMostWanted(t *testing.T) {
 		"a raise that is in no activity": {[]group.SizeChange{eks(7, 8, 12)}, 9, 13, 6},
 	} {
 		asg := group.ASG{Sizes: group.Sizes{Desired: test.desired, Max: test.maxSize}, ReadAt: began.Add(time.Minute)}
-		if got := mostWanted(group.Sizes{Desired: 6, Max: 10}, test.changes, nil, asg); got != test.want {
+		if got, _ := mostWanted(group.Sizes{Desired: 6, Max: 10}, test.changes, nil, asg); got != test.want {
 			t.Errorf("%s: got %d, want %d", name, got, test.want)
 		}
 	}
@@ -50,7 +50,7 @@ func TestMostWantedWhenEKSWritesOverARaisedMax(t *testing.T) {
 	raises := []Raise{{At: began.Add(2 * time.Minute), Written: group.Sizes{Desired: 5, Max: 12}, AddedMax: 3}}
 	changes := []group.SizeChange{eks(0, 1, 5, 9), eks(4, 5, 4, 8), eks(5, 4, 3, 7)}
 	asg := group.ASG{Sizes: group.Sizes{Desired: 3, Max: 7}, ReadAt: began.Add(6 * time.Minute)}
-	if got := mostWanted(group.Sizes{Desired: 1, Max: 5}, changes, raises, asg); got != 1 {
+	if got, _ := mostWanted(group.Sizes{Desired: 1, Max: 5}, changes, raises, asg); got != 1 {
 		t.Errorf("got %d, want 1: the other nodes are still EKS's surge", got)
 	}
 }
@@ -88,7 +88,7 @@ func TestHistory(t *testing.T) {
 		activities := append([]group.Activity{surge}, test.activities...)
 		slices.Reverse(activities)
 		h, asg := newHistory(activities, began), group.ASG{Sizes: group.Sizes{Desired: 5, Max: 7}, ReadAt: at(20)}
-		wanted := mostWanted(group.Sizes{Desired: 3, Max: 5}, h.sizeChanges(), nil, asg)
+		wanted, _ := mostWanted(group.Sizes{Desired: 3, Max: 5}, h.sizeChanges(), nil, asg)
 		if wanted != test.wanted || !slices.Equal(h.launchedLast(), test.empty) {
 			t.Errorf("%s: %d nodes are wanted and %q are empty; want %d and %q", name, wanted, h.launchedLast(), test.wanted, test.empty)
 		}

@@ -136,7 +136,9 @@ func (u *Update) unsettled(c operation.Context) *decision.Reason {
 // target is where the shrink goes. The autoscaler keeps what it added, and so do edits.
 func (u *Update) target(c operation.Context) group.Sizes {
 	live := c.ASG.Sizes
-	desired := min(live.Desired, max(live.Min, u.Count.High))
+	// The history may not show the autoscaler's last raise yet, and the sizes do.
+	kept := max(u.Count.High-u.Count.GivenBack, u.Count.Asked, live.Desired-surge(c))
+	desired := min(live.Desired, max(live.Min, min(kept, u.Count.High)))
 	return group.Sizes{Min: live.Min, Desired: desired, Max: min(live.Max, max(c.Op.Sizes.Max, desired))}
 }
 
@@ -219,7 +221,7 @@ func (u *Update) written(c operation.Context, before, target group.Sizes) {
 		sizes = fmt.Sprintf(": %v to %v", before, target)
 	}
 	switch pacing := c.Removal.Pacing; {
-	case pacing != nil:
+	case pacing != nil && removed > pacing.Nodes:
 		c.Notify(notice.SurplusRemoved, "Removing %s in batches%s. That is more than the group's max-unavailable of %d, and drain is off, "+
 			"so those with pods go one at a time, at least %s apart. Disruption budgets are not consulted. "+
 			"To drain a surplus and remove it in one step, run `nodetend connect %s`.",

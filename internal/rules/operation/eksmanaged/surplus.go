@@ -46,7 +46,8 @@ func (u *Update) prepareSurplus(c operation.Context, target group.Sizes) (decisi
 		goal.Home = c.Op.Before.Zones
 	}
 	if !goal.Drain {
-		goal.AtOnce, goal.Empty = ownBatch(c, target.Desired), historyOf(c).launchedLast()
+		h := historyOf(c)
+		goal.AtOnce, goal.Empty, goal.Moved = ownBatch(c, target.Desired), h.launchedLast(), h.lastDrained()
 	}
 	chosen := c.Removal.Plan.Remove
 	result, err := c.Removal.Prepare(c.Input, goal)
@@ -68,7 +69,7 @@ func (u *Update) prepareSurplus(c operation.Context, target group.Sizes) (decisi
 // drainSurplus drains the nodes that only our protection still keeps once the update has ended, whatever kept them from a shrink.
 // It leaves the shrink Blocked if they must stay.
 func (u *Update) drainSurplus(c operation.Context) decision.Result {
-	over := u.Shrink.State == Written || u.Shrink.State == Blocked
+	over := u.Shrink.State == Blocked || u.Shrink.State == Written && !c.Removal.Preparing(removal.Surplus)
 	begun := c.Removal.Active() && surge(c) == 0
 	if !c.Settings.Drain || over || !begun && !c.Removal.Retains(c.Input) {
 		return decision.Result{}
