@@ -123,7 +123,7 @@ func readPlan(ctx context.Context, acct *account.Account, look *observe.Look, s 
 	// A budget that would block a later drain is worth knowing of now.
 	live, _ := s.Subject()
 	if s.Settings.Drain && inspect != nil && seen.Result == "" && len(live.ASG.Members()) > 0 {
-		_, err = inspect(ctx, machine.Order{Instances: group.IDs(live.ASG.Members())})
+		_, err = inspect(ctx, machine.Order{Instances: group.IDs(live.ASG.Members()), CheckOwners: true})
 	}
 	if plan.Obstacles = seen.Inspection.Obstacles; seen.Denied() {
 		plan.Obstacles = []string{seen.Message}

@@ -65,6 +65,8 @@ type Inspection struct {
 	// Obstacles name each budget over these nodes' pods that can never allow an
 	// eviction, each of their pods that is under two budgets, and each that could not run on the new nodes.
 	Obstacles []string `json:"obstacles,omitempty"`
+	// Short answers CheckOwners. It names the workloads on these nodes that have fewer pods than their owners want. They are Obstacles too.
+	Short []string `json:"short,omitempty"`
 	// Holding names what keeps these nodes' pods in place at the moment, and may pass by itself.
 	Holding []string `json:"holding,omitempty"`
 	// Cordoned are the nodes that nodetend has cordoned for this group.

@@ -107,6 +107,8 @@ type Order struct {
 	BatchBegan time.Time `json:"batchBegan,omitzero"`
 	// CheckRoom asks whether the pods of Instances would fit elsewhere. If not, Drain evicts none.
 	CheckRoom bool `json:"checkRoom,omitempty"`
+	// CheckOwners asks Inspect whether the workloads on Instances have all their pods. CheckRoom asks that too.
+	CheckOwners bool `json:"checkOwners,omitempty"`
 	// MayStrand lets evicted pods go unscheduled, so that only their budgets hold a drain back.
 	MayStrand bool `json:"mayStrand,omitempty"`
 	// Workloads are those whose pods are moving, as they were before the first eviction.

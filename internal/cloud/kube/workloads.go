@@ -1,6 +1,7 @@
 package kube
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -70,6 +71,7 @@ func replicaSetsWorkload(name string, labels map[string]string) Workload {
 // Owner is an object that asks for pods.
 type Owner struct {
 	Controller
+	Namespace string
 	// Workload is the object itself, unless that is one of a workload's ReplicaSets.
 	Workload Workload
 	Wanted   int
@@ -77,11 +79,16 @@ type Owner struct {
 	Failure string
 }
 
-// Owners lists a namespace's Deployments, ReplicaSets, StatefulSets or Jobs.
+// Owners lists the Deployments, ReplicaSets, StatefulSets or Jobs of a namespace, or of the cluster if that is empty.
 func (c *Client) Owners(ctx context.Context, namespace string, kind group.WorkloadType) ([]Owner, error) {
 	var owners []Owner
 	var err error
-	switch apps := "/apis/apps/v1/namespaces/" + namespace; kind {
+	within := ""
+	if namespace != "" {
+		within = "/namespaces/" + namespace
+	}
+	apps := "/apis/apps/v1" + within
+	switch kind {
 	case group.Deployment:
 		err = list(ctx, c, apps+"/deployments", "", func(page *appsv1.DeploymentList) error {
 			owners = appendOwners(owners, page.Items, deploymentOf)
@@ -98,7 +105,7 @@ func (c *Client) Owners(ctx context.Context, namespace string, kind group.Worklo
 			return nil
 		})
 	case group.Job:
-		err = list(ctx, c, "/apis/batch/v1/namespaces/"+namespace+"/jobs", "", func(page *batchv1.JobList) error {
+		err = list(ctx, c, "/apis/batch/v1"+within+"/jobs", "", func(page *batchv1.JobList) error {
 			owners = appendOwners(owners, page.Items, jobOf)
 			return nil
 		})
@@ -106,7 +113,7 @@ func (c *Client) Owners(ctx context.Context, namespace string, kind group.Worklo
 		err = ErrNoReplicaCount
 	}
 	if err != nil {
-		return nil, fmt.Errorf("listing the %ss of %s: %w", kind, namespace, err)
+		return nil, fmt.Errorf("listing the %ss of %s: %w", kind, cmp.Or(namespace, "the cluster"), err)
 	}
 	return owners, nil
 }
@@ -120,7 +127,7 @@ func appendOwners[T any](owners []Owner, items []T, read func(*T) Owner) []Owner
 
 func ownerOf(kind group.WorkloadType, object *metav1.ObjectMeta, replicas *int32) Owner {
 	workload := builtIn(kind, object.Name)
-	owner := Owner{Controller: workload.Controller, Workload: workload}
+	owner := Owner{Controller: workload.Controller, Namespace: object.Namespace, Workload: workload}
 	if replicas != nil && object.DeletionTimestamp == nil {
 		owner.Wanted = int(*replicas)
 	}

@@ -29,6 +29,8 @@ type Drain struct {
 	// Workloads are counted before the first eviction, so that a batch can wait for its pods' successors.
 	// A later batch may raise a count, but never lowers one.
 	Workloads []group.Workload `json:"workloads,omitempty"`
+	// Short names the workloads that lacked pods at the last inspection. No batch begins while there is one.
+	Short []string `json:"short,omitempty"`
 	// Occupied are the chosen nodes that had pods at the last look.
 	Occupied []string `json:"occupied,omitempty"`
 	// Opened are the nodes of this batch and of those before it.
@@ -63,6 +65,7 @@ func (b Backlog) String() string {
 
 func (d *Drain) inspected(inspection group.Inspection, goal Goal) {
 	d.Stage, d.Occupied = Inspected, nil
+	d.Short = inspection.Short[:min(len(inspection.Short), MostBlockers)]
 	for _, node := range inspection.Nodes {
 		if node.Moving.Pods > 0 {
 			d.Occupied = append(d.Occupied, node.Instance)
@@ -87,6 +90,9 @@ func (s *State) drain(in decision.Input, goal Goal) (decision.Result, error) {
 	if len(chosen) == 0 && !s.Cordoned {
 		return decision.Result{}, nil
 	}
+	if len(d.Short) > 0 {
+		return d.awaitPods(in)
+	}
 	if len(chosen) > 0 && len(d.later(chosen)) == len(chosen) {
 		if err := d.openBatch(in, goal, chosen); err != nil {
 			return decision.Result{}, err
@@ -106,6 +112,17 @@ func (s *State) drain(in decision.Input, goal Goal) (decision.Result, error) {
 	}
 	d.Stage = Chosen
 	return s.checkRoom(in, goal)
+}
+
+// awaitPods gives the workloads that lack pods the drain's timeout to create them, and has the nodes inspected again.
+func (d *Drain) awaitPods(in decision.Input) (decision.Result, error) {
+	d.Stage, d.Blockers = Chosen, d.Short
+	timeout, short := in.Settings.DrainTimeout, prose.Clauses(d.Short)
+	if in.Now.Sub(d.ProgressAt) > timeout {
+		return decision.Result{}, fmt.Errorf("the drain waited for drain-timeout, %s, and evicts no pod of a workload that lacks some: %s",
+			prose.Span(timeout), short)
+	}
+	return decision.Wait(machine.WaitForEvictions, decision.PollSlow, "%s", short), nil
 }
 
 func (d *Drain) later(chosen []string) []string {

@@ -59,7 +59,7 @@ var routes = []route{
 		http.StatusOK, list("policy/v1", "PodDisruptionBudgetList", (*Cluster).listBudgets),
 	},
 	{
-		regexp.MustCompile(`^GET /apis/apps/v1/namespaces/([^/]+)/deployments$`), right{"list", "apps", "deployments"},
+		regexp.MustCompile(`^GET /apis/apps/v1/(?:namespaces/([^/]+)/)?deployments$`), right{"list", "apps", "deployments"},
 		http.StatusOK, list("apps/v1", "DeploymentList", (*Cluster).listDeployments),
 	},
 	{regexp.MustCompile(`^PATCH /api/v1/nodes/([^/]+)$`), right{"patch", "", "nodes"}, http.StatusOK, patchNode},

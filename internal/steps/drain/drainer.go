@@ -44,6 +44,14 @@ func (d drainer) inspect(ctx context.Context) (machine.Outcome, error) {
 	if err := d.api.Pods(ctx, kube.PodFilter{}, inspector.add); err != nil {
 		return machine.Outcome{}, err
 	}
+	if d.order.CheckOwners || d.checksRoom() {
+		inspector.short, err = inspector.workloads.findShort(ctx, d.api, func(namespaces map[string]bool, each func(kube.Pod)) error {
+			return d.listPods(ctx, podLists(nil, namespaces, len(nodes)), each)
+		})
+		if err != nil {
+			return machine.Outcome{}, err
+		}
+	}
 	return machine.Outcome{Result: machine.Accepted, Inspection: inspector.inspection()}, nil
 }
 

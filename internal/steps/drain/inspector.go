@@ -24,6 +24,7 @@ type inspector struct {
 	ruledOut    map[string][]string         // by placement
 	obstacles   findings
 	holding     findings
+	short       findings
 }
 
 func newInspector(s scope, nodes []kube.Node, budgets kube.Budgets) *inspector {
@@ -117,9 +118,10 @@ func (in *inspector) rulingOut(pod kube.Pod) []string {
 }
 
 func (in *inspector) inspection() group.Inspection {
+	in.obstacles.merge(in.short)
 	found := group.Inspection{
 		Obstacles: in.obstacles.sentences(), Cordoned: in.cordoned(in.nodes), NoRoom: in.room.shortage(),
-		Workloads: in.workloads.moving(), Holding: in.holding.sentences(),
+		Workloads: in.workloads.moving(), Holding: in.holding.sentences(), Short: in.short.sentences(),
 		Slowest: in.budgetTimes.slowest(), Unbudgeted: in.workloads.unbudgeted(),
 	}
 	for _, node := range in.nodes {

@@ -31,6 +31,8 @@ type owners struct {
 	api     ownerAPI
 	cluster string
 	lists   map[ownerList]map[group.WorkloadID]kube.Owner
+	// only, if set, makes each list one of the whole cluster, of which just these workloads' owners are kept.
+	only map[group.WorkloadID]bool
 }
 
 type ownerList struct {
@@ -56,6 +58,7 @@ func (o owners) ask(ctx context.Context, w *workload) error {
 	switch {
 	case err == nil:
 		w.expected, w.failure = min(w.expected, owner.Wanted), owner.Failure
+		w.short = w.existing() < owner.Wanted
 		if owner.Name != "" {
 			w.name = nameOf(w.id.Namespace, owner.Controller)
 		}
@@ -82,8 +85,12 @@ func (o owners) find(ctx context.Context, w *workload) (kube.Owner, error) {
 	if !listable {
 		return kube.Owner{}, kube.ErrNoReplicaCount
 	}
+	namespace := w.id.Namespace
+	if o.only != nil {
+		namespace = ""
+	}
 	for _, kind := range kinds {
-		listed, err := o.list(ctx, ownerList{w.id.Namespace, kind})
+		listed, err := o.list(ctx, ownerList{namespace, kind})
 		if err != nil {
 			return kube.Owner{}, err
 		}
@@ -105,10 +112,13 @@ func (o owners) list(ctx context.Context, which ownerList) (map[group.WorkloadID
 	}
 	listed := map[group.WorkloadID]kube.Owner{}
 	for _, owner := range all {
-		listed[idOf(which.namespace, group.Untyped, owner.Controller)] = owner
+		namespace, whole := cmp.Or(which.namespace, owner.Namespace), owner.Workload
+		id := idOf(namespace, whole.Type, whole.Controller)
+		if o.only != nil && !o.only[id] {
+			continue
+		}
+		listed[idOf(namespace, group.Untyped, owner.Controller)] = owner
 
-		whole := owner.Workload
-		id := idOf(which.namespace, whole.Type, whole.Controller)
 		others := listed[id]
 		listed[id] = kube.Owner{Controller: whole.Controller, Wanted: others.Wanted + owner.Wanted, Failure: cmp.Or(others.Failure, owner.Failure)}
 	}

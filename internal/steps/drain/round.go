@@ -39,6 +39,8 @@ type candidate struct {
 	budget *kube.Budget
 	// workloads are set for a Ready pod that has no budget, and so is held to a third of its workload.
 	workloads []*workload
+	// partOf are the pod's workloads, with or without a budget.
+	partOf []*workload
 	// last is set for a pod that tolerates the cordon.
 	last bool
 }
@@ -95,7 +97,11 @@ func (r *round) add(pod kube.Pod) {
 		r.tolerating++
 	}
 	r.remaining++
-	r.foresee(node, pod, candidate{pod: pod.ID, last: tolerates})
+	c := candidate{pod: pod.ID, last: tolerates}
+	if !pod.Bare {
+		c.partOf = r.workloads.of(pod)
+	}
+	r.foresee(node, pod, c)
 }
 
 // foresee works out the Eviction API's answer for a pod, so that no call is spent on a sure refusal.
@@ -108,7 +114,7 @@ func (r *round) foresee(node kube.Node, pod kube.Pod, c candidate) {
 	case r.pinned(pod) != "":
 		r.blockers.add(lasting, "a pod that "+r.pinned(pod)+" is never evicted", pod.ID)
 	case len(over) == 0 && pod.Ready && !r.order.MayStrand:
-		c.workloads = r.workloads.of(pod)
+		c.workloads = c.partOf
 		r.queue = append(r.queue, c)
 	case pod.Pending, len(over) == 0, len(over) == 1 && !pod.Ready && over[0].FreesUnready:
 		r.queue = append(r.queue, c)
@@ -178,6 +184,11 @@ func (r *round) holds(c candidate, noRoom bool, spent int) (gravity, string) {
 		return passing, "a pod that tolerates the cordon is evicted last"
 	case c.budget != nil && spent >= c.budget.Allowed:
 		return holding, "budget " + c.budget.Name + " allows no more evictions for now"
+	}
+	for _, w := range c.partOf {
+		if w.short {
+			return holding, "not evicted while " + w.name + " lacks pods"
+		}
 	}
 	for _, w := range c.workloads {
 		if why := w.holds(); why != "" {

@@ -33,6 +33,8 @@ type workload struct {
 	expected int
 	// failure is why the owner can't create pods, and doubt is why the owner could not be read.
 	failure, doubt string
+	// short is set if the owner has been read, and wants more pods than exist.
+	short bool
 	// notReady names the pods of a followed workload that are not Ready.
 	notReady findings
 
@@ -40,6 +42,8 @@ type workload struct {
 	disturbed bool
 	// moving is set if a Ready pod is on the order's nodes, and unbudgeted if any pod there has no budget.
 	moving, unbudgeted bool
+	// onNodes is set if any pod there would be evicted.
+	onNodes bool
 	// taken counts the Ready pods that this round has evicted.
 	taken int
 }
@@ -128,6 +132,7 @@ func (w *workload) add(pod kube.Pod, isNew bool) {
 func (ws *workloads) moves(pod kube.Pod, budgeted bool) {
 	if !pod.Bare {
 		w := ws.of(pod)[0]
+		w.onNodes = true
 		w.moving, w.unbudgeted = w.moving || pod.Ready, w.unbudgeted || !budgeted
 	}
 }
@@ -169,6 +174,14 @@ func (ws *workloads) unbudgeted() string {
 
 // missesPods reports whether a workload is short of pods, and not merely waiting for some to start or end.
 func (w *workload) missesPods() bool { return w.present+w.terminating < w.expected }
+
+// existing counts a terminating pod only if its controller may wait for its end before it creates the successor.
+func (w *workload) existing() int {
+	if w.owner.Type == group.StatefulSet || w.owner.Type == group.Job {
+		return w.present + w.terminating
+	}
+	return w.present
+}
 
 // unready counts the pods that the followed workloads lack, and says what has become of them.
 func (ws *workloads) unready(waiting *findings) int {

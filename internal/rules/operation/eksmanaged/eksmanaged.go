@@ -31,6 +31,8 @@ type Update struct {
 	// Workloads are those that were on the nodes, and Unsafe names the pods there that should not be evicted. Both need drain.
 	Workloads []group.Workload `json:"workloads,omitempty"`
 	Unsafe    []string         `json:"unsafe,omitempty"`
+	// CountsLeft is how many more looks may be spent on counting the Workloads of someone else's update.
+	CountsLeft int `json:"countsLeft,omitempty"`
 
 	Count  Count  `json:"count"`
 	Shrink Shrink `json:"shrink,omitzero"`
@@ -205,6 +207,9 @@ func (u *Update) follow(c operation.Context) (decision.Result, error) {
 	u.observe(c)
 	c.Op.Timings.Begin(timedPhase(c), c.Now)
 	if result := u.repairDuringUpdate(c); result.HasStep() {
+		return result, nil
+	}
+	if result := u.countWorkloads(c); result.HasStep() {
 		return result, nil
 	}
 	// An edit may be about to ask for the very nodes that a shrink would remove.

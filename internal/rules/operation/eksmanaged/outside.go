@@ -6,12 +6,14 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/machine"
 	"github.com/nodetend/nodetend/internal/notice"
 	"github.com/nodetend/nodetend/internal/release"
 	"github.com/nodetend/nodetend/internal/rules/change"
 	"github.com/nodetend/nodetend/internal/rules/decision"
 	"github.com/nodetend/nodetend/internal/rules/operation"
 	"github.com/nodetend/nodetend/internal/rules/policy"
+	"github.com/nodetend/nodetend/internal/rules/removal"
 )
 
 // Adopt returns the operation that follows someone else's version update, or nil if the group is in none.
@@ -23,6 +25,9 @@ func Adopt(r policy.Request, updates decision.UpdateSearch) (*operation.Operatio
 	}
 	c := theirs(update, in.Group.Release, in.Group.Kubernetes)
 	u := &Update{Running: decision.RunningUpdate{ID: update.ID}, Count: Count{Last: in.ASG.Sizes, RoseAt: in.Now}}
+	if in.Settings.Drain {
+		u.CountsLeft = mostCounts
+	}
 	op := operation.New(in, c, operation.Updating, u)
 	op.Ours, op.UpdateID, op.Began, op.Before = false, update.ID, update.Created, nil
 	op.Timings.Begin(unseen, op.Began)
@@ -40,6 +45,26 @@ func Adopt(r policy.Request, updates decision.UpdateSearch) (*operation.Operatio
 	}
 	in.Send(in.Notice(notice.UpdateStarted, "%s", message).About(op.Fields()))
 	return op, decision.Result{}
+}
+
+// mostCounts allows two asks and the look that reads the answer, so that a drain function that fails holds up no update.
+const mostCounts = 3
+
+// countWorkloads gives someone else's update the counts that ours gets from the check before it.
+// If the cluster can't be reached, the update is followed without them.
+func (u *Update) countWorkloads(c operation.Context) decision.Result {
+	if u.CountsLeft == 0 {
+		return decision.Result{}
+	}
+	members := group.IDs(c.ASG.Members())
+	inspection, result, _ := removal.Inspect(c.Input, machine.Order{Instances: members[:min(len(members), group.MostInspected)]},
+		"the pods that the update moves must be Ready at its end")
+	u.CountsLeft--
+	if result.HasStep() && u.CountsLeft > 0 {
+		return result
+	}
+	u.Workloads, u.CountsLeft = inspection.Workloads, 0
+	return decision.Result{}
 }
 
 // theirs is the change that someone else's update makes to a group that had a release and a version.
