@@ -2,7 +2,7 @@ about: A raise in mid-drain keeps three of the six surplus nodes. Surplus Remove
 run: 70m
 stack: {AllowSelfManaged: 'true', AllowLaunchTemplates: 'true', AllowReplace: 'true'}
 groups: {prod/web: {size: 2/4/8}}
-workloads: {api: {group: prod/web, replicas: 6, budget: 1, startup: 5m}}
+workloads: {api: {group: prod/web, replicas: 6, budget: 1, startup: 4m30s}}
 parameters: {/nodetend/prod/web/drain: 'on'}
 steps:
   - {at: 1s, publish: {release: 1.33.8-20260304}}
