@@ -39,7 +39,9 @@ func (c *ClusterCheck) Run(r Request) (group.Inspection, decision.Result, *decis
 	if c.Held != nil && c.Goal == r.Change.Goal && r.Now.Before(c.Held.Until) {
 		return group.Inspection{}, decision.Result{}, decision.Because(Undrainable, "%s", c.Held.Message)
 	}
-	inspection, result, err := removal.Inspect(r.Input, machine.Order{Instances: members, NewLabels: newLabels(r), CheckOwners: true},
+	// A workload may lack pods for the very reason that the group is to go back.
+	order := machine.Order{Instances: members, NewLabels: newLabels(r), CheckOwners: !r.Change.Backward}
+	inspection, result, err := removal.Inspect(r.Input, order,
 		"a budget that allows no eviction would fail the update to "+r.Change.To)
 	if result.HasStep() {
 		return inspection, result, nil

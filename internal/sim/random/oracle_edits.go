@@ -115,11 +115,12 @@ func (w *witness) excused(g *group, e edit) bool {
 }
 
 // firstAgainstAutoscaler reports whether an edit may be the first of its size, and is below what an autoscaler had asked for.
+// The ASG's history gives the call, and not who made it.
 func (g *group) firstAgainstAutoscaler(e edit) bool {
 	return e.size != "min" && !e.exact && slices.Contains(g.lastNumbers(e), -1) &&
 		slices.ContainsFunc(g.resizes, func(c change[resize]) bool {
 			r := c.value
-			return c.at.Before(e.to) && r.By.Party == autoscaling.Autoscaler && r.To.Desired > max(r.From.Desired, e.number)
+			return c.at.Before(e.to) && r.Operation == autoscaling.SetDesired && r.To.Desired > max(r.From.Desired, e.number)
 		})
 }
 

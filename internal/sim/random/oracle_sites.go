@@ -58,7 +58,8 @@ func silenceIsTold(w *witness, g *group) (findings []string) {
 		told := slices.DeleteFunc(g.distinct("Update Blocked"), func(n change[notice]) bool {
 			about := strings.Contains(n.value.message, site+":") && strings.Contains(n.value.message, "report") ||
 				strings.Contains(n.value.message, "hub")
-			return !about || n.at.Before(from.Add(-time.Minute)) || n.at.After(to)
+			// A site's last write may be about one group, up to a sweep after it last reported the others.
+			return !about || n.at.Before(from.Add(-sweep)) || n.at.After(to)
 		})
 		steady := w.untroubled(from, to) && len(w.writes(g, "after", from, to)) == 1 && !w.unenrolled(g, from, to)
 		switch {

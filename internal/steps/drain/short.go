@@ -12,9 +12,12 @@ import (
 type podLister func(namespaces map[string]bool, each func(kube.Pod)) error
 
 // findShort names the workloads on the order's nodes that have fewer pods than their owners want. An evicted pod
-// of theirs would get no successor. Those whose owners can't be listed are passed over.
+// of theirs would get no successor. Those whose owners can't be listed are passed over, and so are Jobs, which lack pods
+// whenever they back off.
 func (ws *workloads) findShort(ctx context.Context, api ownerAPI, listPods podLister) (findings, error) {
-	moving := ws.where(func(w *workload) bool { return w.onNodes && ownerKinds[w.owner.Type] != nil })
+	moving := ws.where(func(w *workload) bool {
+		return w.onNodes && ownerKinds[w.owner.Type] != nil && w.owner.Type != group.Job
+	})
 	o := owners{api: api, lists: map[ownerList]map[group.WorkloadID]kube.Owner{}, only: map[group.WorkloadID]bool{}}
 	for _, w := range moving {
 		o.only[w.id] = true
