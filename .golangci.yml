@@ -28,7 +28,7 @@ linters:
     depguard:
       rules:
         decisions:
-          files: ["**/internal/group/**", "**/internal/rules/**", "**/internal/settings/**", "**/internal/release/**", "!$test"]
+          files: ["**/internal/model/group/**", "**/internal/plan/**", "**/internal/settings/**", "**/internal/model/release/**", "!$test"]
           deny:
             - {pkg: github.com/aws, desc: decisions are pure; the SDK belongs in internal/cloud}
             - {pkg: github.com/nodetend/nodetend/internal/cloud, desc: decisions are pure; internal/observe reads for them}
@@ -37,7 +37,7 @@ linters:
             - $all
             - "!$test"
             - "!**/functions/drain/**"
-            - "!**/internal/steps/drain/**"
+            - "!**/internal/drain/**"
             - "!**/internal/cloud/kube/**"
             - "!**/internal/cli/**"
             - "!**/internal/sim/**"
@@ -45,9 +45,9 @@ linters:
           deny:
             - {pkg: k8s.io, desc: "it triples a binary, so of the functions only drain links it"}
             - {pkg: github.com/nodetend/nodetend/internal/cloud/kube, desc: it links k8s.io}
-            - {pkg: github.com/nodetend/nodetend/internal/steps/drain, desc: it links k8s.io}
+            - {pkg: github.com/nodetend/nodetend/internal/drain, desc: it links k8s.io}
         simulator:
-          files: ["**/functions/**", "**/internal/steps/**", "**/internal/cloud/**", "**/internal/observe/**", "**/internal/rules/**", "!$test"]
+          files: ["**/functions/**", "**/internal/handler/**", "**/internal/cloud/**", "**/internal/observe/**", "**/internal/plan/**", "!$test"]
           deny:
             - {pkg: github.com/nodetend/nodetend/internal/sim, desc: what is deployed must not depend on what tests it}
     errcheck:
@@ -67,7 +67,7 @@ linters:
       # The functions in a test's table share one signature, whether or not each can fail.
       - {path: '_test\.go', linters: [unparam], text: '\$\d+ - result \d+ \(error\) is always nil'}
       # gosec does not see that the conditions before it bound the page size.
-      - {path: ^internal/cloud/store/history\.go, linters: [gosec], text: G115, source: newestFirst}
+      - {path: ^internal/store/history\.go, linters: [gosec], text: G115, source: newestFirst}
 
 formatters:
   enable: [gofmt, goimports]

@@ -12,10 +12,10 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend"
+	"github.com/nodetend/nodetend/internal/sim/handlertest"
 	"github.com/nodetend/nodetend/internal/sim/report"
 	"github.com/nodetend/nodetend/internal/sim/simtest"
 	"github.com/nodetend/nodetend/internal/sim/stack"
-	"github.com/nodetend/nodetend/internal/sim/stepstest"
 )
 
 // busy has an edit, an update, a group that stays behind and one that needs a person.
@@ -29,7 +29,7 @@ steps:
 
 func TestMetricsSayWhatHappened(t *testing.T) {
 	t.Parallel()
-	a := stepstest.Start(t, busy)
+	a := handlertest.Start(t, busy)
 	web, m := a.Run(50*time.Minute - time.Second).Groups["prod/web"], a.Metrics()
 	last := func(name string) float64 {
 		metric, dimension, _ := strings.Cut(name, " ")
@@ -60,7 +60,7 @@ var search = regexp.MustCompile(`^SEARCH\('\{nodetend,Stack,(\w+)\} MetricName="
 
 func TestTheDashboardAndTheAlarmsNameMetricsThatAreWritten(t *testing.T) {
 	t.Parallel()
-	a := stepstest.Start(t, busy+`stack: {ClusterMetrics: "true"}`)
+	a := handlertest.Start(t, busy+`stack: {ClusterMetrics: "true"}`)
 	a.Run(40 * time.Minute)
 	m := a.Metrics()
 	simtest.Equal(t, "the edits in a cluster and in the stack", m["EditLatency Stack=nodetend Cluster=prod"], m["EditLatency Stack=nodetend"])

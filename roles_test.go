@@ -11,10 +11,10 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/nodetend/nodetend"
+	"github.com/nodetend/nodetend/internal/sim/handlertest"
 	"github.com/nodetend/nodetend/internal/sim/iam"
 	"github.com/nodetend/nodetend/internal/sim/simtest"
 	"github.com/nodetend/nodetend/internal/sim/stack"
-	"github.com/nodetend/nodetend/internal/sim/stepstest"
 	"github.com/nodetend/nodetend/internal/sim/wire"
 )
 
@@ -238,7 +238,7 @@ func TestEachPartitionIsWrittenOnlyByTheFunctionsThatKeepIt(t *testing.T) {
 // ForAllValues holds for a call with no key, so without this the scenarios would pass under any list of partitions.
 func TestTheSimulatorTellsIAMThePartitionOfEveryWrite(t *testing.T) {
 	t.Parallel()
-	a := stepstest.Start(t, busy)
+	a := handlertest.Start(t, busy)
 	told := map[string]bool{}
 	a.Network.Observe(func(x wire.Exchange) {
 		for _, p := range x.Call.Permissions() {

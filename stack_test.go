@@ -8,10 +8,10 @@ import (
 
 	"github.com/nodetend/nodetend"
 	"github.com/nodetend/nodetend/conformance/sample"
-	"github.com/nodetend/nodetend/internal/machine"
+	"github.com/nodetend/nodetend/internal/handler"
+	"github.com/nodetend/nodetend/internal/handler/dispatch"
+	"github.com/nodetend/nodetend/internal/model/machine"
 	"github.com/nodetend/nodetend/internal/sim/simtest"
-	"github.com/nodetend/nodetend/internal/steps"
-	"github.com/nodetend/nodetend/internal/steps/dispatch"
 )
 
 type state struct {
@@ -60,7 +60,7 @@ func TestEveryTaskRetriesWhatIsTransient(t *testing.T) {
 		for _, retry := range s.Retry {
 			retried = append(retried, retry.ErrorEquals...)
 		}
-		if s.Type == "Task" && (!slices.Contains(retried, steps.Transient) || slices.Contains(retried, steps.Failed)) {
+		if s.Type == "Task" && (!slices.Contains(retried, handler.Transient) || slices.Contains(retried, handler.Failed)) {
 			t.Errorf("%s retries %q", name, retried)
 		}
 	}

@@ -292,7 +292,7 @@ Resources:
             - Effect: Allow
               Action: [dynamodb:DescribeTable, dynamodb:Query]
               Resource: !GetAtt Table.Arn
-            # Each role may write only the partitions that it keeps. internal/cloud/store lists them.
+            # Each role may write only the partitions that it keeps. internal/store lists them.
             - Effect: Allow
               Action: [dynamodb:PutItem, dynamodb:UpdateItem]
               Resource: !GetAtt Table.Arn

@@ -8,10 +8,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/nodetend/nodetend/internal/group"
-	"github.com/nodetend/nodetend/internal/machine"
+	"github.com/nodetend/nodetend/internal/drain/draintest"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/machine"
 	"github.com/nodetend/nodetend/internal/sim/stack"
-	"github.com/nodetend/nodetend/internal/steps/drain/draintest"
 )
 
 const execution = "execution-1"

@@ -44,7 +44,7 @@ func TestSAMBuildsAfreshForArm64AndDeploys(t *testing.T) {
 	sh.SAM("build")
 
 	const change = "this line was added between two builds"
-	shell.Write(t, filepath.Join(sh.Dir, "internal/steps/change.go"), fmt.Sprintf("package steps\n\nfunc init() { println(%q) }\n", change))
+	shell.Write(t, filepath.Join(sh.Dir, "internal/handler/change.go"), fmt.Sprintf("package steps\n\nfunc init() { println(%q) }\n", change))
 	sh.SAM("build")
 	checkBinaries(t, sh, change)
 

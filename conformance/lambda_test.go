@@ -19,12 +19,12 @@ import (
 
 	"github.com/nodetend/nodetend/conformance/sample"
 	"github.com/nodetend/nodetend/conformance/shell"
+	"github.com/nodetend/nodetend/internal/handler"
 	"github.com/nodetend/nodetend/internal/sim/lambda"
 	"github.com/nodetend/nodetend/internal/sim/simtest"
 	"github.com/nodetend/nodetend/internal/sim/stack"
 	"github.com/nodetend/nodetend/internal/sim/wire"
 	"github.com/nodetend/nodetend/internal/sim/world"
-	"github.com/nodetend/nodetend/internal/steps"
 )
 
 // invoke gives an event to a built function, in Lambda's runtime interface emulator.
@@ -116,8 +116,8 @@ func TestBuiltFunctions(t *testing.T) {
 			name, code, want string
 			retried          bool
 		}{
-			{name: "is throttled", code: "ThrottlingException", want: steps.Transient, retried: true},
-			{name: "is denied", code: "AccessDeniedException", want: steps.Failed},
+			{name: "is throttled", code: "ThrottlingException", want: handler.Transient, retried: true},
+			{name: "is denied", code: "AccessDeniedException", want: handler.Failed},
 		} {
 			t.Run(f.LogicalID+" "+trouble.name, func(t *testing.T) {
 				t.Parallel() // the SDK's retries take real time

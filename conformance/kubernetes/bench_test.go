@@ -10,7 +10,7 @@ import (
 
 	"github.com/prometheus/procfs"
 
-	"github.com/nodetend/nodetend/internal/machine"
+	"github.com/nodetend/nodetend/internal/model/machine"
 )
 
 // BenchmarkDrain inspects a group and drains a quarter of its nodes, each of which has

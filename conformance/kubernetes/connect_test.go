@@ -20,7 +20,7 @@ import (
 	"github.com/nodetend/nodetend/conformance/shell"
 	"github.com/nodetend/nodetend/internal/cloud"
 	"github.com/nodetend/nodetend/internal/cloud/kube"
-	"github.com/nodetend/nodetend/internal/machine"
+	"github.com/nodetend/nodetend/internal/model/machine"
 	"github.com/nodetend/nodetend/internal/sim/kubernetes"
 	"github.com/nodetend/nodetend/internal/sim/scenario"
 	"github.com/nodetend/nodetend/internal/sim/serve"

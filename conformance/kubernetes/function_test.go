@@ -21,9 +21,9 @@ import (
 
 	"k8s.io/client-go/rest"
 
-	"github.com/nodetend/nodetend/internal/group"
-	"github.com/nodetend/nodetend/internal/machine"
-	"github.com/nodetend/nodetend/internal/steps/drain/draintest"
+	"github.com/nodetend/nodetend/internal/drain/draintest"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/machine"
 )
 
 const (

@@ -17,8 +17,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"github.com/nodetend/nodetend/internal/cloud/kube"
-	"github.com/nodetend/nodetend/internal/group"
-	"github.com/nodetend/nodetend/internal/machine"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/machine"
 )
 
 // pool is a node group, and a namespace of the same name whose pods run only there.

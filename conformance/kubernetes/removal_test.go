@@ -12,11 +12,11 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/nodetend/nodetend/internal/group"
-	"github.com/nodetend/nodetend/internal/machine"
-	"github.com/nodetend/nodetend/internal/rules/decision"
-	"github.com/nodetend/nodetend/internal/rules/decision/decisiontest"
-	"github.com/nodetend/nodetend/internal/rules/removal"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/machine"
+	"github.com/nodetend/nodetend/internal/plan/decision"
+	"github.com/nodetend/nodetend/internal/plan/decision/decisiontest"
+	"github.com/nodetend/nodetend/internal/plan/operation/removal"
 )
 
 // remove has the removal rules drive the function until the chosen nodes may go, or until the rules give up.

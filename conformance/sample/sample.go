@@ -12,12 +12,12 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend"
-	"github.com/nodetend/nodetend/internal/cloud/store"
-	"github.com/nodetend/nodetend/internal/machine"
+	"github.com/nodetend/nodetend/internal/model/machine"
 	"github.com/nodetend/nodetend/internal/sim/scenario"
 	"github.com/nodetend/nodetend/internal/sim/simtest"
 	"github.com/nodetend/nodetend/internal/sim/stack"
 	"github.com/nodetend/nodetend/internal/sim/world"
+	"github.com/nodetend/nodetend/internal/store"
 )
 
 // Stack is the project's template, deployed with its defaults.

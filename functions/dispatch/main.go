@@ -2,8 +2,8 @@
 package main
 
 import (
-	"github.com/nodetend/nodetend/internal/steps"
-	"github.com/nodetend/nodetend/internal/steps/dispatch"
+	"github.com/nodetend/nodetend/internal/handler"
+	"github.com/nodetend/nodetend/internal/handler/dispatch"
 )
 
-func main() { steps.Start(dispatch.New) }
+func main() { handler.Start(dispatch.New) }

@@ -2,8 +2,8 @@
 package main
 
 import (
-	"github.com/nodetend/nodetend/internal/steps"
-	"github.com/nodetend/nodetend/internal/steps/drain"
+	"github.com/nodetend/nodetend/internal/drain"
+	"github.com/nodetend/nodetend/internal/handler"
 )
 
-func main() { steps.Start(drain.New) }
+func main() { handler.Start(drain.New) }

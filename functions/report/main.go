@@ -2,8 +2,8 @@
 package main
 
 import (
-	"github.com/nodetend/nodetend/internal/steps"
-	"github.com/nodetend/nodetend/internal/steps/report"
+	"github.com/nodetend/nodetend/internal/handler"
+	"github.com/nodetend/nodetend/internal/handler/report"
 )
 
-func main() { steps.Start(report.New) }
+func main() { handler.Start(report.New) }

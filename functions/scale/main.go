@@ -2,8 +2,8 @@
 package main
 
 import (
-	"github.com/nodetend/nodetend/internal/steps"
-	"github.com/nodetend/nodetend/internal/steps/scale"
+	"github.com/nodetend/nodetend/internal/handler"
+	"github.com/nodetend/nodetend/internal/handler/scale"
 )
 
-func main() { steps.Start(scale.New) }
+func main() { handler.Start(scale.New) }

@@ -2,8 +2,8 @@
 package main
 
 import (
-	"github.com/nodetend/nodetend/internal/steps"
-	"github.com/nodetend/nodetend/internal/steps/shrink"
+	"github.com/nodetend/nodetend/internal/handler"
+	"github.com/nodetend/nodetend/internal/handler/shrink"
 )
 
-func main() { steps.Start(shrink.New) }
+func main() { handler.Start(shrink.New) }

@@ -13,10 +13,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/nodetend/nodetend/internal/cli/account"
-	"github.com/nodetend/nodetend/internal/cli/page"
+	"github.com/nodetend/nodetend/internal/cli/terminal"
 	"github.com/nodetend/nodetend/internal/cloud/paramwrite"
-	"github.com/nodetend/nodetend/internal/prose"
-	"github.com/nodetend/nodetend/internal/settingsfile"
+	"github.com/nodetend/nodetend/internal/settings/settingsfile"
+	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 func (a *app) applyCommand() *cobra.Command {
@@ -51,9 +51,9 @@ func (a *app) apply(ctx context.Context, flags fileFlags, yes bool, path string)
 		}
 		total := len(slices.Concat(d.batches...))
 		if *d.Written, err = a.writeBatches(ctx, acct, d.batches, total); err != nil {
-			a.err.Say(page.Warning, "Stopped after %d of %s. Run apply again to make the rest.", *d.Written, prose.Count(total, "change"))
+			a.err.Say(terminal.Warning, "Stopped after %d of %s. Run apply again to make the rest.", *d.Written, phrase.Count(total, "change"))
 		} else {
-			a.talk().Say(page.Good, "Made %s.", prose.Count(total, "change"))
+			a.talk().Say(terminal.Good, "Made %s.", phrase.Count(total, "change"))
 		}
 	}
 	a.show(d, func() {})
@@ -91,14 +91,14 @@ func (a *app) writeBatches(ctx context.Context, acct *account.Account, batches [
 
 // progressBar moves on a terminal, and is printed at each tenth in a log.
 type progressBar struct {
-	page          *page.Page
+	page          *terminal.Page
 	total, tenths int
 }
 
 func (p *progressBar) show(done int) {
 	const worthALog = 30
 	left := time.Duration(p.total-done) * time.Second / paramwrite.PerSecond
-	row := page.Row{page.Busy.Text(page.Bar(done, p.total)), page.Normal.Text(fmt.Sprintf("%d of %d, about %s left", done, p.total, prose.Span(left)))}
+	row := terminal.Row{terminal.Busy.Text(terminal.Bar(done, p.total)), terminal.Normal.Text(fmt.Sprintf("%d of %d, about %s left", done, p.total, phrase.Span(left)))}
 	if tenths := 10 * done / p.total; p.page.Terminal {
 		p.page.Pin(row...)
 	} else if tenths > p.tenths && p.total >= worthALog {

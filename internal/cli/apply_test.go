@@ -11,8 +11,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/nodetend/nodetend/internal/cli/page"
-	"github.com/nodetend/nodetend/internal/settingsfile"
+	"github.com/nodetend/nodetend/internal/cli/terminal"
+	"github.com/nodetend/nodetend/internal/settings/settingsfile"
 	"github.com/nodetend/nodetend/internal/sim/serve"
 	"github.com/nodetend/nodetend/internal/sim/world"
 )
@@ -151,7 +151,7 @@ func TestNewParametersNearTheLimitAreWarnedOf(t *testing.T) {
 		"nothing new is made": {9_999, []settingsfile.Change{update}, false},
 	} {
 		var out bytes.Buffer
-		printDifference(page.New(&out), difference{Changes: c.changes, Warning: limitWarning(c.stored, c.changes)})
+		printDifference(terminal.New(&out), difference{Changes: c.changes, Warning: limitWarning(c.stored, c.changes)})
 		if strings.Contains(out.String(), "Intelligent-Tiering") != c.warned {
 			t.Errorf("%s:\n%s", name, &out)
 		}

@@ -7,11 +7,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/nodetend/nodetend/internal/cli/page"
-	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/cli/terminal"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/release"
 	"github.com/nodetend/nodetend/internal/observe"
-	"github.com/nodetend/nodetend/internal/release"
-	"github.com/nodetend/nodetend/internal/rules"
+	"github.com/nodetend/nodetend/internal/plan"
 	"github.com/nodetend/nodetend/internal/settings"
 )
 
@@ -61,7 +61,7 @@ func (a *app) approve(ctx context.Context, name string, target group.Ref) error 
 	}
 	result := approval{Build: name, Groups: []group.Ref{}}
 	var needing []group.Ref
-	unread, err := eachGroup(ctx, acct, target, nil, func(look *observe.Look, s rules.Snapshot) error {
+	unread, err := eachGroup(ctx, acct, target, nil, func(look *observe.Look, s plan.Snapshot) error {
 		if _, required := s.Settings.Approver(); !required || !s.Settings.Enroll {
 			return nil
 		}
@@ -91,11 +91,11 @@ func (a *app) approve(ctx context.Context, name string, target group.Ref) error 
 	}
 	switch {
 	case len(needing) == 0:
-		a.talk().Say(page.Warning, "No enrolled group there needs approval, so this has no effect yet.")
+		a.talk().Say(terminal.Warning, "No enrolled group there needs approval, so this has no effect yet.")
 	case len(result.Groups) == 0:
-		a.talk().Say(page.Warning, "nodetend has seen no release of %s for %s. Check the spelling.", name, names(needing))
+		a.talk().Say(terminal.Warning, "nodetend has seen no release of %s for %s. Check the spelling.", name, names(needing))
 	default:
-		a.talk().Say(page.Normal, "%s is approved for %s.", name, names(result.Groups))
+		a.talk().Say(terminal.Normal, "%s is approved for %s.", name, names(result.Groups))
 	}
 	a.show(result, func() {})
 	return unread

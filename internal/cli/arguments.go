@@ -12,10 +12,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/nodetend/nodetend/internal/cli/account"
-	"github.com/nodetend/nodetend/internal/group"
-	"github.com/nodetend/nodetend/internal/prose"
-	"github.com/nodetend/nodetend/internal/release"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/release"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 const many = math.MaxInt
@@ -41,7 +41,7 @@ func optionalTarget(args []string) (group.Ref, error) {
 func oneGroup(text string) (group.Ref, error) {
 	ref, err := group.ParseRef(text)
 	if err != nil || ref.IsScope() {
-		return ref, fmt.Errorf("%s is not a group: expected cluster/group", prose.Quote(text))
+		return ref, fmt.Errorf("%s is not a group: expected cluster/group", phrase.Quote(text))
 	}
 	return ref, nil
 }
@@ -49,7 +49,7 @@ func oneGroup(text string) (group.Ref, error) {
 func oneRelease(text string) (string, error) {
 	name := strings.ToLower(settings.Clean(text))
 	if !release.WellFormed(name) {
-		return "", fmt.Errorf("%s is not a release: expected one such as %s", prose.Quote(text), release.AmazonLinux.Example())
+		return "", fmt.Errorf("%s is not a release: expected one such as %s", phrase.Quote(text), release.AmazonLinux.Example())
 	}
 	return name, nil
 }
@@ -59,7 +59,7 @@ func oneBuild(text string) (string, error) {
 	name, ok := release.Parse(settings.Clean(text))
 	if !ok {
 		return "", fmt.Errorf("%s is not a release or a build: expected one such as %s, 20260304 or 1.52.0",
-			prose.Quote(text), release.AmazonLinux.Example())
+			phrase.Quote(text), release.AmazonLinux.Example())
 	}
 	return name, nil
 }
@@ -73,7 +73,7 @@ func (d *duration) String() string {
 	if *d == 0 {
 		return "0"
 	}
-	return prose.Span(time.Duration(*d))
+	return phrase.Span(time.Duration(*d))
 }
 
 func (d *duration) Set(text string) error {
@@ -125,7 +125,7 @@ func assignments(root string, level group.Ref, args []string) ([]settings.Parame
 	for _, arg := range args {
 		name, value, ok := strings.Cut(arg, "=")
 		if !ok || name == "" || strings.Contains(name, "/") {
-			return nil, fmt.Errorf("%s is not of the form SETTING=VALUE", prose.Quote(arg))
+			return nil, fmt.Errorf("%s is not of the form SETTING=VALUE", phrase.Quote(arg))
 		}
 		p, err := settings.New(root, level, settings.Name(name), value)
 		if err != nil {

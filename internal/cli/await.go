@@ -8,11 +8,11 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/internal/cli/account"
-	"github.com/nodetend/nodetend/internal/cli/page"
-	"github.com/nodetend/nodetend/internal/notice"
-	"github.com/nodetend/nodetend/internal/prose"
-	"github.com/nodetend/nodetend/internal/rules"
+	"github.com/nodetend/nodetend/internal/cli/terminal"
+	"github.com/nodetend/nodetend/internal/model/notice"
+	"github.com/nodetend/nodetend/internal/plan"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 // awaitResize follows written sizes until they have been applied and the nodes are there, or will not be.
@@ -31,10 +31,12 @@ func (a *app) awaitResize(ctx context.Context, acct *account.Account, news *feed
 		return err
 	}
 	if !inTime {
-		v.reason = fmt.Sprintf("Gave up after %s: %s. The parameters stay as written.", prose.Span(timeout), v.reason)
+		v.reason = fmt.Sprintf("Gave up after %s: %s. The parameters stay as written.", phrase.Span(timeout), v.reason)
 	}
 	result.Applied, result.Reason = &v.applied, v.reason
-	a.show(result, func() { a.out.Say(map[bool]page.Tone{true: page.Good, false: page.Bad}[v.good], "%s", v.reason) })
+	a.show(result, func() {
+		a.out.Say(map[bool]terminal.Tone{true: terminal.Good, false: terminal.Bad}[v.good], "%s", v.reason)
+	})
 	if !v.good {
 		return errFailed
 	}
@@ -47,7 +49,7 @@ type verdict struct {
 	reason              string
 }
 
-func judge(s rules.Snapshot, edit scaled) verdict {
+func judge(s plan.Snapshot, edit scaled) verdict {
 	notApplied := func(format string, args ...any) verdict {
 		return verdict{over: true, reason: "Not applied: " + fmt.Sprintf(format, args...) + "."}
 	}
@@ -67,7 +69,7 @@ func judge(s rules.Snapshot, edit scaled) verdict {
 		case source.Version < w.Version: // Parameter Store's reads may lag
 			return pending
 		case source.Version > w.Version && settings.Clean(source.Value) != w.Value:
-			return notApplied("someone else has since written %s to %s", prose.Quote(source.Value), source.Name)
+			return notApplied("someone else has since written %s to %s", phrase.Quote(source.Value), source.Name)
 		case field.Settled.Edit == source.Edit() && field.InForce:
 		case field.Settled.Edit == source.Edit():
 			return notApplied("nodetend passed over %s %s, and the group is %v", name, w.Value, live.ASG.Sizes)
@@ -93,7 +95,7 @@ func judge(s rules.Snapshot, edit scaled) verdict {
 		live = replacement
 	}
 	sizes, serving := live.ASG.Sizes, live.ASG.InService()
-	v := verdict{applied: true, reason: fmt.Sprintf("the group is %v, with %s in service", sizes, prose.Count(serving, "node"))}
+	v := verdict{applied: true, reason: fmt.Sprintf("the group is %v, with %s in service", sizes, phrase.Count(serving, "node"))}
 	switch {
 	case serving >= min(edit.After.Desired, sizes.Desired) &&
 		(s.State.Update().KeepsEdits() || len(live.ASG.Members()) <= sizes.Desired && !s.State.Removal.Active()):

@@ -3,8 +3,8 @@ package cli
 import (
 	"testing"
 
-	"github.com/nodetend/nodetend/internal/group"
-	"github.com/nodetend/nodetend/internal/rules"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/plan"
 	"github.com/nodetend/nodetend/internal/sim/simtest"
 )
 
@@ -18,6 +18,6 @@ func TestAnASGThatIsNoLongerNamedIsNotTakenForAReplacement(t *testing.T) {
 		Nodegroup: group.Nodegroup{ARN: "old", SelfManaged: true},
 		ASG:       group.ASG{Name: "old", Sizes: group.Sizes{Max: 9}},
 	}
-	s := rules.Snapshot{Ref: group.Ref{Cluster: "prod", Name: "workers"}, Groups: []group.Live{named, former}}
+	s := plan.Snapshot{Ref: group.Ref{Cluster: "prod", Name: "workers"}, Groups: []group.Live{named, former}}
 	simtest.Equal(t, "the verdict", judge(s, scaled{}).reason, "Done: the group is 0/0/4, with 0 nodes in service.")
 }

@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/nodetend/nodetend/internal/cli/account"
-	"github.com/nodetend/nodetend/internal/cli/page"
-	"github.com/nodetend/nodetend/internal/plain"
+	"github.com/nodetend/nodetend/internal/cli/terminal"
+	"github.com/nodetend/nodetend/internal/text/escape"
 	"github.com/nodetend/nodetend/internal/version"
 )
 
@@ -40,7 +40,7 @@ type app struct {
 	json    bool
 
 	stdin    io.Reader
-	out, err *page.Page
+	out, err *terminal.Page
 }
 
 // Run runs the command that args name and returns its exit status.
@@ -49,8 +49,8 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 }
 
 func (a *app) run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	a.stdin, a.out, a.err = stdin, page.New(stdout), page.New(stderr)
-	a.options.Tell = func(sentence string) { a.err.Say(page.Quiet, "%s", sentence) }
+	a.stdin, a.out, a.err = stdin, terminal.New(stdout), terminal.New(stderr)
+	a.options.Tell = func(sentence string) { a.err.Say(terminal.Quiet, "%s", sentence) }
 	root := a.rootCommand()
 	root.SetArgs(args)
 	root.SetOut(stdout)
@@ -65,7 +65,7 @@ func (a *app) run(args []string, stdin io.Reader, stdout, stderr io.Writer) int 
 	case errors.Is(err, errFailed):
 		return exitFailed
 	}
-	root.PrintErrln("nodetend:", plain.Text(err.Error()))
+	root.PrintErrln("nodetend:", escape.Text(err.Error()))
 	switch {
 	case errors.As(err, new(account.AWSError)):
 		return exitAWS
@@ -145,7 +145,7 @@ func (a *app) show(result any, forPeople func()) {
 }
 
 // talk is the page for what leads up to a result. With --json, standard output holds only the result.
-func (a *app) talk() *page.Page {
+func (a *app) talk() *terminal.Page {
 	if a.json {
 		return a.err
 	}

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/nodetend/nodetend/internal/cli/page"
-	"github.com/nodetend/nodetend/internal/plain"
+	"github.com/nodetend/nodetend/internal/cli/terminal"
+	"github.com/nodetend/nodetend/internal/text/escape"
 )
 
 // confirm asks, unless yes answers beforehand. It returns an error unless the answer is yes.
@@ -14,14 +14,14 @@ func (a *app) confirm(yes bool, question string) error {
 	if yes {
 		return nil
 	}
-	if !page.IsTerminal(a.stdin) {
+	if !terminal.IsTerminal(a.stdin) {
 		return errors.New("nothing was changed: there is no terminal to ask on, so confirm with --yes")
 	}
-	a.err.Styled(plain.Text(question) + " [y/N] ")
+	a.err.Styled(escape.Text(question) + " [y/N] ")
 	line, _ := bufio.NewReader(a.stdin).ReadString('\n') // no answer is no
 	if answer := strings.ToLower(strings.TrimSpace(line)); answer == "y" || answer == "yes" {
 		return nil
 	}
-	a.err.Say(page.Normal, "Nothing was changed.")
+	a.err.Say(terminal.Normal, "Nothing was changed.")
 	return errFailed
 }

@@ -11,11 +11,11 @@ import (
 
 	"github.com/nodetend/nodetend/internal/cli/account"
 	"github.com/nodetend/nodetend/internal/cli/connect"
-	"github.com/nodetend/nodetend/internal/cli/page"
-	"github.com/nodetend/nodetend/internal/group"
-	"github.com/nodetend/nodetend/internal/plain"
-	"github.com/nodetend/nodetend/internal/prose"
+	"github.com/nodetend/nodetend/internal/cli/terminal"
+	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/text/escape"
+	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 type connectFlags struct{ all, undo, yes bool }
@@ -57,9 +57,9 @@ func clusterNames(args []string) ([]string, error) {
 		target, err := account.ParseTarget(settings.Clean(arg))
 		switch {
 		case strings.Contains(arg, ":cluster/"):
-			return nil, fmt.Errorf("%s is an ARN: expected the name after cluster/", prose.Quote(arg))
+			return nil, fmt.Errorf("%s is an ARN: expected the name after cluster/", phrase.Quote(arg))
 		case err != nil, target == group.Fleet:
-			return nil, fmt.Errorf("%s is not a cluster: expected a name such as prod, or --all", prose.Quote(arg))
+			return nil, fmt.Errorf("%s is not a cluster: expected a name such as prod, or --all", phrase.Quote(arg))
 		case !target.IsScope():
 			return nil, fmt.Errorf("%v is a group, and access is for a whole cluster: expected %s", target, target.Cluster)
 		}
@@ -137,62 +137,62 @@ func (a *app) confirmPlans(flags connectFlags, plans []connect.Plan) error {
 	if changed == 0 {
 		return nil
 	}
-	return a.confirm(flags.yes, fmt.Sprintf("Make these changes in %s?", prose.Count(changed, "cluster")))
+	return a.confirm(flags.yes, fmt.Sprintf("Make these changes in %s?", phrase.Count(changed, "cluster")))
 }
 
-func printConnectPlan(out *page.Page, p connect.Plan) {
+func printConnectPlan(out *terminal.Page, p connect.Plan) {
 	var f fields
 	for _, step := range p.Steps {
-		f.add(prose.Capital(string(step.Verb)), page.Normal, step.What)
+		f.add(phrase.Capital(string(step.Verb)), terminal.Normal, step.What)
 	}
 	for _, note := range p.Notes {
-		f.add("Note", page.Warning, note)
+		f.add("Note", terminal.Warning, note)
 	}
 	for _, task := range p.Left {
-		f.add("Left", page.Bad, task.Why)
+		f.add("Left", terminal.Bad, task.Why)
 	}
-	out.Say(page.Strong, "%s", p.Cluster)
+	out.Say(terminal.Strong, "%s", p.Cluster)
 	out.Table(f...)
 	out.Blank()
 }
 
-func printConnectResult(out *page.Page, undo bool, p connect.Plan) {
+func printConnectResult(out *terminal.Page, undo bool, p connect.Plan) {
 	var f fields
 	for _, step := range p.Steps {
 		if step.Done && len(p.Left) > 0 {
-			f.add("Done", page.Normal, string(step.Verb)+" "+step.Title())
+			f.add("Done", terminal.Normal, string(step.Verb)+" "+step.Title())
 		}
 	}
 	for _, note := range p.NewNotes() {
-		f.add("Note", page.Warning, note)
+		f.add("Note", terminal.Warning, note)
 	}
-	out.Table(page.Row{page.Strong.Text(p.Cluster), connectVerdict(undo, p)})
+	out.Table(terminal.Row{terminal.Strong.Text(p.Cluster), connectVerdict(undo, p)})
 	out.Table(f...)
 	for _, task := range p.Left {
-		out.Table(page.Row{page.Quiet.Text("  Left"), page.Normal.Text(task.Why)})
+		out.Table(terminal.Row{terminal.Quiet.Text("  Left"), terminal.Normal.Text(task.Why)})
 		for _, command := range task.Commands {
 			// A command that was wrapped could not be pasted.
-			out.Styled("          " + plain.Text(command) + "\n")
+			out.Styled("          " + escape.Text(command) + "\n")
 		}
 	}
 }
 
-func connectVerdict(undo bool, p connect.Plan) page.Cell {
+func connectVerdict(undo bool, p connect.Plan) terminal.Cell {
 	switch {
 	case p.Skipped:
-		return page.Quiet.Text("Skipped.")
+		return terminal.Quiet.Text("Skipped.")
 	case undo && len(p.Left) > 0:
-		return page.Bad.Text("The undo is not finished.")
+		return terminal.Bad.Text("The undo is not finished.")
 	case undo && len(p.Steps) == 0:
-		return page.Good.Text("There is nothing to undo.")
+		return terminal.Good.Text("There is nothing to undo.")
 	case undo:
-		return page.Good.Text("Undone.")
+		return terminal.Good.Text("Undone.")
 	case len(p.Left) > 0:
-		return page.Bad.Text("Not connected. drain=on was not written.")
+		return terminal.Bad.Text("Not connected. drain=on was not written.")
 	case len(p.Steps) == 0:
-		return page.Good.Text("Already connected, and drain is on.")
+		return terminal.Good.Text("Already connected, and drain is on.")
 	}
-	return page.Good.Text("Connected, and drain is on.")
+	return terminal.Good.Text("Connected, and drain is on.")
 }
 
 func (a *app) sumUp(plans []connect.Plan) error {
@@ -205,7 +205,7 @@ func (a *app) sumUp(plans []connect.Plan) error {
 	a.show(plans, func() {
 		if len(unfinished) > 0 && len(plans) > 1 {
 			a.out.Blank()
-			a.out.Say(page.Bad, "Something is left in %d of %d clusters: %s.", len(unfinished), len(plans), prose.List(unfinished))
+			a.out.Say(terminal.Bad, "Something is left in %d of %d clusters: %s.", len(unfinished), len(plans), phrase.List(unfinished))
 		}
 	})
 	if len(unfinished) > 0 {

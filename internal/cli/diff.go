@@ -10,12 +10,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/nodetend/nodetend/internal/cli/account"
-	"github.com/nodetend/nodetend/internal/cli/page"
+	"github.com/nodetend/nodetend/internal/cli/terminal"
 	"github.com/nodetend/nodetend/internal/cloud/paramwrite"
-	"github.com/nodetend/nodetend/internal/group"
-	"github.com/nodetend/nodetend/internal/prose"
+	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/settings"
-	"github.com/nodetend/nodetend/internal/settingsfile"
+	"github.com/nodetend/nodetend/internal/settings/settingsfile"
+	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 // fileFlags are those that diff and apply share.
@@ -132,58 +132,58 @@ func limitWarning(stored int, changes []settingsfile.Change) string {
 	return warning + " To change it, run: " + paramwrite.LimitRemedy
 }
 
-func printDifference(out *page.Page, d difference) {
+func printDifference(out *terminal.Page, d difference) {
 	safeguard := func(c settingsfile.Change) bool { return c.Safeguard }
-	section := func(tone page.Tone, title string, changes []settingsfile.Change) {
+	section := func(tone terminal.Tone, title string, changes []settingsfile.Change) {
 		if len(changes) == 0 {
 			return
 		}
 		out.Say(tone, "%s", title)
-		var rows []page.Row
+		var rows []terminal.Row
 		for _, c := range changes {
 			rows = append(rows, changeRow(c))
 		}
 		out.Table(rows...)
 		out.Blank()
 	}
-	section(page.Strong, "Parameters:", slices.DeleteFunc(slices.Clone(d.Changes), safeguard))
-	section(page.Warning, "Safeguards that are taken away:",
+	section(terminal.Strong, "Parameters:", slices.DeleteFunc(slices.Clone(d.Changes), safeguard))
+	section(terminal.Warning, "Safeguards that are taken away:",
 		slices.DeleteFunc(slices.Clone(d.Changes), func(c settingsfile.Change) bool { return !safeguard(c) }))
 	kept := slices.Clone(d.Kept)
 	for i := range kept {
 		kept[i].Action = ""
 	}
-	section(page.Warning, "Safeguards that the file does not name. They stay, unless you add --prune-safeguards:", kept)
+	section(terminal.Warning, "Safeguards that the file does not name. They stay, unless you add --prune-safeguards:", kept)
 	if len(d.Changes) == 0 {
-		out.Say(page.Good, "The parameters match the file.")
+		out.Say(terminal.Good, "The parameters match the file.")
 		return
 	}
 	// The groups that lose nodes come last, where they are seen.
 	for _, e := range slices.SortedStableFunc(slices.Values(d.Groups), func(a, b effect) int { return cmp.Compare(a.Removes, b.Removes) }) {
-		out.Say(page.Strong, "%v", e.Group)
+		out.Say(terminal.Strong, "%v", e.Group)
 		out.Table(e.fields()...)
 		out.Blank()
 	}
 	if d.Warning != "" {
-		out.Say(page.Warning, "%s", d.Warning)
+		out.Say(terminal.Warning, "%s", d.Warning)
 	}
-	summary := prose.Count(len(d.Changes), "parameter") + " to change."
+	summary := phrase.Count(len(d.Changes), "parameter") + " to change."
 	if d.Removes > 0 {
-		out.Say(page.Warning, "%s %s would be removed.", summary, prose.Count(d.Removes, "node"))
+		out.Say(terminal.Warning, "%s %s would be removed.", summary, phrase.Count(d.Removes, "node"))
 	} else {
-		out.Say(page.Normal, "%s No size edit would remove a node now.", summary)
+		out.Say(terminal.Normal, "%s No size edit would remove a node now.", summary)
 	}
 }
 
-func changeRow(c settingsfile.Change) page.Row {
-	mark, value := page.Quiet.Text("   "), c.Was
+func changeRow(c settingsfile.Change) terminal.Row {
+	mark, value := terminal.Quiet.Text("   "), c.Was
 	switch c.Action {
 	case settingsfile.Create:
-		mark, value = page.Good.Text("  +"), c.Value
+		mark, value = terminal.Good.Text("  +"), c.Value
 	case settingsfile.Update:
-		mark, value = page.Busy.Text("  ~"), fmt.Sprintf("%s → %s", c.Was, c.Value)
+		mark, value = terminal.Busy.Text("  ~"), fmt.Sprintf("%s → %s", c.Was, c.Value)
 	case settingsfile.Delete:
-		mark = page.Bad.Text("  -")
+		mark = terminal.Bad.Text("  -")
 	}
-	return page.Row{mark, page.Normal.Text(c.Parameter), page.Strong.Text(value)}
+	return terminal.Row{mark, terminal.Normal.Text(c.Parameter), terminal.Strong.Text(value)}
 }

@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/nodetend/nodetend/internal/cli/doctor"
-	"github.com/nodetend/nodetend/internal/cli/page"
-	"github.com/nodetend/nodetend/internal/prose"
+	"github.com/nodetend/nodetend/internal/cli/terminal"
+	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 func (a *app) doctorCommand() *cobra.Command {
@@ -64,10 +64,10 @@ func (a *app) repair(ctx context.Context, findings []doctor.Finding, yes bool) e
 	}
 	a.talk().Blank()
 	if len(repairable) == 0 {
-		a.talk().Say(page.Normal, "There is nothing for --fix to clear.")
+		a.talk().Say(terminal.Normal, "There is nothing for --fix to clear.")
 		return nil
 	}
-	if err := a.confirm(yes, fmt.Sprintf("Clear %s?", prose.Count(len(repairable), "leftover"))); err != nil {
+	if err := a.confirm(yes, fmt.Sprintf("Clear %s?", phrase.Count(len(repairable), "leftover"))); err != nil {
 		return err
 	}
 	for _, f := range repairable {
@@ -81,13 +81,13 @@ func (a *app) repair(ctx context.Context, findings []doctor.Finding, yes bool) e
 	return nil
 }
 
-func printFindings(out *page.Page, findings []doctor.Finding) {
-	tones := map[doctor.Status]page.Tone{doctor.OK: page.Good, doctor.Fixed: page.Good, doctor.Note: page.Warning, doctor.Problem: page.Bad}
-	var rows []page.Row
+func printFindings(out *terminal.Page, findings []doctor.Finding) {
+	tones := map[doctor.Status]terminal.Tone{doctor.OK: terminal.Good, doctor.Fixed: terminal.Good, doctor.Note: terminal.Warning, doctor.Problem: terminal.Bad}
+	var rows []terminal.Row
 	for _, f := range findings {
-		rows = append(rows, page.Row{tones[f.Status].Textf("%-7s", f.Status), page.Strong.Text(f.Check), page.Normal.Text(f.Message)})
+		rows = append(rows, terminal.Row{tones[f.Status].Textf("%-7s", f.Status), terminal.Strong.Text(f.Check), terminal.Normal.Text(f.Message)})
 		if f.Fix != "" {
-			rows = append(rows, page.Row{{}, {}, page.Busy.Text("Fix: " + f.Fix)})
+			rows = append(rows, terminal.Row{{}, {}, terminal.Busy.Text("Fix: " + f.Fix)})
 		}
 	}
 	out.Table(rows...)

@@ -6,18 +6,18 @@ import (
 	"fmt"
 
 	"github.com/nodetend/nodetend/internal/cli/account"
-	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/observe"
-	"github.com/nodetend/nodetend/internal/prose"
-	"github.com/nodetend/nodetend/internal/rules"
+	"github.com/nodetend/nodetend/internal/plan"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 // eachGroup visits the groups that a target means, as they would be with the trial values.
 // Among several, one that can't be read is skipped and hides no other: the first such
 // failure comes back as unread, to be returned once the rest has been shown. For one group, skip may be nil.
 func eachGroup(ctx context.Context, acct *account.Account, target group.Ref, trial []settings.Parameter,
-	visit func(*observe.Look, rules.Snapshot) error, skip func(ref group.Ref, why string),
+	visit func(*observe.Look, plan.Snapshot) error, skip func(ref group.Ref, why string),
 ) (unread, err error) {
 	look := acct.Look()
 	if err := account.Prefetch(ctx, look, target); err != nil {
@@ -48,7 +48,7 @@ func eachGroup(ctx context.Context, acct *account.Account, target group.Ref, tri
 			return nil, err
 		default:
 			err = account.Explain(err)
-			skip(ref, prose.Sentence(err.Error()))
+			skip(ref, phrase.Sentence(err.Error()))
 			unread = cmp.Or(unread, fmt.Errorf("%v: %w", ref, err))
 		}
 	}

@@ -10,14 +10,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/nodetend/nodetend/internal/cli/account"
-	"github.com/nodetend/nodetend/internal/cli/page"
-	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/cli/terminal"
+	"github.com/nodetend/nodetend/internal/model/change"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/release"
 	"github.com/nodetend/nodetend/internal/observe"
-	"github.com/nodetend/nodetend/internal/prose"
-	"github.com/nodetend/nodetend/internal/release"
-	"github.com/nodetend/nodetend/internal/rules"
-	"github.com/nodetend/nodetend/internal/rules/change"
+	"github.com/nodetend/nodetend/internal/plan"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 // expedition is the output of expedite.
@@ -67,7 +67,7 @@ alarms, approval, deny, blocks, paused and concurrency still hold. It lapses by 
 			return a.expedite(cmd.Context(), target, value, yes)
 		},
 	}
-	cmd.Flags().StringVar(&lasts, "for", prose.Span(settings.ExpediteFor), "the `duration` after which it lapses")
+	cmd.Flags().StringVar(&lasts, "for", phrase.Span(settings.ExpediteFor), "the `duration` after which it lapses")
 	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "do not ask")
 	return cmd
 }
@@ -96,7 +96,7 @@ func (a *app) expedite(ctx context.Context, target group.Ref, value string, yes 
 			e.Replaces = other.Build
 		}
 	}
-	unread, err := eachGroup(ctx, acct, target, []settings.Parameter{p}, func(look *observe.Look, s rules.Snapshot) error {
+	unread, err := eachGroup(ctx, acct, target, []settings.Parameter{p}, func(look *observe.Look, s plan.Snapshot) error {
 		m, err := readMove(ctx, acct, look, s, e)
 		if err == nil && s.Settings.Enroll {
 			e.Moves = append(e.Moves, m)
@@ -115,13 +115,13 @@ func (a *app) expedite(ctx context.Context, target group.Ref, value string, yes 
 	}
 	a.show(e, func() {
 		if acct.Hub != nil {
-			a.out.Say(page.Quiet, "This reaches only the site %s. Run it at each site that is to hurry.", acct.Site)
+			a.out.Say(terminal.Quiet, "This reaches only the site %s. Run it at each site that is to hurry.", acct.Site)
 		}
 	})
 	return unread
 }
 
-func readMove(ctx context.Context, acct *account.Account, look *observe.Look, s rules.Snapshot, e expedition) (move, error) {
+func readMove(ctx context.Context, acct *account.Account, look *observe.Look, s plan.Snapshot, e expedition) (move, error) {
 	live, _ := s.Subject()
 	m, channel := move{Group: s.Ref, From: live.Nodegroup.Release}, release.ChannelOf(live.Nodegroup)
 	f, err := look.Fleet(ctx)
@@ -151,14 +151,14 @@ func readMove(ctx context.Context, acct *account.Account, look *observe.Look, s 
 	default:
 		decision, err := account.Decide(ctx, look, s, nil)
 		m.To = newer[i].Name
-		m.schedule(s, decision.Pending, prose.Clause(decision.Reason), e.Lapses)
+		m.schedule(s, decision.Pending, phrase.Clause(decision.Reason), e.Lapses)
 		return m, err
 	}
 	return m, nil
 }
 
 // schedule says when a group that is to move does so. reason is that of the decision about it.
-func (m *move) schedule(s rules.Snapshot, next change.Pending, reason string, lapses time.Time) {
+func (m *move) schedule(s plan.Snapshot, next change.Pending, reason string, lapses time.Time) {
 	switch m.Until = next.Until; {
 	case s.State.Working():
 		m.When = "after the work that is under way"
@@ -169,34 +169,34 @@ func (m *move) schedule(s rules.Snapshot, next change.Pending, reason string, la
 	case next.Until.IsZero():
 		m.When = "later: " + next.Hold
 	case next.Until.After(lapses):
-		m.When = fmt.Sprintf("not before this lapses: %s until %s", next.Hold, prose.Clock(next.Until))
+		m.When = fmt.Sprintf("not before this lapses: %s until %s", next.Hold, phrase.Clock(next.Until))
 	default:
-		m.When = fmt.Sprintf("%s: %s", prose.Clock(next.Until), next.Hold)
+		m.When = fmt.Sprintf("%s: %s", phrase.Clock(next.Until), next.Hold)
 	}
 }
 
 func (a *app) printExpedition(e expedition) {
-	out, rows := a.talk(), []page.Row{page.Header("GROUP", "RUNS", "TAKES", "WHEN")}
+	out, rows := a.talk(), []terminal.Row{terminal.Header("GROUP", "RUNS", "TAKES", "WHEN")}
 	moving, free := 0, 0
 	for _, m := range e.Moves {
-		tone := page.Quiet
+		tone := terminal.Quiet
 		if m.To != "" {
-			moving, tone = moving+1, page.Warning
+			moving, tone = moving+1, terminal.Warning
 		}
 		if m.free {
-			free, tone = free+1, page.Good
+			free, tone = free+1, terminal.Good
 		}
-		rows = append(rows, page.Row{
-			page.Strong.Text(m.Group.String()), page.Normal.Text(cmp.Or(m.From, none)), page.Normal.Text(cmp.Or(m.To, none)), tone.Text(m.When),
+		rows = append(rows, terminal.Row{
+			terminal.Strong.Text(m.Group.String()), terminal.Normal.Text(cmp.Or(m.From, none)), terminal.Normal.Text(cmp.Or(m.To, none)), tone.Text(m.When),
 		})
 	}
 	if len(e.Moves) > 0 {
 		out.Table(rows...)
 		out.Blank()
 	}
-	out.Say(page.Normal, "This hurries %s for %s, %d of them at once. It lapses on %s.",
-		e.Build, prose.Count(moving, "group"), free, prose.Clock(e.Lapses))
+	out.Say(terminal.Normal, "This hurries %s for %s, %d of them at once. It lapses on %s.",
+		e.Build, phrase.Count(moving, "group"), free, phrase.Clock(e.Lapses))
 	if e.Replaces != "" {
-		out.Say(page.Warning, "It takes the place of the expedite of %s.", e.Replaces)
+		out.Say(terminal.Warning, "It takes the place of the expedite of %s.", e.Replaces)
 	}
 }

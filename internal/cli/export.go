@@ -9,12 +9,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/nodetend/nodetend/internal/cli/account"
-	"github.com/nodetend/nodetend/internal/cli/page"
-	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/cli/terminal"
+	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/observe"
-	"github.com/nodetend/nodetend/internal/prose"
 	"github.com/nodetend/nodetend/internal/settings"
-	"github.com/nodetend/nodetend/internal/settingsfile"
+	"github.com/nodetend/nodetend/internal/settings/settingsfile"
+	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 func (a *app) exportCommand() *cobra.Command {
@@ -31,7 +31,7 @@ With a cluster, the fleet's defaults are left out.`,
 			if err != nil {
 				return err
 			} else if !target.IsScope() {
-				return fmt.Errorf("%s is a group: expected a cluster, or nothing for the whole fleet", prose.Quote(args[0]))
+				return fmt.Errorf("%s is a group: expected a cluster, or nothing for the whole fleet", phrase.Quote(args[0]))
 			}
 			return a.export(cmd.Context(), target, live)
 		},
@@ -61,10 +61,10 @@ func (a *app) export(ctx context.Context, target group.Ref, live bool) error {
 		}
 	}
 	for _, err := range slices.Concat(unusable, file.DropOutdated(acct.Root)) {
-		a.err.Say(page.Warning, "Left out: %v.", err)
+		a.err.Say(terminal.Warning, "Left out: %v.", err)
 	}
 	for _, why := range circles(file) {
-		a.err.Say(page.Warning, "apply will refuse this file, because %s.", why)
+		a.err.Say(terminal.Warning, "apply will refuse this file, because %s.", why)
 	}
 	if a.json {
 		value, err := file.JSON()

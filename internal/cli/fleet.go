@@ -13,14 +13,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/nodetend/nodetend/internal/cli/account"
-	"github.com/nodetend/nodetend/internal/cli/page"
-	"github.com/nodetend/nodetend/internal/cloud/store"
-	"github.com/nodetend/nodetend/internal/group"
-	"github.com/nodetend/nodetend/internal/notice"
-	"github.com/nodetend/nodetend/internal/prose"
-	"github.com/nodetend/nodetend/internal/release"
-	"github.com/nodetend/nodetend/internal/rules/stage"
+	"github.com/nodetend/nodetend/internal/cli/terminal"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/notice"
+	"github.com/nodetend/nodetend/internal/model/release"
+	"github.com/nodetend/nodetend/internal/plan/rollout/stage"
 	"github.com/nodetend/nodetend/internal/status"
+	"github.com/nodetend/nodetend/internal/store"
+	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 // fleet is what is known of one site's groups, or of those of all the sites of a hub.
@@ -98,11 +98,11 @@ func (a *app) readOpenSites(ctx context.Context, acct *account.Account, only gro
 	f, sites, err := sitesUnder(ctx, acct, only)
 	for _, site := range sites {
 		if age := f.now.Sub(site.At); !site.At.IsZero() && age > stage.ReportLife {
-			a.err.Say(page.Warning, "The site %s has not reported for %s.", site.Name, prose.Span(age))
+			a.err.Say(terminal.Warning, "The site %s has not reported for %s.", site.Name, phrase.Span(age))
 		}
 	}
 	if err == nil && len(f.groups) == 0 && len(args) > 0 {
-		err = account.NotFound("no site has reported %s to the hub", prose.Quote(args[0]))
+		err = account.NotFound("no site has reported %s to the hub", phrase.Quote(args[0]))
 	}
 	return f, err
 }

@@ -6,19 +6,19 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/internal/cli/account"
-	"github.com/nodetend/nodetend/internal/cli/page"
+	"github.com/nodetend/nodetend/internal/cli/terminal"
 	"github.com/nodetend/nodetend/internal/cloud"
-	"github.com/nodetend/nodetend/internal/group"
-	"github.com/nodetend/nodetend/internal/notice"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/observe"
-	"github.com/nodetend/nodetend/internal/rules"
+	"github.com/nodetend/nodetend/internal/plan"
 )
 
 const pollEvery = 5 * time.Second
 
 // A glimpse is one look at a group that is being followed.
 type glimpse struct {
-	rules.Snapshot
+	plan.Snapshot
 	look *observe.Look
 }
 
@@ -102,8 +102,8 @@ func (f *feed) next(ctx context.Context) ([]notice.Notice, error) {
 	return notices, err
 }
 
-func stamp(t time.Time) page.Cell { return page.Quiet.Text(t.UTC().Format(time.TimeOnly)) }
+func stamp(t time.Time) terminal.Cell { return terminal.Quiet.Text(t.UTC().Format(time.TimeOnly)) }
 
-func printNotice(out *page.Page, n notice.Notice) {
-	out.Table(page.Row{stamp(n.Time), noticeTone(n).Text(noticeText(n))})
+func printNotice(out *terminal.Page, n notice.Notice) {
+	out.Table(terminal.Row{stamp(n.Time), noticeTone(n).Text(noticeText(n))})
 }

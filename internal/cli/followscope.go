@@ -7,10 +7,10 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/internal/cli/account"
-	"github.com/nodetend/nodetend/internal/group"
-	"github.com/nodetend/nodetend/internal/machine"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/machine"
 	"github.com/nodetend/nodetend/internal/observe"
-	"github.com/nodetend/nodetend/internal/rules"
+	"github.com/nodetend/nodetend/internal/plan"
 	"github.com/nodetend/nodetend/internal/status/phase"
 )
 
@@ -92,7 +92,7 @@ func (f *scopeFollower) beginRound(ctx context.Context) (done bool, err error) {
 // survey reads every group, and reports whether any has work or is about to.
 func (f *scopeFollower) survey(ctx context.Context) (busy bool, err error) {
 	f.groups = 0
-	f.unread, err = eachGroup(ctx, f.acct, f.scope, nil, func(look *observe.Look, s rules.Snapshot) error {
+	f.unread, err = eachGroup(ctx, f.acct, f.scope, nil, func(look *observe.Look, s plan.Snapshot) error {
 		f.groups++
 		if f.matches[s.Ref] = look.Match(s.Ref); working(ctx, glimpse{s, look}) {
 			f.followed[s.Ref], busy = true, true
@@ -164,6 +164,6 @@ func working(ctx context.Context, g glimpse) bool {
 }
 
 // aboutToStart reports whether a decision is for more than to ask again a cluster that has refused a drain.
-func aboutToStart(s rules.Snapshot, decision account.Decision) bool {
+func aboutToStart(s plan.Snapshot, decision account.Decision) bool {
 	return decision.Step != machine.Done && (decision.Step != machine.Inspect || s.State.Check.Held == nil)
 }

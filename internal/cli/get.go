@@ -10,10 +10,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/nodetend/nodetend/internal/cli/account"
-	"github.com/nodetend/nodetend/internal/cli/page"
-	"github.com/nodetend/nodetend/internal/group"
-	"github.com/nodetend/nodetend/internal/prose"
+	"github.com/nodetend/nodetend/internal/cli/terminal"
+	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 // setting is one line of get. A setting that adds up has one for each level that gives it.
@@ -69,15 +69,15 @@ func (a *app) get(ctx context.Context, target group.Ref, only []string) error {
 		return len(only) > 0 && !slices.Contains(only, string(line.Setting))
 	})
 	a.show(list, func() {
-		rows := []page.Row{page.Header("SETTING", "FROM", "VALUE")}
+		rows := []terminal.Row{terminal.Header("SETTING", "FROM", "VALUE")}
 		for _, line := range list {
-			tone, value := page.Normal, cmp.Or(line.Value, none)
+			tone, value := terminal.Normal, cmp.Or(line.Value, none)
 			if line.Level == levelDefault {
-				tone = page.Quiet
+				tone = terminal.Quiet
 			} else if line.Rejected != "" {
-				tone, value = page.Bad, fmt.Sprintf("%s is rejected: %s", prose.Quote(line.Value), line.Rejected)
+				tone, value = terminal.Bad, fmt.Sprintf("%s is rejected: %s", phrase.Quote(line.Value), line.Rejected)
 			}
-			rows = append(rows, page.Row{tone.Text(string(line.Setting)), tone.Text(line.Level), tone.Text(value)})
+			rows = append(rows, terminal.Row{tone.Text(string(line.Setting)), tone.Text(line.Level), tone.Text(value)})
 		}
 		a.out.Table(rows...)
 	})

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/nodetend/nodetend/internal/prose"
+	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 // refuseUnknownWords makes errors of an unknown help topic and an unknown shell, for which cobra prints help and succeeds.
@@ -17,7 +17,7 @@ func refuseUnknownWords(root *cobra.Command) {
 	help, _, _ := root.Find([]string{"help"})
 	help.Args = func(_ *cobra.Command, args []string) error {
 		if _, rest, err := root.Find(args); err != nil || len(rest) > 0 {
-			return fmt.Errorf("there is no help topic %s; nodetend help lists the commands", prose.Quote(strings.Join(args, " ")))
+			return fmt.Errorf("there is no help topic %s; nodetend help lists the commands", phrase.Quote(strings.Join(args, " ")))
 		}
 		return nil
 	}
@@ -32,6 +32,6 @@ func refuseUnknownWords(root *cobra.Command) {
 		for _, shell := range cmd.Commands() {
 			shells = append(shells, shell.Name())
 		}
-		return fmt.Errorf("there is no completion for the shell %s; expected one of %s", prose.Quote(args[0]), prose.List(shells))
+		return fmt.Errorf("there is no completion for the shell %s; expected one of %s", phrase.Quote(args[0]), phrase.List(shells))
 	}
 }

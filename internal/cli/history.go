@@ -10,13 +10,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/nodetend/nodetend/internal/cli/account"
-	"github.com/nodetend/nodetend/internal/cli/page"
-	"github.com/nodetend/nodetend/internal/cloud/store"
-	"github.com/nodetend/nodetend/internal/group"
-	"github.com/nodetend/nodetend/internal/notice"
+	"github.com/nodetend/nodetend/internal/cli/terminal"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/observe"
-	"github.com/nodetend/nodetend/internal/prose"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/store"
+	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 func (a *app) historyCommand() *cobra.Command {
@@ -65,7 +65,7 @@ func noticeTypes(names []string) (types []notice.Type, err error) {
 			for i, kind := range notice.Types {
 				all[i] = string(kind)
 			}
-			return nil, fmt.Errorf("--type is %s: expected one of %s", prose.Quote(name), strings.Join(all, ", "))
+			return nil, fmt.Errorf("--type is %s: expected one of %s", phrase.Quote(name), strings.Join(all, ", "))
 		}
 		types = append(types, notice.Types[i])
 	}
@@ -140,17 +140,17 @@ func readEdits(
 
 func (a *app) printHistory(notices []notice.Notice, several bool) {
 	if len(notices) == 0 {
-		a.out.Say(page.Normal, "There are no notices.")
+		a.out.Say(terminal.Normal, "There are no notices.")
 		return
 	}
-	rows := []page.Row{page.Header("TIME (UTC)", "NOTICE", "MESSAGE")}
+	rows := []terminal.Row{terminal.Header("TIME (UTC)", "NOTICE", "MESSAGE")}
 	for _, n := range notices {
 		message := n.Message
 		if several && n.Group != group.Fleet && n.Edit == nil {
 			message = n.Group.String() + ": " + message
 		}
-		rows = append(rows, page.Row{
-			page.Quiet.Text(n.Time.UTC().Format(time.DateTime)), noticeTone(n).Text(string(n.Type)), page.Normal.Text(message),
+		rows = append(rows, terminal.Row{
+			terminal.Quiet.Text(n.Time.UTC().Format(time.DateTime)), noticeTone(n).Text(string(n.Type)), terminal.Normal.Text(message),
 		})
 	}
 	a.out.Table(rows...)

@@ -9,14 +9,14 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/internal/cli/account"
-	"github.com/nodetend/nodetend/internal/cli/page"
-	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/cli/terminal"
+	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/observe"
-	"github.com/nodetend/nodetend/internal/prose"
-	"github.com/nodetend/nodetend/internal/rules"
-	"github.com/nodetend/nodetend/internal/rules/schedule"
-	"github.com/nodetend/nodetend/internal/rules/sizing"
+	"github.com/nodetend/nodetend/internal/plan"
+	"github.com/nodetend/nodetend/internal/plan/sizing"
+	"github.com/nodetend/nodetend/internal/plan/sizing/schedule"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 // This file is scale with --for or --until.
@@ -26,7 +26,7 @@ func (f scaleFlags) end(now time.Time) (time.Time, error) {
 	if f.lasts != nil {
 		lasts, ok := settings.ParseDuration(*f.lasts)
 		if !ok || lasts < time.Minute {
-			return time.Time{}, fmt.Errorf("--for is %s: expected a duration from 1m to 365d, such as 4h or 3d", prose.Quote(*f.lasts))
+			return time.Time{}, fmt.Errorf("--for is %s: expected a duration from 1m to 365d, such as 4h or 3d", phrase.Quote(*f.lasts))
 		}
 		return now.Add(lasts).Round(time.Minute), nil
 	}
@@ -34,9 +34,9 @@ func (f scaleFlags) end(now time.Time) (time.Time, error) {
 	switch {
 	case !ok:
 		return end, fmt.Errorf("--until is %s: expected a time such as 18:00, 2026-11-30T18:00 or 2026-11-30, and an optional time zone",
-			prose.Quote(*f.until))
+			phrase.Quote(*f.until))
 	case !end.After(now):
-		return end, fmt.Errorf("--until is %s, which has passed: it is now %s", prose.Quote(*f.until), prose.Clock(now))
+		return end, fmt.Errorf("--until is %s, which has passed: it is now %s", phrase.Quote(*f.until), phrase.Clock(now))
 	}
 	return end, nil
 }
@@ -60,7 +60,7 @@ func (a *app) override(ctx context.Context, acct *account.Account, flags scaleFl
 	if err != nil {
 		return p, err
 	}
-	_, err = eachGroup(ctx, acct, result.Group, []settings.Parameter{p}, func(look *observe.Look, s rules.Snapshot) error {
+	_, err = eachGroup(ctx, acct, result.Group, []settings.Parameter{p}, func(look *observe.Look, s plan.Snapshot) error {
 		request, err := account.Resize(ctx, look, s)
 		if err != nil {
 			return err
@@ -68,16 +68,16 @@ func (a *app) override(ctx context.Context, acct *account.Account, flags scaleFl
 		result.resize = resizeBy(s, request)
 		a.printResize(s, result.resize)
 		if len(before.Settings.Periods(settings.Override, before.Now)) > 0 {
-			a.talk().Say(page.Warning, "This replaces the override %s.", prose.Quote(before.Settings.Source(settings.Override).Value))
+			a.talk().Say(terminal.Warning, "This replaces the override %s.", phrase.Quote(before.Settings.Source(settings.Override).Value))
 		}
-		a.talk().Say(page.Normal, "On %s min and max go back, and nodes go only if they are then above max.", prose.Clock(result.Until))
+		a.talk().Say(terminal.Normal, "On %s min and max go back, and nodes go only if they are then above max.", phrase.Clock(result.Until))
 		return nil
 	}, nil)
 	return p, err
 }
 
 // resizeBy is what a request, which may be nil, makes of a group's sizes.
-func resizeBy(s rules.Snapshot, request *sizing.Request) resize {
+func resizeBy(s plan.Snapshot, request *sizing.Request) resize {
 	if request == nil {
 		return resize{s.OwnSizes(), s.OwnSizes()}
 	}
@@ -85,7 +85,7 @@ func resizeBy(s rules.Snapshot, request *sizing.Request) resize {
 }
 
 // overrideField sums up what has become of an override's sizes, as if they were one edit of its parameter.
-func overrideField(s rules.Snapshot, source settings.Parameter) *sizing.Field {
+func overrideField(s plan.Snapshot, source settings.Parameter) *sizing.Field {
 	edits := &s.State.Edits
 	if !slices.ContainsFunc(edits.Schedule.Periods, func(p schedule.Period) bool { return p.Entry == source.Value && !p.Starting }) {
 		return &sizing.Field{}
@@ -97,11 +97,11 @@ func overrideField(s rules.Snapshot, source settings.Parameter) *sizing.Field {
 }
 
 // overriddenBound says why a written bound will wait for the end of an entry, or "".
-func overriddenBound(s rules.Snapshot, want group.Resize) string {
+func overriddenBound(s plan.Snapshot, want group.Resize) string {
 	for _, p := range slices.Backward(s.State.Edits.Schedule.Periods) {
 		for _, name := range []settings.Name{settings.Min, settings.Max} {
 			if *settings.SizeIn(&want, name) != nil && *settings.SizeIn(&p.Sizes, name) != nil {
-				return fmt.Sprintf("%v sets %s until %s", p, name, prose.Clock(p.Until))
+				return fmt.Sprintf("%v sets %s until %s", p, name, phrase.Clock(p.Until))
 			}
 		}
 	}
@@ -109,5 +109,5 @@ func overriddenBound(s rules.Snapshot, want group.Resize) string {
 }
 
 func changeText(c schedule.Change) string {
-	return fmt.Sprintf("%s: %v → %v, %s", prose.Clock(c.At), c.Before, c.After, c.Cause)
+	return fmt.Sprintf("%s: %v → %v, %s", phrase.Clock(c.At), c.Before, c.After, c.Cause)
 }

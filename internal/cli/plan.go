@@ -8,17 +8,17 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/nodetend/nodetend/internal/cli/account"
-	"github.com/nodetend/nodetend/internal/cli/page"
-	"github.com/nodetend/nodetend/internal/group"
-	"github.com/nodetend/nodetend/internal/machine"
-	"github.com/nodetend/nodetend/internal/notice"
+	"github.com/nodetend/nodetend/internal/cli/terminal"
+	"github.com/nodetend/nodetend/internal/model/change"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/machine"
+	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/observe"
-	"github.com/nodetend/nodetend/internal/prose"
-	"github.com/nodetend/nodetend/internal/rules"
-	"github.com/nodetend/nodetend/internal/rules/change"
-	"github.com/nodetend/nodetend/internal/rules/pace"
-	"github.com/nodetend/nodetend/internal/rules/schedule"
+	"github.com/nodetend/nodetend/internal/plan"
+	"github.com/nodetend/nodetend/internal/plan/rollout/pace"
+	"github.com/nodetend/nodetend/internal/plan/sizing/schedule"
 	"github.com/nodetend/nodetend/internal/status"
+	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 // groupPlan is one group in the output of plan.
@@ -88,7 +88,7 @@ func (a *app) plan(ctx context.Context, need func(*account.Account) error, targe
 		return err
 	}
 	plans := []groupPlan{}
-	unread, err := eachGroup(ctx, acct, target, trial, func(look *observe.Look, s rules.Snapshot) error {
+	unread, err := eachGroup(ctx, acct, target, trial, func(look *observe.Look, s plan.Snapshot) error {
 		plan, err := readPlan(ctx, acct, look, s)
 		if err == nil {
 			plans = append(plans, plan)
@@ -99,14 +99,14 @@ func (a *app) plan(ctx context.Context, need func(*account.Account) error, targe
 		return err
 	}
 	if acct.Stack == nil {
-		a.talk().Say(page.Quiet, "With no stack, this is what a new one would do with the settings under %s.", acct.Root)
+		a.talk().Say(terminal.Quiet, "With no stack, this is what a new one would do with the settings under %s.", acct.Root)
 		a.talk().Blank()
 	}
 	a.show(plans, func() { a.printPlans(plans, len(trial) > 0) })
 	return unread
 }
 
-func readPlan(ctx context.Context, acct *account.Account, look *observe.Look, s rules.Snapshot) (groupPlan, error) {
+func readPlan(ctx context.Context, acct *account.Account, look *observe.Look, s plan.Snapshot) (groupPlan, error) {
 	var inspect account.Inspector
 	var seen machine.Outcome
 	if acct.Drainer != nil {
@@ -137,8 +137,8 @@ func readPlan(ctx context.Context, acct *account.Account, look *observe.Look, s 
 	return plan, err
 }
 
-func planOf(s rules.Snapshot, d account.Decision) groupPlan {
-	plan := groupPlan{Group: s.Ref, Step: d.Step, Reason: prose.Sentence(d.Reason), Outlook: d.Pending, Notices: d.Notices}
+func planOf(s plan.Snapshot, d account.Decision) groupPlan {
+	plan := groupPlan{Group: s.Ref, Step: d.Step, Reason: phrase.Sentence(d.Reason), Outlook: d.Pending, Notices: d.Notices}
 	live, found := s.Subject()
 	if !found || live.MissingASG() {
 		return plan
@@ -168,63 +168,63 @@ func (s *surge) String() string {
 	case s == nil:
 		return ""
 	case s.Method == string(change.Replace):
-		return fmt.Sprintf("A new group of %s, so %d in all until the old group is deleted.", prose.Count(s.Nodes, "node"), s.Peak)
+		return fmt.Sprintf("A new group of %s, so %d in all until the old group is deleted.", phrase.Count(s.Nodes, "node"), s.Peak)
 	case s.Nodes == 0:
 		return fmt.Sprintf("None: nodes go before their replacements come, %d at a time.", s.AtATime)
 	}
-	return fmt.Sprintf("Up to %s, so %d in all, while nodes are replaced %d at a time.", prose.Count(s.Nodes, "more node"), s.Peak, s.AtATime)
+	return fmt.Sprintf("Up to %s, so %d in all, while nodes are replaced %d at a time.", phrase.Count(s.Nodes, "more node"), s.Peak, s.AtATime)
 }
 
-func (p groupPlan) headline() page.Cell {
+func (p groupPlan) headline() terminal.Cell {
 	switch {
 	case p.Step == "":
-		return page.Bad.Text(status.Unreadable)
+		return terminal.Bad.Text(status.Unreadable)
 	case p.Step == machine.Done && p.Outlook.Hold != "":
-		return page.Warning.Text("Hold")
+		return terminal.Warning.Text("Hold")
 	case p.Step == machine.Done:
-		return page.Quiet.Text("No change")
+		return terminal.Quiet.Text("No change")
 	case p.Step.Waits():
-		return page.Warning.Text(string(p.Step))
+		return terminal.Warning.Text(string(p.Step))
 	}
-	return page.Busy.Text(string(p.Step))
+	return terminal.Busy.Text(string(p.Step))
 }
 
 func (a *app) printPlans(plans []groupPlan, trial bool) {
 	if len(plans) == 0 {
-		a.out.Say(page.Normal, "There is no group to plan for. nodetend plan CLUSTER takes in all of a cluster's groups.")
+		a.out.Say(terminal.Normal, "There is no group to plan for. nodetend plan CLUSTER takes in all of a cluster's groups.")
 	}
 	for i, p := range plans {
 		if i > 0 {
 			a.out.Blank()
 		}
-		a.out.Table(page.Row{page.Strong.Text(p.Group.String()), p.headline()})
+		a.out.Table(terminal.Row{terminal.Strong.Text(p.Group.String()), p.headline()})
 		var f fields
-		f.add("Why", page.Normal, p.Reason)
+		f.add("Why", terminal.Normal, p.Reason)
 		if p.After != nil {
-			f.add("Sizes", page.Normal, fmt.Sprintf("%v → %v", p.Live, p.After))
+			f.add("Sizes", terminal.Normal, fmt.Sprintf("%v → %v", p.Live, p.After))
 		}
-		f.add("Removes", page.Warning, prose.List(p.Remove))
-		f.add("Next", page.Normal, outlookBeside(p.Reason, p.Outlook))
-		f.add("Surge", page.Normal, p.Surge.String())
+		f.add("Removes", terminal.Warning, phrase.List(p.Remove))
+		f.add("Next", terminal.Normal, outlookBeside(p.Reason, p.Outlook))
+		f.add("Surge", terminal.Normal, p.Surge.String())
 		if s := p.Surge; s != nil {
-			f.add("Batch", page.Normal, fmt.Sprintf("%s. Expect about %s.", s.batch.Size(), prose.Span(s.batch.Expected)))
+			f.add("Batch", terminal.Normal, fmt.Sprintf("%s. Expect about %s.", s.batch.Size(), phrase.Span(s.batch.Expected)))
 		}
 		for _, obstacle := range p.Obstacles {
-			if !strings.Contains(p.Reason, prose.Clause(obstacle)) {
-				f.add("Obstacle", page.Bad, prose.Sentence(obstacle))
+			if !strings.Contains(p.Reason, phrase.Clause(obstacle)) {
+				f.add("Obstacle", terminal.Bad, phrase.Sentence(obstacle))
 			}
 		}
 		for _, n := range p.Notices {
 			f.add("Notice", noticeTone(n), noticeBeside(p.Reason, n))
 		}
 		for i, c := range p.Week {
-			f.add(map[bool]string{true: "This week"}[i == 0], page.Normal, changeText(c))
+			f.add(map[bool]string{true: "This week"}[i == 0], terminal.Normal, changeText(c))
 		}
 		a.out.Table(f...)
 	}
 	if trial {
 		a.out.Blank()
-		a.out.Say(page.Quiet, "The trial values were not written. nodetend set writes them.")
+		a.out.Say(terminal.Quiet, "The trial values were not written. nodetend set writes them.")
 	}
 }
 

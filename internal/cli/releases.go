@@ -11,13 +11,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/nodetend/nodetend/internal/cli/account"
-	"github.com/nodetend/nodetend/internal/cli/page"
-	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/cli/terminal"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/release"
 	"github.com/nodetend/nodetend/internal/observe"
-	"github.com/nodetend/nodetend/internal/prose"
-	"github.com/nodetend/nodetend/internal/release"
-	"github.com/nodetend/nodetend/internal/rules"
+	"github.com/nodetend/nodetend/internal/plan"
 	"github.com/nodetend/nodetend/internal/status"
+	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 // fleetRelease is one release of one channel in the output of releases.
@@ -49,8 +49,8 @@ back to the oldest that a group runs.`,
 }
 
 // readReleaseGroups reads the fleet's groups whose releases AWS publishes. unread is as for eachGroup.
-func (a *app) readReleaseGroups(ctx context.Context, acct *account.Account) (groups []rules.Snapshot, unread, err error) {
-	unread, err = eachGroup(ctx, acct, group.Fleet, nil, func(_ *observe.Look, s rules.Snapshot) error {
+func (a *app) readReleaseGroups(ctx context.Context, acct *account.Account) (groups []plan.Snapshot, unread, err error) {
+	unread, err = eachGroup(ctx, acct, group.Fleet, nil, func(_ *observe.Look, s plan.Snapshot) error {
 		if live, _ := s.Subject(); release.ChannelOf(live.Nodegroup).Family() != "" {
 			groups = append(groups, s)
 		}
@@ -59,7 +59,9 @@ func (a *app) readReleaseGroups(ctx context.Context, acct *account.Account) (gro
 	return groups, unread, err
 }
 
-func (a *app) leftOut(ref group.Ref, why string) { a.err.Say(page.Bad, "%v is left out. %s", ref, why) }
+func (a *app) leftOut(ref group.Ref, why string) {
+	a.err.Say(terminal.Bad, "%v is left out. %s", ref, why)
+}
 
 func (a *app) readReleases(ctx context.Context, sites sitesFlags) (f fleet, unread, err error) {
 	if sites.wanted() {
@@ -76,7 +78,7 @@ func (a *app) readReleases(ctx context.Context, sites sitesFlags) (f fleet, unre
 	}
 	var groups []status.Group
 	for _, s := range snapshots {
-		groups = append(groups, status.Of(s, rules.Action{}))
+		groups = append(groups, status.Of(s, plan.Action{}))
 	}
 	f, err = localFleet(ctx, acct, groups)
 	return f, unread, err
@@ -167,54 +169,54 @@ func withoutRepeats(blocks []release.Block) []release.Block {
 	})
 }
 
-func (r fleetRelease) remarks() (cells []page.Cell) {
+func (r fleetRelease) remarks() (cells []terminal.Cell) {
 	if len(r.RunBy) > 0 {
-		cells = append(cells, page.Normal.Text("run by "+names(r.RunBy)))
+		cells = append(cells, terminal.Normal.Text("run by "+names(r.RunBy)))
 	}
 	if len(r.UpdatingTo) > 0 {
-		cells = append(cells, page.Busy.Text("coming to "+names(r.UpdatingTo)))
+		cells = append(cells, terminal.Busy.Text("coming to "+names(r.UpdatingTo)))
 	}
 	for _, b := range r.Blocks {
 		var reach string
 		if b.Halting() {
 			reach = ", which halts " + b.Halts.Describe()
 		}
-		cells = append(cells, page.Bad.Textf("blocked by %v: its %s%s", b.Leader, blockCause(b), reach))
+		cells = append(cells, terminal.Bad.Textf("blocked by %v: its %s%s", b.Leader, blockCause(b), reach))
 	}
 	if len(r.DeniedIn) > 0 {
-		cells = append(cells, page.Bad.Text("denied in "+prose.List(r.DeniedIn)))
+		cells = append(cells, terminal.Bad.Text("denied in "+phrase.List(r.DeniedIn)))
 	}
 	if len(cells) == 0 {
-		cells = append(cells, page.Quiet.Text("run by no group"))
+		cells = append(cells, terminal.Quiet.Text("run by no group"))
 	}
 	return cells
 }
 
 func (a *app) printReleases(list []fleetRelease, now time.Time) {
 	if len(list) == 0 {
-		a.out.Say(page.Normal, "No enrolled group runs an AMI that AWS publishes.")
+		a.out.Say(terminal.Normal, "No enrolled group runs an AMI that AWS publishes.")
 	}
-	var rows []page.Row
+	var rows []terminal.Row
 	for i, r := range list {
 		if i == 0 || r.Channel != list[i-1].Channel {
 			if i > 0 {
-				rows = append(rows, page.Row{{}})
+				rows = append(rows, terminal.Row{{}})
 			}
-			rows = append(rows, page.Row{page.Strong.Text(fmt.Sprintf("%s, Kubernetes %s", r.AMIType, r.Kubernetes))},
-				page.Header("  RELEASE", "AGE", "AWS", "FLEET"))
+			rows = append(rows, terminal.Row{terminal.Strong.Text(fmt.Sprintf("%s, Kubernetes %s", r.AMIType, r.Kubernetes))},
+				terminal.Header("  RELEASE", "AGE", "AWS", "FLEET"))
 		}
-		old, standing := none, page.Quiet.Text(none)
+		old, standing := none, terminal.Quiet.Text(none)
 		if !r.Published.IsZero() {
 			old = age(now, r.Published)
 		}
 		if r.Recommended {
-			standing = page.Good.Text("recommended")
+			standing = terminal.Good.Text("recommended")
 		} else if r.Withdrawn {
-			standing = page.Bad.Text("withdrawn")
+			standing = terminal.Bad.Text("withdrawn")
 		}
-		lead := page.Row{page.Normal.Text("  " + r.Release), page.Normal.Text(old), standing}
+		lead := terminal.Row{terminal.Normal.Text("  " + r.Release), terminal.Normal.Text(old), standing}
 		for _, remark := range r.remarks() {
-			rows, lead = append(rows, append(lead, remark)), make(page.Row, len(lead))
+			rows, lead = append(rows, append(lead, remark)), make(terminal.Row, len(lead))
 		}
 	}
 	a.out.Table(rows...)
@@ -222,7 +224,7 @@ func (a *app) printReleases(list []fleetRelease, now time.Time) {
 
 func blockCause(b release.Block) string {
 	if b.Alarm == "" {
-		return "pods were not Ready on " + prose.Clock(b.Fired)
+		return "pods were not Ready on " + phrase.Clock(b.Fired)
 	}
-	return fmt.Sprintf("alarm %s fired on %s", prose.Quote(b.Alarm), prose.Clock(b.Fired))
+	return fmt.Sprintf("alarm %s fired on %s", phrase.Quote(b.Alarm), phrase.Clock(b.Fired))
 }

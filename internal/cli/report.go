@@ -12,9 +12,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/nodetend/nodetend/internal/cli/audit"
-	"github.com/nodetend/nodetend/internal/cli/page"
-	"github.com/nodetend/nodetend/internal/notice"
-	"github.com/nodetend/nodetend/internal/prose"
+	"github.com/nodetend/nodetend/internal/cli/terminal"
+	"github.com/nodetend/nodetend/internal/model/notice"
+	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 type reportFlags struct {
@@ -86,37 +86,37 @@ func (a *app) readEvidence(ctx context.Context, flags reportFlags, args []string
 }
 
 func (a *app) printReport(r audit.Report) {
-	rows := []page.Row{page.Header("GROUP", "KUBERNETES", "RUNS", "AGE", "BEHIND", "WHY")}
+	rows := []terminal.Row{terminal.Header("GROUP", "KUBERNETES", "RUNS", "AGE", "BEHIND", "WHY")}
 	for _, g := range r.Groups {
-		old, behind := none, page.Quiet.Text(none)
+		old, behind := none, terminal.Quiet.Text(none)
 		if !g.Published.IsZero() {
 			old = age(r.Generated, g.Published)
 		}
 		if g.ReleasesBehind > 0 {
-			behind = page.Warning.Textf("%s, %s", prose.Count(g.ReleasesBehind, "release"), age(r.Generated, g.BehindSince))
+			behind = terminal.Warning.Textf("%s, %s", phrase.Count(g.ReleasesBehind, "release"), age(r.Generated, g.BehindSince))
 		} else if g.Available != "" {
-			behind = page.Good.Text("no")
+			behind = terminal.Good.Text("no")
 		}
-		rows = append(rows, page.Row{
-			page.Strong.Text(g.Group.String()), page.Normal.Text(cmp.Or(g.Kubernetes, none)), page.Normal.Text(cmp.Or(g.Running, none)),
-			page.Normal.Text(old), behind, page.Normal.Text(cmp.Or(g.Why, none)),
+		rows = append(rows, terminal.Row{
+			terminal.Strong.Text(g.Group.String()), terminal.Normal.Text(cmp.Or(g.Kubernetes, none)), terminal.Normal.Text(cmp.Or(g.Running, none)),
+			terminal.Normal.Text(old), behind, terminal.Normal.Text(cmp.Or(g.Why, none)),
 		})
 	}
 	a.out.Table(rows...)
 	a.out.Blank()
 	if len(r.Changes) == 0 {
-		a.out.Say(page.Normal, "No change of nodes is on record for that time.")
+		a.out.Say(terminal.Normal, "No change of nodes is on record for that time.")
 		return
 	}
-	rows = []page.Row{page.Header("BEGAN (UTC)", "GROUP", "CAUSE", "OUTCOME", "CHANGE")}
+	rows = []terminal.Row{terminal.Header("BEGAN (UTC)", "GROUP", "CAUSE", "OUTCOME", "CHANGE")}
 	for _, c := range r.Changes {
-		outcome := page.Bad
+		outcome := terminal.Bad
 		if c.Outcome == notice.Finished || c.Outcome == audit.Running {
-			outcome = page.Good
+			outcome = terminal.Good
 		}
-		rows = append(rows, page.Row{
-			page.Quiet.Text(c.Began.UTC().Format("2006-01-02 15:04")), page.Strong.Text(c.Group.String()), page.Normal.Text(string(c.Cause)),
-			outcome.Text(string(c.Outcome)), page.Normal.Text(describeChange(c.Change)),
+		rows = append(rows, terminal.Row{
+			terminal.Quiet.Text(c.Began.UTC().Format("2006-01-02 15:04")), terminal.Strong.Text(c.Group.String()), terminal.Normal.Text(string(c.Cause)),
+			outcome.Text(string(c.Outcome)), terminal.Normal.Text(describeChange(c.Change)),
 		})
 	}
 	a.out.Table(rows...)
@@ -128,7 +128,7 @@ func describeChange(c notice.Change) string {
 		parts = append(parts, fmt.Sprintf("Kubernetes %s to %s", c.FromKubernetes, c.Kubernetes))
 	}
 	if !c.Ended.IsZero() {
-		parts = append(parts, "in "+prose.Span(c.Ended.Sub(c.Began).Round(time.Second)))
+		parts = append(parts, "in "+phrase.Span(c.Ended.Sub(c.Began).Round(time.Second)))
 	}
 	if c.UpdateID != "" {
 		parts = append(parts, "EKS update "+c.UpdateID)

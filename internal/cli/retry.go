@@ -8,15 +8,15 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/nodetend/nodetend/internal/cli/account"
-	"github.com/nodetend/nodetend/internal/cli/page"
-	"github.com/nodetend/nodetend/internal/group"
-	"github.com/nodetend/nodetend/internal/prose"
-	"github.com/nodetend/nodetend/internal/rules"
-	"github.com/nodetend/nodetend/internal/rules/change"
-	"github.com/nodetend/nodetend/internal/rules/operation"
-	"github.com/nodetend/nodetend/internal/rules/policy"
+	"github.com/nodetend/nodetend/internal/cli/terminal"
+	"github.com/nodetend/nodetend/internal/model/change"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/plan"
+	"github.com/nodetend/nodetend/internal/plan/operation"
+	"github.com/nodetend/nodetend/internal/plan/rollout/gate"
 	"github.com/nodetend/nodetend/internal/settings"
 	"github.com/nodetend/nodetend/internal/status"
+	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 type retryFlags struct {
@@ -88,7 +88,7 @@ func (a *app) retry(ctx context.Context, flags retryFlags, ref group.Ref) error 
 		return a.endRetry(ctx, acct, r)
 	}
 	for _, sentence := range r.Retries {
-		a.talk().Say(page.Normal, "%s", sentence)
+		a.talk().Say(terminal.Normal, "%s", sentence)
 	}
 	if r.asksFirst {
 		if err := a.confirm(flags.yes, fmt.Sprintf("Remove nodes from %v?", ref)); err != nil {
@@ -105,7 +105,7 @@ func (a *app) retry(ctx context.Context, flags retryFlags, ref group.Ref) error 
 }
 
 // planRetry says what the rules will make of a retry. action is the decision without it.
-func planRetry(s rules.Snapshot, action rules.Action, keepNodes bool) retried {
+func planRetry(s plan.Snapshot, action plan.Action, keepNodes bool) retried {
 	r := retried{Group: s.Ref, Retries: []string{}}
 	if s.State.Operation != nil {
 		return r
@@ -117,10 +117,10 @@ func planRetry(s rules.Snapshot, action rules.Action, keepNodes bool) retried {
 		say("The undo of the update to %s is tried again.", op.Change.To)
 	}
 	switch tries := after.History.TriesAt(pending.Change.Goal); {
-	case pending.Code == policy.Denied:
+	case pending.Code == gate.Denied:
 	case tries.Counted() > 0:
 		say("The update to %s gets %d fresh tries.", pending.Next, change.MostTries)
-	case pending.Code == policy.NotOffered:
+	case pending.Code == gate.NotOffered:
 		say("EKS is asked again for %s.", pending.Next)
 	case s.State.Check.Held != nil && pending.Next != "":
 		say("The cluster is asked again whether the nodes can be drained for %s.", pending.Next)
@@ -129,13 +129,13 @@ func planRetry(s rules.Snapshot, action rules.Action, keepNodes bool) retried {
 		say("The failure of someone else's update is dismissed. That update is not started again.")
 	}
 	if cut := after.Edits.GivenUp; cut != nil {
-		say("The scale-in from %d to %s is tried again. %s", desired, prose.Count(cut.Nodes(), "node"), drainWarning(s.Settings))
+		say("The scale-in from %d to %s is tried again. %s", desired, phrase.Count(cut.Nodes(), "node"), drainWarning(s.Settings))
 		r.asksFirst = !s.Settings.Drain || desired > cut.From
 	}
 	switch left := after.Leftover.Nodes; {
 	case left == nil:
 	case keepNodes:
-		say("The group keeps its %s, although %d came with an update.", prose.Count(desired, "node"), desired-left.Wanted)
+		say("The group keeps its %s, although %d came with an update.", phrase.Count(desired, "node"), desired-left.Wanted)
 	case s.Settings.Drain && after.Edits.GivenUp == nil && !after.Edits.Waiting():
 		say("The extra nodes of an update are drained and removed, which takes the group from %d to %d.",
 			desired, max(left.Wanted, live.ASG.Sizes.Min))
@@ -144,7 +144,7 @@ func planRetry(s rules.Snapshot, action rules.Action, keepNodes bool) retried {
 	return r
 }
 
-func whyNoRetry(s rules.Snapshot, action rules.Action) string {
+func whyNoRetry(s plan.Snapshot, action plan.Action) string {
 	switch {
 	case s.State.Operation != nil:
 		return "work is under way, and has not been given up"
@@ -158,7 +158,7 @@ func whyNoRetry(s rules.Snapshot, action rules.Action) string {
 
 // request writes the parameter, which wakes the group as any edit does, and deletes it once the stack has taken it.
 // If this is interrupted the parameter stays, is taken all the same, and means nothing afterwards.
-func (a *app) request(ctx context.Context, acct *account.Account, before rules.Snapshot, flags retryFlags) (taken bool, err error) {
+func (a *app) request(ctx context.Context, acct *account.Account, before plan.Snapshot, flags retryFlags) (taken bool, err error) {
 	name, value := settings.ParameterName(acct.Root, before.Ref, settings.Retry), settings.RetryNow
 	if flags.keepNodes {
 		value = settings.RetryKeepNodes
@@ -167,7 +167,7 @@ func (a *app) request(ctx context.Context, acct *account.Account, before rules.S
 	if err != nil {
 		return false, err
 	}
-	a.talk().Say(page.Quiet, "Asked. Waiting for nodetend to take it, which it does even if you interrupt this.")
+	a.talk().Say(terminal.Quiet, "Asked. Waiting for nodetend to take it, which it does even if you interrupt this.")
 	taken, err = follow(ctx, acct, before.Ref, time.Duration(flags.timeout), func(g glimpse) (bool, error) {
 		request, history := g.Settings.Source(settings.Retry), &g.State.History
 		if request.Name == "" {
@@ -184,7 +184,7 @@ func (a *app) request(ctx context.Context, acct *account.Account, before rules.S
 
 func (a *app) deleteRequest(ctx context.Context, acct *account.Account, name string) {
 	if _, err := acct.Writer.Delete(ctx, name); err != nil {
-		a.err.Say(page.Warning, "%s stays, and has no more effect: %v.", name, account.Explain(err))
+		a.err.Say(terminal.Warning, "%s stays, and has no more effect: %v.", name, account.Explain(err))
 	}
 }
 
@@ -194,21 +194,21 @@ func (a *app) endRetry(ctx context.Context, acct *account.Account, r retried) er
 	if err == nil {
 		r.Status = &statuses[0]
 	} else {
-		a.err.Say(page.Warning, "The group could not be read again: %v.", account.Explain(err))
+		a.err.Say(terminal.Warning, "The group could not be read again: %v.", account.Explain(err))
 	}
 	a.show(r, func() {
 		switch {
 		case !r.Taken:
-			a.out.Say(page.Warning, "%s", r.Reason)
+			a.out.Say(terminal.Warning, "%s", r.Reason)
 		case r.Status != nil && !r.Status.Busy:
-			a.out.Say(page.Good, "Taken. Nothing is under way now.")
+			a.out.Say(terminal.Good, "Taken. Nothing is under way now.")
 		default:
-			a.out.Say(page.Good, "Taken. nodetend watch %v follows it.", r.Group)
+			a.out.Say(terminal.Good, "Taken. nodetend watch %v follows it.", r.Group)
 		}
 		if g := r.Status; g != nil {
 			g.Problem = nil
 			a.out.Blank()
-			a.out.Table(page.Row{page.Strong.Text(g.Group.String()), stateTone(*g).Text(g.State)})
+			a.out.Table(terminal.Row{terminal.Strong.Text(g.Group.String()), stateTone(*g).Text(g.State)})
 			a.out.Table(news(*g, acct.Now())...)
 		}
 	})

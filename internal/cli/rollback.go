@@ -8,13 +8,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/nodetend/nodetend/internal/cli/page"
-	"github.com/nodetend/nodetend/internal/group"
-	"github.com/nodetend/nodetend/internal/prose"
-	"github.com/nodetend/nodetend/internal/release"
-	"github.com/nodetend/nodetend/internal/rules"
+	"github.com/nodetend/nodetend/internal/cli/terminal"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/release"
+	"github.com/nodetend/nodetend/internal/plan"
 	"github.com/nodetend/nodetend/internal/settings"
 	"github.com/nodetend/nodetend/internal/status"
+	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 // rollback is the output of rollback.
@@ -71,7 +71,7 @@ func (a *app) rollback(ctx context.Context, name string, yes bool) error {
 	}
 	r := planRollback(name, groups)
 	a.printRollback(r)
-	if err := a.confirm(yes, fmt.Sprintf("Deny %s and pin %s?", name, prose.Count(len(r.Pins), "group"))); err != nil {
+	if err := a.confirm(yes, fmt.Sprintf("Deny %s and pin %s?", name, phrase.Count(len(r.Pins), "group"))); err != nil {
 		return err
 	}
 	// The list is read only now, so that what was added while the question stood is kept.
@@ -88,7 +88,7 @@ func (a *app) rollback(ctx context.Context, name string, yes bool) error {
 	a.show(r, func() {
 		if len(r.Pins) > 0 {
 			a.out.Blank()
-			a.out.Say(page.Quiet, "nodetend status follows the groups. Each stays pinned until you set or unset its release.")
+			a.out.Say(terminal.Quiet, "nodetend status follows the groups. Each stays pinned until you set or unset its release.")
 		}
 	})
 	if unread == nil && len(r.Stranded) > 0 {
@@ -97,7 +97,7 @@ func (a *app) rollback(ctx context.Context, name string, yes bool) error {
 	return unread
 }
 
-func planRollback(name string, groups []rules.Snapshot) rollback {
+func planRollback(name string, groups []plan.Snapshot) rollback {
 	r := rollback{Release: name, Pins: []pin{}, Stranded: []group.Ref{}}
 	for _, s := range groups {
 		live, _ := s.Subject()
@@ -122,25 +122,25 @@ func planRollback(name string, groups []rules.Snapshot) rollback {
 func (a *app) printRollback(r rollback) {
 	out := a.talk()
 	if len(r.Pins)+len(r.Stranded) == 0 {
-		out.Say(page.Normal, "No enrolled group runs %s, so it is only denied.", r.Release)
+		out.Say(terminal.Normal, "No enrolled group runs %s, so it is only denied.", r.Release)
 	} else {
-		rows := []page.Row{page.Header("GROUP", "SETTING NOW", "GOES BACK TO")}
+		rows := []terminal.Row{terminal.Header("GROUP", "SETTING NOW", "GOES BACK TO")}
 		for _, p := range r.Pins {
-			to := page.Normal.Text(p.Release)
+			to := terminal.Normal.Text(p.Release)
 			if p.Held != "" {
-				to = page.Warning.Textf("%s, but not while %s", p.Release, p.Held)
+				to = terminal.Warning.Textf("%s, but not while %s", p.Release, p.Held)
 			}
-			rows = append(rows, page.Row{page.Strong.Text(p.Group.String()), page.Normal.Text(cmp.Or(p.Was, none)), to})
+			rows = append(rows, terminal.Row{terminal.Strong.Text(p.Group.String()), terminal.Normal.Text(cmp.Or(p.Was, none)), to})
 		}
 		for _, ref := range r.Stranded {
-			rows = append(rows, page.Row{page.Strong.Text(ref.String()), page.Quiet.Text(none),
-				page.Bad.Textf("no earlier release is known; choose one with nodetend set %v release=RELEASE", ref)})
+			rows = append(rows, terminal.Row{terminal.Strong.Text(ref.String()), terminal.Quiet.Text(none),
+				terminal.Bad.Textf("no earlier release is known; choose one with nodetend set %v release=RELEASE", ref)})
 		}
 		out.Table(rows...)
 	}
 	if len(r.Siblings) > 0 {
-		out.Say(page.Warning, "Other groups run the same build as %s. This leaves them alone; nodetend rollback %s covers them too.",
-			prose.List(r.Siblings), release.BuildOf(r.Release))
+		out.Say(terminal.Warning, "Other groups run the same build as %s. This leaves them alone; nodetend rollback %s covers them too.",
+			phrase.List(r.Siblings), release.BuildOf(r.Release))
 	}
 	out.Blank()
 }

@@ -12,14 +12,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/nodetend/nodetend/internal/cli/account"
-	"github.com/nodetend/nodetend/internal/cli/page"
-	"github.com/nodetend/nodetend/internal/group"
-	"github.com/nodetend/nodetend/internal/notice"
+	"github.com/nodetend/nodetend/internal/cli/terminal"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/observe"
-	"github.com/nodetend/nodetend/internal/prose"
-	"github.com/nodetend/nodetend/internal/rules"
-	"github.com/nodetend/nodetend/internal/rules/sizing"
+	"github.com/nodetend/nodetend/internal/plan"
+	"github.com/nodetend/nodetend/internal/plan/sizing"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 type scaleFlags struct {
@@ -122,7 +122,7 @@ func (a *app) scale(ctx context.Context, flags scaleFlags, ref group.Ref, sizes 
 		return err
 	}
 	if removed := result.removed(); removed > 0 {
-		if err := a.confirm(flags.yes, fmt.Sprintf("Remove %s from %v?", prose.Count(removed, "node"), ref)); err != nil {
+		if err := a.confirm(flags.yes, fmt.Sprintf("Remove %s from %v?", phrase.Count(removed, "node"), ref)); err != nil {
 			return err
 		}
 	}
@@ -146,20 +146,20 @@ func (a *app) scale(ctx context.Context, flags scaleFlags, ref group.Ref, sizes 
 // forGood previews an edit of the sizes' own parameters, and returns the writes for it.
 func (a *app) forGood(ctx context.Context, acct *account.Account, given []settings.Parameter, result *scaled) ([]settings.Parameter, error) {
 	want := sizesIn(acct.Root, result.Group, given)
-	_, err := eachGroup(ctx, acct, result.Group, given, func(_ *observe.Look, s rules.Snapshot) (err error) {
+	_, err := eachGroup(ctx, acct, result.Group, given, func(_ *observe.Look, s plan.Snapshot) (err error) {
 		if result.resize, err = resizeOf(s, want); err != nil {
 			return err
 		}
 		a.printResize(s, result.resize)
 		if why := overriddenBound(s, want); why != "" {
-			a.talk().Say(page.Warning, "The edit will wait, because %s. To override that entry, add --for or --until.", why)
+			a.talk().Say(terminal.Warning, "The edit will wait, because %s. To override that entry, add --for or --until.", why)
 		}
 		return nil
 	}, nil)
 	return sizeParameters(acct.Root, result.Group, want, result.resize), err
 }
 
-func scalable(s rules.Snapshot) error {
+func scalable(s plan.Snapshot) error {
 	if live, _ := s.Subject(); live.MissingASG() {
 		return account.NotFound("%v can't be scaled, because %s. To put it right, %s", s.Ref, live.Trouble(), live.Remedy())
 	}
@@ -167,7 +167,7 @@ func scalable(s rules.Snapshot) error {
 }
 
 // resizeOf is what the wanted sizes come to, together with any edit that has been waiting for them.
-func resizeOf(s rules.Snapshot, want group.Resize) (resize, error) {
+func resizeOf(s plan.Snapshot, want group.Resize) (resize, error) {
 	if err := scalable(s); err != nil {
 		return resize{}, err
 	}
@@ -234,30 +234,30 @@ func sizeParameters(root string, ref group.Ref, want group.Resize, r resize) []s
 	return slices.Concat(widening, exact, narrowing)
 }
 
-func (a *app) printResize(s rules.Snapshot, r resize) {
+func (a *app) printResize(s plan.Snapshot, r resize) {
 	out := a.talk()
-	rows := []page.Row{{page.Strong.Text(s.Ref.String()), page.Quiet.Text("BEFORE"), page.Quiet.Text("AFTER")}}
+	rows := []terminal.Row{{terminal.Strong.Text(s.Ref.String()), terminal.Quiet.Text("BEFORE"), terminal.Quiet.Text("AFTER")}}
 	before, after := strings.Split(r.Before.String(), "/"), strings.Split(r.After.String(), "/")
 	for i, name := range settings.Sizes {
-		tone := page.Strong
+		tone := terminal.Strong
 		if before[i] == after[i] {
-			tone = page.Quiet
+			tone = terminal.Quiet
 		}
-		rows = append(rows, page.Row{page.Quiet.Text("  " + string(name)), page.Normal.Text(before[i]), tone.Text(after[i])})
+		rows = append(rows, terminal.Row{terminal.Quiet.Text("  " + string(name)), terminal.Normal.Text(before[i]), tone.Text(after[i])})
 	}
 	out.Table(rows...)
 	out.Blank()
 	live, _ := s.Subject()
 	if has := len(live.ASG.Members()); r.removed() > 0 && has <= r.After.Desired && !s.State.Working() {
-		out.Say(page.Warning, "The group has only %s, so none goes unless more come first. %s",
-			prose.Count(has, "node"), drainWarning(s.Settings))
+		out.Say(terminal.Warning, "The group has only %s, so none goes unless more come first. %s",
+			phrase.Count(has, "node"), drainWarning(s.Settings))
 	} else if r.removed() > 0 {
-		out.Say(page.Warning, "This removes %s. %s", prose.Count(r.removed(), "node"), drainWarning(s.Settings))
+		out.Say(terminal.Warning, "This removes %s. %s", phrase.Count(r.removed(), "node"), drainWarning(s.Settings))
 	}
 	if why := heldBack(s.Settings); why != "" {
-		out.Say(page.Warning, "The edit will wait, because %s.", why)
+		out.Say(terminal.Warning, "The edit will wait, because %s.", why)
 	} else if s.State.Update().KeepsEdits() {
-		out.Say(page.Warning, "The group is updating, so a size that goes down is applied when that ends. One that goes up is applied at once.")
+		out.Say(terminal.Warning, "The group is updating, so a size that goes down is applied when that ends. One that goes up is applied at once.")
 	}
 }
 

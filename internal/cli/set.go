@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/nodetend/nodetend/internal/cli/account"
-	"github.com/nodetend/nodetend/internal/cli/page"
-	"github.com/nodetend/nodetend/internal/group"
-	"github.com/nodetend/nodetend/internal/release"
+	"github.com/nodetend/nodetend/internal/cli/terminal"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/release"
 	"github.com/nodetend/nodetend/internal/settings"
 )
 
@@ -100,7 +100,7 @@ func (a *app) write(ctx context.Context, acct *account.Account, parameters []set
 			return done, err
 		}
 		done = append(done, written{p.Name, p.Value, version})
-		a.talk().Table(page.Row{page.Good.Text("Wrote"), page.Normal.Text(p.Name), page.Strong.Text(p.Value)})
+		a.talk().Table(terminal.Row{terminal.Good.Text("Wrote"), terminal.Normal.Text(p.Name), terminal.Strong.Text(p.Value)})
 	}
 	return done, nil
 }
@@ -158,11 +158,11 @@ func (a *app) unset(ctx context.Context, target group.Ref, args []string) error 
 		if err != nil {
 			return err
 		}
-		verb := page.Quiet.Text("Not set")
+		verb := terminal.Quiet.Text("Not set")
 		if done = append(done, deletion{name, deleted}); deleted {
-			verb = page.Good.Text("Deleted")
+			verb = terminal.Good.Text("Deleted")
 		}
-		a.talk().Table(page.Row{verb, page.Normal.Text(name)})
+		a.talk().Table(terminal.Row{verb, terminal.Normal.Text(name)})
 	}
 	a.show(done, func() {})
 	return nil

@@ -9,13 +9,13 @@ import (
 
 	"github.com/nodetend/nodetend/internal/cli/account"
 	"github.com/nodetend/nodetend/internal/cli/connect"
-	"github.com/nodetend/nodetend/internal/cli/page"
-	"github.com/nodetend/nodetend/internal/group"
-	"github.com/nodetend/nodetend/internal/machine"
+	"github.com/nodetend/nodetend/internal/cli/terminal"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/machine"
 	"github.com/nodetend/nodetend/internal/observe"
-	"github.com/nodetend/nodetend/internal/prose"
 	"github.com/nodetend/nodetend/internal/settings"
-	"github.com/nodetend/nodetend/internal/settingsfile"
+	"github.com/nodetend/nodetend/internal/settings/settingsfile"
+	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 // This file has what set checks before it writes.
@@ -90,11 +90,11 @@ func (a *app) warnOfNoAccess(ctx context.Context, t trial, target group.Ref) err
 		if err != nil {
 			warnings[i] = fmt.Sprintf("Could not check that the drain function reaches %s: %v.", clusters[i], err)
 		} else if tried.Result != machine.Accepted {
-			warnings[i] = fmt.Sprintf("Removals and updates in %s will be blocked: %s.", clusters[i], prose.Clause(tried.Message))
+			warnings[i] = fmt.Sprintf("Removals and updates in %s will be blocked: %s.", clusters[i], phrase.Clause(tried.Message))
 		}
 	}, func(i int) {
 		if warnings[i] != "" {
-			a.talk().Say(page.Warning, "%s", warnings[i])
+			a.talk().Say(terminal.Warning, "%s", warnings[i])
 		}
 	})
 	return nil
@@ -135,10 +135,10 @@ func (a *app) warnOfOtherLevels(ctx context.Context, look *observe.Look, target 
 	for _, p := range parameters {
 		var winners []string
 		for _, other := range settings.Outranking(look.Root, p, stored) {
-			winners = append(winners, other.Name+"="+prose.Quote(other.Value))
+			winners = append(winners, other.Name+"="+phrase.Quote(other.Value))
 		}
 		if slices.Sort(winners); len(winners) > 0 {
-			a.talk().Say(page.Warning, "Another level still wins over %s=%s: %s.", p.Setting(), p.Value, prose.List(winners))
+			a.talk().Say(terminal.Warning, "Another level still wins over %s=%s: %s.", p.Setting(), p.Value, phrase.List(winners))
 		}
 	}
 	return err
@@ -151,7 +151,7 @@ func (a *app) confirmRemovals(ctx context.Context, t trial, yes bool, target gro
 		s, err := t.acct.Snapshot(ctx, t.look, e.Group)
 		if want := sizesIn(t.acct.Root, target, t.parameters); err == nil && want != (group.Resize{}) {
 			if why := overriddenBound(s, want); why != "" {
-				a.talk().Say(page.Warning, "The edit will wait, because %s.", why)
+				a.talk().Say(terminal.Warning, "The edit will wait, because %s.", why)
 			}
 			e.resize, err = resizeOf(s, want)
 		} else if !slices.ContainsFunc(t.parameters, func(p settings.Parameter) bool { return slices.Contains(settings.Schedules, p.Setting()) }) {
@@ -160,11 +160,11 @@ func (a *app) confirmRemovals(ctx context.Context, t trial, yes bool, target gro
 		if err != nil {
 			return err
 		} else if removed += e.removed(); e.removed() > 0 {
-			a.talk().Say(page.Warning, "This may take %v from %v to %v. %s", e.Group, e.Before, e.After, drainWarning(s.Settings))
+			a.talk().Say(terminal.Warning, "This may take %v from %v to %v. %s", e.Group, e.Before, e.After, drainWarning(s.Settings))
 		}
 	}
 	if removed == 0 {
 		return nil
 	}
-	return a.confirm(yes, fmt.Sprintf("Remove up to %s?", prose.Count(removed, "node")))
+	return a.confirm(yes, fmt.Sprintf("Remove up to %s?", phrase.Count(removed, "node")))
 }

@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/nodetend/nodetend/internal/cli/account"
-	"github.com/nodetend/nodetend/internal/cli/page"
-	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/cli/terminal"
+	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/status"
 )
 
@@ -129,11 +129,11 @@ func (a *app) judgeStatuses(flags statusFlags, statuses []status.Group, inTime b
 	}
 	if len(needy) > 0 {
 		a.talk().Blank()
-		a.talk().Say(page.Bad, "A person is needed for %s.", names(needy))
+		a.talk().Say(terminal.Bad, "A person is needed for %s.", names(needy))
 	}
 	if !inTime {
 		a.talk().Blank()
-		a.talk().Say(page.Bad, "Gave up after %v. The work goes on.", &flags.timeout)
+		a.talk().Say(terminal.Bad, "Gave up after %v. The work goes on.", &flags.timeout)
 	}
 	if unread == nil && (len(needy) > 0 || !inTime) {
 		return errFailed

@@ -8,21 +8,21 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/internal/cli/account"
-	"github.com/nodetend/nodetend/internal/group"
-	"github.com/nodetend/nodetend/internal/machine"
+	"github.com/nodetend/nodetend/internal/model/change"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/machine"
 	"github.com/nodetend/nodetend/internal/observe"
-	"github.com/nodetend/nodetend/internal/prose"
-	"github.com/nodetend/nodetend/internal/rules"
-	"github.com/nodetend/nodetend/internal/rules/change"
-	"github.com/nodetend/nodetend/internal/rules/policy"
+	"github.com/nodetend/nodetend/internal/plan"
+	"github.com/nodetend/nodetend/internal/plan/rollout/gate"
 	"github.com/nodetend/nodetend/internal/settings"
 	"github.com/nodetend/nodetend/internal/status"
+	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 // readStatuses reads the groups that a target means. unread is as for eachGroup. With no explainer it looks for no causes.
 func readStatuses(ctx context.Context, acct *account.Account, target group.Ref, e *explainer) (statuses []status.Group, unread, err error) {
 	statuses = []status.Group{}
-	unread, err = eachGroup(ctx, acct, target, nil, func(look *observe.Look, s rules.Snapshot) error {
+	unread, err = eachGroup(ctx, acct, target, nil, func(look *observe.Look, s plan.Snapshot) error {
 		g, err := readStatus(ctx, acct, look, s, e)
 		if err == nil {
 			statuses = append(statuses, g)
@@ -32,14 +32,14 @@ func readStatuses(ctx context.Context, acct *account.Account, target group.Ref, 
 	return statuses, unread, err
 }
 
-func readStatus(ctx context.Context, acct *account.Account, look *observe.Look, s rules.Snapshot, e *explainer) (status.Group, error) {
+func readStatus(ctx context.Context, acct *account.Account, look *observe.Look, s plan.Snapshot, e *explainer) (status.Group, error) {
 	decision, err := account.Decide(ctx, look, s, nil)
 	if err != nil {
 		return status.Group{}, err
 	}
 	g := status.Of(s, decision.Action)
 	if e != nil {
-		asksCluster := decision.Step == machine.Inspect || decision.Pending.Code == policy.Undrainable
+		asksCluster := decision.Step == machine.Inspect || decision.Pending.Code == gate.Undrainable
 		if asksCluster && decision.Pending.Next != "" && !s.State.Working() {
 			e.checkAgain(ctx, look, s, &g)
 		}
@@ -82,7 +82,7 @@ func newExplainer(acct *account.Account) *explainer {
 	return &explainer{acct, map[string]string{}}
 }
 
-func (e *explainer) explain(ctx context.Context, s rules.Snapshot, g *status.Group) error {
+func (e *explainer) explain(ctx context.Context, s plan.Snapshot, g *status.Group) error {
 	from := &sources{explainer: e, ctx: ctx, ref: s.Ref}
 	g.Explain(s, from)
 	return from.err
@@ -90,9 +90,9 @@ func (e *explainer) explain(ctx context.Context, s rules.Snapshot, g *status.Gro
 
 // checkAgain asks the cluster whether an update could drain the group, since the stack keeps a no for a quarter of an hour.
 // If the drain function can't be invoked, the status stays as it is.
-func (e *explainer) checkAgain(ctx context.Context, look *observe.Look, s rules.Snapshot, g *status.Group) {
+func (e *explainer) checkAgain(ctx context.Context, look *observe.Look, s plan.Snapshot, g *status.Group) {
 	held := s.State.Check.Held != nil
-	s.State.Check = policy.ClusterCheck{}
+	s.State.Check = gate.ClusterCheck{}
 	decision, err := account.Decide(ctx, look, s, func(ctx context.Context, order machine.Order) (machine.Outcome, error) {
 		return e.inspect(ctx, s.Ref, order)
 	})
@@ -116,7 +116,7 @@ func (e *explainer) inspect(ctx context.Context, ref group.Ref, order machine.Or
 	defer cancel()
 	outcome, err := e.acct.Drainer.Do(ctx, ref, machine.Inspect, order)
 	if errors.Is(err, context.DeadlineExceeded) {
-		err = fmt.Errorf("the drain function gave no answer in %s", prose.Span(patience))
+		err = fmt.Errorf("the drain function gave no answer in %s", phrase.Span(patience))
 	}
 	return outcome, account.Explain(err)
 }
@@ -141,9 +141,9 @@ func (s *sources) Inspect(order machine.Order) (group.Inspection, string) {
 	}
 	outcome, err := s.inspect(s.ctx, s.ref, order)
 	if err != nil {
-		s.shut[s.ref.Cluster] = prose.Clause(err.Error())
+		s.shut[s.ref.Cluster] = phrase.Clause(err.Error())
 	} else if outcome.Denied() {
-		s.shut[s.ref.Cluster] = prose.Clause(outcome.Message)
+		s.shut[s.ref.Cluster] = phrase.Clause(outcome.Message)
 	}
 	return outcome.Inspection, s.shut[s.ref.Cluster]
 }

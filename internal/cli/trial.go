@@ -10,16 +10,16 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/internal/cli/account"
-	"github.com/nodetend/nodetend/internal/cli/page"
-	"github.com/nodetend/nodetend/internal/group"
-	"github.com/nodetend/nodetend/internal/machine"
+	"github.com/nodetend/nodetend/internal/cli/terminal"
+	"github.com/nodetend/nodetend/internal/model/change"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/machine"
 	"github.com/nodetend/nodetend/internal/observe"
-	"github.com/nodetend/nodetend/internal/prose"
-	"github.com/nodetend/nodetend/internal/rules"
-	"github.com/nodetend/nodetend/internal/rules/change"
-	"github.com/nodetend/nodetend/internal/rules/schedule"
+	"github.com/nodetend/nodetend/internal/plan"
+	"github.com/nodetend/nodetend/internal/plan/sizing/schedule"
 	"github.com/nodetend/nodetend/internal/settings"
 	"github.com/nodetend/nodetend/internal/status"
+	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 const week = 7 * 24 * time.Hour
@@ -130,7 +130,7 @@ func (t *trial) visit(ctx context.Context, ref group.Ref, own []settings.Paramet
 	return t.addEffect(ctx, s, decision, later.Pending)
 }
 
-func (t *trial) addEffect(ctx context.Context, s rules.Snapshot, decision account.Decision, later change.Pending) error {
+func (t *trial) addEffect(ctx context.Context, s plan.Snapshot, decision account.Decision, later change.Pending) error {
 	request, err := account.Resize(ctx, t.look, s)
 	if err != nil {
 		return err
@@ -164,21 +164,21 @@ func (e effect) matters() bool {
 
 func (e effect) fields() (f fields) {
 	if e.After != e.Before {
-		f.add("Sizes", page.Normal, fmt.Sprintf("%v → %v", e.Before, e.After))
+		f.add("Sizes", terminal.Normal, fmt.Sprintf("%v → %v", e.Before, e.After))
 	}
-	switch nodes := prose.Count(e.Removes, "node"); {
+	switch nodes := phrase.Count(e.Removes, "node"); {
 	case e.Removes == 0:
 	case len(e.Nodes) > 0:
-		f.add("Removes", page.Warning, fmt.Sprintf("%s, drained first: %s", nodes, prose.List(e.Nodes)))
+		f.add("Removes", terminal.Warning, fmt.Sprintf("%s, drained first: %s", nodes, phrase.List(e.Nodes)))
 	case e.Drained:
-		f.add("Removes", page.Warning, nodes+", drained first")
+		f.add("Removes", terminal.Warning, nodes+", drained first")
 	default:
-		f.add("Removes", page.Warning, nodes+", which Auto Scaling chooses. Disruption budgets are not consulted, because drain is off.")
+		f.add("Removes", terminal.Warning, nodes+", which Auto Scaling chooses. Disruption budgets are not consulted, because drain is off.")
 	}
-	f.add("Waits", page.Normal, prose.Sentence(e.Waits))
-	f.add("Update", page.Normal, e.Outlook.String())
+	f.add("Waits", terminal.Normal, phrase.Sentence(e.Waits))
+	f.add("Update", terminal.Normal, e.Outlook.String())
 	for _, c := range e.Coming {
-		f.add("Schedule", page.Normal, changeText(c))
+		f.add("Schedule", terminal.Normal, changeText(c))
 	}
 	return f
 }

@@ -9,11 +9,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/nodetend/nodetend/internal/cli/account"
-	"github.com/nodetend/nodetend/internal/cli/page"
-	"github.com/nodetend/nodetend/internal/prose"
-	"github.com/nodetend/nodetend/internal/release"
-	"github.com/nodetend/nodetend/internal/rules/change"
+	"github.com/nodetend/nodetend/internal/cli/terminal"
+	"github.com/nodetend/nodetend/internal/model/change"
+	"github.com/nodetend/nodetend/internal/model/release"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 func (a *app) unblockCommand() *cobra.Command {
@@ -82,9 +82,9 @@ func (a *app) unblockRelease(ctx context.Context, name string) error {
 		}
 	}
 	for _, b := range withoutRepeats(blocks) {
-		a.talk().Say(page.Normal, "Cleared the block on %s from %v, whose %s.", b.Release, b.Leader, blockCause(b))
+		a.talk().Say(terminal.Normal, "Cleared the block on %s from %v, whose %s.", b.Release, b.Leader, blockCause(b))
 	}
-	a.show(blocks, func() { a.out.Say(page.Quiet, "The next sweep, within five minutes, acts on it.") })
+	a.show(blocks, func() { a.out.Say(terminal.Quiet, "The next sweep, within five minutes, acts on it.") })
 	return nil
 }
 
@@ -102,10 +102,10 @@ func (a *app) unblockShrink(ctx context.Context) error {
 	}
 	a.show(map[string]any{"cleared": fleet.ShrinkDisabled}, func() {
 		if was := fleet.ShrinkDisabled; was != nil {
-			a.out.Say(page.Normal, "The single-step shrink is on again. It had been off since an update of %v on %s.",
-				was.Group, prose.Clock(was.At))
+			a.out.Say(terminal.Normal, "The single-step shrink is on again. It had been off since an update of %v on %s.",
+				was.Group, phrase.Clock(was.At))
 		} else {
-			a.out.Say(page.Normal, "The single-step shrink was not blocked.")
+			a.out.Say(terminal.Normal, "The single-step shrink was not blocked.")
 		}
 	})
 	return nil

@@ -6,10 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/nodetend/nodetend/internal/cli/page"
-	"github.com/nodetend/nodetend/internal/plain"
-	"github.com/nodetend/nodetend/internal/prose"
-	"github.com/nodetend/nodetend/internal/settingsfile"
+	"github.com/nodetend/nodetend/internal/cli/terminal"
+	"github.com/nodetend/nodetend/internal/settings/settingsfile"
+	"github.com/nodetend/nodetend/internal/text/escape"
+	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 // validated is the output of validate, and of diff and apply for a file with faults.
@@ -35,7 +35,7 @@ Every fault is given with its line, and the exit status is then 2.`,
 				values += len(level)
 			}
 			a.show(validated{true, settingsfile.Faults{}}, func() {
-				a.out.Say(page.Good, "%s is valid, with %s.", fileName(args[0]), prose.Count(values, "setting"))
+				a.out.Say(terminal.Good, "%s is valid, with %s.", fileName(args[0]), phrase.Count(values, "setting"))
 			})
 			return nil
 		},
@@ -74,8 +74,8 @@ func (a *app) reportFaults(path string, faults settingsfile.Faults) error {
 	}
 	a.show(validated{false, faults}, func() {
 		for _, fault := range faults {
-			a.err.Styled(plain.Text(fmt.Sprintf("%s: %v", fileName(path), fault)) + "\n")
+			a.err.Styled(escape.Text(fmt.Sprintf("%s: %v", fileName(path), fault)) + "\n")
 		}
 	})
-	return fmt.Errorf("%s has %s", fileName(path), prose.Count(len(faults), "fault"))
+	return fmt.Errorf("%s has %s", fileName(path), phrase.Count(len(faults), "fault"))
 }

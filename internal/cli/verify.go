@@ -14,13 +14,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/nodetend/nodetend/internal/cli/page"
+	"github.com/nodetend/nodetend/internal/cli/terminal"
 	"github.com/nodetend/nodetend/internal/cli/verify"
 	"github.com/nodetend/nodetend/internal/cli/verify/analysis"
 	"github.com/nodetend/nodetend/internal/cloud/progress"
-	"github.com/nodetend/nodetend/internal/group"
-	"github.com/nodetend/nodetend/internal/notice"
-	"github.com/nodetend/nodetend/internal/prose"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/notice"
+	"github.com/nodetend/nodetend/internal/text/phrase"
 	"github.com/nodetend/nodetend/internal/version"
 )
 
@@ -81,11 +81,11 @@ and puts the group and its parameters back. Run it again to resume after an inte
 // checkWritable finds a bad path now, and not after hours.
 func checkWritable(path string) error {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		return fmt.Errorf("--record is %s: expected a file, not a directory", prose.Quote(path))
+		return fmt.Errorf("--record is %s: expected a file, not a directory", phrase.Quote(path))
 	}
 	trial, err := os.CreateTemp(filepath.Dir(path), ".nodetend")
 	if err != nil {
-		return fmt.Errorf("--record is %s, which can't be written: %w", prose.Quote(path), errors.Unwrap(err))
+		return fmt.Errorf("--record is %s, which can't be written: %w", phrase.Quote(path), errors.Unwrap(err))
 	}
 	return errors.Join(trial.Close(), os.Remove(trial.Name()))
 }
@@ -100,11 +100,11 @@ func (a *app) verify(ctx context.Context, flags verifyFlags, ref group.Ref) erro
 		return err
 	}
 	if run.Resumed {
-		a.talk().Say(page.Normal, "The run that began on %s has %s to go. It then puts %v back to %v and %s.",
-			prose.Clock(run.Began), prose.Count(run.Remaining(), "experiment"), ref, run.Original.Sizes, run.Original.Release)
+		a.talk().Say(terminal.Normal, "The run that began on %s has %s to go. It then puts %v back to %v and %s.",
+			phrase.Clock(run.Began), phrase.Count(run.Remaining(), "experiment"), ref, run.Original.Sizes, run.Original.Release)
 	} else {
 		for _, sentence := range run.Preview() {
-			a.talk().Say(page.Normal, "%s", sentence)
+			a.talk().Say(terminal.Normal, "%s", sentence)
 		}
 	}
 	if err := a.confirm(flags.yes, "Go ahead?"); err != nil {
@@ -133,10 +133,10 @@ func (a *app) verify(ctx context.Context, flags verifyFlags, ref group.Ref) erro
 
 func (a *app) verifyStopped(ctx context.Context, ref group.Ref, err error) error {
 	if errors.Is(err, progress.ErrTakenOver) {
-		a.talk().Say(page.Warning, "%s", prose.Sentence(err.Error()))
+		a.talk().Say(terminal.Warning, "%s", phrase.Sentence(err.Error()))
 		return errFailed
 	}
-	a.talk().Say(page.Warning, "The run has stopped, and %v may not be as it was. An update that has started goes on. "+
+	a.talk().Say(terminal.Warning, "The run has stopped, and %v may not be as it was. An update that has started goes on. "+
 		"To resume, run nodetend verify %[1]v again. To only put the group back, add --restore.", ref)
 	if ctx.Err() != nil || errors.Is(err, context.Canceled) {
 		return errFailed
@@ -159,40 +159,40 @@ func saveRecord(ctx context.Context, run *verify.Run, path string) error {
 }
 
 // verifyListener prints a run's progress.
-type verifyListener struct{ out *page.Page }
+type verifyListener struct{ out *terminal.Page }
 
 func (l verifyListener) Step(title string) {
 	l.out.Blank()
-	l.out.Say(page.Strong, "%s", title)
+	l.out.Say(terminal.Strong, "%s", title)
 }
 
 func (l verifyListener) Say(at time.Time, sentence string) {
-	l.out.Table(page.Row{stamp(at), page.Normal.Text(sentence)})
+	l.out.Table(terminal.Row{stamp(at), terminal.Normal.Text(sentence)})
 }
 
 func (l verifyListener) Notice(n notice.Notice) { printNotice(l.out, n) }
 
-func printVerification(out *page.Page, v verification) {
+func printVerification(out *terminal.Page, v verification) {
 	heading := verifyListener{out}.Step
 	heading("Answers")
 	for _, answer := range v.Answers {
-		tone := page.Good
+		tone := terminal.Good
 		if answer.Trouble {
-			tone = page.Bad
+			tone = terminal.Bad
 		} else if answer.Value == "" {
-			tone = page.Quiet
+			tone = terminal.Quiet
 		}
-		out.Say(page.Normal, "%s", answer.Question)
-		out.Table(page.Row{page.Normal.Text(""), tone.Text(answer.Detail)})
+		out.Say(terminal.Normal, "%s", answer.Question)
+		out.Table(terminal.Row{terminal.Normal.Text(""), tone.Text(answer.Detail)})
 	}
 	if len(v.Phases) > 0 {
 		heading("Phases")
 		out.Table(phaseRows(v.Phases)...)
 	}
 	heading("Recommended settings")
-	var rows []page.Row
+	var rows []terminal.Row
 	for _, r := range v.Recommendations {
-		rows = append(rows, page.Row{page.Good.Text(r.Setting + "=" + r.Value), page.Normal.Text(r.Why)})
+		rows = append(rows, terminal.Row{terminal.Good.Text(r.Setting + "=" + r.Value), terminal.Normal.Text(r.Why)})
 	}
 	out.Table(rows...)
 	if v.EKS != "" {
@@ -201,21 +201,21 @@ func printVerification(out *page.Page, v verification) {
 	}
 	out.Blank()
 	if len(v.NotRestored) == 0 {
-		out.Say(page.Good, "%v and its parameters are as they were.", v.Group)
+		out.Say(terminal.Good, "%v and its parameters are as they were.", v.Group)
 	}
 	for _, difference := range v.NotRestored {
-		out.Say(page.Bad, "Not put back: %s", difference)
+		out.Say(terminal.Bad, "Not put back: %s", difference)
 	}
 }
 
-func phaseRows(updates []analysis.Phases) []page.Row {
-	rows := []page.Row{page.Header("UPDATE", "NODES", "BATCH", "SETUP", "SCALE-UP", "UPGRADE", "SCALE-DOWN", "TOTAL", "EXTRA")}
+func phaseRows(updates []analysis.Phases) []terminal.Row {
+	rows := []terminal.Row{terminal.Header("UPDATE", "NODES", "BATCH", "SETUP", "SCALE-UP", "UPGRADE", "SCALE-DOWN", "TOTAL", "EXTRA")}
 	for _, p := range updates {
-		row := page.Row{page.Normal.Text(string(p.Experiment)), page.Normal.Textf("%d", p.Nodes), page.Normal.Textf("%d", p.Batch)}
+		row := terminal.Row{terminal.Normal.Text(string(p.Experiment)), terminal.Normal.Textf("%d", p.Nodes), terminal.Normal.Textf("%d", p.Batch)}
 		for _, seconds := range []int{p.Setup, p.ScaleUp, p.Upgrade, p.ScaleDown, p.Total} {
-			row = append(row, page.Normal.Text(prose.Span(time.Duration(seconds)*time.Second)))
+			row = append(row, terminal.Normal.Text(phrase.Span(time.Duration(seconds)*time.Second)))
 		}
-		rows = append(rows, append(row, page.Normal.Textf("%d node-minutes", p.ExtraNodeMinutes)))
+		rows = append(rows, append(row, terminal.Normal.Textf("%d node-minutes", p.ExtraNodeMinutes)))
 	}
 	return rows
 }

@@ -14,7 +14,7 @@ import (
 
 	"github.com/nodetend/nodetend/internal/cli/verify/analysis"
 	"github.com/nodetend/nodetend/internal/cloud/progress"
-	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/sim/eks"
 	"github.com/nodetend/nodetend/internal/sim/scenario"
 	"github.com/nodetend/nodetend/internal/sim/simtest"

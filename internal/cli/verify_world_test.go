@@ -13,7 +13,7 @@ import (
 
 	"github.com/nodetend/nodetend/internal/cli/account"
 	"github.com/nodetend/nodetend/internal/cli/verify/analysis"
-	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/sim/scenario"
 	"github.com/nodetend/nodetend/internal/sim/serve"
 	"github.com/nodetend/nodetend/internal/sim/simtest"

@@ -10,12 +10,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/nodetend/nodetend/internal/cli/account"
-	"github.com/nodetend/nodetend/internal/cli/page"
-	"github.com/nodetend/nodetend/internal/group"
-	"github.com/nodetend/nodetend/internal/notice"
-	"github.com/nodetend/nodetend/internal/prose"
+	"github.com/nodetend/nodetend/internal/cli/terminal"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/status"
 	"github.com/nodetend/nodetend/internal/status/phase"
+	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 // watchEvent is one line of watch --json. It has a change, a notice or an end.
@@ -118,7 +118,7 @@ func (a *app) newWatcher(acct *account.Account) *watcher {
 
 func (w *watcher) finish(inTime bool, timeout time.Duration) error {
 	if !inTime {
-		w.end.OK, w.end.Reason = false, fmt.Sprintf("Gave up after %s. The work goes on.", prose.Span(timeout))
+		w.end.OK, w.end.Reason = false, fmt.Sprintf("Gave up after %s. The work goes on.", phrase.Span(timeout))
 	}
 	w.printEnd()
 	if !w.end.OK {
@@ -163,7 +163,7 @@ func (w *watcher) over(ctx context.Context, g glimpse) (bool, error) {
 		return false, err
 	}
 	if live.MissingASG() {
-		w.end.OK, w.end.Reason = false, prose.Sentence(live.Trouble())
+		w.end.OK, w.end.Reason = false, phrase.Sentence(live.Trouble())
 	} else if w.end.Reason == "" {
 		reason := status.Of(g.Snapshot, decision.Action).Reason
 		w.end.Reason = fmt.Sprintf("Nothing is under way in %v, which is %v. %s", g.Ref, live.ASG.Sizes, reason)
@@ -194,7 +194,7 @@ func (w *watcher) followEKS(ctx context.Context, cluster string, nodegroup group
 			w.update = id
 			return nil
 		case id == w.update && update.Failure != "":
-			w.end.OK, w.end.Reason = false, "The update failed: "+prose.Clause(update.Failure)+"."
+			w.end.OK, w.end.Reason = false, "The update failed: "+phrase.Clause(update.Failure)+"."
 		case id == w.update:
 			w.end.Reason = "The update finished."
 		}
@@ -234,26 +234,26 @@ func (w *watcher) advance(g glimpse, live group.Live, progress phase.Progress) {
 func (w *watcher) printProgress(g glimpse, c *status.Work, sizes group.Sizes, entered, moved bool) {
 	if title := title(c); title != "" && title != w.title {
 		w.title = title
-		w.out.Table(page.Row{stamp(g.Now), page.Strong.Textf("%v: %s, since %s", g.Ref, title, c.Since.UTC().Format(time.TimeOnly))})
+		w.out.Table(terminal.Row{stamp(g.Now), terminal.Strong.Textf("%v: %s, since %s", g.Ref, title, c.Since.UTC().Format(time.TimeOnly))})
 	}
 	bar := w.out.Terminal && !w.among
 	if entered || moved && !bar {
 		detail := strings.TrimPrefix(fmt.Sprintf("%s, sizes %v", replaced(c.Progress), sizes), ", ")
-		w.line(g.Now, g.Ref, page.Busy.Textf("%-13s", c.Phase), page.Normal.Text(detail))
+		w.line(g.Now, g.Ref, terminal.Busy.Textf("%-13s", c.Phase), terminal.Normal.Text(detail))
 	}
 	if bar {
-		cells := []page.Cell{page.Strong.Textf("%s for %s", c.Phase, age(g.Now, w.phaseBegan))}
+		cells := []terminal.Cell{terminal.Strong.Textf("%s for %s", c.Phase, age(g.Now, w.phaseBegan))}
 		if c.Total > 0 {
-			cells = append([]page.Cell{page.Busy.Text(page.Bar(c.Replaced, c.Total)), page.Normal.Text(replaced(c.Progress))}, cells...)
+			cells = append([]terminal.Cell{terminal.Busy.Text(terminal.Bar(c.Replaced, c.Total)), terminal.Normal.Text(replaced(c.Progress))}, cells...)
 		}
 		w.out.Pin(cells...)
 	}
 }
 
-func (w *watcher) line(at time.Time, ref group.Ref, cells ...page.Cell) {
-	row := page.Row{stamp(at)}
+func (w *watcher) line(at time.Time, ref group.Ref, cells ...terminal.Cell) {
+	row := terminal.Row{stamp(at)}
 	if w.among {
-		row = append(row, page.Strong.Text(ref.String()))
+		row = append(row, terminal.Strong.Text(ref.String()))
 	}
 	w.out.Table(append(row, cells...))
 }
@@ -264,13 +264,13 @@ func (w *watcher) printEnd() {
 		return
 	}
 	if len(w.end.Phases) > 0 {
-		rows := []page.Row{page.Header("PHASE", "WATCHED FOR")}
+		rows := []terminal.Row{terminal.Header("PHASE", "WATCHED FOR")}
 		for _, t := range w.end.Phases {
-			rows = append(rows, page.Row{page.Normal.Text(string(t.Phase)), page.Normal.Text(prose.Span(time.Duration(t.Seconds) * time.Second))})
+			rows = append(rows, terminal.Row{terminal.Normal.Text(string(t.Phase)), terminal.Normal.Text(phrase.Span(time.Duration(t.Seconds) * time.Second))})
 		}
 		w.out.Blank()
 		w.out.Table(rows...)
 		w.out.Blank()
 	}
-	w.out.Say(map[bool]page.Tone{true: page.Normal, false: page.Bad}[w.end.OK], "%s", w.end.Reason)
+	w.out.Say(map[bool]terminal.Tone{true: terminal.Normal, false: terminal.Bad}[w.end.OK], "%s", w.end.Reason)
 }

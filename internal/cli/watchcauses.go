@@ -4,10 +4,10 @@ import (
 	"context"
 	"time"
 
-	"github.com/nodetend/nodetend/internal/cli/page"
-	"github.com/nodetend/nodetend/internal/prose"
-	"github.com/nodetend/nodetend/internal/rules"
+	"github.com/nodetend/nodetend/internal/cli/terminal"
+	"github.com/nodetend/nodetend/internal/plan"
 	"github.com/nodetend/nodetend/internal/status"
+	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 // askEvery spaces the looks for a cause, each of which may have the drain function list a cluster's pods.
@@ -19,7 +19,7 @@ func (w *watcher) explain(ctx context.Context, g glimpse) error {
 	if w.last.Phase == "" || !w.askedAt.IsZero() && (!still || g.Now.Sub(w.askedAt) < askEvery) {
 		return nil
 	}
-	found := status.Of(g.Snapshot, rules.Action{})
+	found := status.Of(g.Snapshot, plan.Action{})
 	if found.Change == nil {
 		return nil
 	}
@@ -46,24 +46,24 @@ func (w *watcher) tellCauses(g glimpse, found status.Group, waits bool) {
 		fresh = fresh || cause != "" && !told[cause]
 		return cause != "" && !told[cause]
 	}
-	say := func(label string, tone page.Tone, text string) {
+	say := func(label string, tone terminal.Tone, text string) {
 		if !w.json {
-			w.line(g.Now, g.Ref, tone.Textf("%-13s", label), page.Normal.Text(text))
+			w.line(g.Now, g.Ref, tone.Textf("%-13s", label), terminal.Normal.Text(text))
 		}
 	}
 	for _, p := range found.Problems {
 		if isNew(p.Cause + p.Detail) {
-			say(p.State, page.Bad, prose.Sentences(p.Cause, p.Detail, p.Advice, "Run: "+p.Command))
+			say(p.State, terminal.Bad, phrase.Sentences(p.Cause, p.Detail, p.Advice, "Run: "+p.Command))
 		}
 	}
-	if waitsFor := prose.Clauses(found.Change.WaitsFor); isNew(waitsFor) {
-		say("waits for", page.Warning, waitsFor)
+	if waitsFor := phrase.Clauses(found.Change.WaitsFor); isNew(waitsFor) {
+		say("waits for", terminal.Warning, waitsFor)
 	}
 	if isNew(found.Change.Unknown) {
-		say("unknown", page.Warning, found.Change.Unknown)
+		say("unknown", terminal.Warning, found.Change.Unknown)
 	}
 	if told[stuck] && !w.causes[stuck] && found.Change.Unknown == "" && !found.Undoing {
-		say(string(w.last.Phase), page.Good, "No longer stuck on that.")
+		say(string(w.last.Phase), terminal.Good, "No longer stuck on that.")
 		fresh = true
 	}
 	if fresh && w.json {

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/nodetend/nodetend/internal/cli/page"
-	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/cli/terminal"
+	"github.com/nodetend/nodetend/internal/model/group"
 )
 
 // watchScope is watch for a cluster or the fleet. Each group that has work gets a watcher of its own.
@@ -31,7 +31,7 @@ func (a *app) watchScope(ctx context.Context, scope group.Ref, timeout time.Dura
 		err := w.see(ctx, g)
 		// This is how an update ended of which no notice tells.
 		if w.end.Reason != "" && !a.json {
-			w.line(g.Now, g.Ref, page.Normal.Text(w.end.Reason))
+			w.line(g.Now, g.Ref, terminal.Normal.Text(w.end.Reason))
 			w.end.Reason, w.update = "", ""
 		}
 		return err

@@ -4,33 +4,33 @@ import (
 	"strings"
 	"time"
 
-	"github.com/nodetend/nodetend/internal/cli/page"
-	"github.com/nodetend/nodetend/internal/group"
-	"github.com/nodetend/nodetend/internal/notice"
-	"github.com/nodetend/nodetend/internal/prose"
-	"github.com/nodetend/nodetend/internal/rules/change"
+	"github.com/nodetend/nodetend/internal/cli/terminal"
+	"github.com/nodetend/nodetend/internal/model/change"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/notice"
+	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 // none fills a cell that has no value.
 const none = "-"
 
-func age(now, then time.Time) string { return prose.Span(max(now.Sub(then), 0)) }
+func age(now, then time.Time) string { return phrase.Span(max(now.Sub(then), 0)) }
 
 func names(refs []group.Ref) string {
 	texts := make([]string, len(refs))
 	for i, ref := range refs {
 		texts[i] = ref.String()
 	}
-	return prose.List(texts)
+	return phrase.List(texts)
 }
 
 // fields are labelled lines about one thing.
-type fields []page.Row
+type fields []terminal.Row
 
 // add leaves out a field with no text.
-func (f *fields) add(label string, tone page.Tone, text string) {
+func (f *fields) add(label string, tone terminal.Tone, text string) {
 	if text != "" {
-		*f = append(*f, page.Row{page.Quiet.Text("  " + label), tone.Text(text)})
+		*f = append(*f, terminal.Row{terminal.Quiet.Text("  " + label), tone.Text(text)})
 	}
 }
 
@@ -42,11 +42,11 @@ func outlookBeside(reason string, o change.Pending) string {
 	return o.String()
 }
 
-func noticeTone(n notice.Notice) page.Tone {
+func noticeTone(n notice.Notice) terminal.Tone {
 	if n.NeedsPerson {
-		return page.Bad
+		return terminal.Bad
 	}
-	return page.Good
+	return terminal.Good
 }
 
 func noticeText(n notice.Notice) string {

@@ -13,8 +13,8 @@ import (
 	"github.com/aws/smithy-go"
 	smithyhttp "github.com/aws/smithy-go/transport/http"
 
-	"github.com/nodetend/nodetend/internal/machine"
-	"github.com/nodetend/nodetend/internal/prose"
+	"github.com/nodetend/nodetend/internal/model/machine"
+	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 // Attempts is how often the SDK tries a call. With its default of three, throttling
@@ -45,12 +45,12 @@ func Transient(err error) bool {
 // Brief words an error without the request's id, so that one cause always reads the same.
 func Brief(err error) string {
 	if apiErr, ok := errors.AsType[smithy.APIError](err); ok {
-		return prose.Clause(apiErr.ErrorCode() + ": " + apiErr.ErrorMessage())
+		return phrase.Clause(apiErr.ErrorCode() + ": " + apiErr.ErrorMessage())
 	}
 	if _, unsent := errors.AsType[*smithyhttp.RequestSendError](err); unsent {
 		return "there is no connection"
 	}
-	return prose.Clause(err.Error())
+	return phrase.Clause(err.Error())
 }
 
 // Outcome turns the end of a call that changes a group into a step's answer. AWS's

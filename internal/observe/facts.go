@@ -7,21 +7,21 @@ import (
 
 	"github.com/nodetend/nodetend/internal/cloud"
 	"github.com/nodetend/nodetend/internal/cloud/eks"
-	"github.com/nodetend/nodetend/internal/group"
-	"github.com/nodetend/nodetend/internal/release"
-	"github.com/nodetend/nodetend/internal/rules"
-	"github.com/nodetend/nodetend/internal/rules/decision"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/release"
+	"github.com/nodetend/nodetend/internal/plan"
+	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/settings"
 )
 
 // Decide runs the rules, and reads each fact that they ask for.
-func (l *Look) Decide(ctx context.Context, s rules.Snapshot) (rules.Action, error) {
+func (l *Look) Decide(ctx context.Context, s plan.Snapshot) (plan.Action, error) {
 	return decide(s, facts{ctx: ctx, look: l, ref: s.Ref})
 }
 
 // NeedsWork is Decide for a caller that only wants to know whether an execution is needed. It stops
 // at a fact that only work asks for. If none is needed, the action's baseline may still be new.
-func (l *Look) NeedsWork(ctx context.Context, s rules.Snapshot) (rules.Action, bool, error) {
+func (l *Look) NeedsWork(ctx context.Context, s plan.Snapshot) (plan.Action, bool, error) {
 	action, err := decide(s, facts{ctx: ctx, look: l, ref: s.Ref, idleOnly: true})
 	if errors.Is(err, errWork) {
 		return action, true, nil
@@ -35,8 +35,8 @@ var errWork = errors.New("only running work needs this fact")
 // The rules have changed nothing but their own copy of the state, so they need no error handling.
 type failedRead struct{ err error }
 
-func decide(s rules.Snapshot, f facts) (rules.Action, error) {
-	return reading(func() rules.Action { return rules.Next(s, f) })
+func decide(s plan.Snapshot, f facts) (plan.Action, error) {
+	return reading(func() plan.Action { return plan.Next(s, f) })
 }
 
 // reading runs a rule that reads facts.

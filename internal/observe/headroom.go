@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/nodetend/nodetend/internal/cloud/quotas"
-	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/model/group"
 )
 
 // Headroom reads what the account has left for more nodes in a group: of these types, or else of those that it runs.

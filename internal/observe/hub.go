@@ -7,13 +7,13 @@ import (
 	"slices"
 
 	"github.com/nodetend/nodetend/internal/cloud"
-	"github.com/nodetend/nodetend/internal/cloud/store"
-	"github.com/nodetend/nodetend/internal/group"
-	"github.com/nodetend/nodetend/internal/prose"
-	"github.com/nodetend/nodetend/internal/rules"
-	"github.com/nodetend/nodetend/internal/rules/decision"
-	"github.com/nodetend/nodetend/internal/rules/stage"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/plan"
+	"github.com/nodetend/nodetend/internal/plan/decision"
+	"github.com/nodetend/nodetend/internal/plan/rollout/stage"
 	"github.com/nodetend/nodetend/internal/status"
+	"github.com/nodetend/nodetend/internal/store"
+	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 // remote reads another site's cluster from the hub, with its names as this site spells them.
@@ -37,7 +37,7 @@ func (l *Look) remote(ctx context.Context, site, name string) decision.RemoteClu
 	case l.hubFailure != nil:
 		return decision.RemoteCluster{Trouble: cloud.Brief(l.hubFailure)}
 	case len(keys) > 1:
-		return decision.RemoteCluster{Trouble: fmt.Sprintf("it has several sites of that name (%s)", prose.List(keys))}
+		return decision.RemoteCluster{Trouble: fmt.Sprintf("it has several sites of that name (%s)", phrase.List(keys))}
 	}
 	rename := func(ref group.Ref) group.Ref { return ref.At(site).SeenFrom(l.Site) }
 	remote := decision.RemoteCluster{Listed: cluster.Listed()}
@@ -61,7 +61,7 @@ func (l *Look) remote(ctx context.Context, site, name string) decision.RemoteClu
 }
 
 // Unheard says which of a group's earlier stages at other sites has no report that can be used, or "".
-func (l *Look) Unheard(ctx context.Context, s rules.Snapshot) (string, error) {
+func (l *Look) Unheard(ctx context.Context, s plan.Snapshot) (string, error) {
 	live, found := s.Subject()
 	if !found {
 		return "", nil

@@ -16,11 +16,11 @@ import (
 	"github.com/nodetend/nodetend/internal/cloud/eks"
 	"github.com/nodetend/nodetend/internal/cloud/params"
 	"github.com/nodetend/nodetend/internal/cloud/quotas"
-	"github.com/nodetend/nodetend/internal/cloud/store"
-	"github.com/nodetend/nodetend/internal/group"
-	"github.com/nodetend/nodetend/internal/release"
-	"github.com/nodetend/nodetend/internal/rules"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/release"
+	"github.com/nodetend/nodetend/internal/plan"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/store"
 )
 
 // Reader holds the clients for one stack.
@@ -223,12 +223,12 @@ func (l *Look) readLevel(ctx context.Context, level group.Ref) ([]settings.Param
 
 // Snapshot reads a group. The lease is read before the parameters, so that an edit
 // which this look misses will have poked it.
-func (l *Look) Snapshot(ctx context.Context, ref group.Ref) (rules.Snapshot, error) {
+func (l *Look) Snapshot(ctx context.Context, ref group.Ref) (plan.Snapshot, error) {
 	return l.snapshot(ctx, ref, l.Settings)
 }
 
 // SnapshotUnder is Snapshot with the defaults that an earlier look has read.
-func (l *Look) SnapshotUnder(ctx context.Context, ref group.Ref, defaults []settings.Parameter) (rules.Snapshot, error) {
+func (l *Look) SnapshotUnder(ctx context.Context, ref group.Ref, defaults []settings.Parameter) (plan.Snapshot, error) {
 	return l.snapshot(ctx, ref, func(ctx context.Context, ref group.Ref) (settings.Settings, error) {
 		own, err := l.parameters.get(ref, func() ([]settings.Parameter, error) { return l.readLevel(ctx, ref) })
 		return settings.Resolve(l.Root, ref, slices.Concat(defaults, own)).AtSite(l.Site), err
@@ -242,8 +242,8 @@ func (l *Look) Defaults(ctx context.Context, ref group.Ref) ([]settings.Paramete
 
 func (l *Look) snapshot(
 	ctx context.Context, ref group.Ref, readSettings func(context.Context, group.Ref) (settings.Settings, error),
-) (rules.Snapshot, error) {
-	s := rules.Snapshot{Now: l.Now().UTC(), Ref: ref, Rights: l.Rights}
+) (plan.Snapshot, error) {
+	s := plan.Snapshot{Now: l.Now().UTC(), Ref: ref, Rights: l.Rights}
 	record, err := l.Record(ctx, ref)
 	if err != nil {
 		return s, err

@@ -6,12 +6,12 @@ import (
 	"slices"
 
 	"github.com/nodetend/nodetend/internal/cloud/alarms"
-	"github.com/nodetend/nodetend/internal/cloud/store"
-	"github.com/nodetend/nodetend/internal/group"
-	"github.com/nodetend/nodetend/internal/release"
-	"github.com/nodetend/nodetend/internal/rules/decision"
-	"github.com/nodetend/nodetend/internal/rules/policy"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/release"
+	"github.com/nodetend/nodetend/internal/plan/decision"
+	"github.com/nodetend/nodetend/internal/plan/rollout/gate"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/store"
 )
 
 // alarm fills its call up with the other alarms that the look is likely to be asked about.
@@ -110,7 +110,7 @@ func (l *Look) bakes(ctx context.Context, scope group.Ref) ([]decision.GroupBake
 		switch {
 		case !scope.Covers(ref):
 		case unreadable(ref, record):
-			bakes = append(bakes, policy.UnknownBake(ref))
+			bakes = append(bakes, gate.UnknownBake(ref))
 		case w != nil && w.Armed && !w.Closed:
 			bakes = append(bakes, decision.GroupBake{Group: ref, Bake: w.Bake()})
 		}

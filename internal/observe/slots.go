@@ -4,13 +4,13 @@ import (
 	"context"
 	"slices"
 
-	"github.com/nodetend/nodetend/internal/cloud/store"
-	"github.com/nodetend/nodetend/internal/group"
-	"github.com/nodetend/nodetend/internal/machine"
-	"github.com/nodetend/nodetend/internal/notice"
-	"github.com/nodetend/nodetend/internal/rules"
-	"github.com/nodetend/nodetend/internal/rules/decision"
-	"github.com/nodetend/nodetend/internal/rules/policy"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/machine"
+	"github.com/nodetend/nodetend/internal/model/notice"
+	"github.com/nodetend/nodetend/internal/plan"
+	"github.com/nodetend/nodetend/internal/plan/decision"
+	"github.com/nodetend/nodetend/internal/plan/rollout/gate"
+	"github.com/nodetend/nodetend/internal/store"
 )
 
 // fewGroups is the most that a cluster may have for each decision to describe them all afresh.
@@ -96,10 +96,10 @@ func (l *Look) AssumeUpdating(cluster string, updating *machine.Updating) {
 
 // ExpectUpdate is for a group that gets an execution. If that is to take a slot, the look's other groups find it taken, and get none.
 // A group whose last try came to nothing is not expected to, or it could keep the others waiting for ever.
-func (l *Look) ExpectUpdate(s rules.Snapshot, action rules.Action) {
+func (l *Look) ExpectUpdate(s plan.Snapshot, action plan.Action) {
 	_, failing := s.State.Notified.Told[notice.FailureTopic]
 	// The cluster's answer is forgotten when a window closes, and its notice is not.
-	_, undrainable := s.State.Notified.Told[policy.UndrainableTopic]
+	_, undrainable := s.State.Notified.Told[gate.UndrainableTopic]
 	if slices.Contains(l.slots.asked, s.Ref) && action.Pending.Hold == "" && !failing && !undrainable {
 		l.slots.expected = append(l.slots.expected, s.Ref)
 	}

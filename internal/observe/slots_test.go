@@ -5,9 +5,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/nodetend/nodetend/internal/cloud/store"
-	"github.com/nodetend/nodetend/internal/rules/decision"
+	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/sim/simtest"
+	"github.com/nodetend/nodetend/internal/store"
 )
 
 func TestUpdatesAreHandedOnOnlyWhileTheirDescriptionsAreFresh(t *testing.T) {

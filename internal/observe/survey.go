@@ -5,9 +5,9 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/nodetend/nodetend/internal/cloud/store"
-	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/store"
 )
 
 // surveyPages bounds a survey's reads of Parameter Store. A page has up to ten parameters.

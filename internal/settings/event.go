@@ -5,9 +5,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/nodetend/nodetend/internal/group"
-	"github.com/nodetend/nodetend/internal/notice"
-	"github.com/nodetend/nodetend/internal/prose"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/notice"
+	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 // Event is Parameter Store's word that a parameter has been written or deleted. It carries no value or version.
@@ -21,7 +21,7 @@ type Event struct {
 func (p Parameter) Written(owner group.Ref) notice.Notice {
 	edit, value := notice.Edit{Parameter: p.Name, Version: p.Version}, "a SecureString"
 	if !p.Secure {
-		edit.Value, value = p.Value, prose.Quote(p.Value)
+		edit.Value, value = p.Value, phrase.Quote(p.Value)
 	}
 	n := notice.New(p.Modified, owner, notice.SettingChanged, fmt.Sprintf("%s was set to %s.", p.Name, value))
 	n.Edit = &edit

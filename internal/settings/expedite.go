@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/nodetend/nodetend/internal/release"
+	"github.com/nodetend/nodetend/internal/model/release"
 )
 
 // ExpediteFor is how long an expedite lasts unless it says otherwise, and ExpeditedSoak the longest soak under it.

@@ -4,7 +4,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/model/group"
 )
 
 const fixed = "1.33.8-20260304"

@@ -11,8 +11,8 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
-	"github.com/nodetend/nodetend/internal/group"
-	"github.com/nodetend/nodetend/internal/prose"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 // Parameter is one parameter under the root, as Parameter Store has it.
@@ -70,7 +70,7 @@ type Rejection struct {
 }
 
 func (r Rejection) Error() string {
-	value := prose.Quote(r.Parameter.Value)
+	value := phrase.Quote(r.Parameter.Value)
 	if r.Parameter.Secure {
 		value = "a SecureString"
 	}
@@ -130,7 +130,7 @@ func badValue(definition Definition, text string) string {
 }
 
 func noSuchZone(name string) string {
-	return fmt.Sprintf("there is no time zone %s; expected a name such as Europe/Berlin or UTC", prose.Quote(name))
+	return fmt.Sprintf("there is no time zone %s; expected a name such as Europe/Berlin or UTC", phrase.Quote(name))
 }
 
 // safeguards are the settings that can hold something back. A slip in the name of one fails closed, like a bad value.
@@ -200,5 +200,5 @@ func unknownSetting(name Name, remark string) string {
 		}
 		expected = "one of " + strings.Join(names, ", ")
 	}
-	return fmt.Sprintf("there is no setting %s; expected %s", prose.Quote(string(name)), expected)
+	return fmt.Sprintf("there is no setting %s; expected %s", phrase.Quote(string(name)), expected)
 }

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/model/group"
 )
 
 // Schedules are the settings that have entries. The later one wins.

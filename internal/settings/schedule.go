@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/nodetend/nodetend/internal/group"
-	"github.com/nodetend/nodetend/internal/prose"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 // MostEntries is the limit of one schedule.
@@ -50,11 +50,11 @@ func ParseSchedule(text string) ([]Entry, error) {
 	for _, item := range Split(Schedule, dashes.Replace(text)) {
 		item = strings.Join(strings.Fields(item), " ")
 		if len(entries) == MostEntries {
-			return nil, fmt.Errorf("the entry %s is past the limit; expected up to %d entries", prose.Quote(item), MostEntries)
+			return nil, fmt.Errorf("the entry %s is past the limit; expected up to %d entries", phrase.Quote(item), MostEntries)
 		}
 		entry, err := parseEntry(item)
 		if err != nil {
-			return nil, fmt.Errorf("in the entry %s, %w", prose.Quote(item), err)
+			return nil, fmt.Errorf("in the entry %s, %w", phrase.Quote(item), err)
 		}
 		entries = append(entries, entry)
 	}
@@ -80,16 +80,16 @@ func parseSizes(text string) (r group.Resize, err error) {
 	for text != "" {
 		match := sizeForm.FindStringSubmatch(text)
 		if match == nil {
-			return r, fmt.Errorf("%s is not a size; expected the time first, and a semicolon between entries", prose.Quote(text))
+			return r, fmt.Errorf("%s is not a size; expected the time first, and a semicolon between entries", phrase.Quote(text))
 		}
 		text = text[len(match[0]):]
 		switch size := SizeIn(&r, Name(strings.ToLower(match[1]))); {
 		case size == nil:
-			return r, fmt.Errorf("there is no size %s; expected min, desired or max", prose.Quote(match[1]))
+			return r, fmt.Errorf("there is no size %s; expected min, desired or max", phrase.Quote(match[1]))
 		case *size != nil:
 			return r, fmt.Errorf("%s is given twice", match[1])
 		case !readSize(size, match[2]):
-			return r, fmt.Errorf("%s is %s; expected %s", match[1], prose.Quote(match[2]), expectsSize)
+			return r, fmt.Errorf("%s is %s; expected %s", match[1], phrase.Quote(match[2]), expectsSize)
 		}
 	}
 	return r, r.Contradiction()
@@ -107,7 +107,7 @@ func (e *Entry) readTime(text string) error {
 		return errors.New(noSuchZone(zone))
 	}
 	return fmt.Errorf("%s is not a time; expected one such as Mon-Fri 19:00-07:00, Sat-Sun 00:00-24:00, "+
-		"2026-11-27..2026-11-30 or 2026-11-27T06:00..2026-11-27T22:00, and then an optional time zone", prose.Quote(text))
+		"2026-11-27..2026-11-30 or 2026-11-27T06:00..2026-11-27T22:00, and then an optional time zone", phrase.Quote(text))
 }
 
 func (e *Entry) readRange(first, last, zoneName string) (err error) {
@@ -160,7 +160,7 @@ func parseMoment(text string, zone *time.Location, end bool) (time.Time, error) 
 			return at.UTC(), nil
 		}
 	}
-	return time.Time{}, fmt.Errorf("the calendar has no %s", prose.Quote(text))
+	return time.Time{}, fmt.Errorf("the calendar has no %s", phrase.Quote(text))
 }
 
 // Sizes are the settings that are sizes, in their usual order.

@@ -9,8 +9,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/nodetend/nodetend/internal/group"
-	"github.com/nodetend/nodetend/internal/prose"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 const root = "/nodetend"
@@ -247,7 +247,7 @@ func TestARejectionNamesTheParameterTheValueAndWhatIsExpected(t *testing.T) {
 					t.Errorf("%q was accepted", text)
 					continue
 				}
-				if want := p.Name + " is " + prose.Quote(text) + ": expected " + definition.Expects; rejection.Error() != want {
+				if want := p.Name + " is " + phrase.Quote(text) + ": expected " + definition.Expects; rejection.Error() != want {
 					t.Errorf("got  %s\nwant %s", rejection, want)
 				}
 				if Resolve(root, web, []Parameter{p}).Unreadable(definition.Name) == "" {

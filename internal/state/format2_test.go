@@ -6,15 +6,15 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/nodetend/nodetend/internal/notice"
-	"github.com/nodetend/nodetend/internal/rules/change"
-	"github.com/nodetend/nodetend/internal/rules/decision"
-	"github.com/nodetend/nodetend/internal/rules/operation"
-	"github.com/nodetend/nodetend/internal/rules/operation/bluegreen"
-	"github.com/nodetend/nodetend/internal/rules/operation/eksmanaged"
-	"github.com/nodetend/nodetend/internal/rules/operation/rolling"
-	"github.com/nodetend/nodetend/internal/rules/operation/scalein"
-	"github.com/nodetend/nodetend/internal/rules/removal"
+	"github.com/nodetend/nodetend/internal/model/change"
+	"github.com/nodetend/nodetend/internal/model/notice"
+	"github.com/nodetend/nodetend/internal/plan/decision"
+	"github.com/nodetend/nodetend/internal/plan/operation"
+	"github.com/nodetend/nodetend/internal/plan/operation/bluegreen"
+	"github.com/nodetend/nodetend/internal/plan/operation/eksmanaged"
+	"github.com/nodetend/nodetend/internal/plan/operation/removal"
+	"github.com/nodetend/nodetend/internal/plan/operation/rolling"
+	"github.com/nodetend/nodetend/internal/plan/operation/scalein"
 )
 
 // These documents give every key a value, so they are no state that a group could be in. Like format 1's, they may only gain keys.

@@ -8,16 +8,16 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/nodetend/nodetend/internal/group"
-	"github.com/nodetend/nodetend/internal/notice"
-	"github.com/nodetend/nodetend/internal/rules/baseline"
-	"github.com/nodetend/nodetend/internal/rules/change"
-	"github.com/nodetend/nodetend/internal/rules/decision"
-	"github.com/nodetend/nodetend/internal/rules/leftover"
-	"github.com/nodetend/nodetend/internal/rules/operation"
-	"github.com/nodetend/nodetend/internal/rules/policy"
-	"github.com/nodetend/nodetend/internal/rules/removal"
-	"github.com/nodetend/nodetend/internal/rules/sizing"
+	"github.com/nodetend/nodetend/internal/model/change"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/notice"
+	"github.com/nodetend/nodetend/internal/plan/baseline"
+	"github.com/nodetend/nodetend/internal/plan/decision"
+	"github.com/nodetend/nodetend/internal/plan/operation"
+	"github.com/nodetend/nodetend/internal/plan/operation/leftover"
+	"github.com/nodetend/nodetend/internal/plan/operation/removal"
+	"github.com/nodetend/nodetend/internal/plan/rollout/gate"
+	"github.com/nodetend/nodetend/internal/plan/sizing"
 	v1 "github.com/nodetend/nodetend/internal/state/v1"
 )
 
@@ -35,7 +35,7 @@ type State struct {
 	Call              *decision.PendingCall
 	Writes            decision.RecentWrites
 	History           change.History
-	Check             policy.ClusterCheck
+	Check             gate.ClusterCheck
 	Leftover          leftover.State
 
 	// upgraded is set if the state was read from items of format 1, which the next write replaces.

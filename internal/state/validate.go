@@ -5,13 +5,13 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/nodetend/nodetend/internal/group"
-	"github.com/nodetend/nodetend/internal/rules/change"
-	"github.com/nodetend/nodetend/internal/rules/operation"
-	"github.com/nodetend/nodetend/internal/rules/operation/bluegreen"
-	"github.com/nodetend/nodetend/internal/rules/operation/eksmanaged"
-	"github.com/nodetend/nodetend/internal/rules/operation/rolling"
-	"github.com/nodetend/nodetend/internal/rules/operation/scalein"
+	"github.com/nodetend/nodetend/internal/model/change"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/plan/operation"
+	"github.com/nodetend/nodetend/internal/plan/operation/bluegreen"
+	"github.com/nodetend/nodetend/internal/plan/operation/eksmanaged"
+	"github.com/nodetend/nodetend/internal/plan/operation/rolling"
+	"github.com/nodetend/nodetend/internal/plan/operation/scalein"
 )
 
 // Strategies has every kind of operation that can be stored.

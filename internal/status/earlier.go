@@ -4,17 +4,17 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/nodetend/nodetend/internal/group"
-	"github.com/nodetend/nodetend/internal/release"
-	"github.com/nodetend/nodetend/internal/rules"
-	"github.com/nodetend/nodetend/internal/rules/baseline"
-	"github.com/nodetend/nodetend/internal/rules/change"
+	"github.com/nodetend/nodetend/internal/model/change"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/release"
+	"github.com/nodetend/nodetend/internal/plan"
+	"github.com/nodetend/nodetend/internal/plan/baseline"
 )
 
 // This file finds the release that a rollback would take a group to.
 
 // Unlabelled are the releases that a group's nodes may run although EKS does not say so: that of an update under way, and of one that failed.
-func Unlabelled(s rules.Snapshot) (releases []string) {
+func Unlabelled(s plan.Snapshot) (releases []string) {
 	if op := s.State.Update(); op != nil {
 		releases = append(releases, op.Change.Release)
 	}
@@ -25,7 +25,7 @@ func Unlabelled(s rules.Snapshot) (releases []string) {
 }
 
 // EarlierRelease is the last release before a bad one, or a bad build, that the group ran and could run again, or "".
-func EarlierRelease(s rules.Snapshot, nodegroup group.Nodegroup, bad string) string {
+func EarlierRelease(s plan.Snapshot, nodegroup group.Nodegroup, bad string) string {
 	channel := release.ChannelOf(nodegroup)
 	if op := s.State.Update(); op != nil && op.Change.Kind == change.InPlace && op.Failure == nil {
 		channel = op.Change.Channel(nodegroup) // EKS will finish, and the group then has that version for good.

@@ -5,16 +5,16 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/nodetend/nodetend/internal/machine"
-	"github.com/nodetend/nodetend/internal/prose"
-	"github.com/nodetend/nodetend/internal/release"
-	"github.com/nodetend/nodetend/internal/rules/change"
-	"github.com/nodetend/nodetend/internal/rules/decision"
-	"github.com/nodetend/nodetend/internal/rules/operation"
-	"github.com/nodetend/nodetend/internal/rules/policy"
-	"github.com/nodetend/nodetend/internal/rules/stage"
-	"github.com/nodetend/nodetend/internal/rules/target"
+	"github.com/nodetend/nodetend/internal/model/change"
+	"github.com/nodetend/nodetend/internal/model/machine"
+	"github.com/nodetend/nodetend/internal/model/release"
+	"github.com/nodetend/nodetend/internal/plan/decision"
+	"github.com/nodetend/nodetend/internal/plan/operation"
+	"github.com/nodetend/nodetend/internal/plan/rollout/gate"
+	"github.com/nodetend/nodetend/internal/plan/rollout/stage"
+	"github.com/nodetend/nodetend/internal/plan/rollout/target"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 // This file tells the holds on a change that need a person from those that do not.
@@ -22,20 +22,20 @@ import (
 // passing are the holds with no known end that need nobody: they end by themselves, or someone has chosen them.
 // A shortage of nodes and an alarm that does not exist are problems of their own.
 var passing = []decision.Code{
-	policy.Denied, policy.Stopped, policy.DryRun, policy.Concurrency, policy.Short,
+	gate.Denied, gate.Stopped, gate.DryRun, gate.Concurrency, gate.Short,
 	stage.Soaking, stage.Unheard, decision.Alarmed, "control-plane",
 }
 
 // stateOfHold is the state that a hold puts a group in, or "" if it needs nobody. A new kind of hold with no end needs a person.
 func stateOfHold(p change.Pending) string {
 	switch {
-	case p.Code == policy.Tries:
+	case p.Code == gate.Tries:
 		return Failed
 	case p.Code == operation.NotUndone:
 		return Blocked
 	case p.Code == "" || !p.Until.IsZero() || slices.Contains(passing, p.Code):
 		return ""
-	case p.Code == policy.Unreadable || p.Code == target.Rejected:
+	case p.Code == gate.Unreadable || p.Code == target.Rejected:
 		return Rejected
 	case p.Code == target.Drifted:
 		return Drifted
@@ -48,7 +48,7 @@ func (v view) held(rejected bool) []Problem {
 	pending := v.pending()
 	// A gate that is asked earlier, such as a pause, hides the failed tries.
 	tries := v.after.History.TriesAt(pending.Change.Goal)
-	if tries.Counted() > 0 && pending.Hold != "" && pending.Code != policy.Denied && v.after.Parked == nil {
+	if tries.Counted() > 0 && pending.Hold != "" && pending.Code != gate.Denied && v.after.Parked == nil {
 		return []Problem{v.failed(pending, tries)}
 	}
 	state := stateOfHold(pending)
@@ -56,7 +56,7 @@ func (v view) held(rejected bool) []Problem {
 		state = Blocked
 	}
 	// A pin that EKS refuses is more likely misspelt than late.
-	if pending.Code == policy.NotOffered && pending.Change.Release == v.Settings.Release {
+	if pending.Code == gate.NotOffered && pending.Change.Release == v.Settings.Release {
 		state = Blocked
 	}
 	switch left := v.after.Leftover.Nodes; {
@@ -72,7 +72,7 @@ func (v view) held(rejected bool) []Problem {
 func (v view) pending() change.Pending {
 	pending, check := v.action.Pending, v.State.Check
 	if check.Held != nil && v.action.Step == machine.Inspect && check.Goal == pending.Change.Goal {
-		return pending.Held(decision.Because(policy.Undrainable, "%s", check.Held.Message))
+		return pending.Held(decision.Because(gate.Undrainable, "%s", check.Held.Message))
 	}
 	return pending
 }
@@ -101,10 +101,10 @@ func (v view) retry(p Problem) Problem {
 	switch p = p.Run("retry %v", v.Ref); {
 	case left == nil:
 	case v.Settings.Drain:
-		p.Advice = prose.Sentences(p.Advice, fmt.Sprintf("A retry drains the group back to %s.", prose.Count(left.Wanted, "node")))
+		p.Advice = phrase.Sentences(p.Advice, fmt.Sprintf("A retry drains the group back to %s.", phrase.Count(left.Wanted, "node")))
 	default:
 		p.Command += " --keep-nodes"
-		p.Advice = prose.Sentences(p.Advice, fmt.Sprintf("The extra nodes of the last try hold the next. This command keeps them. "+
+		p.Advice = phrase.Sentences(p.Advice, fmt.Sprintf("The extra nodes of the last try hold the next. This command keeps them. "+
 			"To remove them, with no regard to budgets, run nodetend scale %v --desired %d.", v.Ref, left.Wanted))
 	}
 	return p
@@ -114,12 +114,12 @@ func (v view) retry(p Problem) Problem {
 func (v view) release(p Problem, pending change.Pending) Problem {
 	c := pending.Change
 	switch pending.Code {
-	case policy.Undrainable, operation.NotUndone:
+	case gate.Undrainable, operation.NotUndone:
 		return v.retry(p.Advise(fixFirst))
-	case policy.Leftover:
+	case gate.Leftover:
 		return v.retry(p)
-	case policy.Unapproved:
-		p.Command = policy.ApproveCommand(v.Settings, c)
+	case gate.Unapproved:
+		p.Command = gate.ApproveCommand(v.Settings, c)
 		return p
 	case stage.Blocked:
 		if !release.WellFormed(c.Release) {
@@ -129,12 +129,12 @@ func (v view) release(p Problem, pending change.Pending) Problem {
 			Advise("If the build is not to blame, run nodetend unblock %s where the alarm fired. Otherwise deny it:", c.Build())
 	case target.Drifted:
 		return v.writeAgain(p, c)
-	case policy.NotOffered:
+	case gate.NotOffered:
 		return p.Run("set %v release=RELEASE", v.Settings.Level(v.Settings.Source(settings.Release))).
 			Advise("If the release is new, EKS may yet get it in this Region. Otherwise pin one that it has:")
-	case policy.JoinFailure:
+	case gate.JoinFailure:
 		return p.Run("status %s", v.Ref.Cluster)
-	case stage.Unheard, policy.UnreadableState:
+	case stage.Unheard, gate.UnreadableState:
 		return p.Run("doctor")
 	case stage.Unreliable, stage.EmptyLeader, stage.IdleLeader:
 		return p.Run("get %v after", v.Ref).Advise("Put that group right, or take it out of after.")

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"time"
 
-	"github.com/nodetend/nodetend/internal/notice"
-	"github.com/nodetend/nodetend/internal/prose"
-	"github.com/nodetend/nodetend/internal/rules/decision"
-	"github.com/nodetend/nodetend/internal/rules/policy"
-	"github.com/nodetend/nodetend/internal/rules/stage"
+	"github.com/nodetend/nodetend/internal/model/notice"
+	"github.com/nodetend/nodetend/internal/plan/decision"
+	"github.com/nodetend/nodetend/internal/plan/rollout/gate"
+	"github.com/nodetend/nodetend/internal/plan/rollout/stage"
+	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 // This file is about what was said of a group earlier: in a notice, or in a report to the hub.
@@ -39,10 +39,10 @@ func (g *Group) Recall(notices []notice.Notice) {
 	case g.Change != nil && g.Problem.Type == notice.DrainBlocked:
 	// A retry has been taken, and its try has yet to come.
 	case g.Problem.Type == notice.UpdateFailed && g.Problem.Change != nil && g.Problem.Change.Outcome == notice.Failed &&
-		g.Outlook.Code != policy.Denied && g.Outlook.Next != "" && g.Outlook.Change.Fields().To == g.Problem.Change.To:
+		g.Outlook.Code != gate.Denied && g.Outlook.Next != "" && g.Outlook.Change.Fields().To == g.Problem.Change.To:
 	case g.Problem.Type == notice.CapacityShort && g.Live != nil && g.InService < g.Live.Desired:
 	case g.Problem.Type == notice.UpdateBlocked && g.Outlook.Hold != "" &&
-		(g.Outlook.Change.Backward || g.Outlook.Code == policy.NotOffered):
+		(g.Outlook.Change.Backward || g.Outlook.Code == gate.NotOffered):
 	default:
 		g.ProblemOver = true
 	}
@@ -52,7 +52,7 @@ func (g *Group) Recall(notices []notice.Notice) {
 func (g *Group) Reported(at, now time.Time) {
 	g.ReportedAt = at
 	if now.Sub(at) > stage.ReportLife {
-		g.Reason = fmt.Sprintf("It was %s at its last report, on %s.", g.State, prose.Clock(at))
+		g.Reason = fmt.Sprintf("It was %s at its last report, on %s.", g.State, phrase.Clock(at))
 		g.Problems, g.Busy = nil, false
 		g.Stick(decision.NewProblem(Stale, "%s", g.Reason).Run("doctor").Advise("Run this at the group's site:"))
 	}

@@ -7,14 +7,14 @@ import (
 	"strings"
 	"time"
 
-	"github.com/nodetend/nodetend/internal/group"
-	"github.com/nodetend/nodetend/internal/machine"
-	"github.com/nodetend/nodetend/internal/notice"
-	"github.com/nodetend/nodetend/internal/prose"
-	"github.com/nodetend/nodetend/internal/rules"
-	"github.com/nodetend/nodetend/internal/rules/decision"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/machine"
+	"github.com/nodetend/nodetend/internal/model/notice"
+	"github.com/nodetend/nodetend/internal/plan"
+	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/settings"
 	"github.com/nodetend/nodetend/internal/state"
+	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 // Problem is something that stays wrong until a person acts, with the command to type next.
@@ -31,7 +31,7 @@ func (g *Group) Add(problems ...Problem) {
 		return cmp.Compare(slices.Index(needPerson, a.State), slices.Index(needPerson, b.State))
 	})
 	if g.NeedsPerson = len(g.Problems) > 0; g.NeedsPerson && g.Change == nil {
-		if g.State = g.Problems[0].State; g.Reason == rules.AsAsked {
+		if g.State = g.Problems[0].State; g.Reason == plan.AsAsked {
 			g.Reason = g.Problems[0].Cause
 		}
 	}
@@ -51,8 +51,8 @@ func Unread(ref group.Ref, why string) Group {
 
 // view is what the problems of one group are worked out from.
 type view struct {
-	rules.Snapshot
-	action rules.Action
+	plan.Snapshot
+	action plan.Action
 	live   group.Live
 	// after is the stored state as the decision leaves it, or as it is if none was made.
 	after *state.State
@@ -96,18 +96,18 @@ func withEditHold(p Problem, s settings.Settings) Problem {
 	}
 	for _, pause := range s.Sources(settings.Paused) {
 		if settings.Holds(pause.Value) > settings.Holds(settings.PausedUpdates) && !settings.Applying(pause.Value) {
-			p.Advice = prose.Sentences(fmt.Sprintf("Size edits wait until you run nodetend set %v paused=updates.", s.Level(pause)), p.Advice)
+			p.Advice = phrase.Sentences(fmt.Sprintf("Size edits wait until you run nodetend set %v paused=updates.", s.Level(pause)), p.Advice)
 		}
 	}
 	if s.DryRun {
-		p.Advice = prose.Sentences("No size edit is applied while dry-run is on.", p.Advice)
+		p.Advice = phrase.Sentences("No size edit is applied while dry-run is on.", p.Advice)
 	}
 	return p
 }
 
 func (v view) unhealthy() []Problem {
 	nodegroup := v.live.Nodegroup
-	p := decision.NewProblem(Degraded, "%s", v.live.Trouble()).Advise("%s", prose.Sentence(v.live.Remedy()))
+	p := decision.NewProblem(Degraded, "%s", v.live.Trouble()).Advise("%s", phrase.Sentence(v.live.Remedy()))
 	switch {
 	case v.live.Trouble() != "":
 	case nodegroup.Status == group.CreateFailed || nodegroup.Status == group.DeleteFailed:
@@ -178,7 +178,7 @@ func (v view) unfinished() (problems []Problem) {
 }
 
 // StepHasFailed reports whether an execution has failed, and none has ended well since.
-func StepHasFailed(s rules.Snapshot) bool { return s.State.Notified.Told[notice.FailureTopic] != "" }
+func StepHasFailed(s plan.Snapshot) bool { return s.State.Notified.Told[notice.FailureTopic] != "" }
 
 // FailedStep is the problem of a group whose executions fail.
 func FailedStep(ref group.Ref) Problem {
@@ -189,7 +189,7 @@ func FailedStep(ref group.Ref) Problem {
 // unwantedNodes finds nodes that run a denied release, or that a failed update has left.
 func (v view) unwantedNodes() []Problem {
 	pending, partial := v.action.Pending, v.after.History.Partial
-	running, mixed := v.live.Nodegroup.Release, prose.Count(len(partial.Nodes(v.live.ASG)), "node")
+	running, mixed := v.live.Nodegroup.Release, phrase.Count(len(partial.Nodes(v.live.ASG)), "node")
 	switch {
 	case pending.Ready() || v.live.Nodegroup.Status == group.Updating && v.State.Edits.Sending == nil:
 	case v.Settings.Denies(running):

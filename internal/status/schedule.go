@@ -3,9 +3,9 @@ package status
 import (
 	"time"
 
-	"github.com/nodetend/nodetend/internal/rules"
-	"github.com/nodetend/nodetend/internal/rules/schedule"
-	"github.com/nodetend/nodetend/internal/rules/sizing"
+	"github.com/nodetend/nodetend/internal/plan"
+	"github.com/nodetend/nodetend/internal/plan/sizing"
+	"github.com/nodetend/nodetend/internal/plan/sizing/schedule"
 	"github.com/nodetend/nodetend/internal/settings"
 )
 
@@ -15,7 +15,7 @@ type Schedule struct {
 	Next    *schedule.Change  `json:"next,omitempty"`
 }
 
-func scheduleOf(s rules.Snapshot, action rules.Action) Schedule {
+func scheduleOf(s plan.Snapshot, action plan.Action) Schedule {
 	var found Schedule
 	for _, p := range stateAfter(s, action).Periods {
 		found.InForce = append(found.InForce, p.Period)
@@ -27,7 +27,7 @@ func scheduleOf(s rules.Snapshot, action rules.Action) Schedule {
 }
 
 // Coming lists up to most of the starts and ends within some time from now. next is the size call that is due, or nil.
-func Coming(s rules.Snapshot, action rules.Action, next *sizing.Request, within time.Duration, most int) []schedule.Change {
+func Coming(s plan.Snapshot, action plan.Action, next *sizing.Request, within time.Duration, most int) []schedule.Change {
 	if !s.Settings.Enroll {
 		return nil
 	}
@@ -39,7 +39,7 @@ func Coming(s rules.Snapshot, action rules.Action, next *sizing.Request, within 
 	return state.Forecast(s.Settings, sizes, s.Now, s.Now.Add(within), most)
 }
 
-func stateAfter(s rules.Snapshot, action rules.Action) *schedule.State {
+func stateAfter(s plan.Snapshot, action plan.Action) *schedule.State {
 	if action.HasStep() {
 		return &action.State.Edits.Schedule
 	}

@@ -7,23 +7,23 @@ import (
 	"strings"
 	"time"
 
-	"github.com/nodetend/nodetend/internal/group"
-	"github.com/nodetend/nodetend/internal/prose"
-	"github.com/nodetend/nodetend/internal/rules"
-	"github.com/nodetend/nodetend/internal/rules/baseline"
-	"github.com/nodetend/nodetend/internal/rules/decision"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/plan"
+	"github.com/nodetend/nodetend/internal/plan/baseline"
+	"github.com/nodetend/nodetend/internal/plan/decision"
+	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 // This file is about a group that lacks nodes.
 
 // addShortage gives a group that has lacked nodes since a time its problem, if that is long enough.
-func (g *Group) addShortage(s rules.Snapshot, asg group.ASG, since time.Time) {
+func (g *Group) addShortage(s plan.Snapshot, asg group.ASG, since time.Time) {
 	serving := asg.InService()
 	if serving >= asg.Sizes.Desired || since.IsZero() || s.Now.Sub(since) < baseline.ShortFor {
 		return
 	}
-	p := decision.NewProblem(Short, "Only %d of %s have been in service since %s", serving, prose.Count(asg.Sizes.Desired, "node"),
-		prose.Clock(since)).Advise("Fix what keeps nodes from launching. The Auto Scaling group keeps trying.")
+	p := decision.NewProblem(Short, "Only %d of %s have been in service since %s", serving, phrase.Count(asg.Sizes.Desired, "node"),
+		phrase.Clock(since)).Advise("Fix what keeps nodes from launching. The Auto Scaling group keeps trying.")
 	if asg.Suspends("Launch") != "" {
 		p.Detail, p.Advice = launchSuspended, "Resume it."
 	}
@@ -63,7 +63,7 @@ func (g *Group) withLaunchIssue(p Problem) Problem {
 	return p
 }
 
-func (g *Group) explainShortage(s rules.Snapshot, asg group.ASG, sources Sources) {
+func (g *Group) explainShortage(s plan.Snapshot, asg group.ASG, sources Sources) {
 	if asg.InService() >= asg.Sizes.Desired {
 		return
 	}

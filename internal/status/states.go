@@ -3,7 +3,7 @@ package status
 import (
 	"slices"
 
-	"github.com/nodetend/nodetend/internal/rules/decision"
+	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/status/phase"
 )
 

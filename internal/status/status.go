@@ -6,16 +6,16 @@ import (
 	"slices"
 	"time"
 
-	"github.com/nodetend/nodetend/internal/group"
-	"github.com/nodetend/nodetend/internal/machine"
-	"github.com/nodetend/nodetend/internal/notice"
-	"github.com/nodetend/nodetend/internal/prose"
-	"github.com/nodetend/nodetend/internal/release"
-	"github.com/nodetend/nodetend/internal/rules"
-	"github.com/nodetend/nodetend/internal/rules/change"
-	"github.com/nodetend/nodetend/internal/rules/decision"
+	"github.com/nodetend/nodetend/internal/model/change"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/machine"
+	"github.com/nodetend/nodetend/internal/model/notice"
+	"github.com/nodetend/nodetend/internal/model/release"
+	"github.com/nodetend/nodetend/internal/plan"
+	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/settings"
 	"github.com/nodetend/nodetend/internal/status/phase"
+	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 // Group is one group's status.
@@ -78,9 +78,9 @@ type Work struct {
 
 // Of is a group's status, but for what Explain and Recall add from further reads.
 // action is the decision about it, or zero if that was not made.
-func Of(s rules.Snapshot, action rules.Action) Group {
+func Of(s plan.Snapshot, action plan.Action) Group {
 	g := Group{
-		Group: s.Ref, Reason: prose.Sentence(action.Reason), Outlook: action.Pending, Follows: s.Settings.Release,
+		Group: s.Ref, Reason: phrase.Sentence(action.Reason), Outlook: action.Pending, Follows: s.Settings.Release,
 		Asked: stateAfter(s, action).StandIn(s.Settings.Values),
 	}
 	for _, rejection := range s.Settings.Rejections {
@@ -110,7 +110,7 @@ func Of(s rules.Snapshot, action rules.Action) Group {
 		g.Update, g.Undoing = new(op.Fields()), op.Failure != nil
 	}
 	if g.Issues = live.Nodegroup.Issues; live.Trouble() != "" {
-		g.Trouble = prose.Sentence(live.Trouble()) + " " + prose.Sentence(live.Remedy())
+		g.Trouble = phrase.Sentence(live.Trouble()) + " " + phrase.Sentence(live.Remedy())
 	}
 	v := view{Snapshot: s, action: action, live: live, after: &s.State}
 	if action.HasStep() {
@@ -128,8 +128,8 @@ func Of(s rules.Snapshot, action rules.Action) Group {
 	g.Types, g.Change = slices.Compact(g.Types), WorkOf(s, phase.Of(s, live, ""))
 	g.State, g.Schedule = g.state(s.Settings, action), scheduleOf(s, action)
 	g.Busy = action.Step != machine.Done || live.Nodegroup.Status == group.Updating || len(s.State.Notified.Pending) > 0
-	if g.State == Paused && g.Reason == rules.AsAsked {
-		g.Reason = prose.Sentence(s.Settings.UpdatesStopped())
+	if g.State == Paused && g.Reason == plan.AsAsked {
+		g.Reason = phrase.Sentence(s.Settings.UpdatesStopped())
 	}
 	if pending := v.pending(); pending.Hold != action.Pending.Hold {
 		g.Outlook, g.Reason, g.Busy = pending, pending.String(), false
@@ -143,7 +143,7 @@ func Of(s rules.Snapshot, action rules.Action) Group {
 }
 
 // state is that of a group with no problem.
-func (g *Group) state(s settings.Settings, action rules.Action) string {
+func (g *Group) state(s settings.Settings, action plan.Action) string {
 	switch {
 	case g.Change != nil:
 		return string(g.Change.Phase)
@@ -162,7 +162,7 @@ func (g *Group) state(s settings.Settings, action rules.Action) string {
 }
 
 // WorkOf is the change that has made this progress, or nil.
-func WorkOf(s rules.Snapshot, progress phase.Progress) *Work {
+func WorkOf(s plan.Snapshot, progress phase.Progress) *Work {
 	if progress.Phase == "" {
 		return nil
 	}

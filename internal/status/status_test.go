@@ -6,19 +6,19 @@ import (
 	"testing"
 	"time"
 
-	"github.com/nodetend/nodetend/internal/group"
-	"github.com/nodetend/nodetend/internal/machine"
-	"github.com/nodetend/nodetend/internal/notice"
-	"github.com/nodetend/nodetend/internal/release"
-	"github.com/nodetend/nodetend/internal/rules"
-	"github.com/nodetend/nodetend/internal/rules/baseline"
-	"github.com/nodetend/nodetend/internal/rules/change"
-	"github.com/nodetend/nodetend/internal/rules/decision"
-	"github.com/nodetend/nodetend/internal/rules/decision/decisiontest"
-	"github.com/nodetend/nodetend/internal/rules/leftover"
-	"github.com/nodetend/nodetend/internal/rules/operation"
-	"github.com/nodetend/nodetend/internal/rules/policy"
-	"github.com/nodetend/nodetend/internal/rules/sizing"
+	"github.com/nodetend/nodetend/internal/model/change"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/machine"
+	"github.com/nodetend/nodetend/internal/model/notice"
+	"github.com/nodetend/nodetend/internal/model/release"
+	"github.com/nodetend/nodetend/internal/plan"
+	"github.com/nodetend/nodetend/internal/plan/baseline"
+	"github.com/nodetend/nodetend/internal/plan/decision"
+	"github.com/nodetend/nodetend/internal/plan/decision/decisiontest"
+	"github.com/nodetend/nodetend/internal/plan/operation"
+	"github.com/nodetend/nodetend/internal/plan/operation/leftover"
+	"github.com/nodetend/nodetend/internal/plan/rollout/gate"
+	"github.com/nodetend/nodetend/internal/plan/sizing"
 	"github.com/nodetend/nodetend/internal/settings"
 )
 
@@ -28,12 +28,12 @@ const oldRelease, newRelease = decisiontest.OldRelease, decisiontest.NewRelease
 
 // world is an idle group of 1/3/6, for which a newer release came out a day ago.
 type world struct {
-	rules.Snapshot
+	plan.Snapshot
 	facts decisiontest.Facts
 }
 
 func newWorld(set string) *world {
-	w := &world{Snapshot: rules.Snapshot{
+	w := &world{Snapshot: plan.Snapshot{
 		Now: now, Ref: web, Settings: decisiontest.Settings(web, strings.Fields(set)...),
 		Groups: []group.Live{decisiontest.Group(group.Sizes{Min: 1, Desired: 3, Max: 6})},
 	}}
@@ -47,11 +47,11 @@ func newWorld(set string) *world {
 // status passes over the decisions that only send notices, as the command line does.
 func (w *world) status() Group {
 	s := w.Snapshot
-	action := rules.Next(s, &w.facts)
+	action := plan.Next(s, &w.facts)
 	for action.Step == machine.Report {
 		s.State = action.State
 		s.State.Notified.Pending = nil
-		action = rules.Next(s, &w.facts)
+		action = plan.Next(s, &w.facts)
 	}
 	return Of(w.Snapshot, action)
 }
@@ -64,7 +64,7 @@ func shortFor(d time.Duration) func(*world) {
 
 func failed(times, forgiven int) func(*world) {
 	return func(w *world) {
-		action := rules.Next(w.Snapshot, &w.facts)
+		action := plan.Next(w.Snapshot, &w.facts)
 		w.State.Baseline = action.State.Baseline
 		w.State.History.Record(change.Tries{
 			Goal: action.Pending.Change.Goal, Failed: times, Forgiven: forgiven, Hurried: forgiven > 0, Last: now,
@@ -105,17 +105,17 @@ func givenUp(to int) func(*world) {
 }
 
 func theirsFailed(w *world) {
-	w.State.Baseline = rules.Next(w.Snapshot, &w.facts).State.Baseline
+	w.State.Baseline = plan.Next(w.Snapshot, &w.facts).State.Baseline
 	w.State.History.TheirFailure = &change.Failure{Release: newRelease, At: now.Add(-time.Hour)}
 }
 
 func refused(w *world) {
 	failed(0, 0)(w)
-	w.State.History.Tries[0].Code = policy.NotOffered
+	w.State.History.Tries[0].Code = gate.NotOffered
 }
 
 func ranEarlier(w *world) {
-	w.State.Baseline = rules.Next(w.Snapshot, &w.facts).State.Baseline
+	w.State.Baseline = plan.Next(w.Snapshot, &w.facts).State.Baseline
 	w.State.Baseline.Periods = slices.Insert(w.State.Baseline.Periods, 0, baseline.ReleasePeriod{Release: "1.33.8-20251201"})
 }
 
@@ -179,7 +179,7 @@ func TestStateAndNextCommand(t *testing.T) {
 		"a drain was given up": {"desired=2", givenUp(2), Blocked, "retry prod/web"},
 		"its nodes have gone":  {"desired=3", givenUp(3), Idle, ""},
 		"a budget, asked anew": {latest + "drain=on", func(w *world) {
-			w.State.Check = policy.ClusterCheck{Goal: rules.Next(w.Snapshot, &w.facts).Pending.Change.Goal, Held: decision.Because("", "a budget")}
+			w.State.Check = gate.ClusterCheck{Goal: plan.Next(w.Snapshot, &w.facts).Pending.Change.Goal, Held: decision.Because("", "a budget")}
 		}, Blocked, "retry prod/web"},
 		"two groups have the name": {"enroll=on", func(w *world) { w.Groups = append(w.Groups, w.Groups[0]) }, Blocked, "status prod/web"},
 
@@ -258,7 +258,7 @@ func TestWhatHoldsAnUpdateUp(t *testing.T) {
 		w.State.Operation = operation.New(in, change.Change{Kind: change.InPlace, To: newRelease}, operation.Updating, nil)
 		w.asg().Template.Version, w.asg().Instances[2].Template.Version = "2", "2"
 
-		g := Of(w.Snapshot, rules.Action{})
+		g := Of(w.Snapshot, plan.Action{})
 		g.Explain(w.Snapshot, cannedSources{[]group.Activity{{Started: now.Add(-c.still), Launched: "i-002"}}, c.found})
 		says := strings.Join(g.Change.WaitsFor, "")
 		for _, p := range g.Problems {
@@ -295,7 +295,7 @@ func TestWhenABlockedUpdateIsOver(t *testing.T) {
 }
 
 func TestARowFromTheHubStandsAsItsSiteWroteItUntilItIsStale(t *testing.T) {
-	row := Group{State: Waiting, Busy: true, Outlook: change.Pending{Code: policy.Tries}}
+	row := Group{State: Waiting, Busy: true, Outlook: change.Pending{Code: gate.Tries}}
 	fresh, old := row, row
 	fresh.Reported(now, now)
 	if fresh.State != Waiting || !fresh.Busy || len(fresh.Problems) > 0 {

@@ -5,14 +5,14 @@ import (
 	"strings"
 	"time"
 
-	"github.com/nodetend/nodetend/internal/group"
-	"github.com/nodetend/nodetend/internal/machine"
-	"github.com/nodetend/nodetend/internal/prose"
-	"github.com/nodetend/nodetend/internal/rules"
-	"github.com/nodetend/nodetend/internal/rules/decision"
-	"github.com/nodetend/nodetend/internal/rules/operation/eksmanaged"
-	"github.com/nodetend/nodetend/internal/rules/removal"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/machine"
+	"github.com/nodetend/nodetend/internal/plan"
+	"github.com/nodetend/nodetend/internal/plan/decision"
+	"github.com/nodetend/nodetend/internal/plan/operation/eksmanaged"
+	"github.com/nodetend/nodetend/internal/plan/operation/removal"
 	"github.com/nodetend/nodetend/internal/status/phase"
+	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 // This file finds what holds running work up.
@@ -39,7 +39,7 @@ func (g *Group) Stick(p Problem) {
 }
 
 // Explain adds what the ASG's history and the cluster say. It asks nothing about a group that is full and has no work under way.
-func (g *Group) Explain(s rules.Snapshot, sources Sources) {
+func (g *Group) Explain(s plan.Snapshot, sources Sources) {
 	live, found := s.Subject()
 	switch {
 	case !found || g.Live == nil:
@@ -62,7 +62,7 @@ func launchFailures(activities []group.Activity, asg group.ASG) string {
 	return ""
 }
 
-func (g *Group) explainUpdate(s rules.Snapshot, live group.Live, sources Sources) {
+func (g *Group) explainUpdate(s plan.Snapshot, live group.Live, sources Sources) {
 	growing := live.ASG
 	replacement, replacing := s.State.ReplacementIn(s.Groups)
 	if replacing {
@@ -111,7 +111,7 @@ func (g *Group) explainOldNodes(asg group.ASG, still time.Duration, sources Sour
 }
 
 // explainNewNodes names the instances that have come up and are no Ready nodes, as those of a bad AMI are not.
-func (g *Group) explainNewNodes(s rules.Snapshot, asg group.ASG, activities []group.Activity, sources Sources) {
+func (g *Group) explainNewNodes(s plan.Snapshot, asg group.ASG, activities []group.Activity, sources Sources) {
 	fresh := group.IDs(asg.Where(func(i group.Instance) bool {
 		launched := func(a group.Activity) bool { return a.Launched == i.ID && !a.Started.Before(g.Change.Since) }
 		return i.InService() && (g.Change.Phase == phase.AddingNodes || i.Template == asg.Template) && slices.ContainsFunc(activities, launched)
@@ -123,13 +123,13 @@ func (g *Group) explainNewNodes(s rules.Snapshot, asg group.ASG, activities []gr
 	if unknown != "" {
 		g.Change.Unknown = "Whether the new nodes have joined the cluster is not known, because " + unknown + "."
 	} else if absent := slices.DeleteFunc(fresh, func(id string) bool { return found.Node(id).Ready }); len(absent) > 0 {
-		p := decision.NewProblem(Blocked, "The update is stuck, because its new nodes are not Ready: %s", prose.List(absent))
+		p := decision.NewProblem(Blocked, "The update is stuck, because its new nodes are not Ready: %s", phrase.List(absent))
 		g.Stick(p.Run("set %s paused=updates", s.Ref.Cluster).
 			Advise("Check the AMI, the user data, the node role and the network. Meanwhile keep other groups from following:"))
 	}
 }
 
-func (g *Group) explainUnready(s rules.Snapshot, sources Sources) {
+func (g *Group) explainUnready(s plan.Snapshot, sources Sources) {
 	if workloads := eksmanaged.Moved(s.State.Operation); len(workloads) > 0 {
 		found, _ := sources.Inspect(machine.Order{Workloads: workloads})
 		g.Change.WaitsFor = gravest(found.Waiting)
@@ -137,7 +137,7 @@ func (g *Group) explainUnready(s rules.Snapshot, sources Sources) {
 }
 
 // explainOwnWork adds what nodetend has stored about its own work, and so takes no read.
-func (g *Group) explainOwnWork(s rules.Snapshot, action rules.Action) {
+func (g *Group) explainOwnWork(s plan.Snapshot, action plan.Action) {
 	op, drain := s.State.Operation, s.State.Removal.Drain
 	switch {
 	case op == nil:
@@ -149,15 +149,15 @@ func (g *Group) explainOwnWork(s rules.Snapshot, action rules.Action) {
 			g.Change.WaitsFor = drain.Blockers
 			return
 		}
-		g.Stick(stuckOnPods("The drain has made no progress since "+prose.Clock(drain.ProgressAt), drain.Blockers).
-			Advise("Fix what it names, or the drain is given up on %s.", prose.Clock(drain.ProgressAt.Add(timeout))))
+		g.Stick(stuckOnPods("The drain has made no progress since "+phrase.Clock(drain.ProgressAt), drain.Blockers).
+			Advise("Fix what it names, or the drain is given up on %s.", phrase.Clock(drain.ProgressAt.Add(timeout))))
 	}
 }
 
 func stuckOnPods(cause string, holds []string) Problem {
 	p := decision.NewProblem(Blocked, "%s", cause)
 	holds = gravest(holds)
-	p.Detail, p.Command = "The cluster says: "+prose.Clauses(holds)+".", "kubectl get pods --all-namespaces --output wide"
+	p.Detail, p.Command = "The cluster says: "+phrase.Clauses(holds)+".", "kubectl get pods --all-namespaces --output wide"
 	if slices.ContainsFunc(holds, func(hold string) bool { return strings.HasPrefix(hold, "budget") }) {
 		p.Command = "kubectl get poddisruptionbudgets --all-namespaces"
 	}

@@ -22,11 +22,11 @@ import (
 	"github.com/nodetend/nodetend/internal/cloud/drainer"
 	"github.com/nodetend/nodetend/internal/cloud/paramwrite"
 	"github.com/nodetend/nodetend/internal/cloud/stack"
-	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/release"
 	"github.com/nodetend/nodetend/internal/observe"
-	"github.com/nodetend/nodetend/internal/prose"
-	"github.com/nodetend/nodetend/internal/release"
-	"github.com/nodetend/nodetend/internal/rules"
+	"github.com/nodetend/nodetend/internal/plan"
+	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 // DefaultRoot is the template's own default.
@@ -77,10 +77,10 @@ var (
 // Open signs in and looks for the stack. It is no error if there is none.
 func Open(ctx context.Context, o Options) (*Account, error) {
 	if o.Root != "" && !rootPattern.MatchString(o.Root) {
-		return nil, fmt.Errorf("--root is %s: expected a path such as %s, with no slash at the end", prose.Quote(o.Root), DefaultRoot)
+		return nil, fmt.Errorf("--root is %s: expected a path such as %s, with no slash at the end", phrase.Quote(o.Root), DefaultRoot)
 	}
 	if unusableRoot.MatchString(o.Root) {
-		return nil, fmt.Errorf("--root is %s: expected up to 12 levels, with no /aws or /ssm at the start", prose.Quote(o.Root))
+		return nil, fmt.Errorf("--root is %s: expected up to 12 levels, with no /aws or /ssm at the start", phrase.Quote(o.Root))
 	}
 	cfg, err := signIn(ctx, o)
 	if err != nil {
@@ -137,7 +137,7 @@ func (a *Account) drainVia(ctx context.Context, ref group.Ref) (string, error) {
 		return "", err
 	}
 	defaults, err := look.Settings(ctx, group.ClusterScope(ref.Cluster))
-	return rules.Snapshot{Settings: defaults, State: record.State}.DrainVia(), err
+	return plan.Snapshot{Settings: defaults, State: record.State}.DrainVia(), err
 }
 
 func (a *Account) tellOfWaking() {
@@ -146,7 +146,7 @@ func (a *Account) tellOfWaking() {
 	}
 	a.waking.Do(func() {
 		a.options.Tell("The drain function is waking. In a VPC, Lambda suspends it after 14 idle days. Waiting up to " +
-			prose.Span(drainer.WakeWithin) + ".")
+			phrase.Span(drainer.WakeWithin) + ".")
 	})
 }
 
@@ -160,13 +160,13 @@ func signIn(ctx context.Context, o Options) (aws.Config, error) {
 	}
 	if o.Endpoint != "" {
 		if u, err := url.Parse(o.Endpoint); err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
-			return aws.Config{}, fmt.Errorf("--endpoint-url is %s: expected a URL such as http://127.0.0.1:4566", prose.Quote(o.Endpoint))
+			return aws.Config{}, fmt.Errorf("--endpoint-url is %s: expected a URL such as http://127.0.0.1:4566", phrase.Quote(o.Endpoint))
 		}
 		options = append(options, config.WithBaseEndpoint(o.Endpoint))
 	}
 	cfg, err := config.LoadDefaultConfig(ctx, options...)
 	if missing, ok := errors.AsType[config.SharedConfigProfileNotExistError](err); ok {
-		return cfg, refused("there is no AWS profile %s; see aws configure list-profiles", prose.Quote(missing.Profile))
+		return cfg, refused("there is no AWS profile %s; see aws configure list-profiles", phrase.Quote(missing.Profile))
 	} else if err != nil {
 		return cfg, refused("cannot load the AWS configuration: %v", err)
 	}
@@ -175,7 +175,7 @@ func signIn(ctx context.Context, o Options) (aws.Config, error) {
 		if aws.IsCredentialsProvider(cfg.Credentials, (*ec2rolecreds.Provider)(nil)) {
 			return cfg, refused("no AWS credentials; give --profile, set AWS_PROFILE or AWS_ACCESS_KEY_ID, or run aws configure")
 		}
-		return cfg, refused("the AWS credentials cannot be used; sign in again: %s", prose.Clause(err.Error()))
+		return cfg, refused("the AWS credentials cannot be used; sign in again: %s", phrase.Clause(err.Error()))
 	}
 	// The loaded client is ours with any AWS_CA_BUNDLE added.
 	if loaded, ok := cfg.HTTPClient.(*awshttp.BuildableClient); ok {

@@ -4,19 +4,19 @@ import (
 	"context"
 	"strings"
 
-	"github.com/nodetend/nodetend/internal/group"
-	"github.com/nodetend/nodetend/internal/machine"
-	"github.com/nodetend/nodetend/internal/notice"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/machine"
+	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/observe"
-	"github.com/nodetend/nodetend/internal/prose"
-	"github.com/nodetend/nodetend/internal/rules"
-	"github.com/nodetend/nodetend/internal/rules/sizing"
+	"github.com/nodetend/nodetend/internal/plan"
+	"github.com/nodetend/nodetend/internal/plan/sizing"
 	"github.com/nodetend/nodetend/internal/state"
+	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 // Decision is the first step of consequence for a group, and the notices that would come with it.
 type Decision struct {
-	rules.Action
+	plan.Action
 	Notices []notice.Notice
 }
 
@@ -25,7 +25,7 @@ type Inspector func(context.Context, machine.Order) (machine.Outcome, error)
 
 // Decide runs the rules as an execution would, but stores nothing, and passes over the steps
 // that only lead up to a decision. With no inspector, Inspect is as far as it gets.
-func Decide(ctx context.Context, look *observe.Look, s rules.Snapshot, inspect Inspector) (Decision, error) {
+func Decide(ctx context.Context, look *observe.Look, s plan.Snapshot, inspect Inspector) (Decision, error) {
 	const mostPreludes = 10
 	var d Decision
 	for range mostPreludes {
@@ -53,7 +53,7 @@ func Decide(ctx context.Context, look *observe.Look, s rules.Snapshot, inspect I
 }
 
 // Resize is the size call that a group is to get next, once no pause, drain or update is in its way. It is nil if there is none.
-func Resize(ctx context.Context, look *observe.Look, s rules.Snapshot) (*sizing.Request, error) {
+func Resize(ctx context.Context, look *observe.Look, s plan.Snapshot) (*sizing.Request, error) {
 	s, found := idle(s)
 	if !found {
 		return nil, nil
@@ -65,7 +65,7 @@ func Resize(ctx context.Context, look *observe.Look, s rules.Snapshot) (*sizing.
 }
 
 // Outlook is the decision about a group once its sizes have been seen to, and any running work has ended.
-func Outlook(ctx context.Context, look *observe.Look, s rules.Snapshot) (Decision, error) {
+func Outlook(ctx context.Context, look *observe.Look, s plan.Snapshot) (Decision, error) {
 	history := s.State.History
 	s, _ = idle(s)
 	s.Settings.Min, s.Settings.Desired, s.Settings.Max, s.Settings.Schedule, s.Settings.Override = nil, nil, nil, nil, nil
@@ -74,7 +74,7 @@ func Outlook(ctx context.Context, look *observe.Look, s rules.Snapshot) (Decisio
 }
 
 // idle is the snapshot of the group with no work under way. It reports whether there is such a group.
-func idle(s rules.Snapshot) (rules.Snapshot, bool) {
+func idle(s plan.Snapshot) (plan.Snapshot, bool) {
 	live, found := s.Subject()
 	if found {
 		live.ASG.Sizes, live.Nodegroup.Status = s.OwnSizes(), group.Active
@@ -88,7 +88,7 @@ func (d Decision) Rejections() map[string]string {
 	rejections := map[string]string{}
 	for _, n := range d.Notices {
 		if name, _, found := strings.Cut(n.Message, " is "); found && n.Type == notice.SettingRejected {
-			rejections[name] = prose.Clause(n.Message)
+			rejections[name] = phrase.Clause(n.Message)
 		}
 	}
 	return rejections

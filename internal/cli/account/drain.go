@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"github.com/nodetend/nodetend/internal/cloud/drainer"
-	"github.com/nodetend/nodetend/internal/group"
-	"github.com/nodetend/nodetend/internal/machine"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/machine"
 )
 
 // DrainFunction names the function that a value of drain-via chooses. There must be a stack.

@@ -11,7 +11,7 @@ import (
 	"github.com/nodetend/nodetend/internal/cloud"
 	"github.com/nodetend/nodetend/internal/cloud/drainer"
 	"github.com/nodetend/nodetend/internal/cloud/paramwrite"
-	"github.com/nodetend/nodetend/internal/prose"
+	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 // NotFoundError says that a stack, a group or a block does not exist.
@@ -65,5 +65,5 @@ func Explain(err error) error {
 		"InvalidSignatureException"):
 		return refused("AWS does not accept the credentials (%s); sign in again", answer.ErrorCode())
 	}
-	return refused("AWS refused %s with %s: %s", what, answer.ErrorCode(), prose.Clause(answer.ErrorMessage()))
+	return refused("AWS refused %s with %s: %s", what, answer.ErrorCode(), phrase.Clause(answer.ErrorMessage()))
 }

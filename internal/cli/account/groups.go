@@ -7,12 +7,12 @@ import (
 	"strings"
 	"time"
 
-	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/release"
 	"github.com/nodetend/nodetend/internal/observe"
-	"github.com/nodetend/nodetend/internal/prose"
-	"github.com/nodetend/nodetend/internal/release"
-	"github.com/nodetend/nodetend/internal/rules"
+	"github.com/nodetend/nodetend/internal/plan"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 // ParseTarget reads cluster/group, a cluster, which stands for its scope, or _defaults.
@@ -23,7 +23,7 @@ func ParseTarget(text string) (group.Ref, error) {
 	}
 	ref, err := group.ParseRef(full)
 	if err != nil {
-		return ref, fmt.Errorf("%s is not a name: expected cluster/group, a cluster, or %s", prose.Quote(text), group.Defaults)
+		return ref, fmt.Errorf("%s is not a name: expected cluster/group, a cluster, or %s", phrase.Quote(text), group.Defaults)
 	}
 	return ref, nil
 }
@@ -153,20 +153,20 @@ func (a *Account) noCluster(cluster string) error {
 }
 
 // Snapshot reads a group, and dates the snapshot by the answers that it took.
-func (a *Account) Snapshot(ctx context.Context, look *observe.Look, ref group.Ref) (rules.Snapshot, error) {
+func (a *Account) Snapshot(ctx context.Context, look *observe.Look, ref group.Ref) (plan.Snapshot, error) {
 	s, err := look.Snapshot(ctx, ref)
 	s.Now = a.Now()
 	return s, err
 }
 
 // Find is Snapshot for a group that must exist. A scope always does.
-func (a *Account) Find(ctx context.Context, look *observe.Look, ref group.Ref) (rules.Snapshot, error) {
+func (a *Account) Find(ctx context.Context, look *observe.Look, ref group.Ref) (plan.Snapshot, error) {
 	s, err := a.Snapshot(ctx, look, ref)
 	if _, found := s.Subject(); found || err != nil || ref.IsScope() {
 		return s, err
 	}
 	if s.Settings.ASG != "" {
-		return s, NotFound("there is no Auto Scaling group %s, which the asg setting of %v names", prose.Quote(s.Settings.ASG), ref)
+		return s, NotFound("there is no Auto Scaling group %s, which the asg setting of %v names", phrase.Quote(s.Settings.ASG), ref)
 	}
 	others, err := Nodegroups(ctx, look, ref.Cluster)
 	if err != nil {
@@ -178,7 +178,7 @@ func (a *Account) Find(ctx context.Context, look *observe.Look, ref group.Ref) (
 	for i, other := range others {
 		names[i] = other.Name
 	}
-	return s, NotFound("there is no group %v; the cluster has %s", ref, prose.List(slices.Compact(names)))
+	return s, NotFound("there is no group %v; the cluster has %s", ref, phrase.List(slices.Compact(names)))
 }
 
 // Recommended is the release that AWS recommends for a channel. Its Name is empty if there is none.

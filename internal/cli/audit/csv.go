@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/nodetend/nodetend/internal/plain"
+	"github.com/nodetend/nodetend/internal/text/escape"
 )
 
 var columns = []string{
@@ -60,4 +60,4 @@ func stamp(t time.Time) string {
 // https://owasp.org/www-community/attacks/CSV_Injection
 var formula = regexp.MustCompile(`(^|;)([\s"]*[-+=@－＋＝＠])`)
 
-func asText(cell string) string { return formula.ReplaceAllString(plain.Text(cell), "$1'$2") }
+func asText(cell string) string { return formula.ReplaceAllString(escape.Text(cell), "$1'$2") }

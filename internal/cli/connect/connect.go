@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/nodetend/nodetend/internal/prose"
+	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 // Plan is what there is to do in one cluster and, once it has been carried out, what came of it.
@@ -70,7 +70,7 @@ type Task struct {
 }
 
 func task(commands []string, format string, args ...any) Task {
-	return Task{prose.Sentence(fmt.Sprintf(format, args...)), commands}
+	return Task{phrase.Sentence(fmt.Sprintf(format, args...)), commands}
 }
 
 func newPlan(f facts) Plan { return Plan{Cluster: f.name, Steps: []Step{}, facts: f} }
@@ -91,7 +91,7 @@ func (p *Plan) add(s Step, format string, args ...any) {
 }
 
 func (p *Plan) note(format string, args ...any) {
-	p.Notes = append(p.Notes, prose.Sentence(fmt.Sprintf(format, args...)))
+	p.Notes = append(p.Notes, phrase.Sentence(fmt.Sprintf(format, args...)))
 }
 
 // leave names a task once, although several steps may fail for want of it.

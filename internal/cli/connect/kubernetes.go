@@ -20,7 +20,7 @@ import (
 
 	"github.com/nodetend/nodetend/internal/cloud/eks"
 	"github.com/nodetend/nodetend/internal/cloud/kube"
-	"github.com/nodetend/nodetend/internal/prose"
+	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 // The dial is the shorter, so that an endpoint that drops packets reads as unreachable and not as slow.
@@ -122,5 +122,5 @@ func explain(err error) error {
 	case apierrors.IsUnauthorized(err):
 		return errors.New("the cluster does not know your AWS identity (HTTP 401)")
 	}
-	return fmt.Errorf("the cluster refused: %s", prose.Clause(err.Error()))
+	return fmt.Errorf("the cluster refused: %s", phrase.Clause(err.Error()))
 }

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/nodetend/nodetend/internal/machine"
-	"github.com/nodetend/nodetend/internal/prose"
+	"github.com/nodetend/nodetend/internal/model/machine"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 // settleWithin is how long a new access entry is given to work. AWS says that it may take several seconds.
@@ -41,7 +41,7 @@ func planConnect(f facts, named bool) Plan {
 		p.conclude(f.tried, f.triedErr)
 	}
 	for _, other := range settings.Outranking(f.root, f.drainOn(), f.parameters) {
-		p.note("%s is %s, and wins over the cluster's defaults", other.Name, prose.Quote(other.Value))
+		p.note("%s is %s, and wins over the cluster's defaults", other.Name, phrase.Quote(other.Value))
 	}
 	return p
 }
@@ -52,7 +52,7 @@ func (p *Plan) planWrite(present settings.Parameter) {
 	case present.Name == "":
 		p.add(step, "%s = on, if the try succeeds", step.parameter)
 	case !says(present, "on"):
-		p.add(step, "%s = on in place of %s, if the try succeeds", step.parameter, prose.Quote(present.Value))
+		p.add(step, "%s = on in place of %s, if the try succeeds", step.parameter, phrase.Quote(present.Value))
 	}
 }
 
@@ -138,7 +138,7 @@ func (p *Plan) planUpdate(live, wanted object) {
 	if len(changes) == 0 {
 		return
 	}
-	p.add(Step{Verb: Update, object: &live}, "%s. %s", live.title(), prose.Sentences(changes...))
+	p.add(Step{Verb: Update, object: &live}, "%s. %s", live.title(), phrase.Sentences(changes...))
 	if !live.ours() {
 		p.note("connect did not create %s. If Terraform or GitOps manages it, update it there too", live.title())
 	}
@@ -164,7 +164,7 @@ func (p *Plan) conclude(tried machine.Outcome, err error) {
 		p.leave(task(p.facts.byHand.joinVPC(), "%s", tried.Message))
 	case len(p.doubts) > 0:
 	case tried.Cause == machine.Unauthorized:
-		p.leave(task(nil, "the cluster does not accept the new access entry yet, after %s", prose.Span(settleWithin)))
+		p.leave(task(nil, "the cluster does not accept the new access entry yet, after %s", phrase.Span(settleWithin)))
 	default:
 		p.leave(task(nil, "the drain function's try failed: %s", tried.Message))
 	}

@@ -4,11 +4,11 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/nodetend/nodetend/internal/cloud/store"
-	"github.com/nodetend/nodetend/internal/group"
-	"github.com/nodetend/nodetend/internal/prose"
-	"github.com/nodetend/nodetend/internal/rules/operation"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/plan/operation"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/store"
+	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 // planUndo takes back only what connect made, and nothing while the cluster's groups depend on it.
@@ -78,7 +78,7 @@ func (p *Plan) planObjectsUndo() {
 		case !live.ours():
 			p.note("%s stays, because connect did not create it", live.title())
 		case len(sharers) > 0:
-			p.note("%s stays, because it also serves %s", live.title(), prose.List(sharers))
+			p.note("%s stays, because it also serves %s", live.title(), phrase.List(sharers))
 		default:
 			p.add(Step{Verb: Delete, object: &live}, "%s", live.title())
 		}
@@ -117,7 +117,7 @@ func atWork(f facts, drainIsOn bool) []Task {
 		}
 	}
 	if len(tasks) == 0 && len(f.marked) > 0 {
-		tasks = append(tasks, task([]string{f.byHand.nodetend("doctor", "--fix")}, "nodetend's cordon is still on %s", prose.List(f.marked)))
+		tasks = append(tasks, task([]string{f.byHand.nodetend("doctor", "--fix")}, "nodetend's cordon is still on %s", phrase.List(f.marked)))
 	}
 	return tasks
 }

@@ -4,17 +4,17 @@ import (
 	"context"
 	"errors"
 
-	"github.com/nodetend/nodetend/internal/group"
-	"github.com/nodetend/nodetend/internal/machine"
-	"github.com/nodetend/nodetend/internal/prose"
-	"github.com/nodetend/nodetend/internal/rules"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/machine"
+	"github.com/nodetend/nodetend/internal/plan"
+	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 const cordonCheck = "cordons"
 
 // draining are the groups that need the drain function, or may still have its cordons.
-func (e *exam) draining() ([]rules.Snapshot, error) {
-	var groups []rules.Snapshot
+func (e *exam) draining() ([]plan.Snapshot, error) {
+	var groups []plan.Snapshot
 	for _, s := range e.subjects {
 		if _, exists := s.Subject(); exists && (s.Settings.Drain || s.State.Removal.Cordoned) {
 			groups = append(groups, s)
@@ -41,7 +41,7 @@ func (e *exam) clusterAccess(ctx context.Context) ([]Finding, error) {
 		if outcome.Result == machine.Accepted {
 			findings = append(findings, found(OK, "The drain function has all that it needs in %s.", s.Ref.Cluster))
 		} else {
-			f := found(Problem, "No node of %s can be drained: %s.", s.Ref.Cluster, prose.Clause(outcome.Message))
+			f := found(Problem, "No node of %s can be drained: %s.", s.Ref.Cluster, phrase.Clause(outcome.Message))
 			findings = append(findings, f.fix("nodetend connect %s", s.Ref.Cluster))
 		}
 	}
@@ -72,7 +72,7 @@ func (e *exam) cordons(ctx context.Context) ([]Finding, error) {
 	if inspected == 0 {
 		return nil, nil
 	}
-	return orElse(findings, "nodetend has left none behind in %s.", prose.Count(inspected, "group")), nil
+	return orElse(findings, "nodetend has left none behind in %s.", phrase.Count(inspected, "group")), nil
 }
 
 func (e *exam) cordoned(ctx context.Context, ref group.Ref, nodes []string) (Finding, error) {
@@ -82,14 +82,14 @@ func (e *exam) cordoned(ctx context.Context, ref group.Ref, nodes []string) (Fin
 	}
 	// The function refuses while there is any lease: if its execution has died, the sweep takes over.
 	if record.Lease != nil {
-		return found(Note, "Work on %v has %s cordoned, and lifts that itself.", ref, prose.Count(len(nodes), "node")), nil
+		return found(Note, "Work on %v has %s cordoned, and lifts that itself.", ref, phrase.Count(len(nodes), "node")), nil
 	}
-	f := found(Problem, "%v still has nodetend's cordon on %s.", ref, prose.List(nodes)).fix("nodetend doctor --fix")
+	f := found(Problem, "%v still has nodetend's cordon on %s.", ref, phrase.List(nodes)).fix("nodetend doctor --fix")
 	f.Repair = func(ctx context.Context) (Finding, error) {
 		outcome, err := e.Drainer.Do(ctx, ref, machine.Uncordon, machine.Order{})
 		after := found(Fixed, "In %v, %s.", ref, outcome.Message)
 		if outcome.Result != machine.Accepted {
-			after = found(Problem, "%v was not uncordoned: %s.", ref, prose.Clause(outcome.Message))
+			after = found(Problem, "%v was not uncordoned: %s.", ref, phrase.Clause(outcome.Message))
 		}
 		after.Check = cordonCheck
 		return after, err

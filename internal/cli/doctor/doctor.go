@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"github.com/nodetend/nodetend/internal/cli/account"
-	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/observe"
-	"github.com/nodetend/nodetend/internal/rules"
+	"github.com/nodetend/nodetend/internal/plan"
 )
 
 // Status is how grave a finding is.
@@ -58,7 +58,7 @@ type exam struct {
 	*account.Account
 	look *observe.Look
 	// subjects are the scopes and groups that nodetend has business with.
-	subjects []rules.Snapshot
+	subjects []plan.Snapshot
 	unread   []Finding
 }
 

@@ -3,7 +3,7 @@ package doctor
 import (
 	"context"
 
-	"github.com/nodetend/nodetend/internal/release"
+	"github.com/nodetend/nodetend/internal/model/release"
 )
 
 func (e *exam) health(context.Context) ([]Finding, error) {

@@ -4,9 +4,9 @@ import (
 	"context"
 	"slices"
 
-	"github.com/nodetend/nodetend/internal/cloud/store"
-	"github.com/nodetend/nodetend/internal/prose"
-	"github.com/nodetend/nodetend/internal/rules/stage"
+	"github.com/nodetend/nodetend/internal/plan/rollout/stage"
+	"github.com/nodetend/nodetend/internal/store"
+	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 // hub checks that the site reports, and that its groups' leaders at other sites do.
@@ -24,7 +24,7 @@ func (e *exam) hub(ctx context.Context) ([]Finding, error) {
 	}
 	if !slices.ContainsFunc(sites, reports) {
 		findings = append(findings, found(Problem, "The hub has no report from this stack, as %s, of the last %s.",
-			e.Site, prose.Span(stage.ReportLife)).
+			e.Site, phrase.Span(stage.ReportLife)).
 			fix("give a new stack five minutes; then check that the hub's Accounts and Sites list it, and that no other stack has its Site"))
 	}
 	for _, s := range e.subjects {
@@ -35,5 +35,5 @@ func (e *exam) hub(ctx context.Context) ([]Finding, error) {
 			findings = append(findings, found(Problem, "%v can't take a release, because %s.", s.Ref, why).fix("nodetend status --all-sites"))
 		}
 	}
-	return orElse(findings, "%s reports to a hub of %s.", e.Site, prose.Count(len(sites), "site")), nil
+	return orElse(findings, "%s reports to a hub of %s.", e.Site, phrase.Count(len(sites), "site")), nil
 }

@@ -7,11 +7,11 @@ import (
 	"strings"
 
 	"github.com/nodetend/nodetend/internal/cli/account"
-	"github.com/nodetend/nodetend/internal/group"
-	"github.com/nodetend/nodetend/internal/notice"
-	"github.com/nodetend/nodetend/internal/prose"
-	"github.com/nodetend/nodetend/internal/rules"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/notice"
+	"github.com/nodetend/nodetend/internal/plan"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 func (e *exam) parameters(ctx context.Context) ([]Finding, error) {
@@ -32,7 +32,7 @@ func (e *exam) parameters(ctx context.Context) ([]Finding, error) {
 			}
 		}
 	}
-	return orElse(findings, "Checked %s under %s.", prose.Count(count, "parameter"), e.Root), nil
+	return orElse(findings, "Checked %s under %s.", phrase.Count(count, "parameter"), e.Root), nil
 }
 
 func (e *exam) rejected(ref group.Ref, r settings.Rejection) Finding {
@@ -47,7 +47,7 @@ func (e *exam) rejected(ref group.Ref, r settings.Rejection) Finding {
 }
 
 // unusable finds well-formed parameters that reach no group, or that their group rejects.
-func (e *exam) unusable(ctx context.Context, s rules.Snapshot) ([]Finding, error) {
+func (e *exam) unusable(ctx context.Context, s plan.Snapshot) ([]Finding, error) {
 	if s.Ref == group.Fleet {
 		return nil, nil
 	}
@@ -67,7 +67,7 @@ func (e *exam) unusable(ctx context.Context, s rules.Snapshot) ([]Finding, error
 	return findings, err
 }
 
-func (e *exam) orphans(ctx context.Context, s rules.Snapshot) ([]Finding, error) {
+func (e *exam) orphans(ctx context.Context, s plan.Snapshot) ([]Finding, error) {
 	var names []string
 	for _, p := range s.Settings.Own {
 		if path.Dir(p.Name) == settings.Path(e.Root, s.Ref) {

@@ -8,10 +8,10 @@ import (
 
 	"github.com/nodetend/nodetend/internal/cloud/executions"
 	"github.com/nodetend/nodetend/internal/cloud/kube"
-	"github.com/nodetend/nodetend/internal/cloud/store"
-	"github.com/nodetend/nodetend/internal/group"
-	"github.com/nodetend/nodetend/internal/machine"
-	"github.com/nodetend/nodetend/internal/prose"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/machine"
+	"github.com/nodetend/nodetend/internal/store"
+	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 const protectionCheck = "protection"
@@ -55,7 +55,7 @@ func (e *exam) protection(ctx context.Context) ([]Finding, error) {
 		others := group.IDs(live.ASG.Where(func(i group.Instance) bool { return i.Protected && i.Counts() && !ours[i.ID] }))
 		if len(others) > 0 {
 			findings = append(findings, found(Note, "%v has protection that nodetend has no record of setting, and leaves alone: %s.",
-				s.Ref, prose.List(others)))
+				s.Ref, phrase.List(others)))
 		}
 	}
 	return findings, nil
@@ -90,11 +90,11 @@ func (e *exam) leftBy(ctx context.Context, table *store.Store, ref group.Ref, re
 	case record.Lease != nil && e.Stack != nil && record.State.Removal.Cordoned:
 		// The drain function lifts no cordon while there is a lease.
 		findings = append(findings, found(Note, "Work on %v was cut off with %s protected and others cordoned. The next sweep takes it up.",
-			ref, prose.Count(left.count, "node")))
+			ref, phrase.Count(left.count, "node")))
 	case e.Drainer == nil && record.State.Removal.Cordoned:
 		findings = append(findings, keptProtected(ref, left, "there is no drain function to lift them"))
 	default:
-		f := found(Problem, "%v still has nodetend's scale-in protection on %s.", ref, prose.Count(left.count, "node")).
+		f := found(Problem, "%v still has nodetend's scale-in protection on %s.", ref, phrase.Count(left.count, "node")).
 			fix("nodetend doctor --fix")
 		f.Repair = func(ctx context.Context) (Finding, error) {
 			after, err := e.unprotect(ctx, table, ref)
@@ -113,7 +113,7 @@ func (e *exam) leftBy(ctx context.Context, table *store.Store, ref group.Ref, re
 }
 
 func inUse(ref group.Ref, left leftovers) Finding {
-	return found(Note, "An execution at work on %v is protecting %s, and will take that off itself.", ref, prose.Count(left.count, "node"))
+	return found(Note, "An execution at work on %v is protecting %s, and will take that off itself.", ref, phrase.Count(left.count, "node"))
 }
 
 // keptProtected is for a group whose cordons can't be lifted. With no protection, a scale-in could leave only cordoned nodes.
@@ -125,7 +125,7 @@ func keptProtected(ref group.Ref, left leftovers, why string) Finding {
 				name+" --instance-ids "+strings.Join(left.ours[name], " "))
 		}
 	}
-	return found(Problem, "%v keeps nodetend's protection on %s while its cordons may stand: %s.", ref, prose.Count(left.count, "node"), why).
+	return found(Problem, "%v keeps nodetend's protection on %s while its cordons may stand: %s.", ref, phrase.Count(left.count, "node"), why).
 		fix("%s", strings.Join(steps, "; then "))
 }
 
@@ -186,7 +186,7 @@ func (e *exam) unprotect(ctx context.Context, table *store.Store, ref group.Ref)
 			return Finding{}, err
 		}
 		if outcome.Result != machine.Accepted {
-			return keptProtected(ref, left, prose.Clause(outcome.Message)), nil
+			return keptProtected(ref, left, phrase.Clause(outcome.Message)), nil
 		}
 	}
 	for name, ids := range left.ours {
@@ -194,5 +194,5 @@ func (e *exam) unprotect(ctx context.Context, table *store.Store, ref group.Ref)
 			return Finding{}, err
 		}
 	}
-	return found(Fixed, "Took the protection off %s of %v.", prose.Count(left.count, "node"), ref), nil
+	return found(Fixed, "Took the protection off %s of %v.", phrase.Count(left.count, "node"), ref), nil
 }

@@ -4,7 +4,7 @@ import (
 	"context"
 	"strings"
 
-	"github.com/nodetend/nodetend/internal/prose"
+	"github.com/nodetend/nodetend/internal/text/phrase"
 	"github.com/nodetend/nodetend/internal/version"
 )
 
@@ -84,7 +84,7 @@ func (e *exam) failureQueue(ctx context.Context) ([]Finding, error) {
 		return []Finding{found(OK, "It is empty.")}, nil
 	}
 	return []Finding{found(Problem, "It holds %s: events that did not arrive, or that a function failed on. The sweep makes up for them.",
-		prose.Count(waiting, "message")).
+		phrase.Count(waiting, "message")).
 		fix("read the cause with aws sqs receive-message --queue-url %s and then empty it with aws sqs purge-queue", queue)}, nil
 }
 
@@ -94,5 +94,5 @@ func (e *exam) shrink(ctx context.Context) ([]Finding, error) {
 		return nil, err
 	}
 	return []Finding{found(Note, "The single-step shrink is off everywhere, since EKS did not put up with it in %v on %s.",
-		fleet.ShrinkDisabled.Group, prose.Clock(fleet.ShrinkDisabled.At)).fix("nodetend unblock --shrink")}, nil
+		fleet.ShrinkDisabled.Group, phrase.Clock(fleet.ShrinkDisabled.At)).fix("nodetend unblock --shrink")}, nil
 }

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/nodetend/nodetend/internal/prose"
-	"github.com/nodetend/nodetend/internal/rules/sweep"
+	"github.com/nodetend/nodetend/internal/plan/sweep"
+	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 // sweeps explains the alarms on the heartbeat and on unserved groups.
@@ -31,10 +31,10 @@ func judgeSweeps(agenda sweep.Agenda, summaries map[string]sweep.Summary, every 
 	case agenda.Free.IsZero():
 		return found(Note, "There is no record of one. A new stack makes its first within minutes.")
 	case now.Sub(agenda.Free) > 3*every:
-		return found(Problem, "There has been none since %s.", prose.Clock(agenda.Free)).fix(readLog)
+		return found(Problem, "There has been none since %s.", phrase.Clock(agenda.Free)).fix(readLog)
 	case len(unserved) > 0:
-		return found(Problem, "The last one failed to serve groups of %s.", prose.List(unserved)).
+		return found(Problem, "The last one failed to serve groups of %s.", phrase.List(unserved)).
 			fix(readLog + ", and check that its triggers from SQS are enabled")
 	}
-	return found(OK, "The last one served %s.", prose.Count(len(agenda.Due), "cluster"))
+	return found(OK, "The last one served %s.", phrase.Count(len(agenda.Due), "cluster"))
 }

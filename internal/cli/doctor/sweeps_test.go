@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/nodetend/nodetend/internal/rules/sweep"
+	"github.com/nodetend/nodetend/internal/plan/sweep"
 	"github.com/nodetend/nodetend/internal/sim/simtest"
 )
 

@@ -9,10 +9,10 @@ import (
 
 	"github.com/nodetend/nodetend/internal/cli/account"
 	"github.com/nodetend/nodetend/internal/cli/verify/analysis"
-	"github.com/nodetend/nodetend/internal/group"
-	"github.com/nodetend/nodetend/internal/machine"
-	"github.com/nodetend/nodetend/internal/prose"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/machine"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 var (
@@ -85,7 +85,7 @@ func (r *Run) conduct(ctx context.Context, x experiment) (analysis.Experiment, e
 		if rec.Problem = problem; err != nil || problem != "" || rec.longestGap <= analysis.LongestGap {
 			return rec.Experiment, err
 		}
-		rec.Problem = "the group was not looked at for " + prose.Span(rec.longestGap)
+		rec.Problem = "the group was not looked at for " + phrase.Span(rec.longestGap)
 		if !again {
 			return rec.Experiment, nil
 		}

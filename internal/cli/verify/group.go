@@ -9,13 +9,13 @@ import (
 
 	"github.com/nodetend/nodetend/internal/cloud"
 	"github.com/nodetend/nodetend/internal/cloud/paramwrite"
-	"github.com/nodetend/nodetend/internal/group"
-	"github.com/nodetend/nodetend/internal/machine"
-	"github.com/nodetend/nodetend/internal/notice"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/machine"
+	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/observe"
-	"github.com/nodetend/nodetend/internal/prose"
-	"github.com/nodetend/nodetend/internal/rules"
+	"github.com/nodetend/nodetend/internal/plan"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 const (
@@ -34,7 +34,7 @@ func (r *Run) poll(ctx context.Context, patience time.Duration, awaited string, 
 		case err == nil && ok:
 			return nil
 		case err == nil && r.acct.Now().Sub(began) > patience:
-			return setbackf("it waited %s for %s", prose.Span(patience), awaited)
+			return setbackf("it waited %s for %s", phrase.Span(patience), awaited)
 		case err == nil:
 			failures = 0
 		case !cloud.Transient(err) || failures == mostFailures:
@@ -49,7 +49,7 @@ func (r *Run) poll(ctx context.Context, patience time.Duration, awaited string, 
 }
 
 // snapshot reads the group with its settings and stored state.
-func (r *Run) snapshot(ctx context.Context) (rules.Snapshot, *observe.Look, error) {
+func (r *Run) snapshot(ctx context.Context) (plan.Snapshot, *observe.Look, error) {
 	look := r.acct.Look()
 	look.Assume(r.ref, r.match)
 	s, err := r.acct.Find(ctx, look, r.ref)
@@ -93,7 +93,7 @@ func (r *Run) settle(ctx context.Context, each func()) error {
 		}
 		if !busy && s.Now.Sub(idleSince) > longestLaunch && !steady(r.live.ASG) {
 			return false, setbackf("the group has %s in service after %s, and desired is %d",
-				prose.Count(r.live.ASG.InService(), "node"), prose.Span(longestLaunch), r.live.ASG.Sizes.Desired)
+				phrase.Count(r.live.ASG.InService(), "node"), phrase.Span(longestLaunch), r.live.ASG.Sizes.Desired)
 		}
 		return !busy && !first && steady(r.live.ASG), nil
 	})
@@ -126,7 +126,7 @@ func (r *Run) set(ctx context.Context, values ...value) error {
 	if err := r.save(ctx); err != nil {
 		return err
 	}
-	r.say("Setting %s.", prose.List(texts))
+	r.say("Setting %s.", phrase.List(texts))
 	// A new writer does not pause within its first three writes, so sizes make one change.
 	writer := paramwrite.New(r.acct.AWS, r.acct.Sleep)
 	for _, v := range values {
@@ -184,7 +184,7 @@ func (r *Run) call(ctx context.Context, order machine.Order, send func(context.C
 	order.Token, order.Nodegroup, order.ASG = group.Digest(rand.Text()), r.live.Nodegroup.Name, r.live.ASG.Name
 	outcome, err := send(ctx, order)
 	if err == nil && outcome.Result != machine.Accepted {
-		return setbackf("AWS refused the call: %s", prose.Clause(outcome.Message))
+		return setbackf("AWS refused the call: %s", phrase.Clause(outcome.Message))
 	}
 	return err
 }
@@ -211,7 +211,7 @@ func (r *Run) enableShrink(ctx context.Context) error {
 // tell reports a change in the sizes or the instances, after the notices that led up to it.
 func (r *Run) tell(ctx context.Context) error {
 	asg := r.live.ASG
-	state := fmt.Sprintf("The group is %v, with %s", asg.Sizes, prose.Count(len(asg.Instances), "instance"))
+	state := fmt.Sprintf("The group is %v, with %s", asg.Sizes, phrase.Count(len(asg.Instances), "instance"))
 	if old := len(asg.Outdated()); old > 0 {
 		state += fmt.Sprintf(", %d old", old)
 	}

@@ -6,16 +6,16 @@ import (
 	"slices"
 
 	"github.com/nodetend/nodetend/internal/cli/verify/analysis"
-	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/release"
 	"github.com/nodetend/nodetend/internal/observe"
-	"github.com/nodetend/nodetend/internal/prose"
-	"github.com/nodetend/nodetend/internal/release"
-	"github.com/nodetend/nodetend/internal/rules"
+	"github.com/nodetend/nodetend/internal/plan"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 // prepare notes how the group is, once nothing stands in the way of a new run.
-func (r *Run) prepare(ctx context.Context, look *observe.Look, s rules.Snapshot, other string) error {
+func (r *Run) prepare(ctx context.Context, look *observe.Look, s plan.Snapshot, other string) error {
 	g := r.live.Nodegroup
 	fleet, err := look.Fleet(ctx)
 	if err != nil {
@@ -50,7 +50,7 @@ func (r *Run) prepare(ctx context.Context, look *observe.Look, s rules.Snapshot,
 }
 
 // obstacle says what would hold the experiments, or keep the group from being put back. It is "" if nothing would.
-func obstacle(s rules.Snapshot, live group.Live, follower string) string {
+func obstacle(s plan.Snapshot, live group.Live, follower string) string {
 	g, pin, enrolled := live.Nodegroup, s.Settings.Release, s.Settings
 	enrolled.Enroll = true // The run enrolls the group for as long as it lasts.
 	switch {
@@ -69,7 +69,7 @@ func obstacle(s rules.Snapshot, live group.Live, follower string) string {
 	case live.ASG.ProtectsNew || slices.ContainsFunc(live.ASG.Instances, func(i group.Instance) bool { return i.Protected }):
 		return "its instances are protected from scale-in; remove the protection"
 	case len(s.Settings.Rejections) > 0:
-		return prose.Clause(s.Settings.Rejections[0].Error())
+		return phrase.Clause(s.Settings.Rejections[0].Error())
 	case enrolled.UpdatesStopped() != "":
 		return enrolled.UpdatesStopped()
 	case s.Settings.DryRun:

@@ -7,11 +7,11 @@ import (
 
 	"github.com/nodetend/nodetend/internal/cli/account"
 	"github.com/nodetend/nodetend/internal/cli/verify/analysis"
-	"github.com/nodetend/nodetend/internal/group"
-	"github.com/nodetend/nodetend/internal/machine"
-	"github.com/nodetend/nodetend/internal/notice"
-	"github.com/nodetend/nodetend/internal/prose"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/machine"
+	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 // A recorder watches the group during one experiment.
@@ -123,7 +123,7 @@ func (r *recorder) edit(ctx context.Context, want group.Sizes, values ...value) 
 
 // setDesired changes desired behind EKS's back, as an autoscaler does.
 func (r *recorder) setDesired(ctx context.Context, n int) error {
-	r.say("Calling SetDesiredCapacity for %s.", prose.Count(n, "node"))
+	r.say("Calling SetDesiredCapacity for %s.", phrase.Count(n, "node"))
 	if err := r.call(ctx, machine.Order{Resize: group.Resize{Desired: &n}}, r.acct.ASG.SetDesired); err != nil {
 		return err
 	}
@@ -174,7 +174,7 @@ func (r *recorder) update(ctx context.Context, start func(to string) error) erro
 	if err := r.settle(ctx, r.sample); err != nil || r.Update.Failure == "" {
 		return err
 	}
-	return setbackf("the update failed with %s", prose.Clause(r.Update.Failure))
+	return setbackf("the update failed with %s", phrase.Clause(r.Update.Failure))
 }
 
 // awaitStart gives up at a notice that the update won't start, or when a gate has held it for long.
@@ -191,7 +191,7 @@ func (r *recorder) awaitStart(ctx context.Context) (u group.Update, err error) {
 		}
 		notices, err := r.news(ctx, r.began)
 		if i := slices.IndexFunc(notices, func(n notice.Notice) bool { return slices.Contains(refusals, n.Type) }); i >= 0 {
-			return false, setbackf("the update did not start: %s", prose.Clause(notices[i].Message))
+			return false, setbackf("the update did not start: %s", phrase.Clause(notices[i].Message))
 		}
 		return false, err
 	})

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/nodetend/nodetend/internal/group"
-	"github.com/nodetend/nodetend/internal/machine"
-	"github.com/nodetend/nodetend/internal/prose"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/machine"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 // restore puts the group and its parameters back, and says what still differs. Each step looks at what is there,
@@ -44,7 +44,7 @@ func (r *Run) restore(ctx context.Context) (left []string, err error) {
 	}
 	left = r.differences()
 	if partial := s.State.History.Partial; partial.In(r.live.ASG) {
-		left = append(left, fmt.Sprintf("A failed update has left %s on %s.", prose.List(partial.Nodes(r.live.ASG)), partial.Change.To))
+		left = append(left, fmt.Sprintf("A failed update has left %s on %s.", phrase.List(partial.Nodes(r.live.ASG)), partial.Change.To))
 	}
 	return left, nil
 }

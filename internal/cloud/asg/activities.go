@@ -13,8 +13,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
 
-	"github.com/nodetend/nodetend/internal/group"
-	"github.com/nodetend/nodetend/internal/prose"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 // Activities reads an ASG's history back to a time, newest first. With no time it reads the recent part.
@@ -69,7 +69,7 @@ func activityOf(a types.Activity) group.Activity {
 	}
 	// An instance that dies as it starts, on a KMS key for one, makes its launch Cancelled and not Failed.
 	if a.StatusCode == types.ScalingActivityStatusCodeFailed || launched != nil && a.StatusCode == types.ScalingActivityStatusCodeCancelled {
-		activity.Failure = prose.Clause(cmp.Or(aws.ToString(a.StatusMessage), aws.ToString(a.Description))) + "."
+		activity.Failure = phrase.Clause(cmp.Or(aws.ToString(a.StatusMessage), aws.ToString(a.Description))) + "."
 	}
 	return activity
 }

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/nodetend/nodetend/internal/cloud"
-	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/model/group"
 )
 
 // WithRemedy says what to do if Auto Scaling has denied a change for a reason that shows in the group.

@@ -10,7 +10,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/lambda"
 
 	"github.com/nodetend/nodetend/internal/cloud"
-	"github.com/nodetend/nodetend/internal/prose"
+	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 const (
@@ -48,7 +48,7 @@ func (c *Client) invoke(ctx context.Context, function string, payload []byte) (*
 			return nil, fmt.Errorf("invoking the drain function: %w", err)
 		case c.waited >= WakeWithin:
 			return nil, fmt.Errorf("%w after %s; try again, or see why with aws lambda get-function-configuration --function-name %s",
-				ErrInactive, prose.Span(WakeWithin), function)
+				ErrInactive, phrase.Span(WakeWithin), function)
 		case c.waited == 0 && c.Waking != nil:
 			c.Waking()
 		}

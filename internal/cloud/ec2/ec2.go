@@ -13,9 +13,9 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
 
 	"github.com/nodetend/nodetend/internal/cloud"
-	"github.com/nodetend/nodetend/internal/group"
-	"github.com/nodetend/nodetend/internal/machine"
-	"github.com/nodetend/nodetend/internal/prose"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/machine"
+	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 // Client calls EC2.
@@ -85,7 +85,7 @@ func (c *Client) Launch(ctx context.Context, template group.Template) (group.Lau
 // EC2 does not say how long it honours a token.
 func (c *Client) AddVersion(ctx context.Context, order machine.Order) (machine.Outcome, error) {
 	source := order.Template
-	description := fmt.Sprintf("nodetend: version %s with %s", source.Version, strings.TrimSpace(prose.List(order.Types)+" "+order.Image))
+	description := fmt.Sprintf("nodetend: version %s with %s", source.Version, strings.TrimSpace(phrase.List(order.Types)+" "+order.Image))
 	data := &types.RequestLaunchTemplateData{ImageId: cloud.Optional(order.Image)}
 	if len(order.Types) > 0 {
 		data.InstanceType = types.InstanceType(order.Types[0])

@@ -12,8 +12,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/nodetend/nodetend/internal/cloud"
-	"github.com/nodetend/nodetend/internal/group"
-	"github.com/nodetend/nodetend/internal/machine"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/machine"
 )
 
 // answering returns a Client whose every call gets one answer, and the bodies that it has sent.

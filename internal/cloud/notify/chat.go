@@ -8,9 +8,9 @@ import (
 
 	"golang.org/x/net/publicsuffix"
 
-	"github.com/nodetend/nodetend/internal/group"
-	"github.com/nodetend/nodetend/internal/notice"
-	"github.com/nodetend/nodetend/internal/plain"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/notice"
+	"github.com/nodetend/nodetend/internal/text/escape"
 )
 
 // chatMessage is a custom notification of Amazon Q Developer, which drops a message in any other form.
@@ -57,7 +57,7 @@ var (
 // inert makes text that a chat shows and never obeys. It changes what it must in plain sight, since a hidden
 // character would be copied into a command.
 func inert(text string) string {
-	return hostLike.ReplaceAllStringFunc(markup.Replace(plain.Text(text)), func(word string) string {
+	return hostLike.ReplaceAllStringFunc(markup.Replace(escape.Text(text)), func(word string) string {
 		labels := strings.Split(word, ".")
 		for _, label := range labels[1:] {
 			// Slack makes a link of example.com, but not of m6i.large or 1.33.8.

@@ -14,9 +14,9 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/sns"
 
 	"github.com/nodetend/nodetend/internal/cloud"
-	"github.com/nodetend/nodetend/internal/notice"
-	"github.com/nodetend/nodetend/internal/prose"
-	"github.com/nodetend/nodetend/internal/release"
+	"github.com/nodetend/nodetend/internal/model/notice"
+	"github.com/nodetend/nodetend/internal/model/release"
+	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 // Detail is the detail of a notice's event.
@@ -97,7 +97,7 @@ func (c *Client) mail(ctx context.Context, n notice.Notice) error {
 	// SNS takes fewer than 100 characters. Names in Parameter Store are ASCII.
 	subject := fmt.Sprintf("%.99s", fmt.Sprintf("nodetend: %s, %v", n.Type, n.Group.At(c.stack.Site)))
 	body := fmt.Sprintf("%s\n\nGroup: %v\nTime: %s\nSettings: %s/%v/",
-		n.Message, n.Group.At(c.stack.Site), prose.Clock(n.Time), c.stack.Root, n.Group)
+		n.Message, n.Group.At(c.stack.Site), phrase.Clock(n.Time), c.stack.Root, n.Group)
 	_, err := c.topics.Publish(ctx, &sns.PublishInput{TopicArn: &c.stack.Topic, Subject: &subject, Message: &body})
 	return err
 }

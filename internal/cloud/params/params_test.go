@@ -10,7 +10,7 @@ import (
 
 	"github.com/nodetend/nodetend/conformance/account"
 	"github.com/nodetend/nodetend/internal/cloud/params"
-	"github.com/nodetend/nodetend/internal/release"
+	"github.com/nodetend/nodetend/internal/model/release"
 	"github.com/nodetend/nodetend/internal/settings"
 	"github.com/nodetend/nodetend/internal/sim/simtest"
 	simssm "github.com/nodetend/nodetend/internal/sim/ssm"

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/nodetend/nodetend/internal/yamlfile"
+	"github.com/nodetend/nodetend/internal/text/yamlfile"
 )
 
 // What AWS accepts.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/nodetend/nodetend/internal/sim/ec2"
 	"github.com/nodetend/nodetend/internal/sim/eks"
-	"github.com/nodetend/nodetend/internal/yamlfile"
+	"github.com/nodetend/nodetend/internal/text/yamlfile"
 )
 
 // The values of a group's launch-template and mixed-instances.

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/nodetend/nodetend/internal/yamlfile"
+	"github.com/nodetend/nodetend/internal/text/yamlfile"
 )
 
 // Placed is a step and the sites that it reaches. Its names are local, but its When has a qualified one.

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/internal/sim/eks"
-	"github.com/nodetend/nodetend/internal/yamlfile"
+	"github.com/nodetend/nodetend/internal/text/yamlfile"
 )
 
 // Profile names a set of values for the eks keys, fitted to one account of how EKS behaves.

@@ -4,7 +4,7 @@ import (
 	"io"
 	"reflect"
 
-	"github.com/nodetend/nodetend/internal/yamlfile"
+	"github.com/nodetend/nodetend/internal/text/yamlfile"
 )
 
 // Read reads and checks a scenario file. A fault in its content is an *Error.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/nodetend/nodetend/internal/yamlfile"
+	"github.com/nodetend/nodetend/internal/text/yamlfile"
 )
 
 // Site is one account, with a stack of its own. It also has the scenario's Stack, Images and Parameters, and its own win.

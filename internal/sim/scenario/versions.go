@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/nodetend/nodetend/internal/sim/eks"
-	"github.com/nodetend/nodetend/internal/yamlfile"
+	"github.com/nodetend/nodetend/internal/text/yamlfile"
 )
 
 // Channel is an AMI type at a Kubernetes version: what one public parameter is for.

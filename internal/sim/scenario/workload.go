@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/internal/sim/kubernetes"
-	"github.com/nodetend/nodetend/internal/yamlfile"
+	"github.com/nodetend/nodetend/internal/text/yamlfile"
 )
 
 // Workload is a set of like pods, which start on one group's nodes.

@@ -9,9 +9,9 @@ import (
 
 	"charm.land/lipgloss/v2"
 
-	"github.com/nodetend/nodetend/internal/plain"
 	"github.com/nodetend/nodetend/internal/sim/report"
 	"github.com/nodetend/nodetend/internal/sim/scenario"
+	"github.com/nodetend/nodetend/internal/text/escape"
 )
 
 const labelWidth, cellWidth = 31, 18
@@ -35,7 +35,7 @@ func (p *page) comparison() {
 
 // sizeRow heads a group's rows. A name that is too long for the column gets a line of its own.
 func (p *page) sizeRow(name string) {
-	label := plain.Text(name) + " ends at"
+	label := escape.Text(name) + " ends at"
 	if lipgloss.Width(label) >= labelWidth {
 		p.paragraph("", name, lipgloss.Style{})
 		label = "  Ends at"
@@ -183,7 +183,7 @@ func (p *page) row(name, label string, cell func(report.Group) string) {
 func cells(label string, groups []report.Group, cell func(report.Group) string) string {
 	text := padRight(label, labelWidth)
 	for _, g := range groups {
-		text += padRight(plain.Text(cell(g))+" ", cellWidth)
+		text += padRight(escape.Text(cell(g))+" ", cellWidth)
 	}
 	return text
 }

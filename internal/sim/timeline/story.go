@@ -7,8 +7,8 @@ import (
 
 	"charm.land/lipgloss/v2"
 
-	"github.com/nodetend/nodetend/internal/plain"
 	"github.com/nodetend/nodetend/internal/sim/report"
+	"github.com/nodetend/nodetend/internal/text/escape"
 )
 
 // entry is a moment, and the like ones folded into it.
@@ -86,7 +86,7 @@ func (p *page) story() {
 func (p *page) entry(when, what string, m report.Moment) {
 	const whoWidth = len("autoscaler  ")
 	whoStyle, whatStyle := styles(m.Kind)
-	lead := when + padRight(whoStyle.Render(plain.Text(m.Who)), whoWidth)
+	lead := when + padRight(whoStyle.Render(escape.Text(m.Who)), whoWidth)
 	p.paragraph(lead, what, whatStyle)
 	omitted := p.brief && m.Kind == report.Call
 	if m.Why != "" && !omitted {

@@ -9,9 +9,9 @@ import (
 
 	"charm.land/lipgloss/v2"
 
-	"github.com/nodetend/nodetend/internal/plain"
 	"github.com/nodetend/nodetend/internal/sim/report"
 	"github.com/nodetend/nodetend/internal/sim/scenario"
+	"github.com/nodetend/nodetend/internal/text/escape"
 )
 
 // A page is never narrower or wider than this, whatever the terminal.
@@ -80,7 +80,7 @@ func (p *page) line(parts ...string) {
 func (p *page) paragraph(lead, text string, style lipgloss.Style) {
 	indent := lipgloss.Width(lead)
 	// The second pass breaks only a word that is longer than a line.
-	wrapped := lipgloss.Wrap(strings.Join(plain.Wrap(plain.Text(text), p.width-indent), "\n"), p.width-indent, "")
+	wrapped := lipgloss.Wrap(strings.Join(escape.Wrap(escape.Text(text), p.width-indent), "\n"), p.width-indent, "")
 	for line := range strings.SplitSeq(wrapped, "\n") {
 		p.line(lead, style.Render(line))
 		lead = strings.Repeat(" ", indent)

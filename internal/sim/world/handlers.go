@@ -3,20 +3,20 @@ package world
 import (
 	"github.com/aws/aws-lambda-go/lambda"
 
-	"github.com/nodetend/nodetend/internal/steps"
-	"github.com/nodetend/nodetend/internal/steps/dispatch"
-	"github.com/nodetend/nodetend/internal/steps/drain"
-	"github.com/nodetend/nodetend/internal/steps/plan"
-	"github.com/nodetend/nodetend/internal/steps/releases"
-	"github.com/nodetend/nodetend/internal/steps/report"
-	"github.com/nodetend/nodetend/internal/steps/reshape"
-	"github.com/nodetend/nodetend/internal/steps/scale"
-	"github.com/nodetend/nodetend/internal/steps/shrink"
-	"github.com/nodetend/nodetend/internal/steps/update"
+	"github.com/nodetend/nodetend/internal/drain"
+	"github.com/nodetend/nodetend/internal/handler"
+	"github.com/nodetend/nodetend/internal/handler/dispatch"
+	"github.com/nodetend/nodetend/internal/handler/plan"
+	"github.com/nodetend/nodetend/internal/handler/releases"
+	"github.com/nodetend/nodetend/internal/handler/report"
+	"github.com/nodetend/nodetend/internal/handler/reshape"
+	"github.com/nodetend/nodetend/internal/handler/scale"
+	"github.com/nodetend/nodetend/internal/handler/shrink"
+	"github.com/nodetend/nodetend/internal/handler/update"
 )
 
 // handlers are the product's own, by their logical ids in the template.
-var handlers = map[string]func(steps.Runtime) lambda.Handler{
+var handlers = map[string]func(handler.Runtime) lambda.Handler{
 	"DispatchFunction": dispatch.New,
 	"DrainFunction":    drain.New,
 	"PlanFunction":     plan.New,

@@ -10,10 +10,10 @@ import (
 	"github.com/aws/aws-sdk-go-v2/credentials"
 
 	"github.com/nodetend/nodetend"
+	"github.com/nodetend/nodetend/internal/handler"
 	"github.com/nodetend/nodetend/internal/sim/kubernetes"
 	"github.com/nodetend/nodetend/internal/sim/stack"
 	"github.com/nodetend/nodetend/internal/sim/wire"
-	"github.com/nodetend/nodetend/internal/steps"
 )
 
 const stackName = "nodetend"
@@ -94,7 +94,7 @@ func (w *World) install() error {
 func (w *World) deploy(f stack.Function, vpc string) error {
 	build, ok := handlers[f.LogicalID]
 	if !ok {
-		build = func(steps.Runtime) lambda.Handler {
+		build = func(handler.Runtime) lambda.Handler {
 			return lambda.NewHandler(func() error {
 				err := wire.Unimplemented("a handler for %s", f.LogicalID)
 				w.Engine.Fail(err)
@@ -102,7 +102,7 @@ func (w *World) deploy(f stack.Function, vpc string) error {
 			})
 		}
 	}
-	rt := steps.Runtime{AWS: w.Network.Config(), Getenv: f.Getenv, Now: w.Engine.Now, Log: w.logger(f), Kubernetes: network{w, vpc, f}}
+	rt := handler.Runtime{AWS: w.Network.Config(), Getenv: f.Getenv, Now: w.Engine.Now, Log: w.logger(f), Kubernetes: network{w, vpc, f}}
 	if f.LogicalID == "DrainFunction" { // its token needs a signature, which would only slow the other functions down
 		rt.AWS.Credentials = credentials.NewStaticCredentialsProvider("simulated", "simulated", "")
 	}

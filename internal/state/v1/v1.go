@@ -5,7 +5,7 @@ package v1
 import (
 	"time"
 
-	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/model/group"
 )
 
 // State has a field for each item.

@@ -6,11 +6,11 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/nodetend/nodetend/internal/group"
-	"github.com/nodetend/nodetend/internal/rules"
-	"github.com/nodetend/nodetend/internal/rules/change"
-	"github.com/nodetend/nodetend/internal/rules/operation"
-	"github.com/nodetend/nodetend/internal/rules/operation/eksmanaged"
+	"github.com/nodetend/nodetend/internal/model/change"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/plan"
+	"github.com/nodetend/nodetend/internal/plan/operation"
+	"github.com/nodetend/nodetend/internal/plan/operation/eksmanaged"
 )
 
 // Phase is one stretch of a change. It is empty when nothing is under way.
@@ -55,7 +55,7 @@ type Progress struct {
 }
 
 // Of is the progress of whatever is under way in a group. earlier is the phase last seen, if any.
-func Of(s rules.Snapshot, live group.Live, earlier Phase) Progress {
+func Of(s plan.Snapshot, live group.Live, earlier Phase) Progress {
 	op := s.State.Operation
 	switch {
 	case s.State.Edits.Sending != nil:
@@ -111,7 +111,7 @@ func Update(op *operation.Operation, live group.Live, earlier Phase) Progress {
 }
 
 // replacement counts a node as replaced once its pods have left it, and are Ready elsewhere.
-func replacement(s rules.Snapshot, op *operation.Operation, p Progress) Progress {
+func replacement(s plan.Snapshot, op *operation.Operation, p Progress) Progress {
 	var fresh group.Live
 	if i := slices.IndexFunc(s.Groups, func(l group.Live) bool { return l.Nodegroup.Name == op.Replacement }); i >= 0 {
 		fresh = s.Groups[i]

@@ -3,12 +3,12 @@ package phase
 import (
 	"testing"
 
-	"github.com/nodetend/nodetend/internal/group"
-	"github.com/nodetend/nodetend/internal/rules"
-	"github.com/nodetend/nodetend/internal/rules/baseline"
-	"github.com/nodetend/nodetend/internal/rules/change"
-	"github.com/nodetend/nodetend/internal/rules/operation"
-	"github.com/nodetend/nodetend/internal/rules/removal"
+	"github.com/nodetend/nodetend/internal/model/change"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/plan"
+	"github.com/nodetend/nodetend/internal/plan/baseline"
+	"github.com/nodetend/nodetend/internal/plan/operation"
+	"github.com/nodetend/nodetend/internal/plan/operation/removal"
 )
 
 // asgOf has one instance for each letter: o is old and n new, in capitals if it is in service.
@@ -80,7 +80,7 @@ func TestOwnWorkCountsOnlyNodesWhosePodsHaveMoved(t *testing.T) {
 	} {
 		live := group.Live{ASG: asgOf("2", 6, 9, c.nodes)}
 		fresh := group.Live{Nodegroup: group.Nodegroup{Name: "new", Status: group.Active}, ASG: asgOf("2", 6, 9, "NNNNNN")}
-		s := rules.Snapshot{Groups: []group.Live{live, fresh}}
+		s := plan.Snapshot{Groups: []group.Live{live, fresh}}
 		s.State.Operation = &operation.Operation{
 			Change: change.Change{Kind: c.kind}, Phase: c.phase, Sizes: live.ASG.Sizes, OldNodes: c.oldNodes, Replacement: "new",
 		}

@@ -7,8 +7,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/nodetend/nodetend/internal/group"
-	"github.com/nodetend/nodetend/internal/notice"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/notice"
 )
 
 func at(seconds int) time.Time { return time.Date(2026, time.March, 2, 9, 0, seconds, 0, time.UTC) }

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/nodetend/nodetend/internal/notice"
-	"github.com/nodetend/nodetend/internal/prose"
+	"github.com/nodetend/nodetend/internal/model/notice"
+	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 // Answer is what a run found out about one question.
@@ -33,7 +33,7 @@ func troubled(format string, args ...any) Answer {
 }
 
 func unanswered(why string) Answer {
-	return Answer{Detail: "Not answered, because " + prose.Clause(why) + "."}
+	return Answer{Detail: "Not answered, because " + phrase.Clause(why) + "."}
 }
 
 func untested(why string) func(*fit) Answer { return func(*fit) Answer { return unanswered(why) } }
@@ -75,7 +75,7 @@ func (f *fit) oneCall() Answer {
 	case e.Problem != "":
 		return unanswered(e.why())
 	case len(e.SizeCalls) != 1:
-		return troubled("No. It took %s to go from %v to %v.", prose.Count(len(e.SizeCalls), "call"), e.before(), e.last().Sizes)
+		return troubled("No. It took %s to go from %v to %v.", phrase.Count(len(e.SizeCalls), "call"), e.before(), e.last().Sizes)
 	}
 	return answered(true, "Yes. One call took the group from %v to %v.", e.before(), e.last().Sizes)
 }
@@ -129,9 +129,9 @@ func (f *fit) surgeRule() Answer {
 	}
 	var seen []string
 	for _, u := range f.plain {
-		seen = append(seen, fmt.Sprintf("%d for %s at a batch of %d", u.surge, prose.Count(u.nodes, "node"), u.batch))
+		seen = append(seen, fmt.Sprintf("%d for %s at a batch of %d", u.surge, phrase.Count(u.nodes, "node"), u.batch))
 	}
-	evidence := fmt.Sprintf("In %s it was %s.", prose.Count(f.Zones, "zone"), prose.List(seen))
+	evidence := fmt.Sprintf("In %s it was %s.", phrase.Count(f.Zones, "zone"), phrase.List(seen))
 	for _, rule := range []struct {
 		name, words string
 		surge       func(u update) int
@@ -213,14 +213,14 @@ func (f *fit) healthy() Answer {
 	for _, u := range updates {
 		switch s := u.last(); {
 		case len(u.Issues) > 0:
-			return troubled("No. After the %s experiment EKS reported: %s.", u.Name, prose.Clauses(u.Issues))
+			return troubled("No. After the %s experiment EKS reported: %s.", u.Name, phrase.Clauses(u.Issues))
 		case count(s, func(i Instance) bool { return i.Protected }) > 0:
 			return troubled("No. After the %s experiment an instance was still protected from scale-in.", u.Name)
 		case s.Sizes != u.before() && u.Name != PartialShrink:
 			return troubled("No. The %s experiment took it from %v to %v.", u.Name, u.before(), s.Sizes)
 		}
 	}
-	return answered(true, "Yes. After %s it had its sizes, no health issue and no protected instance.", prose.Count(len(updates), "update"))
+	return answered(true, "Yes. After %s it had its sizes, no health issue and no protected instance.", phrase.Count(len(updates), "update"))
 }
 
 func (f *fit) olderRelease() Answer {
@@ -232,7 +232,7 @@ func (f *fit) olderRelease() Answer {
 	for _, e := range f.Experiments {
 		// These are EKS's words for a release that it won't take.
 		if e.Update.Older && strings.Contains(e.Problem, "release version") {
-			return troubled("No, so nodetend rollback can't work. %s.", prose.Capital(e.Problem))
+			return troubled("No, so nodetend rollback can't work. %s.", phrase.Capital(e.Problem))
 		} else if e.Update.Older {
 			return unanswered(e.why())
 		}
@@ -254,7 +254,7 @@ func (f *fit) marksNewNodes() Answer {
 	switch a := f.oneNode.Annotation; {
 	case a.Nodes > 0:
 		words := map[bool]string{true: "Yes", false: "No"}[a.Marked > 0]
-		return answered(a.Marked > 0, "%s. %d of %s had the annotation.", words, a.Marked, prose.Count(a.Nodes, "new node"))
+		return answered(a.Marked > 0, "%s. %d of %s had the annotation.", words, a.Marked, phrase.Count(a.Nodes, "new node"))
 	case a.Problem != "":
 		return unanswered("the drain function could not read the nodes: " + a.Problem)
 	case !f.oneNode.ok():
@@ -280,7 +280,7 @@ func (f *fit) failedUpdate() Answer {
 		if e.Update.Failure != "" && len(e.Samples) > 0 {
 			s := e.last()
 			return answered(s.Sizes, "The group went from %v to %v, with %s in service, after %s.",
-				e.before(), s.Sizes, prose.Count(e.oldStaying(s), "old node"), prose.Clause(e.Update.Failure))
+				e.before(), s.Sizes, phrase.Count(e.oldStaying(s), "old node"), phrase.Clause(e.Update.Failure))
 		}
 	}
 	return unanswered("no update failed, and making one fail takes a PodDisruptionBudget, which this command does not create")
@@ -291,5 +291,5 @@ func span(d time.Duration) string {
 	if d = d.Round(5 * time.Second); d <= 0 {
 		return "0s"
 	}
-	return prose.Span(d)
+	return phrase.Span(d)
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/nodetend/nodetend/internal/notice"
+	"github.com/nodetend/nodetend/internal/model/notice"
 )
 
 // The reactions of EKS to a shrink, as the simulator names them.

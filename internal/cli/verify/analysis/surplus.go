@@ -5,9 +5,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/nodetend/nodetend/internal/notice"
-	"github.com/nodetend/nodetend/internal/prose"
-	"github.com/nodetend/nodetend/internal/rules/removal"
+	"github.com/nodetend/nodetend/internal/model/notice"
+	"github.com/nodetend/nodetend/internal/plan/operation/removal"
+	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 // This file follows the surplus nodes after a shrink.
@@ -32,9 +32,9 @@ func (u update) aftermath() (aftermath, *Answer) {
 	removed, shrunk := u.notice(notice.SurplusRemoved)
 	switch {
 	case shrunk && u.Update.Failure != "":
-		return aftermath{}, new(troubled("After the shrink the update failed with %s.", prose.Clause(u.Update.Failure)))
+		return aftermath{}, new(troubled("After the shrink the update failed with %s.", phrase.Clause(u.Update.Failure)))
 	case shrunk && u.Update.Ended.IsZero():
-		return aftermath{}, new(troubled("After the shrink EKS did not end the update: %s.", prose.Clause(u.Problem)))
+		return aftermath{}, new(troubled("After the shrink EKS did not end the update: %s.", phrase.Clause(u.Problem)))
 	case !u.ok():
 		return aftermath{}, new(unanswered(u.why()))
 	case !shrunk:
@@ -105,10 +105,10 @@ func (f *fit) shrinkAtOnce() Answer {
 	if instead != nil {
 		return *instead
 	}
-	nodes := prose.Count(len(a.departures), "node")
+	nodes := phrase.Count(len(a.departures), "node")
 	switch {
 	case a.overridden() > 0:
-		return troubled("EKS terminated %s in spite of scale-in protection. %s", prose.Count(a.overridden(), "node"), a.ending())
+		return troubled("EKS terminated %s in spite of scale-in protection. %s", phrase.Count(a.overridden(), "node"), a.ending())
 	case a.spread() >= removal.BatchGap:
 		return answered(false, "%s left over %s, and not together. %s", nodes, span(a.spread()), a.ending())
 	}
@@ -121,11 +121,11 @@ func (f *fit) shrinkPaced() Answer {
 	case instead != nil:
 		return *instead
 	case a.overridden() > 0:
-		return troubled("EKS terminated %s in spite of scale-in protection. %s", prose.Count(a.overridden(), "node"), a.ending())
+		return troubled("EKS terminated %s in spite of scale-in protection. %s", phrase.Count(a.overridden(), "node"), a.ending())
 	case len(a.departures) < 2:
 		return unanswered("it takes a surplus of two nodes or more, and EKS left only one")
 	}
-	nodes := prose.Count(len(a.departures), "node")
+	nodes := phrase.Count(len(a.departures), "node")
 	gap, atMost := a.closest()
 	// The Auto Scaling group may take longer to pick one node than the next.
 	if atMost+precision < removal.BatchGap {
@@ -134,7 +134,7 @@ func (f *fit) shrinkPaced() Answer {
 	}
 	waiting := "The last had left by then, so this does not show whether EKS waits for held nodes."
 	if held := a.count(func(d departure) bool { return d.seen.middle().After(a.Update.Ended) }); held > 0 {
-		waiting = fmt.Sprintf("It did not wait for the %s still held.", prose.Count(held, "node"))
+		waiting = fmt.Sprintf("It did not wait for the %s still held.", phrase.Count(held, "node"))
 	}
 	return answered(true, "EKS kept the protected nodes. %s left one at a time, at least %s apart. %s %s",
 		nodes, span(gap), a.ending(), waiting)

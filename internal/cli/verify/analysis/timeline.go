@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/nodetend/nodetend/internal/group"
-	"github.com/nodetend/nodetend/internal/notice"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/notice"
 )
 
 // Name identifies an experiment.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/nodetend/nodetend/internal/group"
+	"github.com/nodetend/nodetend/internal/model/group"
 )
 
 // An update is the landmarks of one successful update. The other fields are empty if it has a Problem.

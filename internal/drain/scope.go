@@ -1,0 +1,135 @@
+package drain
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"slices"
+	"time"
+
+	"github.com/nodetend/nodetend/internal/cloud/kube"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/machine"
+)
+
+// scope picks out the nodes and pods that an order is about.
+type scope struct {
+	// mark is the group's parameter path, which tells its cordons from those of
+	// other groups and other stacks.
+	mark             string
+	order            machine.Order
+	instances, later map[string]bool
+	// leaving instances keep their cordons, or pods would be put on nodes that are about to end.
+	leaving []string
+}
+
+func newScope(mark string, order machine.Order) scope {
+	return scope{mark: mark, order: order, instances: setOf(order.Instances), later: setOf(order.Later)}
+}
+
+func setOf(items []string) map[string]bool {
+	set := map[string]bool{}
+	for _, item := range items {
+		set[item] = true
+	}
+	return set
+}
+
+// checksRoom reports whether the pods must be seen to fit elsewhere.
+func (s scope) checksRoom() bool { return s.order.CheckRoom && !s.order.MayStrand }
+
+// followed are the workloads that are waited for.
+func (s scope) followed() []group.Workload {
+	if s.order.MayStrand {
+		return nil
+	}
+	return s.order.Workloads
+}
+
+// lists reports whether the order names the node's instance.
+func (s scope) lists(node kube.Node) bool { return node.Instance != "" && s.instances[node.Instance] }
+
+// patch makes a node as the order wants it.
+func (s scope) patch(node kube.Node) *kube.NodePatch {
+	patch := node.Patch()
+	switch {
+	case s.lists(node):
+		patch.Cordon(s.mark)
+		if s.later[node.Instance] {
+			patch.Include()
+		} else {
+			patch.Exclude(s.mark)
+		}
+	case s.reopens(node):
+		patch.Uncordon()
+		patch.Include()
+	case node.ExcludedFor == s.mark && !slices.Contains(s.leaving, node.Instance):
+		patch.Include()
+	}
+	return patch
+}
+
+// drainedForOthers reports whether nodetend is removing the node for another group or stack.
+func (s scope) drainedForOthers(node kube.Node) bool {
+	mark := cmp.Or(node.Mark, node.ExcludedFor)
+	return node.Cordoned && mark != "" && mark != s.mark && !s.lists(node)
+}
+
+// cordoned lists the nodes that we have cordoned for this group.
+func (s scope) cordoned(nodes []kube.Node) []string {
+	var ours []string
+	for _, node := range nodes {
+		if s.marked(node) {
+			ours = append(ours, cmp.Or(node.Instance, node.Name))
+		}
+	}
+	slices.Sort(ours)
+	return ours
+}
+
+// sinceBatchBegan compares whole seconds, since Kubernetes keeps no more of a creation time.
+// With no batch, as in an order of d9e1471, no pod is passed over as new.
+func (s scope) sinceBatchBegan(created time.Time) bool {
+	return !s.order.BatchBegan.IsZero() && !created.Before(s.order.BatchBegan.Truncate(time.Second))
+}
+
+// reopens reports whether a cordon of ours is no longer wanted.
+func (s scope) reopens(node kube.Node) bool {
+	return s.marked(node) && !s.lists(node) && !slices.Contains(s.leaving, node.Instance)
+}
+
+// marked reports whether we cordoned the node for this group.
+func (s scope) marked(node kube.Node) bool { return node.Mark == s.mark }
+
+// pinned says why a pod must not be evicted, or "".
+func (s scope) pinned(pod kube.Pod) string {
+	overridden := slices.ContainsFunc(s.order.EvictAnyway, func(pattern string) bool {
+		matches, _ := path.Match(pattern, pod.ID.String()) // The setting admits no bad pattern.
+		return matches
+	})
+	switch {
+	case pod.Unsafe && !overridden:
+		return "is marked safe-to-evict=false"
+	case pod.Bare:
+		return "has no controller"
+	}
+	return ""
+}
+
+// successors are the nodes that may take a node's place, if they get these labels.
+func successors(node kube.Node, newLabels map[string][]string) []kube.Node {
+	nodes := []kube.Node{node}
+	for label, values := range newLabels {
+		var relabelled []kube.Node
+		for _, n := range nodes {
+			for _, value := range values {
+				labels := map[string]string{}
+				maps.Copy(labels, n.Labels)
+				labels[label] = value
+				relabelled = append(relabelled, kube.Node{Labels: labels})
+			}
+		}
+		nodes = relabelled
+	}
+	return nodes
+}

@@ -1,0 +1,66 @@
+package dispatch
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/nodetend/nodetend/internal/cloud/metrics"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/machine"
+	"github.com/nodetend/nodetend/internal/plan"
+	"github.com/nodetend/nodetend/internal/plan/sweep"
+	"github.com/nodetend/nodetend/internal/status"
+)
+
+// summarize sums a group up from what the look has read. action is zero if an execution has the group.
+func (v *visit) summarize(ctx context.Context, ref group.Ref, action plan.Action) (sweep.Summary, error) {
+	snapshot, err := v.look.Snapshot(ctx, ref)
+	if err != nil {
+		return sweep.Summary{}, err
+	}
+	g := status.Of(snapshot, action)
+	s := sweep.Summary{States: map[string]int{g.State: 1}}
+	if action.Step != machine.Done {
+		s.Running = 1
+	}
+	if g.NeedsPerson {
+		s.NeedPerson = 1
+	}
+	if !snapshot.Settings.Enroll {
+		return s, nil
+	}
+	for _, leader := range snapshot.Settings.After {
+		if leader.Site == "" && leader.Cluster != ref.Cluster && leader.Name != group.Every {
+			s.Leaders = append(s.Leaders, leader)
+		}
+	}
+	fleet, err := v.look.Fleet(ctx)
+	history := fleet.History(g.Channel)
+	s.Oldest = history.Published(g.Running)
+	if len(history.Newer(g.Running)) > 0 {
+		s.Behind = 1
+	}
+	return s, err
+}
+
+// writeSweep writes the stack's metrics. Only the schedule's own sweep is a heartbeat, so that edits can't hide its loss.
+func (v *visit) writeSweep(ctx context.Context, total sweep.Summary) {
+	if !v.edited {
+		v.metrics.Write(ctx, metrics.SweepHeartbeat.Of(1), metrics.SweepDuration.Of(total.Seconds))
+		v.writeGroups(ctx, v.metrics, total)
+	}
+}
+
+// writeGroups leaves out a state that no group is in, since a metric is paid for only in the hours that it is written.
+func (v *visit) writeGroups(ctx context.Context, w metrics.Writer, s sweep.Summary) {
+	values := []metrics.Value{metrics.GroupsUnserved.Of(s.Unserved), metrics.GroupsNeedPerson.Of(s.NeedPerson), metrics.GroupsBehind.Of(s.Behind)}
+	if !s.Oldest.IsZero() {
+		values = append(values, metrics.OldestReleaseDays.Of(int(max(v.Now().Sub(s.Oldest), 0)/(24*time.Hour))))
+	}
+	w.Write(ctx, values...)
+	for _, state := range slices.Sorted(maps.Keys(s.States)) {
+		w.By("State", state).Write(ctx, metrics.Groups.Of(s.States[state]))
+	}
+}

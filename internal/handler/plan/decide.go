@@ -1,0 +1,93 @@
+package plan
+
+import (
+	"context"
+	"time"
+
+	"github.com/nodetend/nodetend/internal/model/change"
+	"github.com/nodetend/nodetend/internal/model/machine"
+	"github.com/nodetend/nodetend/internal/observe"
+	"github.com/nodetend/nodetend/internal/plan"
+	"github.com/nodetend/nodetend/internal/plan/operation"
+	"github.com/nodetend/nodetend/internal/plan/sweep"
+	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/store"
+)
+
+// While EKS updates a group, a turn may use defaults that an earlier one read. An edit of them ends that sooner, by a poke.
+const (
+	// waitOnDefaults is for a turn that only waits, and reportOnDefaults for any other that makes no call.
+	waitOnDefaults   = 150 * time.Second
+	reportOnDefaults = 10 * time.Second
+)
+
+// decided is an action with what it rests on.
+type decided struct {
+	snapshot plan.Snapshot
+	action   plan.Action
+	defaults *machine.Defaults
+}
+
+// decide tries the last turn's defaults first, since they are four of a turn's five reads of Parameter Store.
+// A decision that may not rest on them is made again on fresh ones.
+func (h function) decide(ctx context.Context, look *observe.Look, in machine.Payload, lease store.Lease) (decided, error) {
+	decideOn := func(snapshot plan.Snapshot, err error) (decided, error) {
+		if err != nil {
+			return decided{}, err
+		}
+		snapshot.Outcome, snapshot.Event = in.Outcome, lease.Event
+		snapshot.FleetSize, snapshot.HubTrouble = in.FleetSize, in.HubTrouble
+		action, err := look.Decide(ctx, snapshot)
+		return decided{snapshot, action, in.Defaults}, err
+	}
+	now := h.reader.Now().UTC()
+	if last := in.Defaults; last != nil && last.Pokes == lease.Pokes && now.Sub(last.At) < waitOnDefaults {
+		d, err := decideOn(look.SnapshotUnder(ctx, in.Group, last.Parameters))
+		if err != nil || d.followsUpdate() || d.action.Call == nil && now.Sub(last.At) < reportOnDefaults {
+			return d, err
+		}
+	}
+	d, err := decideOn(look.Snapshot(ctx, in.Group))
+	if d.defaults = nil; err != nil || !byEKS(d.snapshot.State.Operation) && !byEKS(d.action.State.Operation) {
+		return d, err
+	}
+	defaults, err := look.Defaults(ctx, in.Group)
+	if fitForPayload(h.reader.Root, defaults) {
+		d.defaults = &machine.Defaults{At: now, Pokes: lease.Pokes, Parameters: defaults}
+	}
+	return d, err
+}
+
+func byEKS(op *operation.Operation) bool { return op != nil && op.Change.Kind == change.InPlace }
+
+// fitForPayload keeps a payload small. It also shows in the console, so it gets nothing that is under the root by mistake.
+func fitForPayload(root string, parameters []settings.Parameter) bool {
+	const mostBytes = 16 << 10
+	size := 0
+	for _, p := range parameters {
+		if size += len(p.Name) + len(p.Value); size > mostBytes || settings.Check(root, p) != nil {
+			return false
+		}
+	}
+	return true
+}
+
+// followsUpdate reports whether the decision only watches EKS at work, which no setting can stop.
+func (d decided) followsUpdate() bool {
+	step, op := d.action.Step, d.action.State.Operation
+	return (step == machine.WaitForUpdate || step == machine.WaitForLastBatch) && byEKS(op)
+}
+
+// wait is the pause before the next turn. In a fleet with many slots, each update is looked at less often.
+// With drain on it is not, since the surplus must be protected before EKS starts to remove it.
+func (d decided) wait(slots int) time.Duration {
+	s := d.snapshot
+	if !d.followsUpdate() || d.action.State.Operation.InForce(s.Settings).Drain {
+		return d.action.Wait
+	}
+	wait := max(d.action.Wait, sweep.ShortestPoll(slots))
+	if next := s.Settings.NextBoundary(s.Now); !next.IsZero() {
+		return min(wait, next.Sub(s.Now))
+	}
+	return wait
+}

@@ -1,0 +1,29 @@
+package plan
+
+import (
+	"time"
+
+	"github.com/nodetend/nodetend/internal/plan/decision"
+	"github.com/nodetend/nodetend/internal/settings"
+)
+
+// editLatency is how long the oldest edit in the decision's call has waited. It is not ok if the call is for no new edit.
+func (d decided) editLatency() (latency time.Duration, ok bool) {
+	call, state := d.action.Call, d.action.State
+	request := state.Edits.Sending.Asked()
+	if call != nil && call.Caller == decision.ForRaise && state.Update() != nil {
+		request = state.Update().Raising
+	} else if call == nil || call.Caller != decision.ForEdits || d.snapshot.State.Edits.Sending != nil {
+		return 0, false
+	}
+	if request == nil {
+		return 0, false
+	}
+	for _, name := range settings.Sizes {
+		p, value := d.snapshot.Settings.Source(name), request.Edits[name]
+		if value.Edit == p.Edit() && d.snapshot.State.Edits.Field(name).Settled.Edit != value.Edit {
+			latency, ok = max(latency, d.snapshot.Now.Sub(p.Modified)), true
+		}
+	}
+	return latency, ok
+}

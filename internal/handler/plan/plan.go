@@ -1,0 +1,92 @@
+// Package plan is the state that chooses: it reads a group, decides, and stores the
+// decision before any step acts on it.
+package plan
+
+import (
+	"context"
+	"log/slog"
+	"math"
+
+	"github.com/aws/aws-lambda-go/lambda"
+
+	"github.com/nodetend/nodetend/internal/cloud/metrics"
+	"github.com/nodetend/nodetend/internal/handler"
+	"github.com/nodetend/nodetend/internal/model/machine"
+	"github.com/nodetend/nodetend/internal/observe"
+	"github.com/nodetend/nodetend/internal/store"
+	"github.com/nodetend/nodetend/internal/text/phrase"
+)
+
+// handOverAfter keeps an execution under the limit of 25,000 history events. A turn
+// writes at most 14, and 3 more for each retry, so it would take 11 retries in every turn.
+const handOverAfter = 500
+
+type function struct {
+	reader  *observe.Reader
+	metrics metrics.Writer
+	log     *slog.Logger
+	// drainPrefix begins the name of each further drain function. The state machine may invoke no other.
+	drainPrefix string
+}
+
+// New returns the handler of the plan function.
+func New(rt handler.Runtime) lambda.Handler {
+	reader := observe.NewReader(rt.AWS, rt.Root(), rt.Table(), rt.Now)
+	reader.Rights = rt.Rights()
+	if err := reader.Join(rt.AWS, rt.Site(), rt.Hub()); err != nil {
+		rt.Log.Error("going on without the hub", "error", err)
+	}
+	return handler.Handler(function{reader, rt.Metrics(), rt.Log, rt.Getenv("NODETEND_DRAIN_PREFIX")}.plan)
+}
+
+func (h function) plan(ctx context.Context, in machine.Payload) (machine.Payload, error) {
+	if !in.WakeAt.IsZero() {
+		return h.timer(in), nil
+	}
+	in.Outcome = h.outcome(in)
+	out := machine.Payload{
+		Group: in.Group, Owner: in.Owner, Turns: in.Turns + 1, Slots: in.Slots, FleetSize: in.FleetSize, HubTrouble: in.HubTrouble,
+	}
+	look := h.reader.Look()
+	look.Assume(in.Group, in.Match)
+	look.AssumeUpdating(in.Group.Cluster, in.Updating)
+	record, err := look.Record(ctx, in.Group)
+	switch {
+	case err != nil:
+		return out, err
+	case !record.HeldBy(in.Owner):
+		out.Next, out.Reason = machine.Done, "This execution no longer holds the lease."
+		return out, nil
+	case in.Turns >= handOverAfter:
+		out.Next, out.Reason, out.Outcome = machine.HandOver, "This execution's history is getting long.", in.Outcome
+		return out, nil
+	}
+
+	d, err := h.decide(ctx, look, in, *record.Lease)
+	if err != nil {
+		return out, err
+	}
+	snapshot, action := d.snapshot, d.action
+	commit := store.Commit{Changes: action.State.Changes(snapshot.State), Shared: action.Shared, Release: action.Step == machine.Done}
+	if err := h.reader.Store.Commit(ctx, in.Group, *record.Lease, commit); err != nil {
+		return out, err
+	}
+
+	h.log.InfoContext(ctx, action.Reason, "group", in.Group.String(), "next", action.Step)
+	if latency, ok := d.editLatency(); ok {
+		h.metrics.AlsoCluster(in.Group.Cluster).Write(ctx, metrics.Value{Metric: metrics.EditLatency, Number: latency.Seconds()})
+	}
+	out.Next, out.Reason, out.Order, out.Match = action.Step, action.Reason, action.Order, look.Match(in.Group)
+	out.Seconds, out.Outcome = int(math.Ceil(d.wait(in.Slots).Seconds())), action.Outcome
+	out.Updating, out.Defaults, out.DrainFunction = look.Updating(in.Group.Cluster), d.defaults, h.drainFunction(d)
+	return out, nil
+}
+
+// timer waits for its time, and then hands over to dispatch.
+func (h function) timer(p machine.Payload) machine.Payload {
+	p.Next, p.Reason = machine.HandOver, "A schedule's entry starts or ends now."
+	if p.Seconds = int(math.Ceil(p.WakeAt.Sub(h.reader.Now()).Seconds())); p.Seconds > 0 {
+		p.Next, p.Reason = machine.WaitForSchedule, "A schedule's entry starts or ends on "+phrase.Clock(p.WakeAt)+"."
+	}
+	return p
+}

@@ -1,0 +1,60 @@
+package machine
+
+import (
+	"time"
+
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/settings"
+)
+
+// Payload passes from state to state. Running executions meet newly deployed code,
+// so it only ever gains fields, and those that the state machine reads are never left out.
+type Payload struct {
+	Group group.Ref `json:"group"`
+	// Owner is the execution's name, as the lease has it.
+	Owner string `json:"owner"`
+	// Turns counts Plan's decisions, as a measure of the execution's history.
+	Turns int `json:"turns"`
+
+	Next    Step   `json:"next"`
+	Reason  string `json:"reason"`
+	Seconds int    `json:"seconds"`
+
+	Order   Order       `json:"order,omitzero"`
+	Outcome Outcome     `json:"outcome,omitzero"`
+	Match   group.Match `json:"match,omitzero"`
+	// DrainFunction, if set, carries out the next step in place of the stack's own.
+	DrainFunction string `json:"drainFunction,omitempty"`
+	// Updating and Defaults spare Plan from reading again what was read a moment ago.
+	Updating *Updating `json:"updating,omitempty"`
+	Defaults *Defaults `json:"defaults,omitempty"`
+	// Slots is how many updates the fleet can have at a time, if a sweep started the execution.
+	Slots int `json:"slots,omitempty"`
+	// FleetSize is set by a sweep that starts an execution for the fleet's scope.
+	FleetSize int `json:"fleetSize,omitempty"`
+	// HubTrouble is set by that sweep too, if it could not report to the hub.
+	HubTrouble string `json:"hubTrouble,omitempty"`
+	// WakeAt makes the execution a timer. It holds no lease, and at that time has the cluster of Group looked at.
+	WakeAt time.Time `json:"wakeAt,omitzero"`
+	// Error is added by the state machine when a step has failed for good.
+	Error *Failure `json:"error,omitempty"`
+}
+
+// Updating is which of the cluster's groups EKS was updating at a time.
+type Updating struct {
+	At    time.Time `json:"at"`
+	Names []string  `json:"names,omitempty"`
+}
+
+// Defaults are the parameters of the scopes above the group, as they were at a time and after so many pokes of the lease.
+type Defaults struct {
+	At         time.Time            `json:"at"`
+	Pokes      int                  `json:"pokes"`
+	Parameters []settings.Parameter `json:"parameters,omitempty"`
+}
+
+// Failure is what Step Functions catches.
+type Failure struct {
+	Name  string `json:"Error"`
+	Cause string `json:"Cause"`
+}

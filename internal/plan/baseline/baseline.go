@@ -1,0 +1,102 @@
+// Package baseline keeps what was last seen of a group while it was idle. EKS
+// records neither the sizes from before an update nor when an update ended.
+package baseline
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/release"
+)
+
+const periodsKept = 8
+
+// ShortFor is how long a group may have fewer nodes in service than desired before that needs a person.
+const ShortFor = 10 * time.Minute
+
+// Shape is an ASG before an update.
+type Shape struct {
+	ASG      string         `json:"asg"`
+	Sizes    group.Sizes    `json:"sizes"`
+	Template group.Template `json:"template"`
+	Zones    []string       `json:"zones,omitempty"` // those that hold a node
+}
+
+// ShapeOf reads the shape of an idle ASG.
+func ShapeOf(asg group.ASG) Shape {
+	return Shape{ASG: asg.Name, Sizes: asg.Sizes, Template: asg.Template, Zones: asg.Occupied()}
+}
+
+func (s Shape) equal(other Shape) bool {
+	return s.ASG == other.ASG && s.Sizes == other.Sizes && s.Template == other.Template && slices.Equal(s.Zones, other.Zones)
+}
+
+// Record is the stored baseline. It changes only when the group does, so that an
+// idle sweep writes nothing.
+type Record struct {
+	Shape   Shape           `json:"shape,omitzero"`
+	At      time.Time       `json:"at,omitzero"` // when Shape was read
+	Channel release.Channel `json:"channel,omitzero"`
+	Periods Periods         `json:"stints,omitempty"`
+	// NextChannel is the one that the group is to move to, so that the poll follows it too.
+	NextChannel release.Channel `json:"nextChannel,omitzero"`
+	// OwnImage is kept for a group with a custom image.
+	OwnImage OwnImage `json:"ownImage,omitzero"`
+	// ShortSince is set while fewer nodes are in service than desired.
+	ShortSince time.Time `json:"shortSince,omitzero"`
+	// Unenrolled spares the group's launches a read of its settings.
+	Unenrolled bool `json:"unenrolled,omitempty"`
+}
+
+// OwnImage is the Kubernetes version that a launch template's image is taken to have.
+type OwnImage struct {
+	Template   group.Template `json:"template"`
+	Kubernetes string         `json:"kubernetes"`
+}
+
+// Observe brings the record up to date with an idle group. A shape that is no newer
+// than the last change through EKS is read anew even if it looks the same.
+func (r *Record) Observe(nodegroup group.Nodegroup, asg group.ASG, lastChange time.Time) {
+	// Our own updates are recorded as they end, so a new release on the same group is someone else's.
+	r.Ran(ReleasePeriod{
+		Release: nodegroup.Release, Kubernetes: nodegroup.Kubernetes, Began: asg.ReadAt, Since: asg.ReadAt, Outside: r.Shape.ASG == asg.Name,
+	})
+	if shape := ShapeOf(asg); !shape.equal(r.Shape) || !r.At.After(lastChange) {
+		r.Shape, r.At = shape, asg.ReadAt
+	}
+	r.Channel = release.ChannelOf(nodegroup)
+	if asg.InService() >= asg.Sizes.Desired {
+		r.ShortSince = time.Time{}
+	} else if r.ShortSince.IsZero() {
+		r.ShortSince = asg.ReadAt
+	}
+	if len(r.Periods) > 0 {
+		r.Periods[len(r.Periods)-1].observe(asg)
+	}
+}
+
+// Describes reports whether the group has all its nodes, had them when it was last seen, and has kept its shape.
+func (r *Record) Describes(asg group.ASG) bool {
+	return ShapeOf(asg).equal(r.Shape) && r.ShortSince.IsZero() && asg.InService() >= asg.Sizes.Desired
+}
+
+// Ran records a change of release, or of Kubernetes version. Bottlerocket can change the second without the first.
+func (r *Record) Ran(period ReleasePeriod) {
+	if period.Release == "" {
+		return
+	}
+	if now := r.Current(); now.Release == period.Release && cmp.Or(now.Kubernetes, period.Kubernetes) == period.Kubernetes {
+		r.Periods[len(r.Periods)-1].Kubernetes = period.Kubernetes // Format 1 did not store it.
+		return
+	}
+	r.Periods = append(r.Periods, period)
+	r.Periods = r.Periods[max(0, len(r.Periods)-periodsKept):]
+}
+
+// Current is the latest period, or the zero ReleasePeriod.
+func (r *Record) Current() ReleasePeriod { return r.Periods.At(len(r.Periods) - 1) }
+
+// Previous is the period before the current one, or the zero ReleasePeriod.
+func (r *Record) Previous() ReleasePeriod { return r.Periods.At(len(r.Periods) - 2) }

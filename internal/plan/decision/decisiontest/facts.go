@@ -1,0 +1,195 @@
+// Package decisiontest builds the input of a rule for table tests.
+package decisiontest
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/notice"
+	"github.com/nodetend/nodetend/internal/model/release"
+	"github.com/nodetend/nodetend/internal/plan/decision"
+	"github.com/nodetend/nodetend/internal/settings"
+)
+
+// The world of the tests.
+const (
+	Root       = "/nodetend"
+	OldRelease = "1.33.8-20260115"
+	NewRelease = "1.33.8-20260304"
+)
+
+// Web is the group under test, and Now a Monday morning.
+var (
+	Web = group.Ref{Cluster: "prod", Name: "web"}
+	Now = time.Date(2026, time.March, 9, 9, 0, 0, 0, time.UTC)
+)
+
+// Group is an idle group on OldRelease, with its nodes spread over three zones.
+func Group(sizes group.Sizes) group.Live {
+	live := group.Live{
+		Nodegroup: group.Nodegroup{
+			Name: Web.Name, ARN: "arn", Status: group.Active, Kubernetes: "1.33", AMIType: "AL2023_x86_64_STANDARD", Release: OldRelease,
+			ASG: "eks-web", UpdateConfig: group.UpdateConfig{Unavailable: group.Unavailable{Nodes: 1}},
+			LaggingDesired: sizes.Desired, LaggingMax: sizes.Max,
+		},
+		ASG: group.ASG{Name: "eks-web", Sizes: sizes, Zones: 3, Template: group.Template{ID: "lt-1", Version: "1"}, ReadAt: Now},
+	}
+	for i := range sizes.Desired {
+		live.ASG.Instances = append(live.ASG.Instances,
+			group.Instance{ID: fmt.Sprintf("i-%03d", i), Zone: string(rune('a' + i%3)), Lifecycle: "InService", Template: live.ASG.Template})
+	}
+	return live
+}
+
+// Settings resolves assignments such as "release=latest", written a minute ago. They are the group's own,
+// unless they begin with "cluster:" or "fleet:".
+func Settings(ref group.Ref, assignments ...string) settings.Settings {
+	var parameters []settings.Parameter
+	for _, assignment := range assignments {
+		name, value, _ := strings.Cut(assignment, "=")
+		level := ref
+		if scope, rest, scoped := strings.Cut(name, ":"); scoped {
+			level, name = map[string]group.Ref{"cluster": group.ClusterScope(ref.Cluster), "fleet": group.Fleet}[scope], rest
+		}
+		parameters = append(parameters, settings.Parameter{
+			Name: settings.ParameterName(Root, level, settings.Name(name)), Value: value, Version: 1, Modified: Now.Add(-time.Minute),
+		})
+	}
+	return settings.Resolve(Root, ref, parameters)
+}
+
+// Input is a decision about a Group with these sizes and Settings.
+func Input(facts *Facts, sizes group.Sizes, assignments ...string) decision.Input {
+	in := decision.Input{Now: Now, Ref: Web, Settings: Settings(Web, assignments...), Facts: facts}
+	in.Effects = decision.NewEffects(Now, Web, &notice.Outbox{})
+	return in.About(Group(sizes))
+}
+
+// Facts answers from its fields.
+type Facts struct {
+	Created     time.Time
+	Updates     []group.Update
+	History     []group.Activity
+	NoHistory   *decision.Reason
+	Refresh     bool
+	Known       []release.Release // newest first
+	Stored      []release.Block
+	Disabled    *decision.ShrinkDisabled
+	Alarms      map[string]group.Alarm
+	Changes     map[string][]group.AlarmChange
+	Settings    map[group.Ref]settings.Settings
+	Peers       map[group.Ref]decision.Peer
+	Baking      []decision.GroupBake
+	Hub         map[group.Ref]decision.RemoteCluster // by site and cluster, with no name
+	Version     string
+	Updating    []string
+	Failures    []decision.JoinFailure
+	Launches    map[group.Template]group.Launch
+	Images      map[string]group.Image
+	TypeClasses map[string][]string
+	Room        group.Headroom
+}
+
+var _ decision.Facts = (*Facts)(nil)
+
+// TableCreated implements decision.Facts.
+func (f *Facts) TableCreated() time.Time { return f.Created }
+
+// UpdateIDs implements decision.Facts.
+func (f *Facts) UpdateIDs(string) []string {
+	var ids []string
+	for _, update := range f.Updates {
+		ids = append(ids, update.ID)
+	}
+	return ids
+}
+
+// Update implements decision.Facts.
+func (f *Facts) Update(_, id string) group.Update {
+	return f.Updates[slices.IndexFunc(f.Updates, func(u group.Update) bool { return u.ID == id })]
+}
+
+// Activities implements decision.Facts.
+func (f *Facts) Activities(string, time.Time) []group.Activity { return f.History }
+
+// Autoscaled implements decision.Facts.
+func (f *Facts) Autoscaled(string) (int, *decision.Reason) {
+	return group.Autoscaled(group.SizeChanges(f.History, time.Time{})), f.NoHistory
+}
+
+// Refreshing implements decision.Facts.
+func (f *Facts) Refreshing(string) bool { return f.Refresh }
+
+// Releases implements decision.Facts.
+func (f *Facts) Releases(channel release.Channel) release.History {
+	return release.History{Channel: channel, Releases: f.Known}
+}
+
+// RecommendedRelease implements decision.Facts.
+func (f *Facts) RecommendedRelease(channel release.Channel) release.Release {
+	return f.Releases(channel).Recommended()
+}
+
+// Blocks implements decision.Facts.
+func (f *Facts) Blocks() []release.Block { return f.Stored }
+
+// ShrinkDisabled implements decision.Facts.
+func (f *Facts) ShrinkDisabled() *decision.ShrinkDisabled { return f.Disabled }
+
+// Alarm implements decision.Facts.
+func (f *Facts) Alarm(name string) group.Alarm { return f.Alarms[name] }
+
+// AlarmHistory implements decision.Facts.
+func (f *Facts) AlarmHistory(name string, _ time.Time) []group.AlarmChange { return f.Changes[name] }
+
+// SettingsOf implements decision.Facts.
+func (f *Facts) SettingsOf(ref group.Ref) settings.Settings { return f.Settings[ref] }
+
+// Peer implements decision.Facts.
+func (f *Facts) Peer(ref group.Ref) decision.Peer { return f.Peers[ref] }
+
+// Enrolled implements decision.Facts.
+func (f *Facts) Enrolled(cluster string) []group.Ref {
+	return slices.DeleteFunc(slices.SortedFunc(maps.Keys(f.Peers), group.Ref.Compare), func(ref group.Ref) bool {
+		return ref.Cluster != cluster || !f.Settings[ref].Enroll
+	})
+}
+
+// Bakes implements decision.Facts.
+func (f *Facts) Bakes(group.Ref) []decision.GroupBake { return f.Baking }
+
+// Remote implements decision.Facts.
+func (f *Facts) Remote(site, cluster string) decision.RemoteCluster {
+	if f.Hub == nil {
+		return decision.RemoteCluster{NoHub: true}
+	}
+	return f.Hub[group.Ref{Site: site, Cluster: cluster}]
+}
+
+// ControlPlane implements decision.Facts.
+func (f *Facts) ControlPlane() (string, *decision.Reason) { return f.Version, nil }
+
+// Slots implements decision.Facts.
+func (f *Facts) Slots() decision.Slots { return decision.Slots{Holders: f.Updating} }
+
+// JoinFailures implements decision.Facts.
+func (f *Facts) JoinFailures() []decision.JoinFailure { return f.Failures }
+
+// NamesOfASG implements decision.Facts.
+func (f *Facts) NamesOfASG(string) []string { return nil }
+
+// Launch implements decision.Facts.
+func (f *Facts) Launch(template group.Template) group.Launch { return f.Launches[template] }
+
+// Image implements decision.Facts.
+func (f *Facts) Image(id string) group.Image { return f.Images[id] }
+
+// Architectures implements decision.Facts.
+func (f *Facts) Architectures(instanceType string) []string { return f.TypeClasses[instanceType] }
+
+// Headroom implements decision.Facts.
+func (f *Facts) Headroom(group.Live, []string) group.Headroom { return f.Room }

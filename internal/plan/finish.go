@@ -1,0 +1,110 @@
+package plan
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/notice"
+	"github.com/nodetend/nodetend/internal/plan/decision"
+	"github.com/nodetend/nodetend/internal/plan/operation"
+	"github.com/nodetend/nodetend/internal/plan/operation/removal"
+	"github.com/nodetend/nodetend/internal/plan/rollout/gate"
+	"github.com/nodetend/nodetend/internal/state"
+)
+
+// finishWork sees to whatever is under way, in the order in which it must end.
+// It needs no parameter, so work is finished or undone even if they have all been deleted.
+func (d *decider) finishWork() decision.Result {
+	// Format 1 forgot the group whose cordons it had yet to lift.
+	if named := d.named(); d.state.Subject.ARN == "" && len(named) == 1 {
+		d.state.Subject = state.SubjectOf(named[0].Nodegroup)
+	}
+	subject := d.find(func(l group.Live) bool { return l.Nodegroup.ARN == d.state.Subject.ARN })
+	if d.in = d.in.About(subject); subject.Leaving() || subject.ASG.Name == "" {
+		d.dropWork(subject)
+	}
+	if result := d.state.Edits.Follow(d.in); result.HasStep() {
+		return result
+	}
+	var result decision.Result
+	if op := cmp.Or(d.state.Operation, d.state.Parked); op != nil {
+		// While two groups run, cuts wait, so there are none to let go first.
+		if result = d.advance(op); !result.HasStep() && op.Phase.Parked() && op.KeepsEdits() && !subject.Leaving() {
+			if d.pending = operation.Resume(d.context(op)); d.pending.Ready() {
+				result = d.advance(op)
+			}
+		}
+	}
+	if result.HasStep() || d.state.Operation != nil {
+		return result
+	}
+	if result := d.state.Removal.Finish(d.in); result.HasStep() {
+		return result
+	}
+	if result := d.state.Leftover.RestoreUnavailable(d.in); result.HasStep() {
+		return result
+	}
+	return decision.Idle("%v", d.pending)
+}
+
+// dropWork forgets the work on a group that is gone. So are its nodes, and all that we set on them.
+// An operation that has made a group of its own goes on, since it must still see to that.
+func (d *decider) dropWork(subject group.Live) {
+	d.state.Edits.Abandon(d.in.Answer)
+	for _, slot := range []**operation.Operation{&d.state.Operation, &d.state.Parked} {
+		op := *slot
+		if op == nil || op.Replacement != "" {
+			continue
+		}
+		if *slot = nil; !op.ReplacesNodes() || op.Concluded {
+			continue
+		}
+		message := fmt.Sprintf("The node group %s was deleted during its update. Nothing is left to clean up.",
+			cmp.Or(d.state.Subject.Name, d.state.Subject.ASG))
+		if subject.MissingASG() {
+			message = fmt.Sprintf("The update is over, because %s.", subject.Trouble())
+		}
+		d.in.Send(d.in.Notice(notice.UpdateFailed, "%s", message).About(op.Ended(d.in.Now, notice.Failed)))
+		d.state.History.Watch = nil
+	}
+	if d.state.Operation == nil && d.state.Parked == nil {
+		d.state.Removal, d.state.Leftover.Unavailable, d.in.Answer = removal.State{}, nil, decision.Answer{}
+	}
+}
+
+// advance has the driver take an operation on, and stores it where its phase belongs.
+func (d *decider) advance(op *operation.Operation) decision.Result {
+	result := driver.Advance(d.context(op))
+	if caller := d.in.Answer.Caller; caller != decision.Anyone && caller != decision.ForLeftover {
+		d.in.Answer = decision.Answer{} // No other operation may take it for its own.
+	}
+	if d.state.Operation = nil; d.state.Parked == op {
+		d.state.Parked = nil
+	}
+	if op.Phase.Parked() {
+		d.state.Parked = op
+	} else if op.Phase != operation.Done {
+		d.state.Operation = op
+	}
+	return result
+}
+
+func (d *decider) request() gate.Request {
+	return gate.Request{
+		Input: d.in, History: &d.state.History, Baseline: &d.state.Baseline, Leftover: &d.state.Leftover,
+		OurProtection: d.state.Removal.Protected,
+	}
+}
+
+func (d *decider) context(op *operation.Operation) operation.Context {
+	named := d.named()
+	c := operation.Context{
+		Request: d.request(), Op: op, Edits: &d.state.Edits, Removal: &d.state.Removal, Updates: d.updates,
+		Named: len(named) == 1 && named[0].Nodegroup.ARN == d.in.Group.ARN,
+	}
+	if op.Replacement != "" {
+		c.Replacement = d.find(func(l group.Live) bool { return l.Nodegroup.Name == op.Replacement })
+	}
+	return c
+}

@@ -1,0 +1,189 @@
+// Package bluegreen replaces a managed node group: it creates a copy with the change, drains the old group, and deletes it.
+package bluegreen
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/nodetend/nodetend/internal/model/change"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/machine"
+	"github.com/nodetend/nodetend/internal/model/notice"
+	"github.com/nodetend/nodetend/internal/plan/decision"
+	"github.com/nodetend/nodetend/internal/plan/operation"
+	"github.com/nodetend/nodetend/internal/plan/operation/removal"
+)
+
+// Replacement is the strategy. Its contexts are about the old group.
+type Replacement struct {
+	// Old are the old group's sizes as we last left them, so that someone else's write shows.
+	Old group.Sizes `json:"old,omitzero"`
+	// Given are the operation's sizes as the new group last got them.
+	Given group.Sizes `json:"given,omitzero"`
+	// Workloads outlast the drain, which a hold ends.
+	Workloads []group.Workload `json:"workloads,omitempty"`
+}
+
+// Name starts from the settings' name each time, so that it stays within EKS's 63 characters.
+func Name(ref group.Ref, now time.Time) string {
+	name := fmt.Sprintf("%.54s-%.8s", strings.ReplaceAll(ref.Name, ".", "-"), group.ShortHash(ref, now.UnixNano()))
+	return strings.TrimLeft(name, "_-")
+}
+
+// Hear implements operation.Strategy.
+func (r *Replacement) Hear(c operation.Context) error {
+	switch answer := c.Answer; {
+	case answer.Step == machine.AddVersion:
+		return c.HearVersion()
+	case answer.Step == machine.CreateReplacement && answer.Status == decision.Applied:
+		r.Old, r.Given, c.Op.Sizes = answer.Before, answer.Before, answer.Before
+		c.Send(c.Start(operation.Surging, fmt.Sprintf("Its name is %s.", c.Op.Replacement)))
+	case answer.Step == machine.CreateReplacement:
+		c.Op.Replacement = ""
+		return c.Refusal("EKS", "create "+answer.Replacement)
+	case answer.Status != decision.Applied:
+		return c.Refusal("AWS", "change or delete "+answer.Nodegroup)
+	case answer.Step == machine.DeleteGroup && c.Op.Phase.Undoing():
+		c.Op.Enter(operation.Discarding, c.Now)
+	case answer.Step == machine.DeleteGroup:
+		c.Op.Enter(operation.Removing, c.Now)
+	case answer.Nodegroup == c.Op.Replacement:
+		r.Given = c.Op.Sizes
+	case c.Op.Phase == operation.Aborting:
+		c.Op.Enter(operation.AwaitingRoom, c.Now)
+	default:
+		r.Old = answer.After()
+	}
+	return nil
+}
+
+// Advance implements operation.Strategy.
+func (r *Replacement) Advance(c operation.Context) (decision.Result, error) {
+	switch {
+	case c.Op.Phase == operation.Preparing:
+		return create(c)
+	case c.Op.Phase == operation.Removing:
+		return awaitDeletion(c)
+	case c.Live().Leaving():
+		return c.Enter(operation.Removing)
+	}
+	if result, err := checkGroups(c); result.HasStep() || err != nil {
+		return result, err
+	}
+	c.Op.OldNodes = max(c.Op.OldNodes, len(c.ASG.Members()))
+	if result := r.followSizes(c); result.HasStep() {
+		return result, nil
+	}
+	switch c.Op.Phase {
+	case operation.Surging:
+		return c.Enter(operation.AwaitingReady)
+	case operation.AwaitingReady:
+		if result, err := c.On(c.Replacement).AwaitReady(operation.Every); result.HasStep() || err != nil {
+			return result, err
+		}
+		return c.Enter(operation.Draining)
+	default:
+		return r.drain(c)
+	}
+}
+
+func create(c operation.Context) (decision.Result, error) {
+	if result := c.AddVersion(); result.HasStep() {
+		return result, nil
+	}
+	live, to := c.ASG.Sizes, c.Op.Change
+	c.Op.Replacement = Name(c.Ref, c.Now)
+	order := machine.Order{
+		Sizes: &live, Replacement: c.Op.Replacement, Release: to.Release, Kubernetes: to.Kubernetes, Types: to.Types, Template: to.Template,
+	}
+	return c.Act(decision.ForOperation, machine.CreateReplacement, order, "%s is to take over from %s, with %s",
+		order.Replacement, c.Group.Name, to.To), nil
+}
+
+// checkGroups returns an error if either group can't play its part.
+func checkGroups(c operation.Context) (decision.Result, error) {
+	switch name := c.Op.Replacement; {
+	case c.Replacement.Leaving():
+		return decision.Result{}, fmt.Errorf("someone else deleted %s", name)
+	case c.Replacement.Nodegroup.Status == group.CreateFailed:
+		return decision.Result{}, decision.Because(change.NodeCreationFailure, "EKS could not create %s", name)
+	case c.Group.Status.Idle():
+		return decision.Result{}, nil
+	}
+	update, wait := c.Updates.Find(c.Input, func(u group.Update) bool { return u.Running })
+	if update.Version || c.Group.Status != group.Updating {
+		return decision.Result{}, errors.New("someone else is changing the old group")
+	}
+	tellCut(c, update)
+	if wait.HasStep() {
+		return wait, nil
+	}
+	return decision.Wait(machine.WaitForEKS, decision.PollFast, "EKS is applying someone else's change to the old group"), nil
+}
+
+// tellCut gives notice of a size that someone has lowered on the old group, and that the new one does not get.
+func tellCut(c operation.Context, update group.Update) {
+	asked, kept := update.Resize, c.Replacement.ASG.Sizes
+	lost := asked.Desired != nil && *asked.Desired < c.Op.Sizes.Desired || !update.Running && asked.Max != nil && *asked.Max < kept.Max
+	if lost && update.Failure == "" && update.Created.After(c.Op.Began) {
+		c.NotifyOnce("old-group", update.ID, c.Notice(notice.DriftDetected,
+			"Someone set %v on %s, which is being replaced. %s stays at %v; write the sizes to change that.",
+			asked, c.Group.Name, c.Op.Replacement, kept))
+	}
+}
+
+func (r *Replacement) drain(c operation.Context) (decision.Result, error) {
+	result, err := c.Removal.Prepare(c.Input, removal.Goal{For: removal.Outdated, Drain: true, Gate: c.Gate, Counted: r.Workloads})
+	r.Workloads = c.Removal.Counted(r.Workloads)
+	if err != nil && !operation.IsHold(err) {
+		c.Notify(notice.DrainBlocked, "%s was not drained: %v. The replacement is being undone.", c.Group.Name, err)
+	}
+	if result.HasStep() || err != nil {
+		return result, err
+	}
+	if asg := c.Replacement.ASG; asg.InService() < min(asg.Sizes.Desired, c.Op.Before.Sizes.Desired) {
+		return decision.Wait(machine.WaitForNewNodes, decision.PollMedium, "%s has lost a node, and its successor is not yet in service",
+			c.Op.Replacement), nil
+	}
+	// An empty group has no batch, so its gates are asked here.
+	if len(c.ASG.Members()) == 0 {
+		if err := c.Gate(); err != nil {
+			return decision.Result{}, err
+		}
+	}
+	// A write that fell between two looks would go with the old group unseen.
+	if _, wait := c.Updates.Find(c.Input, func(u group.Update) bool { tellCut(c, u); return false }); wait.HasStep() {
+		return wait, nil
+	}
+	return remove(c, "its pods have moved to "+c.Op.Replacement), nil
+}
+
+// remove deletes the context's group, provided that its members are still those that were drained.
+func remove(c operation.Context, why string) decision.Result {
+	return c.Act(decision.ForOperation, machine.DeleteGroup, machine.Order{MembersHash: c.ASG.MembersHash()}, "%s is empty: %s",
+		c.Group.Name, why)
+}
+
+// awaitDeletion ends a replacement whose old group is going, whoever deleted it.
+func awaitDeletion(c operation.Context) (decision.Result, error) {
+	*c.Removal = removal.State{} // The cordons go with their nodes.
+	switch name := c.Op.Replacement; {
+	case c.Group.Status == group.DeleteFailed:
+		c.NotifyOnce("old-group", name, c.Notice(notice.UpdateFailed,
+			"EKS could not delete %s, which is empty. %s has taken over. Delete the old group by hand, and nodetend carries on.", c.Group.Name, name))
+		return decision.Idle("The old group, %s, must be deleted by hand.", c.Group.Name), nil
+	case c.Group.ARN != "":
+		return decision.Wait(machine.WaitForUpdate, decision.PollSlow, "EKS is deleting %s", c.Group.Name), nil
+	case c.Replacement.Leaving():
+		return decision.Result{}, fmt.Errorf("someone else deleted %s", name)
+	case c.Replacement.Nodegroup.Status == group.Creating:
+		return decision.Wait(machine.WaitForNewNodes, decision.PollSlow, "EKS is creating %s", name), nil
+	case c.Replacement.Nodegroup.Status == group.CreateFailed:
+		return decision.Result{}, decision.Because(change.NodeCreationFailure, "EKS could not create %s", name)
+	default:
+		c.On(c.Replacement).Conclude(fmt.Sprintf("The node group is now %s, at %v, and keeps its settings.", name, c.Replacement.ASG.Sizes))
+		return c.Enter(operation.Done)
+	}
+}

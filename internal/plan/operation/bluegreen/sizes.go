@@ -1,0 +1,98 @@
+package bluegreen
+
+import (
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/machine"
+	"github.com/nodetend/nodetend/internal/plan/decision"
+	"github.com/nodetend/nodetend/internal/plan/operation"
+	"github.com/nodetend/nodetend/internal/plan/sizing"
+)
+
+// adoptWrites takes the bounds that someone has given the old group as meant for the new one too.
+func (r *Replacement) adoptWrites(c operation.Context) {
+	old, sizes := c.ASG.Sizes, &c.Op.Sizes
+	// An ASG that is being deleted is listed at 0/0/0, which no managed group can be given.
+	if old.Max == 0 {
+		return
+	}
+	if r.Old == (group.Sizes{}) {
+		r.Old.Min, r.Old.Max = old.Min, old.Max // Format 1 did not keep them.
+	}
+	if old.Min != r.Old.Min {
+		sizes.Min = old.Min
+	}
+	if old.Max != r.Old.Max {
+		sizes.Max = old.Max
+	}
+	if old.Desired > r.Old.Desired {
+		sizes.Desired = max(sizes.Desired, old.Desired)
+	}
+	r.Old = old
+}
+
+// followSizes stops the old group from growing, and gives the new one whatever the old one has been given.
+func (r *Replacement) followSizes(c operation.Context) decision.Result {
+	r.adoptWrites(c)
+	// Until the new group is there, an autoscaler has only the old one to grow.
+	if capped := c.ASG.Sizes; capped.Max > max(capped.Desired, 1) && c.Replacement.ASG.Name != "" {
+		capped.Max = max(capped.Desired, 1)
+		return c.Resize(decision.ForOperation, machine.Repair, capped, "new nodes belong in %s from now on", c.Op.Replacement)
+	}
+	if c.Replacement.ASG.Name == "" {
+		return decision.Result{}
+	}
+	live, sizes := c.Replacement.ASG.Sizes, c.Op.Sizes
+	to := live
+	if sizes.Min != r.Given.Min {
+		to.Min = sizes.Min
+	}
+	if sizes.Max != r.Given.Max {
+		to.Max = sizes.Max
+	}
+	if sizes.Desired > r.Given.Desired {
+		to.Desired = max(to.Desired, sizes.Desired)
+	}
+	if to = valid(to); to == live {
+		r.Given = sizes
+		return decision.Result{}
+	}
+	return c.On(c.Replacement).Resize(decision.ForOperation, machine.AddNodes, to, "the group's sizes are now %v", sizes)
+}
+
+// valid moves desired and max up as far as is needed, so that no node goes undrained.
+func valid(s group.Sizes) group.Sizes {
+	s.Desired = max(s.Desired, s.Min)
+	s.Max = max(s.Max, s.Desired)
+	return s
+}
+
+func takesRaises(c operation.Context) bool {
+	return !c.Op.Phase.Undoing() && !c.Replacement.Leaving() && c.Replacement.ASG.Name != ""
+}
+
+// Capacity implements operation.Strategy. Raises go to the group that will carry on, if it is there.
+func (r *Replacement) Capacity(c operation.Context) operation.Capacity {
+	if takesRaises(c) {
+		return operation.Capacity{Group: c.Replacement, Sizes: c.Replacement.ASG.Sizes}
+	}
+	sizes := c.ASG.Sizes
+	// Until an undo has given the old group its max back, that is our cap.
+	if !c.Op.Phase.Undoing() || c.Op.Phase == operation.Aborting {
+		r.adoptWrites(c)
+		sizes.Max = max(c.Op.Sizes.Max, sizes.Max)
+	}
+	return operation.Capacity{Group: c.Live(), Sizes: sizes}
+}
+
+// Raised implements operation.Strategy.
+func (r *Replacement) Raised(c operation.Context, _ *sizing.Request, written group.Sizes) {
+	onOld := !takesRaises(c)
+	if c.Answer.Caller == decision.ForRaise {
+		onOld = c.Answer.Nodegroup != c.Op.Replacement
+	}
+	if onOld {
+		r.Old = written
+	} else {
+		r.Given = c.Op.Sizes
+	}
+}

@@ -1,0 +1,235 @@
+package eksmanaged
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/machine"
+	"github.com/nodetend/nodetend/internal/model/notice"
+	"github.com/nodetend/nodetend/internal/plan/decision"
+	"github.com/nodetend/nodetend/internal/plan/operation"
+	"github.com/nodetend/nodetend/internal/plan/operation/removal"
+	"github.com/nodetend/nodetend/internal/plan/sizing"
+	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/text/phrase"
+)
+
+// stillFor covers the minute for which Cluster Autoscaler trusts its cached sizes.
+const stillFor = 2 * time.Minute
+
+// ShrinkState is what has come of an update's one shrink.
+type ShrinkState string
+
+// The states.
+const (
+	Pending ShrinkState = ""
+	Written ShrinkState = "written"
+	Skipped ShrinkState = "skipped" // EKS removes the surplus in its own way.
+	Blocked ShrinkState = "blocked" // The surplus could not be drained, so it stays.
+)
+
+// Shrink is the one write that takes the surplus out of the sizes.
+type Shrink struct {
+	State ShrinkState `json:"state,omitempty"`
+	// Unmet is why the last look did not shrink.
+	Unmet *decision.Reason `json:"unmet,omitempty"`
+	// Chosen is the most nodes that have been chosen to go.
+	Chosen int `json:"chosen,omitempty"`
+	// Gone counts those that left as soon as they were empty, since EKS had lowered desired.
+	Gone   int         `json:"gone,omitempty"`
+	Before group.Sizes `json:"before,omitzero"`
+	Target group.Sizes `json:"target,omitzero"`
+
+	// Disturbed is set when EKS has been seen to move max after the call.
+	Disturbed bool `json:"disturbed,omitempty"`
+	// MaxAbove is set when the last look found max above the target, which a stale read also would.
+	MaxAbove bool `json:"maxAbove,omitempty"`
+	// MaxLowered is set while a raised max is held down, so that EKS ends its scale-down.
+	MaxLowered bool `json:"maxLowered,omitempty"`
+	// RepairRefused is set once AWS has refused to put the sizes right.
+	RepairRefused bool `json:"repairRefused,omitempty"`
+}
+
+// The codes of the reasons not to shrink. The first three hold in the ordinary course of an update.
+const (
+	NotBegun  decision.Code = "not-begun"
+	OldListed decision.Code = "old-listed"
+	NoSurge   decision.Code = "no-surge"
+	Unsettled decision.Code = "unsettled"
+	RuledOut  decision.Code = "ruled-out"
+)
+
+// covered reports whether the shrink setting covers this update.
+func covered(c operation.Context) bool {
+	return c.Settings.Shrink == settings.ShrinkOn || c.Settings.Shrink == settings.ShrinkOwn && c.Op.Ours
+}
+
+func (u *Update) mayShrink(c operation.Context) bool { return u.Shrink.State == Pending && covered(c) }
+
+// ruledOut gives the first condition that forbids a shrink whatever EKS does next, or nil.
+func ruledOut(c operation.Context) *decision.Reason {
+	config := c.Group.UpdateConfig
+	because := func(format string, args ...any) *decision.Reason { return decision.Because(RuledOut, format, args...) }
+	switch {
+	case config.Minimal:
+		return because("a MINIMAL update has no surplus")
+	case c.Op.Before == nil:
+		return because("the sizes from before the update are not known")
+	case c.Op.Before.Sizes.Desired == 0:
+		return because("the group was empty")
+	case c.ASG.Template == c.Op.Before.Template:
+		return decision.Because(NotBegun, "the Auto Scaling group's launch template version is still the one from before the update")
+	case staying(c.ASG) > 0:
+		return oldListed()
+	case surge(c) > config.SurgeCeiling(c.ASG):
+		return because("max is %d above its value from before the update, and EKS adds at most %d", surge(c), config.SurgeCeiling(c.ASG))
+	case cannotRemove(c) != "":
+		return because("%s", cannotRemove(c))
+	case c.Facts.ShrinkDisabled() != nil:
+		return because("EKS moved the sizes after the shrink of %v, so shrink is treated as after-update until `nodetend unblock --shrink`",
+			c.Facts.ShrinkDisabled().Group)
+	case c.Settings.Drain:
+		return nil // The surplus goes in any case, and a drain is gentler than EKS's scale-down.
+	case c.Change.Emergency:
+		return nil // The alarm that led to a rollback may take a while to clear.
+	}
+	return c.AlarmTrouble()
+}
+
+// handsOff says why nodetend may only watch this update, or is "".
+func handsOff(c operation.Context) string {
+	switch {
+	case c.ASG.Operator != "":
+		return "only " + c.ASG.Operator + " may change the Auto Scaling group"
+	case !c.Op.Ours:
+		return c.Settings.UpdatesStopped()
+	}
+	return ""
+}
+
+func cannotRemove(c operation.Context) string { return cmp.Or(handsOff(c), c.Settings.CannotRemove()) }
+
+func oldListed() *decision.Reason {
+	return decision.Because(OldListed, "an old instance was listed at every look")
+}
+
+// unsettled gives the first condition that a few more looks should see pass, or nil.
+func (u *Update) unsettled(c operation.Context) *decision.Reason {
+	members, desired, still := len(c.ASG.Members()), c.ASG.Sizes.Desired, u.Count.RoseAt.Add(stillFor)
+	switch {
+	case len(c.ASG.Outdated()) > 0:
+		return oldListed()
+	case surge(c) == 0 && !c.Removal.Retains(c.Input) && !c.Removal.Active():
+		return decision.Because(NoSurge, "max is not above its value from before the update")
+	case c.ASG.Pending() > 0:
+		return decision.Because(Unsettled, "a new instance is pending")
+	case members < desired || members > desired && !c.Removal.Retains(c.Input) && !c.Removal.Active():
+		return decision.Because(Unsettled, "the group has %s and desired is %d", phrase.Count(members, "instance"), desired)
+	case c.Now.Before(still):
+		return decision.Because(Unsettled, "max or desired rose less than %s before", phrase.Span(stillFor)).Till(still)
+	}
+	return nil
+}
+
+// target is where the shrink goes. The autoscaler keeps what it added, and so do edits.
+func (u *Update) target(c operation.Context) group.Sizes {
+	live := c.ASG.Sizes
+	// The history may not show the autoscaler's last raise yet, and the sizes do.
+	kept := max(u.Count.High-u.Count.GivenBack, u.Count.Asked, live.Desired-surge(c))
+	desired := min(live.Desired, max(live.Min, min(kept, u.Count.High)))
+	return group.Sizes{Min: live.Min, Desired: desired, Max: min(live.Max, max(c.Op.Sizes.Max, desired))}
+}
+
+// shrink decides about the surplus of an update that is running. Our protection stays on until the update has ended.
+func (u *Update) shrink(c operation.Context) decision.Result {
+	if result := u.holdSurplus(c); result.HasStep() {
+		return result
+	}
+	if !u.mayShrink(c) {
+		return c.Removal.Stop(c.Input)
+	}
+	if why := ruledOut(c); why != nil {
+		u.Shrink.Unmet = why
+		return c.Removal.Stop(c.Input)
+	}
+	u.recount(c)
+	target, members := u.target(c), group.IDs(c.ASG.Members())
+	if why := u.unsettled(c); why != nil && c.Removal.Overdue(c.Input) == nil {
+		// That EKS has stepped all the way down is no news beside what held the shrink meanwhile.
+		if last := u.Shrink.Unmet; why.Code != NoSurge || last == nil || last.Code == NotBegun || last.Code == OldListed {
+			u.Shrink.Unmet = why
+		}
+		return decision.Result{}
+	}
+
+	live := c.ASG.Sizes
+	switch {
+	case u.Shrink.Chosen == 0 && len(members) <= min(target.Desired, c.Op.Before.Sizes.Desired):
+		u.Shrink.State = Skipped
+		c.Notify(notice.ShrinkSkipped, "No node was surplus: EKS has left the group its %s.", phrase.Count(len(members), "node"))
+		return c.Removal.Stop(c.Input)
+	case c.Settings.DryRun:
+		u.Shrink.State = Skipped
+		c.Notify(notice.DryRun, "The shrink would take the group from %v to %v in one step.", live, target)
+		return c.Removal.Stop(c.Input)
+	}
+	if result, ready := u.prepareSurplus(c, target); !ready {
+		return result
+	}
+	if target == live {
+		u.written(c, live, target)
+		return decision.Result{}
+	}
+	effect := "so " + phrase.Count(len(c.Removal.Plan.Remove), "surplus node") + " can go"
+	if len(c.Removal.Plan.Remove) == 0 {
+		effect = "and the group wants every node, so only max comes down"
+	}
+	order := machine.Order{Sizes: &live, MembersHash: c.ASG.MembersHash(), Resize: group.Resize{Desired: &target.Desired, Max: &target.Max}}
+	return c.Act(decision.ForOperation, machine.Shrink, order, "the last old node is gone, %s: %v to %v", effect, live, target)
+}
+
+func (u *Update) skip(c operation.Context, why error) {
+	u.Shrink.State = Skipped
+	c.Notify(notice.ShrinkSkipped, "There is no shrink, and EKS finishes in its own way: %v.", why)
+}
+
+func (u *Update) hearShrink(c operation.Context) {
+	if err := c.Refusal("the Auto Scaling group", "shrink"); err != nil {
+		u.skip(c, err)
+	} else if c.Answer.Status == decision.Applied {
+		u.written(c, c.Answer.Before, c.Answer.After())
+	}
+}
+
+func (u *Update) written(c operation.Context, before, target group.Sizes) {
+	u.Shrink.State, u.Shrink.Before, u.Shrink.Target, c.Removal.Lowered = Written, before, target, c.Now
+	if c.Op.Phase == operation.Updating {
+		c.Op.Enter(operation.Shrunk, c.Now)
+	}
+	removed := len(c.Removal.Plan.Remove)
+	if before == target || removed == 0 {
+		removed += u.Shrink.Gone
+	}
+	if removed == 0 {
+		c.Notify(notice.ShrinkSkipped, "No node was surplus: the group wants all %d.", target.Desired)
+		return
+	}
+	nodes, sizes := phrase.Count(removed, "surplus node"), ""
+	if before != target {
+		sizes = fmt.Sprintf(": %v to %v", before, target)
+	}
+	switch pacing := c.Removal.Pacing; {
+	case pacing != nil && removed > pacing.Nodes:
+		c.Notify(notice.SurplusRemoved, "Removing %s in batches%s. That is more than the group's max-unavailable of %d, and drain is off, "+
+			"so those with pods go one at a time, at least %s apart. Disruption budgets are not consulted. "+
+			"To drain a surplus and remove it in one step, run `nodetend connect %s`.",
+			nodes, sizes, pacing.Nodes, phrase.Span(removal.BatchGap), c.Ref.Cluster)
+	case c.Removal.Drain == nil:
+		c.Notify(notice.SurplusRemoved, "Removed %s in one step%s. That is within the group's max-unavailable. %s", nodes, sizes,
+			sizing.DrainRemark(false))
+	default:
+		c.Notify(notice.SurplusRemoved, "Removed %s in one step%s. %s", nodes, sizes, sizing.DrainRemark(true))
+	}
+}

@@ -1,0 +1,202 @@
+package operation
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/nodetend/nodetend/internal/model/change"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/machine"
+	"github.com/nodetend/nodetend/internal/plan/baseline"
+	"github.com/nodetend/nodetend/internal/plan/decision"
+	"github.com/nodetend/nodetend/internal/plan/decision/decisiontest"
+	"github.com/nodetend/nodetend/internal/plan/operation/leftover"
+	"github.com/nodetend/nodetend/internal/plan/operation/removal"
+	"github.com/nodetend/nodetend/internal/plan/rollout/gate"
+	"github.com/nodetend/nodetend/internal/plan/rollout/target"
+	"github.com/nodetend/nodetend/internal/plan/sizing"
+	"github.com/nodetend/nodetend/internal/settings"
+)
+
+func TestSafeguardsOutliveTheirParameters(t *testing.T) {
+	const began = "drain=on drain-timeout=1h deregistration-delay=30s max-unavailable=2 alarms=5xx"
+	for name, test := range map[string]struct{ began, now, want string }{
+		"deleted":         {began, "", "true 1h0m0s 30s 2 [5xx]"},
+		"can't be read":   {began, "drain=? drain-timeout=? max-unavailable=?", "true 1h0m0s 30s 2 [5xx]"},
+		"written anew":    {began, "drain-timeout=5m deregistration-delay=0 max-unavailable=1 alarms=4xx", "true 5m0s 0s 1 [4xx]"},
+		"drain set off":   {began, "drain=off", "true 1h0m0s 30s 2 [5xx]"},
+		"drain set to on": {"drain-timeout=1h max-unavailable=2", "drain=on", "true 1h0m0s 0s 2 []"},
+	} {
+		resolve := func(text string) settings.Settings {
+			return decisiontest.Settings(decisiontest.Web, strings.Fields(text)...)
+		}
+		s := safeguardsOf(resolve(test.began)).Over(resolve(test.now))
+		if got := fmt.Sprint(s.Drain, s.DrainTimeout, s.DeregistrationDelay, s.MaxUnavailable, s.Alarms); got != test.want {
+			t.Errorf("%s: got %s; want %s", name, got, test.want)
+		}
+	}
+}
+
+func TestARaiseKeepsTheExtraNodesOnTopUntilTheyAreSpare(t *testing.T) {
+	sizes := decisiontest.Sizes
+	for name, test := range map[string]struct {
+		asked, want group.Sizes
+		spare       bool
+	}{
+		"desired":                {asked: sizes(2, 8, 12), want: sizes(2, 12, 16)},
+		"max":                    {asked: sizes(2, 6, 20), want: sizes(2, 10, 24)},
+		"min":                    {asked: sizes(5, 6, 12), want: sizes(5, 10, 16)},
+		"past the old max":       {asked: sizes(2, 20, 20), want: sizes(2, 24, 24)},
+		"spare nodes are enough": {asked: sizes(2, 8, 12), want: sizes(2, 10, 16), spare: true},
+		"spare nodes are few":    {asked: sizes(2, 11, 12), want: sizes(2, 11, 16), spare: true},
+	} {
+		capacity := Capacity{Group: decisiontest.Group(sizes(2, 10, 16)), Sizes: sizes(2, 6, 12), Spare: test.spare}
+		if got := capacity.raised(test.asked); got != test.want {
+			t.Errorf("%s: got %v; want %v", name, got, test.want)
+		}
+	}
+}
+
+// scripted is a strategy whose Advance and Abort are given.
+type scripted struct {
+	NoExtraNodes   `json:"-"`
+	advance, abort func(Context) (decision.Result, error)
+}
+
+func (*scripted) Hear(Context) error                           { return nil }
+func (s *scripted) Advance(c Context) (decision.Result, error) { return s.advance(c) }
+
+func (s *scripted) Abort(c Context) (decision.Result, error) {
+	if s.abort != nil {
+		return s.abort(c)
+	}
+	c.Conclude("")
+	return c.Enter(Done)
+}
+
+func (s *scripted) run(c Context) decision.Result {
+	return Driver{c.Op.Change.Kind: func(group.Inspection) Strategy { return s }}.Advance(c)
+}
+
+func contextIn(phase Phase, assignments ...string) Context {
+	facts := &decisiontest.Facts{Alarms: map[string]group.Alarm{"loud": {Exists: true, Firing: true}}}
+	in := decisiontest.Input(facts, decisiontest.Sizes(2, 3, 6), append([]string{"release=latest"}, assignments...)...)
+	c := change.Change{Kind: change.InPlace, To: decisiontest.NewRelease, Release: decisiontest.NewRelease, Goal: "goal"}
+	r := gate.Request{Input: in, Change: c, History: &change.History{}, Baseline: &baseline.Record{}, Leftover: &leftover.State{}}
+	return Context{Request: r, Op: New(in, c, phase, &scripted{}), Edits: &sizing.State{}, Removal: &removal.State{}}
+}
+
+// nextBatch asks the gates where a strategy must, and then makes a call.
+func nextBatch(c Context) (decision.Result, error) {
+	if c.Op.Phase == Surging {
+		if err := c.Gate(); err != nil {
+			return decision.Result{}, err
+		}
+	}
+	return c.Act(decision.ForOperation, machine.Repair, machine.Order{}, "next"), nil
+}
+
+func TestWhatTheDriverDoesAboutAnInterruption(t *testing.T) {
+	const denied = "deny=" + decisiontest.NewRelease
+	for name, test := range map[string]struct {
+		phase     Phase
+		set       string
+		emergency bool
+		want      Phase
+		step      machine.Step
+		told      string
+	}{
+		"none":                      {phase: Surging, want: Surging, step: machine.Repair},
+		"a pause before the start":  {phase: Preparing, set: "paused=on", want: Done},
+		"a denial before the start": {phase: Preparing, set: denied, want: Done},
+		"a pause before a batch":    {phase: Surging, set: "paused=on", want: Held, told: "stops before its next batch"},
+		"a pause inside a batch":    {phase: Draining, set: "paused=on", want: Draining, step: machine.Repair},
+		"a freeze before a batch":   {phase: Surging, set: "freeze=2026-03-09", want: Held, told: "goes on after Tue"},
+		"a denial inside a batch":   {phase: Draining, set: denied, want: Done, told: "was abandoned"},
+		"a denial once EKS began":   {phase: Updating, set: denied, want: Updating, step: machine.Repair},
+		"an alarm":                  {phase: AwaitingReady, set: "alarms=loud", want: Done, told: `the alarm "loud" is firing`},
+		"an alarm on the way back":  {phase: Surging, set: "alarms=loud", emergency: true, want: Surging, step: machine.Repair},
+		"a raise":                   {phase: Draining, set: "desired=5", want: Draining, step: machine.AddNodes},
+		"a cut":                     {phase: Draining, set: "desired=2", want: Draining, step: machine.Repair, told: "Edit Waiting"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			c := contextIn(test.phase, strings.Fields(test.set)...)
+			c.Op.Change.Emergency = test.emergency
+			if result := (&scripted{advance: nextBatch}).run(c); result.Step != test.step || c.Op.Phase != test.want {
+				t.Errorf("the step is %q, in %s", result.Step, c.Op.Phase)
+			}
+			decisiontest.Told(t, c.Input, test.told)
+		})
+	}
+}
+
+func TestAHeldOperationGoesOnOnlyWithOpenGatesAndASlot(t *testing.T) {
+	for name, test := range map[string]struct {
+		set      string
+		updating []string
+		want     Phase
+	}{
+		"open":    {want: Draining},
+		"paused":  {set: "paused=on", want: Held},
+		"no slot": {updating: []string{"api"}, want: Held},
+	} {
+		c := contextIn(Draining, strings.Fields(test.set)...)
+		c.Facts = &decisiontest.Facts{Updating: test.updating}
+		c.Op.Enter(Held, c.Now)
+		if Resume(c); c.Op.Phase != test.want || (c.Shared.Slot != nil) != (test.want != Held) {
+			t.Errorf("%s: the phase is %s, and the claim %v", name, c.Op.Phase, c.Shared.Slot)
+		}
+	}
+}
+
+func TestAnUndoThatFailsIsTriedEachHourAndToldOnce(t *testing.T) {
+	tries := 0
+	s := &scripted{
+		advance: func(Context) (decision.Result, error) { return decision.Result{}, errors.New("broken") },
+		abort:   func(Context) (decision.Result, error) { tries++; return decision.Result{}, errors.New("stuck") },
+	}
+	c := contextIn(Draining)
+	for look, want := range []int{1, 1, 2, 2, 3} {
+		if s.run(c); tries != want || c.Op.Phase != Deferred || c.Op.HoldsSlot() {
+			t.Errorf("after look %d there were %d tries, and the phase is %s", look, tries, c.Op.Phase)
+		}
+		c.Now = c.Now.Add(30 * time.Minute)
+	}
+	decisiontest.Told(t, c.Input, "broken. That was try 1 of 3", "Stuck. It is tried every hour")
+}
+
+func TestWhichOutcomesCostATry(t *testing.T) {
+	failure := func(code decision.Code) *decision.Reason { return decision.Because(code, "It failed.") }
+	for name, test := range map[string]struct {
+		failure        *decision.Reason
+		theirs         bool
+		lost           int
+		before, failed int
+		told           string
+	}{
+		"success":          {before: 2, told: "Update Finished"},
+		"a first failure":  {failure: failure(""), failed: 1, told: "try 1 of 3. The next is after Mon 2026-03-09 10:00 UTC"},
+		"a third":          {failure: failure(""), before: 2, failed: 3, told: "try 3 of 3. There is no other"},
+		"it cost a node":   {failure: failure(""), lost: 1, failed: 1, told: "left the group with 2 nodes. There is no other"},
+		"withdrawn":        {failure: failure(target.Withdrawn), before: 1, failed: 1, told: "Update Failed"},
+		"cancelled":        {failure: failure(cancelled)},
+		"not offered":      {failure: failure(gate.NotOffered), told: "costs no try"},
+		"someone's update": {failure: failure(""), theirs: true, told: "Update Failed"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			c := contextIn(Aborting)
+			c.History.Record(change.Tries{Goal: "goal", Failed: test.before})
+			c.Op.Failure, c.Op.Ours, c.ASG.Instances = test.failure, !test.theirs, c.ASG.Instances[test.lost:]
+			for range 2 {
+				c.Conclude("")
+			}
+			if tries := c.History.TriesAt("goal"); tries.Failed != test.failed || tries.CostNodes != (test.lost > 0) {
+				t.Errorf("the tries are %+v", tries)
+			}
+			decisiontest.Told(t, c.Input, test.told)
+		})
+	}
+}

@@ -1,0 +1,108 @@
+package removal
+
+import (
+	"slices"
+	"time"
+
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/machine"
+	"github.com/nodetend/nodetend/internal/model/notice"
+	"github.com/nodetend/nodetend/internal/plan/decision"
+	"github.com/nodetend/nodetend/internal/text/phrase"
+)
+
+const (
+	// leaveWithin bounds the wait for the ASG to start terminating the chosen nodes.
+	leaveWithin = 10 * time.Minute
+	// hookWithin bounds the wait for a terminating node. EKS's lifecycle hook holds one for up to 30 minutes.
+	hookWithin = 31 * time.Minute
+	// tryAgain is short enough for the next sweep to try.
+	tryAgain = 4 * time.Minute
+
+	cordonTopic     = "cordons"
+	protectionTopic = "protection"
+	staying         = "the nodes that we cordoned are staying"
+)
+
+// Finish ends a removal, done or not, and takes what is ours off the nodes. If the cluster
+// can't be reached, the rest is left for a later call.
+func (s *State) Finish(in decision.Input) decision.Result {
+	if result := s.Stop(in); result.HasStep() {
+		return result
+	}
+	// Without its protection the ASG could take a node that stays, and leave the pods only cordoned ones.
+	if s.Cordoned {
+		return decision.Result{}
+	}
+	if protected := s.ours(in, s.Protected); len(protected) > 0 {
+		result := s.setProtection(in, machine.Unprotect, protected, "our protection is no longer needed on %s")
+		if s.Refused != nil {
+			in.NotifyOnce(protectionTopic, "", in.Notice(notice.DrainBlocked,
+				"%v. Each sweep tries again, and %s can't be scaled in until then.", s.Refused, phrase.Count(len(protected), "node")))
+		}
+		return result
+	}
+	in.Outbox.Forget(protectionTopic)
+	*s = State{}
+	return decision.Result{}
+}
+
+// Stop is Finish, but leaves our protection on.
+func (s *State) Stop(in decision.Input) decision.Result {
+	s.For = "" // Whoever prepares next starts afresh.
+	if result := s.LetGo(in); result.HasStep() {
+		return result
+	}
+	// Until the ASG has picked the chosen nodes, it could still pick one that stays.
+	lingering := len(in.ASG.MembersAmong(s.Plan.Remove))
+	if lingering > 0 && len(in.ASG.Members()) > in.ASG.Sizes.Desired && in.Now.Before(s.Lowered.Add(leaveWithin)) {
+		return decision.Wait(machine.WaitForLeavers, decision.PollMedium,
+			"the Auto Scaling group has yet to terminate %s", phrase.Count(lingering, "chosen node"))
+	}
+	// A cordon goes with its node, unless a warm pool keeps the instance. Kubernetes then keeps its Node for when it comes back.
+	// https://docs.aws.amazon.com/eks/latest/userguide/warm-pools-managed-node-groups.html
+	if !s.Lowered.IsZero() && lingering == 0 && !in.ASG.WarmPool {
+		s.Cordoned = false
+	}
+	if wait := s.awaitWarmPool(in); wait.HasStep() {
+		return wait
+	}
+	if result := s.uncordon(in); result.HasStep() {
+		return result
+	}
+	*s = State{Pacing: s.Pacing, Protected: s.Protected, Cordoned: s.Cordoned, RetryAt: s.RetryAt, Refused: s.Refused}
+	return decision.Result{}
+}
+
+// awaitWarmPool holds the uncordon back until the chosen instances have left the ASG, or pods would be put on them as they stop.
+func (s *State) awaitWarmPool(in decision.Input) decision.Result {
+	if !in.ASG.WarmPool || !s.Cordoned {
+		return decision.Result{}
+	}
+	leaving := in.ASG.Where(func(i group.Instance) bool { return i.Leaving() && slices.Contains(s.Plan.Remove, i.ID) })
+	since := s.Lowered
+	if since.IsZero() {
+		since = s.Began
+	}
+	if len(leaving) == 0 || in.Now.Sub(since) > hookWithin {
+		return decision.Result{}
+	}
+	return decision.Wait(machine.WaitForLeavers, decision.PollMedium, "the warm pool may keep %s, whose cordons must then come off",
+		phrase.Count(len(leaving), "node"))
+}
+
+func (s *State) uncordon(in decision.Input) decision.Result {
+	if !s.Cordoned || in.Now.Before(s.RetryAt) {
+		return decision.Result{}
+	}
+	_, result, err := in.Ask(machine.Uncordon, machine.Order{}, staying)
+	if err != nil {
+		s.RetryAt = in.Now.Add(tryAgain)
+		in.NotifyOnce(cordonTopic, "", in.Notice(notice.DrainBlocked,
+			"Nodes that nodetend cordoned may still be cordoned: %v. Each sweep tries again, and the other nodes stay protected until then.", err))
+	} else if !result.HasStep() {
+		s.Cordoned, s.RetryAt = false, time.Time{}
+		in.Outbox.Forget(cordonTopic)
+	}
+	return result
+}

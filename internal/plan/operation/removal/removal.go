@@ -1,0 +1,164 @@
+package removal
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/machine"
+	"github.com/nodetend/nodetend/internal/plan/decision"
+	"github.com/nodetend/nodetend/internal/text/phrase"
+)
+
+// patience bounds the wait for a group to hold still long enough to be protected.
+const patience = 15 * time.Minute
+
+// Purpose says who a removal works for.
+type Purpose string
+
+// The purposes.
+const (
+	Surplus  Purpose = "surplus"
+	Edit     Purpose = "edit"
+	Outdated Purpose = "outdated" // a recycle's batch, or the whole of a replaced group
+	Undo     Purpose = "undo"     // the nodes that a failed recycle or replacement added
+)
+
+// State is a removal under way, and what it has set on nodes. Its zero value is none.
+type State struct {
+	For   Purpose   `json:"for,omitempty"`
+	Plan  Plan      `json:"plan,omitzero"`
+	Began time.Time `json:"began,omitzero"`
+	// Lowered is when the size was written. The plan is fixed from then on.
+	Lowered time.Time `json:"lowered,omitzero"`
+	// Drain is nil if the nodes go undrained.
+	Drain *Drain `json:"drain,omitempty"`
+	// Pacing is set if they go in batches. It lasts as long as our protection does.
+	Pacing *Pacing `json:"pacing,omitempty"`
+
+	// Protected and Cordoned are stored before the calls that they describe. They outlast the removal if the cluster can't be reached.
+	Protected []string  `json:"protected,omitempty"`
+	Cordoned  bool      `json:"cordoned,omitempty"`
+	RetryAt   time.Time `json:"retryAt,omitzero"`
+	// Refused is why AWS would not change the protection, and until when it is not asked again.
+	Refused *decision.Reason `json:"refused,omitempty"`
+}
+
+// Active reports whether there is a removal under way.
+func (s *State) Active() bool { return !s.Began.IsZero() }
+
+// Unfinished reports whether there is a removal under way, or anything of ours left on the nodes.
+func (s *State) Unfinished() bool { return s.Active() || s.Cordoned || len(s.Protected) > 0 }
+
+// Preparing reports whether a removal for this purpose has begun and not yet lowered the size.
+func (s *State) Preparing(purpose Purpose) bool { return s.For == purpose && s.Lowered.IsZero() }
+
+// Goal is what a removal is to reach.
+type Goal struct {
+	For    Purpose
+	Target group.Sizes
+	Drain  bool
+	// AtOnce, if set, is the most nodes that may go together undrained. Empty are those that are believed to run no pods.
+	AtOnce int
+	Empty  []string
+	// Moved is when pods last had to move to these nodes.
+	Moved time.Time
+	// Unjoined are instances that are not believed to have joined the cluster.
+	Unjoined []string
+	// Home are the zones to keep a node in.
+	Home []string
+	// Only, if set, tells the nodes that may go. With Spares the others go too, if those are too few.
+	Only   func(group.Instance) bool
+	Spares bool
+	// MayStrand lets the evicted pods go unscheduled.
+	MayStrand bool
+	// Counted are the workloads as the operation found them before this removal. The drain expects no less of those that it moves.
+	Counted []group.Workload
+	// Gate, if set, is asked before each batch of a drain. Prepare returns its error.
+	Gate func() error
+}
+
+func (g Goal) down(i group.Instance) bool {
+	return !i.InService() || i.Unhealthy || slices.Contains(g.Unjoined, i.ID)
+}
+
+// NeedsChoice reports whether the ASG, which takes its oldest instances, could keep one that is down in place of one that works.
+func (g Goal) NeedsChoice(asg group.ASG) bool {
+	members := asg.Members()
+	works := func(i group.Instance) bool { return !g.down(i) }
+	return g.Target.Desired > 0 && slices.ContainsFunc(members, g.down) && slices.ContainsFunc(members, works)
+}
+
+// awaited counts the pending nodes that must first be in service. A cut takes such nodes, and so waits for none that it
+// takes, nor for any if it drains nothing.
+func (g Goal) awaited(asg group.ASG) int {
+	switch {
+	case g.For != Edit:
+		return asg.Pending()
+	case g.Drain:
+		return min(asg.Pending(), max(0, g.Target.Desired-asg.InService()))
+	}
+	return 0
+}
+
+// Prepare works towards the moment at which lowering desired removes the chosen nodes and no others, and, with Drain,
+// they are empty and their pods run elsewhere. With Pacing it removes none, until LetGo does. It is there when it returns neither a step
+// nor an error. Call it at each look, with the goal as it then is; after an error, call Finish.
+func (s *State) Prepare(in decision.Input, goal Goal) (decision.Result, error) {
+	if s.Active() && !s.Preparing(goal.For) {
+		if result := s.Finish(in); result.HasStep() {
+			return result, nil
+		}
+	}
+	if !s.Active() {
+		*s = State{For: goal.For, Began: in.Now, Protected: s.Protected, Cordoned: s.Cordoned}
+	}
+	if goal.Drain && s.Drain == nil {
+		s.Drain = &Drain{ProgressAt: in.Now}
+	}
+	if err := s.Overdue(in); err != nil {
+		return decision.Result{}, err
+	}
+	if in.ASG.Suspends("Terminate") != "" {
+		return decision.Result{}, errors.New("the Auto Scaling group's Terminate process is suspended")
+	}
+	if pending := goal.awaited(in.ASG); pending > 0 {
+		return decision.Wait(machine.WaitForNewNodes, decision.PollMedium, "%s can't be protected until in service",
+			phrase.Count(pending, "node")), nil
+	}
+	if result, err := s.plan(in, goal); result.HasStep() || err != nil {
+		return result, err
+	}
+	staying := s.Plan.Keep
+	if s.Pacing = pacingFor(in, goal, s.Plan.Remove); s.Pacing != nil {
+		staying = group.IDs(in.ASG.Members())
+	}
+	if result := s.Protect(in, staying); result.HasStep() || s.Refused != nil {
+		return result, s.refusal()
+	}
+	if s.Drain != nil {
+		if result, err := s.drain(in, goal); result.HasStep() || err != nil {
+			return result, err
+		}
+	}
+	// A chosen node keeps our protection until it is empty, so that nobody who lowers desired can take it sooner.
+	if shielded := s.ours(in, s.Plan.Remove); len(shielded) > 0 && s.Pacing == nil {
+		result := s.setProtection(in, machine.Unprotect, shielded, "%s may go now")
+		return result, s.refusal()
+	}
+	return decision.Result{}, nil
+}
+
+// Overdue is the error of a removal that can't get on because the group keeps changing, or nil.
+func (s *State) Overdue(in decision.Input) error {
+	since, limit := s.Began, patience
+	if s.Drain != nil {
+		since, limit = s.Drain.ProgressAt, patience+in.Settings.DrainTimeout+in.Settings.DeregistrationDelay
+	}
+	if took := in.Now.Sub(since); s.Active() && took > limit {
+		return fmt.Errorf("the group did not hold still for long enough in %s", phrase.Span(took.Truncate(time.Minute)))
+	}
+	return nil
+}

@@ -1,0 +1,215 @@
+// Package rolling recycles a self-managed group: it adds a batch of nodes, drains as many outdated ones, and removes them.
+package rolling
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"github.com/nodetend/nodetend/internal/model/change"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/machine"
+	"github.com/nodetend/nodetend/internal/model/notice"
+	"github.com/nodetend/nodetend/internal/plan/decision"
+	"github.com/nodetend/nodetend/internal/plan/operation"
+	"github.com/nodetend/nodetend/internal/plan/operation/removal"
+	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/text/phrase"
+)
+
+// Recycle is the strategy.
+type Recycle struct {
+	// Original is what the ASG launched before, if the operation changes that. Launching is what its new nodes have.
+	Original  *Launches `json:"original,omitempty"`
+	Launching Launches  `json:"launching,omitzero"`
+	// Followed is $Latest or $Default, if the ASG named that. WasIncomplete is set if an earlier recycle had not finished.
+	Followed      string `json:"followed,omitempty"`
+	WasIncomplete bool   `json:"wasIncomplete,omitempty"`
+
+	Batch *Batch `json:"batch,omitempty"`
+	// Outdated is how many nodes were outdated before the last batch, and Futile counts the batches in a row that replaced none.
+	Outdated int `json:"outdated,omitempty"`
+	Futile   int `json:"futile,omitempty"`
+	// Skew is how many nodes were in the wrong zone before the last batch that levelled them.
+	Skew int `json:"skew,omitempty"`
+	// Kept counts the nodes of a failed batch that could not be drained either.
+	Kept int `json:"kept,omitempty"`
+	// Workloads are those that the batches so far have moved.
+	Workloads []group.Workload `json:"workloads,omitempty"`
+}
+
+// Launches is an ASG's launch template version, by number, and its policy's instance types.
+type Launches struct {
+	Template group.Template `json:"template"`
+	Types    []string       `json:"types,omitempty"`
+}
+
+func launches(c operation.Context) Launches {
+	return Launches{Template: c.History.Launches(c.Input, c.ASG.Template).Template, Types: c.ASG.Types}
+}
+
+func (l Launches) equal(other Launches) bool {
+	return l.Template == other.Template && group.SameTypes(l.Types, other.Types)
+}
+
+func (l Launches) outdated(i group.Instance) bool {
+	return change.Outdated(group.ASG{Types: l.Types}, l.Template)(i)
+}
+
+func (l Launches) current(i group.Instance) bool { return i.Counts() && !l.outdated(i) }
+
+// Hear implements operation.Strategy.
+func (r *Recycle) Hear(c operation.Context) error {
+	switch answer := c.Answer; {
+	case answer.Step == machine.AddVersion:
+		return c.HearVersion()
+	case answer.Status != decision.Applied:
+	case answer.Step == machine.Scale:
+		r.grown(c)
+	case answer.Step == machine.Shrink:
+		r.shrunk(c)
+	}
+	return c.Refusal("AWS", "change the Auto Scaling group")
+}
+
+// Advance implements operation.Strategy.
+func (r *Recycle) Advance(c operation.Context) (decision.Result, error) {
+	if c.Op.Phase == operation.Preparing {
+		return r.prepare(c)
+	}
+	if err := r.followTemplate(c); err != nil {
+		return decision.Result{}, err
+	}
+	c.Op.Sizes, c.Settings.MaxUnavailable = r.sizes(c), unavailable(c)
+	old := len(c.ASG.Where(r.Launching.outdated))
+	c.Op.OldNodes = max(c.Op.OldNodes, old)
+	if r.Batch != nil && old > r.Outdated {
+		return decision.Result{}, errors.New("the new nodes are outdated too")
+	}
+	switch c.Op.Phase {
+	case operation.Surging:
+		return r.surge(c, old)
+	case operation.AwaitingReady:
+		return r.awaitReady(c)
+	case operation.Draining:
+		return r.drain(c, old)
+	case operation.Removing:
+		if result := c.Removal.Finish(c.Input); result.HasStep() {
+			return result, nil
+		}
+		if r.Futile++; old < r.Outdated || old == 0 {
+			r.Futile = 0
+		}
+		return c.Enter(operation.Surging)
+	default:
+		c.History.RecycleIncomplete = false
+		c.Conclude(fmt.Sprintf("The group is %v.", c.ASG.Sizes))
+		return c.Enter(operation.Done)
+	}
+}
+
+// unavailable bounds a batch. A max-unavailable that is lowered in mid-work counts at once.
+func unavailable(c operation.Context) *group.Unavailable {
+	set, chosen, desired := c.Settings.MaxUnavailable, c.Op.Batch, c.Op.Sizes.Desired
+	if chosen.Fast && chosen.Nodes > 0 && (set == nil || set.Of(desired) > chosen.Nodes) {
+		return &group.Unavailable{Nodes: chosen.Nodes}
+	}
+	return cmp.Or(set, &group.Unavailable{Nodes: 1})
+}
+
+// prepare makes the ASG launch what the change asks for.
+func (r *Recycle) prepare(c operation.Context) (decision.Result, error) {
+	now := launches(c)
+	// An ASG that follows $Latest launches the new version from the moment that it exists.
+	if r.Original == nil && !c.Change.Asked.IsZero() {
+		r.Original, r.WasIncomplete, c.History.RecycleIncomplete = &now, c.History.RecycleIncomplete, true
+		if c.ASG.Template != now.Template {
+			r.Followed = c.ASG.Template.Version
+		}
+	}
+	if result := c.AddVersion(); result.HasStep() {
+		return result, nil
+	}
+	if r.Launching = wanted(c, now); !r.Launching.equal(now) {
+		order := machine.Order{Template: c.ASG.Template, Types: c.Change.Types}
+		if r.Launching.Template != now.Template {
+			order.Template = r.Launching.Template
+		}
+		return c.Act(decision.ForOperation, machine.UseVersion, order, "new nodes are to have %s", c.Change.To), nil
+	}
+	c.Send(c.Start(operation.Surging, ""))
+	return decision.Result{}, nil
+}
+
+// wanted is what an ASG launches once the change has been made to it.
+func wanted(c operation.Context, l Launches) Launches {
+	if template := c.Op.Change.Template; template.ID != "" {
+		l.Template = template
+	}
+	if len(c.Change.Types) > 0 {
+		l.Types = c.Change.Types
+	}
+	return l
+}
+
+// followTemplate reads what the ASG launches now. If someone has pointed it away from our change, their write stands.
+func (r *Recycle) followTemplate(c operation.Context) error {
+	now := launches(c)
+	if !wanted(c, now).equal(now) {
+		c.History.Fulfilled(c.Settings, settings.InstanceType)
+		c.History.Fulfilled(c.Settings, settings.Image)
+		return errors.New("someone else has changed what the group launches")
+	}
+	if !now.equal(r.Launching) {
+		r.Launching, r.Outdated = now, len(c.ASG.Where(now.outdated))
+	}
+	return nil
+}
+
+func (r *Recycle) surge(c operation.Context, old int) (decision.Result, error) {
+	if r.Batch != nil {
+		return r.grow(c, max(c.ASG.Zones-r.Batch.Nodes, 1), "no outdated node can go without emptying its zone"), nil
+	}
+	const mostFutile = 3
+	if r.Futile >= mostFutile {
+		return decision.Result{}, fmt.Errorf("%d batches in a row replaced no node", r.Futile)
+	}
+	r.Outdated = old
+	why, nodes := phrase.Count(old, "node")+" outdated", old
+	if old == 0 {
+		why, nodes = "the zones are uneven", r.toLevel(c.ASG)
+	}
+	if nodes == 0 {
+		return c.Enter(operation.CleaningUp)
+	}
+	if err := c.Gate(); err != nil {
+		return decision.Result{}, err
+	}
+	return r.grow(c, min(nodes, c.Settings.MaxUnavailable.Of(c.ASG.Sizes.Desired)), why), nil
+}
+
+func (r *Recycle) awaitReady(c operation.Context) (decision.Result, error) {
+	if result, err := c.AwaitReady(r.Launching.current); result.HasStep() || err != nil {
+		return result, err
+	}
+	if !r.Batch.Widened && r.removable(c) == 0 && len(c.ASG.Where(r.Launching.outdated)) > 0 {
+		return c.Enter(operation.Surging)
+	}
+	return c.Enter(operation.Draining)
+}
+
+func (r *Recycle) drain(c operation.Context, old int) (decision.Result, error) {
+	goal := removal.Goal{For: removal.Outdated, Only: r.Launching.outdated, Home: c.Op.Before.Zones, Counted: r.Workloads}
+	removable := r.removable(c)
+	if removable == 0 && old > 0 {
+		goal.Home, removable = nil, old // The zone has taken no new node. Update Finished names it.
+	}
+	goal.Spares = removable < r.Batch.Nodes
+	result, err := r.takeBack(c, goal)
+	r.Workloads = c.Removal.Counted(r.Workloads)
+	if err != nil {
+		c.Notify(notice.DrainBlocked, "The outdated nodes were not drained: %v. None of them is removed, and our cordons come off.", err)
+		err = decision.Because(change.PodEvictionFailure, "%v", err)
+	}
+	return result, err
+}

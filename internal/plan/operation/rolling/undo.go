@@ -1,0 +1,86 @@
+package rolling
+
+import (
+	"fmt"
+
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/machine"
+	"github.com/nodetend/nodetend/internal/plan/decision"
+	"github.com/nodetend/nodetend/internal/plan/operation"
+	"github.com/nodetend/nodetend/internal/plan/operation/removal"
+	"github.com/nodetend/nodetend/internal/text/phrase"
+)
+
+// Abort implements operation.Strategy. It takes back the batch, and makes the ASG launch what it did before.
+func (r *Recycle) Abort(c operation.Context) (decision.Result, error) {
+	if r.Launching.Template == (group.Template{}) {
+		r.Launching = launches(c)
+	}
+	// Nodes that never came are given up first, or the ASG would launch them from the restored template.
+	if r.Batch == nil || r.sizes(c).Desired < len(c.ASG.Members()) {
+		if result := r.restore(c); result.HasStep() {
+			return result, nil
+		}
+	}
+	if r.Batch != nil {
+		result, err := r.takeBack(c, removal.Goal{For: removal.Undo, Only: r.Launching.current, Spares: true, Home: c.Op.Before.Zones})
+		if err != nil {
+			r.Kept, r.Batch.Nodes = r.Batch.Nodes, 0
+			c.Leftover.KeepNodes(c.Input, c.ASG.Sizes.Desired-r.Kept)
+		} else if result.HasStep() {
+			return result, nil
+		}
+		return r.Abort(c)
+	}
+	if result := c.Removal.Finish(c.Input); result.HasStep() {
+		return result, nil
+	}
+	// With none of its nodes left, the change has outdated nothing.
+	if r.restored(c) && !r.WasIncomplete && r.changed(c) == 0 {
+		c.History.RecycleIncomplete = false
+	}
+	c.Conclude(r.describeUndo(c))
+	return c.Enter(operation.Done)
+}
+
+// restore points the ASG back at its former template, unless someone else has pointed it elsewhere.
+func (r *Recycle) restore(c operation.Context) decision.Result {
+	now := launches(c)
+	if r.Original == nil || now.equal(*r.Original) || !wanted(c, now).equal(now) || c.Op.Change.Template.ID == "" && len(c.Change.Types) == 0 {
+		return decision.Result{}
+	}
+	order := machine.Order{Template: r.Original.Template}
+	if now.Template == r.Original.Template {
+		order.Template = c.ASG.Template
+	}
+	if len(c.Change.Types) > 0 {
+		order.Types = r.Original.Types
+	}
+	return c.Act(decision.ForOperation, machine.UseVersion, order, "new nodes are to have %s again", c.Change.From)
+}
+
+func (r *Recycle) restored(c operation.Context) bool {
+	return r.Original != nil && launches(c).equal(*r.Original)
+}
+
+// changed counts the nodes that have the change, once the ASG has been restored.
+func (r *Recycle) changed(c operation.Context) int {
+	return len(c.ASG.Where(func(i group.Instance) bool { return r.Launching.current(i) && r.Original.outdated(i) }))
+}
+
+func (r *Recycle) describeUndo(c operation.Context) string {
+	var kept string
+	if r.Kept > 0 {
+		kept = fmt.Sprintf("The batch could not be taken back either, so the group keeps %s.", phrase.Count(r.Kept, "extra node"))
+	}
+	if !r.restored(c) {
+		old := phrase.Count(len(c.ASG.Where(r.Launching.outdated)), "outdated node")
+		return phrase.Sentences(kept, fmt.Sprintf("The group is %v, with %s.", c.ASG.Sizes, old))
+	}
+	from := r.Original.Template.String()
+	if r.Followed != "" && c.ASG.Template.Version != r.Followed {
+		from += ", and no longer follows " + r.Followed
+	}
+	return phrase.Sentences(kept, fmt.Sprintf("The group is %v, with %s on %s. It launches %s again, from %s.",
+		c.ASG.Sizes, phrase.Count(r.changed(c), "node"), c.Change.To, c.Change.From, from))
+}

@@ -1,0 +1,97 @@
+package operation
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"time"
+
+	"github.com/nodetend/nodetend/internal/model/change"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/machine"
+	"github.com/nodetend/nodetend/internal/plan/decision"
+	"github.com/nodetend/nodetend/internal/plan/operation/removal"
+	"github.com/nodetend/nodetend/internal/plan/rollout/gate"
+	"github.com/nodetend/nodetend/internal/text/phrase"
+)
+
+// This file has the steps that several strategies share.
+
+// readyWithin is EKS's 15 minutes for a node to join, and 5 for a group to be made.
+const readyWithin = 20 * time.Minute
+
+var unknownRelease = regexp.MustCompile(`(?i)release version \S+ is (not valid|invalid)`)
+
+// Refusal is the error of the operation's last call, if AWS refused it. what completes "refused to".
+func (c Context) Refusal(who, what string) error {
+	err := c.Answer.Refusal()
+	if err == nil {
+		return nil
+	}
+	var code decision.Code
+	// The public parameter can name a release before EKS has it in the Region, and only the wording tells that from other refusals.
+	// on-alarm must not wait for an old release for ever, with the group on a bad one.
+	if c.Change.Release != "" && c.History.WayBack == nil && unknownRelease.MatchString(err.Error()) {
+		code = gate.NotOffered
+	}
+	return decision.Because(code, "%s refused to %s: %v", who, what, err)
+}
+
+// AddVersion gets the launch template version that the change needs, if it has yet to. The step finds
+// a version that it made before, so asking twice is harmless.
+func (c Context) AddVersion() decision.Result {
+	wanted := c.Op.Change.NewVersion
+	if wanted == (change.NewVersion{}) || c.Op.Change.Template.ID != "" {
+		return decision.Result{}
+	}
+	order := machine.Order{Template: wanted.Source, Image: wanted.Image}
+	if wanted.Type != "" {
+		order.Types = []string{wanted.Type}
+	}
+	return c.Act(decision.ForOperation, machine.AddVersion, order, "the launch template needs a version with %s", c.Change.To)
+}
+
+// HearVersion takes in the answer to AddVersion.
+func (c Context) HearVersion() error {
+	if c.Answer.Status == decision.Applied {
+		c.Op.Change.Template = group.Template{ID: c.Change.NewVersion.Source.ID, Version: c.Answer.Outcome.ID}
+	}
+	return c.Refusal("EC2", "add the launch template version for "+c.Change.To)
+}
+
+// AwaitReady returns neither a step nor an error once the context's ASG is full and those of its nodes that are new are Ready.
+// The time allowed counts from the start of the phase.
+func (c Context) AwaitReady(isNew func(group.Instance) bool) (decision.Result, error) {
+	missing := c.ASG.Sizes.Desired - c.ASG.InService()
+	what := phrase.Count(missing, "new node") + " not yet in service"
+	switch ids := group.IDs(c.ASG.Where(func(i group.Instance) bool { return i.InService() && isNew(i) })); {
+	case !c.Group.Status.Idle():
+		what = fmt.Sprintf("%s still %s", c.Group.Name, c.Group.Status)
+	case missing <= 0 && len(ids) == 0:
+		return decision.Result{}, nil
+	case missing <= 0:
+		inspection, result, err := removal.Inspect(c.Input, machine.Order{Instances: ids}, "the new nodes must be Ready before any pod moves")
+		if result.HasStep() || err != nil {
+			return result, err
+		}
+		unready := slices.DeleteFunc(ids, func(id string) bool { return inspection.Node(id).Ready })
+		if len(unready) == 0 {
+			return decision.Result{}, nil
+		}
+		what = phrase.List(unready) + " not yet Ready"
+	}
+	if c.Now.Sub(c.Op.Since) > readyWithin {
+		return decision.Result{}, decision.Because(change.NodeCreationFailure, "%s after %s", what, phrase.Span(readyWithin))
+	}
+	return decision.Wait(machine.WaitForNewNodes, decision.PollMedium, "%s", what), nil
+}
+
+// Every is true of each instance.
+func Every(group.Instance) bool { return true }
+
+// IsHold reports whether an error came from Gate.
+func IsHold(err error) bool {
+	_, is := errors.AsType[held](err)
+	return is
+}

@@ -1,0 +1,68 @@
+// Package bake watches a group's own alarms during and after its update, and does what on-alarm says if one fires.
+package bake
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"github.com/nodetend/nodetend/internal/model/change"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/notice"
+	"github.com/nodetend/nodetend/internal/model/release"
+	"github.com/nodetend/nodetend/internal/plan/decision"
+	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/text/phrase"
+)
+
+// Check looks at the alarms of the input's group, if its last change is still watched. updating is set while that is under way.
+func Check(in decision.Input, history *change.History, updating bool) {
+	w := history.Watch
+	if w == nil || w.Closed {
+		return
+	}
+	if !updating && w.Ended.IsZero() {
+		w.Ended = in.Now
+	}
+	// A watch is armed only while its bake runs. One that never was stays open, which saves the write that would close it.
+	over := in.Now.After(end(in.Now, in.Settings, w.Bake()))
+	if w.Armed = in.Settings.Enroll && len(in.Settings.Alarms) > 0 && (w.Armed || !over); !w.Armed {
+		return
+	}
+	block, fired := alarmIn(in.Facts, in.Now, in.Ref, in.Settings, w.Bake())
+	if w.Closed = fired || over; !fired {
+		return
+	}
+	if block.Build != "" {
+		history.Suspect = &block
+	}
+	when := "during"
+	if !w.Ended.IsZero() && block.Fired.After(w.Ended) {
+		when = phrase.Span(block.Fired.Sub(w.Ended).Round(time.Second)) + " after"
+	}
+	what := fmt.Sprintf("The alarm %s fired at %s, %s the update to %s.",
+		phrase.Quote(block.Alarm), phrase.Clock(block.Fired), when, cmp.Or(w.Change.To, "another launch template"))
+	n := in.Notice(notice.AlarmAfterUpdate, "%s", phrase.Sentences(what, halt(in, w, block), goBack(in, history, block))).About(w.Fields())
+	n.Alarm = block.Alarm
+	in.Send(n)
+}
+
+// end is when a bake is over. One whose length can't be read goes on until it can.
+func end(now time.Time, s settings.Settings, b release.Bake) time.Time {
+	if b.Ended.IsZero() || s.Unreadable(settings.Bake) != "" {
+		return now
+	}
+	return b.Ended.Add(s.Bake)
+}
+
+// alarmIn returns the block that an alarm gives, if one has begun to fire in a group's bake.
+func alarmIn(facts decision.Facts, now time.Time, ref group.Ref, s settings.Settings, b release.Bake) (release.Block, bool) {
+	for _, alarm := range s.Alarms {
+		if at, fired := decision.BeganToFire(facts, alarm, b.Began, end(now, s, b)); fired {
+			return release.Block{
+				Leader: ref, Build: b.Build, Release: b.Release, Kubernetes: b.Kubernetes, Alarm: alarm, Fired: at, Halts: reach(facts, ref, s, b),
+			}, true
+		}
+	}
+	return release.Block{}, false
+}

@@ -1,0 +1,94 @@
+package bake
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/nodetend/nodetend/internal/model/change"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/release"
+	"github.com/nodetend/nodetend/internal/plan/decision"
+	"github.com/nodetend/nodetend/internal/settings"
+)
+
+// reach is the place that an alarm halts, or the zero Ref. An on-alarm that can't be read halts, and removes no node.
+// A group that asks for more than its defaults does not lose their halt, so the widest level counts, up to a notify.
+func reach(facts decision.Facts, ref group.Ref, s settings.Settings, b release.Bake) group.Ref {
+	source := s.Source(settings.OnAlarm)
+	switch {
+	case s.OnAlarm == settings.OnAlarmNotify || b.Build == "":
+		return group.Ref{}
+	case source.Name == "" || !release.WellFormed(b.Release) && !settings.IsImage(b.Build):
+		return ref // An instance type that fails one workload says nothing of another.
+	}
+	place := s.Level(source)
+	for _, scope := range []group.Ref{group.ClusterScope(ref.Cluster), group.Fleet} {
+		if wider := facts.SettingsOf(scope); scope.Covers(place) && wider.Owns(settings.OnAlarm) {
+			if wider.OnAlarm == settings.OnAlarmNotify {
+				break
+			}
+			place = scope
+		}
+	}
+	return place
+}
+
+// halt stores the block, if on-alarm asks for one, and returns the sentence that tells of it.
+func halt(in decision.Input, w *change.Watch, block release.Block) string {
+	c := w.Change
+	switch {
+	case block.Halting():
+	case w.Ended.IsZero() && c.Kind != change.InPlace:
+		return "A recycle or replacement stops while an alarm is firing."
+	case c.Release == "" || c.Kubernetes != "" || c.Release == c.From:
+		return "Nothing is undone."
+	default:
+		return fmt.Sprintf("Nothing is undone, and groups that follow this one do not take the build. To go back, run `nodetend rollback %s`.",
+			block.Build)
+	}
+	in.Shared.Blocks = append(in.Shared.Blocks, block)
+	return fmt.Sprintf("%s is blocked for %s, until `nodetend unblock %[1]s`.", block.Build, block.Halts.Describe())
+}
+
+// Halted returns the latest stored block by which on-alarm keeps a change from the group.
+func Halted(in decision.Input, c change.Change) (latest release.Block, halted bool) {
+	for _, block := range slices.Concat(in.Facts.Blocks(), in.Shared.Blocks) {
+		if block.InForce() && holds(block, in, c) && block.Fired.After(latest.Fired) {
+			latest, halted = block, true
+		}
+	}
+	return latest, halted
+}
+
+// holds reports whether a halt reaches a change. It holds older builds too where they would be a way round it:
+// for a group that it sent back, and for the Kubernetes version that it fired on.
+func holds(halt release.Block, in decision.Input, c change.Change) bool {
+	if !halt.Halts.Covers(in.Ref) {
+		return false
+	}
+	sentBack := halt.Leader == in.Ref && c.Kubernetes == "" && in.Settings.Release == settings.ReleaseLatest
+	sameVersion := c.Kubernetes != "" && c.Kubernetes == halt.Kubernetes
+	return halt.Build == c.Build() || (sentBack || sameVersion) && release.NoNewer(c.Release, halt.Release)
+}
+
+// Halting returns a block that another group will store when it is next looked at, which may be minutes away.
+func Halting(in decision.Input, c change.Change) (release.Block, bool) {
+	scopes := []group.Ref{group.Fleet, group.ClusterScope(in.Ref.Cluster)}
+	widest := slices.IndexFunc(scopes, func(scope group.Ref) bool {
+		s := in.Facts.SettingsOf(scope)
+		return s.Owns(settings.OnAlarm) && s.OnAlarm != settings.OnAlarmNotify
+	})
+	if widest < 0 || c.Build() == "" {
+		return release.Block{}, false
+	}
+	for _, other := range in.Facts.Bakes(scopes[widest]) {
+		if other.Group == in.Ref || other.Build != c.Build() && (c.Kubernetes == "" || other.Kubernetes != c.Kubernetes) {
+			continue
+		}
+		s := in.Facts.SettingsOf(other.Group)
+		if block, fired := alarmIn(in.Facts, in.Now, other.Group, s, other.Bake); fired && s.Enroll && holds(block, in, c) {
+			return block, true
+		}
+	}
+	return release.Block{}, false
+}

@@ -1,0 +1,52 @@
+package bake
+
+import (
+	"slices"
+
+	"github.com/nodetend/nodetend/internal/model/change"
+	"github.com/nodetend/nodetend/internal/model/release"
+	"github.com/nodetend/nodetend/internal/plan/decision"
+	"github.com/nodetend/nodetend/internal/settings"
+)
+
+// CheckSuspect finds the problem of an idle group that still has what set off its alarm, or what its pods did not start on.
+// It forgets a suspicion that is over.
+func CheckSuspect(in decision.Input, history *change.History) {
+	s := history.Suspect
+	if s == nil || history.WayBack != nil {
+		return
+	}
+	if !stands(in, *s) {
+		history.Suspect = nil
+		return
+	}
+	p := decision.NewProblem(decision.Degraded, "The group has not gone back, although %s", s.Cause())
+	if s.Alarm == "" {
+		p.State = decision.Failed
+	}
+	if release.WellFormed(s.Release) {
+		p = p.Run("rollback %s", s.Build)
+	} else {
+		p = p.Run("history %v", in.Ref).Advise("To go back, write the image or instance-type that the group had.")
+	}
+	if s.Halting() || s.Alarm == "" && release.WellFormed(s.Release) {
+		p = p.Advise("If %s is not to blame, run nodetend unblock %s.", s.Release, s.Build)
+	}
+	in.Found(p)
+}
+
+func stands(in decision.Input, s release.Block) bool {
+	isRelease := release.WellFormed(s.Release)
+	cleared := func(b release.Block) bool {
+		return b.Leader == in.Ref && b.Build == s.Build && b.Cleared.After(s.Fired)
+	}
+	pinnedSince := in.Settings.Release == s.Release && in.Settings.Source(settings.Release).Modified.After(s.Fired)
+	switch {
+	case isRelease && in.Group.Release != s.Release, pinnedSince, slices.ContainsFunc(in.Facts.Blocks(), cleared):
+		return false
+	case s.Alarm == "":
+		// An image or a type gets no block that anyone could clear.
+		return isRelease || in.Now.Before(s.Fired.Add(in.Settings.Bake))
+	}
+	return s.Halting() || slices.Contains(in.Settings.Alarms, s.Alarm) && in.Facts.Alarm(s.Alarm).Firing
+}

@@ -1,0 +1,91 @@
+package gate
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/nodetend/nodetend/internal/model/change"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/machine"
+	"github.com/nodetend/nodetend/internal/model/notice"
+	"github.com/nodetend/nodetend/internal/plan/decision"
+	"github.com/nodetend/nodetend/internal/plan/operation/removal"
+	"github.com/nodetend/nodetend/internal/text/phrase"
+)
+
+// Undrainable is the code of a change that ClusterCheck holds.
+const Undrainable decision.Code = "drain"
+
+// UndrainableTopic is the condition of a group whose nodes the cluster would not let go.
+const UndrainableTopic = change.Topic + string(Undrainable)
+
+// ClusterCheck asks the cluster whether a group's nodes can be drained at all. It takes a step of its own, so it is no Gate.
+// It is stored only while its answer is no.
+type ClusterCheck struct {
+	Goal string           `json:"goal,omitempty"`
+	Held *decision.Reason `json:"held,omitempty"`
+}
+
+// Run returns what the cluster says of the group's nodes, or the result that finds out, or why the change must wait.
+func (c *ClusterCheck) Run(r Request) (group.Inspection, decision.Result, *decision.Reason) {
+	// A bad answer is asked for again at every third sweep.
+	const badFor = 14 * time.Minute
+	topic, members := UndrainableTopic, group.IDs(r.ASG.Members())
+	if !r.Settings.Drain || len(members) == 0 {
+		*c = ClusterCheck{}
+		return group.Inspection{}, decision.Result{}, nil
+	}
+	if c.Held != nil && c.Goal == r.Change.Goal && r.Now.Before(c.Held.Until) {
+		return group.Inspection{}, decision.Result{}, decision.Because(Undrainable, "%s", c.Held.Message)
+	}
+	// A workload may lack pods for the very reason that the group is to go back.
+	order := machine.Order{Instances: members, NewLabels: newLabels(r), CheckOwners: !r.Change.Backward}
+	inspection, result, err := removal.Inspect(r.Input, order,
+		"a budget that allows no eviction would fail the update to "+r.Change.To)
+	if result.HasStep() {
+		return inspection, result, nil
+	}
+	found := obstacles(r.Change, inspection, err)
+	if *c = (ClusterCheck{}); len(found) == 0 {
+		r.Outbox.Forget(topic)
+		return inspection, decision.Result{}, nil
+	}
+	why := phrase.Clauses(found[:min(len(found), 10)])
+	*c = ClusterCheck{Goal: r.Change.Goal, Held: decision.Because(Undrainable, "%s", why).Till(r.Now.Add(badFor))}
+	r.NotifyOnce(topic, r.Change.To+why, r.Notice(notice.DrainBlocked, "The update to %s has not been started: %s.", r.Change.To, why))
+	return inspection, decision.Result{}, decision.Because(Undrainable, "%s", why)
+}
+
+func obstacles(c change.Change, inspection group.Inspection, err error) []string {
+	switch {
+	case err != nil && c.Emergency && c.Kind == change.InPlace:
+		return nil // EKS can drain for a rollback even if we can't reach the cluster.
+	case err != nil:
+		return []string{err.Error()}
+	case c.Kind == change.InPlace:
+		return inspection.Obstacles // EKS's own drain pays no heed to nodes that must stay.
+	}
+	found := slices.Clone(inspection.Obstacles)
+	for _, node := range inspection.Nodes {
+		if node.MustStay() != "" {
+			found = append(found, fmt.Sprintf("%s must stay (%s)", node.Instance, node.MustStay()))
+		}
+	}
+	if slices.ContainsFunc(inspection.Nodes, func(n group.NodeFacts) bool { return n.Held != "" }) {
+		found = append(found, "the setting evict-anyway overrides a pod's safe-to-evict mark")
+	}
+	return found
+}
+
+// newLabels are the node labels that a change alters, with the values that they may take.
+func newLabels(r Request) map[string][]string {
+	labels := map[string][]string{}
+	if r.Change.Kind == change.Replace {
+		labels[group.NodegroupLabel] = []string{r.Ref.Name + "-replacement"} // Any name but the present one will do.
+	}
+	if types := r.Change.Asked.Types; len(types) > 0 {
+		labels[group.InstanceTypeLabel] = types
+	}
+	return labels
+}

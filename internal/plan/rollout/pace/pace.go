@@ -1,0 +1,107 @@
+// Package pace chooses how many nodes a change replaces at a time, and says what to expect of it.
+package pace
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/nodetend/nodetend/internal/model/change"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/text/phrase"
+)
+
+// Request is all that the choice rests on.
+type Request struct {
+	group.Live
+	Settings settings.Settings
+	Change   change.Change
+	Tries    change.Tries
+	// Nodes is the cluster's view of the group, if drain is on and the cluster has answered.
+	Nodes group.Inspection
+	// Headroom is called only for pace=fast.
+	Headroom func(live group.Live, types []string) group.Headroom
+}
+
+// Batch is how a change goes through a group's nodes.
+type Batch struct {
+	// Fast is set if nodetend has chosen Unavailable for this change alone.
+	Fast        bool              `json:"fast,omitempty"`
+	Unavailable group.Unavailable `json:"unavailable"`
+	Nodes       int               `json:"nodes"`
+	// Limit says why the batch is no larger. It completes "because".
+	Limit    string        `json:"limit"`
+	Extra    int           `json:"extra"`
+	Expected time.Duration `json:"expected"`
+}
+
+// Config is the update configuration that the settings ask a group to keep, given its own.
+func Config(s settings.Settings, config group.UpdateConfig) group.UpdateConfig {
+	if s.MaxUnavailable != nil {
+		config.Unavailable = *s.MaxUnavailable
+	}
+	if s.Strategy == settings.StrategyDefault || s.Strategy == settings.StrategyMinimal {
+		config.Minimal = s.Strategy == settings.StrategyMinimal
+	}
+	return config
+}
+
+// Choose returns the batch of a change that replaces nodes.
+func Choose(r Request) Batch {
+	desired, config := r.ASG.Sizes.Desired, Config(r.Settings, r.Nodegroup.UpdateConfig)
+	b := Batch{Unavailable: config.Unavailable, Limit: "pace is group"}
+	switch {
+	case r.Change.Kind == change.Replace:
+		return Batch{Nodes: desired, Extra: desired, Limit: "a new group takes all the pods", Expected: r.expected(1)}
+	case r.Settings.Pace == settings.PaceFast && desired == 0:
+		b = Batch{Fast: true, Unavailable: r.Nodegroup.UpdateConfig.Unavailable, Limit: "the group is empty"}
+	case r.Settings.Pace == settings.PaceFast:
+		var room group.Headroom
+		if !config.Minimal {
+			room = r.Headroom(r.Live, r.Change.Asked.Types)
+		}
+		tightest := r.tightest(config.Minimal, room)
+		b = Batch{Fast: true, Unavailable: tightest.unavailable(desired), Limit: tightest.why}
+		if len(room.Unread) > 0 {
+			b.Limit += ", and " + strings.Join(room.Unread, " and ") + " could not be read"
+		}
+	case r.Settings.MaxUnavailable != nil:
+		b.Limit = "max-unavailable is " + config.Unavailable.String()
+	}
+	b.Nodes, config.Unavailable = min(b.Unavailable.Of(desired), desired), b.Unavailable
+	if b.Extra = b.Nodes; r.Change.Kind == change.InPlace {
+		b.Extra = config.SurgeCeiling(r.ASG)
+	}
+	b.Expected = r.expected((desired + b.Nodes - 1) / max(b.Nodes, 1))
+	return b
+}
+
+// expected is a rough figure. Public transcripts of EKS's updates show about 3 minutes a batch, and 10 besides.
+func (r Request) expected(batches int) time.Duration {
+	const perBatch, ofEKS = 3 * time.Minute, 10 * time.Minute
+	slowest := r.Nodes.Slowest
+	took := time.Duration(max(batches, 0)) * perBatch
+	if r.Change.Kind == change.InPlace {
+		return (ofEKS + max(took, slowest.For(slowest.Pods))).Round(time.Minute)
+	}
+	// nodetend waits for a batch's new nodes before it evicts a pod.
+	return (took + slowest.For(slowest.Pods)).Round(time.Minute)
+}
+
+// Size is the batch with its limit, such as "6 nodes at a time (33%), because drain is off".
+func (b Batch) Size() string {
+	size := phrase.Count(b.Nodes, "node") + " at a time"
+	if b.Unavailable.Percent > 0 {
+		size += fmt.Sprintf(" (%v)", b.Unavailable)
+	}
+	return size + ", because " + b.Limit
+}
+
+func (b Batch) String() string {
+	extra := "no extra node"
+	if b.Extra > 0 {
+		extra = "up to " + phrase.Count(b.Extra, "extra node")
+	}
+	return fmt.Sprintf("It replaces %s. Expect %s, and about %s.", b.Size(), extra, phrase.Span(b.Expected))
+}

@@ -1,0 +1,92 @@
+// Package stage lets a group follow others through a release. Each group's part is summed up in a report,
+// and a follower judges by reports alone, so a leader can be in another account.
+package stage
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/release"
+	"github.com/nodetend/nodetend/internal/plan/baseline"
+	"github.com/nodetend/nodetend/internal/plan/decision"
+	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/text/phrase"
+)
+
+// localReport sums up one of this site's groups. Its At is zero if there is no such group.
+func localReport(facts decision.Facts, now time.Time, ref group.Ref) decision.StageReport {
+	peer, own := facts.Peer(ref), facts.SettingsOf(ref)
+	r := decision.StageReport{
+		Group: ref, Family: peer.Channel.Family(), After: own.After, Enrolled: own.MayBeEnrolled(),
+		Latest:  own.Release == settings.ReleaseLatest && !peer.Channel.EndOfLife(),
+		Periods: peer.Record.Periods, Updating: peer.Updating,
+		Unsure: peer.Updating.IsZero() && !slices.Contains(peer.Releases, peer.Record.Current().Release),
+	}
+	if peer.Exists {
+		r.At = now
+	}
+	if own.Unreadable(settings.Alarms) != "" {
+		r.Fault = fmt.Sprintf("the alarms of %v can't be read", ref)
+	} else if i := slices.IndexFunc(own.Alarms, func(name string) bool { return !facts.Alarm(name).Exists }); i >= 0 {
+		r.Fault = fmt.Sprintf("the alarm %s of %v does not exist", phrase.Quote(own.Alarms[i]), ref)
+	}
+	return r
+}
+
+// ForHub is a group's report for other sites. They can't read its alarms, so it has every block that those give.
+func ForHub(facts decision.Facts, now time.Time, ref group.Ref) decision.StageReport {
+	r := localReport(facts, now, ref)
+	for _, block := range facts.Blocks() {
+		if block.Leader == ref && block.InForce() {
+			r.Blocks = append(r.Blocks, block)
+		}
+	}
+	for _, period := range r.Periods {
+		for _, version := range []string{"", period.Kubernetes} {
+			if block, blocked := findBlock(facts, r, release.BuildOf(period.Release), version); blocked && !slices.Contains(r.Blocks, block) {
+				r.Blocks = append(r.Blocks, block)
+			}
+		}
+	}
+	return r
+}
+
+// findBlock returns the group's block on a build, from a Kubernetes version on, or on any if that is "".
+// For a local group, it makes one if an alarm fired while the group ran that.
+func findBlock(facts decision.Facts, r decision.StageReport, build, version string) (release.Block, bool) {
+	known := r.Blocks
+	if r.Group.Site == "" {
+		known = facts.Blocks()
+	}
+	var cleared time.Time
+	for _, block := range known {
+		if block.Build != build || block.Leader != r.Group {
+			continue
+		} else if block.InForce() && release.CompareKubernetes(block.Kubernetes, version) >= 0 {
+			return block, true
+		}
+		cleared = later(cleared, block.Cleared)
+	}
+	run := r.Periods.LastRun(func(p baseline.ReleasePeriod) bool {
+		return release.Means(build, p.Release) && release.CompareKubernetes(p.Kubernetes, version) >= 0
+	})
+	if len(run.Periods) == 0 || r.Group.Site != "" {
+		return release.Block{}, false
+	}
+	from, fired := run.Periods[0].Began, decision.FirstFired
+	if run.WayBack {
+		from, fired = run.Periods[0].Since, decision.BeganToFire // Until then, an alarm is about the release that the group left.
+	}
+	for _, alarm := range facts.SettingsOf(r.Group).Alarms {
+		if at, is := fired(facts, alarm, later(from, cleared), cmp.Or(run.Ended, r.Updating, r.At)); is {
+			ran := run.During(at)
+			return release.Block{Leader: r.Group, Build: build, Release: ran.Release, Kubernetes: ran.Kubernetes, Alarm: alarm, Fired: at}, true
+		}
+	}
+	return release.Block{}, false
+}
+
+func later(a, b time.Time) time.Time { return slices.MaxFunc([]time.Time{a, b}, time.Time.Compare) }

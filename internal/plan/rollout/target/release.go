@@ -1,0 +1,186 @@
+package target
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/nodetend/nodetend/internal/model/change"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/notice"
+	"github.com/nodetend/nodetend/internal/model/release"
+	"github.com/nodetend/nodetend/internal/plan/decision"
+	"github.com/nodetend/nodetend/internal/plan/rollout/gate"
+	"github.com/nodetend/nodetend/internal/plan/rollout/stage"
+	"github.com/nodetend/nodetend/internal/settings"
+)
+
+// nextRelease works out the release that the group should take. With fresh, it asks AWS and does not rely on the last poll.
+func nextRelease(r gate.Request, fresh bool) change.Pending {
+	pin := r.Settings.Release
+	if why := unreadable(r.Input, settings.Release); why != nil || pin == settings.ReleaseOff || pinnedAhead(r) {
+		return change.Pending{}.Held(why)
+	}
+	if why := unsuitableRelease(r.Input); why != "" {
+		return change.Pending{}.Held(reject(r.Input, settings.Release, why))
+	}
+	checkStages(r)
+	if why := movedBySomeone(r); why != nil {
+		return change.Pending{}.Held(why)
+	}
+	if pin == settings.ReleaseLatest {
+		return latest(r, fresh)
+	}
+	return pinned(r, pin)
+}
+
+// checkStages rejects an order that can't work. A way back needs none, and must not wait for the hub.
+func checkStages(r gate.Request) {
+	family := release.ChannelOf(r.Group).Family()
+	follower := stage.FollowerOf(r.Input)
+	back := family.Spells(r.Settings.Release) && family.Compare(r.Settings.Release, r.Group.Release) < 0
+	if !back && follower.Missing() == "" {
+		rejectAfter(r.Input, follower.Fault())
+	}
+	if back || follower.Unheard() != nil {
+		r.Keep(change.Topic + r.Settings.Source(settings.After).Name) // A fault may only be out of sight.
+	} else {
+		gate.Heard(r)
+	}
+}
+
+func unsuitableRelease(in decision.Input) string {
+	channel, pin := release.ChannelOf(in.Group), in.Settings.Release
+	switch family := channel.Family(); {
+	case channel.AMIType == release.Custom:
+		return fmt.Sprintf("%v has a custom AMI, for which AWS publishes no releases; expected off, with new AMI ids written to image", in.Ref)
+	case family == "":
+		return fmt.Sprintf("nodetend does not know where releases of %s are published; expected off", channel.AMIType)
+	case pin == settings.ReleaseLatest:
+	case !family.Spells(pin):
+		return fmt.Sprintf("%v runs %s; expected a release such as %s", in.Ref, family, family.Example())
+	case !family.Serves(pin, channel.Kubernetes):
+		return fmt.Sprintf("expected a release for Kubernetes %s, which %v runs; that version changes only with kubernetes=cluster, "+
+			"and only to the control plane's", channel.Kubernetes, in.Ref)
+	}
+	return ""
+}
+
+// releaseGoal changes with the release and with each edit of the setting, which grants new tries.
+func releaseGoal(in decision.Input, name string) string {
+	source := in.Settings.Source(settings.Release)
+	return group.ShortHash(name, source.Name, source.Edit())
+}
+
+func changeTo(in decision.Input, to release.Release) change.Change {
+	c := change.Change{
+		Kind: kindFor(in), From: in.Group.Release, To: to.Name, Release: to.Name, Published: to.Published, Goal: releaseGoal(in, to.Name),
+	}
+	if _, expedited := in.Settings.Expediting(in.Now, to.Name); expedited {
+		c.Cause = notice.ByExpedite
+	}
+	return c
+}
+
+// choose returns the first of some changes that nothing holds, or else the one nearest to being free.
+func choose(r gate.Request, candidates ...change.Change) (best change.Pending) {
+	asked := false
+	for _, r.Change = range candidates {
+		pending := change.Due(r.Change).Held(gate.Check(r, gate.Choosing))
+		if pending.Ready() {
+			return pending
+		}
+		if pending.Code == gate.Unapproved && !asked {
+			asked = true
+			gate.AskApproval(r)
+		}
+		if best.Next == "" || !pending.Until.IsZero() && (best.Until.IsZero() || pending.Until.Before(best.Until)) {
+			best = pending
+		}
+	}
+	return best
+}
+
+// movedBySomeone holds a group that someone else has moved against the setting since it
+// was written. Moving it back would start a tug of war with their tool.
+func movedBySomeone(r gate.Request) *decision.Reason {
+	family, source := release.ChannelOf(r.Group).Family(), r.Settings.Source(settings.Release)
+	now, before := r.Baseline.Current(), r.Baseline.Previous()
+	against := now.Release != r.Settings.Release
+	if r.Settings.Release == settings.ReleaseLatest {
+		against = family.Spells(before.Release) && family.Compare(now.Release, before.Release) < 0
+	}
+	if !now.Outside || !against || !now.Began.After(source.Modified) {
+		return nil
+	}
+	why := decision.Because(Drifted, "someone else moved the group from %s to %s, and it stays there until %s is written again",
+		before.Release, now.Release, source.Name)
+	r.NotifyOnce(change.Topic+"conflict", why.Message,
+		r.Notice(notice.DriftDetected, "The release is set to %s, but %v.", r.Settings.Release, why))
+	return why
+}
+
+// known is what has been seen of a channel. With fresh, it asks AWS and does not rely on the last poll.
+func known(in decision.Input, channel release.Channel, fresh bool) release.History {
+	history := in.Facts.Releases(channel)
+	if fresh || len(history.Releases) == 0 {
+		if recommended := in.Facts.RecommendedRelease(channel); recommended.Name != "" {
+			history = history.Pointing(recommended)
+		}
+	}
+	return history
+}
+
+// latest is the newest release that nothing holds, or else the one nearest to being free. One that is expedited comes first.
+func latest(r gate.Request, fresh bool) change.Pending {
+	channel := release.ChannelOf(r.Group)
+	history := known(r.Input, channel, fresh || len(r.Settings.Expedites(r.Now)) > 0)
+	if len(history.Releases) == 0 {
+		return change.Pending{}.Held(decision.Because("no-release", "AWS recommends no release at %s", channel.Parameter()))
+	}
+	var expedited, others []change.Change
+	for _, candidate := range history.Newer(r.Group.Release) {
+		if c := changeTo(r.Input, candidate); c.Cause == notice.ByExpedite {
+			expedited = append(expedited, c)
+		} else {
+			others = append(others, c)
+		}
+	}
+	urgent := choose(r, expedited...)
+	if urgent.Ready() {
+		return urgent
+	}
+	best := choose(r, others...)
+	if urgent.Next != "" && !gated(r, best).Ready() {
+		return urgent
+	}
+	if best.Next == "" && channel.EndOfLife() {
+		r.Found(decision.NewProblem(decision.Blocked, "AWS publishes no more releases of %s", channel.AMIType).Run("set %v release=off", r.Ref).
+			Advise("That accepts it. To stay patched, move the pods to a new node group with AL2023 or Bottlerocket."))
+		r.NotifyOnce("end-of-life", channel.AMIType, r.Notice(notice.UpdateBlocked,
+			"AWS publishes no more releases of %s, so release=latest will not keep this group patched. "+
+				"Move its pods to a new node group with AL2023 or Bottlerocket.", channel.AMIType))
+	}
+	return best
+}
+
+func pinned(r gate.Request, pin string) change.Pending {
+	if pin == r.Group.Release {
+		return change.Pending{}
+	}
+	if r.Settings.Denies(pin) {
+		return change.Pending{}.Held(reject(r.Input, settings.Release, "that release is denied; expected another, or take it off deny"))
+	}
+	channel, written := release.ChannelOf(r.Group), r.Settings.Source(settings.Release).Modified
+	c := changeTo(r.Input, r.Facts.Releases(channel).Find(pin, written))
+	// A pin that was there before the group took its present release is no answer to that release.
+	began := r.Baseline.Current().Began
+	if len(r.Baseline.Periods) == 1 {
+		began = began.Add(-10 * time.Minute) // A group is first seen just after the edit that enrolls it.
+	}
+	c.Backward = channel.Family().Compare(pin, r.Group.Release) < 0
+	c.Emergency = c.Backward && written.After(began) && r.History.Urgent(c.Goal)
+	if !c.Backward {
+		c.Cause = notice.ByPin
+	}
+	return choose(r, c)
+}

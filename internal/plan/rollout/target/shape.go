@@ -1,0 +1,165 @@
+package target
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/nodetend/nodetend/internal/model/change"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/notice"
+	"github.com/nodetend/nodetend/internal/model/release"
+	"github.com/nodetend/nodetend/internal/plan/decision"
+	"github.com/nodetend/nodetend/internal/plan/rollout/gate"
+	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/text/phrase"
+)
+
+// launching is what a group's new nodes are made of.
+type launching struct {
+	launch group.Launch
+	types  []string
+	// listed is set if the types are the group's own or its policy's, and not the template's.
+	listed bool
+}
+
+func launchingOf(r gate.Request) launching {
+	template, types := r.Group.Template, r.Group.Types
+	if r.Group.SelfManaged {
+		template, types = r.ASG.Template, r.ASG.Types
+	}
+	now := launching{launch: r.History.Launches(r.Input, template), types: types, listed: len(types) > 0 || template.ID == ""}
+	if now.launch.Type != "" && (!r.Group.SelfManaged || len(types) == 0) {
+		now.types, now.listed = []string{now.launch.Type}, false
+	}
+	return now
+}
+
+func askedShape(s settings.Settings) change.Shape {
+	return change.Shape{Types: s.InstanceTypes, Image: s.Image}
+}
+
+func lastShapeEdit(s settings.Settings) settings.Parameter {
+	return slices.MaxFunc([]settings.Parameter{s.Source(settings.InstanceType), s.Source(settings.Image)},
+		func(a, b settings.Parameter) int { return a.Modified.Compare(b.Modified) })
+}
+
+// shapeGoal changes with each edit of these settings, which grants new tries.
+func shapeGoal(in decision.Input, more ...any) string {
+	for _, name := range []settings.Name{settings.InstanceType, settings.Image, settings.Recycle, settings.Strategy} {
+		more = append(more, in.Settings.Source(name).Edit())
+	}
+	return group.ShortHash(more...)
+}
+
+// nextShape works out whether the group's instance types or image must change, and how.
+func nextShape(r gate.Request) change.Pending {
+	if why := unreadable(r.Input, settings.InstanceType, settings.Image); why != nil {
+		return change.Pending{}.Held(why)
+	}
+	asked, recycles := askedShape(r.Settings), r.Group.SelfManaged && (r.Settings.Recycle || r.History.RecycleIncomplete)
+	if asked.IsZero() && !recycles {
+		return change.Pending{}
+	}
+	now := launchingOf(r)
+	c := change.Change{Kind: kindFor(r.Input), Goal: shapeGoal(r.Input)}
+	var edited []settings.Name
+	if len(asked.Types) > 0 && differs(r, settings.InstanceType, !group.SameTypes(asked.Types, now.types)) {
+		c.Asked.Types, c.Replaces.Types, edited = asked.Types, now.types, append(edited, settings.InstanceType)
+	}
+	if asked.Image != "" && differs(r, settings.Image, asked.Image != now.launch.Image) {
+		c.Asked.Image, c.Replaces.Image, edited = asked.Image, now.launch.Image, append(edited, settings.Image)
+	}
+	if len(edited) == 0 && recycles {
+		return nextRecycle(r, now)
+	} else if len(edited) == 0 {
+		return change.Pending{}
+	}
+
+	c.From, c.To = c.Replaces.String(), c.Asked.String()
+	c.NewVersion.Image = c.Asked.Image
+	if now.listed {
+		c.Types = c.Asked.Types
+	} else if len(c.Asked.Types) > 0 {
+		c.NewVersion.Type = c.Asked.Types[0]
+	}
+	if c.NewVersion != (change.NewVersion{}) {
+		c.NewVersion.Source = now.launch.Template
+	}
+	pending := change.Due(markWayBack(r, c))
+	for _, name := range edited {
+		if pending = pending.Held(undoneBySomeone(r, name)); pending.Ready() {
+			pending = pending.Held(refuse(r.Input, name, now))
+		}
+	}
+	return pending
+}
+
+// markWayBack treats the previous type or image, written back, like a backward pin.
+func markWayBack(r gate.Request, c change.Change) change.Change {
+	previous := r.History.Previous
+	c.Backward = previous.Meets(askedShape(r.Settings)) && c.Asked.Within(previous) &&
+		lastShapeEdit(r.Settings).Modified.After(r.History.PreviousUntil)
+	c.Emergency = c.Backward && r.History.Urgent(c.Goal)
+	return c
+}
+
+func differs(r gate.Request, name settings.Name, differs bool) bool {
+	if !differs {
+		r.History.Fulfilled(r.Settings, name)
+	}
+	return differs
+}
+
+// undoneBySomeone holds a setting that someone else has undone. Doing it again would start a tug of war.
+func undoneBySomeone(r gate.Request, name settings.Name) *decision.Reason {
+	p := r.Settings.Source(name)
+	if r.History.Met[name] != p.Edit() {
+		return nil
+	}
+	why := decision.Because(Drifted, "someone else has changed the group's %s, and it stays so until %s is written again", name, p.Name)
+	r.NotifyOnce(change.Topic+string(name), p.Edit(), r.Notice(notice.DriftDetected, "%s says %s, but %v.", p.Name, phrase.Quote(p.Value), why))
+	return why
+}
+
+// nextRecycle is the change for a self-managed group whose template is right and whose nodes may not be.
+func nextRecycle(r gate.Request, now launching) change.Pending {
+	template := now.launch.Template
+	if template == (group.Template{}) {
+		return change.Pending{}
+	}
+	old := len(r.ASG.Where(change.Outdated(r.ASG, template)))
+	if old == 0 {
+		r.History.RecycleIncomplete = false
+		return change.Pending{}
+	}
+	c := change.Change{
+		Kind: change.Recycle, From: phrase.Count(old, "outdated node"), To: template.String(), Goal: shapeGoal(r.Input, template),
+	}
+	if r.History.RecycleIncomplete {
+		c.Goal = shapeGoal(r.Input) // It is the rest of that change, and shares its tries.
+		c = markWayBack(r, c)
+	}
+	switch why := unrecyclable(r.Input); {
+	case why == "":
+		return change.Due(c)
+	case r.Settings.Recycle:
+		return change.Due(c).Held(reject(r.Input, settings.Recycle, why))
+	default:
+		return change.Due(c).Held(decision.Because("unrecyclable", "%s", why))
+	}
+}
+
+// architectures are those that the group's image can run on.
+func architectures(in decision.Input, now launching) []string {
+	switch image := in.Settings.Image; {
+	case image != "" && in.Facts.Image(image).State != "":
+		return []string{in.Facts.Image(image).Architecture}
+	case in.Group.AMIType != release.Custom && strings.Contains(in.Group.AMIType, "ARM_64"):
+		return []string{"arm64"}
+	case in.Group.AMIType != release.Custom:
+		return []string{"x86_64"}
+	case len(now.types) > 0:
+		return in.Facts.Architectures(now.types[0]) // The image in use may have been deregistered.
+	}
+	return nil
+}

@@ -1,0 +1,111 @@
+// Package target works out what a group's nodes should be: which release, which instance types and which image.
+package target
+
+import (
+	"slices"
+
+	"github.com/nodetend/nodetend/internal/model/change"
+	"github.com/nodetend/nodetend/internal/plan/decision"
+	"github.com/nodetend/nodetend/internal/plan/rollout/gate"
+	"github.com/nodetend/nodetend/internal/plan/rollout/stage"
+	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/text/phrase"
+)
+
+// Next returns the group's next change, and the gate that keeps it from starting, if one does.
+// A way back comes first, then a Kubernetes version, then a release, then a type or an image.
+func Next(r gate.Request) change.Pending {
+	CheckNames(r.Input)
+	candidates := []change.Pending{
+		confirmed(r, nextVersion), confirmed(r, nextRelease), gated(r, nextShape(r)), gated(r, wayBackFromFailure(r)),
+	}
+	if r.History.WayBack != nil && endWayBack(r, candidates) {
+		return change.Pending{}
+	}
+	for _, preferred := range []func(change.Pending) bool{
+		func(p change.Pending) bool { return p.Ready() && p.Change.Emergency },
+		change.Pending.Ready,
+		func(p change.Pending) bool { return p.Next != "" && p.Change.Backward },
+		func(p change.Pending) bool { return p.Next != "" },
+		func(p change.Pending) bool { return p.Hold != "" },
+	} {
+		if i := slices.IndexFunc(candidates, preferred); i >= 0 {
+			return candidates[i]
+		}
+	}
+	return change.Pending{}
+}
+
+// confirmed asks AWS before a release is taken. The poll may be a quarter of an hour old, and AWS may since have withdrawn it.
+func confirmed(r gate.Request, next func(r gate.Request, fresh bool) change.Pending) change.Pending {
+	if pending := gated(r, next(r, false)); !pending.Ready() {
+		return pending
+	}
+	return gated(r, next(r, true))
+}
+
+func gated(r gate.Request, pending change.Pending) change.Pending {
+	if why := checkReplace(r.Input); pending.Next != "" {
+		pending = pending.Held(why)
+	}
+	if r.Change = pending.Change; !pending.Ready() {
+		return pending
+	}
+	why := checkCreatable(r)
+	if why != nil {
+		return pending.Held(why)
+	}
+	return pending.Held(gate.Check(r, gate.Starting))
+}
+
+func kindFor(in decision.Input) change.Kind {
+	switch {
+	case in.Group.SelfManaged:
+		return change.Recycle
+	case in.Settings.Strategy == settings.StrategyReplace:
+		return change.Replace
+	}
+	return change.InPlace
+}
+
+// The codes of a change that its own setting holds.
+const (
+	Rejected decision.Code = "rejected"
+	Drifted  decision.Code = "drift"
+)
+
+func reject(in decision.Input, name settings.Name, why string) *decision.Reason {
+	tellRejected(in, name, why)
+	return decision.Because(Rejected, "%s", why)
+}
+
+func tellRejected(in decision.Input, name settings.Name, why string) {
+	in.Reject(change.Topic, settings.Rejection{Parameter: in.Settings.Source(name), Why: why})
+}
+
+func unreadable(in decision.Input, names ...settings.Name) *decision.Reason {
+	if name := in.Settings.Unreadable(names...); name != "" {
+		return decision.Because(gate.Unreadable, "the setting %s can't be read", name)
+	}
+	return nil
+}
+
+// CheckNames rejects the alarms and after groups that do not exist. Only the group or scope
+// that has the parameter does so, so that a bad default gives one notice and not one for each group.
+func CheckNames(in decision.Input) {
+	if in.Settings.Owns(settings.Alarms) {
+		if i := slices.IndexFunc(in.Settings.Alarms, func(name string) bool { return !in.Facts.Alarm(name).Exists }); i >= 0 {
+			tellRejected(in, settings.Alarms,
+				"there is no alarm "+phrase.Quote(in.Settings.Alarms[i])+"; expected the names of CloudWatch alarms in this account and Region")
+		}
+	}
+	if in.Settings.Owns(settings.After) {
+		rejectAfter(in, stage.FollowerOf(in).Missing())
+	}
+}
+
+func rejectAfter(in decision.Input, fault string) {
+	if fault != "" {
+		tellRejected(in, settings.After, fault+"; expected groups that can go first")
+	}
+}

@@ -1,0 +1,190 @@
+package target
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/nodetend/nodetend/internal/model/change"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/release"
+	"github.com/nodetend/nodetend/internal/plan/baseline"
+	"github.com/nodetend/nodetend/internal/plan/decision"
+	"github.com/nodetend/nodetend/internal/plan/decision/decisiontest"
+	"github.com/nodetend/nodetend/internal/plan/operation/leftover"
+	"github.com/nodetend/nodetend/internal/plan/rollout/gate"
+	"github.com/nodetend/nodetend/internal/settings"
+)
+
+const (
+	oldest, running, middle, newest = "1.33.8-20251201", decisiontest.OldRelease, "1.33.8-20260201", decisiontest.NewRelease
+	imageA, imageB                  = "ami-0aaaaaaaaaaaaaaaa", "ami-0bbbbbbbbbbbbbbbb"
+)
+
+type setup func(*gate.Request, *decisiontest.Facts)
+
+// request is about a group that took its release a day ago, and whose own template names m5.large and imageA.
+func request(assignments string, setups ...setup) gate.Request {
+	now, template := decisiontest.Now, group.Template{ID: "lt-own", Version: "1"}
+	facts := &decisiontest.Facts{
+		Known:       []release.Release{{Name: newest, Published: now.Add(-time.Hour)}, {Name: middle, Published: now.Add(-72 * time.Hour)}},
+		Alarms:      map[string]group.Alarm{"loud": {Exists: true, Firing: true}},
+		Launches:    map[group.Template]group.Launch{template: {Template: template, Type: "m5.large", Image: imageA}},
+		Images:      map[string]group.Image{imageB: {State: "available", Architecture: "x86_64"}},
+		TypeClasses: map[string][]string{"m5.large": {"x86_64"}, "m6i.large": {"x86_64"}, "m6g.large": {"arm64"}},
+	}
+	in := decisiontest.Input(facts, decisiontest.Sizes(2, 3, 6), strings.Fields(assignments)...)
+	in.Group.Template, in.Rights = template, group.Rights{LaunchTemplates: true, SelfManaged: true, Replace: true}
+	r := gate.Request{Input: in, History: &change.History{}, Baseline: &baseline.Record{}, Leftover: &leftover.State{}}
+	r.Baseline.Ran(baseline.ReleasePeriod{Release: running, Began: now.Add(-24 * time.Hour)})
+	for _, s := range setups {
+		if s != nil {
+			s(&r, facts)
+		}
+	}
+	return r
+}
+
+func custom(r *gate.Request, _ *decisiontest.Facts) { r.Group.AMIType = release.Custom }
+
+func withdrawn(_ *gate.Request, f *decisiontest.Facts) { f.Known[0].Withdrawn = true }
+
+// halfFailed leaves one node on the newest release.
+func halfFailed(r *gate.Request, _ *decisiontest.Facts) {
+	bad := group.Template{ID: "lt-1", Version: "2"}
+	r.ASG.Instances[0].Template = bad
+	r.History.Partial = &change.Partial{
+		Change: change.Change{From: running, To: newest, Release: newest}, Began: r.Now.Add(-time.Hour), ASG: r.ASG.Name,
+		Templates: []group.Template{bad},
+	}
+}
+
+func TestTheNextChange(t *testing.T) {
+	movedByAnother := func(r *gate.Request, _ *decisiontest.Facts) {
+		r.Baseline.Periods = []baseline.ReleasePeriod{{Release: newest}, {Release: running, Began: r.Now, Outside: true}}
+	}
+	tookItSince := func(r *gate.Request, _ *decisiontest.Facts) {
+		r.Baseline.Periods = []baseline.ReleasePeriod{{Release: oldest}, {Release: running, Began: r.Now}}
+	}
+	hadM6i := func(r *gate.Request, _ *decisiontest.Facts) {
+		r.History.Previous, r.History.PreviousUntil = change.Shape{Types: []string{"m6i.large"}}, r.Now.Add(-time.Hour)
+	}
+	met := func(r *gate.Request, _ *decisiontest.Facts) { r.History.Fulfilled(r.Settings, settings.InstanceType) }
+	for name, test := range map[string]struct {
+		set       string
+		setup     setup
+		next      string
+		code      decision.Code
+		emergency bool
+		told      string
+	}{
+		"nothing asked":             {set: "enroll=on"},
+		"latest":                    {set: "release=latest", next: newest},
+		"the newest that is ripe":   {set: "release=latest min-age=2d", next: middle},
+		"the first to ripen":        {set: "release=latest min-age=9d", next: middle, code: "min-age"},
+		"the newest is denied":      {set: "release=latest deny=" + newest, next: middle},
+		"the newest is withdrawn":   {set: "release=latest", setup: withdrawn, next: middle},
+		"one that is expedited":     {set: "release=latest min-age=9d expedite=20260304", next: newest},
+		"expedited, but not newest": {set: "release=latest freeze=2026-03-09 expedite=20260201", next: middle},
+		"expedited and denied":      {set: "release=latest expedite=20260304 deny=20260304", next: middle},
+		"the newest approved": {
+			set: "release=latest approval=required approved=20260201", next: middle, told: "approve 20260304 prod/web",
+		},
+		"approval alone holds it": {
+			set: "release=latest cluster:approval=required", next: newest, code: gate.Unapproved, told: "20260304 prod`",
+		},
+		"a freeze holds it too":      {set: "release=latest approval=required freeze=2026-03-09", next: newest, code: gate.Unapproved},
+		"a way back needs none":      {set: "approval=required release=" + oldest, next: oldest, emergency: true},
+		"pinned to what it runs":     {set: "release=" + running},
+		"a forward pin waits":        {set: "alarms=loud release=" + middle, next: middle, code: decision.Alarmed},
+		"a backward pin does not":    {set: "alarms=loud release=" + oldest, next: oldest, emergency: true},
+		"an earlier backward pin":    {set: "alarms=loud release=" + oldest, setup: tookItSince, next: oldest, code: decision.Alarmed},
+		"a denied pin":               {set: "deny=" + middle + " release=" + middle, code: Rejected, told: "that release is denied"},
+		"another Kubernetes version": {set: "release=1.34.1-20260304", code: Rejected, told: "Kubernetes 1.33"},
+		"a release for a custom AMI": {set: "release=latest", setup: custom, code: Rejected, told: "custom AMI"},
+		"someone rolled it back":     {set: "release=latest", setup: movedByAnother, code: Drifted, told: "Drift Detected"},
+
+		"a type":                    {set: "instance-type=m6i.large", next: "m6i.large"},
+		"the type that it has":      {set: "instance-type=m5.large"},
+		"another architecture":      {set: "instance-type=m6g.large", next: "m6g.large", code: Rejected, told: "same architecture"},
+		"someone undid the type":    {set: "instance-type=m6i.large", setup: met, next: "m6i.large", code: Drifted, told: "Drift Detected"},
+		"an image":                  {set: "image=" + imageB, setup: custom, next: imageB},
+		"an image where EKS picks":  {set: "image=" + imageB, next: imageB, code: Rejected, told: "EKS chooses"},
+		"a release before a type":   {set: "release=latest instance-type=m6i.large", next: newest},
+		"a type while it ripens":    {set: "release=latest min-age=9d instance-type=m6i.large", next: "m6i.large"},
+		"the previous type first":   {set: "release=latest instance-type=m6i.large", setup: hadM6i, next: "m6i.large", emergency: true},
+		"replace without a drain":   {set: "release=latest strategy=replace", next: newest, code: Rejected, told: "drain to be on"},
+		"back from half an update":  {set: "release=" + running, setup: halfFailed, next: running, emergency: true},
+		"half an update, denied":    {set: "deny=" + newest, setup: halfFailed, told: "a failed update left it on 1 node: i-000"},
+		"half an update, once more": {set: "release=latest", setup: halfFailed, next: newest},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := request(test.set, test.setup)
+			for range 2 {
+				if p := Next(r); p.Next != test.next || p.Code != test.code || p.Change.Emergency != test.emergency {
+					t.Errorf("got %q with the code %q, and emergency %v", p, p.Code, p.Change.Emergency)
+				}
+			}
+			decisiontest.Told(t, r.Input, test.told)
+		})
+	}
+}
+
+func TestWhatWithdrawsAChangeThatHasBegun(t *testing.T) {
+	forward := change.Change{Kind: change.InPlace, Release: newest}
+	retype := change.Change{Kind: change.Recycle, Asked: change.Shape{Types: []string{"m6i.large"}}}
+	for name, test := range map[string]struct {
+		change change.Change
+		set    string
+		setup  setup
+		want   string
+	}{
+		"still latest":          {change: forward, set: "release=latest"},
+		"a newer one came":      {change: change.Change{Release: middle}, set: "release=latest"},
+		"pinned to it":          {change: forward, set: "release=" + newest, setup: withdrawn},
+		"paused":                {change: forward, set: "release=latest paused=on"},
+		"release can't be read": {change: forward, set: "release=?"},
+		"release deleted":       {change: forward, want: "release is now off"},
+		"pinned elsewhere":      {change: forward, set: "release=" + running, want: "release is now " + running},
+		"denied":                {change: forward, set: "release=latest deny=" + newest, want: "is denied"},
+		"withdrawn by AWS":      {change: forward, set: "release=latest", setup: withdrawn, want: "AWS has withdrawn"},
+		"a way back, unpinned": {
+			change: change.Change{Release: oldest, Backward: true}, set: "release=latest", want: "release is now latest",
+		},
+		"another strategy": {
+			change: change.Change{Kind: change.Replace, Release: newest}, set: "release=latest", want: "no longer replace",
+		},
+		"the same type":      {change: retype, set: "asg=eks-web instance-type=m6i.large"},
+		"type can't be read": {change: retype, set: "asg=eks-web instance-type=?"},
+		"another type":       {change: retype, set: "asg=eks-web instance-type=m5.large", want: "no longer ask for m6i.large"},
+		"another asg":        {change: retype, set: "asg=other instance-type=m6i.large", want: "asg no longer names"},
+		"recycle off":        {change: change.Change{Kind: change.Recycle}, set: "asg=eks-web", want: "recycle is off"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := request(test.set, test.setup)
+			r.Change = test.change
+			decisiontest.Says(t, WhyWithdrawn(r), test.want)
+		})
+	}
+}
+
+func TestOnlyALaterEditAsksForTheWayBack(t *testing.T) {
+	forward, reimage := change.Change{Release: newest}, change.Change{Replaces: change.Shape{Image: imageA}}
+	for name, test := range map[string]struct {
+		change change.Change
+		set    string
+		want   bool
+	}{
+		"an older pin":       {forward, "release=" + running, true},
+		"the same pin":       {forward, "release=" + newest, false},
+		"latest":             {forward, "release=latest", false},
+		"the previous image": {reimage, "image=" + imageA, true},
+		"another image":      {reimage, "image=" + imageB, false},
+	} {
+		in := request(test.set).Input
+		later, earlier := AsksBack(in, test.change, in.Now.Add(-time.Hour)), AsksBack(in, test.change, in.Now)
+		if later != test.want || earlier {
+			t.Errorf("%s: written after the change began it is %v, and written before it %v", name, later, earlier)
+		}
+	}
+}

@@ -1,0 +1,91 @@
+package target
+
+import (
+	"slices"
+	"time"
+
+	"github.com/nodetend/nodetend/internal/model/change"
+	"github.com/nodetend/nodetend/internal/model/notice"
+	"github.com/nodetend/nodetend/internal/model/release"
+	"github.com/nodetend/nodetend/internal/plan/decision"
+	"github.com/nodetend/nodetend/internal/plan/rollout/bake"
+	"github.com/nodetend/nodetend/internal/plan/rollout/gate"
+	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/text/phrase"
+)
+
+// AsksBack reports whether, since a change began, someone has asked for what the group had before it.
+// An older pin is no answer to someone else's update, and acting on it would start a tug of war.
+func AsksBack(in decision.Input, c change.Change, began time.Time) bool {
+	if c.Release == "" {
+		return c.Replaces.Meets(askedShape(in.Settings)) && lastShapeEdit(in.Settings).Modified.After(began)
+	}
+	family, pin := release.ChannelOf(in.Group).Family(), in.Settings.Release
+	return family.Spells(pin) && family.Compare(pin, c.Release) < 0 && in.Settings.Source(settings.Release).Modified.After(began)
+}
+
+// wayBackFromFailure replaces the nodes that a failed update left. EKS's label says that there is nothing to do.
+func wayBackFromFailure(r gate.Request) change.Pending {
+	partial := r.History.Partial
+	if !partial.In(r.ASG) {
+		r.History.Partial = nil
+		return change.Pending{}
+	}
+	failed := partial.Change
+	back := change.Change{Kind: kindFor(r.Input), From: failed.To, To: failed.From, Backward: true}
+	if failed.Release != "" {
+		back.Release, back.To, back.Goal = r.Group.Release, r.Group.Release, releaseGoal(r.Input, r.Group.Release)
+	} else {
+		back.Asked, back.Template, back.Goal = failed.Replaces, r.Group.Template, shapeGoal(r.Input)
+	}
+	asksBack := AsksBack(r.Input, failed, partial.Began)
+	asked := asksBack && back.Asked.Within(askedShape(r.Settings)) && (failed.Release == "" || r.Settings.Release == back.Release)
+	back.Emergency = r.History.Urgent(back.Goal)
+
+	if stay := partial.Nodes(r.ASG); len(stay) > 0 {
+		switch {
+		case asked && (partial.Survived == back.Goal || r.History.TriesAt(back.Goal).Failed > 0):
+			r.NotifyOnce(change.Topic+"partial", back.Goal, r.Notice(notice.UpdateBlocked,
+				"EKS did not take %s back from %s: %s. Update the group to another release or launch template version, or use strategy=replace.",
+				phrase.Count(len(stay), "node"), failed.To, phrase.List(stay)))
+		case !asksBack && r.Settings.Denies(failed.Release):
+			r.NotifyOnce(change.Topic+"partial", failed.To, r.Notice(notice.UpdateBlocked,
+				"%s is denied, but a failed update left it on %s: %s. To replace them, set release to %s.",
+				failed.To, phrase.Count(len(stay), "node"), phrase.List(stay), back.To))
+		}
+	}
+	if !asked || partial.Survived == back.Goal {
+		return change.Pending{}
+	}
+	return change.Due(back)
+}
+
+// endWayBack ends a way back of on-alarm's that has arrived or never will, and reports whether it did.
+// candidates are the changes that the settings, with that way back, ask for.
+func endWayBack(r gate.Request, candidates []change.Pending) bool {
+	from := r.History.WayBack.From
+	arrived := r.Group.Release == from.From
+	if from.Release == "" {
+		now := launchingOf(r)
+		arrived = from.Replaces.Within(change.Shape{Types: now.types, Image: now.launch.Image}) && !r.History.RecycleIncomplete
+	}
+	if arrived && !r.History.Partial.In(r.ASG) {
+		bake.Arrived(r.Input, r.History)
+		return true
+	}
+	why := "EKS did not replace the nodes"
+	for _, p := range candidates {
+		if !p.Change.Backward && p.Code != Rejected {
+			continue
+		} else if spent := p.Code == gate.Tries && p.Until.IsZero(); !spent && p.Code != Rejected && p.Code != Drifted {
+			return false
+		}
+		why = p.Hold
+	}
+	// The way back may only be hidden by a setting that can't be read.
+	if slices.ContainsFunc(candidates, func(p change.Pending) bool { return p.Code == gate.Unreadable }) {
+		return false
+	}
+	bake.GiveUp(r.Input, r.History, why)
+	return true
+}

@@ -1,0 +1,224 @@
+package sizing
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/notice"
+	"github.com/nodetend/nodetend/internal/plan/decision"
+	"github.com/nodetend/nodetend/internal/plan/sizing/schedule"
+	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/text/phrase"
+)
+
+const (
+	// tooOld is the age past which a value is history and not a request.
+	tooOld = time.Hour
+	// lapse is how long a desired stays good while it is held back.
+	lapse = 15 * time.Minute
+)
+
+// State is what has become of a group's size edits.
+type State struct {
+	// Fields are about the parameters, and ByClock about the intents of the Schedule.
+	Fields
+	ByClock  Fields         `json:"byClock,omitzero"`
+	Schedule schedule.State `json:"schedule,omitzero"`
+
+	Sending *Sending `json:"sending,omitempty"`
+	// RetryAt holds the edits back after EKS refused them.
+	RetryAt time.Time `json:"retryAt,omitzero"`
+	// Refusal is what AWS said then.
+	Refusal string   `json:"refusal,omitempty"`
+	Awaited *Awaited `json:"awaited,omitempty"`
+	GivenUp *GivenUp `json:"givenUp,omitempty"`
+	Surplus *Surplus `json:"surplus,omitempty"`
+}
+
+// Fields has a Field for each size.
+type Fields struct {
+	Min     Field `json:"min,omitzero"`
+	Desired Field `json:"desired,omitzero"`
+	Max     Field `json:"max,omitzero"`
+}
+
+// Field is what has become of one size's edits.
+type Field struct {
+	// Settled is the last edit that was applied or passed over.
+	Settled Value `json:"settled,omitzero"`
+	// InForce is set once the group has been seen to have the settled value.
+	InForce bool `json:"inForce,omitempty"`
+
+	// Waiting is a later edit that has been seen. The rest is about it.
+	Waiting    string    `json:"waiting,omitempty"`
+	HeldSince  time.Time `json:"heldSince,omitzero"`
+	Conflicted bool      `json:"conflicted,omitempty"`
+}
+
+// Value is one write of a size.
+type Value struct {
+	Edit   string `json:"edit"`
+	Number int    `json:"number"`
+}
+
+func (f *Field) settle(value Value, inForce bool) {
+	f.Settled, f.InForce = value, inForce
+	if f.Waiting == value.Edit {
+		f.wait("")
+	}
+}
+
+func (f *Field) wait(edit string) { f.Waiting, f.HeldSince, f.Conflicted = edit, time.Time{}, false }
+
+// Field returns the record of min, desired or max.
+func (s *Fields) Field(name settings.Name) *Field {
+	return map[settings.Name]*Field{settings.Min: &s.Min, settings.Desired: &s.Desired, settings.Max: &s.Max}[name]
+}
+
+// An edit is a size as its parameter now has it, or as the schedule asks for it.
+type edit struct {
+	Value
+	name  settings.Name
+	at    time.Time
+	field *Field
+	// source names the parameter or the entry.
+	source string
+	// ends is set if the edit is scheduled, and takes back what an entry did.
+	scheduled, ends bool
+	// takesBack is set for the Surplus.
+	takesBack bool
+}
+
+func (e edit) String() string { return fmt.Sprintf("%s %d", e.name, e.Number) }
+
+// live is the size that the edit is about.
+func (e edit) live(sizes group.Sizes) int {
+	return map[settings.Name]int{settings.Min: sizes.Min, settings.Desired: sizes.Desired, settings.Max: sizes.Max}[e.name]
+}
+
+func (e edit) settled() bool { return e.field.Settled.Edit == e.Edit }
+
+func (e edit) olderThanTable(in decision.Input) bool {
+	return !e.scheduled && e.at.Before(in.Facts.TableCreated())
+}
+
+type edits []edit
+
+func (es edits) where(keep func(edit) bool) edits {
+	return slices.DeleteFunc(slices.Clone(es), func(e edit) bool { return !keep(e) })
+}
+
+func (es edits) resize() (r group.Resize) {
+	for _, e := range es {
+		*settings.SizeIn(&r, e.name) = &e.Number
+	}
+	return r
+}
+
+func (es edits) named(name settings.Name) (edit, bool) {
+	if i := slices.IndexFunc(es, func(e edit) bool { return e.name == name }); i >= 0 {
+		return es[i], true
+	}
+	return edit{}, false
+}
+
+func (es edits) String() string { return es.resize().String() }
+
+// id identifies this very set of writes.
+func (es edits) id() string {
+	var ids []string
+	for _, e := range es {
+		ids = append(ids, string(e.name)+e.Edit)
+	}
+	return strings.Join(ids, " ")
+}
+
+// Waiting reports whether a size has been asked for, and has yet to be applied.
+func (s *State) Waiting() bool {
+	return s.Schedule.Open() || s.Surplus != nil || s.Min.Waiting+s.Desired.Waiting+s.Max.Waiting != ""
+}
+
+// Outdates reports whether a size that is waiting to be applied is newer than the settings show.
+func (s *State) Outdates(read settings.Settings) bool {
+	return slices.ContainsFunc(settings.Sizes, func(name settings.Name) bool {
+		p := read.Source(name)
+		return p.Name != "" && p.Precedes(s.Field(name).Waiting)
+	})
+}
+
+// written returns the sizes that are asked for, whether or not they are settled.
+func (s *State) written(in decision.Input) edits { return s.parameters(in).under(s.intents()) }
+
+// parameters returns the sizes that have a readable parameter.
+func (s *State) parameters(in decision.Input) (es edits) {
+	numbers := []*int{in.Settings.Min, in.Settings.Desired, in.Settings.Max}
+	for i, name := range settings.Sizes {
+		if numbers[i] == nil {
+			s.Field(name).wait("")
+			continue
+		}
+		// A stale read of an older value is no new edit.
+		if p, field := in.Settings.Source(name), s.Field(name); !p.Precedes(field.Settled.Edit) && !p.Precedes(field.Waiting) {
+			es = append(es, edit{Value: Value{p.Edit(), *numbers[i]}, name: name, at: p.Modified, field: field, source: p.Name})
+		}
+	}
+	return es
+}
+
+// pending returns the edits that are still to be applied.
+func (s *State) pending(in decision.Input) edits {
+	return s.withSurplus(in, s.overridden(in, s.pendingParameters(in)))
+}
+
+// see notes a new edit, which need not wait for the next try at an earlier one.
+func (s *State) see(e edit) {
+	e.field.wait(e.Edit)
+	s.RetryAt, s.Refusal = time.Time{}, ""
+}
+
+// pendingParameters settles the edits that were old when first seen, and a desired that has been held back too long.
+func (s *State) pendingParameters(in decision.Input) edits {
+	return s.parameters(in).where(func(e edit) bool {
+		switch {
+		case e.settled():
+			return false
+		case e.field.Waiting != e.Edit && in.Now.Sub(e.at) > tooOld:
+			e.field.wait("")
+			e.field.settle(e.Value, false)
+			// Values from before the stack are expected. Any other was someone's request.
+			if e.Number != e.live(in.ASG.Sizes) && !e.olderThanTable(in) {
+				in.NotifyOperator(notice.EditSkipped,
+					"%v was over an hour old when nodetend first saw it, so it was not applied. To apply it, %s.", e, again(in, e))
+			}
+			return false
+		case e.field.Waiting != e.Edit:
+			s.see(e)
+		case e.name == settings.Desired && !e.field.HeldSince.IsZero() && in.Now.Sub(e.field.HeldSince) >= lapse:
+			e.field.settle(e.Value, false)
+			in.NotifyOperator(notice.EditSkipped, "%v was held back for %s and has lapsed. To apply it, %s.",
+				e, phrase.Span(lapse), again(in, e))
+			return false
+		}
+		return true
+	})
+}
+
+// again is how to write an edit so that it is applied whatever came before.
+func again(in decision.Input, e edit) string {
+	switch {
+	case e.takesBack:
+		return fmt.Sprintf("run nodetend retry %v", in.Ref)
+	case e.scheduled && (e.ends || e.name == settings.Desired):
+		return fmt.Sprintf("run nodetend scale %v --%s %d", in.Ref, e.name, e.Number)
+	case e.scheduled:
+		return fmt.Sprintf("run nodetend scale %v --%s %d with --for or --until", in.Ref, e.name, e.Number)
+	case e.name == settings.Desired:
+		return fmt.Sprintf("write =%d to %s", e.Number, e.source)
+	case e.name == settings.Max && e.Number < in.ASG.Sizes.Desired:
+		return fmt.Sprintf("write =%d to desired, and %s again", e.Number, e.source)
+	}
+	return "write " + e.source + " again"
+}

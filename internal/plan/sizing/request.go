@@ -1,0 +1,169 @@
+package sizing
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/notice"
+	"github.com/nodetend/nodetend/internal/plan/decision"
+	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/text/phrase"
+)
+
+const waitingTopic = "edits"
+
+// Request is one valid call that some edits ask for.
+type Request struct {
+	Edits  map[settings.Name]Value `json:"edits"`
+	Resize group.Resize            `json:"resize"`
+	Before group.Sizes             `json:"before"`
+}
+
+func newRequest(chosen edits, call group.Resize, before group.Sizes) *Request {
+	r := &Request{Edits: map[settings.Name]Value{}, Resize: call, Before: before}
+	for _, e := range chosen {
+		r.Edits[e.name] = e.Value
+	}
+	return r
+}
+
+// After are the sizes that the call leaves.
+func (r *Request) After() group.Sizes { return r.Resize.Over(r.Before) }
+
+// Removes reports whether the call takes away nodes that are there.
+func (r *Request) Removes(asg group.ASG) bool { return removes(asg, r.Resize) }
+
+func removes(asg group.ASG, call group.Resize) bool {
+	desired := call.Over(asg.Sizes).Desired
+	return desired < asg.Sizes.Desired && desired < len(asg.Members())
+}
+
+// editsOf returns those of a request's edits that are still asked for.
+func (s *State) editsOf(in decision.Input, r *Request) edits {
+	asked := func(e edit) bool { return r.Edits[e.name] == e.Value }
+	return s.parameters(in).where(asked).under(s.intents().where(asked)).under(s.surplus().where(asked))
+}
+
+// Request decides which sizes an idle group is asked for now: by its edits or, failing that, by drift that is to be reverted.
+// If none, the result says why. ownMax is the group's max without a surge that an update has left, which is not drift.
+func (s *State) Request(in decision.Input, ownMax int) (*Request, decision.Result) {
+	if wait := s.FollowSchedule(in, ownMax); wait.HasStep() {
+		return nil, wait
+	}
+	pending := s.pending(in)
+	if wait := in.AwaitQuiet(); wait.HasStep() && len(pending) > 0 {
+		return nil, wait
+	}
+	request, held := s.requestEdits(in, pending)
+	if request != nil {
+		return request, decision.Result{}
+	}
+	s.checkGivenUp(in)
+	revert, drifted := s.drift(in, ownMax)
+	if revert != nil || drifted.HasStep() || held.Reason == "" {
+		return revert, drifted
+	}
+	return nil, held
+}
+
+func (s *State) requestEdits(in decision.Input, pending edits) (*Request, decision.Result) {
+	if why := in.Settings.Stopped(); why != "" && len(pending) > 0 {
+		return nil, s.hold(in, pending, in.Notice(notice.EditWaiting, "The edit of %v waits, because %s.", pending, why))
+	}
+	if pending = dropUnsafeCuts(in, dropSuperseded(in, pending)); len(pending) == 0 {
+		in.Outbox.Forget(waitingTopic)
+		return nil, decision.Result{}
+	}
+
+	live := in.ASG.Sizes
+	chosen, call, conflict := choose(live, pending)
+	after, whyNot := call.Over(live), cannotRemove(in, chosen)
+	switch {
+	case conflict != nil:
+		for _, e := range pending {
+			e.field.Conflicted = true
+		}
+		in.Found(decision.NewProblem(decision.Blocked, "The edit of %v waits for the rest of the change: %v", pending, conflict).
+			Run("scale %v --min MIN --desired DESIRED --max MAX", in.Ref).Advise("Give sizes that fit together."))
+		return nil, s.hold(in, pending, in.Notice(notice.EditWaiting,
+			"The edit of %v waits for the rest of the change: %v. The group stays %v.", pending, conflict, live).ForPerson())
+	case after == live:
+		for _, e := range chosen {
+			e.field.settle(e.Value, true)
+		}
+		in.Notify(notice.EditSkipped, "%s", phrase.Sentences(needsNoChange(chosen, live), s.cause(chosen)))
+		return nil, decision.Result{}
+	case in.Settings.DryRun:
+		return nil, s.hold(in, pending, in.Notice(notice.DryRun, "The edit of %v would take the group from %v to %v.", chosen, live, after))
+	case removes(in.ASG, call) && whyNot != "":
+		return nil, s.hold(in, pending,
+			in.Notice(notice.EditWaiting, "The edit of %v waits, because it removes nodes and %s.", chosen, whyNot))
+	case in.Now.Before(s.RetryAt):
+		p := decision.NewProblem(decision.Blocked, "AWS did not apply the edit of %v. It is tried again after %s",
+			pending, phrase.Clock(s.RetryAt))
+		p.Detail = phrase.Sentence(s.Refusal)
+		in.Found(p.Run("history %v", in.Ref).Advise("Fix what AWS names."))
+		return nil, decision.Idle("The edit of %v is tried again after %s.", pending, phrase.Clock(s.RetryAt))
+	}
+	if chosen.resize().Desired != nil && s.RetryAt.IsZero() {
+		s.Desired.HeldSince = time.Time{} // It must not lapse in mid-drain.
+	}
+	return newRequest(chosen, call, live), decision.Result{}
+}
+
+// cannotRemove says why some edits may remove no node, or "". An override that can't be read may be meant to keep them.
+func cannotRemove(in decision.Input, es edits) string {
+	if es.anyScheduled() && in.Settings.Unreadable(settings.Override) != "" {
+		return "the setting override can't be read"
+	}
+	return in.Settings.CannotRemove()
+}
+
+func needsNoChange(asked fmt.Stringer, live group.Sizes) string {
+	return fmt.Sprintf("The edit of %v needs no change: the group is already %v.", asked, live)
+}
+
+// hold keeps edits back, and starts the time after which a desired lapses.
+func (s *State) hold(in decision.Input, held edits, n notice.Notice) decision.Result {
+	s.startLapse(in)
+	n.Message = phrase.Sentences(n.Message, s.cause(held))
+	in.NotifyOnce(waitingTopic, held.id()+string(n.Type), n)
+	return decision.Idle("%s", n.Message)
+}
+
+func (s *State) startLapse(in decision.Input) {
+	if s.Desired.Waiting != "" && s.Desired.HeldSince.IsZero() {
+		s.Desired.HeldSince = in.Now
+	}
+}
+
+// Pending identifies the set of edits that are still to be applied. It is empty if there are none.
+func (s *State) Pending(in decision.Input) string { return s.pending(in).id() }
+
+// Defer keeps the edits of a group that can't take them now, and says why. It reports whether there are any.
+func (s *State) Defer(in decision.Input, why string) bool {
+	pending := s.pending(in)
+	if len(pending) == 0 || in.AwaitQuiet().HasStep() {
+		return len(pending) > 0
+	}
+	if in.Settings.Stopped() != "" || in.Settings.DryRun {
+		s.startLapse(in)
+	} else if !s.Desired.Conflicted && s.RetryAt.IsZero() {
+		s.Desired.HeldSince = time.Time{} // Waiting for other work is not being held back.
+	}
+	message := fmt.Sprintf("The edit of %v waits, because %s. The latest values are applied afterwards.", pending, why)
+	in.NotifyOnce(waitingTopic, pending.id()+why, in.Notice(notice.EditWaiting, "%s", phrase.Sentences(message, s.cause(pending))))
+	return true
+}
+
+// AbandonCuts settles those of a request's edits whose nodes could not be drained. The others still apply.
+func (s *State) AbandonCuts(in decision.Input, r *Request, why error) {
+	cuts := s.editsOf(in, r).where(func(e edit) bool { return e.name != settings.Min && e.Number < in.ASG.Sizes.Desired })
+	how := again(in, cuts[0])
+	if s.giveUp(in, cuts, why); s.GivenUp != nil {
+		how += fmt.Sprintf(". `nodetend retry %v` does so too", in.Ref)
+	}
+	in.Notify(notice.DrainBlocked, "The edit of %v was not applied: %v. No node is removed, and our cordons come off. To try again, %s.",
+		cuts, why, how)
+}

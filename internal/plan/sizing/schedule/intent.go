@@ -1,0 +1,225 @@
+package schedule
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/settings"
+)
+
+// An Intent is one size that the schedule asks for. That of a bound stands in for its parameter until the bound has returned.
+type Intent struct {
+	ID     string    `json:"id"`
+	Number int       `json:"number"`
+	At     time.Time `json:"at"`
+	// Period is the ID of the period that asks. It is empty for an end.
+	Period  string `json:"period,omitempty"`
+	Settled bool   `json:"settled,omitempty"`
+
+	// Before is a bound as the schedule found it. It is final once the bound has Moved.
+	Before int  `json:"before,omitempty"`
+	Moved  bool `json:"moved,omitempty"`
+}
+
+func (i *Intent) open() bool  { return i != nil && !i.Settled }
+func (i *Intent) moved() bool { return i != nil && i.Moved }
+
+// Open reports whether a size is waiting to be applied.
+func (s *State) Open() bool { return s.Min.open() || s.Desired.open() || s.Max.open() }
+
+func (s *State) slot(name settings.Name) **Intent {
+	return []**Intent{&s.Min, &s.Desired, &s.Max}[slices.Index(settings.Sizes, name)]
+}
+
+// Intent is what the schedule asks of one size, or nil.
+func (s *State) Intent(name settings.Name) *Intent { return *s.slot(name) }
+
+// Asker is the period behind an intent. There is none behind an end.
+func (s *State) Asker(i *Intent) (Period, bool) {
+	if at := index(s.Periods, i.Period); at >= 0 {
+		return s.Periods[at], true
+	}
+	return Period{}, false
+}
+
+// Settle takes in that an intent has been applied, or passed over.
+func (s *State) Settle(name settings.Name, applied bool) {
+	intent := s.Intent(name)
+	switch at := index(s.Periods, intent.Period); {
+	case name != settings.Desired && at >= 0:
+		intent.Settled, intent.Moved = true, intent.Moved || applied
+		return
+	case name == settings.Desired && at >= 0:
+		s.Periods[at].DesiredDone = true
+	case name == settings.Desired:
+		s.RaiseTo = 0
+	}
+	*s.slot(name) = nil
+}
+
+// Reopen asks again for a size of a period, which was passed over.
+func (s *State) Reopen(name settings.Name, period string) {
+	at := index(s.Periods, period)
+	if at < 0 {
+		return
+	}
+	if s.Periods[at].Starting = true; name == settings.Desired {
+		s.Periods[at].DesiredDone, s.Periods[at].Hidden = false, false
+	}
+	if intent := s.Intent(name); intent != nil && intent.Period == period {
+		intent.Settled = false
+	}
+}
+
+// ask makes an intent, unless there is this very one.
+func (s *State) ask(in Input, name settings.Name, number int, period string) *Intent {
+	old := cmp.Or(s.Intent(name), &Intent{})
+	if old.ID == "" || old.Number != number || old.Period != period {
+		*s.slot(name) = &Intent{
+			ID: "schedule-" + group.ShortHash(name, number, period, in.Now.UnixNano()), Number: number, At: in.Now, Period: period,
+			Before: old.Before, Moved: old.Moved,
+		}
+	}
+	return s.Intent(name)
+}
+
+// size is a number, and the period that gives it. No period means that none does.
+type size struct {
+	number int
+	period string
+}
+
+// atMost lowers a size to a limit that is given, which then answers for it.
+func (s size) atMost(limit size) size {
+	if limit.period != "" && limit.number < s.number {
+		return limit
+	}
+	return s
+}
+
+func (s size) atLeast(limit size) size {
+	if limit.period != "" && limit.number > s.number {
+		return limit
+	}
+	return s
+}
+
+// given are the sizes of all the entries in force.
+type given struct{ min, desired, max size }
+
+// combine lets each period win over those before it. Their other sizes move as little as it takes to fit.
+func combine(periods []Period) (g given) {
+	for _, p := range periods {
+		of := func(number *int) size {
+			if number == nil {
+				return size{}
+			}
+			return size{*number, p.ID()}
+		}
+		own := given{of(p.Sizes.Min), of(p.Sizes.Desired), of(p.Sizes.Max)}
+		if g.min.period != "" {
+			g.min = own.fitMin(g.min)
+		}
+		if g.max.period != "" {
+			g.max = own.fitMax(g.max)
+		}
+		if g.desired.period != "" {
+			g.desired.number = g.desired.atLeast(own.min).atMost(own.max).number
+		}
+		g = given{cmp.Or(own.min, g.min), cmp.Or(own.desired, g.desired), cmp.Or(own.max, g.max)}
+	}
+	return g
+}
+
+func (g given) fitMin(s size) size { return s.atMost(g.desired).atMost(g.max) }
+func (g given) fitMax(s size) size { return s.atLeast(g.desired).atLeast(g.min) }
+
+// askBounds holds each bound that an entry gives or needs moved, and returns the others.
+func (s *State) askBounds(in Input, g given) {
+	low := unscheduled(s.Min, in.Parameters.Min, in.Waiting.Min, in.Sizes.Min)
+	high := unscheduled(s.Max, in.Parameters.Max, in.Waiting.Max, in.Sizes.Max)
+	// A bound that is only remembered gives way to one that someone has written since.
+	if s.Min.moved() && in.Parameters.Min == nil {
+		low = min(low, high)
+	} else if s.Max.moved() && in.Parameters.Max == nil {
+		high = max(high, low)
+	}
+	// Between a start and an end, a bound that someone else has moved is drift, and is not fitted again.
+	if s.Cause != "" || s.Min != nil || in.Waiting.Min != nil {
+		s.askBound(in, settings.Min, cmp.Or(g.min, g.fitMin(size{number: low})), in.Sizes.Min)
+	}
+	if s.Cause != "" || s.Max != nil || in.Waiting.Max != nil {
+		s.askBound(in, settings.Max, cmp.Or(g.max, g.fitMax(size{number: high})), in.OwnMax)
+	}
+}
+
+// unscheduled is what a bound would be with no entry in force.
+func unscheduled(intent *Intent, parameter, waiting *int, live int) int {
+	if intent.moved() {
+		return *cmp.Or(parameter, &intent.Before)
+	}
+	return *cmp.Or(waiting, &live)
+}
+
+func (s *State) askBound(in Input, name settings.Name, to size, live int) {
+	if to.period == "" && !s.Intent(name).moved() {
+		*s.slot(name) = nil
+	} else if intent := s.ask(in, name, to.number, to.period); !intent.Moved {
+		intent.Before = live
+	}
+}
+
+// askDesired asks once for the desired of the entry that wins, or else for the raise that an end brings.
+func (s *State) askDesired(in Input, g given) {
+	if at := index(s.Periods, g.desired.period); at >= 0 {
+		winner := &s.Periods[at]
+		if winner.DesiredDone = winner.DesiredDone || winner.Hidden && g.desired.number <= in.Sizes.Desired; !winner.DesiredDone {
+			winner.Starting, s.RaiseTo = true, 0
+			s.ask(in, settings.Desired, g.desired.number, g.desired.period)
+			return
+		}
+		for i, p := range s.Periods[:at] {
+			s.Periods[i].Hidden = p.Sizes.Desired != nil && !p.DesiredDone
+		}
+	}
+	bounds := s.bounds(in)
+	to, edited := min(s.RaiseTo, bounds.Max), in.Waiting.Desired
+	// Someone's own desired, which fits now, says more than the one from before the entry.
+	if to <= in.Sizes.Desired || to <= bounds.Min || edited != nil && bounds.Min <= *edited && *edited <= bounds.Max {
+		s.Desired, s.RaiseTo = nil, 0
+		return
+	}
+	s.ask(in, settings.Desired, to, "")
+}
+
+// bounds are the group's once all that is waiting has been applied.
+func (s *State) bounds(in Input) group.Sizes {
+	waiting := in.Waiting
+	for _, name := range []settings.Name{settings.Min, settings.Max} {
+		if intent := s.Intent(name); intent.open() {
+			*settings.SizeIn(&waiting, name) = &intent.Number
+		} else if intent != nil {
+			*settings.SizeIn(&waiting, name) = nil
+		}
+	}
+	return waiting.Over(in.Sizes)
+}
+
+// StandIn returns the parameters' sizes with the bounds that entries hold in their place.
+func (s *State) StandIn(values settings.Values) group.Resize {
+	r := group.Resize{Min: values.Min, Desired: values.Desired, Max: values.Max}
+	for _, name := range []settings.Name{settings.Min, settings.Max} {
+		if intent := s.Intent(name); intent != nil {
+			*settings.SizeIn(&r, name) = &intent.Number
+		}
+	}
+	return r
+}
+
+// Without returns a group's sizes with the bounds that it would have if every entry ended now.
+func (s *State) Without(values settings.Values, sizes group.Sizes) group.Sizes {
+	sizes.Min, sizes.Max = unscheduled(s.Min, values.Min, nil, sizes.Min), unscheduled(s.Max, values.Max, nil, sizes.Max)
+	return sizes
+}

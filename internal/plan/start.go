@@ -1,0 +1,170 @@
+package plan
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/nodetend/nodetend/internal/model/change"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/machine"
+	"github.com/nodetend/nodetend/internal/model/notice"
+	"github.com/nodetend/nodetend/internal/plan/decision"
+	"github.com/nodetend/nodetend/internal/plan/operation"
+	"github.com/nodetend/nodetend/internal/plan/operation/eksmanaged"
+	"github.com/nodetend/nodetend/internal/plan/operation/scalein"
+	"github.com/nodetend/nodetend/internal/plan/rollout/bake"
+	"github.com/nodetend/nodetend/internal/plan/rollout/gate"
+	"github.com/nodetend/nodetend/internal/plan/rollout/pace"
+	"github.com/nodetend/nodetend/internal/plan/rollout/target"
+	"github.com/nodetend/nodetend/internal/text/phrase"
+)
+
+// tend looks for new work in the one group that the name means.
+func (d *decider) tend() decision.Result {
+	status := d.in.Group.Status
+	if status.Idle() {
+		if d.state.Baseline.Shape.ASG != d.in.ASG.Name {
+			d.state.History.Tries, d.state.History.TheirFailure = nil, nil // They failed on a group that is gone.
+		}
+		if wait := eksmanaged.NoteMissed(d.request(), d.updates); wait.HasStep() {
+			return wait
+		}
+		d.state.Baseline.Observe(d.in.Group, d.in.ASG, d.state.Updates.LastChange)
+	}
+	switch d.state.Baseline.Unenrolled = !d.in.Settings.Enroll; {
+	case !d.in.Settings.Enroll:
+		return d.leaveAlone()
+	case status.Idle():
+		return d.startWork()
+	case status != group.Updating:
+		return d.hold("the group is " + string(status))
+	}
+	op, wait := eksmanaged.Adopt(d.request(), d.updates)
+	if op != nil {
+		return d.advance(op)
+	} else if wait.HasStep() {
+		return wait
+	}
+	d.state.Edits.Defer(d.in, "the group is "+string(status))
+	return decision.Wait(machine.WaitForEKS, decision.PollFast, "EKS is applying someone else's change")
+}
+
+// leaveAlone is for a group that is not enrolled. If that is because its schedule was deleted, the entry in force is still ended.
+func (d *decider) leaveAlone() decision.Result {
+	if d.in.Settings = d.state.Edits.ForEnd(d.in.Settings); !d.in.Settings.Enroll {
+		return d.hold(d.in.Settings.Stopped())
+	} else if status := d.in.Group.Status; !status.Idle() {
+		return d.hold("the group is " + string(status))
+	}
+	result := d.resize()
+	if !result.HasStep() {
+		result.Reason = cmp.Or(result.Reason, "Nothing is done, because the group is not enrolled.")
+	}
+	return result
+}
+
+// hold is the result for a group on which nothing may start. Its edits are told that they wait.
+func (d *decider) hold(why string) decision.Result {
+	if d.in.ASG.Name != "" {
+		if wait := d.state.Edits.FollowSchedule(d.in, d.state.Leftover.OwnMax(d.in.ASG)); wait.HasStep() {
+			return wait
+		}
+	}
+	if d.state.Edits.Defer(d.in, why) {
+		if wait := d.in.AwaitQuiet(); wait.HasStep() {
+			return wait
+		}
+	}
+	return decision.Idle("Nothing is done, because %s.", why)
+}
+
+// startWork looks for something new to do in an idle group. Sizes come before releases.
+func (d *decider) startWork() decision.Result {
+	bake.CheckSuspect(d.in, &d.state.History)
+	if result := d.state.Leftover.Restore(d.in, d.state.Edits.Schedule.StandIn(d.in.Settings.Values).Max); result.HasStep() {
+		return result
+	}
+	sizes := d.resize()
+	if sizes.HasStep() {
+		return sizes
+	}
+	// An update's gates take more reads, whose failure must not hold these notices back.
+	if d.state.Edits.CheckCapacity(d.in); len(d.state.Notified.Pending) > 0 {
+		return sizes
+	}
+	result := d.startChange()
+	if !result.HasStep() {
+		result.Reason = phrase.Sentences(sizes.Reason, d.pending.String())
+	}
+	return result
+}
+
+// resize applies the sizes that are asked for. With no step, the result may say why not.
+func (d *decider) resize() decision.Result {
+	request, result := d.state.Edits.Request(d.in, d.state.Leftover.OwnMax(d.in.ASG))
+	switch {
+	case request == nil:
+		return result
+	case scalein.Needed(d.request(), request):
+		return d.begin(operation.New(d.in, change.Change{Kind: change.ScaleIn}, operation.Draining, driver[change.ScaleIn](group.Inspection{})))
+	}
+	return d.state.Edits.Send(d.in, request, false)
+}
+
+func (d *decider) begin(op *operation.Operation) decision.Result {
+	if result := d.advance(op); result.HasStep() || len(d.state.Notified.Pending) > 0 {
+		return result
+	}
+	return decision.Idle("Nothing is done.")
+}
+
+// startChange takes up a parked operation, or else starts the change that is due.
+func (d *decider) startChange() decision.Result {
+	if op := d.state.Parked; op != nil {
+		if d.pending = operation.Resume(d.context(op)); !d.pending.Ready() {
+			return decision.Result{}
+		}
+		return d.advance(op)
+	}
+
+	r := d.request()
+	d.pending = target.Next(r)
+	r.Change = d.pending.Change
+	defer d.tellHold()
+	if !d.pending.Ready() {
+		d.state.Check = gate.ClusterCheck{}
+		return decision.Result{}
+	}
+	if wait := d.in.AwaitQuiet(); wait.HasStep() {
+		return wait
+	}
+	if d.pending = d.pending.Held(gate.Check(r, gate.Admitting)); !d.pending.Ready() {
+		return decision.Result{}
+	}
+	nodes, result, why := d.state.Check.Run(r)
+	if d.pending = d.pending.Held(why); result.HasStep() || why != nil {
+		return result
+	}
+	operation.ClaimSlot(d.in)
+	op := operation.New(d.in, r.Change, operation.Preparing, driver[r.Change.Kind](nodes))
+	op.Batch = pace.Choose(pace.Request{
+		Live: d.in.Live(), Settings: r.Settings, Change: r.Change, Tries: r.History.TriesAt(r.Change.Goal), Nodes: nodes,
+		Headroom: r.Facts.Headroom,
+	})
+	return d.begin(op)
+}
+
+// tellHold makes sure that whatever holds a way back is told, and forgets the holds that are over.
+func (d *decider) tellHold() {
+	p := d.pending
+	told := gate.Notifies(p.Code) ||
+		slices.Contains([]decision.Code{gate.Tries, gate.NotOffered, target.Rejected, target.Drifted}, p.Code)
+	if p.Change.Backward && p.Hold != "" && !told {
+		d.in.NotifyOnce(change.Topic+"way-back", p.Change.Goal+string(p.Code), d.in.Notice(notice.UpdateBlocked, "The way back to %v", p))
+	}
+	if p.Next != "" {
+		gate.KeepNotices(d.in)
+		d.in.Keep(change.Topic + "way-back")
+	}
+	d.in.ForgetOthers(change.Topic)
+}

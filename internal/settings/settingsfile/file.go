@@ -1,0 +1,211 @@
+// Package settingsfile keeps a fleet's settings in one file: it reads, checks and prints the file,
+// and finds the writes that make the parameters match it. It does no I/O of its own.
+package settingsfile
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/text/yamlfile"
+)
+
+// File is what a settings file says.
+type File struct {
+	// Levels has the values of each group and scope that the file names, even if it gives none.
+	Levels map[group.Ref]map[settings.Name]Value
+}
+
+// Value is one setting in a file.
+type Value struct {
+	Text string
+	Line int
+}
+
+// Faults are all that is wrong with a file, in the order of their lines.
+type Faults []*yamlfile.Error
+
+// Add takes in errors that yamlfile has made.
+func (f *Faults) Add(errs ...error) {
+	for _, err := range errs {
+		if fault, ok := errors.AsType[*yamlfile.Error](err); ok {
+			*f = append(*f, fault)
+		}
+	}
+}
+
+// Sorted puts the faults in order.
+func (f Faults) Sorted() Faults {
+	slices.SortStableFunc(f, func(a, b *yamlfile.Error) int {
+		return cmp.Or(cmp.Compare(a.Line, b.Line), cmp.Compare(a.Path, b.Path))
+	})
+	return slices.CompactFunc(f, func(a, b *yamlfile.Error) bool { return *a == *b })
+}
+
+// The keys that are not names.
+const (
+	keyDefaults = "defaults"
+	keyClusters = "clusters"
+	keyGroups   = "groups"
+	keySchema   = "$schema"
+)
+
+// longestName is the most that EKS allows a cluster's name, which is more than a node group's.
+const longestName = 100
+
+type reader struct {
+	File
+	faults Faults
+}
+
+// Read reads a file and checks all that can be checked with no account. The error is for a file that can't be read at all.
+func Read(from io.Reader) (File, Faults, error) {
+	r := reader{File: File{Levels: map[group.Ref]map[settings.Name]Value{}}}
+	root, err := yamlfile.Read(from, yamlfile.Kind{MiB: 4, Start: `the key "defaults" or "clusters"`, Holds: "document"})
+	if r.faults.Add(err); len(r.faults) > 0 {
+		return r.File, r.faults, nil
+	} else if err != nil {
+		return r.File, nil, err
+	}
+	for _, p := range r.pairs(root, "", `the keys "defaults" and "clusters"`) {
+		switch p.Key {
+		case keyDefaults:
+			r.level(group.Fleet, p.Value)
+		case keyClusters:
+			for _, cluster := range r.named(p.Value, keyClusters, "cluster") {
+				r.cluster(cluster)
+			}
+		case keySchema:
+		default:
+			r.faults.Add(yamlfile.Errorf(p.Line, "", "unknown key %s; expected defaults or clusters", yamlfile.Quote(p.Key)))
+		}
+	}
+	r.faults.Add(r.checkSizes()...)
+	r.faults.Add(r.Circles()...)
+	return r.File, r.faults.Sorted(), nil
+}
+
+func (r *reader) pairs(node *yaml.Node, path, want string) []yamlfile.Pair {
+	pairs, faults := yamlfile.Pairs(node, path, want)
+	r.faults.Add(faults...)
+	return pairs
+}
+
+// named is pairs for a mapping of clusters or of groups.
+func (r *reader) named(node *yaml.Node, path, what string) []yamlfile.Pair {
+	return slices.DeleteFunc(r.pairs(node, path, what+" names, each with a colon"), func(p yamlfile.Pair) bool {
+		_, err := group.ParseRef(p.Key + "/" + p.Key)
+		if err != nil || len(p.Key) > longestName {
+			r.faults.Add(yamlfile.Errorf(p.Line, path, "%s is not a %s's name; expected up to %d letters, digits, dots, dashes and underscores, "+
+				"and defaults under the key \"defaults\"", yamlfile.Quote(p.Key), what, longestName))
+		}
+		return err != nil || len(p.Key) > longestName
+	})
+}
+
+func (r *reader) cluster(cluster yamlfile.Pair) {
+	scope, path := group.ClusterScope(cluster.Key), yamlfile.Join(keyClusters, cluster.Key)
+	r.Levels[scope] = map[settings.Name]Value{}
+	for _, p := range r.pairs(cluster.Value, path, `the keys "defaults" and "groups"`) {
+		switch p.Key {
+		case keyDefaults:
+			r.level(scope, p.Value)
+		case keyGroups:
+			for _, g := range r.named(p.Value, yamlfile.Join(path, keyGroups), "group") {
+				r.level(group.Ref{Cluster: cluster.Key, Name: g.Key}, g.Value)
+			}
+		default:
+			r.faults.Add(yamlfile.Errorf(p.Line, path, "unknown key %s; expected defaults or groups", yamlfile.Quote(p.Key)))
+		}
+	}
+}
+
+func (r *reader) level(ref group.Ref, node *yaml.Node) {
+	r.Levels[ref] = map[settings.Name]Value{}
+	for _, p := range r.pairs(node, pathOf(ref), "settings, each with a colon and its value") {
+		if text, err := valueOf(ref, p); err != nil {
+			r.faults.Add(itemFaults(ref, p, err)...)
+		} else {
+			r.Levels[ref][settings.Name(p.Key)] = Value{text, p.Line}
+		}
+	}
+}
+
+// itemFaults gives each bad item of a list its own fault. If no item is to blame, the whole value's fault stands.
+func itemFaults(ref group.Ref, p yamlfile.Pair, whole error) (faults []error) {
+	if definition, _ := settings.Lookup(settings.Name(p.Key)); p.Value.Kind == yaml.SequenceNode &&
+		settings.Separator(definition.Name) != 0 && definition.AllowedAt(ref) {
+		for _, item := range yamlfile.Items(p.Value) {
+			if _, err := valueOf(ref, yamlfile.Pair{Key: p.Key, Line: item.Line, Value: yamlfile.Resolve(item)}); err != nil {
+				faults = append(faults, err)
+			}
+		}
+	}
+	if len(faults) == 0 {
+		return []error{whole}
+	}
+	return faults
+}
+
+// valueOf is the text of a setting's parameter.
+func valueOf(ref group.Ref, p yamlfile.Pair) (string, error) {
+	name, path := settings.Name(p.Key), yamlfile.Join(pathOf(ref), p.Key)
+	definition, known := settings.Lookup(name)
+	separator := settings.Separator(name)
+	switch {
+	case !known && yamlfile.IsEmpty(p.Value) && strings.ContainsAny(p.Key, ":= "):
+		return "", yamlfile.Errorf(p.Line, pathOf(ref), "%s has no value; expected a colon and a space after a setting, "+
+			"and quotes around a value with a comma between { and }", yamlfile.Quote(p.Key))
+	case !known:
+		return "", yamlfile.Errorf(p.Line, pathOf(ref), "%v", settings.Known(name))
+	case !definition.AllowedAt(ref) && ref.IsScope():
+		return "", yamlfile.Errorf(p.Line, path, "%s can't be a default; expected it under one group", name)
+	case !definition.AllowedAt(ref):
+		return "", yamlfile.Errorf(p.Line, path, "%s is for a whole cluster; expected it under defaults", name)
+	case p.Value.Kind == yaml.SequenceNode && separator == 0:
+		return "", yamlfile.Mismatch(p.Value, path, definition.Expects)
+	}
+	var items []string
+	for _, item := range yamlfile.Items(p.Value) {
+		if item = yamlfile.Resolve(item); item.Kind != yaml.ScalarNode || yamlfile.IsEmpty(item) {
+			return "", yamlfile.Mismatch(item, path, definition.Expects)
+		}
+		items = append(items, settings.Split(name, settings.Clean(item.Value))...)
+	}
+	if len(items) == 0 && p.Value.Kind == yaml.SequenceNode {
+		items = []string{"none"}
+	}
+	parameter, err := settings.New("", ref, name, join(name, items))
+	if rejection, ok := errors.AsType[settings.Rejection](err); ok {
+		return "", yamlfile.Errorf(p.Line, path, "found %s; %s", yamlfile.Quote(parameter.Value), rejection.Why)
+	}
+	return parameter.Value, nil
+}
+
+func join(name settings.Name, items []string) string {
+	if settings.Separator(name) == ';' {
+		return strings.Join(items, "; ")
+	}
+	return strings.Join(items, ",")
+}
+
+func pathOf(ref group.Ref) string {
+	switch {
+	case ref == group.Fleet:
+		return keyDefaults
+	case ref.IsScope():
+		return keyClusters + "." + ref.Cluster + "." + keyDefaults
+	}
+	return keyClusters + "." + ref.Cluster + "." + keyGroups + "." + ref.Name
+}
+
+// Fault is an error on the line of one of the file's values.
+func (f File) Fault(ref group.Ref, name settings.Name, format string, args ...any) error {
+	return yamlfile.Errorf(f.Levels[ref][name].Line, yamlfile.Join(pathOf(ref), string(name)), format, args...)
+}

@@ -1,0 +1,83 @@
+package store
+
+import (
+	"context"
+	"strings"
+
+	"github.com/nodetend/nodetend/internal/model/release"
+	"github.com/nodetend/nodetend/internal/plan/decision"
+)
+
+const (
+	releasePrefix     = "release/"
+	blockPrefix       = "block/"
+	shrinkDisabledKey = "shrink"
+)
+
+// Fleet is what the table holds about no group in particular.
+type Fleet struct {
+	Releases       map[release.Channel]release.History
+	Blocks         []release.Block
+	ShrinkDisabled *decision.ShrinkDisabled
+}
+
+// History is what has been seen of a channel, which may be nothing.
+func (f Fleet) History(channel release.Channel) release.History {
+	history := f.Releases[channel]
+	history.Channel = channel
+	return history
+}
+
+// Fleet reads the releases, the blocks and the shrink's fall-back.
+func (s *Store) Fleet(ctx context.Context) (Fleet, error) {
+	fleet := Fleet{Releases: map[release.Channel]release.History{}}
+	err := s.query(ctx, span{pk: fleetPartition}, func(i item) (err error) {
+		switch sk := i.text("sk"); {
+		case strings.HasPrefix(sk, releasePrefix):
+			var history release.History
+			err = i.decode(&history)
+			fleet.Releases[history.Channel] = history
+		case strings.HasPrefix(sk, blockPrefix):
+			var block release.Block
+			err = i.decode(&block)
+			fleet.Blocks = append(fleet.Blocks, block)
+		case sk == shrinkDisabledKey:
+			err = i.decode(&fleet.ShrinkDisabled)
+		}
+		return err
+	})
+	return fleet, err
+}
+
+// SaveReleases stores a channel's history.
+func (s *Store) SaveReleases(ctx context.Context, history release.History) error {
+	_, err := s.put(ctx, dataItem(fleetPartition, releasePrefix+history.Channel.String(), history), condition{})
+	return err
+}
+
+func blockItem(block release.Block) item {
+	return dataItem(fleetPartition, blockKey(block), block)
+}
+
+// blockKey keeps a halt apart, so that a follower which finds the same alarm at the same moment can't overwrite it.
+func blockKey(block release.Block) string {
+	sk := blockPrefix + block.Build + "/" + block.Leader.String()
+	if block.Kubernetes != "" {
+		sk += "/" + block.Kubernetes
+	}
+	if block.Halting() {
+		sk += "/halt"
+	}
+	return sk
+}
+
+// SaveBlock stores a block, which is how an operator clears one.
+func (s *Store) SaveBlock(ctx context.Context, block release.Block) error {
+	_, err := s.put(ctx, blockItem(block), condition{})
+	return err
+}
+
+// EnableShrink switches the shrink on again.
+func (s *Store) EnableShrink(ctx context.Context) error {
+	return s.delete(ctx, fleetPartition, shrinkDisabledKey, condition{})
+}

@@ -1,0 +1,187 @@
+package store
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
+	"github.com/aws/aws-sdk-go-v2/service/dynamodb/types"
+
+	"github.com/nodetend/nodetend/internal/cloud"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/release"
+	"github.com/nodetend/nodetend/internal/plan/baseline"
+	"github.com/nodetend/nodetend/internal/plan/decision"
+	"github.com/nodetend/nodetend/internal/state"
+)
+
+const (
+	baselineItem = "baseline"
+	// slotsItem sorts before every group, so a query reads it before their state.
+	slotsItem = "#slots"
+)
+
+func groupKey(ref group.Ref, name string) string { return ref.Cluster + "/" + ref.Name + "/" + name }
+
+// Record is what the table holds about one group.
+type Record struct {
+	State state.State
+	Lease *Lease
+	// Err is why the state can't be read. It stops work on this group alone.
+	Err error
+
+	baseline string // as stored
+	items    map[string]state.Item
+}
+
+// Records is what the table holds about several groups.
+type Records struct {
+	Groups map[group.Ref]Record
+	Claims map[string]int // of update slots, by cluster
+}
+
+// Channels are those in use. They come from the baselines that the sweep keeps, which spares a call for each group.
+func (r Records) Channels() []release.Channel {
+	var channels []release.Channel
+	for _, record := range r.Groups {
+		for _, channel := range []release.Channel{record.State.Baseline.Channel, record.State.Baseline.NextChannel} {
+			if channel.Family() != "" && !slices.Contains(channels, channel) {
+				channels = append(channels, channel)
+			}
+		}
+	}
+	slices.SortFunc(channels, release.Channel.Compare)
+	return channels
+}
+
+// Group reads one group's record.
+func (s *Store) Group(ctx context.Context, ref group.Ref) (Record, error) {
+	records, err := s.records(ctx, groupKey(ref, ""))
+	return records.Groups[ref], err
+}
+
+// Groups reads the records of one cluster, or of all if cluster is "".
+func (s *Store) Groups(ctx context.Context, cluster string) (Records, error) {
+	if cluster != "" {
+		cluster += "/"
+	}
+	return s.records(ctx, cluster)
+}
+
+func (s *Store) records(ctx context.Context, prefix string) (Records, error) {
+	records := Records{Groups: map[group.Ref]Record{}, Claims: map[string]int{}}
+	err := s.query(ctx, span{pk: groupsPartition, prefix: prefix}, func(i item) error {
+		cluster, rest, _ := strings.Cut(i.text("sk"), "/")
+		if rest == slotsItem {
+			records.Claims[cluster] = i.number("claims")
+			return nil
+		}
+		name, part, _ := strings.Cut(rest, "/")
+		ref := group.Ref{Cluster: cluster, Name: name}
+		record := records.Groups[ref]
+		record.add(part, i)
+		records.Groups[ref] = record
+		return nil
+	})
+	for ref, record := range records.Groups {
+		var unreadable error
+		record.State, unreadable = state.Open(ref, record.items)
+		record.Err, record.items = errors.Join(record.Err, unreadable), nil
+		records.Groups[ref] = record
+	}
+	return records, err
+}
+
+func (r *Record) add(name string, i item) {
+	if name == leaseItem {
+		r.Lease, r.Err = leaseOf(i), i.readable()
+		return
+	}
+	if name == baselineItem {
+		r.baseline = i.text("body")
+	}
+	if r.items == nil {
+		r.items = map[string]state.Item{}
+	}
+	r.items[name] = state.Item{Format: i.number("v"), Body: json.RawMessage(i.text("body"))}
+}
+
+// SaveBaseline stores a baseline without the lease, unless it has changed since the record was read.
+func (s *Store) SaveBaseline(ctx context.Context, ref group.Ref, read Record, record baseline.Record) error {
+	unchanged := when("attribute_not_exists(pk)", nil)
+	if read.baseline != "" {
+		unchanged = when("body = :read", item{":read": text(read.baseline)})
+	}
+	_, err := s.put(ctx, dataItem(groupsPartition, groupKey(ref, baselineItem), record), unchanged)
+	return err
+}
+
+// Commit is everything that one decision stores.
+type Commit struct {
+	Changes map[string]json.RawMessage // a nil item is deleted
+	Shared  decision.Shared
+	// Release gives up the lease, unless it has been poked since it was read.
+	Release bool
+}
+
+// Commit stores a decision whole or not at all, on condition of holding the lease.
+// It returns cloud.ErrContended if a condition failed.
+func (s *Store) Commit(ctx context.Context, ref group.Ref, lease Lease, c Commit) error {
+	var writes []types.TransactWriteItem
+	put := func(i item, c condition) {
+		writes = append(writes, types.TransactWriteItem{Put: &types.Put{
+			TableName: s.table, Item: i, ConditionExpression: c.expression, ExpressionAttributeValues: c.values,
+		}})
+	}
+	for _, name := range slices.Sorted(maps.Keys(c.Changes)) {
+		if data := c.Changes[name]; data != nil {
+			i := dataItem(groupsPartition, groupKey(ref, name), data)
+			i["v"] = number(state.Format(name))
+			put(i, condition{})
+		} else {
+			writes = append(writes, types.TransactWriteItem{Delete: &types.Delete{
+				TableName: s.table, Key: key(groupsPartition, groupKey(ref, name)),
+			}})
+		}
+	}
+	if claims := c.Shared.Slot; claims != nil {
+		slots := newItem(groupsPartition, ref.Cluster+"/"+slotsItem)
+		slots["claims"] = number(*claims + 1)
+		put(slots, when("attribute_not_exists(pk) OR claims = :read", item{":read": number(*claims)}))
+	}
+	// A transaction may name an item only once.
+	blocked := map[string]bool{}
+	for _, block := range c.Shared.Blocks {
+		if sk := blockKey(block); !blocked[sk] {
+			blocked[sk] = true
+			put(blockItem(block), condition{})
+		}
+	}
+	if fallback := c.Shared.ShrinkDisabled; fallback != nil {
+		put(dataItem(fleetPartition, shrinkDisabledKey, fallback), condition{})
+	}
+	if len(writes) == 0 && !c.Release {
+		return nil
+	}
+
+	_, err := s.api.TransactWriteItems(ctx,
+		&dynamodb.TransactWriteItemsInput{TransactItems: append(writes, s.leaseGuard(ref, lease, c.Release))})
+	if cancelled, ok := errors.AsType[*types.TransactionCanceledException](err); ok &&
+		!slices.ContainsFunc(cancelled.CancellationReasons, invalid) {
+		err = fmt.Errorf("%w: %w", cloud.ErrContended, err)
+	}
+	if err != nil {
+		return fmt.Errorf("storing the state of %v: %w", ref, err)
+	}
+	return nil
+}
+
+func invalid(reason types.CancellationReason) bool {
+	return aws.ToString(reason.Code) == "ValidationError"
+}
