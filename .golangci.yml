@@ -41,7 +41,7 @@ linters:
             - "!**/internal/cloud/kube/**"
             - "!**/internal/cli/**"
             - "!**/internal/sim/**"
-            - "!**/conformance/**"
+            - "!**/test/conformance/**"
           deny:
             - {pkg: k8s.io, desc: "it triples a binary, so of the functions only drain links it"}
             - {pkg: github.com/nodetend/nodetend/internal/cloud/kube, desc: it links k8s.io}
@@ -61,7 +61,7 @@ linters:
   exclusions:
     rules:
       # Tests run tools and read files that they name themselves.
-      - {path: '_test\.go|^conformance/', linters: [gosec]}
+      - {path: '_test\.go|^test/conformance/', linters: [gosec]}
       # The simulator's randomness is seeded on purpose, and its sizes are checked where a scenario is read.
       - {path: ^internal/sim/, linters: [gosec], text: "G404|G115"}
       # The functions in a test's table share one signature, whether or not each can fail.

@@ -22,7 +22,7 @@ BUILD_LAMBDA := GOOS=linux GOARCH=arm64 CGO_ENABLED=0 go build -tags lambda.norp
 .DELETE_ON_ERROR:
 .PHONY: help demo test soak soak-worlds soak-defaults soak-matrix soak-profiles soak-fleets soak-upgrade soak-verify soak-race bench lint lint-go lint-glue conformance conformance-full compile dist FORCE
 
-include conformance/tools.mk
+include test/conformance/tools.mk
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-17s %s\n", $$1, $$2}' Makefile
@@ -61,7 +61,7 @@ soak-profiles: ## Check the invariants of every example scenario in every profil
 	SOAK=1 $(FAST_GC) $(GO_TEST) -timeout 0 -run InEveryProfile ./internal/sim/world
 
 soak-fleets: ## Run the tests of large fleets and of updates that take days
-	SOAK=1 $(GO_TEST) -timeout 0 ./benchmarks
+	SOAK=1 $(GO_TEST) -timeout 0 ./test/benchmarks
 	SOAK=1 $(GO_TEST) -timeout 0 -run TestApply ./internal/cli
 
 soak-upgrade: ## Resume the work of the first release from every recorded checkpoint
@@ -74,8 +74,8 @@ soak-race: ## Run all of `make test` under the race detector
 	SEEDS= CGO_ENABLED=1 $(GO_TEST) -timeout 0 -race ./...
 
 bench: $(KUBERNETES) ## Run the benchmarks, the last of them on a real Kubernetes control plane
-	$(GO_TEST) -run '^$$' -bench . -benchtime 1x -timeout 0 ./benchmarks/...
-	$(GO_TEST) -run '^$$' -bench . -benchtime 1x -timeout 0 -tags conformance ./conformance/kubernetes/...
+	$(GO_TEST) -run '^$$' -bench . -benchtime 1x -timeout 0 ./test/benchmarks/...
+	$(GO_TEST) -run '^$$' -bench . -benchtime 1x -timeout 0 -tags conformance ./test/conformance/kubernetes/...
 
 lint: lint-go lint-glue ## Check formatting, and run the linters and type checkers
 
@@ -90,24 +90,24 @@ lint-go: $(GOLANGCI_LINT)
 # mypy checks each script against the environment that runs it.
 mypy = .tools/python-lint/bin/mypy --strict --follow-untyped-imports \
 	--cache-dir .tools/python-lint/cache/$(1) --python-executable .tools/$(1)/bin/python
-EMULATOR_GLUE := $(wildcard conformance/python/*_glue.py)
+EMULATOR_GLUE := $(wildcard test/conformance/python/*_glue.py)
 
 lint-glue: $(PYTHON_LINT) $(SAM) $(EMULATORS) $(JS)
-	.tools/python-lint/bin/ruff format --no-cache --check conformance/python
-	.tools/python-lint/bin/ruff check --no-cache conformance/python
-	$(call mypy,sam) --untyped-calls-exclude samcli $(filter-out $(EMULATOR_GLUE),$(wildcard conformance/python/*.py))
+	.tools/python-lint/bin/ruff format --no-cache --check test/conformance/python
+	.tools/python-lint/bin/ruff check --no-cache test/conformance/python
+	$(call mypy,sam) --untyped-calls-exclude samcli $(filter-out $(EMULATOR_GLUE),$(wildcard test/conformance/python/*.py))
 	$(call mypy,emulators) --untyped-calls-exclude ministack $(EMULATOR_GLUE)
-	cd conformance/js && $(WITH_NODE) npm run --silent lint
+	cd test/conformance/js && $(WITH_NODE) npm run --silent lint
 
 # The outside tools are no input to Go's test cache, hence -count. The tests spend much of
 # their time waiting, so more of them run at once than there are cores.
 CONFORMANCE := $(GO_TEST) -count 1 -p 3 -parallel 8 -timeout 60m
 
 conformance: $(CONFORMANCE_TOOLS) ## Check nodetend against real outside tools, on loopback
-	$(CONFORMANCE) -tags conformance ./conformance/...
+	$(CONFORMANCE) -tags conformance ./test/conformance/...
 
 conformance-full: $(CONFORMANCE_TOOLS) ## Do the same with every example scenario, the arm64 build and more ways to install
-	$(CONFORMANCE) -tags conformance,full ./conformance/...
+	$(CONFORMANCE) -tags conformance,full ./test/conformance/...
 
 # Fills Go's build cache with all that the tests import. Two go commands that start together on
 # an empty cache would each compile it.
@@ -120,7 +120,7 @@ dist: ## Build the stack's archive, the command line for each platform and the f
 	cd $(DIST) && shasum -a 256 *.zip >SHA256SUMS
 
 $(DIST)/nodetend-stack.zip: $(FUNCTIONS:%=$(DIST)/function-%/bootstrap)
-	go run ./packaging -release '$(VERSION)' -built $(DIST) -o $@
+	go run ./deploy/packaging -release '$(VERSION)' -built $(DIST) -o $@
 
 $(DIST)/nodetend-%.zip: FORCE
 	GOOS=$(word 1,$(subst -, ,$*)) GOARCH=$(word 2,$(subst -, ,$*)) CGO_ENABLED=0 \

@@ -11,12 +11,12 @@ var Template []byte
 
 // HubTemplate is the template of the hub that joins several sites.
 //
-//go:embed hub.yaml
+//go:embed deploy/hub.yaml
 var HubTemplate []byte
 
 // DrainTemplate is the template of a further drain function.
 //
-//go:embed drain.yaml
+//go:embed deploy/drain.yaml
 var DrainTemplate []byte
 
 // Definition is the state machine, before the template's substitutions.

@@ -10,7 +10,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/nodetend/nodetend/conformance/account"
 	"github.com/nodetend/nodetend/internal/cloud"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/notice"
@@ -20,6 +19,7 @@ import (
 	"github.com/nodetend/nodetend/internal/settings"
 	"github.com/nodetend/nodetend/internal/sim/simtest"
 	"github.com/nodetend/nodetend/internal/state"
+	"github.com/nodetend/nodetend/test/conformance/account"
 )
 
 var (

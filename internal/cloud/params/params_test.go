@@ -8,13 +8,13 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ssm"
 	"github.com/aws/aws-sdk-go-v2/service/ssm/types"
 
-	"github.com/nodetend/nodetend/conformance/account"
 	"github.com/nodetend/nodetend/internal/cloud/params"
 	"github.com/nodetend/nodetend/internal/model/release"
 	"github.com/nodetend/nodetend/internal/settings"
 	"github.com/nodetend/nodetend/internal/sim/simtest"
 	simssm "github.com/nodetend/nodetend/internal/sim/ssm"
 	"github.com/nodetend/nodetend/internal/sim/wire"
+	"github.com/nodetend/nodetend/test/conformance/account"
 )
 
 func put(t *testing.T, a account.Account, name, value string, kind types.ParameterType) {

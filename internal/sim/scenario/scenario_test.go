@@ -154,6 +154,11 @@ func TestEveryKeyIsDocumented(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	timings, err := os.ReadFile("../../../docs/development/simulator.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	manual = append(manual, timings...)
 	var visit func(reflect.Type)
 	seen := map[reflect.Type]bool{}
 	visit = func(of reflect.Type) {
