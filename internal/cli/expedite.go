@@ -11,11 +11,11 @@ import (
 
 	"github.com/nodetend/nodetend/internal/cli/account"
 	"github.com/nodetend/nodetend/internal/cli/terminal"
-	"github.com/nodetend/nodetend/internal/model/change"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/release"
 	"github.com/nodetend/nodetend/internal/observe"
 	"github.com/nodetend/nodetend/internal/plan"
+	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/settings"
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
@@ -158,7 +158,7 @@ func readMove(ctx context.Context, acct *account.Account, look *observe.Look, s 
 }
 
 // schedule says when a group that is to move does so. reason is that of the decision about it.
-func (m *move) schedule(s plan.Snapshot, next change.Pending, reason string, lapses time.Time) {
+func (m *move) schedule(s plan.Snapshot, next decision.Pending, reason string, lapses time.Time) {
 	switch m.Until = next.Until; {
 	case s.State.Working():
 		m.When = "after the work that is under way"

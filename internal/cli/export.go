@@ -12,6 +12,7 @@ import (
 	"github.com/nodetend/nodetend/internal/cli/terminal"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/observe"
+	"github.com/nodetend/nodetend/internal/plan/sizing/schedule"
 	"github.com/nodetend/nodetend/internal/settings"
 	"github.com/nodetend/nodetend/internal/settings/settingsfile"
 	"github.com/nodetend/nodetend/internal/text/phrase"
@@ -92,7 +93,7 @@ func addLive(ctx context.Context, acct *account.Account, look *observe.Look, tar
 		}
 		sizes := s.OwnSizes()
 		sizes.Max = s.State.Leftover.OwnMax(group.ASG{Sizes: sizes})
-		sizes = s.State.Edits.Schedule.Without(s.Settings.Values, sizes)
+		sizes = (schedule.Entries{Schedule: &s.State.Edits.Schedule}).Without(s.Settings.Values, sizes)
 		file.Add(ref, settings.Min, strconv.Itoa(sizes.Min))
 		file.Add(ref, settings.Max, strconv.Itoa(sizes.Max))
 	}

@@ -13,9 +13,9 @@ import (
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/observe"
 	"github.com/nodetend/nodetend/internal/plan"
-	"github.com/nodetend/nodetend/internal/plan/sizing"
 	"github.com/nodetend/nodetend/internal/plan/sizing/schedule"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/state"
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
@@ -77,7 +77,7 @@ func (a *app) override(ctx context.Context, acct *account.Account, flags scaleFl
 }
 
 // resizeBy is what a request, which may be nil, makes of a group's sizes.
-func resizeBy(s plan.Snapshot, request *sizing.Request) resize {
+func resizeBy(s plan.Snapshot, request *state.SizeCall) resize {
 	if request == nil {
 		return resize{s.OwnSizes(), s.OwnSizes()}
 	}
@@ -85,14 +85,14 @@ func resizeBy(s plan.Snapshot, request *sizing.Request) resize {
 }
 
 // overrideField sums up what has become of an override's sizes, as if they were one edit of its parameter.
-func overrideField(s plan.Snapshot, source settings.Parameter) *sizing.Field {
+func overrideField(s plan.Snapshot, source settings.Parameter) *state.SizeRecord {
 	edits := &s.State.Edits
-	if !slices.ContainsFunc(edits.Schedule.Periods, func(p schedule.Period) bool { return p.Entry == source.Value && !p.Starting }) {
-		return &sizing.Field{}
+	if !slices.ContainsFunc(edits.Schedule.Periods, func(p state.EntryInForce) bool { return p.Entry == source.Value && !p.Starting }) {
+		return &state.SizeRecord{}
 	}
-	passedOver := func(f sizing.Field) bool { return f.Settled.Edit != "" && !f.InForce }
-	return &sizing.Field{
-		Settled: sizing.Value{Edit: source.Edit()}, InForce: !passedOver(edits.ByClock.Min) && !passedOver(edits.ByClock.Max),
+	passedOver := func(f state.SizeRecord) bool { return f.Settled.Edit != "" && !f.InForce }
+	return &state.SizeRecord{
+		Settled: state.SizeValue{Edit: source.Edit()}, InForce: !passedOver(edits.ByClock.Min) && !passedOver(edits.ByClock.Max),
 	}
 }
 
@@ -108,6 +108,6 @@ func overriddenBound(s plan.Snapshot, want group.Resize) string {
 	return ""
 }
 
-func changeText(c schedule.Change) string {
+func changeText(c schedule.Boundary) string {
 	return fmt.Sprintf("%s: %v → %v, %s", phrase.Clock(c.At), c.Before, c.After, c.Cause)
 }

@@ -15,26 +15,28 @@ import (
 	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/observe"
 	"github.com/nodetend/nodetend/internal/plan"
+	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/rollout/pace"
 	"github.com/nodetend/nodetend/internal/plan/sizing/schedule"
+	"github.com/nodetend/nodetend/internal/state"
 	"github.com/nodetend/nodetend/internal/status"
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 // groupPlan is one group in the output of plan.
 type groupPlan struct {
-	Group     group.Ref       `json:"group"`
-	Step      machine.Step    `json:"step,omitempty"`
-	Reason    string          `json:"reason"`
-	Live      *group.Sizes    `json:"live,omitempty"`
-	After     *group.Sizes    `json:"after,omitempty"`
-	Remove    []string        `json:"remove,omitempty"`
-	Outlook   change.Pending  `json:"outlook"`
-	Surge     *surge          `json:"surge,omitempty"`
-	Obstacles []string        `json:"obstacles,omitempty"`
-	Notices   []notice.Notice `json:"notices,omitempty"`
+	Group     group.Ref        `json:"group"`
+	Step      machine.Step     `json:"step,omitempty"`
+	Reason    string           `json:"reason"`
+	Live      *group.Sizes     `json:"live,omitempty"`
+	After     *group.Sizes     `json:"after,omitempty"`
+	Remove    []string         `json:"remove,omitempty"`
+	Outlook   decision.Pending `json:"outlook"`
+	Surge     *surge           `json:"surge,omitempty"`
+	Obstacles []string         `json:"obstacles,omitempty"`
+	Notices   []notice.Notice  `json:"notices,omitempty"`
 	// Week has the starts and ends of the next seven days.
-	Week []schedule.Change `json:"week,omitempty"`
+	Week []schedule.Boundary `json:"week,omitempty"`
 }
 
 // surge is what the next update adds while it runs.
@@ -47,7 +49,7 @@ type surge struct {
 	Limit           string `json:"limit"`
 	ExpectedSeconds int    `json:"expectedSeconds"`
 
-	batch pace.Batch
+	batch state.Batch
 }
 
 func (a *app) planCommand() *cobra.Command {
@@ -129,7 +131,7 @@ func readPlan(ctx context.Context, acct *account.Account, look *observe.Look, s 
 		plan.Obstacles = []string{seen.Message}
 	}
 	if c := decision.Pending.Change; plan.Live != nil && decision.Pending.Next != "" {
-		plan.Surge = surgeOf(pace.Request{
+		plan.Surge = surgeOf(pace.Input{
 			Live: live, Settings: s.Settings, Change: c, Tries: decision.State.History.TriesAt(c.Goal), Nodes: seen.Inspection,
 			Headroom: func(live group.Live, types []string) group.Headroom { return look.Headroom(ctx, live, types) },
 		})
@@ -155,7 +157,7 @@ func planOf(s plan.Snapshot, d account.Decision) groupPlan {
 	return plan
 }
 
-func surgeOf(r pace.Request) *surge {
+func surgeOf(r pace.Input) *surge {
 	b := pace.Choose(r)
 	return &surge{
 		Method: string(r.Change.Kind), Nodes: b.Extra, Peak: r.ASG.Sizes.Desired + b.Extra, AtATime: b.Nodes,
@@ -207,7 +209,7 @@ func (a *app) printPlans(plans []groupPlan, trial bool) {
 		f.add("Next", terminal.Normal, outlookBeside(p.Reason, p.Outlook))
 		f.add("Surge", terminal.Normal, p.Surge.String())
 		if s := p.Surge; s != nil {
-			f.add("Batch", terminal.Normal, fmt.Sprintf("%s. Expect about %s.", s.batch.Size(), phrase.Span(s.batch.Expected)))
+			f.add("Batch", terminal.Normal, fmt.Sprintf("%s. Expect about %s.", pace.Size(s.batch), phrase.Span(s.batch.Expected)))
 		}
 		for _, obstacle := range p.Obstacles {
 			if !strings.Contains(p.Reason, phrase.Clause(obstacle)) {

@@ -116,13 +116,13 @@ func (a *app) printReport(r audit.Report) {
 		}
 		rows = append(rows, terminal.Row{
 			terminal.Quiet.Text(c.Began.UTC().Format("2006-01-02 15:04")), terminal.Strong.Text(c.Group.String()), terminal.Normal.Text(string(c.Cause)),
-			outcome.Text(string(c.Outcome)), terminal.Normal.Text(describeChange(c.Change)),
+			outcome.Text(string(c.Outcome)), terminal.Normal.Text(describeChange(c.NodeChange)),
 		})
 	}
 	a.out.Table(rows...)
 }
 
-func describeChange(c notice.Change) string {
+func describeChange(c notice.NodeChange) string {
 	parts := []string{fmt.Sprintf("%s to %s", cmp.Or(c.From, "its nodes"), cmp.Or(c.To, "new ones"))}
 	if c.Kubernetes != "" {
 		parts = append(parts, fmt.Sprintf("Kubernetes %s to %s", c.FromKubernetes, c.Kubernetes))

@@ -9,12 +9,11 @@ import (
 
 	"github.com/nodetend/nodetend/internal/cli/account"
 	"github.com/nodetend/nodetend/internal/cli/terminal"
-	"github.com/nodetend/nodetend/internal/model/change"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/plan"
-	"github.com/nodetend/nodetend/internal/plan/operation"
 	"github.com/nodetend/nodetend/internal/plan/rollout/gate"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/state"
 	"github.com/nodetend/nodetend/internal/status"
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
@@ -113,13 +112,13 @@ func planRetry(s plan.Snapshot, action plan.Action, keepNodes bool) retried {
 	say := func(format string, args ...any) { r.Retries = append(r.Retries, fmt.Sprintf(format, args...)) }
 	live, _ := s.Subject()
 	pending, after, desired := action.Pending, action.State, live.ASG.Sizes.Desired
-	if op := s.State.Parked; op != nil && op.Phase == operation.Deferred {
+	if op := s.State.Parked; op != nil && op.Phase == state.Deferred {
 		say("The undo of the update to %s is tried again.", op.Change.To)
 	}
 	switch tries := after.History.TriesAt(pending.Change.Goal); {
 	case pending.Code == gate.Denied:
 	case tries.Counted() > 0:
-		say("The update to %s gets %d fresh tries.", pending.Next, change.MostTries)
+		say("The update to %s gets %d fresh tries.", pending.Next, state.MostTries)
 	case pending.Code == gate.NotOffered:
 		say("EKS is asked again for %s.", pending.Next)
 	case s.State.Check.Held != nil && pending.Next != "":
@@ -150,7 +149,7 @@ func whyNoRetry(s plan.Snapshot, action plan.Action) string {
 		return "work is under way, and has not been given up"
 	case !s.Settings.Enroll:
 		return "the group is not enrolled"
-	case action.State.History.TriesAt(action.Pending.Change.Goal).Hurried:
+	case action.State.History.TriesAt(action.Pending.Change.Goal).RetryNow:
 		return "the update has fresh tries already"
 	}
 	return "no update that is still wanted has failed, and no drain has been given up"

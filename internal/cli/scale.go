@@ -18,6 +18,7 @@ import (
 	"github.com/nodetend/nodetend/internal/observe"
 	"github.com/nodetend/nodetend/internal/plan"
 	"github.com/nodetend/nodetend/internal/plan/sizing"
+	"github.com/nodetend/nodetend/internal/plan/sizing/schedule"
 	"github.com/nodetend/nodetend/internal/settings"
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
@@ -174,7 +175,7 @@ func resizeOf(s plan.Snapshot, want group.Resize) (resize, error) {
 	before := s.OwnSizes()
 	// A bound that an entry holds waits for its end, and must fit the group as it is then.
 	if held := &s.State.Edits.Schedule; want.Desired == nil && (held.Min != nil || held.Max != nil) {
-		_, err := sizing.Compose(held.Without(s.Settings.Values, before), want)
+		_, err := sizing.Compose((schedule.Entries{Schedule: held}).Without(s.Settings.Values, before), want)
 		if err != nil || overriddenBound(s, want) != "" {
 			return resize{before, before}, err
 		}

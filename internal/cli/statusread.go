@@ -8,13 +8,14 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/internal/cli/account"
-	"github.com/nodetend/nodetend/internal/model/change"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/machine"
 	"github.com/nodetend/nodetend/internal/observe"
 	"github.com/nodetend/nodetend/internal/plan"
+	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/rollout/gate"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/state"
 	"github.com/nodetend/nodetend/internal/status"
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
@@ -33,14 +34,14 @@ func readStatuses(ctx context.Context, acct *account.Account, target group.Ref, 
 }
 
 func readStatus(ctx context.Context, acct *account.Account, look *observe.Look, s plan.Snapshot, e *explainer) (status.Group, error) {
-	decision, err := account.Decide(ctx, look, s, nil)
+	decided, err := account.Decide(ctx, look, s, nil)
 	if err != nil {
 		return status.Group{}, err
 	}
-	g := status.Of(s, decision.Action)
+	g := status.Of(s, decided.Action)
 	if e != nil {
-		asksCluster := decision.Step == machine.Inspect || decision.Pending.Code == gate.Undrainable
-		if asksCluster && decision.Pending.Next != "" && !s.State.Working() {
+		asksCluster := decided.Step == machine.Inspect || decided.Pending.Code == gate.Undrainable
+		if asksCluster && decided.Pending.Next != "" && !s.State.Working() {
 			e.checkAgain(ctx, look, s, &g)
 		}
 		if err := e.explain(ctx, s, &g); err != nil {
@@ -52,10 +53,10 @@ func readStatus(ctx context.Context, acct *account.Account, look *observe.Look, 
 		return g, err
 	}
 	if g.State == status.Idle && g.Follows == settings.ReleaseLatest && g.Channel.Family().Compare(pointer.Name, g.Running) > 0 {
-		g.State, g.Outlook = status.Waiting, change.Pending{Next: pointer.Name, Hold: "nodetend's poll, every 15 minutes, has yet to see it"}
+		g.State, g.Outlook = status.Waiting, decision.Pending{Next: pointer.Name, Hold: "nodetend's poll, every 15 minutes, has yet to see it"}
 		g.Reason = g.Outlook.String()
 	}
-	if status.StepHasFailed(s) && decision.Step != machine.Done && !leased(ctx, look, s.Ref) {
+	if status.StepHasFailed(s) && decided.Step != machine.Done && !leased(ctx, look, s.Ref) {
 		g.Stick(status.FailedStep(s.Ref))
 	}
 	const recent = 25
@@ -92,17 +93,17 @@ func (e *explainer) explain(ctx context.Context, s plan.Snapshot, g *status.Grou
 // If the drain function can't be invoked, the status stays as it is.
 func (e *explainer) checkAgain(ctx context.Context, look *observe.Look, s plan.Snapshot, g *status.Group) {
 	held := s.State.Check.Held != nil
-	s.State.Check = gate.ClusterCheck{}
-	decision, err := account.Decide(ctx, look, s, func(ctx context.Context, order machine.Order) (machine.Outcome, error) {
+	s.State.Check = state.ClusterCheck{}
+	decided, err := account.Decide(ctx, look, s, func(ctx context.Context, order machine.Order) (machine.Outcome, error) {
 		return e.inspect(ctx, s.Ref, order)
 	})
 	if err != nil {
 		return
 	}
-	if *g = status.Of(s, decision.Action); held && g.State == status.Starting {
+	if *g = status.Of(s, decided.Action); held && g.State == status.Starting {
 		g.State, g.Busy = status.Waiting, false
 		g.Reason = fmt.Sprintf("What held the update to %s is gone. "+
-			"nodetend will see that within 20 minutes, or at once after nodetend retry %v.", decision.Pending.Next, s.Ref)
+			"nodetend will see that within 20 minutes, or at once after nodetend retry %v.", decided.Pending.Next, s.Ref)
 	}
 }
 

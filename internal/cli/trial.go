@@ -11,11 +11,12 @@ import (
 
 	"github.com/nodetend/nodetend/internal/cli/account"
 	"github.com/nodetend/nodetend/internal/cli/terminal"
-	"github.com/nodetend/nodetend/internal/model/change"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/machine"
 	"github.com/nodetend/nodetend/internal/observe"
 	"github.com/nodetend/nodetend/internal/plan"
+	"github.com/nodetend/nodetend/internal/plan/decision"
+	"github.com/nodetend/nodetend/internal/plan/sizing"
 	"github.com/nodetend/nodetend/internal/plan/sizing/schedule"
 	"github.com/nodetend/nodetend/internal/settings"
 	"github.com/nodetend/nodetend/internal/status"
@@ -46,9 +47,9 @@ type effect struct {
 	Nodes   []string `json:"nodes,omitempty"`
 	Drained bool     `json:"drained,omitempty"`
 	// Waits says why the sizes would not change yet.
-	Waits   string            `json:"waits,omitempty"`
-	Outlook change.Pending    `json:"outlook,omitzero"`
-	Coming  []schedule.Change `json:"coming,omitempty"`
+	Waits   string              `json:"waits,omitempty"`
+	Outlook decision.Pending    `json:"outlook,omitzero"`
+	Coming  []schedule.Boundary `json:"coming,omitempty"`
 }
 
 func (t *trial) run(ctx context.Context) error {
@@ -130,16 +131,16 @@ func (t *trial) visit(ctx context.Context, ref group.Ref, own []settings.Paramet
 	return t.addEffect(ctx, s, decision, later.Pending)
 }
 
-func (t *trial) addEffect(ctx context.Context, s plan.Snapshot, decision account.Decision, later change.Pending) error {
+func (t *trial) addEffect(ctx context.Context, s plan.Snapshot, decision account.Decision, later decision.Pending) error {
 	request, err := account.Resize(ctx, t.look, s)
 	if err != nil {
 		return err
 	}
 	e := effect{Group: s.Ref, resize: resizeBy(s, request), Outlook: decision.Pending}
 	if e.Removes = e.removed(); e.After != e.Before {
-		e.Waits = heldBack(s.State.Edits.ForEnd(s.Settings))
+		e.Waits = heldBack((sizing.Sizer{Edits: &s.State.Edits}).ForEnd(s.Settings))
 	}
-	if e.Drained = e.Removes > 0 && s.State.Edits.ForEnd(s.Settings).Drain; e.Drained && e.Waits == "" {
+	if e.Drained = e.Removes > 0 && (sizing.Sizer{Edits: &s.State.Edits}).ForEnd(s.Settings).Drain; e.Drained && e.Waits == "" {
 		plan, err := readPlan(ctx, t.acct, t.look, s)
 		if e.Nodes = plan.Remove; err != nil && !account.Denied(err) {
 			return err

@@ -5,9 +5,9 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/internal/cli/terminal"
-	"github.com/nodetend/nodetend/internal/model/change"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/notice"
+	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
@@ -35,7 +35,7 @@ func (f *fields) add(label string, tone terminal.Tone, text string) {
 }
 
 // outlookBeside says what is next and what holds it, unless the reason has.
-func outlookBeside(reason string, o change.Pending) string {
+func outlookBeside(reason string, o decision.Pending) string {
 	if o.Ready() && strings.Contains(reason, o.Next) || strings.Contains(reason, o.String()) {
 		return ""
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/nodetend/nodetend/internal/plan"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/state"
 )
 
 // Decide runs the rules, and reads each fact that they ask for.
@@ -111,11 +112,11 @@ func (f facts) Activities(asg string, since time.Time) []group.Activity {
 }
 
 // Autoscaled ends the decision on a failure that will pass, since an edit that is skipped is not tried again.
-func (f facts) Autoscaled(asg string) (int, *decision.Reason) {
+func (f facts) Autoscaled(asg string) (int, *state.Reason) {
 	f.forWork()
 	nodes, err := f.look.facts.get(factKey{"autoscaled", asg}, func() (any, error) { return f.look.ASG.Autoscaled(f.ctx, asg) })
 	if err != nil && !cloud.Transient(err) {
-		return 0, decision.Because("history", "%s", cloud.Brief(err))
+		return 0, state.Because("history", "%s", cloud.Brief(err))
 	}
 	return must(nodes, err).(int), nil
 }
@@ -134,7 +135,7 @@ func (f facts) RecommendedRelease(channel release.Channel) release.Release {
 
 func (f facts) Blocks() []release.Block { return must(f.look.Fleet(f.ctx)).Blocks }
 
-func (f facts) ShrinkDisabled() *decision.ShrinkDisabled {
+func (f facts) ShrinkDisabled() *state.ShrinkDisabled {
 	return must(f.look.Fleet(f.ctx)).ShrinkDisabled
 }
 
@@ -167,10 +168,10 @@ func (f facts) Remote(site, cluster string) decision.RemoteCluster {
 	return once(f, func() (decision.RemoteCluster, error) { return f.look.remote(f.ctx, site, cluster), nil }, "remote", site, cluster)
 }
 
-func (f facts) ControlPlane() (string, *decision.Reason) {
+func (f facts) ControlPlane() (string, *state.Reason) {
 	cluster, err := f.look.controlPlanes.get(f.ref.Cluster, func() (eks.Cluster, error) { return f.look.EKS.Cluster(f.ctx, f.ref.Cluster) })
 	if err != nil {
-		return "", decision.Because("control-plane", "the control plane's version can't be read: %s", cloud.Brief(err))
+		return "", state.Because("control-plane", "the control plane's version can't be read: %s", cloud.Brief(err))
 	}
 	return cluster.Version, nil
 }

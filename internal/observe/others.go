@@ -124,7 +124,7 @@ func (l *Look) joinFailures(ctx context.Context, cluster string) ([]decision.Joi
 	var failures []decision.JoinFailure
 	for ref, record := range records.Groups {
 		if ref.Cluster == cluster {
-			failures = append(failures, record.State.History.JoinFailures(ref)...)
+			failures = append(failures, decision.JoinFailures(&record.State.History, ref)...)
 		}
 	}
 	slices.SortFunc(failures, func(a, b decision.JoinFailure) int { return a.Group.Compare(b.Group) })

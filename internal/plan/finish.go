@@ -8,7 +8,6 @@ import (
 	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/operation"
-	"github.com/nodetend/nodetend/internal/plan/operation/removal"
 	"github.com/nodetend/nodetend/internal/plan/rollout/gate"
 	"github.com/nodetend/nodetend/internal/state"
 )
@@ -24,7 +23,7 @@ func (d *decider) finishWork() decision.Result {
 	if d.in = d.in.About(subject); subject.Leaving() || subject.ASG.Name == "" {
 		d.dropWork(subject)
 	}
-	if result := d.state.Edits.Follow(d.in); result.HasStep() {
+	if result := d.sizer().Follow(d.in); result.HasStep() {
 		return result
 	}
 	var result decision.Result
@@ -39,10 +38,10 @@ func (d *decider) finishWork() decision.Result {
 	if result.HasStep() || d.state.Operation != nil {
 		return result
 	}
-	if result := d.state.Removal.Finish(d.in); result.HasStep() {
+	if result := d.remover().Finish(d.in); result.HasStep() {
 		return result
 	}
-	if result := d.state.Leftover.RestoreUnavailable(d.in); result.HasStep() {
+	if result := d.restorer().RestoreUnavailable(d.in); result.HasStep() {
 		return result
 	}
 	return decision.Idle("%v", d.pending)
@@ -51,8 +50,8 @@ func (d *decider) finishWork() decision.Result {
 // dropWork forgets the work on a group that is gone. So are its nodes, and all that we set on them.
 // An operation that has made a group of its own goes on, since it must still see to that.
 func (d *decider) dropWork(subject group.Live) {
-	d.state.Edits.Abandon(d.in.Answer)
-	for _, slot := range []**operation.Operation{&d.state.Operation, &d.state.Parked} {
+	d.sizer().Abandon(d.in.Answer)
+	for _, slot := range []**state.Operation{&d.state.Operation, &d.state.Parked} {
 		op := *slot
 		if op == nil || op.Replacement != "" {
 			continue
@@ -69,14 +68,14 @@ func (d *decider) dropWork(subject group.Live) {
 		d.state.History.Watch = nil
 	}
 	if d.state.Operation == nil && d.state.Parked == nil {
-		d.state.Removal, d.state.Leftover.Unavailable, d.in.Answer = removal.State{}, nil, decision.Answer{}
+		d.state.Removal, d.state.Leftover.Unavailable, d.in.Answer = state.Removal{}, nil, decision.Answer{}
 	}
 }
 
 // advance has the driver take an operation on, and stores it where its phase belongs.
-func (d *decider) advance(op *operation.Operation) decision.Result {
+func (d *decider) advance(op *state.Operation) decision.Result {
 	result := driver.Advance(d.context(op))
-	if caller := d.in.Answer.Caller; caller != decision.Anyone && caller != decision.ForLeftover {
+	if caller := d.in.Answer.Caller; caller != state.Anyone && caller != state.ForLeftover {
 		d.in.Answer = decision.Answer{} // No other operation may take it for its own.
 	}
 	if d.state.Operation = nil; d.state.Parked == op {
@@ -84,7 +83,7 @@ func (d *decider) advance(op *operation.Operation) decision.Result {
 	}
 	if op.Phase.Parked() {
 		d.state.Parked = op
-	} else if op.Phase != operation.Done {
+	} else if op.Phase != state.Done {
 		d.state.Operation = op
 	}
 	return result
@@ -92,15 +91,15 @@ func (d *decider) advance(op *operation.Operation) decision.Result {
 
 func (d *decider) request() gate.Request {
 	return gate.Request{
-		Input: d.in, History: &d.state.History, Baseline: &d.state.Baseline, Leftover: &d.state.Leftover,
+		Input: d.in, History: &d.state.History, Baseline: &d.state.Baseline, Leftover: d.restorer(),
 		OurProtection: d.state.Removal.Protected,
 	}
 }
 
-func (d *decider) context(op *operation.Operation) operation.Context {
+func (d *decider) context(op *state.Operation) operation.Context {
 	named := d.named()
 	c := operation.Context{
-		Request: d.request(), Op: op, Edits: &d.state.Edits, Removal: &d.state.Removal, Updates: d.updates,
+		Request: d.request(), Op: op, Edits: d.sizer(), Removal: d.remover(), Updates: d.updates,
 		Named: len(named) == 1 && named[0].Nodegroup.ARN == d.in.Group.ARN,
 	}
 	if op.Replacement != "" {

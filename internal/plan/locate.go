@@ -99,7 +99,7 @@ func (d *decider) unknown() decision.Result {
 		}
 		return decision.Idle("There is no such group.")
 	}
-	d.state.Baseline.Channel, d.state.Updates = release.Channel{}, decision.SeenUpdates{}
+	d.state.Baseline.Channel, d.state.Updates = release.Channel{}, state.SeenUpdates{}
 	// One notice serves for all the parameters, and for any that are written later.
 	if wait := in.AwaitQuiet(); wait.HasStep() {
 		in.Keep(topic)

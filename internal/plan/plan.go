@@ -7,13 +7,15 @@ import (
 	"slices"
 	"time"
 
-	"github.com/nodetend/nodetend/internal/model/change"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/machine"
 	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/plan/decision"
+	"github.com/nodetend/nodetend/internal/plan/operation/leftover"
+	"github.com/nodetend/nodetend/internal/plan/operation/removal"
 	"github.com/nodetend/nodetend/internal/plan/rollout/bake"
 	"github.com/nodetend/nodetend/internal/plan/rollout/target"
+	"github.com/nodetend/nodetend/internal/plan/sizing"
 	"github.com/nodetend/nodetend/internal/settings"
 	"github.com/nodetend/nodetend/internal/state"
 	"github.com/nodetend/nodetend/internal/text/phrase"
@@ -70,8 +72,8 @@ func (s Snapshot) DrainVia() string {
 type Action struct {
 	decision.Result
 	State   state.State
-	Shared  decision.Shared
-	Pending change.Pending
+	Shared  state.Shared
+	Pending decision.Pending
 	// Problems and Rejections are those that the rules came across. status adds the ones that the snapshot shows.
 	Problems   []decision.Problem
 	Rejections []settings.Rejection
@@ -88,7 +90,7 @@ type decider struct {
 	groups  []group.Live
 	state   state.State
 	updates decision.UpdateSearch
-	pending change.Pending
+	pending decision.Pending
 }
 
 // Next decides what to do for a group, and why. It does not change the snapshot.
@@ -96,7 +98,7 @@ func Next(s Snapshot, facts decision.Facts) Action {
 	d := &decider{groups: s.Groups, state: s.State.Clone()}
 	d.in = decision.Input{Now: s.Now, Ref: s.Ref, Settings: s.Settings, Rights: s.Rights, Facts: facts}
 	d.in.Effects = decision.NewEffects(s.Now, s.Ref, &d.state.Notified)
-	d.updates = d.state.Updates.Search(d.state.Baseline.Shape.Sizes)
+	d.updates = decision.NewUpdateSearch(&d.state.Updates, d.state.Baseline.Shape.Sizes)
 
 	if wait := d.catchUp(s); wait.HasStep() {
 		return Action{Result: wait, State: d.state, Outcome: s.Outcome}
@@ -139,7 +141,7 @@ func (d *decider) catchUp(s Snapshot) decision.Result {
 	}
 	var wait decision.Result
 	if call := d.state.Call; call != nil {
-		d.in.Answer, wait = call.Resolve(d.in, s.Outcome, s.Groups, d.updates)
+		d.in.Answer, wait = d.in.Resolve(*call, s.Outcome, s.Groups, d.updates)
 	}
 	return wait
 }
@@ -150,7 +152,7 @@ func (d *decider) decide(s Snapshot) decision.Result {
 		checkFleetSize(d.in, s.FleetSize)
 		checkHub(d.in, s)
 		target.CheckNames(d.in)
-		d.in.ForgetOthers(change.Topic)
+		d.in.ForgetOthers(decision.Topic)
 		return decision.Idle("These are defaults, with no nodes of their own.")
 	}
 	d.watchAlarms(s)
@@ -163,7 +165,7 @@ func (d *decider) decide(s Snapshot) decision.Result {
 	if result, found := d.locate(); !found {
 		return result
 	}
-	return d.tend()
+	return d.findWork()
 }
 
 // watchAlarms comes before all work, since a way back changes what the settings ask for.
@@ -172,6 +174,10 @@ func (d *decider) watchAlarms(s Snapshot) {
 	bake.Check(d.in.About(live), &d.state.History, d.state.Update().Underway())
 	d.in.Settings = bake.Settings(d.in.About(live), &d.state.History)
 }
+
+func (d *decider) sizer() sizing.Sizer         { return sizing.Sizer{Edits: &d.state.Edits} }
+func (d *decider) remover() removal.Remover    { return removal.Remover{Removal: &d.state.Removal} }
+func (d *decider) restorer() leftover.Restorer { return leftover.Restorer{Leftover: &d.state.Leftover} }
 
 // find returns the first of the snapshot's groups that is wanted, or the zero group.
 func (d *decider) find(wanted func(group.Live) bool) group.Live {

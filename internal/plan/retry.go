@@ -1,9 +1,8 @@
 package plan
 
 import (
-	"github.com/nodetend/nodetend/internal/plan/operation"
-	"github.com/nodetend/nodetend/internal/plan/rollout/gate"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/state"
 )
 
 // retry takes each write of the parameter retry once. It only forgets what had failed by then, so every gate is still asked.
@@ -16,9 +15,9 @@ func (d *decider) retry(s Snapshot) {
 	}
 	in, asked := in.About(live), request.Modified
 	stored.History.Retry(request)
-	stored.Edits.RetryCuts(in, asked)
-	stored.Check = gate.ClusterCheck{}
-	if op := stored.Parked; op != nil && op.Phase == operation.Deferred && !op.Since.After(asked) {
+	d.sizer().RetryCuts(in, asked)
+	stored.Check = state.ClusterCheck{}
+	if op := stored.Parked; op != nil && op.Phase == state.Deferred && !op.Since.After(asked) {
 		op.Enter(op.ParkedIn, in.Now)
 	}
 
@@ -27,6 +26,6 @@ func (d *decider) retry(s Snapshot) {
 	case in.Settings.Retry == settings.RetryKeepNodes:
 		stored.Leftover.Nodes = nil
 	case in.Settings.Drain:
-		stored.Edits.TakeBack(in, request, max(left.Wanted, live.ASG.Sizes.Min))
+		d.sizer().TakeBack(in, request, max(left.Wanted, live.ASG.Sizes.Min))
 	}
 }

@@ -4,18 +4,17 @@ import (
 	"testing"
 	"time"
 
-	"github.com/nodetend/nodetend/internal/model/change"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/machine"
-	"github.com/nodetend/nodetend/internal/plan/operation/leftover"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/state"
 )
 
 // tries lets hours pass, and counts the updates that EKS is asked for.
 func (f *fixture) tries(hours int) (n int) {
 	for range hours {
 		n += len(f.run())
-		f.now = f.now.Add(change.RetryAfter + time.Minute)
+		f.now = f.now.Add(state.RetryAfter + time.Minute)
 	}
 	return n
 }
@@ -25,7 +24,7 @@ func spent(t *testing.T, release string) *fixture {
 	f := newFixture(t, group.Sizes{Min: 1, Desired: 3, Max: 6})
 	f.answer = machine.Refused
 	f.put(settings.Release, release)
-	if n := f.tries(5); n != change.MostTries {
+	if n := f.tries(5); n != state.MostTries {
 		t.Fatalf("there were %d tries", n)
 	}
 	return f
@@ -38,7 +37,7 @@ func TestEachWriteOfRetryGivesThreeTriesOnce(t *testing.T) {
 		if first := len(f.run()); first != 1 || len(f.run()) != 0 {
 			t.Fatalf("there were %d tries at once, or the next did not wait its hour", first)
 		}
-		if rest := f.tries(6); rest != change.MostTries-1 {
+		if rest := f.tries(6); rest != state.MostTries-1 {
 			t.Fatalf("there were %d more tries", rest)
 		}
 	}
@@ -85,7 +84,7 @@ func TestARetryPassesNoGateAndIsKeptUntilThatOpens(t *testing.T) {
 func TestARetryRemovesNoExtraNodeUndrained(t *testing.T) {
 	for value, calls := range map[string]int{settings.RetryNow: 0, settings.RetryKeepNodes: 1} {
 		f := spent(t, newRelease)
-		f.state.Leftover.Nodes = &leftover.Nodes{ASG: f.live.ASG.Name, Wanted: 2, Since: f.now}
+		f.state.Leftover.Nodes = &state.LeftoverNodes{ASG: f.live.ASG.Name, Wanted: 2, Since: f.now}
 		f.put(settings.Retry, value)
 		if got := f.run(); len(got) != calls || calls == 1 && got[0].Release != newRelease {
 			t.Errorf("%s: the calls are %+v", value, got)

@@ -6,8 +6,8 @@ import (
 
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/machine"
-	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/state"
 )
 
 func TestAStaleReadOfAnOlderDesiredCutsNothing(t *testing.T) {
@@ -63,7 +63,7 @@ func TestAnASGFromBeforeOurWriteIsReadAgain(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := newFixture(t, group.Sizes{Min: 1, Desired: 9, Max: 16})
-			f.state.Writes.Add(decision.PendingCall{
+			f.state.Writes.Add(state.PendingCall{
 				Step: machine.Shrink, Token: "shrink", At: f.now.Add(-test.age), Before: f.live.ASG.Sizes, Resize: group.Resize{Max: new(10)},
 			}, f.live.ASG)
 			if test.result != "" {

@@ -16,11 +16,13 @@ import (
 	"github.com/nodetend/nodetend/internal/plan/rollout/gate"
 	"github.com/nodetend/nodetend/internal/plan/rollout/pace"
 	"github.com/nodetend/nodetend/internal/plan/rollout/target"
+	"github.com/nodetend/nodetend/internal/plan/sizing/schedule"
+	"github.com/nodetend/nodetend/internal/state"
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
-// tend looks for new work in the one group that the name means.
-func (d *decider) tend() decision.Result {
+// findWork looks for new work in the one group that the name means.
+func (d *decider) findWork() decision.Result {
 	status := d.in.Group.Status
 	if status.Idle() {
 		if d.state.Baseline.Shape.ASG != d.in.ASG.Name {
@@ -45,13 +47,13 @@ func (d *decider) tend() decision.Result {
 	} else if wait.HasStep() {
 		return wait
 	}
-	d.state.Edits.Defer(d.in, "the group is "+string(status))
+	d.sizer().Defer(d.in, "the group is "+string(status))
 	return decision.Wait(machine.WaitForEKS, decision.PollFast, "EKS is applying someone else's change")
 }
 
 // leaveAlone is for a group that is not enrolled. If that is because its schedule was deleted, the entry in force is still ended.
 func (d *decider) leaveAlone() decision.Result {
-	if d.in.Settings = d.state.Edits.ForEnd(d.in.Settings); !d.in.Settings.Enroll {
+	if d.in.Settings = d.sizer().ForEnd(d.in.Settings); !d.in.Settings.Enroll {
 		return d.hold(d.in.Settings.Stopped())
 	} else if status := d.in.Group.Status; !status.Idle() {
 		return d.hold("the group is " + string(status))
@@ -66,11 +68,11 @@ func (d *decider) leaveAlone() decision.Result {
 // hold is the result for a group on which nothing may start. Its edits are told that they wait.
 func (d *decider) hold(why string) decision.Result {
 	if d.in.ASG.Name != "" {
-		if wait := d.state.Edits.FollowSchedule(d.in, d.state.Leftover.OwnMax(d.in.ASG)); wait.HasStep() {
+		if wait := d.sizer().FollowSchedule(d.in, d.state.Leftover.OwnMax(d.in.ASG)); wait.HasStep() {
 			return wait
 		}
 	}
-	if d.state.Edits.Defer(d.in, why) {
+	if d.sizer().Defer(d.in, why) {
 		if wait := d.in.AwaitQuiet(); wait.HasStep() {
 			return wait
 		}
@@ -81,7 +83,7 @@ func (d *decider) hold(why string) decision.Result {
 // startWork looks for something new to do in an idle group. Sizes come before releases.
 func (d *decider) startWork() decision.Result {
 	bake.CheckSuspect(d.in, &d.state.History)
-	if result := d.state.Leftover.Restore(d.in, d.state.Edits.Schedule.StandIn(d.in.Settings.Values).Max); result.HasStep() {
+	if result := d.restorer().Restore(d.in, schedule.Entries{Schedule: &d.state.Edits.Schedule}.StandIn(d.in.Settings.Values).Max); result.HasStep() {
 		return result
 	}
 	sizes := d.resize()
@@ -89,7 +91,7 @@ func (d *decider) startWork() decision.Result {
 		return sizes
 	}
 	// An update's gates take more reads, whose failure must not hold these notices back.
-	if d.state.Edits.CheckCapacity(d.in); len(d.state.Notified.Pending) > 0 {
+	if d.sizer().CheckCapacity(d.in); len(d.state.Notified.Pending) > 0 {
 		return sizes
 	}
 	result := d.startChange()
@@ -101,17 +103,17 @@ func (d *decider) startWork() decision.Result {
 
 // resize applies the sizes that are asked for. With no step, the result may say why not.
 func (d *decider) resize() decision.Result {
-	request, result := d.state.Edits.Request(d.in, d.state.Leftover.OwnMax(d.in.ASG))
+	request, result := d.sizer().Request(d.in, d.state.Leftover.OwnMax(d.in.ASG))
 	switch {
 	case request == nil:
 		return result
 	case scalein.Needed(d.request(), request):
-		return d.begin(operation.New(d.in, change.Change{Kind: change.ScaleIn}, operation.Draining, driver[change.ScaleIn](group.Inspection{})))
+		return d.begin(operation.New(d.in, change.Change{Kind: change.ScaleIn}, state.Draining, driver[change.ScaleIn](group.Inspection{})))
 	}
-	return d.state.Edits.Send(d.in, request, false)
+	return d.sizer().Send(d.in, request, false)
 }
 
-func (d *decider) begin(op *operation.Operation) decision.Result {
+func (d *decider) begin(op *state.Operation) decision.Result {
 	if result := d.advance(op); result.HasStep() || len(d.state.Notified.Pending) > 0 {
 		return result
 	}
@@ -132,7 +134,7 @@ func (d *decider) startChange() decision.Result {
 	r.Change = d.pending.Change
 	defer d.tellHold()
 	if !d.pending.Ready() {
-		d.state.Check = gate.ClusterCheck{}
+		d.state.Check = state.ClusterCheck{}
 		return decision.Result{}
 	}
 	if wait := d.in.AwaitQuiet(); wait.HasStep() {
@@ -141,13 +143,13 @@ func (d *decider) startChange() decision.Result {
 	if d.pending = d.pending.Held(gate.Check(r, gate.Admitting)); !d.pending.Ready() {
 		return decision.Result{}
 	}
-	nodes, result, why := d.state.Check.Run(r)
+	nodes, result, why := gate.CheckCluster(&d.state.Check, r)
 	if d.pending = d.pending.Held(why); result.HasStep() || why != nil {
 		return result
 	}
 	operation.ClaimSlot(d.in)
-	op := operation.New(d.in, r.Change, operation.Preparing, driver[r.Change.Kind](nodes))
-	op.Batch = pace.Choose(pace.Request{
+	op := operation.New(d.in, r.Change, state.Preparing, driver[r.Change.Kind](nodes))
+	op.Batch = pace.Choose(pace.Input{
 		Live: d.in.Live(), Settings: r.Settings, Change: r.Change, Tries: r.History.TriesAt(r.Change.Goal), Nodes: nodes,
 		Headroom: r.Facts.Headroom,
 	})
@@ -158,13 +160,13 @@ func (d *decider) startChange() decision.Result {
 func (d *decider) tellHold() {
 	p := d.pending
 	told := gate.Notifies(p.Code) ||
-		slices.Contains([]decision.Code{gate.Tries, gate.NotOffered, target.Rejected, target.Drifted}, p.Code)
+		slices.Contains([]state.Code{gate.Tries, gate.NotOffered, target.Rejected, target.Drifted}, p.Code)
 	if p.Change.Backward && p.Hold != "" && !told {
-		d.in.NotifyOnce(change.Topic+"way-back", p.Change.Goal+string(p.Code), d.in.Notice(notice.UpdateBlocked, "The way back to %v", p))
+		d.in.NotifyOnce(decision.Topic+"way-back", p.Change.Goal+string(p.Code), d.in.Notice(notice.UpdateBlocked, "The way back to %v", p))
 	}
 	if p.Next != "" {
 		gate.KeepNotices(d.in)
-		d.in.Keep(change.Topic + "way-back")
+		d.in.Keep(decision.Topic + "way-back")
 	}
-	d.in.ForgetOthers(change.Topic)
+	d.in.ForgetOthers(decision.Topic)
 }

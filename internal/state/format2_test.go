@@ -8,13 +8,6 @@ import (
 
 	"github.com/nodetend/nodetend/internal/model/change"
 	"github.com/nodetend/nodetend/internal/model/notice"
-	"github.com/nodetend/nodetend/internal/plan/decision"
-	"github.com/nodetend/nodetend/internal/plan/operation"
-	"github.com/nodetend/nodetend/internal/plan/operation/bluegreen"
-	"github.com/nodetend/nodetend/internal/plan/operation/eksmanaged"
-	"github.com/nodetend/nodetend/internal/plan/operation/removal"
-	"github.com/nodetend/nodetend/internal/plan/operation/rolling"
-	"github.com/nodetend/nodetend/internal/plan/operation/scalein"
 )
 
 // These documents give every key a value, so they are no state that a group could be in. Like format 1's, they may only gain keys.
@@ -33,9 +26,9 @@ func TestFormat2IsWrittenAsItWasRead(t *testing.T) {
 func TestEachStrategysDetailIsWrittenAsItWasRead(t *testing.T) {
 	var details map[change.Kind]json.RawMessage
 	decode(t, []byte(detailsOfFormat2), &details)
-	strategies := map[change.Kind]operation.Strategy{
-		change.InPlace: &eksmanaged.Update{}, change.Recycle: &rolling.Recycle{},
-		change.Replace: &bluegreen.Replacement{}, change.ScaleIn: &scalein.ScaleIn{},
+	strategies := map[change.Kind]any{
+		change.InPlace: &EKSUpdate{}, change.Recycle: &Recycle{},
+		change.Replace: &Replacement{}, change.ScaleIn: &ScaleIn{},
 	}
 	for kind, strategy := range strategies {
 		decode(t, details[kind], strategy)
@@ -46,16 +39,16 @@ func TestEachStrategysDetailIsWrittenAsItWasRead(t *testing.T) {
 func TestTheStoredWordsOfFormat2KeepTheirSpelling(t *testing.T) {
 	for stored, word := range map[string]any{
 		"EventBridge": notice.Bus, "chat": notice.Chat, "SNS": notice.Mail,
-		"preparing": operation.Preparing, "surging": operation.Surging, "awaiting ready": operation.AwaitingReady,
-		"draining": operation.Draining, "removing": operation.Removing, "cleaning up": operation.CleaningUp,
-		"verifying": operation.Verifying, "updating": operation.Updating, "shrunk": operation.Shrunk, "repairing": operation.Repairing,
-		"aborting": operation.Aborting, "awaiting room": operation.AwaitingRoom, "reverting": operation.Reverting,
-		"discarding": operation.Discarding, "held": operation.Held, "deferred": operation.Deferred,
+		"preparing": Preparing, "surging": Surging, "awaiting ready": AwaitingReady,
+		"draining": Draining, "removing": Removing, "cleaning up": CleaningUp,
+		"verifying": Verifying, "updating": Updating, "shrunk": Shrunk, "repairing": Repairing,
+		"aborting": Aborting, "awaiting room": AwaitingRoom, "reverting": Reverting,
+		"discarding": Discarding, "held": Held, "deferred": Deferred,
 
-		"edits": decision.ForEdits, "raise": decision.ForRaise, "operation": decision.ForOperation, "leftover": decision.ForLeftover,
-		"surplus": removal.Surplus, "edit": removal.Edit, "outdated": removal.Outdated, "undo": removal.Undo,
-		"inspected": removal.Inspected, "evicting": removal.Evicting,
-		"written": eksmanaged.Written, "skipped": eksmanaged.Skipped, "blocked": eksmanaged.Blocked,
+		"edits": ForEdits, "raise": ForRaise, "operation": ForOperation, "leftover": ForLeftover,
+		"surplus": ForSurplus, "edit": ForCut, "outdated": ForOutdated, "undo": ForUndo,
+		"inspected": NodesInspected, "evicting": Evicting,
+		"written": ShrinkWritten, "skipped": ShrinkSkipped, "blocked": ShrinkBlocked,
 	} {
 		if fmt.Sprint(word) != stored {
 			t.Errorf("tables have %q, which is now spelt %q", stored, word)

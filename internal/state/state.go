@@ -8,35 +8,27 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/nodetend/nodetend/internal/model/change"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/notice"
-	"github.com/nodetend/nodetend/internal/plan/baseline"
-	"github.com/nodetend/nodetend/internal/plan/decision"
-	"github.com/nodetend/nodetend/internal/plan/operation"
-	"github.com/nodetend/nodetend/internal/plan/operation/leftover"
-	"github.com/nodetend/nodetend/internal/plan/operation/removal"
-	"github.com/nodetend/nodetend/internal/plan/rollout/gate"
-	"github.com/nodetend/nodetend/internal/plan/sizing"
 	v1 "github.com/nodetend/nodetend/internal/state/v1"
 )
 
 // State has a field for each item in the table. One that is empty has no item.
 type State struct {
-	Baseline baseline.Record
-	Updates  decision.SeenUpdates
+	Baseline Baseline
+	Updates  SeenUpdates
 	Notified notice.Outbox
 	Subject  Subject
 
-	Edits sizing.State
+	Edits Edits
 	// Operation is the one that is running. Parked is one that waits for a gate or for another try at its undo.
-	Operation, Parked *operation.Operation
-	Removal           removal.State
-	Call              *decision.PendingCall
-	Writes            decision.RecentWrites
-	History           change.History
-	Check             gate.ClusterCheck
-	Leftover          leftover.State
+	Operation, Parked *Operation
+	Removal           Removal
+	Call              *PendingCall
+	Writes            RecentWrites
+	History           History
+	Check             ClusterCheck
+	Leftover          Leftover
 
 	// upgraded is set if the state was read from items of format 1, which the next write replaces.
 	upgraded bool
@@ -119,7 +111,7 @@ func (s *State) Working() bool {
 }
 
 // Update is the change of nodes that is under way, parked or not, or nil.
-func (s *State) Update() *operation.Operation {
+func (s *State) Update() *Operation {
 	if s.Operation.ReplacesNodes() {
 		return s.Operation
 	}
@@ -128,7 +120,7 @@ func (s *State) Update() *operation.Operation {
 
 // Replacement names the node group that an operation has made, or is empty.
 func (s *State) Replacement() string {
-	for _, op := range []*operation.Operation{s.Operation, s.Parked} {
+	for _, op := range []*Operation{s.Operation, s.Parked} {
 		if op != nil && op.Replacement != "" {
 			return op.Replacement
 		}

@@ -10,16 +10,6 @@ import (
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/machine"
 	"github.com/nodetend/nodetend/internal/model/notice"
-	"github.com/nodetend/nodetend/internal/plan/baseline"
-	"github.com/nodetend/nodetend/internal/plan/decision"
-	"github.com/nodetend/nodetend/internal/plan/operation"
-	"github.com/nodetend/nodetend/internal/plan/operation/bluegreen"
-	"github.com/nodetend/nodetend/internal/plan/operation/eksmanaged"
-	"github.com/nodetend/nodetend/internal/plan/operation/leftover"
-	"github.com/nodetend/nodetend/internal/plan/operation/removal"
-	"github.com/nodetend/nodetend/internal/plan/operation/rolling"
-	"github.com/nodetend/nodetend/internal/plan/operation/scalein"
-	"github.com/nodetend/nodetend/internal/plan/sizing"
 	"github.com/nodetend/nodetend/internal/settings"
 	v1 "github.com/nodetend/nodetend/internal/state/v1"
 )
@@ -29,12 +19,12 @@ func (s *State) upgrade(ref group.Ref, old v1.State) {
 	s.upgradeEdits(old)
 	s.upgradeMemory(old)
 	r := old.Removal
-	s.Removal = removal.State{
-		For: removal.Purpose(r.For), Plan: removal.Plan(r.Plan), Began: r.Began, Lowered: r.Lowered,
+	s.Removal = Removal{
+		For: Purpose(r.For), Plan: NodeChoice(r.Plan), Began: r.Began, Lowered: r.Lowered,
 		Protected: r.Protected, Cordoned: r.Cordoned, RetryAt: r.RetryAt,
 	}
 	if r.Drains {
-		s.Removal.Drain = &removal.Drain{ProgressAt: r.Began}
+		s.Removal.Drain = &Drain{ProgressAt: r.Began}
 	}
 
 	if old.Reshape.Twin != nil {
@@ -45,19 +35,19 @@ func (s *State) upgrade(ref group.Ref, old v1.State) {
 		s.upgradeUpdate(old)
 	case run != nil && old.Reshape.Recycling != nil:
 		s.upgradeRecycle(ref, old)
-	case s.Operation == nil && s.Removal.Preparing(removal.Edit):
-		s.Operation = &operation.Operation{
-			Change: change.Change{Kind: change.ScaleIn}, Ours: true, Began: r.Began, Phase: operation.Draining, Since: r.Began,
+	case s.Operation == nil && s.Removal.Preparing(ForCut):
+		s.Operation = &Operation{
+			Change: change.Change{Kind: change.ScaleIn}, Ours: true, Began: r.Began, Phase: Draining, Since: r.Began,
 		}
-		if s.Operation.Store(&scalein.ScaleIn{}); s.Edits.Sending != nil {
-			s.Operation.Phase = operation.Removing
+		if s.Operation.Store(&ScaleIn{}); s.Edits.Sending != nil {
+			s.Operation.Phase = Removing
 		}
 	}
 }
 
 // pendingCall begins the record of a call whose answer format 1 was still waiting for.
-func (s *State) pendingCall(caller decision.Caller, step machine.Step, token string, at time.Time) *decision.PendingCall {
-	s.Call = &decision.PendingCall{
+func (s *State) pendingCall(caller Caller, step machine.Step, token string, at time.Time) *PendingCall {
+	s.Call = &PendingCall{
 		Caller: caller, Step: step, Token: token, At: at,
 		Nodegroup: s.Subject.Name, ASG: cmp.Or(s.Subject.ASG, s.Baseline.Shape.ASG), SelfManaged: s.Subject.ASG != "",
 	}
@@ -65,51 +55,51 @@ func (s *State) pendingCall(caller decision.Caller, step machine.Step, token str
 }
 
 func (s *State) upgradeEdits(old v1.State) {
-	field := func(f v1.Field) sizing.Field {
+	field := func(f v1.Field) SizeRecord {
 		// An edit that was served in mid-update must not count as a cut afterwards.
 		if f.Acted > f.Settled.Number {
 			f.Settled = v1.Value{Edit: cmp.Or(f.Settled.Edit, settings.Parameter{}.Edit()), Number: f.Acted}
 		}
-		return sizing.Field{
-			Settled: sizing.Value(f.Settled), InForce: f.InForce, Waiting: f.Waiting, HeldSince: f.HeldSince, Conflicted: f.Conflicted,
+		return SizeRecord{
+			Settled: SizeValue(f.Settled), InForce: f.InForce, Waiting: f.Waiting, HeldSince: f.HeldSince, Conflicted: f.Conflicted,
 		}
 	}
 	e := old.Edits
-	s.Edits = sizing.State{
-		Fields:  sizing.Fields{Min: field(e.Min), Desired: field(e.Desired), Max: field(e.Max)},
-		RetryAt: e.RetryAt, Awaited: (*sizing.Awaited)(e.Awaited),
+	s.Edits = Edits{
+		SizeRecords: SizeRecords{Min: field(e.Min), Desired: field(e.Desired), Max: field(e.Max)},
+		RetryAt:     e.RetryAt, Awaited: (*Awaited)(e.Awaited),
 	}
 	if e.Sending == nil {
 		return
 	}
-	request := sizing.Request{Edits: map[settings.Name]sizing.Value{}, Resize: e.Sending.Resize, Before: e.Sending.Before}
+	request := SizeCall{Edits: map[settings.Name]SizeValue{}, Resize: e.Sending.Resize, Before: e.Sending.Before}
 	for name, value := range e.Sending.Edits {
-		request.Edits[settings.Name(name)] = sizing.Value(value)
+		request.Edits[settings.Name(name)] = SizeValue(value)
 	}
-	s.Edits.Sending = &sizing.Sending{
-		Request: request, Update: decision.RunningUpdate{ID: e.Sending.ID, EndSeen: e.Sending.EndSeen},
-		Drained: old.Removal.For == string(removal.Edit) && old.Removal.Drains, Lagging: e.Sending.Lagging,
+	s.Edits.Sending = &Sending{
+		SizeCall: request, Update: RunningUpdate{ID: e.Sending.ID, EndSeen: e.Sending.EndSeen},
+		Drained: old.Removal.For == string(ForCut) && old.Removal.Drains, Lagging: e.Sending.Lagging,
 	}
 	if e.Sending.ID == "" {
-		call := s.pendingCall(decision.ForEdits, machine.Scale, e.Sending.Token, e.Sending.At)
+		call := s.pendingCall(ForEdits, machine.Scale, e.Sending.Token, e.Sending.At)
 		call.Before, call.Resize = request.Before, request.Resize
 	}
 }
 
 func (s *State) upgradeMemory(old v1.State) {
-	s.History = change.History{Launch: old.Reshape.Launch, RecycleIncomplete: old.Reshape.Owed, Met: map[settings.Name]string{}}
+	s.History = History{Launch: old.Reshape.Launch, RecycleIncomplete: old.Reshape.Owed, Applied: map[settings.Name]string{}}
 	for name, edit := range old.Reshape.Met {
-		s.History.Met[settings.Name(name)] = edit
+		s.History.Applied[settings.Name(name)] = edit
 	}
 	for _, tries := range old.Rollout.Tries {
-		s.History.Tries = append(s.History.Tries, change.Tries{Goal: tries.Goal, Failed: tries.Failed, First: tries.First, Last: tries.Last})
+		s.History.Tries = append(s.History.Tries, Tries{Goal: tries.Goal, Failed: tries.Failed, First: tries.First, Last: tries.Last})
 	}
 	if left := old.Surplus.Leftover; left != nil {
-		s.Leftover.Max = &leftover.Max{ASG: left.ASG, Before: left.Max, Raised: left.Raised, Fits: left.Fits, RetryAt: left.RetryAt}
+		s.Leftover.Max = &LeftoverMax{ASG: left.ASG, Before: left.Max, Raised: left.Raised, Fits: left.Fits, RetryAt: left.RetryAt}
 	}
 }
 
-func operationOf(run *v1.Run, kind change.Kind, phase operation.Phase) *operation.Operation {
+func operationOf(run *v1.Run, kind change.Kind, phase Phase) *Operation {
 	c := change.Change{
 		Kind: kind, From: run.From, To: run.To, Goal: run.Goal, Backward: run.Rollback, Emergency: run.Rollback,
 		Release: run.Release, Types: run.Types, Template: run.Template,
@@ -120,7 +110,7 @@ func operationOf(run *v1.Run, kind change.Kind, phase operation.Phase) *operatio
 	if len(run.Types) > 0 {
 		c.Asked.Types = run.Types
 	}
-	return &operation.Operation{Change: c, Ours: run.Ours, Began: run.At, Phase: phase, Since: run.At}
+	return &Operation{Change: c, Ours: run.Ours, Began: run.At, Phase: phase, Since: run.At}
 }
 
 // shapeOf reads "m6i.large, m6a.large and ami-0a1b2c3d", which is all that format 1 kept of what was asked for.
@@ -137,20 +127,20 @@ func shapeOf(text string) (shape change.Shape) {
 
 func (s *State) upgradeUpdate(old v1.State) {
 	run, watch := old.Rollout.Run, cmp.Or(old.Surplus.Watch, &v1.Watch{})
-	op := operationOf(run, change.InPlace, operation.Updating)
-	u := &eksmanaged.Update{Count: eksmanaged.Count{High: watch.High, Last: watch.Last, RoseAt: watch.RoseAt}}
-	if op.Before = (*baseline.Shape)(watch.Baseline); op.Before != nil {
+	op := operationOf(run, change.InPlace, Updating)
+	u := &EKSUpdate{Count: Count{High: watch.High, Last: watch.Last, RoseAt: watch.RoseAt}}
+	if op.Before = (*ASGShape)(watch.Baseline); op.Before != nil {
 		op.Sizes = op.Before.Sizes
 	}
-	switch running := (decision.RunningUpdate{ID: run.ID, EndSeen: run.EndSeen}); {
+	switch running := (RunningUpdate{ID: run.ID, EndSeen: run.EndSeen}); {
 	case run.Pacing && run.ID == "":
-		op.Phase = operation.Preparing
-		s.pendingCall(decision.ForOperation, machine.Configure, run.Token, run.At)
+		op.Phase = Preparing
+		s.pendingCall(ForOperation, machine.Configure, run.Token, run.At)
 	case run.Pacing:
-		op.Phase, u.Configuring, u.Configured = operation.Preparing, &running, true
+		op.Phase, u.Configuring, u.Configured = Preparing, &running, true
 	case run.ID == "":
-		op.Phase = operation.Preparing
-		call := s.pendingCall(decision.ForOperation, machine.Upgrade, run.Token, run.At)
+		op.Phase = Preparing
+		call := s.pendingCall(ForOperation, machine.Upgrade, run.Token, run.At)
 		call.Before, call.Release, call.Template = op.Sizes, run.Release, run.Template
 	default:
 		u.Running = running
@@ -158,17 +148,17 @@ func (s *State) upgradeUpdate(old v1.State) {
 
 	switch write, target := watch.Write, old.Removal.Plan.Target; {
 	case write != nil && write.Landed:
-		op.Phase = operation.Shrunk
-		u.Shrink = eksmanaged.Shrink{
-			State: eksmanaged.Written, Before: write.Before, Target: target, Disturbed: write.Disturbed, MaxAbove: write.Raised,
+		op.Phase = Shrunk
+		u.Shrink = Shrink{
+			State: ShrinkWritten, Before: write.Before, Target: target, Disturbed: write.Disturbed, MaxAbove: write.Raised,
 		}
 	case write != nil:
-		call := s.pendingCall(decision.ForOperation, machine.Shrink, write.Token, old.Removal.Began)
+		call := s.pendingCall(ForOperation, machine.Shrink, write.Token, old.Removal.Began)
 		call.Before, call.Resize = write.Before, group.Resize{Desired: &target.Desired, Max: &target.Max}
 	case watch.GaveUp:
-		u.Shrink.State = eksmanaged.Skipped
+		u.Shrink.State = ShrinkSkipped
 	case watch.Unmet != "":
-		u.Shrink.Unmet = decision.Because(eksmanaged.OldListed, "%s", watch.Unmet)
+		u.Shrink.Unmet = Because("old-listed", "%s", watch.Unmet)
 	}
 	s.Operation = op
 	op.Store(u)
@@ -176,24 +166,24 @@ func (s *State) upgradeUpdate(old v1.State) {
 
 func (s *State) upgradeRecycle(ref group.Ref, old v1.State) {
 	recycling, batch := old.Reshape.Recycling, old.Reshape.Recycling.Batch
-	op, r := operationOf(old.Rollout.Run, change.Recycle, operation.Removing), &rolling.Recycle{Skew: recycling.Skew}
+	op, r := operationOf(old.Rollout.Run, change.Recycle, Removing), &Recycle{Skew: recycling.Skew}
 	op.Before, op.Sizes = new(s.Baseline.Shape), s.Baseline.Shape.Sizes
 	switch {
 	case batch == nil && !recycling.Started:
-		op.Phase = operation.Preparing
+		op.Phase = Preparing
 	case batch != nil:
 		grown := group.Sizes{Min: batch.Before.Min, Desired: batch.Before.Desired + batch.Nodes, Max: batch.Before.Max + batch.Nodes}
-		op.Phase, op.Since, r.Outdated = operation.AwaitingReady, batch.Arrival.Since, batch.Outdated
-		r.Batch = &rolling.Batch{Nodes: batch.Nodes, Before: batch.Before, Written: grown, WrittenAt: batch.Arrival.Since}
+		op.Phase, op.Since, r.Outdated = AwaitingReady, batch.Arrival.Since, batch.Outdated
+		r.Batch = &RecycleBatch{Nodes: batch.Nodes, Before: batch.Before, Written: grown, WrittenAt: batch.Arrival.Since}
 		if batch.Arrival.Ready {
-			op.Phase = operation.Draining
+			op.Phase = Draining
 		}
 		if batch.Stuck {
 			r.Batch.Nodes = 0
 		}
 		if !batch.Grown {
-			op.Phase, r.Batch = operation.Surging, nil
-			call := s.pendingCall(decision.ForOperation, machine.Scale, recycling.Token, batch.Arrival.Since)
+			op.Phase, r.Batch = Surging, nil
+			call := s.pendingCall(ForOperation, machine.Scale, recycling.Token, batch.Arrival.Since)
 			call.Before, call.Resize = batch.Before, batch.Before.ResizeTo(grown)
 		}
 		if !recycling.Started {
@@ -202,7 +192,7 @@ func (s *State) upgradeRecycle(ref group.Ref, old v1.State) {
 		}
 	}
 	if recycling.Failure != "" {
-		op.Phase, op.Failure = operation.Aborting, &decision.Reason{Message: recycling.Failure}
+		op.Phase, op.Failure = Aborting, &Reason{Message: recycling.Failure}
 	}
 	s.Operation = op
 	op.Store(r)
@@ -214,25 +204,25 @@ func (s *State) upgradeReplacement(old v1.State) {
 	if concluded {
 		run = &v1.Run{Ours: true, Call: v1.Call{At: twin.Arrival.Since}}
 	}
-	op, r := operationOf(run, change.Replace, operation.AwaitingReady), &bluegreen.Replacement{Given: twin.Sizes}
+	op, r := operationOf(run, change.Replace, AwaitingReady), &Replacement{Given: twin.Sizes}
 	op.Replacement, op.Sizes, op.Concluded = twin.Name, twin.Sizes, concluded
-	op.Before = &baseline.Shape{ASG: s.Baseline.Shape.ASG, Sizes: twin.Sizes, Zones: s.Baseline.Shape.Zones}
+	op.Before = &ASGShape{ASG: s.Baseline.Shape.ASG, Sizes: twin.Sizes, Zones: s.Baseline.Shape.Zones}
 	if twin.Failure != "" {
-		op.Failure = &decision.Reason{Message: twin.Failure}
+		op.Failure = &Reason{Message: twin.Failure}
 	}
 	switch {
 	case !twin.Created:
-		op.Phase, r.Given = operation.Preparing, group.Sizes{}
-		call := s.pendingCall(decision.ForOperation, machine.CreateReplacement, twin.Token, twin.Arrival.Since)
+		op.Phase, r.Given = Preparing, group.Sizes{}
+		call := s.pendingCall(ForOperation, machine.CreateReplacement, twin.Token, twin.Arrival.Since)
 		call.Before, call.Replacement = twin.Sizes, twin.Name
-	case twin.Undone && (twin.Aside || old.Removal.For != string(removal.Undo) && !twin.RetryAt.IsZero()):
-		op.Phase, op.ParkedIn, op.Since = operation.Deferred, operation.Reverting, twin.RetryAt.Add(-operation.UndoAgain)
+	case twin.Undone && (twin.Aside || old.Removal.For != string(ForUndo) && !twin.RetryAt.IsZero()):
+		op.Phase, op.ParkedIn, op.Since = Deferred, Reverting, twin.RetryAt.Add(-UndoAgain)
 	case twin.Undone:
-		op.Phase = operation.Reverting
+		op.Phase = Reverting
 	case twin.Failure != "":
-		op.Phase = operation.Aborting
+		op.Phase = Aborting
 	case twin.Arrival.Ready:
-		op.Phase = operation.Draining
+		op.Phase = Draining
 	}
 	if op.Store(r); op.Phase.Parked() {
 		s.Parked = op

@@ -6,19 +6,18 @@ import (
 
 	"github.com/nodetend/nodetend/internal/model/change"
 	"github.com/nodetend/nodetend/internal/model/group"
-	"github.com/nodetend/nodetend/internal/plan/operation"
 	"github.com/nodetend/nodetend/internal/sim/simtest"
 )
 
 func TestAnOperationThatCannotBeCarriedOnIsUnreadable(t *testing.T) {
-	for want, spoil := range map[string]func(*operation.Operation){
-		`the kind "migrate"`:  func(op *operation.Operation) { op.Change.Kind = "migrate" },
-		`the phase "warming"`: func(op *operation.Operation) { op.Phase = "warming" },
-		`the phase "cooling"`: func(op *operation.Operation) { op.Phase, op.ParkedIn = operation.Held, "cooling" },
-		"cannot unmarshal":    func(op *operation.Operation) { op.Detail = json.RawMessage(`[]`) },
+	for want, spoil := range map[string]func(*Operation){
+		`the kind "migrate"`:  func(op *Operation) { op.Change.Kind = "migrate" },
+		`the phase "warming"`: func(op *Operation) { op.Phase = "warming" },
+		`the phase "cooling"`: func(op *Operation) { op.Phase, op.ParkedIn = Held, "cooling" },
+		"cannot unmarshal":    func(op *Operation) { op.Detail = json.RawMessage(`[]`) },
 	} {
 		for _, item := range []string{"operation", "parked"} {
-			op := &operation.Operation{Change: change.Change{Kind: change.Recycle}, Phase: operation.Draining, Detail: json.RawMessage(`{}`)}
+			op := &Operation{Change: change.Change{Kind: change.Recycle}, Phase: Draining, Detail: json.RawMessage(`{}`)}
 			open := func() error {
 				_, err := Open(group.Ref{Cluster: "prod", Name: "web"}, map[string]Item{item: {Format(item), encode(op)}})
 				return err

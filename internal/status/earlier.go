@@ -8,7 +8,7 @@ import (
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/release"
 	"github.com/nodetend/nodetend/internal/plan"
-	"github.com/nodetend/nodetend/internal/plan/baseline"
+	"github.com/nodetend/nodetend/internal/state"
 )
 
 // This file finds the release that a rollback would take a group to.
@@ -30,7 +30,7 @@ func EarlierRelease(s plan.Snapshot, nodegroup group.Nodegroup, bad string) stri
 	if op := s.State.Update(); op != nil && op.Change.Kind == change.InPlace && op.Failure == nil {
 		channel = op.Change.Channel(nodegroup) // EKS will finish, and the group then has that version for good.
 	}
-	ran := append(slices.Clone(s.State.Baseline.Periods), baseline.ReleasePeriod{Release: nodegroup.Release, Kubernetes: nodegroup.Kubernetes})
+	ran := append(slices.Clone(s.State.Baseline.Periods), state.ReleasePeriod{Release: nodegroup.Release, Kubernetes: nodegroup.Kubernetes})
 	family, all := channel.Family(), append(Unlabelled(s), nodegroup.Release)
 	limit := all[max(0, slices.IndexFunc(all, func(has string) bool { return release.Means(bad, has) }))]
 	for _, period := range slices.Backward(ran) {

@@ -14,6 +14,7 @@ import (
 	"github.com/nodetend/nodetend/internal/plan/rollout/stage"
 	"github.com/nodetend/nodetend/internal/plan/rollout/target"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/state"
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
@@ -21,13 +22,13 @@ import (
 
 // passing are the holds with no known end that need nobody: they end by themselves, or someone has chosen them.
 // A shortage of nodes and an alarm that does not exist are problems of their own.
-var passing = []decision.Code{
+var passing = []state.Code{
 	gate.Denied, gate.Stopped, gate.DryRun, gate.Concurrency, gate.Short,
 	stage.Soaking, stage.Unheard, decision.Alarmed, "control-plane",
 }
 
 // stateOfHold is the state that a hold puts a group in, or "" if it needs nobody. A new kind of hold with no end needs a person.
-func stateOfHold(p change.Pending) string {
+func stateOfHold(p decision.Pending) string {
 	switch {
 	case p.Code == gate.Tries:
 		return Failed
@@ -52,7 +53,7 @@ func (v view) held(rejected bool) []Problem {
 		return []Problem{v.failed(pending, tries)}
 	}
 	state := stateOfHold(pending)
-	if unheard := v.after.History.Unheard; pending.Code == stage.Unheard && !unheard.IsZero() && v.Now.Sub(unheard) >= stage.ReportLife {
+	if unheard := v.after.History.NoReportSince; pending.Code == stage.Unheard && !unheard.IsZero() && v.Now.Sub(unheard) >= stage.ReportLife {
 		state = Blocked
 	}
 	// A pin that EKS refuses is more likely misspelt than late.
@@ -69,16 +70,16 @@ func (v view) held(rejected bool) []Problem {
 }
 
 // pending is the next change. A cluster that has refused a drain is taken at its word until it has answered again.
-func (v view) pending() change.Pending {
+func (v view) pending() decision.Pending {
 	pending, check := v.action.Pending, v.State.Check
 	if check.Held != nil && v.action.Step == machine.Inspect && check.Goal == pending.Change.Goal {
-		return pending.Held(decision.Because(gate.Undrainable, "%s", check.Held.Message))
+		return pending.Held(state.Because(gate.Undrainable, "%s", check.Held.Message))
 	}
 	return pending
 }
 
-func (v view) failed(pending change.Pending, tries change.Tries) Problem {
-	next := fmt.Sprintf("on try %d of %d", tries.Counted(), change.MostTries)
+func (v view) failed(pending decision.Pending, tries state.Tries) Problem {
+	next := fmt.Sprintf("on try %d of %d", tries.Counted(), state.MostTries)
 	switch {
 	case tries.CostNodes:
 		next = "and cost nodes, so it is not tried again"
@@ -87,7 +88,7 @@ func (v view) failed(pending change.Pending, tries change.Tries) Problem {
 	}
 	p := v.retry(decision.NewProblem(Failed, "The update to %s failed %s", pending.Next, next).Advise(fixFirst))
 	p.Detail = tries.Why
-	if name := pending.Change.Release; name != "" && !pending.Change.Backward && tries.Code != change.PodEvictionFailure {
+	if name := pending.Change.Release; name != "" && !pending.Change.Backward && tries.Code != state.PodEvictionFailure {
 		p.Advice = fmt.Sprintf("If the release is to blame, run nodetend rollback %s instead. %s", name, p.Advice)
 	}
 	return p
@@ -111,7 +112,7 @@ func (v view) retry(p Problem) Problem {
 }
 
 // release gives the problem of a held change the command that ends the hold.
-func (v view) release(p Problem, pending change.Pending) Problem {
+func (v view) release(p Problem, pending decision.Pending) Problem {
 	c := pending.Change
 	switch pending.Code {
 	case gate.Undrainable, operation.NotUndone:

@@ -4,15 +4,15 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/internal/plan"
-	"github.com/nodetend/nodetend/internal/plan/sizing"
 	"github.com/nodetend/nodetend/internal/plan/sizing/schedule"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/state"
 )
 
 // Schedule is the entries in force, of which the last wins, and the next start or end that asks for a size.
 type Schedule struct {
-	InForce []settings.Period `json:"inForce,omitempty"`
-	Next    *schedule.Change  `json:"next,omitempty"`
+	InForce []settings.Period  `json:"inForce,omitempty"`
+	Next    *schedule.Boundary `json:"next,omitempty"`
 }
 
 func scheduleOf(s plan.Snapshot, action plan.Action) Schedule {
@@ -27,7 +27,7 @@ func scheduleOf(s plan.Snapshot, action plan.Action) Schedule {
 }
 
 // Coming lists up to most of the starts and ends within some time from now. next is the size call that is due, or nil.
-func Coming(s plan.Snapshot, action plan.Action, next *sizing.Request, within time.Duration, most int) []schedule.Change {
+func Coming(s plan.Snapshot, action plan.Action, next *state.SizeCall, within time.Duration, most int) []schedule.Boundary {
 	if !s.Settings.Enroll {
 		return nil
 	}
@@ -39,9 +39,9 @@ func Coming(s plan.Snapshot, action plan.Action, next *sizing.Request, within ti
 	return state.Forecast(s.Settings, sizes, s.Now, s.Now.Add(within), most)
 }
 
-func stateAfter(s plan.Snapshot, action plan.Action) *schedule.State {
+func stateAfter(s plan.Snapshot, action plan.Action) schedule.Entries {
 	if action.HasStep() {
-		return &action.State.Edits.Schedule
+		return schedule.Entries{Schedule: &action.State.Edits.Schedule}
 	}
-	return &s.State.Edits.Schedule
+	return schedule.Entries{Schedule: &s.State.Edits.Schedule}
 }

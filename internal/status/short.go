@@ -9,8 +9,8 @@ import (
 
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/plan"
-	"github.com/nodetend/nodetend/internal/plan/baseline"
 	"github.com/nodetend/nodetend/internal/plan/decision"
+	"github.com/nodetend/nodetend/internal/state"
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
@@ -19,7 +19,7 @@ import (
 // addShortage gives a group that has lacked nodes since a time its problem, if that is long enough.
 func (g *Group) addShortage(s plan.Snapshot, asg group.ASG, since time.Time) {
 	serving := asg.InService()
-	if serving >= asg.Sizes.Desired || since.IsZero() || s.Now.Sub(since) < baseline.ShortFor {
+	if serving >= asg.Sizes.Desired || since.IsZero() || s.Now.Sub(since) < state.ShortFor {
 		return
 	}
 	p := decision.NewProblem(Short, "Only %d of %s have been in service since %s", serving, phrase.Count(asg.Sizes.Desired, "node"),

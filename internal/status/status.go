@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/nodetend/nodetend/internal/model/change"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/machine"
 	"github.com/nodetend/nodetend/internal/model/notice"
@@ -20,23 +19,23 @@ import (
 
 // Group is one group's status.
 type Group struct {
-	Group     group.Ref      `json:"group"`
-	State     string         `json:"state"`
-	Reason    string         `json:"reason"`
-	Nodegroup string         `json:"nodegroup,omitempty"`
-	ASG       string         `json:"asg,omitempty"`
-	Asked     group.Resize   `json:"asked"`
-	Live      *group.Sizes   `json:"live,omitempty"`
-	InService int            `json:"inService"`
-	Types     []string       `json:"instanceTypes,omitempty"`
-	Running   string         `json:"running,omitempty"`
-	Available string         `json:"available,omitempty"`
-	Change    *Work          `json:"change,omitempty"`
-	Outlook   change.Pending `json:"outlook"`
-	Rejected  []string       `json:"rejected,omitempty"`
-	Trouble   string         `json:"trouble,omitempty"`
-	Issues    []group.Issue  `json:"healthIssues,omitempty"`
-	Problem   *notice.Notice `json:"lastProblem,omitempty"`
+	Group     group.Ref        `json:"group"`
+	State     string           `json:"state"`
+	Reason    string           `json:"reason"`
+	Nodegroup string           `json:"nodegroup,omitempty"`
+	ASG       string           `json:"asg,omitempty"`
+	Asked     group.Resize     `json:"asked"`
+	Live      *group.Sizes     `json:"live,omitempty"`
+	InService int              `json:"inService"`
+	Types     []string         `json:"instanceTypes,omitempty"`
+	Running   string           `json:"running,omitempty"`
+	Available string           `json:"available,omitempty"`
+	Change    *Work            `json:"change,omitempty"`
+	Outlook   decision.Pending `json:"outlook"`
+	Rejected  []string         `json:"rejected,omitempty"`
+	Trouble   string           `json:"trouble,omitempty"`
+	Issues    []group.Issue    `json:"healthIssues,omitempty"`
+	Problem   *notice.Notice   `json:"lastProblem,omitempty"`
 
 	// ProblemOver is set if nothing is left of that notice's cause.
 	ProblemOver bool `json:"lastProblemOver,omitempty"`
@@ -54,8 +53,8 @@ type Group struct {
 	// Image is that of the group's launch template, if nodetend has had cause to read it.
 	Image string `json:"image,omitempty"`
 	// Update is the change of nodes that has begun, even if it is held. Undoing is set if it is being undone.
-	Update  *notice.Change `json:"update,omitempty"`
-	Undoing bool           `json:"undoing,omitempty"`
+	Update  *notice.NodeChange `json:"update,omitempty"`
+	Undoing bool               `json:"undoing,omitempty"`
 	// Follows is the setting release. Deny has the lists that reach the group, by parameter.
 	Follows string              `json:"follows,omitempty"`
 	Deny    map[string][]string `json:"deny,omitempty"`

@@ -12,14 +12,12 @@ import (
 	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/model/release"
 	"github.com/nodetend/nodetend/internal/plan"
-	"github.com/nodetend/nodetend/internal/plan/baseline"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/decision/decisiontest"
 	"github.com/nodetend/nodetend/internal/plan/operation"
-	"github.com/nodetend/nodetend/internal/plan/operation/leftover"
 	"github.com/nodetend/nodetend/internal/plan/rollout/gate"
-	"github.com/nodetend/nodetend/internal/plan/sizing"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/state"
 )
 
 var now, web = decisiontest.Now, decisiontest.Web
@@ -66,8 +64,8 @@ func failed(times, forgiven int) func(*world) {
 	return func(w *world) {
 		action := plan.Next(w.Snapshot, &w.facts)
 		w.State.Baseline = action.State.Baseline
-		w.State.History.Record(change.Tries{
-			Goal: action.Pending.Change.Goal, Failed: times, Forgiven: forgiven, Hurried: forgiven > 0, Last: now,
+		w.State.History.Record(state.Tries{
+			Goal: action.Pending.Change.Goal, Failed: times, BeforeRetry: forgiven, RetryNow: forgiven > 0, Last: now,
 		})
 	}
 }
@@ -82,7 +80,7 @@ func suspect(alarm string, halts group.Ref, cleared bool) func(*world) {
 	}
 }
 
-func partial(p change.Partial) func(*world) {
+func partial(p state.Partial) func(*world) {
 	return func(w *world) {
 		w.asg().Instances[0].Template.Version = "2"
 		p.Change, p.ASG = change.Change{To: newRelease, Release: newRelease}, w.asg().Name
@@ -92,21 +90,21 @@ func partial(p change.Partial) func(*world) {
 
 func settled(name settings.Name, number int) func(*world) {
 	return func(w *world) {
-		w.State.Edits.Field(name).Settled = sizing.Value{Edit: w.Settings.Source(name).Edit(), Number: number}
+		w.State.Edits.Field(name).Settled = state.SizeValue{Edit: w.Settings.Source(name).Edit(), Number: number}
 	}
 }
 
 func givenUp(to int) func(*world) {
 	return func(w *world) {
 		settled(settings.Desired, to)(w)
-		cuts := map[settings.Name]sizing.Cut{settings.Desired: {Value: w.State.Edits.Desired.Settled}}
-		w.State.Edits.GivenUp = &sizing.GivenUp{Cuts: cuts, From: 5, At: now}
+		cuts := map[settings.Name]state.Cut{settings.Desired: {SizeValue: w.State.Edits.Desired.Settled}}
+		w.State.Edits.GivenUp = &state.GivenUp{Cuts: cuts, From: 5, At: now}
 	}
 }
 
 func theirsFailed(w *world) {
 	w.State.Baseline = plan.Next(w.Snapshot, &w.facts).State.Baseline
-	w.State.History.TheirFailure = &change.Failure{Release: newRelease, At: now.Add(-time.Hour)}
+	w.State.History.TheirFailure = &state.FailedUpdate{Release: newRelease, At: now.Add(-time.Hour)}
 }
 
 func refused(w *world) {
@@ -116,11 +114,11 @@ func refused(w *world) {
 
 func ranEarlier(w *world) {
 	w.State.Baseline = plan.Next(w.Snapshot, &w.facts).State.Baseline
-	w.State.Baseline.Periods = slices.Insert(w.State.Baseline.Periods, 0, baseline.ReleasePeriod{Release: "1.33.8-20251201"})
+	w.State.Baseline.Periods = slices.Insert(w.State.Baseline.Periods, 0, state.ReleasePeriod{Release: "1.33.8-20251201"})
 }
 
 func extraNodes(w *world) {
-	w.State.Leftover.Nodes = &leftover.Nodes{ASG: w.asg().Name, Wanted: 2, Since: now}
+	w.State.Leftover.Nodes = &state.LeftoverNodes{ASG: w.asg().Name, Wanted: 2, Since: now}
 }
 
 func TestStateAndNextCommand(t *testing.T) {
@@ -158,7 +156,7 @@ func TestStateAndNextCommand(t *testing.T) {
 		"failed, and then denied":  {latest + "deny=20260304", failed(3, 0), Waiting, ""},
 		"an execution failed": {"max=9", func(w *world) { w.State.Notified.Told = map[string]string{notice.FailureTopic: "x"} },
 			Failed, "history prod/web --type step-failed"},
-		"their update failed":       {"enroll=on", partial(change.Partial{Theirs: true}), Failed, "history prod/web --type update-failed"},
+		"their update failed":       {"enroll=on", partial(state.Partial{Theirs: true}), Failed, "history prod/web --type update-failed"},
 		"it left no node behind":    {"enroll=on", theirsFailed, Failed, "retry prod/web"},
 		"its release was denied":    {"deny=20260304", theirsFailed, Idle, ""},
 		"it has been dismissed":     {"enroll=on retry=now", theirsFailed, Idle, ""},
@@ -179,7 +177,7 @@ func TestStateAndNextCommand(t *testing.T) {
 		"a drain was given up": {"desired=2", givenUp(2), Blocked, "retry prod/web"},
 		"its nodes have gone":  {"desired=3", givenUp(3), Idle, ""},
 		"a budget, asked anew": {latest + "drain=on", func(w *world) {
-			w.State.Check = gate.ClusterCheck{Goal: plan.Next(w.Snapshot, &w.facts).Pending.Change.Goal, Held: decision.Because("", "a budget")}
+			w.State.Check = state.ClusterCheck{Goal: plan.Next(w.Snapshot, &w.facts).Pending.Change.Goal, Held: state.Because("", "a budget")}
 		}, Blocked, "retry prod/web"},
 		"two groups have the name": {"enroll=on", func(w *world) { w.Groups = append(w.Groups, w.Groups[0]) }, Blocked, "status prod/web"},
 
@@ -193,9 +191,9 @@ func TestStateAndNextCommand(t *testing.T) {
 		"max has drifted":          {"max=9", settled(settings.Max, 9), Drifted, "scale prod/web --max 9"},
 		"it runs a denied release": {"enroll=on fleet:deny=20260115", ranEarlier, Drifted, "rollback " + oldRelease},
 		"it has never run another": {"enroll=on fleet:deny=20260115", nil, Drifted, "set prod/web release=RELEASE"},
-		"some of its nodes do":     {"deny=20260304", partial(change.Partial{}), Drifted, "rollback " + newRelease},
+		"some of its nodes do":     {"deny=20260304", partial(state.Partial{}), Drifted, "rollback " + newRelease},
 		"its next node would": {"deny=20260304", func(w *world) {
-			partial(change.Partial{})(w)
+			partial(state.Partial{})(w)
 			w.asg().Template, w.asg().Instances[0].Template = w.asg().Instances[0].Template, w.asg().Template
 		}, Drifted, "rollback " + newRelease},
 		"it is about to leave it": {latest + "deny=20260115", nil, Starting, ""},
@@ -255,7 +253,7 @@ func TestWhatHoldsAnUpdateUp(t *testing.T) {
 		w := newWorld("enroll=on")
 		in := decisiontest.Input(&w.facts, group.Sizes{Min: 1, Desired: 2, Max: 5})
 		in.Now = now.Add(-time.Hour)
-		w.State.Operation = operation.New(in, change.Change{Kind: change.InPlace, To: newRelease}, operation.Updating, nil)
+		w.State.Operation = operation.New(in, change.Change{Kind: change.InPlace, To: newRelease}, state.Updating, nil)
 		w.asg().Template.Version, w.asg().Instances[2].Template.Version = "2", "2"
 
 		g := Of(w.Snapshot, plan.Action{})
@@ -295,7 +293,7 @@ func TestWhenABlockedUpdateIsOver(t *testing.T) {
 }
 
 func TestARowFromTheHubStandsAsItsSiteWroteItUntilItIsStale(t *testing.T) {
-	row := Group{State: Waiting, Busy: true, Outlook: change.Pending{Code: gate.Tries}}
+	row := Group{State: Waiting, Busy: true, Outlook: decision.Pending{Code: gate.Tries}}
 	fresh, old := row, row
 	fresh.Reported(now, now)
 	if fresh.State != Waiting || !fresh.Busy || len(fresh.Problems) > 0 {

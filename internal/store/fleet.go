@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/nodetend/nodetend/internal/model/release"
-	"github.com/nodetend/nodetend/internal/plan/decision"
+	"github.com/nodetend/nodetend/internal/state"
 )
 
 const (
@@ -18,7 +18,7 @@ const (
 type Fleet struct {
 	Releases       map[release.Channel]release.History
 	Blocks         []release.Block
-	ShrinkDisabled *decision.ShrinkDisabled
+	ShrinkDisabled *state.ShrinkDisabled
 }
 
 // History is what has been seen of a channel, which may be nothing.

@@ -16,8 +16,6 @@ import (
 	"github.com/nodetend/nodetend/internal/cloud"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/release"
-	"github.com/nodetend/nodetend/internal/plan/baseline"
-	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/state"
 )
 
@@ -113,7 +111,7 @@ func (r *Record) add(name string, i item) {
 }
 
 // SaveBaseline stores a baseline without the lease, unless it has changed since the record was read.
-func (s *Store) SaveBaseline(ctx context.Context, ref group.Ref, read Record, record baseline.Record) error {
+func (s *Store) SaveBaseline(ctx context.Context, ref group.Ref, read Record, record state.Baseline) error {
 	unchanged := when("attribute_not_exists(pk)", nil)
 	if read.baseline != "" {
 		unchanged = when("body = :read", item{":read": text(read.baseline)})
@@ -125,7 +123,7 @@ func (s *Store) SaveBaseline(ctx context.Context, ref group.Ref, read Record, re
 // Commit is everything that one decision stores.
 type Commit struct {
 	Changes map[string]json.RawMessage // a nil item is deleted
-	Shared  decision.Shared
+	Shared  state.Shared
 	// Release gives up the lease, unless it has been poked since it was read.
 	Release bool
 }

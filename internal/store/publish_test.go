@@ -261,7 +261,7 @@ func TestChangesAreCopiedOnceHoweverLongTheOutage(t *testing.T) {
 	f := newHubFixture(t)
 	own := New(f.account.AWS, f.account.Table)
 	end := func(since time.Duration) (sk string) {
-		n := notice.New(at(since), web, notice.UpdateFinished, since.String()).About(notice.Change{Outcome: notice.Finished})
+		n := notice.New(at(since), web, notice.UpdateFinished, since.String()).About(notice.NodeChange{Outcome: notice.Finished})
 		simtest.Must(t, own.AddHistory(t.Context(), n))
 		return noticesPrefix + noticeKey(n)
 	}

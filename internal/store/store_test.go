@@ -14,8 +14,6 @@ import (
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/model/release"
-	"github.com/nodetend/nodetend/internal/plan/baseline"
-	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/settings"
 	"github.com/nodetend/nodetend/internal/sim/simtest"
 	"github.com/nodetend/nodetend/internal/state"
@@ -124,7 +122,7 @@ func TestOnlyTheOwnerCommits(t *testing.T) {
 func TestOfTwoClaimsOnASlotOneStoresNothing(t *testing.T) {
 	s := leased(t, web, web2, webEU)
 	claim := func(ref group.Ref, seen int) error {
-		return s.Commit(t.Context(), ref, first, Commit{Changes: subject("updating"), Shared: decision.Shared{Slot: &seen}})
+		return s.Commit(t.Context(), ref, first, Commit{Changes: subject("updating"), Shared: state.Shared{Slot: &seen}})
 	}
 	simtest.Must(t, claim(web, 0))
 	wantContended(t, claim(web2, 0))
@@ -161,7 +159,7 @@ func TestGroupsReadsPastOneMegabyte(t *testing.T) {
 func TestABaselineFromAnOldReadIsDropped(t *testing.T) {
 	s := leased(t)
 	save := func(seen Record, kubernetes string) string {
-		simtest.Must(t, s.SaveBaseline(t.Context(), web, seen, baseline.Record{Channel: release.Channel{Kubernetes: kubernetes}}))
+		simtest.Must(t, s.SaveBaseline(t.Context(), web, seen, state.Baseline{Channel: release.Channel{Kubernetes: kubernetes}}))
 		return read(t, s, web).State.Baseline.Channel.Kubernetes
 	}
 	empty := read(t, s, web)
@@ -192,11 +190,11 @@ func TestTheFleetKeepsReleasesBlocksAndTheFallback(t *testing.T) {
 	channel := release.Channel{AMIType: "AL2023_x86_64_STANDARD", Kubernetes: "1.33"}
 	history := release.History{Channel: channel}.Pointing(release.Release{Name: "1.33.8-20260304", Published: simtest.Start})
 	block := release.Block{Leader: web, Build: "20260304", Alarm: "errors", Fired: simtest.Start}
-	fallback := &decision.ShrinkDisabled{Group: web, At: simtest.Start}
+	fallback := &state.ShrinkDisabled{Group: web, At: simtest.Start}
 	want := Fleet{Releases: map[release.Channel]release.History{channel: history}, Blocks: []release.Block{block}, ShrinkDisabled: fallback}
 
 	simtest.Must(t, s.SaveReleases(t.Context(), history))
-	simtest.Must(t, s.Commit(t.Context(), web, first, Commit{Shared: decision.Shared{Blocks: want.Blocks, ShrinkDisabled: fallback}}))
+	simtest.Must(t, s.Commit(t.Context(), web, first, Commit{Shared: state.Shared{Blocks: want.Blocks, ShrinkDisabled: fallback}}))
 	simtest.Equal(t, "as stored", fleet(t, s), want)
 
 	want.Blocks[0].Cleared, want.ShrinkDisabled = simtest.Start.Add(time.Hour), nil

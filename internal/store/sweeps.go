@@ -12,7 +12,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb/types"
 
 	"github.com/nodetend/nodetend/internal/model/group"
-	"github.com/nodetend/nodetend/internal/plan/sweep"
+	"github.com/nodetend/nodetend/internal/state"
 )
 
 const (
@@ -27,17 +27,17 @@ const (
 
 // Sweeps is what sweeps leave for each other. An item that can't be read is left out, and the next sweep replaces it.
 type Sweeps struct {
-	Agenda    sweep.Agenda
-	Summaries map[string]sweep.Summary
+	Agenda    state.Agenda
+	Summaries map[string]state.SweepSummary
 
 	agenda string // as stored
 }
 
 // Sweeps reads the agenda and the clusters' summaries.
 func (s *Store) Sweeps(ctx context.Context) (Sweeps, error) {
-	found := Sweeps{Summaries: map[string]sweep.Summary{}}
+	found := Sweeps{Summaries: map[string]state.SweepSummary{}}
 	err := s.query(ctx, span{pk: sweepsPartition}, func(i item) error {
-		var summary sweep.Summary
+		var summary state.SweepSummary
 		if cluster, ok := strings.CutPrefix(i.text("sk"), summaryPrefix); ok && i.decode(&summary) == nil {
 			found.Summaries[cluster] = summary
 		} else if i.text("sk") == agendaKey {
@@ -50,14 +50,14 @@ func (s *Store) Sweeps(ctx context.Context) (Sweeps, error) {
 }
 
 // SaveAgenda stores the agenda unless it has changed since it was read, and reports whether it did.
-func (s *Store) SaveAgenda(ctx context.Context, read Sweeps, agenda sweep.Agenda) (bool, error) {
+func (s *Store) SaveAgenda(ctx context.Context, read Sweeps, agenda state.Agenda) (bool, error) {
 	i := dataItem(sweepsPartition, agendaKey, agenda)
 	// The SDK may repeat a write that went through.
 	return s.put(ctx, i, when("attribute_not_exists(pk) OR body = :read OR body = :new", item{":read": text(read.agenda), ":new": i["body"]}))
 }
 
 // SaveSummaries stores the summaries of a part's clusters in one call.
-func (s *Store) SaveSummaries(ctx context.Context, summaries map[string]sweep.Summary) error {
+func (s *Store) SaveSummaries(ctx context.Context, summaries map[string]state.SweepSummary) error {
 	var writes []types.TransactWriteItem
 	for _, cluster := range slices.Sorted(maps.Keys(summaries)) {
 		i := dataItem(sweepsPartition, summaryPrefix+cluster, summaries[cluster]).expiring(summaries[cluster].At.Add(sweepsKept))

@@ -9,7 +9,6 @@ import (
 	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/observe"
 	"github.com/nodetend/nodetend/internal/plan"
-	"github.com/nodetend/nodetend/internal/plan/sizing"
 	"github.com/nodetend/nodetend/internal/state"
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
@@ -53,7 +52,7 @@ func Decide(ctx context.Context, look *observe.Look, s plan.Snapshot, inspect In
 }
 
 // Resize is the size call that a group is to get next, once no pause, drain or update is in its way. It is nil if there is none.
-func Resize(ctx context.Context, look *observe.Look, s plan.Snapshot) (*sizing.Request, error) {
+func Resize(ctx context.Context, look *observe.Look, s plan.Snapshot) (*state.SizeCall, error) {
 	s, found := idle(s)
 	if !found {
 		return nil, nil
@@ -69,7 +68,7 @@ func Outlook(ctx context.Context, look *observe.Look, s plan.Snapshot) (Decision
 	history := s.State.History
 	s, _ = idle(s)
 	s.Settings.Min, s.Settings.Desired, s.Settings.Max, s.Settings.Schedule, s.Settings.Override = nil, nil, nil, nil, nil
-	s.State.Edits, s.State.History = sizing.State{}, history
+	s.State.Edits, s.State.History = state.Edits{}, history
 	return Decide(ctx, look, s, nil)
 }
 

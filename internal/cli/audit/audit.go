@@ -40,7 +40,7 @@ type Group struct {
 // Change is one change of a group's nodes.
 type Change struct {
 	Group group.Ref `json:"group"`
-	notice.Change
+	notice.NodeChange
 	Message string `json:"message,omitempty"`
 }
 
@@ -52,14 +52,14 @@ func New(now, since time.Time, groups []status.Group, releases map[release.Chann
 	r := Report{Generated: now.UTC(), Since: since.UTC(), Groups: []Group{}, Changes: []Change{}}
 	for _, n := range ended {
 		if !n.Time.Before(since) {
-			r.Changes = append(r.Changes, Change{Group: n.Group, Change: *n.Change, Message: n.Message})
+			r.Changes = append(r.Changes, Change{Group: n.Group, NodeChange: *n.Change, Message: n.Message})
 		}
 	}
 	for _, g := range groups {
 		r.Groups = append(r.Groups, groupOf(now, g, releases[g.Channel]))
 		same := func(c Change) bool { return c.Group == g.Group && c.Began.Equal(g.Update.Began) }
 		if g.Update != nil && !slices.ContainsFunc(r.Changes, same) {
-			running := Change{Group: g.Group, Change: *g.Update}
+			running := Change{Group: g.Group, NodeChange: *g.Update}
 			running.Outcome = Running
 			r.Changes = append(r.Changes, running)
 		}

@@ -6,9 +6,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/nodetend/nodetend/internal/model/change"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/release"
+	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/status"
 )
 
@@ -31,7 +31,7 @@ func TestHowFarBehindAGroupIsAndWhy(t *testing.T) {
 		},
 		"older than the history": {status.Group{Running: "1.33.8-20260301", Follows: "off"}, 19, 2, "Its setting release is off."},
 		"held": {
-			status.Group{Running: "1.33.8-20260304", Outlook: change.Pending{Next: "It", Hold: "a freeze is on"}},
+			status.Group{Running: "1.33.8-20260304", Outlook: decision.Pending{Next: "It", Hold: "a freeze is on"}},
 			15, 1, "It waits: a freeze is on.",
 		},
 	} {

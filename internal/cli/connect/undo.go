@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/nodetend/nodetend/internal/model/group"
-	"github.com/nodetend/nodetend/internal/plan/operation"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/state"
 	"github.com/nodetend/nodetend/internal/store"
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
@@ -125,6 +125,6 @@ func atWork(f facts, drainIsOn bool) []Task {
 // drains reports whether a group's work will call the drain function even with drain off.
 func drains(record store.Record) bool {
 	s := record.State
-	began := func(op *operation.Operation) bool { return op != nil && op.InForce(settings.Settings{}).Drain }
+	began := func(op *state.Operation) bool { return op != nil && op.InForce(settings.Settings{}).Drain }
 	return s.Removal.Drain != nil || s.Removal.Cordoned || began(s.Operation) || began(s.Parked)
 }

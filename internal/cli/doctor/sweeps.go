@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/internal/plan/sweep"
+	"github.com/nodetend/nodetend/internal/state"
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
@@ -19,11 +20,11 @@ func (e *exam) sweeps(ctx context.Context) ([]Finding, error) {
 	return []Finding{judgeSweeps(stored.Agenda, stored.Summaries, e.Stack.SweepEvery, e.Now())}, nil
 }
 
-func judgeSweeps(agenda sweep.Agenda, summaries map[string]sweep.Summary, every time.Duration, now time.Time) Finding {
+func judgeSweeps(agenda state.Agenda, summaries map[string]state.SweepSummary, every time.Duration, now time.Time) Finding {
 	const readLog = "search the stack's log group for errors of the dispatch function"
 	var unserved []string
 	for _, cluster := range slices.Sorted(maps.Keys(agenda.Due)) {
-		if agenda.Checked(cluster, summaries[cluster], now).Unserved > 0 {
+		if sweep.Checked(agenda, cluster, summaries[cluster], now).Unserved > 0 {
 			unserved = append(unserved, cluster)
 		}
 	}

@@ -13,13 +13,14 @@ import (
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/plan"
 	"github.com/nodetend/nodetend/internal/plan/sweep"
+	"github.com/nodetend/nodetend/internal/state"
 )
 
 // reserve is the time that a look keeps for ending in good order.
 const reserve = 20 * time.Second
 
 // lookAt makes one part of a sweep, and stores what it finds. A cluster that can't be read gets no summary, and so counts as unserved.
-func (v *visit) lookAt(ctx context.Context, part sweep.Part) (map[string]sweep.Summary, error) {
+func (v *visit) lookAt(ctx context.Context, part sweep.Part) (map[string]state.SweepSummary, error) {
 	v.edited, v.part = v.edited || part.Edited, part
 	var read []string
 	var failure error
@@ -39,7 +40,7 @@ func (v *visit) lookAt(ctx context.Context, part sweep.Part) (map[string]sweep.S
 	v.look.AddLeaders(part.Leaders)
 	v.look.PrefetchASGs(calls[read[0]].Count(ctx), read...)
 
-	summaries := map[string]sweep.Summary{}
+	summaries := map[string]state.SweepSummary{}
 	for _, cluster := range read {
 		made := calls[cluster]
 		s := v.tendCluster(made.Count(ctx), cluster)
@@ -53,7 +54,7 @@ func (v *visit) lookAt(ctx context.Context, part sweep.Part) (map[string]sweep.S
 }
 
 // tendCluster looks at every group of a prefetched cluster.
-func (v *visit) tendCluster(ctx context.Context, cluster string) (total sweep.Summary) {
+func (v *visit) tendCluster(ctx context.Context, cluster string) (total state.SweepSummary) {
 	refs, err := v.look.Members(ctx, cluster)
 	if err != nil {
 		v.log.WarnContext(ctx, "some groups may be missed until the next sweep", "cluster", cluster, "error", err)
@@ -77,7 +78,7 @@ func (v *visit) tendCluster(ctx context.Context, cluster string) (total sweep.Su
 }
 
 // count adds a group to its cluster's summary, and reports whether nodetend was without fault in that.
-func (v *visit) count(ctx context.Context, ref group.Ref, action plan.Action, total *sweep.Summary) bool {
+func (v *visit) count(ctx context.Context, ref group.Ref, action plan.Action, total *state.SweepSummary) bool {
 	err := v.contain(ctx, ref, func() error {
 		s, err := v.summarize(ctx, ref, action)
 		if err == nil {

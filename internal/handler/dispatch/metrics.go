@@ -10,18 +10,18 @@ import (
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/machine"
 	"github.com/nodetend/nodetend/internal/plan"
-	"github.com/nodetend/nodetend/internal/plan/sweep"
+	"github.com/nodetend/nodetend/internal/state"
 	"github.com/nodetend/nodetend/internal/status"
 )
 
 // summarize sums a group up from what the look has read. action is zero if an execution has the group.
-func (v *visit) summarize(ctx context.Context, ref group.Ref, action plan.Action) (sweep.Summary, error) {
+func (v *visit) summarize(ctx context.Context, ref group.Ref, action plan.Action) (state.SweepSummary, error) {
 	snapshot, err := v.look.Snapshot(ctx, ref)
 	if err != nil {
-		return sweep.Summary{}, err
+		return state.SweepSummary{}, err
 	}
 	g := status.Of(snapshot, action)
-	s := sweep.Summary{States: map[string]int{g.State: 1}}
+	s := state.SweepSummary{States: map[string]int{g.State: 1}}
 	if action.Step != machine.Done {
 		s.Running = 1
 	}
@@ -46,7 +46,7 @@ func (v *visit) summarize(ctx context.Context, ref group.Ref, action plan.Action
 }
 
 // writeSweep writes the stack's metrics. Only the schedule's own sweep is a heartbeat, so that edits can't hide its loss.
-func (v *visit) writeSweep(ctx context.Context, total sweep.Summary) {
+func (v *visit) writeSweep(ctx context.Context, total state.SweepSummary) {
 	if !v.edited {
 		v.metrics.Write(ctx, metrics.SweepHeartbeat.Of(1), metrics.SweepDuration.Of(total.Seconds))
 		v.writeGroups(ctx, v.metrics, total)
@@ -54,7 +54,7 @@ func (v *visit) writeSweep(ctx context.Context, total sweep.Summary) {
 }
 
 // writeGroups leaves out a state that no group is in, since a metric is paid for only in the hours that it is written.
-func (v *visit) writeGroups(ctx context.Context, w metrics.Writer, s sweep.Summary) {
+func (v *visit) writeGroups(ctx context.Context, w metrics.Writer, s state.SweepSummary) {
 	values := []metrics.Value{metrics.GroupsUnserved.Of(s.Unserved), metrics.GroupsNeedPerson.Of(s.NeedPerson), metrics.GroupsBehind.Of(s.Behind)}
 	if !s.Oldest.IsZero() {
 		values = append(values, metrics.OldestReleaseDays.Of(int(max(v.Now().Sub(s.Oldest), 0)/(24*time.Hour))))

@@ -13,6 +13,7 @@ import (
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/observe"
 	"github.com/nodetend/nodetend/internal/plan/sweep"
+	"github.com/nodetend/nodetend/internal/state"
 	"github.com/nodetend/nodetend/internal/store"
 )
 
@@ -84,13 +85,13 @@ func (v *visit) sweep(ctx context.Context) error {
 	fresh, err := v.carryOut(ctx, parts)
 	maps.Copy(stored.Summaries, fresh)
 
-	var total sweep.Summary
+	var total state.SweepSummary
 	if survey.Unlisted != nil {
 		v.log.WarnContext(ctx, "some clusters may be missed until the next sweep", "error", survey.Unlisted)
 		total.Unserved++
 	}
 	for _, cluster := range survey.Clusters {
-		found := stored.Agenda.Checked(cluster, stored.Summaries[cluster], v.Now())
+		found := sweep.Checked(stored.Agenda, cluster, stored.Summaries[cluster], v.Now())
 		total.Add(found)
 		if found.Groups+found.Unserved > 0 {
 			v.writeGroups(ctx, v.metrics.Cluster(cluster), found)
@@ -111,12 +112,12 @@ func (v *visit) sweep(ctx context.Context) error {
 // book enters the looks in the agenda before they are sent, so that sweeps which begin together do not both make them.
 func (v *visit) book(ctx context.Context, stored store.Sweeps, survey observe.Survey, urgent bool) ([]sweep.Part, error) {
 	const tries = 8
-	r := sweep.Request{Clusters: survey.Clusters, Rate: v.sweeps.Rate, Summaries: stored.Summaries, Edited: v.edited, Urgent: urgent}
+	r := sweep.Booking{Clusters: survey.Clusters, Rate: v.sweeps.Rate, Summaries: stored.Summaries, Edited: v.edited, Urgent: urgent}
 	if !v.edited {
 		// Nobody is waiting for this sweep. The rest of its time is kept free for one that an edit asks for.
 		r.Within = v.sweeps.Every * 2 / 3
 	}
-	all := sweep.Summary{Leaders: slices.Clone(survey.Leaders)}
+	all := state.SweepSummary{Leaders: slices.Clone(survey.Leaders)}
 	for _, s := range stored.Summaries {
 		all.Add(s)
 	}
@@ -124,7 +125,7 @@ func (v *visit) book(ctx context.Context, stored store.Sweeps, survey observe.Su
 
 	for range tries {
 		r.Now = v.Now().UTC()
-		agenda, parts := stored.Agenda.Book(r)
+		agenda, parts := sweep.Book(stored.Agenda, r)
 		agenda.Scan = survey.Next
 		saved, err := v.Store.SaveAgenda(ctx, stored, agenda)
 		if err != nil || saved {
@@ -138,7 +139,7 @@ func (v *visit) book(ctx context.Context, stored store.Sweeps, survey observe.Su
 }
 
 // carryOut sends the parts that are due later, and returns what it finds in the one that is due now.
-func (v *visit) carryOut(ctx context.Context, parts []sweep.Part) (map[string]sweep.Summary, error) {
+func (v *visit) carryOut(ctx context.Context, parts []sweep.Part) (map[string]state.SweepSummary, error) {
 	var now sweep.Part
 	if len(parts) > 0 && parts[0].Due.Equal(parts[0].Began) {
 		now, parts = parts[0], parts[1:]

@@ -8,9 +8,9 @@ import (
 	"github.com/nodetend/nodetend/internal/model/machine"
 	"github.com/nodetend/nodetend/internal/observe"
 	"github.com/nodetend/nodetend/internal/plan"
-	"github.com/nodetend/nodetend/internal/plan/operation"
 	"github.com/nodetend/nodetend/internal/plan/sweep"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/state"
 	"github.com/nodetend/nodetend/internal/store"
 )
 
@@ -58,7 +58,7 @@ func (h function) decide(ctx context.Context, look *observe.Look, in machine.Pay
 	return d, err
 }
 
-func byEKS(op *operation.Operation) bool { return op != nil && op.Change.Kind == change.InPlace }
+func byEKS(op *state.Operation) bool { return op != nil && op.Change.Kind == change.InPlace }
 
 // fitForPayload keeps a payload small. It also shows in the console, so it gets nothing that is under the root by mistake.
 func fitForPayload(root string, parameters []settings.Parameter) bool {

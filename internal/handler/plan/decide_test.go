@@ -7,8 +7,8 @@ import (
 	"github.com/nodetend/nodetend/internal/model/change"
 	"github.com/nodetend/nodetend/internal/model/machine"
 	"github.com/nodetend/nodetend/internal/plan/decision"
-	"github.com/nodetend/nodetend/internal/plan/operation"
 	"github.com/nodetend/nodetend/internal/sim/simtest"
+	"github.com/nodetend/nodetend/internal/state"
 )
 
 func TestALargeFleetLooksLessOftenOnlyAtAnUpdateWithNoDrain(t *testing.T) {
@@ -25,8 +25,8 @@ func TestALargeFleetLooksLessOftenOnlyAtAnUpdateWithNoDrain(t *testing.T) {
 		var d decided
 		d.snapshot.Settings.Drain = c.asked
 		d.action.Result = decision.Wait(machine.WaitForLastBatch, decision.PollMedium, "EKS is down to its last batch")
-		d.action.State.Operation = &operation.Operation{
-			Change: change.Change{Kind: change.InPlace}, Safeguards: &operation.Safeguards{Drain: c.kept},
+		d.action.State.Operation = &state.Operation{
+			Change: change.Change{Kind: change.InPlace}, Safeguards: &state.Safeguards{Drain: c.kept},
 		}
 		simtest.Equal(t, name, d.wait(c.slots), c.want)
 	}

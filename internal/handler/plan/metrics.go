@@ -3,17 +3,17 @@ package plan
 import (
 	"time"
 
-	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/state"
 )
 
 // editLatency is how long the oldest edit in the decision's call has waited. It is not ok if the call is for no new edit.
 func (d decided) editLatency() (latency time.Duration, ok bool) {
-	call, state := d.action.Call, d.action.State
-	request := state.Edits.Sending.Asked()
-	if call != nil && call.Caller == decision.ForRaise && state.Update() != nil {
-		request = state.Update().Raising
-	} else if call == nil || call.Caller != decision.ForEdits || d.snapshot.State.Edits.Sending != nil {
+	call, after := d.action.Call, d.action.State
+	request := after.Edits.Sending.Asked()
+	if call != nil && call.Caller == state.ForRaise && after.Update() != nil {
+		request = after.Update().Raising
+	} else if call == nil || call.Caller != state.ForEdits || d.snapshot.State.Edits.Sending != nil {
 		return 0, false
 	}
 	if request == nil {

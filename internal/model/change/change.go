@@ -11,12 +11,8 @@ import (
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/model/release"
-	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
-
-// Topic prefixes the lasting conditions that stand in the way of a change.
-const Topic = "rollout/"
 
 // Kind is a way of changing a group's nodes.
 type Kind string
@@ -113,8 +109,8 @@ func (c Change) Build() string {
 }
 
 // Fields is the change as notices carry it.
-func (c Change) Fields() notice.Change {
-	return notice.Change{
+func (c Change) Fields() notice.NodeChange {
+	return notice.NodeChange{
 		Kind: string(c.Kind), From: c.From, To: cmp.Or(c.Release, c.To), FromKubernetes: c.FromKubernetes, Kubernetes: c.Kubernetes,
 		Cause: c.cause(),
 	}
@@ -145,40 +141,9 @@ func (c Change) Describe() string {
 	return fmt.Sprintf("from %s to %s%s", c.From, c.To, how[c.Kind])
 }
 
-// Pending is what a group would be updated to, and what stands in the way.
-type Pending struct {
-	Next  string        `json:"next,omitempty"`
-	Hold  string        `json:"hold,omitempty"`
-	Code  decision.Code `json:"code,omitempty"`
-	Until time.Time     `json:"until,omitzero"` // when the hold ends, if time alone ends it
-
-	Change Change `json:"-"`
-}
-
-// Due is a change that nothing holds yet.
-func Due(c Change) Pending { return Pending{Next: c.To, Change: c} }
-
-// Held returns the change with a reason to hold it, unless it has one already or why is nil.
-func (p Pending) Held(why *decision.Reason) Pending {
-	if why != nil && p.Hold == "" {
-		p.Hold, p.Code, p.Until = why.Message, why.Code, why.Until
+// Outdated tells the members that an ASG would not launch today. template is its own, with $Latest or $Default resolved.
+func Outdated(asg group.ASG, template group.Template) func(group.Instance) bool {
+	return func(i group.Instance) bool {
+		return i.Counts() && (i.Template != template || len(asg.Types) > 0 && !slices.Contains(asg.Types, i.Type))
 	}
-	return p
-}
-
-// Ready reports whether there is a change and nothing holds it.
-func (p Pending) Ready() bool { return p.Next != "" && p.Hold == "" }
-
-func (p Pending) String() string {
-	switch {
-	case p.Next == "" && p.Hold == "":
-		return ""
-	case p.Next == "":
-		return "No update: " + p.Hold + "."
-	case p.Hold == "":
-		return p.Next + " is next."
-	case p.Until.IsZero():
-		return fmt.Sprintf("%s waits: %s.", p.Next, p.Hold)
-	}
-	return fmt.Sprintf("%s waits until %s: %s.", p.Next, phrase.Clock(p.Until), p.Hold)
 }

@@ -6,8 +6,8 @@ import (
 	"github.com/nodetend/nodetend/internal/model/group"
 )
 
-// Change is a change of a group's nodes, for programs and auditors.
-type Change struct {
+// NodeChange is a change of a group's nodes, for programs and auditors.
+type NodeChange struct {
 	Kind string `json:"kind"`
 	// From and To are releases, images or instance types.
 	From string `json:"from,omitempty"`
@@ -68,7 +68,7 @@ func Deleted(owner group.Ref, parameter string, at time.Time) Notice {
 }
 
 // About returns the notice with a change's fields.
-func (n Notice) About(c Change) Notice {
+func (n Notice) About(c NodeChange) Notice {
 	n.Change = &c
 	return n
 }

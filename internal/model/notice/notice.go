@@ -61,17 +61,17 @@ type Notice struct {
 	// NeedsPerson sends the notice to the SNS topic as well.
 	NeedsPerson bool `json:"needsPerson"`
 	// Phases are in an Update Finished, in the order in which they began.
-	Phases []Phase `json:"phases,omitempty"`
+	Phases []PhaseTime `json:"phases,omitempty"`
 	// Change is in the notices about one change of nodes.
-	Change *Change `json:"change,omitempty"`
+	Change *NodeChange `json:"change,omitempty"`
 	// Alarm names the alarm of an Alarm After Update or a Rolled Back.
 	Alarm string `json:"alarm,omitempty"`
 	// Edit is in a Setting Changed.
 	Edit *Edit `json:"edit,omitempty"`
 }
 
-// Phase is how long one part of an update took in all.
-type Phase struct {
+// PhaseTime is how long one part of an update took in all.
+type PhaseTime struct {
 	Name    string `json:"name"`
 	Seconds int    `json:"seconds"`
 }

@@ -9,53 +9,13 @@ import (
 
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/machine"
+	"github.com/nodetend/nodetend/internal/state"
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
-
-// Caller says which rule must hear what became of a call.
-type Caller string
-
-// The callers.
-const (
-	Anyone       Caller = "" // The call is harmless to repeat, so its answer may be dropped.
-	ForEdits     Caller = "edits"
-	ForRaise     Caller = "raise"
-	ForOperation Caller = "operation"
-	ForLeftover  Caller = "leftover"
-)
-
-// PendingCall is the one call that a group has in flight. It is stored before the call is made,
-// with what it takes to find the call's effect in AWS if the step's answer is lost.
-type PendingCall struct {
-	Caller    Caller       `json:"caller,omitempty"`
-	Step      machine.Step `json:"step"`
-	Token     string       `json:"token"`
-	At        time.Time    `json:"at"`
-	OrderHash string       `json:"orderHash,omitempty"`
-
-	Nodegroup   string `json:"nodegroup,omitempty"`
-	ASG         string `json:"asg,omitempty"`
-	SelfManaged bool   `json:"selfManaged,omitempty"`
-
-	Before      group.Sizes    `json:"before,omitzero"`
-	Resize      group.Resize   `json:"resize,omitzero"`
-	Release     string         `json:"release,omitempty"`
-	Template    group.Template `json:"template,omitzero"`
-	Types       []string       `json:"types,omitempty"`
-	Replacement string         `json:"replacement,omitempty"`
-}
 
 func orderHash(order machine.Order) string {
 	encoded, _ := json.Marshal(order) // An order is plain data.
 	return group.ShortHash(string(encoded))
-}
-
-// After are the sizes that the call leaves.
-func (c PendingCall) After() group.Sizes { return c.Resize.Over(c.Before) }
-
-// ViaEKS reports whether the call starts an update of EKS's.
-func (c PendingCall) ViaEKS() bool {
-	return c.Step == machine.Configure || c.Step == machine.Upgrade || c.Step == machine.Scale && !c.SelfManaged
 }
 
 // Status is what became of a call.
@@ -70,7 +30,7 @@ const (
 
 // Answer is a call with what became of it. The Outcome of an applied call has the id of what it created.
 type Answer struct {
-	PendingCall
+	state.PendingCall
 	Status  Status
 	Outcome machine.Outcome
 }
@@ -83,9 +43,9 @@ func (a Answer) Refusal() error {
 	return errors.New(phrase.Clause(a.Outcome.Message))
 }
 
-// Resolve finds out what became of the call. A step that died, or answered Stale or Busy, may have made it
+// Resolve finds out what became of a call. A step that died, or answered Stale or Busy, may have made it
 // in an earlier attempt, so then AWS's own state decides. groups are all that the call can have been about.
-func (c PendingCall) Resolve(in Input, outcome machine.Outcome, groups []group.Live, search UpdateSearch) (Answer, Result) {
+func (in Input) Resolve(c state.PendingCall, outcome machine.Outcome, groups []group.Live, search UpdateSearch) (Answer, Result) {
 	a := Answer{PendingCall: c, Status: NotMade}
 	if outcome.Token == c.Token {
 		a.Outcome = outcome
@@ -108,7 +68,7 @@ func (c PendingCall) Resolve(in Input, outcome machine.Outcome, groups []group.L
 	switch in = in.About(live); {
 	case c.ViaEKS() && !live.Leaving():
 		return a.findUpdate(in, search)
-	case c.shows(in):
+	case in.shows(c):
 		a.Status = Applied
 	case c.Step == machine.DeleteGroup && a.Outcome.Result == machine.Busy && in.Group.Status.Idle():
 		a.Status = Refused
@@ -117,7 +77,7 @@ func (c PendingCall) Resolve(in Input, outcome machine.Outcome, groups []group.L
 }
 
 // shows reports whether the group shows the effect of a call that leaves no record of its own.
-func (c PendingCall) shows(in Input) bool {
+func (in Input) shows(c state.PendingCall) bool {
 	switch {
 	case c.Step == machine.DeleteGroup:
 		return in.Live().Leaving()
@@ -158,7 +118,7 @@ func (a Answer) findUpdate(in Input, search UpdateSearch) (Answer, Result) {
 }
 
 // made recognises the call among EKS's updates. The step may have added desired to a size call.
-func (c PendingCall) made(u group.Update) bool {
+func (c Answer) made(u group.Update) bool {
 	same := func(ours, theirs *int) bool { return ours == nil || theirs != nil && *ours == *theirs }
 	switch {
 	case c.Step == machine.Configure:

@@ -8,6 +8,7 @@ import (
 	"github.com/nodetend/nodetend/internal/model/machine"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/decision/decisiontest"
+	"github.com/nodetend/nodetend/internal/state"
 )
 
 func TestResolveFindsWhatBecameOfACall(t *testing.T) {
@@ -123,7 +124,7 @@ func TestResolveFindsWhatBecameOfACall(t *testing.T) {
 			}
 			in := decisiontest.Input(facts, before)
 			in.Group.SelfManaged = test.selfManaged
-			call, live := in.Act(decision.ForOperation, test.step, test.order, "").Call, in.Live()
+			call, live := in.Act(state.ForOperation, test.step, test.order, "").Call, in.Live()
 			if test.since != nil {
 				test.since(&live)
 			}
@@ -133,7 +134,7 @@ func TestResolveFindsWhatBecameOfACall(t *testing.T) {
 				outcome = machine.Outcome{Token: call.Token, Result: test.result}
 			}
 			in.Now = now.Add(test.after)
-			answer, wait := call.Resolve(in, outcome, []group.Live{live}, new(decision.SeenUpdates).Search(before))
+			answer, wait := in.Resolve(*call, outcome, []group.Live{live}, decision.NewUpdateSearch(&state.SeenUpdates{}, before))
 			if wait.HasStep() {
 				answer.Status = ""
 			}

@@ -7,14 +7,14 @@ import (
 
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/notice"
-	"github.com/nodetend/nodetend/internal/model/release"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/state"
 )
 
 // Effects collects what a decision does besides its step: notices, and writes that reach beyond its group.
 type Effects struct {
 	Outbox *notice.Outbox
-	Shared Shared
+	Shared state.Shared
 	// Problems and Rejections are those that stand, whether or not they have been told before.
 	Problems   []Problem
 	Rejections []settings.Rejection
@@ -28,22 +28,6 @@ type Effects struct {
 // NewEffects starts the effects of a decision about a group.
 func NewEffects(now time.Time, ref group.Ref, outbox *notice.Outbox) *Effects {
 	return &Effects{Outbox: outbox, now: now, ref: ref, current: map[string]bool{}, caused: map[string]bool{}}
-}
-
-// Shared are the writes of a decision that other groups read.
-type Shared struct {
-	// Slot claims an update slot. The write fails if another group has claimed one
-	// since the cluster's count of claims was this.
-	Slot           *int
-	Blocks         []release.Block
-	ShrinkDisabled *ShrinkDisabled
-}
-
-// ShrinkDisabled records that EKS moved the sizes after a shrink. While it stands,
-// shrink is treated as after-update everywhere.
-type ShrinkDisabled struct {
-	Group group.Ref `json:"group"`
-	At    time.Time `json:"at"`
 }
 
 // Notice makes a notice for NotifyOnce or Send.

@@ -5,8 +5,8 @@ import (
 
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/release"
-	"github.com/nodetend/nodetend/internal/plan/baseline"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/state"
 )
 
 // Facts are the things that are read only when a rule needs them. Each is read once for a decision.
@@ -21,7 +21,7 @@ type Facts interface {
 	// Activities is an ASG's history back to a time, newest first. With no time it is the recent part.
 	Activities(asg string, since time.Time) []group.Activity
 	// Autoscaled is the size that an ASG owes to an autoscaler, by its history, or why AWS won't show that.
-	Autoscaled(asg string) (nodes int, unknown *Reason)
+	Autoscaled(asg string) (nodes int, unknown *state.Reason)
 	// Refreshing reports whether an instance refresh is under way.
 	Refreshing(asg string) bool
 
@@ -32,7 +32,7 @@ type Facts interface {
 	// Blocks are all the blocks, cleared ones too.
 	Blocks() []release.Block
 	// ShrinkDisabled is nil unless the shrink has been switched off everywhere.
-	ShrinkDisabled() *ShrinkDisabled
+	ShrinkDisabled() *state.ShrinkDisabled
 
 	Alarm(name string) group.Alarm
 	// AlarmHistory is an alarm's changes of state since a time, oldest first.
@@ -49,7 +49,7 @@ type Facts interface {
 	Remote(site, cluster string) RemoteCluster
 
 	// ControlPlane is the Kubernetes version of the group's cluster, or why that is not known. It never fails.
-	ControlPlane() (version string, unknown *Reason)
+	ControlPlane() (version string, unknown *state.Reason)
 	// Slots, JoinFailures and NamesOfASG look at the group's cluster.
 	Slots() Slots
 	JoinFailures() []JoinFailure
@@ -68,7 +68,7 @@ type Facts interface {
 type Peer struct {
 	Exists   bool
 	Channel  release.Channel
-	Record   baseline.Record
+	Record   state.Baseline
 	Releases []string  // what EKS says that it runs, its replacement group's too
 	Updating time.Time // when its running update began, if one is being followed
 }
@@ -91,7 +91,7 @@ type StageReport struct {
 	Enrolled bool `json:"enrolled,omitempty"`
 	Latest   bool `json:"latest,omitempty"`
 
-	Periods baseline.Periods `json:"periods,omitempty"`
+	Periods state.ReleasePeriods `json:"periods,omitempty"`
 	// Updating is when its running update began. Unsure is set if it has changed since nodetend last looked at it.
 	Updating time.Time `json:"updating,omitzero"`
 	Unsure   bool      `json:"unsure,omitempty"`

@@ -6,6 +6,7 @@ import (
 
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/machine"
+	"github.com/nodetend/nodetend/internal/state"
 )
 
 // The pauses between looks.
@@ -25,7 +26,7 @@ type Result struct {
 	Wait   time.Duration
 	Order  machine.Order
 	// Call is stored before a step that acts.
-	Call *PendingCall
+	Call *state.PendingCall
 }
 
 // HasStep reports whether the rule acts or waits.
@@ -40,8 +41,8 @@ func Wait(step machine.Step, d time.Duration, format string, args ...any) Result
 }
 
 // Act is a result that makes a call. Its Answer is in the next decision's input.
-func (in Input) Act(caller Caller, step machine.Step, order machine.Order, format string, args ...any) Result {
-	call := &PendingCall{
+func (in Input) Act(caller state.Caller, step machine.Step, order machine.Order, format string, args ...any) Result {
+	call := &state.PendingCall{
 		Caller: caller, Step: step, Token: group.Digest(in.Ref, step, in.Now.UnixNano()), At: in.Now,
 		Nodegroup: in.Group.Name, ASG: in.ASG.Name, SelfManaged: in.Group.SelfManaged,
 		Before: in.ASG.Sizes, Resize: order.Resize, Release: order.Release, Template: order.Template, Types: order.Types,
@@ -53,7 +54,7 @@ func (in Input) Act(caller Caller, step machine.Step, order machine.Order, forma
 }
 
 // Resize is Act for a call that sets sizes. It sends only those that differ, and only if the ASG is still as it was read.
-func (in Input) Resize(caller Caller, step machine.Step, to group.Sizes, format string, args ...any) Result {
+func (in Input) Resize(caller state.Caller, step machine.Step, to group.Sizes, format string, args ...any) Result {
 	live := in.ASG.Sizes
 	return in.Act(caller, step, machine.Order{Sizes: &live, Resize: live.ResizeTo(to)}, format, args...)
 }
@@ -64,29 +65,5 @@ func (in Input) Ask(step machine.Step, order machine.Order, format string, args 
 	if a := in.Answer; a.Step == step && a.OrderHash == orderHash(order) && a.Status != NotMade {
 		return a.Outcome, Result{}, a.Refusal()
 	}
-	return machine.Outcome{}, in.Act(Anyone, step, order, format, args...), nil
+	return machine.Outcome{}, in.Act(state.Anyone, step, order, format, args...), nil
 }
-
-// Code names a kind of Reason. Rules compare codes, and never messages.
-type Code string
-
-// Reason says why something does not happen.
-type Reason struct {
-	Code    Code   `json:"code,omitempty"`
-	Message string `json:"message,omitempty"`
-	// Until is when the reason ends, if time alone ends it.
-	Until time.Time `json:"until,omitzero"`
-}
-
-// Because makes a Reason. Its message is a clause that can follow "because".
-func Because(code Code, format string, args ...any) *Reason {
-	return &Reason{Code: code, Message: fmt.Sprintf(format, args...)}
-}
-
-// Till gives the reason its end.
-func (r *Reason) Till(end time.Time) *Reason {
-	r.Until = end
-	return r
-}
-
-func (r *Reason) Error() string { return r.Message }

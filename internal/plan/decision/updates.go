@@ -6,26 +6,19 @@ import (
 
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/machine"
+	"github.com/nodetend/nodetend/internal/state"
 )
-
-// SeenUpdates remembers the EKS updates that have been described and are over. EKS lists
-// ids only, in no known order, so without it each search would describe them all.
-type SeenUpdates struct {
-	Seen []string `json:"seen,omitempty"`
-	// LastChange is the start of the newest of them that outdated a baseline.
-	LastChange time.Time `json:"lastChange,omitzero"`
-}
 
 // UpdateSearch looks through the updates that have not been seen to end.
 type UpdateSearch struct {
-	seen     *SeenUpdates
+	seen     *state.SeenUpdates
 	baseline group.Sizes
 	// before is what had been seen when the decision began, so that every search in it finds the same updates.
 	before map[string]bool
 }
 
-// Search starts one decision's searches. An update that leaves other sizes than the baseline's outdates it.
-func (s *SeenUpdates) Search(baseline group.Sizes) UpdateSearch {
+// NewUpdateSearch starts one decision's searches. An update that leaves other sizes than the baseline's outdates it.
+func NewUpdateSearch(s *state.SeenUpdates, baseline group.Sizes) UpdateSearch {
 	return UpdateSearch{s, baseline, setOf(s.Seen)}
 }
 
@@ -90,16 +83,9 @@ func setOf(items []string) map[string]bool {
 	return set
 }
 
-// RunningUpdate is an update that EKS has accepted and has not been seen to finish.
-type RunningUpdate struct {
-	ID string `json:"id"`
-	// EndSeen is set when the update was over but the group's status did not yet say so.
-	EndSeen bool `json:"endSeen,omitempty"`
-}
-
-// Read describes the update. If it is over, the group's status gets one more look to catch up. The ASG was read
+// ReadUpdate describes an update. If it is over, the group's status gets one more look to catch up. The ASG was read
 // after the status, so only then is it the ASG that the update left. If the status stays, another update has begun.
-func (r *RunningUpdate) Read(in Input) (group.Update, Result) {
+func (in Input) ReadUpdate(r *state.RunningUpdate) (group.Update, Result) {
 	update := in.Facts.Update(in.Group.Name, r.ID)
 	if update.Running || in.Group.Status != group.Updating || r.EndSeen {
 		return update, Result{}

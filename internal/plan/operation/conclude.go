@@ -12,32 +12,32 @@ import (
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/model/release"
-	"github.com/nodetend/nodetend/internal/plan/baseline"
-	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/rollout/gate"
+	"github.com/nodetend/nodetend/internal/plan/rollout/pace"
 	"github.com/nodetend/nodetend/internal/plan/rollout/target"
+	"github.com/nodetend/nodetend/internal/state"
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 // The codes of failures that cost no try, besides target.Withdrawn and gate.NotOffered.
 const (
-	cancelled decision.Code = "cancelled"
+	cancelled state.Code = "cancelled"
 	// PodsNotReady is for a change that is in place, but whose pods have not come back.
-	PodsNotReady decision.Code = "pods-not-ready"
+	PodsNotReady state.Code = "pods-not-ready"
 )
 
 // ErrCancelled ends an operation that has touched no node, without a notice.
-var ErrCancelled error = &decision.Reason{Code: cancelled}
+var ErrCancelled error = &state.Reason{Code: cancelled}
 
 // Start ends Preparing, and tells that the change is under way. remark is a further sentence, or "".
-func (c Context) Start(next Phase, remark string) notice.Notice {
+func (c Context) Start(next state.Phase, remark string) notice.Notice {
 	c.Op.Enter(next, c.Now)
-	if c.Op.Began = c.Now; c.Answer.Caller == decision.ForOperation {
+	if c.Op.Began = c.Now; c.Answer.Caller == state.ForOperation {
 		c.Op.Began = c.Answer.At
 	}
 	c.Op.Timings.Since = c.Op.Began
 	if c.Op.Batch.Fast {
-		remark = phrase.Sentences(c.Op.Batch.String(), remark)
+		remark = phrase.Sentences(pace.Describe(c.Op.Batch), remark)
 	}
 	if !c.Change.Replaces.IsZero() && !c.Change.Backward {
 		c.History.Previous, c.History.PreviousUntil = c.Change.Replaces.Over(c.History.Previous), c.Op.Began
@@ -51,12 +51,12 @@ func (c Context) Start(next Phase, remark string) notice.Notice {
 
 // fail begins the undo. The first sentences of its notice are made now, while the cause can still be seen.
 func (c Context) fail(err error) {
-	failure := decision.Reason{Message: phrase.Capital(phrase.Clause(err.Error())) + "."}
-	if coded, ok := errors.AsType[*decision.Reason](err); ok {
+	failure := state.Reason{Message: phrase.Capital(phrase.Clause(err.Error())) + "."}
+	if coded, ok := errors.AsType[*state.Reason](err); ok {
 		failure.Code = coded.Code
 	}
 	switch {
-	case c.Op.Phase == Preparing:
+	case c.Op.Phase == state.Preparing:
 	case failure.Code == target.Withdrawn:
 		failure.Message = fmt.Sprintf("The update%s was abandoned after %s: %v.", c.towards(), c.took(), err)
 	default:
@@ -69,7 +69,7 @@ func (c Context) fail(err error) {
 		}
 	}
 	c.Op.Failure = &failure
-	c.Op.Enter(Aborting, c.Now)
+	c.Op.Enter(state.Aborting, c.Now)
 }
 
 func (c Context) towards() string {
@@ -102,7 +102,7 @@ func (c Context) Conclude(state string) {
 			c.Notify(notice.UpdateBlocked, "%s That costs no try. If EKS does not have the release in this Region yet, it is taken once it does: "+
 				"it is offered again every hour.", c.Op.Failure.Message)
 		}
-		tries.Code, tries.Last, tries.Hurried = gate.NotOffered, c.Now, false
+		tries.Code, tries.Last, tries.RetryNow = gate.NotOffered, c.Now, false
 		c.History.Record(tries)
 	default:
 		outcome := notice.Failed
@@ -122,12 +122,12 @@ func (c Context) reached() {
 	}
 	if !op.Ours && op.Change.From != op.Change.Release {
 		// No look may have seen the group idle on the release that the update began from.
-		c.Baseline.Ran(baseline.ReleasePeriod{
+		c.Baseline.Ran(state.ReleasePeriod{
 			Release: op.Change.From, Kubernetes: cmp.Or(op.Change.FromKubernetes, c.Baseline.Current().Kubernetes, c.Group.Kubernetes),
 			Began: op.Began, Since: op.Began, Outside: true,
 		})
 	}
-	c.Baseline.Ran(baseline.ReleasePeriod{
+	c.Baseline.Ran(state.ReleasePeriod{
 		Release: cmp.Or(op.Change.Release, c.Group.Release), Kubernetes: cmp.Or(op.Change.Kubernetes, c.Group.Kubernetes),
 		Began: began, Since: c.Now, Outside: !op.Ours,
 	})
@@ -158,7 +158,7 @@ func (c Context) lostZones() string {
 
 // countTry counts a failure against its goal, and returns the sentences on what comes next.
 func (c Context) countTry() string {
-	if back := c.History.WayBack; back != nil {
+	if back := c.History.Rollback; back != nil {
 		back.Begun = false
 	}
 	if s := c.History.Suspect; s != nil && s.Build == c.Change.Build() && c.Op.Failure.Code != PodsNotReady {
@@ -176,16 +176,16 @@ func (c Context) countTry() string {
 	case code == target.Withdrawn:
 		return ""
 	case !c.Op.Ours:
-		c.History.TheirFailure = &change.Failure{Release: c.Change.Release, Why: why, At: c.Now}
+		c.History.TheirFailure = &state.FailedUpdate{Release: c.Change.Release, Why: why, At: c.Now}
 		return ""
 	}
 	tries := c.History.TriesAt(c.Change.Goal)
 	tries.Failed, tries.Last, tries.Code = tries.Failed+1, c.Now, c.Op.Failure.Code
-	tries.Why, tries.Hurried = why, false
+	tries.Why, tries.RetryNow = why, false
 	if tries.First.IsZero() {
 		tries.First = c.Op.Began
 	}
-	if tries.Code == change.NodeCreationFailure || tries.Code == change.PodEvictionFailure {
+	if tries.Code == state.NodeCreationFailure || tries.Code == state.PodEvictionFailure {
 		tries.FailedBatch = c.Op.Batch.Nodes
 	}
 	if c.Change.Release != "" {
@@ -207,13 +207,13 @@ func (c Context) countTry() string {
 	case tries.CostNodes:
 		return fmt.Sprintf("That try left the group with %s. %s", phrase.Count(len(c.ASG.Members()), "node"), last)
 	case tries.Spent():
-		return fmt.Sprintf("That was try %d of %d. %s", tries.Counted(), change.MostTries, last)
+		return fmt.Sprintf("That was try %d of %d. %s", tries.Counted(), state.MostTries, last)
 	}
-	next := phrase.Clock(c.Now.Add(change.RetryAfter))
+	next := phrase.Clock(c.Now.Add(state.RetryAfter))
 	if c.Leftover.Nodes != nil {
 		next += ", once the extra nodes are gone or desired is written"
 	}
-	return fmt.Sprintf("That was try %d of %d. The next is after %s.", tries.Counted(), change.MostTries, next)
+	return fmt.Sprintf("That was try %d of %d. The next is after %s.", tries.Counted(), state.MostTries, next)
 }
 
 // block keeps the change's build from this group and its followers. With no alarm, the cause is that pods did not start.

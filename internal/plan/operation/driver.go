@@ -11,6 +11,7 @@ import (
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/rollout/gate"
 	"github.com/nodetend/nodetend/internal/plan/rollout/target"
+	"github.com/nodetend/nodetend/internal/state"
 )
 
 // Driver runs operations. It maps each kind to a function that returns a new Strategy,
@@ -27,10 +28,10 @@ func (d Driver) Advance(c Context) decision.Result {
 	defer c.Op.Store(strategy)
 
 	switch c.Answer.Caller {
-	case decision.ForRaise:
-		c.hearRaise(strategy)
-	case decision.ForOperation:
-		if err := strategy.Hear(c); err != nil {
+	case state.ForRaise:
+		c.takeRaise(strategy)
+	case state.ForOperation:
+		if err := strategy.TakeAnswer(c); err != nil {
 			c.handle(err)
 		}
 	default:
@@ -39,11 +40,11 @@ func (d Driver) Advance(c Context) decision.Result {
 		c.Op.Extra.Observe(len(c.ASG.Members())+len(c.Replacement.ASG.Members())-c.Op.Sizes.Desired, c.Now)
 	}
 	c.wake()
-	c.tellWayBack()
+	c.checkRollback()
 	if result := c.serveEdits(strategy); result.HasStep() {
 		return result
 	}
-	for c.Op.Phase != Done && !c.Op.Phase.Parked() {
+	for c.Op.Phase != state.Done && !c.Op.Phase.Parked() {
 		phase := c.Op.Phase
 		result, err := c.step(strategy)
 		if err != nil {
@@ -57,7 +58,7 @@ func (d Driver) Advance(c Context) decision.Result {
 
 // unlessEdited keeps an operation from resting while a raise may be a few seconds from being served.
 func (c Context) unlessEdited(result decision.Result) decision.Result {
-	if wait := c.AwaitQuiet(); !result.HasStep() && wait.HasStep() && c.Op.Phase != Done && c.Op.KeepsEdits() {
+	if wait := c.AwaitQuiet(); !result.HasStep() && wait.HasStep() && c.Op.Phase != state.Done && c.Op.KeepsEdits() {
 		return wait
 	}
 	return result
@@ -66,7 +67,7 @@ func (c Context) unlessEdited(result decision.Result) decision.Result {
 // inForce returns the context as the operation sees it.
 func (c Context) inForce() Context {
 	if c.Op.Safeguards == nil {
-		c.Op.Safeguards = safeguardsOf(c.Settings)
+		c.Op.Safeguards = state.SafeguardsOf(c.Settings)
 	}
 	c.Settings, c.Change = c.Op.Safeguards.Over(c.Settings), c.Op.Change
 	return c
@@ -80,17 +81,17 @@ func (c Context) step(strategy Strategy) (decision.Result, error) {
 		return decision.Result{}, why
 	}
 	result, err := strategy.Advance(c)
-	if err != nil || result.Call == nil || result.Call.Caller != decision.ForOperation {
+	if err != nil || result.Call == nil || result.Call.Caller != state.ForOperation {
 		return result, err
 	}
 	// Until a node is touched, every call is a start, and passes every gate.
-	if c.Op.Phase == Preparing {
+	if c.Op.Phase == state.Preparing {
 		withdrawn := target.WhyWithdrawn(c.Request) != nil || target.NoLongerRecommended(c.Request)
 		if withdrawn || gate.Check(c.Request, gate.Choosing|gate.Starting|gate.Admitting) != nil {
 			return decision.Result{}, ErrCancelled
 		}
 	}
-	if (c.Op.Phase == Preparing || c.Op.Phase == Surging) && !c.Change.Emergency {
+	if (c.Op.Phase == state.Preparing || c.Op.Phase == state.Surging) && !c.Change.Emergency {
 		result.Order.Expires = beforeClosing(c, result.Order.Expires)
 	}
 	return result, nil
@@ -107,8 +108,8 @@ func beforeClosing(c Context, expires time.Time) time.Time {
 }
 
 // interruption says why the change must be undone, or returns nil.
-func (c Context) interruption() *decision.Reason {
-	if !c.Op.ReplacesNodes() || c.Live().Leaving() || !c.Op.Phase.interruptible() {
+func (c Context) interruption() *state.Reason {
+	if !c.Op.ReplacesNodes() || c.Live().Leaving() || !c.Op.Phase.Interruptible() {
 		return nil
 	}
 	if why := target.WhyWithdrawn(c.Request); why != nil || c.Change.Emergency {
@@ -119,25 +120,25 @@ func (c Context) interruption() *decision.Reason {
 		return nil
 	}
 	// An undone change leaves no period on its release, from which a block could be found later.
-	if c.Op.Phase == Draining {
+	if c.Op.Phase == state.Draining {
 		c.block(alarm)
 	}
 	return c.AlarmTrouble()
 }
 
-// tellWayBack gives notice if someone has asked for what the group had before, and the operation can't give way.
-func (c Context) tellWayBack() {
+// checkRollback gives notice if someone has asked for what the group had before, and the operation can't give way.
+func (c Context) checkRollback() {
 	var why string
 	switch phase := c.Op.Phase; {
-	case phase == Updating || phase == Shrunk:
+	case phase == state.Updating || phase == state.Shrunk:
 		why = "EKS can't stop the update to " + c.Change.To
-	case phase == Removing && c.Op.Replacement != "":
+	case phase == state.Removing && c.Op.Replacement != "":
 		why = "EKS is deleting the old group"
-	case phase == Deferred:
+	case phase == state.Deferred:
 		why = "the update to " + c.Change.To + " has yet to be undone"
 	}
 	// Alarm After Update has said so of on-alarm's way back, and there is none from a new Kubernetes version.
-	news := c.History.WayBack == nil && c.Change.Kubernetes == ""
+	news := c.History.Rollback == nil && c.Change.Kubernetes == ""
 	if why != "" && news && !c.Change.Backward && target.AsksBack(c.Input, c.Change, c.Op.Began) {
 		c.NotifyOnce("way-back", c.Change.Goal, c.Notice(notice.UpdateBlocked, "The way back waits, because %s. It starts when that ends.", why))
 	}

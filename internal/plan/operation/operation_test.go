@@ -10,7 +10,6 @@ import (
 	"github.com/nodetend/nodetend/internal/model/change"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/machine"
-	"github.com/nodetend/nodetend/internal/plan/baseline"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/decision/decisiontest"
 	"github.com/nodetend/nodetend/internal/plan/operation/leftover"
@@ -19,6 +18,7 @@ import (
 	"github.com/nodetend/nodetend/internal/plan/rollout/target"
 	"github.com/nodetend/nodetend/internal/plan/sizing"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/state"
 )
 
 func TestSafeguardsOutliveTheirParameters(t *testing.T) {
@@ -33,7 +33,7 @@ func TestSafeguardsOutliveTheirParameters(t *testing.T) {
 		resolve := func(text string) settings.Settings {
 			return decisiontest.Settings(decisiontest.Web, strings.Fields(text)...)
 		}
-		s := safeguardsOf(resolve(test.began)).Over(resolve(test.now))
+		s := state.SafeguardsOf(resolve(test.began)).Over(resolve(test.now))
 		if got := fmt.Sprint(s.Drain, s.DrainTimeout, s.DeregistrationDelay, s.MaxUnavailable, s.Alarms); got != test.want {
 			t.Errorf("%s: got %s; want %s", name, got, test.want)
 		}
@@ -66,7 +66,7 @@ type scripted struct {
 	advance, abort func(Context) (decision.Result, error)
 }
 
-func (*scripted) Hear(Context) error                           { return nil }
+func (*scripted) TakeAnswer(Context) error                     { return nil }
 func (s *scripted) Advance(c Context) (decision.Result, error) { return s.advance(c) }
 
 func (s *scripted) Abort(c Context) (decision.Result, error) {
@@ -74,53 +74,53 @@ func (s *scripted) Abort(c Context) (decision.Result, error) {
 		return s.abort(c)
 	}
 	c.Conclude("")
-	return c.Enter(Done)
+	return c.Enter(state.Done)
 }
 
 func (s *scripted) run(c Context) decision.Result {
 	return Driver{c.Op.Change.Kind: func(group.Inspection) Strategy { return s }}.Advance(c)
 }
 
-func contextIn(phase Phase, assignments ...string) Context {
+func contextIn(phase state.Phase, assignments ...string) Context {
 	facts := &decisiontest.Facts{Alarms: map[string]group.Alarm{"loud": {Exists: true, Firing: true}}}
 	in := decisiontest.Input(facts, decisiontest.Sizes(2, 3, 6), append([]string{"release=latest"}, assignments...)...)
 	c := change.Change{Kind: change.InPlace, To: decisiontest.NewRelease, Release: decisiontest.NewRelease, Goal: "goal"}
-	r := gate.Request{Input: in, Change: c, History: &change.History{}, Baseline: &baseline.Record{}, Leftover: &leftover.State{}}
-	return Context{Request: r, Op: New(in, c, phase, &scripted{}), Edits: &sizing.State{}, Removal: &removal.State{}}
+	r := gate.Request{Input: in, Change: c, History: &state.History{}, Baseline: &state.Baseline{}, Leftover: leftover.Restorer{Leftover: &state.Leftover{}}}
+	return Context{Request: r, Op: New(in, c, phase, &scripted{}), Edits: sizing.Sizer{Edits: &state.Edits{}}, Removal: removal.Remover{Removal: &state.Removal{}}}
 }
 
 // nextBatch asks the gates where a strategy must, and then makes a call.
 func nextBatch(c Context) (decision.Result, error) {
-	if c.Op.Phase == Surging {
+	if c.Op.Phase == state.Surging {
 		if err := c.Gate(); err != nil {
 			return decision.Result{}, err
 		}
 	}
-	return c.Act(decision.ForOperation, machine.Repair, machine.Order{}, "next"), nil
+	return c.Act(state.ForOperation, machine.Repair, machine.Order{}, "next"), nil
 }
 
 func TestWhatTheDriverDoesAboutAnInterruption(t *testing.T) {
 	const denied = "deny=" + decisiontest.NewRelease
 	for name, test := range map[string]struct {
-		phase     Phase
+		phase     state.Phase
 		set       string
 		emergency bool
-		want      Phase
+		want      state.Phase
 		step      machine.Step
 		told      string
 	}{
-		"none":                      {phase: Surging, want: Surging, step: machine.Repair},
-		"a pause before the start":  {phase: Preparing, set: "paused=on", want: Done},
-		"a denial before the start": {phase: Preparing, set: denied, want: Done},
-		"a pause before a batch":    {phase: Surging, set: "paused=on", want: Held, told: "stops before its next batch"},
-		"a pause inside a batch":    {phase: Draining, set: "paused=on", want: Draining, step: machine.Repair},
-		"a freeze before a batch":   {phase: Surging, set: "freeze=2026-03-09", want: Held, told: "goes on after Tue"},
-		"a denial inside a batch":   {phase: Draining, set: denied, want: Done, told: "was abandoned"},
-		"a denial once EKS began":   {phase: Updating, set: denied, want: Updating, step: machine.Repair},
-		"an alarm":                  {phase: AwaitingReady, set: "alarms=loud", want: Done, told: `the alarm "loud" is firing`},
-		"an alarm on the way back":  {phase: Surging, set: "alarms=loud", emergency: true, want: Surging, step: machine.Repair},
-		"a raise":                   {phase: Draining, set: "desired=5", want: Draining, step: machine.AddNodes},
-		"a cut":                     {phase: Draining, set: "desired=2", want: Draining, step: machine.Repair, told: "Edit Waiting"},
+		"none":                      {phase: state.Surging, want: state.Surging, step: machine.Repair},
+		"a pause before the start":  {phase: state.Preparing, set: "paused=on", want: state.Done},
+		"a denial before the start": {phase: state.Preparing, set: denied, want: state.Done},
+		"a pause before a batch":    {phase: state.Surging, set: "paused=on", want: state.Held, told: "stops before its next batch"},
+		"a pause inside a batch":    {phase: state.Draining, set: "paused=on", want: state.Draining, step: machine.Repair},
+		"a freeze before a batch":   {phase: state.Surging, set: "freeze=2026-03-09", want: state.Held, told: "goes on after Tue"},
+		"a denial inside a batch":   {phase: state.Draining, set: denied, want: state.Done, told: "was abandoned"},
+		"a denial once EKS began":   {phase: state.Updating, set: denied, want: state.Updating, step: machine.Repair},
+		"an alarm":                  {phase: state.AwaitingReady, set: "alarms=loud", want: state.Done, told: `the alarm "loud" is firing`},
+		"an alarm on the way back":  {phase: state.Surging, set: "alarms=loud", emergency: true, want: state.Surging, step: machine.Repair},
+		"a raise":                   {phase: state.Draining, set: "desired=5", want: state.Draining, step: machine.AddNodes},
+		"a cut":                     {phase: state.Draining, set: "desired=2", want: state.Draining, step: machine.Repair, told: "Edit Waiting"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			c := contextIn(test.phase, strings.Fields(test.set)...)
@@ -137,16 +137,16 @@ func TestAHeldOperationGoesOnOnlyWithOpenGatesAndASlot(t *testing.T) {
 	for name, test := range map[string]struct {
 		set      string
 		updating []string
-		want     Phase
+		want     state.Phase
 	}{
-		"open":    {want: Draining},
-		"paused":  {set: "paused=on", want: Held},
-		"no slot": {updating: []string{"api"}, want: Held},
+		"open":    {want: state.Draining},
+		"paused":  {set: "paused=on", want: state.Held},
+		"no slot": {updating: []string{"api"}, want: state.Held},
 	} {
-		c := contextIn(Draining, strings.Fields(test.set)...)
+		c := contextIn(state.Draining, strings.Fields(test.set)...)
 		c.Facts = &decisiontest.Facts{Updating: test.updating}
-		c.Op.Enter(Held, c.Now)
-		if Resume(c); c.Op.Phase != test.want || (c.Shared.Slot != nil) != (test.want != Held) {
+		c.Op.Enter(state.Held, c.Now)
+		if Resume(c); c.Op.Phase != test.want || (c.Shared.Slot != nil) != (test.want != state.Held) {
 			t.Errorf("%s: the phase is %s, and the claim %v", name, c.Op.Phase, c.Shared.Slot)
 		}
 	}
@@ -158,9 +158,9 @@ func TestAnUndoThatFailsIsTriedEachHourAndToldOnce(t *testing.T) {
 		advance: func(Context) (decision.Result, error) { return decision.Result{}, errors.New("broken") },
 		abort:   func(Context) (decision.Result, error) { tries++; return decision.Result{}, errors.New("stuck") },
 	}
-	c := contextIn(Draining)
+	c := contextIn(state.Draining)
 	for look, want := range []int{1, 1, 2, 2, 3} {
-		if s.run(c); tries != want || c.Op.Phase != Deferred || c.Op.HoldsSlot() {
+		if s.run(c); tries != want || c.Op.Phase != state.Deferred || c.Op.HoldsSlot() {
 			t.Errorf("after look %d there were %d tries, and the phase is %s", look, tries, c.Op.Phase)
 		}
 		c.Now = c.Now.Add(30 * time.Minute)
@@ -169,9 +169,9 @@ func TestAnUndoThatFailsIsTriedEachHourAndToldOnce(t *testing.T) {
 }
 
 func TestWhichOutcomesCostATry(t *testing.T) {
-	failure := func(code decision.Code) *decision.Reason { return decision.Because(code, "It failed.") }
+	failure := func(code state.Code) *state.Reason { return state.Because(code, "It failed.") }
 	for name, test := range map[string]struct {
-		failure        *decision.Reason
+		failure        *state.Reason
 		theirs         bool
 		lost           int
 		before, failed int
@@ -187,8 +187,8 @@ func TestWhichOutcomesCostATry(t *testing.T) {
 		"someone's update": {failure: failure(""), theirs: true, told: "Update Failed"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			c := contextIn(Aborting)
-			c.History.Record(change.Tries{Goal: "goal", Failed: test.before})
+			c := contextIn(state.Aborting)
+			c.History.Record(state.Tries{Goal: "goal", Failed: test.before})
 			c.Op.Failure, c.Op.Ours, c.ASG.Instances = test.failure, !test.theirs, c.ASG.Instances[test.lost:]
 			for range 2 {
 				c.Conclude("")

@@ -3,24 +3,20 @@ package operation
 import (
 	"errors"
 	"fmt"
-	"time"
 
-	"github.com/nodetend/nodetend/internal/model/change"
 	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/rollout/gate"
 	"github.com/nodetend/nodetend/internal/plan/rollout/target"
+	"github.com/nodetend/nodetend/internal/state"
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
-// UndoAgain spaces the tries at an undo that could not be finished.
-const UndoAgain = time.Hour
-
 // NotUndone is the code of a change whose undo has been put off.
-const NotUndone decision.Code = "undo"
+const NotUndone state.Code = "undo"
 
 // held is the error of a change that a gate holds before its next batch.
-type held struct{ *decision.Reason }
+type held struct{ *state.Reason }
 
 // Gate is for a strategy to call before each batch. It must return the error, and the operation is then parked.
 func (c Context) Gate() error {
@@ -34,13 +30,13 @@ func (c Context) Gate() error {
 func (c Context) handle(err error) {
 	switch hold, isHold := errors.AsType[held](err); {
 	case isHold:
-		c.Op.Enter(Held, c.Now)
+		c.Op.Enter(state.Held, c.Now)
 		c.notifyHeld(hold.Reason)
 	case c.Op.Phase.Undoing():
-		c.Op.Enter(Deferred, c.Now)
+		c.Op.Enter(state.Deferred, c.Now)
 		c.Conclude("")
 		kind := notice.UpdateFailed
-		if c.Op.ParkedIn == Reverting {
+		if c.Op.ParkedIn == state.Reverting {
 			kind = notice.DrainBlocked
 		}
 		c.NotifyOnce("undo", c.Op.Began.String(), c.Notice(kind,
@@ -50,7 +46,7 @@ func (c Context) handle(err error) {
 	}
 }
 
-func (c Context) notifyHeld(why *decision.Reason) {
+func (c Context) notifyHeld(why *state.Reason) {
 	rest := "It goes on by itself once it may."
 	if !why.Until.IsZero() {
 		rest = "It goes on after " + phrase.Clock(why.Until) + "."
@@ -70,9 +66,9 @@ func (c Context) wake() {
 	if !op.Phase.Parked() {
 		return
 	}
-	wanted := op.Replacement != "" && (c.Live().Leaving() || c.Replacement.Leaving() && op.ParkedIn != Aborting)
-	if op.Phase == Deferred {
-		wanted = wanted || c.Now.Sub(op.Since) >= UndoAgain
+	wanted := op.Replacement != "" && (c.Live().Leaving() || c.Replacement.Leaving() && op.ParkedIn != state.Aborting)
+	if op.Phase == state.Deferred {
+		wanted = wanted || c.Now.Sub(op.Since) >= state.UndoAgain
 	} else {
 		// A held replacement has pods on the new nodes, so an alarm undoes it as soon as the group may be touched.
 		mayUndo := op.Replacement != "" && !c.Change.Emergency && c.Settings.UpdatesStopped() == "" && !c.Settings.DryRun
@@ -84,11 +80,11 @@ func (c Context) wake() {
 }
 
 // Resume takes up a parked operation whose gates have opened. If it stays parked, the change says why.
-func Resume(c Context) change.Pending {
+func Resume(c Context) decision.Pending {
 	c = c.inForce()
-	pending := change.Due(c.Change)
-	if c.Op.Phase == Deferred {
-		return pending.Held(decision.Because(NotUndone, "its last try has yet to be undone").Till(c.Op.Since.Add(UndoAgain)))
+	pending := decision.Due(c.Change)
+	if c.Op.Phase == state.Deferred {
+		return pending.Held(state.Because(NotUndone, "its last try has yet to be undone").Till(c.Op.Since.Add(state.UndoAgain)))
 	}
 	if why := gate.Check(c.Request, gate.Continuing); why != nil {
 		return pending.Held(why)

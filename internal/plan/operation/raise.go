@@ -8,22 +8,17 @@ import (
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/machine"
 	"github.com/nodetend/nodetend/internal/plan/decision"
-	"github.com/nodetend/nodetend/internal/plan/sizing"
+	"github.com/nodetend/nodetend/internal/state"
 )
-
-// KeepsEdits reports whether cuts must wait for the operation. Otherwise edits take their usual way.
-func (op *Operation) KeepsEdits() bool {
-	return op != nil && (!op.Phase.Parked() || op.Phase == Held && op.Replacement != "")
-}
 
 // serveEdits applies at once whatever the waiting edits raise, and tells that the rest waits.
 // EKS refuses size calls during an update, so a raise goes straight to the ASG.
 func (c Context) serveEdits(strategy Strategy) decision.Result {
-	if !c.Op.KeepsEdits() || c.Op.Phase == Preparing || !c.Settings.Enroll || c.Edits.Sending != nil {
+	if !c.Op.KeepsEdits() || c.Op.Phase == state.Preparing || !c.Settings.Enroll || c.Edits.Sending != nil {
 		return decision.Result{}
 	}
 	// EKS has just ended its update, so what it left is counted first.
-	if (c.Op.Phase == Updating || c.Op.Phase == Shrunk) && c.Group.Status == group.Active {
+	if (c.Op.Phase == state.Updating || c.Op.Phase == state.Shrunk) && c.Group.Status == group.Active {
 		return decision.Result{}
 	}
 	if c.followSchedule(strategy).HasStep() || c.Edits.Pending(c.Input) == "" {
@@ -35,13 +30,13 @@ func (c Context) serveEdits(strategy Strategy) decision.Result {
 		if request := c.Edits.Raise(in, capacity.Sizes); request != nil {
 			to := capacity.raised(request.After())
 			if c.Op.Raising = request; to != asg.Sizes {
-				return in.Resize(decision.ForRaise, machine.AddNodes, to, "%v need not wait, so the group goes from %v to %v",
+				return in.Resize(state.ForRaise, machine.AddNodes, to, "%v need not wait, so the group goes from %v to %v",
 					request.Resize, asg.Sizes, to)
 			}
 			c.raised(strategy, to)
 		}
 	}
-	if why := c.Op.busyWith(); why != "" {
+	if why := busyWith(c.Op); why != "" {
 		c.Edits.Defer(c.Input, cmp.Or(c.Settings.Stopped(), why))
 	}
 	return decision.Result{}
@@ -69,14 +64,14 @@ func (c Capacity) raised(asked group.Sizes) group.Sizes {
 	return to
 }
 
-func (op *Operation) busyWith() string {
+func busyWith(op *state.Operation) string {
 	return map[change.Kind]string{
 		change.InPlace: "the group is updating", change.Recycle: "the group's nodes are being replaced",
 		change.Replace: "the group is being replaced",
 	}[op.Change.Kind]
 }
 
-func (c Context) hearRaise(strategy Strategy) {
+func (c Context) takeRaise(strategy Strategy) {
 	switch {
 	case c.Op.Raising == nil:
 	case c.Answer.Status == decision.Applied:
@@ -112,4 +107,4 @@ func (NoExtraNodes) Capacity(c Context) Capacity {
 }
 
 // Raised implements Strategy.
-func (NoExtraNodes) Raised(Context, *sizing.Request, group.Sizes) {}
+func (NoExtraNodes) Raised(Context, *state.SizeCall, group.Sizes) {}

@@ -13,6 +13,7 @@ import (
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/operation/removal"
 	"github.com/nodetend/nodetend/internal/plan/rollout/gate"
+	"github.com/nodetend/nodetend/internal/state"
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
@@ -29,13 +30,13 @@ func (c Context) Refusal(who, what string) error {
 	if err == nil {
 		return nil
 	}
-	var code decision.Code
+	var code state.Code
 	// The public parameter can name a release before EKS has it in the Region, and only the wording tells that from other refusals.
 	// on-alarm must not wait for an old release for ever, with the group on a bad one.
-	if c.Change.Release != "" && c.History.WayBack == nil && unknownRelease.MatchString(err.Error()) {
+	if c.Change.Release != "" && c.History.Rollback == nil && unknownRelease.MatchString(err.Error()) {
 		code = gate.NotOffered
 	}
-	return decision.Because(code, "%s refused to %s: %v", who, what, err)
+	return state.Because(code, "%s refused to %s: %v", who, what, err)
 }
 
 // AddVersion gets the launch template version that the change needs, if it has yet to. The step finds
@@ -49,11 +50,11 @@ func (c Context) AddVersion() decision.Result {
 	if wanted.Type != "" {
 		order.Types = []string{wanted.Type}
 	}
-	return c.Act(decision.ForOperation, machine.AddVersion, order, "the launch template needs a version with %s", c.Change.To)
+	return c.Act(state.ForOperation, machine.AddVersion, order, "the launch template needs a version with %s", c.Change.To)
 }
 
-// HearVersion takes in the answer to AddVersion.
-func (c Context) HearVersion() error {
+// TakeVersion takes in the answer to AddVersion.
+func (c Context) TakeVersion() error {
 	if c.Answer.Status == decision.Applied {
 		c.Op.Change.Template = group.Template{ID: c.Change.NewVersion.Source.ID, Version: c.Answer.Outcome.ID}
 	}
@@ -82,7 +83,7 @@ func (c Context) AwaitReady(isNew func(group.Instance) bool) (decision.Result, e
 		what = phrase.List(unready) + " not yet Ready"
 	}
 	if c.Now.Sub(c.Op.Since) > readyWithin {
-		return decision.Result{}, decision.Because(change.NodeCreationFailure, "%s after %s", what, phrase.Span(readyWithin))
+		return decision.Result{}, state.Because(state.NodeCreationFailure, "%s after %s", what, phrase.Span(readyWithin))
 	}
 	return decision.Wait(machine.WaitForNewNodes, decision.PollMedium, "%s", what), nil
 }

@@ -17,14 +17,8 @@ const (
 	nodesOverdue = 30 * time.Minute
 )
 
-// Awaited are the nodes that the last edit asked for.
-type Awaited struct {
-	Nodes int       `json:"nodes"`
-	Since time.Time `json:"since"`
-}
-
 // CheckCapacity tells if the nodes that an edit asked for have not come.
-func (s *State) CheckCapacity(in decision.Input) {
+func (s Sizer) CheckCapacity(in decision.Input) {
 	if s.Awaited == nil {
 		return
 	}

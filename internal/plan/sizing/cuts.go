@@ -22,7 +22,7 @@ func dropUnsafeCuts(in decision.Input, pending edits) (rest edits) {
 	for _, e := range pending {
 		if skipped, unsafe := unsafeCut(in, e, nodes); unsafe {
 			in.Send(skipped)
-			e.field.settle(e.Value, false)
+			e.field.Settle(e.SizeValue, false)
 			continue
 		}
 		// Desired comes before max, which removes nothing itself if desired goes under it.

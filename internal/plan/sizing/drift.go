@@ -7,12 +7,13 @@ import (
 	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/state"
 )
 
 const driftTopic = "drift/"
 
 // drift compares the settled bounds with the live ones. Desired is the autoscaler's.
-func (s *State) drift(in decision.Input, ownMax int) (*Request, decision.Result) {
+func (s Sizer) drift(in decision.Input, ownMax int) (*state.SizeCall, decision.Result) {
 	live := in.ASG.Sizes
 	drifted := s.written(in).where(func(e edit) bool {
 		if e.name == settings.Desired || !e.settled() {
@@ -72,7 +73,7 @@ func revert(in decision.Input, drifted edits) (call group.Resize, whyNot string)
 	if conflict != nil {
 		return call, conflict.Error()
 	}
-	if removes(in.ASG, call) && cannotRemove(in, drifted) != "" {
+	if Removes(in.ASG, call) && cannotRemove(in, drifted) != "" {
 		return call, cannotRemove(in, drifted)
 	}
 	for _, e := range drifted {

@@ -11,6 +11,7 @@ import (
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/sizing/schedule"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/state"
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
@@ -21,69 +22,17 @@ const (
 	lapse = 15 * time.Minute
 )
 
-// State is what has become of a group's size edits.
-type State struct {
-	// Fields are about the parameters, and ByClock about the intents of the Schedule.
-	Fields
-	ByClock  Fields         `json:"byClock,omitzero"`
-	Schedule schedule.State `json:"schedule,omitzero"`
+// Sizer decides about a group's size edits, and keeps what has become of them.
+type Sizer struct{ *state.Edits }
 
-	Sending *Sending `json:"sending,omitempty"`
-	// RetryAt holds the edits back after EKS refused them.
-	RetryAt time.Time `json:"retryAt,omitzero"`
-	// Refusal is what AWS said then.
-	Refusal string   `json:"refusal,omitempty"`
-	Awaited *Awaited `json:"awaited,omitempty"`
-	GivenUp *GivenUp `json:"givenUp,omitempty"`
-	Surplus *Surplus `json:"surplus,omitempty"`
-}
-
-// Fields has a Field for each size.
-type Fields struct {
-	Min     Field `json:"min,omitzero"`
-	Desired Field `json:"desired,omitzero"`
-	Max     Field `json:"max,omitzero"`
-}
-
-// Field is what has become of one size's edits.
-type Field struct {
-	// Settled is the last edit that was applied or passed over.
-	Settled Value `json:"settled,omitzero"`
-	// InForce is set once the group has been seen to have the settled value.
-	InForce bool `json:"inForce,omitempty"`
-
-	// Waiting is a later edit that has been seen. The rest is about it.
-	Waiting    string    `json:"waiting,omitempty"`
-	HeldSince  time.Time `json:"heldSince,omitzero"`
-	Conflicted bool      `json:"conflicted,omitempty"`
-}
-
-// Value is one write of a size.
-type Value struct {
-	Edit   string `json:"edit"`
-	Number int    `json:"number"`
-}
-
-func (f *Field) settle(value Value, inForce bool) {
-	f.Settled, f.InForce = value, inForce
-	if f.Waiting == value.Edit {
-		f.wait("")
-	}
-}
-
-func (f *Field) wait(edit string) { f.Waiting, f.HeldSince, f.Conflicted = edit, time.Time{}, false }
-
-// Field returns the record of min, desired or max.
-func (s *Fields) Field(name settings.Name) *Field {
-	return map[settings.Name]*Field{settings.Min: &s.Min, settings.Desired: &s.Desired, settings.Max: &s.Max}[name]
-}
+func (s Sizer) entries() schedule.Entries { return schedule.Entries{Schedule: &s.Schedule} }
 
 // An edit is a size as its parameter now has it, or as the schedule asks for it.
 type edit struct {
-	Value
+	state.SizeValue
 	name  settings.Name
 	at    time.Time
-	field *Field
+	field *state.SizeRecord
 	// source names the parameter or the entry.
 	source string
 	// ends is set if the edit is scheduled, and takes back what an entry did.
@@ -136,58 +85,45 @@ func (es edits) id() string {
 	return strings.Join(ids, " ")
 }
 
-// Waiting reports whether a size has been asked for, and has yet to be applied.
-func (s *State) Waiting() bool {
-	return s.Schedule.Open() || s.Surplus != nil || s.Min.Waiting+s.Desired.Waiting+s.Max.Waiting != ""
-}
-
-// Outdates reports whether a size that is waiting to be applied is newer than the settings show.
-func (s *State) Outdates(read settings.Settings) bool {
-	return slices.ContainsFunc(settings.Sizes, func(name settings.Name) bool {
-		p := read.Source(name)
-		return p.Name != "" && p.Precedes(s.Field(name).Waiting)
-	})
-}
-
 // written returns the sizes that are asked for, whether or not they are settled.
-func (s *State) written(in decision.Input) edits { return s.parameters(in).under(s.intents()) }
+func (s Sizer) written(in decision.Input) edits { return s.parameters(in).under(s.intents()) }
 
 // parameters returns the sizes that have a readable parameter.
-func (s *State) parameters(in decision.Input) (es edits) {
+func (s Sizer) parameters(in decision.Input) (es edits) {
 	numbers := []*int{in.Settings.Min, in.Settings.Desired, in.Settings.Max}
 	for i, name := range settings.Sizes {
 		if numbers[i] == nil {
-			s.Field(name).wait("")
+			s.Field(name).Wait("")
 			continue
 		}
 		// A stale read of an older value is no new edit.
 		if p, field := in.Settings.Source(name), s.Field(name); !p.Precedes(field.Settled.Edit) && !p.Precedes(field.Waiting) {
-			es = append(es, edit{Value: Value{p.Edit(), *numbers[i]}, name: name, at: p.Modified, field: field, source: p.Name})
+			es = append(es, edit{SizeValue: state.SizeValue{Edit: p.Edit(), Number: *numbers[i]}, name: name, at: p.Modified, field: field, source: p.Name})
 		}
 	}
 	return es
 }
 
 // pending returns the edits that are still to be applied.
-func (s *State) pending(in decision.Input) edits {
+func (s Sizer) pending(in decision.Input) edits {
 	return s.withSurplus(in, s.overridden(in, s.pendingParameters(in)))
 }
 
 // see notes a new edit, which need not wait for the next try at an earlier one.
-func (s *State) see(e edit) {
-	e.field.wait(e.Edit)
+func (s Sizer) see(e edit) {
+	e.field.Wait(e.Edit)
 	s.RetryAt, s.Refusal = time.Time{}, ""
 }
 
 // pendingParameters settles the edits that were old when first seen, and a desired that has been held back too long.
-func (s *State) pendingParameters(in decision.Input) edits {
+func (s Sizer) pendingParameters(in decision.Input) edits {
 	return s.parameters(in).where(func(e edit) bool {
 		switch {
 		case e.settled():
 			return false
 		case e.field.Waiting != e.Edit && in.Now.Sub(e.at) > tooOld:
-			e.field.wait("")
-			e.field.settle(e.Value, false)
+			e.field.Wait("")
+			e.field.Settle(e.SizeValue, false)
 			// Values from before the stack are expected. Any other was someone's request.
 			if e.Number != e.live(in.ASG.Sizes) && !e.olderThanTable(in) {
 				in.NotifyOperator(notice.EditSkipped,
@@ -197,7 +133,7 @@ func (s *State) pendingParameters(in decision.Input) edits {
 		case e.field.Waiting != e.Edit:
 			s.see(e)
 		case e.name == settings.Desired && !e.field.HeldSince.IsZero() && in.Now.Sub(e.field.HeldSince) >= lapse:
-			e.field.settle(e.Value, false)
+			e.field.Settle(e.SizeValue, false)
 			in.NotifyOperator(notice.EditSkipped, "%v was held back for %s and has lapsed. To apply it, %s.",
 				e, phrase.Span(lapse), again(in, e))
 			return false

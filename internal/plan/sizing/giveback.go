@@ -7,14 +7,15 @@ import (
 	"github.com/nodetend/nodetend/internal/model/machine"
 	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/plan/decision"
+	"github.com/nodetend/nodetend/internal/state"
 )
 
 // giveBack restores the nodes that a call has taken, although it was no cut.
-func (c *Sending) giveBack(in decision.Input) decision.Result {
+func giveBack(c *state.Sending, in decision.Input) decision.Result {
 	live := in.ASG.Sizes
-	nodes, cause := c.lostToLag(live), "EKS wrote its outdated copy of it"
+	nodes, cause := lostToLag(c, live), "EKS wrote its outdated copy of it"
 	if nodes == 0 {
-		nodes, cause = c.overwritten(in), "it had been raised while EKS was applying the edit"
+		nodes, cause = overwritten(c, in), "it had been raised while EKS was applying the edit"
 	}
 	if nodes <= live.Desired {
 		return decision.Result{}
@@ -22,11 +23,11 @@ func (c *Sending) giveBack(in decision.Input) decision.Result {
 	in.NotifyOnce("lag", c.Update.ID, in.Notice(notice.CapacityRepaired,
 		"With the edit of %v, desired fell from %d to %d, because %s. It is being put back.", c.Resize, nodes, live.Desired, cause))
 	live.Desired = nodes
-	return in.Resize(decision.ForEdits, machine.AddNodes, live, "the edit was not meant to remove a node")
+	return in.Resize(state.ForEdits, machine.AddNodes, live, "the edit was not meant to remove a node")
 }
 
 // lostToLag is the live desired, if EKS has written its lagging one over that, or else 0. AWS does not say whether it ever does.
-func (c *Sending) lostToLag(live group.Sizes) int {
+func lostToLag(c *state.Sending, live group.Sizes) int {
 	if c.Lagging == nil || live.Desired != *c.Lagging || live.Max < c.Before.Desired {
 		return 0
 	}
@@ -34,7 +35,7 @@ func (c *Sending) lostToLag(live group.Sizes) int {
 }
 
 // overwritten is the desired that an autoscaler set in the seconds between EKS's taking the call and writing it, or else 0.
-func (c *Sending) overwritten(in decision.Input) int {
+func overwritten(c *state.Sending, in decision.Input) int {
 	live, after := in.ASG.Sizes, c.After()
 	losing := len(in.ASG.Members()) > live.Desired || slices.ContainsFunc(in.ASG.Instances, group.Instance.Leaving)
 	if c.At.IsZero() || after.Desired < c.Before.Desired || !losing {

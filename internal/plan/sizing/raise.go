@@ -5,11 +5,12 @@ import (
 	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/state"
 )
 
 // Raise returns the part of the waiting edits that lowers nothing, or nil. It need not wait for other work.
 // sizes are those that the group would have without that work's extra nodes.
-func (s *State) Raise(in decision.Input, sizes group.Sizes) *Request {
+func (s Sizer) Raise(in decision.Input, sizes group.Sizes) *state.SizeCall {
 	if in.Settings.Stopped() != "" || in.Settings.DryRun || in.AwaitQuiet().HasStep() {
 		return nil
 	}
@@ -42,7 +43,7 @@ func dropSuperseded(in decision.Input, pending edits) edits {
 			// Edits that are written together are one change, even if it contradicts itself.
 			later := raise.at.Sub(cut.at) > 2*decision.QuietPeriod
 			if later && raise.name != settings.Max && raise.Number > max(cut.Number, raise.live(live)) {
-				cut.field.settle(cut.Value, false)
+				cut.field.Settle(cut.SizeValue, false)
 				in.Notify(notice.EditSkipped, "%v was still waiting when %v was written, so it is not applied.", cut, raise)
 				return false
 			}

@@ -9,6 +9,7 @@ import (
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/decision/decisiontest"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/state"
 )
 
 // written is a group at 2/6/12 that has these edits. The earlier ones were written five minutes before the later.
@@ -48,10 +49,10 @@ func TestRaiseTakesWhatLowersNothing(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			in := written(test.earlier, test.later)
-			var s State
+			s := Sizer{&state.Edits{}}
 			if test.settled > 0 {
 				last := settings.Parameter{Version: 1, Modified: in.Now.Add(-time.Hour)}
-				s.Desired.Settled = Value{Edit: last.Edit(), Number: test.settled}
+				s.Desired.Settled = state.SizeValue{Edit: last.Edit(), Number: test.settled}
 			}
 			sizes, got := in.ASG.Sizes, ""
 			in.ASG.Sizes = decisiontest.Sizes(2, 12, 18) // An update's surge must not count.
@@ -68,7 +69,7 @@ func TestRaiseTakesWhatLowersNothing(t *testing.T) {
 
 func TestAServedRaiseIsNotAppliedAgainAndTheRestStillIs(t *testing.T) {
 	in := written("", "min=1 desired=8")
-	var s State
+	s := Sizer{&state.Edits{}}
 	s.Applied(in, s.Raise(in, in.ASG.Sizes), "")
 	in.ASG.Sizes.Desired = 10
 	if request, _ := s.Request(in, in.ASG.Sizes.Max); request == nil || request.Resize.String() != "min 1" {
@@ -80,7 +81,7 @@ func TestAServedRaiseIsNotAppliedAgainAndTheRestStillIs(t *testing.T) {
 func TestARefusedRaiseIsTriedLaterUnlessItsValuesWereRefused(t *testing.T) {
 	for result, again := range map[machine.Result]bool{machine.Refused: true, machine.Invalid: false} {
 		in := written("", "max=20")
-		var s State
+		s := Sizer{&state.Edits{}}
 		s.Refused(in, s.Raise(in, in.ASG.Sizes), machine.Outcome{Result: result, Message: "over the quota"})
 		atOnce := s.Raise(in, in.ASG.Sizes)
 		in.Now = in.Now.Add(10 * time.Minute)

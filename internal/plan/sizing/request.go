@@ -8,46 +8,35 @@ import (
 	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/state"
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 const waitingTopic = "edits"
 
-// Request is one valid call that some edits ask for.
-type Request struct {
-	Edits  map[settings.Name]Value `json:"edits"`
-	Resize group.Resize            `json:"resize"`
-	Before group.Sizes             `json:"before"`
-}
-
-func newRequest(chosen edits, call group.Resize, before group.Sizes) *Request {
-	r := &Request{Edits: map[settings.Name]Value{}, Resize: call, Before: before}
+func newRequest(chosen edits, call group.Resize, before group.Sizes) *state.SizeCall {
+	r := &state.SizeCall{Edits: map[settings.Name]state.SizeValue{}, Resize: call, Before: before}
 	for _, e := range chosen {
-		r.Edits[e.name] = e.Value
+		r.Edits[e.name] = e.SizeValue
 	}
 	return r
 }
 
-// After are the sizes that the call leaves.
-func (r *Request) After() group.Sizes { return r.Resize.Over(r.Before) }
-
-// Removes reports whether the call takes away nodes that are there.
-func (r *Request) Removes(asg group.ASG) bool { return removes(asg, r.Resize) }
-
-func removes(asg group.ASG, call group.Resize) bool {
+// Removes reports whether a call takes away nodes that are there.
+func Removes(asg group.ASG, call group.Resize) bool {
 	desired := call.Over(asg.Sizes).Desired
 	return desired < asg.Sizes.Desired && desired < len(asg.Members())
 }
 
 // editsOf returns those of a request's edits that are still asked for.
-func (s *State) editsOf(in decision.Input, r *Request) edits {
-	asked := func(e edit) bool { return r.Edits[e.name] == e.Value }
+func (s Sizer) editsOf(in decision.Input, r *state.SizeCall) edits {
+	asked := func(e edit) bool { return r.Edits[e.name] == e.SizeValue }
 	return s.parameters(in).where(asked).under(s.intents().where(asked)).under(s.surplus().where(asked))
 }
 
 // Request decides which sizes an idle group is asked for now: by its edits or, failing that, by drift that is to be reverted.
 // If none, the result says why. ownMax is the group's max without a surge that an update has left, which is not drift.
-func (s *State) Request(in decision.Input, ownMax int) (*Request, decision.Result) {
+func (s Sizer) Request(in decision.Input, ownMax int) (*state.SizeCall, decision.Result) {
 	if wait := s.FollowSchedule(in, ownMax); wait.HasStep() {
 		return nil, wait
 	}
@@ -67,7 +56,7 @@ func (s *State) Request(in decision.Input, ownMax int) (*Request, decision.Resul
 	return nil, held
 }
 
-func (s *State) requestEdits(in decision.Input, pending edits) (*Request, decision.Result) {
+func (s Sizer) requestEdits(in decision.Input, pending edits) (*state.SizeCall, decision.Result) {
 	if why := in.Settings.Stopped(); why != "" && len(pending) > 0 {
 		return nil, s.hold(in, pending, in.Notice(notice.EditWaiting, "The edit of %v waits, because %s.", pending, why))
 	}
@@ -90,13 +79,13 @@ func (s *State) requestEdits(in decision.Input, pending edits) (*Request, decisi
 			"The edit of %v waits for the rest of the change: %v. The group stays %v.", pending, conflict, live).ForPerson())
 	case after == live:
 		for _, e := range chosen {
-			e.field.settle(e.Value, true)
+			e.field.Settle(e.SizeValue, true)
 		}
 		in.Notify(notice.EditSkipped, "%s", phrase.Sentences(needsNoChange(chosen, live), s.cause(chosen)))
 		return nil, decision.Result{}
 	case in.Settings.DryRun:
 		return nil, s.hold(in, pending, in.Notice(notice.DryRun, "The edit of %v would take the group from %v to %v.", chosen, live, after))
-	case removes(in.ASG, call) && whyNot != "":
+	case Removes(in.ASG, call) && whyNot != "":
 		return nil, s.hold(in, pending,
 			in.Notice(notice.EditWaiting, "The edit of %v waits, because it removes nodes and %s.", chosen, whyNot))
 	case in.Now.Before(s.RetryAt):
@@ -125,24 +114,24 @@ func needsNoChange(asked fmt.Stringer, live group.Sizes) string {
 }
 
 // hold keeps edits back, and starts the time after which a desired lapses.
-func (s *State) hold(in decision.Input, held edits, n notice.Notice) decision.Result {
+func (s Sizer) hold(in decision.Input, held edits, n notice.Notice) decision.Result {
 	s.startLapse(in)
 	n.Message = phrase.Sentences(n.Message, s.cause(held))
 	in.NotifyOnce(waitingTopic, held.id()+string(n.Type), n)
 	return decision.Idle("%s", n.Message)
 }
 
-func (s *State) startLapse(in decision.Input) {
+func (s Sizer) startLapse(in decision.Input) {
 	if s.Desired.Waiting != "" && s.Desired.HeldSince.IsZero() {
 		s.Desired.HeldSince = in.Now
 	}
 }
 
 // Pending identifies the set of edits that are still to be applied. It is empty if there are none.
-func (s *State) Pending(in decision.Input) string { return s.pending(in).id() }
+func (s Sizer) Pending(in decision.Input) string { return s.pending(in).id() }
 
 // Defer keeps the edits of a group that can't take them now, and says why. It reports whether there are any.
-func (s *State) Defer(in decision.Input, why string) bool {
+func (s Sizer) Defer(in decision.Input, why string) bool {
 	pending := s.pending(in)
 	if len(pending) == 0 || in.AwaitQuiet().HasStep() {
 		return len(pending) > 0
@@ -158,7 +147,7 @@ func (s *State) Defer(in decision.Input, why string) bool {
 }
 
 // AbandonCuts settles those of a request's edits whose nodes could not be drained. The others still apply.
-func (s *State) AbandonCuts(in decision.Input, r *Request, why error) {
+func (s Sizer) AbandonCuts(in decision.Input, r *state.SizeCall, why error) {
 	cuts := s.editsOf(in, r).where(func(e edit) bool { return e.name != settings.Min && e.Number < in.ASG.Sizes.Desired })
 	how := again(in, cuts[0])
 	if s.giveUp(in, cuts, why); s.GivenUp != nil {

@@ -11,6 +11,7 @@ import (
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/sizing/schedule"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/state"
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
@@ -18,18 +19,18 @@ import (
 
 // FollowSchedule takes in the starts and ends that are due. ownMax is the group's max without an update's surge.
 // It waits if one of them can't be taken in yet, since the edits that there are may then be outdated.
-func (s *State) FollowSchedule(in decision.Input, ownMax int) decision.Result {
+func (s Sizer) FollowSchedule(in decision.Input, ownMax int) decision.Result {
 	if s.Sending != nil || !s.Scheduled(in.Settings) {
 		return decision.Result{}
 	}
 	s.tellSchedule(in)
-	followed := s.Schedule.Follow(schedule.Input{
+	followed := s.entries().Follow(schedule.Input{
 		Now: in.Now, Settings: in.Settings, Sizes: in.ASG.Sizes, OwnMax: ownMax, Parameters: s.returnTo(in),
 		Waiting: s.pendingParameters(in).resize(), Quiet: !in.AwaitQuiet().HasStep(), TableCreated: in.Facts.TableCreated,
 	})
 	for _, name := range settings.Sizes {
 		if s.Schedule.Intent(name) == nil {
-			*s.ByClock.Field(name) = Field{}
+			*s.ByClock.Field(name) = state.SizeRecord{}
 		}
 	}
 	if wait := in.AwaitQuiet(); followed {
@@ -41,12 +42,12 @@ func (s *State) FollowSchedule(in decision.Input, ownMax int) decision.Result {
 }
 
 // Scheduled reports whether the group has entries, or one to end.
-func (s *State) Scheduled(values settings.Settings) bool {
+func (s Sizer) Scheduled(values settings.Settings) bool {
 	return s.Schedule.Active() || values.Enroll && len(values.Schedule)+len(values.Override) > 0
 }
 
 // ForEnd returns the settings under which an entry is ended, even if deleting it has left the group with no parameter.
-func (s *State) ForEnd(values settings.Settings) settings.Settings {
+func (s Sizer) ForEnd(values settings.Settings) settings.Settings {
 	if s.Schedule.Active() && !values.MayBeEnrolled() && values.Source(settings.Enroll).Name == "" {
 		values.Enroll, values.Drain = true, values.Drain || s.Schedule.Drain
 	}
@@ -54,19 +55,19 @@ func (s *State) ForEnd(values settings.Settings) settings.Settings {
 }
 
 // tellSchedule tells it which of its intents are settled. The end that returns a bound settles its parameter too.
-func (s *State) tellSchedule(in decision.Input) {
+func (s Sizer) tellSchedule(in decision.Input) {
 	parameters := s.parameters(in)
 	for _, e := range s.intents().where(edit.settled) {
 		if p, found := parameters.named(e.name); found && e.ends && e.name != settings.Desired && p.Number == e.Number {
-			p.field.settle(p.Value, e.field.InForce)
+			p.field.Settle(p.SizeValue, e.field.InForce)
 		}
-		s.Schedule.Settle(e.name, e.field.InForce)
+		s.entries().Settle(e.name, e.field.InForce)
 	}
 }
 
 // returnTo are the parameters' bounds. One that was never in force is left out if it is older than the table and would lower
 // anything, or if it would remove nodes that it has not been cleared to.
-func (s *State) returnTo(in decision.Input) group.Resize {
+func (s Sizer) returnTo(in decision.Input) group.Resize {
 	return s.parameters(in).where(func(e edit) bool {
 		intent := s.Schedule.Intent(e.name)
 		if e.name == settings.Desired || intent == nil || s.conflict(in, e) != nil {
@@ -79,7 +80,7 @@ func (s *State) returnTo(in decision.Input) group.Resize {
 }
 
 // conflict says why no end can return to a bound that has been written. A bound that is only remembered would give way to it.
-func (s *State) conflict(in decision.Input, e edit) error {
+func (s Sizer) conflict(in decision.Input, e edit) error {
 	bounds := group.Resize{Min: in.Settings.Min, Max: in.Settings.Max}
 	if s.Schedule.Min == nil {
 		bounds.Min = cmp.Or(bounds.Min, &in.ASG.Sizes.Min)
@@ -94,14 +95,14 @@ func (s *State) conflict(in decision.Input, e edit) error {
 }
 
 // intents are the sizes that the schedule asks for.
-func (s *State) intents() (es edits) {
+func (s Sizer) intents() (es edits) {
 	for _, name := range settings.Sizes {
 		intent := s.Schedule.Intent(name)
 		if intent == nil {
 			continue
 		}
-		e := edit{Value: Value{intent.ID, intent.Number}, name: name, at: intent.At, field: s.ByClock.Field(name), scheduled: true}
-		if period, found := s.Schedule.Asker(intent); found {
+		e := edit{SizeValue: state.SizeValue{Edit: intent.ID, Number: intent.Number}, name: name, at: intent.At, field: s.ByClock.Field(name), scheduled: true}
+		if period, found := s.entries().Asker(intent); found {
 			e.source = period.String()
 		} else {
 			e.source, e.ends = "the end of an entry", true
@@ -112,7 +113,7 @@ func (s *State) intents() (es edits) {
 }
 
 // overridden returns the parameters' edits with the schedule's in their place. Those wait, and are told so.
-func (s *State) overridden(in decision.Input, parameters edits) edits {
+func (s Sizer) overridden(in decision.Input, parameters edits) edits {
 	intents := s.intents()
 	for _, intent := range intents {
 		if !intent.settled() && intent.field.Waiting != intent.Edit {
@@ -127,15 +128,15 @@ func (s *State) overridden(in decision.Input, parameters edits) edits {
 				in.Reject("overridden/", settings.Rejection{Parameter: in.Settings.Source(e.name), Why: why})
 			}
 		case e.name != settings.Desired && !e.olderThanTable(in):
-			period, _ := s.Schedule.Asker(s.Schedule.Intent(e.name))
+			period, _ := s.entries().Asker(s.Schedule.Intent(e.name))
 			in.NotifyOnce("overridden/"+string(e.name), e.Edit, in.Notice(notice.EditWaiting,
 				"The edit of %v takes effect at the end of %v, on %s. Until then %s is %d.",
 				e, period, phrase.Clock(period.Until), e.name, intent.Number))
 		case e.name != settings.Desired || intent.settled():
 		case e.at.After(intent.at):
-			intent.field.settle(intent.Value, false)
+			intent.field.Settle(intent.SizeValue, false)
 		default:
-			e.field.settle(e.Value, false)
+			e.field.Settle(e.SizeValue, false)
 			in.Notify(notice.EditSkipped, "%v was still waiting when %s started, so it is not applied.", e, intent.source)
 		}
 	}
@@ -155,7 +156,7 @@ func (es edits) under(others edits) (all edits) {
 }
 
 // cause is a sentence that names the starts and ends behind some edits, or "".
-func (s *State) cause(es edits) string {
+func (s Sizer) cause(es edits) string {
 	if s.Schedule.Cause == "" || !es.anyScheduled() {
 		return ""
 	}

@@ -8,34 +8,15 @@ import (
 	"github.com/nodetend/nodetend/internal/model/machine"
 	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/plan/decision"
+	"github.com/nodetend/nodetend/internal/state"
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 // retryAfter spaces the tries at a call that AWS refuses for now.
 const retryAfter = 10 * time.Minute
 
-// Sending is a request whose call has been ordered. Its edits are settled only once AWS has applied it.
-type Sending struct {
-	Request
-	Update decision.RunningUpdate `json:"update,omitzero"`
-	// Drained is set if the nodes that the call removes are empty.
-	Drained bool `json:"drained,omitempty"`
-	// Lagging is EKS's own desired, if it was behind the ASG's and the call gives none.
-	Lagging *int `json:"lagging,omitempty"`
-	// At is when the call was ordered. It is cleared if AWS won't let us give back what the call took.
-	At time.Time `json:"at,omitzero"`
-}
-
-// Asked is the request that is being sent, or nil if none is.
-func (c *Sending) Asked() *Request {
-	if c == nil {
-		return nil
-	}
-	return &c.Request
-}
-
 // Send orders a request's call. If its nodes were drained, the call is made only while the group has the same members.
-func (s *State) Send(in decision.Input, r *Request, drained bool) decision.Result {
+func (s Sizer) Send(in decision.Input, r *state.SizeCall, drained bool) decision.Result {
 	order := machine.Order{Sizes: &r.Before, Resize: r.Resize}
 	// A desired that changes nothing could only undo an autoscaler's raise. It is worth sending just over an outdated copy of EKS's.
 	if r.After().Desired == r.Before.Desired && r.After() != r.Before && in.Group.LaggingDesired == r.Before.Desired {
@@ -44,32 +25,32 @@ func (s *State) Send(in decision.Input, r *Request, drained bool) decision.Resul
 	if drained {
 		order.MembersHash = in.ASG.MembersHash()
 	}
-	s.Sending = &Sending{Request: *r, Drained: drained, At: in.Now}
+	s.Sending = &state.Sending{SizeCall: *r, Drained: drained, At: in.Now}
 	if lagging := in.Group.LaggingDesired; r.Resize.Desired == nil && lagging < r.Before.Desired && !in.Group.SelfManaged {
 		s.Sending.Lagging = &lagging
 	}
-	return in.Act(decision.ForEdits, machine.Scale, order, "%v takes the group from %v to %v", s.editsOf(in, r), r.Before, r.After())
+	return in.Act(state.ForEdits, machine.Scale, order, "%v takes the group from %v to %v", s.editsOf(in, r), r.Before, r.After())
 }
 
 // Follow sees a size call to its end.
-func (s *State) Follow(in decision.Input) decision.Result {
-	if s.Sending != nil && in.Answer.Caller == decision.ForEdits {
-		s.hear(in)
+func (s Sizer) Follow(in decision.Input) decision.Result {
+	if s.Sending != nil && in.Answer.Caller == state.ForEdits {
+		s.takeAnswer(in)
 	}
 	sending := s.Sending
 	if sending == nil {
 		return decision.Result{}
 	}
-	if result := sending.giveBack(in); result.HasStep() {
+	if result := giveBack(sending, in); result.HasStep() {
 		return result
 	}
-	switch update, wait := sending.Update.Read(in); {
+	switch update, wait := in.ReadUpdate(&sending.Update); {
 	case update.Running:
 		return decision.Wait(machine.WaitForEKS, decision.PollFast, "EKS is applying %v", sending.Resize)
 	case wait.HasStep():
 		return wait
 	case update.Failure != "":
-		s.Refused(in, &sending.Request, machine.Outcome{Result: machine.Refused, Message: update.Failure})
+		s.Refused(in, &sending.SizeCall, machine.Outcome{Result: machine.Refused, Message: update.Failure})
 	default:
 		s.applied(in)
 	}
@@ -77,7 +58,7 @@ func (s *State) Follow(in decision.Input) decision.Result {
 	return decision.Result{}
 }
 
-func (s *State) hear(in decision.Input) {
+func (s Sizer) takeAnswer(in decision.Input) {
 	switch answer := in.Answer; {
 	case answer.Step == machine.AddNodes:
 		if err := answer.Refusal(); err != nil {
@@ -91,13 +72,13 @@ func (s *State) hear(in decision.Input) {
 	case answer.Status == decision.Applied:
 		s.applied(in)
 	case answer.Status == decision.Refused:
-		s.Refused(in, &s.Sending.Request, answer.Outcome)
+		s.Refused(in, &s.Sending.SizeCall, answer.Outcome)
 	}
 	s.Sending = nil // The edits of a call that was never made are judged afresh.
 }
 
-func (s *State) applied(in decision.Input) {
-	r, remark := &s.Sending.Request, ""
+func (s Sizer) applied(in decision.Input) {
+	r, remark := &s.Sending.SizeCall, ""
 	if s.Sending.Drained || r.After().Desired < r.Before.Desired && !in.Settings.Drain {
 		remark = DrainRemark(s.Sending.Drained)
 	}
@@ -113,11 +94,11 @@ func DrainRemark(drained bool) string {
 }
 
 // Applied settles a request's edits, and tells of them. remark is a further sentence, or "".
-func (s *State) Applied(in decision.Input, r *Request, remark string) {
+func (s Sizer) Applied(in decision.Input, r *state.SizeCall, remark string) {
 	s.settle(r, true)
 	before, after, applied := r.Before, r.After(), s.editsOf(in, r)
 	if applied.anyScheduled() {
-		s.Schedule.Applied(before, after)
+		s.entries().Applied(before, after)
 	}
 	if after == before {
 		in.Notify(notice.EditSkipped, "%s", phrase.Sentences(needsNoChange(r.Resize, before), s.cause(applied)))
@@ -126,12 +107,12 @@ func (s *State) Applied(in decision.Input, r *Request, remark string) {
 	scaled := fmt.Sprintf("Scaled from %v to %v (min/desired/max).", before, after)
 	in.Notify(notice.Scaled, "%s", phrase.Sentences(scaled, s.cause(applied), remark))
 	if after.Desired > before.Desired {
-		s.Awaited = &Awaited{Nodes: after.Desired, Since: in.Now}
+		s.Awaited = &state.Awaited{Nodes: after.Desired, Since: in.Now}
 	}
 }
 
 // Refused tells that AWS said no to a request. Its edits are tried again, unless the values themselves were refused.
-func (s *State) Refused(in decision.Input, r *Request, refusal machine.Outcome) {
+func (s Sizer) Refused(in decision.Input, r *state.SizeCall, refusal machine.Outcome) {
 	// This also keeps a revert that is refused from being tried at every look.
 	s.RetryAt = in.Now.Add(retryAfter)
 	cause, why := group.ShortHash(r.Edits, refusal.Message), phrase.Clause(refusal.Message)
@@ -145,23 +126,23 @@ func (s *State) Refused(in decision.Input, r *Request, refusal machine.Outcome) 
 	s.startLapse(in)
 }
 
-func (s *State) settle(r *Request, inForce bool) {
+func (s Sizer) settle(r *state.SizeCall, inForce bool) {
 	for name, value := range r.Edits {
-		fields := &s.Fields
+		fields := &s.SizeRecords
 		if intent := s.Schedule.Intent(name); intent != nil && intent.ID == value.Edit {
 			fields = &s.ByClock
-		} else if s.Surplus != nil && s.Surplus.Value == value {
-			s.Surplus.Field.settle(value, inForce)
+		} else if s.Surplus != nil && s.Surplus.SizeValue == value {
+			s.Surplus.Field.Settle(value, inForce)
 			continue
 		}
-		fields.Field(name).settle(value, inForce)
+		fields.Field(name).Settle(value, inForce)
 	}
 }
 
 // Abandon ends a call whose group has been deleted. If EKS took it, its edits must not reach a group made in its place.
-func (s *State) Abandon(answer decision.Answer) {
-	if s.Sending != nil && (s.Sending.Update.ID != "" || answer.Caller == decision.ForEdits && answer.Status == decision.Applied) {
-		s.settle(&s.Sending.Request, false)
+func (s Sizer) Abandon(answer decision.Answer) {
+	if s.Sending != nil && (s.Sending.Update.ID != "" || answer.Caller == state.ForEdits && answer.Status == decision.Applied) {
+		s.settle(&s.Sending.SizeCall, false)
 	}
 	s.Sending = nil
 }

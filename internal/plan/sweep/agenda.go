@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/state"
 )
 
 const (
@@ -23,19 +24,6 @@ const (
 	urgentShare = 4
 )
 
-// Agenda is when each cluster is looked at. All sweeps book in the one agenda, so together they keep to the rate.
-type Agenda struct {
-	// Due has each cluster's next look, or else its last.
-	Due map[string]time.Time `json:"due,omitempty"`
-	// Before has the look before that one. It shows a cluster's trouble while the next is yet to come.
-	Before map[string]time.Time `json:"before,omitempty"`
-	// Free is when the booked looks have had their time, and FreeForUrgent when those that went ahead have.
-	Free          time.Time `json:"free,omitzero"`
-	FreeForUrgent time.Time `json:"freeForUrgent,omitzero"`
-	// Scan is where the next sweep goes on reading the names of the parameters.
-	Scan string `json:"scan,omitempty"`
-}
-
 // Part is the clusters that one invocation looks at.
 type Part struct {
 	Clusters []string `json:"clusters"`
@@ -50,15 +38,15 @@ type Part struct {
 	Slots int `json:"slots,omitempty"`
 }
 
-// Request asks for a look at some clusters.
-type Request struct {
+// Booking asks for a look at some clusters.
+type Booking struct {
 	Now      time.Time
 	Clusters []string
 	// Rate is in calls a second, as Summary.Calls counts them.
 	Rate int
 	// Within, unless it is zero, is how long the looks may take. They go at down to half the rate if that is enough.
 	Within    time.Duration
-	Summaries map[string]Summary
+	Summaries map[string]state.SweepSummary
 	Leaders   []group.Ref
 	Edited    bool
 	// Urgent is for one cluster whose defaults were edited. Otherwise Clusters are all that there are.
@@ -67,7 +55,7 @@ type Request struct {
 
 // Book returns the agenda with the looks added, and their parts in order. A cluster whose look is yet to come needs no other.
 // What does not fit in the next 15 minutes is left for a later sweep, which takes it first.
-func (a Agenda) Book(r Request) (Agenda, []Part) {
+func Book(a state.Agenda, r Booking) (state.Agenda, []Part) {
 	last := a.Due
 	a.Due, a.Before = r.carried(a.Due), r.carried(a.Before)
 	a.Free, a.FreeForUrgent = later(a.Free, r.Now), later(a.FreeForUrgent, r.Now)
@@ -98,7 +86,7 @@ func (a Agenda) Book(r Request) (Agenda, []Part) {
 }
 
 // carried copies the times of the clusters that may still exist.
-func (r Request) carried(times map[string]time.Time) map[string]time.Time {
+func (r Booking) carried(times map[string]time.Time) map[string]time.Time {
 	kept := map[string]time.Time{}
 	for cluster, at := range times {
 		if r.Urgent || slices.Contains(r.Clusters, cluster) {
@@ -109,7 +97,7 @@ func (r Request) carried(times map[string]time.Time) map[string]time.Time {
 }
 
 // neededRate leaves the account more of its quotas when the fleet is not so large as to need the whole rate.
-func (r Request) neededRate() float64 {
+func (r Booking) neededRate() float64 {
 	most, calls := float64(r.Rate), 0
 	if r.Within == 0 {
 		return most
@@ -122,13 +110,13 @@ func (r Request) neededRate() float64 {
 	return min(max(float64(calls)/within.Seconds(), most/2), most)
 }
 
-func (r Request) calls(cluster string) int {
+func (r Booking) calls(cluster string) int {
 	last := r.Summaries[cluster]
 	return cmp.Or(last.Calls, unknownCalls) + min(last.Running, 1)*runningCalls
 }
 
 // nextPart says how many of the first clusters go together, and what they take.
-func (r Request) nextPart(clusters []string) (size, calls int) {
+func (r Booking) nextPart(clusters []string) (size, calls int) {
 	for _, cluster := range clusters[:min(len(clusters), mostClusters)] {
 		more := r.calls(cluster)
 		if size > 0 && calls+more > mostCalls {
@@ -139,7 +127,7 @@ func (r Request) nextPart(clusters []string) (size, calls int) {
 	return size, calls
 }
 
-func (r Request) part(clusters []string, due time.Time) Part {
+func (r Booking) part(clusters []string, due time.Time) Part {
 	p := Part{Clusters: slices.Sorted(slices.Values(clusters)), Began: r.Now, Due: due, Edited: r.Edited}
 	for _, leader := range r.Leaders {
 		if slices.Contains(clusters, leader.Cluster) {

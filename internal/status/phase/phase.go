@@ -9,8 +9,8 @@ import (
 	"github.com/nodetend/nodetend/internal/model/change"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/plan"
-	"github.com/nodetend/nodetend/internal/plan/operation"
 	"github.com/nodetend/nodetend/internal/plan/operation/eksmanaged"
+	"github.com/nodetend/nodetend/internal/state"
 )
 
 // Phase is one stretch of a change. It is empty when nothing is under way.
@@ -66,14 +66,14 @@ func Of(s plan.Snapshot, live group.Live, earlier Phase) Progress {
 		return Progress{Phase: Tidying}
 	case op == nil:
 		return Progress{}
-	case op.Phase == operation.Updating || op.Phase == operation.Shrunk:
+	case op.Phase == state.Updating || op.Phase == state.Shrunk:
 		return Update(op, live, cmp.Or(earlier, Phase(op.Timings.Current)))
 	case op.Phase.Undoing():
 		return Progress{Phase: Undoing}
 	}
 	p := Progress{Phase: names[op.Phase]}
 	switch {
-	case op.Phase == operation.Preparing:
+	case op.Phase == state.Preparing:
 	case op.Change.Kind == change.Replace:
 		return replacement(s, op, p)
 	case op.Change.Kind == change.Recycle:
@@ -88,14 +88,14 @@ func Of(s plan.Snapshot, live group.Live, earlier Phase) Progress {
 	return p
 }
 
-var names = map[operation.Phase]Phase{
-	operation.Preparing: Configuring, operation.Surging: AddingNodes, operation.AwaitingReady: AddingNodes, operation.Draining: Draining,
-	operation.Removing: Tidying, operation.Repairing: Tidying, operation.CleaningUp: Tidying, operation.Verifying: Verifying,
+var names = map[state.Phase]Phase{
+	state.Preparing: Configuring, state.Surging: AddingNodes, state.AwaitingReady: AddingNodes, state.Draining: Draining,
+	state.Removing: Tidying, state.Repairing: Tidying, state.CleaningUp: Tidying, state.Verifying: Verifying,
 }
 
 // Update is the progress of an update by EKS. op is nil if nodetend does not follow it.
 // A node counts as replaced once it is leaving, and the group has another in service.
-func Update(op *operation.Operation, live group.Live, earlier Phase) Progress {
+func Update(op *state.Operation, live group.Live, earlier Phase) Progress {
 	p, asg := Progress{Phase: Phase(eksmanaged.PhaseOf(op, live, string(earlier)))}, live.ASG
 	if op == nil || op.Before == nil {
 		return p
@@ -111,18 +111,18 @@ func Update(op *operation.Operation, live group.Live, earlier Phase) Progress {
 }
 
 // replacement counts a node as replaced once its pods have left it, and are Ready elsewhere.
-func replacement(s plan.Snapshot, op *operation.Operation, p Progress) Progress {
+func replacement(s plan.Snapshot, op *state.Operation, p Progress) Progress {
 	var fresh group.Live
 	if i := slices.IndexFunc(s.Groups, func(l group.Live) bool { return l.Nodegroup.Name == op.Replacement }); i >= 0 {
 		fresh = s.Groups[i]
 	}
 	p.Total = cmp.Or(op.OldNodes, op.Sizes.Desired)
 	switch drain := s.State.Removal.Drain; {
-	case op.Phase == operation.Removing:
+	case op.Phase == state.Removing:
 		p.Phase, p.Replaced = DeletingOld, p.Total
-	case op.Phase == operation.Draining && drain != nil:
+	case op.Phase == state.Draining && drain != nil:
 		p.Replaced = min(drain.Emptied, p.Total)
-	case op.Replacement != "" && !fresh.Nodegroup.Status.Idle() && op.Phase != operation.Draining:
+	case op.Replacement != "" && !fresh.Nodegroup.Status.Idle() && op.Phase != state.Draining:
 		p.Phase = CreatingNew
 	}
 	return p

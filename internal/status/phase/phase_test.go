@@ -6,9 +6,7 @@ import (
 	"github.com/nodetend/nodetend/internal/model/change"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/plan"
-	"github.com/nodetend/nodetend/internal/plan/baseline"
-	"github.com/nodetend/nodetend/internal/plan/operation"
-	"github.com/nodetend/nodetend/internal/plan/operation/removal"
+	"github.com/nodetend/nodetend/internal/state"
 )
 
 // asgOf has one instance for each letter: o is old and n new, in capitals if it is in service.
@@ -23,16 +21,16 @@ func asgOf(version string, desired, maximum int, letters string) group.ASG {
 	return asg
 }
 
-func updateOf(desired, nodes int) *operation.Operation {
+func updateOf(desired, nodes int) *state.Operation {
 	sizes := group.Sizes{Min: 1, Desired: desired, Max: 6}
-	before := &baseline.Shape{Sizes: sizes, Template: group.Template{ID: "lt", Version: "1"}}
-	return &operation.Operation{Before: before, Sizes: sizes, OldNodes: nodes}
+	before := &state.ASGShape{Sizes: sizes, Template: group.Template{ID: "lt", Version: "1"}}
+	return &state.Operation{Before: before, Sizes: sizes, OldNodes: nodes}
 }
 
 func TestUpdate(t *testing.T) {
 	op := updateOf(3, 3)
 	for name, c := range map[string]struct {
-		op      *operation.Operation
+		op      *state.Operation
 		asg     group.ASG
 		earlier Phase
 		want    Progress
@@ -66,25 +64,25 @@ func TestUpdate(t *testing.T) {
 func TestOwnWorkCountsOnlyNodesWhosePodsHaveMoved(t *testing.T) {
 	for name, c := range map[string]struct {
 		kind              change.Kind
-		phase             operation.Phase
+		phase             state.Phase
 		oldNodes, emptied int
 		nodes             string
 		want              Progress
 	}{
-		"the new group is full":       {change.Replace, operation.AwaitingReady, 6, 0, "OOOOOO", Progress{AddingNodes, 0, 6}},
-		"the first batch is draining": {change.Replace, operation.Draining, 6, 0, "OOOOOO", Progress{Draining, 0, 6}},
-		"a batch is empty":            {change.Replace, operation.Draining, 6, 2, "OOOOOO", Progress{Draining, 2, 6}},
-		"the old group is going":      {change.Replace, operation.Removing, 6, 0, "oooooo", Progress{DeletingOld, 6, 6}},
-		"only two nodes are outdated": {change.Recycle, operation.Draining, 2, 0, "OONNNNN", Progress{Draining, 0, 2}},
-		"one of them has gone":        {change.Recycle, operation.Surging, 2, 0, "OoNNNNN", Progress{AddingNodes, 1, 2}},
+		"the new group is full":       {change.Replace, state.AwaitingReady, 6, 0, "OOOOOO", Progress{AddingNodes, 0, 6}},
+		"the first batch is draining": {change.Replace, state.Draining, 6, 0, "OOOOOO", Progress{Draining, 0, 6}},
+		"a batch is empty":            {change.Replace, state.Draining, 6, 2, "OOOOOO", Progress{Draining, 2, 6}},
+		"the old group is going":      {change.Replace, state.Removing, 6, 0, "oooooo", Progress{DeletingOld, 6, 6}},
+		"only two nodes are outdated": {change.Recycle, state.Draining, 2, 0, "OONNNNN", Progress{Draining, 0, 2}},
+		"one of them has gone":        {change.Recycle, state.Surging, 2, 0, "OoNNNNN", Progress{AddingNodes, 1, 2}},
 	} {
 		live := group.Live{ASG: asgOf("2", 6, 9, c.nodes)}
 		fresh := group.Live{Nodegroup: group.Nodegroup{Name: "new", Status: group.Active}, ASG: asgOf("2", 6, 9, "NNNNNN")}
 		s := plan.Snapshot{Groups: []group.Live{live, fresh}}
-		s.State.Operation = &operation.Operation{
+		s.State.Operation = &state.Operation{
 			Change: change.Change{Kind: c.kind}, Phase: c.phase, Sizes: live.ASG.Sizes, OldNodes: c.oldNodes, Replacement: "new",
 		}
-		s.State.Removal.Drain, s.State.History.Launch.Template = &removal.Drain{Emptied: c.emptied}, live.ASG.Template
+		s.State.Removal.Drain, s.State.History.Launch.Template = &state.Drain{Emptied: c.emptied}, live.ASG.Template
 		if got := Of(s, live, ""); got != c.want {
 			t.Errorf("%s: got %v, want %v", name, got, c.want)
 		}

@@ -17,6 +17,7 @@ import (
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/decision/decisiontest"
 	"github.com/nodetend/nodetend/internal/plan/operation/removal"
+	"github.com/nodetend/nodetend/internal/state"
 )
 
 // remove has the removal rules drive the function until the chosen nodes may go, or until the rules give up.
@@ -30,12 +31,12 @@ func (p *pool) remove(f *function, chosen []string, between func(), settings ...
 		in.ASG.Instances[i].ID = id
 	}
 	goal := removal.Goal{
-		For: removal.Edit, Target: decisiontest.Sizes(0, nodes-len(chosen), nodes), Drain: true,
+		For: state.ForCut, Target: decisiontest.Sizes(0, nodes-len(chosen), nodes), Drain: true,
 		Only: func(i group.Instance) bool { return slices.Contains(chosen, i.ID) },
 	}
-	var state removal.State
+	remover := removal.Remover{Removal: &state.Removal{}}
 	for {
-		result, err := state.Prepare(in, goal)
+		result, err := remover.Prepare(in, goal)
 		if !result.HasStep() {
 			return err
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/machine"
 	"github.com/nodetend/nodetend/internal/plan/decision"
+	"github.com/nodetend/nodetend/internal/state"
 )
 
 // Sizes are min, desired and max.
@@ -48,7 +49,7 @@ func Told(t testing.TB, in decision.Input, texts ...string) {
 }
 
 // Says checks that a reason contains a text, or is nil if the text is empty.
-func Says(t testing.TB, why *decision.Reason, text string) {
+func Says(t testing.TB, why *state.Reason, text string) {
 	t.Helper()
 	if (why == nil) != (text == "") || why != nil && !strings.Contains(why.Message, text) {
 		t.Errorf("the reason is %v; want %q", why, text)

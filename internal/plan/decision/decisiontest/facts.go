@@ -13,6 +13,7 @@ import (
 	"github.com/nodetend/nodetend/internal/model/release"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/state"
 )
 
 // The world of the tests.
@@ -74,11 +75,11 @@ type Facts struct {
 	Created     time.Time
 	Updates     []group.Update
 	History     []group.Activity
-	NoHistory   *decision.Reason
+	NoHistory   *state.Reason
 	Refresh     bool
 	Known       []release.Release // newest first
 	Stored      []release.Block
-	Disabled    *decision.ShrinkDisabled
+	Disabled    *state.ShrinkDisabled
 	Alarms      map[string]group.Alarm
 	Changes     map[string][]group.AlarmChange
 	Settings    map[group.Ref]settings.Settings
@@ -117,7 +118,7 @@ func (f *Facts) Update(_, id string) group.Update {
 func (f *Facts) Activities(string, time.Time) []group.Activity { return f.History }
 
 // Autoscaled implements decision.Facts.
-func (f *Facts) Autoscaled(string) (int, *decision.Reason) {
+func (f *Facts) Autoscaled(string) (int, *state.Reason) {
 	return group.Autoscaled(group.SizeChanges(f.History, time.Time{})), f.NoHistory
 }
 
@@ -138,7 +139,7 @@ func (f *Facts) RecommendedRelease(channel release.Channel) release.Release {
 func (f *Facts) Blocks() []release.Block { return f.Stored }
 
 // ShrinkDisabled implements decision.Facts.
-func (f *Facts) ShrinkDisabled() *decision.ShrinkDisabled { return f.Disabled }
+func (f *Facts) ShrinkDisabled() *state.ShrinkDisabled { return f.Disabled }
 
 // Alarm implements decision.Facts.
 func (f *Facts) Alarm(name string) group.Alarm { return f.Alarms[name] }
@@ -171,7 +172,7 @@ func (f *Facts) Remote(site, cluster string) decision.RemoteCluster {
 }
 
 // ControlPlane implements decision.Facts.
-func (f *Facts) ControlPlane() (string, *decision.Reason) { return f.Version, nil }
+func (f *Facts) ControlPlane() (string, *state.Reason) { return f.Version, nil }
 
 // Slots implements decision.Facts.
 func (f *Facts) Slots() decision.Slots { return decision.Slots{Holders: f.Updating} }

@@ -7,24 +7,17 @@ import (
 	"strings"
 	"time"
 
-	"github.com/nodetend/nodetend/internal/model/change"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/machine"
 	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/operation"
 	"github.com/nodetend/nodetend/internal/plan/operation/removal"
+	"github.com/nodetend/nodetend/internal/state"
 )
 
 // Replacement is the strategy. Its contexts are about the old group.
-type Replacement struct {
-	// Old are the old group's sizes as we last left them, so that someone else's write shows.
-	Old group.Sizes `json:"old,omitzero"`
-	// Given are the operation's sizes as the new group last got them.
-	Given group.Sizes `json:"given,omitzero"`
-	// Workloads outlast the drain, which a hold ends.
-	Workloads []group.Workload `json:"workloads,omitempty"`
-}
+type Replacement struct{ state.Replacement }
 
 // Name starts from the settings' name each time, so that it stays within EKS's 63 characters.
 func Name(ref group.Ref, now time.Time) string {
@@ -32,27 +25,27 @@ func Name(ref group.Ref, now time.Time) string {
 	return strings.TrimLeft(name, "_-")
 }
 
-// Hear implements operation.Strategy.
-func (r *Replacement) Hear(c operation.Context) error {
+// TakeAnswer implements operation.Strategy.
+func (r *Replacement) TakeAnswer(c operation.Context) error {
 	switch answer := c.Answer; {
 	case answer.Step == machine.AddVersion:
-		return c.HearVersion()
+		return c.TakeVersion()
 	case answer.Step == machine.CreateReplacement && answer.Status == decision.Applied:
 		r.Old, r.Given, c.Op.Sizes = answer.Before, answer.Before, answer.Before
-		c.Send(c.Start(operation.Surging, fmt.Sprintf("Its name is %s.", c.Op.Replacement)))
+		c.Send(c.Start(state.Surging, fmt.Sprintf("Its name is %s.", c.Op.Replacement)))
 	case answer.Step == machine.CreateReplacement:
 		c.Op.Replacement = ""
 		return c.Refusal("EKS", "create "+answer.Replacement)
 	case answer.Status != decision.Applied:
 		return c.Refusal("AWS", "change or delete "+answer.Nodegroup)
 	case answer.Step == machine.DeleteGroup && c.Op.Phase.Undoing():
-		c.Op.Enter(operation.Discarding, c.Now)
+		c.Op.Enter(state.Discarding, c.Now)
 	case answer.Step == machine.DeleteGroup:
-		c.Op.Enter(operation.Removing, c.Now)
+		c.Op.Enter(state.Removing, c.Now)
 	case answer.Nodegroup == c.Op.Replacement:
 		r.Given = c.Op.Sizes
-	case c.Op.Phase == operation.Aborting:
-		c.Op.Enter(operation.AwaitingRoom, c.Now)
+	case c.Op.Phase == state.Aborting:
+		c.Op.Enter(state.AwaitingRoom, c.Now)
 	default:
 		r.Old = answer.After()
 	}
@@ -62,12 +55,12 @@ func (r *Replacement) Hear(c operation.Context) error {
 // Advance implements operation.Strategy.
 func (r *Replacement) Advance(c operation.Context) (decision.Result, error) {
 	switch {
-	case c.Op.Phase == operation.Preparing:
+	case c.Op.Phase == state.Preparing:
 		return create(c)
-	case c.Op.Phase == operation.Removing:
+	case c.Op.Phase == state.Removing:
 		return awaitDeletion(c)
 	case c.Live().Leaving():
-		return c.Enter(operation.Removing)
+		return c.Enter(state.Removing)
 	}
 	if result, err := checkGroups(c); result.HasStep() || err != nil {
 		return result, err
@@ -77,13 +70,13 @@ func (r *Replacement) Advance(c operation.Context) (decision.Result, error) {
 		return result, nil
 	}
 	switch c.Op.Phase {
-	case operation.Surging:
-		return c.Enter(operation.AwaitingReady)
-	case operation.AwaitingReady:
+	case state.Surging:
+		return c.Enter(state.AwaitingReady)
+	case state.AwaitingReady:
 		if result, err := c.On(c.Replacement).AwaitReady(operation.Every); result.HasStep() || err != nil {
 			return result, err
 		}
-		return c.Enter(operation.Draining)
+		return c.Enter(state.Draining)
 	default:
 		return r.drain(c)
 	}
@@ -98,7 +91,7 @@ func create(c operation.Context) (decision.Result, error) {
 	order := machine.Order{
 		Sizes: &live, Replacement: c.Op.Replacement, Release: to.Release, Kubernetes: to.Kubernetes, Types: to.Types, Template: to.Template,
 	}
-	return c.Act(decision.ForOperation, machine.CreateReplacement, order, "%s is to take over from %s, with %s",
+	return c.Act(state.ForOperation, machine.CreateReplacement, order, "%s is to take over from %s, with %s",
 		order.Replacement, c.Group.Name, to.To), nil
 }
 
@@ -108,7 +101,7 @@ func checkGroups(c operation.Context) (decision.Result, error) {
 	case c.Replacement.Leaving():
 		return decision.Result{}, fmt.Errorf("someone else deleted %s", name)
 	case c.Replacement.Nodegroup.Status == group.CreateFailed:
-		return decision.Result{}, decision.Because(change.NodeCreationFailure, "EKS could not create %s", name)
+		return decision.Result{}, state.Because(state.NodeCreationFailure, "EKS could not create %s", name)
 	case c.Group.Status.Idle():
 		return decision.Result{}, nil
 	}
@@ -135,7 +128,7 @@ func tellCut(c operation.Context, update group.Update) {
 }
 
 func (r *Replacement) drain(c operation.Context) (decision.Result, error) {
-	result, err := c.Removal.Prepare(c.Input, removal.Goal{For: removal.Outdated, Drain: true, Gate: c.Gate, Counted: r.Workloads})
+	result, err := c.Removal.Prepare(c.Input, removal.Goal{For: state.ForOutdated, Drain: true, Gate: c.Gate, Counted: r.Workloads})
 	r.Workloads = c.Removal.Counted(r.Workloads)
 	if err != nil && !operation.IsHold(err) {
 		c.Notify(notice.DrainBlocked, "%s was not drained: %v. The replacement is being undone.", c.Group.Name, err)
@@ -162,13 +155,13 @@ func (r *Replacement) drain(c operation.Context) (decision.Result, error) {
 
 // remove deletes the context's group, provided that its members are still those that were drained.
 func remove(c operation.Context, why string) decision.Result {
-	return c.Act(decision.ForOperation, machine.DeleteGroup, machine.Order{MembersHash: c.ASG.MembersHash()}, "%s is empty: %s",
+	return c.Act(state.ForOperation, machine.DeleteGroup, machine.Order{MembersHash: c.ASG.MembersHash()}, "%s is empty: %s",
 		c.Group.Name, why)
 }
 
 // awaitDeletion ends a replacement whose old group is going, whoever deleted it.
 func awaitDeletion(c operation.Context) (decision.Result, error) {
-	*c.Removal = removal.State{} // The cordons go with their nodes.
+	*c.Removal.Removal = state.Removal{} // The cordons go with their nodes.
 	switch name := c.Op.Replacement; {
 	case c.Group.Status == group.DeleteFailed:
 		c.NotifyOnce("old-group", name, c.Notice(notice.UpdateFailed,
@@ -181,9 +174,9 @@ func awaitDeletion(c operation.Context) (decision.Result, error) {
 	case c.Replacement.Nodegroup.Status == group.Creating:
 		return decision.Wait(machine.WaitForNewNodes, decision.PollSlow, "EKS is creating %s", name), nil
 	case c.Replacement.Nodegroup.Status == group.CreateFailed:
-		return decision.Result{}, decision.Because(change.NodeCreationFailure, "EKS could not create %s", name)
+		return decision.Result{}, state.Because(state.NodeCreationFailure, "EKS could not create %s", name)
 	default:
 		c.On(c.Replacement).Conclude(fmt.Sprintf("The node group is now %s, at %v, and keeps its settings.", name, c.Replacement.ASG.Sizes))
-		return c.Enter(operation.Done)
+		return c.Enter(state.Done)
 	}
 }

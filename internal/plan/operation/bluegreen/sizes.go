@@ -5,7 +5,7 @@ import (
 	"github.com/nodetend/nodetend/internal/model/machine"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/operation"
-	"github.com/nodetend/nodetend/internal/plan/sizing"
+	"github.com/nodetend/nodetend/internal/state"
 )
 
 // adoptWrites takes the bounds that someone has given the old group as meant for the new one too.
@@ -36,7 +36,7 @@ func (r *Replacement) followSizes(c operation.Context) decision.Result {
 	// Until the new group is there, an autoscaler has only the old one to grow.
 	if capped := c.ASG.Sizes; capped.Max > max(capped.Desired, 1) && c.Replacement.ASG.Name != "" {
 		capped.Max = max(capped.Desired, 1)
-		return c.Resize(decision.ForOperation, machine.Repair, capped, "new nodes belong in %s from now on", c.Op.Replacement)
+		return c.Resize(state.ForOperation, machine.Repair, capped, "new nodes belong in %s from now on", c.Op.Replacement)
 	}
 	if c.Replacement.ASG.Name == "" {
 		return decision.Result{}
@@ -56,7 +56,7 @@ func (r *Replacement) followSizes(c operation.Context) decision.Result {
 		r.Given = sizes
 		return decision.Result{}
 	}
-	return c.On(c.Replacement).Resize(decision.ForOperation, machine.AddNodes, to, "the group's sizes are now %v", sizes)
+	return c.On(c.Replacement).Resize(state.ForOperation, machine.AddNodes, to, "the group's sizes are now %v", sizes)
 }
 
 // valid moves desired and max up as far as is needed, so that no node goes undrained.
@@ -77,7 +77,7 @@ func (r *Replacement) Capacity(c operation.Context) operation.Capacity {
 	}
 	sizes := c.ASG.Sizes
 	// Until an undo has given the old group its max back, that is our cap.
-	if !c.Op.Phase.Undoing() || c.Op.Phase == operation.Aborting {
+	if !c.Op.Phase.Undoing() || c.Op.Phase == state.Aborting {
 		r.adoptWrites(c)
 		sizes.Max = max(c.Op.Sizes.Max, sizes.Max)
 	}
@@ -85,9 +85,9 @@ func (r *Replacement) Capacity(c operation.Context) operation.Capacity {
 }
 
 // Raised implements operation.Strategy.
-func (r *Replacement) Raised(c operation.Context, _ *sizing.Request, written group.Sizes) {
+func (r *Replacement) Raised(c operation.Context, _ *state.SizeCall, written group.Sizes) {
 	onOld := !takesRaises(c)
-	if c.Answer.Caller == decision.ForRaise {
+	if c.Answer.Caller == state.ForRaise {
 		onOld = c.Answer.Nodegroup != c.Op.Replacement
 	}
 	if onOld {

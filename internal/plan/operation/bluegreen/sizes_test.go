@@ -9,6 +9,7 @@ import (
 	"github.com/nodetend/nodetend/internal/plan/decision/decisiontest"
 	"github.com/nodetend/nodetend/internal/plan/operation"
 	"github.com/nodetend/nodetend/internal/plan/rollout/gate"
+	"github.com/nodetend/nodetend/internal/state"
 )
 
 func TestTheOldGroupIsCappedAndTheNewOneGetsItsWrites(t *testing.T) {
@@ -28,16 +29,16 @@ func TestTheOldGroupIsCappedAndTheNewOneGetsItsWrites(t *testing.T) {
 		c := operation.Context{
 			Request:     gate.Request{Input: decisiontest.Input(&decisiontest.Facts{}, test.old)},
 			Replacement: decisiontest.Group(test.fresh),
-			Op:          &operation.Operation{Phase: operation.Draining, Sizes: sizes(2, 6, 12), Replacement: "web-2"},
+			Op:          &state.Operation{Phase: state.Draining, Sizes: sizes(2, 6, 12), Replacement: "web-2"},
 		}
 		c.Replacement.Nodegroup.Name = "web-2"
-		r := Replacement{Old: sizes(2, 6, 6), Given: c.Op.Sizes}
+		r := Replacement{state.Replacement{Old: sizes(2, 6, 6), Given: c.Op.Sizes}}
 		var calls []string
 		for result := r.followSizes(c); result.HasStep() && len(calls) < 5; result = r.followSizes(c) {
 			calls = append(calls, result.Order.Nodegroup+": "+result.Order.Resize.String())
 			*map[string]*group.Sizes{"web": &c.ASG.Sizes, "web-2": &c.Replacement.ASG.Sizes}[result.Order.Nodegroup] = result.Call.After()
 			c.Answer = decisiontest.Accepted(result, machine.Outcome{})
-			if err := r.Hear(c); err != nil {
+			if err := r.TakeAnswer(c); err != nil {
 				t.Fatal(err)
 			}
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/operation"
 	"github.com/nodetend/nodetend/internal/plan/operation/removal"
+	"github.com/nodetend/nodetend/internal/state"
 )
 
 // Abort implements operation.Strategy. It opens the old group again, and then drains and deletes the new one.
@@ -16,7 +17,7 @@ func (r *Replacement) Abort(c operation.Context) (decision.Result, error) {
 	switch {
 	case r.Given == group.Sizes{}:
 		c.Conclude("")
-		return c.Enter(operation.Done)
+		return c.Enter(state.Done)
 	case c.Live().Leaving():
 		if c.Replacement.Leaving() {
 			c.Conclude("The old group has been deleted too.")
@@ -26,16 +27,16 @@ func (r *Replacement) Abort(c operation.Context) (decision.Result, error) {
 			return orDone(c, result)
 		}
 		return decision.Wait(machine.WaitForUpdate, decision.PollSlow, "EKS is deleting %s", c.Group.Name), nil
-	case c.Op.Phase == operation.Aborting:
+	case c.Op.Phase == state.Aborting:
 		return r.reopen(c)
-	case c.Op.Phase == operation.AwaitingRoom:
+	case c.Op.Phase == state.AwaitingRoom:
 		// If the nodes do not come, the drain's own look for room decides.
 		if c.ASG.Sizes.Desired > r.Old.Desired {
 			if result, _ := c.AwaitReady(operation.Every); result.HasStep() {
 				return result, nil
 			}
 		}
-		return c.Enter(operation.Reverting)
+		return c.Enter(state.Reverting)
 	}
 	result, err := discard(c)
 	if err != nil {
@@ -49,7 +50,7 @@ func orDone(c operation.Context, result decision.Result) (decision.Result, error
 	if result.HasStep() {
 		return result, nil
 	}
-	return c.Enter(operation.Done)
+	return c.Enter(state.Done)
 }
 
 // reopen uncordons the old group, and gives it back its max and whatever nodes the new one has gained.
@@ -66,9 +67,9 @@ func (r *Replacement) reopen(c operation.Context) (decision.Result, error) {
 		to.Desired = max(live.Desired, min(c.Replacement.ASG.Sizes.Desired, to.Max))
 	}
 	if to = valid(to); to == live || c.ASG.Name == "" {
-		return c.Enter(operation.AwaitingRoom)
+		return c.Enter(state.AwaitingRoom)
 	}
-	return c.Resize(decision.ForOperation, machine.Repair, to, "the old group stays, and goes from %v to %v", live, to), nil
+	return c.Resize(state.ForOperation, machine.Repair, to, "the old group stays, and goes from %v to %v", live, to), nil
 }
 
 // discard drains and deletes the new group.
@@ -77,20 +78,20 @@ func discard(c operation.Context) (decision.Result, error) {
 	switch status := c.Replacement.Nodegroup.Status; {
 	case status == group.DeleteFailed:
 		return decision.Result{}, errors.New("EKS could not delete it")
-	case c.Replacement.Leaving() || c.Op.Phase == operation.Discarding:
-		if c.Removal.For == removal.Undo {
+	case c.Replacement.Leaving() || c.Op.Phase == state.Discarding:
+		if c.Removal.For == state.ForUndo {
 			// The cordons go with their nodes, unless no round got through to lift those on the old group.
-			*c.Removal = removal.State{Cordoned: c.Removal.Cordoned && c.Removal.Drain.Stage != removal.Evicting}
+			*c.Removal.Removal = state.Removal{Cordoned: c.Removal.Cordoned && c.Removal.Drain.Stage != state.Evicting}
 		}
 		if c.Conclude(fmt.Sprintf("The old group carries on, and %s is deleted.", name)); c.Replacement.Nodegroup.ARN == "" {
-			return c.Enter(operation.Done)
+			return c.Enter(state.Done)
 		}
 		return decision.Wait(machine.WaitForUpdate, decision.PollSlow, "EKS is deleting %s", name), nil
 	case status == group.Creating || status == group.Updating:
 		return decision.Wait(machine.WaitForUpdate, decision.PollSlow, "%s can't be removed while it is %s", name, status), nil
 	}
 	c = c.On(c.Replacement)
-	if result, err := c.Removal.Prepare(c.Input, removal.Goal{For: removal.Undo, Drain: true}); result.HasStep() || err != nil {
+	if result, err := c.Removal.Prepare(c.Input, removal.Goal{For: state.ForUndo, Drain: true}); result.HasStep() || err != nil {
 		return result, err
 	}
 	return remove(c, "the replacement is being undone"), nil

@@ -2,39 +2,11 @@ package eksmanaged
 
 import (
 	"slices"
-	"time"
 
 	"github.com/nodetend/nodetend/internal/model/group"
-	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/operation"
-	"github.com/nodetend/nodetend/internal/plan/sizing"
+	"github.com/nodetend/nodetend/internal/state"
 )
-
-// Count tells the nodes that EKS has added from those that others want.
-type Count struct {
-	// High is the most nodes that anyone but EKS has wanted. GivenBack are those of them that an autoscaler has terminated since.
-	High      int         `json:"high"`
-	GivenBack int         `json:"givenBack,omitempty"`
-	Last      group.Sizes `json:"last"`
-	RoseAt    time.Time   `json:"roseAt"`
-	// ReplacedAt is when the last old node was first seen to be gone.
-	ReplacedAt time.Time `json:"replacedAt,omitzero"`
-	// SawOld is set once an old node has been seen, in an update whose start is not known.
-	SawOld bool `json:"sawOld,omitempty"`
-
-	Raises []Raise `json:"raises,omitempty"`
-	// Asked is the most nodes that those raises asked for.
-	Asked int `json:"asked,omitempty"`
-	// AskedMax is the last max that they asked for.
-	AskedMax int `json:"askedMax,omitempty"`
-}
-
-// Raise is an edit that we wrote to the ASG in mid-update.
-type Raise struct {
-	At       time.Time   `json:"at"`
-	Written  group.Sizes `json:"written"`
-	AddedMax int         `json:"addedMax,omitempty"`
-}
 
 // surge is what EKS has added to max, and so the most that it can have added to desired.
 func surge(c operation.Context) int {
@@ -66,7 +38,7 @@ func (u *Update) observe(c operation.Context) {
 	if c.ASG.Template != before.Template {
 		u.Launched, c.Op.OldNodes = c.ASG.Template, max(OldNodes(c.Op), staying(c.ASG))
 	}
-	if c.Op.Phase == operation.Updating {
+	if c.Op.Phase == state.Updating {
 		n.High = max(n.High, before.Sizes.Desired)
 		if others := live.Desired - surge(c); others > n.High && (grew || !u.onlyMaxFell(c)) {
 			n.High = others
@@ -90,14 +62,14 @@ func (u *Update) onlyMaxFell(c operation.Context) bool {
 // recount brings High up to date from the ASG's history, which takes more calls. Max less its baseline overstates what
 // EKS has added whenever EKS ends an old node with a decrement. An autoscaler's nodes would fill that gap unseen.
 func (u *Update) recount(c operation.Context) {
-	if before := c.Op.Before; before != nil && c.Op.Phase == operation.Updating {
+	if before := c.Op.Before; before != nil && c.Op.Phase == state.Updating {
 		most, givenBack := mostWanted(before.Sizes, historyOf(c).sizeChanges(), u.Count.Raises, c.ASG)
 		u.Count.High, u.Count.GivenBack = max(u.Count.High, most), givenBack
 	}
 }
 
 func running(c operation.Context) bool {
-	return c.Op.Phase == operation.Updating || c.Op.Phase == operation.Shrunk
+	return c.Op.Phase == state.Updating || c.Op.Phase == state.Shrunk
 }
 
 // Capacity implements operation.Strategy.
@@ -108,7 +80,7 @@ func (u *Update) Capacity(c operation.Context) operation.Capacity {
 		u.recount(c)
 		live := c.ASG.Sizes
 		wanted := max(min(u.Count.High, live.Desired), live.Min)
-		if c.Op.Phase == operation.Shrunk {
+		if c.Op.Phase == state.Shrunk {
 			wanted = live.Desired
 		}
 		capacity.Sizes, capacity.Spare = group.Sizes{Min: live.Min, Desired: wanted, Max: max(c.Op.Sizes.Max, wanted)}, lastOldNodeLeaving(c)
@@ -117,11 +89,11 @@ func (u *Update) Capacity(c operation.Context) operation.Capacity {
 }
 
 // Raised implements operation.Strategy.
-func (u *Update) Raised(c operation.Context, request *sizing.Request, written group.Sizes) {
+func (u *Update) Raised(c operation.Context, request *state.SizeCall, written group.Sizes) {
 	n, after := &u.Count, request.After()
-	raise := Raise{At: c.Now, AddedMax: after.Max - request.Before.Max}
+	raise := state.Raise{At: c.Now, AddedMax: after.Max - request.Before.Max}
 	// A raise that needed no call has no Written, or EKS's own change to those sizes would pass for ours.
-	if c.Answer.Caller == decision.ForRaise {
+	if c.Answer.Caller == state.ForRaise {
 		raise.At, raise.Written = c.Answer.At, written
 	}
 	n.Raises, n.High = append(n.Raises, raise), max(n.High, after.Desired)
@@ -131,7 +103,7 @@ func (u *Update) Raised(c operation.Context, request *sizing.Request, written gr
 	if request.Resize.Max != nil {
 		n.AskedMax = after.Max
 	}
-	if target := &u.Shrink.Target; u.Shrink.State == Written {
+	if target := &u.Shrink.Target; u.Shrink.State == state.ShrinkWritten {
 		target.Desired, target.Max = max(target.Desired, n.Asked), max(target.Max, written.Max)
 	}
 	u.Shrink.MaxLowered = false

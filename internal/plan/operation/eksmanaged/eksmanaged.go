@@ -10,44 +10,21 @@ import (
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/machine"
 	"github.com/nodetend/nodetend/internal/model/release"
-	"github.com/nodetend/nodetend/internal/plan/baseline"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/operation"
 	"github.com/nodetend/nodetend/internal/plan/operation/removal"
 	"github.com/nodetend/nodetend/internal/plan/rollout/pace"
 	"github.com/nodetend/nodetend/internal/plan/rollout/target"
+	"github.com/nodetend/nodetend/internal/state"
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 // Update is the strategy.
-type Update struct {
-	// Configuring is our update of the group's update settings, and Running the version update.
-	Configuring *decision.RunningUpdate `json:"configuring,omitempty"`
-	Configured  bool                    `json:"configured,omitempty"`
-	Running     decision.RunningUpdate  `json:"running,omitzero"`
-	// Launched is the launch template version that EKS gave the ASG.
-	Launched group.Template `json:"launched,omitzero"`
-
-	// Workloads are those that were on the nodes, and Unsafe names the pods there that should not be evicted. Both need drain.
-	Workloads []group.Workload `json:"workloads,omitempty"`
-	Unsafe    []string         `json:"unsafe,omitempty"`
-	// CountsLeft is how many more looks may be spent on counting the Workloads of someone else's update.
-	CountsLeft int `json:"countsLeft,omitempty"`
-
-	Count  Count  `json:"count"`
-	Shrink Shrink `json:"shrink,omitzero"`
-
-	// Theirs are the sizes that someone has set through EKS since the update ended.
-	Theirs group.Resize `json:"theirs,omitzero"`
-	// Left is a sentence on what the update has left behind.
-	Left string `json:"left,omitempty"`
-	// Asks counts the times that the cluster has been asked why the update failed.
-	Asks int `json:"asks,omitempty"`
-}
+type Update struct{ state.EKSUpdate }
 
 // New returns the strategy for an update of ours. inspection is the cluster's view of the nodes, if drain is on.
 func New(inspection group.Inspection) *Update {
-	u := &Update{Workloads: inspection.Workloads}
+	u := &Update{state.EKSUpdate{Workloads: inspection.Workloads}}
 	for _, node := range inspection.Nodes {
 		if node.Held != "" {
 			u.Unsafe = append(u.Unsafe, node.Held)
@@ -56,16 +33,16 @@ func New(inspection group.Inspection) *Update {
 	return u
 }
 
-// Hear implements operation.Strategy.
-func (u *Update) Hear(c operation.Context) error {
+// TakeAnswer implements operation.Strategy.
+func (u *Update) TakeAnswer(c operation.Context) error {
 	answer := c.Answer
 	applied := answer.Status == decision.Applied
 	switch answer.Step {
 	case machine.AddVersion:
-		return c.HearVersion()
+		return c.TakeVersion()
 	case machine.Configure:
 		if applied {
-			u.Configuring, u.Configured = &decision.RunningUpdate{ID: answer.Outcome.ID}, true
+			u.Configuring, u.Configured = &state.RunningUpdate{ID: answer.Outcome.ID}, true
 		}
 		return c.Refusal("EKS", "change the group's update settings")
 	case machine.Upgrade:
@@ -74,21 +51,21 @@ func (u *Update) Hear(c operation.Context) error {
 		}
 		return c.Refusal("EKS", "update to "+c.Change.To)
 	case machine.Shrink:
-		u.hearShrink(c)
+		u.takeShrink(c)
 	default:
-		u.hearRepair(c)
+		u.takeRepair(c)
 	}
 	return nil
 }
 
 func (u *Update) started(c operation.Context) {
-	u.Running, u.Count = decision.RunningUpdate{ID: c.Answer.Outcome.ID}, Count{Last: c.Answer.Before, RoseAt: c.Answer.At}
+	u.Running, u.Count = state.RunningUpdate{ID: c.Answer.Outcome.ID}, state.Count{Last: c.Answer.Before, RoseAt: c.Answer.At}
 	c.Op.UpdateID = u.Running.ID
 	var remark string
 	if len(u.Unsafe) > 0 {
 		remark = fmt.Sprintf("EKS will evict pods that should stay: %s.", phrase.List(u.Unsafe))
 	}
-	n := c.Start(operation.Updating, remark)
+	n := c.Start(state.Updating, remark)
 	c.Op.Timings.Begin(Setup, c.Op.Began)
 	n.NeedsPerson, u.Unsafe = remark != "", nil
 	c.Send(n)
@@ -97,21 +74,21 @@ func (u *Update) started(c operation.Context) {
 // Advance implements operation.Strategy.
 func (u *Update) Advance(c operation.Context) (decision.Result, error) {
 	// If drain is turned on while the surplus is leaving in batches, the rest of it is drained.
-	if c.Settings.Drain && c.Removal.EndPacing(c.Input) && c.Op.Phase == operation.CleaningUp {
-		return c.Enter(operation.Repairing)
+	if c.Settings.Drain && c.Removal.EndPacing(c.Input) && c.Op.Phase == state.CleaningUp {
+		return c.Enter(state.Repairing)
 	}
 	switch c.Op.Phase {
-	case operation.Preparing:
+	case state.Preparing:
 		return u.prepare(c)
-	case operation.Updating, operation.Shrunk:
+	case state.Updating, state.Shrunk:
 		return u.follow(c)
-	case operation.Repairing:
+	case state.Repairing:
 		return u.repairAfterUpdate(c)
-	case operation.CleaningUp:
+	case state.CleaningUp:
 		if result := cleanUp(c); result.HasStep() {
 			return result, nil
 		}
-		return c.Enter(operation.Verifying)
+		return c.Enter(state.Verifying)
 	default:
 		return u.verify(c)
 	}
@@ -126,7 +103,7 @@ func (u *Update) Abort(c operation.Context) (decision.Result, error) {
 		return result, nil
 	}
 	c.Conclude(u.Left)
-	return c.Enter(operation.Done)
+	return c.Enter(state.Done)
 }
 
 // cleanUp comes before the outcome is told, so that whoever waits for that finds the group as it was.
@@ -139,7 +116,7 @@ func cleanUp(c operation.Context) decision.Result {
 
 func (u *Update) prepare(c operation.Context) (decision.Result, error) {
 	if u.Configuring != nil {
-		switch update, wait := u.Configuring.Read(c.Input); {
+		switch update, wait := c.ReadUpdate(u.Configuring); {
 		case update.Running:
 			return decision.Wait(machine.WaitForEKS, decision.PollFast, "EKS is applying the update settings"), nil
 		case wait.HasStep():
@@ -161,13 +138,13 @@ func (u *Update) prepare(c operation.Context) (decision.Result, error) {
 	}
 
 	// The step acts only on these very sizes, so they are the update's baseline.
-	c.Op.Before, c.Op.Sizes, c.Op.OldNodes = new(baseline.ShapeOf(c.ASG)), c.ASG.Sizes, len(c.ASG.Members())
+	c.Op.Before, c.Op.Sizes, c.Op.OldNodes = new(state.ShapeOf(c.ASG)), c.ASG.Sizes, len(c.ASG.Members())
 	order := machine.Order{Sizes: new(c.ASG.Sizes), Template: c.Op.Change.Template}
 	// With no release EKS would take the newest, and with no version perhaps the cluster's.
 	if c.Group.AMIType != release.Custom {
 		order.Release, order.Kubernetes = cmp.Or(c.Change.Release, c.Group.Release), c.Change.Channel(c.Group).Kubernetes
 	}
-	return c.Act(decision.ForOperation, machine.Upgrade, order, "the group runs %s, and nothing holds %s back",
+	return c.Act(state.ForOperation, machine.Upgrade, order, "the group runs %s, and nothing holds %s back",
 		c.Change.From, c.Change.To), nil
 }
 
@@ -189,20 +166,20 @@ func (u *Update) configure(c operation.Context) decision.Result {
 	if c.Op.Batch.Fast && config.Unavailable != own.Unavailable {
 		c.Leftover.KeepUnavailable(c.Input, config.Unavailable)
 	}
-	return c.Act(decision.ForOperation, machine.Configure, machine.Order{UpdateConfig: config},
+	return c.Act(state.ForOperation, machine.Configure, machine.Order{UpdateConfig: config},
 		"the update to %s is to replace %v at a time", c.Change.To, config.Unavailable)
 }
 
 // follow is one look at an update that EKS has begun.
 func (u *Update) follow(c operation.Context) (decision.Result, error) {
 	c.Op.UpdateID = u.Running.ID // Format 1 had it only in the strategy.
-	update, wait := u.Running.Read(c.Input)
+	update, wait := c.ReadUpdate(&u.Running)
 	if wait.HasStep() {
 		return wait, nil
 	} else if !update.Running {
 		// Even an update that changed nothing visible outdates the baseline from before it.
 		c.Updates.Outdate(c.Op.Began)
-		return c.Enter(operation.Repairing)
+		return c.Enter(state.Repairing)
 	}
 	u.observe(c)
 	c.Op.Timings.Begin(timedPhase(c), c.Now)
@@ -216,12 +193,12 @@ func (u *Update) follow(c operation.Context) (decision.Result, error) {
 	if wait := c.AwaitQuiet(); wait.HasStep() {
 		return wait, nil
 	}
-	if c.Op.Phase == operation.Updating {
+	if c.Op.Phase == state.Updating {
 		if result := u.shrink(c); result.HasStep() {
 			return result, nil
 		}
 	}
-	if c.Op.Phase == operation.Shrunk {
+	if c.Op.Phase == state.Shrunk {
 		if result := c.Removal.LetGo(c.Input); result.HasStep() {
 			return result, nil
 		}
@@ -233,7 +210,7 @@ func (u *Update) follow(c operation.Context) (decision.Result, error) {
 func (u *Update) wait(c operation.Context) decision.Result {
 	old, before := len(c.ASG.Outdated()), c.Op.Before
 	switch {
-	case c.Op.Phase == operation.Shrunk:
+	case c.Op.Phase == state.Shrunk:
 		pause := decision.PollMedium
 		// EKS ends the update soon after a shrink, or else after many minutes.
 		if c.Now.Sub(c.Op.Since) > 3*time.Minute {
@@ -274,12 +251,12 @@ func (u *Update) verify(c operation.Context) (decision.Result, error) {
 		case err != nil:
 			remark = fmt.Sprintf("Its pods could not be checked: %v.", err)
 		case inspection.Unready > 0 && (waited > c.Settings.DrainTimeout || target.AsksBack(c.Input, c.Change, c.Op.Began)):
-			return decision.Result{}, decision.Because(operation.PodsNotReady, "EKS has replaced the nodes, but %s later: %s",
+			return decision.Result{}, state.Because(operation.PodsNotReady, "EKS has replaced the nodes, but %s later: %s",
 				phrase.Span(waited.Truncate(time.Minute)), phrase.Clauses(append([]string{what}, inspection.Waiting...)))
 		case inspection.Unready > 0:
 			return decision.Wait(machine.WaitForEvictions, decision.PollMedium, "%s", what), nil
 		}
 	}
 	c.Conclude(phrase.Sentences(cmp.Or(u.Left, fmt.Sprintf("The group is %v.", c.ASG.Sizes)), remark))
-	return c.Enter(operation.Done)
+	return c.Enter(state.Done)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/operation"
 	"github.com/nodetend/nodetend/internal/plan/operation/removal"
+	"github.com/nodetend/nodetend/internal/state"
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
@@ -19,7 +20,7 @@ func (u *Update) explain(c operation.Context) decision.Result {
 	// A drain function that keeps failing must not keep the notice back.
 	const mostAsks = 2
 	old := group.IDs(c.ASG.Where(func(i group.Instance) bool { return i.Counts() && i.Template != u.Launched }))
-	if c.Op.Concluded || c.Op.Failure.Code != change.PodEvictionFailure || len(old) == 0 {
+	if c.Op.Concluded || c.Op.Failure.Code != state.PodEvictionFailure || len(old) == 0 {
 		return decision.Result{}
 	}
 	inspection, result, err := removal.Inspect(c.Input, machine.Order{Instances: old[:min(len(old), group.MostInspected)]},
@@ -42,8 +43,8 @@ func (u *Update) explain(c operation.Context) decision.Result {
 }
 
 // Moved are the workloads whose pods an update waits for at its end.
-func Moved(op *operation.Operation) []group.Workload {
-	var u Update
+func Moved(op *state.Operation) []group.Workload {
+	var u state.EKSUpdate
 	if op == nil || op.Change.Kind != change.InPlace || json.Unmarshal(op.Detail, &u) != nil {
 		return nil
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/plan/operation"
+	"github.com/nodetend/nodetend/internal/state"
 )
 
 // historyLag is how long the ASG's sizes and its history may disagree about one change.
@@ -101,7 +102,7 @@ func (h history) launchedLast() (ids []string) {
 // mostWanted replays the changes since an update began. It returns the most nodes that anyone but EKS has wanted,
 // and how many of those an autoscaler has terminated since.
 // A change that may be either's counts so that fewer nodes are surplus.
-func mostWanted(before group.Sizes, changes []group.SizeChange, raises []Raise, asg group.ASG) (most, givenBack int) {
+func mostWanted(before group.Sizes, changes []group.SizeChange, raises []state.Raise, asg group.ASG) (most, givenBack int) {
 	wanted, added, surge := before.Desired, 0, 0
 	surgeAt := func(at time.Time, maxSize int) int {
 		for _, raise := range raises {
@@ -119,14 +120,14 @@ func mostWanted(before group.Sizes, changes []group.SizeChange, raises []Raise, 
 		added, surge = min(max(added+nodes, 0), now), now
 	}
 	for _, change := range changes {
-		ours := slices.ContainsFunc(raises, func(r Raise) bool { return r.Written == change.To && change.At.Sub(r.At).Abs() <= time.Minute })
+		ours := slices.ContainsFunc(raises, func(r state.Raise) bool { return r.Written == change.To && change.At.Sub(r.At).Abs() <= time.Minute })
 		if change.Call == group.TerminateInstance {
 			added = max(added-1, 0)
 			continue
 		} else if change.Call == group.UpdateGroup && !ours {
 			// EKS's scale-down may write its own max, and so take out what we had added to it.
 			if left := surge + change.To.Desired - change.From; left < surge && change.To.Max-before.Max == left {
-				raises = slices.DeleteFunc(slices.Clone(raises), func(r Raise) bool { return r.At.Before(change.At) })
+				raises = slices.DeleteFunc(slices.Clone(raises), func(r state.Raise) bool { return r.At.Before(change.At) })
 			}
 			follow(surgeAt(change.At, change.To.Max), change.To.Desired-change.From)
 		}

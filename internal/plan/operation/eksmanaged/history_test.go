@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/state"
 )
 
 func TestMostWanted(t *testing.T) {
@@ -47,7 +48,7 @@ func TestMostWantedWhenEKSWritesOverARaisedMax(t *testing.T) {
 		at := began.Add(time.Duration(minute) * time.Minute)
 		return group.SizeChange{At: at, Call: group.UpdateGroup, From: from, To: group.Sizes{Desired: to, Max: maxSize}}
 	}
-	raises := []Raise{{At: began.Add(2 * time.Minute), Written: group.Sizes{Desired: 5, Max: 12}, AddedMax: 3}}
+	raises := []state.Raise{{At: began.Add(2 * time.Minute), Written: group.Sizes{Desired: 5, Max: 12}, AddedMax: 3}}
 	changes := []group.SizeChange{eks(0, 1, 5, 9), eks(4, 5, 4, 8), eks(5, 4, 3, 7)}
 	asg := group.ASG{Sizes: group.Sizes{Desired: 3, Max: 7}, ReadAt: began.Add(6 * time.Minute)}
 	if got, _ := mostWanted(group.Sizes{Desired: 1, Max: 5}, changes, raises, asg); got != 1 {

@@ -14,21 +14,22 @@ import (
 	"github.com/nodetend/nodetend/internal/plan/operation"
 	"github.com/nodetend/nodetend/internal/plan/operation/removal"
 	"github.com/nodetend/nodetend/internal/plan/rollout/gate"
+	"github.com/nodetend/nodetend/internal/state"
 )
 
 // Adopt returns the operation that follows someone else's version update, or nil if the group is in none.
-func Adopt(r gate.Request, updates decision.UpdateSearch) (*operation.Operation, decision.Result) {
+func Adopt(r gate.Request, updates decision.UpdateSearch) (*state.Operation, decision.Result) {
 	in, record := r.Input, r.Baseline
 	update, wait := updates.Find(in, func(u group.Update) bool { return u.Version && u.Running })
 	if update.ID == "" {
 		return nil, wait
 	}
 	c := theirs(update, in.Group.Release, in.Group.Kubernetes)
-	u := &Update{Running: decision.RunningUpdate{ID: update.ID}, Count: Count{Last: in.ASG.Sizes, RoseAt: in.Now}}
+	u := &state.EKSUpdate{Running: state.RunningUpdate{ID: update.ID}, Count: state.Count{Last: in.ASG.Sizes, RoseAt: in.Now}}
 	if in.Settings.Drain {
 		u.CountsLeft = mostCounts
 	}
-	op := operation.New(in, c, operation.Updating, u)
+	op := operation.New(in, c, state.Updating, &Update{*u})
 	op.Ours, op.UpdateID, op.Began, op.Before = false, update.ID, update.Created, nil
 	op.Timings.Begin(unseen, op.Began)
 	if record.Shape.ASG == in.ASG.Name && !updates.Outdates(record.At) {
@@ -77,7 +78,7 @@ func theirs(update group.Update, from, kubernetes string) change.Change {
 }
 
 // watch has the group's alarms count against someone else's change. An older release is their way back, and is not watched.
-func watch(history *change.History, c change.Change, update group.Update) {
+func watch(history *state.History, c change.Change, update group.Update) {
 	c.Cause = notice.ByOutsider
 	c.Backward = c.Kubernetes == "" && release.WellFormed(c.Release) && release.FamilyOf(c.Release).Compare(c.Release, c.From) < 0
 	history.Began(c, update.ID, update.Created)
@@ -99,7 +100,7 @@ func NoteMissed(r gate.Request, updates decision.UpdateSearch) decision.Result {
 	}
 	// EKS records no end. If the update was long ago, its bake must not begin only now.
 	const atMost = 10 * time.Minute
-	op := operation.Operation{Change: theirs(update, last.Release, last.Kubernetes), UpdateID: update.ID, Began: update.Created}
+	op := state.Operation{Change: theirs(update, last.Release, last.Kubernetes), UpdateID: update.ID, Began: update.Created}
 	ended := update.Created.Add(min(r.Now.Sub(update.Created), atMost))
 	if watch(r.History, op.Change, update); r.History.Watch != nil {
 		r.History.Watch.Ended = ended

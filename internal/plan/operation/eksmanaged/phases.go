@@ -5,6 +5,7 @@ import (
 
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/plan/operation"
+	"github.com/nodetend/nodetend/internal/state"
 )
 
 // The phases of EKS's update. The API does not show them, so they are told from the ASG.
@@ -17,13 +18,13 @@ const (
 	ScaleDown = "scale-down"
 	Rollback  = "rollback"
 	// Unknown is all that can be said when the ASG from before is not known.
-	Unknown = string(operation.Updating)
+	Unknown = string(state.Updating)
 
 	unseen = "unseen" // Someone else's update, before nodetend looked at it.
 )
 
 // PhaseOf is the phase of an update that EKS is running. op is nil if nodetend does not follow it. earlier is the phase last seen, if any.
-func PhaseOf(op *operation.Operation, live group.Live, earlier string) string {
+func PhaseOf(op *state.Operation, live group.Live, earlier string) string {
 	asg := live.ASG
 	old := len(asg.Outdated())
 	if op == nil || op.Before == nil {
@@ -53,7 +54,7 @@ func PhaseOf(op *operation.Operation, live group.Live, earlier string) string {
 }
 
 // OldNodes is how many nodes an update with a known start has to replace in all.
-func OldNodes(op *operation.Operation) int { return cmp.Or(op.OldNodes, op.Before.Sizes.Desired) }
+func OldNodes(op *state.Operation) int { return cmp.Or(op.OldNodes, op.Before.Sizes.Desired) }
 
 // timedPhase is the phase as Update Finished lists it, which has fewer names.
 func timedPhase(c operation.Context) string {

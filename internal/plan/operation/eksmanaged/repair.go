@@ -7,21 +7,20 @@ import (
 	"slices"
 	"time"
 
-	"github.com/nodetend/nodetend/internal/model/change"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/machine"
 	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/operation"
-	"github.com/nodetend/nodetend/internal/plan/operation/leftover"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/state"
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 // owed is the desired that the group must have: the shrink's target or what an edit asked for, less what an autoscaler has given up.
 func (u *Update) owed(c operation.Context) int {
 	live, n, owed := c.ASG.Sizes, u.Count, 0
-	if target := u.Shrink.Target; u.Shrink.State == Written {
+	if target := u.Shrink.Target; u.Shrink.State == state.ShrinkWritten {
 		// An autoscaler terminates the node that it gives up. So EKS took any node that stays
 		// and that desired no longer covers, and whatever came off max.
 		taken := max(len(c.ASG.MembersAmong(c.Removal.Plan.Keep)), live.Desired+max(0, target.Max-live.Max))
@@ -46,13 +45,13 @@ func (u *Update) owed(c operation.Context) int {
 // watchMax switches the shrink off everywhere if EKS moves max after it.
 func (u *Update) watchMax(c operation.Context) {
 	s, live := &u.Shrink, c.ASG.Sizes
-	if s.State != Written || u.Theirs.Max != nil || c.Op.Before == nil {
+	if s.State != state.ShrinkWritten || u.Theirs.Max != nil || c.Op.Before == nil {
 		return
 	}
 	above := live.Max > s.Target.Max && live != s.Before
 	moved := above && s.MaxAbove || live.Max < c.Op.Before.Sizes.Max
 	if s.MaxAbove = above; moved && !s.Disturbed && s.Before != s.Target {
-		s.Disturbed, c.Shared.ShrinkDisabled = true, &decision.ShrinkDisabled{Group: c.Ref, At: c.Now}
+		s.Disturbed, c.Shared.ShrinkDisabled = true, &state.ShrinkDisabled{Group: c.Ref, At: c.Now}
 		c.Notify(notice.CapacityRepaired, "After the shrink to %v, EKS moved the sizes to %v. The nodes that stay are protected, "+
 			"and the sizes are being put right. Until `nodetend unblock --shrink`, shrink is treated as after-update for every group.", s.Target, live)
 	}
@@ -62,13 +61,13 @@ func (u *Update) watchMax(c operation.Context) {
 func (u *Update) repairDuringUpdate(c operation.Context) decision.Result {
 	raised, live := len(u.Count.Raises) > 0, c.ASG.Sizes
 	u.watchMax(c)
-	if u.Shrink.RepairRefused || u.Shrink.State != Written && (!raised || !lastOldNodeLeaving(c)) {
+	if u.Shrink.RepairRefused || u.Shrink.State != state.ShrinkWritten && (!raised || !lastOldNodeLeaving(c)) {
 		return decision.Result{}
 	}
 	if u.Count.Asked > live.Min && live.Desired <= u.Count.Asked {
 		members := group.IDs(c.ASG.Members())
 		// A chosen node that has been let go must not be protected again before the ASG has taken it.
-		if u.Shrink.State == Written && len(members) > live.Desired {
+		if u.Shrink.State == state.ShrinkWritten && len(members) > live.Desired {
 			members = slices.DeleteFunc(members, func(id string) bool { return slices.Contains(c.Removal.Plan.Remove, id) })
 		}
 		if result := c.Removal.Protect(c.Input, members); result.HasStep() {
@@ -87,17 +86,17 @@ func (u *Update) repairDuringUpdate(c operation.Context) decision.Result {
 		to.Desired, step = owed, machine.AddNodes
 	case raised && owed <= live.Desired && !u.Shrink.MaxLowered && live.Max < c.Op.Sizes.Max && live.Max > max(baseline, live.Desired):
 		to.Max = max(baseline, live.Desired)
-		return c.Resize(decision.ForOperation, step, to, "EKS is stepping a raised max down to its own, so max waits there until the update ends")
+		return c.Resize(state.ForOperation, step, to, "EKS is stepping a raised max down to its own, so max waits there until the update ends")
 	default:
 		to.Desired = max(live.Desired, min(owed, to.Max))
 	}
 	if to == live {
 		return decision.Result{}
 	}
-	return c.Resize(decision.ForOperation, step, to, "EKS took the group to %v, below what it must have", live)
+	return c.Resize(state.ForOperation, step, to, "EKS took the group to %v, below what it must have", live)
 }
 
-func (u *Update) hearRepair(c operation.Context) {
+func (u *Update) takeRepair(c operation.Context) {
 	before, after := c.Answer.Before, c.Answer.After()
 	if err := c.Refusal("AWS", fmt.Sprintf("put the sizes right, from %v to %v", before, after)); err != nil {
 		u.Shrink.RepairRefused = true
@@ -133,19 +132,19 @@ func (u *Update) repairAfterUpdate(c operation.Context) (decision.Result, error)
 		u.Left = u.noteLeftovers(c, update.Failure != "")
 	}
 	if update.Failure != "" {
-		u.notePartial(c, decision.Code(update.FailureCode))
-		u.Left = phrase.Sentences(u.Left, advice[decision.Code(update.FailureCode)])
-		return decision.Result{}, decision.Because(decision.Code(update.FailureCode), "%s", update.Failure)
+		u.notePartial(c, state.Code(update.FailureCode))
+		u.Left = phrase.Sentences(u.Left, advice[state.Code(update.FailureCode)])
+		return decision.Result{}, state.Because(state.Code(update.FailureCode), "%s", update.Failure)
 	}
 	if u.mayShrink(c) {
 		u.skip(c, u.whyUnshrunk(c))
 	}
-	return c.Enter(operation.CleaningUp)
+	return c.Enter(state.CleaningUp)
 }
 
-var advice = map[decision.Code]string{
-	change.PodEvictionFailure:  "Look for a PodDisruptionBudget that allows no eviction, a pod under two budgets, or one that tolerates every taint.",
-	change.NodeCreationFailure: "Check the EC2 quotas, each zone's capacity and the nodes' user data.",
+var advice = map[state.Code]string{
+	state.PodEvictionFailure:  "Look for a PodDisruptionBudget that allows no eviction, a pod under two budgets, or one that tolerates every taint.",
+	state.NodeCreationFailure: "Check the EC2 quotas, each zone's capacity and the nodes' user data.",
 }
 
 func (u *Update) whyUnshrunk(c operation.Context) error {
@@ -168,15 +167,15 @@ func (u *Update) restoreSizes(c operation.Context, superseded bool) decision.Res
 		to = u.owedSizes(c)
 	}
 	// Lifting our protection now would let the ASG take nodes that nobody has drained.
-	blocked := u.Shrink.State == Blocked
+	blocked := u.Shrink.State == state.ShrinkBlocked
 	if members := len(c.ASG.Members()); blocked && c.Settings.Drain && c.Removal.Retains(c.Input) {
 		to.Desired, to.Max = max(to.Desired, members), max(to.Max, members)
 	}
 	if to = keepTheirs(to, live, u.Theirs); to != live && !u.Shrink.RepairRefused {
-		return c.Resize(decision.ForOperation, machine.Repair, to, "EKS left the group at %v, below what it must have", live)
+		return c.Resize(state.ForOperation, machine.Repair, to, "EKS left the group at %v, below what it must have", live)
 	}
 	result := u.drainSurplus(c)
-	if !result.HasStep() && !blocked && u.Shrink.State == Blocked {
+	if !result.HasStep() && !blocked && u.Shrink.State == state.ShrinkBlocked {
 		return u.restoreSizes(c, superseded)
 	}
 	return result
@@ -217,7 +216,7 @@ func keepTheirs(to, live group.Sizes, theirs group.Resize) group.Sizes {
 // noteLeftovers records the surge that is still in the group's sizes, and returns a sentence on it, if it is news.
 func (u *Update) noteLeftovers(c operation.Context, failed bool) string {
 	live, extra, wanted, earlier := c.ASG.Sizes, surge(c), max(u.Count.High, c.Op.Before.Sizes.Desired), c.Leftover.Max
-	if (failed || u.Shrink.State == Blocked) && u.Theirs.Desired == nil && !c.Group.UpdateConfig.Minimal {
+	if (failed || u.Shrink.State == state.ShrinkBlocked) && u.Theirs.Desired == nil && !c.Group.UpdateConfig.Minimal {
 		c.Leftover.KeepNodes(c.Input, wanted)
 	}
 	if extra == 0 && earlier != nil && earlier.Raised == live.Max {
@@ -230,7 +229,7 @@ func (u *Update) noteLeftovers(c operation.Context, failed bool) string {
 		return ""
 	}
 
-	left := &leftover.Max{ASG: c.ASG.Name, Before: c.Op.Sizes.Max, Raised: live.Max}
+	left := &state.LeftoverMax{ASG: c.ASG.Name, Before: c.Op.Sizes.Max, Raised: live.Max}
 	if earlier != nil && earlier.Raised == left.Before {
 		left.Before = earlier.Before
 	}
@@ -239,7 +238,7 @@ func (u *Update) noteLeftovers(c operation.Context, failed bool) string {
 	switch {
 	case c.Settings.Shrink == settings.ShrinkOff:
 		return sentence
-	case u.Shrink.State == Written && !u.Shrink.Disturbed:
+	case u.Shrink.State == state.ShrinkWritten && !u.Shrink.Disturbed:
 		left.Fits = new(left.Before)
 		return "" // The shrink kept this max, for nodes that an autoscaler wants.
 	case failed:
@@ -251,14 +250,14 @@ func (u *Update) noteLeftovers(c operation.Context, failed bool) string {
 }
 
 // notePartial remembers the failed update's nodes, which EKS's label does not show.
-func (u *Update) notePartial(c operation.Context, code decision.Code) {
+func (u *Update) notePartial(c operation.Context, code state.Code) {
 	earlier := c.History.Partial
 	if u.Launched == (group.Template{}) || c.Change.To == "" || c.Change.Backward && earlier != nil {
 		return
 	}
-	partial := &change.Partial{
+	partial := &state.Partial{
 		Change: c.Op.Change, Began: c.Op.Began, ASG: c.ASG.Name, Templates: []group.Template{u.Launched}, Theirs: !c.Op.Ours,
-		Unjoined: code == change.NodeCreationFailure,
+		Unjoined: code == state.NodeCreationFailure,
 	}
 	if earlier.In(c.ASG) {
 		partial.Unjoined = partial.Unjoined && (earlier.Unjoined || len(earlier.Nodes(c.ASG)) == 0)

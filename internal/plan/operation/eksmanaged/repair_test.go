@@ -4,11 +4,11 @@ import (
 	"testing"
 
 	"github.com/nodetend/nodetend/internal/model/group"
-	"github.com/nodetend/nodetend/internal/plan/baseline"
 	"github.com/nodetend/nodetend/internal/plan/decision/decisiontest"
 	"github.com/nodetend/nodetend/internal/plan/operation"
 	"github.com/nodetend/nodetend/internal/plan/operation/leftover"
 	"github.com/nodetend/nodetend/internal/plan/rollout/gate"
+	"github.com/nodetend/nodetend/internal/state"
 )
 
 func TestARepairUndoesNobodysWrite(t *testing.T) {
@@ -32,8 +32,8 @@ func TestARepairUndoesNobodysWrite(t *testing.T) {
 func updated(live group.Sizes, assignments ...string) operation.Context {
 	in, before := decisiontest.Input(&decisiontest.Facts{}, live, assignments...), decisiontest.Sizes(2, 6, 12)
 	return operation.Context{
-		Request: gate.Request{Input: in, Leftover: &leftover.State{}},
-		Op:      &operation.Operation{Before: &baseline.Shape{Sizes: before}, Sizes: before},
+		Request: gate.Request{Input: in, Leftover: leftover.Restorer{Leftover: &state.Leftover{}}},
+		Op:      &state.Operation{Before: &state.ASGShape{Sizes: before}, Sizes: before},
 	}
 }
 
@@ -49,7 +49,7 @@ func TestTheShrinkKeepsWhatOthersWant(t *testing.T) {
 		"min has risen":        {sizes(8, 12, 18), sizes(8, 8, 12), 6},
 		"desired has fallen":   {sizes(2, 5, 18), sizes(2, 5, 12), 6},
 	} {
-		if got := (&Update{Count: Count{High: test.high}}).target(updated(test.live)); got != test.want {
+		if got := (&Update{state.EKSUpdate{Count: state.Count{High: test.high}}}).target(updated(test.live)); got != test.want {
 			t.Errorf("%s: got %v; want %v", name, got, test.want)
 		}
 	}
@@ -70,7 +70,7 @@ func TestWhatAnUpdateLeavesIsRemembered(t *testing.T) {
 		"someone's own sizes":       {live: sizes(2, 12, 18), failed: true, theirs: group.Resize{Desired: new(12), Max: new(18)}},
 	} {
 		c, fits := updated(test.live, "shrink=on"), 0
-		sentence := (&Update{Theirs: test.theirs}).noteLeftovers(c, test.failed)
+		sentence := (&Update{state.EKSUpdate{Theirs: test.theirs}}).noteLeftovers(c, test.failed)
 		if left := c.Leftover.Max; left != nil {
 			fits = *left.Fits
 		}

@@ -13,52 +13,20 @@ import (
 	"github.com/nodetend/nodetend/internal/plan/operation/removal"
 	"github.com/nodetend/nodetend/internal/plan/sizing"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/state"
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 // stillFor covers the minute for which Cluster Autoscaler trusts its cached sizes.
 const stillFor = 2 * time.Minute
 
-// ShrinkState is what has come of an update's one shrink.
-type ShrinkState string
-
-// The states.
-const (
-	Pending ShrinkState = ""
-	Written ShrinkState = "written"
-	Skipped ShrinkState = "skipped" // EKS removes the surplus in its own way.
-	Blocked ShrinkState = "blocked" // The surplus could not be drained, so it stays.
-)
-
-// Shrink is the one write that takes the surplus out of the sizes.
-type Shrink struct {
-	State ShrinkState `json:"state,omitempty"`
-	// Unmet is why the last look did not shrink.
-	Unmet *decision.Reason `json:"unmet,omitempty"`
-	// Chosen is the most nodes that have been chosen to go.
-	Chosen int `json:"chosen,omitempty"`
-	// Gone counts those that left as soon as they were empty, since EKS had lowered desired.
-	Gone   int         `json:"gone,omitempty"`
-	Before group.Sizes `json:"before,omitzero"`
-	Target group.Sizes `json:"target,omitzero"`
-
-	// Disturbed is set when EKS has been seen to move max after the call.
-	Disturbed bool `json:"disturbed,omitempty"`
-	// MaxAbove is set when the last look found max above the target, which a stale read also would.
-	MaxAbove bool `json:"maxAbove,omitempty"`
-	// MaxLowered is set while a raised max is held down, so that EKS ends its scale-down.
-	MaxLowered bool `json:"maxLowered,omitempty"`
-	// RepairRefused is set once AWS has refused to put the sizes right.
-	RepairRefused bool `json:"repairRefused,omitempty"`
-}
-
 // The codes of the reasons not to shrink. The first three hold in the ordinary course of an update.
 const (
-	NotBegun  decision.Code = "not-begun"
-	OldListed decision.Code = "old-listed"
-	NoSurge   decision.Code = "no-surge"
-	Unsettled decision.Code = "unsettled"
-	RuledOut  decision.Code = "ruled-out"
+	NotBegun  state.Code = "not-begun"
+	OldListed state.Code = "old-listed"
+	NoSurge   state.Code = "no-surge"
+	Unsettled state.Code = "unsettled"
+	RuledOut  state.Code = "ruled-out"
 )
 
 // covered reports whether the shrink setting covers this update.
@@ -66,12 +34,14 @@ func covered(c operation.Context) bool {
 	return c.Settings.Shrink == settings.ShrinkOn || c.Settings.Shrink == settings.ShrinkOwn && c.Op.Ours
 }
 
-func (u *Update) mayShrink(c operation.Context) bool { return u.Shrink.State == Pending && covered(c) }
+func (u *Update) mayShrink(c operation.Context) bool {
+	return u.Shrink.State == state.ShrinkPending && covered(c)
+}
 
 // ruledOut gives the first condition that forbids a shrink whatever EKS does next, or nil.
-func ruledOut(c operation.Context) *decision.Reason {
+func ruledOut(c operation.Context) *state.Reason {
 	config := c.Group.UpdateConfig
-	because := func(format string, args ...any) *decision.Reason { return decision.Because(RuledOut, format, args...) }
+	because := func(format string, args ...any) *state.Reason { return state.Because(RuledOut, format, args...) }
 	switch {
 	case config.Minimal:
 		return because("a MINIMAL update has no surplus")
@@ -80,7 +50,7 @@ func ruledOut(c operation.Context) *decision.Reason {
 	case c.Op.Before.Sizes.Desired == 0:
 		return because("the group was empty")
 	case c.ASG.Template == c.Op.Before.Template:
-		return decision.Because(NotBegun, "the Auto Scaling group's launch template version is still the one from before the update")
+		return state.Because(NotBegun, "the Auto Scaling group's launch template version is still the one from before the update")
 	case staying(c.ASG) > 0:
 		return oldListed()
 	case surge(c) > config.SurgeCeiling(c.ASG):
@@ -111,24 +81,24 @@ func handsOff(c operation.Context) string {
 
 func cannotRemove(c operation.Context) string { return cmp.Or(handsOff(c), c.Settings.CannotRemove()) }
 
-func oldListed() *decision.Reason {
-	return decision.Because(OldListed, "an old instance was listed at every look")
+func oldListed() *state.Reason {
+	return state.Because(OldListed, "an old instance was listed at every look")
 }
 
 // unsettled gives the first condition that a few more looks should see pass, or nil.
-func (u *Update) unsettled(c operation.Context) *decision.Reason {
+func (u *Update) unsettled(c operation.Context) *state.Reason {
 	members, desired, still := len(c.ASG.Members()), c.ASG.Sizes.Desired, u.Count.RoseAt.Add(stillFor)
 	switch {
 	case len(c.ASG.Outdated()) > 0:
 		return oldListed()
 	case surge(c) == 0 && !c.Removal.Retains(c.Input) && !c.Removal.Active():
-		return decision.Because(NoSurge, "max is not above its value from before the update")
+		return state.Because(NoSurge, "max is not above its value from before the update")
 	case c.ASG.Pending() > 0:
-		return decision.Because(Unsettled, "a new instance is pending")
+		return state.Because(Unsettled, "a new instance is pending")
 	case members < desired || members > desired && !c.Removal.Retains(c.Input) && !c.Removal.Active():
-		return decision.Because(Unsettled, "the group has %s and desired is %d", phrase.Count(members, "instance"), desired)
+		return state.Because(Unsettled, "the group has %s and desired is %d", phrase.Count(members, "instance"), desired)
 	case c.Now.Before(still):
-		return decision.Because(Unsettled, "max or desired rose less than %s before", phrase.Span(stillFor)).Till(still)
+		return state.Because(Unsettled, "max or desired rose less than %s before", phrase.Span(stillFor)).Till(still)
 	}
 	return nil
 }
@@ -167,11 +137,11 @@ func (u *Update) shrink(c operation.Context) decision.Result {
 	live := c.ASG.Sizes
 	switch {
 	case u.Shrink.Chosen == 0 && len(members) <= min(target.Desired, c.Op.Before.Sizes.Desired):
-		u.Shrink.State = Skipped
+		u.Shrink.State = state.ShrinkSkipped
 		c.Notify(notice.ShrinkSkipped, "No node was surplus: EKS has left the group its %s.", phrase.Count(len(members), "node"))
 		return c.Removal.Stop(c.Input)
 	case c.Settings.DryRun:
-		u.Shrink.State = Skipped
+		u.Shrink.State = state.ShrinkSkipped
 		c.Notify(notice.DryRun, "The shrink would take the group from %v to %v in one step.", live, target)
 		return c.Removal.Stop(c.Input)
 	}
@@ -187,15 +157,15 @@ func (u *Update) shrink(c operation.Context) decision.Result {
 		effect = "and the group wants every node, so only max comes down"
 	}
 	order := machine.Order{Sizes: &live, MembersHash: c.ASG.MembersHash(), Resize: group.Resize{Desired: &target.Desired, Max: &target.Max}}
-	return c.Act(decision.ForOperation, machine.Shrink, order, "the last old node is gone, %s: %v to %v", effect, live, target)
+	return c.Act(state.ForOperation, machine.Shrink, order, "the last old node is gone, %s: %v to %v", effect, live, target)
 }
 
 func (u *Update) skip(c operation.Context, why error) {
-	u.Shrink.State = Skipped
+	u.Shrink.State = state.ShrinkSkipped
 	c.Notify(notice.ShrinkSkipped, "There is no shrink, and EKS finishes in its own way: %v.", why)
 }
 
-func (u *Update) hearShrink(c operation.Context) {
+func (u *Update) takeShrink(c operation.Context) {
 	if err := c.Refusal("the Auto Scaling group", "shrink"); err != nil {
 		u.skip(c, err)
 	} else if c.Answer.Status == decision.Applied {
@@ -204,9 +174,9 @@ func (u *Update) hearShrink(c operation.Context) {
 }
 
 func (u *Update) written(c operation.Context, before, target group.Sizes) {
-	u.Shrink.State, u.Shrink.Before, u.Shrink.Target, c.Removal.Lowered = Written, before, target, c.Now
-	if c.Op.Phase == operation.Updating {
-		c.Op.Enter(operation.Shrunk, c.Now)
+	u.Shrink.State, u.Shrink.Before, u.Shrink.Target, c.Removal.Lowered = state.ShrinkWritten, before, target, c.Now
+	if c.Op.Phase == state.Updating {
+		c.Op.Enter(state.Shrunk, c.Now)
 	}
 	removed := len(c.Removal.Plan.Remove)
 	if before == target || removed == 0 {

@@ -9,6 +9,7 @@ import (
 	"github.com/nodetend/nodetend/internal/plan/operation"
 	"github.com/nodetend/nodetend/internal/plan/operation/removal"
 	"github.com/nodetend/nodetend/internal/plan/rollout/pace"
+	"github.com/nodetend/nodetend/internal/state"
 )
 
 // This file sees to the surplus nodes themselves, whether the shrink or EKS lowers desired.
@@ -40,8 +41,8 @@ func ownBatch(c operation.Context, nodes int) int {
 
 // prepareSurplus reports whether desired can be lowered now: only the chosen nodes would go, and they are empty if they have to be.
 func (u *Update) prepareSurplus(c operation.Context, target group.Sizes) (decision.Result, bool) {
-	u.Shrink.Unmet = decision.Because(Unsettled, "EKS ended the update before the chosen nodes were ready to go")
-	goal := removal.Goal{For: removal.Surplus, Target: target, Drain: c.Settings.Drain, Home: c.ASG.Occupied(), Counted: u.Workloads}
+	u.Shrink.Unmet = state.Because(Unsettled, "EKS ended the update before the chosen nodes were ready to go")
+	goal := removal.Goal{For: state.ForSurplus, Target: target, Drain: c.Settings.Drain, Home: c.ASG.Occupied(), Counted: u.Workloads}
 	if c.Op.Before != nil {
 		goal.Home = c.Op.Before.Zones
 	}
@@ -58,7 +59,7 @@ func (u *Update) prepareSurplus(c operation.Context, target group.Sizes) (decisi
 	case err == nil:
 		return result, !result.HasStep()
 	case c.Settings.Drain:
-		u.Shrink.State = Blocked
+		u.Shrink.State = state.ShrinkBlocked
 		c.Notify(notice.DrainBlocked, "The surplus was not drained: %v. Our cordons come off, and the surplus nodes stay.", err)
 	default:
 		u.skip(c, err)
@@ -69,7 +70,7 @@ func (u *Update) prepareSurplus(c operation.Context, target group.Sizes) (decisi
 // drainSurplus drains the nodes that only our protection still keeps once the update has ended, whatever kept them from a shrink.
 // It leaves the shrink Blocked if they must stay.
 func (u *Update) drainSurplus(c operation.Context) decision.Result {
-	over := u.Shrink.State == Blocked || u.Shrink.State == Written && !c.Removal.Preparing(removal.Surplus)
+	over := u.Shrink.State == state.ShrinkBlocked || u.Shrink.State == state.ShrinkWritten && !c.Removal.Preparing(state.ForSurplus)
 	begun := c.Removal.Active() && surge(c) == 0
 	if !c.Settings.Drain || over || !begun && !c.Removal.Retains(c.Input) {
 		return decision.Result{}
@@ -79,7 +80,7 @@ func (u *Update) drainSurplus(c operation.Context) decision.Result {
 		why = "this is a dry run"
 	}
 	if why != "" {
-		u.Shrink.State = Blocked
+		u.Shrink.State = state.ShrinkBlocked
 		c.Notify(notice.DrainBlocked, "The surplus was not drained, because %s. The surplus nodes stay.", why)
 		return decision.Result{}
 	}

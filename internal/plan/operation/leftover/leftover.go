@@ -4,61 +4,29 @@ package leftover
 import (
 	"time"
 
-	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/machine"
 	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/state"
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 const retryAfter = 10 * time.Minute
 
-// State is what updates have left.
-type State struct {
-	Max         *Max         `json:"max,omitempty"`
-	Nodes       *Nodes       `json:"nodes,omitempty"`
-	Unavailable *Unavailable `json:"unavailable,omitempty"`
-}
-
-// Max is a surge that is still in max. It is not drift.
-type Max struct {
-	ASG    string `json:"asg"`
-	Before int    `json:"before"`
-	Raised int    `json:"raised"`
-	// Max goes back once desired is at most Fits. Nil leaves it raised.
-	Fits    *int      `json:"fits,omitempty"`
-	RetryAt time.Time `json:"retryAt,omitzero"`
-}
-
-// Nodes are extra nodes that could not be removed. Another update would add its own on top of them.
-type Nodes struct {
-	ASG string `json:"asg"`
-	// Wanted is desired without them.
-	Wanted int `json:"wanted"`
-	// Desired is with them, as the update left it.
-	Desired int       `json:"desired,omitempty"`
-	Since   time.Time `json:"since"`
-}
-
-// OwnMax is the group's max without a surge that is still in it.
-func (s *State) OwnMax(asg group.ASG) int {
-	if s.Max != nil && s.Max.Raised == asg.Sizes.Max {
-		return s.Max.Before
-	}
-	return asg.Sizes.Max
-}
+// Restorer notes what updates leave, and puts it back.
+type Restorer struct{ *state.Leftover }
 
 // KeepNodes notes that the group has more nodes than are wanted, if it has.
-func (s *State) KeepNodes(in decision.Input, wanted int) {
+func (s Restorer) KeepNodes(in decision.Input, wanted int) {
 	if s.Nodes == nil && in.ASG.Sizes.Desired > wanted {
-		s.Nodes = &Nodes{ASG: in.ASG.Name, Wanted: wanted, Desired: in.ASG.Sizes.Desired, Since: in.Now}
+		s.Nodes = &state.LeftoverNodes{ASG: in.ASG.Name, Wanted: wanted, Desired: in.ASG.Sizes.Desired, Since: in.Now}
 	}
 }
 
 // Restore looks at an idle group. It forgets what has gone or has been accepted, and takes the surge out of max if it can.
 // askedMax is the max that a parameter or an entry gives, if one does.
-func (s *State) Restore(in decision.Input, askedMax *int) decision.Result {
+func (s Restorer) Restore(in decision.Input, askedMax *int) decision.Result {
 	live := in.ASG.Sizes
 	if n := s.Nodes; n != nil {
 		accepted := in.Settings.Source(settings.Desired).Modified.After(n.Since)
@@ -74,7 +42,7 @@ func (s *State) Restore(in decision.Input, askedMax *int) decision.Result {
 		s.Max = nil
 		return decision.Result{}
 	}
-	if err := in.Answer.Refusal(); err != nil && in.Answer.Caller == decision.ForLeftover && in.Answer.Step == machine.Repair {
+	if err := in.Answer.Refusal(); err != nil && in.Answer.Caller == state.ForLeftover && in.Answer.Step == machine.Repair {
 		left.RetryAt = in.Now.Add(retryAfter)
 		in.NotifyOnce("leftover", err.Error(), in.Notice(notice.DriftDetected,
 			"An update left max at %d, and AWS refused to put it back to %d: %v. It is tried again every %s.",
@@ -85,6 +53,6 @@ func (s *State) Restore(in decision.Input, askedMax *int) decision.Result {
 		return decision.Result{}
 	}
 	live.Max = left.Before
-	return in.Resize(decision.ForLeftover, machine.Repair, live, "an update left max at %d, and desired now fits under %d",
+	return in.Resize(state.ForLeftover, machine.Repair, live, "an update left max at %d, and desired now fits under %d",
 		left.Raised, left.Before)
 }

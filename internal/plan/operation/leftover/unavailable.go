@@ -9,23 +9,16 @@ import (
 	"github.com/nodetend/nodetend/internal/model/machine"
 	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/plan/decision"
+	"github.com/nodetend/nodetend/internal/state"
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
-
-// Unavailable is a group's own max-unavailable, while a fast update's may stand in its place.
-type Unavailable struct {
-	Own       group.Unavailable       `json:"own"`
-	Ours      []group.Unavailable     `json:"ours"`
-	Restoring *decision.RunningUpdate `json:"restoring,omitempty"`
-	RetryAt   time.Time               `json:"retryAt,omitzero"`
-}
 
 const unavailableTopic = "leftover-unavailable"
 
 // KeepUnavailable notes the group's own max-unavailable, before the call that sets ours.
-func (s *State) KeepUnavailable(in decision.Input, ours group.Unavailable) {
+func (s Restorer) KeepUnavailable(in decision.Input, ours group.Unavailable) {
 	if live := in.Group.UpdateConfig.Unavailable; s.Unavailable == nil || !slices.Contains(s.Unavailable.Ours, live) {
-		s.Unavailable = &Unavailable{Own: live}
+		s.Unavailable = &state.LeftoverUnavailable{Own: live}
 	}
 	if left := s.Unavailable; !slices.Contains(left.Ours, ours) {
 		left.Ours = append(left.Ours, ours)
@@ -35,12 +28,12 @@ func (s *State) KeepUnavailable(in decision.Input, ours group.Unavailable) {
 
 // RestoreUnavailable puts the group's own max-unavailable back, whatever the settings say. One that someone else has written stays.
 // It has no step while EKS is busy with something else, and must then be called again.
-func (s *State) RestoreUnavailable(in decision.Input) decision.Result {
+func (s Restorer) RestoreUnavailable(in decision.Input) decision.Result {
 	left := s.Unavailable
 	if left == nil {
 		return decision.Result{}
 	}
-	if wait, err := left.follow(in); wait.HasStep() {
+	if wait, err := followRestore(left, in); wait.HasStep() {
 		return wait
 	} else if err != nil && !in.Now.Before(left.RetryAt) {
 		left.RetryAt = in.Now.Add(retryAfter)
@@ -57,23 +50,23 @@ func (s *State) RestoreUnavailable(in decision.Input) decision.Result {
 		in.Outbox.Forget(unavailableTopic)
 	case !in.Now.Before(left.RetryAt):
 		config.Unavailable = own
-		return in.Act(decision.ForLeftover, machine.Configure, machine.Order{UpdateConfig: config}, "the group's own max-unavailable is %v", own)
+		return in.Act(state.ForLeftover, machine.Configure, machine.Order{UpdateConfig: config}, "the group's own max-unavailable is %v", own)
 	}
 	return decision.Result{}
 }
 
-// follow sees our call to its end, and returns why it failed.
-func (u *Unavailable) follow(in decision.Input) (decision.Result, error) {
-	if answer := in.Answer; answer.Caller == decision.ForLeftover && answer.Step == machine.Configure {
+// followRestore sees our call to its end, and returns why it failed.
+func followRestore(u *state.LeftoverUnavailable, in decision.Input) (decision.Result, error) {
+	if answer := in.Answer; answer.Caller == state.ForLeftover && answer.Step == machine.Configure {
 		if answer.Status != decision.Applied {
 			return decision.Result{}, answer.Refusal()
 		}
-		u.Restoring = &decision.RunningUpdate{ID: answer.Outcome.ID}
+		u.Restoring = &state.RunningUpdate{ID: answer.Outcome.ID}
 	}
 	if u.Restoring == nil {
 		return decision.Result{}, nil
 	}
-	update, wait := u.Restoring.Read(in)
+	update, wait := in.ReadUpdate(u.Restoring)
 	if update.Running {
 		wait = decision.Wait(machine.WaitForEKS, decision.PollFast, "EKS is putting the group's update settings back")
 	}

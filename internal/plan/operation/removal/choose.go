@@ -10,15 +10,9 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/state"
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
-
-// Plan says which nodes stay and which go.
-type Plan struct {
-	Keep   []string    `json:"keep,omitempty"`
-	Remove []string    `json:"remove,omitempty"`
-	Target group.Sizes `json:"target"`
-}
 
 // Candidate is a member of the ASG, with what counts for or against removing it.
 type Candidate struct {
@@ -55,7 +49,7 @@ func first(a, b bool) int {
 // fullest zone each time, or the ASG would rebalance and terminate others. Home
 // zones may hold volumes, so it empties one only if there are too few nodes to go round.
 // Neither counts for a node that is down.
-func Choose(candidates []Candidate, target group.Sizes, home []string) (Plan, error) {
+func Choose(candidates []Candidate, target group.Sizes, home []string) (state.NodeChoice, error) {
 	zones := map[string][]Candidate{}
 	for _, c := range candidates {
 		zones[c.Zone] = append(zones[c.Zone], c)
@@ -63,13 +57,13 @@ func Choose(candidates []Candidate, target group.Sizes, home []string) (Plan, er
 	home = slices.DeleteFunc(slices.Clone(home), func(zone string) bool { return len(zones[zone]) == 0 })
 	lastAtHome := func(c Candidate) bool { return !c.Down && len(zones[c.Zone]) == 1 && slices.Contains(home, c.Zone) }
 
-	plan := Plan{Target: target}
+	plan := state.NodeChoice{Target: target}
 	for len(candidates)-len(plan.Remove) > target.Desired {
 		free := slices.DeleteFunc(slices.Concat(slices.Collect(maps.Values(zones))...), func(c Candidate) bool {
 			return !c.free() || lastAtHome(c) && target.Desired >= len(home)
 		})
 		if len(free) == 0 {
-			return Plan{}, tooFew(candidates, len(plan.Remove), target)
+			return state.NodeChoice{}, tooFew(candidates, len(plan.Remove), target)
 		}
 		next := slices.MinFunc(free, func(a, b Candidate) int {
 			return cmp.Or(first(b.Spare, a.Spare), first(a.Down, b.Down), cmp.Compare(len(zones[b.Zone]), len(zones[a.Zone])),

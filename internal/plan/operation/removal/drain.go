@@ -9,62 +9,18 @@ import (
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/machine"
 	"github.com/nodetend/nodetend/internal/plan/decision"
+	"github.com/nodetend/nodetend/internal/state"
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
-// Stage is how far a drain has come with its present choice of nodes.
-type Stage string
-
-// The stages, in order.
-const (
-	Chosen    Stage = ""
-	Inspected Stage = "inspected"
-	// Evicting follows a second look for room, once the nodes are cordoned. Of two groups that drain at once, one then sees the other.
-	Evicting Stage = "evicting"
-)
-
-// Drain empties the chosen nodes. All are cordoned at once, so that no pod moves twice, and they are emptied in batches.
-type Drain struct {
-	Stage Stage `json:"stage,omitempty"`
-	// Workloads are counted before the first eviction, so that a batch can wait for its pods' successors.
-	// A later batch may raise a count, but never lowers one.
-	Workloads []group.Workload `json:"workloads,omitempty"`
-	// Short names the workloads that lacked pods at the last inspection. No batch begins while there is one.
-	Short []string `json:"short,omitempty"`
-	// Occupied are the chosen nodes that had pods at the last look.
-	Occupied []string `json:"occupied,omitempty"`
-	// Opened are the nodes of this batch and of those before it.
-	Opened     []string  `json:"opened,omitempty"`
-	BatchBegan time.Time `json:"batchBegan,omitzero"`
-	// Deregistered is when the batch was taken out of its load balancers.
-	Deregistered time.Time `json:"deregistered,omitzero"`
-
-	// Fewest is the least that the batch has had left to do, and ProgressAt is when that last fell.
-	Fewest     *Backlog  `json:"fewest,omitempty"`
-	ProgressAt time.Time `json:"progressAt"`
-	// Blockers are those of the last round, and Emptied counts the nodes of the batches that are over. Both are for status.
-	Blockers []string `json:"blockers,omitempty"`
-	Emptied  int      `json:"emptied,omitempty"`
-}
+// drainer empties the chosen nodes.
+type drainer struct{ *state.Drain }
 
 // MostBlockers is how many of a cluster's findings are kept or shown. The gravest come first.
 const MostBlockers = 5
 
-// Backlog counts the pods that have yet to leave, and the successors that are not yet Ready.
-type Backlog struct {
-	Remaining int `json:"remaining"`
-	Unready   int `json:"unready"`
-}
-
-func (b Backlog) String() string {
-	if b.Remaining > 0 {
-		return phrase.Count(b.Remaining, "pod") + " still to leave"
-	}
-	return phrase.Count(b.Unready, "moved pod") + " not yet Ready"
-}
-
-func (d *Drain) inspected(inspection group.Inspection, goal Goal) {
-	d.Stage, d.Occupied = Inspected, nil
+func (d drainer) inspected(inspection group.Inspection, goal Goal) {
+	d.Stage, d.Occupied = state.NodesInspected, nil
 	d.Short = inspection.Short[:min(len(inspection.Short), MostBlockers)]
 	for _, node := range inspection.Nodes {
 		if node.Moving.Pods > 0 {
@@ -77,7 +33,7 @@ func (d *Drain) inspected(inspection group.Inspection, goal Goal) {
 }
 
 // Counted adds what the drain has counted to the counts of the operation's earlier removals, for the Goal of its next.
-func (s *State) Counted(earlier []group.Workload) []group.Workload {
+func (s Remover) Counted(earlier []group.Workload) []group.Workload {
 	if s.Drain == nil {
 		return earlier
 	}
@@ -85,8 +41,8 @@ func (s *State) Counted(earlier []group.Workload) []group.Workload {
 }
 
 // drain trusts only the round just before it, so the nodes are empty when the size is lowered.
-func (s *State) drain(in decision.Input, goal Goal) (decision.Result, error) {
-	d, chosen := s.Drain, s.Plan.Remove
+func (s Remover) drain(in decision.Input, goal Goal) (decision.Result, error) {
+	d, chosen := drainer{s.Drain}, s.Plan.Remove
 	if len(chosen) == 0 && !s.Cordoned {
 		return decision.Result{}, nil
 	}
@@ -110,13 +66,13 @@ func (s *State) drain(in decision.Input, goal Goal) (decision.Result, error) {
 	if err := d.openBatch(in, goal, chosen); err != nil {
 		return decision.Result{}, err
 	}
-	d.Stage = Chosen
+	d.Stage = state.NodesChosen
 	return s.checkRoom(in, goal)
 }
 
 // awaitPods gives the workloads that lack pods the drain's timeout to create them, and has the nodes inspected again.
-func (d *Drain) awaitPods(in decision.Input) (decision.Result, error) {
-	d.Stage, d.Blockers = Chosen, d.Short
+func (d drainer) awaitPods(in decision.Input) (decision.Result, error) {
+	d.Stage, d.Blockers = state.NodesChosen, d.Short
 	timeout, short := in.Settings.DrainTimeout, phrase.Clauses(d.Short)
 	if in.Now.Sub(d.ProgressAt) > timeout {
 		return decision.Result{}, fmt.Errorf("the drain waited for drain-timeout, %s, and evicts no pod of a workload that lacks some: %s",
@@ -125,12 +81,12 @@ func (d *Drain) awaitPods(in decision.Input) (decision.Result, error) {
 	return decision.Wait(machine.WaitForEvictions, decision.PollSlow, "%s", short), nil
 }
 
-func (d *Drain) later(chosen []string) []string {
+func (d drainer) later(chosen []string) []string {
 	return slices.DeleteFunc(slices.Clone(chosen), func(id string) bool { return slices.Contains(d.Opened, id) })
 }
 
 // openBatch adds the next nodes to those that are being emptied. An empty node does not count against max-unavailable.
-func (d *Drain) openBatch(in decision.Input, goal Goal, chosen []string) error {
+func (d drainer) openBatch(in decision.Input, goal Goal, chosen []string) error {
 	if goal.Gate != nil {
 		if err := goal.Gate(); err != nil {
 			return err
@@ -152,11 +108,11 @@ func (d *Drain) openBatch(in decision.Input, goal Goal, chosen []string) error {
 	return nil
 }
 
-func (d *Drain) round(in decision.Input, goal Goal, chosen []string) (order machine.Order, reason string) {
+func (d drainer) round(in decision.Input, goal Goal, chosen []string) (order machine.Order, reason string) {
 	delay := in.Settings.DeregistrationDelay
 	order = machine.Order{
 		Instances: chosen, Later: d.later(chosen), BatchBegan: d.BatchBegan, Workloads: d.Workloads, MayStrand: goal.MayStrand,
-		CheckRoom: d.Stage == Inspected && len(d.Occupied) > 0 && !goal.MayStrand, EvictAnyway: in.Settings.EvictAnyway,
+		CheckRoom: d.Stage == state.NodesInspected && len(d.Occupied) > 0 && !goal.MayStrand, EvictAnyway: in.Settings.EvictAnyway,
 		HoldEvictions: delay > 0 && len(chosen) > 0 && (d.Deregistered.IsZero() || in.Now.Before(d.Deregistered.Add(delay))),
 	}
 	if len(chosen) == 0 {
@@ -166,11 +122,11 @@ func (d *Drain) round(in decision.Input, goal Goal, chosen []string) (order mach
 }
 
 // judge takes in a round. It returns neither a step nor an error once the batch is over.
-func (d *Drain) judge(in decision.Input, order machine.Order, round group.Drainage) (decision.Result, error) {
+func (d drainer) judge(in decision.Input, order machine.Order, round group.Drainage) (decision.Result, error) {
 	if round.NoRoom != "" {
 		return decision.Result{}, errors.New(round.NoRoom)
 	}
-	d.Stage, d.Occupied = Evicting, round.Occupied
+	d.Stage, d.Occupied = state.Evicting, round.Occupied
 	if order.HoldEvictions {
 		if d.Deregistered.IsZero() {
 			d.Deregistered = in.Now
@@ -181,14 +137,14 @@ func (d *Drain) judge(in decision.Input, order machine.Order, round group.Draina
 			phrase.Span(left)), nil
 	}
 
-	backlog := Backlog{round.Remaining, round.Unready}
+	backlog := state.Backlog{Remaining: round.Remaining, Unready: round.Unready}
 	d.Blockers = round.Blockers[:min(len(round.Blockers), MostBlockers)]
 	if least := d.Fewest; least == nil || backlog.Remaining < least.Remaining ||
 		backlog.Remaining == least.Remaining && backlog.Unready < least.Unready {
 		d.Fewest, d.ProgressAt = &backlog, in.Now
 	}
 	switch timeout := in.Settings.DrainTimeout; {
-	case backlog == Backlog{}:
+	case backlog == state.Backlog{}:
 		d.Emptied = len(order.Instances) - len(order.Later)
 		return decision.Result{}, nil
 	case in.Now.Sub(d.ProgressAt) > timeout:

@@ -8,6 +8,7 @@ import (
 	"github.com/nodetend/nodetend/internal/model/machine"
 	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/plan/decision"
+	"github.com/nodetend/nodetend/internal/state"
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
@@ -26,7 +27,7 @@ const (
 
 // Finish ends a removal, done or not, and takes what is ours off the nodes. If the cluster
 // can't be reached, the rest is left for a later call.
-func (s *State) Finish(in decision.Input) decision.Result {
+func (s Remover) Finish(in decision.Input) decision.Result {
 	if result := s.Stop(in); result.HasStep() {
 		return result
 	}
@@ -43,12 +44,12 @@ func (s *State) Finish(in decision.Input) decision.Result {
 		return result
 	}
 	in.Outbox.Forget(protectionTopic)
-	*s = State{}
+	*s.Removal = state.Removal{}
 	return decision.Result{}
 }
 
 // Stop is Finish, but leaves our protection on.
-func (s *State) Stop(in decision.Input) decision.Result {
+func (s Remover) Stop(in decision.Input) decision.Result {
 	s.For = "" // Whoever prepares next starts afresh.
 	if result := s.LetGo(in); result.HasStep() {
 		return result
@@ -70,12 +71,12 @@ func (s *State) Stop(in decision.Input) decision.Result {
 	if result := s.uncordon(in); result.HasStep() {
 		return result
 	}
-	*s = State{Pacing: s.Pacing, Protected: s.Protected, Cordoned: s.Cordoned, RetryAt: s.RetryAt, Refused: s.Refused}
+	*s.Removal = state.Removal{Pacing: s.Pacing, Protected: s.Protected, Cordoned: s.Cordoned, RetryAt: s.RetryAt, Refused: s.Refused}
 	return decision.Result{}
 }
 
 // awaitWarmPool holds the uncordon back until the chosen instances have left the ASG, or pods would be put on them as they stop.
-func (s *State) awaitWarmPool(in decision.Input) decision.Result {
+func (s Remover) awaitWarmPool(in decision.Input) decision.Result {
 	if !in.ASG.WarmPool || !s.Cordoned {
 		return decision.Result{}
 	}
@@ -91,7 +92,7 @@ func (s *State) awaitWarmPool(in decision.Input) decision.Result {
 		phrase.Count(len(leaving), "node"))
 }
 
-func (s *State) uncordon(in decision.Input) decision.Result {
+func (s Remover) uncordon(in decision.Input) decision.Result {
 	if !s.Cordoned || in.Now.Before(s.RetryAt) {
 		return decision.Result{}
 	}

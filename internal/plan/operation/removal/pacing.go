@@ -7,6 +7,7 @@ import (
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/machine"
 	"github.com/nodetend/nodetend/internal/plan/decision"
+	"github.com/nodetend/nodetend/internal/state"
 )
 
 // BatchGap is the least time between two batches of undrained nodes, in which the pods of the first start elsewhere.
@@ -16,23 +17,15 @@ const BatchGap = 90 * time.Second
 // so until it has, pods get as long as they may have had from EKS.
 const longestStep = 210 * time.Second
 
-// Pacing lets undrained nodes go in batches. Desired is lowered once, and our protection holds the nodes that must wait.
-type Pacing struct {
-	// The Empty nodes go first, and up to Nodes at a time. The others go one at a time, since two may hold both of an app's pods.
-	Nodes int      `json:"nodes"`
-	Empty []string `json:"empty,omitempty"`
-	// Last is when a node was last let go, by us or by a lower desired of someone else's.
-	Last time.Time `json:"last,omitzero"`
-	// Moved is when pods last lost their node.
-	Moved time.Time `json:"moved,omitzero"`
-}
+// pacer times the batches.
+type pacer struct{ *state.Pacing }
 
 // pacingFor is nil if the chosen nodes may go now. Those that EKS's scale-down has just taken count as part of their batch.
-func pacingFor(in decision.Input, goal Goal, chosen []string) *Pacing {
+func pacingFor(in decision.Input, goal Goal, chosen []string) *state.Pacing {
 	if goal.Drain || goal.AtOnce == 0 || len(chosen) == 0 {
 		return nil
 	}
-	pacing, taken := &Pacing{Nodes: goal.AtOnce, Empty: goal.Empty, Moved: goal.Moved}, 0
+	pacing, taken := &state.Pacing{Nodes: goal.AtOnce, Empty: goal.Empty, Moved: goal.Moved}, 0
 	for _, change := range in.SizeChanges(in.Now.Add(-longestStep)) {
 		if change.Call == group.UpdateGroup && change.To.Desired < change.From {
 			pacing.Last, taken = change.At, taken+change.From-change.To.Desired
@@ -46,14 +39,14 @@ func pacingFor(in decision.Input, goal Goal, chosen []string) *Pacing {
 		pacing.Empty, pacing.Moved = nil, pacing.Last
 	}
 	// In a group that gives up one node at a time, the pods of the last old node must have started first.
-	tooSoon := goal.AtOnce == 1 && len(pacing.emptyAmong(chosen)) == 0 && in.Now.Before(pacing.Moved.Add(podsStartWithin(in)))
+	tooSoon := goal.AtOnce == 1 && len(pacer{pacing}.emptyAmong(chosen)) == 0 && in.Now.Before(pacing.Moved.Add(podsStartWithin(in)))
 	if len(chosen)+taken <= goal.AtOnce && !tooSoon {
 		return nil
 	}
 	return pacing
 }
 
-func (p *Pacing) emptyAmong(ids []string) []string {
+func (p pacer) emptyAmong(ids []string) []string {
 	return slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return !slices.Contains(p.Empty, id) })
 }
 
@@ -65,12 +58,12 @@ func podsStartWithin(in decision.Input) time.Duration {
 }
 
 // LetGo lifts our protection from the next batch when its time has come. It has no step once no node is held back.
-func (s *State) LetGo(in decision.Input) decision.Result {
+func (s Remover) LetGo(in decision.Input) decision.Result {
 	if s.Pacing == nil || in.ASG.Suspends("Terminate") != "" {
 		return decision.Result{}
 	}
 	if in.Answer.Step == machine.Unprotect && in.Answer.Status == decision.Applied {
-		s.Pacing.delay(in.Now)
+		pacer{s.Pacing}.delay(in.Now)
 	}
 	if result := s.keepTarget(in); result.HasStep() {
 		return result
@@ -83,8 +76,9 @@ func (s *State) LetGo(in decision.Input) decision.Result {
 	if extra <= 0 {
 		return decision.Result{}
 	}
-	nodes, empty := 1, s.Pacing.emptyAmong(held)
-	if wait := s.Pacing.awaitGap(in, len(held) > 0, len(empty) > 0); wait.HasStep() || len(held) == 0 {
+	p := pacer{s.Pacing}
+	nodes, empty := 1, p.emptyAmong(held)
+	if wait := p.awaitGap(in, len(held) > 0, len(empty) > 0); wait.HasStep() || len(held) == 0 {
 		return wait
 	}
 	s.Pacing.Last = in.Now
@@ -101,7 +95,7 @@ func (s *State) LetGo(in decision.Input) decision.Result {
 }
 
 // EndPacing makes the nodes that are still held a removal to be prepared again, and reports whether there are any.
-func (s *State) EndPacing(in decision.Input) bool {
+func (s Remover) EndPacing(in decision.Input) bool {
 	if s.Pacing == nil || s.Lowered.IsZero() || !s.Retains(in) {
 		return false
 	}
@@ -110,7 +104,7 @@ func (s *State) EndPacing(in decision.Input) bool {
 }
 
 // delay counts from the answer to the call that let the last batch go, since that call may have been tried for a minute.
-func (p *Pacing) delay(answered time.Time) {
+func (p pacer) delay(answered time.Time) {
 	if p.Moved.Equal(p.Last) {
 		p.Moved = answered
 	}
@@ -118,7 +112,7 @@ func (p *Pacing) delay(answered time.Time) {
 }
 
 // awaitGap waits until the last batch has left, and the next may follow it.
-func (p *Pacing) awaitGap(in decision.Input, hasNext, nextIsEmpty bool) decision.Result {
+func (p pacer) awaitGap(in decision.Input, hasNext, nextIsEmpty bool) decision.Result {
 	since := in.Now.Sub(p.Last)
 	left := BatchGap - since
 	if !nextIsEmpty {
@@ -138,7 +132,7 @@ func (p *Pacing) awaitGap(in decision.Input, hasNext, nextIsEmpty bool) decision
 
 // keepTarget puts desired back after an autoscaler has terminated one of the chosen nodes with a decrement.
 // Desired had been lowered for that node already, so the ASG would take one that is to stay as well.
-func (s *State) keepTarget(in decision.Input) decision.Result {
+func (s Remover) keepTarget(in decision.Input) decision.Result {
 	live := in.ASG.Sizes
 	staying := min(len(in.ASG.MembersAmong(s.Plan.Keep)), s.Plan.Target.Desired, live.Max)
 	if s.Lowered.IsZero() || staying <= live.Desired || in.Answer.Step == machine.Repair {
@@ -156,5 +150,5 @@ func (s *State) keepTarget(in decision.Input) decision.Result {
 	if to == live {
 		return decision.Result{}
 	}
-	return in.Resize(decision.Anyone, machine.Repair, to, "a surplus node was terminated with a decrement, and so counted twice")
+	return in.Resize(state.Anyone, machine.Repair, to, "a surplus node was terminated with a decrement, and so counted twice")
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/machine"
 	"github.com/nodetend/nodetend/internal/plan/decision/decisiontest"
+	"github.com/nodetend/nodetend/internal/state"
 )
 
 // scaleIn plays the ASG: it terminates the unprotected nodes beyond desired, each of which stays listed for a time.
@@ -65,7 +66,7 @@ func TestUndrainedNodesLeaveInBatches(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			b, leaving := newBench(), map[string]time.Time{}
-			test.goal.For, test.goal.Target = Surplus, decisiontest.Sizes(1, 2, 9)
+			test.goal.For, test.goal.Target = state.ForSurplus, decisiontest.Sizes(1, 2, 9)
 			if test.before != nil {
 				test.before(b)
 			}
@@ -78,7 +79,7 @@ func TestUndrainedNodesLeaveInBatches(t *testing.T) {
 			}
 			for i := 0; b.state.Unfinished() && i < 500; i++ {
 				b.scaleIn(leaving, test.takes)
-				result := b.state.Finish(b.in)
+				result := b.remover().Finish(b.in)
 				b.carryOut(result)
 				b.in.ASG.Sizes = result.Order.Resize.Over(b.in.ASG.Sizes)
 			}
@@ -104,14 +105,14 @@ func batches(leaving map[string]time.Time) string {
 func TestAWarmPoolGetsItsNodesBackUncordoned(t *testing.T) {
 	b, leaving := newBench(), map[string]time.Time{}
 	b.in.ASG.WarmPool = true
-	if err := b.prepare(Goal{For: Edit, Target: decisiontest.Sizes(1, 3, 9), Drain: true}); err != nil {
+	if err := b.prepare(Goal{For: state.ForCut, Target: decisiontest.Sizes(1, 3, 9), Drain: true}); err != nil {
 		t.Fatal(err)
 	}
 	b.in.ASG.Sizes.Desired, b.state.Lowered = 3, b.in.Now
 	var listed []int
 	for i := 0; b.state.Unfinished() && i < 100; i++ {
 		b.scaleIn(leaving, 5*time.Minute)
-		result := b.state.Finish(b.in)
+		result := b.remover().Finish(b.in)
 		if result.Step == machine.Uncordon {
 			listed = append(listed, len(b.in.ASG.Instances))
 		}

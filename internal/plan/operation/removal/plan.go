@@ -10,6 +10,7 @@ import (
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/machine"
 	"github.com/nodetend/nodetend/internal/plan/decision"
+	"github.com/nodetend/nodetend/internal/state"
 )
 
 // Inspect returns the cluster's view of some instances, or the result that gets it.
@@ -24,9 +25,9 @@ func Inspect(in decision.Input, order machine.Order, reason string) (group.Inspe
 }
 
 // plan keeps the chosen nodes while they are still the right number, and otherwise chooses again.
-func (s *State) plan(in decision.Input, goal Goal) (decision.Result, error) {
+func (s Remover) plan(in decision.Input, goal Goal) (decision.Result, error) {
 	candidates := s.Candidates(in, goal)
-	kept := Plan{Target: goal.Target}
+	kept := state.NodeChoice{Target: goal.Target}
 	for _, c := range candidates {
 		if c.Chosen && c.free() {
 			kept.Remove = append(kept.Remove, c.ID)
@@ -45,7 +46,7 @@ func (s *State) plan(in decision.Input, goal Goal) (decision.Result, error) {
 		if result.HasStep() || err != nil {
 			return result, err
 		}
-		if inspection = found; goal.For == Surplus {
+		if inspection = found; goal.For == state.ForSurplus {
 			inspection = withoutEKSMarks(found)
 		}
 		for i, c := range candidates {
@@ -59,14 +60,14 @@ func (s *State) plan(in decision.Input, goal Goal) (decision.Result, error) {
 		return decision.Result{}, err
 	}
 	if s.Plan = plan; s.Drain != nil {
-		s.Drain.Stage = Chosen
+		s.Drain.Stage = state.NodesChosen
 	}
 	return s.checkRoom(in, goal)
 }
 
 // checkRoom makes sure, before any node is touched, that the chosen nodes' pods would fit elsewhere.
-func (s *State) checkRoom(in decision.Input, goal Goal) (decision.Result, error) {
-	if s.Drain == nil || s.Drain.Stage != Chosen {
+func (s Remover) checkRoom(in decision.Input, goal Goal) (decision.Result, error) {
+	if s.Drain == nil || s.Drain.Stage != state.NodesChosen {
 		return decision.Result{}, nil
 	}
 	var inspection group.Inspection
@@ -81,16 +82,16 @@ func (s *State) checkRoom(in decision.Input, goal Goal) (decision.Result, error)
 	const newNodesSettle = 2 * time.Minute
 	switch {
 	case inspection.NoRoom == "":
-		s.Drain.inspected(inspection, goal)
+		drainer{s.Drain}.inspected(inspection, goal)
 		return decision.Result{}, nil
-	case (goal.For == Outdated || goal.For == Undo) && in.Now.Sub(s.Began) < newNodesSettle:
+	case (goal.For == state.ForOutdated || goal.For == state.ForUndo) && in.Now.Sub(s.Began) < newNodesSettle:
 		return decision.Wait(machine.WaitForNewNodes, decision.PollMedium, "%s", inspection.NoRoom), nil
 	}
 	return decision.Result{}, errors.New(inspection.NoRoom)
 }
 
 // Candidates are the group's members, as Choose needs them.
-func (s *State) Candidates(in decision.Input, goal Goal) []Candidate {
+func (s Remover) Candidates(in decision.Input, goal Goal) []Candidate {
 	var candidates []Candidate
 	for _, i := range in.ASG.Members() {
 		other := goal.Only != nil && !goal.Only(i)

@@ -6,11 +6,12 @@ import (
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/machine"
 	"github.com/nodetend/nodetend/internal/plan/decision"
+	"github.com/nodetend/nodetend/internal/state"
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 // Protect protects those of some nodes that are in service and unprotected.
-func (s *State) Protect(in decision.Input, ids []string) decision.Result {
+func (s Remover) Protect(in decision.Input, ids []string) decision.Result {
 	exposed := group.IDs(in.ASG.Where(func(i group.Instance) bool { return i.InService() && !i.Protected && slices.Contains(ids, i.ID) }))
 	if len(exposed) == 0 {
 		return decision.Result{}
@@ -20,19 +21,19 @@ func (s *State) Protect(in decision.Input, ids []string) decision.Result {
 }
 
 // setProtection has no step for a while after AWS has refused this very call. why takes the count of nodes.
-func (s *State) setProtection(in decision.Input, step machine.Step, ids []string, why string) decision.Result {
+func (s Remover) setProtection(in decision.Input, step machine.Step, ids []string, why string) decision.Result {
 	order := machine.Order{Instances: ids}
 	if _, _, err := in.Ask(step, order, ""); err != nil {
-		s.Refused = decision.Because("", "AWS refused to change the nodes' scale-in protection: %v", err).Till(in.Now.Add(tryAgain))
+		s.Refused = state.Because("", "AWS refused to change the nodes' scale-in protection: %v", err).Till(in.Now.Add(tryAgain))
 	}
 	if s.Refused != nil && in.Now.Before(s.Refused.Until) {
 		return decision.Result{}
 	}
 	s.Refused = nil
-	return in.Act(decision.Anyone, step, order, why, phrase.Count(len(ids), "node"))
+	return in.Act(state.Anyone, step, order, why, phrase.Count(len(ids), "node"))
 }
 
-func (s *State) refusal() error {
+func (s Remover) refusal() error {
 	if s.Refused == nil {
 		return nil
 	}
@@ -40,13 +41,13 @@ func (s *State) refusal() error {
 }
 
 // ours returns those of ids that still have our protection, and can lose it.
-func (s *State) ours(in decision.Input, ids []string) []string {
+func (s Remover) ours(in decision.Input, ids []string) []string {
 	return group.IDs(in.ASG.Where(func(i group.Instance) bool {
 		return i.Protected && i.Protectable() && slices.Contains(ids, i.ID) && slices.Contains(s.Protected, i.ID)
 	}))
 }
 
 // Retains reports whether only our protection keeps the ASG from terminating nodes, since someone has lowered desired.
-func (s *State) Retains(in decision.Input) bool {
+func (s Remover) Retains(in decision.Input) bool {
 	return len(s.ours(in, s.Protected)) > in.ASG.Sizes.Desired
 }

@@ -9,55 +9,19 @@ import (
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/machine"
 	"github.com/nodetend/nodetend/internal/plan/decision"
+	"github.com/nodetend/nodetend/internal/state"
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 // patience bounds the wait for a group to hold still long enough to be protected.
 const patience = 15 * time.Minute
 
-// Purpose says who a removal works for.
-type Purpose string
-
-// The purposes.
-const (
-	Surplus  Purpose = "surplus"
-	Edit     Purpose = "edit"
-	Outdated Purpose = "outdated" // a recycle's batch, or the whole of a replaced group
-	Undo     Purpose = "undo"     // the nodes that a failed recycle or replacement added
-)
-
-// State is a removal under way, and what it has set on nodes. Its zero value is none.
-type State struct {
-	For   Purpose   `json:"for,omitempty"`
-	Plan  Plan      `json:"plan,omitzero"`
-	Began time.Time `json:"began,omitzero"`
-	// Lowered is when the size was written. The plan is fixed from then on.
-	Lowered time.Time `json:"lowered,omitzero"`
-	// Drain is nil if the nodes go undrained.
-	Drain *Drain `json:"drain,omitempty"`
-	// Pacing is set if they go in batches. It lasts as long as our protection does.
-	Pacing *Pacing `json:"pacing,omitempty"`
-
-	// Protected and Cordoned are stored before the calls that they describe. They outlast the removal if the cluster can't be reached.
-	Protected []string  `json:"protected,omitempty"`
-	Cordoned  bool      `json:"cordoned,omitempty"`
-	RetryAt   time.Time `json:"retryAt,omitzero"`
-	// Refused is why AWS would not change the protection, and until when it is not asked again.
-	Refused *decision.Reason `json:"refused,omitempty"`
-}
-
-// Active reports whether there is a removal under way.
-func (s *State) Active() bool { return !s.Began.IsZero() }
-
-// Unfinished reports whether there is a removal under way, or anything of ours left on the nodes.
-func (s *State) Unfinished() bool { return s.Active() || s.Cordoned || len(s.Protected) > 0 }
-
-// Preparing reports whether a removal for this purpose has begun and not yet lowered the size.
-func (s *State) Preparing(purpose Purpose) bool { return s.For == purpose && s.Lowered.IsZero() }
+// Remover carries out a group's one removal.
+type Remover struct{ *state.Removal }
 
 // Goal is what a removal is to reach.
 type Goal struct {
-	For    Purpose
+	For    state.Purpose
 	Target group.Sizes
 	Drain  bool
 	// AtOnce, if set, is the most nodes that may go together undrained. Empty are those that are believed to run no pods.
@@ -95,7 +59,7 @@ func (g Goal) NeedsChoice(asg group.ASG) bool {
 // takes, nor for any if it drains nothing.
 func (g Goal) awaited(asg group.ASG) int {
 	switch {
-	case g.For != Edit:
+	case g.For != state.ForCut:
 		return asg.Pending()
 	case g.Drain:
 		return min(asg.Pending(), max(0, g.Target.Desired-asg.InService()))
@@ -106,17 +70,17 @@ func (g Goal) awaited(asg group.ASG) int {
 // Prepare works towards the moment at which lowering desired removes the chosen nodes and no others, and, with Drain,
 // they are empty and their pods run elsewhere. With Pacing it removes none, until LetGo does. It is there when it returns neither a step
 // nor an error. Call it at each look, with the goal as it then is; after an error, call Finish.
-func (s *State) Prepare(in decision.Input, goal Goal) (decision.Result, error) {
+func (s Remover) Prepare(in decision.Input, goal Goal) (decision.Result, error) {
 	if s.Active() && !s.Preparing(goal.For) {
 		if result := s.Finish(in); result.HasStep() {
 			return result, nil
 		}
 	}
 	if !s.Active() {
-		*s = State{For: goal.For, Began: in.Now, Protected: s.Protected, Cordoned: s.Cordoned}
+		*s.Removal = state.Removal{For: goal.For, Began: in.Now, Protected: s.Protected, Cordoned: s.Cordoned}
 	}
 	if goal.Drain && s.Drain == nil {
-		s.Drain = &Drain{ProgressAt: in.Now}
+		s.Drain = &state.Drain{ProgressAt: in.Now}
 	}
 	if err := s.Overdue(in); err != nil {
 		return decision.Result{}, err
@@ -152,7 +116,7 @@ func (s *State) Prepare(in decision.Input, goal Goal) (decision.Result, error) {
 }
 
 // Overdue is the error of a removal that can't get on because the group keeps changing, or nil.
-func (s *State) Overdue(in decision.Input) error {
+func (s Remover) Overdue(in decision.Input) error {
 	since, limit := s.Began, patience
 	if s.Drain != nil {
 		since, limit = s.Drain.ProgressAt, patience+in.Settings.DrainTimeout+in.Settings.DeregistrationDelay

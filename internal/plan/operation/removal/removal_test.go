@@ -11,12 +11,13 @@ import (
 	"github.com/nodetend/nodetend/internal/model/machine"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/decision/decisiontest"
+	"github.com/nodetend/nodetend/internal/state"
 )
 
 // bench carries out a removal's calls on six nodes. Each has a pod that leaves at its first eviction, unless it is stuck.
 type bench struct {
 	in       decision.Input
-	state    State
+	state    state.Removal
 	occupied []string
 	stuck    bool
 	noRoom   string
@@ -29,6 +30,8 @@ func newBench(assignments ...string) *bench {
 	b.occupied = group.IDs(b.in.ASG.Instances)
 	return b
 }
+
+func (b *bench) remover() Remover { return Remover{&b.state} }
 
 func digits(ids []string) string { return strings.ReplaceAll(strings.Join(ids, ""), "i-00", "") }
 
@@ -72,7 +75,7 @@ func (b *bench) carryOut(result decision.Result) {
 
 func (b *bench) prepare(goal Goal) error {
 	for range 200 {
-		result, err := b.state.Prepare(b.in, goal)
+		result, err := b.remover().Prepare(b.in, goal)
 		if !result.HasStep() {
 			return err
 		}
@@ -100,7 +103,7 @@ func TestPrepareProtectsThenDrainsInBatches(t *testing.T) {
 			setup: func(b *bench, _ *Goal) { b.in.ASG.Instances[0].Protected = true }, log: "protect 45, evict 123",
 		},
 		"ours stays until the node is empty": {
-			setup: func(b *bench, _ *Goal) { b.carryOut(b.state.Protect(b.in, b.occupied)) },
+			setup: func(b *bench, _ *Goal) { b.carryOut(b.remover().Protect(b.in, b.occupied)) },
 			log:   "protect 012345, evict 012, unprotect 012",
 		},
 		"a gate closes": {
@@ -122,8 +125,10 @@ func TestPrepareProtectsThenDrainsInBatches(t *testing.T) {
 			log: "protect 345", fail: "3 pods still to leave", least: 2 * time.Minute,
 		},
 		"a node never comes": {
-			setup: func(b *bench, g *Goal) { b.in.ASG.Instances[5].Lifecycle, g.Drain, g.For = "Pending", false, Surplus },
-			fail:  "did not hold still", least: 15 * time.Minute,
+			setup: func(b *bench, g *Goal) {
+				b.in.ASG.Instances[5].Lifecycle, g.Drain, g.For = "Pending", false, state.ForSurplus
+			},
+			fail: "did not hold still", least: 15 * time.Minute,
 		},
 		"a cut takes the nodes that are down": {
 			setup: func(b *bench, g *Goal) {
@@ -145,7 +150,7 @@ func TestPrepareProtectsThenDrainsInBatches(t *testing.T) {
 		"one batch is not": {setup: func(_ *bench, g *Goal) { g.Drain, g.AtOnce = false, 3 }, log: "protect 345"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			b, goal := newBench(strings.Fields(test.set)...), Goal{For: Edit, Target: decisiontest.Sizes(1, 3, 9), Drain: true}
+			b, goal := newBench(strings.Fields(test.set)...), Goal{For: state.ForCut, Target: decisiontest.Sizes(1, 3, 9), Drain: true}
 			if test.setup != nil {
 				test.setup(b, &goal)
 			}
@@ -173,8 +178,8 @@ func TestTheTimeoutCountsFromTheLastProgress(t *testing.T) {
 		"over":                        {},
 	} {
 		in := newBench("drain-timeout=10m").in
-		d := Drain{Fewest: &Backlog{Remaining: 2, Unready: 1}, ProgressAt: in.Now.Add(-11 * time.Minute)}
-		if result, err := d.judge(in, machine.Order{}, test.round); result.HasStep() != test.waits || (err != nil) != test.fail {
+		d := state.Drain{Fewest: &state.Backlog{Remaining: 2, Unready: 1}, ProgressAt: in.Now.Add(-11 * time.Minute)}
+		if result, err := (drainer{&d}).judge(in, machine.Order{}, test.round); result.HasStep() != test.waits || (err != nil) != test.fail {
 			t.Errorf("%s: got the step %q and the error %v", name, result.Step, err)
 		}
 	}
@@ -193,12 +198,12 @@ func TestFinishLiftsProtectionLast(t *testing.T) {
 		"the nodes never go": {lower, []machine.Step{machine.WaitForLeavers, machine.Uncordon, machine.Unprotect}},
 	} {
 		b := newBench()
-		if err := b.prepare(Goal{For: Edit, Target: decisiontest.Sizes(1, 3, 9), Drain: true}); err != nil {
+		if err := b.prepare(Goal{For: state.ForCut, Target: decisiontest.Sizes(1, 3, 9), Drain: true}); err != nil {
 			t.Fatal(err)
 		}
 		test.setup(b)
 		var steps []machine.Step
-		for result := b.state.Finish(b.in); result.HasStep() && len(steps) < 100; result = b.state.Finish(b.in) {
+		for result := b.remover().Finish(b.in); result.HasStep() && len(steps) < 100; result = b.remover().Finish(b.in) {
 			steps = append(steps, result.Step)
 			b.carryOut(result)
 		}
@@ -210,15 +215,15 @@ func TestFinishLiftsProtectionLast(t *testing.T) {
 
 func TestProtectionStaysWhileTheCordonsCannotBeLifted(t *testing.T) {
 	b := newBench()
-	if err := b.prepare(Goal{For: Edit, Target: decisiontest.Sizes(1, 3, 9), Drain: true}); err != nil {
+	if err := b.prepare(Goal{For: state.ForCut, Target: decisiontest.Sizes(1, 3, 9), Drain: true}); err != nil {
 		t.Fatal(err)
 	}
 	for sweep := range 2 {
-		result := b.state.Finish(b.in)
+		result := b.remover().Finish(b.in)
 		if result.Step != machine.Uncordon {
 			t.Fatalf("sweep %d has the step %q", sweep, result.Step)
 		}
-		if b.in.Answer = decisiontest.Refused(result, "timeout"); b.state.Finish(b.in).HasStep() || len(b.state.Protected) != 3 {
+		if b.in.Answer = decisiontest.Refused(result, "timeout"); b.remover().Finish(b.in).HasStep() || len(b.state.Protected) != 3 {
 			t.Errorf("after a refusal it goes on, with %+v", b.state)
 		}
 		b.in.Now, b.in.Answer = b.in.Now.Add(5*time.Minute), decision.Answer{}

@@ -2,40 +2,28 @@ package rolling
 
 import (
 	"slices"
-	"time"
 
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/machine"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/operation"
 	"github.com/nodetend/nodetend/internal/plan/operation/removal"
-	"github.com/nodetend/nodetend/internal/plan/sizing"
+	"github.com/nodetend/nodetend/internal/state"
 )
-
-// Batch is the nodes that we have added. Like EKS it raises max with desired, so that an autoscaler keeps its headroom.
-type Batch struct {
-	Nodes int `json:"nodes"`
-	// Before are the sizes without them, and Written those of our last call, which was made at WrittenAt.
-	Before    group.Sizes `json:"before"`
-	Written   group.Sizes `json:"written"`
-	WrittenAt time.Time   `json:"writtenAt"`
-	// Widened is set once more nodes have been added, in the hope that one lands in a zone that must keep a node.
-	Widened bool `json:"widened,omitempty"`
-}
 
 func (r *Recycle) grow(c operation.Context, nodes int, why string) decision.Result {
 	to := c.ASG.Sizes
 	to.Desired, to.Max = to.Desired+nodes, to.Max+nodes
-	return c.Resize(decision.ForOperation, machine.Scale, to, "%s, so the group first grows by %d", why, nodes)
+	return c.Resize(state.ForOperation, machine.Scale, to, "%s, so the group first grows by %d", why, nodes)
 }
 
 func (r *Recycle) grown(c operation.Context) {
 	before, after := c.Answer.Before, c.Answer.After()
 	if r.Batch == nil {
-		r.Batch = &Batch{Before: before}
+		r.Batch = &state.RecycleBatch{Before: before}
 		// The listing may have the batch's own nodes already, but not in service.
 		serving := c.ASG.Where(group.Instance.InService)
-		if !slices.ContainsFunc(serving, r.Launching.outdated) {
+		if !slices.ContainsFunc(serving, r.Launching.Outdated) {
 			r.Skew = max(skew(c.ASG.Zones, serving), 1)
 		}
 	} else if r.Batch.Widened = true; before.Max != r.Batch.Written.Max {
@@ -43,7 +31,7 @@ func (r *Recycle) grown(c operation.Context) {
 	}
 	r.Batch.Nodes += after.Desired - before.Desired
 	r.Batch.Written, r.Batch.WrittenAt = after, c.Answer.At
-	c.Op.Enter(operation.AwaitingReady, c.Now)
+	c.Op.Enter(state.AwaitingReady, c.Now)
 }
 
 func (r *Recycle) shrunk(c operation.Context) {
@@ -51,7 +39,7 @@ func (r *Recycle) shrunk(c operation.Context) {
 		c.Removal.Lowered = c.Now
 	}
 	if !c.Op.Phase.Undoing() {
-		c.Op.Enter(operation.Removing, c.Now)
+		c.Op.Enter(state.Removing, c.Now)
 	}
 }
 
@@ -83,7 +71,7 @@ func (r *Recycle) Capacity(c operation.Context) operation.Capacity {
 }
 
 // Raised implements operation.Strategy.
-func (r *Recycle) Raised(c operation.Context, request *sizing.Request, written group.Sizes) {
+func (r *Recycle) Raised(c operation.Context, request *state.SizeCall, written group.Sizes) {
 	if r.Batch != nil {
 		r.Batch.Before, r.Batch.Written, r.Batch.WrittenAt = request.After(), written, c.Now
 	}
@@ -106,19 +94,19 @@ func (r *Recycle) takeBack(c operation.Context, goal removal.Goal) (decision.Res
 			return result, nil
 		}
 	}
-	result := c.Resize(decision.ForOperation, machine.Shrink, goal.Target, "the batch is over: %v to %v", live, goal.Target)
+	result := c.Resize(state.ForOperation, machine.Shrink, goal.Target, "the batch is over: %v to %v", live, goal.Target)
 	result.Order.MembersHash = c.ASG.MembersHash()
 	return result, nil
 }
 
 // removable counts the outdated nodes that can go without emptying a zone that had a node before.
 func (r *Recycle) removable(c operation.Context) int {
-	old, home := len(c.ASG.Where(r.Launching.outdated)), c.Op.Before.Zones
+	old, home := len(c.ASG.Where(r.Launching.Outdated)), c.Op.Before.Zones
 	if r.sizes(c).Desired < len(home) {
 		return old
 	}
 	for _, zone := range c.ASG.Occupied() {
-		if slices.Contains(home, zone) && len(c.ASG.Where(func(i group.Instance) bool { return i.Zone == zone && r.Launching.current(i) })) == 0 {
+		if slices.Contains(home, zone) && len(c.ASG.Where(func(i group.Instance) bool { return i.Zone == zone && r.Launching.Current(i) })) == 0 {
 			old--
 		}
 	}

@@ -5,10 +5,10 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/internal/model/group"
-	"github.com/nodetend/nodetend/internal/plan/baseline"
 	"github.com/nodetend/nodetend/internal/plan/decision/decisiontest"
 	"github.com/nodetend/nodetend/internal/plan/operation"
 	"github.com/nodetend/nodetend/internal/plan/rollout/gate"
+	"github.com/nodetend/nodetend/internal/state"
 )
 
 func TestTheSizesWithoutABatchKeepWhatOthersWrote(t *testing.T) {
@@ -29,7 +29,7 @@ func TestTheSizesWithoutABatchKeepWhatOthersWrote(t *testing.T) {
 		now := decisiontest.Now
 		changes := []group.SizeChange{{At: now, Call: test.call, From: 8, To: test.live}}
 		facts := &decisiontest.Facts{History: []group.Activity{{Changes: changes}}}
-		r := Recycle{Batch: &Batch{Nodes: 2, Before: sizes(2, 6, 12), Written: sizes(2, 8, 14), WrittenAt: now.Add(-time.Minute)}}
+		r := Recycle{state.Recycle{Batch: &state.RecycleBatch{Nodes: 2, Before: sizes(2, 6, 12), Written: sizes(2, 8, 14), WrittenAt: now.Add(-time.Minute)}}}
 		if got := r.sizes(operation.Context{Request: gate.Request{Input: decisiontest.Input(facts, test.live)}}); got != test.want {
 			t.Errorf("%s: got %v; want %v", name, got, test.want)
 		}
@@ -49,8 +49,8 @@ func TestAZonesLastNodeIsRemovableOnlyOnceItHasASuccessor(t *testing.T) {
 		"fewer nodes than zones": {"d", 2, 3},
 	} {
 		in := decisiontest.Input(&decisiontest.Facts{}, decisiontest.Sizes(1, 3, 9))
-		op := &operation.Operation{Before: new(baseline.ShapeOf(in.ASG))}
-		r := Recycle{Launching: Launches{Template: group.Template{ID: "lt-1", Version: "2"}}}
+		op := &state.Operation{Before: new(state.ShapeOf(in.ASG))}
+		r := Recycle{state.Recycle{Launching: state.Launches{Template: group.Template{ID: "lt-1", Version: "2"}}}}
 		for _, zone := range test.fresh {
 			in.ASG.Instances = append(in.ASG.Instances, group.Instance{Zone: string(zone), Template: r.Launching.Template})
 		}

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/nodetend/nodetend/internal/model/change"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/machine"
 	"github.com/nodetend/nodetend/internal/model/notice"
@@ -14,55 +13,22 @@ import (
 	"github.com/nodetend/nodetend/internal/plan/operation"
 	"github.com/nodetend/nodetend/internal/plan/operation/removal"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/state"
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 // Recycle is the strategy.
-type Recycle struct {
-	// Original is what the ASG launched before, if the operation changes that. Launching is what its new nodes have.
-	Original  *Launches `json:"original,omitempty"`
-	Launching Launches  `json:"launching,omitzero"`
-	// Followed is $Latest or $Default, if the ASG named that. WasIncomplete is set if an earlier recycle had not finished.
-	Followed      string `json:"followed,omitempty"`
-	WasIncomplete bool   `json:"wasIncomplete,omitempty"`
+type Recycle struct{ state.Recycle }
 
-	Batch *Batch `json:"batch,omitempty"`
-	// Outdated is how many nodes were outdated before the last batch, and Futile counts the batches in a row that replaced none.
-	Outdated int `json:"outdated,omitempty"`
-	Futile   int `json:"futile,omitempty"`
-	// Skew is how many nodes were in the wrong zone before the last batch that levelled them.
-	Skew int `json:"skew,omitempty"`
-	// Kept counts the nodes of a failed batch that could not be drained either.
-	Kept int `json:"kept,omitempty"`
-	// Workloads are those that the batches so far have moved.
-	Workloads []group.Workload `json:"workloads,omitempty"`
+func launches(c operation.Context) state.Launches {
+	return state.Launches{Template: c.Launches(c.History, c.ASG.Template).Template, Types: c.ASG.Types}
 }
 
-// Launches is an ASG's launch template version, by number, and its policy's instance types.
-type Launches struct {
-	Template group.Template `json:"template"`
-	Types    []string       `json:"types,omitempty"`
-}
-
-func launches(c operation.Context) Launches {
-	return Launches{Template: c.History.Launches(c.Input, c.ASG.Template).Template, Types: c.ASG.Types}
-}
-
-func (l Launches) equal(other Launches) bool {
-	return l.Template == other.Template && group.SameTypes(l.Types, other.Types)
-}
-
-func (l Launches) outdated(i group.Instance) bool {
-	return change.Outdated(group.ASG{Types: l.Types}, l.Template)(i)
-}
-
-func (l Launches) current(i group.Instance) bool { return i.Counts() && !l.outdated(i) }
-
-// Hear implements operation.Strategy.
-func (r *Recycle) Hear(c operation.Context) error {
+// TakeAnswer implements operation.Strategy.
+func (r *Recycle) TakeAnswer(c operation.Context) error {
 	switch answer := c.Answer; {
 	case answer.Step == machine.AddVersion:
-		return c.HearVersion()
+		return c.TakeVersion()
 	case answer.Status != decision.Applied:
 	case answer.Step == machine.Scale:
 		r.grown(c)
@@ -74,37 +40,37 @@ func (r *Recycle) Hear(c operation.Context) error {
 
 // Advance implements operation.Strategy.
 func (r *Recycle) Advance(c operation.Context) (decision.Result, error) {
-	if c.Op.Phase == operation.Preparing {
+	if c.Op.Phase == state.Preparing {
 		return r.prepare(c)
 	}
 	if err := r.followTemplate(c); err != nil {
 		return decision.Result{}, err
 	}
 	c.Op.Sizes, c.Settings.MaxUnavailable = r.sizes(c), unavailable(c)
-	old := len(c.ASG.Where(r.Launching.outdated))
+	old := len(c.ASG.Where(r.Launching.Outdated))
 	c.Op.OldNodes = max(c.Op.OldNodes, old)
 	if r.Batch != nil && old > r.Outdated {
 		return decision.Result{}, errors.New("the new nodes are outdated too")
 	}
 	switch c.Op.Phase {
-	case operation.Surging:
+	case state.Surging:
 		return r.surge(c, old)
-	case operation.AwaitingReady:
+	case state.AwaitingReady:
 		return r.awaitReady(c)
-	case operation.Draining:
+	case state.Draining:
 		return r.drain(c, old)
-	case operation.Removing:
+	case state.Removing:
 		if result := c.Removal.Finish(c.Input); result.HasStep() {
 			return result, nil
 		}
 		if r.Futile++; old < r.Outdated || old == 0 {
 			r.Futile = 0
 		}
-		return c.Enter(operation.Surging)
+		return c.Enter(state.Surging)
 	default:
 		c.History.RecycleIncomplete = false
 		c.Conclude(fmt.Sprintf("The group is %v.", c.ASG.Sizes))
-		return c.Enter(operation.Done)
+		return c.Enter(state.Done)
 	}
 }
 
@@ -130,19 +96,19 @@ func (r *Recycle) prepare(c operation.Context) (decision.Result, error) {
 	if result := c.AddVersion(); result.HasStep() {
 		return result, nil
 	}
-	if r.Launching = wanted(c, now); !r.Launching.equal(now) {
+	if r.Launching = wanted(c, now); !r.Launching.Equal(now) {
 		order := machine.Order{Template: c.ASG.Template, Types: c.Change.Types}
 		if r.Launching.Template != now.Template {
 			order.Template = r.Launching.Template
 		}
-		return c.Act(decision.ForOperation, machine.UseVersion, order, "new nodes are to have %s", c.Change.To), nil
+		return c.Act(state.ForOperation, machine.UseVersion, order, "new nodes are to have %s", c.Change.To), nil
 	}
-	c.Send(c.Start(operation.Surging, ""))
+	c.Send(c.Start(state.Surging, ""))
 	return decision.Result{}, nil
 }
 
 // wanted is what an ASG launches once the change has been made to it.
-func wanted(c operation.Context, l Launches) Launches {
+func wanted(c operation.Context, l state.Launches) state.Launches {
 	if template := c.Op.Change.Template; template.ID != "" {
 		l.Template = template
 	}
@@ -155,13 +121,13 @@ func wanted(c operation.Context, l Launches) Launches {
 // followTemplate reads what the ASG launches now. If someone has pointed it away from our change, their write stands.
 func (r *Recycle) followTemplate(c operation.Context) error {
 	now := launches(c)
-	if !wanted(c, now).equal(now) {
+	if !wanted(c, now).Equal(now) {
 		c.History.Fulfilled(c.Settings, settings.InstanceType)
 		c.History.Fulfilled(c.Settings, settings.Image)
 		return errors.New("someone else has changed what the group launches")
 	}
-	if !now.equal(r.Launching) {
-		r.Launching, r.Outdated = now, len(c.ASG.Where(now.outdated))
+	if !now.Equal(r.Launching) {
+		r.Launching, r.Outdated = now, len(c.ASG.Where(now.Outdated))
 	}
 	return nil
 }
@@ -180,7 +146,7 @@ func (r *Recycle) surge(c operation.Context, old int) (decision.Result, error) {
 		why, nodes = "the zones are uneven", r.toLevel(c.ASG)
 	}
 	if nodes == 0 {
-		return c.Enter(operation.CleaningUp)
+		return c.Enter(state.CleaningUp)
 	}
 	if err := c.Gate(); err != nil {
 		return decision.Result{}, err
@@ -189,17 +155,17 @@ func (r *Recycle) surge(c operation.Context, old int) (decision.Result, error) {
 }
 
 func (r *Recycle) awaitReady(c operation.Context) (decision.Result, error) {
-	if result, err := c.AwaitReady(r.Launching.current); result.HasStep() || err != nil {
+	if result, err := c.AwaitReady(r.Launching.Current); result.HasStep() || err != nil {
 		return result, err
 	}
-	if !r.Batch.Widened && r.removable(c) == 0 && len(c.ASG.Where(r.Launching.outdated)) > 0 {
-		return c.Enter(operation.Surging)
+	if !r.Batch.Widened && r.removable(c) == 0 && len(c.ASG.Where(r.Launching.Outdated)) > 0 {
+		return c.Enter(state.Surging)
 	}
-	return c.Enter(operation.Draining)
+	return c.Enter(state.Draining)
 }
 
 func (r *Recycle) drain(c operation.Context, old int) (decision.Result, error) {
-	goal := removal.Goal{For: removal.Outdated, Only: r.Launching.outdated, Home: c.Op.Before.Zones, Counted: r.Workloads}
+	goal := removal.Goal{For: state.ForOutdated, Only: r.Launching.Outdated, Home: c.Op.Before.Zones, Counted: r.Workloads}
 	removable := r.removable(c)
 	if removable == 0 && old > 0 {
 		goal.Home, removable = nil, old // The zone has taken no new node. Update Finished names it.
@@ -209,7 +175,7 @@ func (r *Recycle) drain(c operation.Context, old int) (decision.Result, error) {
 	r.Workloads = c.Removal.Counted(r.Workloads)
 	if err != nil {
 		c.Notify(notice.DrainBlocked, "The outdated nodes were not drained: %v. None of them is removed, and our cordons come off.", err)
-		err = decision.Because(change.PodEvictionFailure, "%v", err)
+		err = state.Because(state.PodEvictionFailure, "%v", err)
 	}
 	return result, err
 }

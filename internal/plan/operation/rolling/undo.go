@@ -8,6 +8,7 @@ import (
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/operation"
 	"github.com/nodetend/nodetend/internal/plan/operation/removal"
+	"github.com/nodetend/nodetend/internal/state"
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
@@ -23,7 +24,7 @@ func (r *Recycle) Abort(c operation.Context) (decision.Result, error) {
 		}
 	}
 	if r.Batch != nil {
-		result, err := r.takeBack(c, removal.Goal{For: removal.Undo, Only: r.Launching.current, Spares: true, Home: c.Op.Before.Zones})
+		result, err := r.takeBack(c, removal.Goal{For: state.ForUndo, Only: r.Launching.Current, Spares: true, Home: c.Op.Before.Zones})
 		if err != nil {
 			r.Kept, r.Batch.Nodes = r.Batch.Nodes, 0
 			c.Leftover.KeepNodes(c.Input, c.ASG.Sizes.Desired-r.Kept)
@@ -40,13 +41,13 @@ func (r *Recycle) Abort(c operation.Context) (decision.Result, error) {
 		c.History.RecycleIncomplete = false
 	}
 	c.Conclude(r.describeUndo(c))
-	return c.Enter(operation.Done)
+	return c.Enter(state.Done)
 }
 
 // restore points the ASG back at its former template, unless someone else has pointed it elsewhere.
 func (r *Recycle) restore(c operation.Context) decision.Result {
 	now := launches(c)
-	if r.Original == nil || now.equal(*r.Original) || !wanted(c, now).equal(now) || c.Op.Change.Template.ID == "" && len(c.Change.Types) == 0 {
+	if r.Original == nil || now.Equal(*r.Original) || !wanted(c, now).Equal(now) || c.Op.Change.Template.ID == "" && len(c.Change.Types) == 0 {
 		return decision.Result{}
 	}
 	order := machine.Order{Template: r.Original.Template}
@@ -56,16 +57,16 @@ func (r *Recycle) restore(c operation.Context) decision.Result {
 	if len(c.Change.Types) > 0 {
 		order.Types = r.Original.Types
 	}
-	return c.Act(decision.ForOperation, machine.UseVersion, order, "new nodes are to have %s again", c.Change.From)
+	return c.Act(state.ForOperation, machine.UseVersion, order, "new nodes are to have %s again", c.Change.From)
 }
 
 func (r *Recycle) restored(c operation.Context) bool {
-	return r.Original != nil && launches(c).equal(*r.Original)
+	return r.Original != nil && launches(c).Equal(*r.Original)
 }
 
 // changed counts the nodes that have the change, once the ASG has been restored.
 func (r *Recycle) changed(c operation.Context) int {
-	return len(c.ASG.Where(func(i group.Instance) bool { return r.Launching.current(i) && r.Original.outdated(i) }))
+	return len(c.ASG.Where(func(i group.Instance) bool { return r.Launching.Current(i) && r.Original.Outdated(i) }))
 }
 
 func (r *Recycle) describeUndo(c operation.Context) string {
@@ -74,7 +75,7 @@ func (r *Recycle) describeUndo(c operation.Context) string {
 		kept = fmt.Sprintf("The batch could not be taken back either, so the group keeps %s.", phrase.Count(r.Kept, "extra node"))
 	}
 	if !r.restored(c) {
-		old := phrase.Count(len(c.ASG.Where(r.Launching.outdated)), "outdated node")
+		old := phrase.Count(len(c.ASG.Where(r.Launching.Outdated)), "outdated node")
 		return phrase.Sentences(kept, fmt.Sprintf("The group is %v, with %s.", c.ASG.Sizes, old))
 	}
 	from := r.Original.Template.String()

@@ -9,26 +9,26 @@ import (
 	"github.com/nodetend/nodetend/internal/plan/operation/removal"
 	"github.com/nodetend/nodetend/internal/plan/rollout/gate"
 	"github.com/nodetend/nodetend/internal/plan/sizing"
+	"github.com/nodetend/nodetend/internal/state"
 )
 
 // ScaleIn is the strategy. It follows the edits as they change, so a cut can be deepened or taken back in mid-drain.
 type ScaleIn struct {
 	operation.NoExtraNodes `json:"-"`
-	// Edits identifies the edits that the drain is for.
-	Edits string `json:"edits,omitempty"`
+	state.ScaleIn
 }
 
 var errStopped = errors.New("the group is stopped")
 
 // Needed reports whether a request removes nodes that can't be left to the ASG to pick.
-func Needed(r gate.Request, request *sizing.Request) bool {
+func Needed(r gate.Request, request *state.SizeCall) bool {
 	goal := goalOf(r, request)
-	return request.Removes(r.ASG) && (goal.Drain || goal.NeedsChoice(r.ASG))
+	return sizing.Removes(r.ASG, request.Resize) && (goal.Drain || goal.NeedsChoice(r.ASG))
 }
 
-func goalOf(r gate.Request, request *sizing.Request) removal.Goal {
+func goalOf(r gate.Request, request *state.SizeCall) removal.Goal {
 	target := request.After()
-	goal := removal.Goal{For: removal.Edit, Target: target, Drain: r.Settings.Drain, Home: r.ASG.Occupied(), MayStrand: target.Desired == 0}
+	goal := removal.Goal{For: state.ForCut, Target: target, Drain: r.Settings.Drain, Home: r.ASG.Occupied(), MayStrand: target.Desired == 0}
 	// With drain on, the cluster says which nodes have joined.
 	if partial := r.History.Partial; !goal.Drain && partial != nil && partial.Unjoined {
 		goal.Unjoined = partial.Nodes(r.ASG)
@@ -36,20 +36,20 @@ func goalOf(r gate.Request, request *sizing.Request) removal.Goal {
 	return goal
 }
 
-// Hear implements operation.Strategy. The one call of a scale-in belongs to its edits.
-func (*ScaleIn) Hear(operation.Context) error { return nil }
+// TakeAnswer implements operation.Strategy. The one call of a scale-in belongs to its edits.
+func (*ScaleIn) TakeAnswer(operation.Context) error { return nil }
 
 // Advance implements operation.Strategy.
 func (s *ScaleIn) Advance(c operation.Context) (decision.Result, error) {
 	switch c.Op.Phase {
-	case operation.Draining:
+	case state.Draining:
 		return s.drain(c)
-	case operation.Removing:
+	case state.Removing:
 		if plan := c.Removal.Plan; c.ASG.Sizes.Desired > plan.Target.Desired && len(c.ASG.MembersAmong(plan.Remove)) > 0 {
-			return c.Enter(operation.Draining)
+			return c.Enter(state.Draining)
 		}
 		c.Removal.Lowered = c.Now
-		return c.Enter(operation.CleaningUp)
+		return c.Enter(state.CleaningUp)
 	default:
 		return s.Abort(c)
 	}
@@ -57,7 +57,7 @@ func (s *ScaleIn) Advance(c operation.Context) (decision.Result, error) {
 
 func (s *ScaleIn) drain(c operation.Context) (decision.Result, error) {
 	if !c.Named || !c.Group.Status.Idle() {
-		return c.Enter(operation.CleaningUp)
+		return c.Enter(state.CleaningUp)
 	}
 	c.Settings = c.Edits.ForEnd(c.Settings)
 	// A stop lets the batch under way go on, but only for the edits that it began with.
@@ -69,8 +69,8 @@ func (s *ScaleIn) drain(c operation.Context) (decision.Result, error) {
 	if result.HasStep() {
 		return result, nil
 	}
-	if request == nil || !request.Removes(c.ASG) {
-		return c.Enter(operation.CleaningUp)
+	if request == nil || !sizing.Removes(c.ASG, request.Resize) {
+		return c.Enter(state.CleaningUp)
 	}
 	s.Edits, c.Op.Sizes = c.Edits.Pending(c.Input), c.ASG.Sizes
 
@@ -88,12 +88,12 @@ func (s *ScaleIn) drain(c operation.Context) (decision.Result, error) {
 		return result, nil
 	case !goal.Drain && stopped:
 	case !goal.Drain, err == nil: // An undrained cut that can't choose its nodes is made as plain EKS would make it.
-		c.Op.Enter(operation.Removing, c.Now)
+		c.Op.Enter(state.Removing, c.Now)
 		return c.Edits.Send(c.Input, request, goal.Drain), nil
 	case !errors.Is(err, errStopped):
 		c.Edits.AbandonCuts(c.Input, request, err)
 	}
-	return c.Enter(operation.CleaningUp)
+	return c.Enter(state.CleaningUp)
 }
 
 // Abort implements operation.Strategy. There is nothing to undo but cordons and protection.
@@ -101,5 +101,5 @@ func (*ScaleIn) Abort(c operation.Context) (decision.Result, error) {
 	if result := c.Removal.Finish(c.Input); result.HasStep() {
 		return result, nil
 	}
-	return c.Enter(operation.Done)
+	return c.Enter(state.Done)
 }

@@ -6,17 +6,17 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/nodetend/nodetend/internal/model/change"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/model/release"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/state"
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 // Check looks at the alarms of the input's group, if its last change is still watched. updating is set while that is under way.
-func Check(in decision.Input, history *change.History, updating bool) {
+func Check(in decision.Input, history *state.History, updating bool) {
 	w := history.Watch
 	if w == nil || w.Closed {
 		return

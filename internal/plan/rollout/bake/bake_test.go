@@ -11,6 +11,7 @@ import (
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/decision/decisiontest"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/state"
 )
 
 const imageA, imageB = "ami-0aaaaaaaaaaaaaaaa", "ami-0bbbbbbbbbbbbbbbb"
@@ -27,7 +28,7 @@ func minutes(n int) time.Time { return decisiontest.Now.Add(time.Duration(n) * t
 
 // watched is a look, three hours after the settings were written, at an update that ran from minute 0 to 20.
 // Its alarm fired at a minute, and has long been quiet again.
-func watched(c change.Change, fired int, assignments string) (decision.Input, *change.History, *decisiontest.Facts) {
+func watched(c change.Change, fired int, assignments string) (decision.Input, *state.History, *decisiontest.Facts) {
 	facts := &decisiontest.Facts{
 		Alarms:  map[string]group.Alarm{"5xx": {Exists: true}},
 		Changes: map[string][]group.AlarmChange{"5xx": {{At: minutes(fired), IsFiring: true}, {At: minutes(fired + 5), WasFiring: true}}},
@@ -42,7 +43,7 @@ func watched(c change.Change, fired int, assignments string) (decision.Input, *c
 		}
 	}
 	in.Now = minutes(180)
-	return in, &change.History{Watch: &change.Watch{Change: c, Began: minutes(0), Ended: minutes(20), Armed: true}}, facts
+	return in, &state.History{Watch: &state.Watch{Change: c, Began: minutes(0), Ended: minutes(20), Armed: true}}, facts
 }
 
 func TestOnlyAnAlarmFromTheUpdatesStartToTheEndOfItsBakeCounts(t *testing.T) {
@@ -152,8 +153,8 @@ func TestWhatOnAlarmDoes(t *testing.T) {
 			}
 			s := Settings(in, history)
 			asks := strings.TrimPrefix(s.Release, "off") + s.Image + strings.Join(s.InstanceTypes, ",")
-			if (history.WayBack != nil) != (test.back != "") || test.back != "" && asks != test.back {
-				t.Errorf("the way back is %+v, and the settings ask for %q; want %q", history.WayBack, asks, test.back)
+			if (history.Rollback != nil) != (test.back != "") || test.back != "" && asks != test.back {
+				t.Errorf("the way back is %+v, and the settings ask for %q; want %q", history.Rollback, asks, test.back)
 			}
 		})
 	}
@@ -163,8 +164,8 @@ func TestAGroupGoesBackOnceForEachBlock(t *testing.T) {
 	for cleared, again := range map[time.Time]bool{{}: false, minutes(-5): true} {
 		in, history, facts := watched(update, 30, "on-alarm=rollback")
 		facts.Stored = []release.Block{{Leader: in.Ref, Build: update.Build(), Fired: minutes(-60), Halts: in.Ref, Cleared: cleared}}
-		if Check(in, history, false); (history.WayBack != nil) != again {
-			t.Errorf("with a block that was cleared at %v, the way back is %+v", cleared, history.WayBack)
+		if Check(in, history, false); (history.Rollback != nil) != again {
+			t.Errorf("with a block that was cleared at %v, the way back is %+v", cleared, history.Rollback)
 		}
 	}
 }
@@ -182,10 +183,10 @@ func TestAPersonCanCallAWayBackOff(t *testing.T) {
 		"unblocked":             {set: "on-alarm=rollback", cleared: minutes(0)},
 	} {
 		in, history, facts := watched(update, 30, test.set)
-		history.WayBack = &change.WayBack{From: update, At: minutes(-10)}
+		history.Rollback = &state.Rollback{From: update, At: minutes(-10)}
 		facts.Stored = []release.Block{{Leader: in.Ref, Build: update.Build(), Fired: minutes(-10), Halts: in.Ref, Cleared: test.cleared}}
-		if s := Settings(in, history); (s.Release == update.From) != test.stays || (history.WayBack != nil) != test.stays {
-			t.Errorf("%s: release is %s, and the way back is %+v", name, s.Release, history.WayBack)
+		if s := Settings(in, history); (s.Release == update.From) != test.stays || (history.Rollback != nil) != test.stays {
+			t.Errorf("%s: release is %s, and the way back is %+v", name, s.Release, history.Rollback)
 		}
 	}
 }

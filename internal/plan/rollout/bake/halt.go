@@ -9,6 +9,7 @@ import (
 	"github.com/nodetend/nodetend/internal/model/release"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/state"
 )
 
 // reach is the place that an alarm halts, or the zero Ref. An on-alarm that can't be read halts, and removes no node.
@@ -34,7 +35,7 @@ func reach(facts decision.Facts, ref group.Ref, s settings.Settings, b release.B
 }
 
 // halt stores the block, if on-alarm asks for one, and returns the sentence that tells of it.
-func halt(in decision.Input, w *change.Watch, block release.Block) string {
+func halt(in decision.Input, w *state.Watch, block release.Block) string {
 	c := w.Change
 	switch {
 	case block.Halting():

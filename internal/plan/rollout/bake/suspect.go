@@ -3,17 +3,17 @@ package bake
 import (
 	"slices"
 
-	"github.com/nodetend/nodetend/internal/model/change"
 	"github.com/nodetend/nodetend/internal/model/release"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/state"
 )
 
 // CheckSuspect finds the problem of an idle group that still has what set off its alarm, or what its pods did not start on.
 // It forgets a suspicion that is over.
-func CheckSuspect(in decision.Input, history *change.History) {
+func CheckSuspect(in decision.Input, history *state.History) {
 	s := history.Suspect
-	if s == nil || history.WayBack != nil {
+	if s == nil || history.Rollback != nil {
 		return
 	}
 	if !stands(in, *s) {

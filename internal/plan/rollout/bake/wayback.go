@@ -12,22 +12,23 @@ import (
 	"github.com/nodetend/nodetend/internal/model/release"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/state"
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 // goBack decides on a way back, if on-alarm asks for one, and returns the sentence that tells of it.
-func goBack(in decision.Input, history *change.History, block release.Block) string {
+func goBack(in decision.Input, history *state.History, block release.Block) string {
 	if in.Settings.OnAlarm != settings.OnAlarmRollback {
 		return ""
 	}
-	back := &change.WayBack{From: history.Watch.Change, Alarm: block.Alarm, At: in.Now}
+	back := &state.Rollback{From: history.Watch.Change, Alarm: block.Alarm, At: in.Now}
 	if back.From.Kubernetes != "" && back.From.Kind == change.Replace && history.Watch.Ended.IsZero() {
 		return "The replacement is undone, unless the old group is being deleted already. After that there is no way back."
 	}
 	if why := noWayBack(in, back, block); why != "" {
 		return "The group is not rolled back, because " + why + "."
 	}
-	history.WayBack = back
+	history.Rollback = back
 	text := "The group goes back to " + back.From.From
 	if history.Watch.Ended.IsZero() {
 		text += " as soon as that update has ended"
@@ -38,7 +39,7 @@ func goBack(in decision.Input, history *change.History, block release.Block) str
 	return text + "."
 }
 
-func noWayBack(in decision.Input, back *change.WayBack, block release.Block) string {
+func noWayBack(in decision.Input, back *state.Rollback, block release.Block) string {
 	// By then the alarm is old news, as after the group was not enrolled for a while.
 	const tooLate = 6 * time.Hour
 	c := back.From
@@ -72,7 +73,7 @@ func behindControlPlane(in decision.Input) bool {
 }
 
 // implied returns the settings as if someone had written back what the group had. The usual rules then make an emergency of it.
-func implied(s settings.Settings, back *change.WayBack) (_ settings.Settings, known bool) {
+func implied(s settings.Settings, back *state.Rollback) (_ settings.Settings, known bool) {
 	by := s.Source(settings.OnAlarm)
 	by.Version, by.Modified = 0, back.At
 	for name, value := range values(back.From) {
@@ -99,17 +100,17 @@ func values(c change.Change) map[settings.Name]string {
 }
 
 // Settings returns the settings in force, which ask for the way back while there is one.
-func Settings(in decision.Input, history *change.History) settings.Settings {
-	if back := history.WayBack; back != nil && !calledOff(in, back) {
+func Settings(in decision.Input, history *state.History) settings.Settings {
+	if back := history.Rollback; back != nil && !calledOff(in, back) {
 		s, _ := implied(in.Settings, back)
 		return s
 	}
-	history.WayBack = nil
+	history.Rollback = nil
 	return in.Settings
 }
 
 // calledOff reports whether a person has answered the alarm in another way.
-func calledOff(in decision.Input, back *change.WayBack) bool {
+func calledOff(in decision.Input, back *state.Rollback) bool {
 	if rewritten(in.Settings, back.From, back.At) != "" {
 		return true
 	}
@@ -133,9 +134,9 @@ func rewritten(s settings.Settings, c change.Change, since time.Time) string {
 }
 
 // Arrived ends the way back of a group that has what it had before.
-func Arrived(in decision.Input, history *change.History) {
-	back := history.WayBack
-	history.WayBack = nil
+func Arrived(in decision.Input, history *state.History) {
+	back := history.Rollback
+	history.Rollback = nil
 	until := "a newer build comes"
 	if back.From.Release == "" {
 		until = "the setting is written again"
@@ -145,13 +146,13 @@ func Arrived(in decision.Input, history *change.History) {
 		back.From.From, phrase.Quote(back.Alarm), back.From.To, until, back.From.Build())
 	from := back.From.Fields()
 	n.Alarm = back.Alarm
-	in.Send(n.About(notice.Change{Kind: from.Kind, From: from.To, To: from.From, UpdateID: back.UpdateID, Cause: notice.ByRollback}))
+	in.Send(n.About(notice.NodeChange{Kind: from.Kind, From: from.To, To: from.From, UpdateID: back.UpdateID, Cause: notice.ByRollback}))
 }
 
 // GiveUp ends a way back that can't succeed, so that the group can take a newer build.
-func GiveUp(in decision.Input, history *change.History, why string) {
-	back := history.WayBack
-	history.WayBack = nil
+func GiveUp(in decision.Input, history *state.History, why string) {
+	back := history.Rollback
+	history.Rollback = nil
 	in.Notify(notice.UpdateBlocked, "The group was not rolled back to %s, because %s. %s stays blocked.",
 		back.From.From, why, back.From.Build())
 }

@@ -8,11 +8,12 @@ import (
 	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/state"
 )
 
-const approvalTopics = change.Topic + "approval/"
+const approvalTopics = decision.Topic + "approval/"
 
-func approved(r Request) *decision.Reason {
+func approved(r Request) *state.Reason {
 	if r.Change.Release == "" || r.Change.Backward {
 		return nil
 	}

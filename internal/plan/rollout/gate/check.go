@@ -6,10 +6,10 @@ import (
 
 	"github.com/nodetend/nodetend/internal/model/change"
 	"github.com/nodetend/nodetend/internal/model/notice"
-	"github.com/nodetend/nodetend/internal/plan/baseline"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/operation/leftover"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/state"
 )
 
 // Moment is when a gate is asked. Several can be combined.
@@ -33,9 +33,9 @@ const (
 type Request struct {
 	decision.Input
 	Change   change.Change
-	History  *change.History
-	Baseline *baseline.Record
-	Leftover *leftover.State
+	History  *state.History
+	Baseline *state.Baseline
+	Leftover leftover.Restorer
 	// OurProtection are the nodes that we have protected and have yet to release.
 	OurProtection []string
 }
@@ -51,7 +51,7 @@ func (r Request) Expediting() (settings.Settings, bool) {
 
 // Gate is one thing that can hold a change.
 type Gate struct {
-	Code decision.Code
+	Code state.Code
 	When Moment
 	// HoldsEmergency is set if even the first try at a way back must wait.
 	HoldsEmergency bool
@@ -60,13 +60,13 @@ type Gate struct {
 	// Notice, if set, is sent once when the gate holds a change from starting.
 	Notice notice.Type
 	// Check returns nil if the gate is open. The gate's code is filled in.
-	Check func(Request) *decision.Reason
+	Check func(Request) *state.Reason
 }
 
-func (g Gate) topic() string { return change.Topic + string(g.Code) }
+func (g Gate) topic() string { return decision.Topic + string(g.Code) }
 
 // Check returns the reason of the first gate that holds a change at a moment, or nil.
-func Check(r Request, moment Moment) (held *decision.Reason) {
+func Check(r Request, moment Moment) (held *state.Reason) {
 	if r.Change.Release == "" {
 		moment &^= Choosing
 	}
@@ -108,6 +108,6 @@ func KeepNotices(in decision.Input) {
 }
 
 // Notifies reports whether the gate with this code gives notice when it holds a change.
-func Notifies(code decision.Code) bool {
+func Notifies(code state.Code) bool {
 	return code == DryRun || code == Undrainable || slices.ContainsFunc(gates, func(g Gate) bool { return g.Code == code && g.Notice != "" })
 }

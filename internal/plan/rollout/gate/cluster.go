@@ -11,33 +11,27 @@ import (
 	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/operation/removal"
+	"github.com/nodetend/nodetend/internal/state"
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 // Undrainable is the code of a change that ClusterCheck holds.
-const Undrainable decision.Code = "drain"
+const Undrainable state.Code = "drain"
 
 // UndrainableTopic is the condition of a group whose nodes the cluster would not let go.
-const UndrainableTopic = change.Topic + string(Undrainable)
+const UndrainableTopic = decision.Topic + string(Undrainable)
 
-// ClusterCheck asks the cluster whether a group's nodes can be drained at all. It takes a step of its own, so it is no Gate.
-// It is stored only while its answer is no.
-type ClusterCheck struct {
-	Goal string           `json:"goal,omitempty"`
-	Held *decision.Reason `json:"held,omitempty"`
-}
-
-// Run returns what the cluster says of the group's nodes, or the result that finds out, or why the change must wait.
-func (c *ClusterCheck) Run(r Request) (group.Inspection, decision.Result, *decision.Reason) {
+// CheckCluster returns what the cluster says of the group's nodes, or the result that finds out, or why the change must wait.
+func CheckCluster(c *state.ClusterCheck, r Request) (group.Inspection, decision.Result, *state.Reason) {
 	// A bad answer is asked for again at every third sweep.
 	const badFor = 14 * time.Minute
 	topic, members := UndrainableTopic, group.IDs(r.ASG.Members())
 	if !r.Settings.Drain || len(members) == 0 {
-		*c = ClusterCheck{}
+		*c = state.ClusterCheck{}
 		return group.Inspection{}, decision.Result{}, nil
 	}
 	if c.Held != nil && c.Goal == r.Change.Goal && r.Now.Before(c.Held.Until) {
-		return group.Inspection{}, decision.Result{}, decision.Because(Undrainable, "%s", c.Held.Message)
+		return group.Inspection{}, decision.Result{}, state.Because(Undrainable, "%s", c.Held.Message)
 	}
 	// A workload may lack pods for the very reason that the group is to go back.
 	order := machine.Order{Instances: members, NewLabels: newLabels(r), CheckOwners: !r.Change.Backward}
@@ -47,14 +41,14 @@ func (c *ClusterCheck) Run(r Request) (group.Inspection, decision.Result, *decis
 		return inspection, result, nil
 	}
 	found := obstacles(r.Change, inspection, err)
-	if *c = (ClusterCheck{}); len(found) == 0 {
+	if *c = (state.ClusterCheck{}); len(found) == 0 {
 		r.Outbox.Forget(topic)
 		return inspection, decision.Result{}, nil
 	}
 	why := phrase.Clauses(found[:min(len(found), 10)])
-	*c = ClusterCheck{Goal: r.Change.Goal, Held: decision.Because(Undrainable, "%s", why).Till(r.Now.Add(badFor))}
+	*c = state.ClusterCheck{Goal: r.Change.Goal, Held: state.Because(Undrainable, "%s", why).Till(r.Now.Add(badFor))}
 	r.NotifyOnce(topic, r.Change.To+why, r.Notice(notice.DrainBlocked, "The update to %s has not been started: %s.", r.Change.To, why))
-	return inspection, decision.Result{}, decision.Because(Undrainable, "%s", why)
+	return inspection, decision.Result{}, state.Because(Undrainable, "%s", why)
 }
 
 func obstacles(c change.Change, inspection group.Inspection, err error) []string {

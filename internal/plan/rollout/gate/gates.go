@@ -7,26 +7,26 @@ import (
 	"github.com/nodetend/nodetend/internal/model/change"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/notice"
-	"github.com/nodetend/nodetend/internal/plan/baseline"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/rollout/stage"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/state"
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 // The codes that other rules ask about.
 const (
-	DryRun      decision.Code = "dry-run"
-	Unreadable  decision.Code = "unreadable"
-	Tries       decision.Code = "tries"
-	NotOffered  decision.Code = "not-offered"
-	Concurrency decision.Code = "concurrency"
-	Unapproved  decision.Code = "approval"
-	Denied      decision.Code = "deny"
-	Stopped     decision.Code = "stopped"
-	Short       decision.Code = "short"
-	Leftover    decision.Code = "leftover"
-	JoinFailure decision.Code = "join-failure"
+	DryRun      state.Code = "dry-run"
+	Unreadable  state.Code = "unreadable"
+	Tries       state.Code = "tries"
+	NotOffered  state.Code = "not-offered"
+	Concurrency state.Code = "concurrency"
+	Unapproved  state.Code = "approval"
+	Denied      state.Code = "deny"
+	Stopped     state.Code = "stopped"
+	Short       state.Code = "short"
+	Leftover    state.Code = "leftover"
+	JoinFailure state.Code = "join-failure"
 )
 
 // gates are asked in this order. Stages come before min-age, so that an alarm becomes a block while CloudWatch still has it.
@@ -52,8 +52,8 @@ var gates = []Gate{
 	{Code: Unreadable, When: Starting | Continuing, Check: readable(settings.Bake, settings.OnAlarm)},
 	{Code: "freeze", When: Starting | Continuing, Check: notFrozen},
 	{Code: "window", When: Starting | Continuing, Check: inWindow},
-	{Code: decision.Alarmed, When: Starting | Resuming, Check: func(r Request) *decision.Reason { return r.AlarmTrouble() }},
-	{Code: decision.Alarmed, When: Continuing, Check: func(r Request) *decision.Reason { return r.UnknownAlarm() }},
+	{Code: decision.Alarmed, When: Starting | Resuming, Check: func(r Request) *state.Reason { return r.AlarmTrouble() }},
+	{Code: decision.Alarmed, When: Continuing, Check: func(r Request) *state.Reason { return r.UnknownAlarm() }},
 	{Code: Short, When: Starting, HoldsRetry: true, Check: notShort},
 	{Code: Leftover, When: Starting, HoldsRetry: true, Notice: notice.UpdateBlocked, Check: noLeftoverNodes},
 	{Code: JoinFailure, When: Starting, Notice: notice.UpdateBlocked, Check: noJoinFailure},
@@ -65,12 +65,12 @@ var gates = []Gate{
 	{Code: Concurrency, When: Admitting | Resuming, HoldsEmergency: true, Check: slotFree},
 }
 
-func because(format string, args ...any) *decision.Reason {
-	return decision.Because("", format, args...)
+func because(format string, args ...any) *state.Reason {
+	return state.Because("", format, args...)
 }
 
-func readable(names ...settings.Name) func(Request) *decision.Reason {
-	return func(r Request) *decision.Reason {
+func readable(names ...settings.Name) func(Request) *state.Reason {
+	return func(r Request) *state.Reason {
 		if name := r.Settings.Unreadable(names...); name != "" {
 			return because("the setting %s can't be read", name)
 		}
@@ -79,7 +79,7 @@ func readable(names ...settings.Name) func(Request) *decision.Reason {
 }
 
 // targetReadable holds a change that may have been withdrawn by a value that can't be read.
-func targetReadable(r Request) *decision.Reason {
+func targetReadable(r Request) *state.Reason {
 	if r.Change.Kubernetes != "" {
 		return readable(settings.Kubernetes, settings.Release, settings.Deny)(r)
 	} else if r.Change.Release != "" {
@@ -88,51 +88,51 @@ func targetReadable(r Request) *decision.Reason {
 	return readable(settings.InstanceType, settings.Image, settings.Recycle, settings.ASG)(r)
 }
 
-func notDenied(r Request) *decision.Reason {
+func notDenied(r Request) *state.Reason {
 	if r.Settings.Denies(r.Change.Release) {
 		return because("it is denied")
 	}
 	return nil
 }
 
-func oldEnough(r Request) *decision.Reason {
+func oldEnough(r Request) *state.Reason {
 	if ripe := r.Change.Published.Add(r.Settings.MinAge); r.Settings.MinAge > 0 && r.Now.Before(ripe) {
 		return because("it is younger than min-age, %s", phrase.Span(r.Settings.MinAge)).Till(ripe)
 	}
 	return nil
 }
 
-func notStopped(r Request) *decision.Reason {
+func notStopped(r Request) *state.Reason {
 	if why := r.Settings.UpdatesStopped(); why != "" {
 		return because("%s", why)
 	}
 	return nil
 }
 
-func triesLeft(r Request) *decision.Reason {
+func triesLeft(r Request) *state.Reason {
 	tries := r.History.TriesAt(r.Change.Goal)
-	switch retry := tries.Last.Add(change.RetryAfter); {
+	switch retry := tries.Last.Add(state.RetryAfter); {
 	case tries.CostNodes:
 		return because("its last try cost nodes; nodetend retry gives it fresh tries")
 	case tries.Spent():
 		return because("it failed %d times; nodetend retry gives it fresh tries", tries.Counted())
-	case tries.Hurried || !r.Now.Before(retry):
+	case tries.RetryNow || !r.Now.Before(retry):
 		return nil
 	case tries.Code == NotOffered:
-		return decision.Because(NotOffered, "EKS does not have it yet").Till(Opening(r.Settings, retry))
+		return state.Because(NotOffered, "EKS does not have it yet").Till(Opening(r.Settings, retry))
 	default:
-		return because("try %d of %d failed", tries.Counted(), change.MostTries).Till(Opening(r.Settings, retry))
+		return because("try %d of %d failed", tries.Counted(), state.MostTries).Till(Opening(r.Settings, retry))
 	}
 }
 
-func notFrozen(r Request) *decision.Reason {
+func notFrozen(r Request) *state.Reason {
 	if r.Settings.Freezes.Thaws(r.Now).After(r.Now) {
 		return because("a freeze is on").Till(Opening(r.Settings, r.Now))
 	}
 	return nil
 }
 
-func inWindow(r Request) *decision.Reason {
+func inWindow(r Request) *state.Reason {
 	if !r.Settings.Windows.Open(r.Now) {
 		return because("the window is closed").Till(Opening(r.Settings, r.Now))
 	}
@@ -151,20 +151,20 @@ func Opening(s settings.Settings, from time.Time) time.Time {
 }
 
 // notShort keeps an update from giving up nodes that EC2 may not give back.
-func notShort(r Request) *decision.Reason {
+func notShort(r Request) *state.Reason {
 	serving, desired := r.ASG.InService(), r.ASG.Sizes.Desired
 	if serving >= desired {
 		return nil
 	}
 	why := because("only %d of the group's %s are in service", serving, phrase.Count(desired, "node"))
-	if since := r.Baseline.ShortSince; !since.IsZero() && r.Now.Sub(since) >= baseline.ShortFor {
-		r.NotifyOnce(change.Topic+"short", "", r.Notice(notice.UpdateBlocked,
+	if since := r.Baseline.ShortSince; !since.IsZero() && r.Now.Sub(since) >= state.ShortFor {
+		r.NotifyOnce(decision.Topic+"short", "", r.Notice(notice.UpdateBlocked,
 			"The update to %s has not been started: %v. It starts once they are, or desired is lowered.", r.Change.To, why))
 	}
 	return why
 }
 
-func noLeftoverNodes(r Request) *decision.Reason {
+func noLeftoverNodes(r Request) *state.Reason {
 	if left := r.Leftover.Nodes; left != nil {
 		return because("an earlier update's extra nodes are still there, and this one would add more; "+
 			"let the autoscaler take the group back to %d, or write desired", left.Wanted)
@@ -173,7 +173,7 @@ func noLeftoverNodes(r Request) *decision.Reason {
 }
 
 // noJoinFailure keeps one broken network or role from costing every group in the cluster a failed update.
-func noJoinFailure(r Request) *decision.Reason {
+func noJoinFailure(r Request) *state.Reason {
 	// A group that has failed itself keeps its own tries, or two could hold each other for ever.
 	if r.Change.Release == "" || r.History.TriesAt(r.Change.Goal).Failed > 0 {
 		return nil
@@ -188,16 +188,16 @@ func noJoinFailure(r Request) *decision.Reason {
 	return nil
 }
 
-func noDryRun(r Request) *decision.Reason {
+func noDryRun(r Request) *state.Reason {
 	if !r.Settings.DryRun {
 		return nil
 	}
-	r.NotifyOnce(change.Topic+string(DryRun), r.Change.To, r.Notice(notice.DryRun, "The group would be updated %s.", r.Change.Describe()))
+	r.NotifyOnce(decision.Topic+string(DryRun), r.Change.To, r.Notice(notice.DryRun, "The group would be updated %s.", r.Change.Describe()))
 	return because("this is a dry run")
 }
 
 // noObstacle names what about the group itself would fail a change half-way.
-func noObstacle(r Request) *decision.Reason {
+func noObstacle(r Request) *state.Reason {
 	processes := []string{"Launch", "Terminate"}
 	if r.ASG.Attached {
 		processes = append(processes, "AddToLoadBalancer")
@@ -233,7 +233,7 @@ func refreshing(r Request) bool {
 	return slices.ContainsFunc(r.Group.Issues, func(i group.Issue) bool { return i.Code == "AutoScalingGroupInstanceRefreshActive" })
 }
 
-func slotFree(r Request) *decision.Reason {
+func slotFree(r Request) *state.Reason {
 	others := slices.DeleteFunc(slices.Clone(r.Facts.Slots().Holders), func(name string) bool { return name == r.Ref.Name })
 	if len(others) >= r.Settings.Concurrency {
 		return because("concurrency is %d, and the cluster is updating %s", r.Settings.Concurrency, phrase.List(others))

@@ -9,12 +9,12 @@ import (
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/machine"
 	"github.com/nodetend/nodetend/internal/model/release"
-	"github.com/nodetend/nodetend/internal/plan/baseline"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/decision/decisiontest"
 	"github.com/nodetend/nodetend/internal/plan/operation/leftover"
 	"github.com/nodetend/nodetend/internal/plan/rollout/stage"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/state"
 )
 
 const always = Choosing | Starting | Admitting | Continuing | Resuming
@@ -26,15 +26,15 @@ func request(assignments ...string) (Request, *decisiontest.Facts) {
 	facts := &decisiontest.Facts{Alarms: map[string]group.Alarm{"quiet": {Exists: true}, "loud": {Exists: true, Firing: true}}}
 	in := decisiontest.Input(facts, decisiontest.Sizes(2, 3, 6), append([]string{"release=latest"}, assignments...)...)
 	name, channel, since := decisiontest.NewRelease, release.ChannelOf(in.Group), in.Now.Add(-30*time.Minute)
-	record := baseline.Record{Channel: channel, Periods: []baseline.ReleasePeriod{{Release: name, Began: since, Since: since}}}
+	record := state.Baseline{Channel: channel, Periods: []state.ReleasePeriod{{Release: name, Began: since, Since: since}}}
 	facts.Peers = map[group.Ref]decision.Peer{dev: {Exists: true, Channel: channel, Record: record, Releases: []string{name}}}
 	c := change.Change{Kind: change.InPlace, To: name, Release: name, Goal: "goal", Published: in.Now.Add(-time.Hour)}
-	return Request{Input: in, Change: c, History: &change.History{}, Baseline: &baseline.Record{}, Leftover: &leftover.State{}}, facts
+	return Request{Input: in, Change: c, History: &state.History{}, Baseline: &state.Baseline{}, Leftover: leftover.Restorer{Leftover: &state.Leftover{}}}, facts
 }
 
 type setup func(*Request, *decisiontest.Facts)
 
-func tried(tries change.Tries, ago time.Duration) setup {
+func tried(tries state.Tries, ago time.Duration) setup {
 	return func(r *Request, _ *decisiontest.Facts) {
 		tries.Goal, tries.Last = "goal", r.Now.Add(-ago)
 		r.History.Record(tries)
@@ -87,7 +87,7 @@ func TestEachGateHoldsAtItsMomentsAndOnlySomeHoldAnEmergency(t *testing.T) {
 	for name, test := range map[string]struct {
 		set       string
 		setup     setup
-		code      decision.Code
+		code      state.Code
 		when      Moment
 		emergency bool
 		until     time.Duration
@@ -132,15 +132,15 @@ func TestEachGateHoldsAtItsMomentsAndOnlySomeHoldAnEmergency(t *testing.T) {
 		"alarm missing":          {set: "alarms=gone", code: decision.Alarmed, when: Starting | Continuing | Resuming},
 		"no slot":                {setup: updating("api"), code: Concurrency, when: last, emergency: true},
 		"another failed to join": {setup: failedToJoin(0), code: "join-failure", when: Starting},
-		"tries spent":            {setup: tried(change.Tries{Failed: 3}, 48*time.Hour), code: Tries, when: Starting, emergency: true},
+		"tries spent":            {setup: tried(state.Tries{Failed: 3}, 48*time.Hour), code: Tries, when: Starting, emergency: true},
 		"a try cost nodes": {
-			setup: tried(change.Tries{Failed: 1, CostNodes: true}, 48*time.Hour), code: Tries, when: Starting, emergency: true,
+			setup: tried(state.Tries{Failed: 1, CostNodes: true}, 48*time.Hour), code: Tries, when: Starting, emergency: true,
 		},
 		"a try has just failed": {
-			setup: tried(change.Tries{Failed: 1}, 20*time.Minute), code: Tries, when: Starting, emergency: true, until: 40 * time.Minute,
+			setup: tried(state.Tries{Failed: 1}, 20*time.Minute), code: Tries, when: Starting, emergency: true, until: 40 * time.Minute,
 		},
 		"not offered": {
-			setup: tried(change.Tries{Code: NotOffered}, 0), code: NotOffered, when: Starting, emergency: true, until: time.Hour,
+			setup: tried(state.Tries{Code: NotOffered}, 0), code: NotOffered, when: Starting, emergency: true, until: time.Hour,
 		},
 		"short": {
 			setup: asg(change.InPlace, func(a *group.ASG) { a.Instances[0].Lifecycle = "Pending" }), code: "short", when: Starting,
@@ -176,7 +176,7 @@ func TestEachGateHoldsAtItsMomentsAndOnlySomeHoldAnEmergency(t *testing.T) {
 			setup: func(r *Request, f *decisiontest.Facts) { r.Settings.Concurrency, f.Updating = 2, []string{"api"} },
 		},
 		"open, in its own slot":           {setup: updating("web")},
-		"open, an hour after a try":       {setup: tried(change.Tries{Failed: 2}, time.Hour)},
+		"open, an hour after a try":       {setup: tried(state.Tries{Failed: 2}, time.Hour)},
 		"open, written since a failure":   {setup: failedToJoin(time.Hour)},
 		"open, as EKS ignores protection": {setup: asg(change.InPlace, protect)},
 		"open, with no load balancer used": {
@@ -190,7 +190,7 @@ func TestEachGateHoldsAtItsMomentsAndOnlySomeHoldAnEmergency(t *testing.T) {
 					if r.Change.Emergency = emergency; test.setup != nil {
 						test.setup(&r, facts)
 					}
-					var got, want decision.Reason
+					var got, want state.Reason
 					if why := Check(r, moment); why != nil {
 						got = *why
 					}
@@ -282,21 +282,21 @@ func TestWhatInTheClusterHoldsAChange(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			r, _ := request("drain=on")
 			r.Change = test.change
-			var check ClusterCheck
-			_, asked, _ := check.Run(r)
+			var check state.ClusterCheck
+			_, asked, _ := CheckCluster(&check, r)
 			if r.Answer = decisiontest.Accepted(asked, machine.Outcome{Inspection: test.found}); test.refusal != "" {
 				r.Answer = decisiontest.Refused(asked, test.refusal)
 			}
-			_, _, why := check.Run(r)
+			_, _, why := CheckCluster(&check, r)
 			decisiontest.Says(t, why, test.want)
 			decisiontest.Told(t, r.Input, test.want)
 
 			r.Answer = decision.Answer{}
-			if _, again, _ := check.Run(r); again.HasStep() != (test.want == "") {
+			if _, again, _ := CheckCluster(&check, r); again.HasStep() != (test.want == "") {
 				t.Errorf("the next look has the step %q; only a bad answer is kept", again.Step)
 			}
 			r.Now = r.Now.Add(15 * time.Minute)
-			if _, again, _ := check.Run(r); again.Step != machine.Inspect {
+			if _, again, _ := CheckCluster(&check, r); again.Step != machine.Inspect {
 				t.Errorf("three sweeps later the step is %q", again.Step)
 			}
 		})

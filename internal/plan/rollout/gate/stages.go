@@ -6,18 +6,18 @@ import (
 	"slices"
 	"time"
 
-	"github.com/nodetend/nodetend/internal/model/change"
 	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/model/release"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/rollout/bake"
 	"github.com/nodetend/nodetend/internal/plan/rollout/stage"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/state"
 )
 
 // This file has the gates that ask what other groups have made of a build.
 
-func reliableStages(r Request) *decision.Reason {
+func reliableStages(r Request) *state.Reason {
 	if len(r.Settings.After) == 0 {
 		return nil
 	}
@@ -30,29 +30,29 @@ func reliableStages(r Request) *decision.Reason {
 	return readable(settings.Soak)(r)
 }
 
-const unheardTopic = change.Topic + string(stage.Unheard)
+const unheardTopic = decision.Topic + string(stage.Unheard)
 
 // Heard ends a silence, so that the next is timed and told anew.
 func Heard(r Request) {
-	r.History.Unheard = time.Time{}
+	r.History.NoReportSince = time.Time{}
 	r.Outbox.Forget(unheardTopic)
 }
 
 // stagesHeard holds at once, but tells only of a silence that lasts, so that one failed read wakes nobody.
-func stagesHeard(r Request) *decision.Reason {
+func stagesHeard(r Request) *state.Reason {
 	silence := stage.FollowerOf(r.Input).Unheard()
 	if silence == nil {
 		return nil
 	}
-	if r.History.Unheard = cmp.Or(r.History.Unheard, silence.Since, r.Now); r.Now.Sub(r.History.Unheard) >= stage.ReportLife {
+	if r.History.NoReportSince = cmp.Or(r.History.NoReportSince, silence.Since, r.Now); r.Now.Sub(r.History.NoReportSince) >= stage.ReportLife {
 		r.NotifyOnce(unheardTopic, "", r.Notice(notice.UpdateBlocked,
 			"%s waits, because %s. It goes on by itself once there is a fresh report.", r.Change.To, silence.Why))
 	}
 	return because("%s", silence.Why)
 }
 
-func soaked(r Request) *decision.Reason {
-	var why *decision.Reason
+func soaked(r Request) *state.Reason {
+	var why *state.Reason
 	if follower, c := stage.FollowerOf(r.Input), r.Change; c.Kubernetes == "" {
 		why = follower.Soaked(c.Build())
 	} else {
@@ -60,17 +60,17 @@ func soaked(r Request) *decision.Reason {
 		why = follower.SoakedVersion(c.Kubernetes, c.Build(), known)
 	}
 	if why != nil && why.Code == stage.EmptyLeader {
-		r.NotifyOnce(change.Topic+"empty-leader", why.Message,
+		r.NotifyOnce(decision.Topic+"empty-leader", why.Message,
 			r.Notice(notice.UpdateBlocked, "%s waits: %v. Give that group a node, or take it out of after.", r.Change.To, why))
 	} else if why != nil && why.Code == stage.IdleLeader {
-		r.NotifyOnce(change.Topic+string(why.Code), why.Message,
+		r.NotifyOnce(decision.Topic+string(why.Code), why.Message,
 			r.Notice(notice.UpdateBlocked, "%s waits: %v. Update that group, or list the others in after.", r.Change.To, why))
 	}
 	return why
 }
 
 // expeditedSoaked keeps a group on an expedited build for as long as its followers need.
-func expeditedSoaked(r Request) *decision.Reason {
+func expeditedSoaked(r Request) *state.Reason {
 	_, hurried := r.Expediting()
 	if _, soaking := r.Settings.Expediting(r.Now, r.Group.Release); soaking && !hurried {
 		if end := r.Baseline.Current().Since.Add(settings.ExpeditedSoak); r.Now.Before(end) {
@@ -81,7 +81,7 @@ func expeditedSoaked(r Request) *decision.Reason {
 }
 
 // Block says which alarm keeps a change from the group, or returns nil.
-func Block(r Request) *decision.Reason {
+func Block(r Request) *state.Reason {
 	if r.Change.Build() == "" || r.Change.Backward && r.Change.Release == "" {
 		return nil
 	}
@@ -128,11 +128,11 @@ func (r Request) overrides(block release.Block) bool {
 	return since(settings.InstanceType)
 }
 
-func blockedBy(block release.Block) *decision.Reason {
-	return decision.Because(stage.Blocked, "it is blocked, because %s", block.Cause())
+func blockedBy(block release.Block) *state.Reason {
+	return state.Because(stage.Blocked, "it is blocked, because %s", block.Cause())
 }
 
-func tellBlock(r Request, block release.Block) *decision.Reason {
+func tellBlock(r Request, block release.Block) *state.Reason {
 	why := blockedBy(block)
 	if block.Leader == r.Ref && block.Halts.Covers(r.Ref) {
 		return why // Alarm After Update has told of it.
@@ -148,20 +148,20 @@ func tellBlock(r Request, block release.Block) *decision.Reason {
 	case r.Change.Release == "" || r.Settings.Release == r.Change.Release:
 		remedy = fmt.Sprintf("Write the setting again or run `nodetend unblock %s`", block.Build)
 	}
-	r.NotifyOnce(change.Topic+"blocked/"+block.Build, why.Message,
+	r.NotifyOnce(decision.Topic+"blocked/"+block.Build, why.Message,
 		r.Notice(notice.ReleaseBlocked, "%s is not taken: %v. %s to take it all the same.", r.Change.To, why, remedy))
 	return why
 }
 
 // shapeNotBlocked is for an image or a type, which is not chosen as a release is.
-func shapeNotBlocked(r Request) *decision.Reason {
+func shapeNotBlocked(r Request) *state.Reason {
 	if r.Change.Release != "" {
 		return nil
 	}
 	return Block(r)
 }
 
-func noOtherGroupHalts(r Request) *decision.Reason {
+func noOtherGroupHalts(r Request) *state.Reason {
 	if block, halting := bake.Halting(r.Input, r.Change); halting && !r.overrides(block) {
 		return blockedBy(block)
 	}

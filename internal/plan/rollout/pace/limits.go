@@ -33,7 +33,7 @@ func (l limit) unavailable(desired int) group.Unavailable {
 }
 
 // tightest returns the lowest bound, and of equal ones the first.
-func (r Request) tightest(minimal bool, room group.Headroom) limit {
+func (r Input) tightest(minimal bool, room group.Headroom) limit {
 	desired := r.ASG.Sizes.Desired
 	share := func(u group.Unavailable, why string) limit { return limit{u.Of(desired), u.Percent, why} }
 	limits := []limit{share(group.Unavailable{Percent: 100}, "that is the whole group")}
@@ -66,7 +66,7 @@ func (r Request) tightest(minimal bool, room group.Headroom) limit {
 }
 
 // headroomLimits take each new node to be of the most demanding type.
-func (r Request) headroomLimits(room group.Headroom) []limit {
+func (r Input) headroomLimits(room group.Headroom) []limit {
 	var limits []limit
 	free, used := map[string]int{}, 0
 	for _, subnet := range room.Subnets {
@@ -89,7 +89,7 @@ func (r Request) headroomLimits(room group.Headroom) []limit {
 // addresses is how many a node takes. The VPC CNI fills whole interfaces for the pods, and keeps one more spare.
 // With another way of networking a node takes fewer, which shows in how many the subnets have in use.
 // https://docs.aws.amazon.com/eks/latest/best-practices/vpc-cni.html
-func (r Request) addresses(t group.InstanceType, used int) int {
+func (r Input) addresses(t group.InstanceType, used int) int {
 	pods := 1
 	for _, node := range r.Nodes.Nodes {
 		pods = max(pods, int(node.Moving.Pods))

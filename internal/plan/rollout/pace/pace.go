@@ -9,31 +9,20 @@ import (
 	"github.com/nodetend/nodetend/internal/model/change"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/state"
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
-// Request is all that the choice rests on.
-type Request struct {
+// Input is all that the choice rests on.
+type Input struct {
 	group.Live
 	Settings settings.Settings
 	Change   change.Change
-	Tries    change.Tries
+	Tries    state.Tries
 	// Nodes is the cluster's view of the group, if drain is on and the cluster has answered.
 	Nodes group.Inspection
 	// Headroom is called only for pace=fast.
 	Headroom func(live group.Live, types []string) group.Headroom
-}
-
-// Batch is how a change goes through a group's nodes.
-type Batch struct {
-	// Fast is set if nodetend has chosen Unavailable for this change alone.
-	Fast        bool              `json:"fast,omitempty"`
-	Unavailable group.Unavailable `json:"unavailable"`
-	Nodes       int               `json:"nodes"`
-	// Limit says why the batch is no larger. It completes "because".
-	Limit    string        `json:"limit"`
-	Extra    int           `json:"extra"`
-	Expected time.Duration `json:"expected"`
 }
 
 // Config is the update configuration that the settings ask a group to keep, given its own.
@@ -48,21 +37,21 @@ func Config(s settings.Settings, config group.UpdateConfig) group.UpdateConfig {
 }
 
 // Choose returns the batch of a change that replaces nodes.
-func Choose(r Request) Batch {
+func Choose(r Input) state.Batch {
 	desired, config := r.ASG.Sizes.Desired, Config(r.Settings, r.Nodegroup.UpdateConfig)
-	b := Batch{Unavailable: config.Unavailable, Limit: "pace is group"}
+	b := state.Batch{Unavailable: config.Unavailable, Limit: "pace is group"}
 	switch {
 	case r.Change.Kind == change.Replace:
-		return Batch{Nodes: desired, Extra: desired, Limit: "a new group takes all the pods", Expected: r.expected(1)}
+		return state.Batch{Nodes: desired, Extra: desired, Limit: "a new group takes all the pods", Expected: r.expected(1)}
 	case r.Settings.Pace == settings.PaceFast && desired == 0:
-		b = Batch{Fast: true, Unavailable: r.Nodegroup.UpdateConfig.Unavailable, Limit: "the group is empty"}
+		b = state.Batch{Fast: true, Unavailable: r.Nodegroup.UpdateConfig.Unavailable, Limit: "the group is empty"}
 	case r.Settings.Pace == settings.PaceFast:
 		var room group.Headroom
 		if !config.Minimal {
 			room = r.Headroom(r.Live, r.Change.Asked.Types)
 		}
 		tightest := r.tightest(config.Minimal, room)
-		b = Batch{Fast: true, Unavailable: tightest.unavailable(desired), Limit: tightest.why}
+		b = state.Batch{Fast: true, Unavailable: tightest.unavailable(desired), Limit: tightest.why}
 		if len(room.Unread) > 0 {
 			b.Limit += ", and " + strings.Join(room.Unread, " and ") + " could not be read"
 		}
@@ -78,7 +67,7 @@ func Choose(r Request) Batch {
 }
 
 // expected is a rough figure. Public transcripts of EKS's updates show about 3 minutes a batch, and 10 besides.
-func (r Request) expected(batches int) time.Duration {
+func (r Input) expected(batches int) time.Duration {
 	const perBatch, ofEKS = 3 * time.Minute, 10 * time.Minute
 	slowest := r.Nodes.Slowest
 	took := time.Duration(max(batches, 0)) * perBatch
@@ -90,7 +79,7 @@ func (r Request) expected(batches int) time.Duration {
 }
 
 // Size is the batch with its limit, such as "6 nodes at a time (33%), because drain is off".
-func (b Batch) Size() string {
+func Size(b state.Batch) string {
 	size := phrase.Count(b.Nodes, "node") + " at a time"
 	if b.Unavailable.Percent > 0 {
 		size += fmt.Sprintf(" (%v)", b.Unavailable)
@@ -98,10 +87,10 @@ func (b Batch) Size() string {
 	return size + ", because " + b.Limit
 }
 
-func (b Batch) String() string {
+func Describe(b state.Batch) string {
 	extra := "no extra node"
 	if b.Extra > 0 {
 		extra = "up to " + phrase.Count(b.Extra, "extra node")
 	}
-	return fmt.Sprintf("It replaces %s. Expect %s, and about %s.", b.Size(), extra, phrase.Span(b.Expected))
+	return fmt.Sprintf("It replaces %s. Expect %s, and about %s.", Size(b), extra, phrase.Span(b.Expected))
 }

@@ -19,8 +19,8 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-func request(nodes int, settings string) pace.Request {
-	r := pace.Request{
+func request(nodes int, settings string) pace.Input {
+	r := pace.Input{
 		Live:     decisiontest.Group(group.Sizes{Desired: nodes, Max: nodes + 5}),
 		Settings: decisiontest.Settings(decisiontest.Web, strings.Fields(settings)...),
 		Change:   change.Change{Kind: change.InPlace},
@@ -32,20 +32,20 @@ func request(nodes int, settings string) pace.Request {
 	return r
 }
 
-func withRoom(vcpus *int, subnets ...group.Subnet) func(*pace.Request) {
+func withRoom(vcpus *int, subnets ...group.Subnet) func(*pace.Input) {
 	types := []group.InstanceType{{VCPUs: 2, Interfaces: 3, Addresses: 10, FreeVCPUs: vcpus}, {VCPUs: 4, Interfaces: 3, Addresses: 10, FreeVCPUs: vcpus}}
-	return func(r *pace.Request) {
+	return func(r *pace.Input) {
 		r.Headroom = func(group.Live, []string) group.Headroom { return group.Headroom{Subnets: subnets, Types: types} }
 	}
 }
 
 func TestChoose(t *testing.T) {
 	const fast = "pace=fast drain=on"
-	unbudgeted := func(r *pace.Request) { r.Nodes.Unbudgeted = "shop/cache" }
+	unbudgeted := func(r *pace.Input) { r.Nodes.Unbudgeted = "shop/cache" }
 	for _, test := range []struct {
 		nodes    int
 		settings string
-		change   func(*pace.Request)
+		change   func(*pace.Input)
 		want     string
 	}{
 		{18, "", nil, "1 node at a time, because pace is group"},
@@ -61,11 +61,11 @@ func TestChoose(t *testing.T) {
 		{10, fast + " max-unavailable=100%", unbudgeted, "3 nodes at a time (30%), because shop/cache"},
 		{2, fast, unbudgeted, "1 node at a time (50%), because shop/cache"},
 		{18, fast + " strategy=minimal", withRoom(new(0)), "6 nodes at a time (33%), because a MINIMAL update"},
-		{18, fast, func(r *pace.Request) { r.Nodes = group.Inspection{} }, "6 nodes at a time (33%), because the cluster has not said"},
-		{18, fast, func(r *pace.Request) { r.Tries.FailedBatch = 9 }, "4 nodes at a time (22%), because a try with 9 failed"},
-		{18, fast, func(r *pace.Request) { r.Tries.FailedBatch = 1 }, "1 node at a time (5%), because a try with 1 failed"},
+		{18, fast, func(r *pace.Input) { r.Nodes = group.Inspection{} }, "6 nodes at a time (33%), because the cluster has not said"},
+		{18, fast, func(r *pace.Input) { r.Tries.FailedBatch = 9 }, "4 nodes at a time (22%), because a try with 9 failed"},
+		{18, fast, func(r *pace.Input) { r.Tries.FailedBatch = 1 }, "1 node at a time (5%), because a try with 1 failed"},
 		{
-			18, fast, func(r *pace.Request) {
+			18, fast, func(r *pace.Input) {
 				r.Nodes.Slowest = group.BudgetTime{Name: "shop/api", AtOnce: 1, Seconds: 65, Nodes: 3}
 			},
 			"3 nodes at a time (16%), because budget shop/api lets 1 pod move every 1m5s",
@@ -83,7 +83,7 @@ func TestChoose(t *testing.T) {
 		if test.change != nil {
 			test.change(&r)
 		}
-		if got := pace.Choose(r).Size(); !strings.HasPrefix(got, test.want) {
+		if got := pace.Size(pace.Choose(r)); !strings.HasPrefix(got, test.want) {
 			t.Errorf("%d nodes with %q: got %q, expected %q", test.nodes, test.settings, got, test.want)
 		}
 	}

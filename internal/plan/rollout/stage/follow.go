@@ -9,16 +9,17 @@ import (
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/release"
 	"github.com/nodetend/nodetend/internal/plan/decision"
+	"github.com/nodetend/nodetend/internal/state"
 )
 
 // The codes of a follower's reasons to wait.
 const (
-	Unreliable  decision.Code = "after"
-	Unheard     decision.Code = "unheard"
-	Blocked     decision.Code = "blocked"
-	Soaking     decision.Code = "soak"
-	EmptyLeader decision.Code = "empty-leader"
-	IdleLeader  decision.Code = "idle-leader"
+	Unreliable  state.Code = "after"
+	Unheard     state.Code = "unheard"
+	Blocked     state.Code = "blocked"
+	Soaking     state.Code = "soak"
+	EmptyLeader state.Code = "empty-leader"
+	IdleLeader  state.Code = "idle-leader"
 )
 
 // Follower is a group that takes releases after others.

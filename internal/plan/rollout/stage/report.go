@@ -10,9 +10,9 @@ import (
 
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/release"
-	"github.com/nodetend/nodetend/internal/plan/baseline"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/state"
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
@@ -70,7 +70,7 @@ func findBlock(facts decision.Facts, r decision.StageReport, build, version stri
 		}
 		cleared = later(cleared, block.Cleared)
 	}
-	run := r.Periods.LastRun(func(p baseline.ReleasePeriod) bool {
+	run := r.Periods.LastRun(func(p state.ReleasePeriod) bool {
 		return release.Means(build, p.Release) && release.CompareKubernetes(p.Kubernetes, version) >= 0
 	})
 	if len(run.Periods) == 0 || r.Group.Site != "" {

@@ -8,10 +8,10 @@ import (
 
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/release"
-	"github.com/nodetend/nodetend/internal/plan/baseline"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/decision/decisiontest"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/state"
 )
 
 var (
@@ -23,12 +23,12 @@ var (
 func ago(hours int) time.Time { return decisiontest.Now.Add(-time.Duration(hours) * time.Hour) }
 
 // took is a period whose update began that many hours ago, and lasted one.
-func took(name string, hours int) baseline.ReleasePeriod {
-	return baseline.ReleasePeriod{Release: name, Began: ago(hours), Since: ago(hours - 1)}
+func took(name string, hours int) state.ReleasePeriod {
+	return state.ReleasePeriod{Release: name, Began: ago(hours), Since: ago(hours - 1)}
 }
 
-func peer(periods ...baseline.ReleasePeriod) decision.Peer {
-	record := baseline.Record{Channel: channel, Periods: periods}
+func peer(periods ...state.ReleasePeriod) decision.Peer {
+	record := state.Baseline{Channel: channel, Periods: periods}
 	return decision.Peer{Exists: true, Channel: channel, Record: record, Releases: []string{record.Current().Release}}
 }
 
@@ -182,9 +182,9 @@ func TestAReportThatCannotBeUsedIsASilence(t *testing.T) {
 		"a stage further up": {chained, "stg/web", "the last report of test:dev/web"},
 		"a local leader":     {down, "dev/web", ""},
 	} {
-		var why *decision.Reason
+		var why *state.Reason
 		if silence := follower(test.facts, "after="+test.after).Unheard(); silence != nil {
-			why = decision.Because("", "%s", silence.Why)
+			why = state.Because("", "%s", silence.Why)
 		}
 		t.Run(name, func(t *testing.T) { decisiontest.Says(t, why, test.want) })
 	}
@@ -214,7 +214,7 @@ func TestAStarMeansTheEnrolledGroupsOfTheFollowersFamily(t *testing.T) {
 
 func TestALeaderCountsForANewVersionOnceItHasSoakedIt(t *testing.T) {
 	const ours, theirs = "1.34.2-20260304", "1.34.1-20260201"
-	on := func(name string, hours int) baseline.ReleasePeriod {
+	on := func(name string, hours int) state.ReleasePeriod {
 		period := took(name, hours)
 		period.Kubernetes = name[:4]
 		return period

@@ -9,19 +9,19 @@ import (
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/model/release"
-	"github.com/nodetend/nodetend/internal/plan/baseline"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/rollout/gate"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/state"
 )
 
 // CannotFollow is the code of a group that only a person can bring to its control plane's version.
-const CannotFollow decision.Code = "kubernetes"
+const CannotFollow state.Code = "kubernetes"
 
 // versionDue is the control plane's version if the group is to follow it there, or "".
-func versionDue(r gate.Request) (string, *decision.Reason) {
+func versionDue(r gate.Request) (string, *state.Reason) {
 	if !r.Settings.FollowCluster && !r.Group.SelfManaged {
-		r.Baseline.OwnImage = baseline.OwnImage{}
+		r.Baseline.OwnImage = state.OwnImage{}
 		return "", unreadable(r.Input, settings.Kubernetes)
 	}
 	version, unknown := r.Facts.ControlPlane()
@@ -33,7 +33,7 @@ func versionDue(r gate.Request) (string, *decision.Reason) {
 	case !r.Settings.FollowCluster:
 		return "", nil
 	case unknown != nil:
-		r.Keep(change.Topic + string(CannotFollow))
+		r.Keep(decision.Topic + string(CannotFollow))
 		return "", unknown
 	case release.CompareKubernetes(version, running) <= 0:
 		return "", nil
@@ -59,22 +59,22 @@ func versionOfOwnImage(r gate.Request, controlPlane string) string {
 
 // nextVersion works out the move to the control plane's version. EKS accepts no version in between.
 // https://docs.aws.amazon.com/eks/latest/APIReference/API_UpdateNodegroupVersion.html
-func nextVersion(r gate.Request, fresh bool) change.Pending {
+func nextVersion(r gate.Request, fresh bool) decision.Pending {
 	version, why := versionDue(r)
 	if why == nil {
 		r.Baseline.NextChannel = release.Channel{}
 	}
-	if version == "" || r.History.WayBack != nil {
-		return change.Pending{}.Held(why)
+	if version == "" || r.History.Rollback != nil {
+		return decision.Pending{}.Held(why)
 	}
-	channel, held := release.Channel{AMIType: r.Group.AMIType, Kubernetes: version}, change.Pending{Next: "Kubernetes " + version}
+	channel, held := release.Channel{AMIType: r.Group.AMIType, Kubernetes: version}, decision.Pending{Next: "Kubernetes " + version}
 	if why := unreadable(r.Input, settings.Release); why != nil {
 		return held.Held(why)
 	}
 	if obstacle, remedy := versionObstacle(r.Input, channel); obstacle != "" {
-		r.NotifyOnce(change.Topic+string(CannotFollow), version+obstacle, r.Notice(notice.UpdateBlocked,
+		r.NotifyOnce(decision.Topic+string(CannotFollow), version+obstacle, r.Notice(notice.UpdateBlocked,
 			"The control plane runs Kubernetes %s, and the group does not follow, because %s. %s", version, obstacle, remedy))
-		return held.Held(decision.Because(CannotFollow, "%s", obstacle))
+		return held.Held(state.Because(CannotFollow, "%s", obstacle))
 	}
 	r.Baseline.NextChannel = channel
 	checkStages(r)
@@ -120,12 +120,12 @@ func versionObstacle(in decision.Input, to release.Channel) (obstacle, remedy st
 }
 
 // OtherVersion is the code of a replacement that EKS would not create.
-const OtherVersion decision.Code = "other-version"
+const OtherVersion state.Code = "other-version"
 
 // checkCreatable holds a replacement on another version than the control plane's, which would only spend its tries.
 // https://docs.aws.amazon.com/eks/latest/APIReference/API_CreateNodegroup.html#AmazonEKS-CreateNodegroup-request-version
-func checkCreatable(r gate.Request) *decision.Reason {
-	const topic = change.Topic + string(OtherVersion)
+func checkCreatable(r gate.Request) *state.Reason {
+	const topic = decision.Topic + string(OtherVersion)
 	// A group with a custom AMI is created with no version.
 	if r.Change.Kind != change.Replace || r.Group.AMIType == release.Custom {
 		return nil
@@ -139,7 +139,7 @@ func checkCreatable(r gate.Request) *decision.Reason {
 	if version == controlPlane {
 		return nil
 	}
-	why := decision.Because(OtherVersion, "EKS creates a node group only on the control plane's Kubernetes %s, and this one runs %s",
+	why := state.Because(OtherVersion, "EKS creates a node group only on the control plane's Kubernetes %s, and this one runs %s",
 		controlPlane, version)
 	// A group that follows its control plane gets there by itself. A way back never does.
 	if r.Settings.FollowCluster && !r.Change.Backward {

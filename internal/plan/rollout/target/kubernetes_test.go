@@ -5,10 +5,9 @@ import (
 	"testing"
 
 	"github.com/nodetend/nodetend/internal/model/release"
-	"github.com/nodetend/nodetend/internal/plan/baseline"
-	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/decision/decisiontest"
 	"github.com/nodetend/nodetend/internal/plan/rollout/gate"
+	"github.com/nodetend/nodetend/internal/state"
 )
 
 func TestFollowingTheControlPlane(t *testing.T) {
@@ -22,14 +21,14 @@ func TestFollowingTheControlPlane(t *testing.T) {
 	selfManaged := func(seen string) setup {
 		return func(r *gate.Request, _ *decisiontest.Facts) {
 			r.Group.SelfManaged, r.Group.AMIType, r.Group.Kubernetes = true, release.Custom, ""
-			r.Baseline.OwnImage = baseline.OwnImage{Template: r.ASG.Template, Kubernetes: seen}
+			r.Baseline.OwnImage = state.OwnImage{Template: r.ASG.Template, Kubernetes: seen}
 		}
 	}
 	for name, test := range map[string]struct {
 		set   string
 		setup setup
 		next  string
-		code  decision.Code
+		code  state.Code
 		told  string
 	}{
 		"two behind, with release off": {next: fresh + suffix},
@@ -50,7 +49,7 @@ func TestFollowingTheControlPlane(t *testing.T) {
 		"self-managed":          {setup: selfManaged("1.33"), next: "Kubernetes 1.35", code: CannotFollow, told: "self-managed"},
 		"self-managed, and new": {setup: selfManaged("")},
 		"a custom AMI, changed since": {setup: func(r *gate.Request, _ *decisiontest.Facts) {
-			r.Group.AMIType, r.Baseline.OwnImage = release.Custom, baseline.OwnImage{Kubernetes: "1.33"}
+			r.Group.AMIType, r.Baseline.OwnImage = release.Custom, state.OwnImage{Kubernetes: "1.33"}
 		}},
 		"no older build than it runs": {
 			set: "min-age=2d", setup: func(r *gate.Request, _ *decisiontest.Facts) { r.Group.Release = newest },
@@ -59,7 +58,7 @@ func TestFollowingTheControlPlane(t *testing.T) {
 		"someone rolled it back": {
 			set: "release=latest", next: "Kubernetes 1.35", code: Drifted, told: "Drift Detected",
 			setup: func(r *gate.Request, _ *decisiontest.Facts) {
-				r.Baseline.Periods = baseline.Periods{{Release: newest}, {Release: running, Began: r.Now, Outside: true}}
+				r.Baseline.Periods = state.ReleasePeriods{{Release: newest}, {Release: running, Began: r.Now, Outside: true}}
 			},
 		},
 		"no release yet": {
@@ -82,7 +81,7 @@ func TestFollowingTheControlPlane(t *testing.T) {
 func TestAReplacementWaitsUntilEKSWouldCreateIt(t *testing.T) {
 	for name, test := range map[string]struct {
 		controlPlane, set string
-		code              decision.Code
+		code              state.Code
 		told              string
 	}{
 		"in step":               {controlPlane: "1.33"},

@@ -11,6 +11,7 @@ import (
 	"github.com/nodetend/nodetend/internal/model/release"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/state"
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
@@ -19,7 +20,7 @@ func needs(right string) string {
 }
 
 // refuse rejects an instance-type or image that can't be applied, before anything is written.
-func refuse(in decision.Input, name settings.Name, now launching) *decision.Reason {
+func refuse(in decision.Input, name settings.Name, now launching) *state.Reason {
 	why := unreachable(in, name, now)
 	if why == "" && (kindFor(in) != change.Replace || in.Rights.Replace) {
 		why = unsuitable(in, name, now)
@@ -99,7 +100,7 @@ func unrecyclable(in decision.Input) string {
 }
 
 // checkReplace rejects strategy=replace for a group that can't be replaced.
-func checkReplace(in decision.Input) *decision.Reason {
+func checkReplace(in decision.Input) *state.Reason {
 	if in.Settings.Strategy != settings.StrategyReplace {
 		return nil
 	}

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/nodetend/nodetend/internal/model/change"
 	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/decision/decisiontest"
 )
 
@@ -22,7 +22,7 @@ func TestAGroupThatANewOneCouldNotStandInForIsHeld(t *testing.T) {
 	} {
 		in := decisiontest.Input(&decisiontest.Facts{}, group.Sizes{Max: 1}, "strategy=replace", "drain=on")
 		in.Rights.Replace, in.Group.Tags, in.ASG = true, test.tags, test.asg
-		hold := change.Pending{}.Held(checkReplace(in)).Hold
+		hold := decision.Pending{}.Held(checkReplace(in)).Hold
 		if told := len(in.Outbox.Pending) > 0; !strings.Contains(hold, test.want) || told != (test.want != "") {
 			t.Errorf("%s: the hold is %q and the notices %v; want %q", name, hold, in.Outbox.Pending, test.want)
 		}

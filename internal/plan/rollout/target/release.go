@@ -12,20 +12,21 @@ import (
 	"github.com/nodetend/nodetend/internal/plan/rollout/gate"
 	"github.com/nodetend/nodetend/internal/plan/rollout/stage"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/state"
 )
 
 // nextRelease works out the release that the group should take. With fresh, it asks AWS and does not rely on the last poll.
-func nextRelease(r gate.Request, fresh bool) change.Pending {
+func nextRelease(r gate.Request, fresh bool) decision.Pending {
 	pin := r.Settings.Release
 	if why := unreadable(r.Input, settings.Release); why != nil || pin == settings.ReleaseOff || pinnedAhead(r) {
-		return change.Pending{}.Held(why)
+		return decision.Pending{}.Held(why)
 	}
 	if why := unsuitableRelease(r.Input); why != "" {
-		return change.Pending{}.Held(reject(r.Input, settings.Release, why))
+		return decision.Pending{}.Held(reject(r.Input, settings.Release, why))
 	}
 	checkStages(r)
 	if why := movedBySomeone(r); why != nil {
-		return change.Pending{}.Held(why)
+		return decision.Pending{}.Held(why)
 	}
 	if pin == settings.ReleaseLatest {
 		return latest(r, fresh)
@@ -42,7 +43,7 @@ func checkStages(r gate.Request) {
 		rejectAfter(r.Input, follower.Fault())
 	}
 	if back || follower.Unheard() != nil {
-		r.Keep(change.Topic + r.Settings.Source(settings.After).Name) // A fault may only be out of sight.
+		r.Keep(decision.Topic + r.Settings.Source(settings.After).Name) // A fault may only be out of sight.
 	} else {
 		gate.Heard(r)
 	}
@@ -82,10 +83,10 @@ func changeTo(in decision.Input, to release.Release) change.Change {
 }
 
 // choose returns the first of some changes that nothing holds, or else the one nearest to being free.
-func choose(r gate.Request, candidates ...change.Change) (best change.Pending) {
+func choose(r gate.Request, candidates ...change.Change) (best decision.Pending) {
 	asked := false
 	for _, r.Change = range candidates {
-		pending := change.Due(r.Change).Held(gate.Check(r, gate.Choosing))
+		pending := decision.Due(r.Change).Held(gate.Check(r, gate.Choosing))
 		if pending.Ready() {
 			return pending
 		}
@@ -102,7 +103,7 @@ func choose(r gate.Request, candidates ...change.Change) (best change.Pending) {
 
 // movedBySomeone holds a group that someone else has moved against the setting since it
 // was written. Moving it back would start a tug of war with their tool.
-func movedBySomeone(r gate.Request) *decision.Reason {
+func movedBySomeone(r gate.Request) *state.Reason {
 	family, source := release.ChannelOf(r.Group).Family(), r.Settings.Source(settings.Release)
 	now, before := r.Baseline.Current(), r.Baseline.Previous()
 	against := now.Release != r.Settings.Release
@@ -112,9 +113,9 @@ func movedBySomeone(r gate.Request) *decision.Reason {
 	if !now.Outside || !against || !now.Began.After(source.Modified) {
 		return nil
 	}
-	why := decision.Because(Drifted, "someone else moved the group from %s to %s, and it stays there until %s is written again",
+	why := state.Because(Drifted, "someone else moved the group from %s to %s, and it stays there until %s is written again",
 		before.Release, now.Release, source.Name)
-	r.NotifyOnce(change.Topic+"conflict", why.Message,
+	r.NotifyOnce(decision.Topic+"conflict", why.Message,
 		r.Notice(notice.DriftDetected, "The release is set to %s, but %v.", r.Settings.Release, why))
 	return why
 }
@@ -131,11 +132,11 @@ func known(in decision.Input, channel release.Channel, fresh bool) release.Histo
 }
 
 // latest is the newest release that nothing holds, or else the one nearest to being free. One that is expedited comes first.
-func latest(r gate.Request, fresh bool) change.Pending {
+func latest(r gate.Request, fresh bool) decision.Pending {
 	channel := release.ChannelOf(r.Group)
 	history := known(r.Input, channel, fresh || len(r.Settings.Expedites(r.Now)) > 0)
 	if len(history.Releases) == 0 {
-		return change.Pending{}.Held(decision.Because("no-release", "AWS recommends no release at %s", channel.Parameter()))
+		return decision.Pending{}.Held(state.Because("no-release", "AWS recommends no release at %s", channel.Parameter()))
 	}
 	var expedited, others []change.Change
 	for _, candidate := range history.Newer(r.Group.Release) {
@@ -163,12 +164,12 @@ func latest(r gate.Request, fresh bool) change.Pending {
 	return best
 }
 
-func pinned(r gate.Request, pin string) change.Pending {
+func pinned(r gate.Request, pin string) decision.Pending {
 	if pin == r.Group.Release {
-		return change.Pending{}
+		return decision.Pending{}
 	}
 	if r.Settings.Denies(pin) {
-		return change.Pending{}.Held(reject(r.Input, settings.Release, "that release is denied; expected another, or take it off deny"))
+		return decision.Pending{}.Held(reject(r.Input, settings.Release, "that release is denied; expected another, or take it off deny"))
 	}
 	channel, written := release.ChannelOf(r.Group), r.Settings.Source(settings.Release).Modified
 	c := changeTo(r.Input, r.Facts.Releases(channel).Find(pin, written))

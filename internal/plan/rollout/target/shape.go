@@ -11,6 +11,7 @@ import (
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/rollout/gate"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/state"
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
@@ -27,7 +28,7 @@ func launchingOf(r gate.Request) launching {
 	if r.Group.SelfManaged {
 		template, types = r.ASG.Template, r.ASG.Types
 	}
-	now := launching{launch: r.History.Launches(r.Input, template), types: types, listed: len(types) > 0 || template.ID == ""}
+	now := launching{launch: r.Launches(r.History, template), types: types, listed: len(types) > 0 || template.ID == ""}
 	if now.launch.Type != "" && (!r.Group.SelfManaged || len(types) == 0) {
 		now.types, now.listed = []string{now.launch.Type}, false
 	}
@@ -52,13 +53,13 @@ func shapeGoal(in decision.Input, more ...any) string {
 }
 
 // nextShape works out whether the group's instance types or image must change, and how.
-func nextShape(r gate.Request) change.Pending {
+func nextShape(r gate.Request) decision.Pending {
 	if why := unreadable(r.Input, settings.InstanceType, settings.Image); why != nil {
-		return change.Pending{}.Held(why)
+		return decision.Pending{}.Held(why)
 	}
 	asked, recycles := askedShape(r.Settings), r.Group.SelfManaged && (r.Settings.Recycle || r.History.RecycleIncomplete)
 	if asked.IsZero() && !recycles {
-		return change.Pending{}
+		return decision.Pending{}
 	}
 	now := launchingOf(r)
 	c := change.Change{Kind: kindFor(r.Input), Goal: shapeGoal(r.Input)}
@@ -72,7 +73,7 @@ func nextShape(r gate.Request) change.Pending {
 	if len(edited) == 0 && recycles {
 		return nextRecycle(r, now)
 	} else if len(edited) == 0 {
-		return change.Pending{}
+		return decision.Pending{}
 	}
 
 	c.From, c.To = c.Replaces.String(), c.Asked.String()
@@ -85,7 +86,7 @@ func nextShape(r gate.Request) change.Pending {
 	if c.NewVersion != (change.NewVersion{}) {
 		c.NewVersion.Source = now.launch.Template
 	}
-	pending := change.Due(markWayBack(r, c))
+	pending := decision.Due(markWayBack(r, c))
 	for _, name := range edited {
 		if pending = pending.Held(undoneBySomeone(r, name)); pending.Ready() {
 			pending = pending.Held(refuse(r.Input, name, now))
@@ -111,26 +112,26 @@ func differs(r gate.Request, name settings.Name, differs bool) bool {
 }
 
 // undoneBySomeone holds a setting that someone else has undone. Doing it again would start a tug of war.
-func undoneBySomeone(r gate.Request, name settings.Name) *decision.Reason {
+func undoneBySomeone(r gate.Request, name settings.Name) *state.Reason {
 	p := r.Settings.Source(name)
-	if r.History.Met[name] != p.Edit() {
+	if r.History.Applied[name] != p.Edit() {
 		return nil
 	}
-	why := decision.Because(Drifted, "someone else has changed the group's %s, and it stays so until %s is written again", name, p.Name)
-	r.NotifyOnce(change.Topic+string(name), p.Edit(), r.Notice(notice.DriftDetected, "%s says %s, but %v.", p.Name, phrase.Quote(p.Value), why))
+	why := state.Because(Drifted, "someone else has changed the group's %s, and it stays so until %s is written again", name, p.Name)
+	r.NotifyOnce(decision.Topic+string(name), p.Edit(), r.Notice(notice.DriftDetected, "%s says %s, but %v.", p.Name, phrase.Quote(p.Value), why))
 	return why
 }
 
 // nextRecycle is the change for a self-managed group whose template is right and whose nodes may not be.
-func nextRecycle(r gate.Request, now launching) change.Pending {
+func nextRecycle(r gate.Request, now launching) decision.Pending {
 	template := now.launch.Template
 	if template == (group.Template{}) {
-		return change.Pending{}
+		return decision.Pending{}
 	}
 	old := len(r.ASG.Where(change.Outdated(r.ASG, template)))
 	if old == 0 {
 		r.History.RecycleIncomplete = false
-		return change.Pending{}
+		return decision.Pending{}
 	}
 	c := change.Change{
 		Kind: change.Recycle, From: phrase.Count(old, "outdated node"), To: template.String(), Goal: shapeGoal(r.Input, template),
@@ -141,11 +142,11 @@ func nextRecycle(r gate.Request, now launching) change.Pending {
 	}
 	switch why := unrecyclable(r.Input); {
 	case why == "":
-		return change.Due(c)
+		return decision.Due(c)
 	case r.Settings.Recycle:
-		return change.Due(c).Held(reject(r.Input, settings.Recycle, why))
+		return decision.Due(c).Held(reject(r.Input, settings.Recycle, why))
 	default:
-		return change.Due(c).Held(decision.Because("unrecyclable", "%s", why))
+		return decision.Due(c).Held(state.Because("unrecyclable", "%s", why))
 	}
 }
 

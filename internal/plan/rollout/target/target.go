@@ -9,42 +9,43 @@ import (
 	"github.com/nodetend/nodetend/internal/plan/rollout/gate"
 	"github.com/nodetend/nodetend/internal/plan/rollout/stage"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/state"
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 // Next returns the group's next change, and the gate that keeps it from starting, if one does.
 // A way back comes first, then a Kubernetes version, then a release, then a type or an image.
-func Next(r gate.Request) change.Pending {
+func Next(r gate.Request) decision.Pending {
 	CheckNames(r.Input)
-	candidates := []change.Pending{
+	candidates := []decision.Pending{
 		confirmed(r, nextVersion), confirmed(r, nextRelease), gated(r, nextShape(r)), gated(r, wayBackFromFailure(r)),
 	}
-	if r.History.WayBack != nil && endWayBack(r, candidates) {
-		return change.Pending{}
+	if r.History.Rollback != nil && endWayBack(r, candidates) {
+		return decision.Pending{}
 	}
-	for _, preferred := range []func(change.Pending) bool{
-		func(p change.Pending) bool { return p.Ready() && p.Change.Emergency },
-		change.Pending.Ready,
-		func(p change.Pending) bool { return p.Next != "" && p.Change.Backward },
-		func(p change.Pending) bool { return p.Next != "" },
-		func(p change.Pending) bool { return p.Hold != "" },
+	for _, preferred := range []func(decision.Pending) bool{
+		func(p decision.Pending) bool { return p.Ready() && p.Change.Emergency },
+		decision.Pending.Ready,
+		func(p decision.Pending) bool { return p.Next != "" && p.Change.Backward },
+		func(p decision.Pending) bool { return p.Next != "" },
+		func(p decision.Pending) bool { return p.Hold != "" },
 	} {
 		if i := slices.IndexFunc(candidates, preferred); i >= 0 {
 			return candidates[i]
 		}
 	}
-	return change.Pending{}
+	return decision.Pending{}
 }
 
 // confirmed asks AWS before a release is taken. The poll may be a quarter of an hour old, and AWS may since have withdrawn it.
-func confirmed(r gate.Request, next func(r gate.Request, fresh bool) change.Pending) change.Pending {
+func confirmed(r gate.Request, next func(r gate.Request, fresh bool) decision.Pending) decision.Pending {
 	if pending := gated(r, next(r, false)); !pending.Ready() {
 		return pending
 	}
 	return gated(r, next(r, true))
 }
 
-func gated(r gate.Request, pending change.Pending) change.Pending {
+func gated(r gate.Request, pending decision.Pending) decision.Pending {
 	if why := checkReplace(r.Input); pending.Next != "" {
 		pending = pending.Held(why)
 	}
@@ -70,22 +71,22 @@ func kindFor(in decision.Input) change.Kind {
 
 // The codes of a change that its own setting holds.
 const (
-	Rejected decision.Code = "rejected"
-	Drifted  decision.Code = "drift"
+	Rejected state.Code = "rejected"
+	Drifted  state.Code = "drift"
 )
 
-func reject(in decision.Input, name settings.Name, why string) *decision.Reason {
+func reject(in decision.Input, name settings.Name, why string) *state.Reason {
 	tellRejected(in, name, why)
-	return decision.Because(Rejected, "%s", why)
+	return state.Because(Rejected, "%s", why)
 }
 
 func tellRejected(in decision.Input, name settings.Name, why string) {
-	in.Reject(change.Topic, settings.Rejection{Parameter: in.Settings.Source(name), Why: why})
+	in.Reject(decision.Topic, settings.Rejection{Parameter: in.Settings.Source(name), Why: why})
 }
 
-func unreadable(in decision.Input, names ...settings.Name) *decision.Reason {
+func unreadable(in decision.Input, names ...settings.Name) *state.Reason {
 	if name := in.Settings.Unreadable(names...); name != "" {
-		return decision.Because(gate.Unreadable, "the setting %s can't be read", name)
+		return state.Because(gate.Unreadable, "the setting %s can't be read", name)
 	}
 	return nil
 }

@@ -8,12 +8,12 @@ import (
 	"github.com/nodetend/nodetend/internal/model/change"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/release"
-	"github.com/nodetend/nodetend/internal/plan/baseline"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/decision/decisiontest"
 	"github.com/nodetend/nodetend/internal/plan/operation/leftover"
 	"github.com/nodetend/nodetend/internal/plan/rollout/gate"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/state"
 )
 
 const (
@@ -35,8 +35,8 @@ func request(assignments string, setups ...setup) gate.Request {
 	}
 	in := decisiontest.Input(facts, decisiontest.Sizes(2, 3, 6), strings.Fields(assignments)...)
 	in.Group.Template, in.Rights = template, group.Rights{LaunchTemplates: true, SelfManaged: true, Replace: true}
-	r := gate.Request{Input: in, History: &change.History{}, Baseline: &baseline.Record{}, Leftover: &leftover.State{}}
-	r.Baseline.Ran(baseline.ReleasePeriod{Release: running, Began: now.Add(-24 * time.Hour)})
+	r := gate.Request{Input: in, History: &state.History{}, Baseline: &state.Baseline{}, Leftover: leftover.Restorer{Leftover: &state.Leftover{}}}
+	r.Baseline.Ran(state.ReleasePeriod{Release: running, Began: now.Add(-24 * time.Hour)})
 	for _, s := range setups {
 		if s != nil {
 			s(&r, facts)
@@ -53,7 +53,7 @@ func withdrawn(_ *gate.Request, f *decisiontest.Facts) { f.Known[0].Withdrawn = 
 func halfFailed(r *gate.Request, _ *decisiontest.Facts) {
 	bad := group.Template{ID: "lt-1", Version: "2"}
 	r.ASG.Instances[0].Template = bad
-	r.History.Partial = &change.Partial{
+	r.History.Partial = &state.Partial{
 		Change: change.Change{From: running, To: newest, Release: newest}, Began: r.Now.Add(-time.Hour), ASG: r.ASG.Name,
 		Templates: []group.Template{bad},
 	}
@@ -61,10 +61,10 @@ func halfFailed(r *gate.Request, _ *decisiontest.Facts) {
 
 func TestTheNextChange(t *testing.T) {
 	movedByAnother := func(r *gate.Request, _ *decisiontest.Facts) {
-		r.Baseline.Periods = []baseline.ReleasePeriod{{Release: newest}, {Release: running, Began: r.Now, Outside: true}}
+		r.Baseline.Periods = []state.ReleasePeriod{{Release: newest}, {Release: running, Began: r.Now, Outside: true}}
 	}
 	tookItSince := func(r *gate.Request, _ *decisiontest.Facts) {
-		r.Baseline.Periods = []baseline.ReleasePeriod{{Release: oldest}, {Release: running, Began: r.Now}}
+		r.Baseline.Periods = []state.ReleasePeriod{{Release: oldest}, {Release: running, Began: r.Now}}
 	}
 	hadM6i := func(r *gate.Request, _ *decisiontest.Facts) {
 		r.History.Previous, r.History.PreviousUntil = change.Shape{Types: []string{"m6i.large"}}, r.Now.Add(-time.Hour)
@@ -74,7 +74,7 @@ func TestTheNextChange(t *testing.T) {
 		set       string
 		setup     setup
 		next      string
-		code      decision.Code
+		code      state.Code
 		emergency bool
 		told      string
 	}{

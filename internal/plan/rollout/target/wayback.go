@@ -25,11 +25,11 @@ func AsksBack(in decision.Input, c change.Change, began time.Time) bool {
 }
 
 // wayBackFromFailure replaces the nodes that a failed update left. EKS's label says that there is nothing to do.
-func wayBackFromFailure(r gate.Request) change.Pending {
+func wayBackFromFailure(r gate.Request) decision.Pending {
 	partial := r.History.Partial
 	if !partial.In(r.ASG) {
 		r.History.Partial = nil
-		return change.Pending{}
+		return decision.Pending{}
 	}
 	failed := partial.Change
 	back := change.Change{Kind: kindFor(r.Input), From: failed.To, To: failed.From, Backward: true}
@@ -45,25 +45,25 @@ func wayBackFromFailure(r gate.Request) change.Pending {
 	if stay := partial.Nodes(r.ASG); len(stay) > 0 {
 		switch {
 		case asked && (partial.Survived == back.Goal || r.History.TriesAt(back.Goal).Failed > 0):
-			r.NotifyOnce(change.Topic+"partial", back.Goal, r.Notice(notice.UpdateBlocked,
+			r.NotifyOnce(decision.Topic+"partial", back.Goal, r.Notice(notice.UpdateBlocked,
 				"EKS did not take %s back from %s: %s. Update the group to another release or launch template version, or use strategy=replace.",
 				phrase.Count(len(stay), "node"), failed.To, phrase.List(stay)))
 		case !asksBack && r.Settings.Denies(failed.Release):
-			r.NotifyOnce(change.Topic+"partial", failed.To, r.Notice(notice.UpdateBlocked,
+			r.NotifyOnce(decision.Topic+"partial", failed.To, r.Notice(notice.UpdateBlocked,
 				"%s is denied, but a failed update left it on %s: %s. To replace them, set release to %s.",
 				failed.To, phrase.Count(len(stay), "node"), phrase.List(stay), back.To))
 		}
 	}
 	if !asked || partial.Survived == back.Goal {
-		return change.Pending{}
+		return decision.Pending{}
 	}
-	return change.Due(back)
+	return decision.Due(back)
 }
 
 // endWayBack ends a way back of on-alarm's that has arrived or never will, and reports whether it did.
 // candidates are the changes that the settings, with that way back, ask for.
-func endWayBack(r gate.Request, candidates []change.Pending) bool {
-	from := r.History.WayBack.From
+func endWayBack(r gate.Request, candidates []decision.Pending) bool {
+	from := r.History.Rollback.From
 	arrived := r.Group.Release == from.From
 	if from.Release == "" {
 		now := launchingOf(r)
@@ -83,7 +83,7 @@ func endWayBack(r gate.Request, candidates []change.Pending) bool {
 		why = p.Hold
 	}
 	// The way back may only be hidden by a setting that can't be read.
-	if slices.ContainsFunc(candidates, func(p change.Pending) bool { return p.Code == gate.Unreadable }) {
+	if slices.ContainsFunc(candidates, func(p decision.Pending) bool { return p.Code == gate.Unreadable }) {
 		return false
 	}
 	bake.GiveUp(r.Input, r.History, why)

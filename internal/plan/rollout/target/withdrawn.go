@@ -2,44 +2,44 @@ package target
 
 import (
 	"github.com/nodetend/nodetend/internal/model/change"
-	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/rollout/gate"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/state"
 )
 
 // Withdrawn is the code of a change that the settings no longer ask for.
-const Withdrawn decision.Code = "withdrawn"
+const Withdrawn state.Code = "withdrawn"
 
 // WhyWithdrawn says why a change that has begun is no longer wanted, or returns nil.
 // A setting that can't be read withdraws nothing; a gate holds the change instead.
-func WhyWithdrawn(r gate.Request) *decision.Reason {
+func WhyWithdrawn(r gate.Request) *state.Reason {
 	s, c := r.Settings, r.Change
 	readable := func(names ...settings.Name) bool { return s.Unreadable(names...) == "" }
 	switch {
-	case r.History.WayBack != nil && !c.Backward:
-		return decision.Because(Withdrawn, "on-alarm takes the group back")
+	case r.History.Rollback != nil && !c.Backward:
+		return state.Because(Withdrawn, "on-alarm takes the group back")
 	case c.Kind == change.Recycle && s.ASG != r.ASG.Name && readable(settings.ASG):
-		return decision.Because(Withdrawn, "asg no longer names the group")
+		return state.Because(Withdrawn, "asg no longer names the group")
 	case c.Kind == change.Replace && s.Strategy != settings.StrategyReplace && readable(settings.Strategy):
-		return decision.Because(Withdrawn, "strategy is no longer replace")
+		return state.Because(Withdrawn, "strategy is no longer replace")
 	case !c.Asked.Within(askedShape(s)) && readable(settings.InstanceType, settings.Image):
-		return decision.Because(Withdrawn, "the settings no longer ask for %v", c.Asked)
+		return state.Because(Withdrawn, "the settings no longer ask for %v", c.Asked)
 	case c.Kind == change.Recycle && !s.Recycle && !r.History.RecycleIncomplete && c.Asked.IsZero() && readable(settings.Recycle):
-		return decision.Because(Withdrawn, "recycle is off")
+		return state.Because(Withdrawn, "recycle is off")
 	case c.Kubernetes != "" && !s.FollowCluster && readable(settings.Kubernetes):
-		return decision.Because(Withdrawn, "kubernetes is no longer cluster")
+		return state.Because(Withdrawn, "kubernetes is no longer cluster")
 	case s.Denies(c.Release):
-		return decision.Because(Withdrawn, "%s is denied", c.Release)
+		return state.Because(Withdrawn, "%s is denied", c.Release)
 	case c.Emergency && (c.Release == "" || s.Release == c.Release) || c.Release != "" && !readable(settings.Release):
 		return nil
 	case c.Release == "" || s.Release == c.Release:
 	case !takesLatest(r) || c.Backward:
-		return decision.Because(Withdrawn, "release is now %s", s.Release)
+		return state.Because(Withdrawn, "release is now %s", s.Release)
 	case r.Facts.Releases(c.Channel(r.Group)).Find(c.Release, r.Now).Withdrawn:
-		return decision.Because(Withdrawn, "AWS has withdrawn %s", c.Release)
+		return state.Because(Withdrawn, "AWS has withdrawn %s", c.Release)
 	}
 	if why := gate.Block(r); why != nil {
-		return decision.Because(Withdrawn, "%v", why)
+		return state.Because(Withdrawn, "%v", why)
 	}
 	return nil
 }

@@ -8,8 +8,8 @@ import (
 	"github.com/nodetend/nodetend/internal/settings"
 )
 
-// Change is a start or an end that is to come. Its sizes suppose that nobody else changes any.
-type Change struct {
+// Boundary is a start or an end that is to come. Its sizes suppose that nobody else changes any.
+type Boundary struct {
 	At     time.Time   `json:"at"`
 	Cause  string      `json:"cause"`
 	Before group.Sizes `json:"before"`
@@ -18,8 +18,8 @@ type Change struct {
 
 // Forecast follows the schedule from now up to a time, and stops early once it has the most changes that are wanted.
 // It supposes that what is due now has been applied.
-func (s *State) Forecast(values settings.Settings, sizes group.Sizes, now, until time.Time, most int) []Change {
-	var changes []Change
+func (s Entries) Forecast(values settings.Settings, sizes group.Sizes, now, until time.Time, most int) []Boundary {
+	var changes []Boundary
 	future := s.clone()
 	in := Input{
 		Settings: values, Sizes: sizes, Parameters: group.Resize{Min: values.Min, Max: values.Max}, Quiet: true,
@@ -33,14 +33,14 @@ func (s *State) Forecast(values settings.Settings, sizes group.Sizes, now, until
 		if future.Follow(in); !future.Open() {
 			continue
 		}
-		change := Change{At: at, Cause: future.Cause, Before: in.Sizes, After: future.bounds(in)}
+		change := Boundary{At: at, Cause: future.Cause, Before: in.Sizes, After: future.bounds(in)}
 		if future.Desired != nil {
 			change.After.Desired = future.Desired.Number
 		}
 		change.After.Desired = min(max(change.After.Desired, change.After.Min), change.After.Max)
 		future.Applied(change.Before, change.After)
 		for _, name := range settings.Sizes {
-			if future.Intent(name).open() {
+			if future.Intent(name).IsOpen() {
 				future.Settle(name, true)
 			}
 		}
@@ -51,13 +51,13 @@ func (s *State) Forecast(values settings.Settings, sizes group.Sizes, now, until
 	return changes
 }
 
-func (s *State) clone() *State {
-	clone := *s
+func (s Entries) clone() Entries {
+	clone := *s.Schedule
 	clone.Periods = slices.Clone(s.Periods)
 	for _, name := range settings.Sizes {
 		if intent := s.Intent(name); intent != nil {
-			*clone.slot(name) = new(*intent)
+			*clone.Slot(name) = new(*intent)
 		}
 	}
-	return &clone
+	return Entries{&clone}
 }

@@ -2,50 +2,22 @@ package schedule
 
 import (
 	"cmp"
-	"slices"
-	"time"
 
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/state"
 )
 
-// An Intent is one size that the schedule asks for. That of a bound stands in for its parameter until the bound has returned.
-type Intent struct {
-	ID     string    `json:"id"`
-	Number int       `json:"number"`
-	At     time.Time `json:"at"`
-	// Period is the ID of the period that asks. It is empty for an end.
-	Period  string `json:"period,omitempty"`
-	Settled bool   `json:"settled,omitempty"`
-
-	// Before is a bound as the schedule found it. It is final once the bound has Moved.
-	Before int  `json:"before,omitempty"`
-	Moved  bool `json:"moved,omitempty"`
-}
-
-func (i *Intent) open() bool  { return i != nil && !i.Settled }
-func (i *Intent) moved() bool { return i != nil && i.Moved }
-
-// Open reports whether a size is waiting to be applied.
-func (s *State) Open() bool { return s.Min.open() || s.Desired.open() || s.Max.open() }
-
-func (s *State) slot(name settings.Name) **Intent {
-	return []**Intent{&s.Min, &s.Desired, &s.Max}[slices.Index(settings.Sizes, name)]
-}
-
-// Intent is what the schedule asks of one size, or nil.
-func (s *State) Intent(name settings.Name) *Intent { return *s.slot(name) }
-
 // Asker is the period behind an intent. There is none behind an end.
-func (s *State) Asker(i *Intent) (Period, bool) {
+func (s Entries) Asker(i *state.Intent) (state.EntryInForce, bool) {
 	if at := index(s.Periods, i.Period); at >= 0 {
 		return s.Periods[at], true
 	}
-	return Period{}, false
+	return state.EntryInForce{}, false
 }
 
 // Settle takes in that an intent has been applied, or passed over.
-func (s *State) Settle(name settings.Name, applied bool) {
+func (s Entries) Settle(name settings.Name, applied bool) {
 	intent := s.Intent(name)
 	switch at := index(s.Periods, intent.Period); {
 	case name != settings.Desired && at >= 0:
@@ -56,11 +28,11 @@ func (s *State) Settle(name settings.Name, applied bool) {
 	case name == settings.Desired:
 		s.RaiseTo = 0
 	}
-	*s.slot(name) = nil
+	*s.Slot(name) = nil
 }
 
 // Reopen asks again for a size of a period, which was passed over.
-func (s *State) Reopen(name settings.Name, period string) {
+func (s Entries) Reopen(name settings.Name, period string) {
 	at := index(s.Periods, period)
 	if at < 0 {
 		return
@@ -74,10 +46,10 @@ func (s *State) Reopen(name settings.Name, period string) {
 }
 
 // ask makes an intent, unless there is this very one.
-func (s *State) ask(in Input, name settings.Name, number int, period string) *Intent {
-	old := cmp.Or(s.Intent(name), &Intent{})
+func (s Entries) ask(in Input, name settings.Name, number int, period string) *state.Intent {
+	old := cmp.Or(s.Intent(name), &state.Intent{})
 	if old.ID == "" || old.Number != number || old.Period != period {
-		*s.slot(name) = &Intent{
+		*s.Slot(name) = &state.Intent{
 			ID: "schedule-" + group.ShortHash(name, number, period, in.Now.UnixNano()), Number: number, At: in.Now, Period: period,
 			Before: old.Before, Moved: old.Moved,
 		}
@@ -110,7 +82,7 @@ func (s size) atLeast(limit size) size {
 type given struct{ min, desired, max size }
 
 // combine lets each period win over those before it. Their other sizes move as little as it takes to fit.
-func combine(periods []Period) (g given) {
+func combine(periods []state.EntryInForce) (g given) {
 	for _, p := range periods {
 		of := func(number *int) size {
 			if number == nil {
@@ -137,13 +109,13 @@ func (g given) fitMin(s size) size { return s.atMost(g.desired).atMost(g.max) }
 func (g given) fitMax(s size) size { return s.atLeast(g.desired).atLeast(g.min) }
 
 // askBounds holds each bound that an entry gives or needs moved, and returns the others.
-func (s *State) askBounds(in Input, g given) {
+func (s Entries) askBounds(in Input, g given) {
 	low := unscheduled(s.Min, in.Parameters.Min, in.Waiting.Min, in.Sizes.Min)
 	high := unscheduled(s.Max, in.Parameters.Max, in.Waiting.Max, in.Sizes.Max)
 	// A bound that is only remembered gives way to one that someone has written since.
-	if s.Min.moved() && in.Parameters.Min == nil {
+	if s.Min.HasMoved() && in.Parameters.Min == nil {
 		low = min(low, high)
-	} else if s.Max.moved() && in.Parameters.Max == nil {
+	} else if s.Max.HasMoved() && in.Parameters.Max == nil {
 		high = max(high, low)
 	}
 	// Between a start and an end, a bound that someone else has moved is drift, and is not fitted again.
@@ -156,23 +128,23 @@ func (s *State) askBounds(in Input, g given) {
 }
 
 // unscheduled is what a bound would be with no entry in force.
-func unscheduled(intent *Intent, parameter, waiting *int, live int) int {
-	if intent.moved() {
+func unscheduled(intent *state.Intent, parameter, waiting *int, live int) int {
+	if intent.HasMoved() {
 		return *cmp.Or(parameter, &intent.Before)
 	}
 	return *cmp.Or(waiting, &live)
 }
 
-func (s *State) askBound(in Input, name settings.Name, to size, live int) {
-	if to.period == "" && !s.Intent(name).moved() {
-		*s.slot(name) = nil
+func (s Entries) askBound(in Input, name settings.Name, to size, live int) {
+	if to.period == "" && !s.Intent(name).HasMoved() {
+		*s.Slot(name) = nil
 	} else if intent := s.ask(in, name, to.number, to.period); !intent.Moved {
 		intent.Before = live
 	}
 }
 
 // askDesired asks once for the desired of the entry that wins, or else for the raise that an end brings.
-func (s *State) askDesired(in Input, g given) {
+func (s Entries) askDesired(in Input, g given) {
 	if at := index(s.Periods, g.desired.period); at >= 0 {
 		winner := &s.Periods[at]
 		if winner.DesiredDone = winner.DesiredDone || winner.Hidden && g.desired.number <= in.Sizes.Desired; !winner.DesiredDone {
@@ -195,10 +167,10 @@ func (s *State) askDesired(in Input, g given) {
 }
 
 // bounds are the group's once all that is waiting has been applied.
-func (s *State) bounds(in Input) group.Sizes {
+func (s Entries) bounds(in Input) group.Sizes {
 	waiting := in.Waiting
 	for _, name := range []settings.Name{settings.Min, settings.Max} {
-		if intent := s.Intent(name); intent.open() {
+		if intent := s.Intent(name); intent.IsOpen() {
 			*settings.SizeIn(&waiting, name) = &intent.Number
 		} else if intent != nil {
 			*settings.SizeIn(&waiting, name) = nil
@@ -208,7 +180,7 @@ func (s *State) bounds(in Input) group.Sizes {
 }
 
 // StandIn returns the parameters' sizes with the bounds that entries hold in their place.
-func (s *State) StandIn(values settings.Values) group.Resize {
+func (s Entries) StandIn(values settings.Values) group.Resize {
 	r := group.Resize{Min: values.Min, Desired: values.Desired, Max: values.Max}
 	for _, name := range []settings.Name{settings.Min, settings.Max} {
 		if intent := s.Intent(name); intent != nil {
@@ -219,7 +191,7 @@ func (s *State) StandIn(values settings.Values) group.Resize {
 }
 
 // Without returns a group's sizes with the bounds that it would have if every entry ended now.
-func (s *State) Without(values settings.Values, sizes group.Sizes) group.Sizes {
+func (s Entries) Without(values settings.Values, sizes group.Sizes) group.Sizes {
 	sizes.Min, sizes.Max = unscheduled(s.Min, values.Min, nil, sizes.Min), unscheduled(s.Max, values.Max, nil, sizes.Max)
 	return sizes
 }

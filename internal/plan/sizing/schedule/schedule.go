@@ -2,13 +2,13 @@
 package schedule
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/state"
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
@@ -16,39 +16,8 @@ import (
 // Parameter Store may still show an older schedule, which would end an entry and start it again.
 const spacing = 30 * time.Second
 
-// State is the entries in force, and what they ask of the group.
-type State struct {
-	// Periods are in order of precedence. The last wins.
-	Periods []Period `json:"periods,omitempty"`
-
-	Min     *Intent `json:"min,omitempty"`
-	Desired *Intent `json:"desired,omitempty"`
-	Max     *Intent `json:"max,omitempty"`
-	// RaiseTo is the desired that an end has yet to bring back.
-	RaiseTo int `json:"raiseTo,omitempty"`
-
-	// Changed is when an entry last started or ended. Cause names those entries until their sizes are settled.
-	Changed time.Time `json:"changed,omitzero"`
-	Cause   string    `json:"cause,omitempty"`
-	// Drain is kept for an end that comes after the group's parameters were deleted.
-	Drain bool `json:"drain,omitempty"`
-}
-
-// Period is an entry in force.
-type Period struct {
-	settings.Period
-	// Starting is set until the sizes of its start are settled, and DesiredDone once its desired is.
-	Starting    bool `json:"starting,omitempty"`
-	DesiredDone bool `json:"desiredDone,omitempty"`
-	// Hidden is set if another entry's desired was applied in place of this one's, which then removes no node.
-	Hidden bool `json:"hidden,omitempty"`
-	// LoweredFrom is the desired that its end brings back.
-	LoweredFrom int `json:"loweredFrom,omitempty"`
-}
-
-func (p Period) String() string {
-	return fmt.Sprintf("the %s entry %s", p.Setting, phrase.Quote(p.Entry))
-}
+// Entries follows a group's schedule, and keeps the entries that are in force.
+type Entries struct{ *state.Schedule }
 
 // Input is what a schedule is followed by.
 type Input struct {
@@ -64,13 +33,8 @@ type Input struct {
 	TableCreated func() time.Time
 }
 
-// Active reports whether an entry is in force, or has yet to be ended.
-func (s *State) Active() bool {
-	return len(s.Periods) > 0 || s.Min != nil || s.Desired != nil || s.Max != nil
-}
-
 // Follow brings the intents up to date. It reports false if a start or an end is due, and must wait a few seconds.
-func (s *State) Follow(in Input) bool {
+func (s Entries) Follow(in Input) bool {
 	s.conclude()
 	current := s.current(in)
 	started, ended := without(current, s.Periods), without(s.Periods, current)
@@ -92,21 +56,21 @@ func (s *State) Follow(in Input) bool {
 }
 
 // current are the periods in force now, with what is known of them.
-func (s *State) current(in Input) (current []Period) {
+func (s Entries) current(in Input) (current []state.EntryInForce) {
 	for _, setting := range settings.Schedules {
 		if in.Settings.Unreadable(setting) != "" {
-			current = append(current, slices.DeleteFunc(slices.Clone(s.Periods), func(p Period) bool { return p.Setting != setting })...)
+			current = append(current, slices.DeleteFunc(slices.Clone(s.Periods), func(p state.EntryInForce) bool { return p.Setting != setting })...)
 			continue
 		}
 		for _, found := range in.Settings.Periods(setting, in.Now) {
-			p := Period{Starting: true}
+			p := state.EntryInForce{Starting: true}
 			if i := index(s.Periods, found.ID()); i >= 0 {
 				p = s.Periods[i]
 			} else if found.From.After(in.Now) || predatesStack(in, found) {
 				continue
 			}
 			p.Period = found
-			current = append(without(current, []Period{p}), p)
+			current = append(without(current, []state.EntryInForce{p}), p)
 		}
 	}
 	return current
@@ -119,9 +83,9 @@ func predatesStack(in Input, p settings.Period) bool {
 }
 
 // handOver passes on what the ended periods leave undone.
-func (s *State) handOver(current, ended []Period) {
+func (s Entries) handOver(current, ended []state.EntryInForce) {
 	// A raise that is still waiting is judged afresh, as if its period had just ended.
-	ended = append(ended, Period{LoweredFrom: s.RaiseTo})
+	ended = append(ended, state.EntryInForce{LoweredFrom: s.RaiseTo})
 	s.RaiseTo = 0
 	for _, old := range ended {
 		raiseTo := old.LoweredFrom
@@ -144,7 +108,7 @@ func (s *State) handOver(current, ended []Period) {
 }
 
 // conclude closes a start or an end once none of its sizes is waiting.
-func (s *State) conclude() {
+func (s Entries) conclude() {
 	if s.Open() {
 		return
 	}
@@ -155,7 +119,7 @@ func (s *State) conclude() {
 }
 
 // Applied notes what a call for the intents has done to desired.
-func (s *State) Applied(before, after group.Sizes) {
+func (s Entries) Applied(before, after group.Sizes) {
 	for i := range s.Periods {
 		switch p := &s.Periods[i]; {
 		case !p.Starting:
@@ -167,15 +131,15 @@ func (s *State) Applied(before, after group.Sizes) {
 	}
 }
 
-func index(periods []Period, id string) int {
-	return slices.IndexFunc(periods, func(p Period) bool { return p.ID() == id })
+func index(periods []state.EntryInForce, id string) int {
+	return slices.IndexFunc(periods, func(p state.EntryInForce) bool { return p.ID() == id })
 }
 
-func without(periods, others []Period) []Period {
-	return slices.DeleteFunc(slices.Clone(periods), func(p Period) bool { return index(others, p.ID()) >= 0 })
+func without(periods, others []state.EntryInForce) []state.EntryInForce {
+	return slices.DeleteFunc(slices.Clone(periods), func(p state.EntryInForce) bool { return index(others, p.ID()) >= 0 })
 }
 
-func cause(started, ended []Period) string {
+func cause(started, ended []state.EntryInForce) string {
 	var parts []string
 	for _, p := range ended {
 		parts = append(parts, "the end of "+p.String())

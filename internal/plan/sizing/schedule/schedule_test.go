@@ -8,6 +8,7 @@ import (
 
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/state"
 )
 
 var (
@@ -70,7 +71,7 @@ func TestWhatEntriesMakeOfAGroup(t *testing.T) {
 		},
 	} {
 		var got []string
-		for _, c := range new(State).Forecast(settingsOf(t, test.settings...), group.Sizes{Min: 2, Desired: 5, Max: 10}, noon, noon.AddDate(0, 0, 3), 9) {
+		for _, c := range (Entries{&state.Schedule{}}).Forecast(settingsOf(t, test.settings...), group.Sizes{Min: 2, Desired: 5, Max: 10}, noon, noon.AddDate(0, 0, 3), 9) {
 			got = append(got, fmt.Sprint(c.At.Format("Mon 15:04 "), c.After))
 		}
 		if strings.Join(got, ", ") != test.want {
@@ -84,15 +85,15 @@ func TestAStaleReadDoesNotEndAnEntryThatHasJustStarted(t *testing.T) {
 		Now: noon, Settings: settingsOf(t, "schedule=Fri 11:00-14:00 min=7"), Sizes: group.Sizes{Min: 2, Desired: 5, Max: 10}, Quiet: true,
 		TableCreated: func() time.Time { return time.Time{} },
 	}
-	var s State
-	if !s.Follow(in) || s.Min == nil {
+	var s state.Schedule
+	if !(Entries{&s}).Follow(in) || s.Min == nil {
 		t.Fatalf("the entry has not started: %+v", s)
 	}
 	in.Settings, in.Now = settingsOf(t), noon.Add(5*time.Second)
-	if s.Follow(in) || s.Min == nil {
+	if (Entries{&s}).Follow(in) || s.Min == nil {
 		t.Errorf("the entry has ended after 5s: %+v", s)
 	}
-	if in.Now = noon.Add(spacing); !s.Follow(in) || s.Active() {
+	if in.Now = noon.Add(spacing); !(Entries{&s}).Follow(in) || s.Active() {
 		t.Errorf("the entry has not ended: %+v", s)
 	}
 }

@@ -1,10 +1,9 @@
-package operation
+package state
 
 import (
 	"slices"
 	"testing"
-
-	"github.com/nodetend/nodetend/internal/plan/decision/decisiontest"
+	"time"
 )
 
 func reachable(from ...Phase) []Phase {
@@ -28,7 +27,7 @@ func TestThePhaseTableIsClosedAndEveryPhaseCanEnd(t *testing.T) {
 		if !slices.Contains(reachable(phase), Done) {
 			t.Errorf("%s never leads to Done", phase)
 		}
-		if phase.interruptible() && !slices.Contains(next, Aborting) || phase.Undoing() && !slices.Contains(next, Deferred) {
+		if phase.Interruptible() && !slices.Contains(next, Aborting) || phase.Undoing() && !slices.Contains(next, Deferred) {
 			t.Errorf("the driver can't handle an error in %s", phase)
 		}
 		for _, parked := range next {
@@ -51,5 +50,5 @@ func TestAMoveThatTheTableLacksIsNotStored(t *testing.T) {
 			t.Errorf("there is no panic, or the phase is now %s", op.Phase)
 		}
 	}()
-	op.Enter(Held, decisiontest.Now)
+	op.Enter(Held, time.Time{})
 }

@@ -1,4 +1,4 @@
-package decision
+package state
 
 import (
 	"slices"

@@ -1,4 +1,4 @@
-package baseline
+package state
 
 import (
 	"slices"
@@ -37,20 +37,20 @@ func (p *ReleasePeriod) observe(asg group.ASG) {
 	}
 }
 
-// Periods are a group's latest, oldest first.
-type Periods []ReleasePeriod
+// ReleasePeriods are a group's latest, oldest first.
+type ReleasePeriods []ReleasePeriod
 
 // At returns one of the periods, or the zero ReleasePeriod.
-func (ps Periods) At(i int) ReleasePeriod {
+func (ps ReleasePeriods) At(i int) ReleasePeriod {
 	if i < 0 || i >= len(ps) {
 		return ReleasePeriod{}
 	}
 	return ps[i]
 }
 
-// Run is an unbroken series of periods that have something in common.
-type Run struct {
-	Periods Periods
+// ReleaseRun is an unbroken series of periods that have something in common.
+type ReleaseRun struct {
+	Periods ReleasePeriods
 	// Ended is when the next period began, if there is one.
 	Ended time.Time
 	// WayBack is set if the run began by going back to an older release.
@@ -58,34 +58,34 @@ type Run struct {
 }
 
 // LastRun finds the last series of periods that are wanted. It has no Periods if there is none.
-func (ps Periods) LastRun(wanted func(ReleasePeriod) bool) Run {
+func (ps ReleasePeriods) LastRun(wanted func(ReleasePeriod) bool) ReleaseRun {
 	end := len(ps)
 	for end > 0 && !wanted(ps[end-1]) {
 		end--
 	}
 	if end == 0 {
-		return Run{}
+		return ReleaseRun{}
 	}
 	start := end - 1
 	for start > 0 && wanted(ps[start-1]) {
 		start--
 	}
 	first := ps[start].Release
-	return Run{
+	return ReleaseRun{
 		Periods: slices.Clip(ps[start:end]), Ended: ps.At(end).Began, WayBack: release.FamilyOf(first).Compare(first, ps.At(start-1).Release) < 0,
 	}
 }
 
 // On finds the last run on a build. A change of Kubernetes version alone does not end it.
-func (ps Periods) On(build string) Run {
+func (ps ReleasePeriods) On(build string) ReleaseRun {
 	return ps.LastRun(func(p ReleasePeriod) bool { return release.BuildOf(p.Release) == build })
 }
 
 // Last is the run's last period.
-func (r Run) Last() ReleasePeriod { return r.Periods.At(len(r.Periods) - 1) }
+func (r ReleaseRun) Last() ReleasePeriod { return r.Periods.At(len(r.Periods) - 1) }
 
 // During is the run's period at a time.
-func (r Run) During(at time.Time) ReleasePeriod {
+func (r ReleaseRun) During(at time.Time) ReleasePeriod {
 	for _, period := range slices.Backward(r.Periods) {
 		if !period.Began.After(at) {
 			return period
@@ -95,7 +95,7 @@ func (r Run) During(at time.Time) ReleasePeriod {
 }
 
 // RanFor is how long nodes have been in the run by a time. The updates between its periods do not count.
-func (r Run) RanFor(until time.Time) (total time.Duration) {
+func (r ReleaseRun) RanFor(until time.Time) (total time.Duration) {
 	for _, period := range slices.Backward(r.Periods) {
 		total, until = total+period.RanFor(until), period.Began
 	}

@@ -1,19 +1,20 @@
-package change
+package state
 
 import (
 	"cmp"
 	"time"
 
+	"github.com/nodetend/nodetend/internal/model/change"
 	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/model/release"
 )
 
 // Watch is a change whose group's alarms count against it.
 type Watch struct {
-	Change   Change    `json:"change"`
-	UpdateID string    `json:"updateId,omitempty"`
-	Began    time.Time `json:"began"`
-	Ended    time.Time `json:"ended,omitzero"`
+	Change   change.Change `json:"change"`
+	UpdateID string        `json:"updateId,omitempty"`
+	Began    time.Time     `json:"began"`
+	Ended    time.Time     `json:"ended,omitzero"`
 	// Armed is set while the group has alarms that were watching. Closed is set once one has been told of, or none can count any more.
 	Armed  bool `json:"armed,omitempty"`
 	Closed bool `json:"closed,omitempty"`
@@ -26,16 +27,16 @@ func (w *Watch) Bake() release.Bake {
 }
 
 // Fields is the watched change as notices carry it.
-func (w *Watch) Fields() notice.Change {
+func (w *Watch) Fields() notice.NodeChange {
 	fields := w.Change.Fields()
 	fields.UpdateID, fields.Began = w.UpdateID, w.Began
 	return fields
 }
 
-// WayBack is a change that on-alarm has decided to undo.
-type WayBack struct {
-	From  Change `json:"from"`
-	Alarm string `json:"alarm"`
+// Rollback is a change that on-alarm has decided to undo.
+type Rollback struct {
+	From  change.Change `json:"from"`
+	Alarm string        `json:"alarm"`
 	// At is when that was decided. It counts as the time of an edit.
 	At time.Time `json:"at"`
 	// Begun is set from the start of a try until it fails. UpdateID is EKS's for that try.
@@ -44,14 +45,14 @@ type WayBack struct {
 }
 
 // Began notes that a change has begun to touch nodes. A way back is not watched, since its cause is often an alarm.
-func (h *History) Began(c Change, updateID string, at time.Time) {
+func (h *History) Began(c change.Change, updateID string, at time.Time) {
 	h.TheirFailure = nil
 	switch last := h.Watch; {
 	case c.Backward:
-		if h.Watch = nil; h.WayBack != nil {
-			h.WayBack.Begun, h.WayBack.UpdateID = true, updateID
+		if h.Watch = nil; h.Rollback != nil {
+			h.Rollback.Begun, h.Rollback.UpdateID = true, updateID
 		}
-	case last != nil && c.Build() == "" && c.Kind == Recycle && h.RecycleIncomplete:
+	case last != nil && c.Build() == "" && c.Kind == change.Recycle && h.RecycleIncomplete:
 		// This is the rest of that change, which knows what the group had before.
 		h.Watch = &Watch{Change: last.Change, Began: at}
 	default:

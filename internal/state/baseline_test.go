@@ -1,4 +1,4 @@
-package baseline_test
+package state_test
 
 import (
 	"fmt"
@@ -7,14 +7,14 @@ import (
 
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/release"
-	"github.com/nodetend/nodetend/internal/plan/baseline"
 	"github.com/nodetend/nodetend/internal/plan/decision/decisiontest"
+	"github.com/nodetend/nodetend/internal/state"
 )
 
 func at(hour int) time.Time { return decisiontest.Now.Add(time.Duration(hour) * time.Hour) }
 
 // look observes a group of three at an hour, with that many of them in service.
-func look(r *baseline.Record, hour int, serving int) {
+func look(r *state.Baseline, hour int, serving int) {
 	live := decisiontest.Group(decisiontest.Sizes(0, 3, 6))
 	live.ASG.ReadAt, live.ASG.Instances = at(hour), live.ASG.Instances[:serving]
 	r.Observe(live.Nodegroup, live.ASG, time.Time{})
@@ -37,7 +37,7 @@ func TestASecondLookChangesTheRecordOnlyIfTheGroupHasChanged(t *testing.T) {
 			since: func(l *group.Live) { l.Nodegroup.Release, l.ASG.Name = decisiontest.NewRelease, "other" }, readAnew: true, periods: 2,
 		},
 	} {
-		var r baseline.Record
+		var r state.Baseline
 		look(&r, 0, 3)
 		live := decisiontest.Group(decisiontest.Sizes(0, 3, 6))
 		live.ASG.ReadAt = at(1)
@@ -60,7 +60,7 @@ func TestOnlyHoursWithNodesCountAndAShortageIsDatedFromItsStart(t *testing.T) {
 		"emptied":           {serving: []int{3, 1, 0, 0}, ran: 2, short: at(1)},
 		"empty for a while": {serving: []int{3, 0, 0, 3, 3}, ran: 2},
 	} {
-		var r baseline.Record
+		var r state.Baseline
 		for hour, serving := range test.serving {
 			look(&r, hour, serving)
 		}
@@ -72,10 +72,10 @@ func TestOnlyHoursWithNodesCountAndAShortageIsDatedFromItsStart(t *testing.T) {
 }
 
 func TestOnFindsTheLastOfTheEightPeriodsKept(t *testing.T) {
-	r := baseline.Record{Channel: release.ChannelOf(decisiontest.Group(group.Sizes{}).Nodegroup)}
+	r := state.Baseline{Channel: release.ChannelOf(decisiontest.Group(group.Sizes{}).Nodegroup)}
 	name := func(day int) string { return fmt.Sprintf("1.33.8-202601%02d", day) }
 	for hour, day := range []int{1, 2, 3, 4, 5, 6, 7, 8, 3} {
-		r.Ran(baseline.ReleasePeriod{Release: name(day), Began: at(hour)})
+		r.Ran(state.ReleasePeriod{Release: name(day), Began: at(hour)})
 	}
 	for row, test := range map[string]struct {
 		day          int
@@ -94,12 +94,12 @@ func TestOnFindsTheLastOfTheEightPeriodsKept(t *testing.T) {
 
 func TestANewKubernetesVersionBeginsAPeriodButEndsNoRun(t *testing.T) {
 	const bottlerocket = "1.52.0-29cc92cc"
-	r := baseline.Record{Periods: baseline.Periods{{Release: bottlerocket, Began: at(0), Since: at(1)}}}
-	r.Ran(baseline.ReleasePeriod{Release: bottlerocket, Kubernetes: "1.33", Began: at(2), Since: at(2)})
+	r := state.Baseline{Periods: state.ReleasePeriods{{Release: bottlerocket, Began: at(0), Since: at(1)}}}
+	r.Ran(state.ReleasePeriod{Release: bottlerocket, Kubernetes: "1.33", Began: at(2), Since: at(2)})
 	if len(r.Periods) != 1 || r.Current().Kubernetes != "1.33" {
 		t.Fatalf("a period that had no version is now %+v", r.Periods)
 	}
-	r.Ran(baseline.ReleasePeriod{Release: bottlerocket, Kubernetes: "1.34", Began: at(4), Since: at(5)})
+	r.Ran(state.ReleasePeriod{Release: bottlerocket, Kubernetes: "1.34", Began: at(4), Since: at(5)})
 	if ran := r.Periods.On("1.52.0").RanFor(at(7)); len(r.Periods) != 2 || ran != 5*time.Hour {
 		t.Errorf("the build has run for %v, in %+v", ran, r.Periods)
 	}

@@ -1,4 +1,4 @@
-package decision_test
+package state_test
 
 import (
 	"testing"
@@ -6,8 +6,8 @@ import (
 
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/machine"
-	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/decision/decisiontest"
+	"github.com/nodetend/nodetend/internal/state"
 )
 
 func TestAReadIsDoubtedWhileItShowsWhatAWriteReplaced(t *testing.T) {
@@ -34,8 +34,8 @@ func TestAReadIsDoubtedWhileItShowsWhatAWriteReplaced(t *testing.T) {
 		"new protection":        {step: machine.Protect, shows: func(a *group.ASG) { a.Instances[0].Protected = true }},
 	} {
 		in := decisiontest.Input(&decisiontest.Facts{}, decisiontest.Sizes(2, 3, 6))
-		call := in.Act(decision.Anyone, test.step, test.order, "").Call
-		var writes decision.RecentWrites
+		call := in.Act(state.Anyone, test.step, test.order, "").Call
+		var writes state.RecentWrites
 		if writes.Add(*call, in.ASG); test.shows != nil {
 			test.shows(&in.ASG)
 		}

@@ -1,6 +1,4 @@
-// Package baseline keeps what was last seen of a group while it was idle. EKS
-// records neither the sizes from before an update nor when an update ended.
-package baseline
+package state
 
 import (
 	"cmp"
@@ -16,8 +14,8 @@ const periodsKept = 8
 // ShortFor is how long a group may have fewer nodes in service than desired before that needs a person.
 const ShortFor = 10 * time.Minute
 
-// Shape is an ASG before an update.
-type Shape struct {
+// ASGShape is an ASG before an update.
+type ASGShape struct {
 	ASG      string         `json:"asg"`
 	Sizes    group.Sizes    `json:"sizes"`
 	Template group.Template `json:"template"`
@@ -25,21 +23,21 @@ type Shape struct {
 }
 
 // ShapeOf reads the shape of an idle ASG.
-func ShapeOf(asg group.ASG) Shape {
-	return Shape{ASG: asg.Name, Sizes: asg.Sizes, Template: asg.Template, Zones: asg.Occupied()}
+func ShapeOf(asg group.ASG) ASGShape {
+	return ASGShape{ASG: asg.Name, Sizes: asg.Sizes, Template: asg.Template, Zones: asg.Occupied()}
 }
 
-func (s Shape) equal(other Shape) bool {
+func (s ASGShape) equal(other ASGShape) bool {
 	return s.ASG == other.ASG && s.Sizes == other.Sizes && s.Template == other.Template && slices.Equal(s.Zones, other.Zones)
 }
 
-// Record is the stored baseline. It changes only when the group does, so that an
+// Baseline is the stored baseline. It changes only when the group does, so that an
 // idle sweep writes nothing.
-type Record struct {
-	Shape   Shape           `json:"shape,omitzero"`
+type Baseline struct {
+	Shape   ASGShape        `json:"shape,omitzero"`
 	At      time.Time       `json:"at,omitzero"` // when Shape was read
 	Channel release.Channel `json:"channel,omitzero"`
-	Periods Periods         `json:"stints,omitempty"`
+	Periods ReleasePeriods  `json:"stints,omitempty"`
 	// NextChannel is the one that the group is to move to, so that the poll follows it too.
 	NextChannel release.Channel `json:"nextChannel,omitzero"`
 	// OwnImage is kept for a group with a custom image.
@@ -58,7 +56,7 @@ type OwnImage struct {
 
 // Observe brings the record up to date with an idle group. A shape that is no newer
 // than the last change through EKS is read anew even if it looks the same.
-func (r *Record) Observe(nodegroup group.Nodegroup, asg group.ASG, lastChange time.Time) {
+func (r *Baseline) Observe(nodegroup group.Nodegroup, asg group.ASG, lastChange time.Time) {
 	// Our own updates are recorded as they end, so a new release on the same group is someone else's.
 	r.Ran(ReleasePeriod{
 		Release: nodegroup.Release, Kubernetes: nodegroup.Kubernetes, Began: asg.ReadAt, Since: asg.ReadAt, Outside: r.Shape.ASG == asg.Name,
@@ -78,12 +76,12 @@ func (r *Record) Observe(nodegroup group.Nodegroup, asg group.ASG, lastChange ti
 }
 
 // Describes reports whether the group has all its nodes, had them when it was last seen, and has kept its shape.
-func (r *Record) Describes(asg group.ASG) bool {
+func (r *Baseline) Describes(asg group.ASG) bool {
 	return ShapeOf(asg).equal(r.Shape) && r.ShortSince.IsZero() && asg.InService() >= asg.Sizes.Desired
 }
 
 // Ran records a change of release, or of Kubernetes version. Bottlerocket can change the second without the first.
-func (r *Record) Ran(period ReleasePeriod) {
+func (r *Baseline) Ran(period ReleasePeriod) {
 	if period.Release == "" {
 		return
 	}
@@ -96,7 +94,7 @@ func (r *Record) Ran(period ReleasePeriod) {
 }
 
 // Current is the latest period, or the zero ReleasePeriod.
-func (r *Record) Current() ReleasePeriod { return r.Periods.At(len(r.Periods) - 1) }
+func (r *Baseline) Current() ReleasePeriod { return r.Periods.At(len(r.Periods) - 1) }
 
 // Previous is the period before the current one, or the zero ReleasePeriod.
-func (r *Record) Previous() ReleasePeriod { return r.Periods.At(len(r.Periods) - 2) }
+func (r *Baseline) Previous() ReleasePeriod { return r.Periods.At(len(r.Periods) - 2) }

@@ -1,4 +1,4 @@
-package operation
+package state
 
 import (
 	"fmt"
@@ -42,6 +42,9 @@ const (
 	Deferred Phase = "deferred" // The undo could not be finished, and is tried again later.
 )
 
+// UndoAgain spaces the tries at an undo that could not be finished.
+const UndoAgain = time.Hour
+
 // transitions lists the phases that may follow each.
 var transitions = map[Phase][]Phase{
 	Preparing:     {Surging, Updating, Aborting},
@@ -73,8 +76,8 @@ func (p Phase) Undoing() bool {
 // Parked reports whether the operation waits with no execution.
 func (p Phase) Parked() bool { return p == Held || p == Deferred }
 
-// interruptible reports whether an alarm or a withdrawn target undoes the change in this phase.
-func (p Phase) interruptible() bool { return p == Surging || p == AwaitingReady || p == Draining }
+// Interruptible reports whether an alarm or a withdrawn target undoes the change in this phase.
+func (p Phase) Interruptible() bool { return p == Surging || p == AwaitingReady || p == Draining }
 
 // Enter moves the operation to a phase. A move that the table lacks is a fault in a strategy, and must not be stored.
 func (op *Operation) Enter(next Phase, now time.Time) {

@@ -1,0 +1,51 @@
+package decision
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/nodetend/nodetend/internal/model/change"
+	"github.com/nodetend/nodetend/internal/state"
+	"github.com/nodetend/nodetend/internal/text/phrase"
+)
+
+// Topic prefixes the lasting conditions that stand in the way of a change.
+const Topic = "rollout/"
+
+// Pending is what a group would be updated to, and what stands in the way.
+type Pending struct {
+	Next  string     `json:"next,omitempty"`
+	Hold  string     `json:"hold,omitempty"`
+	Code  state.Code `json:"code,omitempty"`
+	Until time.Time  `json:"until,omitzero"` // when the hold ends, if time alone ends it
+
+	Change change.Change `json:"-"`
+}
+
+// Due is a change that nothing holds yet.
+func Due(c change.Change) Pending { return Pending{Next: c.To, Change: c} }
+
+// Held returns the change with a reason to hold it, unless it has one already or why is nil.
+func (p Pending) Held(why *state.Reason) Pending {
+	if why != nil && p.Hold == "" {
+		p.Hold, p.Code, p.Until = why.Message, why.Code, why.Until
+	}
+	return p
+}
+
+// Ready reports whether there is a change and nothing holds it.
+func (p Pending) Ready() bool { return p.Next != "" && p.Hold == "" }
+
+func (p Pending) String() string {
+	switch {
+	case p.Next == "" && p.Hold == "":
+		return ""
+	case p.Next == "":
+		return "No update: " + p.Hold + "."
+	case p.Hold == "":
+		return p.Next + " is next."
+	case p.Until.IsZero():
+		return fmt.Sprintf("%s waits: %s.", p.Next, p.Hold)
+	}
+	return fmt.Sprintf("%s waits until %s: %s.", p.Next, phrase.Clock(p.Until), p.Hold)
+}

@@ -1,0 +1,19 @@
+package state
+
+import (
+	"time"
+
+	"github.com/nodetend/nodetend/internal/model/group"
+)
+
+// Batch is how a change goes through a group's nodes.
+type Batch struct {
+	// Fast is set if nodetend has chosen Unavailable for this change alone.
+	Fast        bool              `json:"fast,omitempty"`
+	Unavailable group.Unavailable `json:"unavailable"`
+	Nodes       int               `json:"nodes"`
+	// Limit says why the batch is no larger. It completes "because".
+	Limit    string        `json:"limit"`
+	Extra    int           `json:"extra"`
+	Expected time.Duration `json:"expected"`
+}
