@@ -13,10 +13,12 @@ import (
 	"github.com/nodetend/nodetend/internal/sim/simtest"
 )
 
-var checkout = os.DirFS("../..")
+const root = "../.."
 
-// eachLine visits the project's own files. It does not ask git, which a copy of the sources may be without.
-func eachLine(t *testing.T, visit func(file, line string)) {
+var checkout = os.DirFS(root)
+
+// eachFile visits the project's own files. It does not ask git, which a copy of the sources may be without.
+func eachFile(t *testing.T, visit func(file string)) {
 	t.Helper()
 	made := []string{".git", ".tools", ".aws-sam", ".terraform", "node_modules", "dist", "nodetend-stack"}
 	simtest.Must(t, fs.WalkDir(checkout, ".", func(file string, entry fs.DirEntry, err error) error {
@@ -25,18 +27,25 @@ func eachLine(t *testing.T, visit func(file, line string)) {
 			return err
 		case entry.IsDir() && slices.Contains(made, entry.Name()):
 			return fs.SkipDir
-		case !entry.Type().IsRegular():
-			return nil
+		case entry.Type().IsRegular():
+			visit(file)
 		}
+		return nil
+	}))
+}
+
+func eachLine(t *testing.T, visit func(file, line string)) {
+	t.Helper()
+	eachFile(t, func(file string) {
 		text, err := fs.ReadFile(checkout, file)
+		simtest.Must(t, err)
 		if slices.Contains(text, 0) {
-			return err // A program that someone has built here names its own packages.
+			return // A program that someone has built here names its own packages.
 		}
 		for line := range strings.Lines(string(text)) {
 			visit(file, strings.TrimSpace(line))
 		}
-		return err
-	}))
+	})
 }
 
 // Whoever registers the module path's owner on GitHub would choose what people deploy.
