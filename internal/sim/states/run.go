@@ -205,13 +205,11 @@ func (r *run) invoke(parameters map[string]any) *failure {
 	if !r.record(3) {
 		return nil
 	}
-	if !r.machine.mayInvoke(function) {
-		if !r.tell(TaskDenied, encode(function)) {
-			return nil
-		}
-		return &failure{"Lambda.AWSLambdaException", "The role of " + r.machine.Name + " is not authorized to perform: lambda:InvokeFunction on resource: " + function}
-	}
 	if !r.tell(TaskStarted, payload) {
+		return nil
+	}
+	if !r.machine.mayInvoke(function) {
+		r.taskDenied(function)
 		return nil
 	}
 
@@ -245,6 +243,14 @@ func (r *run) taskEnded(result lambda.Invocation) {
 		if failed := r.produce(response); failed != nil {
 			r.handle(failed)
 		}
+	}
+}
+
+// taskDenied ends an attempt as any other failure does, so that an observer sees an answer to each.
+func (r *run) taskDenied(function string) {
+	if r.tell(TaskDenied, encode(function)) {
+		cause := "The role of " + r.machine.Name + " is not authorized to perform: lambda:InvokeFunction on resource: " + function
+		r.taskFailed(&failure{"Lambda.AWSLambdaException", cause})
 	}
 }
 

@@ -47,8 +47,8 @@ type StepKind string
 const (
 	ExecutionStarted StepKind = "ExecutionStarted" // the execution's input
 	StateEntered     StepKind = "StateEntered"     // the state's input
-	TaskDenied       StepKind = "TaskDenied"       // the function that the machine's role may not invoke
 	TaskStarted      StepKind = "TaskStarted"      // the function's payload, once for each attempt
+	TaskDenied       StepKind = "TaskDenied"       // the function that the machine's role may not invoke; TaskFailed follows
 	TaskSucceeded    StepKind = "TaskSucceeded"    // the function's result
 	TaskFailed       StepKind = "TaskFailed"       // an object with Error and Cause
 	ExecutionEnded   StepKind = "ExecutionEnded"   // the execution's output, if it succeeded

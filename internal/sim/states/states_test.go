@@ -176,6 +176,17 @@ func TestStartingAndStopping(t *testing.T) {
 	simtest.Equal(t, "an unknown execution", simtest.Code(err), "ExecutionDoesNotExist")
 }
 
+// Conformance replays an execution in another interpreter, which needs an answer for every attempt.
+func TestAnObserverSeesADeniedTaskStartAndFail(t *testing.T) {
+	f := setUp(t)
+	var seen []states.StepKind
+	f.Observe(func(step states.Step) { seen = append(seen, step.Kind) })
+	f.run(t, `"A": {`+strings.Replace(task, "${F}", "other", 1)+`, "End": true}`, `{}`)
+	simtest.Equal(t, "steps", seen, []states.StepKind{
+		states.ExecutionStarted, states.StateEntered, states.TaskStarted, states.TaskDenied, states.TaskFailed, states.ExecutionEnded,
+	})
+}
+
 func TestAnObserverMayAbortAtAnyStep(t *testing.T) {
 	steps := []states.StepKind{states.ExecutionStarted, states.StateEntered, states.TaskStarted, states.TaskSucceeded}
 	for i, last := range steps {
