@@ -43,7 +43,8 @@ func hubTableOf(t *testing.T, hub *stack.Stack) *hubTable {
 		symbols[name] = strings.Split(list, ",")
 	}
 	table := &hubTable{ARN: hub.Tables[0].ARN, Account: hub.Home.Account}
-	shell.New(t, "").Ask(symbols, &table.Policy, shell.Tool(t, "sam/bin/python"), "python/table_policy.py", filepath.Join(root, "deploy/hub.yaml"))
+	python := shell.Tool(t, "sam/bin/python")
+	shell.New(t, "").Ask(symbols, &table.Policy, python, "python/table_policy.py", filepath.Join(root, "deploy/hub.yaml"))
 	return table
 }
 
