@@ -51,7 +51,7 @@ func (a *app) approve(ctx context.Context, name string, target group.Ref) error 
 	if err != nil {
 		return err
 	}
-	s, err := acct.Look().Settings(ctx, target)
+	s, err := acct.NewView().Settings(ctx, target)
 	if err != nil {
 		return err
 	}
@@ -61,7 +61,7 @@ func (a *app) approve(ctx context.Context, name string, target group.Ref) error 
 	}
 	result := approval{Build: name, Groups: []group.Ref{}}
 	var needing []group.Ref
-	unread, err := eachGroup(ctx, acct, target, nil, func(look *observe.Look, s plan.Snapshot) error {
+	unread, err := eachGroup(ctx, acct, target, nil, func(look *observe.View, s plan.Snapshot) error {
 		if _, required := s.Settings.Approver(); !required || !s.Settings.Enroll {
 			return nil
 		}

@@ -181,7 +181,7 @@ func (a *app) groupNames(ctx context.Context) []cobra.Completion {
 	if err != nil {
 		return nil
 	}
-	look := acct.Look()
+	look := acct.NewView()
 	if account.Prefetch(ctx, look, group.Fleet) != nil {
 		return nil
 	}

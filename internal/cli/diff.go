@@ -81,7 +81,7 @@ func (a *app) diff(ctx context.Context, flags fileFlags, path string) (*account.
 	if err != nil {
 		return nil, d, err
 	}
-	look := acct.Look()
+	look := acct.NewView()
 	if err := account.Prefetch(ctx, look, file.Scope()); err != nil {
 		return nil, d, err
 	}

@@ -17,9 +17,9 @@ import (
 // Among several, one that can't be read is skipped and hides no other: the first such
 // failure comes back as unread, to be returned once the rest has been shown. For one group, skip may be nil.
 func eachGroup(ctx context.Context, acct *account.Account, target group.Ref, trial []settings.Parameter,
-	visit func(*observe.Look, plan.Snapshot) error, skip func(ref group.Ref, why string),
+	visit func(*observe.View, plan.Snapshot) error, skip func(ref group.Ref, why string),
 ) (unread, err error) {
-	look := acct.Look()
+	look := acct.NewView()
 	if err := account.Prefetch(ctx, look, target); err != nil {
 		return nil, err
 	}

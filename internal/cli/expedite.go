@@ -81,7 +81,7 @@ func (a *app) expedite(ctx context.Context, target group.Ref, value string, yes 
 	if err != nil {
 		return err
 	}
-	before, err := acct.Look().Settings(ctx, target)
+	before, err := acct.NewView().Settings(ctx, target)
 	if err != nil {
 		return err
 	}
@@ -96,7 +96,7 @@ func (a *app) expedite(ctx context.Context, target group.Ref, value string, yes 
 			e.Replaces = other.Build
 		}
 	}
-	unread, err := eachGroup(ctx, acct, target, []settings.Parameter{p}, func(look *observe.Look, s plan.Snapshot) error {
+	unread, err := eachGroup(ctx, acct, target, []settings.Parameter{p}, func(look *observe.View, s plan.Snapshot) error {
 		m, err := readMove(ctx, acct, look, s, e)
 		if err == nil && s.Settings.Enroll {
 			e.Moves = append(e.Moves, m)
@@ -121,7 +121,7 @@ func (a *app) expedite(ctx context.Context, target group.Ref, value string, yes 
 	return unread
 }
 
-func readMove(ctx context.Context, acct *account.Account, look *observe.Look, s plan.Snapshot, e expedition) (move, error) {
+func readMove(ctx context.Context, acct *account.Account, look *observe.View, s plan.Snapshot, e expedition) (move, error) {
 	live, _ := s.Subject()
 	m, channel := move{Group: s.Ref, From: live.Nodegroup.Release}, release.ChannelOf(live.Nodegroup)
 	f, err := look.Fleet(ctx)

@@ -46,7 +46,7 @@ func (a *app) export(ctx context.Context, target group.Ref, live bool) error {
 	if err != nil {
 		return err
 	}
-	look := acct.Look()
+	look := acct.NewView()
 	if err := account.Prefetch(ctx, look, target); err != nil {
 		return err
 	}
@@ -78,7 +78,7 @@ func (a *app) export(ctx context.Context, target group.Ref, live bool) error {
 }
 
 // addLive adds the bounds that each group has of its own: without an update's surge, and before any entry in force.
-func addLive(ctx context.Context, acct *account.Account, look *observe.Look, target group.Ref, file settingsfile.File) error {
+func addLive(ctx context.Context, acct *account.Account, look *observe.View, target group.Ref, file settingsfile.File) error {
 	refs, err := acct.AllGroups(ctx, look, target)
 	if err != nil {
 		return err

@@ -36,7 +36,7 @@ type fleet struct {
 
 // localFleet adds to a site's groups what its table and AWS say of their releases.
 func localFleet(ctx context.Context, acct *account.Account, groups []status.Group) (fleet, error) {
-	stored, err := acct.Look().Fleet(ctx)
+	stored, err := acct.NewView().Fleet(ctx)
 	if err != nil {
 		return fleet{}, err
 	}

@@ -19,14 +19,14 @@ const pollEvery = 5 * time.Second
 // A glimpse is one look at a group that is being followed.
 type glimpse struct {
 	plan.Snapshot
-	look *observe.Look
+	look *observe.View
 }
 
 // follow looks at a group every few seconds until visit is done, and reports whether that was within the timeout.
 func follow(ctx context.Context, acct *account.Account, ref group.Ref, timeout time.Duration, visit func(glimpse) (done bool, err error)) (bool, error) {
 	var match group.Match
 	return poll(ctx, acct, timeout, func() (time.Duration, error) {
-		look := acct.Look()
+		look := acct.NewView()
 		look.Assume(ref, match)
 		s, err := acct.Find(ctx, look, ref)
 		if err != nil {

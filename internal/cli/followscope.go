@@ -92,7 +92,7 @@ func (f *scopeFollower) beginRound(ctx context.Context) (done bool, err error) {
 // survey reads every group, and reports whether any has work or is about to.
 func (f *scopeFollower) survey(ctx context.Context) (busy bool, err error) {
 	f.groups = 0
-	f.unread, err = eachGroup(ctx, f.acct, f.scope, nil, func(look *observe.Look, s plan.Snapshot) error {
+	f.unread, err = eachGroup(ctx, f.acct, f.scope, nil, func(look *observe.View, s plan.Snapshot) error {
 		f.groups++
 		if f.matches[s.Ref] = look.Match(s.Ref); working(ctx, glimpse{s, look}) {
 			f.followed[s.Ref], busy = true, true
@@ -139,7 +139,7 @@ func (f *scopeFollower) readTable(ctx context.Context) error {
 }
 
 func (f *scopeFollower) look(ctx context.Context, ref group.Ref) error {
-	look := f.acct.Look()
+	look := f.acct.NewView()
 	look.Assume(ref, f.matches[ref])
 	s, err := f.acct.Snapshot(ctx, look, ref)
 	if err != nil {

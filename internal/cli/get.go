@@ -57,7 +57,7 @@ func (a *app) get(ctx context.Context, target group.Ref, only []string) error {
 	if err != nil {
 		return err
 	}
-	s, err := acct.Find(ctx, acct.Look(), target)
+	s, err := acct.Find(ctx, acct.NewView(), target)
 	if err == nil && target.IsScope() && len(s.Settings.Own) == 0 {
 		err = acct.NeedCluster(ctx, target)
 	}

@@ -78,7 +78,7 @@ func (a *app) history(ctx context.Context, target group.Ref, filter store.Filter
 		return err
 	}
 	filter.Since = since.from(acct.Now())
-	look, refs := acct.Look(), []group.Ref{target, group.ClusterScope(target.Cluster), group.Fleet}
+	look, refs := acct.NewView(), []group.Ref{target, group.ClusterScope(target.Cluster), group.Fleet}
 	if target.IsScope() {
 		if err := account.Prefetch(ctx, look, target); err != nil {
 			return err
@@ -119,7 +119,7 @@ func (a *app) history(ctx context.Context, target group.Ref, filter store.Filter
 
 // readEdits reads the changes of one level's settings. Each parameter's last write is known even if its event was lost.
 func readEdits(
-	ctx context.Context, acct *account.Account, look *observe.Look, level group.Ref, filter store.Filter,
+	ctx context.Context, acct *account.Account, look *observe.View, level group.Ref, filter store.Filter,
 ) ([]notice.Notice, error) {
 	if !filter.Admits(notice.SettingChanged) {
 		return nil, nil

@@ -43,7 +43,7 @@ func (f scaleFlags) end(now time.Time) (time.Time, error) {
 
 // override previews the entry that gives a group some sizes from now to the flags' end, and returns its parameter.
 func (a *app) override(ctx context.Context, acct *account.Account, flags scaleFlags, want group.Resize, result *scaled) (settings.Parameter, error) {
-	before, err := acct.Find(ctx, acct.Look(), result.Group)
+	before, err := acct.Find(ctx, acct.NewView(), result.Group)
 	if err != nil {
 		return settings.Parameter{}, err
 	}
@@ -60,7 +60,7 @@ func (a *app) override(ctx context.Context, acct *account.Account, flags scaleFl
 	if err != nil {
 		return p, err
 	}
-	_, err = eachGroup(ctx, acct, result.Group, []settings.Parameter{p}, func(look *observe.Look, s plan.Snapshot) error {
+	_, err = eachGroup(ctx, acct, result.Group, []settings.Parameter{p}, func(look *observe.View, s plan.Snapshot) error {
 		request, err := account.Resize(ctx, look, s)
 		if err != nil {
 			return err

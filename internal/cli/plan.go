@@ -90,7 +90,7 @@ func (a *app) plan(ctx context.Context, need func(*account.Account) error, targe
 		return err
 	}
 	plans := []groupPlan{}
-	unread, err := eachGroup(ctx, acct, target, trial, func(look *observe.Look, s plan.Snapshot) error {
+	unread, err := eachGroup(ctx, acct, target, trial, func(look *observe.View, s plan.Snapshot) error {
 		plan, err := readPlan(ctx, acct, look, s)
 		if err == nil {
 			plans = append(plans, plan)
@@ -108,7 +108,7 @@ func (a *app) plan(ctx context.Context, need func(*account.Account) error, targe
 	return unread
 }
 
-func readPlan(ctx context.Context, acct *account.Account, look *observe.Look, s plan.Snapshot) (groupPlan, error) {
+func readPlan(ctx context.Context, acct *account.Account, look *observe.View, s plan.Snapshot) (groupPlan, error) {
 	var inspect account.Inspector
 	var seen machine.Outcome
 	if acct.Drainer != nil {

@@ -50,7 +50,7 @@ back to the oldest that a group runs.`,
 
 // readReleaseGroups reads the fleet's groups whose releases AWS publishes. unread is as for eachGroup.
 func (a *app) readReleaseGroups(ctx context.Context, acct *account.Account) (groups []plan.Snapshot, unread, err error) {
-	unread, err = eachGroup(ctx, acct, group.Fleet, nil, func(_ *observe.Look, s plan.Snapshot) error {
+	unread, err = eachGroup(ctx, acct, group.Fleet, nil, func(_ *observe.View, s plan.Snapshot) error {
 		if live, _ := s.Subject(); release.ChannelOf(live.Nodegroup).Family() != "" {
 			groups = append(groups, s)
 		}

@@ -68,7 +68,7 @@ func (a *app) retry(ctx context.Context, flags retryFlags, ref group.Ref) error 
 	if err != nil {
 		return err
 	}
-	look := acct.Look()
+	look := acct.NewView()
 	s, err := acct.Find(ctx, look, ref)
 	if err != nil {
 		return err

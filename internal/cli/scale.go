@@ -147,7 +147,7 @@ func (a *app) scale(ctx context.Context, flags scaleFlags, ref group.Ref, sizes 
 // forGood previews an edit of the sizes' own parameters, and returns the writes for it.
 func (a *app) forGood(ctx context.Context, acct *account.Account, given []settings.Parameter, result *scaled) ([]settings.Parameter, error) {
 	want := sizesIn(acct.Root, result.Group, given)
-	_, err := eachGroup(ctx, acct, result.Group, given, func(_ *observe.Look, s plan.Snapshot) (err error) {
+	_, err := eachGroup(ctx, acct, result.Group, given, func(_ *observe.View, s plan.Snapshot) (err error) {
 		if result.resize, err = resizeOf(s, want); err != nil {
 			return err
 		}

@@ -73,7 +73,7 @@ func (a *app) set(ctx context.Context, flags setFlags, target group.Ref, args []
 
 // appendTo is the write that adds a release or a build to a level's own list, if it is not there.
 func appendTo(ctx context.Context, acct *account.Account, level group.Ref, list settings.Name, name string) ([]settings.Parameter, error) {
-	s, err := acct.Look().Settings(ctx, level)
+	s, err := acct.NewView().Settings(ctx, level)
 	if err != nil {
 		return nil, err
 	}
@@ -129,7 +129,7 @@ func (a *app) unset(ctx context.Context, target group.Ref, args []string) error 
 	if err != nil {
 		return err
 	}
-	look := acct.Look()
+	look := acct.NewView()
 	before, err := look.Settings(ctx, target)
 	if err != nil {
 		return err

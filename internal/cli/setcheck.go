@@ -35,7 +35,7 @@ func (a *app) checkSettings(ctx context.Context, acct *account.Account, yes bool
 	if target.IsScope() && !slices.ContainsFunc(parameters, goesOn) {
 		return acct.NeedCluster(ctx, target)
 	}
-	t := trial{acct: acct, look: acct.Look(), parameters: parameters}
+	t := trial{acct: acct, look: acct.NewView(), parameters: parameters}
 	if err := account.Prefetch(ctx, t.look, target); err != nil {
 		return err
 	}
@@ -130,7 +130,7 @@ func circles(file settingsfile.File) (problems []string) {
 }
 
 // warnOfOtherLevels names the parameters that still win over those that are being set.
-func (a *app) warnOfOtherLevels(ctx context.Context, look *observe.Look, target group.Ref, parameters []settings.Parameter) error {
+func (a *app) warnOfOtherLevels(ctx context.Context, look *observe.View, target group.Ref, parameters []settings.Parameter) error {
 	stored, err := look.Reaching(ctx, target)
 	for _, p := range parameters {
 		var winners []string

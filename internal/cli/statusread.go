@@ -23,7 +23,7 @@ import (
 // readStatuses reads the groups that a target means. unread is as for eachGroup. With no explainer it looks for no causes.
 func readStatuses(ctx context.Context, acct *account.Account, target group.Ref, e *explainer) (statuses []status.Group, unread, err error) {
 	statuses = []status.Group{}
-	unread, err = eachGroup(ctx, acct, target, nil, func(look *observe.Look, s plan.Snapshot) error {
+	unread, err = eachGroup(ctx, acct, target, nil, func(look *observe.View, s plan.Snapshot) error {
 		g, err := readStatus(ctx, acct, look, s, e)
 		if err == nil {
 			statuses = append(statuses, g)
@@ -33,7 +33,7 @@ func readStatuses(ctx context.Context, acct *account.Account, target group.Ref, 
 	return statuses, unread, err
 }
 
-func readStatus(ctx context.Context, acct *account.Account, look *observe.Look, s plan.Snapshot, e *explainer) (status.Group, error) {
+func readStatus(ctx context.Context, acct *account.Account, look *observe.View, s plan.Snapshot, e *explainer) (status.Group, error) {
 	decided, err := account.Decide(ctx, look, s, nil)
 	if err != nil {
 		return status.Group{}, err
@@ -66,7 +66,7 @@ func readStatus(ctx context.Context, acct *account.Account, look *observe.Look, 
 }
 
 // leased reports whether an execution has the group. The look has read that already.
-func leased(ctx context.Context, look *observe.Look, ref group.Ref) bool {
+func leased(ctx context.Context, look *observe.View, ref group.Ref) bool {
 	record, _ := look.Record(ctx, ref)
 	return record.Lease != nil
 }
@@ -91,7 +91,7 @@ func (e *explainer) explain(ctx context.Context, s plan.Snapshot, g *status.Grou
 
 // checkAgain asks the cluster whether an update could drain the group, since the stack keeps a no for a quarter of an hour.
 // If the drain function can't be invoked, the status stays as it is.
-func (e *explainer) checkAgain(ctx context.Context, look *observe.Look, s plan.Snapshot, g *status.Group) {
+func (e *explainer) checkAgain(ctx context.Context, look *observe.View, s plan.Snapshot, g *status.Group) {
 	held := s.State.Check.Held != nil
 	s.State.Check = state.ClusterCheck{}
 	decided, err := account.Decide(ctx, look, s, func(ctx context.Context, order machine.Order) (machine.Outcome, error) {

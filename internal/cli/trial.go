@@ -29,7 +29,7 @@ const week = 7 * 24 * time.Hour
 type trial struct {
 	acct *account.Account
 	// look must have been prefetched for any scope among the parameters' levels.
-	look *observe.Look
+	look *observe.View
 	// parameters with no value are deleted.
 	parameters []settings.Parameter
 

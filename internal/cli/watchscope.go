@@ -18,7 +18,7 @@ func (a *app) watchScope(ctx context.Context, scope group.Ref, timeout time.Dura
 		return err
 	}
 	// This read is to set the clock.
-	if _, err := acct.Look().Settings(ctx, scope); err != nil {
+	if _, err := acct.NewView().Settings(ctx, scope); err != nil {
 		return err
 	}
 	began, watchers := acct.Now(), map[group.Ref]*watcher{}

@@ -16,14 +16,14 @@ import (
 )
 
 // Decide runs the rules, and reads each fact that they ask for.
-func (l *Look) Decide(ctx context.Context, s plan.Snapshot) (plan.Action, error) {
-	return decide(s, facts{ctx: ctx, look: l, ref: s.Ref})
+func (v *View) Decide(ctx context.Context, s plan.Snapshot) (plan.Action, error) {
+	return decide(s, facts{ctx: ctx, view: v, ref: s.Ref})
 }
 
 // NeedsWork is Decide for a caller that only wants to know whether an execution is needed. It stops
 // at a fact that only work asks for. If none is needed, the action's baseline may still be new.
-func (l *Look) NeedsWork(ctx context.Context, s plan.Snapshot) (plan.Action, bool, error) {
-	action, err := decide(s, facts{ctx: ctx, look: l, ref: s.Ref, idleOnly: true})
+func (v *View) NeedsWork(ctx context.Context, s plan.Snapshot) (plan.Action, bool, error) {
+	action, err := decide(s, facts{ctx: ctx, view: v, ref: s.Ref, idleOnly: true})
 	if errors.Is(err, errWork) {
 		return action, true, nil
 	}
@@ -64,16 +64,16 @@ func must[T any](value T, err error) T {
 // facts implements decision.Facts for one group's decision.
 type facts struct {
 	ctx      context.Context
-	look     *Look
+	view     *View
 	ref      group.Ref
 	idleOnly bool
 }
 
-// once reads a fact unless the look has it already. The key names the fact and all that it depends on.
+// once reads a fact unless the view has it already. The key names the fact and all that it depends on.
 func once[T any](f facts, read func() (T, error), key ...any) T {
 	var full factKey
 	copy(full[:], key)
-	return must(f.look.facts.get(full, func() (any, error) { return read() })).(T)
+	return must(f.view.facts.get(full, func() (any, error) { return read() })).(T)
 }
 
 type factKey [4]any
@@ -85,36 +85,36 @@ func (f facts) forWork() {
 }
 
 func (f facts) TableCreated() time.Time {
-	if f.look.Store == nil {
-		return f.look.Now().Add(-time.Minute) // It is as if the stack had just been deployed.
+	if f.view.Store == nil {
+		return f.view.Now().Add(-time.Minute) // It is as if the stack had just been deployed.
 	}
-	return once(f, func() (time.Time, error) { return f.look.Store.Created(f.ctx) }, "table")
+	return once(f, func() (time.Time, error) { return f.view.Store.Created(f.ctx) }, "table")
 }
 
 func (f facts) UpdateIDs(nodegroup string) []string {
 	f.forWork()
 	return once(f, func() ([]string, error) {
-		return f.look.EKS.UpdateIDs(f.ctx, f.ref.Cluster, nodegroup)
+		return f.view.EKS.UpdateIDs(f.ctx, f.ref.Cluster, nodegroup)
 	}, "updates", f.ref.Cluster, nodegroup)
 }
 
 func (f facts) Update(nodegroup, id string) group.Update {
 	f.forWork()
 	return once(f, func() (group.Update, error) {
-		return f.look.EKS.Update(f.ctx, f.ref.Cluster, nodegroup, id)
+		return f.view.EKS.Update(f.ctx, f.ref.Cluster, nodegroup, id)
 	}, "update", f.ref.Cluster, nodegroup, id)
 }
 
 func (f facts) Activities(asg string, since time.Time) []group.Activity {
 	f.forWork()
 	since = since.Truncate(time.Second)
-	return once(f, func() ([]group.Activity, error) { return f.look.ASG.Activities(f.ctx, asg, since) }, "activities", asg, since.Unix())
+	return once(f, func() ([]group.Activity, error) { return f.view.ASG.Activities(f.ctx, asg, since) }, "activities", asg, since.Unix())
 }
 
 // Autoscaled ends the decision on a failure that will pass, since an edit that is skipped is not tried again.
 func (f facts) Autoscaled(asg string) (int, *state.Reason) {
 	f.forWork()
-	nodes, err := f.look.facts.get(factKey{"autoscaled", asg}, func() (any, error) { return f.look.ASG.Autoscaled(f.ctx, asg) })
+	nodes, err := f.view.facts.get(factKey{"autoscaled", asg}, func() (any, error) { return f.view.ASG.Autoscaled(f.ctx, asg) })
 	if err != nil && !cloud.Transient(err) {
 		return 0, state.Because("history", "%s", cloud.Brief(err))
 	}
@@ -122,83 +122,83 @@ func (f facts) Autoscaled(asg string) (int, *state.Reason) {
 }
 
 func (f facts) Refreshing(asg string) bool {
-	return once(f, func() (bool, error) { return f.look.ASG.Refreshing(f.ctx, asg) }, "refresh", asg)
+	return once(f, func() (bool, error) { return f.view.ASG.Refreshing(f.ctx, asg) }, "refresh", asg)
 }
 
 func (f facts) Releases(channel release.Channel) release.History {
-	return must(f.look.Fleet(f.ctx)).History(channel)
+	return must(f.view.Fleet(f.ctx)).History(channel)
 }
 
 func (f facts) RecommendedRelease(channel release.Channel) release.Release {
-	return once(f, func() (release.Release, error) { return f.look.Params.Pointer(f.ctx, channel) }, "recommended", channel)
+	return once(f, func() (release.Release, error) { return f.view.Params.Recommended(f.ctx, channel) }, "recommended", channel)
 }
 
-func (f facts) Blocks() []release.Block { return must(f.look.Fleet(f.ctx)).Blocks }
+func (f facts) Blocks() []release.Block { return must(f.view.Fleet(f.ctx)).Blocks }
 
 func (f facts) ShrinkDisabled() *state.ShrinkDisabled {
-	return must(f.look.Fleet(f.ctx)).ShrinkDisabled
+	return must(f.view.Fleet(f.ctx)).ShrinkDisabled
 }
 
-func (f facts) Alarm(name string) group.Alarm { return must(f.look.alarm(f.ctx, name)) }
+func (f facts) Alarm(name string) group.Alarm { return must(f.view.alarm(f.ctx, name)) }
 
 func (f facts) AlarmHistory(name string, since time.Time) []group.AlarmChange {
 	since = since.Truncate(time.Second)
 	return once(f, func() ([]group.AlarmChange, error) {
-		return f.look.Alarms.History(f.ctx, name, since)
+		return f.view.Alarms.History(f.ctx, name, since)
 	}, "alarm history", name, since.Unix())
 }
 
 func (f facts) SettingsOf(ref group.Ref) settings.Settings {
-	return once(f, func() (settings.Settings, error) { return f.look.Settings(f.ctx, ref) }, "settings", ref)
+	return once(f, func() (settings.Settings, error) { return f.view.Settings(f.ctx, ref) }, "settings", ref)
 }
 
 func (f facts) Peer(ref group.Ref) decision.Peer {
-	return once(f, func() (decision.Peer, error) { return f.look.peer(f.ctx, ref) }, "peer", ref)
+	return once(f, func() (decision.Peer, error) { return f.view.peer(f.ctx, ref) }, "peer", ref)
 }
 
 func (f facts) Enrolled(cluster string) []group.Ref {
-	return once(f, func() ([]group.Ref, error) { return f.look.enrolled(f.ctx, cluster) }, "enrolled", cluster)
+	return once(f, func() ([]group.Ref, error) { return f.view.enrolled(f.ctx, cluster) }, "enrolled", cluster)
 }
 
 func (f facts) Bakes(scope group.Ref) []decision.GroupBake {
-	return once(f, func() ([]decision.GroupBake, error) { return f.look.bakes(f.ctx, scope) }, "bakes", scope)
+	return once(f, func() ([]decision.GroupBake, error) { return f.view.bakes(f.ctx, scope) }, "bakes", scope)
 }
 
 func (f facts) Remote(site, cluster string) decision.RemoteCluster {
-	return once(f, func() (decision.RemoteCluster, error) { return f.look.remote(f.ctx, site, cluster), nil }, "remote", site, cluster)
+	return once(f, func() (decision.RemoteCluster, error) { return f.view.remote(f.ctx, site, cluster), nil }, "remote", site, cluster)
 }
 
 func (f facts) ControlPlane() (string, *state.Reason) {
-	cluster, err := f.look.controlPlanes.get(f.ref.Cluster, func() (eks.Cluster, error) { return f.look.EKS.Cluster(f.ctx, f.ref.Cluster) })
+	cluster, err := f.view.controlPlanes.get(f.ref.Cluster, func() (eks.Cluster, error) { return f.view.EKS.Cluster(f.ctx, f.ref.Cluster) })
 	if err != nil {
 		return "", state.Because("control-plane", "the control plane's version can't be read: %s", cloud.Brief(err))
 	}
 	return cluster.Version, nil
 }
 
-func (f facts) Slots() decision.Slots { return must(f.look.slotsFor(f.ctx, f.ref)) }
+func (f facts) Slots() decision.Slots { return must(f.view.slotsFor(f.ctx, f.ref)) }
 
 func (f facts) JoinFailures() []decision.JoinFailure {
-	return once(f, func() ([]decision.JoinFailure, error) { return f.look.joinFailures(f.ctx, f.ref.Cluster) }, "failures", f.ref.Cluster)
+	return once(f, func() ([]decision.JoinFailure, error) { return f.view.joinFailures(f.ctx, f.ref.Cluster) }, "failures", f.ref.Cluster)
 }
 
 func (f facts) NamesOfASG(asg string) []string {
-	return once(f, func() ([]string, error) { return f.look.claims(f.ctx, f.ref.Cluster, asg) }, "claims", f.ref.Cluster, asg)
+	return once(f, func() ([]string, error) { return f.view.claims(f.ctx, f.ref.Cluster, asg) }, "claims", f.ref.Cluster, asg)
 }
 
 func (f facts) Launch(template group.Template) group.Launch {
-	return once(f, func() (group.Launch, error) { return f.look.EC2.Launch(f.ctx, template) }, "launch", template)
+	return once(f, func() (group.Launch, error) { return f.view.EC2.Launch(f.ctx, template) }, "launch", template)
 }
 
 func (f facts) Image(id string) group.Image {
-	return once(f, func() (group.Image, error) { return f.look.EC2.Image(f.ctx, id) }, "image", id)
+	return once(f, func() (group.Image, error) { return f.view.EC2.Image(f.ctx, id) }, "image", id)
 }
 
 func (f facts) Architectures(instanceType string) []string {
-	return once(f, func() ([]string, error) { return f.look.EC2.Architectures(f.ctx, instanceType) }, "type", instanceType)
+	return once(f, func() ([]string, error) { return f.view.EC2.Architectures(f.ctx, instanceType) }, "type", instanceType)
 }
 
 func (f facts) Headroom(live group.Live, types []string) group.Headroom {
 	f.forWork()
-	return once(f, func() (group.Headroom, error) { return f.look.Headroom(f.ctx, live, types), nil }, "headroom", live.ASG.Name)
+	return once(f, func() (group.Headroom, error) { return f.view.Headroom(f.ctx, live, types), nil }, "headroom", live.ASG.Name)
 }

@@ -12,93 +12,93 @@ import (
 	"github.com/nodetend/nodetend/internal/state"
 )
 
-func (l *Look) listing(ctx context.Context, cluster string) ([]string, error) {
-	return l.listings.get(cluster, func() ([]string, error) { return l.EKS.Nodegroups(ctx, cluster) })
+func (v *View) listing(ctx context.Context, cluster string) ([]string, error) {
+	return v.listings.get(cluster, func() ([]string, error) { return v.EKS.Nodegroups(ctx, cluster) })
 }
 
 // Nodegroup describes a node group by its name in EKS. Its Name is empty if there is none.
-func (l *Look) Nodegroup(ctx context.Context, cluster, name string) (group.Nodegroup, error) {
-	return l.nodegroups.get(group.Ref{Cluster: cluster, Name: name}, func() (group.Nodegroup, error) {
-		return l.EKS.Nodegroup(ctx, cluster, name)
+func (v *View) Nodegroup(ctx context.Context, cluster, name string) (group.Nodegroup, error) {
+	return v.nodegroups.get(group.Ref{Cluster: cluster, Name: name}, func() (group.Nodegroup, error) {
+		return v.EKS.Nodegroup(ctx, cluster, name)
 	})
 }
 
 // DescribeASG reads an ASG. Its Name is empty if there is none.
-func (l *Look) DescribeASG(ctx context.Context, name string) (group.ASG, error) {
-	return l.asgs.get(name, func() (group.ASG, error) { return l.ASG.Describe(ctx, name) })
+func (v *View) DescribeASG(ctx context.Context, name string) (group.ASG, error) {
+	return v.asgs.get(name, func() (group.ASG, error) { return v.ASG.Describe(ctx, name) })
 }
 
-// Assume spares the look from describing a whole cluster to find a group. A match
+// Assume spares the view from describing a whole cluster to find a group. A match
 // with no Listing is taken on trust, which is enough to tell whether there is work.
-func (l *Look) Assume(ref group.Ref, match group.Match) {
+func (v *View) Assume(ref group.Ref, match group.Match) {
 	if len(match.Names) > 0 {
-		l.matches[ref] = match
+		v.matches[ref] = match
 	}
 }
 
-// Match is what the look found a name to mean, if it is sure.
-func (l *Look) Match(ref group.Ref) group.Match {
-	if match := l.matches[ref]; match.Listing != "" {
+// Match is what the view found a name to mean, if it is sure.
+func (v *View) Match(ref group.Ref) group.Match {
+	if match := v.matches[ref]; match.Listing != "" {
 		return match
 	}
 	return group.Match{}
 }
 
 // named returns the node groups that have a name, as their own or in their tag.
-func (l *Look) named(ctx context.Context, ref group.Ref) ([]group.Nodegroup, error) {
-	known, assumed := l.matches[ref]
+func (v *View) named(ctx context.Context, ref group.Ref) ([]group.Nodegroup, error) {
+	known, assumed := v.matches[ref]
 	if assumed && known.Listing == "" {
-		found, _, err := l.among(ctx, ref, known.Names)
+		found, _, err := v.among(ctx, ref, known.Names)
 		return found, err
 	}
-	names, err := l.listing(ctx, ref.Cluster)
+	names, err := v.listing(ctx, ref.Cluster)
 	if err != nil {
 		return nil, err
 	}
 	match := group.Match{Listing: group.ShortHash(names)}
 	if known.Listing == match.Listing {
-		if found, _, err := l.among(ctx, ref, known.Names); err != nil || len(found) == len(known.Names) {
+		if found, _, err := v.among(ctx, ref, known.Names); err != nil || len(found) == len(known.Names) {
 			return found, err
 		}
 	}
-	found, complete, err := l.among(ctx, ref, names)
-	if delete(l.matches, ref); complete {
+	found, complete, err := v.among(ctx, ref, names)
+	if delete(v.matches, ref); complete {
 		for _, nodegroup := range found {
 			match.Names = append(match.Names, nodegroup.Name)
 		}
-		l.Assume(ref, match)
+		v.Assume(ref, match)
 	}
 	return found, err
 }
 
 // likelyNamed is named for a group that is only followed. Terraform and a replacement both add to a group's name,
 // so if such a name turns out right, the rest of the cluster is spared.
-func (l *Look) likelyNamed(ctx context.Context, ref group.Ref) ([]group.Nodegroup, error) {
-	if _, assumed := l.matches[ref]; assumed || l.prefetched.covers(ref.Cluster) {
-		return l.named(ctx, ref)
+func (v *View) likelyNamed(ctx context.Context, ref group.Ref) ([]group.Nodegroup, error) {
+	if _, assumed := v.matches[ref]; assumed || v.prefetched.covers(ref.Cluster) {
+		return v.named(ctx, ref)
 	}
-	names, err := l.listing(ctx, ref.Cluster)
+	names, err := v.listing(ctx, ref.Cluster)
 	if err != nil {
 		return nil, err
 	}
-	found, complete, _ := l.among(ctx, ref, slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+	found, complete, _ := v.among(ctx, ref, slices.DeleteFunc(slices.Clone(names), func(name string) bool {
 		return name != ref.Name && !strings.HasPrefix(name, ref.Name+"-")
 	}))
 	if complete && slices.ContainsFunc(found, func(n group.Nodegroup) bool { return n.SettingsName() == ref.Name }) {
 		return found, nil
 	}
-	return l.named(ctx, ref)
+	return v.named(ctx, ref)
 }
 
 // among describes the named groups and keeps those that ref means. One that can't be
 // described holds up only the names that it may have: any that is otherwise
 // unfound and, where a change may follow, any that its own name extends.
-func (l *Look) among(ctx context.Context, ref group.Ref, names []string) (found []group.Nodegroup, complete bool, err error) {
+func (v *View) among(ctx context.Context, ref group.Ref, names []string) (found []group.Nodegroup, complete bool, err error) {
 	var failure error
 	for _, name := range names {
-		nodegroup, err := l.Nodegroup(ctx, ref.Cluster, name)
+		nodegroup, err := v.Nodegroup(ctx, ref.Cluster, name)
 		switch {
-		case err != nil && (name == ref.Name || l.prefetched == nil && strings.HasPrefix(name, ref.Name+"-")):
+		case err != nil && (name == ref.Name || v.prefetched == nil && strings.HasPrefix(name, ref.Name+"-")):
 			return nil, false, err
 		case err != nil:
 			failure = err
@@ -113,8 +113,8 @@ func (l *Look) among(ctx context.Context, ref group.Ref, names []string) (found 
 }
 
 // lives returns the groups that a name means, and those of running work, with their ASGs.
-func (l *Look) lives(ctx context.Context, ref group.Ref, s settings.Settings, stored state.State) ([]group.Live, error) {
-	nodegroups, err := l.named(ctx, ref)
+func (v *View) lives(ctx context.Context, ref group.Ref, s settings.Settings, stored state.State) ([]group.Live, error) {
+	nodegroups, err := v.named(ctx, ref)
 	if err != nil {
 		return nil, err
 	}
@@ -123,7 +123,7 @@ func (l *Look) lives(ctx context.Context, ref group.Ref, s settings.Settings, st
 		if name == "" || slices.ContainsFunc(nodegroups, func(n group.Nodegroup) bool { return n.Name == name }) {
 			continue
 		}
-		nodegroup, err := l.Nodegroup(ctx, ref.Cluster, name)
+		nodegroup, err := v.Nodegroup(ctx, ref.Cluster, name)
 		if err != nil {
 			return nil, err
 		}
@@ -136,7 +136,7 @@ func (l *Look) lives(ctx context.Context, ref group.Ref, s settings.Settings, st
 		if lives[i].Nodegroup = nodegroup; nodegroup.ASG == "" {
 			continue
 		}
-		if lives[i].ASG, err = l.DescribeASG(ctx, nodegroup.ASG); err != nil {
+		if lives[i].ASG, err = v.DescribeASG(ctx, nodegroup.ASG); err != nil {
 			return nil, err
 		}
 	}
@@ -145,7 +145,7 @@ func (l *Look) lives(ctx context.Context, ref group.Ref, s settings.Settings, st
 		if name == "" {
 			continue
 		}
-		asg, err := l.DescribeASG(ctx, name)
+		asg, err := v.DescribeASG(ctx, name)
 		if err != nil {
 			return nil, err
 		}
@@ -170,21 +170,21 @@ func standIn(ref group.Ref, asg group.ASG, named bool) group.Live {
 }
 
 // claims lists the groups of a cluster whose asg setting has this name.
-func (l *Look) claims(ctx context.Context, cluster, name string) ([]string, error) {
+func (v *View) claims(ctx context.Context, cluster, name string) ([]string, error) {
 	var parameters []settings.Parameter
-	if l.prefetched.covers(cluster) {
-		for _, ref := range l.prefetched.known[cluster] {
-			parameters = append(parameters, l.parameters[ref].value...)
+	if v.prefetched.covers(cluster) {
+		for _, ref := range v.prefetched.known[cluster] {
+			parameters = append(parameters, v.parameters[ref].value...)
 		}
-	} else if found, err := l.Params.Under(ctx, l.Root+"/"+cluster); err == nil {
+	} else if found, err := v.Params.Under(ctx, v.Root+"/"+cluster); err == nil {
 		parameters = found
 	} else {
 		return nil, err
 	}
 	var names []string
 	for _, p := range parameters {
-		if p.Setting() == settings.ASG && settings.Clean(p.Value) == name && settings.Check(l.Root, p) == nil {
-			names = append(names, settings.Owner(l.Root, p.Name).Name)
+		if p.Setting() == settings.ASG && settings.Clean(p.Value) == name && settings.Check(v.Root, p) == nil {
+			names = append(names, settings.Owner(v.Root, p.Name).Name)
 		}
 	}
 	slices.Sort(names)

@@ -40,13 +40,13 @@ func (c *cluster) Do(r *http.Request) (*http.Response, error) {
 	return w.Result(), err
 }
 
-func (c *cluster) look() *Look {
+func (c *cluster) look() *View {
 	c.described = nil
 	cfg := aws.Config{Region: "eu-west-1", BaseEndpoint: new("http://127.0.0.1"), HTTPClient: c}
-	return NewReader(cfg, "/nodetend", "", time.Now).Look()
+	return NewReader(cfg, "/nodetend", "", time.Now).NewView()
 }
 
-func namesOf(t *testing.T, look *Look) ([]string, error) {
+func namesOf(t *testing.T, look *View) ([]string, error) {
 	t.Helper()
 	found, err := look.named(t.Context(), web)
 	var names []string

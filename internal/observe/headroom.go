@@ -10,7 +10,7 @@ import (
 
 // Headroom reads what the account has left for more nodes in a group: of these types, or else of those that it runs.
 // A read that fails only leaves its part out, since an update does not wait for it.
-func (l *Look) Headroom(ctx context.Context, live group.Live, types []string) group.Headroom {
+func (v *View) Headroom(ctx context.Context, live group.Live, types []string) group.Headroom {
 	if len(types) == 0 {
 		for _, member := range live.ASG.Members() {
 			types = append(types, member.Type)
@@ -26,14 +26,14 @@ func (l *Look) Headroom(ctx context.Context, live group.Live, types []string) gr
 		}
 	}
 	var err error
-	room.Types, err = l.EC2.InstanceTypes(ctx, slices.Compact(slices.Sorted(slices.Values(types))))
+	room.Types, err = v.EC2.InstanceTypes(ctx, slices.Compact(slices.Sorted(slices.Values(types))))
 	note("the instance types", err)
-	room.Subnets, err = l.EC2.Subnets(ctx, live.ASG.Subnets)
+	room.Subnets, err = v.EC2.Subnets(ctx, live.ASG.Subnets)
 	note("the subnets' free addresses", err)
 	var free memo[string, *int]
 	for i, t := range room.Types {
 		if class := quotas.Class(t.Name, live.Nodegroup.Spot); class != "" {
-			room.Types[i].FreeVCPUs, err = free.get(class, func() (*int, error) { return l.Quotas.FreeVCPUs(ctx, class, l.Now()) })
+			room.Types[i].FreeVCPUs, err = free.get(class, func() (*int, error) { return v.Quotas.FreeVCPUs(ctx, class, v.Now()) })
 			note("the vCPU quota", err)
 		}
 	}

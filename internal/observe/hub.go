@@ -17,29 +17,29 @@ import (
 )
 
 // remote reads another site's cluster from the hub, with its names as this site spells them.
-func (l *Look) remote(ctx context.Context, site, name string) decision.RemoteCluster {
-	if l.Hub == nil {
+func (v *View) remote(ctx context.Context, site, name string) decision.RemoteCluster {
+	if v.Hub == nil {
 		return decision.RemoteCluster{NoHub: true}
 	}
 	var keys []string
 	var cluster store.HubCluster
-	if l.hubFailure == nil {
-		keys, l.hubFailure = l.partitions.get(site, func() ([]string, error) { return l.Hub.Partitions(ctx, site) })
+	if v.hubFailure == nil {
+		keys, v.hubFailure = v.partitions.get(site, func() ([]string, error) { return v.Hub.Partitions(ctx, site) })
 	}
-	if len(keys) == 1 && l.hubFailure == nil {
+	if len(keys) == 1 && v.hubFailure == nil {
 		var err error
-		if cluster, err = l.Hub.Cluster(ctx, keys[0], name); errors.Is(err, store.ErrUnreadable) {
+		if cluster, err = v.Hub.Cluster(ctx, keys[0], name); errors.Is(err, store.ErrUnreadable) {
 			return decision.RemoteCluster{Trouble: cloud.Brief(err)}
 		}
-		l.hubFailure = err
+		v.hubFailure = err
 	}
 	switch {
-	case l.hubFailure != nil:
-		return decision.RemoteCluster{Trouble: cloud.Brief(l.hubFailure)}
+	case v.hubFailure != nil:
+		return decision.RemoteCluster{Trouble: cloud.Brief(v.hubFailure)}
 	case len(keys) > 1:
 		return decision.RemoteCluster{Trouble: fmt.Sprintf("it has several sites of that name (%s)", phrase.List(keys))}
 	}
-	rename := func(ref group.Ref) group.Ref { return ref.At(site).SeenFrom(l.Site) }
+	rename := func(ref group.Ref) group.Ref { return ref.At(site).SeenFrom(v.Site) }
 	remote := decision.RemoteCluster{Listed: cluster.Listed()}
 	for _, block := range cluster.Heartbeat.Blocks {
 		block.Leader.Site = site
@@ -60,14 +60,14 @@ func (l *Look) remote(ctx context.Context, site, name string) decision.RemoteClu
 	return remote
 }
 
-// Unheard says which of a group's earlier stages at other sites has no report that can be used, or "".
-func (l *Look) Unheard(ctx context.Context, s plan.Snapshot) (string, error) {
+// MissingReport says which of a group's earlier stages at other sites has no report that can be used, or "".
+func (v *View) MissingReport(ctx context.Context, s plan.Snapshot) (string, error) {
 	live, found := s.Subject()
 	if !found {
 		return "", nil
 	}
 	return reading(func() string {
-		in := decision.Input{Now: s.Now, Ref: s.Ref, Settings: s.Settings, Facts: facts{ctx: ctx, look: l, ref: s.Ref}}
+		in := decision.Input{Now: s.Now, Ref: s.Ref, Settings: s.Settings, Facts: facts{ctx: ctx, view: v, ref: s.Ref}}
 		if silence := stage.FollowerOf(in.About(live)).Unheard(); silence != nil {
 			return silence.Why
 		}
@@ -76,24 +76,24 @@ func (l *Look) Unheard(ctx context.Context, s plan.Snapshot) (string, error) {
 }
 
 // HubRow is what this site has to say of a group. It is not ok if there is no such group.
-func (l *Look) HubRow(ctx context.Context, ref group.Ref) (row store.GroupRow, ok bool, err error) {
-	s, err := l.Snapshot(ctx, ref)
+func (v *View) HubRow(ctx context.Context, ref group.Ref) (row store.GroupRow, ok bool, err error) {
+	s, err := v.Snapshot(ctx, ref)
 	if _, found := s.Subject(); err != nil || !found {
 		return row, false, err
 	}
 	// A group that has work shows its phase, and needs no reason.
-	action, _, err := l.NeedsWork(ctx, s)
+	action, _, err := v.NeedsWork(ctx, s)
 	if err != nil {
 		return row, false, err
 	}
-	f := facts{ctx: ctx, look: l, ref: ref}
+	f := facts{ctx: ctx, view: v, ref: ref}
 	row, err = reading(func() store.GroupRow {
 		row := store.GroupRow{Stage: stage.ForHub(f, s.Now, ref), Status: status.Of(s, action)}
 		row.Status.Available = f.Releases(row.Status.Channel).Recommended().Name
 		// No follower here may ever ask, and CloudWatch forgets.
 		for _, block := range row.Stage.Blocks {
 			if !slices.Contains(f.Blocks(), block) {
-				must(block, l.Store.SaveBlock(ctx, block))
+				must(block, v.Store.SaveBlock(ctx, block))
 			}
 		}
 		return row

@@ -14,31 +14,31 @@ import (
 	"github.com/nodetend/nodetend/internal/store"
 )
 
-// alarm fills its call up with the other alarms that the look is likely to be asked about.
-func (l *Look) alarm(ctx context.Context, name string) (group.Alarm, error) {
-	if state, known := l.alarms[name]; known {
+// alarm fills its call up with the other alarms that the view is likely to be asked about.
+func (v *View) alarm(ctx context.Context, name string) (group.Alarm, error) {
+	if state, known := v.alarms[name]; known {
 		return state, nil
 	}
 	names := []string{name}
-	for _, owner := range slices.SortedFunc(maps.Keys(l.parameters), group.Ref.Compare) {
-		for _, other := range settings.Resolve(l.Root, owner, l.parameters[owner].value).Alarms {
-			if _, known := l.alarms[other]; !known && len(names) < alarms.NamesPerCall && !slices.Contains(names, other) {
+	for _, owner := range slices.SortedFunc(maps.Keys(v.parameters), group.Ref.Compare) {
+		for _, other := range settings.Resolve(v.Root, owner, v.parameters[owner].value).Alarms {
+			if _, known := v.alarms[other]; !known && len(names) < alarms.NamesPerCall && !slices.Contains(names, other) {
 				names = append(names, other)
 			}
 		}
 	}
-	states, err := l.Alarms.States(ctx, names)
+	states, err := v.Alarms.States(ctx, names)
 	if err != nil {
 		return group.Alarm{}, err
 	}
 	for _, name := range names {
-		l.alarms[name] = states[name]
+		v.alarms[name] = states[name]
 	}
 	return states[name], nil
 }
 
-func (l *Look) peer(ctx context.Context, ref group.Ref) (decision.Peer, error) {
-	record, err := l.Record(ctx, ref)
+func (v *View) peer(ctx context.Context, ref group.Ref) (decision.Peer, error) {
+	record, err := v.Record(ctx, ref)
 	if err != nil {
 		return decision.Peer{}, err
 	}
@@ -46,7 +46,7 @@ func (l *Look) peer(ctx context.Context, ref group.Ref) (decision.Peer, error) {
 	if op := record.State.Update(); op.Underway() {
 		peer.Updating = op.Began
 	}
-	nodegroups, err := l.likelyNamed(ctx, ref)
+	nodegroups, err := v.likelyNamed(ctx, ref)
 	for _, nodegroup := range nodegroups {
 		if nodegroup.SettingsName() == ref.Name {
 			peer.Exists, peer.Channel = true, release.ChannelOf(nodegroup)
@@ -59,20 +59,20 @@ func (l *Look) peer(ctx context.Context, ref group.Ref) (decision.Peer, error) {
 }
 
 // enrolled lists a cluster's enrolled managed groups. It reads their parameters together, and not group by group.
-func (l *Look) enrolled(ctx context.Context, cluster string) ([]group.Ref, error) {
-	names, err := l.listing(ctx, cluster)
+func (v *View) enrolled(ctx context.Context, cluster string) ([]group.Ref, error) {
+	names, err := v.listing(ctx, cluster)
 	if err != nil || len(names) == 0 {
 		return nil, err
 	}
 	var parameters []settings.Parameter
-	if !l.prefetched.covers(cluster) {
-		if parameters, err = l.Params.Under(ctx, l.Root+"/"+cluster); err != nil {
+	if !v.prefetched.covers(cluster) {
+		if parameters, err = v.Params.Under(ctx, v.Root+"/"+cluster); err != nil {
 			return nil, err
 		}
 	}
 	var refs []group.Ref
 	for _, name := range names {
-		nodegroup, err := l.Nodegroup(ctx, cluster, name)
+		nodegroup, err := v.Nodegroup(ctx, cluster, name)
 		if err != nil {
 			return nil, err
 		}
@@ -80,12 +80,12 @@ func (l *Look) enrolled(ctx context.Context, cluster string) ([]group.Ref, error
 		if !ok {
 			continue
 		}
-		if _, read := l.parameters[ref]; !read {
-			l.parameters.set(ref, slices.DeleteFunc(slices.Clone(parameters), func(p settings.Parameter) bool {
-				return settings.Owner(l.Root, p.Name) != ref
+		if _, read := v.parameters[ref]; !read {
+			v.parameters.set(ref, slices.DeleteFunc(slices.Clone(parameters), func(p settings.Parameter) bool {
+				return settings.Owner(v.Root, p.Name) != ref
 			}), nil)
 		}
-		if s, err := l.Settings(ctx, ref); err != nil {
+		if s, err := v.Settings(ctx, ref); err != nil {
 			return nil, err
 		} else if s.MayBeEnrolled() {
 			refs = append(refs, ref)
@@ -98,12 +98,12 @@ func (l *Look) enrolled(ctx context.Context, cluster string) ([]group.Ref, error
 // unreadable reports whether a group may be in the middle of anything. A scope never changes nodes.
 func unreadable(ref group.Ref, record store.Record) bool { return record.Err != nil && !ref.IsScope() }
 
-func (l *Look) bakes(ctx context.Context, scope group.Ref) ([]decision.GroupBake, error) {
+func (v *View) bakes(ctx context.Context, scope group.Ref) ([]decision.GroupBake, error) {
 	cluster := scope.Cluster
 	if scope == group.Fleet {
 		cluster = ""
 	}
-	records, err := l.ClusterRecords(ctx, cluster)
+	records, err := v.ClusterRecords(ctx, cluster)
 	var bakes []decision.GroupBake
 	for ref, record := range records.Groups {
 		w := record.State.History.Watch
@@ -119,8 +119,8 @@ func (l *Look) bakes(ctx context.Context, scope group.Ref) ([]decision.GroupBake
 	return bakes, err
 }
 
-func (l *Look) joinFailures(ctx context.Context, cluster string) ([]decision.JoinFailure, error) {
-	records, err := l.ClusterRecords(ctx, cluster)
+func (v *View) joinFailures(ctx context.Context, cluster string) ([]decision.JoinFailure, error) {
+	records, err := v.ClusterRecords(ctx, cluster)
 	var failures []decision.JoinFailure
 	for ref, record := range records.Groups {
 		if ref.Cluster == cluster {

@@ -33,41 +33,41 @@ func (s *prefetched) know(ref group.Ref) {
 
 // Prefetch reads the state, parameters and ASGs of one cluster, or of all if cluster
 // is "", in far fewer calls than it would take group by group.
-func (l *Look) Prefetch(ctx context.Context, cluster string) error {
-	err := l.PrefetchStored(ctx, cluster)
+func (v *View) Prefetch(ctx context.Context, cluster string) error {
+	err := v.PrefetchStored(ctx, cluster)
 	if err == nil {
-		l.PrefetchASGs(ctx, cluster)
+		v.PrefetchASGs(ctx, cluster)
 	}
 	return err
 }
 
 // PrefetchStored is the part of Prefetch that reads the state and the parameters.
-func (l *Look) PrefetchStored(ctx context.Context, cluster string) (err error) {
-	if l.prefetched.covers(cluster) {
+func (v *View) PrefetchStored(ctx context.Context, cluster string) (err error) {
+	if v.prefetched.covers(cluster) {
 		return nil
 	}
 	var records store.Records
-	if l.Store != nil {
-		if records, err = l.Store.Groups(ctx, cluster); err != nil {
+	if v.Store != nil {
+		if records, err = v.Store.Groups(ctx, cluster); err != nil {
 			return err
 		}
 	}
-	parameters, err := l.Params.Under(ctx, path.Join(l.Root, cluster))
+	parameters, err := v.Params.Under(ctx, path.Join(v.Root, cluster))
 	if err == nil {
-		l.takeIn(cluster, records, parameters)
+		v.addPrefetched(cluster, records, parameters)
 	}
 	return err
 }
 
-// takeIn keeps all that is stored about a cluster.
-func (l *Look) takeIn(cluster string, records store.Records, parameters []settings.Parameter) {
-	if l.prefetched == nil || cluster == "" {
-		l.prefetched = &prefetched{
+// addPrefetched keeps all that is stored about a cluster.
+func (v *View) addPrefetched(cluster string, records store.Records, parameters []settings.Parameter) {
+	if v.prefetched == nil || cluster == "" {
+		v.prefetched = &prefetched{
 			records: store.Records{Groups: map[group.Ref]store.Record{}, Claims: map[string]int{}},
 			known:   map[string][]group.Ref{}, leaders: map[group.Ref]bool{},
 		}
 	}
-	s := l.prefetched
+	s := v.prefetched
 	s.clusters, s.parameters = append(s.clusters, cluster), append(s.parameters, parameters...)
 	maps.Copy(s.records.Groups, records.Groups)
 	maps.Copy(s.records.Claims, records.Claims)
@@ -76,68 +76,68 @@ func (l *Look) takeIn(cluster string, records store.Records, parameters []settin
 	}
 	owned := map[group.Ref][]settings.Parameter{}
 	for _, p := range parameters {
-		owner := settings.Owner(l.Root, p.Name)
+		owner := settings.Owner(v.Root, p.Name)
 		owned[owner] = append(owned[owner], p)
-		l.parameters.set(owner, owned[owner], nil)
+		v.parameters.set(owner, owned[owner], nil)
 		s.know(owner)
 		if p.Setting() == settings.After {
-			l.AddLeaders(settings.Resolve(l.Root, owner, []settings.Parameter{p}).AtSite(l.Site).After)
+			v.AddLeaders(settings.Resolve(v.Root, owner, []settings.Parameter{p}).AtSite(v.Site).After)
 		}
 	}
 }
 
 // AddLeaders makes groups that others follow Known, once something has been prefetched.
-func (l *Look) AddLeaders(leaders []group.Ref) {
+func (v *View) AddLeaders(leaders []group.Ref) {
 	for _, leader := range leaders {
 		if leader.Site == "" && leader.Name != group.Every {
-			l.prefetched.leaders[leader] = true
-			l.prefetched.know(leader)
+			v.prefetched.leaders[leader] = true
+			v.prefetched.know(leader)
 		}
 	}
 }
 
 // PrefetchASGs is the rest of Prefetch. It must come second, so that no stored state is newer than its ASG.
-func (l *Look) PrefetchASGs(ctx context.Context, clusters ...string) {
-	if !slices.ContainsFunc(clusters, func(cluster string) bool { return l.Involves(ctx, cluster) }) {
+func (v *View) PrefetchASGs(ctx context.Context, clusters ...string) {
+	if !slices.ContainsFunc(clusters, func(cluster string) bool { return v.Involves(ctx, cluster) }) {
 		return
 	}
 	// If this fails, each ASG is read when its group comes up.
-	asgs, _ := l.ASG.Managed(ctx, clusters...)
+	asgs, _ := v.ASG.Managed(ctx, clusters...)
 	for _, asg := range asgs {
-		l.asgs.set(asg.Name, asg, nil)
+		v.asgs.set(asg.Name, asg, nil)
 	}
 }
 
 // Involves reports whether nodetend may have business with a prefetched cluster, or with any if cluster is "".
-func (l *Look) Involves(ctx context.Context, cluster string) bool {
+func (v *View) Involves(ctx context.Context, cluster string) bool {
 	if cluster == "" {
-		return len(l.prefetched.known) > 0
-	} else if len(l.prefetched.known[cluster]) > 0 {
+		return len(v.prefetched.known) > 0
+	} else if len(v.prefetched.known[cluster]) > 0 {
 		return true
 	}
-	defaults, err := l.Settings(ctx, group.Fleet)
+	defaults, err := v.Settings(ctx, group.Fleet)
 	return err != nil || defaults.Enroll
 }
 
 // Parameters are those that have been prefetched.
-func (l *Look) Parameters() []settings.Parameter {
-	if l.prefetched == nil {
+func (v *View) Parameters() []settings.Parameter {
+	if v.prefetched == nil {
 		return nil
 	}
-	return l.prefetched.parameters
+	return v.prefetched.parameters
 }
 
 // Clusters lists the prefetched clusters that nodetend has any business with, in order.
 // If the error is not nil, there may be more.
-func (l *Look) Clusters(ctx context.Context) ([]string, error) {
-	if !l.prefetched.covers("") {
-		return l.prefetched.clusters, nil
+func (v *View) Clusters(ctx context.Context) ([]string, error) {
+	if !v.prefetched.covers("") {
+		return v.prefetched.clusters, nil
 	}
-	names := slices.Collect(maps.Keys(l.prefetched.known))
-	defaults, err := l.Settings(ctx, group.Fleet)
+	names := slices.Collect(maps.Keys(v.prefetched.known))
+	defaults, err := v.Settings(ctx, group.Fleet)
 	if defaults.Enroll {
 		var all []string
-		all, err = l.EKS.Clusters(ctx)
+		all, err = v.EKS.Clusters(ctx)
 		names = append(names, all...)
 	}
 	return clusterNames(names), err
@@ -145,10 +145,10 @@ func (l *Look) Clusters(ctx context.Context) ([]string, error) {
 
 // Known lists a prefetched cluster's groups, and its scope, that have parameters or
 // unfinished work, are enrolled and have state, or are followed by others. It makes no call for a group.
-func (l *Look) Known(ctx context.Context, cluster string) []group.Ref {
-	return slices.DeleteFunc(slices.Clone(l.prefetched.known[cluster]), func(ref group.Ref) bool {
-		s, err := l.Settings(ctx, ref)
-		return err == nil && !l.prefetched.leaders[ref] && !ref.IsScope() && !Concerns(s, l.prefetched.records.Groups[ref])
+func (v *View) Known(ctx context.Context, cluster string) []group.Ref {
+	return slices.DeleteFunc(slices.Clone(v.prefetched.known[cluster]), func(ref group.Ref) bool {
+		s, err := v.Settings(ctx, ref)
+		return err == nil && !v.prefetched.leaders[ref] && !ref.IsScope() && !Concerns(s, v.prefetched.records.Groups[ref])
 	})
 }
 
@@ -160,15 +160,15 @@ func Concerns(s settings.Settings, record store.Record) bool {
 }
 
 // Members is Known, with the groups that a default enrolls. If the error is not nil, there may be more.
-func (l *Look) Members(ctx context.Context, cluster string) ([]group.Ref, error) {
-	refs := l.Known(ctx, cluster)
-	defaults, err := l.Settings(ctx, group.ClusterScope(cluster))
+func (v *View) Members(ctx context.Context, cluster string) ([]group.Ref, error) {
+	refs := v.Known(ctx, cluster)
+	defaults, err := v.Settings(ctx, group.ClusterScope(cluster))
 	if err != nil || !defaults.Enroll {
 		return refs, err
 	}
-	names, failure := l.listing(ctx, cluster)
+	names, failure := v.listing(ctx, cluster)
 	for _, name := range names {
-		nodegroup, err := l.Nodegroup(ctx, cluster, name)
+		nodegroup, err := v.Nodegroup(ctx, cluster, name)
 		if err != nil {
 			failure = err
 		} else if ref, ok := nodegroup.Ref(cluster); ok {

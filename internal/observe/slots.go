@@ -18,7 +18,7 @@ const fewGroups = 10
 
 // slotMemory keeps a release from costing a call for each pair of a cluster's groups.
 type slotMemory struct {
-	// updating is by cluster. handOn has those of them that a later look may use.
+	// updating is by cluster. handOn has those of them that a later view may use.
 	updating memo[string, machine.Updating]
 	handOn   memo[string, *machine.Updating]
 	// asked has the groups that came as far as to want a slot, and expected those that are about to take one.
@@ -27,19 +27,19 @@ type slotMemory struct {
 
 // slotsFor counts our own updates from the table, where they stand before EKS knows of them. It asks EKS
 // for other people's only if those leave the group a slot.
-func (l *Look) slotsFor(ctx context.Context, ref group.Ref) (decision.Slots, error) {
-	records, err := l.ClusterRecords(ctx, ref.Cluster)
+func (v *View) slotsFor(ctx context.Context, ref group.Ref) (decision.Slots, error) {
+	records, err := v.ClusterRecords(ctx, ref.Cluster)
 	if err != nil {
 		return decision.Slots{}, err
 	}
-	own, err := l.Settings(ctx, ref)
+	own, err := v.Settings(ctx, ref)
 	if err != nil {
 		return decision.Slots{}, err
 	}
-	l.slots.asked = append(l.slots.asked, ref)
+	v.slots.asked = append(v.slots.asked, ref)
 	slots, others := decision.Slots{Claims: records.Claims[ref.Cluster]}, 0
 	for holder, record := range records.Groups {
-		holds := record.State.Operation.HoldsSlot() || slices.Contains(l.slots.expected, holder) || unreadable(holder, record)
+		holds := record.State.Operation.HoldsSlot() || slices.Contains(v.slots.expected, holder) || unreadable(holder, record)
 		if holder.Cluster == ref.Cluster && holds {
 			slots.Holders = append(slots.Holders, holder.Name)
 			if holder != ref {
@@ -48,7 +48,7 @@ func (l *Look) slotsFor(ctx context.Context, ref group.Ref) (decision.Slots, err
 		}
 	}
 	if others < own.Concurrency {
-		updating, err := l.slots.updating.get(ref.Cluster, func() (machine.Updating, error) { return l.readUpdating(ctx, ref.Cluster, records) })
+		updating, err := v.slots.updating.get(ref.Cluster, func() (machine.Updating, error) { return v.readUpdating(ctx, ref.Cluster, records) })
 		if err != nil {
 			return slots, err
 		}
@@ -59,15 +59,15 @@ func (l *Look) slotsFor(ctx context.Context, ref group.Ref) (decision.Slots, err
 	return slots, nil
 }
 
-func (l *Look) readUpdating(ctx context.Context, cluster string, records store.Records) (machine.Updating, error) {
-	// The look may have described the groups long before any wanted a slot.
-	updating := machine.Updating{At: l.began}
-	names, err := l.listing(ctx, cluster)
+func (v *View) readUpdating(ctx context.Context, cluster string, records store.Records) (machine.Updating, error) {
+	// The view may have described the groups long before any wanted a slot.
+	updating := machine.Updating{At: v.began}
+	names, err := v.listing(ctx, cluster)
 	if err != nil {
 		return updating, err
 	}
 	for _, name := range names {
-		nodegroup, err := l.Nodegroup(ctx, cluster, name)
+		nodegroup, err := v.Nodegroup(ctx, cluster, name)
 		if err != nil {
 			return updating, err
 		}
@@ -78,29 +78,29 @@ func (l *Look) readUpdating(ctx context.Context, cluster string, records store.R
 		}
 	}
 	if len(names) > fewGroups {
-		l.slots.handOn.set(cluster, &updating, nil)
+		v.slots.handOn.set(cluster, &updating, nil)
 	}
 	return updating, nil
 }
 
-// Updating is what the look knows of a cluster's updates, if a later look should use that. Otherwise it is nil.
-func (l *Look) Updating(cluster string) *machine.Updating { return l.slots.handOn[cluster].value }
+// Updating is what the view knows of a cluster's updates, if a later view should use that. Otherwise it is nil.
+func (v *View) Updating(cluster string) *machine.Updating { return v.slots.handOn[cluster].value }
 
-// AssumeUpdating takes what an earlier look knew, for as long as a decision may be acted on.
-func (l *Look) AssumeUpdating(cluster string, updating *machine.Updating) {
-	if updating != nil && l.Now().Sub(updating.At) < decision.OrderLife {
-		l.slots.updating.set(cluster, *updating, nil)
-		l.slots.handOn.set(cluster, updating, nil)
+// AssumeUpdating takes what an earlier view knew, for as long as a decision may be acted on.
+func (v *View) AssumeUpdating(cluster string, updating *machine.Updating) {
+	if updating != nil && v.Now().Sub(updating.At) < decision.OrderLife {
+		v.slots.updating.set(cluster, *updating, nil)
+		v.slots.handOn.set(cluster, updating, nil)
 	}
 }
 
-// ExpectUpdate is for a group that gets an execution. If that is to take a slot, the look's other groups find it taken, and get none.
+// ExpectUpdate is for a group that gets an execution. If that is to take a slot, the view's other groups find it taken, and get none.
 // A group whose last try came to nothing is not expected to, or it could keep the others waiting for ever.
-func (l *Look) ExpectUpdate(s plan.Snapshot, action plan.Action) {
+func (v *View) ExpectUpdate(s plan.Snapshot, action plan.Action) {
 	_, failing := s.State.Notified.Told[notice.FailureTopic]
 	// The cluster's answer is forgotten when a window closes, and its notice is not.
 	_, undrainable := s.State.Notified.Told[gate.UndrainableTopic]
-	if slices.Contains(l.slots.asked, s.Ref) && action.Pending.Hold == "" && !failing && !undrainable {
-		l.slots.expected = append(l.slots.expected, s.Ref)
+	if slices.Contains(v.slots.asked, s.Ref) && action.Pending.Hold == "" && !failing && !undrainable {
+		v.slots.expected = append(v.slots.expected, s.Ref)
 	}
 }

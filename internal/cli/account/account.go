@@ -131,7 +131,7 @@ func (a *Account) awaitWaking(ctx context.Context, pause time.Duration) error {
 
 // drainVia reads only the defaults, since no group can have the setting itself.
 func (a *Account) drainVia(ctx context.Context, ref group.Ref) (string, error) {
-	look := a.Look()
+	look := a.NewView()
 	record, err := look.Record(ctx, ref)
 	if err != nil {
 		return "", err

@@ -24,7 +24,7 @@ type Inspector func(context.Context, machine.Order) (machine.Outcome, error)
 
 // Decide runs the rules as an execution would, but stores nothing, and passes over the steps
 // that only lead up to a decision. With no inspector, Inspect is as far as it gets.
-func Decide(ctx context.Context, look *observe.Look, s plan.Snapshot, inspect Inspector) (Decision, error) {
+func Decide(ctx context.Context, look *observe.View, s plan.Snapshot, inspect Inspector) (Decision, error) {
 	const mostPreludes = 10
 	var d Decision
 	for range mostPreludes {
@@ -52,7 +52,7 @@ func Decide(ctx context.Context, look *observe.Look, s plan.Snapshot, inspect In
 }
 
 // Resize is the size call that a group is to get next, once no pause, drain or update is in its way. It is nil if there is none.
-func Resize(ctx context.Context, look *observe.Look, s plan.Snapshot) (*state.SizeCall, error) {
+func Resize(ctx context.Context, look *observe.View, s plan.Snapshot) (*state.SizeCall, error) {
 	s, found := idle(s)
 	if !found {
 		return nil, nil
@@ -64,7 +64,7 @@ func Resize(ctx context.Context, look *observe.Look, s plan.Snapshot) (*state.Si
 }
 
 // Outlook is the decision about a group once its sizes have been seen to, and any running work has ended.
-func Outlook(ctx context.Context, look *observe.Look, s plan.Snapshot) (Decision, error) {
+func Outlook(ctx context.Context, look *observe.View, s plan.Snapshot) (Decision, error) {
 	history := s.State.History
 	s, _ = idle(s)
 	s.Settings.Min, s.Settings.Desired, s.Settings.Max, s.Settings.Schedule, s.Settings.Override = nil, nil, nil, nil, nil

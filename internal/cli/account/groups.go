@@ -29,7 +29,7 @@ func ParseTarget(text string) (group.Ref, error) {
 }
 
 // Prefetch reads in bulk what a look at the target will need. One group needs nothing.
-func Prefetch(ctx context.Context, look *observe.Look, target group.Ref) error {
+func Prefetch(ctx context.Context, look *observe.View, target group.Ref) error {
 	switch {
 	case target == group.Fleet:
 		return look.Prefetch(ctx, "")
@@ -40,7 +40,7 @@ func Prefetch(ctx context.Context, look *observe.Look, target group.Ref) error {
 }
 
 // Members lists the groups and scopes that nodetend has business with, in a surveyed fleet or cluster.
-func Members(ctx context.Context, look *observe.Look) ([]group.Ref, error) {
+func Members(ctx context.Context, look *observe.View) ([]group.Ref, error) {
 	clusters, err := look.Clusters(ctx)
 	if err != nil {
 		return nil, err
@@ -58,7 +58,7 @@ func Members(ctx context.Context, look *observe.Look) ([]group.Ref, error) {
 
 // Groups lists the groups that a surveyed target means. A cluster means all of its node
 // groups. The fleet means those that nodetend has business with or, with no stack, all.
-func (a *Account) Groups(ctx context.Context, look *observe.Look, target group.Ref) ([]group.Ref, error) {
+func (a *Account) Groups(ctx context.Context, look *observe.View, target group.Ref) ([]group.Ref, error) {
 	if !target.IsScope() {
 		return []group.Ref{target}, nil
 	}
@@ -70,11 +70,11 @@ func (a *Account) Groups(ctx context.Context, look *observe.Look, target group.R
 }
 
 // AllGroups is Groups with every node group of a scope, enrolled or not.
-func (a *Account) AllGroups(ctx context.Context, look *observe.Look, scope group.Ref) ([]group.Ref, error) {
+func (a *Account) AllGroups(ctx context.Context, look *observe.View, scope group.Ref) ([]group.Ref, error) {
 	return a.groups(ctx, look, scope, true)
 }
 
-func (a *Account) groups(ctx context.Context, look *observe.Look, scope group.Ref, all bool) ([]group.Ref, error) {
+func (a *Account) groups(ctx context.Context, look *observe.View, scope group.Ref, all bool) ([]group.Ref, error) {
 	refs, err := Members(ctx, look)
 	var clusters []string
 	if all && scope != group.Fleet {
@@ -98,7 +98,7 @@ func (a *Account) groups(ctx context.Context, look *observe.Look, scope group.Re
 }
 
 // Reached lists some levels, and the groups under them that nodetend has business with.
-func (a *Account) Reached(ctx context.Context, look *observe.Look, levels []group.Ref) ([]group.Ref, error) {
+func (a *Account) Reached(ctx context.Context, look *observe.View, levels []group.Ref) ([]group.Ref, error) {
 	refs := slices.Clone(levels)
 	for _, level := range levels {
 		var members []group.Ref
@@ -130,7 +130,7 @@ func (a *Account) NeedCluster(ctx context.Context, scope group.Ref) error {
 }
 
 // Nodegroups lists a cluster's managed groups, by the names that their settings have.
-func Nodegroups(ctx context.Context, look *observe.Look, cluster string) ([]group.Ref, error) {
+func Nodegroups(ctx context.Context, look *observe.View, cluster string) ([]group.Ref, error) {
 	names, err := look.EKS.Nodegroups(ctx, cluster)
 	if err != nil {
 		return nil, err
@@ -153,14 +153,14 @@ func (a *Account) noCluster(cluster string) error {
 }
 
 // Snapshot reads a group, and dates the snapshot by the answers that it took.
-func (a *Account) Snapshot(ctx context.Context, look *observe.Look, ref group.Ref) (plan.Snapshot, error) {
+func (a *Account) Snapshot(ctx context.Context, look *observe.View, ref group.Ref) (plan.Snapshot, error) {
 	s, err := look.Snapshot(ctx, ref)
 	s.Now = a.Now()
 	return s, err
 }
 
 // Find is Snapshot for a group that must exist. A scope always does.
-func (a *Account) Find(ctx context.Context, look *observe.Look, ref group.Ref) (plan.Snapshot, error) {
+func (a *Account) Find(ctx context.Context, look *observe.View, ref group.Ref) (plan.Snapshot, error) {
 	s, err := a.Snapshot(ctx, look, ref)
 	if _, found := s.Subject(); found || err != nil || ref.IsScope() {
 		return s, err
@@ -186,7 +186,7 @@ func (a *Account) Recommended(ctx context.Context, channel release.Channel) (rel
 	if pointer, known := a.pointers[channel]; known || channel.Family() == "" {
 		return pointer, nil
 	}
-	pointer, err := a.Params.Pointer(ctx, channel)
+	pointer, err := a.Params.Recommended(ctx, channel)
 	if err == nil {
 		a.pointers[channel] = pointer
 	}
@@ -194,7 +194,7 @@ func (a *Account) Recommended(ctx context.Context, channel release.Channel) (rel
 }
 
 // Suppose makes a look see parameters as if they had been written a moment ago, past the quiet period.
-func (a *Account) Suppose(ctx context.Context, look *observe.Look, level group.Ref, parameters []settings.Parameter) error {
+func (a *Account) Suppose(ctx context.Context, look *observe.View, level group.Ref, parameters []settings.Parameter) error {
 	const moment = 6 * time.Second
 	// This read is needed anyway, and its answer sets the clock.
 	if _, err := look.Settings(ctx, level); err != nil {

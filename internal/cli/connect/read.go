@@ -62,7 +62,7 @@ func (c *Connector) plan(ctx context.Context, clusters []string, plan func(facts
 	if len(clusters) == 0 {
 		return nil, nil
 	}
-	look, within := c.acct.Look(), ""
+	look, within := c.acct.NewView(), ""
 	if len(clusters) == 1 {
 		within = clusters[0]
 	}
@@ -83,7 +83,7 @@ func (c *Connector) plan(ctx context.Context, clusters []string, plan func(facts
 }
 
 // readStored reads what goes through the look, which serves one caller at a time.
-func (c *Connector) readStored(ctx context.Context, look *observe.Look, name string) (facts, error) {
+func (c *Connector) readStored(ctx context.Context, look *observe.View, name string) (facts, error) {
 	f := facts{
 		name: name, root: c.acct.Root, manifest: c.manifest, records: map[group.Ref]store.Record{},
 		byHand: commands{cluster: name, stack: c.acct.Stack.Name, region: c.acct.AWS.Region, options: c.options},

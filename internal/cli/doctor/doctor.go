@@ -56,7 +56,7 @@ func orElse(findings []Finding, format string, args ...any) []Finding {
 // exam is one run of the checks.
 type exam struct {
 	*account.Account
-	look *observe.Look
+	look *observe.View
 	// subjects are the scopes and groups that nodetend has business with.
 	subjects []plan.Snapshot
 	unread   []Finding
@@ -64,7 +64,7 @@ type exam struct {
 
 // Examine runs every check. One that can't be made is a problem, and stops no other.
 func Examine(ctx context.Context, acct *account.Account) ([]Finding, error) {
-	e := &exam{Account: acct, look: acct.Look()}
+	e := &exam{Account: acct, look: acct.NewView()}
 	if err := e.read(ctx); err != nil {
 		return nil, err
 	}

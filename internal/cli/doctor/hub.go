@@ -28,7 +28,7 @@ func (e *exam) hub(ctx context.Context) ([]Finding, error) {
 			fix("give a new stack five minutes; then check that the hub's Accounts and Sites list it, and that no other stack has its Site"))
 	}
 	for _, s := range e.subjects {
-		why, err := e.look.Unheard(ctx, s)
+		why, err := e.look.MissingReport(ctx, s)
 		if err != nil {
 			return findings, err
 		} else if why != "" {

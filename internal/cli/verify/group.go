@@ -49,8 +49,8 @@ func (r *Run) poll(ctx context.Context, patience time.Duration, awaited string, 
 }
 
 // snapshot reads the group with its settings and stored state.
-func (r *Run) snapshot(ctx context.Context) (plan.Snapshot, *observe.Look, error) {
-	look := r.acct.Look()
+func (r *Run) snapshot(ctx context.Context) (plan.Snapshot, *observe.View, error) {
+	look := r.acct.NewView()
 	look.Assume(r.ref, r.match)
 	s, err := r.acct.Find(ctx, look, r.ref)
 	if err == nil {

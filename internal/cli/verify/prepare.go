@@ -15,7 +15,7 @@ import (
 )
 
 // prepare notes how the group is, once nothing stands in the way of a new run.
-func (r *Run) prepare(ctx context.Context, look *observe.Look, s plan.Snapshot, other string) error {
+func (r *Run) prepare(ctx context.Context, look *observe.View, s plan.Snapshot, other string) error {
 	g := r.live.Nodegroup
 	fleet, err := look.Fleet(ctx)
 	if err != nil {

@@ -57,8 +57,8 @@ func (c *Client) byPath(ctx context.Context, in *ssm.GetParametersByPathInput, m
 	return found, next, nil
 }
 
-// Pointer reads the release that AWS recommends for a channel. Its Name is empty if there is none.
-func (c *Client) Pointer(ctx context.Context, channel release.Channel) (release.Release, error) {
+// Recommended reads the release that AWS recommends for a channel. Its Name is empty if there is none.
+func (c *Client) Recommended(ctx context.Context, channel release.Channel) (release.Release, error) {
 	out, err := c.api.GetParameter(ctx, &ssm.GetParameterInput{Name: new(channel.Parameter())})
 	if cloud.Is(err, "ParameterNotFound") {
 		return release.Release{}, nil

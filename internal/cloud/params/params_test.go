@@ -85,7 +85,7 @@ func TestASecretIsMarkedAndNotDecrypted(t *testing.T) {
 }
 
 func TestAChannelWithNoPointerHasNoRelease(t *testing.T) {
-	got, err := params.New(account.New(t).AWS).Pointer(t.Context(), release.Channel{AMIType: "AL2_x86_64", Kubernetes: "1.99"})
+	got, err := params.New(account.New(t).AWS).Recommended(t.Context(), release.Channel{AMIType: "AL2_x86_64", Kubernetes: "1.99"})
 	simtest.Must(t, err)
 	simtest.Equal(t, "the release", got, release.Release{})
 }
@@ -99,11 +99,11 @@ func TestPointerReadsTheReleaseAndItsDate(t *testing.T) {
 	published := simtest.Start.AddDate(0, 0, -3)
 
 	public.Publish(channel.Parameter(), "1.33.8-20260227", published)
-	got, err := client.Pointer(t.Context(), channel)
+	got, err := client.Recommended(t.Context(), channel)
 	simtest.Must(t, err)
 	simtest.Equal(t, "the release", got, release.Release{Name: "1.33.8-20260227", Published: published})
 
 	public.Publish(channel.Parameter(), "ami-0123", published)
-	_, err = client.Pointer(t.Context(), channel)
+	_, err = client.Recommended(t.Context(), channel)
 	simtest.Mentions(t, err, `"ami-0123", which is not a release`)
 }

@@ -102,7 +102,7 @@ type Summary struct {
 // A visit is the handling of one cue.
 type visit struct {
 	function
-	look *observe.Look
+	look *observe.View
 	// edited makes a running execution look again before it ends.
 	edited bool
 	// event is the edit, if it is to one group's own parameter.
@@ -145,7 +145,7 @@ func (h function) dispatch(ctx context.Context, c cue) (summary Summary, err err
 }
 
 func (h function) visit(summary *Summary) *visit {
-	return &visit{function: h, look: h.Look(), began: h.Now().UTC(), timers: map[string]bool{}, summary: summary}
+	return &visit{function: h, look: h.NewView(), began: h.Now().UTC(), timers: map[string]bool{}, summary: summary}
 }
 
 func (v *visit) serve(ctx context.Context, c cue) (err error) {

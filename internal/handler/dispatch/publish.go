@@ -46,7 +46,7 @@ func (v *visit) publishClusters(ctx context.Context, clusters []string) {
 }
 
 // publishSite tells the hub of the site as a whole.
-func (v *visit) publishSite(ctx context.Context, survey observe.Survey) {
+func (v *visit) publishSite(ctx context.Context, survey observe.Inventory) {
 	if v.publisher == nil {
 		return
 	}

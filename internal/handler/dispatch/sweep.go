@@ -58,7 +58,7 @@ func (v *visit) answer(ctx context.Context, a ask) error {
 	if err != nil {
 		return err
 	}
-	parts, err := v.book(ctx, stored, observe.Survey{Clusters: []string{a.Scope.Cluster}, Next: stored.Agenda.Scan}, true)
+	parts, err := v.book(ctx, stored, observe.Inventory{Clusters: []string{a.Scope.Cluster}, Next: stored.Agenda.Scan}, true)
 	if err == nil {
 		_, err = v.carryOut(ctx, parts)
 	}
@@ -74,7 +74,7 @@ func (v *visit) sweep(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	survey, err := v.look.Survey(ctx, stored.Agenda.Scan)
+	survey, err := v.look.Inventory(ctx, stored.Agenda.Scan)
 	if err != nil {
 		return err
 	}
@@ -110,7 +110,7 @@ func (v *visit) sweep(ctx context.Context) error {
 }
 
 // book enters the looks in the agenda before they are sent, so that sweeps which begin together do not both make them.
-func (v *visit) book(ctx context.Context, stored store.Sweeps, survey observe.Survey, urgent bool) ([]sweep.Part, error) {
+func (v *visit) book(ctx context.Context, stored store.Sweeps, survey observe.Inventory, urgent bool) ([]sweep.Part, error) {
 	const tries = 8
 	r := sweep.Booking{Clusters: survey.Clusters, Rate: v.sweeps.Rate, Summaries: stored.Summaries, Edited: v.edited, Urgent: urgent}
 	if !v.edited {

@@ -30,7 +30,7 @@ type decided struct {
 
 // decide tries the last turn's defaults first, since they are four of a turn's five reads of Parameter Store.
 // A decision that may not rest on them is made again on fresh ones.
-func (h function) decide(ctx context.Context, look *observe.Look, in machine.Payload, lease store.Lease) (decided, error) {
+func (h function) decide(ctx context.Context, look *observe.View, in machine.Payload, lease store.Lease) (decided, error) {
 	decideOn := func(snapshot plan.Snapshot, err error) (decided, error) {
 		if err != nil {
 			return decided{}, err

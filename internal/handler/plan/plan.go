@@ -47,7 +47,7 @@ func (h function) plan(ctx context.Context, in machine.Payload) (machine.Payload
 	out := machine.Payload{
 		Group: in.Group, Owner: in.Owner, Turns: in.Turns + 1, Slots: in.Slots, FleetSize: in.FleetSize, HubTrouble: in.HubTrouble,
 	}
-	look := h.reader.Look()
+	look := h.reader.NewView()
 	look.Assume(in.Group, in.Match)
 	look.AssumeUpdating(in.Group.Cluster, in.Updating)
 	record, err := look.Record(ctx, in.Group)

@@ -61,8 +61,8 @@ func (r *Reader) Join(cfg aws.Config, site, hubARN string) (err error) {
 	return err
 }
 
-// Look is one look at the world. It reads each thing at most once, so it must not outlive the decision.
-type Look struct {
+// View is AWS and the table at one moment. It reads each thing at most once, so it must not outlive the decision.
+type View struct {
 	*Reader
 	// began is before the first read.
 	began time.Time
@@ -82,13 +82,13 @@ type Look struct {
 	matches       map[group.Ref]group.Match
 	prefetched    *prefetched
 	slots         slotMemory
-	// hubFailure spares the look from waiting for a hub that has failed it once.
+	// hubFailure spares the view from waiting for a hub that has failed it once.
 	hubFailure error
 }
 
-// Look starts a new look.
-func (r *Reader) Look() *Look {
-	return &Look{
+// NewView starts a new view.
+func (r *Reader) NewView() *View {
+	return &View{
 		Reader: r, began: r.Now().UTC(),
 		alarms: map[string]group.Alarm{}, matches: map[group.Ref]group.Match{}, supposed: map[group.Ref][]settings.Parameter{},
 	}
@@ -119,76 +119,76 @@ func (m *memo[K, V]) set(key K, value V, err error) {
 }
 
 // Record reads what is stored about a group.
-func (l *Look) Record(ctx context.Context, ref group.Ref) (store.Record, error) {
-	return l.records.get(ref, func() (store.Record, error) {
-		if l.Store == nil || l.prefetched.covers(ref.Cluster) {
-			records, err := l.ClusterRecords(ctx, ref.Cluster)
+func (v *View) Record(ctx context.Context, ref group.Ref) (store.Record, error) {
+	return v.records.get(ref, func() (store.Record, error) {
+		if v.Store == nil || v.prefetched.covers(ref.Cluster) {
+			records, err := v.ClusterRecords(ctx, ref.Cluster)
 			return records.Groups[ref], err
 		}
-		return l.Store.Group(ctx, ref)
+		return v.Store.Group(ctx, ref)
 	})
 }
 
 // ClusterRecords reads what is stored about a cluster's groups. It may have other clusters' too.
-func (l *Look) ClusterRecords(ctx context.Context, cluster string) (store.Records, error) {
-	if l.prefetched.covers(cluster) {
-		return l.prefetched.records, nil
+func (v *View) ClusterRecords(ctx context.Context, cluster string) (store.Records, error) {
+	if v.prefetched.covers(cluster) {
+		return v.prefetched.records, nil
 	}
-	if l.Store == nil {
+	if v.Store == nil {
 		return store.Records{}, nil
 	}
-	return l.clusters.get(cluster, func() (store.Records, error) { return l.Store.Groups(ctx, cluster) })
+	return v.clusters.get(cluster, func() (store.Records, error) { return v.Store.Groups(ctx, cluster) })
 }
 
 // Fleet reads the stored releases and blocks.
-func (l *Look) Fleet(ctx context.Context) (store.Fleet, error) {
-	return l.fleet.get(struct{}{}, func() (store.Fleet, error) {
-		if l.Store == nil {
+func (v *View) Fleet(ctx context.Context) (store.Fleet, error) {
+	return v.fleet.get(struct{}{}, func() (store.Fleet, error) {
+		if v.Store == nil {
 			return store.Fleet{}, nil
 		}
-		return l.Store.Fleet(ctx)
+		return v.Store.Fleet(ctx)
 	})
 }
 
-// Suppose makes the look see a parameter in place of any with its name. One with no value is taken as deleted.
-func (l *Look) Suppose(p settings.Parameter) {
-	level := settings.Owner(l.Root, p.Name)
-	l.supposed[level] = append(l.supposed[level], p)
+// Suppose makes the view see a parameter in place of any with its name. One with no value is taken as deleted.
+func (v *View) Suppose(p settings.Parameter) {
+	level := settings.Owner(v.Root, p.Name)
+	v.supposed[level] = append(v.supposed[level], p)
 }
 
-// SupposeBlocks makes the look see blocks that a decision would have stored.
-func (l *Look) SupposeBlocks(ctx context.Context, blocks []release.Block) {
+// SupposeBlocks makes the view see blocks that a decision would have stored.
+func (v *View) SupposeBlocks(ctx context.Context, blocks []release.Block) {
 	if len(blocks) > 0 {
-		fleet, err := l.Fleet(ctx)
+		fleet, err := v.Fleet(ctx)
 		fleet.Blocks = slices.Concat(fleet.Blocks, blocks)
-		l.fleet.set(struct{}{}, fleet, err)
+		v.fleet.set(struct{}{}, fleet, err)
 	}
 }
 
 // Settings reads the three levels of a group's settings, or those of a scope.
-func (l *Look) Settings(ctx context.Context, ref group.Ref) (settings.Settings, error) {
-	all, err := l.levels(ctx, ref)
+func (v *View) Settings(ctx context.Context, ref group.Ref) (settings.Settings, error) {
+	all, err := v.levels(ctx, ref)
 	if err != nil {
 		return settings.Settings{}, err
 	}
 	for _, level := range ref.Levels() {
-		for _, supposed := range l.supposed[level] {
+		for _, supposed := range v.supposed[level] {
 			if all = slices.DeleteFunc(all, func(p settings.Parameter) bool { return p.Name == supposed.Name }); supposed.Value != "" {
 				all = append(all, supposed)
 			}
 		}
 	}
-	return settings.Resolve(l.Root, ref, all).AtSite(l.Site), nil
+	return settings.Resolve(v.Root, ref, all).AtSite(v.Site), nil
 }
 
 // levels reads the stored parameters of a group or a scope, and of the scopes above it.
-func (l *Look) levels(ctx context.Context, ref group.Ref) (all []settings.Parameter, err error) {
+func (v *View) levels(ctx context.Context, ref group.Ref) (all []settings.Parameter, err error) {
 	for _, level := range ref.Levels() {
-		found, err := l.parameters.get(level, func() ([]settings.Parameter, error) {
-			if l.prefetched.covers(level.Cluster) {
+		found, err := v.parameters.get(level, func() ([]settings.Parameter, error) {
+			if v.prefetched.covers(level.Cluster) {
 				return nil, nil // Prefetch has entered all that there are.
 			}
-			return l.readLevel(ctx, level)
+			return v.readLevel(ctx, level)
 		})
 		if err != nil {
 			return nil, err
@@ -199,10 +199,10 @@ func (l *Look) levels(ctx context.Context, ref group.Ref) (all []settings.Parame
 }
 
 // Reaching lists the stored parameters that reach a group, or any group of a prefetched scope.
-func (l *Look) Reaching(ctx context.Context, ref group.Ref) ([]settings.Parameter, error) {
-	all, err := l.levels(ctx, ref)
-	for _, p := range l.Parameters() {
-		if owner := settings.Owner(l.Root, p.Name); owner != ref && ref.Covers(owner) {
+func (v *View) Reaching(ctx context.Context, ref group.Ref) ([]settings.Parameter, error) {
+	all, err := v.levels(ctx, ref)
+	for _, p := range v.Parameters() {
+		if owner := settings.Owner(v.Root, p.Name); owner != ref && ref.Covers(owner) {
 			all = append(all, p)
 		}
 	}
@@ -211,40 +211,40 @@ func (l *Look) Reaching(ctx context.Context, ref group.Ref) ([]settings.Paramete
 
 // readLevel reads a group's or a scope's parameters. A scope also answers for those whose names
 // are a level short, and since such a safeguard holds its groups, they are read for a group too.
-func (l *Look) readLevel(ctx context.Context, level group.Ref) ([]settings.Parameter, error) {
-	at := settings.Path(l.Root, level)
-	found, err := l.Params.Under(ctx, at)
+func (v *View) readLevel(ctx context.Context, level group.Ref) ([]settings.Parameter, error) {
+	at := settings.Path(v.Root, level)
+	found, err := v.Params.Under(ctx, at)
 	if err != nil || !level.IsScope() {
 		return found, err
 	}
-	short, err := l.Params.In(ctx, path.Dir(at))
+	short, err := v.Params.In(ctx, path.Dir(at))
 	return append(found, short...), err
 }
 
 // Snapshot reads a group. The lease is read before the parameters, so that an edit
-// which this look misses will have poked it.
-func (l *Look) Snapshot(ctx context.Context, ref group.Ref) (plan.Snapshot, error) {
-	return l.snapshot(ctx, ref, l.Settings)
+// which this view misses will have poked it.
+func (v *View) Snapshot(ctx context.Context, ref group.Ref) (plan.Snapshot, error) {
+	return v.snapshot(ctx, ref, v.Settings)
 }
 
-// SnapshotUnder is Snapshot with the defaults that an earlier look has read.
-func (l *Look) SnapshotUnder(ctx context.Context, ref group.Ref, defaults []settings.Parameter) (plan.Snapshot, error) {
-	return l.snapshot(ctx, ref, func(ctx context.Context, ref group.Ref) (settings.Settings, error) {
-		own, err := l.parameters.get(ref, func() ([]settings.Parameter, error) { return l.readLevel(ctx, ref) })
-		return settings.Resolve(l.Root, ref, slices.Concat(defaults, own)).AtSite(l.Site), err
+// SnapshotUnder is Snapshot with the defaults that an earlier view has read.
+func (v *View) SnapshotUnder(ctx context.Context, ref group.Ref, defaults []settings.Parameter) (plan.Snapshot, error) {
+	return v.snapshot(ctx, ref, func(ctx context.Context, ref group.Ref) (settings.Settings, error) {
+		own, err := v.parameters.get(ref, func() ([]settings.Parameter, error) { return v.readLevel(ctx, ref) })
+		return settings.Resolve(v.Root, ref, slices.Concat(defaults, own)).AtSite(v.Site), err
 	})
 }
 
 // Defaults reads the parameters of the scopes above a group.
-func (l *Look) Defaults(ctx context.Context, ref group.Ref) ([]settings.Parameter, error) {
-	return l.levels(ctx, group.ClusterScope(ref.Cluster))
+func (v *View) Defaults(ctx context.Context, ref group.Ref) ([]settings.Parameter, error) {
+	return v.levels(ctx, group.ClusterScope(ref.Cluster))
 }
 
-func (l *Look) snapshot(
+func (v *View) snapshot(
 	ctx context.Context, ref group.Ref, readSettings func(context.Context, group.Ref) (settings.Settings, error),
 ) (plan.Snapshot, error) {
-	s := plan.Snapshot{Now: l.Now().UTC(), Ref: ref, Rights: l.Rights}
-	record, err := l.Record(ctx, ref)
+	s := plan.Snapshot{Now: v.Now().UTC(), Ref: ref, Rights: v.Rights}
+	record, err := v.Record(ctx, ref)
 	if err != nil {
 		return s, err
 	}
@@ -255,6 +255,6 @@ func (l *Look) snapshot(
 	if s.Settings, err = readSettings(ctx, ref); err != nil || ref.IsScope() {
 		return s, err
 	}
-	s.Groups, err = l.lives(ctx, ref, s.Settings, s.State)
+	s.Groups, err = v.lives(ctx, ref, s.Settings, s.State)
 	return s, err
 }
