@@ -50,7 +50,7 @@ func (i *Instance) Live() bool { return i.State == InService || i.Pending() }
 func (g *Group) newInstance() *Instance {
 	e, zone := g.service.engine, g.thinnestZone()
 	i := &Instance{
-		ID:         fmt.Sprintf("i-0%016x", e.Rand().Uint64()),
+		ID:         fmt.Sprintf("i-0%016x", e.ID("instance")),
 		Group:      g,
 		Zone:       g.Zones[zone],
 		Template:   g.nextTemplate(),

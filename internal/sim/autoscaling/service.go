@@ -138,7 +138,7 @@ func (s *Service) add(spec Spec, createdAt time.Time) (*Group, error) {
 	}
 	g := &Group{
 		Name:      spec.Name,
-		ARN:       s.groupARN(s.engine.UUID(), spec.Name),
+		ARN:       s.groupARN(s.engine.UUIDOf("asg"), spec.Name),
 		Tags:      map[string]string{},
 		Source:    spec.Source,
 		Operator:  spec.Operator,

@@ -134,8 +134,8 @@ func (s *Service) add(spec Spec, newASG func(autoscaling.Spec) (*autoscaling.Gro
 	if err != nil {
 		return nil, err
 	}
-	id := s.engine.UUID()
-	template := autoscaling.Template{ID: fmt.Sprintf("lt-0%016x", s.engine.Rand().Uint64()), Name: "eks-" + id}
+	id := s.engine.UUIDOf("nodegroup")
+	template := autoscaling.Template{ID: fmt.Sprintf("lt-0%016x", s.engine.ID("template")), Name: "eks-" + id}
 	g.ownTemplate = &LaunchTemplate{ID: template.ID, Name: template.Name}
 	if s.Admit != nil {
 		s.Admit(spec, g)

@@ -127,7 +127,7 @@ func (g *Nodegroup) admit(kind UpdateType, token string) (earlier *Update, err e
 
 func (g *Nodegroup) record(kind UpdateType, by wire.Caller, token string, params []Param) *Update {
 	u := &Update{
-		ID: g.service.engine.UUID(), Nodegroup: g, Type: kind, By: by, Status: InProgress,
+		ID: g.service.engine.UUIDOf("update"), Nodegroup: g, Type: kind, By: by, Status: InProgress,
 		Params: params, StartedAt: g.service.engine.Now(), Before: g.ASG.Sizes(),
 	}
 	g.updates = append(g.updates, u)

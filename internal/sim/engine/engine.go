@@ -6,6 +6,7 @@ package engine
 import (
 	"container/heap"
 	"fmt"
+	"hash/crc32"
 	"math/rand/v2"
 	"time"
 )
@@ -18,6 +19,7 @@ type Engine struct {
 	current *Task
 	tasks   map[*Task]struct{}
 	err     error
+	counts  map[string]uint64 // of the ids of each kind, if they are numbered
 }
 
 // New returns an engine whose clock reads start.
@@ -40,9 +42,25 @@ func (e *Engine) Chance(share float64) bool {
 	return share > 0 && e.rand.Float64() < share
 }
 
+// NumberIDs makes the ids of resources depend only on how many of their kind came before, and not on other random choices.
+func (e *Engine) NumberIDs() { e.counts = map[string]uint64{} }
+
+// ID returns the bits for the id of a new resource of that kind.
+func (e *Engine) ID(kind string) uint64 {
+	if e.counts == nil {
+		return e.rand.Uint64()
+	}
+	e.counts[kind]++
+	return uint64(crc32.ChecksumIEEE([]byte(kind)))<<32 | e.counts[kind]
+}
+
 // UUID returns a seeded identifier in the form of a version 4 UUID.
-func (e *Engine) UUID() string {
-	a, b := e.rand.Uint64(), e.rand.Uint64()
+func (e *Engine) UUID() string { return uuid(e.rand.Uint64(), e.rand.Uint64()) }
+
+// UUIDOf is UUID for a new resource of that kind.
+func (e *Engine) UUIDOf(kind string) string { return uuid(e.ID(kind), e.ID(kind)) }
+
+func uuid(a, b uint64) string {
 	return fmt.Sprintf("%08x-%04x-4%03x-8%03x-%012x", a>>32, a>>16&0xffff, a&0xfff, b>>52, b&(1<<48-1))
 }
 

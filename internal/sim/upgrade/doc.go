@@ -1,3 +1,3 @@
-// Package upgrade tests that today's code finishes the work that release d9e1471 began.
+// Package upgrade tests that today's code finishes the work that earlier releases began, and repeats none of their notices.
 // It has only tests. testdata/README.md describes the recordings that they resume from.
 package upgrade

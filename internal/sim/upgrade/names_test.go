@@ -23,18 +23,34 @@ type names struct {
 func watchNames(w *world.World) *names {
 	n := &names{world: w, byID: map[string]string{}, counts: map[string]int{}}
 	n.scan()
-	w.AutoScaling.OnInstance(func(*autoscaling.Instance) { n.scan() })
-	w.EKS.OnStatus(func(*eks.Nodegroup) { n.scan() })
+	for _, site := range w.Sites() {
+		site.AutoScaling.OnInstance(func(*autoscaling.Instance) { n.scan() })
+		site.EKS.OnStatus(func(*eks.Nodegroup) { n.scan() })
+	}
 	return n
 }
 
+// asgs returns the Auto Scaling groups of every site.
+func asgs(w *world.World) (all []*autoscaling.Group) {
+	for _, site := range w.Sites() {
+		all = append(all, site.AutoScaling.Groups()...)
+	}
+	return all
+}
+
 func (n *names) scan() {
-	for _, asg := range n.world.AutoScaling.Groups() {
+	for _, site := range n.world.Sites() {
+		n.scanSite(site)
+	}
+}
+
+func (n *names) scanSite(site *world.World) {
+	for _, asg := range site.AutoScaling.Groups() {
 		n.add("asg", strings.Split(asg.ARN, ":")[6])
 		for _, i := range asg.Instances() {
 			n.add("instance", i.ID)
 		}
-		if nodegroup := n.world.EKS.Owner(asg); nodegroup != nil {
+		if nodegroup := site.EKS.Owner(asg); nodegroup != nil {
 			n.add("nodegroup", nodegroup.ARN[strings.LastIndexByte(nodegroup.ARN, '/')+1:])
 			n.add("template", asg.Template().ID)
 			for _, u := range nodegroup.Updates() {
@@ -56,7 +72,7 @@ func (n *names) add(kind, id string) {
 func (n *names) current() map[string]string {
 	n.scan()
 	all := maps.Clone(n.byID)
-	for _, asg := range n.world.AutoScaling.Groups() {
+	for _, asg := range asgs(n.world) {
 		all[membersHash(asg)] = "<members-of-" + n.byID[strings.Split(asg.ARN, ":")[6]][1:]
 	}
 	return all
@@ -74,7 +90,7 @@ func (n *names) fill(text []byte) string {
 // fleet describes the ASGs without any id.
 func (n *names) fleet() string {
 	var groups []string
-	for _, asg := range n.world.AutoScaling.Groups() {
+	for _, asg := range asgs(n.world) {
 		text := asg.Sizes().String()
 		for _, i := range asg.Instances() {
 			text += " " + strings.TrimSuffix(strings.TrimPrefix(n.byID[i.ID], "<instance-"), ">")
@@ -88,7 +104,7 @@ func (n *names) fleet() string {
 	return strings.Join(groups, ", ")
 }
 
-// shortHash and membersHash give what d9e1471 stored, so they must not follow changes to the product.
+// shortHash and membersHash give what the releases stored, so they must not follow changes to the product.
 func shortHash(text string) string { return fmt.Sprintf("%.6x", sha256.Sum256([]byte(text+"\x00"))) }
 
 func membersHash(asg *autoscaling.Group) string {

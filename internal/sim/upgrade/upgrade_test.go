@@ -2,6 +2,7 @@ package upgrade
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -11,18 +12,15 @@ import (
 	"github.com/nodetend/nodetend/internal/sim/simtest"
 )
 
-// replaySeed differs from the recorder's, so that no test can pass because two ids happen to be equal.
-const replaySeed = 2
-
 // sampleEvery thins the cases unless SOAK is set. It shares no factor with a checkpoint's two or three fates, or with the
 // five of an order and its answer, so the sample has every sort.
-const sampleEvery = 13
+const sampleEvery = 19
 
 // fate is what becomes of the old execution when the functions are upgraded.
 type fate string
 
 const (
-	idle      fate = "idle"      // None is running.
+	idle      fate = "idle"      // None is running, apart from timers.
 	continues fate = "continues" // It goes on from its state, with its payload.
 	retries   fate = "retries"   // Its step made the call and died, so Step Functions runs the step again.
 	dies      fate = "dies"      // It is aborted, its payload is lost, and a sweep takes over.
@@ -31,21 +29,23 @@ const (
 
 // resumption is one checkpoint with one fate.
 type resumption struct {
+	release  release
 	scenario string
 	entries  []entry // The last is the checkpoint.
+	sequel   *sequel
 	step     string
 	fate     fate
 }
 
 // name starts with the checkpoint's line in the recording.
 func (r resumption) name() string {
-	return fmt.Sprintf("%s/%d_%s/%s", r.scenario, len(r.entries), strings.ReplaceAll(r.step, " ", "_"), r.fate)
+	return fmt.Sprintf("%s/%s/%d_%s/%s", r.release, r.scenario, len(r.entries), strings.ReplaceAll(r.step, " ", "_"), r.fate)
 }
 
-func resumptions(t *testing.T, scenario string) []resumption {
+func (r release) resumptions(t *testing.T, scenario string) []resumption {
 	t.Helper()
 	var all []resumption
-	entries := readRecording(t, scenario)
+	entries, old := r.recording(t, scenario)
 	for i, e := range entries {
 		c := e.Checkpoint
 		if c == nil {
@@ -55,13 +55,15 @@ func resumptions(t *testing.T, scenario string) []resumption {
 		switch {
 		case c.State == "":
 			step, fates = "Done", []fate{idle}
+		case readPayload(t, c.Payload).WakeAt != "":
+			step, fates = "timer "+c.State, []fate{continues}
 		case c.State == "Plan":
 			fates = append(fates, unstarted)
 		case c.Ordered != nil:
 			step, fates = "after "+readPayload(t, c.Ordered).Next, append(fates, retries)
 		}
 		for _, f := range fates {
-			all = append(all, resumption{scenario, entries[:i+1], step, f})
+			all = append(all, resumption{r, scenario, entries[:i+1], old, step, f})
 		}
 	}
 	if len(all) == 0 {
@@ -70,45 +72,65 @@ func resumptions(t *testing.T, scenario string) []resumption {
 	return all
 }
 
-// play upgrades at the checkpoint and runs the scenario to its end. If damage is set, it gets the table first.
-func (r resumption) play(t *testing.T, damage func(map[string]item)) *stage {
+// play upgrades at the checkpoint with those items, and runs the scenario to its end. It returns the faults and the stage.
+func (r resumption) play(t *testing.T, items map[string]item) (string, *stage) {
 	t.Helper()
-	s := newStage(t, r.scenario, replaySeed)
-	table := s.replay(t, r.entries)
-	if damage != nil {
-		damage(table)
-	}
-	s.upgrade(t, table)
+	s := newStage(t, r.release, r.scenario)
+	s.replay(t, r.entries)
+	s.upgrade(t, items)
 	last := r.entries[len(r.entries)-1]
 	switch c := last.Checkpoint; r.fate {
 	case continues:
-		s.startOld(t, last.Execution, c.State, s.names.fill(c.Payload))
+		s.startOld(t, last, c.State, c.Payload)
 	case retries:
-		s.startOld(t, last.Execution, readPayload(t, c.Ordered).Next, s.names.fill(c.Ordered))
+		s.startOld(t, last, readPayload(t, c.Ordered).Next, c.Ordered)
 	case dies:
-		s.States.Abort(s.startOld(t, last.Execution, c.State, s.names.fill(c.Payload)))
+		s.Site(last.Site).States.Abort(s.startOld(t, last, c.State, c.Payload))
 	case idle, unstarted:
 	}
 	s.Visit(fmt.Sprintf("upgrade nodetend (%s, %s)", r.step, r.fate))
 	simtest.Must(t, s.RunUntil(time.Duration(s.scenario.Run)))
-	return s
+
+	result := s.Report()
+	faults, now := s.faults(result), sequelOf(result)
+	if r.sequel != nil {
+		faults = append(faults, noticeFaults(now, r.sequel, r.fate == dies || r.fate == unstarted)...)
+	}
+	if r.sequel != nil && r.onTime() {
+		faults = append(faults, s.lateness(last.At, now, r.sequel)...)
+	}
+	return strings.Join(faults, "\n"), s
+}
+
+// onTime reports whether only timers, messages and sweeps stand between the upgrade and the next write.
+func (r resumption) onTime() bool { return r.fate == idle || strings.HasPrefix(r.step, "timer") }
+
+// sampled reports whether a case runs without SOAK. Some scenarios are about the time between executions, so those cases always do.
+func (r resumption) sampled(position int) bool {
+	family, _, _ := strings.Cut(r.scenario, "-")
+	always := r.onTime() && slices.Contains([]string{"rest", "schedule", "sweep", "bake", "hub"}, family)
+	return always || position%sampleEvery == 0
 }
 
 func TestResume(t *testing.T) {
 	t.Parallel()
-	for _, scenario := range scenarioNames(t) {
-		for i, r := range resumptions(t, scenario) {
-			if i%sampleEvery != 0 && os.Getenv("SOAK") == "" {
-				continue
-			}
-			t.Run(r.name(), func(t *testing.T) {
-				t.Parallel()
-				s := r.play(t, nil)
-				if faults := s.faults(); len(faults) > 0 {
-					t.Errorf("%s\n%s", strings.Join(faults, "\n"), s.timeline())
-				}
-			})
+	var all []resumption
+	for _, from := range releases {
+		for _, scenario := range from.scenarios(t) {
+			all = append(all, from.resumptions(t, scenario)...)
 		}
+	}
+	for i, r := range all {
+		if !r.sampled(i) && os.Getenv("SOAK") == "" {
+			continue
+		}
+		t.Run(r.name(), func(t *testing.T) {
+			t.Parallel()
+			faults, s := r.play(t, tables(r.entries))
+			if faults != "" {
+				t.Errorf("%s\n%s", faults, s.timeline())
+			}
+		})
 	}
 }
 
@@ -130,23 +152,100 @@ func TestDamageIsNoticed(t *testing.T) {
 	} {
 		t.Run(c.scenario+"/"+c.item, func(t *testing.T) {
 			t.Parallel()
-			all := resumptions(t, c.scenario)
+			all := release("d9e1471").resumptions(t, c.scenario)
 			i := slices.IndexFunc(all, func(r resumption) bool { return r.step == c.step && r.fate != continues })
 			if i < 0 {
 				t.Fatalf("there is no checkpoint at %s", c.step)
 			}
-			s := all[i].play(t, func(table map[string]item) {
-				key := "groups " + subject + "/" + c.item
-				body := string(table[key]["body"])
-				if body == "" || !strings.Contains(body, c.from) {
-					t.Fatalf("%s has no %s: %s", key, c.from, body)
-				}
-				if table[key]["body"] = []byte(strings.Replace(body, c.from, c.to, 1)); c.from == "" {
-					delete(table, key)
-				}
-			})
-			if faults := strings.Join(s.faults(), "\n"); !strings.Contains(faults, c.fault) {
+			items, key := tables(all[i].entries), "groups "+usualGroup+"/"+c.item
+			body := string(items[key]["body"])
+			if body == "" || !strings.Contains(body, c.from) {
+				t.Fatalf("%s has no %s: %s", key, c.from, body)
+			}
+			items[key]["body"] = []byte(strings.Replace(body, c.from, c.to, 1))
+			if c.from == "" {
+				delete(items, key)
+			}
+			faults, s := all[i].play(t, items)
+			if !strings.Contains(faults, c.fault) {
 				t.Errorf("no fault mentions %q:\n%s\n%s", c.fault, faults, s.timeline())
+			}
+		})
+	}
+}
+
+// lastAtRest returns the last of a scenario's idle checkpoints that suits.
+func lastAtRest(t *testing.T, scenario string, suits func(entries []entry) bool) resumption {
+	t.Helper()
+	for _, r := range slices.Backward(release("917697a").resumptions(t, scenario)) {
+		if r.fate == idle && suits(r.entries) {
+			return r
+		}
+	}
+	t.Fatalf("%s has no such checkpoint", scenario)
+	return resumption{}
+}
+
+// TestRepeatIsNoticed forgets what the old release had told, and wants each standing condition to be found told twice.
+func TestRepeatIsNoticed(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct {
+		scenario string
+		before   time.Duration
+		repeats  []string
+	}{
+		{"rest-settings", 10 * time.Minute, []string{
+			"prod/bad Setting Rejected", "prod/_defaults Setting Rejected", "prod/nowhere Setting Rejected",
+			"prod/drifted Drift Detected", "prod/paused Edit Waiting", "prod/dry Dry Run",
+		}},
+		{"rest-gates", 30 * time.Minute, []string{
+			"prod/approval Approval Needed", "prod/budget Drain Blocked", "lab/dry Dry Run", "lab/circle Setting Rejected",
+			"lab/short Group Unhealthy", "lab/short Update Blocked",
+		}},
+		{"rest-unhealthy", time.Hour, []string{"prod/degraded Group Unhealthy", "prod/lost Group Unhealthy", "old/web Update Blocked"}},
+		{"rest-blocked", time.Hour, []string{"prod/web Release Blocked"}},
+		{"rest-leftover", 3 * time.Hour, []string{"prod/web Update Blocked"}},
+		{"rest-step-fails", 10 * time.Minute, []string{"prod/web Step Failed"}},
+		{"rest-hub-down", 2 * time.Hour, []string{"live:prod/web Update Blocked"}},
+		{"schedule", 15 * time.Minute, []string{"prod/web Edit Waiting"}},
+	} {
+		t.Run(c.scenario, func(t *testing.T) {
+			t.Parallel()
+			r := lastAtRest(t, c.scenario, func(entries []entry) bool { return entries[len(entries)-1].time() < c.before })
+			items := tables(r.entries)
+			maps.DeleteFunc(items, func(key string, _ item) bool { return strings.HasSuffix(key, "/notified") })
+			faults, _ := r.play(t, items)
+			for _, repeat := range c.repeats {
+				if !strings.Contains(faults, repeat+" notices, against no upgrade") {
+					t.Errorf("no fault mentions %q:\n%s", repeat, faults)
+				}
+			}
+		})
+	}
+}
+
+// TestLossIsNoticed drops a waiting timer or the queue's messages, and wants the next write to be found late.
+func TestLossIsNoticed(t *testing.T) {
+	t.Parallel()
+	isMessage := func(e entry) bool { return e.Call != nil && e.Call.Service == "sqs" }
+	for scenario, suits := range map[string]func([]entry) bool{
+		"schedule": func(entries []entry) bool {
+			last := entries[len(entries)-1]
+			return len(last.Checkpoint.Waiting) > 0 && last.time() < 3*time.Minute
+		},
+		"sweep": func(entries []entry) bool {
+			before := entries[max(0, len(entries)-2)]
+			return isMessage(before) && before.time() >= 2*time.Minute && strings.Contains(before.Call.Body, "ask")
+		},
+	} {
+		t.Run(scenario, func(t *testing.T) {
+			t.Parallel()
+			r := lastAtRest(t, scenario, suits)
+			r.entries = slices.DeleteFunc(r.entries, isMessage)
+			r.entries[len(r.entries)-1].Checkpoint.Waiting = nil
+			faults, s := r.play(t, tables(r.entries))
+			if !strings.Contains(faults, "the next write is late") {
+				t.Errorf("no write is late:\n%s\n%s", faults, s.timeline())
 			}
 		})
 	}

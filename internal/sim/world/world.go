@@ -39,6 +39,8 @@ type Options struct {
 	ByHand []report.Write
 	// Template, HubTemplate, Definition and RBAC, if set, replace the project's own.
 	Template, HubTemplate, Definition, RBAC []byte
+	// NumberedIDs gives resources the same ids in any two runs that make them in the same order.
+	NumberedIDs bool
 	// Log, if set, gets the handlers' log lines.
 	Log io.Writer
 }
@@ -92,6 +94,9 @@ func New(s *scenario.Scenario, options Options) (*World, error) {
 		return nil, err
 	}
 	e := engine.New(s.Start.Add(-installedAgo), s.Seed)
+	if options.NumberedIDs {
+		e.NumberIDs()
+	}
 	c := &company{engine: e, start: s.Start.Time, layout: layout}
 	if len(s.Sites) > 0 {
 		if err := c.startHub(options); err != nil {
