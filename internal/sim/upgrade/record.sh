@@ -17,5 +17,8 @@ cp sim/world/handlers.go internal/sim/world
 sed 's|\("github.com/nodetend/nodetend/internal\)/handler"|handler \1/steps"|' \
 	"$root/internal/sim/world/install.go" >internal/sim/world/install.go
 
+# The simulator names two templates that d9e1471 lacks.
+[ "$release" != d9e1471 ] || echo 'var HubTemplate, DrainTemplate []byte' >>embed.go
+
 go test -trimpath -vet off -mod=mod -tags record -count 1 -run TestRecord ./internal/sim/upgrade -release "$release"
 cp "internal/sim/upgrade/testdata/$release"/* "$here/testdata/$release"
