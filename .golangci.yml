@@ -28,7 +28,14 @@ linters:
     depguard:
       rules:
         decisions:
-          files: ["**/internal/model/group/**", "**/internal/plan/**", "**/internal/settings/**", "**/internal/model/release/**", "!$test"]
+          files:
+            - "**/internal/model/**"
+            - "**/internal/settings/**"
+            - "**/internal/state/**"
+            - "**/internal/condition/**"
+            - "**/internal/plan/**"
+            - "**/internal/status/**"
+            - "!$test"
           deny:
             - {pkg: github.com/aws, desc: decisions are pure; the SDK belongs in internal/cloud}
             - {pkg: github.com/nodetend/nodetend/internal/cloud, desc: decisions are pure; internal/observe reads for them}
@@ -47,7 +54,7 @@ linters:
             - {pkg: github.com/nodetend/nodetend/internal/cloud/kube, desc: it links k8s.io}
             - {pkg: github.com/nodetend/nodetend/internal/drain, desc: it links k8s.io}
         simulator:
-          files: ["**/functions/**", "**/internal/handler/**", "**/internal/cloud/**", "**/internal/observe/**", "**/internal/plan/**", "!$test"]
+          files: [$all, "!$test", "!**/cmd/**", "!**/internal/cli/**", "!**/internal/sim/**", "!**/test/**"]
           deny:
             - {pkg: github.com/nodetend/nodetend/internal/sim, desc: what is deployed must not depend on what tests it}
     errcheck:
@@ -67,7 +74,7 @@ linters:
       # The functions in a test's table share one signature, whether or not each can fail.
       - {path: '_test\.go', linters: [unparam], text: '\$\d+ - result \d+ \(error\) is always nil'}
       # gosec does not see that the conditions before it bound the page size.
-      - {path: ^internal/store/history\.go, linters: [gosec], text: G115, source: newestFirst}
+      - {path: ^internal/store/history\.go, linters: [gosec], text: G115, source: NewestFirst}
 
 formatters:
   enable: [gofmt, goimports]

@@ -14,12 +14,12 @@ import (
 
 	"github.com/nodetend/nodetend/internal/cli/account"
 	"github.com/nodetend/nodetend/internal/cli/terminal"
+	"github.com/nodetend/nodetend/internal/hub"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/model/release"
 	"github.com/nodetend/nodetend/internal/plan/rollout/stage"
 	"github.com/nodetend/nodetend/internal/status"
-	"github.com/nodetend/nodetend/internal/store"
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
@@ -107,7 +107,7 @@ func (a *app) readOpenSites(ctx context.Context, acct *account.Account, only gro
 	return f, err
 }
 
-func sitesUnder(ctx context.Context, acct *account.Account, only group.Ref) (fleet, []store.HubSite, error) {
+func sitesUnder(ctx context.Context, acct *account.Account, only group.Ref) (fleet, []hub.Site, error) {
 	sites, err := acct.Hub.Sites(ctx)
 	if err != nil {
 		return fleet{}, nil, err
@@ -135,7 +135,7 @@ func siteTarget(args []string) (group.Ref, error) {
 }
 
 // addSite takes in those of a site's groups that lie under a target, and puts the site's name on them.
-func (f *fleet) addSite(site store.HubSite, only group.Ref) {
+func (f *fleet) addSite(site hub.Site, only group.Ref) {
 	qualify := func(ref *group.Ref) bool {
 		ref.Site = site.Name
 		return only.Covers(*ref)

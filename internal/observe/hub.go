@@ -4,15 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/nodetend/nodetend/internal/cloud"
+	"github.com/nodetend/nodetend/internal/hub"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/plan"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/rollout/stage"
 	"github.com/nodetend/nodetend/internal/status"
-	"github.com/nodetend/nodetend/internal/store"
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
@@ -22,13 +21,13 @@ func (v *View) remote(ctx context.Context, site, name string) decision.RemoteClu
 		return decision.RemoteCluster{NoHub: true}
 	}
 	var keys []string
-	var cluster store.HubCluster
+	var cluster hub.Cluster
 	if v.hubFailure == nil {
 		keys, v.hubFailure = v.partitions.get(site, func() ([]string, error) { return v.Hub.Partitions(ctx, site) })
 	}
 	if len(keys) == 1 && v.hubFailure == nil {
 		var err error
-		if cluster, err = v.Hub.Cluster(ctx, keys[0], name); errors.Is(err, store.ErrUnreadable) {
+		if cluster, err = v.Hub.Cluster(ctx, keys[0], name); errors.Is(err, hub.ErrUnreadable) {
 			return decision.RemoteCluster{Trouble: cloud.Brief(err)}
 		}
 		v.hubFailure = err
@@ -76,7 +75,7 @@ func (v *View) MissingReport(ctx context.Context, s plan.Snapshot) (string, erro
 }
 
 // HubRow is what this site has to say of a group. It is not ok if there is no such group.
-func (v *View) HubRow(ctx context.Context, ref group.Ref) (row store.GroupRow, ok bool, err error) {
+func (v *View) HubRow(ctx context.Context, ref group.Ref) (row hub.GroupRow, ok bool, err error) {
 	s, err := v.Snapshot(ctx, ref)
 	if _, found := s.Subject(); err != nil || !found {
 		return row, false, err
@@ -87,15 +86,9 @@ func (v *View) HubRow(ctx context.Context, ref group.Ref) (row store.GroupRow, o
 		return row, false, err
 	}
 	f := facts{ctx: ctx, view: v, ref: ref}
-	row, err = reading(func() store.GroupRow {
-		row := store.GroupRow{Stage: stage.ForHub(f, s.Now, ref), Status: status.Of(s, action)}
+	row, err = reading(func() hub.GroupRow {
+		row := hub.GroupRow{Stage: stage.ForHub(f, s.Now, ref), Status: status.Of(s, action)}
 		row.Status.Available = f.Releases(row.Status.Channel).Recommended().Name
-		// No follower here may ever ask, and CloudWatch forgets.
-		for _, block := range row.Stage.Blocks {
-			if !slices.Contains(f.Blocks(), block) {
-				must(block, v.Store.SaveBlock(ctx, block))
-			}
-		}
 		return row
 	})
 	return row, err == nil, err

@@ -16,6 +16,7 @@ import (
 	"github.com/nodetend/nodetend/internal/cloud/eks"
 	"github.com/nodetend/nodetend/internal/cloud/params"
 	"github.com/nodetend/nodetend/internal/cloud/quotas"
+	"github.com/nodetend/nodetend/internal/hub"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/release"
 	"github.com/nodetend/nodetend/internal/plan"
@@ -38,7 +39,7 @@ type Reader struct {
 
 	// Site is the stack's name at its Hub, which is nil if it has none.
 	Site string
-	Hub  *store.Hub
+	Hub  *hub.Hub
 }
 
 // NewReader returns a Reader. With no table, every group is as if never seen.
@@ -56,7 +57,7 @@ func NewReader(cfg aws.Config, root, table string, now func() time.Time) *Reader
 // Join makes the reader a site of a hub. With no ARN it only has the name.
 func (r *Reader) Join(cfg aws.Config, site, hubARN string) (err error) {
 	if r.Site = site; hubARN != "" {
-		r.Hub, err = store.NewHub(cfg, hubARN)
+		r.Hub, err = hub.New(cfg, hubARN)
 	}
 	return err
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"strings"
 
+	"github.com/nodetend/nodetend/internal/cloud/table"
 	"github.com/nodetend/nodetend/internal/model/release"
 	"github.com/nodetend/nodetend/internal/state"
 )
@@ -31,18 +32,18 @@ func (f Fleet) History(channel release.Channel) release.History {
 // Fleet reads the releases, the blocks and the shrink's fall-back.
 func (s *Store) Fleet(ctx context.Context) (Fleet, error) {
 	fleet := Fleet{Releases: map[release.Channel]release.History{}}
-	err := s.query(ctx, span{pk: fleetPartition}, func(i item) (err error) {
-		switch sk := i.text("sk"); {
+	err := s.db.Query(ctx, table.Span{Partition: fleetPartition}, func(i table.Item) (err error) {
+		switch sk := i.Text("sk"); {
 		case strings.HasPrefix(sk, releasePrefix):
 			var history release.History
-			err = i.decode(&history)
+			err = i.Decode(&history)
 			fleet.Releases[history.Channel] = history
 		case strings.HasPrefix(sk, blockPrefix):
 			var block release.Block
-			err = i.decode(&block)
+			err = i.Decode(&block)
 			fleet.Blocks = append(fleet.Blocks, block)
 		case sk == shrinkDisabledKey:
-			err = i.decode(&fleet.ShrinkDisabled)
+			err = i.Decode(&fleet.ShrinkDisabled)
 		}
 		return err
 	})
@@ -51,12 +52,12 @@ func (s *Store) Fleet(ctx context.Context) (Fleet, error) {
 
 // SaveReleases stores a channel's history.
 func (s *Store) SaveReleases(ctx context.Context, history release.History) error {
-	_, err := s.put(ctx, dataItem(fleetPartition, releasePrefix+history.Channel.String(), history), condition{})
+	_, err := s.db.Put(ctx, table.DataItem(fleetPartition, releasePrefix+history.Channel.String(), history), table.Condition{})
 	return err
 }
 
-func blockItem(block release.Block) item {
-	return dataItem(fleetPartition, blockKey(block), block)
+func blockItem(block release.Block) table.Item {
+	return table.DataItem(fleetPartition, blockKey(block), block)
 }
 
 // blockKey keeps a halt apart, so that a follower which finds the same alarm at the same moment can't overwrite it.
@@ -73,11 +74,11 @@ func blockKey(block release.Block) string {
 
 // SaveBlock stores a block, which is how an operator clears one.
 func (s *Store) SaveBlock(ctx context.Context, block release.Block) error {
-	_, err := s.put(ctx, blockItem(block), condition{})
+	_, err := s.db.Put(ctx, blockItem(block), table.Condition{})
 	return err
 }
 
 // EnableShrink switches the shrink on again.
 func (s *Store) EnableShrink(ctx context.Context) error {
-	return s.delete(ctx, fleetPartition, shrinkDisabledKey, condition{})
+	return s.db.Delete(ctx, fleetPartition, shrinkDisabledKey, table.Condition{})
 }

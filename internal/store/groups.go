@@ -14,6 +14,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb/types"
 
 	"github.com/nodetend/nodetend/internal/cloud"
+	"github.com/nodetend/nodetend/internal/cloud/table"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/release"
 	"github.com/nodetend/nodetend/internal/state"
@@ -74,10 +75,10 @@ func (s *Store) Groups(ctx context.Context, cluster string) (Records, error) {
 
 func (s *Store) records(ctx context.Context, prefix string) (Records, error) {
 	records := Records{Groups: map[group.Ref]Record{}, Claims: map[string]int{}}
-	err := s.query(ctx, span{pk: groupsPartition, prefix: prefix}, func(i item) error {
-		cluster, rest, _ := strings.Cut(i.text("sk"), "/")
+	err := s.db.Query(ctx, table.Span{Partition: groupsPartition, Prefix: prefix}, func(i table.Item) error {
+		cluster, rest, _ := strings.Cut(i.Text("sk"), "/")
 		if rest == slotsItem {
-			records.Claims[cluster] = i.number("claims")
+			records.Claims[cluster] = i.Number("claims")
 			return nil
 		}
 		name, part, _ := strings.Cut(rest, "/")
@@ -96,27 +97,27 @@ func (s *Store) records(ctx context.Context, prefix string) (Records, error) {
 	return records, err
 }
 
-func (r *Record) add(name string, i item) {
+func (r *Record) add(name string, i table.Item) {
 	if name == leaseItem {
-		r.Lease, r.Err = leaseOf(i), i.readable()
+		r.Lease, r.Err = leaseOf(i), i.Readable()
 		return
 	}
 	if name == baselineItem {
-		r.baseline = i.text("body")
+		r.baseline = i.Text("body")
 	}
 	if r.items == nil {
 		r.items = map[string]state.Item{}
 	}
-	r.items[name] = state.Item{Format: i.number("v"), Body: json.RawMessage(i.text("body"))}
+	r.items[name] = state.Item{Format: i.Number("v"), Body: json.RawMessage(i.Text("body"))}
 }
 
 // SaveBaseline stores a baseline without the lease, unless it has changed since the record was read.
 func (s *Store) SaveBaseline(ctx context.Context, ref group.Ref, read Record, record state.Baseline) error {
-	unchanged := when("attribute_not_exists(pk)", nil)
+	unchanged := table.When("attribute_not_exists(pk)", nil)
 	if read.baseline != "" {
-		unchanged = when("body = :read", item{":read": text(read.baseline)})
+		unchanged = table.When("body = :read", table.Item{":read": table.Text(read.baseline)})
 	}
-	_, err := s.put(ctx, dataItem(groupsPartition, groupKey(ref, baselineItem), record), unchanged)
+	_, err := s.db.Put(ctx, table.DataItem(groupsPartition, groupKey(ref, baselineItem), record), unchanged)
 	return err
 }
 
@@ -132,43 +133,43 @@ type Commit struct {
 // It returns cloud.ErrContended if a condition failed.
 func (s *Store) Commit(ctx context.Context, ref group.Ref, lease Lease, c Commit) error {
 	var writes []types.TransactWriteItem
-	put := func(i item, c condition) {
+	put := func(i table.Item, c table.Condition) {
 		writes = append(writes, types.TransactWriteItem{Put: &types.Put{
-			TableName: s.table, Item: i, ConditionExpression: c.expression, ExpressionAttributeValues: c.values,
+			TableName: s.db.Name, Item: i, ConditionExpression: c.Expression, ExpressionAttributeValues: c.Values,
 		}})
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.Changes)) {
 		if data := c.Changes[name]; data != nil {
-			i := dataItem(groupsPartition, groupKey(ref, name), data)
-			i["v"] = number(state.Format(name))
-			put(i, condition{})
+			i := table.DataItem(groupsPartition, groupKey(ref, name), data)
+			i["v"] = table.Number(state.Format(name))
+			put(i, table.Condition{})
 		} else {
 			writes = append(writes, types.TransactWriteItem{Delete: &types.Delete{
-				TableName: s.table, Key: key(groupsPartition, groupKey(ref, name)),
+				TableName: s.db.Name, Key: table.Key(groupsPartition, groupKey(ref, name)),
 			}})
 		}
 	}
 	if claims := c.Shared.Slot; claims != nil {
-		slots := newItem(groupsPartition, ref.Cluster+"/"+slotsItem)
-		slots["claims"] = number(*claims + 1)
-		put(slots, when("attribute_not_exists(pk) OR claims = :read", item{":read": number(*claims)}))
+		slots := table.NewItem(groupsPartition, ref.Cluster+"/"+slotsItem)
+		slots["claims"] = table.Number(*claims + 1)
+		put(slots, table.When("attribute_not_exists(pk) OR claims = :read", table.Item{":read": table.Number(*claims)}))
 	}
 	// A transaction may name an item only once.
 	blocked := map[string]bool{}
 	for _, block := range c.Shared.Blocks {
 		if sk := blockKey(block); !blocked[sk] {
 			blocked[sk] = true
-			put(blockItem(block), condition{})
+			put(blockItem(block), table.Condition{})
 		}
 	}
 	if fallback := c.Shared.ShrinkDisabled; fallback != nil {
-		put(dataItem(fleetPartition, shrinkDisabledKey, fallback), condition{})
+		put(table.DataItem(fleetPartition, shrinkDisabledKey, fallback), table.Condition{})
 	}
 	if len(writes) == 0 && !c.Release {
 		return nil
 	}
 
-	_, err := s.api.TransactWriteItems(ctx,
+	_, err := s.db.API.TransactWriteItems(ctx,
 		&dynamodb.TransactWriteItemsInput{TransactItems: append(writes, s.leaseGuard(ref, lease, c.Release))})
 	if cancelled, ok := errors.AsType[*types.TransactionCanceledException](err); ok &&
 		!slices.ContainsFunc(cancelled.CancellationReasons, invalid) {

@@ -7,15 +7,15 @@ import (
 	"slices"
 	"time"
 
+	"github.com/nodetend/nodetend/internal/cloud/table"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/notice"
 )
 
-// What an auditor asks for is kept for a year and a bit.
-const (
-	historyKept  = 90 * 24 * time.Hour
-	evidenceKept = 400 * 24 * time.Hour
-)
+const historyKept = 90 * 24 * time.Hour
+
+// EvidenceKept is a year and a bit, for what an auditor asks for.
+const EvidenceKept = 400 * 24 * time.Hour
 
 const changesPartition = "changes"
 
@@ -25,22 +25,23 @@ func editsPartition(ref group.Ref) string   { return "edits/" + ref.String() }
 // timeKey has a fixed width, so that keys sort by time.
 func timeKey(t time.Time) string { return t.UTC().Format("2006-01-02T15:04:05.000000000Z") }
 
-func noticeKey(n notice.Notice) string { return timeKey(n.Time) + "/" + n.ID }
+// NoticeKey sorts notices by time.
+func NoticeKey(n notice.Notice) string { return timeKey(n.Time) + "/" + n.ID }
 
 func (s *Store) putNotice(ctx context.Context, pk string, n notice.Notice, kept time.Duration) error {
-	_, err := s.put(ctx, dataItem(pk, noticeKey(n), n).expiring(n.Time.Add(kept)), condition{})
+	_, err := s.db.Put(ctx, table.DataItem(pk, NoticeKey(n), n).Expiring(n.Time.Add(kept)), table.Condition{})
 	return err
 }
 
 // AddHistory enters a notice in its group's history. A repeat overwrites the same entry.
 func (s *Store) AddHistory(ctx context.Context, n notice.Notice) error {
 	if n.Type == notice.SettingChanged {
-		return s.putNotice(ctx, editsPartition(n.Group), n, evidenceKept)
+		return s.putNotice(ctx, editsPartition(n.Group), n, EvidenceKept)
 	}
 	if err := s.putNotice(ctx, historyPartition(n.Group), n, historyKept); err != nil || !n.EndsChange() {
 		return err
 	}
-	return s.putNotice(ctx, changesPartition, n, evidenceKept)
+	return s.putNotice(ctx, changesPartition, n, EvidenceKept)
 }
 
 // Filter picks notices. Limit is the most that are wanted. Since and Types need not be given.
@@ -77,22 +78,22 @@ func (s *Store) Changes(ctx context.Context, since time.Time) ([]notice.Notice, 
 
 func (s *Store) notices(ctx context.Context, pk string, f Filter) (notices []notice.Notice, err error) {
 	const mostPerPage = 1000
-	read := span{pk: pk, newestFirst: mostPerPage}
+	read := table.Span{Partition: pk, NewestFirst: mostPerPage}
 	if f.Limit <= 0 {
 		return nil, nil
 	} else if f.Limit < mostPerPage && len(f.Types) == 0 {
-		read.newestFirst = int32(f.Limit)
+		read.NewestFirst = int32(f.Limit)
 	}
 	if !f.Since.IsZero() {
-		read.from = timeKey(f.Since)
+		read.From = timeKey(f.Since)
 	}
-	err = s.query(ctx, read, func(i item) error {
+	err = s.db.Query(ctx, read, func(i table.Item) error {
 		var n notice.Notice
-		if err := i.decode(&n); err != nil || !f.Admits(n.Type) {
+		if err := i.Decode(&n); err != nil || !f.Admits(n.Type) {
 			return err
 		}
 		if notices = append(notices, n); len(notices) == f.Limit {
-			return errEnough
+			return table.ErrEnough
 		}
 		return nil
 	})

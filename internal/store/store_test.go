@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/internal/cloud"
+	"github.com/nodetend/nodetend/internal/cloud/table"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/model/release"
@@ -172,10 +173,11 @@ func TestABaselineFromAnOldReadIsDropped(t *testing.T) {
 
 func TestAnUnreadableItemStopsItsGroupAlone(t *testing.T) {
 	s := leased(t, webEU)
-	newer, damaged := dataItem(groupsPartition, groupKey(web, "subject"), state.Subject{}), dataItem(groupsPartition, groupKey(web2, "subject"), 7)
-	newer["v"] = number(format + 1)
-	for _, i := range []item{newer, damaged, dataItem(groupsPartition, groupKey(webEU, "unheard-of"), 7)} {
-		_, err := s.put(t.Context(), i, condition{})
+	newer := table.DataItem(groupsPartition, groupKey(web, "subject"), state.Subject{})
+	damaged := table.DataItem(groupsPartition, groupKey(web2, "subject"), 7)
+	newer["v"] = table.Number(table.Format + 1)
+	for _, i := range []table.Item{newer, damaged, table.DataItem(groupsPartition, groupKey(webEU, "unheard-of"), 7)} {
+		_, err := s.db.Put(t.Context(), i, table.Condition{})
 		simtest.Must(t, err)
 	}
 	records, err := s.Groups(t.Context(), "")
@@ -225,7 +227,7 @@ func TestCreatedDatesTheTable(t *testing.T) {
 	if err != nil || created.Before(simtest.Start) {
 		t.Errorf("got %v, %v", created, err)
 	}
-	*s.table = "absent"
+	*s.db.Name = "absent"
 	_, err = s.Created(t.Context())
 	simtest.Equal(t, "the error for no table", simtest.Code(err), "ResourceNotFoundException")
 }

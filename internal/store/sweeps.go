@@ -11,6 +11,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb/types"
 
+	"github.com/nodetend/nodetend/internal/cloud/table"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/state"
 )
@@ -36,13 +37,13 @@ type Sweeps struct {
 // Sweeps reads the agenda and the clusters' summaries.
 func (s *Store) Sweeps(ctx context.Context) (Sweeps, error) {
 	found := Sweeps{Summaries: map[string]state.SweepSummary{}}
-	err := s.query(ctx, span{pk: sweepsPartition}, func(i item) error {
+	err := s.db.Query(ctx, table.Span{Partition: sweepsPartition}, func(i table.Item) error {
 		var summary state.SweepSummary
-		if cluster, ok := strings.CutPrefix(i.text("sk"), summaryPrefix); ok && i.decode(&summary) == nil {
+		if cluster, ok := strings.CutPrefix(i.Text("sk"), summaryPrefix); ok && i.Decode(&summary) == nil {
 			found.Summaries[cluster] = summary
-		} else if i.text("sk") == agendaKey {
-			found.agenda = i.text("body")
-			_ = i.decode(&found.Agenda)
+		} else if i.Text("sk") == agendaKey {
+			found.agenda = i.Text("body")
+			_ = i.Decode(&found.Agenda)
 		}
 		return nil
 	})
@@ -51,22 +52,23 @@ func (s *Store) Sweeps(ctx context.Context) (Sweeps, error) {
 
 // SaveAgenda stores the agenda unless it has changed since it was read, and reports whether it did.
 func (s *Store) SaveAgenda(ctx context.Context, read Sweeps, agenda state.Agenda) (bool, error) {
-	i := dataItem(sweepsPartition, agendaKey, agenda)
+	i := table.DataItem(sweepsPartition, agendaKey, agenda)
 	// The SDK may repeat a write that went through.
-	return s.put(ctx, i, when("attribute_not_exists(pk) OR body = :read OR body = :new", item{":read": text(read.agenda), ":new": i["body"]}))
+	bodies := table.Item{":read": table.Text(read.agenda), ":new": i["body"]}
+	return s.db.Put(ctx, i, table.When("attribute_not_exists(pk) OR body = :read OR body = :new", bodies))
 }
 
 // SaveSummaries stores the summaries of a part's clusters in one call.
 func (s *Store) SaveSummaries(ctx context.Context, summaries map[string]state.SweepSummary) error {
 	var writes []types.TransactWriteItem
 	for _, cluster := range slices.Sorted(maps.Keys(summaries)) {
-		i := dataItem(sweepsPartition, summaryPrefix+cluster, summaries[cluster]).expiring(summaries[cluster].At.Add(sweepsKept))
-		writes = append(writes, types.TransactWriteItem{Put: &types.Put{TableName: s.table, Item: i}})
+		i := table.DataItem(sweepsPartition, summaryPrefix+cluster, summaries[cluster]).Expiring(summaries[cluster].At.Add(sweepsKept))
+		writes = append(writes, types.TransactWriteItem{Put: &types.Put{TableName: s.db.Name, Item: i}})
 	}
 	if len(writes) == 0 {
 		return nil
 	}
-	if _, err := s.api.TransactWriteItems(ctx, &dynamodb.TransactWriteItemsInput{TransactItems: writes}); err != nil {
+	if _, err := s.db.API.TransactWriteItems(ctx, &dynamodb.TransactWriteItemsInput{TransactItems: writes}); err != nil {
 		return fmt.Errorf("storing what the sweep found: %w", err)
 	}
 	return nil
@@ -74,17 +76,16 @@ func (s *Store) SaveSummaries(ctx context.Context, summaries map[string]state.Sw
 
 // SaveAsk notes when a sweep of a scope was last asked for.
 func (s *Store) SaveAsk(ctx context.Context, scope group.Ref, at time.Time) error {
-	i := newItem(asksPartition, scope.String())
-	i["asOf"] = number(int(at.UnixMilli()))
-	_, err := s.put(ctx, i.expiring(at.Add(sweepsKept)), notNewer(at))
+	i := table.NewItem(asksPartition, scope.String())
+	_, err := s.db.Put(ctx, i.Stamped(at).Expiring(at.Add(sweepsKept)), table.NotNewer(at))
 	return err
 }
 
 // LastAsk is when a sweep of a scope was last asked for, to the millisecond.
 func (s *Store) LastAsk(ctx context.Context, scope group.Ref) (at time.Time, err error) {
-	err = s.query(ctx, span{pk: asksPartition, prefix: scope.String()}, func(i item) error {
-		if i.text("sk") == scope.String() {
-			at = i.asOf()
+	err = s.db.Query(ctx, table.Span{Partition: asksPartition, Prefix: scope.String()}, func(i table.Item) error {
+		if i.Text("sk") == scope.String() {
+			at = i.AsOf()
 		}
 		return nil
 	})

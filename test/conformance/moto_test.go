@@ -16,7 +16,8 @@ func TestAdaptersPassAgainstMoto(t *testing.T) {
 	address, port := shell.FreeAddress(t)
 	sh := shell.New(t, address)
 	sh.Serve(address, shell.Tool(t, "emulators/bin/moto_server"), "--host", "127.0.0.1", "--port", port)
-	sh.In(root).With(account.EmulatorPort+"="+port).Run("go", "test", "-vet", "off", "-count", "1", "./internal/store", "./internal/cloud/params")
+	sh.In(root).With(account.EmulatorPort+"="+port).
+		Run("go", "test", "-vet", "off", "-count", "1", "./internal/store", "./internal/hub", "./internal/cloud/params")
 
 	isHub := func(table string) bool { return strings.HasSuffix(table, "-hub") }
 	if !slices.ContainsFunc(sh.AWS("dynamodb", "list-tables"), isHub) || len(sh.AWS("ssm", "describe-parameters")) == 0 {

@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"github.com/nodetend/nodetend/internal/hub"
 	"github.com/nodetend/nodetend/internal/plan/rollout/stage"
-	"github.com/nodetend/nodetend/internal/store"
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
@@ -19,7 +19,7 @@ func (e *exam) hub(ctx context.Context) ([]Finding, error) {
 		return nil, err
 	}
 	var findings []Finding
-	reports := func(site store.HubSite) bool {
+	reports := func(site hub.Site) bool {
 		return site.Name == e.Site && site.Stack == e.Stack.StateMachine && e.Now().Sub(site.At) <= stage.ReportLife
 	}
 	if !slices.ContainsFunc(sites, reports) {

@@ -19,13 +19,13 @@ import (
 	"github.com/nodetend/nodetend/internal/cloud/metrics"
 	"github.com/nodetend/nodetend/internal/cloud/queue"
 	"github.com/nodetend/nodetend/internal/handler"
+	"github.com/nodetend/nodetend/internal/hub"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/machine"
 	"github.com/nodetend/nodetend/internal/model/release"
 	"github.com/nodetend/nodetend/internal/observe"
 	"github.com/nodetend/nodetend/internal/plan/sweep"
 	"github.com/nodetend/nodetend/internal/settings"
-	"github.com/nodetend/nodetend/internal/store"
 )
 
 type function struct {
@@ -34,7 +34,7 @@ type function struct {
 	queue      *queue.Client
 	sweeps     handler.Sweeps
 	metrics    metrics.Writer
-	publisher  *store.Publisher // nil with no hub
+	publisher  *hub.Publisher // nil with no hub
 	log        *slog.Logger
 	// nodegroupOf has the node group of each ASG that has been described. That never changes, so a warm function keeps it.
 	nodegroupOf map[string]group.Ref

@@ -5,11 +5,11 @@ import (
 	"slices"
 
 	"github.com/nodetend/nodetend/internal/cloud"
+	"github.com/nodetend/nodetend/internal/hub"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/release"
 	"github.com/nodetend/nodetend/internal/observe"
 	"github.com/nodetend/nodetend/internal/settings"
-	"github.com/nodetend/nodetend/internal/store"
 )
 
 // publishGroup tells the hub of a group that has just changed. The next sweep makes up for a failure.
@@ -18,7 +18,7 @@ func (v *visit) publishGroup(ctx context.Context, name string) {
 	if err != nil || v.publisher == nil {
 		return
 	}
-	row, found, err := v.look.HubRow(ctx, ref)
+	row, found, err := v.hubRow(ctx, ref)
 	if found {
 		err = v.publisher.Group(ctx, row, v.began)
 	}
@@ -33,7 +33,7 @@ func (v *visit) publishClusters(ctx context.Context, clusters []string) {
 		return
 	}
 	blocks, err := v.blocksInForce(ctx)
-	reports := map[string]store.ClusterReport{}
+	reports := map[string]hub.ClusterReport{}
 	for _, cluster := range clusters {
 		if err == nil && !v.outOfTime(ctx) && v.look.Involves(ctx, cluster) {
 			reports[cluster] = v.clusterReport(ctx, cluster, blocks)
@@ -53,7 +53,7 @@ func (v *visit) publishSite(ctx context.Context, survey observe.Inventory) {
 	blocks, err := v.blocksInForce(ctx)
 	if err == nil {
 		fleet, _ := v.look.Fleet(ctx) // The blocks came from it.
-		site := store.SiteRow{At: v.began, Blocks: blocks}
+		site := hub.SiteRow{At: v.began, Blocks: blocks}
 		for _, channel := range survey.Records.Channels() {
 			site.Releases = append(site.Releases, fleet.History(channel))
 		}
@@ -81,16 +81,16 @@ func (v *visit) blocksInForce(ctx context.Context) ([]release.Block, error) {
 	return slices.DeleteFunc(slices.Clone(fleet.Blocks), func(b release.Block) bool { return !b.InForce() }), err
 }
 
-func (v *visit) clusterReport(ctx context.Context, cluster string, blocks []release.Block) store.ClusterReport {
+func (v *visit) clusterReport(ctx context.Context, cluster string, blocks []release.Block) hub.ClusterReport {
 	refs, err := v.look.Members(ctx, cluster)
 	defaults, _ := v.look.Settings(ctx, group.ClusterScope(cluster)) // Members has met any error.
-	report := store.ClusterReport{
+	report := hub.ClusterReport{
 		Incomplete: err != nil || defaults.Unreadable(settings.Enroll) != "",
 		Blocks:     slices.DeleteFunc(slices.Clone(blocks), func(b release.Block) bool { return b.Leader.Cluster != cluster }),
 	}
 	for _, ref := range slices.DeleteFunc(refs, group.Ref.IsScope) {
 		err := v.contain(ctx, ref, func() error {
-			row, found, err := v.look.HubRow(ctx, ref)
+			row, found, err := v.hubRow(ctx, ref)
 			if found {
 				report.Groups = append(report.Groups, row)
 			}
@@ -101,4 +101,22 @@ func (v *visit) clusterReport(ctx context.Context, cluster string, blocks []rele
 		}
 	}
 	return report
+}
+
+// hubRow reads a group's row, and stores the blocks that its alarms have set. No follower here may ever ask, and CloudWatch forgets.
+func (v *visit) hubRow(ctx context.Context, ref group.Ref) (row hub.GroupRow, found bool, err error) {
+	row, found, err = v.look.HubRow(ctx, ref)
+	if !found {
+		return row, false, err
+	}
+	fleet, _ := v.look.Fleet(ctx) // HubRow has read it.
+	for _, block := range row.Stage.Blocks {
+		if slices.Contains(fleet.Blocks, block) {
+			continue
+		}
+		if err := v.Store.SaveBlock(ctx, block); err != nil {
+			return row, false, err
+		}
+	}
+	return row, true, nil
 }

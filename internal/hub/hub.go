@@ -1,4 +1,5 @@
-package store
+// Package hub reads and writes the table through which the sites of a rollout hear of each other.
+package hub
 
 import (
 	"cmp"
@@ -14,6 +15,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws/arn"
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
 
+	"github.com/nodetend/nodetend/internal/cloud/table"
 	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/model/release"
 	"github.com/nodetend/nodetend/internal/plan/decision"
@@ -74,35 +76,35 @@ type GroupRow struct {
 	Status status.Group         `json:"status"`
 }
 
-// HubCluster is one cluster's rows.
-type HubCluster struct {
+// Cluster is one cluster's rows.
+type Cluster struct {
 	Heartbeat Heartbeat
 	Groups    []GroupRow
 }
 
 // Listed is when the rows were last known to be those of all the cluster's groups. It is zero if that is in doubt.
-func (c HubCluster) Listed() time.Time {
+func (c Cluster) Listed() time.Time {
 	if c.Heartbeat.Incomplete {
 		return time.Time{}
 	}
 	return c.Heartbeat.At
 }
 
-// HubSite is all that a site has reported.
-type HubSite struct {
+// Site is all that a site has reported.
+type Site struct {
 	Name, Account string
 	SiteRow
-	Clusters map[string]HubCluster
+	Clusters map[string]Cluster
 	Changes  []notice.Notice
 	// Unreadable is why some of its items are left out.
 	Unreadable error
 }
 
 // Hub is the table that several sites share.
-type Hub struct{ table Store }
+type Hub struct{ db table.Table }
 
-// NewHub returns the hub in a table, which may be in any Region.
-func NewHub(cfg aws.Config, tableARN string) (*Hub, error) {
+// New returns the hub in a table, which may be in any Region.
+func New(cfg aws.Config, tableARN string) (*Hub, error) {
 	parsed, err := arn.Parse(tableARN)
 	if err != nil || parsed.Service != "dynamodb" || parsed.Region == "" || !strings.HasPrefix(parsed.Resource, "table/") {
 		return nil, fmt.Errorf("%s is not the ARN of a table: expected the hub's output HubTableArn", phrase.Quote(tableARN))
@@ -110,24 +112,24 @@ func NewHub(cfg aws.Config, tableARN string) (*Hub, error) {
 	// Other work waits while the hub is tried, and the next sweep tries again anyway.
 	const attempts = 2
 	api := dynamodb.NewFromConfig(cfg, func(o *dynamodb.Options) { o.Region, o.RetryMaxAttempts = parsed.Region, attempts })
-	return &Hub{Store{api, &tableARN}}, nil
+	return &Hub{table.Table{API: api, Name: &tableARN}}, nil
 }
 
 // Partitions finds the keys under which a site's name has been used. Unless the hub lists it for two accounts, there is at most one.
 func (h *Hub) Partitions(ctx context.Context, site string) ([]string, error) {
 	in := &dynamodb.QueryInput{
-		TableName: h.table.table, IndexName: new(sitesIndex), KeyConditionExpression: new("#site = :site"),
-		ExpressionAttributeNames: map[string]string{"#site": "site"}, ExpressionAttributeValues: item{":site": text(site)},
+		TableName: h.db.Name, IndexName: new(sitesIndex), KeyConditionExpression: new("#site = :site"),
+		ExpressionAttributeNames: map[string]string{"#site": "site"}, ExpressionAttributeValues: table.Item{":site": table.Text(site)},
 	}
 	var keys []string
-	for pages := dynamodb.NewQueryPaginator(h.table.api, in); pages.HasMorePages(); {
+	for pages := dynamodb.NewQueryPaginator(h.db.API, in); pages.HasMorePages(); {
 		page, err := pages.NextPage(ctx)
 		if err != nil {
 			return nil, fmt.Errorf("looking the site %s up: %w", site, err)
 		}
 		for _, i := range page.Items {
 			// Any site can write any attribute. Only the key is vouched for.
-			if pk := item(i).text("pk"); strings.HasSuffix(pk, "/"+site) {
+			if pk := table.Item(i).Text("pk"); strings.HasSuffix(pk, "/"+site) {
 				keys = append(keys, pk)
 			}
 		}
@@ -139,9 +141,9 @@ func (h *Hub) Partitions(ctx context.Context, site string) ([]string, error) {
 var ErrUnreadable = errors.New("a row can't be read")
 
 // Cluster reads one cluster's rows in a site's partition.
-func (h *Hub) Cluster(ctx context.Context, pk, cluster string) (HubCluster, error) {
-	var site HubSite
-	err := h.table.query(ctx, span{pk: pk, prefix: groupsPrefix + cluster + "/"}, func(i item) error {
+func (h *Hub) Cluster(ctx context.Context, pk, cluster string) (Cluster, error) {
+	var site Site
+	err := h.db.Query(ctx, table.Span{Partition: pk, Prefix: groupsPrefix + cluster + "/"}, func(i table.Item) error {
 		if err := site.add(i); err != nil {
 			return fmt.Errorf("%w: %w", ErrUnreadable, err)
 		}
@@ -151,26 +153,26 @@ func (h *Hub) Cluster(ctx context.Context, pk, cluster string) (HubCluster, erro
 }
 
 // Sites reads the whole table, in order of the sites' names.
-func (h *Hub) Sites(ctx context.Context) ([]HubSite, error) {
-	found := map[string]*HubSite{}
-	in := &dynamodb.ScanInput{TableName: h.table.table, ConsistentRead: new(true)}
-	for pages := dynamodb.NewScanPaginator(h.table.api, in); pages.HasMorePages(); {
+func (h *Hub) Sites(ctx context.Context) ([]Site, error) {
+	found := map[string]*Site{}
+	in := &dynamodb.ScanInput{TableName: h.db.Name, ConsistentRead: new(true)}
+	for pages := dynamodb.NewScanPaginator(h.db.API, in); pages.HasMorePages(); {
 		page, err := pages.NextPage(ctx)
 		if err != nil {
 			return nil, fmt.Errorf("reading the hub: %w", err)
 		}
 		// A scan gives each partition's items in order, as a query does.
 		for _, i := range page.Items {
-			account, name, _ := strings.Cut(item(i).text("pk"), "/")
+			account, name, _ := strings.Cut(table.Item(i).Text("pk"), "/")
 			order := name + "/" + account
 			if found[order] == nil {
-				found[order] = &HubSite{Name: name, Account: account}
+				found[order] = &Site{Name: name, Account: account}
 			}
 			site := found[order]
 			site.Unreadable = cmp.Or(site.add(i), site.Unreadable)
 		}
 	}
-	var sites []HubSite
+	var sites []Site
 	for _, order := range slices.Sorted(maps.Keys(found)) {
 		sites = append(sites, *found[order])
 	}
@@ -178,19 +180,19 @@ func (h *Hub) Sites(ctx context.Context) ([]HubSite, error) {
 }
 
 // add takes in one item. It passes over those of a later release.
-func (s *HubSite) add(i item) error {
-	switch sk := i.text("sk"); {
+func (s *Site) add(i table.Item) error {
+	switch sk := i.Text("sk"); {
 	case sk == siteKey:
-		return i.decode(&s.SiteRow)
+		return i.Decode(&s.SiteRow)
 	case strings.HasPrefix(sk, noticesPrefix):
 		var n notice.Notice
-		if err := i.decode(&n); err != nil {
+		if err := i.Decode(&n); err != nil {
 			return err
 		}
 		s.Changes = append(s.Changes, n)
 	case strings.HasPrefix(sk, groupsPrefix):
 		if s.Clusters == nil {
-			s.Clusters = map[string]HubCluster{}
+			s.Clusters = map[string]Cluster{}
 		}
 		name, part, _ := strings.Cut(strings.TrimPrefix(sk, groupsPrefix), "/")
 		cluster := s.Clusters[name]
@@ -201,17 +203,15 @@ func (s *HubSite) add(i item) error {
 	return nil
 }
 
-func (c *HubCluster) add(name string, i item) error {
+func (c *Cluster) add(name string, i table.Item) error {
 	if name == heartbeatName {
-		return i.decode(&c.Heartbeat)
+		return i.Decode(&c.Heartbeat)
 	}
 	var row GroupRow
-	err := i.decode(&row)
+	err := i.Decode(&row)
 	if err == nil {
-		row.Stage.At = slices.MaxFunc([]time.Time{i.asOf(), c.Heartbeat.vouches(name)}, time.Time.Compare)
+		row.Stage.At = slices.MaxFunc([]time.Time{i.AsOf(), c.Heartbeat.vouches(name)}, time.Time.Compare)
 		c.Groups = append(c.Groups, row)
 	}
 	return err
 }
-
-func (i item) asOf() time.Time { return time.UnixMilli(int64(i.number("asOf"))).UTC() }

@@ -1,4 +1,4 @@
-package store
+package hub
 
 import (
 	"context"
@@ -12,12 +12,14 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
 	"github.com/aws/smithy-go/middleware"
 
+	"github.com/nodetend/nodetend/internal/cloud/table"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/rollout/stage"
 	"github.com/nodetend/nodetend/internal/sim/simtest"
 	"github.com/nodetend/nodetend/internal/status"
+	"github.com/nodetend/nodetend/internal/store"
 	"github.com/nodetend/nodetend/test/conformance/account"
 )
 
@@ -26,6 +28,12 @@ const (
 	ourPartition             = ourAccount + "/test"
 
 	day = 24 * time.Hour
+)
+
+var (
+	web   = group.Ref{Cluster: "prod", Name: "web"}
+	web2  = group.Ref{Cluster: "prod", Name: "web-2"}
+	webEU = group.Ref{Cluster: "prod-eu", Name: "web"}
 )
 
 // hubFixture is a hub, with the publisher of the site test.
@@ -47,7 +55,7 @@ func newHubFixture(t *testing.T) *hubFixture {
 		return s.Initialize.Add(middleware.InitializeMiddlewareFunc("noteWrite", f.noteWrite), middleware.Before)
 	})
 	var err error
-	f.Hub, err = NewHub(cfg, f.account.NewHub(t))
+	f.Hub, err = New(cfg, f.account.NewHub(t))
 	simtest.Must(t, err)
 	f.site = f.Publisher(ourAccount, "test", "first")
 	return f
@@ -59,9 +67,9 @@ func (f *hubFixture) noteWrite(
 	var sk string
 	switch call := in.Parameters.(type) {
 	case *dynamodb.PutItemInput:
-		sk = item(call.Item).text("sk")
+		sk = table.Item(call.Item).Text("sk")
 	case *dynamodb.DeleteItemInput:
-		sk = item(call.Key).text("sk")
+		sk = table.Item(call.Key).Text("sk")
 	default:
 		return next.HandleInitialize(ctx, in)
 	}
@@ -113,9 +121,9 @@ func (f *hubFixture) sweep(since time.Duration, clusters map[string]ClusterRepor
 }
 
 // plant writes an item as it is, past the publisher.
-func (f *hubFixture) plant(i item) {
+func (f *hubFixture) plant(i table.Item) {
 	f.t.Helper()
-	_, err := f.table.put(f.t.Context(), i, condition{})
+	_, err := f.db.Put(f.t.Context(), i, table.Condition{})
 	simtest.Must(f.t, err)
 }
 
@@ -246,8 +254,8 @@ func TestASiteIsFoundOnlyByItsKey(t *testing.T) {
 	f := newHubFixture(t)
 	simtest.Equal(t, "the keys before a report", f.partitions("test"), nil)
 	f.sweep(0, found(running(web, "a")))
-	forged := dataItem(theirAccount+"/latest", siteKey, SiteRow{})
-	forged["site"] = text("test")
+	forged := table.DataItem(theirAccount+"/latest", siteKey, SiteRow{})
+	forged["site"] = table.Text("test")
 	f.plant(forged)
 	simtest.Equal(t, "the keys with a forged attribute", f.partitions("test"), []string{ourPartition})
 
@@ -259,11 +267,11 @@ func TestASiteIsFoundOnlyByItsKey(t *testing.T) {
 
 func TestChangesAreCopiedOnceHoweverLongTheOutage(t *testing.T) {
 	f := newHubFixture(t)
-	own := New(f.account.AWS, f.account.Table)
+	own := store.New(f.account.AWS, f.account.Table)
 	end := func(since time.Duration) (sk string) {
 		n := notice.New(at(since), web, notice.UpdateFinished, since.String()).About(notice.NodeChange{Outcome: notice.Finished})
 		simtest.Must(t, own.AddHistory(t.Context(), n))
-		return noticesPrefix + noticeKey(n)
+		return noticesPrefix + store.NoticeKey(n)
 	}
 	copied := func() []string {
 		f.written = nil
@@ -293,10 +301,10 @@ func TestChangesAreCopiedOnceHoweverLongTheOutage(t *testing.T) {
 }
 
 // unreadable returns the two kinds of item that this release can't read.
-func unreadable(pk, sk string) map[string]item {
-	later, garbage := dataItem(pk, sk, running(web, "x")), newItem(pk, sk)
-	later["v"], garbage["body"] = number(format+1), text("{")
-	return map[string]item{"a later format": later, "garbage": garbage}
+func unreadable(pk, sk string) map[string]table.Item {
+	later, garbage := table.DataItem(pk, sk, running(web, "x")), table.NewItem(pk, sk)
+	later["v"], garbage["body"] = table.Number(table.Format+1), table.Text("{")
+	return map[string]table.Item{"a later format": later, "garbage": garbage}
 }
 
 func TestAnUnreadableRowSpoilsOnlyItsClusterUntilTheNextSweep(t *testing.T) {

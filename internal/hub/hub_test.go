@@ -1,4 +1,4 @@
-package store
+package hub
 
 import (
 	"slices"
@@ -7,6 +7,7 @@ import (
 
 	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/sim/simtest"
+	"github.com/nodetend/nodetend/internal/store"
 )
 
 func TestAnUnreadableRowHidesNoOtherSite(t *testing.T) {
@@ -17,7 +18,7 @@ func TestAnUnreadableRowHidesNoOtherSite(t *testing.T) {
 				f.sweep(0, found(running(web, "a")))
 				f.plant(bad)
 				sites, err := f.Sites(t.Context())
-				if !slices.ContainsFunc(sites, func(s HubSite) bool { return s.Name == "test" && len(s.Clusters["prod"].Groups) == 1 }) {
+				if !slices.ContainsFunc(sites, func(s Site) bool { return s.Name == "test" && len(s.Clusters["prod"].Groups) == 1 }) {
 					t.Errorf("the site test is hidden: %v", err)
 				}
 			})
@@ -59,11 +60,11 @@ func TestASiteGetsOverItsOwnUnreadableItem(t *testing.T) {
 }
 
 func TestAnUnreadableNoticeStopsNoCopy(t *testing.T) {
-	for name, bad := range unreadable(ourPartition, noticesPrefix+noticeKey(notice.Notice{Time: at(0), ID: "x"})) {
+	for name, bad := range unreadable(ourPartition, noticesPrefix+store.NoticeKey(notice.Notice{Time: at(0), ID: "x"})) {
 		t.Run(name, func(t *testing.T) {
 			f := newHubFixture(t)
 			f.plant(bad)
-			simtest.Must(t, f.site.CopyChanges(t.Context(), New(f.account.AWS, f.account.Table)))
+			simtest.Must(t, f.site.CopyChanges(t.Context(), store.New(f.account.AWS, f.account.Table)))
 		})
 	}
 }

@@ -1,4 +1,4 @@
-package store
+package hub
 
 import (
 	"context"
@@ -8,9 +8,11 @@ import (
 	"strings"
 	"time"
 
+	"github.com/nodetend/nodetend/internal/cloud/table"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/release"
 	"github.com/nodetend/nodetend/internal/plan/rollout/stage"
+	"github.com/nodetend/nodetend/internal/store"
 )
 
 // The rows of a site that has stopped reporting go after a month. A row that has not changed is renewed after a day,
@@ -23,13 +25,13 @@ const (
 
 // Publisher writes one site's partition of the hub.
 type Publisher struct {
-	table           Store
+	db              table.Table
 	pk, site, stack string
 }
 
 // Publisher returns the writer for a site. stack is any text that no other stack in the account has.
 func (h *Hub) Publisher(account, site, stack string) *Publisher {
-	return &Publisher{table: h.table, pk: account + "/" + site, site: site, stack: stack}
+	return &Publisher{db: h.db, pk: account + "/" + site, site: site, stack: stack}
 }
 
 // ClusterReport is what a sweep has found in one cluster.
@@ -43,8 +45,8 @@ type ClusterReport struct {
 // claim returns the site's row, or an error if another stack is reporting under its name.
 func (p *Publisher) claim(ctx context.Context, now time.Time) (SiteRow, error) {
 	var last SiteRow
-	err := p.table.query(ctx, span{pk: p.pk, prefix: siteKey}, func(i item) error {
-		_ = i.decode(&last) // The sweep replaces an item that can't be read.
+	err := p.db.Query(ctx, table.Span{Partition: p.pk, Prefix: siteKey}, func(i table.Item) error {
+		_ = i.Decode(&last) // The sweep replaces an item that can't be read.
 		return nil
 	})
 	if err == nil && last.Stack != p.stack && now.Sub(last.At) < stage.ReportLife {
@@ -53,37 +55,32 @@ func (p *Publisher) claim(ctx context.Context, now time.Time) (SiteRow, error) {
 	return last, err
 }
 
-// notNewer is the condition that no later look has written an item.
-func notNewer(asOf time.Time) condition {
-	return when("attribute_not_exists(asOf) OR asOf <= :asOf", item{":asOf": number(int(asOf.UnixMilli()))})
-}
-
-func (p *Publisher) put(ctx context.Context, i item, asOf time.Time) error {
-	i["asOf"] = number(int(asOf.UnixMilli()))
-	_, err := p.table.put(ctx, i.expiring(asOf.Add(rowsKept)), notNewer(asOf))
+func (p *Publisher) put(ctx context.Context, i table.Item, asOf time.Time) error {
+	_, err := p.db.Put(ctx, i.Stamped(asOf).Expiring(asOf.Add(rowsKept)), table.NotNewer(asOf))
 	return err
 }
 
-func (p *Publisher) groupItem(row GroupRow) item {
-	return dataItem(p.pk, groupsPrefix+row.Stage.Group.String(), row)
+func (p *Publisher) groupItem(row GroupRow) table.Item {
+	return table.DataItem(p.pk, groupsPrefix+row.Stage.Group.String(), row)
 }
 
-// Group writes one group's row, unless a later look at its cluster has been reported. Its heartbeat would vouch for what it never saw.
+// Group writes one group's row, unless a later look at its cluster has been reported.
+// That look's heartbeat would make this older row seem fresh.
 func (p *Publisher) Group(ctx context.Context, row GroupRow, asOf time.Time) error {
 	if _, err := p.claim(ctx, asOf); err != nil {
 		return err
 	}
 	key := groupsPrefix + row.Stage.Group.Cluster + "/" + heartbeatName
-	if stored, err := p.stored(ctx, key); err != nil || stored[key].asOf().After(asOf) {
+	if stored, err := p.stored(ctx, key); err != nil || stored[key].AsOf().After(asOf) {
 		return err
 	}
 	return p.put(ctx, p.groupItem(row), asOf)
 }
 
-func (p *Publisher) stored(ctx context.Context, prefix string) (map[string]item, error) {
-	stored := map[string]item{}
-	return stored, p.table.query(ctx, span{pk: p.pk, prefix: prefix}, func(i item) error {
-		stored[i.text("sk")] = i
+func (p *Publisher) stored(ctx context.Context, prefix string) (map[string]table.Item, error) {
+	stored := map[string]table.Item{}
+	return stored, p.db.Query(ctx, table.Span{Partition: p.pk, Prefix: prefix}, func(i table.Item) error {
+		stored[i.Text("sk")] = i
 		return nil
 	})
 }
@@ -104,22 +101,22 @@ func (p *Publisher) cluster(ctx context.Context, prefix string, report ClusterRe
 	if err != nil {
 		return err
 	}
-	var writes, renewals []item
+	var writes, renewals []table.Item
 	for _, row := range report.Groups {
 		i := p.groupItem(row)
-		if old := stored[i.text("sk")]; old.text("body") != i.text("body") {
+		if old := stored[i.Text("sk")]; old.Text("body") != i.Text("body") {
 			writes = append(writes, i)
-		} else if at.Sub(old.asOf()) > renewAfter && len(renewals) < mostRenewals {
+		} else if at.Sub(old.AsOf()) > renewAfter && len(renewals) < mostRenewals {
 			renewals = append(renewals, i)
 		}
-		delete(stored, i.text("sk"))
+		delete(stored, i.Text("sk"))
 	}
-	heartbeat := dataItem(p.pk, prefix+heartbeatName, heartbeatOf(report, at, prefix, stored))
+	heartbeat := table.DataItem(p.pk, prefix+heartbeatName, heartbeatOf(report, at, prefix, stored))
 	// Rows go before the heartbeat is written, which would vouch for them.
 	if err := p.remove(ctx, stored, at); err != nil {
 		return err
 	}
-	for _, i := range slices.Concat(writes, renewals, []item{heartbeat}) {
+	for _, i := range slices.Concat(writes, renewals, []table.Item{heartbeat}) {
 		if err := p.put(ctx, i, at); err != nil {
 			return err
 		}
@@ -127,9 +124,9 @@ func (p *Publisher) cluster(ctx context.Context, prefix string, report ClusterRe
 	return nil
 }
 
-func (p *Publisher) remove(ctx context.Context, items map[string]item, at time.Time) error {
+func (p *Publisher) remove(ctx context.Context, items map[string]table.Item, at time.Time) error {
 	for _, sk := range slices.Sorted(maps.Keys(items)) {
-		if err := p.table.delete(ctx, p.pk, sk, notNewer(at)); err != nil {
+		if err := p.db.Delete(ctx, p.pk, sk, table.NotNewer(at)); err != nil {
 			return err
 		}
 	}
@@ -152,20 +149,20 @@ func (p *Publisher) Site(ctx context.Context, row SiteRow, clusters []string, co
 		if err != nil {
 			return err
 		}
-		maps.DeleteFunc(others, func(sk string, _ item) bool { return slices.Contains(clusters, strings.Split(sk, "/")[1]) })
+		maps.DeleteFunc(others, func(sk string, _ table.Item) bool { return slices.Contains(clusters, strings.Split(sk, "/")[1]) })
 		if err := p.remove(ctx, others, row.At); err != nil {
 			return err
 		}
 	}
-	own := dataItem(p.pk, siteKey, row)
-	own["site"] = text(p.site)
+	own := table.DataItem(p.pk, siteKey, row)
+	own["site"] = table.Text(p.site)
 	return p.put(ctx, own, row.At)
 }
 
 // heartbeatOf is a cluster's next heartbeat. stored has the items that the sweep did not find, and loses those that are to stay.
-func heartbeatOf(cluster ClusterReport, at time.Time, prefix string, stored map[string]item) Heartbeat {
+func heartbeatOf(cluster ClusterReport, at time.Time, prefix string, stored map[string]table.Item) Heartbeat {
 	var last Heartbeat
-	_ = stored[prefix+heartbeatName].decode(&last) // With none, no row has been vouched for.
+	_ = stored[prefix+heartbeatName].Decode(&last) // With none, no row has been vouched for.
 	delete(stored, prefix+heartbeatName)
 
 	// A group that could not be read keeps its row, which then ages. If it has none, the list is not whole.
@@ -183,18 +180,18 @@ func heartbeatOf(cluster ClusterReport, at time.Time, prefix string, stored map[
 }
 
 // CopyChanges gives the hub those of a site's changes that it lacks. It catches up after an outage of any length.
-func (p *Publisher) CopyChanges(ctx context.Context, from *Store) error {
+func (p *Publisher) CopyChanges(ctx context.Context, from *store.Store) error {
 	// A notice can reach the site's own table late, behind a newer one.
 	const overlap = 24 * time.Hour
 	var since time.Time
 	copied := map[string]bool{}
-	err := p.table.query(ctx, span{pk: p.pk, prefix: noticesPrefix, newestFirst: 100}, func(i item) error {
-		key := strings.TrimPrefix(i.text("sk"), noticesPrefix)
+	err := p.db.Query(ctx, table.Span{Partition: p.pk, Prefix: noticesPrefix, NewestFirst: 100}, func(i table.Item) error {
+		key := strings.TrimPrefix(i.Text("sk"), noticesPrefix)
 		stamp, _, _ := strings.Cut(key, "/")
 		if at, err := time.Parse(time.RFC3339, stamp); err == nil && since.IsZero() {
 			since = at.Add(-overlap)
 		} else if err == nil && at.Before(since) {
-			return errEnough
+			return table.ErrEnough
 		}
 		copied[key] = true
 		return nil
@@ -204,8 +201,9 @@ func (p *Publisher) CopyChanges(ctx context.Context, from *Store) error {
 	}
 	changes, err := from.Changes(ctx, since)
 	for _, n := range slices.Backward(changes) {
-		if err == nil && !copied[noticeKey(n)] {
-			_, err = p.table.put(ctx, dataItem(p.pk, noticesPrefix+noticeKey(n), n).expiring(n.Time.Add(evidenceKept)), condition{})
+		if err == nil && !copied[store.NoticeKey(n)] {
+			i := table.DataItem(p.pk, noticesPrefix+store.NoticeKey(n), n)
+			_, err = p.db.Put(ctx, i.Expiring(n.Time.Add(store.EvidenceKept)), table.Condition{})
 		}
 	}
 	return err
