@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -146,7 +147,8 @@ func (w *World) recordWrite(g *group, x wire.Exchange, input report.WriteInput) 
 func (w *World) editsCarried(g *group, sent autoscaling.Edit) []invariant.Edit {
 	live := g.current().ASG.Sizes()
 	to, reverts := sent.Over(live), strings.EqualFold(w.setting(g.name, "drift"), "revert")
-	scheduled := w.setting(g.name, "schedule")+w.setting(g.name, "override") != ""
+	entries := strings.Fields(strings.ReplaceAll(w.setting(g.name, "schedule")+" "+w.setting(g.name, "override"), ";", " "))
+	scheduled := len(entries) > 0
 	var edits []invariant.Edit
 	for _, size := range []struct {
 		name    string
@@ -160,7 +162,9 @@ func (w *World) editsCarried(g *group, sent autoscaling.Edit) []invariant.Edit {
 	} {
 		p, _ := w.SSM.Get(w.parameterName(g.name, size.name))
 		value, err := strconv.ParseFloat(strings.TrimLeft(bare(p.Value), "= "), 64)
-		if err == nil && size.sent != nil && float64(*size.sent) == value {
+		// An entry may give the very number that the parameter has.
+		fromEntry := slices.Contains(entries, fmt.Sprintf("%s=%v", size.name, value))
+		if err == nil && size.sent != nil && float64(*size.sent) == value && !fromEntry {
 			id := fmt.Sprintf("%s as written at %v (era %d)", p.Name, time.Duration(w.since(p.Modified)), w.era(g))
 			edits = append(edits, invariant.Edit{ID: id, Changed: size.live != *size.sent && !size.excused})
 		} else if scheduled && size.sent != nil {
