@@ -48,8 +48,8 @@ test: ## Run the tests, and those of code with a lock under the race detector
 
 soak: soak-worlds soak-defaults soak-matrix soak-profiles soak-fleets soak-upgrade soak-verify soak-race ## Run the long tests below
 
-soak-worlds: ## Check the invariants in SEEDS random worlds (2000 unless set)
-	SEEDS=$(SEEDS) $(FAST_GC) $(GO_TEST) -timeout 0 -run TestRandomWorlds ./internal/sim/random
+soak-worlds: ## Judge SEEDS random worlds (2000 unless set), and count each oracle's checks
+	cd internal/sim/random && SEEDS=$(SEEDS) $(FAST_GC) $(GO_TEST) -timeout 0 -run TestRandomWorlds
 
 soak-defaults: ## Compare 500 worlds that have default settings with plain EKS, in each profile
 	SEEDS=500 $(FAST_GC) $(GO_TEST) -timeout 0 -run TestNeverWorseThanPlainEKS ./internal/sim/random

@@ -3,7 +3,7 @@
 //
 // A world is a storm, in which anything may happen, and then a calm in which the
 // faults have stopped and everything must come right. To cover a new feature, add
-// a part that uses it to a recipe, and an oracle for what it promises.
+// a part that uses it, and an oracle for what it promises.
 package random
 
 import (
@@ -11,77 +11,51 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/nodetend/nodetend/internal/sim/eks"
 	"github.com/nodetend/nodetend/internal/sim/scenario"
 )
 
-// A recipe is one kind of world. Its parts are added in order.
-type recipe struct {
-	name  string
-	parts []func(*builder)
+// A part adds one feature to a world. Its weight says how likely it is beside the others.
+type part struct {
+	name   string
+	weight float64
+	add    func(*builder)
 }
 
-var recipes = []recipe{
-	{"size edits", []func(*builder){fleetOf(1, 3), sizeEdits, autoscaler, outsideResizes, stops, lifecycle, faults}},
-	{"shrinks", []func(*builder){
-		fleetOf(1, 1), shrinks, releases, outsideUpdates, sizeEdits, autoscaler, outsideResizes, failures, lifecycle, faults,
-	}},
-	{"schedules", []func(*builder){fleetOf(1, 2), schedules, autoscaler, rarely(0.4, releases), stops, rarely(0.5, faults)}},
-	{"rollouts", []func(*builder){fleetOf(2, 4), releases, gates, stages, pins, outsideUpdates, stops, slips, failures, faults}},
-	{"everything", []func(*builder){
-		fleetOf(2, 3), shrinks, releases, gates, stages, pins, outsideUpdates,
-		sizeEdits, autoscaler, outsideResizes, stops, slips, failures, lifecycle, faults,
-	}},
-}
-
-// podRecipes are the worlds with pods in them. Every third seed has one.
-var podRecipes = []recipe{
-	{"scale-ins", []func(*builder){busyFleetOf(1, 2), workloads, obstacles, scaleIns, sizeEdits, autoscaler, stops, timed, faults}},
-	{"shapes", []func(*builder){
-		busyFleetOf(1, 1), shapes, workloads, obstacles, shapeGates, sizeEdits, autoscaler, launchFailures, timed, faults,
-	}},
-	{"drained schedules", []func(*builder){busyFleetOf(1, 1), workloads, schedules, autoscaler, stops, rarely(0.5, faults)}},
-	{"shapes in a fleet", []func(*builder){
-		busyFleetOf(2, 2), shapes, workloads, obstacles, shapeGates, autoscaler, stops, launchFailures, timed, faults,
-	}},
-	{"bad shapes", []func(*builder){
-		busyFleetOf(1, 2), shapes, workloads, bakes, rarely(0.3, approvals), stops, mistakes, timed, faults,
-	}},
-	{"drained shrinks", []func(*builder){
-		busyFleetOf(1, 1), workloads, obstacles, shrinks, releases, outsideUpdates, scaleIns, autoscaler, failures, faults,
-	}},
-}
-
-// companyRecipes are the worlds with bakes, lanes, Kubernetes versions and sites. Every third seed has one.
-var companyRecipes = []recipe{
-	{"bakes", []func(*builder){
-		smallFleetOf(2, 3), bakes, rarely(0.4, chains), releases, deniedBuilds, pins, rarely(0.4, outsideUpdates), stops, mistakes,
-		failures, faults,
-	}},
-	{"lanes", []func(*builder){
-		smallFleetOf(2, 3), expedites, rarely(0.5, approvals), rarely(0.6, chains), releases, rarely(0.3, bakes), deniedBuilds,
-		rarely(0.4, pins), stops, mistakes, faults,
-	}},
-	{"versions", []func(*builder){
-		smallFleetOf(2, 3), upgrades, rarely(0.2, expedites), rarely(0.3, approvals), chains, releases, rarely(0.4, gates),
-		rarely(0.4, bakes), deniedBuilds, rarely(0.5, pins), rarely(0.3, outsideUpdates), mistakes, failures, lifecycle, faults,
-	}},
-	{"sites", []func(*builder){
-		sitesOf(
-			smallFleetOf(1, 2), rarely(0.2, expedites), chains, followers, rarely(0.4, bakes), rarely(0.4, sizeEdits), rarely(0.5, faults),
-		),
-		sharedReleases, hubOutages, circle,
-	}},
-	{"a company", []func(*builder){
-		sitesOf(
-			smallFleetOf(1, 2), upgrades, rarely(0.3, expedites), rarely(0.15, approvals), chains, followers, rarely(0.3, bakes),
-			rarely(0.5, deniedBuilds), rarely(0.3, pins), rarely(0.3, outsideUpdates), stops, rarely(0.3, mistakes),
-			failures, lifecycle, rarely(0.7, faults),
-		),
-		sharedReleases, hubOutages,
-	}},
+// parts are chosen one by one, so that any may meet any other. They are added in this order, since some build on earlier ones.
+var parts = []part{
+	{"shapes", 0.9, shapes},
+	{"pods", 1, workloads},
+	{"obstacles", 1, obstacles},
+	{"upgrades", 0.5, upgrades},
+	{"shrinks", 1, shrinks},
+	{"a fast pace", 1, func(b *builder) { b.preset(defaults, "pace", "fast") }},
+	{"expedites", 0.4, expedites},
+	{"approvals", 0.3, approvals},
+	{"stages", 0.7, stages},
+	{"releases", 2, releases},
+	{"gates", 0.7, gates},
+	{"a bad build", 0.6, badBuild},
+	{"bakes", 0.9, bakes},
+	{"denied builds", 0.6, deniedBuilds},
+	{"pins", 1, pins},
+	{"outside updates", 0.8, outsideUpdates},
+	{"schedules", 0.9, schedules},
+	{"scale-ins", 0.8, scaleIns},
+	{"size edits", 1.3, sizeEdits},
+	{"an autoscaler", 1.3, autoscaler},
+	{"outside resizes", 0.8, outsideResizes},
+	{"stops", 1.5, stops},
+	{"slips", 0.7, slips},
+	{"mistakes", 0.7, mistakes},
+	{"failures", 1.3, failures},
+	{"launch failures", 0.5, launchFailures},
+	{"retries", 1.3, retries},
+	{"deleted groups", 1, lifecycle},
+	{"faults", 1.6, faults},
 }
 
 // starts put a storm across an ordinary morning, midnight, and both changes of the clocks in Europe.
@@ -97,33 +71,47 @@ type builder struct {
 	*rand.Rand
 	*scenario.Scenario
 	storm time.Duration
-	// A site's builder has the AMI types that all sites share, and the sites that came before it.
-	types   []scenario.AMIType
+	// types are the AMI types that all sites share.
+	types []scenario.AMIType
+	// A site's builder has the sites that came before it.
+	inSite  bool
 	earlier scenario.Map[scenario.Site]
 }
 
 // Generate returns the world of a seed. Its run ends with the storm; Play adds the calm.
 func Generate(seed uint64) *scenario.Scenario {
 	b := &builder{Rand: rand.New(rand.NewPCG(seed, 2)), Scenario: scenario.New()}
-	// The recipes take turns, so that even a few seeds have them all.
-	book := [][]recipe{podRecipes, companyRecipes, recipes}[seed%3]
-	r := book[seed/3%uint64(len(book))]
 	b.storm = b.between(40*time.Minute, 100*time.Minute)
-	b.About = fmt.Sprintf("Random world %d: %s.", seed, r.name)
 	b.Seed, b.Start.Time, b.Run = seed, pick(b, starts...), scenario.Duration(b.storm)
 	b.chooseEKS()
-	for _, add := range r.parts {
-		add(b)
+	b.types = b.amiTypes()
+
+	// A sparse world leaves nodetend few excuses, and a dense one has many meetings.
+	density := pick(b, 0.2, 0.35, 0.5)
+	var chosen []part
+	var names []string
+	for _, p := range parts {
+		if b.chance(density * p.weight) {
+			chosen, names = append(chosen, p), append(names, p.name)
+		}
 	}
-	if b.chance(0.35) {
-		b.preset(defaults, "pace", "fast")
+	if b.chance(0.12) {
+		names = append(names, "sites")
+		b.sites(chosen)
+	} else {
+		b.fleet(pick(b, 1, 1, 2, 2, 3, 4))
+		b.add(chosen)
 	}
-	if len(b.Groups) > 0 {
-		onCall(b)
-	}
+	b.About = fmt.Sprintf("Random world %d: %s.", seed, cmp.Or(strings.Join(names, ", "), "nothing happens"))
 	due := func(s scenario.Step) scenario.Duration { return *cmp.Or(s.At, &b.Run) }
 	slices.SortStableFunc(b.Steps, func(x, y scenario.Step) int { return cmp.Compare(due(x), due(y)) })
 	return b.Scenario
+}
+
+func (b *builder) add(chosen []part) {
+	for _, p := range chosen {
+		p.add(b)
+	}
 }
 
 // chooseEKS gives half of the worlds a profile, and mixes the behaviours that AWS does not document in the rest.
@@ -150,37 +138,47 @@ func (b *builder) chooseEKS() {
 	}
 }
 
-func fleetOf(least, most int) func(*builder) {
-	return func(b *builder) {
-		types := b.amiTypes()
-		for _, name := range []string{"web", "api", "batch", "edge"}[:b.number(least, most)] {
-			g := b.newGroup()
-			g.AMIType, g.Kubernetes = pick(b, types...), pick[scenario.Version](b, "1.33", "1.33", "1.32")
-			g.Release = releaseOf(g, running)
-			if b.chance(0.2) {
-				g.RealName = name + "-20260101"
-			}
-			b.Groups = append(b.Groups, scenario.Entry[scenario.Group]{Key: pick(b, "prod/", "prod/", "test/") + name, Value: g})
+// fleet makes some groups. The cluster test comes before prod, since a group follows only earlier ones.
+func (b *builder) fleet(groups int) {
+	// Small groups have short updates, so that stages, bakes and rollbacks fit in a storm.
+	most := pick(b, 2, 5, 8)
+	if groups > 2 || b.inSite {
+		most = pick(b, 2, 2, 4)
+	}
+	for _, name := range []string{"web", "api", "batch", "edge"}[:groups] {
+		g := b.newGroup(most)
+		g.AMIType, g.Kubernetes = pick(b, b.types...), pick[scenario.Version](b, "1.33", "1.33", "1.32")
+		if b.chance(0.04) {
+			g.AMIType = pick[scenario.AMIType](b, "AL2023_x86_64_STANDARD", "BOTTLEROCKET_x86_64")
 		}
-		b.preset(defaults, "enroll", "on")
+		g.Release = releaseOf(g, running)
+		if b.chance(0.2) {
+			g.RealName = name + "-20260101"
+		}
+		b.Groups = append(b.Groups, scenario.Entry[scenario.Group]{Key: pick(b, "prod/", "prod/", "test/") + name, Value: g})
+	}
+	slices.SortStableFunc(b.Groups, func(x, y scenario.Entry[scenario.Group]) int { return cmp.Compare(y.Key[0], x.Key[0]) })
+	b.preset(defaults, "enroll", "on")
+	if b.chance(0.5) {
+		b.preset(pick(b, defaults, "prod/"+defaults), "concurrency", b.number(1, 3))
 	}
 }
 
 func (b *builder) amiTypes() []scenario.AMIType {
-	if b.types != nil {
-		return b.types
-	}
 	return pick(b,
 		[]scenario.AMIType{"AL2023_x86_64_STANDARD"},
 		[]scenario.AMIType{"AL2023_x86_64_STANDARD", "AL2023_ARM_64_STANDARD"},
 		[]scenario.AMIType{"BOTTLEROCKET_x86_64", "BOTTLEROCKET_ARM_64"})
 }
 
-func (b *builder) newGroup() scenario.Group {
-	nodes := b.number(0, 8)
+func (b *builder) newGroup(most int) scenario.Group {
+	nodes := b.number(1, most)
+	if b.chance(0.06) {
+		nodes = 0
+	}
 	unavailable := pick(b, scenario.Unavailable{N: 2}, scenario.Unavailable{N: 4}, scenario.Unavailable{N: 8},
 		scenario.Unavailable{N: 50, Percent: true})
-	if b.chance(0.02) {
+	if b.chance(0.01) {
 		nodes, unavailable = 55, scenario.Unavailable{N: 33, Percent: true} // more than one call can protect
 	}
 	g := scenario.NewGroup(scenario.Size{Min: b.number(0, min(nodes, 3)), Desired: nodes, Max: max(1, nodes+pick(b, 0, 2, 6, 12))})
@@ -214,9 +212,16 @@ func (b *builder) at(t time.Duration, step scenario.Step) {
 	b.Steps = append(b.Steps, step)
 }
 
+// updatedByEKS reports whether a group's nodes change by EKS's updates, and not by a twin or a recycle.
+func (b *builder) updatedByEKS(group string) bool {
+	g, _ := b.Groups.Get(group)
+	_, replaced := b.Parameters.Get(parameter(group, "strategy"))
+	return !g.SelfManaged && !replaced
+}
+
 // sometime takes a step at any moment, or as a group's update enters a phase.
 func (b *builder) sometime(group string, step scenario.Step) {
-	if b.chance(0.7) {
+	if b.chance(0.7) || !b.updatedByEKS(group) {
 		b.at(b.moment(), step)
 		return
 	}
@@ -233,11 +238,13 @@ func (b *builder) spell(begin, end scenario.Step) {
 
 // preset writes a parameter before the stack is installed, unless it has a value already.
 func (b *builder) preset(scope, setting string, value any) {
-	if _, set := b.Parameters.Get(parameter(scope, setting)); !set {
+	_, set := b.Parameters.Get(parameter(scope, setting))
+	if !set {
 		b.Parameters = append(b.Parameters, put(scope, setting, value).Put...)
 	}
 }
 
 func put(scope, setting string, value any) scenario.Step {
-	return scenario.Step{Put: scenario.Map[scenario.Verbatim]{{Key: parameter(scope, setting), Value: scenario.Verbatim(fmt.Sprint(value))}}}
+	text := scenario.Verbatim(fmt.Sprint(value))
+	return scenario.Step{Put: scenario.Map[scenario.Verbatim]{{Key: parameter(scope, setting), Value: text}}}
 }

@@ -1,7 +1,6 @@
 package random
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -10,32 +9,8 @@ import (
 	"github.com/nodetend/nodetend/internal/sim/scenario"
 )
 
-// smallFleetOf is a fleet whose updates are short, so that stages, bakes and rollbacks fit in a storm.
-// The cluster test comes before prod, and a group follows only earlier ones.
-func smallFleetOf(least, most int) func(*builder) {
-	return func(b *builder) {
-		fleetOf(least, most)(b)
-		for _, g := range pointers(b.Groups) {
-			nodes := pick(b, 1, 1, 1, 2)
-			if b.chance(0.04) {
-				nodes = 0
-			}
-			g.Size, g.Zones = scenario.Size{Min: b.number(0, nodes), Desired: nodes, Max: nodes + 2}, 1
-			if b.chance(0.08) {
-				g.AMIType = pick[scenario.AMIType](b, "AL2023_x86_64_STANDARD", "BOTTLEROCKET_x86_64")
-				g.Release = releaseOf(*g, running)
-			}
-		}
-		slices.SortStableFunc(b.Groups, func(x, y scenario.Entry[scenario.Group]) int { return cmp.Compare(y.Key[0], x.Key[0]) })
-		b.preset(defaults, "concurrency", pick(b, 1, 2, 3))
-		if b.chance(0.8) {
-			b.preset(defaults, "release", "latest")
-		}
-	}
-}
-
-// chains are stages that may reach across sites, and may name a whole cluster.
-func chains(b *builder) {
+// stages may reach across sites, and may name a whole cluster.
+func stages(b *builder) {
 	b.preset(defaults, "soak", pick(b, "5m", "10m", "20m"))
 	for i, g := range b.Groups {
 		var leaders []string
@@ -44,14 +19,14 @@ func chains(b *builder) {
 				leaders = append(leaders, scenario.Qualify(name, leader))
 			}
 		}
-		cluster, _ := scenario.Split(g.Key)
-		leaders = append(leaders, leadersAmong(b.Groups[:i], g.Value, cluster)...)
+		leaders = append(leaders, leadersAmong(b.Groups[:i], g.Value, clusterOf(g.Key))...)
 		if len(leaders) == 0 || b.chance(0.2) {
 			continue
 		}
 		// The nearest stages are the likeliest, since that makes long chains.
 		chosen := []string{pick(b, pick(b, leaders[max(0, len(leaders)-2):]...), pick(b, leaders...))}
-		if other := pick(b, leaders...); other != chosen[0] && b.chance(0.25) {
+		other := pick(b, leaders...)
+		if other != chosen[0] && b.chance(0.25) {
 			chosen = append(chosen, other)
 		}
 		b.preset(g.Key, "after", strings.Join(chosen, ","))
@@ -65,26 +40,28 @@ func leadersAmong(groups scenario.Map[scenario.Group], follower scenario.Group, 
 			continue
 		}
 		names = append(names, name)
-		if cluster, _ := scenario.Split(name); cluster != ownCluster {
-			names = append(names, cluster+"/*")
+		if clusterOf(name) != ownCluster {
+			names = append(names, clusterOf(name)+"/*")
 		}
 	}
 	return names
 }
 
-// sitesOf makes two or three sites from the same parts. Their groups often have the same names.
-func sitesOf(parts ...func(*builder)) func(*builder) {
-	return func(b *builder) {
-		types := b.amiTypes()
-		for _, name := range []string{"dev", "stage", "live"}[:pick(b, 2, 2, 3)] {
-			site := &builder{Rand: b.Rand, Scenario: scenario.New(), storm: b.storm, types: types, earlier: b.Sites}
-			site.Start, site.EKS = b.Start, b.EKS
-			for _, add := range parts {
-				add(site)
-			}
-			b.join(name, site)
-		}
+// sites makes two or three sites from the same parts. Their groups often have the same names.
+func (b *builder) sites(chosen []part) {
+	for _, name := range []string{"dev", "stage", "live"}[:pick(b, 2, 2, 3)] {
+		site := &builder{Rand: b.Rand, Scenario: scenario.New(), storm: b.storm, types: b.types, inSite: true, earlier: b.Sites}
+		site.Start, site.EKS = b.Start, b.EKS
+		site.fleet(b.number(1, 2))
+		site.add(chosen)
+		// Sites meet only where one follows another.
+		followers(site)
+		stages(site)
+		b.join(name, site)
 	}
+	sharedReleases(b)
+	hubOutages(b)
+	circle(b)
 }
 
 // join adds a site. Its faults become steps, which lets one site be in trouble while another is not.
@@ -97,7 +74,7 @@ func (b *builder) join(name string, site *builder) {
 		step.Site = name
 		b.Steps = append(b.Steps, step)
 	}
-	own := scenario.Site{Groups: site.Groups, Parameters: site.Parameters}
+	own := scenario.Site{Stack: site.Stack, Images: site.Images, Groups: site.Groups, Workloads: site.Workloads, Parameters: site.Parameters}
 	b.Sites = append(b.Sites, scenario.Entry[scenario.Site]{Key: name, Value: own})
 }
 

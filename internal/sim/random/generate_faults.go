@@ -55,7 +55,7 @@ func faults(b *builder) {
 // failures are what befalls updates and launches.
 func failures(b *builder) {
 	g := pick(b, b.Groups...)
-	if b.chance(0.15) {
+	if !g.Value.SelfManaged && b.chance(0.25) {
 		b.spell(
 			scenario.Step{FailUpdates: &scenario.FailUpdates{Group: g.Key, Code: pick(b, "NodeCreationFailure", "PodEvictionFailure")}},
 			scenario.Step{FailUpdates: &scenario.FailUpdates{Group: g.Key, Code: "none"}})
@@ -65,33 +65,31 @@ func failures(b *builder) {
 			scenario.Step{FailLaunches: &scenario.FailLaunches{Group: g.Key}},
 			scenario.Step{FailLaunches: &scenario.FailLaunches{Group: g.Key, Reason: "none"}})
 	}
-	if release := releaseOf(g.Value, running+1); b.chance(0.1) {
+	if !g.Value.OwnImage() && b.chance(0.1) {
+		release := releaseOf(g.Value, running+1)
 		b.at(0, scenario.Step{RefuseRelease: release})
 		b.at(b.between(time.Second, b.storm), scenario.Step{AcceptRelease: release})
 	}
 }
 
-// onCall is a person in an incident, who pauses updates for a while and asks for retries, whether or not anything has failed.
-func onCall(b *builder) {
-	if scope := b.scope(pick(b, b.Groups...).Key); b.chance(0.3) {
-		b.spell(put(scope, "paused", "updates"), put(scope, "paused", "off"))
-	}
-	// With drain on a retry also removes nodes, which the oracles of sizes do not know.
-	if len(b.Workloads) > 0 {
-		return
-	}
-	if b.chance(0.2) {
+// retries are asked for after a failure, and when nothing has failed.
+func retries(b *builder) {
+	if b.chance(0.6) {
 		b.at(b.moment(), put(pick(b, b.Groups...).Key, "retry", "now"))
 	}
 	for _, step := range slices.Clone(b.Steps) {
-		if f := step.FailUpdates; f != nil && f.Code == "none" {
+		f := step.FailUpdates
+		if f != nil && f.Code == "none" {
 			b.at(time.Duration(*step.At)+b.between(0, 20*time.Minute), put(f.Group, "retry", "now"))
 		}
 	}
 }
 
 func lifecycle(b *builder) {
-	switch name := pick(b, b.Groups...).Key; {
+	g := pick(b, b.Groups...)
+	name := g.Key
+	switch {
+	case g.Value.SelfManaged: // The simulator deletes only managed groups.
 	case b.chance(0.06):
 		b.sometime(name, scenario.Step{DeleteGroup: name})
 	case b.chance(0.12):

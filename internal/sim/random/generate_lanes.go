@@ -15,6 +15,9 @@ func buildName(g scenario.Group, build int) string { return buildIn(releaseOf(g,
 
 // bakes give groups alarms that fire in an update, in its bake or after it, and say at any level what follows.
 func bakes(b *builder) {
+	if b.chance(0.8) {
+		b.preset(defaults, "release", "latest")
+	}
 	for _, g := range b.Groups {
 		if b.chance(0.5) {
 			b.preset(b.scope(g.Key), "bake", pick(b, "5m", "20m", "2h"))
@@ -25,7 +28,8 @@ func bakes(b *builder) {
 		if b.chance(0.08) {
 			b.at(b.moment(), put(b.scope(g.Key), "on-alarm", pick(b, "notify", "halt", "rollback")))
 		}
-		if _, has := b.Parameters.Get(parameter(g.Key, "alarms")); !has && b.chance(0.7) {
+		_, has := b.Parameters.Get(parameter(g.Key, "alarms"))
+		if !has && b.chance(0.7) {
 			b.lateAlarms(g.Key)
 		}
 	}
@@ -37,6 +41,20 @@ func bakes(b *builder) {
 	}
 }
 
+// badBuild gives one group a build that sets off its alarm, and has it go back.
+func badBuild(b *builder) {
+	name := pick(b, b.Groups...).Key
+	b.preset(name, "release", "latest")
+	b.preset(name, "on-alarm", "rollback")
+	if !b.inSite {
+		b.publish(b.between(2*time.Minute, b.storm/6), running+1)
+	}
+	_, has := b.Parameters.Get(parameter(name, "alarms"))
+	if !has {
+		b.lateAlarms(name)
+	}
+}
+
 // lateAlarms fire when there has been time for an update. Some are too brief for any look to see them firing.
 func (b *builder) lateAlarms(group string) {
 	name := alarmOf(group)
@@ -44,7 +62,7 @@ func (b *builder) lateAlarms(group string) {
 		return scenario.Step{Alarm: &scenario.Alarm{Name: name, State: state}}
 	}
 	b.preset(group, "alarms", name)
-	if len(b.Workloads) == 0 && b.chance(0.3) {
+	if b.updatedByEKS(group) && b.chance(0.3) {
 		step := set("ALARM")
 		step.When = &scenario.When{Group: group, Phase: pick(b, eks.ScaleUp, eks.Upgrade, eks.End)}
 		b.Steps = append(b.Steps, step)
@@ -87,7 +105,8 @@ func approvals(b *builder) {
 		if b.chance(0.15) {
 			b.preset(g.Key, "approval", "off")
 		}
-		if next, last := buildName(g.Value, running+1), buildName(g.Value, newest); b.chance(0.8) {
+		next, last := buildName(g.Value, running+1), buildName(g.Value, newest)
+		if b.chance(0.8) {
 			b.at(b.moment(), put(b.scope(g.Key), "approved", pick(b, next, next, last, next+", "+last)))
 		}
 	}
@@ -95,9 +114,8 @@ func approvals(b *builder) {
 
 // deniedBuilds deny a build for every version and AMI type. It may be the one that a rollback would go back to.
 func deniedBuilds(b *builder) {
-	if g := pick(b, b.Groups...); b.chance(0.2) {
-		b.eventually(b.scope(g.Key), "deny", buildName(g.Value, b.number(running, newest)))
-	}
+	g := pick(b, b.Groups...)
+	b.eventually(b.scope(g.Key), "deny", buildName(g.Value, b.number(running, newest)))
 }
 
 // badValues are all that the generator writes wrongly, by setting. The oracles know them from here.
@@ -112,8 +130,6 @@ var badValues = map[string][]string{
 	"deny":       {"the-bad-one"},
 }
 
-func unreadable(setting, value string) bool { return slices.Contains(badValues[setting], value) }
-
 // mistakes write a bad value, and mostly take it back.
 func mistakes(b *builder) {
 	if b.chance(0.6) {
@@ -127,7 +143,8 @@ func mistakes(b *builder) {
 		return
 	}
 	mend := scenario.Step{Delete: []string{mistake.Put[0].Key}}
-	if former, had := b.Parameters.Get(mistake.Put[0].Key); had {
+	former, had := b.Parameters.Get(mistake.Put[0].Key)
+	if had {
 		mend = put(scope, setting, former)
 	}
 	b.at(from+b.between(5*time.Minute, time.Hour), mend)

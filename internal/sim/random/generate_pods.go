@@ -13,35 +13,47 @@ import (
 // podsOf names one of a group's workloads.
 func podsOf(group, role string) string { return strings.ReplaceAll(group, "/", "-") + "-" + role }
 
-// workloads turns drain on, and gives each group pods under a budget that paces it.
+// workloads turns drain on, and gives each group that has nodes some pods.
 func workloads(b *builder) {
+	if len(b.Workloads) > 0 {
+		return
+	}
 	b.preset(defaults, "drain", "on")
 	b.preset(defaults, "drain-timeout", pick(b, "3m", "6m", "15m"))
-	for _, g := range b.Groups {
-		add := func(role string, load scenario.Workload) {
-			b.Workloads = append(b.Workloads, scenario.Entry[scenario.Workload]{Key: podsOf(g.Key, role), Value: load})
+	for name, g := range b.Groups.All() {
+		if g.Size.Desired > 0 {
+			b.pods(name, min(g.Size.Desired, 5))
 		}
-		nodes := g.Value.Size.Desired
-		app := scenario.NewWorkload(g.Key, b.number(nodes, 2*nodes))
-		app.Budget, app.CPU = new(b.number(1, 3)), pick[scenario.Quantity](b, "50m", "50m", "600m")
-		app.Startup = scenario.Duration(pick(b, 5*time.Second, 10*time.Second, 30*time.Second))
-		add("app", app)
-		if b.chance(0.4) {
-			add("budgetless", scenario.NewWorkload(g.Key, b.number(2, 9)))
+	}
+}
+
+// pods are an app under a budget that paces a drain, and perhaps others.
+func (b *builder) pods(group string, nodes int) {
+	add := func(role string, load scenario.Workload) {
+		b.Workloads = append(b.Workloads, scenario.Entry[scenario.Workload]{Key: podsOf(group, role), Value: load})
+	}
+	app := scenario.NewWorkload(group, b.number(nodes, 2*nodes))
+	app.Budget, app.CPU = new(b.number(1, 3)), pick[scenario.Quantity](b, "50m", "50m", "600m")
+	app.Startup = scenario.Duration(pick(b, 5*time.Second, 10*time.Second, 30*time.Second))
+	add("app", app)
+	if b.chance(0.4) {
+		add("budgetless", scenario.NewWorkload(group, b.number(2, min(9, 3*nodes))))
+	}
+	if b.chance(0.3) {
+		b.preset(group, "max-unavailable", b.number(1, 2))
+	}
+	if b.chance(0.5) {
+		agent := scenario.NewWorkload(group, 1)
+		agent.Controller = kubernetes.DaemonSet
+		add("agent", agent)
+	}
+	if b.chance(0.15) {
+		pinned := scenario.NewWorkload(group, b.number(1, 2))
+		pinned.SafeToEvict = b.chance(0.5)
+		if pinned.SafeToEvict {
+			pinned.Controller = "none"
 		}
-		if b.chance(0.3) {
-			b.preset(g.Key, "max-unavailable", b.number(1, 2))
-		}
-		if agent := scenario.NewWorkload(g.Key, 1); b.chance(0.5) {
-			agent.Controller = kubernetes.DaemonSet
-			add("agent", agent)
-		}
-		if pinned := scenario.NewWorkload(g.Key, b.number(1, 2)); b.chance(0.15) {
-			if pinned.SafeToEvict = b.chance(0.5); pinned.SafeToEvict {
-				pinned.Controller = "none"
-			}
-			add("pinned", pinned)
-		}
+		add("pinned", pinned)
 	}
 }
 
@@ -50,7 +62,9 @@ var refusals = []kubernetes.Access{kubernetes.Unreachable, kubernetes.Unauthoriz
 // obstacles are what befalls a drain. Budgets and access come right by the calm.
 func obstacles(b *builder) {
 	for _, g := range b.Groups {
-		if app := podsOf(g.Key, "app"); b.chance(0.3) {
+		app := podsOf(g.Key, "app")
+		_, has := b.Workloads.Get(app)
+		if has && b.chance(0.3) {
 			b.spell(scenario.Step{Budget: &scenario.Budget{Workload: app}},
 				scenario.Step{Budget: &scenario.Budget{Workload: app, MaxUnavailable: 2}})
 		}
@@ -61,7 +75,8 @@ func obstacles(b *builder) {
 			b.at(b.moment(), scenario.Step{DisableScaleDown: &scenario.Nodes{Group: g.Key, Nodes: 1}})
 		}
 	}
-	if cluster, _ := scenario.Split(pick(b, b.Groups...).Key); b.chance(0.35) {
+	cluster := clusterOf(pick(b, b.Groups...).Key)
+	if b.chance(0.35) {
 		b.spell(
 			scenario.Step{Access: &scenario.Access{Cluster: cluster, State: pick(b, refusals...)}},
 			scenario.Step{Access: &scenario.Access{Cluster: cluster, State: kubernetes.Granted}})
@@ -72,20 +87,12 @@ func obstacles(b *builder) {
 func scaleIns(b *builder) {
 	for _, g := range b.Groups {
 		size := g.Value.Size
-		for range b.number(1, 2) {
-			nodes := b.number(max(size.Min, 1), size.Desired-1)
-			b.sometime(g.Key, pick(b, put(g.Key, "max", nodes), put(g.Key, "desired", exactly(nodes)), put(g.Key, "desired", exactly(nodes))))
+		if size.Desired < 2 {
+			continue
 		}
-	}
-}
-
-// busyFleetOf is a fleet with nodes for pods to leave, and few enough to keep a world quick.
-func busyFleetOf(least, most int) func(*builder) {
-	return func(b *builder) {
-		fleetOf(least, most)(b)
-		for _, g := range pointers(b.Groups) {
-			nodes := b.number(2, 5)
-			g.Size = scenario.Size{Min: b.number(0, 1), Desired: nodes, Max: nodes + pick(b, 0, 2, 6)}
+		for range b.number(1, 2) {
+			nodes := b.number(min(max(size.Min, 1), size.Desired-1), size.Desired-1)
+			b.sometime(g.Key, pick(b, put(g.Key, "max", nodes), put(g.Key, "desired", exactly(nodes)), put(g.Key, "desired", exactly(nodes))))
 		}
 	}
 }

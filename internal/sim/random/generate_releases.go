@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	_ "time/tzdata" // the windows' zones, on any machine
 
 	"github.com/nodetend/nodetend/internal/sim/eks"
 	"github.com/nodetend/nodetend/internal/sim/scenario"
@@ -26,8 +27,10 @@ func releaseOf(g scenario.Group, build int) string {
 func (b *builder) publications(build int) (all []scenario.Publish) {
 	upgrades := b.Upgrades()
 	for name, g := range b.Groups.All() {
-		cluster, _ := scenario.Split(name)
-		for _, g.Kubernetes = range append(upgrades[cluster], g.Kubernetes) {
+		if g.OwnImage() {
+			continue
+		}
+		for _, g.Kubernetes = range append(upgrades[clusterOf(name)], g.Kubernetes) {
 			p := scenario.Publish{Release: releaseOf(g, build), AMIType: g.AMIType}
 			if g.AMIType.Details().CheckVersion(string(g.Kubernetes)) == nil && !slices.Contains(all, p) {
 				all = append(all, p)
@@ -63,7 +66,11 @@ func followers(b *builder) {
 	}
 }
 
+// releases publishes builds. Sites get theirs together, from sharedReleases.
 func releases(b *builder) {
+	if b.inSite {
+		return
+	}
 	followers(b)
 	first := b.between(0, b.storm/3)
 	b.publish(first, running+1)
@@ -74,22 +81,22 @@ func releases(b *builder) {
 
 func outsideUpdates(b *builder) {
 	for _, g := range b.Groups {
-		if b.chance(0.4) {
+		if !g.Value.SelfManaged && b.chance(0.4) {
 			release := pick(b, "", "", releaseOf(g.Value, b.number(0, newest)))
+			if g.Value.OwnImage() {
+				release = ""
+			}
 			b.at(b.moment(), scenario.Step{Update: &scenario.Update{Group: g.Key, Release: release}})
 		}
 	}
 }
 
 func gates(b *builder) {
-	if b.chance(0.5) {
-		b.preset(pick(b, defaults, "prod/"+defaults), "concurrency", b.number(1, 3))
-	}
 	for _, g := range b.Groups {
 		if b.chance(0.25) {
 			b.eventually(b.scope(g.Key), "min-age", pick(b, "10m", "25m", "1h", "3d"))
 		}
-		if b.chance(0.15) {
+		if !g.Value.OwnImage() && b.chance(0.15) {
 			b.eventually(b.scope(g.Key), "deny", strings.Join(b.spellings(b.number(running+1, newest)), ", "))
 		}
 		if b.chance(0.12) {
@@ -127,7 +134,8 @@ func (b *builder) closingWindow(group string) time.Duration {
 
 // window is a closing window in whose last seconds the group may fall due.
 func (b *builder) window(group string) {
-	if closing := b.closingWindow(group); b.chance(0.5) {
+	closing := b.closingWindow(group)
+	if b.chance(0.5) {
 		b.at(0, put(group, "release", "off"))
 		b.at(closing-b.between(5*time.Second, 12*time.Second), put(group, "release", "latest"))
 	}
@@ -140,20 +148,6 @@ func (b *builder) alarm(group string) {
 		b.spell(
 			scenario.Step{Alarm: &scenario.Alarm{Name: name, State: "ALARM", Composite: composite}},
 			scenario.Step{Alarm: &scenario.Alarm{Name: name, State: pick(b, "OK", "INSUFFICIENT_DATA")}})
-	}
-}
-
-func stages(b *builder) {
-	b.preset(defaults, "soak", pick(b, "5m", "10m", "20m"))
-	for i, g := range b.Groups[1:] {
-		if !b.chance(0.5) {
-			continue
-		}
-		var leaders []string
-		for _, earlier := range b.Perm(i + 1)[:b.number(1, min(i+1, 2))] {
-			leaders = append(leaders, b.Groups[earlier].Key)
-		}
-		b.preset(g.Key, "after", strings.Join(leaders, ","))
 	}
 }
 

@@ -9,7 +9,7 @@ import (
 
 const firstImage, nextImage, othersImage = "ami-0aaaaaaaaaaaaaaa1", "ami-0aaaaaaaaaaaaaaa2", "ami-0aaaaaaaaaaaaaaa3"
 
-// shapes gives each group one of the ways to change what its nodes are made of, and a reason to.
+// shapes gives most groups one of the ways to change what its nodes are made of, and a reason to.
 func shapes(b *builder) {
 	for _, right := range []string{"AllowLaunchTemplates", "AllowReplace", "AllowSelfManaged"} {
 		b.Stack = append(b.Stack, scenario.Entry[scenario.Setting]{Key: right, Value: "true"})
@@ -18,6 +18,9 @@ func shapes(b *builder) {
 		b.Images = append(b.Images, scenario.Image{ID: id, State: ec2.Available, Architecture: ec2.X86})
 	}
 	for name, g := range pointers(b.Groups) {
+		if b.chance(0.25) {
+			continue
+		}
 		fresh := scenario.NewGroup(g.Size)
 		fresh.Zones, fresh.MaxUnavailable, fresh.RealName = g.Zones, g.MaxUnavailable, g.RealName
 		*g = fresh
@@ -27,6 +30,10 @@ func shapes(b *builder) {
 		} else {
 			g.Release = releaseOf(*g, running)
 		}
+	}
+	// Twins and recycles are for drained groups.
+	if b.chance(0.9) {
+		workloads(b)
 	}
 }
 
@@ -46,7 +53,8 @@ func (b *builder) reshape(name string, g *scenario.Group) {
 }
 
 func inPlace(b *builder, name string, g *scenario.Group) {
-	if g.LaunchTemplate = scenario.WithType; b.chance(0.4) {
+	g.LaunchTemplate = scenario.WithType
+	if b.chance(0.4) {
 		g.Image = firstImage
 	}
 	b.reshape(name, g)
@@ -57,7 +65,7 @@ func replaced(b *builder, name string, g *scenario.Group) {
 	b.preset(name, "strategy", "replace")
 	if b.chance(0.4) {
 		b.preset(name, "release", "latest")
-		b.at(b.early(), scenario.Step{Publish: &scenario.Publish{Release: releaseOf(*g, running+1)}})
+		b.at(b.early(), scenario.Step{Publish: &scenario.Publish{Release: releaseOf(*g, running+1), AMIType: g.AMIType}})
 		if b.chance(0.7) {
 			return
 		}
@@ -70,7 +78,8 @@ func selfManaged(b *builder, name string, g *scenario.Group) {
 	g.SelfManaged, g.RealName, g.MaxUnavailable = true, cluster+"-"+short+"-asg", scenario.Unavailable{N: 1}
 	b.preset(name, "asg", g.RealName)
 	b.preset(name, "max-unavailable", pick(b, "1", "2", "3", "100%"))
-	if g.LaunchTemplate = pick(b, scenario.None, scenario.WithType, scenario.WithType, scenario.WithoutType); g.HasTemplate() {
+	g.LaunchTemplate = pick(b, scenario.None, scenario.WithType, scenario.WithType, scenario.WithoutType)
+	if g.HasTemplate() {
 		g.TemplateVersion = pick(b, "number", "$Latest", "$Default")
 	}
 	if g.HasTemplate() && b.chance(0.6) {
@@ -81,35 +90,11 @@ func selfManaged(b *builder, name string, g *scenario.Group) {
 	b.at(b.early(), scenario.Step{EditTemplate: &scenario.EditTemplate{Group: name, Image: othersImage}})
 }
 
-// shapeGates are the gates that govern a change of shape as they do an update.
-func shapeGates(b *builder) {
-	b.preset(defaults, "concurrency", pick(b, 1, 1, 2))
-	for _, g := range b.Groups {
-		if b.chance(0.05) {
-			b.eventually(g.Key, "freeze", b.Start.Format(time.DateOnly)+".."+b.Start.Format(time.DateOnly))
-		}
-		if b.chance(0.2) {
-			b.closingWindow(g.Key)
-		}
-		if b.chance(0.4) {
-			b.alarm(g.Key)
-		}
-	}
-}
-
 // launchFailures come early, where they meet the new nodes.
 func launchFailures(b *builder) {
-	if name, from := pick(b, b.Groups...).Key, b.early(); b.chance(0.25) {
+	name, from := pick(b, b.Groups...).Key, b.early()
+	if b.chance(0.5) {
 		b.at(from, scenario.Step{FailLaunches: &scenario.FailLaunches{Group: name}})
 		b.at(from+b.between(time.Minute, time.Hour), scenario.Step{FailLaunches: &scenario.FailLaunches{Group: name, Reason: "none"}})
-	}
-}
-
-// timed moves to a moment the steps that wait for a phase of an update, which a twin or a recycle never enters.
-func timed(b *builder) {
-	for i, step := range b.Steps {
-		if step.When != nil {
-			b.Steps[i].When, b.Steps[i].At = nil, new(scenario.Duration(b.moment()))
-		}
 	}
 }

@@ -84,13 +84,14 @@ func shrinks(b *builder) {
 }
 
 func stops(b *builder) {
-	for _, setting := range []string{"paused", "dry-run"} {
-		if b.chance(0.3) {
+	for _, stop := range [][2]string{{"paused", "on"}, {"paused", "updates"}, {"dry-run", "on"}} {
+		if b.chance(0.35) {
 			scope := b.scope(pick(b, b.Groups...).Key)
-			b.spell(put(scope, setting, "on"), put(scope, setting, "off"))
+			b.spell(put(scope, stop[0], stop[1]), put(scope, stop[0], "off"))
 		}
 	}
-	if name := pick(b, b.Groups...).Key; b.chance(0.1) {
+	name := pick(b, b.Groups...).Key
+	if b.chance(0.1) {
 		b.spell(put(name, "enroll", "off"), put(name, "enroll", "on"))
 	}
 }
@@ -100,8 +101,7 @@ const misspeltRelease = "relase"
 // slips are safeguards under a wrong name, which are deleted again by the calm.
 func slips(b *builder) {
 	name := pick(b, b.Groups...).Key
-	cluster, _ := scenario.Split(name)
-	for _, slip := range []scenario.Step{put(cluster, "paused", "on"), put(name, misspeltRelease, "off")} {
+	for _, slip := range []scenario.Step{put(clusterOf(name), "paused", "on"), put(name, misspeltRelease, "off")} {
 		if b.chance(0.12) {
 			b.spell(slip, scenario.Step{Delete: []string{slip.Put[0].Key}})
 		}

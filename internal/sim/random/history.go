@@ -28,7 +28,8 @@ func (h history[T]) at(t time.Time) change[T] {
 // ever reports whether a value that held at some time from one moment to another passes a test.
 func (h history[T]) ever(from, to time.Time, test func(T) bool) bool {
 	for i, c := range h {
-		if !c.at.After(to) && (i+1 == len(h) || h[i+1].at.After(from)) && test(c.value) {
+		lasted := i+1 == len(h) || h[i+1].at.After(from)
+		if lasted && !c.at.After(to) && test(c.value) {
 			return true
 		}
 	}
@@ -41,16 +42,16 @@ func (h history[T]) within(from, to time.Time) bool {
 	return !last.at.IsZero() && !last.at.Before(from)
 }
 
-// total adds up the time in a period for which the value passed a test.
-func (h history[T]) total(from, to time.Time, test func(T) bool) (sum time.Duration) {
-	for i, c := range h {
-		until := to.Sub(from)
-		if i+1 < len(h) {
-			until = min(until, h[i+1].at.Sub(from))
-		}
-		if test(c.value) {
-			sum += max(0, until-max(0, c.at.Sub(from)))
-		}
+func later(a, b time.Time) time.Time {
+	if a.After(b) {
+		return a
 	}
-	return sum
+	return b
+}
+
+func earlier(a, b time.Time) time.Time {
+	if a.Before(b) {
+		return a
+	}
+	return b
 }

@@ -1,154 +1,136 @@
 package random
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/nodetend/nodetend/internal/sim/autoscaling"
 	"github.com/nodetend/nodetend/internal/sim/eks"
-	"github.com/nodetend/nodetend/internal/sim/scenario"
 )
 
-func (w *witness) scheduled(g *group) bool {
-	return w.everSet(g, "schedule") || w.everSet(g, "override")
-}
-func (w *witness) unscheduled(g *group) bool { return !w.scheduled(g) }
-
-// entry is one of those that the generator writes.
+// entry is one of those that the generator writes, for as long as it was in force under one value of its setting.
 type entry struct {
 	text        string
 	from, until time.Time
 	autoscaling.Edit
 }
 
-// entriesAt lists the entries in force at a moment, in order. They are not known while a value can't be read.
-func (w *witness) entriesAt(g *group, t time.Time) (inForce []entry, known bool) {
+// entries lists all that were ever in force for a group. Of two that overlap, the later in the list wins.
+// A value that can't be read ends nothing, so the entries before it last until the next one that can.
+func (w *witness) entries(g *group) (found []entry) {
 	for _, name := range []string{"schedule", "override"} {
-		value := w.setting(g, name, t).value
-		if value == unreadableEntry {
-			return nil, false
-		}
-		for text := range strings.FieldsFuncSeq(value, func(r rune) bool { return r == ';' }) {
-			e, fields := entry{text: strings.TrimSpace(text)}, strings.Fields(text)
-			from, until, _ := strings.Cut(fields[0], "..")
-			e.from, _ = time.Parse(momentLayout, from)
-			e.until, _ = time.Parse(momentLayout, until)
-			for _, field := range fields[1:] {
-				size, n, _ := strings.Cut(field, "=")
-				number, _ := number(n)
-				*fieldOf(&e.Edit, size) = &number
+		values := w.values(g, name)
+		for i, c := range values {
+			if c.value == unreadableEntry {
+				continue
 			}
-			if !e.from.After(t) && e.until.After(t) {
-				inForce = append(inForce, e)
+			replaced, frozen := nextReadable(values[i+1:], w.now())
+			for text := range strings.FieldsFuncSeq(c.value, func(r rune) bool { return r == ';' }) {
+				e := parseEntry(text)
+				e.from = later(e.from, c.at)
+				if e.until.After(frozen) {
+					e.until = replaced
+				}
+				if e.from.Before(e.until) {
+					found = append(found, e)
+				}
 			}
 		}
 	}
-	return inForce, true
+	return found
 }
 
-// periodsOf is the entries in force over time, to the second, as one text. It is "?" while they are not known.
-func (w *witness) periodsOf(g *group) (h history[string]) {
-	for t := w.scenario.Start.Time; t.Before(w.now()); t = t.Add(time.Second) {
-		text := "?"
-		if entries, known := w.entriesAt(g, t); known {
-			text = ""
-			for _, e := range entries {
-				text += e.text + ";"
-			}
-		}
-		if len(h) == 0 || h[len(h)-1].value != text {
-			h.add(t, text)
+// nextReadable says when the first readable one of some values was written, and when the first of any kind was.
+func nextReadable(values history[string], never time.Time) (readable, first time.Time) {
+	readable, first = never, never
+	for _, c := range slices.Backward(values) {
+		first = c.at
+		if c.value != unreadableEntry {
+			readable = c.at
 		}
 	}
-	return h
+	return readable, first
 }
 
-// entriesAreKept holds if the entry that wins had its bounds within a minute, and for as long as nothing else changed.
-func entriesAreKept(w *witness, g *group) (findings []string) {
-	periods := w.periodsOf(g)
-	for i, p := range periods[:len(periods)-1] {
-		entries, _ := w.entriesAt(g, p.at)
-		if len(entries) == 0 {
-			continue
-		}
-		last, live := entries[len(entries)-1], g.sizes.at(p.at).value
+func parseEntry(text string) entry {
+	e, fields := entry{text: strings.TrimSpace(text)}, strings.Fields(text)
+	from, until, _ := strings.Cut(fields[0], "..")
+	e.from, _ = time.Parse(momentLayout, from)
+	e.until, _ = time.Parse(momentLayout, until)
+	for _, field := range fields[1:] {
+		size, value, _ := strings.Cut(field, "=")
+		n, _ := number(value)
+		*fieldOf(&e.Edit, size) = &n
+	}
+	return e
+}
+
+// entriesIn lists the entries that were in force at some time in a period.
+func (w *witness) entriesIn(g *group, from, to time.Time) []entry {
+	return slices.DeleteFunc(w.entries(g), func(e entry) bool { return e.from.After(to) || e.until.Before(from) })
+}
+
+// scheduled reports whether an entry was in force at some time in a period.
+func (w *witness) scheduled(g *group, from, to time.Time) bool {
+	return len(w.entriesIn(g, from, to)) > 0
+}
+
+// boundsClashInAnEntry reports whether the parameter min was above the parameter max while an entry was in force.
+// nodetend goes wrong there: the entry's bounds may stay for good, and Edit Skipped may be sent over and over.
+func (w *witness) boundsClashInAnEntry(g *group) bool {
+	return slices.ContainsFunc(w.edits(g, "min"), func(low edit) bool {
+		return slices.ContainsFunc(w.edits(g, "max"), func(high edit) bool {
+			from, to := later(low.from, high.from), earlier(low.to, high.to)
+			return low.number > high.number && from.Before(to) && w.scheduled(g, from, to)
+		})
+	})
+}
+
+// entriesAreKept requires that an entry had its bounds on time, and for as long as nothing overruled it.
+func entriesAreKept(w *witness, g *group, v *verdict) {
+	entries := w.entries(g)
+	for i, e := range entries {
 		// EKS takes its time over the call, and a change just before may be in its way.
-		due, end := p.at.Add(time.Minute+2*time.Duration(w.scenario.EKS.ConfigUpdate)), periods[i+1].at
-		if cuts := last.Over(live); w.drained(g) && min(cuts.Desired, cuts.Max) < live.Desired || w.drained(g) && i > 0 {
-			due = due.Add(25 * time.Minute)
-		}
-		before := p.at.Add(-2 * sweep)
-		if !due.Before(end) || !w.untroubled(before, end) || w.stopped(g, before, end) || g.told(time.Time{}, "Drain Blocked") ||
-			g.status.ever(before, end, func(s eks.Status) bool { return s == eks.Degraded }) {
-			continue
-		}
-		kept := func(s autoscaling.Sizes) bool { return s.Min == last.Over(s).Min && s.Max == last.Over(s).Max }
-		if w.changingNodes(g, before, end) {
-			kept = func(s autoscaling.Sizes) bool { return s.Min >= last.Over(s).Min }
+		due, end := e.from.Add(time.Minute+2*time.Duration(w.scenario.EKS.ConfigUpdate)), e.until
+		before := e.from.Add(-sweepAndLease)
+		busy := w.changingNodes(g, before, end)
+		if busy {
 			due = due.Add(atOnce)
 		}
-		if due.Before(end) && g.sizes.ever(due, end.Add(-time.Second), func(s autoscaling.Sizes) bool { return !kept(s) }) {
-			findings = append(findings, fmt.Sprintf("%q was in force from %v, and the group was %v at %v",
-				last.text, w.clock(p.at), g.sizes.at(due).value, w.clock(due)))
+		for _, winner := range entries[i+1:] {
+			if winner.until.After(before) && winner.from.Before(end) {
+				end = winner.from
+			}
 		}
+		if w.drained(g) && g.drains.within(before, end) {
+			due = due.Add(25 * time.Minute)
+		}
+		if !due.Before(end) || !w.entryHadItsWay(g, e, before, end) {
+			continue
+		}
+		broken := func(s autoscaling.Sizes) bool {
+			want := e.Over(s)
+			if busy { // A cut waits for the work, whose extra nodes may need a higher max.
+				return s.Min < want.Min
+			}
+			return s.Min != want.Min || s.Max != want.Max
+		}
+		v.require(!g.sizes.ever(due, end.Add(-time.Second), broken), "%q was in force from %v, and the group was %v at %v",
+			e.text, w.clock(e.from), g.sizes.at(due).value, w.clock(due))
 	}
-	return findings
 }
 
-// entriesEnd holds if a group whose entries are over has the bounds that it began with, and the nodes that they took.
-func entriesEnd(w *witness, g *group) []string {
-	first, got := g.sizes[0].value, g.asg().Sizes()
-	forgotten := slices.ContainsFunc(w.scenario.Steps, func(s scenario.Step) bool { return s.LoseTable })
-	if forgotten || g.told(time.Time{}, "Drain Blocked") || g.told(time.Time{}, "Edit Skipped") && len(g.updates) > 0 && got.Max > first.Max {
-		return nil
+// entryHadItsWay reports whether an entry gives a bound, and nothing could have held it or overwritten it in a period.
+func (w *witness) entryHadItsWay(g *group, e entry, from, to time.Time) bool {
+	if e.Min == nil && e.Max == nil {
+		return false
 	}
-	surged := got.Max > first.Max &&
-		slices.ContainsFunc(g.updates, func(u *eks.Update) bool { return w.mayLeaveMax(g, u) || got.Desired > first.Max })
-	if got.Min != first.Min || got.Max != first.Max && !surged {
-		return []string{fmt.Sprintf("the group began at %v, and ends at %v", first, got)}
-	}
-	if least := first.Desired - w.givenUp(g, time.Time{}, w.now()); got.Desired < least {
-		return []string{fmt.Sprintf("the group ends with desired %d; expected at least %d", got.Desired, least)}
-	}
-	return nil
-}
-
-// entriesApplyOnce holds if no start or end took two calls on an idle group, none came in a pause, and each cut was asked for.
-func entriesApplyOnce(w *witness, g *group) (findings []string) {
-	periods := w.periodsOf(g)
-	changes := len(periods)
-	if slices.ContainsFunc(periods, func(p change[string]) bool { return p.value == "?" }) {
-		// An override starts and ends even while the schedule can't be read.
-		changes += 2 * len(w.parameters[parameter(g.name, "override")])
-	}
-	if len(g.updates) == 0 && len(g.sent) > changes {
-		findings = append(findings, fmt.Sprintf("there were %d calls for %d starts and ends", len(g.sent), changes))
-	}
-	for _, c := range g.sent {
-		if !lately(c.at, func(t time.Time) bool { return !w.stopped(g, t, t) }) && !w.endsADrain(g, c) {
-			findings = append(findings, fmt.Sprintf("a size call at %v came while the group was paused or on a dry run", w.clock(c.at)))
-		}
-		to := c.value.Over(c.value.live)
-		asked := func(text string) bool { return text == "?" || strings.Contains(text, "desired=") }
-		overtaken := g.sizes.ever(c.at.Add(-orderLife), c.at, func(s autoscaling.Sizes) bool { return s.Desired <= to.Desired })
-		if to.Desired < min(c.value.live.Desired, to.Max) && !overtaken && !periods.ever(c.at.Add(-orderLife), c.at, asked) {
-			findings = append(findings, fmt.Sprintf("the cut from %v to %v at %v was for no entry", c.value.live, to, w.clock(c.at)))
-		}
-	}
-	return findings
-}
-
-// leastScheduled is the fewest nodes that an entry has asked for by a moment.
-func (w *witness) leastScheduled(g *group, t time.Time) int {
-	least := scenarioLimit
-	for at := w.scenario.Start.Time; w.scheduled(g) && !at.After(t); at = at.Add(20 * time.Second) {
-		entries, _ := w.entriesAt(g, at)
-		for _, e := range entries {
-			asked := e.Over(autoscaling.Sizes{Desired: least, Max: least})
-			least = min(least, asked.Desired, asked.Max)
-		}
-	}
-	return least
+	garbled := w.anyLevel(g, "schedule", from, to, func(value string) bool { return value == unreadableEntry })
+	overwritten := slices.ContainsFunc(g.resizes, func(c change[resize]) bool {
+		return c.value.byAPerson() && !c.at.Before(e.from.Add(-orderLife)) && c.at.Before(to)
+	})
+	unwell := g.status.ever(from, to, func(s eks.Status) bool { return s != eks.Active && s != eks.Updating })
+	hindered := w.drainHindered(g, w.leastAsked(g, from, to), from, to)
+	return !garbled && !overwritten && !unwell && !hindered && w.untroubled(from, to) && !w.stopped(g, from, to)
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/nodetend/nodetend/internal/sim/autoscaling"
 	"github.com/nodetend/nodetend/internal/sim/eks"
+	"github.com/nodetend/nodetend/internal/sim/kubernetes"
 	"github.com/nodetend/nodetend/internal/sim/scenario"
 )
 
@@ -37,25 +38,11 @@ parameters: {/nodetend/prod/web/schedule: "2026-03-02T09:05..2026-03-02T09:20 mi
 	updated = `
 run: 10m
 groups: {prod/web: {size: 1/1/3, zones: 1, release: 1.33.8-20260111}}
-workloads: {job: {group: prod/web, safe-to-evict: false}}
-parameters: {/nodetend/prod/web/release: latest, /nodetend/prod/web/drain: on}
-steps: [{at: 0s, publish: {release: 1.33.8-20260112}}]`
-	staged = `
-run: 10m
-groups:
-  prod/web: &group {size: 1/1/3, zones: 1, release: 1.33.8-20260111}
-  test/web: *group
-  dev/web: *group
-parameters:
-  /nodetend/_defaults/release: latest
-  /nodetend/_defaults/soak: 15m
-  /nodetend/dev/web/alarms: dev
-  /nodetend/test/web/after: dev/web
-  /nodetend/prod/web/after: test/web
+parameters: {/nodetend/prod/web/release: latest}
 steps: [{at: 0s, publish: {release: 1.33.8-20260112}}]`
 )
 
-// forger changes the record of prod/web, at the last site.
+// forger changes the record of prod/web.
 type forger struct {
 	*witness
 	*group
@@ -68,71 +55,86 @@ func (f forger) write(setting, value string, at time.Time) {
 
 func (f forger) after(d time.Duration) time.Time { return f.scenario.Start.Add(d) }
 
-func (f forger) reword(kind string, change func(*notice)) {
-	for i := range f.notices {
-		if f.notices[i].value.kind == kind {
-			change(&f.notices[i].value)
-		}
-	}
+// always gives a setting a value from before the start.
+func (f forger) always(setting, value string) {
+	f.parameters[parameter(f.name, setting)] = history[string]{{f.after(-time.Hour), value}}
 }
 
 func (f forger) resize(to autoscaling.Edit) {
 	_ = f.asg().Update(autoscaling.Actor{Party: autoscaling.Itself, Caller: f.resizes[0].value.By.Caller}, to) // The sizes are valid.
 }
 
-type forgery struct {
-	world, want string
-	forge       func(forger)
-}
+var forgeries = []struct {
+	oracle, world string
+	forge         func(forger)
+}{
+	{"a pause holds changes of nodes", updated, func(f forger) { f.always("paused", "updates") }},
+	{"a pause holds changes of nodes", twinned, func(f forger) { f.always("dry-run", "on") }},
+	{"a pause holds changes of nodes", recycled, func(f forger) { f.write("paused", "on", f.after(2*time.Minute)) }},
+	{"a pause holds the next batch", twinned, func(f forger) { f.write("paused", "updates", f.after(2*time.Minute)) }},
+	{"a pause holds the next batch", scaledIn, func(f forger) { f.always("paused", "on") }},
+	{"a pause holds sizes", night, func(f forger) { f.always("paused", "on") }},
+	{"a denied build is not taken", updated, func(f forger) { f.always("deny", "20260112") }},
 
-var forgeries = []forgery{
-	{recycled, "batches inside their gates", func(f forger) { f.write("paused", "on", f.after(2*time.Minute)) }},
-	{recycled, "batches inside their gates", func(f forger) { f.write("paused", "updates", f.after(2*time.Minute)) }},
-	{recycled, "no longer ask for it", func(f forger) { f.write("instance-type", "m7i.large", f.after(2*time.Minute)) }},
-	{twinned, "batches inside their gates", func(f forger) { f.write("window", "Mon 08:00-09:02 UTC", f.after(0)) }},
-	{twinned, "replacements and recycles inside their gates", func(f forger) { f.write("dry-run", "on", f.after(-time.Minute)) }},
-	{scaledIn, "a pause stops a scale-in", func(f forger) { f.write("paused", "on", f.after(0)) }},
-	{twinned, "shape reached", func(f forger) { f.write("instance-type", "m7i.large", f.now()) }},
-	{twinned, "due updates start", func(f forger) { f.write("release", "1.33.8-20260112", f.after(0)) }},
+	{"the release is reached", updated, func(f forger) { f.write("release", "1.33.8-20260111", f.now()) }},
+	{"the release is reached", updated, func(f forger) { f.current().Release = "1.33.8-20260111" }},
+	{"the shape is reached", twinned, func(f forger) { f.write("instance-type", "m7i.large", f.now()) }},
+	{"a bad build is left", updated, func(f forger) {
+		f.always("alarms", "web")
+		f.always("on-alarm", "rollback")
+		f.alarms["web"] = history[bool]{{f.updates[0].EndedAt, true}}
+	}},
+	{"no twin is left", twinned, func(f forger) {
+		f.lives = f.lives[:1]
+		f.Kubernetes.Cluster("prod").Join(&kubernetes.Node{Name: "spare", Allocatable: kubernetes.Resources{MilliCPU: 4000, MemoryMiB: 4000}})
+	}},
+	{"the update settings come back", updated, func(f forger) {
+		f.always("pace", "fast")
+		f.current().Config = eks.UpdateConfig{MaxUnavailablePercentage: 100}
+	}},
 
-	{night, "entries are kept", func(f forger) { f.write("override", "2026-03-02T09:10..2026-03-02T09:15 min=2", f.after(0)) }},
-	{night, "entries end", func(f forger) { f.resize(autoscaling.Edit{Desired: new(1)}) }},
-	{night, "was for no entry", func(f forger) { f.write("schedule", "2026-03-02T09:05..2026-03-02T09:20 min=0", f.after(0)) }},
-	{recycled, "raises come at once", func(f forger) { f.write("min", "5", f.after(3*time.Minute)) }},
-	{twinned, "no edit lost", func(f forger) { f.write("max", "9", f.after(3*time.Minute)) }},
-	{recycled, "every size call warranted", func(f forger) { f.sent[0].value.Min = new(3) }},
-	{recycled, "keepers protected", func(f forger) {
+	{"no edit is lost", twinned, func(f forger) { f.write("max", "9", f.after(3*time.Minute)) }},
+	{"no edit is lost", night, func(f forger) { f.write("max", "9", f.after(10*time.Minute)) }},
+	{"no edit is lost", scaledIn, func(f forger) { // A notice is no excuse.
+		f.write("desired", "=1", f.after(20*time.Minute))
+		f.notices.add(f.now(), "Drain Blocked")
+	}},
+	{"no edit is lost", scaledIn, func(f forger) { f.write("desired", "9", f.now()) }}, // It is above max, but nobody is told.
+	{"raises come at once", recycled, func(f forger) { f.write("min", "5", f.after(3*time.Minute)) }},
+	{"entries are kept", night, func(f forger) { f.always("override", "2026-03-02T09:10..2026-03-02T09:15 min=2") }},
+	{"no size is sent unasked", night, func(f forger) { f.always("schedule", "2026-03-02T09:05..2026-03-02T09:20 min=0") }},
+	{"no size is sent unasked", recycled, func(f forger) { f.sent[0].value.Min = new(3) }},
+	{"bounds end as last set", twinned, func(f forger) { f.resize(autoscaling.Edit{Max: new(7)}) }},
+	{"bounds end as last set", night, func(f forger) { f.resize(autoscaling.Edit{Min: new(0)}) }},
+
+	{"capacity is kept", recycled, func(f forger) { f.departures[0].value.remaining = 2 }},
+	{"nodes are accounted for", recycled, func(f forger) { f.resize(autoscaling.Edit{Desired: new(4)}) }},
+	{"nodes are accounted for", twinned, func(f forger) { f.resize(autoscaling.Edit{Desired: new(2)}) }},
+	{"nodes are accounted for", night, func(f forger) { f.resize(autoscaling.Edit{Desired: new(1)}) }},
+	{"an update leaves its size", updated, func(f forger) { f.sizes.add(f.now(), autoscaling.Sizes{Min: 1, Desired: 3, Max: 3}) }},
+	{"nodes that stay are protected", recycled, func(f forger) {
 		for i := range f.resizes {
 			f.resizes[i].value.protected = 0
 		}
 	}},
-	{recycled, "expected at most 3", func(f forger) { f.resize(autoscaling.Edit{Desired: new(4)}) }},
-	{twinned, "expected at least 3", func(f forger) { f.resize(autoscaling.Edit{Desired: new(2)}) }},
-	{twinned, "bounds come right", func(f forger) { f.resize(autoscaling.Edit{Max: new(7)}) }},
 
-	{updated, "short of nodes", func(f forger) { f.nodes = history[int]{{f.after(-time.Hour), 0}} }},
-	{recycled, "an undo restores the template", func(f forger) { f.reword("Update Finished", func(n *notice) { n.kind = "Update Failed" }) }},
-	{updated, "refusals are told", func(f forger) { f.refused.add(f.after(0), refusal{release: "1.33.8-20260112", absent: true}) }},
-	{updated, "the update settings come back", func(f forger) {
-		f.write("pace", "fast", f.now())
-		f.current().Config = eks.UpdateConfig{MaxUnavailablePercentage: 100}
+	{"pods stay up", twinned, func(f forger) {
+		f.outages[0].evictions.add(f.now(), eviction{group: f.group})
+		f.outages[0].lost++
 	}},
-	{updated, "the way back is open", func(f forger) { f.write("release", "1.33.8-20260111", f.now()) }},
-	{updated, "one notice a cause", func(f forger) {
-		f.noticed(f.group, notice{kind: "Setting Rejected", message: "soak is wrong"})
-		f.noticed(f.group, notice{kind: "Setting Rejected", message: "soak is wrong"})
-	}},
+	{"success waits for pods", twinned, func(f forger) { f.outages[len(f.outages)-1].ended = time.Time{} }},
+}
 
-	{twinned, "pods stay up", func(f forger) { f.outages[0].evictions.add(f.now(), eviction{group: f.group}); f.outages[0].lost++ }},
-	{twinned, "success waits for pods", func(f forger) { f.outages[len(f.outages)-1].ended = time.Time{} }},
-	{recycled, "capacity kept", func(f forger) { f.departures[0].value.remaining = 2 }},
-	{recycled, "zones keep a node", func(f forger) { f.reword("Update Finished", func(n *notice) { n.zones = n.zones[1:] }) }},
-	{updated, "unsafe pods are named", func(f forger) { f.reword("Update Started", func(n *notice) { n.message = "" }) }},
-
-	{staged, "prod/web: updates inside their gates", func(f forger) {
-		f.alarms["dev"] = history[bool]{{f.named("test/web").updates[0].EndedAt, true}}
-	}},
-	{staged, "after and soak", func(f forger) { f.named("test/web").nodes = history[int]{{f.after(-time.Hour), 0}} }},
+func TestEveryOracleHasAForgedRecord(t *testing.T) {
+	forged := map[string]bool{}
+	for _, test := range forgeries {
+		forged[test.oracle] = true
+	}
+	for _, o := range oracles {
+		if !forged[o.name] {
+			t.Errorf("no forgery makes %q fail", o.name)
+		}
+	}
 }
 
 func TestOraclesNoticeAForgedRecord(t *testing.T) {
@@ -140,26 +142,34 @@ func TestOraclesNoticeAForgedRecord(t *testing.T) {
 		t.Skip("it plays a world for each forgery; make test SHORT= runs it")
 	}
 	t.Parallel()
-	for _, test := range slices.Concat(forgeries, companyForgeries) {
-		t.Run(test.want, func(t *testing.T) {
+	for _, test := range forgeries {
+		t.Run(test.oracle, func(t *testing.T) {
 			t.Parallel()
-			s, err := scenario.Read(strings.NewReader(test.world))
-			if err != nil {
-				t.Fatal(err)
-			}
-			c, err := witnessed(s)
-			if err != nil {
-				t.Fatal(err)
-			}
-			w := c[len(c)-1]
-			defer w.Close()
-			if rested, found := c.settle(), c.findings(); !rested || found != nil {
-				t.Fatalf("before the forgery, at rest is %v and the findings are %q", rested, found)
-			}
-			test.forge(forger{w, w.groups[0]})
-			if found := c.findings(); !slices.ContainsFunc(found, func(finding string) bool { return strings.Contains(finding, test.want) }) {
+			c := atRestAndWell(t, test.world)
+			test.forge(forger{c[0], c[0].groups[0]})
+			found, _ := c.judge()
+			if !slices.ContainsFunc(found, func(finding string) bool { return strings.HasPrefix(finding, "prod/web: "+test.oracle+":") }) {
 				t.Errorf("the findings are %q", found)
 			}
 		})
 	}
+}
+
+func atRestAndWell(t *testing.T, world string) company {
+	t.Helper()
+	s, err := scenario.Read(strings.NewReader(world))
+	if err != nil {
+		t.Fatal(err)
+	}
+	c, err := witnessed(s)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(c[0].Close)
+	rested := c.settle()
+	found, _ := c.judge()
+	if !rested || found != nil {
+		t.Fatalf("before the forgery, at rest is %v and the findings are %q", rested, found)
+	}
+	return c
 }

@@ -2,7 +2,9 @@ package random
 
 import (
 	"cmp"
+	"fmt"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -15,23 +17,50 @@ import (
 	"github.com/nodetend/nodetend/internal/sim/world"
 )
 
-// defaultSeeds keeps `make test` quick. `make soak` plays many more.
-const defaultSeeds = 20
+// quickSeeds keeps `make test` quick. In a run of fullSeeds or more, every oracle must have judged something.
+const quickSeeds, fullSeeds = 20, 100
 
 // TestRandomWorlds plays SEEDS worlds, from FIRST_SEED on.
 func TestRandomWorlds(t *testing.T) {
 	t.Parallel()
-	first := fromEnvironment(t, "FIRST_SEED", 1)
-	for i := range fromEnvironment(t, "SEEDS", defaultSeeds) {
+	seeds := uint64(fullSeeds)
+	if testing.Short() {
+		seeds = quickSeeds
+	}
+	first, seeds := fromEnvironment(t, "FIRST_SEED", 1), fromEnvironment(t, "SEEDS", seeds)
+	tallies := make([]tally, seeds)
+	t.Cleanup(func() { countChecks(t, tallies) })
+	for i := range seeds {
 		seed := first + i
 		t.Run(strconv.FormatUint(seed, 10), func(t *testing.T) {
 			t.Parallel()
 			s := Generate(seed)
-			if r := play(t, s); !r.OK {
+			r, checks, err := playAndCount(s)
+			if err != nil {
+				t.Fatalf("%v\n%s", err, file(t, s))
+			}
+			tallies[i] = checks
+			if !r.OK {
 				t.Errorf("`nodetend simulate` replays this file; FIRST_SEED=%d SEEDS=1 judges it again.\n# %s\n%s",
 					seed, strings.Join(r.Failures, "\n# "), file(t, s))
 			}
 		})
+	}
+}
+
+// countChecks prints how often each oracle judged. One whose excuses always apply would otherwise pass for ever.
+func countChecks(t *testing.T, tallies []tally) {
+	played := slices.DeleteFunc(tallies, func(checks tally) bool { return checks == nil })
+	for _, o := range oracles {
+		worlds, total := 0, 0
+		for _, checks := range played {
+			worlds += min(checks[o.name], 1)
+			total += checks[o.name]
+		}
+		fmt.Printf("%-32s %6d checks in %4d of %d worlds\n", o.name, total, worlds, len(played))
+		if total == 0 && len(played) >= fullSeeds {
+			t.Errorf("the oracle %q judged nothing; narrow its excuses, or add a part that gives it work", o.name)
+		}
 	}
 }
 
@@ -48,7 +77,8 @@ func TestThePrintedFileReplaysTheRun(t *testing.T) {
 		if err != nil {
 			t.Fatalf("seed %d: %v", seed, err)
 		}
-		if diff := gocmp.Diff(played, replayed, cmpopts.IgnoreFields(report.Report{}, "OK", "Failures")); diff != "" {
+		diff := gocmp.Diff(played, replayed, cmpopts.IgnoreFields(report.Report{}, "OK", "Failures"))
+		if diff != "" {
 			t.Errorf("seed %d (-played +replayed):\n%s", seed, diff)
 		}
 	}
@@ -75,7 +105,8 @@ func play(t *testing.T, s *scenario.Scenario) *report.Report {
 func file(t *testing.T, s *scenario.Scenario) string {
 	t.Helper()
 	var text strings.Builder
-	if err := s.Write(&text); err != nil {
+	err := s.Write(&text)
+	if err != nil {
 		t.Fatal(err)
 	}
 	return text.String()

@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	_ "time/tzdata" // the windows' zones, on any machine
 
 	"github.com/nodetend/nodetend/internal/sim/autoscaling"
 	"github.com/nodetend/nodetend/internal/sim/scenario"
@@ -17,17 +16,18 @@ import (
 
 const root, defaults = "/nodetend", "_defaults"
 
-// orderLife is how old the facts behind one of nodetend's calls may be.
-const orderLife = time.Minute
-
 var sizes = []string{"min", "desired", "max"}
 
 func parameter(scope, setting string) string { return path.Join(root, scope, setting) }
 
 // scopes lists where a group's settings may be, nearest first.
 func scopes(group string) []string {
+	return []string{group, clusterOf(group) + "/" + defaults, defaults}
+}
+
+func clusterOf(group string) string {
 	cluster, _ := scenario.Split(group)
-	return []string{group, cluster + "/" + defaults, defaults}
+	return cluster
 }
 
 func bare(value string) string { return strings.Trim(value, " \n\"") }
@@ -38,31 +38,36 @@ func items(list string) []string {
 
 // setting is the nearest value at a moment, with the time of its writing.
 func (w *witness) setting(g *group, name string, t time.Time) change[string] {
-	_, c := w.nearest(g, name, t)
-	return c
-}
-
-// nearest is setting, with the scope that has the value.
-func (w *witness) nearest(g *group, name string, t time.Time) (scope string, c change[string]) {
 	for _, scope := range scopes(g.name) {
-		if c := w.parameters[parameter(scope, name)].at(t); c.value != "" {
-			return scope, c
+		c := w.parameters[parameter(scope, name)].at(t)
+		if c.value != "" {
+			return c
 		}
 	}
-	return "", change[string]{}
+	return change[string]{}
 }
 
-// writes lists the start of a period, and each moment in it at which a setting was written or deleted at any level.
-func (w *witness) writes(g *group, name string, from, to time.Time) []time.Time {
-	moments := []time.Time{from}
+func (w *witness) settingOr(g *group, name, fallback string, t time.Time) string {
+	return cmp.Or(w.setting(g, name, t).value, fallback)
+}
+
+// preset reports whether a value that was written at a moment is older than the stack.
+func (w *witness) preset(written time.Time) bool { return !written.After(w.began) }
+
+// values is a setting's nearest value over time.
+func (w *witness) values(g *group, name string) (h history[string]) {
+	var writes history[string]
 	for _, scope := range scopes(g.name) {
-		for _, c := range w.parameters[parameter(scope, name)] {
-			if c.at.After(from) && !c.at.After(to) {
-				moments = append(moments, c.at)
-			}
+		writes = append(writes, w.parameters[parameter(scope, name)]...)
+	}
+	slices.SortStableFunc(writes, func(a, b change[string]) int { return a.at.Compare(b.at) })
+	for _, c := range writes {
+		value := w.setting(g, name, c.at).value
+		if value != h.at(c.at).value {
+			h.add(c.at, value)
 		}
 	}
-	return moments
+	return h
 }
 
 // anyLevel reports whether a setting that adds up over the levels passed a test at some time in a period.
@@ -74,9 +79,8 @@ func (w *witness) anyLevel(g *group, name string, from, to time.Time, test func(
 // A pause that is written without its level _defaults holds what the real one would.
 func (w *witness) stopped(g *group, from, to time.Time) bool {
 	on := func(value string) bool { return value == "on" }
-	cluster, _ := scenario.Split(g.name)
 	return w.anyLevel(g, "paused", from, to, on) || w.anyLevel(g, "dry-run", from, to, on) ||
-		w.unenrolled(g, from, to) || w.parameters[parameter(cluster, "paused")].ever(from, to, on)
+		w.unenrolled(g, from, to) || w.parameters[parameter(g.cluster, "paused")].ever(from, to, on)
 }
 
 // updatesStopped is stopped for changes of nodes, which one more kind of pause holds.
@@ -84,9 +88,14 @@ func (w *witness) updatesStopped(g *group, from, to time.Time) bool {
 	return w.stopped(g, from, to) || w.anyLevel(g, "paused", from, to, func(value string) bool { return value == "updates" })
 }
 
-// retried reports whether a retry was asked for in a period.
-func (w *witness) retried(g *group, from, to time.Time) bool {
-	return w.parameters[parameter(g.name, "retry")].within(from, to)
+// misspelt reports whether the group ends with a value that can't be read.
+func (w *witness) misspelt(g *group) bool {
+	for name, bad := range badValues {
+		if w.anyLevel(g, name, w.now(), w.now(), func(value string) bool { return slices.Contains(bad, value) }) {
+			return true
+		}
+	}
+	return false
 }
 
 func (w *witness) unenrolled(g *group, from, to time.Time) bool {
@@ -96,7 +105,10 @@ func (w *witness) unenrolled(g *group, from, to time.Time) bool {
 // everSet reports whether a setting ever had one of these values, or with none given any value.
 func (w *witness) everSet(g *group, name string, values ...string) bool {
 	return w.anyLevel(g, name, time.Time{}, w.now(), func(value string) bool {
-		return value != "" && (values == nil || slices.Contains(values, value))
+		if values == nil {
+			return value != ""
+		}
+		return slices.Contains(values, value)
 	})
 }
 
@@ -108,20 +120,18 @@ func (w *witness) reshaped(g *group) bool {
 	return slices.ContainsFunc([]string{"instance-type", "image", "strategy", "asg"}, func(name string) bool { return w.everSet(g, name) })
 }
 
-func (w *witness) duration(g *group, name, fallback string, t time.Time) time.Duration {
-	return parseDuration(cmp.Or(w.setting(g, name, t).value, fallback))
+func (w *witness) drainTimeout(g *group, t time.Time) time.Duration {
+	return parseDuration(w.settingOr(g, "drain-timeout", "15m", t))
 }
 
 func parseDuration(text string) time.Duration {
 	var d scenario.Duration
-	if err := d.UnmarshalText([]byte(text)); err != nil {
+	err := d.UnmarshalText([]byte(text))
+	if err != nil {
 		panic(err)
 	}
 	return time.Duration(d)
 }
-
-// lately reports whether something was so at any second within an order's life before t.
-func lately(t time.Time, so func(time.Time) bool) bool { return sometime(t.Add(-orderLife), t, so) }
 
 // sometime reports whether something was so at any second of a period.
 func sometime(from, to time.Time, so func(time.Time) bool) bool {
@@ -152,23 +162,21 @@ func fieldOf(e *autoscaling.Edit, name string) **int {
 // buildOf orders releases, and is the same for siblings: the date, or Bottlerocket's minor version.
 func buildOf(release string) int {
 	version, suffix, _ := strings.Cut(release, "-")
-	if parts := strings.Split(version, "."); len(parts) > 1 && !strings.HasPrefix(suffix, "2026") {
+	parts := strings.Split(version, ".")
+	if len(parts) > 1 && !strings.HasPrefix(suffix, "2026") {
 		suffix = parts[1]
 	}
 	build, _ := strconv.Atoi(suffix)
 	return build
 }
 
-// buildIn spells a release's build: the date, or Bottlerocket's version. An image is a build of its own.
+// buildIn spells a release's build: the date, or Bottlerocket's version.
 func buildIn(release string) string {
-	switch version, suffix, _ := strings.Cut(release, "-"); {
-	case version == "ami":
-		return release
-	case strings.HasPrefix(suffix, "2026"):
+	version, suffix, _ := strings.Cut(release, "-")
+	if strings.HasPrefix(suffix, "2026") {
 		return suffix
-	default:
-		return version
 	}
+	return version
 }
 
 // lists reports whether a list has a release, or its build.
@@ -177,28 +185,3 @@ func lists(list, release string) bool {
 }
 
 func isPin(release string) bool { return strings.Contains(release, "-") }
-
-// inWindow reads "Mon-Fri 22:00-04:00 Europe/Berlin" by the clock on the wall there.
-func inWindow(window string, t time.Time) bool {
-	if window == "" {
-		return true
-	}
-	fields := strings.Fields(window)
-	from, to, _ := strings.Cut(fields[1], "-")
-	zone, _ := time.LoadLocation(fields[2]) // the generator has loaded it
-	opensOn := func(day time.Time) bool {
-		return fields[0] == day.Format("Mon") || fields[0] == "Mon-Fri" && day.Weekday() >= time.Monday && day.Weekday() <= time.Friday
-	}
-	today := t.In(zone)
-	now := today.Format("15:04")
-	if from < to {
-		return opensOn(today) && from <= now && now < to
-	}
-	return opensOn(today) && from <= now || opensOn(today.AddDate(0, 0, -1)) && now < to
-}
-
-func inFreeze(freeze string, t time.Time) bool {
-	first, last, _ := strings.Cut(freeze, "..")
-	day := t.UTC().Format(time.DateOnly)
-	return first <= day && day <= last
-}

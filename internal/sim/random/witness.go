@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/nodetend/nodetend/internal/sim/autoscaling"
@@ -22,7 +21,6 @@ import (
 type witness struct {
 	*world.World
 	scenario *scenario.Scenario // this site's part
-	company  company
 
 	groups     []*group
 	parameters map[string]history[string] // a deleted one is ""
@@ -33,31 +31,32 @@ type witness struct {
 	deliveries history[scenario.Events]
 	outages    []*outage
 	lastLoss   change[*outage]
+	began      time.Time
 	stirredAt  time.Time // when anything last happened
-
-	controlPlanes map[string]history[scenario.Version]
-	rejections    history[string] // every Setting Rejected, of a scope too
-	cutOff        history[bool]   // from the hub
-	reported      history[bool]   // to the hub
+	// obstacles counts the budgets that allow nothing, and the refusals of access, by cluster.
+	obstacles map[string]history[int]
 }
+
+// company is the record of every site. A world without sites has one, whose name is "".
+type company []*witness
 
 // group is the record of a name, which several node groups may bear in turn.
 type group struct {
-	name    string
-	site    *witness
-	channel history[scenario.Channel] // someone else's update may change it
+	name, cluster   string
+	ownImage        bool
+	firstKubernetes string
+
 	lives   history[*eks.Nodegroup]
 	status  history[eks.Status]
 	release history[string]
 	sizes   history[autoscaling.Sizes]
 	resizes history[resize]
-	updates []*eks.Update // of the version
-	phases  []eks.Phase   // that any update has entered
-	before  map[*eks.Update]makeup
-	notices history[notice]
-	// sent are nodetend's size calls that EKS took, and refused its updates that EKS did not.
-	sent    history[sizeCall]
-	refused history[refusal]
+	sent    history[sizeCall] // nodetend's size calls that AWS took
+	updates []*eks.Update     // of the version
+	phases  []eks.Phase       // that any update has entered
+
+	notices       history[string] // their types
+	executionEnds history[bool]   // of those that succeeded
 
 	selfManaged *autoscaling.Group // in place of any lives
 	renewals    []*renewal
@@ -65,11 +64,7 @@ type group struct {
 	nodes       history[int]                   // in service
 	departures  history[departure]
 	drains      history[*autoscaling.Instance] // nodetend's first eviction from each node
-	// served says when a node with each type, image or release first came into service.
-	served        map[string]time.Time
-	firstTemplate autoscaling.Template
-	// extra is how much of a self-managed group's desired is a batch's.
-	extra int
+	pinned      history[bool]                  // whether a node had to stay, whenever nodetend was at work
 }
 
 // resize is a change of the ASG's sizes, and the state of things as it was made.
@@ -84,45 +79,36 @@ type resize struct {
 // direct reports whether nodetend made the change on the ASG itself.
 func (r resize) direct() bool { return r.By.Party == autoscaling.Client && !r.By.Caller.Outsider() }
 
+// byAPerson reports whether someone else resized the group. What EKS does in their update is not their doing.
+func (r resize) byAPerson() bool {
+	return r.By.Party != autoscaling.Autoscaler && r.By.Caller.Outsider() && r.during == nil
+}
+
+func (r resize) byOthers() bool { return r.By.Party == autoscaling.Autoscaler || r.byAPerson() }
+
+// step is how far desired moved.
+func (r resize) step() int { return r.To.Desired - r.From.Desired }
+
 type sizeCall struct {
 	autoscaling.Edit
 	live autoscaling.Sizes
 }
 
-func watch(s *scenario.Scenario, simulated *world.World) *witness {
+func (c sizeCall) to() autoscaling.Sizes { return c.Over(c.live) }
+func (c sizeCall) cuts() bool            { return c.to().Desired < c.live.Desired }
+
+func watch(simulated *world.World) *witness {
+	s := simulated.Scenario()
 	w := &witness{
-		World: simulated, scenario: s,
-		parameters: map[string]history[string]{}, alarms: map[string]history[bool]{},
+		World: simulated, scenario: s, began: simulated.Engine.Now(),
+		parameters: map[string]history[string]{}, alarms: map[string]history[bool]{}, obstacles: map[string]history[int]{},
 		pointers: map[scenario.Channel]history[string]{}, deliveries: history[scenario.Events]{{simulated.Engine.Now(), s.Events}},
-		controlPlanes: map[string]history[scenario.Version]{},
 	}
 	for _, p := range w.SSM.List(root) {
 		w.parameters[p.Name] = history[string]{{p.Modified, bare(p.Value)}}
 	}
-	for _, entry := range s.Groups {
-		g := &group{
-			name: entry.Key, site: w,
-			before: map[*eks.Update]makeup{}, serving: map[*autoscaling.Instance]bool{}, served: map[string]time.Time{},
-		}
-		channel := scenario.Channel{AMIType: entry.Value.AMIType, Kubernetes: entry.Value.Kubernetes}
-		w.groups = append(w.groups, g)
-		if !entry.Value.OwnImage() {
-			w.pointers[channel] = history[string]{{s.Start.AddDate(0, 0, -30), entry.Value.Release}}
-		}
-		if cluster, name := scenario.Split(g.name); entry.Value.SelfManaged {
-			g.selfManaged = w.AutoScaling.Group(entry.Value.RealName)
-			g.sizes.add(w.now(), g.selfManaged.Sizes())
-		} else {
-			w.statusChanged(w.EKS.Nodegroup(cluster, cmp.Or(entry.Value.RealName, name)))
-		}
-		if cluster := w.EKS.Cluster(g.clusterName()); cluster != nil {
-			w.controlPlanes[cluster.Name] = history[scenario.Version]{{w.now(), scenario.Version(cluster.Kubernetes)}}
-		}
-		g.firstTemplate = g.asg().Template()
-		g.nodes.add(w.now(), 0)
-		for _, i := range g.asg().Instances() {
-			w.instanceChanged(i)
-		}
+	for name, seeded := range s.Groups.All() {
+		w.addGroup(name, seeded)
 	}
 	w.readScript()
 	w.watchPods()
@@ -136,20 +122,40 @@ func watch(s *scenario.Scenario, simulated *world.World) *witness {
 	return w
 }
 
+func (w *witness) addGroup(name string, seeded scenario.Group) {
+	cluster, short := scenario.Split(name)
+	g := &group{
+		name: name, cluster: cluster, ownImage: seeded.OwnImage(), firstKubernetes: string(seeded.Kubernetes),
+		serving: map[*autoscaling.Instance]bool{},
+	}
+	w.groups = append(w.groups, g)
+	if seeded.SelfManaged {
+		g.selfManaged = w.AutoScaling.Group(seeded.RealName)
+		g.sizes.add(w.now(), g.selfManaged.Sizes())
+	} else {
+		w.statusChanged(w.EKS.Nodegroup(cluster, cmp.Or(seeded.RealName, short)))
+	}
+	g.nodes.add(w.now(), 0)
+	for _, i := range g.asg().Instances() {
+		w.instanceChanged(i)
+	}
+}
+
 // readScript notes what no service announces. The generator gives these steps a time, and sorts them.
 func (w *witness) readScript() {
 	for _, step := range w.scenario.Steps {
 		if step.At == nil {
 			continue
 		}
-		switch at := w.scenario.Start.Add(time.Duration(*step.At)); {
+		at := w.scenario.Start.Add(time.Duration(*step.At))
+		switch {
 		case step.Alarm != nil:
 			w.alarmSet(at, step.Alarm)
-		case step.UpgradeCluster != nil:
-			u := step.UpgradeCluster
-			w.controlPlanes[u.Cluster] = append(w.controlPlanes[u.Cluster], change[scenario.Version]{at, u.Kubernetes})
-		case step.Hub != "":
-			w.cutOff.add(at, step.Hub == scenario.HubUnreachable)
+		case step.Budget != nil:
+			load, _ := w.scenario.Workloads.Get(step.Budget.Workload)
+			w.obstacle(clusterOf(load.Group), at, step.Budget.MaxUnavailable == 0)
+		case step.Access != nil:
+			w.obstacle(step.Access.Cluster, at, step.Access.State != kubernetes.Granted)
 		case step.Publish != nil:
 			for _, c := range w.scenario.Channels(*step.Publish) {
 				w.pointers[c] = append(w.pointers[c], change[string]{at, step.Publish.Release})
@@ -160,6 +166,15 @@ func (w *witness) readScript() {
 			w.tableLost.add(at, true)
 		}
 	}
+}
+
+// obstacle notes that an obstacle to a cluster's drains came or went.
+func (w *witness) obstacle(cluster string, at time.Time, came bool) {
+	count := w.obstacles[cluster].at(at).value - 1
+	if came {
+		count += 2
+	}
+	w.obstacles[cluster] = append(w.obstacles[cluster], change[int]{at, count})
 }
 
 func (w *witness) alarmSet(at time.Time, a *scenario.Alarm) {
@@ -174,11 +189,20 @@ func (w *witness) clock(t time.Time) time.Duration {
 	return t.Sub(w.scenario.Start.Time).Round(time.Millisecond)
 }
 
+// label is the group's name in a report.
+func (w *witness) label(g *group) string { return scenario.Qualify(w.SiteName(), g.name) }
+
 func (w *witness) named(name string) *group {
-	if i := slices.IndexFunc(w.groups, func(g *group) bool { return g.name == name }); i >= 0 {
-		return w.groups[i]
+	for _, g := range w.groups {
+		if g.name == name {
+			return g
+		}
 	}
 	return nil
+}
+
+func channelOf(ng *eks.Nodegroup) scenario.Channel {
+	return scenario.Channel{AMIType: scenario.AMIType(ng.AMIType.Name), Kubernetes: scenario.Version(ng.Kubernetes)}
 }
 
 func (w *witness) of(ng *eks.Nodegroup) *group {
@@ -197,7 +221,6 @@ func (w *witness) statusChanged(changed *eks.Nodegroup) {
 	if g.release.at(now).value != ng.Release {
 		g.release.add(now, ng.Release)
 	}
-	g.channel.add(now, scenario.Channel{AMIType: scenario.AMIType(ng.AMIType.Name), Kubernetes: scenario.Version(ng.Kubernetes)})
 	g.status.add(now, ng.Status())
 	w.stirredAt = now
 }
@@ -206,7 +229,6 @@ func (w *witness) phaseEntered(u *eks.Update, phase eks.Phase) {
 	g := w.of(u.Nodegroup)
 	if phase == eks.Setup {
 		g.updates = append(g.updates, u)
-		g.before[u] = makeup{u.Nodegroup.Release, u.Nodegroup.ASG.Template().InstanceType}
 	}
 	if slices.Contains(g.phases, phase) {
 		return
@@ -220,8 +242,9 @@ func (w *witness) phaseEntered(u *eks.Update, phase eks.Phase) {
 }
 
 func (w *witness) resized(r autoscaling.Resize) {
-	g := w.ofASG(r.Group)
-	if ng := w.EKS.Owner(r.Group); g == nil || ng != nil && leaving(ng) {
+	g, ng := w.ofASG(r.Group), w.EKS.Owner(r.Group)
+	going := ng != nil && leaving(ng)
+	if g == nil || going {
 		return
 	}
 	seen := resize{
@@ -229,8 +252,9 @@ func (w *witness) resized(r autoscaling.Resize) {
 		members:   r.Group.Count((*autoscaling.Instance).Live),
 		protected: r.Group.Count(func(i *autoscaling.Instance) bool { return i.Live() && i.Protected }),
 	}
-	if u := g.updating(); u != nil {
-		seen.during, seen.phase = u, u.Phase
+	seen.during = g.updating()
+	if seen.during != nil {
+		seen.phase = seen.during.Phase
 	}
 	if g.selfManaged != nil && seen.direct() {
 		seen.surge = w.followBatch(g, seen)
@@ -258,45 +282,59 @@ func changed(r autoscaling.Resize) autoscaling.Edit {
 var looking = []string{"", "Plan", "What next?", "Inspect", "Let AWS settle", "Wait for EKS", "Wait for new nodes", "Done"}
 
 func (w *witness) stepped(s states.Step) {
-	if s.Kind == states.ExecutionEnded && s.Execution.Status == states.Aborted {
+	ended := s.Kind == states.ExecutionEnded
+	if ended && s.Execution.Status == states.Aborted {
 		w.struck.add(w.now(), true)
 	}
-	if g := w.named(groupOf(s.Execution)); g == nil || !w.pinned(g) && !w.crowded(g) || !slices.Contains(looking, s.Execution.State) {
+	g := w.named(groupOf(s.Execution))
+	if g == nil {
+		w.stirredAt = w.now()
+		return
+	}
+	if ended && s.Execution.Status == states.Succeeded {
+		g.executionEnds.add(w.now(), true)
+	}
+	pinned := w.Kubernetes.Cluster(g.cluster).Pinned(g.name)
+	if pinned != g.pinned.at(w.now()).value {
+		g.pinned.add(w.now(), pinned)
+	}
+	if !slices.Contains(looking, s.Execution.State) || !w.stuck(g) {
 		w.stirredAt = w.now()
 	}
 }
 
 func (w *witness) published(e events.Envelope) {
-	var detail struct{ ID, Name, Group, Message string }
+	var detail struct{ Name, Group string }
 	switch {
 	case e.Source == "aws.ssm" && json.Unmarshal(e.Detail, &detail) == nil:
 		p, _ := w.SSM.Get(detail.Name)
 		w.parameters[detail.Name] = append(w.parameters[detail.Name], change[string]{w.now(), bare(p.Value)})
 		w.stirredAt = w.now()
 	case e.Source == "nodetend" && json.Unmarshal(e.Detail, &detail) == nil:
-		if e.DetailType == "Setting Rejected" {
-			w.rejections.add(w.now(), detail.Message)
-		}
-		if g := w.named(detail.Group); g != nil {
-			w.noticed(g, notice{id: detail.ID, kind: e.DetailType, message: detail.Message})
+		g := w.named(detail.Group)
+		if g != nil {
+			g.notices.add(w.now(), e.DetailType)
 		}
 	}
 }
 
+// noticesOf lists the group's notices of some types since a moment. An oracle may require one, and none may take it for an excuse.
+func (g *group) noticesOf(since time.Time, types ...string) history[string] {
+	return slices.DeleteFunc(slices.Clone(g.notices), func(n change[string]) bool {
+		return n.at.Before(since) || !slices.Contains(types, n.value)
+	})
+}
+
 func (w *witness) called(x wire.Exchange) {
 	// An outage of the hub excuses no delay of a site's own work.
-	if x.Injected && !x.Call.Unreachable || x.Crashed {
+	fault := x.Injected && !x.Call.Unreachable
+	if fault || x.Crashed {
 		w.struck.add(w.now(), true)
 	}
-	w.calledHub(x)
 	if x.Caller.Outsider() || x.Injected {
 		return
 	}
 	switch in := x.Call.Input.(type) {
-	case *autoscaling.Write:
-		if in.Source != nil && x.Err == nil {
-			w.pointed(w.ofASG(w.AutoScaling.Group(in.Group)))
-		}
 	case *kubernetes.Request:
 		w.calledCluster(in)
 	case *eks.Request:
@@ -306,21 +344,14 @@ func (w *witness) called(x wire.Exchange) {
 
 func (w *witness) calledEKS(x wire.Exchange, in *eks.Request) {
 	ng := w.EKS.Nodegroup(in.Cluster, in.Nodegroup)
-	if ng == nil {
+	if ng == nil || x.Err != nil || in.Config.Sizes == (autoscaling.Edit{}) {
 		return
 	}
-	switch g, updates := w.of(ng), ng.Updates(); {
-	case x.Err != nil && x.Call.Action == "eks:UpdateNodegroupVersion":
-		absent := strings.Contains(x.Err.Message, in.Version.Release+" is invalid")
-		g.refused.add(w.now(), refusal{in.Version.Release, in.Version.Kubernetes, absent})
-	case x.Err == nil && in.Config.Sizes != (autoscaling.Edit{}) && updates[len(updates)-1].StartedAt.Equal(w.now()):
-		g.sent.add(w.now(), sizeCall{in.Config.Sizes, ng.ASG.Sizes()})
+	// A call that is repeated with the same token starts no update.
+	updates := ng.Updates()
+	if updates[len(updates)-1].StartedAt.Equal(w.now()) {
+		w.of(ng).sent.add(w.now(), sizeCall{in.Config.Sizes, ng.ASG.Sizes()})
 	}
-}
-
-// absent reports whether the group was being deleted or made again at some time in a period.
-func (g *group) absent(from, to time.Time) bool {
-	return g.status.ever(from, to, func(s eks.Status) bool { return s == eks.Deleting || s == eks.Deleted || s == eks.Creating })
 }
 
 func groupOf(e states.Execution) string {

@@ -6,7 +6,6 @@ import (
 
 	"github.com/nodetend/nodetend/internal/sim/autoscaling"
 	"github.com/nodetend/nodetend/internal/sim/kubernetes"
-	"github.com/nodetend/nodetend/internal/sim/scenario"
 )
 
 // An outage is a time in which a Deployment lacks Ready pods.
@@ -37,7 +36,8 @@ func (o *outage) ours(g *group) bool {
 func (w *witness) watchPods() {
 	watched := map[*kubernetes.Cluster]bool{}
 	for _, g := range w.groups {
-		if c := w.cluster(g); c.OnPods != nil && !watched[c] {
+		c := w.Kubernetes.Cluster(g.cluster)
+		if c.OnPods != nil && !watched[c] {
 			record := c.OnPods
 			watched[c], c.OnPods = true, func(load *kubernetes.Workload) {
 				record(load)
@@ -47,11 +47,6 @@ func (w *witness) watchPods() {
 	}
 }
 
-func (w *witness) cluster(g *group) *kubernetes.Cluster {
-	name, _ := scenario.Split(g.name)
-	return w.Kubernetes.Cluster(name)
-}
-
 func (w *witness) podsChanged(load *kubernetes.Workload) {
 	if load.Controller != kubernetes.Deployment {
 		return
@@ -59,7 +54,8 @@ func (w *witness) podsChanged(load *kubernetes.Workload) {
 	at := slices.IndexFunc(w.outages, func(o *outage) bool { return o.workload == load && o.ended.IsZero() })
 	if at < 0 && load.Ready() >= load.Replicas {
 		return
-	} else if at < 0 {
+	}
+	if at < 0 {
 		at, w.outages = len(w.outages), append(w.outages, &outage{workload: load, began: w.now(), ready: load.Replicas})
 	}
 	o := w.outages[at]
@@ -67,7 +63,8 @@ func (w *witness) podsChanged(load *kubernetes.Workload) {
 		o.lost++
 		w.lastLoss = change[*outage]{w.now(), o}
 	}
-	if o.ready = load.Ready(); o.ready >= load.Replicas {
+	o.ready = load.Ready()
+	if o.ready >= load.Replicas {
 		o.ended = w.now()
 	}
 }
@@ -93,7 +90,8 @@ func (w *witness) calledCluster(in *kubernetes.Request) {
 		if !slices.ContainsFunc(g.drains, func(c change[*autoscaling.Instance]) bool { return c.value == node }) {
 			g.drains.add(w.now(), node)
 		}
-		if o := w.lastLoss.value; w.lastLoss.at.Equal(w.now()) {
+		if w.lastLoss.at.Equal(w.now()) {
+			o := w.lastLoss.value
 			o.evictions.add(w.now(), eviction{g, node, o.workload.Replicas - o.ready})
 			w.lastLoss = change[*outage]{}
 		}

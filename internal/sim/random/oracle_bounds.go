@@ -1,0 +1,161 @@
+package random
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/nodetend/nodetend/internal/sim/autoscaling"
+	"github.com/nodetend/nodetend/internal/sim/eks"
+)
+
+// boundsEndAsSet requires that min and max end as they were last set, by nodetend or by anyone else,
+// and that no entry's stay. A surge may stay in max only for a reason.
+func boundsEndAsSet(w *witness, g *group, v *verdict) {
+	now := w.now()
+	if len(g.resizes) == 0 || g.absent(now, now) || g.twin() != nil {
+		return
+	}
+	got := g.asg().Sizes()
+	if w.scheduled(g, time.Time{}, now) {
+		w.boundsAfterEntries(g, got, v)
+		return
+	}
+	writes, born := w.boundsWritten(g)
+	set, maxSetAt := g.sizes.at(born).value, born
+	for _, c := range writes {
+		set = c.value.Over(set)
+		if c.value.Max != nil {
+			maxSetAt = c.at
+		}
+	}
+	surged := got.Max > set.Max && w.surgeMayStayInMax(g, set.Max, maxSetAt)
+	maxRight := got.Max == set.Max || surged
+	v.require(got.Min == set.Min && maxRight, "the group ends at %v, but min was last set to %d and max to %d", got, set.Min, set.Max)
+	if w.setting(g, "drift", now).value != "revert" || surged {
+		return
+	}
+	for _, e := range slices.Concat(w.edits(g, "min"), w.edits(g, "max")) {
+		inForce := e.to.Equal(now) && g.carried(e, now) && !w.tableLost.within(e.from, now) && !g.absent(e.from, now)
+		if inForce && !w.contradicted(g, e, now) && !w.drainHindered(g, e.number, e.from, now) {
+			v.require(sizeOf(got, e.size) == e.number, "the group ends at %v, though %v is set and drift is to be reverted", got, e)
+		}
+	}
+}
+
+// boundsAfterEntries requires that each bound ends as one of the group's own: its first, an edit's, or one that someone set.
+func (w *witness) boundsAfterEntries(g *group, got autoscaling.Sizes, v *verdict) {
+	if w.forgot() || w.boundsClashInAnEntry(g) || w.extraMayStay(g, time.Time{}, w.now()) {
+		return
+	}
+	own := func(size string) []int {
+		numbers := []int{sizeOf(g.sizes[0].value, size)}
+		for _, e := range w.edits(g, size) {
+			numbers = append(numbers, e.number)
+		}
+		for _, c := range g.resizes {
+			moved := partOf(changed(c.value.Resize), size)
+			if c.value.byAPerson() && moved != nil {
+				numbers = append(numbers, *moved)
+			}
+		}
+		return numbers
+	}
+	lowest := slices.Min(own("max"))
+	// If the group's own min is above its own max, an entry's end makes one of them fit the other, and may cut nodes to do so.
+	if got.Min == got.Max && slices.Max(own("min")) > lowest {
+		return
+	}
+	surged := got.Max > lowest && w.surgeMayStayInMax(g, slices.Max(own("max")), time.Time{})
+	maxRight := slices.Contains(own("max"), got.Max) || surged
+	v.require(slices.Contains(own("min"), got.Min) && maxRight, "the group ends at %v; expected a min among %v and a max among %v",
+		got, own("min"), own("max"))
+}
+
+// boundsWritten lists the lasting writes to both halves since the group was made, in order.
+func (w *witness) boundsWritten(g *group) (writes history[autoscaling.Edit], born time.Time) {
+	var updates []*eks.Update
+	born = g.sizes[0].at
+	for _, life := range g.lives {
+		if life.value.CreatedBy.Outsider() {
+			born, updates = life.at, nil
+		}
+		updates = append(updates, life.value.Updates()...)
+	}
+	for _, u := range updates {
+		if u.Status == eks.Successful {
+			writes.add(u.StartedAt, w.lastingThroughEKS(g, u))
+		}
+	}
+	for _, c := range g.resizes {
+		if c.value.By.Party == autoscaling.Client && c.at.After(born) {
+			writes.add(c.at, w.lastingOnASG(g, c))
+		}
+	}
+	slices.SortStableFunc(writes, func(a, b change[autoscaling.Edit]) int { return a.at.Compare(b.at) })
+	return writes, born
+}
+
+// lastingThroughEKS gives the bounds of a call to EKS, but for those that a replacement set for itself.
+func (w *witness) lastingThroughEKS(g *group, u *eks.Update) (bounds autoscaling.Edit) {
+	for _, p := range u.Params {
+		if p.Type != "MinSize" && p.Type != "MaxSize" {
+			continue
+		}
+		size := strings.ToLower(strings.TrimSuffix(p.Type, "Size"))
+		n, _ := number(p.Value)
+		// While an undo is put off, the group takes edits in the usual way.
+		if u.By.Outsider() || !g.renewing(u.StartedAt, u.StartedAt) || w.asked(g, size, n, u.StartedAt, u.StartedAt) {
+			*fieldOf(&bounds, size) = &n
+		}
+	}
+	return bounds
+}
+
+// lastingOnASG is the part of a write to the ASG that is no extra nodes' doing. In mid-work, a raised max stands for the edit that asked.
+func (w *witness) lastingOnASG(g *group, c change[resize]) autoscaling.Edit {
+	r, moved := c.value, changed(c.value.Resize)
+	if r.byOthers() || moved.Max == nil {
+		return autoscaling.Edit{Min: moved.Min, Max: moved.Max}
+	}
+	plain := g.selfManaged != nil || !w.changingNodes(g, c.at, c.at)
+	for _, e := range slices.Backward(w.edits(g, "max")) {
+		if !e.from.Before(c.at) || !e.to.After(c.at.Add(-orderLife)) || r.surge {
+			continue
+		}
+		exact := plain && e.number == r.To.Max
+		raise := r.To.Max > r.From.Max && e.number <= r.To.Max && !w.preset(e.from) && w.servedInWork(g, e)
+		if exact || raise {
+			return autoscaling.Edit{Min: moved.Min, Max: &e.number}
+		}
+	}
+	return autoscaling.Edit{Min: moved.Min}
+}
+
+// surgeMayStayInMax reports whether a group has a reason to end with a higher max than was set at a moment.
+func (w *witness) surgeMayStayInMax(g *group, set int, since time.Time) bool {
+	got := g.asg().Sizes()
+	// A recycle or a replacement raises max for good if the nodes that were wanted did not fit.
+	needed := len(g.renewals) > 0 && g.sizes.ever(since, w.now(), func(s autoscaling.Sizes) bool { return s.Desired == got.Max })
+	return got.Desired > set || needed || slices.ContainsFunc(g.updates, func(u *eks.Update) bool {
+		// A raise can end an update in the same instant.
+		return !w.endOf(g, u).Before(since) && w.mayLeaveMax(g, u)
+	})
+}
+
+// mayLeaveMax reports whether nodetend has a reason to leave an update's surge in max.
+func (w *witness) mayLeaveMax(g *group, u *eks.Update) bool {
+	shrink := w.settingOr(g, "shrink", "own", u.StartedAt)
+	switch {
+	case shrink == "off", w.tableLost.within(u.StartedAt, w.now()):
+		return true
+	case u.Status == eks.Failed && g.asg().Sizes().Desired > g.sizes.at(u.StartedAt).value.Desired:
+		return true
+	case !u.By.Outsider():
+		return false
+	}
+	// Someone else's update has no baseline if it comes before nodetend has looked since the last change.
+	recently := u.StartedAt.Add(-patience)
+	changing := g.status.ever(recently, u.StartedAt.Add(-1), func(s eks.Status) bool { return s == eks.Updating || s == eks.Creating })
+	return shrink == "own" || changing || w.tableLost.within(recently, u.StartedAt)
+}

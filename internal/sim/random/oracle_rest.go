@@ -1,0 +1,134 @@
+package random
+
+import (
+	"slices"
+	"time"
+
+	"github.com/nodetend/nodetend/internal/sim/autoscaling"
+	"github.com/nodetend/nodetend/internal/sim/eks"
+)
+
+// These oracles judge a world at rest. They don't work out whether a gate is open: a group that has one is not theirs to judge.
+
+// These settings may hold a change for good.
+var (
+	shapeGates   = []string{"window", "freeze"}
+	releaseGates = []string{"window", "freeze", "min-age", "after", "approval", "deny"}
+)
+
+// setBack reports whether something befell the group or its cluster after which nodetend may rightly wait for a person.
+func (w *witness) setBack(g *group) bool {
+	now := w.now()
+	failed := slices.ContainsFunc(w.groups, func(other *group) bool {
+		return other.cluster == g.cluster && slices.ContainsFunc(other.updates, func(u *eks.Update) bool { return u.Status == eks.Failed })
+	})
+	movedByOthers := slices.ContainsFunc(g.updates, func(u *eks.Update) bool { return u.By.Outsider() })
+	fewest := slices.MinFunc(g.sizes, func(a, b change[autoscaling.Sizes]) int { return a.value.Desired - b.value.Desired })
+	return failed || movedByOthers || w.launchesFailed(g) || w.forgot() || g.absent(time.Time{}, now) ||
+		w.misspelt(g) || w.updatesStopped(g, now, now) || w.drainHindered(g, fewest.value.Desired, time.Time{}, now)
+}
+
+// unhindered reports whether the group has none of some gates, no alarm fired at its site, and nothing set it back.
+func (w *witness) unhindered(g *group, gates []string) bool {
+	gated := slices.ContainsFunc(gates, func(name string) bool { return w.everSet(g, name) })
+	alarmed := slices.ContainsFunc(w.groups, func(other *group) bool { return w.alarmed(other, time.Time{}, w.now()) })
+	return !gated && !alarmed && !w.setBack(g)
+}
+
+// noTwinPossible reports whether a group is to be replaced and can't be. A replacement needs a drain,
+// and EKS makes a node group only on its control plane's version.
+func (w *witness) noTwinPossible(g *group) bool {
+	if !w.everSet(g, "strategy", "replace") {
+		return false
+	}
+	return !w.drained(g) || g.current().Kubernetes != w.EKS.Cluster(g.cluster).Kubernetes
+}
+
+// releaseReached requires that an unhindered group ends on its pin, or on nothing older than the latest release.
+func releaseReached(w *witness, g *group, v *verdict) {
+	if g.ownImage || !w.unhindered(g, releaseGates) || w.noTwinPossible(g) {
+		return
+	}
+	ng, asked := g.current(), w.setting(g, "release", w.now()).value
+	latest := w.pointers[channelOf(ng)].at(w.now()).value
+	switch {
+	case asked == "latest" && latest != "":
+		v.require(buildOf(ng.Release) >= buildOf(latest), "the group runs %s, and nothing holds %s", ng.Release, latest)
+	case isPin(asked) && ng.AMIType.CheckRelease(ng.Kubernetes, asked) == nil:
+		v.require(ng.Release == asked, "the group runs %s, and nothing holds its pin %s", ng.Release, asked)
+	}
+}
+
+// shapeReached requires that an unhindered group ends with no node of another type or image than is asked for.
+func shapeReached(w *witness, g *group, v *verdict) {
+	if !w.reshaped(g) || !w.drained(g) || !w.unhindered(g, shapeGates) || w.noTwinPossible(g) {
+		return
+	}
+	setting := func(name string) string { return w.setting(g, name, w.now()).value }
+	differs := func(name, has string) bool { return setting(name) != "" && setting(name) != has }
+	wrong := g.asg().Count(func(i *autoscaling.Instance) bool {
+		outdated := setting("recycle") == "on" && i.Template != g.asg().Template()
+		unwanted := outdated || differs("instance-type", i.Template.InstanceType) || differs("image", i.Template.Image)
+		return i.Live() && unwanted
+	})
+	v.require(wrong == 0, "%d nodes are of the wrong make, and nothing holds them", wrong)
+}
+
+// badBuildLeft requires that a group with on-alarm=rollback does not end on a build whose update set off its alarm.
+func badBuildLeft(w *witness, g *group, v *verdict) {
+	if len(g.updates) == 0 || !w.freeToGoBack(g) {
+		return
+	}
+	u, now := g.updates[0], w.now()
+	before := u.StartedAt.Add(-orderLife)
+	action, release := w.setting(g, "on-alarm", now), w.setting(g, "release", now)
+	steady := action.at.Before(before) && release.at.Before(before) && !w.unenrolled(g, before, now)
+	forward := u.Kubernetes == g.firstKubernetes && buildOf(u.Release) > buildOf(g.release[0].value)
+	if action.value != "rollback" || !steady || !forward {
+		return
+	}
+	baked := u.EndedAt.Add(parseDuration(w.settingOr(g, "bake", "1h", now)))
+	if len(g.updates) > 1 && g.updates[1].StartedAt.Before(baked) && buildOf(g.updates[1].Release) >= buildOf(u.Release) {
+		baked = g.updates[1].StartedAt
+	}
+	if w.alarmed(g, u.StartedAt, baked.Add(-time.Second)) && !w.alarmed(g, before, u.StartedAt) {
+		v.require(g.current().Release != u.Release, "the group still runs %s, on which its alarm fired", u.Release)
+	}
+}
+
+// freeToGoBack reports whether all of a group's updates were nodetend's and succeeded, and nothing bars the way to its first release.
+func (w *witness) freeToGoBack(g *group) bool {
+	now := w.now()
+	unclear := slices.ContainsFunc(g.updates, func(u *eks.Update) bool { return u.By.Outsider() || u.Status != eks.Successful })
+	denied := w.anyLevel(g, "deny", time.Time{}, now, func(list string) bool { return lists(list, g.release[0].value) })
+	return !unclear && !denied && !w.reshaped(g) && !w.forgot() && !g.absent(time.Time{}, now) &&
+		!w.misspelt(g) && !w.updatesStopped(g, now, now)
+}
+
+// noTwinLeft requires that a replacement ends with one node group, unless something holds it or its drain.
+func noTwinLeft(w *witness, g *group, v *verdict) {
+	now := w.now()
+	if g.selfManaged != nil || len(g.renewals) == 0 || w.updatesStopped(g, now, now) || w.misspelt(g) {
+		return
+	}
+	if w.everSet(g, "window") || w.everSet(g, "freeze") || w.stuck(g) {
+		return
+	}
+	v.require(g.twin() == nil, "the twin of %v still stands", w.clock(g.lastRenewal().began))
+}
+
+// updateSettingsComeBack requires that pace=fast leaves the max-unavailable that the group began with, or as many as its max allows.
+func updateSettingsComeBack(w *witness, g *group, v *verdict) {
+	if !w.everSet(g, "pace", "fast") || len(g.updates) == 0 || g.absent(w.now(), w.now()) || w.forgot() {
+		return
+	}
+	seeded, _ := w.scenario.Groups.Get(g.name)
+	own, got := seeded.MaxUnavailable, g.current().Config
+	back := got.MaxUnavailablePercentage == own.N
+	if !own.Percent {
+		wasMax := g.sizes.ever(time.Time{}, w.now(), func(s autoscaling.Sizes) bool { return s.Max > 0 && s.Max == got.MaxUnavailable })
+		fitted := wasMax && got.MaxUnavailable < own.N
+		back = got.MaxUnavailable == own.N || fitted
+	}
+	v.require(back, "the group ends with %+v; it began with a max-unavailable of %v", got, own)
+}
