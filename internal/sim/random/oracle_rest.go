@@ -64,14 +64,18 @@ func shapeReached(w *witness, g *group, v *verdict) {
 	if !w.reshaped(g) || !w.drained(g) || !w.unhindered(g, shapeGates) || w.noTwinPossible(g) {
 		return
 	}
+	wrong := w.wrongNodes(g)
+	v.require(wrong == 0, "%d nodes are of the wrong make, and nothing holds them", wrong)
+}
+
+func (w *witness) wrongNodes(g *group) int {
 	setting := func(name string) string { return w.setting(g, name, w.now()).value }
 	differs := func(name, has string) bool { return setting(name) != "" && setting(name) != has }
-	wrong := g.asg().Count(func(i *autoscaling.Instance) bool {
+	return g.asg().Count(func(i *autoscaling.Instance) bool {
 		outdated := setting("recycle") == "on" && i.Template != g.asg().Template()
 		unwanted := outdated || differs("instance-type", i.Template.InstanceType) || differs("image", i.Template.Image)
 		return i.Live() && unwanted
 	})
-	v.require(wrong == 0, "%d nodes are of the wrong make, and nothing holds them", wrong)
 }
 
 // badBuildLeft requires that a group with on-alarm=rollback does not end on a build whose update set off its alarm.

@@ -119,8 +119,7 @@ func (w *witness) updating() bool {
 func (w *witness) unfinished(g *group) bool {
 	var v verdict
 	releaseReached(w, g, &v)
-	shapeReached(w, g, &v)
-	return g.twin() != nil || len(v.findings) > 0
+	return g.twin() != nil || w.wrongNodes(g) > 0 || len(v.findings) > 0
 }
 
 // busy says what work is in hand, or "". An execution that died leaves its work to the next.
