@@ -223,7 +223,9 @@ func (w *witness) owed(g *group, u *eks.Update, until time.Time) (least, most in
 		}
 	}
 	least, most, disturbed := g.followAutoscaler(u, least, most)
-	if disturbed || u.Status == eks.Failed || w.extraMayStay(g, u.StartedAt, until) {
+	// A pause holds the drain of a surplus, whose nodes then stay.
+	held := w.drained(g) && w.stopped(g, u.StartedAt, w.endOf(g, u))
+	if disturbed || held || u.Status == eks.Failed || w.extraMayStay(g, u.StartedAt, until) {
 		most += u.Surge
 	}
 	return least, most
