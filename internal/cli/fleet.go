@@ -14,11 +14,11 @@ import (
 
 	"github.com/nodetend/nodetend/internal/cli/account"
 	"github.com/nodetend/nodetend/internal/cli/terminal"
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/hub"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/model/release"
-	"github.com/nodetend/nodetend/internal/plan/rollout/stage"
 	"github.com/nodetend/nodetend/internal/status"
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
@@ -97,7 +97,7 @@ func (a *app) openSites(ctx context.Context, flags sitesFlags, args []string) (*
 func (a *app) readOpenSites(ctx context.Context, acct *account.Account, only group.Ref, args []string) (fleet, error) {
 	f, sites, err := sitesUnder(ctx, acct, only)
 	for _, site := range sites {
-		if age := f.now.Sub(site.At); !site.At.IsZero() && age > stage.ReportLife {
+		if age := f.now.Sub(site.At); !site.At.IsZero() && age > condition.ReportLife {
 			a.err.Say(terminal.Warning, "The site %s has not reported for %s.", site.Name, phrase.Span(age))
 		}
 	}

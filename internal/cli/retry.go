@@ -9,9 +9,9 @@ import (
 
 	"github.com/nodetend/nodetend/internal/cli/account"
 	"github.com/nodetend/nodetend/internal/cli/terminal"
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/plan"
-	"github.com/nodetend/nodetend/internal/plan/rollout/gate"
 	"github.com/nodetend/nodetend/internal/settings"
 	"github.com/nodetend/nodetend/internal/state"
 	"github.com/nodetend/nodetend/internal/status"
@@ -116,10 +116,10 @@ func planRetry(s plan.Snapshot, action plan.Action, keepNodes bool) retried {
 		say("The undo of the update to %s is tried again.", op.Change.To)
 	}
 	switch tries := after.History.TriesAt(pending.Change.Goal); {
-	case pending.Code == gate.Denied:
+	case pending.Why.Is(condition.Denied):
 	case tries.Counted() > 0:
 		say("The update to %s gets %d fresh tries.", pending.Next, state.MostTries)
-	case pending.Code == gate.NotOffered:
+	case pending.Why.Is(condition.NotOffered, condition.PinNotOffered):
 		say("EKS is asked again for %s.", pending.Next)
 	case s.State.Check.Held != nil && pending.Next != "":
 		say("The cluster is asked again whether the nodes can be drained for %s.", pending.Next)

@@ -12,8 +12,8 @@ import (
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/release"
 	"github.com/nodetend/nodetend/internal/plan"
+	"github.com/nodetend/nodetend/internal/plan/review"
 	"github.com/nodetend/nodetend/internal/settings"
-	"github.com/nodetend/nodetend/internal/status"
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
@@ -102,11 +102,11 @@ func planRollback(name string, groups []plan.Snapshot) rollback {
 	for _, s := range groups {
 		live, _ := s.Subject()
 		running := live.Nodegroup.Release
-		if !slices.ContainsFunc(append(status.Unlabelled(s), running), func(has string) bool { return release.Means(name, has) }) {
+		if !slices.ContainsFunc(append(review.Unlabelled(&s.State), running), func(has string) bool { return release.Means(name, has) }) {
 			if release.BuildOf(running) == release.BuildOf(name) {
 				r.Siblings = append(r.Siblings, running)
 			}
-		} else if earlier := status.EarlierRelease(s, live.Nodegroup, name); earlier != "" {
+		} else if earlier := review.EarlierRelease(&s.State, s.Settings, live.Nodegroup, name); earlier != "" {
 			r.Pins = append(r.Pins, pin{s.Ref, earlier, s.Settings.Release, cmp.Or(heldBack(s.Settings), s.Settings.UpdatesStopped())})
 		} else {
 			r.Stranded = append(r.Stranded, s.Ref)

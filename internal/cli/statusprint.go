@@ -106,7 +106,7 @@ func news(s status.Group, now time.Time) (f fields) {
 }
 
 func problemFields(p status.Problem) (f fields) {
-	f.add(phrase.Capital(p.State), terminal.Bad, phrase.Sentences(p.Cause, p.Detail))
+	f.add(phrase.Capital(string(p.State)), terminal.Bad, phrase.Sentences(p.Cause, p.Detail))
 	f.add("Do", terminal.Normal, p.Advice)
 	f.add("Run", terminal.Strong, p.Command)
 	return f

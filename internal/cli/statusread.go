@@ -8,12 +8,12 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/internal/cli/account"
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/machine"
 	"github.com/nodetend/nodetend/internal/observe"
 	"github.com/nodetend/nodetend/internal/plan"
 	"github.com/nodetend/nodetend/internal/plan/decision"
-	"github.com/nodetend/nodetend/internal/plan/rollout/gate"
 	"github.com/nodetend/nodetend/internal/settings"
 	"github.com/nodetend/nodetend/internal/state"
 	"github.com/nodetend/nodetend/internal/status"
@@ -40,7 +40,7 @@ func readStatus(ctx context.Context, acct *account.Account, look *observe.View, 
 	}
 	g := status.Of(s, decided.Action)
 	if e != nil {
-		asksCluster := decided.Step == machine.Inspect || decided.Pending.Code == gate.Undrainable
+		asksCluster := decided.Step == machine.Inspect || decided.Pending.Why.Is(condition.Undrainable)
 		if asksCluster && decided.Pending.Next != "" && !s.State.Working() {
 			e.checkAgain(ctx, look, s, &g)
 		}
@@ -53,11 +53,11 @@ func readStatus(ctx context.Context, acct *account.Account, look *observe.View, 
 		return g, err
 	}
 	if g.State == status.Idle && g.Follows == settings.ReleaseLatest && g.Channel.Family().Compare(pointer.Name, g.Running) > 0 {
-		g.State, g.Outlook = status.Waiting, decision.Pending{Next: pointer.Name, Hold: "nodetend's poll, every 15 minutes, has yet to see it"}
+		g.State, g.Outlook = status.Waiting, decision.Pending{Next: pointer.Name}.Held(condition.NotPolledYet.With())
 		g.Reason = g.Outlook.String()
 	}
-	if status.StepHasFailed(s) && decided.Step != machine.Done && !leased(ctx, look, s.Ref) {
-		g.Stick(status.FailedStep(s.Ref))
+	if condition.Told(s.State.Notified.Told).Has(condition.StepFailed) && decided.Step != machine.Done && !leased(ctx, look, s.Ref) {
+		g.Stop(condition.StepFailed.With("earlier", true))
 	}
 	const recent = 25
 	notices, err := acct.Store.History(ctx, s.Ref, recent)

@@ -110,8 +110,8 @@ func (t *trial) visit(ctx context.Context, ref group.Ref, own []settings.Paramet
 			return err
 		}
 	}
-	rejections := later.Rejections()
-	maps.Copy(rejections, decision.Rejections())
+	rejections := later.Rejections
+	maps.Copy(rejections, decision.Rejections)
 	for name, why := range rejections {
 		if i := slices.IndexFunc(t.parameters, func(p settings.Parameter) bool { return p.Name == name }); i >= 0 {
 			t.reject(t.parameters[i:i+1], errors.New(why))

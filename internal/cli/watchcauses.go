@@ -19,7 +19,7 @@ func (w *watcher) explain(ctx context.Context, g glimpse) error {
 	if w.last.Phase == "" || !w.askedAt.IsZero() && (!still || g.Now.Sub(w.askedAt) < askEvery) {
 		return nil
 	}
-	found := status.Of(g.Snapshot, plan.Action{})
+	found := status.Of(g.Snapshot, plan.Undecided(g.Snapshot))
 	if found.Change == nil {
 		return nil
 	}
@@ -53,7 +53,7 @@ func (w *watcher) tellCauses(g glimpse, found status.Group, waits bool) {
 	}
 	for _, p := range found.Problems {
 		if isNew(p.Cause + p.Detail) {
-			say(p.State, terminal.Bad, phrase.Sentences(p.Cause, p.Detail, p.Advice, "Run: "+p.Command))
+			say(string(p.State), terminal.Bad, phrase.Sentences(p.Cause, p.Detail, p.Advice, "Run: "+p.Command))
 		}
 	}
 	if waitsFor := phrase.Clauses(found.Change.WaitsFor); isNew(waitsFor) {

@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/internal/cloud/table"
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/release"
-	"github.com/nodetend/nodetend/internal/plan/rollout/stage"
 	"github.com/nodetend/nodetend/internal/store"
 )
 
@@ -49,7 +49,7 @@ func (p *Publisher) claim(ctx context.Context, now time.Time) (SiteRow, error) {
 		_ = i.Decode(&last) // The sweep replaces an item that can't be read.
 		return nil
 	})
-	if err == nil && last.Stack != p.stack && now.Sub(last.At) < stage.ReportLife {
+	if err == nil && last.Stack != p.stack && now.Sub(last.At) < condition.ReportLife {
 		err = fmt.Errorf("the stack %s is reporting as %s already, so this one needs another Site", last.Stack, p.site)
 	}
 	return last, err

@@ -13,10 +13,10 @@ import (
 	"github.com/aws/smithy-go/middleware"
 
 	"github.com/nodetend/nodetend/internal/cloud/table"
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/plan/decision"
-	"github.com/nodetend/nodetend/internal/plan/rollout/stage"
 	"github.com/nodetend/nodetend/internal/sim/simtest"
 	"github.com/nodetend/nodetend/internal/status"
 	"github.com/nodetend/nodetend/internal/store"
@@ -242,12 +242,12 @@ func TestASitesNameIsHeldByTheStackThatReports(t *testing.T) {
 	simtest.Must(t, claim(t, second, at(0)))
 	f.sweep(0, nil)
 	simtest.Must(t, claim(t, f.site, at(time.Minute)))
-	simtest.Mentions(t, claim(t, second, at(stage.ReportLife-time.Second)), "the stack first is reporting as test")
+	simtest.Mentions(t, claim(t, second, at(condition.ReportLife-time.Second)), "the stack first is reporting as test")
 
 	// A stack that has been deleted gives its name up by falling silent.
-	simtest.Must(t, claim(t, second, at(stage.ReportLife)))
-	simtest.Must(t, publish(t, second, at(stage.ReportLife), nil, true))
-	simtest.Mentions(t, claim(t, f.site, at(stage.ReportLife)), "the stack second is reporting as test")
+	simtest.Must(t, claim(t, second, at(condition.ReportLife)))
+	simtest.Must(t, publish(t, second, at(condition.ReportLife), nil, true))
+	simtest.Mentions(t, claim(t, f.site, at(condition.ReportLife)), "the stack second is reporting as test")
 }
 
 func TestASiteIsFoundOnlyByItsKey(t *testing.T) {

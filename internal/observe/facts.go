@@ -7,6 +7,7 @@ import (
 
 	"github.com/nodetend/nodetend/internal/cloud"
 	"github.com/nodetend/nodetend/internal/cloud/eks"
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/release"
 	"github.com/nodetend/nodetend/internal/plan"
@@ -168,10 +169,10 @@ func (f facts) Remote(site, cluster string) decision.RemoteCluster {
 	return once(f, func() (decision.RemoteCluster, error) { return f.view.remote(f.ctx, site, cluster), nil }, "remote", site, cluster)
 }
 
-func (f facts) ControlPlane() (string, *state.Reason) {
+func (f facts) ControlPlane() (string, *condition.Condition) {
 	cluster, err := f.view.controlPlanes.get(f.ref.Cluster, func() (eks.Cluster, error) { return f.view.EKS.Cluster(f.ctx, f.ref.Cluster) })
 	if err != nil {
-		return "", state.Because("control-plane", "the control plane's version can't be read: %s", cloud.Brief(err))
+		return "", condition.ControlPlaneUnknown.With("error", cloud.Brief(err))
 	}
 	return cluster.Version, nil
 }

@@ -67,8 +67,8 @@ func (v *View) MissingReport(ctx context.Context, s plan.Snapshot) (string, erro
 	}
 	return reading(func() string {
 		in := decision.Input{Now: s.Now, Ref: s.Ref, Settings: s.Settings, Facts: facts{ctx: ctx, view: v, ref: s.Ref}}
-		if silence := stage.FollowerOf(in.About(live)).Unheard(); silence != nil {
-			return silence.Why
+		if silence := stage.FollowerOf(in.About(live)).Unreported(); silence != nil {
+			return silence.String()
 		}
 		return ""
 	})

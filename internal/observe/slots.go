@@ -4,12 +4,11 @@ import (
 	"context"
 	"slices"
 
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/machine"
-	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/plan"
 	"github.com/nodetend/nodetend/internal/plan/decision"
-	"github.com/nodetend/nodetend/internal/plan/rollout/gate"
 	"github.com/nodetend/nodetend/internal/store"
 )
 
@@ -97,9 +96,9 @@ func (v *View) AssumeUpdating(cluster string, updating *machine.Updating) {
 // ExpectUpdate is for a group that gets an execution. If that is to take a slot, the view's other groups find it taken, and get none.
 // A group whose last try came to nothing is not expected to, or it could keep the others waiting for ever.
 func (v *View) ExpectUpdate(s plan.Snapshot, action plan.Action) {
-	_, failing := s.State.Notified.Told[notice.FailureTopic]
+	told := condition.Told(s.State.Notified.Told)
 	// The cluster's answer is forgotten when a window closes, and its notice is not.
-	_, undrainable := s.State.Notified.Told[gate.UndrainableTopic]
+	failing, undrainable := told.Has(condition.StepFailed), told.Has(condition.Undrainable)
 	if slices.Contains(v.slots.asked, s.Ref) && action.Pending.Hold == "" && !failing && !undrainable {
 		v.slots.expected = append(v.slots.expected, s.Ref)
 	}

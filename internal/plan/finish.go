@@ -2,8 +2,8 @@ package plan
 
 import (
 	"cmp"
-	"fmt"
 
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/plan/decision"
@@ -59,12 +59,11 @@ func (d *decider) dropWork(subject group.Live) {
 		if *slot = nil; !op.ReplacesNodes() || op.Concluded {
 			continue
 		}
-		message := fmt.Sprintf("The node group %s was deleted during its update. Nothing is left to clean up.",
-			cmp.Or(d.state.Subject.Name, d.state.Subject.ASG))
+		over := condition.GroupDeleted.With("name", cmp.Or(d.state.Subject.Name, d.state.Subject.ASG))
 		if subject.MissingASG() {
-			message = fmt.Sprintf("The update is over, because %s.", subject.Trouble())
+			over = condition.ASGDeleted.With("why", subject.Trouble())
 		}
-		d.in.Send(d.in.Notice(notice.UpdateFailed, "%s", message).About(op.Ended(d.in.Now, notice.Failed)))
+		d.in.Tell(over.About(op.Ended(d.in.Now, notice.Failed)))
 		d.state.History.Watch = nil
 	}
 	if d.state.Operation == nil && d.state.Parked == nil {

@@ -1,7 +1,7 @@
 package plan
 
 import (
-	"github.com/nodetend/nodetend/internal/model/notice"
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 )
 
@@ -11,25 +11,17 @@ import (
 const LargestFleet = 3000
 
 func checkFleetSize(in decision.Input, size int) {
-	const topic = "fleet-size"
-	switch {
-	case size > LargestFleet:
-		in.NotifyOnce(topic, "", in.Notice(notice.StepFailed,
-			"This stack looks after %d groups, and a sweep is sure to reach only %d. None is dropped, but lost events are made up for later. "+
-				"Raise the stack's SweepCallsPerSecond, or move some clusters to a second stack with its own root.", size, LargestFleet))
-	case size > 0:
-		in.Outbox.Forget(topic)
+	if size > LargestFleet {
+		in.Found(condition.FleetTooLarge.With("groups", size, "most", LargestFleet))
+	} else if size > 0 {
+		in.Ended(condition.FleetTooLarge)
 	}
 }
 
 func checkHub(in decision.Input, s Snapshot) {
-	const topic = "hub"
-	switch {
-	case s.HubTrouble != "":
-		in.NotifyOnce(topic, "", in.Notice(notice.StepFailed,
-			"This site can't report to the hub, so groups that follow it from other sites wait: %s. "+
-				"Check that the hub's parameters Accounts and Sites list it.", s.HubTrouble))
-	case s.FleetSize > 0:
-		in.Outbox.Forget(topic)
+	if s.HubTrouble != "" {
+		in.Found(condition.HubRefuses.With("error", s.HubTrouble))
+	} else if s.FleetSize > 0 {
+		in.Ended(condition.HubRefuses)
 	}
 }

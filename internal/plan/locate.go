@@ -5,17 +5,17 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/model/release"
 	"github.com/nodetend/nodetend/internal/plan/decision"
+	"github.com/nodetend/nodetend/internal/plan/review"
 	"github.com/nodetend/nodetend/internal/plan/rollout/target"
 	"github.com/nodetend/nodetend/internal/settings"
 	"github.com/nodetend/nodetend/internal/state"
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
-
-const nameTopic = "name/"
 
 // named are the groups that the name means. A replacement group that is waiting to be deleted does not count.
 func (d *decider) named() []group.Live {
@@ -26,11 +26,11 @@ func (d *decider) named() []group.Live {
 
 // locate turns to the one group that the name means, or says why there is none.
 func (d *decider) locate() (decision.Result, bool) {
-	defer d.in.ForgetOthers(nameTopic)
+	d.in.Checked(condition.NameArea)
 	named := d.named()
 	if why := target.CheckSelfManaged(d.in, named); why != "" {
 		if d.in.Settings.Unreadable(settings.ASG) == "" {
-			d.in.Reject(nameTopic, settings.Rejection{Parameter: d.in.Settings.Source(settings.ASG), Why: why})
+			d.in.Reject(condition.NameArea, settings.Rejection{Parameter: d.in.Settings.Source(settings.ASG), Why: why})
 		}
 		return decision.Idle("Nothing is done: %s.", why), false
 	}
@@ -41,7 +41,10 @@ func (d *decider) locate() (decision.Result, bool) {
 	if d.in = d.in.About(live); len(named) > 1 {
 		return d.shared(named), false
 	}
-	switch tellTrouble(d.in); {
+	if d.in.Settings.Enroll {
+		d.in.Tell(review.Unhealthy(live))
+	}
+	switch {
 	case live.MissingASG():
 		return d.hold(live.Trouble()), false
 	case live.ASG.Name == "":
@@ -59,39 +62,19 @@ func (d *decider) shared(named []group.Live) decision.Result {
 	for _, live := range named {
 		names = append(names, live.Nodegroup.Name)
 	}
-	why := fmt.Sprintf("the name means %d node groups: %s", len(names), phrase.List(names))
+	shared := condition.NameShared.With("count", len(names), "names", names, "tag", group.NameTag)
 	if d.in.Settings.Enroll {
-		d.in.NotifyOnce(nameTopic+"shared", why, d.in.Notice(notice.EditWaiting, "All work waits, because %s.", why))
+		d.in.Tell(shared)
 	}
 	// A tool that replaces a group creates the new one first, and deletes the old one at once.
 	if d.in.Settings.Enroll && !slices.ContainsFunc(named, func(l group.Live) bool { return !l.Nodegroup.Status.Idle() }) {
-		d.in.Found(decision.NewProblem(decision.Blocked, "All work waits, because %s", why).Run("status %v", d.in.Ref).
-			Advise("First delete all but one, or change their tag %s.", group.NameTag))
+		d.in.Show(shared)
 	}
-	return d.hold(why)
-}
-
-// tellTrouble tells once of each thing that is wrong with the group itself.
-func tellTrouble(in decision.Input) {
-	live := in.Live()
-	if live.Trouble() == "" || !in.Settings.Enroll {
-		return
-	}
-	// EKS's messages name instances and requests, so only the codes tell one cause from another.
-	var codes []string
-	for _, issue := range live.Nodegroup.Issues {
-		codes = append(codes, issue.Code)
-	}
-	if live.MissingASG() {
-		codes = []string{"missing"}
-	}
-	in.NotifyOnce(nameTopic+"health", phrase.List(slices.Compact(slices.Sorted(slices.Values(codes)))),
-		in.Notice(notice.GroupUnhealthy, "%v needs attention: %s. To put it right, %s.", in.Ref, live.Trouble(), live.Remedy()))
+	return d.hold(fmt.Sprintf("the name means %d node groups: %s", len(names), phrase.List(names)))
 }
 
 // unknown tells of parameters that reach no group, and forgets a group that has neither.
 func (d *decider) unknown() decision.Result {
-	const topic = nameTopic + "unknown"
 	in, own := d.in, d.in.Settings.Own
 	if len(own) == 0 {
 		if !d.state.Working() {
@@ -102,7 +85,7 @@ func (d *decider) unknown() decision.Result {
 	d.state.Baseline.Channel, d.state.Updates = release.Channel{}, state.SeenUpdates{}
 	// One notice serves for all the parameters, and for any that are written later.
 	if wait := in.AwaitQuiet(); wait.HasStep() {
-		in.Keep(topic)
+		in.UnsureOf(condition.ParametersWithoutGroup)
 		return wait
 	}
 	why := fmt.Sprintf("the cluster %s has no node group %s; expected a node group's name, or the value of its %s tag",
@@ -112,6 +95,7 @@ func (d *decider) unknown() decision.Result {
 			in.Ref.Name, group.NameTag, phrase.Quote(tagged.SettingsName()))
 	}
 	newest := slices.MaxFunc(own, func(a, b settings.Parameter) int { return a.Modified.Compare(b.Modified) })
-	in.NotifyOnce(topic, why, in.Notice(notice.SettingRejected, "%v.", settings.Rejection{Parameter: newest, Why: why}))
+	in.Tell(condition.ParametersWithoutGroup.With("rejection", settings.Rejection{Parameter: newest, Why: why}, "why", why,
+		"parameter", newest.Name))
 	return decision.Idle("Nothing is done: %s.", why)
 }

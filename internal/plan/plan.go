@@ -7,13 +7,15 @@ import (
 	"slices"
 	"time"
 
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/machine"
-	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/operation/leftover"
 	"github.com/nodetend/nodetend/internal/plan/operation/removal"
+	"github.com/nodetend/nodetend/internal/plan/review"
 	"github.com/nodetend/nodetend/internal/plan/rollout/bake"
+	"github.com/nodetend/nodetend/internal/plan/rollout/gate"
 	"github.com/nodetend/nodetend/internal/plan/rollout/target"
 	"github.com/nodetend/nodetend/internal/plan/sizing"
 	"github.com/nodetend/nodetend/internal/settings"
@@ -74,15 +76,15 @@ type Action struct {
 	State   state.State
 	Shared  state.Shared
 	Pending decision.Pending
-	// Problems and Rejections are those that the rules came across. status adds the ones that the snapshot shows.
-	Problems   []decision.Problem
-	Rejections []settings.Rejection
+	// Conditions are all that stand, whether or not they have been told. News are those of the notices that State has gained.
+	Conditions, News []*condition.Condition
+	// AsAsked is set if the decision has found nothing to do, and nothing that waits.
+	AsAsked bool
+	// Wake is the next moment at which time alone changes the decision, or zero.
+	Wake time.Time
 	// Outcome is handed on to the next decision, if this one could not use it.
 	Outcome machine.Outcome
 }
-
-// AsAsked is the reason of a decision that has found nothing to do.
-const AsAsked = "The group is as its settings ask."
 
 // decider is one decision in the making.
 type decider struct {
@@ -93,15 +95,19 @@ type decider struct {
 	pending decision.Pending
 }
 
-// Next decides what to do for a group, and why. It does not change the snapshot.
-func Next(s Snapshot, facts decision.Facts) Action {
+func newDecider(s Snapshot, facts decision.Facts) *decider {
 	d := &decider{groups: s.Groups, state: s.State.Clone()}
 	d.in = decision.Input{Now: s.Now, Ref: s.Ref, Settings: s.Settings, Rights: s.Rights, Facts: facts}
-	d.in.Effects = decision.NewEffects(s.Now, s.Ref, &d.state.Notified)
+	d.in.Effects = &decision.Effects{Told: s.State.Notified.Told}
 	d.updates = decision.NewUpdateSearch(&d.state.Updates, d.state.Baseline.Shape.Sizes)
+	return d
+}
 
+// Next decides what to do for a group, and why. It does not change the snapshot.
+func Next(s Snapshot, facts decision.Facts) Action {
+	d := newDecider(s, facts)
 	if wait := d.catchUp(s); wait.HasStep() {
-		return Action{Result: wait, State: d.state, Outcome: s.Outcome}
+		return Action{Result: wait, State: d.state, Outcome: s.Outcome, Conditions: d.review(s, wait)}
 	}
 	result := d.decide(s)
 	if d.state.Call = result.Call; result.Call != nil {
@@ -110,25 +116,53 @@ func Next(s Snapshot, facts decision.Facts) Action {
 	if next := s.Settings.NextBoundary(s.Now); !next.IsZero() {
 		result.Wait = min(result.Wait, next.Sub(s.Now))
 	}
-	// Notices go out before any pause, but hold up no step that acts.
-	if pending := len(d.state.Notified.Pending); pending > 0 && result.Call == nil {
-		result = decision.Result{Step: machine.Report, Reason: cmp.Or(result.Reason, phrase.Count(pending, "notice")+" to send")}
-	}
-	// One that was refused is tried again only when there is nothing else to do.
-	if !result.HasStep() && d.state.Notified.Due(s.Now) {
-		result.Step, result.Reason = machine.Report, cmp.Or(result.Reason, "a notice has yet to be delivered")
-	}
-	if !result.HasStep() {
-		result = decision.Result{Step: machine.Done, Reason: cmp.Or(result.Reason, AsAsked)}
-		d.state.Notified.Forget(notice.FailureTopic)
+	action := Action{Conditions: d.review(s, result)}
+	action.News = d.in.Post(&d.state.Notified, s.Ref, s.Now)
+	if result = d.orReport(result); !result.HasStep() {
+		action.AsAsked = result.Reason == ""
+		result = decision.Result{Step: machine.Done, Reason: cmp.Or(result.Reason, "The group is as its settings ask.")}
+		condition.Told(d.state.Notified.Told).End(condition.StepFailed)
 	}
 	if d.state.Subject.DrainVia = s.DrainVia(); !d.state.Working() {
 		d.state.Subject = state.Subject{}
 	}
-	return Action{
-		Result: result, State: d.state, Shared: d.in.Shared, Pending: d.pending, Problems: d.in.Problems, Rejections: d.in.Rejections,
-	}
+	action.Result, action.State, action.Shared, action.Pending, action.Wake = result, d.state, d.in.Shared, d.pending, d.wake()
+	return action
 }
+
+// Undecided stands in for Next where the reads of a decision are not worth making. It has only the conditions that the snapshot shows.
+func Undecided(s Snapshot) Action {
+	return Action{State: s.State, Conditions: newDecider(s, nil).review(s, decision.Result{Step: machine.Report})}
+}
+
+// review adds the conditions that no rule looks for, and returns all that stand.
+func (d *decider) review(s Snapshot, result decision.Result) []*condition.Condition {
+	// A cluster that has refused a drain is taken at its word until it has answered again.
+	if check := s.State.Check; check.Held != nil && result.Step == machine.Inspect && check.Goal == d.pending.Change.Goal {
+		d.pending = d.pending.Held(gate.Undrainable(check))
+	}
+	live, found := s.Subject()
+	review.Group{
+		Now: s.Now, Ref: s.Ref, Settings: s.Settings, Live: live, Found: found, Before: &s.State, After: &d.state,
+		Pending: d.pending, Result: result, Resting: !result.HasStep() && !d.hasNotices(),
+	}.Review(&d.in.Set)
+	return d.in.Standing()
+}
+
+// orReport puts the sending of notices before a result, unless that acts.
+func (d *decider) orReport(result decision.Result) decision.Result {
+	if pending := len(d.state.Notified.Pending); pending > 0 && result.Call == nil {
+		return decision.Result{Step: machine.Report, Reason: cmp.Or(result.Reason, phrase.Count(pending, "notice")+" to send")}
+	}
+	// One that was refused is tried again only when there is nothing else to do.
+	if !result.HasStep() && d.state.Notified.Due(d.in.Now) {
+		result.Step, result.Reason = machine.Report, cmp.Or(result.Reason, "a notice has yet to be delivered")
+	}
+	return result
+}
+
+// hasNotices reports whether any notice is waiting to be sent, or will be when the decision ends.
+func (d *decider) hasNotices() bool { return len(d.state.Notified.Pending)+len(d.in.News()) > 0 }
 
 // catchUp waits until the reads show every write that is known of, and finds out what became of the last call.
 func (d *decider) catchUp(s Snapshot) decision.Result {
@@ -152,7 +186,7 @@ func (d *decider) decide(s Snapshot) decision.Result {
 		checkFleetSize(d.in, s.FleetSize)
 		checkHub(d.in, s)
 		target.CheckNames(d.in)
-		d.in.ForgetOthers(decision.Topic)
+		d.in.Checked(condition.RolloutArea)
 		return decision.Idle("These are defaults, with no nodes of their own.")
 	}
 	d.watchAlarms(s)

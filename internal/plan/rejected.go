@@ -1,9 +1,8 @@
 package plan
 
 import (
-	"github.com/nodetend/nodetend/internal/model/notice"
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/plan/decision"
-	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 // mostStrays is how many stray parameters get a notice each. An application's whole
@@ -12,8 +11,7 @@ const mostStrays = 10
 
 // tellRejections tells of the parameters of this group or scope that can't be used.
 func tellRejections(in decision.Input) {
-	const topic = "rejected"
-	defer in.ForgetOthers(topic)
+	in.Checked(condition.SettingsArea)
 	var strays []string
 	for _, rejection := range in.Settings.Rejections {
 		if rejection.Stray {
@@ -22,12 +20,11 @@ func tellRejections(in decision.Input) {
 	}
 	flood := len(strays) > mostStrays
 	if flood {
-		in.NotifyOnce(topic, "", in.Notice(notice.SettingRejected,
-			"%d parameters are no settings, and are ignored: %s. Move them out of nodetend's root.", len(strays), phrase.List(strays)))
+		in.Tell(condition.StrayParameters.With("count", len(strays), "names", strays))
 	}
 	for _, rejection := range in.Settings.Rejections {
 		if !flood || !rejection.Stray {
-			in.Reject(topic, rejection)
+			in.Tell(decision.Unusable(in.Settings, condition.SettingsArea, rejection))
 		}
 	}
 }

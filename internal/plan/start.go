@@ -2,12 +2,11 @@ package plan
 
 import (
 	"cmp"
-	"slices"
 
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/change"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/machine"
-	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/operation"
 	"github.com/nodetend/nodetend/internal/plan/operation/eksmanaged"
@@ -91,7 +90,7 @@ func (d *decider) startWork() decision.Result {
 		return sizes
 	}
 	// An update's gates take more reads, whose failure must not hold these notices back.
-	if d.sizer().CheckCapacity(d.in); len(d.state.Notified.Pending) > 0 {
+	if d.sizer().CheckCapacity(d.in); d.hasNotices() {
 		return sizes
 	}
 	result := d.startChange()
@@ -114,7 +113,7 @@ func (d *decider) resize() decision.Result {
 }
 
 func (d *decider) begin(op *state.Operation) decision.Result {
-	if result := d.advance(op); result.HasStep() || len(d.state.Notified.Pending) > 0 {
+	if result := d.advance(op); result.HasStep() || d.hasNotices() {
 		return result
 	}
 	return decision.Idle("Nothing is done.")
@@ -145,6 +144,7 @@ func (d *decider) startChange() decision.Result {
 	}
 	nodes, result, why := gate.CheckCluster(&d.state.Check, r)
 	if d.pending = d.pending.Held(why); result.HasStep() || why != nil {
+		d.in.Tell(d.pending.Why)
 		return result
 	}
 	operation.ClaimSlot(d.in)
@@ -156,17 +156,21 @@ func (d *decider) startChange() decision.Result {
 	return d.begin(op)
 }
 
-// tellHold makes sure that whatever holds a way back is told, and forgets the holds that are over.
+// tellHold makes sure that whatever holds a rollback is told, and ends the holds that are over.
 func (d *decider) tellHold() {
 	p := d.pending
-	told := gate.Notifies(p.Code) ||
-		slices.Contains([]state.Code{gate.Tries, gate.NotOffered, target.Rejected, target.Drifted}, p.Code)
-	if p.Change.Backward && p.Hold != "" && !told {
-		d.in.NotifyOnce(decision.Topic+"way-back", p.Change.Goal+string(p.Code), d.in.Notice(notice.UpdateBlocked, "The way back to %v", p))
+	told := p.Why == nil || p.Why.Tells(d.in.Now) || p.Why.Is(toldOtherwise...)
+	if p.Change.Backward && !told {
+		d.in.Tell(condition.RollbackHeld.With("to", p.Next, "until", p.Until, "why", p.Hold, "goal", p.Change.Goal, "hold", p.Code))
 	}
 	if p.Next != "" {
-		gate.KeepNotices(d.in)
-		d.in.Keep(decision.Topic + "way-back")
+		d.in.UnsureOfHolds()
+		d.in.UnsureOf(condition.ApprovalNeeded, condition.RollbackHeld)
 	}
-	d.in.ForgetOthers(decision.Topic)
+	d.in.Checked(condition.RolloutArea)
+}
+
+// toldOtherwise are the holds that follow from a failure or a rejection, which has had its notice.
+var toldOtherwise = []*condition.Entry{
+	condition.TryLater, condition.TriesSpent, condition.TryCostNodes, condition.NotOffered, condition.PinNotOffered, condition.SettingUnsuitable,
 }

@@ -11,9 +11,6 @@ import (
 
 const periodsKept = 8
 
-// ShortFor is how long a group may have fewer nodes in service than desired before that needs a person.
-const ShortFor = 10 * time.Minute
-
 // ASGShape is an ASG before an update.
 type ASGShape struct {
 	ASG      string         `json:"asg"`

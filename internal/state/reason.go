@@ -8,7 +8,7 @@ import (
 // Code names a kind of Reason. Rules compare codes, and never messages.
 type Code string
 
-// Reason says why something does not happen.
+// Reason says why a step failed or was not taken. Unlike a condition it is stored, and so is a clause in plain words.
 type Reason struct {
 	Code    Code   `json:"code,omitempty"`
 	Message string `json:"message,omitempty"`

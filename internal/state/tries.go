@@ -19,6 +19,7 @@ const (
 const (
 	NodeCreationFailure Code = "NodeCreationFailure" // New nodes did not come, or did not join.
 	PodEvictionFailure  Code = "PodEvictionFailure"  // Pods did not leave in time.
+	NotOffered          Code = "not-offered"         // EKS does not have the release, which costs no try.
 )
 
 // FailedUpdate is an update that failed, and that nodetend does not try again.

@@ -188,6 +188,7 @@ func (s *State) upgradeRecycle(ref group.Ref, old v1.State) {
 		}
 		if !recycling.Started {
 			started := notice.New(op.Began, ref, notice.UpdateStarted, fmt.Sprintf("Updating %s.", op.Change.Describe()))
+			started.Code = "update-started"
 			s.Notified.Pending = append(s.Notified.Pending, started)
 		}
 	}

@@ -1,24 +1,25 @@
 package status
 
 import (
-	"fmt"
 	"slices"
 	"time"
 
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/notice"
-	"github.com/nodetend/nodetend/internal/plan/decision"
-	"github.com/nodetend/nodetend/internal/plan/rollout/gate"
-	"github.com/nodetend/nodetend/internal/plan/rollout/stage"
-	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 // This file is about what was said of a group earlier: in a notice, or in a report to the hub.
 
 // lastsAs gives the kinds of problem that a notice's cause shows as while it lasts. Any other notice may last as any.
-var lastsAs = map[notice.Type][]string{
-	notice.SettingRejected: {Rejected, Missing}, notice.DriftDetected: {Drifted}, notice.GroupUnhealthy: {Degraded, Short},
-	notice.CapacityShort: {Short}, notice.UpdateFailed: {Failed, Blocked}, notice.StepFailed: {Failed},
-	notice.ApprovalNeeded: {Blocked}, notice.DrainBlocked: {Blocked, Failed},
+var lastsAs = map[notice.Type][]condition.Severity{
+	notice.SettingRejected: {condition.Rejected, condition.Missing},
+	notice.DriftDetected:   {condition.Drifted},
+	notice.GroupUnhealthy:  {condition.Degraded, condition.Short},
+	notice.CapacityShort:   {condition.Short},
+	notice.UpdateFailed:    {condition.Failed, condition.Blocked},
+	notice.StepFailed:      {condition.Failed},
+	notice.ApprovalNeeded:  {condition.Blocked},
+	notice.DrainBlocked:    {condition.Blocked, condition.Failed},
 }
 
 // Recall takes in the group's latest notices, newest first. Its last problem is over if the group shows nothing of it any more.
@@ -39,10 +40,10 @@ func (g *Group) Recall(notices []notice.Notice) {
 	case g.Change != nil && g.Problem.Type == notice.DrainBlocked:
 	// A retry has been taken, and its try has yet to come.
 	case g.Problem.Type == notice.UpdateFailed && g.Problem.Change != nil && g.Problem.Change.Outcome == notice.Failed &&
-		g.Outlook.Code != gate.Denied && g.Outlook.Next != "" && g.Outlook.Change.Fields().To == g.Problem.Change.To:
+		!g.Outlook.Why.Is(condition.Denied) && g.Outlook.Next != "" && g.Outlook.Change.Fields().To == g.Problem.Change.To:
 	case g.Problem.Type == notice.CapacityShort && g.Live != nil && g.InService < g.Live.Desired:
 	case g.Problem.Type == notice.UpdateBlocked && g.Outlook.Hold != "" &&
-		(g.Outlook.Change.Backward || g.Outlook.Code == gate.NotOffered):
+		(g.Outlook.Change.Backward || g.Outlook.Why.Is(condition.NotOffered, condition.PinNotOffered)):
 	default:
 		g.ProblemOver = true
 	}
@@ -51,9 +52,9 @@ func (g *Group) Recall(notices []notice.Notice) {
 // Reported takes in when a status from the hub was last known to be true.
 func (g *Group) Reported(at, now time.Time) {
 	g.ReportedAt = at
-	if now.Sub(at) > stage.ReportLife {
-		g.Reason = fmt.Sprintf("It was %s at its last report, on %s.", g.State, phrase.Clock(at))
-		g.Problems, g.Busy = nil, false
-		g.Stick(decision.NewProblem(Stale, "%s", g.Reason).Run("doctor").Advise("Run this at the group's site:"))
+	if now.Sub(at) > condition.ReportLife {
+		stale := condition.ReportStale.With("state", g.State, "at", at)
+		g.Reason, g.Problems, g.Conditions, g.Busy = stale.String(), nil, nil, false
+		g.Stop(stale)
 	}
 }

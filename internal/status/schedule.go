@@ -17,7 +17,7 @@ type Schedule struct {
 
 func scheduleOf(s plan.Snapshot, action plan.Action) Schedule {
 	var found Schedule
-	for _, p := range stateAfter(s, action).Periods {
+	for _, p := range entriesAfter(action).Periods {
 		found.InForce = append(found.InForce, p.Period)
 	}
 	if coming := Coming(s, action, action.State.Edits.Sending.Asked(), 366*24*time.Hour, 1); len(coming) > 0 {
@@ -31,7 +31,7 @@ func Coming(s plan.Snapshot, action plan.Action, next *state.SizeCall, within ti
 	if !s.Settings.Enroll {
 		return nil
 	}
-	state, sizes := stateAfter(s, action), s.OwnSizes()
+	state, sizes := entriesAfter(action), s.OwnSizes()
 	// The forecast applies the schedule's own sizes, but knows of no other edit.
 	if next != nil && !state.Open() {
 		sizes = next.After()
@@ -39,9 +39,6 @@ func Coming(s plan.Snapshot, action plan.Action, next *state.SizeCall, within ti
 	return state.Forecast(s.Settings, sizes, s.Now, s.Now.Add(within), most)
 }
 
-func stateAfter(s plan.Snapshot, action plan.Action) schedule.Entries {
-	if action.HasStep() {
-		return schedule.Entries{Schedule: &action.State.Edits.Schedule}
-	}
-	return schedule.Entries{Schedule: &s.State.Edits.Schedule}
+func entriesAfter(action plan.Action) schedule.Entries {
+	return schedule.Entries{Schedule: &action.State.Edits.Schedule}
 }

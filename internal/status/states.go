@@ -3,7 +3,7 @@ package status
 import (
 	"slices"
 
-	"github.com/nodetend/nodetend/internal/plan/decision"
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/status/phase"
 )
 
@@ -16,26 +16,21 @@ const (
 	NotEnrolled = "not enrolled"
 )
 
-// The states of a group that needs a person.
+// The other states are the severities of conditions, and the phases of running work.
 const (
-	Short    = decision.Short    // Fewer nodes are in service than desired, and that has lasted.
-	Failed   = decision.Failed   // An update or a step has failed.
-	Degraded = decision.Degraded // EKS or an alarm finds the group unhealthy.
-	Rejected = decision.Rejected // A parameter can't be used.
-	Blocked  = decision.Blocked  // Work is held by something that does not end by itself.
-	Drifted  = decision.Drifted  // The group is not what its settings say, or runs a denied release.
-
-	Missing    = "missing"    // There are parameters, and no group.
-	Unreadable = "unreadable" // Reading the group failed.
-	Stale      = "stale"      // The group's site has stopped reporting it to the hub.
+	Missing    = string(condition.Missing)
+	Unreadable = string(condition.Unreadable)
+	Stale      = string(condition.Stale)
+	Degraded   = string(condition.Degraded)
+	Blocked    = string(condition.Blocked)
 )
-
-// needPerson has the gravest first. A group with several problems is in the state of the first.
-var needPerson = []string{Stale, Unreadable, Missing, Short, Failed, Degraded, Rejected, Blocked, Drifted}
 
 // States lists every value of Group.State. The last are the phases of running work.
 var States = func() []string {
-	states := append([]string{Idle, Starting, Waiting, Paused, NotEnrolled}, needPerson...)
+	states := []string{Idle, Starting, Waiting, Paused, NotEnrolled}
+	for _, severity := range condition.Severities {
+		states = append(states, string(severity))
+	}
 	for _, p := range phase.All {
 		states = append(states, string(p))
 	}
@@ -43,4 +38,6 @@ var States = func() []string {
 }()
 
 // NeedsPerson reports whether a group in this state stays wrong until someone acts.
-func NeedsPerson(state string) bool { return slices.Contains(needPerson, state) }
+func NeedsPerson(state string) bool {
+	return slices.Contains(condition.Severities, condition.Severity(state))
+}

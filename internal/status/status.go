@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/machine"
 	"github.com/nodetend/nodetend/internal/model/notice"
@@ -39,7 +40,9 @@ type Group struct {
 
 	// ProblemOver is set if nothing is left of that notice's cause.
 	ProblemOver bool `json:"lastProblemOver,omitempty"`
-	// Problems are those that stand, the gravest first. With one NeedsPerson is set, even while State is a phase.
+	// Conditions has the code of each that stands, whether or not it needs a person.
+	Conditions []condition.Code `json:"conditions,omitempty"`
+	// Problems are those that do, the gravest first. With one NeedsPerson is set, even while State is a phase.
 	Problems    []Problem `json:"problems,omitempty"`
 	NeedsPerson bool      `json:"needsPerson"`
 	// Busy is set while work is under way or about to start.
@@ -60,6 +63,10 @@ type Group struct {
 	Deny    map[string][]string `json:"deny,omitempty"`
 	// ReportedAt is set if the status comes from the hub.
 	ReportedAt time.Time `json:"reportedAt,omitzero"`
+
+	// asAsked is set while Reason says only that there is nothing to do.
+	asAsked  bool
+	shortage *condition.Condition
 }
 
 // Work is a change that is under way.
@@ -76,11 +83,11 @@ type Work struct {
 }
 
 // Of is a group's status, but for what Explain and Recall add from further reads.
-// action is the decision about it, or zero if that was not made.
+// action is the decision about it, or plan.Undecided.
 func Of(s plan.Snapshot, action plan.Action) Group {
 	g := Group{
 		Group: s.Ref, Reason: phrase.Sentence(action.Reason), Outlook: action.Pending, Follows: s.Settings.Release,
-		Asked: stateAfter(s, action).StandIn(s.Settings.Values),
+		asAsked: action.AsAsked, Asked: entriesAfter(action).StandIn(s.Settings.Values),
 	}
 	for _, rejection := range s.Settings.Rejections {
 		g.Rejected = append(g.Rejected, rejection.Error())
@@ -93,8 +100,7 @@ func Of(s plan.Snapshot, action plan.Action) Group {
 	}
 	live, found := s.Subject()
 	if !found {
-		g.Add(decision.NewProblem(Missing, "%s", cmp.Or(g.Reason, "There is no such group.")).Run("status %s", s.Ref.Cluster).
-			Advise("Delete its parameters with nodetend unset, or look for the right name:"))
+		g.Stop(condition.NoSuchGroup.With("why", cmp.Or(g.Reason, "There is no such group.")))
 		return g
 	}
 	g.Nodegroup, g.ASG, g.Running = live.Nodegroup.Name, live.ASG.Name, live.Nodegroup.Release
@@ -111,13 +117,9 @@ func Of(s plan.Snapshot, action plan.Action) Group {
 	if g.Issues = live.Nodegroup.Issues; live.Trouble() != "" {
 		g.Trouble = phrase.Sentence(live.Trouble()) + " " + phrase.Sentence(live.Remedy())
 	}
-	v := view{Snapshot: s, action: action, live: live, after: &s.State}
-	if action.HasStep() {
-		v.after = &action.State
-	}
 	if live.MissingASG() {
 		g.Live = nil
-		g.Add(v.problems()...)
+		g.addAll(s, action.Conditions)
 		return g
 	}
 	for _, instance := range live.ASG.Members() {
@@ -127,15 +129,14 @@ func Of(s plan.Snapshot, action plan.Action) Group {
 	g.Types, g.Change = slices.Compact(g.Types), WorkOf(s, phase.Of(s, live, ""))
 	g.State, g.Schedule = g.state(s.Settings, action), scheduleOf(s, action)
 	g.Busy = action.Step != machine.Done || live.Nodegroup.Status == group.Updating || len(s.State.Notified.Pending) > 0
-	if g.State == Paused && g.Reason == plan.AsAsked {
-		g.Reason = phrase.Sentence(s.Settings.UpdatesStopped())
+	if g.State == Paused && g.asAsked {
+		g.Reason, g.asAsked = phrase.Sentence(s.Settings.UpdatesStopped()), false
 	}
-	if pending := v.pending(); pending.Hold != action.Pending.Hold {
-		g.Outlook, g.Reason, g.Busy = pending, pending.String(), false
+	// Asking the cluster again is no work.
+	if action.Step == machine.Inspect && action.Pending.Why.Is(condition.Undrainable) {
+		g.Reason, g.Busy = action.Pending.String(), false
 	}
-	if g.Add(v.problems()...); g.Change == nil {
-		g.addShortage(s, live.ASG, v.after.Baseline.ShortSince)
-	} else {
+	if g.addAll(s, action.Conditions); g.Change != nil {
 		g.explainOwnWork(s, action)
 	}
 	return g

@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/change"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/machine"
@@ -15,7 +16,6 @@ import (
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/decision/decisiontest"
 	"github.com/nodetend/nodetend/internal/plan/operation"
-	"github.com/nodetend/nodetend/internal/plan/rollout/gate"
 	"github.com/nodetend/nodetend/internal/settings"
 	"github.com/nodetend/nodetend/internal/state"
 )
@@ -109,7 +109,7 @@ func theirsFailed(w *world) {
 
 func refused(w *world) {
 	failed(0, 0)(w)
-	w.State.History.Tries[0].Code = gate.NotOffered
+	w.State.History.Tries[0].Code = state.NotOffered
 }
 
 func ranEarlier(w *world) {
@@ -143,24 +143,24 @@ func TestStateAndNextCommand(t *testing.T) {
 		"an apply was cut off":   {"paused=applying", func(w *world) { w.Now = now.Add(time.Hour) }, Blocked, "apply FILE"},
 
 		"short for a while":  {"enroll=on", shortFor(9 * time.Minute), Idle, ""},
-		"short for too long": {"enroll=on", shortFor(10 * time.Minute), Short, "scale prod/web --desired 3"},
-		"short, and paused":  {"paused=on", shortFor(time.Hour), Short, "scale prod/web --desired 3"},
-		"short, with no nodes": {"enroll=on", func(w *world) { shortFor(time.Hour)(w); w.asg().Instances, w.asg().Name = nil, "it's" }, Short,
+		"short for too long": {"enroll=on", shortFor(10 * time.Minute), "short", "scale prod/web --desired 3"},
+		"short, and paused":  {"paused=on", shortFor(time.Hour), "short", "scale prod/web --desired 3"},
+		"short, with no nodes": {"enroll=on", func(w *world) { shortFor(time.Hour)(w); w.asg().Instances, w.asg().Name = nil, "it's" }, "short",
 			`aws autoscaling describe-scaling-activities --max-items 5 --auto-scaling-group-name 'it'\''s'`},
 		"the nodes have come": {"enroll=on", func(w *world) { w.State.Baseline.ShortSince = now.Add(-time.Hour) }, Idle, ""},
 
-		"one try failed":           {latest, failed(1, 0), Failed, "retry prod/web"},
-		"three tries failed":       {latest, failed(3, 0), Failed, "retry prod/web"},
-		"a pause hides no failure": {latest + "paused=on", failed(3, 0), Failed, "retry prod/web"},
+		"one try failed":           {latest, failed(1, 0), "failed", "retry prod/web"},
+		"three tries failed":       {latest, failed(3, 0), "failed", "retry prod/web"},
+		"a pause hides no failure": {latest + "paused=on", failed(3, 0), "failed", "retry prod/web"},
 		"retried, and then held":   {latest + "freeze=2026-03-09", failed(3, 3), Waiting, ""},
 		"failed, and then denied":  {latest + "deny=20260304", failed(3, 0), Waiting, ""},
-		"an execution failed": {"max=9", func(w *world) { w.State.Notified.Told = map[string]string{notice.FailureTopic: "x"} },
-			Failed, "history prod/web --type step-failed"},
-		"their update failed":       {"enroll=on", partial(state.Partial{Theirs: true}), Failed, "history prod/web --type update-failed"},
-		"it left no node behind":    {"enroll=on", theirsFailed, Failed, "retry prod/web"},
+		"an execution failed": {"max=9", func(w *world) { w.State.Notified.Told = map[string]string{condition.StepFailed.Topic: "x"} },
+			"failed", "history prod/web --type step-failed"},
+		"their update failed":       {"enroll=on", partial(state.Partial{Theirs: true}), "failed", "history prod/web --type update-failed"},
+		"it left no node behind":    {"enroll=on", theirsFailed, "failed", "retry prod/web"},
 		"its release was denied":    {"deny=20260304", theirsFailed, Idle, ""},
 		"it has been dismissed":     {"enroll=on retry=now", theirsFailed, Idle, ""},
-		"its pods did not start":    {"enroll=on", suspect("", group.Ref{}, false), Failed, "rollback 20260115"},
+		"its pods did not start":    {"enroll=on", suspect("", group.Ref{}, false), "failed", "rollback 20260115"},
 		"its alarm is firing":       {"alarms=loud", suspect("loud", group.Ref{}, false), Degraded, "rollback 20260115"},
 		"its alarm is quiet again":  {"alarms=quiet", suspect("quiet", group.Ref{}, false), Idle, ""},
 		"its halt outlasts that":    {"alarms=quiet", suspect("quiet", web, false), Degraded, "rollback 20260115"},
@@ -181,21 +181,21 @@ func TestStateAndNextCommand(t *testing.T) {
 		}, Blocked, "retry prod/web"},
 		"two groups have the name": {"enroll=on", func(w *world) { w.Groups = append(w.Groups, w.Groups[0]) }, Blocked, "status prod/web"},
 
-		"a bad value":                 {"min=five", nil, Rejected, "set prod/web min=VALUE"},
-		"a misspelt name":             {"enroll=on relase=latest", nil, Rejected, "unset prod/web relase"},
-		"a bad default":               {"enroll=on fleet:paused=yes", nil, Rejected, "set _defaults paused=VALUE"},
-		"a default that suits others": {"enroll=on fleet:release=1.52.0-b7ac6e1a", nil, Rejected, "set prod/web release=VALUE"},
-		"an unknown alarm":            {"alarms=gone", nil, Rejected, "set prod/web alarms=VALUE"},
-		"a default's missing alarm":   {latest + "cluster:alarms=gone", nil, Rejected, "get prod/web alarms"},
+		"a bad value":                 {"min=five", nil, "rejected", "set prod/web min=VALUE"},
+		"a misspelt name":             {"enroll=on relase=latest", nil, "rejected", "unset prod/web relase"},
+		"a bad default":               {"enroll=on fleet:paused=yes", nil, "rejected", "set _defaults paused=VALUE"},
+		"a default that suits others": {"enroll=on fleet:release=1.52.0-b7ac6e1a", nil, "rejected", "set prod/web release=VALUE"},
+		"an unknown alarm":            {"alarms=gone", nil, "rejected", "set prod/web alarms=VALUE"},
+		"a default's missing alarm":   {latest + "cluster:alarms=gone", nil, "rejected", "get prod/web alarms"},
 
-		"max has drifted":          {"max=9", settled(settings.Max, 9), Drifted, "scale prod/web --max 9"},
-		"it runs a denied release": {"enroll=on fleet:deny=20260115", ranEarlier, Drifted, "rollback " + oldRelease},
-		"it has never run another": {"enroll=on fleet:deny=20260115", nil, Drifted, "set prod/web release=RELEASE"},
-		"some of its nodes do":     {"deny=20260304", partial(state.Partial{}), Drifted, "rollback " + newRelease},
+		"max has drifted":          {"max=9", settled(settings.Max, 9), "drifted", "scale prod/web --max 9"},
+		"it runs a denied release": {"enroll=on fleet:deny=20260115", ranEarlier, "drifted", "rollback " + oldRelease},
+		"it has never run another": {"enroll=on fleet:deny=20260115", nil, "drifted", "set prod/web release=RELEASE"},
+		"some of its nodes do":     {"deny=20260304", partial(state.Partial{}), "drifted", "rollback " + newRelease},
 		"its next node would": {"deny=20260304", func(w *world) {
 			partial(state.Partial{})(w)
 			w.asg().Template, w.asg().Instances[0].Template = w.asg().Instances[0].Template, w.asg().Template
-		}, Drifted, "rollback " + newRelease},
+		}, "drifted", "rollback " + newRelease},
 		"it is about to leave it": {latest + "deny=20260115", nil, Starting, ""},
 		"no such group":           {"min=1", func(w *world) { w.Groups = nil }, Missing, "status prod"},
 	} {
@@ -246,7 +246,7 @@ func TestWhatHoldsAnUpdateUp(t *testing.T) {
 		"all is well":                     {12 * time.Minute, group.Inspection{Nodes: ready}, "upgrade", ""},
 		"a budget is spent for a moment":  {time.Minute, spent, "upgrade", "budget shop/cart"},
 		"it has been for too long":        {12 * time.Minute, spent, Blocked, "budget shop/cart"},
-		"a pod does not end":              {12 * time.Minute, ending, Blocked, "get pods"},
+		"a pod does not end":              {12 * time.Minute, ending, Blocked, "poddisruptionbudgets,pods"},
 		"a new node has yet to join":      {time.Minute, group.Inspection{}, "upgrade", ""},
 		"it has not joined for some time": {6 * time.Minute, group.Inspection{}, Blocked, "not Ready: i-002"},
 	} {
@@ -256,7 +256,7 @@ func TestWhatHoldsAnUpdateUp(t *testing.T) {
 		w.State.Operation = operation.New(in, change.Change{Kind: change.InPlace, To: newRelease}, state.Updating, nil)
 		w.asg().Template.Version, w.asg().Instances[2].Template.Version = "2", "2"
 
-		g := Of(w.Snapshot, plan.Action{})
+		g := Of(w.Snapshot, plan.Undecided(w.Snapshot))
 		g.Explain(w.Snapshot, cannedSources{[]group.Activity{{Started: now.Add(-c.still), Launched: "i-002"}}, c.found})
 		says := strings.Join(g.Change.WaitsFor, "")
 		for _, p := range g.Problems {
@@ -293,7 +293,7 @@ func TestWhenABlockedUpdateIsOver(t *testing.T) {
 }
 
 func TestARowFromTheHubStandsAsItsSiteWroteItUntilItIsStale(t *testing.T) {
-	row := Group{State: Waiting, Busy: true, Outlook: decision.Pending{Code: gate.Tries}}
+	row := Group{State: Waiting, Busy: true, Outlook: decision.Pending{Code: "tries"}}
 	fresh, old := row, row
 	fresh.Reported(now, now)
 	if fresh.State != Waiting || !fresh.Busy || len(fresh.Problems) > 0 {

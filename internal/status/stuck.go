@@ -5,10 +5,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/machine"
 	"github.com/nodetend/nodetend/internal/plan"
-	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/operation/eksmanaged"
 	"github.com/nodetend/nodetend/internal/plan/operation/removal"
 	"github.com/nodetend/nodetend/internal/status/phase"
@@ -32,19 +32,13 @@ type Sources interface {
 	Inspect(machine.Order) (found group.Inspection, unknown string)
 }
 
-// Stick gives running work a problem that keeps it from going on, which then is the group's state.
-func (g *Group) Stick(p Problem) {
-	g.Add(p)
-	g.State = p.State
-}
-
 // Explain adds what the ASG's history and the cluster say. It asks nothing about a group that is full and has no work under way.
 func (g *Group) Explain(s plan.Snapshot, sources Sources) {
 	live, found := s.Subject()
 	switch {
 	case !found || g.Live == nil:
 	case g.Change == nil:
-		g.explainShortage(s, live.ASG, sources)
+		g.explainShortage(s, live, sources)
 	case g.Change.Phase == phase.Verifying:
 		g.explainUnready(s, sources)
 	case slices.Contains([]phase.Phase{phase.ScaleUp, phase.Upgrade, phase.Updating, phase.CreatingNew, phase.AddingNodes}, g.Change.Phase):
@@ -52,14 +46,14 @@ func (g *Group) Explain(s plan.Snapshot, sources Sources) {
 	}
 }
 
-func launchFailures(activities []group.Activity, asg group.ASG) string {
+func launchesStuck(activities []group.Activity, asg group.ASG) *condition.Condition {
 	if asg.Suspends("Launch") != "" && len(asg.Members()) < asg.Sizes.Desired {
-		return launchSuspended
+		return condition.LaunchesStuck.With("suspended", true)
 	}
 	if failures := group.LaunchFailures(activities, asg); len(failures) > 0 {
-		return "The Auto Scaling group says: " + strings.Join(failures, " ")
+		return condition.LaunchesStuck.With("failures", strings.Join(failures, " "))
 	}
-	return ""
+	return nil
 }
 
 func (g *Group) explainUpdate(s plan.Snapshot, live group.Live, sources Sources) {
@@ -75,10 +69,9 @@ func (g *Group) explainUpdate(s plan.Snapshot, live group.Live, sources Sources)
 	if len(activities) > 0 && activities[0].Started.After(moved) {
 		moved = activities[0].Started
 	}
-	if failures := launchFailures(activities, growing); failures != "" {
-		p := decision.NewProblem(Blocked, "The update is stuck, because its new nodes do not launch").Run("watch %v", s.Ref)
-		p.Detail = failures
-		g.Stick(g.withLaunchIssue(p).Advise("Fix what it names. The update goes on if they come in time, and otherwise fails."))
+	if stuck := launchesStuck(activities, growing); stuck != nil {
+		g.dropLaunchIssue(s)
+		g.Stop(stuck)
 	}
 	if g.Change.Phase == phase.ScaleUp || g.Change.Phase == phase.Upgrade {
 		g.explainOldNodes(live.ASG, s.Now.Sub(moved), sources)
@@ -103,8 +96,7 @@ func (g *Group) explainOldNodes(asg group.ASG, still time.Duration, sources Sour
 	case unknown != "" && draining:
 		g.Change.Unknown = "Whether a budget or a pod holds the update is not known, because " + unknown + "."
 	case len(holds) > 0:
-		g.Stick(stuckOnPods("The update can't finish, because EKS can't evict the pods of its old nodes", holds).
-			Advise("Fix what it names. EKS then goes on, unless it has waited 15 minutes for one node and failed the update."))
+		g.Stop(condition.EvictionsStuck.With("findings", phrase.Clauses(gravest(holds))))
 	case draining:
 		g.Change.WaitsFor = gravest(found.Holding)
 	}
@@ -123,9 +115,7 @@ func (g *Group) explainNewNodes(s plan.Snapshot, asg group.ASG, activities []gro
 	if unknown != "" {
 		g.Change.Unknown = "Whether the new nodes have joined the cluster is not known, because " + unknown + "."
 	} else if absent := slices.DeleteFunc(fresh, func(id string) bool { return found.Node(id).Ready }); len(absent) > 0 {
-		p := decision.NewProblem(Blocked, "The update is stuck, because its new nodes are not Ready: %s", phrase.List(absent))
-		g.Stick(p.Run("set %s paused=updates", s.Ref.Cluster).
-			Advise("Check the AMI, the user data, the node role and the network. Meanwhile keep other groups from following:"))
+		g.Stop(condition.NewNodesNotReady.With("instances", absent))
 	}
 }
 
@@ -141,27 +131,17 @@ func (g *Group) explainOwnWork(s plan.Snapshot, action plan.Action) {
 	op, drain := s.State.Operation, s.State.Removal.Drain
 	switch {
 	case op == nil:
-	case action.Step == machine.Done && action.State.Operation != nil:
-		g.Stick(decision.NewProblem(Blocked, "%s", action.Reason).Run("history %v", s.Ref))
+	case action.Step == machine.Done && action.State.Operation != nil && g.NeedsPerson:
+		g.State = Blocked // The operation has said why it can only rest.
 	case drain != nil && len(drain.Blockers) > 0:
 		timeout := op.InForce(s.Settings).DrainTimeout
 		if s.Now.Sub(drain.ProgressAt) < timeout/3 {
 			g.Change.WaitsFor = drain.Blockers
 			return
 		}
-		g.Stick(stuckOnPods("The drain has made no progress since "+phrase.Clock(drain.ProgressAt), drain.Blockers).
-			Advise("Fix what it names, or the drain is given up on %s.", phrase.Clock(drain.ProgressAt.Add(timeout))))
+		g.Stop(condition.DrainStuck.With("since", drain.ProgressAt, "deadline", drain.ProgressAt.Add(timeout),
+			"findings", phrase.Clauses(gravest(drain.Blockers))))
 	}
-}
-
-func stuckOnPods(cause string, holds []string) Problem {
-	p := decision.NewProblem(Blocked, "%s", cause)
-	holds = gravest(holds)
-	p.Detail, p.Command = "The cluster says: "+phrase.Clauses(holds)+".", "kubectl get pods --all-namespaces --output wide"
-	if slices.ContainsFunc(holds, func(hold string) bool { return strings.HasPrefix(hold, "budget") }) {
-		p.Command = "kubectl get poddisruptionbudgets --all-namespaces"
-	}
-	return p
 }
 
 func gravest(findings []string) []string { return findings[:min(len(findings), removal.MostBlockers)] }

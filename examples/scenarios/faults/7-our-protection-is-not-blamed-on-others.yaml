@@ -12,4 +12,4 @@ expect:
   prod/web:
     notice-text:
       - {type: Update Blocked, contains: someone has protected, count: 0}
-      - {type: Drain Blocked, contains: has not been started}
+      - {type: Drain Blocked, contains: is held}

@@ -2,21 +2,23 @@ package account
 
 import (
 	"context"
-	"strings"
+	"slices"
 
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/machine"
 	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/observe"
 	"github.com/nodetend/nodetend/internal/plan"
 	"github.com/nodetend/nodetend/internal/state"
-	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 // Decision is the first step of consequence for a group, and the notices that would come with it.
 type Decision struct {
 	plan.Action
 	Notices []notice.Notice
+	// Rejections are the reasons for which it turns parameters down, by the parameter's name.
+	Rejections map[string]string
 }
 
 // Inspector carries out an order of the step Inspect.
@@ -26,13 +28,18 @@ type Inspector func(context.Context, machine.Order) (machine.Outcome, error)
 // that only lead up to a decision. With no inspector, Inspect is as far as it gets.
 func Decide(ctx context.Context, look *observe.View, s plan.Snapshot, inspect Inspector) (Decision, error) {
 	const mostPreludes = 10
-	var d Decision
+	d := Decision{Rejections: map[string]string{}}
 	for range mostPreludes {
 		var err error
 		if d.Action, err = look.Decide(ctx, s); err != nil {
 			return d, err
 		}
 		d.Notices = append(d.Notices, d.State.Notified.Pending...)
+		for _, c := range slices.Concat(d.Conditions, d.News) {
+			if c.Is(condition.SettingRejected, condition.ParametersWithoutGroup) {
+				d.Rejections[c.Args["parameter"]] = c.Args["rejection"]
+			}
+		}
 		look.SupposeBlocks(ctx, d.Shared.Blocks)
 		s.State = d.State
 		s.State.Notified.Pending, s.State.Notified.Undelivered = nil, nil
@@ -80,15 +87,4 @@ func idle(s plan.Snapshot) (plan.Snapshot, bool) {
 		s.Groups, s.State = []group.Live{live}, state.State{Edits: s.State.Clone().Edits, Baseline: s.State.Baseline, Updates: s.State.Updates}
 	}
 	return s, found
-}
-
-// Rejections are the reasons for which a decision turns parameters down, by the parameter's name.
-func (d Decision) Rejections() map[string]string {
-	rejections := map[string]string{}
-	for _, n := range d.Notices {
-		if name, _, found := strings.Cut(n.Message, " is "); found && n.Type == notice.SettingRejected {
-			rejections[name] = phrase.Clause(n.Message)
-		}
-	}
-	return rejections
 }

@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/hub"
-	"github.com/nodetend/nodetend/internal/plan/rollout/stage"
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
@@ -20,11 +20,11 @@ func (e *exam) hub(ctx context.Context) ([]Finding, error) {
 	}
 	var findings []Finding
 	reports := func(site hub.Site) bool {
-		return site.Name == e.Site && site.Stack == e.Stack.StateMachine && e.Now().Sub(site.At) <= stage.ReportLife
+		return site.Name == e.Site && site.Stack == e.Stack.StateMachine && e.Now().Sub(site.At) <= condition.ReportLife
 	}
 	if !slices.ContainsFunc(sites, reports) {
 		findings = append(findings, found(Problem, "The hub has no report from this stack, as %s, of the last %s.",
-			e.Site, phrase.Span(stage.ReportLife)).
+			e.Site, phrase.Span(condition.ReportLife)).
 			fix("give a new stack five minutes; then check that the hub's Accounts and Sites list it, and that no other stack has its Site"))
 	}
 	for _, s := range e.subjects {

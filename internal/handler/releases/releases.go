@@ -15,6 +15,7 @@ import (
 	"github.com/nodetend/nodetend/internal/cloud/metrics"
 	"github.com/nodetend/nodetend/internal/cloud/notify"
 	"github.com/nodetend/nodetend/internal/cloud/params"
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/handler"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/notice"
@@ -71,7 +72,7 @@ func (h function) follow(ctx context.Context, known release.History) error {
 		return err
 	}
 
-	n := notice.New(h.now(), group.Fleet, notice.ReleasePublished, news(history, pointer.Name))
+	n := condition.ReleasePublished.With("news", news(history, pointer.Name)).Notice(h.now(), group.Fleet)
 	if err := h.store.AddHistory(ctx, n); err != nil {
 		return err
 	}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/nodetend/nodetend/internal/cloud/metrics"
 	"github.com/nodetend/nodetend/internal/cloud/notify"
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/handler"
 	"github.com/nodetend/nodetend/internal/model/machine"
 	"github.com/nodetend/nodetend/internal/model/notice"
@@ -48,8 +49,9 @@ func (h function) report(ctx context.Context, p machine.Payload) (machine.Payloa
 
 	outbox := &state.Notified
 	if p.Error != nil {
-		// The cause names a request, so it differs each time. The error's name does not.
-		outbox.AddOnce(notice.FailureTopic, p.Error.Name, h.failure(p))
+		var failed condition.Set
+		failed.Tell(failure(p))
+		failed.Post(outbox, p.Group, h.now())
 	}
 	// Each is struck off as it goes, so that a crash repeats at most one.
 	var refusing []notice.Destination
@@ -103,13 +105,12 @@ func (h function) deliver(ctx context.Context, d notice.Delivery, refusing *[]no
 	return missed
 }
 
-func (h function) failure(p machine.Payload) notice.Notice {
+func failure(p machine.Payload) *condition.Condition {
 	// Lambda wraps a function's message in JSON. Other causes are plain text.
 	var lambdaError struct {
 		Message string `json:"errorMessage"`
 	}
 	_ = json.Unmarshal([]byte(p.Error.Cause), &lambdaError)
 	cause := phrase.Clause(cmp.Or(lambdaError.Message, p.Error.Cause))
-	return notice.New(h.now(), p.Group, notice.StepFailed,
-		fmt.Sprintf("Execution %s failed: %.1000s (error %s). Each sweep takes the work up again.", p.Owner, cause, p.Error.Name))
+	return condition.StepFailed.With("execution", p.Owner, "error", fmt.Sprintf("%.1000s", cause), "name", p.Error.Name)
 }

@@ -53,11 +53,13 @@ var Types = []Type{
 // Notice tells of one thing that happened to a group.
 type Notice struct {
 	// ID is the same if a crash makes the notice go out twice.
-	ID      string    `json:"id"`
-	Time    time.Time `json:"time"`
-	Group   group.Ref `json:"group"`
-	Type    Type      `json:"type"`
-	Message string    `json:"message"`
+	ID    string    `json:"id"`
+	Time  time.Time `json:"time"`
+	Group group.Ref `json:"group"`
+	Type  Type      `json:"type"`
+	// Code names the condition. A Setting Changed has none, and nor have the notices of earlier releases.
+	Code    string `json:"code,omitempty"`
+	Message string `json:"message"`
 	// NeedsPerson sends the notice to the SNS topic as well.
 	NeedsPerson bool `json:"needsPerson"`
 	// Phases are in an Update Finished, in the order in which they began.
@@ -86,10 +88,4 @@ func New(now time.Time, ref group.Ref, kind Type, message string) Notice {
 		ID: group.ShortHash(now.UnixNano(), ref, kind, message), Time: now.UTC(), Group: ref, Type: kind,
 		Message: message, NeedsPerson: slices.Contains(problems, kind),
 	}
-}
-
-// ForPerson returns the notice, marked as needing a person.
-func (n Notice) ForPerson() Notice {
-	n.NeedsPerson = true
-	return n
 }

@@ -3,40 +3,17 @@ package notice
 import (
 	"slices"
 	"time"
-
-	"github.com/nodetend/nodetend/internal/model/group"
 )
 
 // Outbox holds a group's unsent notices. It is stored in the same transaction as
 // the state that they describe, so a crash loses neither without the other.
 type Outbox struct {
 	Pending []Notice `json:"pending,omitempty"`
-	// Told maps each lasting condition to the cause last told of.
+	// Told is the stored set of conditions, which package condition reads and writes.
 	Told map[string]string `json:"told,omitempty"`
 	// Undelivered are in the history, and hold up no work.
 	Undelivered []Delivery `json:"undelivered,omitempty"`
 }
-
-// Knows reports whether this cause of a condition has been told.
-func (o *Outbox) Knows(topic, cause string) bool { return o.Told[topic] == group.ShortHash(cause) }
-
-// AddOnce queues a notice about a lasting condition, unless this cause has been told.
-func (o *Outbox) AddOnce(topic, cause string, notice Notice) {
-	if o.Knows(topic, cause) {
-		return
-	}
-	if o.Told == nil {
-		o.Told = map[string]string{}
-	}
-	o.Told[topic] = group.ShortHash(cause)
-	o.Pending = append(o.Pending, notice)
-}
-
-// Forget ends a condition, so that it is told again if it returns.
-func (o *Outbox) Forget(topic string) { delete(o.Told, topic) }
-
-// FailureTopic is the condition of a step that keeps failing.
-const FailureTopic = "failure"
 
 // Destination is a place that notices are sent to.
 type Destination string

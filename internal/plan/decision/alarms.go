@@ -4,19 +4,16 @@ import (
 	"slices"
 	"time"
 
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/settings"
-	"github.com/nodetend/nodetend/internal/state"
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
-// Alarmed is the code of AlarmTrouble's reasons.
-const Alarmed state.Code = "alarms"
-
 // AlarmTrouble says why the group's own alarms can't be taken as quiet, or returns nil.
-func (in Input) AlarmTrouble() *state.Reason {
+func (in Input) AlarmTrouble() *condition.Condition {
 	if name := in.FiringAlarm(); name != "" {
-		return state.Because(Alarmed, "the alarm %s is firing", phrase.Quote(name))
+		return condition.AlarmFiring.With("alarm", phrase.Quote(name))
 	}
 	return in.UnknownAlarm()
 }
@@ -30,18 +27,12 @@ func (in Input) FiringAlarm() string {
 }
 
 // UnknownAlarm says why the state of one of the group's own alarms is not known, or returns nil.
-func (in Input) UnknownAlarm() *state.Reason {
-	if in.Settings.Unreadable(settings.Alarms) != "" {
-		return state.Because(Alarmed, "the setting alarms can't be read")
+func (in Input) UnknownAlarm() *condition.Condition {
+	if why := in.Unreadable(settings.Alarms); why != nil {
+		return why
 	}
 	if i := slices.IndexFunc(in.Settings.Alarms, func(name string) bool { return !in.Facts.Alarm(name).Exists }); i >= 0 {
-		why := state.Because(Alarmed, "the alarm %s does not exist", phrase.Quote(in.Settings.Alarms[i]))
-		// The level that has the parameter rejects it.
-		if !in.Settings.Owns(settings.Alarms) {
-			in.Found(NewProblem(Rejected, "Updates wait, because %v", why).Run("get %v alarms", in.Ref).
-				Advise("Create the alarm, or correct the setting."))
-		}
-		return why
+		return condition.AlarmMissing.With("alarm", phrase.Quote(in.Settings.Alarms[i]))
 	}
 	return nil
 }

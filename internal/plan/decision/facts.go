@@ -3,6 +3,7 @@ package decision
 import (
 	"time"
 
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/release"
 	"github.com/nodetend/nodetend/internal/settings"
@@ -49,7 +50,7 @@ type Facts interface {
 	Remote(site, cluster string) RemoteCluster
 
 	// ControlPlane is the Kubernetes version of the group's cluster, or why that is not known. It never fails.
-	ControlPlane() (version string, unknown *state.Reason)
+	ControlPlane() (version string, unknown *condition.Condition)
 	// Slots, JoinFailures and NamesOfASG look at the group's cluster.
 	Slots() Slots
 	JoinFailures() []JoinFailure

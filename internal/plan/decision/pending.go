@@ -4,31 +4,31 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/change"
-	"github.com/nodetend/nodetend/internal/state"
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
-// Topic prefixes the lasting conditions that stand in the way of a change.
-const Topic = "rollout/"
-
-// Pending is what a group would be updated to, and what stands in the way.
+// Pending is what a group would be updated to, and what stands in the way. A site publishes it to the hub.
 type Pending struct {
-	Next  string     `json:"next,omitempty"`
-	Hold  string     `json:"hold,omitempty"`
-	Code  state.Code `json:"code,omitempty"`
-	Until time.Time  `json:"until,omitzero"` // when the hold ends, if time alone ends it
+	Next string `json:"next,omitempty"`
+	// Hold, Code and Until are those of Why.
+	Hold  string         `json:"hold,omitempty"`
+	Code  condition.Code `json:"code,omitempty"`
+	Until time.Time      `json:"until,omitzero"`
 
-	Change change.Change `json:"-"`
+	Change change.Change        `json:"-"`
+	Why    *condition.Condition `json:"-"`
 }
 
 // Due is a change that nothing holds yet.
 func Due(c change.Change) Pending { return Pending{Next: c.To, Change: c} }
 
 // Held returns the change with a reason to hold it, unless it has one already or why is nil.
-func (p Pending) Held(why *state.Reason) Pending {
-	if why != nil && p.Hold == "" {
-		p.Hold, p.Code, p.Until = why.Message, why.Code, why.Until
+func (p Pending) Held(why *condition.Condition) Pending {
+	if why != nil && p.Why == nil {
+		p.Why = why.And("to", p.Next, "build", p.Change.Build())
+		p.Hold, p.Code, p.Until = p.Why.String(), why.Code, why.Until
 	}
 	return p
 }

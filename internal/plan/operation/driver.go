@@ -1,13 +1,14 @@
 package operation
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"time"
 
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/change"
 	"github.com/nodetend/nodetend/internal/model/group"
-	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/rollout/gate"
 	"github.com/nodetend/nodetend/internal/plan/rollout/target"
@@ -123,23 +124,25 @@ func (c Context) interruption() *state.Reason {
 	if c.Op.Phase == state.Draining {
 		c.block(alarm)
 	}
-	return c.AlarmTrouble()
+	return decision.Reason(c.AlarmTrouble())
 }
 
 // checkRollback gives notice if someone has asked for what the group had before, and the operation can't give way.
 func (c Context) checkRollback() {
-	var why string
+	waits := condition.RollbackAfterWork.With("goal", c.Change.Goal)
 	switch phase := c.Op.Phase; {
 	case phase == state.Updating || phase == state.Shrunk:
-		why = "EKS can't stop the update to " + c.Change.To
+		waits = waits.And("updating", cmp.Or(c.Change.To, "another launch template"))
 	case phase == state.Removing && c.Op.Replacement != "":
-		why = "EKS is deleting the old group"
+		waits = waits.And("deleting", true)
 	case phase == state.Deferred:
-		why = "the update to " + c.Change.To + " has yet to be undone"
+		waits = waits.And("undoing", c.Change.To)
+	default:
+		return
 	}
-	// Alarm After Update has said so of on-alarm's way back, and there is none from a new Kubernetes version.
+	// Alarm After Update has said so of on-alarm's rollback, and there is none from a new Kubernetes version.
 	news := c.History.Rollback == nil && c.Change.Kubernetes == ""
-	if why != "" && news && !c.Change.Backward && target.AsksBack(c.Input, c.Change, c.Op.Began) {
-		c.NotifyOnce("way-back", c.Change.Goal, c.Notice(notice.UpdateBlocked, "The way back waits, because %s. It starts when that ends.", why))
+	if news && !c.Change.Backward && target.AsksBack(c.Input, c.Change, c.Op.Began) {
+		c.Tell(waits)
 	}
 }

@@ -183,7 +183,7 @@ func TestWhichOutcomesCostATry(t *testing.T) {
 		"it cost a node":   {failure: failure(""), lost: 1, failed: 1, told: "left the group with 2 nodes. There is no other"},
 		"withdrawn":        {failure: failure(target.Withdrawn), before: 1, failed: 1, told: "Update Failed"},
 		"cancelled":        {failure: failure(cancelled)},
-		"not offered":      {failure: failure(gate.NotOffered), told: "costs no try"},
+		"not offered":      {failure: failure(state.NotOffered), told: "costs no try"},
 		"someone's update": {failure: failure(""), theirs: true, told: "Update Failed"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -2,9 +2,8 @@ package operation
 
 import (
 	"errors"
-	"fmt"
 
-	"github.com/nodetend/nodetend/internal/model/notice"
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/rollout/gate"
 	"github.com/nodetend/nodetend/internal/plan/rollout/target"
@@ -12,11 +11,10 @@ import (
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
-// NotUndone is the code of a change whose undo has been put off.
-const NotUndone state.Code = "undo"
-
 // held is the error of a change that a gate holds before its next batch.
-type held struct{ *state.Reason }
+type held struct{ why *condition.Condition }
+
+func (h held) Error() string { return h.why.String() }
 
 // Gate is for a strategy to call before each batch. It must return the error, and the operation is then parked.
 func (c Context) Gate() error {
@@ -31,33 +29,26 @@ func (c Context) handle(err error) {
 	switch hold, isHold := errors.AsType[held](err); {
 	case isHold:
 		c.Op.Enter(state.Held, c.Now)
-		c.notifyHeld(hold.Reason)
+		c.Tell(c.batchHeld(hold.why))
 	case c.Op.Phase.Undoing():
 		c.Op.Enter(state.Deferred, c.Now)
 		c.Conclude("")
-		kind := notice.UpdateFailed
+		kind := condition.UndoPutOff
 		if c.Op.ParkedIn == state.Reverting {
-			kind = notice.DrainBlocked
+			kind = condition.UndoNotDrained
 		}
-		c.NotifyOnce("undo", c.Op.Began.String(), c.Notice(kind,
-			"%v. It is tried every hour. Until then the group takes size edits, and no update.", phrase.Capital(err.Error())))
+		c.Tell(kind.With("error", phrase.Capital(err.Error()), "began", c.Op.Began.String()))
 	default:
 		c.fail(err)
 	}
 }
 
-func (c Context) notifyHeld(why *state.Reason) {
-	rest := "It goes on by itself once it may."
-	if !why.Until.IsZero() {
-		rest = "It goes on after " + phrase.Clock(why.Until) + "."
-	}
-	if name := c.Op.Replacement; name != "" {
-		rest += fmt.Sprintf(" Until then %s runs beside %s. To undo the replacement, ask for %s again.", name, c.Group.Name, c.Change.From)
-	}
-	n := c.Notice(notice.UpdateBlocked, "The update to %s stops before its next batch, because %v. %s", c.Change.To, why, rest)
+func (c Context) batchHeld(why *condition.Condition) *condition.Condition {
+	held := condition.BatchHeld.With("to", c.Change.To, "from", c.Change.From, "why", why, "until", why.Until, "noEnd", why.Until.IsZero(),
+		"replacement", c.Op.Replacement, "old", c.Group.Name)
 	// A window that closes is routine, unless it leaves two groups to pay for.
-	n.NeedsPerson = why.Until.IsZero() || c.Op.Replacement != ""
-	c.Send(n)
+	held.Routine = !why.Until.IsZero() && c.Op.Replacement == ""
+	return held
 }
 
 // wake takes up a parked operation that has something to undo.
@@ -84,7 +75,7 @@ func Resume(c Context) decision.Pending {
 	c = c.inForce()
 	pending := decision.Due(c.Change)
 	if c.Op.Phase == state.Deferred {
-		return pending.Held(state.Because(NotUndone, "its last try has yet to be undone").Till(c.Op.Since.Add(state.UndoAgain)))
+		return pending.Held(condition.NotUndone.With().Till(c.Op.Since.Add(state.UndoAgain)))
 	}
 	if why := gate.Check(c.Request, gate.Continuing); why != nil {
 		return pending.Held(why)
@@ -92,17 +83,14 @@ func Resume(c Context) decision.Pending {
 	why := gate.Check(c.Request, gate.Resuming)
 	switch {
 	case why == nil:
-		c.Outbox.Forget(resumeTopic)
+		c.Ended(condition.CannotResume)
 		ClaimSlot(c.Input)
 		c.Op.Enter(c.Op.ParkedIn, c.Now)
-	case why.Code != gate.Concurrency:
-		c.NotifyOnce(resumeTopic, c.Op.Began.String()+why.Message,
-			c.Notice(notice.UpdateBlocked, "The update to %s can't go on: %v.", c.Change.To, why))
+	case !why.Is(condition.NoFreeSlot):
+		c.Tell(condition.CannotResume.With("to", c.Change.To, "why", why, "began", c.Op.Began.String()))
 	}
 	return pending.Held(why)
 }
-
-const resumeTopic = "resume"
 
 // ClaimSlot takes one of the cluster's update slots, which a gate has found free.
 func ClaimSlot(in decision.Input) { in.Shared.Slot = new(in.Facts.Slots().Claims) }

@@ -85,17 +85,14 @@ func (c Context) takeRaise(strategy Strategy) {
 }
 
 func (c Context) raised(strategy Strategy, written group.Sizes) {
-	request, remark := c.Op.Raising, ""
-	if written != request.After() {
-		remark = "The extra nodes of the work under way come on top."
-	}
+	request := c.Op.Raising
 	sizes := request.After()
 	if request.Resize.Max == nil {
 		sizes.Max = c.Op.Sizes.Max // An autoscaler may be using the max of the extra nodes, which is not the group's to keep.
 	}
 	c.Op.Raising, c.Op.Sizes = nil, sizes
 	strategy.Raised(c, request, written)
-	c.Edits.Applied(c.Input, request, remark)
+	c.Edits.Applied(c.Input, request, "withExtra", written != request.After())
 }
 
 // NoExtraNodes is for a Strategy that adds no nodes, and so has nothing to keep count of.

@@ -12,7 +12,6 @@ import (
 	"github.com/nodetend/nodetend/internal/model/machine"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/operation/removal"
-	"github.com/nodetend/nodetend/internal/plan/rollout/gate"
 	"github.com/nodetend/nodetend/internal/state"
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
@@ -34,7 +33,7 @@ func (c Context) Refusal(who, what string) error {
 	// The public parameter can name a release before EKS has it in the Region, and only the wording tells that from other refusals.
 	// on-alarm must not wait for an old release for ever, with the group on a bad one.
 	if c.Change.Release != "" && c.History.Rollback == nil && unknownRelease.MatchString(err.Error()) {
-		code = gate.NotOffered
+		code = state.NotOffered
 	}
 	return state.Because(code, "%s refused to %s: %v", who, what, err)
 }

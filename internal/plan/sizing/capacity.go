@@ -4,14 +4,13 @@ import (
 	"strings"
 	"time"
 
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/group"
-	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
-// A shortage counts against an edit between these times after it. The sweep looks
-// several times in that span, so no execution waits and nothing needs clearing.
+// A shortage counts against an edit between these times after it, so no execution waits and nothing needs clearing.
 const (
 	nodesDue     = 10 * time.Minute
 	nodesOverdue = 30 * time.Minute
@@ -27,13 +26,24 @@ func (s Sizer) CheckCapacity(in decision.Input) {
 	if waited < nodesDue || waited > nodesOverdue || serving >= wanted {
 		return
 	}
-	reason := "The Auto Scaling group reports no failed launch."
+	short := condition.NodesNotCome.With("serving", serving, "nodes", phrase.Count(wanted, "node"), "waited", waited.Truncate(time.Minute))
 	if in.ASG.Suspends("Launch") != "" {
-		reason = "The Auto Scaling group's Launch process is suspended."
-	} else if failures := group.Failures(in.Activities(), s.Awaited.Since.Add(-nodesDue)); len(failures) > 0 {
-		reason = "The Auto Scaling group says: " + strings.Join(failures, " ")
+		in.Tell(short.And("suspended", true))
+	} else {
+		failures := strings.Join(group.Failures(in.Activities(), s.Awaited.Since.Add(-nodesDue)), " ")
+		in.Tell(short.And("failures", failures, "noFailure", failures == ""))
 	}
-	in.Notify(notice.CapacityShort, "Only %d of %s are in service %s after the edit. %s",
-		serving, phrase.Count(wanted, "node"), phrase.Span(waited.Truncate(time.Minute)), reason)
 	s.Awaited = nil
+}
+
+// LookAgain lists the moments at which time alone changes what becomes of the edits.
+func (s Sizer) LookAgain() []time.Time {
+	moments := []time.Time{s.RetryAt}
+	if s.Awaited != nil {
+		moments = append(moments, s.Awaited.Since.Add(nodesDue))
+	}
+	if held := s.Desired.HeldSince; s.Desired.Waiting != "" && !held.IsZero() {
+		moments = append(moments, held.Add(lapse))
+	}
+	return moments
 }

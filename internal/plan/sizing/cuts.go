@@ -1,10 +1,8 @@
 package sizing
 
 import (
-	"fmt"
-
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/group"
-	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/settings"
 	"github.com/nodetend/nodetend/internal/text/phrase"
@@ -20,8 +18,8 @@ func (e edit) lowered() bool { return e.first() || e.Number < e.field.Settled.Nu
 func dropUnsafeCuts(in decision.Input, pending edits) (rest edits) {
 	nodes := in.ASG.Sizes.Desired
 	for _, e := range pending {
-		if skipped, unsafe := unsafeCut(in, e, nodes); unsafe {
-			in.Send(skipped)
+		if skipped := unsafeCut(in, e, nodes); skipped != nil {
+			in.Tell(skipped.And("edit", e, "nodes", phrase.Count(nodes, "node"), "how", again(in, e)))
 			e.field.Settle(e.SizeValue, false)
 			continue
 		}
@@ -34,45 +32,37 @@ func dropUnsafeCuts(in decision.Input, pending edits) (rest edits) {
 	return rest
 }
 
-// unsafeCut returns the notice for an edit that may not lower a group which would otherwise have so many nodes.
-func unsafeCut(in decision.Input, e edit, nodes int) (skipped notice.Notice, unsafe bool) {
-	live, previous := in.ASG.Sizes, e.field.Settled.Number
-	if e.Number < e.live(live) && e.olderThanTable(in) {
-		return in.Notice(notice.EditSkipped,
-			"%v was written before nodetend's table was made, so it lowers nothing and the group stays %v. To apply it, %s.",
-			e, live, again(in, e)), true
-	}
+// unsafeCut says why an edit may not lower a group which would otherwise have so many nodes, or returns nil.
+func unsafeCut(in decision.Input, e edit, nodes int) *condition.Condition {
 	removes := e.name != settings.Min && e.Number < nodes
 	exact := e.name == settings.Desired && in.Settings.Exact
-	if !removes || exact || e.scheduled || e.takesBack {
-		return notice.Notice{}, false
-	}
-	switch {
+	switch live, previous := in.ASG.Sizes, e.field.Settled.Number; {
+	case e.Number < e.live(live) && e.olderThanTable(in):
+		return condition.EditBeforeInstall.With("sizes", live)
+	case !removes || exact || e.scheduled || e.takesBack:
+		return nil
 	case e.first():
-		why := whyAutoscaled(in, e)
-		return in.Notice(notice.EditSkipped, "%v is the first that was written for this group, and %s. The group keeps its %s. To apply it, %s.",
-			e, why, phrase.Count(nodes, "node"), again(in, e)).ForPerson(), why != ""
+		return takesAutoscaled(in, e)
 	case e.lowered():
-		return notice.Notice{}, false
+		return nil
 	case e.name == settings.Max:
-		return in.Notice(notice.EditSkipped, "max went from %d to %d, which is no cut, so it removes none of the %d nodes. To apply it, %s.",
-			previous, e.Number, nodes, again(in, e)).ForPerson(), true
+		return condition.MaxIsNoCut.With("was", previous, "is", e.Number)
+	default:
+		return condition.DesiredIsNoCut.With("was", previous, "is", e.Number)
 	}
-	return in.Notice(notice.EditSkipped, "desired went from %d to %d, which is no cut, so the group keeps its %s. Write =%d for exactly %[4]d.",
-		previous, e.Number, phrase.Count(nodes, "node"), e.Number), true
 }
 
-// whyAutoscaled says why a first value may take an autoscaler's nodes, or is "".
+// takesAutoscaled says why a first value may take an autoscaler's nodes, or returns nil.
 // People adopt a group with the sizes in their Terraform file, which the autoscaler left behind long ago.
-func whyAutoscaled(in decision.Input, e edit) string {
+func takesAutoscaled(in decision.Input, e edit) *condition.Condition {
 	nodes, unknown := in.Facts.Autoscaled(in.ASG.Name)
 	switch {
 	case unknown != nil:
-		return fmt.Sprintf("the Auto Scaling group's history, which would show an autoscaler's nodes, can't be read (%v)", unknown)
+		return condition.FirstValueSkipped.With("error", unknown)
 	case e.Number < nodes:
-		return "it would remove nodes that an autoscaler added"
+		return condition.FirstValueSkipped.With("autoscaled", true)
 	case nodes == 0 && in.Group.Tags[group.ReplacesTag] != "":
-		return "the history that would show an autoscaler's nodes went with the group that this one replaced"
+		return condition.FirstValueSkipped.With("replaced", true)
 	}
-	return ""
+	return nil
 }

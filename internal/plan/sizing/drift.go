@@ -3,14 +3,12 @@ package sizing
 import (
 	"fmt"
 
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/group"
-	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/settings"
 	"github.com/nodetend/nodetend/internal/state"
 )
-
-const driftTopic = "drift/"
 
 // drift compares the settled bounds with the live ones. Desired is the autoscaler's.
 func (s Sizer) drift(in decision.Input, ownMax int) (*state.SizeCall, decision.Result) {
@@ -26,36 +24,29 @@ func (s Sizer) drift(in decision.Input, ownMax int) (*state.SizeCall, decision.R
 	if wait := in.AwaitQuiet(); wait.HasStep() && len(drifted) > 0 {
 		return nil, wait
 	}
-	defer in.ForgetOthers(driftTopic)
+	in.Checked(condition.DriftArea)
 	if len(drifted) == 0 {
 		return nil, decision.Result{}
 	}
 
 	call, whyNot := revert(in, drifted)
+	stays := whyNot != "" || in.Now.Before(s.RetryAt)
 	for _, e := range drifted {
-		then := "It is being put back."
-		if whyNot != "" {
-			then = fmt.Sprintf("It is left so, because %s. To put it back, %s.", whyNot, again(in, e))
-		}
-		if whyNot != "" || in.Now.Before(s.RetryAt) {
-			in.Found(driftProblem(in, e))
-		}
-		in.NotifyOnce(driftTopic+string(e.name), fmt.Sprint(e.Edit, " ", e.live(live)),
-			in.Notice(notice.DriftDetected, "The group's %s is %d, but %s says %d. %s", e.name, e.live(live), e.source, e.Number, then))
+		in.Found(driftOf(e, live, stays).And("why", whyNot))
 	}
-	if whyNot != "" || in.Now.Before(s.RetryAt) {
+	if stays {
 		return nil, decision.Idle("The group is %v, which has drifted from %v.", live, drifted)
 	}
 	return newRequest(drifted, call, live), decision.Result{}
 }
 
-func driftProblem(in decision.Input, e edit) decision.Problem {
-	live := e.live(in.ASG.Sizes)
-	p := decision.NewProblem(decision.Drifted, "The group's %s is %d, but %s says %d", e.name, live, e.source, e.Number)
-	if e.scheduled {
-		return p.Run("scale %v --%s %d --for DURATION", in.Ref, e.name, e.Number)
+func driftOf(e edit, live group.Sizes, stays bool) *condition.Condition {
+	kind := condition.SizeReverted
+	if stays {
+		kind = condition.SizeDrifted
 	}
-	return p.Run("scale %v --%s %d", in.Ref, e.name, e.Number).Advise("To accept %d, give that instead.", live)
+	return kind.With("size", e.name, "is", e.live(live), "want", e.Number, "source", e.source, "id", e.Edit,
+		"scheduled", e.scheduled, "ownParameter", !e.scheduled)
 }
 
 // revert returns the call that undoes drift, or why none may be made.

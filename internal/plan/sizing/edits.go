@@ -6,13 +6,12 @@ import (
 	"strings"
 	"time"
 
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/group"
-	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/sizing/schedule"
 	"github.com/nodetend/nodetend/internal/settings"
 	"github.com/nodetend/nodetend/internal/state"
-	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 const (
@@ -126,16 +125,14 @@ func (s Sizer) pendingParameters(in decision.Input) edits {
 			e.field.Settle(e.SizeValue, false)
 			// Values from before the stack are expected. Any other was someone's request.
 			if e.Number != e.live(in.ASG.Sizes) && !e.olderThanTable(in) {
-				in.NotifyOperator(notice.EditSkipped,
-					"%v was over an hour old when nodetend first saw it, so it was not applied. To apply it, %s.", e, again(in, e))
+				in.Tell(condition.EditTooOld.With("edit", e, "how", again(in, e)))
 			}
 			return false
 		case e.field.Waiting != e.Edit:
 			s.see(e)
 		case e.name == settings.Desired && !e.field.HeldSince.IsZero() && in.Now.Sub(e.field.HeldSince) >= lapse:
 			e.field.Settle(e.SizeValue, false)
-			in.NotifyOperator(notice.EditSkipped, "%v was held back for %s and has lapsed. To apply it, %s.",
-				e, phrase.Span(lapse), again(in, e))
+			in.Tell(condition.EditLapsed.With("edit", e, "held", lapse, "how", again(in, e)))
 			return false
 		}
 		return true

@@ -3,9 +3,9 @@ package sizing
 import (
 	"slices"
 
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/machine"
-	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/state"
 )
@@ -13,15 +13,16 @@ import (
 // giveBack restores the nodes that a call has taken, although it was no cut.
 func giveBack(c *state.Sending, in decision.Input) decision.Result {
 	live := in.ASG.Sizes
-	nodes, cause := lostToLag(c, live), "EKS wrote its outdated copy of it"
-	if nodes == 0 {
-		nodes, cause = overwritten(c, in), "it had been raised while EKS was applying the edit"
+	nodes := lostToLag(c, live)
+	lagged := nodes > 0
+	if !lagged {
+		nodes = overwritten(c, in)
 	}
 	if nodes <= live.Desired {
 		return decision.Result{}
 	}
-	in.NotifyOnce("lag", c.Update.ID, in.Notice(notice.CapacityRepaired,
-		"With the edit of %v, desired fell from %d to %d, because %s. It is being put back.", c.Resize, nodes, live.Desired, cause))
+	in.Tell(condition.DesiredPutBack.With("edit", c.Resize, "was", nodes, "is", live.Desired, "update", c.Update.ID,
+		"lagged", lagged, "overwritten", !lagged))
 	live.Desired = nodes
 	return in.Resize(state.ForEdits, machine.AddNodes, live, "the edit was not meant to remove a node")
 }

@@ -1,8 +1,8 @@
 package sizing
 
 import (
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/group"
-	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/settings"
 	"github.com/nodetend/nodetend/internal/state"
@@ -44,7 +44,7 @@ func dropSuperseded(in decision.Input, pending edits) edits {
 			later := raise.at.Sub(cut.at) > 2*decision.QuietPeriod
 			if later && raise.name != settings.Max && raise.Number > max(cut.Number, raise.live(live)) {
 				cut.field.Settle(cut.SizeValue, false)
-				in.Notify(notice.EditSkipped, "%v was still waiting when %v was written, so it is not applied.", cut, raise)
+				in.Tell(condition.EditSuperseded.With("edit", cut, "raise", raise))
 				return false
 			}
 		}

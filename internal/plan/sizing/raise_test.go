@@ -70,7 +70,7 @@ func TestRaiseTakesWhatLowersNothing(t *testing.T) {
 func TestAServedRaiseIsNotAppliedAgainAndTheRestStillIs(t *testing.T) {
 	in := written("", "min=1 desired=8")
 	s := Sizer{&state.Edits{}}
-	s.Applied(in, s.Raise(in, in.ASG.Sizes), "")
+	s.Applied(in, s.Raise(in, in.ASG.Sizes))
 	in.ASG.Sizes.Desired = 10
 	if request, _ := s.Request(in, in.ASG.Sizes.Max); request == nil || request.Resize.String() != "min 1" {
 		t.Errorf("the request is %+v; want only min 1", request)
@@ -88,6 +88,6 @@ func TestARefusedRaiseIsTriedLaterUnlessItsValuesWereRefused(t *testing.T) {
 		if later := s.Raise(in, in.ASG.Sizes); atOnce != nil || (later != nil) != again {
 			t.Errorf("%s: the request is %+v at once, and %+v later", result, atOnce, later)
 		}
-		decisiontest.Told(t, in, "over the quota")
+		decisiontest.Told(t, in, "the quota")
 	}
 }

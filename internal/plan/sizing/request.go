@@ -1,18 +1,15 @@
 package sizing
 
 import (
-	"fmt"
 	"time"
 
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/group"
-	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/settings"
 	"github.com/nodetend/nodetend/internal/state"
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
-
-const waitingTopic = "edits"
 
 func newRequest(chosen edits, call group.Resize, before group.Sizes) *state.SizeCall {
 	r := &state.SizeCall{Edits: map[settings.Name]state.SizeValue{}, Resize: call, Before: before}
@@ -58,10 +55,10 @@ func (s Sizer) Request(in decision.Input, ownMax int) (*state.SizeCall, decision
 
 func (s Sizer) requestEdits(in decision.Input, pending edits) (*state.SizeCall, decision.Result) {
 	if why := in.Settings.Stopped(); why != "" && len(pending) > 0 {
-		return nil, s.hold(in, pending, in.Notice(notice.EditWaiting, "The edit of %v waits, because %s.", pending, why))
+		return nil, s.hold(in, pending, condition.EditStopped.With("why", why))
 	}
 	if pending = dropUnsafeCuts(in, dropSuperseded(in, pending)); len(pending) == 0 {
-		in.Outbox.Forget(waitingTopic)
+		in.Ended(condition.EditStopped) // All reasons for which an edit waits have one topic.
 		return nil, decision.Result{}
 	}
 
@@ -73,26 +70,19 @@ func (s Sizer) requestEdits(in decision.Input, pending edits) (*state.SizeCall, 
 		for _, e := range pending {
 			e.field.Conflicted = true
 		}
-		in.Found(decision.NewProblem(decision.Blocked, "The edit of %v waits for the rest of the change: %v", pending, conflict).
-			Run("scale %v --min MIN --desired DESIRED --max MAX", in.Ref).Advise("Give sizes that fit together."))
-		return nil, s.hold(in, pending, in.Notice(notice.EditWaiting,
-			"The edit of %v waits for the rest of the change: %v. The group stays %v.", pending, conflict, live).ForPerson())
+		return nil, s.hold(in, pending, condition.EditConflict.With("conflict", conflict, "sizes", live))
 	case after == live:
 		for _, e := range chosen {
 			e.field.Settle(e.SizeValue, true)
 		}
-		in.Notify(notice.EditSkipped, "%s", phrase.Sentences(needsNoChange(chosen, live), s.cause(chosen)))
+		in.Tell(s.about(chosen, condition.NoChangeNeeded.With("sizes", live)))
 		return nil, decision.Result{}
 	case in.Settings.DryRun:
-		return nil, s.hold(in, pending, in.Notice(notice.DryRun, "The edit of %v would take the group from %v to %v.", chosen, live, after))
+		return nil, s.hold(in, pending, condition.DryRunEdit.With("edit", chosen, "before", live, "after", after))
 	case Removes(in.ASG, call) && whyNot != "":
-		return nil, s.hold(in, pending,
-			in.Notice(notice.EditWaiting, "The edit of %v waits, because it removes nodes and %s.", chosen, whyNot))
+		return nil, s.hold(in, pending, condition.EditCannotRemove.With("edit", chosen, "why", whyNot))
 	case in.Now.Before(s.RetryAt):
-		p := decision.NewProblem(decision.Blocked, "AWS did not apply the edit of %v. It is tried again after %s",
-			pending, phrase.Clock(s.RetryAt))
-		p.Detail = phrase.Sentence(s.Refusal)
-		in.Found(p.Run("history %v", in.Ref).Advise("Fix what AWS names."))
+		in.Show(s.refusal(pending))
 		return nil, decision.Idle("The edit of %v is tried again after %s.", pending, phrase.Clock(s.RetryAt))
 	}
 	if chosen.resize().Desired != nil && s.RetryAt.IsZero() {
@@ -109,16 +99,20 @@ func cannotRemove(in decision.Input, es edits) string {
 	return in.Settings.CannotRemove()
 }
 
-func needsNoChange(asked fmt.Stringer, live group.Sizes) string {
-	return fmt.Sprintf("The edit of %v needs no change: the group is already %v.", asked, live)
+// hold keeps edits back, and starts the time after which a desired lapses.
+func (s Sizer) hold(in decision.Input, held edits, why *condition.Condition) decision.Result {
+	s.startLapse(in)
+	why = s.about(held, why)
+	in.Found(why)
+	return decision.Idle("%v", why)
 }
 
-// hold keeps edits back, and starts the time after which a desired lapses.
-func (s Sizer) hold(in decision.Input, held edits, n notice.Notice) decision.Result {
-	s.startLapse(in)
-	n.Message = phrase.Sentences(n.Message, s.cause(held))
-	in.NotifyOnce(waitingTopic, held.id()+string(n.Type), n)
-	return decision.Idle("%s", n.Message)
+// about gives a condition the arguments that name some edits, and the starts and ends of a schedule that are behind them.
+func (s Sizer) about(es edits, c *condition.Condition) *condition.Condition {
+	if es.anyScheduled() {
+		c = c.And("entries", s.Schedule.Cause)
+	}
+	return c.And("edit", es, "id", es.id())
 }
 
 func (s Sizer) startLapse(in decision.Input) {
@@ -141,8 +135,7 @@ func (s Sizer) Defer(in decision.Input, why string) bool {
 	} else if !s.Desired.Conflicted && s.RetryAt.IsZero() {
 		s.Desired.HeldSince = time.Time{} // Waiting for other work is not being held back.
 	}
-	message := fmt.Sprintf("The edit of %v waits, because %s. The latest values are applied afterwards.", pending, why)
-	in.NotifyOnce(waitingTopic, pending.id()+why, in.Notice(notice.EditWaiting, "%s", phrase.Sentences(message, s.cause(pending))))
+	in.Found(s.about(pending, condition.EditDeferred.With("why", why)))
 	return true
 }
 
@@ -150,9 +143,6 @@ func (s Sizer) Defer(in decision.Input, why string) bool {
 func (s Sizer) AbandonCuts(in decision.Input, r *state.SizeCall, why error) {
 	cuts := s.editsOf(in, r).where(func(e edit) bool { return e.name != settings.Min && e.Number < in.ASG.Sizes.Desired })
 	how := again(in, cuts[0])
-	if s.giveUp(in, cuts, why); s.GivenUp != nil {
-		how += fmt.Sprintf(". `nodetend retry %v` does so too", in.Ref)
-	}
-	in.Notify(notice.DrainBlocked, "The edit of %v was not applied: %v. No node is removed, and our cordons come off. To try again, %s.",
-		cuts, why, how)
+	s.giveUp(in, cuts, why)
+	in.Tell(condition.CutAbandoned.With("edit", cuts, "why", why, "how", how, "retries", s.GivenUp != nil))
 }

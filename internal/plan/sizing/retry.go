@@ -4,6 +4,7 @@ import (
 	"maps"
 	"time"
 
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/settings"
 	"github.com/nodetend/nodetend/internal/state"
@@ -53,10 +54,7 @@ func (s Sizer) checkGivenUp(in decision.Input) {
 	if s.forgetUnwantedCuts(in); s.GivenUp == nil {
 		return
 	}
-	p := decision.NewProblem(decision.Blocked, "The scale-in to %s was given up on %s", phrase.Count(s.GivenUp.Nodes(), "node"),
-		phrase.Clock(s.GivenUp.At))
-	p.Detail = phrase.Sentence(s.GivenUp.Why)
-	in.Found(p.Run("retry %v", in.Ref).Advise("First clear what held the drain."))
+	in.Show(condition.CutGivenUp.With("nodes", phrase.Count(s.GivenUp.Nodes(), "node"), "at", s.GivenUp.At, "why", phrase.Sentence(s.GivenUp.Why)))
 }
 
 // RetryCuts makes the cuts that had been given up by a time wait again, as if they had just been written.

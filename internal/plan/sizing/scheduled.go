@@ -5,14 +5,13 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/machine"
-	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/sizing/schedule"
 	"github.com/nodetend/nodetend/internal/settings"
 	"github.com/nodetend/nodetend/internal/state"
-	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 // This file makes a schedule one more source of edits.
@@ -125,19 +124,18 @@ func (s Sizer) overridden(in decision.Input, parameters edits) edits {
 			// The other bound may be about to follow.
 			if !in.AwaitQuiet().HasStep() {
 				why := fmt.Sprintf("%v; until that is put right, the entry in force ends with the %s from before it", s.conflict(in, e), e.name)
-				in.Reject("overridden/", settings.Rejection{Parameter: in.Settings.Source(e.name), Why: why})
+				in.Reject(condition.ScheduleArea, settings.Rejection{Parameter: in.Settings.Source(e.name), Why: why})
 			}
 		case e.name != settings.Desired && !e.olderThanTable(in):
 			period, _ := s.entries().Asker(s.Schedule.Intent(e.name))
-			in.NotifyOnce("overridden/"+string(e.name), e.Edit, in.Notice(notice.EditWaiting,
-				"The edit of %v takes effect at the end of %v, on %s. Until then %s is %d.",
-				e, period, phrase.Clock(period.Until), e.name, intent.Number))
+			in.Found(condition.EditOverridden.With("edit", e, "id", e.Edit, "entry", period, "end", period.Until,
+				"size", e.name, "value", intent.Number))
 		case e.name != settings.Desired || intent.settled():
 		case e.at.After(intent.at):
 			intent.field.Settle(intent.SizeValue, false)
 		default:
 			e.field.Settle(e.SizeValue, false)
-			in.Notify(notice.EditSkipped, "%v was still waiting when %s started, so it is not applied.", e, intent.source)
+			in.Tell(condition.EditSuperseded.With("edit", e, "entry", intent.source))
 		}
 	}
 	// A desired is asked for once, so a settled one stands in for nothing.
@@ -153,14 +151,6 @@ func (es edits) under(others edits) (all edits) {
 		}
 	}
 	return all
-}
-
-// cause is a sentence that names the starts and ends behind some edits, or "".
-func (s Sizer) cause(es edits) string {
-	if s.Schedule.Cause == "" || !es.anyScheduled() {
-		return ""
-	}
-	return "This is " + s.Schedule.Cause + "."
 }
 
 func (es edits) anyScheduled() bool {

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/machine"
-	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/state"
 	"github.com/nodetend/nodetend/internal/text/phrase"
@@ -63,7 +63,7 @@ func (s Sizer) takeAnswer(in decision.Input) {
 	case answer.Step == machine.AddNodes:
 		if err := answer.Refusal(); err != nil {
 			s.Sending.Lagging, s.Sending.At = nil, time.Time{}
-			in.Notify(notice.CapacityShort, "AWS refused to put desired back to %d: %v.", *answer.Resize.Desired, err)
+			in.Tell(condition.DesiredNotPutBack.With("desired", *answer.Resize.Desired, "error", err))
 		}
 		return
 	case answer.Status == decision.Applied && answer.ViaEKS():
@@ -78,34 +78,23 @@ func (s Sizer) takeAnswer(in decision.Input) {
 }
 
 func (s Sizer) applied(in decision.Input) {
-	r, remark := &s.Sending.SizeCall, ""
-	if s.Sending.Drained || r.After().Desired < r.Before.Desired && !in.Settings.Drain {
-		remark = DrainRemark(s.Sending.Drained)
-	}
-	s.Applied(in, r, remark)
+	r := &s.Sending.SizeCall
+	undrained := !s.Sending.Drained && r.After().Desired < r.Before.Desired && !in.Settings.Drain
+	s.Applied(in, r, "drained", s.Sending.Drained, "undrained", undrained)
 }
 
-// DrainRemark is a sentence on how the pods of removed nodes fared.
-func DrainRemark(drained bool) string {
-	if drained {
-		return "The nodes were drained first."
-	}
-	return "Disruption budgets were not consulted, because drain is off."
-}
-
-// Applied settles a request's edits, and tells of them. remark is a further sentence, or "".
-func (s Sizer) Applied(in decision.Input, r *state.SizeCall, remark string) {
+// Applied settles a request's edits, and tells of them. how are further arguments of condition.Scaled.
+func (s Sizer) Applied(in decision.Input, r *state.SizeCall, how ...any) {
 	s.settle(r, true)
 	before, after, applied := r.Before, r.After(), s.editsOf(in, r)
 	if applied.anyScheduled() {
 		s.entries().Applied(before, after)
 	}
 	if after == before {
-		in.Notify(notice.EditSkipped, "%s", phrase.Sentences(needsNoChange(r.Resize, before), s.cause(applied)))
+		in.Tell(s.about(applied, condition.NoChangeNeeded.With("edit", r.Resize, "sizes", before)))
 		return
 	}
-	scaled := fmt.Sprintf("Scaled from %v to %v (min/desired/max).", before, after)
-	in.Notify(notice.Scaled, "%s", phrase.Sentences(scaled, s.cause(applied), remark))
+	in.Tell(s.about(applied, condition.Scaled.With("before", before, "after", after).And(how...)))
 	if after.Desired > before.Desired {
 		s.Awaited = &state.Awaited{Nodes: after.Desired, Since: in.Now}
 	}
@@ -115,15 +104,19 @@ func (s Sizer) Applied(in decision.Input, r *state.SizeCall, remark string) {
 func (s Sizer) Refused(in decision.Input, r *state.SizeCall, refusal machine.Outcome) {
 	// This also keeps a revert that is refused from being tried at every look.
 	s.RetryAt = in.Now.Add(retryAfter)
-	cause, why := group.ShortHash(r.Edits, refusal.Message), phrase.Clause(refusal.Message)
-	if s.Refusal = why; refusal.Result == machine.Invalid {
-		in.NotifyOnce("refusal", cause, in.Notice(notice.SettingRejected, "AWS rejected %v: %s. Write sizes that it accepts.", r.Resize, why))
+	s.Refusal = phrase.Clause(refusal.Message)
+	id := group.ShortHash(r.Edits, refusal.Message)
+	if refusal.Result == machine.Invalid {
+		in.Tell(condition.SizesRejected.With("edit", r.Resize, "error", s.Refusal, "id", id))
 		s.settle(r, false)
 		return
 	}
-	in.NotifyOnce("refusal", cause,
-		in.Notice(notice.EditWaiting, "AWS did not apply %v: %s. It is tried again every %s.", r.Resize, why, phrase.Span(retryAfter)).ForPerson())
+	in.Tell(s.refusal(r.Resize).And("id", id))
 	s.startLapse(in)
+}
+
+func (s Sizer) refusal(edit fmt.Stringer) *condition.Condition {
+	return condition.EditRefused.With("edit", edit, "retry", s.RetryAt, "error", phrase.Sentence(s.Refusal))
 }
 
 func (s Sizer) settle(r *state.SizeCall, inForce bool) {

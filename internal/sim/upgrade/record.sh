@@ -14,7 +14,7 @@ cp -R "$root/internal/sim" "$root/internal/text" internal
 
 # Only these two files of the simulator name the product's packages, and the releases call internal/handler internal/steps.
 cp sim/world/handlers.go internal/sim/world
-sed 's|\("github.com/nodetend/nodetend/internal\)/handler"|handler \1/steps"|' \
+sed 's|\("[^"]*/internal\)/handler"|handler \1/steps"|' \
 	"$root/internal/sim/world/install.go" >internal/sim/world/install.go
 
 # The simulator names two templates that d9e1471 lacks.

@@ -1,9 +1,12 @@
 package decisiontest
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/machine"
 	"github.com/nodetend/nodetend/internal/plan/decision"
@@ -30,28 +33,21 @@ func Refused(result decision.Result, message string) decision.Answer {
 // Told checks that there is one notice for each text, in order, and that "Type: message" contains it. Empty texts are ignored.
 func Told(t testing.TB, in decision.Input, texts ...string) {
 	t.Helper()
-	var got, want []string
-	for _, n := range in.Outbox.Pending {
+	var got []string
+	for _, c := range in.News() {
+		n := c.Notice(in.Now, in.Ref)
 		got = append(got, string(n.Type)+": "+n.Message)
 	}
-	for _, text := range texts {
-		if text != "" {
-			want = append(want, text)
-		}
-	}
-	same := len(got) == len(want)
-	for i := 0; same && i < len(got); i++ {
-		same = strings.Contains(got[i], want[i])
-	}
-	if !same {
+	want := slices.DeleteFunc(texts, func(text string) bool { return text == "" })
+	if !slices.EqualFunc(got, want, strings.Contains) {
 		t.Errorf("the notices are %q; want %q", got, want)
 	}
 }
 
-// Says checks that a reason contains a text, or is nil if the text is empty.
-func Says(t testing.TB, why *state.Reason, text string) {
+// Says checks that a condition or reason contains a text, or is nil if the text is empty.
+func Says[T condition.Condition | state.Reason](t testing.TB, why *T, text string) {
 	t.Helper()
-	if (why == nil) != (text == "") || why != nil && !strings.Contains(why.Message, text) {
+	if (why == nil) != (text == "") || why != nil && !strings.Contains(fmt.Sprint(why), text) {
 		t.Errorf("the reason is %v; want %q", why, text)
 	}
 }

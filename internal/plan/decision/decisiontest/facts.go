@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/group"
-	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/model/release"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/settings"
@@ -66,7 +66,7 @@ func Settings(ref group.Ref, assignments ...string) settings.Settings {
 // Input is a decision about a Group with these sizes and Settings.
 func Input(facts *Facts, sizes group.Sizes, assignments ...string) decision.Input {
 	in := decision.Input{Now: Now, Ref: Web, Settings: Settings(Web, assignments...), Facts: facts}
-	in.Effects = decision.NewEffects(Now, Web, &notice.Outbox{})
+	in.Effects = &decision.Effects{}
 	return in.About(Group(sizes))
 }
 
@@ -172,7 +172,7 @@ func (f *Facts) Remote(site, cluster string) decision.RemoteCluster {
 }
 
 // ControlPlane implements decision.Facts.
-func (f *Facts) ControlPlane() (string, *state.Reason) { return f.Version, nil }
+func (f *Facts) ControlPlane() (string, *condition.Condition) { return f.Version, nil }
 
 // Slots implements decision.Facts.
 func (f *Facts) Slots() decision.Slots { return decision.Slots{Holders: f.Updating} }

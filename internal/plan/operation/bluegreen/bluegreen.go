@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/machine"
-	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/operation"
 	"github.com/nodetend/nodetend/internal/plan/operation/removal"
@@ -32,7 +32,7 @@ func (r *Replacement) TakeAnswer(c operation.Context) error {
 		return c.TakeVersion()
 	case answer.Step == machine.CreateReplacement && answer.Status == decision.Applied:
 		r.Old, r.Given, c.Op.Sizes = answer.Before, answer.Before, answer.Before
-		c.Send(c.Start(state.Surging, fmt.Sprintf("Its name is %s.", c.Op.Replacement)))
+		c.Tell(c.Start(state.Surging).And("replacement", c.Op.Replacement))
 	case answer.Step == machine.CreateReplacement:
 		c.Op.Replacement = ""
 		return c.Refusal("EKS", "create "+answer.Replacement)
@@ -121,9 +121,8 @@ func tellCut(c operation.Context, update group.Update) {
 	asked, kept := update.Resize, c.Replacement.ASG.Sizes
 	lost := asked.Desired != nil && *asked.Desired < c.Op.Sizes.Desired || !update.Running && asked.Max != nil && *asked.Max < kept.Max
 	if lost && update.Failure == "" && update.Created.After(c.Op.Began) {
-		c.NotifyOnce("old-group", update.ID, c.Notice(notice.DriftDetected,
-			"Someone set %v on %s, which is being replaced. %s stays at %v; write the sizes to change that.",
-			asked, c.Group.Name, c.Op.Replacement, kept))
+		c.Tell(condition.OldGroupResized.With("sizes", asked, "old", c.Group.Name,
+			"replacement", c.Op.Replacement, "kept", kept, "update", update.ID))
 	}
 }
 
@@ -131,7 +130,7 @@ func (r *Replacement) drain(c operation.Context) (decision.Result, error) {
 	result, err := c.Removal.Prepare(c.Input, removal.Goal{For: state.ForOutdated, Drain: true, Gate: c.Gate, Counted: r.Workloads})
 	r.Workloads = c.Removal.Counted(r.Workloads)
 	if err != nil && !operation.IsHold(err) {
-		c.Notify(notice.DrainBlocked, "%s was not drained: %v. The replacement is being undone.", c.Group.Name, err)
+		c.Tell(condition.OldGroupNotDrained.With("old", c.Group.Name, "why", err))
 	}
 	if result.HasStep() || err != nil {
 		return result, err
@@ -164,8 +163,7 @@ func awaitDeletion(c operation.Context) (decision.Result, error) {
 	*c.Removal.Removal = state.Removal{} // The cordons go with their nodes.
 	switch name := c.Op.Replacement; {
 	case c.Group.Status == group.DeleteFailed:
-		c.NotifyOnce("old-group", name, c.Notice(notice.UpdateFailed,
-			"EKS could not delete %s, which is empty. %s has taken over. Delete the old group by hand, and nodetend carries on.", c.Group.Name, name))
+		c.Found(condition.OldGroupNotDeleted.With("old", c.Group.Name, "replacement", name))
 		return decision.Idle("The old group, %s, must be deleted by hand.", c.Group.Name), nil
 	case c.Group.ARN != "":
 		return decision.Wait(machine.WaitForUpdate, decision.PollSlow, "EKS is deleting %s", c.Group.Name), nil

@@ -61,14 +61,10 @@ func (u *Update) TakeAnswer(c operation.Context) error {
 func (u *Update) started(c operation.Context) {
 	u.Running, u.Count = state.RunningUpdate{ID: c.Answer.Outcome.ID}, state.Count{Last: c.Answer.Before, RoseAt: c.Answer.At}
 	c.Op.UpdateID = u.Running.ID
-	var remark string
-	if len(u.Unsafe) > 0 {
-		remark = fmt.Sprintf("EKS will evict pods that should stay: %s.", phrase.List(u.Unsafe))
-	}
-	n := c.Start(state.Updating, remark)
+	started := c.Start(state.Updating).And("unsafe", u.Unsafe)
 	c.Op.Timings.Begin(Setup, c.Op.Began)
-	n.NeedsPerson, u.Unsafe = remark != "", nil
-	c.Send(n)
+	started.Urgent, u.Unsafe = len(u.Unsafe) > 0, nil
+	c.Tell(started)
 }
 
 // Advance implements operation.Strategy.

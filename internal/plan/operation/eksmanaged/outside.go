@@ -2,9 +2,9 @@ package eksmanaged
 
 import (
 	"cmp"
-	"fmt"
 	"time"
 
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/change"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/machine"
@@ -40,11 +40,7 @@ func Adopt(r gate.Request, updates decision.UpdateSearch) (*state.Operation, dec
 	}
 	watch(r.History, c, update)
 
-	message := "Someone else started an update."
-	if update.Release != "" {
-		message = fmt.Sprintf("Someone else started an update to %s.", update.Release)
-	}
-	in.Send(in.Notice(notice.UpdateStarted, "%s", message).About(op.Fields()))
+	in.Tell(condition.OthersUpdateStarted.With("to", update.Release).About(op.Fields()))
 	return op, decision.Result{}
 }
 
@@ -105,6 +101,6 @@ func NoteMissed(r gate.Request, updates decision.UpdateSearch) decision.Result {
 	if watch(r.History, op.Change, update); r.History.Watch != nil {
 		r.History.Watch.Ended = ended
 	}
-	r.Send(r.Notice(notice.UpdateFinished, "Someone else has updated the group to %s.", r.Group.Release).About(op.Ended(ended, notice.Finished)))
+	r.Tell(condition.OthersUpdateFinished.With("to", r.Group.Release).About(op.Ended(ended, notice.Finished)))
 	return decision.Result{}
 }

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/machine"
-	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/operation"
 	"github.com/nodetend/nodetend/internal/settings"
@@ -52,8 +52,7 @@ func (u *Update) watchMax(c operation.Context) {
 	moved := above && s.MaxAbove || live.Max < c.Op.Before.Sizes.Max
 	if s.MaxAbove = above; moved && !s.Disturbed && s.Before != s.Target {
 		s.Disturbed, c.Shared.ShrinkDisabled = true, &state.ShrinkDisabled{Group: c.Ref, At: c.Now}
-		c.Notify(notice.CapacityRepaired, "After the shrink to %v, EKS moved the sizes to %v. The nodes that stay are protected, "+
-			"and the sizes are being put right. Until `nodetend unblock --shrink`, shrink is treated as after-update for every group.", s.Target, live)
+		c.Tell(condition.ShrinkDisturbed.With("target", s.Target, "sizes", live))
 	}
 }
 
@@ -100,7 +99,7 @@ func (u *Update) takeRepair(c operation.Context) {
 	before, after := c.Answer.Before, c.Answer.After()
 	if err := c.Refusal("AWS", fmt.Sprintf("put the sizes right, from %v to %v", before, after)); err != nil {
 		u.Shrink.RepairRefused = true
-		c.Notify(notice.CapacityShort, "%v. Write the sizes that the group should have.", err)
+		c.Tell(condition.RepairRefused.With("error", err))
 	} else if c.Answer.Status == decision.Applied && running(c) && after.Max < before.Max {
 		u.Shrink.MaxLowered, u.Shrink.Target.Max = true, after.Max
 	} else if c.Answer.Status == decision.Applied && c.Answer.Resize.Max != nil {

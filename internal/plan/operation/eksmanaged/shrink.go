@@ -2,16 +2,14 @@ package eksmanaged
 
 import (
 	"cmp"
-	"fmt"
 	"time"
 
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/machine"
-	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/operation"
 	"github.com/nodetend/nodetend/internal/plan/operation/removal"
-	"github.com/nodetend/nodetend/internal/plan/sizing"
 	"github.com/nodetend/nodetend/internal/settings"
 	"github.com/nodetend/nodetend/internal/state"
 	"github.com/nodetend/nodetend/internal/text/phrase"
@@ -65,7 +63,7 @@ func ruledOut(c operation.Context) *state.Reason {
 	case c.Change.Emergency:
 		return nil // The alarm that led to a rollback may take a while to clear.
 	}
-	return c.AlarmTrouble()
+	return decision.Reason(c.AlarmTrouble())
 }
 
 // handsOff says why nodetend may only watch this update, or is "".
@@ -138,11 +136,11 @@ func (u *Update) shrink(c operation.Context) decision.Result {
 	switch {
 	case u.Shrink.Chosen == 0 && len(members) <= min(target.Desired, c.Op.Before.Sizes.Desired):
 		u.Shrink.State = state.ShrinkSkipped
-		c.Notify(notice.ShrinkSkipped, "No node was surplus: EKS has left the group its %s.", phrase.Count(len(members), "node"))
+		c.Tell(condition.NoSurplus.With("nodes", phrase.Count(len(members), "node")))
 		return c.Removal.Stop(c.Input)
 	case c.Settings.DryRun:
 		u.Shrink.State = state.ShrinkSkipped
-		c.Notify(notice.DryRun, "The shrink would take the group from %v to %v in one step.", live, target)
+		c.Tell(condition.DryRunShrink.With("before", live, "after", target))
 		return c.Removal.Stop(c.Input)
 	}
 	if result, ready := u.prepareSurplus(c, target); !ready {
@@ -162,7 +160,7 @@ func (u *Update) shrink(c operation.Context) decision.Result {
 
 func (u *Update) skip(c operation.Context, why error) {
 	u.Shrink.State = state.ShrinkSkipped
-	c.Notify(notice.ShrinkSkipped, "There is no shrink, and EKS finishes in its own way: %v.", why)
+	c.Tell(condition.ShrinkSkipped.With("why", why))
 }
 
 func (u *Update) takeShrink(c operation.Context) {
@@ -183,23 +181,15 @@ func (u *Update) written(c operation.Context, before, target group.Sizes) {
 		removed += u.Shrink.Gone
 	}
 	if removed == 0 {
-		c.Notify(notice.ShrinkSkipped, "No node was surplus: the group wants all %d.", target.Desired)
+		c.Tell(condition.NoSurplus.With("wanted", target.Desired))
 		return
 	}
-	nodes, sizes := phrase.Count(removed, "surplus node"), ""
+	told := condition.SurplusRemoved.With("drained", c.Removal.Drain != nil, "undrained", c.Removal.Drain == nil)
+	if pacing := c.Removal.Pacing; pacing != nil && removed > pacing.Nodes {
+		told = condition.SurplusPaced.With("batch", pacing.Nodes, "gap", removal.BatchGap)
+	}
 	if before != target {
-		sizes = fmt.Sprintf(": %v to %v", before, target)
+		told = told.And("before", before, "after", target)
 	}
-	switch pacing := c.Removal.Pacing; {
-	case pacing != nil && removed > pacing.Nodes:
-		c.Notify(notice.SurplusRemoved, "Removing %s in batches%s. That is more than the group's max-unavailable of %d, and drain is off, "+
-			"so those with pods go one at a time, at least %s apart. Disruption budgets are not consulted. "+
-			"To drain a surplus and remove it in one step, run `nodetend connect %s`.",
-			nodes, sizes, pacing.Nodes, phrase.Span(removal.BatchGap), c.Ref.Cluster)
-	case c.Removal.Drain == nil:
-		c.Notify(notice.SurplusRemoved, "Removed %s in one step%s. That is within the group's max-unavailable. %s", nodes, sizes,
-			sizing.DrainRemark(false))
-	default:
-		c.Notify(notice.SurplusRemoved, "Removed %s in one step%s. %s", nodes, sizes, sizing.DrainRemark(true))
-	}
+	c.Tell(told.And("nodes", phrase.Count(removed, "surplus node")))
 }

@@ -3,8 +3,8 @@ package eksmanaged
 import (
 	"slices"
 
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/group"
-	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/operation"
 	"github.com/nodetend/nodetend/internal/plan/operation/removal"
@@ -60,7 +60,7 @@ func (u *Update) prepareSurplus(c operation.Context, target group.Sizes) (decisi
 		return result, !result.HasStep()
 	case c.Settings.Drain:
 		u.Shrink.State = state.ShrinkBlocked
-		c.Notify(notice.DrainBlocked, "The surplus was not drained: %v. Our cordons come off, and the surplus nodes stay.", err)
+		c.Tell(condition.SurplusStays.With("why", err))
 	default:
 		u.skip(c, err)
 	}
@@ -81,7 +81,7 @@ func (u *Update) drainSurplus(c operation.Context) decision.Result {
 	}
 	if why != "" {
 		u.Shrink.State = state.ShrinkBlocked
-		c.Notify(notice.DrainBlocked, "The surplus was not drained, because %s. The surplus nodes stay.", why)
+		c.Tell(condition.SurplusStays.With("why", why))
 		return decision.Result{}
 	}
 	live := c.ASG.Sizes

@@ -4,12 +4,11 @@ package leftover
 import (
 	"time"
 
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/machine"
-	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/settings"
 	"github.com/nodetend/nodetend/internal/state"
-	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 const retryAfter = 10 * time.Minute
@@ -44,9 +43,7 @@ func (s Restorer) Restore(in decision.Input, askedMax *int) decision.Result {
 	}
 	if err := in.Answer.Refusal(); err != nil && in.Answer.Caller == state.ForLeftover && in.Answer.Step == machine.Repair {
 		left.RetryAt = in.Now.Add(retryAfter)
-		in.NotifyOnce("leftover", err.Error(), in.Notice(notice.DriftDetected,
-			"An update left max at %d, and AWS refused to put it back to %d: %v. It is tried again every %s.",
-			left.Raised, left.Before, err, phrase.Span(retryAfter)))
+		in.Tell(condition.MaxNotRestored.With("is", left.Raised, "want", left.Before, "error", err, "every", retryAfter))
 	}
 	if left.Fits == nil || live.Desired > *left.Fits || in.Now.Before(left.RetryAt) ||
 		in.Settings.Stopped() != "" || in.Settings.DryRun || in.ASG.Operator != "" {
@@ -55,4 +52,15 @@ func (s Restorer) Restore(in decision.Input, askedMax *int) decision.Result {
 	live.Max = left.Before
 	return in.Resize(state.ForLeftover, machine.Repair, live, "an update left max at %d, and desired now fits under %d",
 		left.Raised, left.Before)
+}
+
+// LookAgain lists the moments at which a refused call is tried again.
+func (s Restorer) LookAgain() (moments []time.Time) {
+	if s.Max != nil {
+		moments = append(moments, s.Max.RetryAt)
+	}
+	if s.Unavailable != nil {
+		moments = append(moments, s.Unavailable.RetryAt)
+	}
+	return moments
 }

@@ -5,15 +5,12 @@ import (
 	"slices"
 	"time"
 
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/machine"
-	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/state"
-	"github.com/nodetend/nodetend/internal/text/phrase"
 )
-
-const unavailableTopic = "leftover-unavailable"
 
 // KeepUnavailable notes the group's own max-unavailable, before the call that sets ours.
 func (s Restorer) KeepUnavailable(in decision.Input, ours group.Unavailable) {
@@ -37,9 +34,7 @@ func (s Restorer) RestoreUnavailable(in decision.Input) decision.Result {
 		return wait
 	} else if err != nil && !in.Now.Before(left.RetryAt) {
 		left.RetryAt = in.Now.Add(retryAfter)
-		in.NotifyOnce(unavailableTopic, err.Error(), in.Notice(notice.DriftDetected,
-			"A fast update left the group's max-unavailable at %v, and EKS did not put it back to %v: %v. It is tried again every %s.",
-			in.Group.UpdateConfig.Unavailable, left.Own, err, phrase.Span(retryAfter)))
+		in.Tell(condition.BatchNotRestored.With("is", in.Group.UpdateConfig.Unavailable, "want", left.Own, "error", err, "every", retryAfter))
 	}
 	config := in.Group.UpdateConfig
 	own := left.Own.Within(min(in.ASG.Sizes.Max, in.Group.LaggingMax))
@@ -47,7 +42,7 @@ func (s Restorer) RestoreUnavailable(in decision.Input) decision.Result {
 	case !in.Group.Status.Idle():
 	case config.Unavailable == own || !slices.Contains(left.Ours, config.Unavailable):
 		s.Unavailable = nil
-		in.Outbox.Forget(unavailableTopic)
+		in.Ended(condition.BatchNotRestored)
 	case !in.Now.Before(left.RetryAt):
 		config.Unavailable = own
 		return in.Act(state.ForLeftover, machine.Configure, machine.Order{UpdateConfig: config}, "the group's own max-unavailable is %v", own)

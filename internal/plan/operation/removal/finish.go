@@ -4,9 +4,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/machine"
-	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/state"
 	"github.com/nodetend/nodetend/internal/text/phrase"
@@ -17,12 +17,10 @@ const (
 	leaveWithin = 10 * time.Minute
 	// hookWithin bounds the wait for a terminating node. EKS's lifecycle hook holds one for up to 30 minutes.
 	hookWithin = 31 * time.Minute
-	// tryAgain is short enough for the next sweep to try.
+	// tryAgain is how long an unreachable cluster is left alone.
 	tryAgain = 4 * time.Minute
 
-	cordonTopic     = "cordons"
-	protectionTopic = "protection"
-	staying         = "the nodes that we cordoned are staying"
+	staying = "the nodes that we cordoned are staying"
 )
 
 // Finish ends a removal, done or not, and takes what is ours off the nodes. If the cluster
@@ -38,12 +36,11 @@ func (s Remover) Finish(in decision.Input) decision.Result {
 	if protected := s.ours(in, s.Protected); len(protected) > 0 {
 		result := s.setProtection(in, machine.Unprotect, protected, "our protection is no longer needed on %s")
 		if s.Refused != nil {
-			in.NotifyOnce(protectionTopic, "", in.Notice(notice.DrainBlocked,
-				"%v. Each sweep tries again, and %s can't be scaled in until then.", s.Refused, phrase.Count(len(protected), "node")))
+			in.Tell(s.protectionLeft(len(protected)))
 		}
 		return result
 	}
-	in.Outbox.Forget(protectionTopic)
+	in.Ended(condition.ProtectionLeft)
 	*s.Removal = state.Removal{}
 	return decision.Result{}
 }
@@ -99,11 +96,26 @@ func (s Remover) uncordon(in decision.Input) decision.Result {
 	_, result, err := in.Ask(machine.Uncordon, machine.Order{}, staying)
 	if err != nil {
 		s.RetryAt = in.Now.Add(tryAgain)
-		in.NotifyOnce(cordonTopic, "", in.Notice(notice.DrainBlocked,
-			"Nodes that nodetend cordoned may still be cordoned: %v. Each sweep tries again, and the other nodes stay protected until then.", err))
+		in.Tell(condition.CordonsLeft.With("error", err))
 	} else if !result.HasStep() {
 		s.Cordoned, s.RetryAt = false, time.Time{}
-		in.Outbox.Forget(cordonTopic)
+		in.Ended(condition.CordonsLeft)
 	}
 	return result
+}
+
+// Left is the condition of a removal that has ended and could not take what is ours off the nodes, or nil.
+func (s Remover) Left() *condition.Condition {
+	switch {
+	case s.Active():
+	case s.Cordoned && !s.RetryAt.IsZero():
+		return condition.CordonsLeft.With()
+	case s.Refused != nil && len(s.Protected) > 0:
+		return s.protectionLeft(len(s.Protected))
+	}
+	return nil
+}
+
+func (s Remover) protectionLeft(nodes int) *condition.Condition {
+	return condition.ProtectionLeft.With("error", phrase.Capital(s.Refused.Error()), "nodes", phrase.Count(nodes, "node"))
 }

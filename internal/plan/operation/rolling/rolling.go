@@ -6,9 +6,9 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/machine"
-	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/operation"
 	"github.com/nodetend/nodetend/internal/plan/operation/removal"
@@ -103,7 +103,7 @@ func (r *Recycle) prepare(c operation.Context) (decision.Result, error) {
 		}
 		return c.Act(state.ForOperation, machine.UseVersion, order, "new nodes are to have %s", c.Change.To), nil
 	}
-	c.Send(c.Start(state.Surging, ""))
+	c.Tell(c.Start(state.Surging))
 	return decision.Result{}, nil
 }
 
@@ -174,7 +174,7 @@ func (r *Recycle) drain(c operation.Context, old int) (decision.Result, error) {
 	result, err := r.takeBack(c, goal)
 	r.Workloads = c.Removal.Counted(r.Workloads)
 	if err != nil {
-		c.Notify(notice.DrainBlocked, "The outdated nodes were not drained: %v. None of them is removed, and our cordons come off.", err)
+		c.Tell(condition.BatchNotDrained.With("why", err))
 		err = state.Because(state.PodEvictionFailure, "%v", err)
 	}
 	return result, err

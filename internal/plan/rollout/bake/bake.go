@@ -3,11 +3,10 @@ package bake
 
 import (
 	"cmp"
-	"fmt"
 	"time"
 
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/group"
-	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/model/release"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/settings"
@@ -36,15 +35,15 @@ func Check(in decision.Input, history *state.History, updating bool) {
 	if block.Build != "" {
 		history.Suspect = &block
 	}
-	when := "during"
+	alarm := condition.AlarmAfterUpdate.With("alarm", phrase.Quote(block.Alarm), "alarmName", block.Alarm, "at", block.Fired,
+		"to", cmp.Or(w.Change.To, "another launch template"), "build", block.Build)
 	if !w.Ended.IsZero() && block.Fired.After(w.Ended) {
-		when = phrase.Span(block.Fired.Sub(w.Ended).Round(time.Second)) + " after"
+		alarm = alarm.And("after", block.Fired.Sub(w.Ended).Round(time.Second))
+	} else {
+		alarm = alarm.And("during", true)
 	}
-	what := fmt.Sprintf("The alarm %s fired at %s, %s the update to %s.",
-		phrase.Quote(block.Alarm), phrase.Clock(block.Fired), when, cmp.Or(w.Change.To, "another launch template"))
-	n := in.Notice(notice.AlarmAfterUpdate, "%s", phrase.Sentences(what, halt(in, w, block), goBack(in, history, block))).About(w.Fields())
-	n.Alarm = block.Alarm
-	in.Send(n)
+	alarm = halt(in, w, block, alarm)
+	in.Tell(rollBack(in, history, block, alarm).About(w.Fields()))
 }
 
 // end is when a bake is over. One whose length can't be read goes on until it can.

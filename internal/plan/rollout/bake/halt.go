@@ -1,9 +1,9 @@
 package bake
 
 import (
-	"fmt"
 	"slices"
 
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/change"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/release"
@@ -34,21 +34,18 @@ func reach(facts decision.Facts, ref group.Ref, s settings.Settings, b release.B
 	return place
 }
 
-// halt stores the block, if on-alarm asks for one, and returns the sentence that tells of it.
-func halt(in decision.Input, w *state.Watch, block release.Block) string {
-	c := w.Change
-	switch {
+// halt stores the block, if on-alarm asks for one, and adds to the alarm's condition what follows from it.
+func halt(in decision.Input, w *state.Watch, block release.Block, alarm *condition.Condition) *condition.Condition {
+	switch c := w.Change; {
 	case block.Halting():
+		in.Shared.Blocks = append(in.Shared.Blocks, block)
+		return alarm.And("halts", block.Halts.Describe())
 	case w.Ended.IsZero() && c.Kind != change.InPlace:
-		return "A recycle or replacement stops while an alarm is firing."
+		return alarm.And("stops", true)
 	case c.Release == "" || c.Kubernetes != "" || c.Release == c.From:
-		return "Nothing is undone."
-	default:
-		return fmt.Sprintf("Nothing is undone, and groups that follow this one do not take the build. To go back, run `nodetend rollback %s`.",
-			block.Build)
+		return alarm.And("stays", true)
 	}
-	in.Shared.Blocks = append(in.Shared.Blocks, block)
-	return fmt.Sprintf("%s is blocked for %s, until `nodetend unblock %[1]s`.", block.Build, block.Halts.Describe())
+	return alarm.And("followersWait", true)
 }
 
 // Halted returns the latest stored block by which on-alarm keeps a change from the group.

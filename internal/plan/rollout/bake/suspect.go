@@ -3,6 +3,7 @@ package bake
 import (
 	"slices"
 
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/release"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/settings"
@@ -20,19 +21,21 @@ func CheckSuspect(in decision.Input, history *state.History) {
 		history.Suspect = nil
 		return
 	}
-	p := decision.NewProblem(decision.Degraded, "The group has not gone back, although %s", s.Cause())
+	kind, isRelease := condition.AlarmUnanswered, release.WellFormed(s.Release)
 	if s.Alarm == "" {
-		p.State = decision.Failed
+		kind = condition.PodsUnanswered
 	}
-	if release.WellFormed(s.Release) {
-		p = p.Run("rollback %s", s.Build)
-	} else {
-		p = p.Run("history %v", in.Ref).Advise("To go back, write the image or instance-type that the group had.")
+	found := kind.With("cause", s.Cause(), "build", s.Build, "shape", !isRelease)
+	switch {
+	case isRelease && in.Settings.Denies(s.Release):
+		found = found.And("denied", s.Release) // What is left to do is the same as for any denied release.
+	case isRelease:
+		found = found.And("rollback", s.Build)
 	}
-	if s.Halting() || s.Alarm == "" && release.WellFormed(s.Release) {
-		p = p.Advise("If %s is not to blame, run nodetend unblock %s.", s.Release, s.Build)
+	if !in.Settings.Denies(s.Release) && (s.Halting() || s.Alarm == "" && isRelease) {
+		found = found.And("blamed", s.Release)
 	}
-	in.Found(p)
+	in.Show(found)
 }
 
 func stands(in decision.Input, s release.Block) bool {

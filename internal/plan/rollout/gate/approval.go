@@ -1,19 +1,12 @@
 package gate
 
 import (
-	"fmt"
-
-	"github.com/nodetend/nodetend/internal/model/change"
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/group"
-	"github.com/nodetend/nodetend/internal/model/notice"
-	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/settings"
-	"github.com/nodetend/nodetend/internal/state"
 )
 
-const approvalTopics = decision.Topic + "approval/"
-
-func approved(r Request) *state.Reason {
+func approved(r Request) *condition.Condition {
 	if r.Change.Release == "" || r.Change.Backward {
 		return nil
 	}
@@ -21,33 +14,26 @@ func approved(r Request) *state.Reason {
 	if _, required := r.Settings.Approver(); required {
 		needed = append(needed, settings.Approved)
 	}
-	if why := readable(needed...)(r); why != nil {
-		why.Code = Unreadable
+	if why := r.Unreadable(needed...); why != nil || r.Settings.Approves(r.Change.Release) {
 		return why
 	}
-	if r.Settings.Approves(r.Change.Release) {
+	return condition.Unapproved.With("level", approver(r.Settings))
+}
+
+// approver is the level that asks for approval, as the command names it.
+func approver(s settings.Settings) string {
+	level, _ := s.Approver()
+	if level != group.Fleet && level.IsScope() {
+		return level.Cluster
+	}
+	return level.String()
+}
+
+// ApprovalNeeded is for a change that was not chosen for want of approval. It is nil until nothing else would hold the change.
+func ApprovalNeeded(r Request) *condition.Condition {
+	needed := condition.ApprovalNeeded.With("change", r.Change.Describe(), "build", r.Change.Build(), "level", approver(r.Settings))
+	if !r.Told.Knows(needed) && Check(r, Starting) != nil {
 		return nil
 	}
-	return because("it needs approval; run `%s`", ApproveCommand(r.Settings, r.Change))
-}
-
-// ApproveCommand is the command that approves a change at the level that asks for it.
-func ApproveCommand(s settings.Settings, c change.Change) string {
-	level, _ := s.Approver()
-	target := level.String()
-	if level != group.Fleet && level.IsScope() {
-		target = level.Cluster
-	}
-	return fmt.Sprintf("nodetend approve %s %s", c.Build(), target)
-}
-
-// AskApproval tells of a change that was not chosen for want of approval, once nothing else would hold it.
-func AskApproval(r Request) {
-	topic := approvalTopics + r.Change.Build()
-	if r.Outbox.Knows(topic, "") || Check(r, Starting) != nil {
-		return
-	}
-	r.NotifyOnce(topic, "", r.Notice(notice.ApprovalNeeded,
-		"Only approval holds the update %s. To give it, run `%s`.", r.Change.Describe(), ApproveCommand(r.Settings, r.Change)).
-		About(r.Change.Fields()))
+	return needed.About(r.Change.Fields())
 }

@@ -1,11 +1,10 @@
-// Package gate holds the gates that a change of nodes must pass. To add one, add an entry to gates.go.
+// Package gate holds the gates that a change of nodes must pass. To add one, write its rule, list it in gates.go,
+// and give its condition a row in the catalogue.
 package gate
 
 import (
-	"slices"
-
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/change"
-	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/operation/leftover"
 	"github.com/nodetend/nodetend/internal/settings"
@@ -51,40 +50,48 @@ func (r Request) Expediting() (settings.Settings, bool) {
 
 // Gate is one thing that can hold a change.
 type Gate struct {
-	Code state.Code
 	When Moment
-	// HoldsEmergency is set if even the first try at a way back must wait.
+	// HoldsEmergency is set if even the first try at a rollback must wait.
 	HoldsEmergency bool
 	// HoldsRetry is set if on-alarm's later tries must wait, which are emergencies too.
 	HoldsRetry bool
-	// Notice, if set, is sent once when the gate holds a change from starting.
-	Notice notice.Type
-	// Check returns nil if the gate is open. The gate's code is filled in.
-	Check func(Request) *state.Reason
+	// Rule returns nil if the gate is open. It sends nothing and stores nothing.
+	Rule func(Request) *condition.Condition
+	// Remember, if set, stores what the rule has seen and a later decision could not see again.
+	Remember func(Request, *condition.Condition)
 }
 
-func (g Gate) topic() string { return decision.Topic + string(g.Code) }
+func (g Gate) applies(r Request, moment Moment) bool {
+	retry := r.History.TriesAt(r.Change.Goal).Failed > 0
+	return g.When&moment != 0 && (!r.Change.Emergency || g.HoldsEmergency || g.HoldsRetry && retry)
+}
+
+// ask enters the gate's hold, if there is one, among the decision's conditions.
+func (g Gate) ask(r Request, moment Moment) *condition.Condition {
+	why := decision.Due(r.Change).Held(g.Rule(r)).Why
+	if why != nil && g.Remember != nil {
+		g.Remember(r, why)
+	}
+	// A change that can't resume has one notice for all its reasons.
+	if moment != Resuming {
+		r.Tell(why)
+	}
+	return why
+}
 
 // Check returns the reason of the first gate that holds a change at a moment, or nil.
-func Check(r Request, moment Moment) (held *state.Reason) {
+func Check(r Request, moment Moment) (held *condition.Condition) {
 	if r.Change.Release == "" {
 		moment &^= Choosing
 	}
 	r.Settings, _ = r.Expediting()
-	retry := r.History.TriesAt(r.Change.Goal).Failed > 0
 	for _, gate := range gates {
-		if gate.When&moment == 0 || r.Change.Emergency && !gate.HoldsEmergency && (!gate.HoldsRetry || !retry) {
+		if !gate.applies(r, moment) {
 			continue
 		}
-		why := gate.Check(r)
+		why := gate.ask(r, moment)
 		if why == nil {
 			continue
-		}
-		if why.Code == "" {
-			why.Code = gate.Code
-		}
-		if gate.Notice != "" && moment&(Starting|Admitting) != 0 {
-			r.NotifyOnce(gate.topic(), why.Message, r.Notice(gate.Notice, "The update to %s has not been started: %s.", r.Change.To, why.Message))
 		}
 		if held == nil || why.Until.After(held.Until) {
 			held = why
@@ -95,19 +102,4 @@ func Check(r Request, moment Moment) (held *state.Reason) {
 		}
 	}
 	return held
-}
-
-// KeepNotices is for a change that is still held. It stops the gates' notices from being sent again
-// merely because an earlier gate hid them for a while.
-func KeepNotices(in decision.Input) {
-	for _, gate := range gates {
-		in.Keep(gate.topic())
-	}
-	in.Keep(UndrainableTopic)
-	in.KeepAll(approvalTopics)
-}
-
-// Notifies reports whether the gate with this code gives notice when it holds a change.
-func Notifies(code state.Code) bool {
-	return code == DryRun || code == Undrainable || slices.ContainsFunc(gates, func(g Gate) bool { return g.Code == code && g.Notice != "" })
 }

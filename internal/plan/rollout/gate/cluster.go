@@ -5,33 +5,27 @@ import (
 	"slices"
 	"time"
 
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/change"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/machine"
-	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/operation/removal"
 	"github.com/nodetend/nodetend/internal/state"
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
-// Undrainable is the code of a change that ClusterCheck holds.
-const Undrainable state.Code = "drain"
-
-// UndrainableTopic is the condition of a group whose nodes the cluster would not let go.
-const UndrainableTopic = decision.Topic + string(Undrainable)
-
 // CheckCluster returns what the cluster says of the group's nodes, or the result that finds out, or why the change must wait.
-func CheckCluster(c *state.ClusterCheck, r Request) (group.Inspection, decision.Result, *state.Reason) {
-	// A bad answer is asked for again at every third sweep.
+func CheckCluster(c *state.ClusterCheck, r Request) (group.Inspection, decision.Result, *condition.Condition) {
+	// A bad answer is kept for so long, since each question wakes the drain function.
 	const badFor = 14 * time.Minute
-	topic, members := UndrainableTopic, group.IDs(r.ASG.Members())
+	members := group.IDs(r.ASG.Members())
 	if !r.Settings.Drain || len(members) == 0 {
 		*c = state.ClusterCheck{}
 		return group.Inspection{}, decision.Result{}, nil
 	}
 	if c.Held != nil && c.Goal == r.Change.Goal && r.Now.Before(c.Held.Until) {
-		return group.Inspection{}, decision.Result{}, state.Because(Undrainable, "%s", c.Held.Message)
+		return group.Inspection{}, decision.Result{}, Undrainable(*c)
 	}
 	// A workload may lack pods for the very reason that the group is to go back.
 	order := machine.Order{Instances: members, NewLabels: newLabels(r), CheckOwners: !r.Change.Backward}
@@ -42,13 +36,17 @@ func CheckCluster(c *state.ClusterCheck, r Request) (group.Inspection, decision.
 	}
 	found := obstacles(r.Change, inspection, err)
 	if *c = (state.ClusterCheck{}); len(found) == 0 {
-		r.Outbox.Forget(topic)
+		r.Ended(condition.Undrainable)
 		return inspection, decision.Result{}, nil
 	}
-	why := phrase.Clauses(found[:min(len(found), 10)])
-	*c = state.ClusterCheck{Goal: r.Change.Goal, Held: state.Because(Undrainable, "%s", why).Till(r.Now.Add(badFor))}
-	r.NotifyOnce(topic, r.Change.To+why, r.Notice(notice.DrainBlocked, "The update to %s has not been started: %s.", r.Change.To, why))
-	return inspection, decision.Result{}, state.Because(Undrainable, "%s", why)
+	findings := state.Because(state.Code(condition.Undrainable.Code), "%s", phrase.Clauses(found[:min(len(found), 10)]))
+	*c = state.ClusterCheck{Goal: r.Change.Goal, Held: findings.Till(r.Now.Add(badFor))}
+	return inspection, decision.Result{}, Undrainable(*c)
+}
+
+// Undrainable is the hold of a stored answer.
+func Undrainable(c state.ClusterCheck) *condition.Condition {
+	return condition.Undrainable.With("findings", c.Held.Message)
 }
 
 func obstacles(c change.Change, inspection group.Inspection, err error) []string {

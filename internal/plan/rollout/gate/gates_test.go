@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/change"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/machine"
@@ -12,7 +13,6 @@ import (
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/decision/decisiontest"
 	"github.com/nodetend/nodetend/internal/plan/operation/leftover"
-	"github.com/nodetend/nodetend/internal/plan/rollout/stage"
 	"github.com/nodetend/nodetend/internal/settings"
 	"github.com/nodetend/nodetend/internal/state"
 )
@@ -87,36 +87,36 @@ func TestEachGateHoldsAtItsMomentsAndOnlySomeHoldAnEmergency(t *testing.T) {
 	for name, test := range map[string]struct {
 		set       string
 		setup     setup
-		code      state.Code
+		code      condition.Code
 		when      Moment
 		emergency bool
 		until     time.Duration
 	}{
 		"denied":                {set: "deny=" + decisiontest.NewRelease, code: "deny", when: Choosing, emergency: true},
-		"deny can't be read":    {set: "deny=?", code: Unreadable, when: Choosing | Continuing, emergency: true},
-		"min-age can't be read": {set: "min-age=?", code: Unreadable, when: Choosing},
+		"deny can't be read":    {set: "deny=?", code: "unreadable", when: Choosing | Continuing, emergency: true},
+		"min-age can't be read": {set: "min-age=?", code: "unreadable", when: Choosing},
 		"too young":             {set: "min-age=3h", code: "min-age", when: Choosing, until: 2 * time.Hour},
-		"no such leader":        {set: "after=dev/api", code: stage.Unreliable, when: Choosing},
-		"soaking":               {set: "after=dev/web soak=2h", code: stage.Soaking, when: Choosing, until: 90 * time.Minute},
-		"soak ends last":        {set: "after=dev/web soak=4h min-age=3h", code: stage.Soaking, when: Choosing, until: 210 * time.Minute},
+		"no such leader":        {set: "after=dev/api", code: "after", when: Choosing},
+		"soaking":               {set: "after=dev/web soak=2h", code: "soak", when: Choosing, until: 90 * time.Minute},
+		"soak ends last":        {set: "after=dev/web soak=4h min-age=3h", code: "soak", when: Choosing, until: 210 * time.Minute},
 		"min-age ends last":     {set: "after=dev/web soak=1h min-age=3h", code: "min-age", when: Choosing, until: 2 * time.Hour},
-		"blocked":               {set: "after=dev/web", setup: blocked(time.Time{}), code: stage.Blocked, when: Choosing},
+		"blocked":               {set: "after=dev/web", setup: blocked(time.Time{}), code: "blocked", when: Choosing},
 		"its build is denied":   {set: "deny=20260304", code: "deny", when: Choosing, emergency: true},
-		"its cluster is halted": {setup: halted(group.ClusterScope("prod"), 0), code: stage.Blocked, when: Choosing},
+		"its cluster is halted": {setup: halted(group.ClusterScope("prod"), 0), code: "blocked", when: Choosing},
 		"halted since its pin": {
-			set: "release=" + decisiontest.NewRelease, setup: halted(group.Fleet, 0), code: stage.Blocked, when: Choosing,
+			set: "release=" + decisiontest.NewRelease, setup: halted(group.Fleet, 0), code: "blocked", when: Choosing,
 		},
-		"about to be halted": {setup: halting, code: stage.Blocked, when: last},
-		"no hub":             {set: "after=test:dev/web", code: stage.Unreliable, when: Choosing},
-		"not approved":       {set: "approval=required approved=20260115", code: Unapproved, when: Choosing | Continuing},
+		"about to be halted": {setup: halting, code: "blocked", when: last},
+		"no hub":             {set: "after=test:dev/web", code: "after", when: Choosing},
+		"not approved":       {set: "approval=required approved=20260115", code: "approval", when: Choosing | Continuing},
 		"approved too low": {
-			set: "cluster:approval=required approval=off approved=20260304", code: Unapproved, when: Choosing | Continuing,
+			set: "cluster:approval=required approval=off approved=20260304", code: "approval", when: Choosing | Continuing,
 		},
-		"expedited, not approved": {set: "approval=required fleet:expedite=20260304", code: Unapproved, when: Choosing | Continuing},
-		"approval can't be read":  {set: "approval=?", code: Unreadable, when: Choosing | Continuing},
-		"approved can't be read":  {set: "approval=required fleet:approved=20260304 approved=?", code: Unreadable, when: Choosing | Continuing},
-		"bake can't be read":      {set: "bake=?", code: Unreadable, when: running},
-		"on-alarm can't be read":  {set: "on-alarm=?", code: Unreadable, when: running},
+		"expedited, not approved": {set: "approval=required fleet:expedite=20260304", code: "approval", when: Choosing | Continuing},
+		"approval can't be read":  {set: "approval=?", code: "unreadable", when: Choosing | Continuing},
+		"approved can't be read":  {set: "approval=required fleet:approved=20260304 approved=?", code: "unreadable", when: Choosing | Continuing},
+		"bake can't be read":      {set: "bake=?", code: "unreadable", when: running},
+		"on-alarm can't be read":  {set: "on-alarm=?", code: "unreadable", when: running},
 		"expedite can't be read":  {set: "min-age=3h fleet:expedite=20260304 expedite=?", code: "min-age", when: Choosing, until: 2 * time.Hour},
 		"another is expedited":    {set: "min-age=3h expedite=20260311", code: "min-age", when: Choosing, until: 2 * time.Hour},
 		"expedited below a freeze": {
@@ -124,23 +124,23 @@ func TestEachGateHoldsAtItsMomentsAndOnlySomeHoldAnEmergency(t *testing.T) {
 		},
 		"paused":                 {set: "paused=on", code: "stopped", when: running, emergency: true},
 		"not enrolled":           {set: "enroll=off", code: "stopped", when: running, emergency: true},
-		"drain can't be read":    {set: "drain=?", code: Unreadable, when: running, emergency: true},
-		"window can't be read":   {set: "window=?", code: Unreadable, when: running},
+		"drain can't be read":    {set: "drain=?", code: "unreadable", when: running, emergency: true},
+		"window can't be read":   {set: "window=?", code: "unreadable", when: running},
 		"frozen":                 {set: "freeze=2026-03-09", code: "freeze", when: running, until: 15 * time.Hour},
-		"dry run":                {set: "dry-run=on", code: DryRun, when: Admitting | Continuing, emergency: true},
-		"alarm firing":           {set: "alarms=quiet,loud", code: decision.Alarmed, when: Starting | Resuming},
-		"alarm missing":          {set: "alarms=gone", code: decision.Alarmed, when: Starting | Continuing | Resuming},
-		"no slot":                {setup: updating("api"), code: Concurrency, when: last, emergency: true},
+		"dry run":                {set: "dry-run=on", code: "dry-run", when: Admitting | Continuing, emergency: true},
+		"alarm firing":           {set: "alarms=quiet,loud", code: "alarms", when: Starting | Resuming},
+		"alarm missing":          {set: "alarms=gone", code: "alarm-missing", when: Starting | Continuing | Resuming},
+		"no slot":                {setup: updating("api"), code: "concurrency", when: last, emergency: true},
 		"another failed to join": {setup: failedToJoin(0), code: "join-failure", when: Starting},
-		"tries spent":            {setup: tried(state.Tries{Failed: 3}, 48*time.Hour), code: Tries, when: Starting, emergency: true},
+		"tries spent":            {setup: tried(state.Tries{Failed: 3}, 48*time.Hour), code: "tries-spent", when: Starting, emergency: true},
 		"a try cost nodes": {
-			setup: tried(state.Tries{Failed: 1, CostNodes: true}, 48*time.Hour), code: Tries, when: Starting, emergency: true,
+			setup: tried(state.Tries{Failed: 1, CostNodes: true}, 48*time.Hour), code: "try-cost-nodes", when: Starting, emergency: true,
 		},
 		"a try has just failed": {
-			setup: tried(state.Tries{Failed: 1}, 20*time.Minute), code: Tries, when: Starting, emergency: true, until: 40 * time.Minute,
+			setup: tried(state.Tries{Failed: 1}, 20*time.Minute), code: "try-later", when: Starting, emergency: true, until: 40 * time.Minute,
 		},
 		"not offered": {
-			setup: tried(state.Tries{Code: NotOffered}, 0), code: NotOffered, when: Starting, emergency: true, until: time.Hour,
+			setup: tried(state.Tries{Code: state.NotOffered}, 0), code: "not-offered", when: Starting, emergency: true, until: time.Hour,
 		},
 		"short": {
 			setup: asg(change.InPlace, func(a *group.ASG) { a.Instances[0].Lifecycle = "Pending" }), code: "short", when: Starting,
@@ -150,15 +150,15 @@ func TestEachGateHoldsAtItsMomentsAndOnlySomeHoldAnEmergency(t *testing.T) {
 		},
 		"suspended": {
 			setup: asg(change.InPlace, func(a *group.ASG) { a.Suspended = []string{"Terminate"} }),
-			code:  "obstacle", when: last, emergency: true,
+			code:  "process-suspended", when: last, emergency: true,
 		},
 		"warm pool": {
-			setup: asg(change.Recycle, func(a *group.ASG) { a.WarmPool = true }), code: "obstacle", when: last, emergency: true,
+			setup: asg(change.Recycle, func(a *group.ASG) { a.WarmPool = true }), code: "warm-pool", when: last, emergency: true,
 		},
 		"protects new": {
-			setup: asg(change.InPlace, func(a *group.ASG) { a.ProtectsNew = true }), code: "obstacle", when: last, emergency: true,
+			setup: asg(change.InPlace, func(a *group.ASG) { a.ProtectsNew = true }), code: "protects-new-instances", when: last, emergency: true,
 		},
-		"protected node": {setup: asg(change.Replace, protect), code: "obstacle", when: last, emergency: true},
+		"protected node": {setup: asg(change.Replace, protect), code: "protected", when: last, emergency: true},
 
 		"open, with another cluster halted": {setup: halted(group.ClusterScope("dev"), 0)},
 		"open, pinned since the halt":       {set: "release=" + decisiontest.NewRelease, setup: halted(group.Fleet, time.Hour)},
@@ -190,7 +190,7 @@ func TestEachGateHoldsAtItsMomentsAndOnlySomeHoldAnEmergency(t *testing.T) {
 					if r.Change.Emergency = emergency; test.setup != nil {
 						test.setup(&r, facts)
 					}
-					var got, want state.Reason
+					var got, want condition.Condition
 					if why := Check(r, moment); why != nil {
 						got = *why
 					}
@@ -289,7 +289,6 @@ func TestWhatInTheClusterHoldsAChange(t *testing.T) {
 			}
 			_, _, why := CheckCluster(&check, r)
 			decisiontest.Says(t, why, test.want)
-			decisiontest.Told(t, r.Input, test.want)
 
 			r.Answer = decision.Answer{}
 			if _, again, _ := CheckCluster(&check, r); again.HasStep() != (test.want == "") {

@@ -3,20 +3,17 @@ package gate
 import (
 	"slices"
 
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/settings"
-	"github.com/nodetend/nodetend/internal/state"
 )
-
-// UnreadableState is the code of a change that waits because another group's stored state can't be read.
-const UnreadableState state.Code = "unreadable-state"
 
 // UnknownBake stands for a group whose stored state can't be read, and which may therefore be baking any build.
 func UnknownBake(ref group.Ref) decision.GroupBake { return decision.GroupBake{Group: ref} }
 
 // othersReadable holds a change that an unreadable state could be holding: by a halt, a failure to join or a stage's verdict.
-func othersReadable(r Request) *state.Reason {
+func othersReadable(r Request) *condition.Condition {
 	for _, place := range placesWithASay(r) {
 		scope := place
 		if !place.IsScope() {
@@ -24,7 +21,7 @@ func othersReadable(r Request) *state.Reason {
 		}
 		for _, other := range r.Facts.Bakes(scope) {
 			if other == UnknownBake(other.Group) && place.Covers(other.Group) {
-				return because("the stored state of %v can't be read, and may hold it; nodetend doctor says what is wrong", other.Group)
+				return condition.OtherStateUnreadable.With("other", other.Group)
 			}
 		}
 	}

@@ -9,17 +9,6 @@ import (
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/release"
 	"github.com/nodetend/nodetend/internal/plan/decision"
-	"github.com/nodetend/nodetend/internal/state"
-)
-
-// The codes of a follower's reasons to wait.
-const (
-	Unreliable  state.Code = "after"
-	Unheard     state.Code = "unheard"
-	Blocked     state.Code = "blocked"
-	Soaking     state.Code = "soak"
-	EmptyLeader state.Code = "empty-leader"
-	IdleLeader  state.Code = "idle-leader"
 )
 
 // Follower is a group that takes releases after others.
@@ -79,7 +68,7 @@ func (f Follower) leaders(of decision.StageReport) (refs []group.Ref) {
 	return refs
 }
 
-// Missing says which name in after can't mean any group, or "". Another site's groups are a matter for Unheard.
+// Missing says which name in after can't mean any group, or "". Another site's groups are a matter for Unreported.
 func (f Follower) Missing() string {
 	for _, leader := range f.self.After {
 		switch {
@@ -108,13 +97,13 @@ func (f Follower) Fault() string {
 		return "the order goes in a circle: " + strings.Join(names, " after ")
 	}
 	for _, ref := range f.self.After {
-		if ref.Name == group.Every && len(f.members(ref, f.self)) == 0 && f.silence(ref) == nil {
+		if ref.Name == group.Every && len(f.members(ref, f.self)) == 0 && f.noReport(ref) == nil {
 			return fmt.Sprintf("%v means no group that runs %s releases", ref, f.self.Family)
 		}
 	}
 	for _, leader := range f.leaders(f.self) {
 		switch r := f.report(leader); {
-		case f.silence(leader) != nil:
+		case f.noReport(leader) != nil:
 		case r.Family != f.self.Family:
 			return fmt.Sprintf("%v does not run %s releases", leader, f.self.Family)
 		case r.Fault != "" && leader.Site != "":

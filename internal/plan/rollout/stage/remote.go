@@ -5,29 +5,21 @@ import (
 	"slices"
 	"time"
 
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
-// A site reports with each sweep. A report is of no use once it has missed three.
-const (
-	ReportEvery = 5 * time.Minute
-	ReportLife  = 15 * time.Minute
-)
+// ReportEvery is how often a site reports. A report is of no use once it has missed three, which is condition.ReportLife.
+const ReportEvery = 5 * time.Minute
 
-// Silence is an earlier stage at another site, of which there is no report that can be used.
-type Silence struct {
-	Why string
-	// Since is the time of its last report, if that is known.
-	Since time.Time
-}
-
-// Unheard returns the first Silence in any earlier stage, or nil. A stage further up counts, since it may have blocked the build.
-func (f Follower) Unheard() *Silence {
+// Unreported finds an earlier stage at another site of which there is no report that can be used, or returns nil.
+// A stage further up counts, since it may have blocked the build.
+func (f Follower) Unreported() *condition.Condition {
 	earlier, _ := f.earlier()
 	for _, r := range slices.Insert(earlier, 0, f.self) {
 		for _, ref := range slices.Concat(r.After, f.leaders(r)) {
-			if s := f.silence(ref); s != nil {
+			if s := f.noReport(ref); s != nil {
 				return s
 			}
 		}
@@ -35,7 +27,7 @@ func (f Follower) Unheard() *Silence {
 	return nil
 }
 
-func (f Follower) silence(ref group.Ref) *Silence {
+func (f Follower) noReport(ref group.Ref) *condition.Condition {
 	if ref.Site == "" {
 		return nil
 	}
@@ -46,13 +38,13 @@ func (f Follower) silence(ref group.Ref) *Silence {
 	}
 	switch {
 	case cluster.NoHub:
-		return &Silence{Why: fmt.Sprintf("the earlier stage %v is at another site, and this stack has no HubTableArn", ref)}
+		return condition.NoReport.With("why", fmt.Sprintf("the earlier stage %v is at another site, and this stack has no HubTableArn", ref))
 	case cluster.Trouble != "":
-		return &Silence{Why: fmt.Sprintf("the report of %v can't be read from the hub: %s", ref, cluster.Trouble)}
+		return condition.NoReport.With("why", fmt.Sprintf("the report of %v can't be read from the hub: %s", ref, cluster.Trouble))
 	case at.IsZero():
-		return &Silence{Why: fmt.Sprintf("the hub has no report of %v; check the name, and that the group is enrolled there", ref)}
-	case f.now.Sub(at) > ReportLife:
-		return &Silence{Why: fmt.Sprintf("the last report of %v is from %s", ref, phrase.Clock(at)), Since: at}
+		return condition.NoReport.With("why", fmt.Sprintf("the hub has no report of %v; check the name, and that the group is enrolled there", ref))
+	case f.now.Sub(at) > condition.ReportLife:
+		return condition.NoReport.With("why", fmt.Sprintf("the last report of %v is from %s", ref, phrase.Clock(at))).From(at)
 	}
 	return nil
 }

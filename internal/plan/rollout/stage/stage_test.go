@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/release"
 	"github.com/nodetend/nodetend/internal/plan/decision"
@@ -72,7 +73,7 @@ func TestAFollowerJudgesALeaderAlikeHereAndAtAnotherSite(t *testing.T) {
 		"rolled back":            {peer(took(ours, 9), took(older, 2)), "rolled back"},
 		"always empty":           {emptied(8), "has no node"},
 		"emptied after soaking":  {emptied(1), ""},
-		"changed unseen":         {changed, "yet to be looked at"},
+		"changed unseen":         {changed, "yet to read it again"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			facts := &decisiontest.Facts{Peers: map[group.Ref]decision.Peer{dev: test.leader}}
@@ -173,8 +174,8 @@ func TestAReportThatCannotBeUsedIsASilence(t *testing.T) {
 		facts       *decisiontest.Facts
 		after, want string
 	}{
-		"just fresh":         {published(theirs, ReportLife, dev), "test:dev/web", ""},
-		"just too old":       {published(theirs, ReportLife+time.Second, dev), "test:dev/web", "the last report of test:dev/web is from"},
+		"just fresh":         {published(theirs, condition.ReportLife, dev), "test:dev/web", ""},
+		"just too old":       {published(theirs, condition.ReportLife+time.Second, dev), "test:dev/web", "the last report of test:dev/web is from"},
 		"another name":       {published(theirs, 0, dev), "test:dev/api", "has no report of test:dev/api"},
 		"another site":       {published(theirs, 0, dev), "tset:dev/*", "has no report of tset:dev/*"},
 		"an old list":        {published(theirs, time.Hour), "test:dev/*", "the last report of test:dev/*"},
@@ -182,10 +183,7 @@ func TestAReportThatCannotBeUsedIsASilence(t *testing.T) {
 		"a stage further up": {chained, "stg/web", "the last report of test:dev/web"},
 		"a local leader":     {down, "dev/web", ""},
 	} {
-		var why *state.Reason
-		if silence := follower(test.facts, "after="+test.after).Unheard(); silence != nil {
-			why = state.Because("", "%s", silence.Why)
-		}
+		why := follower(test.facts, "after="+test.after).Unreported()
 		t.Run(name, func(t *testing.T) { decisiontest.Says(t, why, test.want) })
 	}
 }

@@ -2,9 +2,9 @@ package target
 
 import (
 	"cmp"
-	"fmt"
 	"strings"
 
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/change"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/notice"
@@ -15,14 +15,11 @@ import (
 	"github.com/nodetend/nodetend/internal/state"
 )
 
-// CannotFollow is the code of a group that only a person can bring to its control plane's version.
-const CannotFollow state.Code = "kubernetes"
-
 // versionDue is the control plane's version if the group is to follow it there, or "".
-func versionDue(r gate.Request) (string, *state.Reason) {
+func versionDue(r gate.Request) (string, *condition.Condition) {
 	if !r.Settings.FollowCluster && !r.Group.SelfManaged {
 		r.Baseline.OwnImage = state.OwnImage{}
-		return "", unreadable(r.Input, settings.Kubernetes)
+		return "", r.Unreadable(settings.Kubernetes)
 	}
 	version, unknown := r.Facts.ControlPlane()
 	running := r.Group.Kubernetes
@@ -33,7 +30,7 @@ func versionDue(r gate.Request) (string, *state.Reason) {
 	case !r.Settings.FollowCluster:
 		return "", nil
 	case unknown != nil:
-		r.Keep(decision.Topic + string(CannotFollow))
+		r.UnsureOf(condition.VersionPinned) // All that keeps a group from following has one topic.
 		return "", unknown
 	case release.CompareKubernetes(version, running) <= 0:
 		return "", nil
@@ -68,13 +65,11 @@ func nextVersion(r gate.Request, fresh bool) decision.Pending {
 		return decision.Pending{}.Held(why)
 	}
 	channel, held := release.Channel{AMIType: r.Group.AMIType, Kubernetes: version}, decision.Pending{Next: "Kubernetes " + version}
-	if why := unreadable(r.Input, settings.Release); why != nil {
+	if why := r.Unreadable(settings.Release); why != nil {
 		return held.Held(why)
 	}
-	if obstacle, remedy := versionObstacle(r.Input, channel); obstacle != "" {
-		r.NotifyOnce(decision.Topic+string(CannotFollow), version+obstacle, r.Notice(notice.UpdateBlocked,
-			"The control plane runs Kubernetes %s, and the group does not follow, because %s. %s", version, obstacle, remedy))
-		return held.Held(state.Because(CannotFollow, "%s", obstacle))
+	if why := versionObstacle(r.Input, channel); why != nil {
+		return held.Held(why.And("version", version, "amiType", channel.AMIType))
 	}
 	r.Baseline.NextChannel = channel
 	checkStages(r)
@@ -99,54 +94,44 @@ func nextVersion(r gate.Request, fresh bool) decision.Pending {
 	return choose(r, candidates...)
 }
 
-// versionObstacle says why a group can't move to a channel, and what to do about it.
-func versionObstacle(in decision.Input, to release.Channel) (obstacle, remedy string) {
-	const newGroup = "Move its pods to a new node group with AL2023 or Bottlerocket."
+// versionObstacle says why a group can't move to a channel, or returns nil.
+func versionObstacle(in decision.Input, to release.Channel) *condition.Condition {
 	switch family, pin := to.Family(), in.Settings.Release; {
 	case in.Group.SelfManaged:
-		return "it is self-managed", fmt.Sprintf("Write the id of an AMI for %s to its setting image.", to.Kubernetes)
+		return condition.VersionSelfManaged.With()
 	case to.AMIType == release.Custom:
-		return "it has a custom AMI", fmt.Sprintf("Write the id of an AMI for %s to its setting image.", to.Kubernetes)
+		return condition.VersionCustomAMI.With()
 	case family == "":
-		return "nodetend does not know where releases of " + to.AMIType + " are published", "Update it with aws eks update-nodegroup-version."
+		return condition.VersionUnknownType.With()
 	case to.EndOfLife() && release.CompareKubernetes(to.Kubernetes, release.LastOfAL2) > 0:
-		return fmt.Sprintf("%s ends with Kubernetes %s", to.AMIType, release.LastOfAL2), newGroup
+		return condition.VersionEndOfLife.With("last", release.LastOfAL2)
 	case release.WellFormed(pin) && (!family.Spells(pin) || !family.Serves(pin, to.Kubernetes)):
-		return "it is pinned to " + pin, fmt.Sprintf("Set release to latest, to off, or to a release for %s.", to.Kubernetes)
+		return condition.VersionPinned.With("pin", pin)
 	case len(known(in, to, false).Releases) == 0 && !family.Spells(pin):
-		return "AWS publishes no release of " + to.AMIType + " for that version", "It follows once there is one. If none will come: " + newGroup
+		return condition.VersionNoRelease.With()
 	}
-	return "", ""
+	return nil
 }
-
-// OtherVersion is the code of a replacement that EKS would not create.
-const OtherVersion state.Code = "other-version"
 
 // checkCreatable holds a replacement on another version than the control plane's, which would only spend its tries.
 // https://docs.aws.amazon.com/eks/latest/APIReference/API_CreateNodegroup.html#AmazonEKS-CreateNodegroup-request-version
-func checkCreatable(r gate.Request) *state.Reason {
-	const topic = decision.Topic + string(OtherVersion)
+func checkCreatable(r gate.Request) *condition.Condition {
 	// A group with a custom AMI is created with no version.
 	if r.Change.Kind != change.Replace || r.Group.AMIType == release.Custom {
 		return nil
 	}
 	controlPlane, unknown := r.Facts.ControlPlane()
 	if unknown != nil {
-		r.Keep(topic)
+		r.UnsureOf(condition.OtherVersion)
 		return unknown
 	}
 	version := cmp.Or(r.Change.Kubernetes, r.Group.Kubernetes)
 	if version == controlPlane {
 		return nil
 	}
-	why := state.Because(OtherVersion, "EKS creates a node group only on the control plane's Kubernetes %s, and this one runs %s",
-		controlPlane, version)
-	// A group that follows its control plane gets there by itself. A way back never does.
-	if r.Settings.FollowCluster && !r.Change.Backward {
-		return why
-	}
-	r.NotifyOnce(topic, why.Message, r.Notice(notice.UpdateBlocked,
-		"The update to %s has not been started: %v. Set kubernetes to cluster, or strategy to default for an update in place.", r.Change.To, why))
+	why := condition.OtherVersion.With("controlPlane", controlPlane, "version", version)
+	// A group that follows its control plane gets there by itself. A rollback never does.
+	why.Quiet = r.Settings.FollowCluster && !r.Change.Backward
 	return why
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"testing"
 
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/release"
 	"github.com/nodetend/nodetend/internal/plan/decision/decisiontest"
 	"github.com/nodetend/nodetend/internal/plan/rollout/gate"
@@ -28,7 +29,7 @@ func TestFollowingTheControlPlane(t *testing.T) {
 		set   string
 		setup setup
 		next  string
-		code  state.Code
+		code  condition.Code
 		told  string
 	}{
 		"two behind, with release off": {next: fresh + suffix},
@@ -36,17 +37,17 @@ func TestFollowingTheControlPlane(t *testing.T) {
 		"not what is denied":           {set: "deny=20260304", next: ripe + suffix},
 		"a pin for the new version":    {set: "release=" + ripe, next: ripe + suffix},
 		"not by an expedite":           {set: "release=off min-age=9d expedite=20260304", next: ripe + suffix, code: "min-age"},
-		"with approval":                {set: "approval=required", next: fresh + suffix, code: gate.Unapproved, told: "Approval Needed"},
-		"release can't be read":        {set: "release=?", next: "Kubernetes 1.35", code: gate.Unreadable},
-		"kubernetes can't be read":     {set: "kubernetes=?", code: gate.Unreadable},
+		"with approval":                {set: "approval=required", next: fresh + suffix, code: "approval", told: "Approval Needed"},
+		"release can't be read":        {set: "release=?", next: "Kubernetes 1.35", code: "unreadable"},
+		"kubernetes can't be read":     {set: "kubernetes=?", code: "unreadable"},
 		"off":                          {set: "kubernetes=off"},
 		"in step":                      {setup: func(_ *gate.Request, f *decisiontest.Facts) { f.Version = "1.33" }},
-		"a pin for the old version":    {set: "release=" + running, next: "Kubernetes 1.35", code: CannotFollow, told: "Set release to latest"},
+		"a pin for the old version":    {set: "release=" + running, next: "Kubernetes 1.35", code: "kubernetes-pinned", told: "Set release to latest"},
 		"AL2": {
-			setup: amiType("AL2_x86_64"), next: "Kubernetes 1.35", code: CannotFollow, told: "ends with Kubernetes 1.32",
+			setup: amiType("AL2_x86_64"), next: "Kubernetes 1.35", code: "kubernetes-end-of-life", told: "ends with Kubernetes 1.32",
 		},
-		"a custom AMI":          {setup: amiType(release.Custom), next: "Kubernetes 1.35", code: CannotFollow, told: "setting image"},
-		"self-managed":          {setup: selfManaged("1.33"), next: "Kubernetes 1.35", code: CannotFollow, told: "self-managed"},
+		"a custom AMI":          {setup: amiType(release.Custom), next: "Kubernetes 1.35", code: "kubernetes-custom-ami", told: "setting image"},
+		"self-managed":          {setup: selfManaged("1.33"), next: "Kubernetes 1.35", code: "kubernetes-self-managed", told: "self-managed"},
 		"self-managed, and new": {setup: selfManaged("")},
 		"a custom AMI, changed since": {setup: func(r *gate.Request, _ *decisiontest.Facts) {
 			r.Group.AMIType, r.Baseline.OwnImage = release.Custom, state.OwnImage{Kubernetes: "1.33"}
@@ -56,14 +57,14 @@ func TestFollowingTheControlPlane(t *testing.T) {
 			next: fresh + suffix, code: "min-age",
 		},
 		"someone rolled it back": {
-			set: "release=latest", next: "Kubernetes 1.35", code: Drifted, told: "Drift Detected",
+			set: "release=latest", next: "Kubernetes 1.35", code: "release-moved", told: "Drift Detected",
 			setup: func(r *gate.Request, _ *decisiontest.Facts) {
 				r.Baseline.Periods = state.ReleasePeriods{{Release: newest}, {Release: running, Began: r.Now, Outside: true}}
 			},
 		},
 		"no release yet": {
 			setup: func(_ *gate.Request, f *decisiontest.Facts) { f.Known = nil },
-			next:  "Kubernetes 1.35", code: CannotFollow, told: "once there is one",
+			next:  "Kubernetes 1.35", code: "kubernetes-no-release", told: "once there is one",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -81,12 +82,12 @@ func TestFollowingTheControlPlane(t *testing.T) {
 func TestAReplacementWaitsUntilEKSWouldCreateIt(t *testing.T) {
 	for name, test := range map[string]struct {
 		controlPlane, set string
-		code              state.Code
+		code              condition.Code
 		told              string
 	}{
 		"in step":               {controlPlane: "1.33"},
-		"behind":                {controlPlane: "1.34", code: OtherVersion, told: "Set kubernetes to cluster"},
-		"ahead":                 {controlPlane: "1.32", code: OtherVersion, told: "control plane's Kubernetes 1.32"},
+		"behind":                {controlPlane: "1.34", code: "other-version", told: "Set kubernetes to cluster"},
+		"ahead":                 {controlPlane: "1.32", code: "other-version", told: "control plane's Kubernetes 1.32"},
 		"behind, and in place":  {controlPlane: "1.34", set: "strategy=default"},
 		"behind, and following": {controlPlane: "1.34", set: "strategy=replace cluster:kubernetes=cluster"},
 	} {

@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/change"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/release"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/settings"
-	"github.com/nodetend/nodetend/internal/state"
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
@@ -20,7 +20,7 @@ func needs(right string) string {
 }
 
 // refuse rejects an instance-type or image that can't be applied, before anything is written.
-func refuse(in decision.Input, name settings.Name, now launching) *state.Reason {
+func refuse(in decision.Input, name settings.Name, now launching) *condition.Condition {
 	why := unreachable(in, name, now)
 	if why == "" && (kindFor(in) != change.Replace || in.Rights.Replace) {
 		why = unsuitable(in, name, now)
@@ -100,7 +100,7 @@ func unrecyclable(in decision.Input) string {
 }
 
 // checkReplace rejects strategy=replace for a group that can't be replaced.
-func checkReplace(in decision.Input) *state.Reason {
+func checkReplace(in decision.Input) *condition.Condition {
 	if in.Settings.Strategy != settings.StrategyReplace {
 		return nil
 	}

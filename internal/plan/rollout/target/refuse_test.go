@@ -23,8 +23,8 @@ func TestAGroupThatANewOneCouldNotStandInForIsHeld(t *testing.T) {
 		in := decisiontest.Input(&decisiontest.Facts{}, group.Sizes{Max: 1}, "strategy=replace", "drain=on")
 		in.Rights.Replace, in.Group.Tags, in.ASG = true, test.tags, test.asg
 		hold := decision.Pending{}.Held(checkReplace(in)).Hold
-		if told := len(in.Outbox.Pending) > 0; !strings.Contains(hold, test.want) || told != (test.want != "") {
-			t.Errorf("%s: the hold is %q and the notices %v; want %q", name, hold, in.Outbox.Pending, test.want)
+		if told := len(in.News()) > 0; !strings.Contains(hold, test.want) || told != (test.want != "") {
+			t.Errorf("%s: the hold is %q and the notices %v; want %q", name, hold, in.News(), test.want)
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/change"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/notice"
@@ -12,13 +13,12 @@ import (
 	"github.com/nodetend/nodetend/internal/plan/rollout/gate"
 	"github.com/nodetend/nodetend/internal/plan/rollout/stage"
 	"github.com/nodetend/nodetend/internal/settings"
-	"github.com/nodetend/nodetend/internal/state"
 )
 
 // nextRelease works out the release that the group should take. With fresh, it asks AWS and does not rely on the last poll.
 func nextRelease(r gate.Request, fresh bool) decision.Pending {
 	pin := r.Settings.Release
-	if why := unreadable(r.Input, settings.Release); why != nil || pin == settings.ReleaseOff || pinnedAhead(r) {
+	if why := r.Unreadable(settings.Release); why != nil || pin == settings.ReleaseOff || pinnedAhead(r) {
 		return decision.Pending{}.Held(why)
 	}
 	if why := unsuitableRelease(r.Input); why != "" {
@@ -42,11 +42,16 @@ func checkStages(r gate.Request) {
 	if !back && follower.Missing() == "" {
 		rejectAfter(r.Input, follower.Fault())
 	}
-	if back || follower.Unheard() != nil {
-		r.Keep(decision.Topic + r.Settings.Source(settings.After).Name) // A fault may only be out of sight.
-	} else {
-		gate.Heard(r)
+	if back || follower.Unreported() != nil {
+		// A fault may only be out of sight.
+		if after := r.Settings.Source(settings.After); after.Name != "" {
+			r.Unsure(condition.RolloutArea + after.Name)
+		}
+		return
 	}
+	// The next lack of a report is timed and told anew.
+	r.History.NoReportSince = time.Time{}
+	r.Ended(condition.NoReport)
 }
 
 func unsuitableRelease(in decision.Input) string {
@@ -90,9 +95,9 @@ func choose(r gate.Request, candidates ...change.Change) (best decision.Pending)
 		if pending.Ready() {
 			return pending
 		}
-		if pending.Code == gate.Unapproved && !asked {
+		if pending.Why.Is(condition.Unapproved) && !asked {
 			asked = true
-			gate.AskApproval(r)
+			r.Tell(gate.ApprovalNeeded(r))
 		}
 		if best.Next == "" || !pending.Until.IsZero() && (best.Until.IsZero() || pending.Until.Before(best.Until)) {
 			best = pending
@@ -103,7 +108,7 @@ func choose(r gate.Request, candidates ...change.Change) (best decision.Pending)
 
 // movedBySomeone holds a group that someone else has moved against the setting since it
 // was written. Moving it back would start a tug of war with their tool.
-func movedBySomeone(r gate.Request) *state.Reason {
+func movedBySomeone(r gate.Request) *condition.Condition {
 	family, source := release.ChannelOf(r.Group).Family(), r.Settings.Source(settings.Release)
 	now, before := r.Baseline.Current(), r.Baseline.Previous()
 	against := now.Release != r.Settings.Release
@@ -113,11 +118,8 @@ func movedBySomeone(r gate.Request) *state.Reason {
 	if !now.Outside || !against || !now.Began.After(source.Modified) {
 		return nil
 	}
-	why := state.Because(Drifted, "someone else moved the group from %s to %s, and it stays there until %s is written again",
-		before.Release, now.Release, source.Name)
-	r.NotifyOnce(decision.Topic+"conflict", why.Message,
-		r.Notice(notice.DriftDetected, "The release is set to %s, but %v.", r.Settings.Release, why))
-	return why
+	return condition.ReleaseMoved.With("was", before.Release, "is", now.Release,
+		"parameter", source.Name, "level", r.Settings.Level(source), "value", r.Settings.Release)
 }
 
 // known is what has been seen of a channel. With fresh, it asks AWS and does not rely on the last poll.
@@ -136,7 +138,7 @@ func latest(r gate.Request, fresh bool) decision.Pending {
 	channel := release.ChannelOf(r.Group)
 	history := known(r.Input, channel, fresh || len(r.Settings.Expedites(r.Now)) > 0)
 	if len(history.Releases) == 0 {
-		return decision.Pending{}.Held(state.Because("no-release", "AWS recommends no release at %s", channel.Parameter()))
+		return decision.Pending{}.Held(condition.NoRelease.With("parameter", channel.Parameter()))
 	}
 	var expedited, others []change.Change
 	for _, candidate := range history.Newer(r.Group.Release) {
@@ -155,11 +157,7 @@ func latest(r gate.Request, fresh bool) decision.Pending {
 		return urgent
 	}
 	if best.Next == "" && channel.EndOfLife() {
-		r.Found(decision.NewProblem(decision.Blocked, "AWS publishes no more releases of %s", channel.AMIType).Run("set %v release=off", r.Ref).
-			Advise("That accepts it. To stay patched, move the pods to a new node group with AL2023 or Bottlerocket."))
-		r.NotifyOnce("end-of-life", channel.AMIType, r.Notice(notice.UpdateBlocked,
-			"AWS publishes no more releases of %s, so release=latest will not keep this group patched. "+
-				"Move its pods to a new node group with AL2023 or Bottlerocket.", channel.AMIType))
+		r.Found(condition.EndOfLife.With("amiType", channel.AMIType))
 	}
 	return best
 }

@@ -4,14 +4,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/change"
 	"github.com/nodetend/nodetend/internal/model/group"
-	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/model/release"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/rollout/gate"
 	"github.com/nodetend/nodetend/internal/settings"
-	"github.com/nodetend/nodetend/internal/state"
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
@@ -54,7 +53,7 @@ func shapeGoal(in decision.Input, more ...any) string {
 
 // nextShape works out whether the group's instance types or image must change, and how.
 func nextShape(r gate.Request) decision.Pending {
-	if why := unreadable(r.Input, settings.InstanceType, settings.Image); why != nil {
+	if why := r.Unreadable(settings.InstanceType, settings.Image); why != nil {
 		return decision.Pending{}.Held(why)
 	}
 	asked, recycles := askedShape(r.Settings), r.Group.SelfManaged && (r.Settings.Recycle || r.History.RecycleIncomplete)
@@ -86,7 +85,7 @@ func nextShape(r gate.Request) decision.Pending {
 	if c.NewVersion != (change.NewVersion{}) {
 		c.NewVersion.Source = now.launch.Template
 	}
-	pending := decision.Due(markWayBack(r, c))
+	pending := decision.Due(markRollback(r, c))
 	for _, name := range edited {
 		if pending = pending.Held(undoneBySomeone(r, name)); pending.Ready() {
 			pending = pending.Held(refuse(r.Input, name, now))
@@ -95,8 +94,8 @@ func nextShape(r gate.Request) decision.Pending {
 	return pending
 }
 
-// markWayBack treats the previous type or image, written back, like a backward pin.
-func markWayBack(r gate.Request, c change.Change) change.Change {
+// markRollback treats the previous type or image, written back, like a backward pin.
+func markRollback(r gate.Request, c change.Change) change.Change {
 	previous := r.History.Previous
 	c.Backward = previous.Meets(askedShape(r.Settings)) && c.Asked.Within(previous) &&
 		lastShapeEdit(r.Settings).Modified.After(r.History.PreviousUntil)
@@ -112,14 +111,16 @@ func differs(r gate.Request, name settings.Name, differs bool) bool {
 }
 
 // undoneBySomeone holds a setting that someone else has undone. Doing it again would start a tug of war.
-func undoneBySomeone(r gate.Request, name settings.Name) *state.Reason {
+func undoneBySomeone(r gate.Request, name settings.Name) *condition.Condition {
 	p := r.Settings.Source(name)
 	if r.History.Applied[name] != p.Edit() {
 		return nil
 	}
-	why := state.Because(Drifted, "someone else has changed the group's %s, and it stays so until %s is written again", name, p.Name)
-	r.NotifyOnce(decision.Topic+string(name), p.Edit(), r.Notice(notice.DriftDetected, "%s says %s, but %v.", p.Name, phrase.Quote(p.Value), why))
-	return why
+	value := r.Settings.Image
+	if name == settings.InstanceType {
+		value = strings.Join(r.Settings.InstanceTypes, ",")
+	}
+	return condition.ShapeChanged.With("setting", name, "parameter", p.Name, "edit", p.Edit(), "level", r.Settings.Level(p), "value", value)
 }
 
 // nextRecycle is the change for a self-managed group whose template is right and whose nodes may not be.
@@ -138,7 +139,7 @@ func nextRecycle(r gate.Request, now launching) decision.Pending {
 	}
 	if r.History.RecycleIncomplete {
 		c.Goal = shapeGoal(r.Input) // It is the rest of that change, and shares its tries.
-		c = markWayBack(r, c)
+		c = markRollback(r, c)
 	}
 	switch why := unrecyclable(r.Input); {
 	case why == "":
@@ -146,7 +147,7 @@ func nextRecycle(r gate.Request, now launching) decision.Pending {
 	case r.Settings.Recycle:
 		return decision.Due(c).Held(reject(r.Input, settings.Recycle, why))
 	default:
-		return decision.Due(c).Held(state.Because("unrecyclable", "%s", why))
+		return decision.Due(c).Held(condition.Unrecyclable.With("why", why))
 	}
 }
 

@@ -4,12 +4,12 @@ package target
 import (
 	"slices"
 
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/change"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/rollout/gate"
 	"github.com/nodetend/nodetend/internal/plan/rollout/stage"
 	"github.com/nodetend/nodetend/internal/settings"
-	"github.com/nodetend/nodetend/internal/state"
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
@@ -18,9 +18,9 @@ import (
 func Next(r gate.Request) decision.Pending {
 	CheckNames(r.Input)
 	candidates := []decision.Pending{
-		confirmed(r, nextVersion), confirmed(r, nextRelease), gated(r, nextShape(r)), gated(r, wayBackFromFailure(r)),
+		confirmed(r, nextVersion), confirmed(r, nextRelease), gated(r, nextShape(r)), gated(r, rollbackOfFailure(r)),
 	}
-	if r.History.Rollback != nil && endWayBack(r, candidates) {
+	if r.History.Rollback != nil && endRollback(r, candidates) {
 		return decision.Pending{}
 	}
 	for _, preferred := range []func(decision.Pending) bool{
@@ -45,16 +45,18 @@ func confirmed(r gate.Request, next func(r gate.Request, fresh bool) decision.Pe
 	return gated(r, next(r, true))
 }
 
+// gated holds a change for whatever keeps it from starting now. The hold is told even if another change is the one that is shown.
 func gated(r gate.Request, pending decision.Pending) decision.Pending {
+	r.Tell(pending.Why)
 	if why := checkReplace(r.Input); pending.Next != "" {
 		pending = pending.Held(why)
 	}
 	if r.Change = pending.Change; !pending.Ready() {
 		return pending
 	}
-	why := checkCreatable(r)
-	if why != nil {
-		return pending.Held(why)
+	if pending = pending.Held(checkCreatable(r)); !pending.Ready() {
+		r.Tell(pending.Why)
+		return pending
 	}
 	return pending.Held(gate.Check(r, gate.Starting))
 }
@@ -69,26 +71,10 @@ func kindFor(in decision.Input) change.Kind {
 	return change.InPlace
 }
 
-// The codes of a change that its own setting holds.
-const (
-	Rejected state.Code = "rejected"
-	Drifted  state.Code = "drift"
-)
-
-func reject(in decision.Input, name settings.Name, why string) *state.Reason {
-	tellRejected(in, name, why)
-	return state.Because(Rejected, "%s", why)
-}
-
-func tellRejected(in decision.Input, name settings.Name, why string) {
-	in.Reject(decision.Topic, settings.Rejection{Parameter: in.Settings.Source(name), Why: why})
-}
-
-func unreadable(in decision.Input, names ...settings.Name) *state.Reason {
-	if name := in.Settings.Unreadable(names...); name != "" {
-		return state.Because(gate.Unreadable, "the setting %s can't be read", name)
-	}
-	return nil
+// reject concludes that the group can't use a setting, and returns the hold that follows.
+func reject(in decision.Input, name settings.Name, why string) *condition.Condition {
+	in.Reject(condition.RolloutArea, settings.Rejection{Parameter: in.Settings.Source(name), Why: why})
+	return condition.SettingUnsuitable.With("why", why)
 }
 
 // CheckNames rejects the alarms and after groups that do not exist. Only the group or scope
@@ -96,7 +82,7 @@ func unreadable(in decision.Input, names ...settings.Name) *state.Reason {
 func CheckNames(in decision.Input) {
 	if in.Settings.Owns(settings.Alarms) {
 		if i := slices.IndexFunc(in.Settings.Alarms, func(name string) bool { return !in.Facts.Alarm(name).Exists }); i >= 0 {
-			tellRejected(in, settings.Alarms,
+			reject(in, settings.Alarms,
 				"there is no alarm "+phrase.Quote(in.Settings.Alarms[i])+"; expected the names of CloudWatch alarms in this account and Region")
 		}
 	}
@@ -107,6 +93,6 @@ func CheckNames(in decision.Input) {
 
 func rejectAfter(in decision.Input, fault string) {
 	if fault != "" {
-		tellRejected(in, settings.After, fault+"; expected groups that can go first")
+		reject(in, settings.After, fault+"; expected groups that can go first")
 	}
 }

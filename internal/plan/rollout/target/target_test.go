@@ -5,10 +5,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/change"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/release"
-	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/decision/decisiontest"
 	"github.com/nodetend/nodetend/internal/plan/operation/leftover"
 	"github.com/nodetend/nodetend/internal/plan/rollout/gate"
@@ -74,7 +74,7 @@ func TestTheNextChange(t *testing.T) {
 		set       string
 		setup     setup
 		next      string
-		code      state.Code
+		code      condition.Code
 		emergency bool
 		told      string
 	}{
@@ -91,31 +91,31 @@ func TestTheNextChange(t *testing.T) {
 			set: "release=latest approval=required approved=20260201", next: middle, told: "approve 20260304 prod/web",
 		},
 		"approval alone holds it": {
-			set: "release=latest cluster:approval=required", next: newest, code: gate.Unapproved, told: "20260304 prod`",
+			set: "release=latest cluster:approval=required", next: newest, code: "approval", told: "20260304 prod`",
 		},
-		"a freeze holds it too":      {set: "release=latest approval=required freeze=2026-03-09", next: newest, code: gate.Unapproved},
+		"a freeze holds it too":      {set: "release=latest approval=required freeze=2026-03-09", next: newest, code: "approval"},
 		"a way back needs none":      {set: "approval=required release=" + oldest, next: oldest, emergency: true},
 		"pinned to what it runs":     {set: "release=" + running},
-		"a forward pin waits":        {set: "alarms=loud release=" + middle, next: middle, code: decision.Alarmed},
+		"a forward pin waits":        {set: "alarms=loud release=" + middle, next: middle, code: "alarms"},
 		"a backward pin does not":    {set: "alarms=loud release=" + oldest, next: oldest, emergency: true},
-		"an earlier backward pin":    {set: "alarms=loud release=" + oldest, setup: tookItSince, next: oldest, code: decision.Alarmed},
-		"a denied pin":               {set: "deny=" + middle + " release=" + middle, code: Rejected, told: "that release is denied"},
-		"another Kubernetes version": {set: "release=1.34.1-20260304", code: Rejected, told: "Kubernetes 1.33"},
-		"a release for a custom AMI": {set: "release=latest", setup: custom, code: Rejected, told: "custom AMI"},
-		"someone rolled it back":     {set: "release=latest", setup: movedByAnother, code: Drifted, told: "Drift Detected"},
+		"an earlier backward pin":    {set: "alarms=loud release=" + oldest, setup: tookItSince, next: oldest, code: "alarms"},
+		"a denied pin":               {set: "deny=" + middle + " release=" + middle, code: "rejected", told: "that release is denied"},
+		"another Kubernetes version": {set: "release=1.34.1-20260304", code: "rejected", told: "Kubernetes 1.33"},
+		"a release for a custom AMI": {set: "release=latest", setup: custom, code: "rejected", told: "custom AMI"},
+		"someone rolled it back":     {set: "release=latest", setup: movedByAnother, code: "release-moved", told: "Drift Detected"},
 
 		"a type":                    {set: "instance-type=m6i.large", next: "m6i.large"},
 		"the type that it has":      {set: "instance-type=m5.large"},
-		"another architecture":      {set: "instance-type=m6g.large", next: "m6g.large", code: Rejected, told: "same architecture"},
-		"someone undid the type":    {set: "instance-type=m6i.large", setup: met, next: "m6i.large", code: Drifted, told: "Drift Detected"},
+		"another architecture":      {set: "instance-type=m6g.large", next: "m6g.large", code: "rejected", told: "same architecture"},
+		"someone undid the type":    {set: "instance-type=m6i.large", setup: met, next: "m6i.large", code: "shape-changed", told: "Drift Detected"},
 		"an image":                  {set: "image=" + imageB, setup: custom, next: imageB},
-		"an image where EKS picks":  {set: "image=" + imageB, next: imageB, code: Rejected, told: "EKS chooses"},
+		"an image where EKS picks":  {set: "image=" + imageB, next: imageB, code: "rejected", told: "EKS chooses"},
 		"a release before a type":   {set: "release=latest instance-type=m6i.large", next: newest},
 		"a type while it ripens":    {set: "release=latest min-age=9d instance-type=m6i.large", next: "m6i.large"},
 		"the previous type first":   {set: "release=latest instance-type=m6i.large", setup: hadM6i, next: "m6i.large", emergency: true},
-		"replace without a drain":   {set: "release=latest strategy=replace", next: newest, code: Rejected, told: "drain to be on"},
+		"replace without a drain":   {set: "release=latest strategy=replace", next: newest, code: "rejected", told: "drain to be on"},
 		"back from half an update":  {set: "release=" + running, setup: halfFailed, next: running, emergency: true},
-		"half an update, denied":    {set: "deny=" + newest, setup: halfFailed, told: "a failed update left it on 1 node: i-000"},
+		"half an update, denied":    {set: "deny=" + newest, setup: halfFailed, told: "has left 1 node on"},
 		"half an update, once more": {set: "release=latest", setup: halfFailed, next: newest},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -1,4 +1,4 @@
-package status
+package review
 
 import (
 	"cmp"
@@ -7,35 +7,35 @@ import (
 	"github.com/nodetend/nodetend/internal/model/change"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/release"
-	"github.com/nodetend/nodetend/internal/plan"
+	"github.com/nodetend/nodetend/internal/settings"
 	"github.com/nodetend/nodetend/internal/state"
 )
 
 // This file finds the release that a rollback would take a group to.
 
 // Unlabelled are the releases that a group's nodes may run although EKS does not say so: that of an update under way, and of one that failed.
-func Unlabelled(s plan.Snapshot) (releases []string) {
-	if op := s.State.Update(); op != nil {
+func Unlabelled(stored *state.State) (releases []string) {
+	if op := stored.Update(); op != nil {
 		releases = append(releases, op.Change.Release)
 	}
-	if partial := s.State.History.Partial; partial != nil {
+	if partial := stored.History.Partial; partial != nil {
 		releases = append(releases, partial.Change.Release)
 	}
 	return releases
 }
 
 // EarlierRelease is the last release before a bad one, or a bad build, that the group ran and could run again, or "".
-func EarlierRelease(s plan.Snapshot, nodegroup group.Nodegroup, bad string) string {
+func EarlierRelease(stored *state.State, s settings.Settings, nodegroup group.Nodegroup, bad string) string {
 	channel := release.ChannelOf(nodegroup)
-	if op := s.State.Update(); op != nil && op.Change.Kind == change.InPlace && op.Failure == nil {
+	if op := stored.Update(); op != nil && op.Change.Kind == change.InPlace && op.Failure == nil {
 		channel = op.Change.Channel(nodegroup) // EKS will finish, and the group then has that version for good.
 	}
-	ran := append(slices.Clone(s.State.Baseline.Periods), state.ReleasePeriod{Release: nodegroup.Release, Kubernetes: nodegroup.Kubernetes})
-	family, all := channel.Family(), append(Unlabelled(s), nodegroup.Release)
+	ran := append(slices.Clone(stored.Baseline.Periods), state.ReleasePeriod{Release: nodegroup.Release, Kubernetes: nodegroup.Kubernetes})
+	family, all := channel.Family(), append(Unlabelled(stored), nodegroup.Release)
 	limit := all[max(0, slices.IndexFunc(all, func(has string) bool { return release.Means(bad, has) }))]
 	for _, period := range slices.Backward(ran) {
 		name := period.Release
-		if family.Compare(name, limit) < 0 && !release.Means(bad, name) && !s.Settings.Denies(name) &&
+		if family.Compare(name, limit) < 0 && !release.Means(bad, name) && !s.Denies(name) &&
 			family.Serves(name, channel.Kubernetes) && cmp.Or(period.Kubernetes, channel.Kubernetes) == channel.Kubernetes {
 			return name
 		}

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/change"
-	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/model/release"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/rollout/bake"
@@ -24,8 +24,8 @@ func AsksBack(in decision.Input, c change.Change, began time.Time) bool {
 	return family.Spells(pin) && family.Compare(pin, c.Release) < 0 && in.Settings.Source(settings.Release).Modified.After(began)
 }
 
-// wayBackFromFailure replaces the nodes that a failed update left. EKS's label says that there is nothing to do.
-func wayBackFromFailure(r gate.Request) decision.Pending {
+// rollbackOfFailure replaces the nodes that a failed update left. EKS's label says that there is nothing to do.
+func rollbackOfFailure(r gate.Request) decision.Pending {
 	partial := r.History.Partial
 	if !partial.In(r.ASG) {
 		r.History.Partial = nil
@@ -43,15 +43,11 @@ func wayBackFromFailure(r gate.Request) decision.Pending {
 	back.Emergency = r.History.Urgent(back.Goal)
 
 	if stay := partial.Nodes(r.ASG); len(stay) > 0 {
-		switch {
+		switch nodes := phrase.Count(len(stay), "node"); {
 		case asked && (partial.Survived == back.Goal || r.History.TriesAt(back.Goal).Failed > 0):
-			r.NotifyOnce(decision.Topic+"partial", back.Goal, r.Notice(notice.UpdateBlocked,
-				"EKS did not take %s back from %s: %s. Update the group to another release or launch template version, or use strategy=replace.",
-				phrase.Count(len(stay), "node"), failed.To, phrase.List(stay)))
+			r.Tell(condition.NodesNotTakenBack.With("nodes", nodes, "to", failed.To, "instances", stay, "goal", back.Goal))
 		case !asksBack && r.Settings.Denies(failed.Release):
-			r.NotifyOnce(decision.Topic+"partial", failed.To, r.Notice(notice.UpdateBlocked,
-				"%s is denied, but a failed update left it on %s: %s. To replace them, set release to %s.",
-				failed.To, phrase.Count(len(stay), "node"), phrase.List(stay), back.To))
+			r.Tell(condition.DeniedNodesLeft.With("nodes", nodes, "to", failed.To, "instances", stay, "back", back.To))
 		}
 	}
 	if !asked || partial.Survived == back.Goal {
@@ -60,9 +56,9 @@ func wayBackFromFailure(r gate.Request) decision.Pending {
 	return decision.Due(back)
 }
 
-// endWayBack ends a way back of on-alarm's that has arrived or never will, and reports whether it did.
+// endRollback ends a way back of on-alarm's that has arrived or never will, and reports whether it did.
 // candidates are the changes that the settings, with that way back, ask for.
-func endWayBack(r gate.Request, candidates []decision.Pending) bool {
+func endRollback(r gate.Request, candidates []decision.Pending) bool {
 	from := r.History.Rollback.From
 	arrived := r.Group.Release == from.From
 	if from.Release == "" {
@@ -75,15 +71,16 @@ func endWayBack(r gate.Request, candidates []decision.Pending) bool {
 	}
 	why := "EKS did not replace the nodes"
 	for _, p := range candidates {
-		if !p.Change.Backward && p.Code != Rejected {
+		if !p.Change.Backward && !p.Why.Is(condition.SettingUnsuitable) {
 			continue
-		} else if spent := p.Code == gate.Tries && p.Until.IsZero(); !spent && p.Code != Rejected && p.Code != Drifted {
+		}
+		if !p.Why.Is(condition.TriesSpent, condition.TryCostNodes, condition.SettingUnsuitable, condition.ReleaseMoved, condition.ShapeChanged) {
 			return false
 		}
 		why = p.Hold
 	}
 	// The way back may only be hidden by a setting that can't be read.
-	if slices.ContainsFunc(candidates, func(p decision.Pending) bool { return p.Code == gate.Unreadable }) {
+	if slices.ContainsFunc(candidates, func(p decision.Pending) bool { return p.Why.Is(condition.SettingUnreadable) }) {
 		return false
 	}
 	bake.GiveUp(r.Input, r.History, why)

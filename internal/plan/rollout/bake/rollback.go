@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/change"
 	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/model/release"
@@ -16,30 +17,26 @@ import (
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
-// goBack decides on a way back, if on-alarm asks for one, and returns the sentence that tells of it.
-func goBack(in decision.Input, history *state.History, block release.Block) string {
+// rollBack decides on a rollback, if on-alarm asks for one, and adds that to the alarm's condition.
+func rollBack(in decision.Input, history *state.History, block release.Block, alarm *condition.Condition) *condition.Condition {
 	if in.Settings.OnAlarm != settings.OnAlarmRollback {
-		return ""
+		return alarm
 	}
-	back := &state.Rollback{From: history.Watch.Change, Alarm: block.Alarm, At: in.Now}
-	if back.From.Kubernetes != "" && back.From.Kind == change.Replace && history.Watch.Ended.IsZero() {
-		return "The replacement is undone, unless the old group is being deleted already. After that there is no way back."
+	back, underway := &state.Rollback{From: history.Watch.Change, Alarm: block.Alarm, At: in.Now}, history.Watch.Ended.IsZero()
+	if back.From.Kubernetes != "" && back.From.Kind == change.Replace && underway {
+		return alarm.And("undone", true)
 	}
-	if why := noWayBack(in, back, block); why != "" {
-		return "The group is not rolled back, because " + why + "."
+	if why := whyNoRollback(in, back, block); why != "" {
+		return alarm.And("noRollback", why)
 	}
 	history.Rollback = back
-	text := "The group goes back to " + back.From.From
-	if history.Watch.Ended.IsZero() {
-		text += " as soon as that update has ended"
-	}
 	if other, halted := Halted(in, change.Change{Release: back.From.From}); halted && release.Means(other.Build, back.From.From) {
-		text += ", although " + other.Cause()
+		alarm = alarm.And("although", other.Cause())
 	}
-	return text + "."
+	return alarm.And("back", back.From.From, "afterUpdate", underway)
 }
 
-func noWayBack(in decision.Input, back *state.Rollback, block release.Block) string {
+func whyNoRollback(in decision.Input, back *state.Rollback, block release.Block) string {
 	// By then the alarm is old news, as after the group was not enrolled for a while.
 	const tooLate = 6 * time.Hour
 	c := back.From
@@ -137,22 +134,15 @@ func rewritten(s settings.Settings, c change.Change, since time.Time) string {
 func Arrived(in decision.Input, history *state.History) {
 	back := history.Rollback
 	history.Rollback = nil
-	until := "a newer build comes"
-	if back.From.Release == "" {
-		until = "the setting is written again"
-	}
-	n := in.Notice(notice.RolledBack,
-		"The group is back on %s, because the alarm %s fired on %s. It stays there until %s, or until `nodetend unblock %s`.",
-		back.From.From, phrase.Quote(back.Alarm), back.From.To, until, back.From.Build())
-	from := back.From.Fields()
-	n.Alarm = back.Alarm
-	in.Send(n.About(notice.NodeChange{Kind: from.Kind, From: from.To, To: from.From, UpdateID: back.UpdateID, Cause: notice.ByRollback}))
+	from, isRelease := back.From.Fields(), back.From.Release != ""
+	arrived := condition.RolledBack.With("back", back.From.From, "to", back.From.To, "build", back.From.Build(),
+		"alarm", phrase.Quote(back.Alarm), "alarmName", back.Alarm, "release", isRelease, "shape", !isRelease)
+	in.Tell(arrived.About(notice.NodeChange{Kind: from.Kind, From: from.To, To: from.From, UpdateID: back.UpdateID, Cause: notice.ByRollback}))
 }
 
 // GiveUp ends a way back that can't succeed, so that the group can take a newer build.
 func GiveUp(in decision.Input, history *state.History, why string) {
 	back := history.Rollback
 	history.Rollback = nil
-	in.Notify(notice.UpdateBlocked, "The group was not rolled back to %s, because %s. %s stays blocked.",
-		back.From.From, why, back.From.Build())
+	in.Tell(condition.RollbackGivenUp.With("back", back.From.From, "why", why, "build", back.From.Build()))
 }
