@@ -6,12 +6,16 @@ import (
 	"github.com/nodetend/nodetend/internal/sim/autoscaling"
 )
 
+// owesPods reports whether a group's drain caused an outage, and has to see it end. At desired 0 pods may go unscheduled.
+func (w *witness) owesPods(g *group, o *outage) bool {
+	return o.ours(g) && w.leastAsked(g, o.began, o.evictions.at(w.now()).at) > 0
+}
+
 // podsStayUp requires that a drain waits for a workload to be whole again before it goes beyond one batch of nodes.
 // With no limit on the batch, a replacement may take down a third of a workload that has no budget.
 func podsStayUp(w *witness, g *group, v *verdict) {
 	for _, o := range w.outages {
-		// At desired 0 pods may go unscheduled.
-		if !o.ours(g) || w.leastAsked(g, o.began, o.evictions.at(w.now()).at) == 0 {
+		if !w.owesPods(g, o) {
 			continue
 		}
 		nodes := map[*autoscaling.Instance]bool{}
@@ -38,7 +42,7 @@ func successWaitsForPods(w *witness, g *group, v *verdict) {
 			last := o.evictions.at(n.at)
 			// The notice may arrive just after the next drain has begun, which has then removed no node yet.
 			removed := !last.at.IsZero() && g.departures.within(o.began, n.at)
-			if !o.ours(g) || !removed || !w.untroubled(n.at, n.at) || n.at.Sub(last.at) >= w.drainTimeout(g, last.at) {
+			if !w.owesPods(g, o) || !removed || !w.untroubled(n.at, n.at) || n.at.Sub(last.at) >= w.drainTimeout(g, last.at) {
 				continue
 			}
 			whole := !o.ended.IsZero() && !o.ended.After(n.at)
