@@ -104,8 +104,11 @@ func (w *witness) lastingThroughEKS(g *group, u *eks.Update) (bounds autoscaling
 		}
 		size := strings.ToLower(strings.TrimSuffix(p.Type, "Size"))
 		n, _ := number(p.Value)
+		// EKS may want all three sizes, of which some are as they were.
+		moves := n != sizeOf(g.sizes.at(u.StartedAt).value, size)
+		plain := moves && !g.renewing(u.StartedAt, u.StartedAt)
 		// While an undo is put off, the group takes edits in the usual way.
-		if u.By.Outsider() || !g.renewing(u.StartedAt, u.StartedAt) || w.asked(g, size, n, u.StartedAt, u.StartedAt) {
+		if u.By.Outsider() || plain || w.asked(g, size, n, u.StartedAt, u.StartedAt) {
 			*fieldOf(&bounds, size) = &n
 		}
 	}

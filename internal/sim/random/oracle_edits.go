@@ -113,17 +113,26 @@ func (w *witness) excused(g *group, e edit) bool {
 	// A bound does not lapse, so only what holds it at the last counts.
 	last := e.to.Add(-time.Millisecond)
 	replacedInAPause := e.to.Before(w.now()) && w.stopped(g, last.Add(-patience), last)
-	return w.contradicted(g, e, last) || replacedInAPause
+	// The edit that ends a contradiction may come with this one's successor.
+	contradicted := w.contradicted(g, e, last) || w.contradicted(g, e, later(e.from, last.Add(-orderLife)))
+	return contradicted || replacedInAPause
 }
 
-// firstAgainstAutoscaler reports whether an edit may be the first of its size, and is below what an autoscaler had asked for.
-// The ASG's history gives the call, and not who made it.
+// firstAgainstAutoscaler reports whether an edit may be the first of its size, and may take nodes that an autoscaler asked for.
+// The ASG's history gives the call, and not who made it. A replaced group's history has gone with it.
 func (g *group) firstAgainstAutoscaler(e edit) bool {
-	return e.size != "min" && !e.exact && slices.Contains(g.lastNumbers(e), -1) &&
-		slices.ContainsFunc(g.resizes, func(c change[resize]) bool {
-			r := c.value
-			return c.at.Before(e.to) && r.Operation == autoscaling.SetDesired && r.To.Desired > max(r.From.Desired, e.number)
-		})
+	if e.size == "min" || e.exact || !slices.Contains(g.lastNumbers(e), -1) {
+		return false
+	}
+	replaced := g.selfManaged == nil && !g.lives.at(e.to).value.CreatedBy.Outsider()
+	cuts := g.sizes.ever(e.from, e.to, func(s autoscaling.Sizes) bool { return s.Desired > e.number })
+	if replaced && cuts {
+		return true
+	}
+	return slices.ContainsFunc(g.resizes, func(c change[resize]) bool {
+		r := c.value
+		return c.at.Before(e.to) && r.Operation == autoscaling.SetDesired && r.To.Desired > max(r.From.Desired, e.number)
+	})
 }
 
 // superseded reports whether a cut was overtaken by a later edit that asks for more nodes, or a desired by a later entry's.
