@@ -72,7 +72,7 @@ Parameters:
     Type: Number
     Default: 5
     AllowedValues: [2, 5, 10, 15, 30]
-    Description: How often every group is read. Lost events, windows, soaks and free update slots wait for this.
+    Description: How often every group is read. Only what no event told of waits for this, since deadlines have timers.
   SweepCallsPerSecond:
     Type: Number
     Default: 12
@@ -194,7 +194,7 @@ Resources:
     Type: AWS::Serverless::Function
     Metadata: {BuildMethod: makefile, ProjectRootDirectory: .}
     Properties:
-      Description: Looks at the groups that an event concerns, and starts an execution for each that has work.
+      Description: Reads the groups that an event concerns, and starts an execution for each that has work.
       CodeUri: run-sam-build-first
       Timeout: 300
       Environment:
@@ -204,7 +204,6 @@ Resources:
           NODETEND_ACCOUNT: !Ref AWS::AccountId
           NODETEND_SWEEP_QUEUE: !Ref SweepQueue
           NODETEND_SWEEP_MINUTES: !Ref SweepMinutes
-          NODETEND_SWEEP_RATE: !Ref SweepCallsPerSecond
       EventInvokeConfig:
         DestinationConfig:
           OnFailure: {Type: SQS, Destination: !GetAtt FailureQueue.Arn}
@@ -250,12 +249,98 @@ Resources:
         NodegroupEvent:
           Type: EventBridgeRule
           Properties:
-            # EKS documents no event for a node group. Any that names one is a cue.
+            # EKS documents no event for a node group. Any that names one has it read.
             DeadLetterConfig: {Arn: !GetAtt FailureQueue.Arn}
             Pattern:
               source: [aws.eks]
               detail:
                 nodegroupName: [{exists: true}]
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: ssm:GetParametersByPath
+              Resource:
+                - !Sub arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter${Root}
+                - !Sub arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter${Root}/*
+            - Effect: Allow
+              Action: ssm:GetParameter
+              Resource: !Sub arn:${AWS::Partition}:ssm:${AWS::Region}::parameter/aws/service/*
+            - Effect: Allow
+              Action: [eks:DescribeCluster, eks:ListNodegroups]
+              Resource: !Sub arn:${AWS::Partition}:eks:${AWS::Region}:${AWS::AccountId}:cluster/*
+            - Effect: Allow
+              Action: eks:DescribeNodegroup
+              Resource: !Sub arn:${AWS::Partition}:eks:${AWS::Region}:${AWS::AccountId}:nodegroup/*/*/*
+            # AWS allows no narrower resource for these reads, or hides composite alarms if given one.
+            - Effect: Allow
+              Action:
+                - autoscaling:DescribeAutoScalingGroups
+                - autoscaling:DescribeInstanceRefreshes
+                - cloudwatch:DescribeAlarms
+                - cloudwatch:DescribeAlarmHistory
+              Resource: "*"
+            - Effect: Allow
+              Action: [dynamodb:DescribeTable, dynamodb:Query]
+              Resource: !GetAtt Table.Arn
+            # Each role may write only the partitions that it keeps. internal/store lists them.
+            - Effect: Allow
+              Action: [dynamodb:PutItem, dynamodb:UpdateItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike: {dynamodb:LeadingKeys: [groups, fleet, asks, timers, edits/*]}
+            - Effect: Allow
+              Action: sqs:SendMessage
+              Resource: !GetAtt SweepQueue.Arn
+            # Lambda reads the queue with these. SAM's own SQS event would grant them on every queue in the account.
+            - Effect: Allow
+              Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:GetQueueAttributes]
+              Resource: !GetAtt InstanceQueue.Arn
+            - Effect: Allow
+              Action: states:StartExecution
+              Resource: !Sub arn:${AWS::Partition}:states:${AWS::Region}:${AWS::AccountId}:stateMachine:${AWS::StackName}
+            - Effect: Allow
+              Action: states:DescribeExecution
+              Resource: !Sub arn:${AWS::Partition}:states:${AWS::Region}:${AWS::AccountId}:execution:${AWS::StackName}:*
+            - !If
+              - MayReshape
+              - Effect: Allow
+                Action: [ec2:DescribeLaunchTemplateVersions, ec2:DescribeImages, ec2:DescribeInstanceTypes]
+                Resource: "*"
+              - !Ref AWS::NoValue
+            - !If
+              - HasHub
+              - Effect: Allow
+                Action: dynamodb:Query
+                Resource: [!Ref HubTableArn, !Sub "${HubTableArn}/index/sites"]
+              - !Ref AWS::NoValue
+            - !If
+              - HasHub
+              - Effect: Allow
+                Action: dynamodb:PutItem
+                Resource: !Ref HubTableArn
+                Condition:
+                  ForAllValues:StringEquals:
+                    dynamodb:LeadingKeys: [!Sub "${AWS::AccountId}/${Site}"]
+              - !Ref AWS::NoValue
+
+  SweepFunction:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, ProjectRootDirectory: .}
+    Properties:
+      Description: Reads every group at a steady rate, and starts an execution for each that has work.
+      CodeUri: run-sam-build-first
+      Timeout: 300
+      Environment:
+        Variables:
+          NODETEND_STATE_MACHINE: !Sub arn:${AWS::Partition}:states:${AWS::Region}:${AWS::AccountId}:stateMachine:${AWS::StackName}
+          NODETEND_ACCOUNT: !Ref AWS::AccountId
+          NODETEND_SWEEP_QUEUE: !Ref SweepQueue
+          NODETEND_SWEEP_MINUTES: !Ref SweepMinutes
+          NODETEND_SWEEP_RATE: !Ref SweepCallsPerSecond
+      EventInvokeConfig:
+        DestinationConfig:
+          OnFailure: {Type: SQS, Destination: !GetAtt FailureQueue.Arn}
+      Events:
         Sweep:
           Type: ScheduleV2
           Properties:
@@ -292,19 +377,18 @@ Resources:
             - Effect: Allow
               Action: [dynamodb:DescribeTable, dynamodb:Query]
               Resource: !GetAtt Table.Arn
-            # Each role may write only the partitions that it keeps. internal/store lists them.
             - Effect: Allow
               Action: [dynamodb:PutItem, dynamodb:UpdateItem]
               Resource: !GetAtt Table.Arn
               Condition:
-                ForAllValues:StringLike: {dynamodb:LeadingKeys: [groups, fleet, sweeps, asks, edits/*]}
+                ForAllValues:StringLike: {dynamodb:LeadingKeys: [groups, fleet, sweeps, asks, timers]}
             - Effect: Allow
               Action: sqs:SendMessage
               Resource: !GetAtt SweepQueue.Arn
-            # Lambda reads the queues with these. SAM's own SQS event would grant them on every queue in the account.
+            # Lambda reads the queue with these. SAM's own SQS event would grant them on every queue in the account.
             - Effect: Allow
               Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:GetQueueAttributes]
-              Resource: [!GetAtt SweepQueue.Arn, !GetAtt InstanceQueue.Arn]
+              Resource: !GetAtt SweepQueue.Arn
             - Effect: Allow
               Action: states:StartExecution
               Resource: !Sub arn:${AWS::Partition}:states:${AWS::Region}:${AWS::AccountId}:stateMachine:${AWS::StackName}
@@ -333,7 +417,7 @@ Resources:
                     dynamodb:LeadingKeys: [!Sub "${AWS::AccountId}/${Site}"]
               - !Ref AWS::NoValue
 
-  # Each message is a few clusters, and its delay keeps the sweep to its rate. Dispatch drops one that comes a sweep late.
+  # Each message is a few clusters, and its delay keeps the sweep to its rate. The function drops one that comes a sweep late.
   SweepQueue:
     Type: AWS::SQS::Queue
     Properties:
@@ -345,7 +429,7 @@ Resources:
     Type: AWS::Lambda::EventSourceMapping
     Properties:
       EventSourceArn: !GetAtt SweepQueue.Arn
-      FunctionName: !Ref DispatchFunction
+      FunctionName: !Ref SweepFunction
       BatchSize: 1
       ScalingConfig: {MaximumConcurrency: 5}
 
@@ -447,6 +531,9 @@ Resources:
       CodeUri: run-sam-build-first
       Environment:
         Variables:
+          NODETEND_STATE_MACHINE: !Sub arn:${AWS::Partition}:states:${AWS::Region}:${AWS::AccountId}:stateMachine:${AWS::StackName}
+          NODETEND_SWEEP_QUEUE: !Ref SweepQueue
+          NODETEND_SWEEP_MINUTES: !Ref SweepMinutes
           NODETEND_DRAIN_PREFIX: !Sub
             - nodetend-drain-${Id}-
             - Id: !Select [0, !Split ["-", !Select [2, !Split [/, !Ref AWS::StackId]]]]
@@ -485,6 +572,18 @@ Resources:
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike: {dynamodb:LeadingKeys: [groups, fleet]}
+            # These three set a timer for a deadline, and request a sweep when a slot comes free or a leader has finished.
+            - Effect: Allow
+              Action: dynamodb:PutItem
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike: {dynamodb:LeadingKeys: [asks, timers]}
+            - Effect: Allow
+              Action: states:StartExecution
+              Resource: !Sub arn:${AWS::Partition}:states:${AWS::Region}:${AWS::AccountId}:stateMachine:${AWS::StackName}
+            - Effect: Allow
+              Action: sqs:SendMessage
+              Resource: !GetAtt SweepQueue.Arn
             - !If
               - MayReshape
               - Effect: Allow

@@ -35,6 +35,9 @@ func (rt Runtime) Root() string { return rt.Getenv("NODETEND_ROOT") }
 // Table is the name of the stack's table.
 func (rt Runtime) Table() string { return rt.Getenv("NODETEND_TABLE") }
 
+// StateMachine is the ARN of the stack's state machine.
+func (rt Runtime) StateMachine() string { return rt.Getenv("NODETEND_STATE_MACHINE") }
+
 // Sender is the stack as its notices name it, with its topics.
 func (rt Runtime) Sender() notice.Sender {
 	return notice.Sender{

@@ -6,6 +6,8 @@
 //	fleet                    release/…, block/…, shrink
 //	sweeps                   agenda, cluster/NAME      when each cluster is looked at, and what its last look found
 //	asks                     a scope                   when a sweep of it was last asked for
+//	timers                   at/cluster/time/…         the groups that a timer wakes
+//	timers                   after/cluster/cluster     that groups of the second cluster wait for a leader in the first
 //	history/cluster/group    time/id                   a notice, for 90 days
 //	edits/cluster/group      time/id                   a Setting Changed, for 400 days
 //	changes                  time/id                   a copy of each notice that ends a change of nodes, for 400 days

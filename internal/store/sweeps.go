@@ -17,10 +17,10 @@ import (
 )
 
 const (
-	sweepsPartition = "sweeps"
-	agendaKey       = "agenda"
-	summaryPrefix   = "cluster/"
-	asksPartition   = "asks"
+	sweepsPartition   = "sweeps"
+	agendaKey         = "agenda"
+	summaryPrefix     = "cluster/"
+	requestsPartition = "asks"
 
 	// Each sweep writes these items anew, so only those of a cluster that has gone grow this old.
 	sweepsKept = 24 * time.Hour
@@ -74,16 +74,16 @@ func (s *Store) SaveSummaries(ctx context.Context, summaries map[string]state.Sw
 	return nil
 }
 
-// SaveAsk notes when a sweep of a scope was last asked for.
-func (s *Store) SaveAsk(ctx context.Context, scope group.Ref, at time.Time) error {
-	i := table.NewItem(asksPartition, scope.String())
+// SaveRequest notes when a sweep of a scope was last asked for.
+func (s *Store) SaveRequest(ctx context.Context, scope group.Ref, at time.Time) error {
+	i := table.NewItem(requestsPartition, scope.String())
 	_, err := s.db.Put(ctx, i.Stamped(at).Expiring(at.Add(sweepsKept)), table.NotNewer(at))
 	return err
 }
 
-// LastAsk is when a sweep of a scope was last asked for, to the millisecond.
-func (s *Store) LastAsk(ctx context.Context, scope group.Ref) (at time.Time, err error) {
-	err = s.db.Query(ctx, table.Span{Partition: asksPartition, Prefix: scope.String()}, func(i table.Item) error {
+// LastRequest is when a sweep of a scope was last asked for, to the millisecond.
+func (s *Store) LastRequest(ctx context.Context, scope group.Ref) (at time.Time, err error) {
+	err = s.db.Query(ctx, table.Span{Partition: requestsPartition, Prefix: scope.String()}, func(i table.Item) error {
 		if i.Text("sk") == scope.String() {
 			at = i.AsOf()
 		}

@@ -15,7 +15,8 @@ import (
 
 // firstEvents has an event for each function but drain, which it answers after calling AWS.
 var firstEvents = map[string]string{
-	"dispatch": `{}`,
+	"dispatch": `{"source": "aws.ssm", "detail": {"name": "/nodetend/cluster-000/group-0/min"}}`,
+	"sweep":    `{"source": "nodetend", "detail-type": "Sweep"}`,
 	"releases": `{}`,
 	"plan":     order("Plan"),
 	"report":   order("Report"),

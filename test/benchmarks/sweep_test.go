@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/nodetend/nodetend/internal/handler/dispatch"
+	"github.com/nodetend/nodetend/internal/handler/starter"
 	"github.com/nodetend/nodetend/internal/plan"
 	"github.com/nodetend/nodetend/internal/sim/eks"
 	"github.com/nodetend/nodetend/internal/sim/lambda"
@@ -26,9 +26,9 @@ const (
 	heldTo = 10
 )
 
-// A sweep is all of dispatch's invocations from one run of the schedule to the next.
+// A sweep is all of the sweep function's invocations from one run of the schedule to the next.
 type sweep struct {
-	dispatch.Summary
+	starter.Summary
 	took   time.Duration
 	calls  int // that a service took, as against throttled
 	failed bool
@@ -36,7 +36,7 @@ type sweep struct {
 
 func (s sweep) reached(groups int) bool { return !s.failed && s.Groups == groups && s.Skipped == 0 }
 
-func isDispatch(c wire.Caller) bool { return strings.Contains(strings.ToLower(c.Function), "dispatch") }
+func isSweep(c wire.Caller) bool { return strings.Contains(c.Function, "SweepFunction") }
 
 // idleSweeps returns the next n sweeps of an idle world, with calls held to the limit.
 func idleSweeps(b *testing.B, w *world.World, n int) []sweep {
@@ -45,12 +45,12 @@ func idleSweeps(b *testing.B, w *world.World, n int) []sweep {
 	var runs []lambda.Invocation
 	w.Network.Faults.Rate = heldTo
 	w.Network.Observe(func(x wire.Exchange) {
-		if isDispatch(x.Caller) && !x.Injected {
+		if isSweep(x.Caller) && !x.Injected {
 			calls = append(calls, x.Time)
 		}
 	})
 	w.Lambda.Observe(func(run lambda.Invocation) {
-		if isDispatch(run.Caller) {
+		if isSweep(run.Caller) {
 			runs = append(runs, run)
 		}
 	})
@@ -66,7 +66,7 @@ func idleSweeps(b *testing.B, w *world.World, n int) []sweep {
 		} else if len(sweeps) == 0 {
 			continue
 		}
-		s, part := &sweeps[len(sweeps)-1], dispatch.Summary{}
+		s, part := &sweeps[len(sweeps)-1], starter.Summary{}
 		s.failed = s.failed || run.Err != nil || json.Unmarshal(run.Output, &part) != nil
 		s.Groups, s.Started, s.Skipped = s.Groups+part.Groups, s.Started+part.Started, s.Skipped+part.Skipped
 		s.took = max(s.took, run.Start.Add(run.Duration).Sub(began))

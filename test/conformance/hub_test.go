@@ -60,14 +60,18 @@ func TestTheHubLetsEachAccountWriteOnlyItsOwnSites(t *testing.T) {
 		own, sibling, owners, peers = member + "/test", member + "/test-eu", owner + "/tools", peer + "/live"
 
 		// An administrator's own policy allows everything, so only the hub's can stop one.
-		dispatch, plan, admin = "DispatchFunctionRole", "PlanFunctionRole", "Administrator"
+		dispatch, sweep = "DispatchFunctionRole", "SweepFunctionRole"
+		plan, admin     = "PlanFunctionRole", "Administrator"
 
 		allowed, denied, notAllowed = "Allowed", "ExplicitlyDenied", "ImplicitlyDenied"
 	)
 	type check struct{ what, caller, role, action, resource, keys, want string }
 	checks := []check{
 		{"its own row", member, dispatch, "PutItem", table, own, allowed},
-		{"its own row", member, dispatch, "DeleteItem", table, own, allowed},
+		{"its own row", member, dispatch, "DeleteItem", table, own, notAllowed},
+		{"its own row", member, sweep, "PutItem", table, own, allowed},
+		{"its own row", member, sweep, "DeleteItem", table, own, allowed},
+		{"another site of its account", member, sweep, "PutItem", table, sibling, notAllowed},
 		{"another site of its account", member, dispatch, "PutItem", table, sibling, notAllowed},
 		{"another account's row", member, dispatch, "PutItem", table, peers, denied},
 		{"another account's row", member, dispatch, "Query", table, peers, allowed},

@@ -29,6 +29,7 @@ var implicit = map[string][]string{
 	// Lambda writes the logs.
 	"*FunctionRole": {"AWSLambdaBasicExecutionRole"},
 	// Lambda reads the sweep's queue and the instances' queue.
+	"SweepFunctionRole":    {"sqs:ReceiveMessage", "sqs:DeleteMessage", "sqs:GetQueueAttributes"},
 	"DispatchFunctionRole": {"sqs:ReceiveMessage", "sqs:DeleteMessage", "sqs:GetQueueAttributes"},
 	// Lambda sends an event that failed three times to the failure queue.
 	"ReleasesFunctionRole": {"sqs:SendMessage"},
@@ -47,8 +48,8 @@ var implicit = map[string][]string{
 		"ec2:DescribeKeyPairs", "ec2:DescribeLaunchTemplates",
 	},
 	// EventBridge Scheduler invokes the function, or sends the event to the failure queue.
-	"DispatchFunctionSweepRole": {"lambda:InvokeFunction", "sqs:SendMessage"},
-	"ReleasesFunctionPollRole":  {"lambda:InvokeFunction", "sqs:SendMessage"},
+	"SweepFunctionSweepRole":   {"lambda:InvokeFunction", "sqs:SendMessage"},
+	"ReleasesFunctionPollRole": {"lambda:InvokeFunction", "sqs:SendMessage"},
 }
 
 func isImplicit(role, right string) bool {

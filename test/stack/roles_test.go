@@ -224,7 +224,8 @@ func TestInstancesAreLaunchedOnlyFromATemplateAndTaggedOnlyThen(t *testing.T) {
 
 func TestEachPartitionIsWrittenOnlyByTheFunctionsThatKeepIt(t *testing.T) {
 	for partition, want := range map[string]string{
-		"groups": "Dispatch Plan Report", "fleet": "Dispatch Plan Releases", "sweeps": "Dispatch", "asks": "Dispatch",
+		"groups": "Dispatch Plan Report Sweep", "fleet": "Dispatch Plan Releases Sweep", "sweeps": "Sweep",
+		"asks": "Dispatch Plan Sweep", "timers": "Dispatch Plan Sweep",
 		"edits/prod/web": "Dispatch", "history/prod/web": "Report", "history/_defaults": "Releases Report", "changes": "Report", "verify": "",
 	} {
 		call := wire.Permission{

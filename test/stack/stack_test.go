@@ -8,7 +8,7 @@ import (
 
 	"github.com/nodetend/nodetend"
 	"github.com/nodetend/nodetend/internal/handler"
-	"github.com/nodetend/nodetend/internal/handler/dispatch"
+	"github.com/nodetend/nodetend/internal/handler/starter"
 	"github.com/nodetend/nodetend/internal/model/machine"
 	"github.com/nodetend/nodetend/internal/sim/simtest"
 	"github.com/nodetend/nodetend/test/conformance/sample"
@@ -72,7 +72,7 @@ func TestEveryTaskRetriesWhatIsTransient(t *testing.T) {
 // Its own step only passes the lease on, with a conditional write, and may take longer.
 func TestStepsEndBeforeTheirLeaseCanBeTaken(t *testing.T) {
 	t.Parallel()
-	const takeover = dispatch.LeaseTakeoverDelay
+	const takeover = starter.LeaseTakeoverDelay
 	s := sample.Stack(t)
 	for _, f := range s.Functions {
 		_, isStep := s.Machines[0].Substitutions[f.LogicalID]

@@ -21,7 +21,7 @@ func (e *exam) sweeps(ctx context.Context) ([]Finding, error) {
 }
 
 func judgeSweeps(agenda state.Agenda, summaries map[string]state.SweepSummary, every time.Duration, now time.Time) Finding {
-	const readLog = "search the stack's log group for errors of the dispatch function"
+	const readLog = "search the stack's log group for errors of the sweep function"
 	var unserved []string
 	for _, cluster := range slices.Sorted(maps.Keys(agenda.Due)) {
 		if sweep.Checked(agenda, cluster, summaries[cluster], now).Unserved > 0 {

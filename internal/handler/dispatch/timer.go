@@ -2,54 +2,47 @@ package dispatch
 
 import (
 	"context"
-	"fmt"
+	"maps"
 	"slices"
-	"time"
 
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/machine"
-	"github.com/nodetend/nodetend/internal/settings"
 )
 
-// The sweep is too coarse for a schedule, so it sets a timer for each start and end: an execution that only waits.
-// A timer serves a whole cluster, and holds no lease, so that edits need not wait for it.
+// fewGroups is the most that are read one by one. For more, reading the whole cluster takes fewer calls.
+const fewGroups = 3
 
-// setTimer makes sure that a group's next start or end has a timer, if it is near. Two sweeps can set each, in case one fails.
-func (v *visit) setTimer(ctx context.Context, ref group.Ref) error {
-	s, err := v.look.Settings(ctx, ref)
-	if err != nil || ref.IsScope() {
-		return nil //nolint:nilerr // The look at the group has met the same error.
+// wake reads the groups whose timer has run out. It does not wait its turn, since a deadline must be met.
+func (p *pass) wake(ctx context.Context, timer machine.Payload) error {
+	refs, err := p.due(ctx, timer)
+	// An execution that looked just before the time must look once more.
+	p.Edited = true
+	for _, ref := range refs {
+		p.CheckOrSkip(ctx, ref)
 	}
-	now, at := v.Now(), s.NextBoundary(v.began)
-	// A schedule that Parameter Store does not show yet may start before the next sweep.
-	if edited := (settings.Parameter{Name: v.event.Name}); slices.Contains(settings.Schedules, edited.Setting()) && v.event.Unseen(now, s) {
-		at = now.Add(20 * time.Second).Truncate(time.Second)
-	} else if !s.Enroll || at.IsZero() || at.Sub(now) > 2*v.untilNextLook() {
-		return nil
-	}
-	// Step Functions starts no second execution with the same name.
-	name := fmt.Sprintf("%.40s-timer-%s-%s", ref.Cluster, at.UTC().Format("20060102T150405"), group.ShortHash(ref.Cluster))
-	if v.timers[name] {
-		return nil
-	}
-	input, err := encode(machine.Payload{Group: group.ClusterScope(ref.Cluster), Owner: name, WakeAt: at.UTC()})
-	if err == nil {
-		err = v.executions.Start(ctx, name, input)
-	}
-	v.timers[name] = err == nil
 	return err
 }
 
-// untilNextLook is about how long it is to the cluster's next look, which will wait its turn as this one has.
-func (v *visit) untilNextLook() time.Duration { return v.sweeps.Every + v.part.Due.Sub(v.part.Began) }
-
-// wake looks at a cluster whose timer has run out. It does not wait its turn, since a schedule must be punctual.
-func (v *visit) wake(ctx context.Context, cluster string) error {
-	if err := v.look.Prefetch(ctx, cluster); err != nil {
-		return err
+// due lists a timer's groups, and prepares the view for them. If the error is not nil, there may be more.
+func (p *pass) due(ctx context.Context, timer machine.Payload) (refs []group.Ref, err error) {
+	cluster := timer.Group.Cluster
+	if !timer.Listed {
+		if err := p.View.Prefetch(ctx, cluster); err != nil {
+			return nil, err
+		}
+		return p.View.Members(ctx, cluster)
 	}
-	// An execution that looked just before the time must look once more.
-	v.edited = true
-	v.tendCluster(ctx, cluster)
-	return nil
+	due, err := p.Store.Due(ctx, cluster, timer.WakeAt)
+	if err == nil && len(due) > fewGroups {
+		err = p.View.Prefetch(ctx, cluster)
+	}
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range slices.Sorted(maps.Keys(due)) {
+		ref := group.Ref{Cluster: cluster, Name: name}
+		p.View.Assume(ref, due[name])
+		refs = append(refs, ref)
+	}
+	return refs, nil
 }

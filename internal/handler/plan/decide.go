@@ -30,28 +30,28 @@ type decided struct {
 
 // decide tries the last turn's defaults first, since they are four of a turn's five reads of Parameter Store.
 // A decision that may not rest on them is made again on fresh ones.
-func (h function) decide(ctx context.Context, look *observe.View, in machine.Payload, lease store.Lease) (decided, error) {
+func (h function) decide(ctx context.Context, view *observe.View, in machine.Payload, lease store.Lease) (decided, error) {
 	decideOn := func(snapshot plan.Snapshot, err error) (decided, error) {
 		if err != nil {
 			return decided{}, err
 		}
 		snapshot.Outcome, snapshot.Event = in.Outcome, lease.Event
 		snapshot.FleetSize, snapshot.HubTrouble = in.FleetSize, in.HubTrouble
-		action, err := look.Decide(ctx, snapshot)
+		action, err := view.Decide(ctx, snapshot)
 		return decided{snapshot, action, in.Defaults}, err
 	}
 	now := h.reader.Now().UTC()
 	if last := in.Defaults; last != nil && last.Pokes == lease.Pokes && now.Sub(last.At) < waitOnDefaults {
-		d, err := decideOn(look.SnapshotUnder(ctx, in.Group, last.Parameters))
+		d, err := decideOn(view.SnapshotUnder(ctx, in.Group, last.Parameters))
 		if err != nil || d.followsUpdate() || d.action.Call == nil && now.Sub(last.At) < reportOnDefaults {
 			return d, err
 		}
 	}
-	d, err := decideOn(look.Snapshot(ctx, in.Group))
+	d, err := decideOn(view.Snapshot(ctx, in.Group))
 	if d.defaults = nil; err != nil || !byEKS(d.snapshot.State.Operation) && !byEKS(d.action.State.Operation) {
 		return d, err
 	}
-	defaults, err := look.Defaults(ctx, in.Group)
+	defaults, err := view.Defaults(ctx, in.Group)
 	if fitForPayload(h.reader.Root, defaults) {
 		d.defaults = &machine.Defaults{At: now, Pokes: lease.Pokes, Parameters: defaults}
 	}

@@ -11,6 +11,8 @@ import (
 
 	"github.com/nodetend/nodetend/internal/cloud/metrics"
 	"github.com/nodetend/nodetend/internal/handler"
+	"github.com/nodetend/nodetend/internal/handler/wake"
+	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/machine"
 	"github.com/nodetend/nodetend/internal/observe"
 	"github.com/nodetend/nodetend/internal/store"
@@ -23,6 +25,7 @@ const handOverAfter = 500
 
 type function struct {
 	reader  *observe.Reader
+	waker   *wake.Client
 	metrics metrics.Writer
 	log     *slog.Logger
 	// drainPrefix begins the name of each further drain function. The state machine may invoke no other.
@@ -36,7 +39,7 @@ func New(rt handler.Runtime) lambda.Handler {
 	if err := reader.Join(rt.AWS, rt.Site(), rt.Hub()); err != nil {
 		rt.Log.Error("going on without the hub", "error", err)
 	}
-	return handler.Handler(function{reader, rt.Metrics(), rt.Log, rt.Getenv("NODETEND_DRAIN_PREFIX")}.plan)
+	return handler.Handler(function{reader, wake.New(rt), rt.Metrics(), rt.Log, rt.Getenv("NODETEND_DRAIN_PREFIX")}.plan)
 }
 
 func (h function) plan(ctx context.Context, in machine.Payload) (machine.Payload, error) {
@@ -47,10 +50,10 @@ func (h function) plan(ctx context.Context, in machine.Payload) (machine.Payload
 	out := machine.Payload{
 		Group: in.Group, Owner: in.Owner, Turns: in.Turns + 1, Slots: in.Slots, FleetSize: in.FleetSize, HubTrouble: in.HubTrouble,
 	}
-	look := h.reader.NewView()
-	look.Assume(in.Group, in.Match)
-	look.AssumeUpdating(in.Group.Cluster, in.Updating)
-	record, err := look.Record(ctx, in.Group)
+	view := h.reader.NewView()
+	view.Assume(in.Group, in.Match)
+	view.AssumeUpdating(in.Group.Cluster, in.Updating)
+	record, err := view.Record(ctx, in.Group)
 	switch {
 	case err != nil:
 		return out, err
@@ -62,11 +65,12 @@ func (h function) plan(ctx context.Context, in machine.Payload) (machine.Payload
 		return out, nil
 	}
 
-	d, err := h.decide(ctx, look, in, *record.Lease)
+	d, err := h.decide(ctx, view, in, *record.Lease)
 	if err != nil {
 		return out, err
 	}
 	snapshot, action := d.snapshot, d.action
+	h.arrangeWakes(ctx, d, view.Match(in.Group))
 	commit := store.Commit{Changes: action.State.Changes(snapshot.State), Shared: action.Shared, Release: action.Step == machine.Done}
 	if err := h.reader.Store.Commit(ctx, in.Group, *record.Lease, commit); err != nil {
 		return out, err
@@ -76,17 +80,30 @@ func (h function) plan(ctx context.Context, in machine.Payload) (machine.Payload
 	if latency, ok := d.editLatency(); ok {
 		h.metrics.AlsoCluster(in.Group.Cluster).Write(ctx, metrics.Value{Metric: metrics.EditLatency, Number: latency.Seconds()})
 	}
-	out.Next, out.Reason, out.Order, out.Match = action.Step, action.Reason, action.Order, look.Match(in.Group)
+	out.Next, out.Reason, out.Order, out.Match = action.Step, action.Reason, action.Order, view.Match(in.Group)
 	out.Seconds, out.Outcome = int(math.Ceil(d.wait(in.Slots).Seconds())), action.Outcome
-	out.Updating, out.Defaults, out.DrainFunction = look.Updating(in.Group.Cluster), d.defaults, h.drainFunction(d)
+	out.Updating, out.Defaults, out.DrainFunction = view.Updating(in.Group.Cluster), d.defaults, h.drainFunction(d)
 	return out, nil
 }
 
-// timer waits for its time, and then hands over to dispatch.
+// arrangeWakes comes before the commit, after which a step that died would not come here again. A wake for nothing does no harm.
+func (h function) arrangeWakes(ctx context.Context, d decided, match group.Match) {
+	wakes := h.waker.NewBatch()
+	wakes.Changed(d.snapshot.Ref, &d.snapshot.State, &d.action.State)
+	if d.action.Step == machine.Done {
+		wakes.Idle(d.snapshot, d.action, match)
+	}
+	if err := wakes.Send(ctx); err != nil {
+		h.log.WarnContext(ctx, "some deadlines may wait until the next sweep", "group", d.snapshot.Ref.String(), "error", err)
+	}
+}
+
+// timer waits for its time, and then has dispatch read the groups that are due.
 func (h function) timer(p machine.Payload) machine.Payload {
-	p.Next, p.Reason = machine.HandOver, "A schedule's entry starts or ends now."
-	if p.Seconds = int(math.Ceil(p.WakeAt.Sub(h.reader.Now()).Seconds())); p.Seconds > 0 {
-		p.Next, p.Reason = machine.WaitForSchedule, "A schedule's entry starts or ends on "+phrase.Clock(p.WakeAt)+"."
+	p.Next, p.Reason = machine.Wake, "Groups of this cluster are due now."
+	p.Seconds = int(math.Ceil(p.WakeAt.Sub(h.reader.Now()).Seconds()))
+	if p.Seconds > 0 {
+		p.Next, p.Reason = machine.WaitForSchedule, "Groups of this cluster are due on "+phrase.Clock(p.WakeAt)+"."
 	}
 	return p
 }

@@ -1,6 +1,8 @@
 package machine
 
 import (
+	"encoding/json"
+	"fmt"
 	"time"
 
 	"github.com/nodetend/nodetend/internal/model/group"
@@ -34,8 +36,10 @@ type Payload struct {
 	FleetSize int `json:"fleetSize,omitempty"`
 	// HubTrouble is set by that sweep too, if it could not report to the hub.
 	HubTrouble string `json:"hubTrouble,omitempty"`
-	// WakeAt makes the execution a timer. It holds no lease, and at that time has the cluster of Group looked at.
+	// WakeAt makes the execution a timer. It holds no lease, and at that time has groups of Group's cluster read.
 	WakeAt time.Time `json:"wakeAt,omitzero"`
+	// Listed says that the table lists those groups. A timer of 917697a is for all of them.
+	Listed bool `json:"listed,omitempty"`
 	// Error is added by the state machine when a step has failed for good.
 	Error *Failure `json:"error,omitempty"`
 }
@@ -57,4 +61,13 @@ type Defaults struct {
 type Failure struct {
 	Name  string `json:"Error"`
 	Cause string `json:"Cause"`
+}
+
+// Input is the payload as an execution is started with it.
+func (p Payload) Input() (string, error) {
+	input, err := json.Marshal(p)
+	if err != nil {
+		return "", fmt.Errorf("encoding the execution's input: %w", err)
+	}
+	return string(input), nil
 }

@@ -47,6 +47,7 @@ const (
 const (
 	Report   Step = "Report"
 	HandOver Step = "Hand over"
+	Wake     Step = "Wake"
 	Done     Step = "Done"
 )
 
@@ -55,7 +56,7 @@ var Steps = []Step{
 	Scale, AddNodes, Configure, Upgrade, Protect, Inspect, Drain, Uncordon, Shrink, Repair, Unprotect,
 	AddVersion, UseVersion, CreateReplacement, DeleteGroup,
 	WaitForEdits, WaitForEKS, WaitForUpdate, WaitForLastBatch, WaitForNewNodes, WaitForEvictions, WaitForLeavers,
-	WaitForSchedule, Report, HandOver, Done,
+	WaitForSchedule, Report, HandOver, Wake, Done,
 }
 
 // Check asks the drain function whether the cluster grants it all that a drain needs.

@@ -12,6 +12,7 @@ import (
 	"github.com/nodetend/nodetend/internal/handler/reshape"
 	"github.com/nodetend/nodetend/internal/handler/scale"
 	"github.com/nodetend/nodetend/internal/handler/shrink"
+	"github.com/nodetend/nodetend/internal/handler/sweep"
 	"github.com/nodetend/nodetend/internal/handler/update"
 )
 
@@ -25,5 +26,6 @@ var handlers = map[string]func(handler.Runtime) lambda.Handler{
 	"ReshapeFunction":  reshape.New,
 	"ScaleFunction":    scale.New,
 	"ShrinkFunction":   shrink.New,
+	"SweepFunction":    sweep.New,
 	"UpdateFunction":   update.New,
 }

@@ -3,6 +3,7 @@ package world
 import (
 	"fmt"
 	"log/slog"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -74,7 +75,8 @@ func (w *World) install() error {
 			return fmt.Errorf("deploy %s: %w", queue.LogicalID, err)
 		}
 	}
-	for _, function := range w.Stack.Functions {
+	// Each schedule draws its first time as it is deployed. A seed has always given the sweep its time before the poll.
+	for _, function := range slices.Backward(w.Stack.Functions) {
 		if err := w.deploy(function, ""); err != nil {
 			return fmt.Errorf("deploy %s: %w", function.LogicalID, err)
 		}

@@ -97,13 +97,13 @@ func (e Event) Stage(t *testing.T, now time.Time) (*world.World, []byte) {
 		simtest.Must(t, err)
 	}
 	data := e.Data
-	if strings.HasPrefix(e.Name, "Sweep") { // Dispatch drops a message that is overdue.
+	if strings.HasPrefix(e.Name, "Sweep") { // The sweep drops a message that is overdue.
 		data = bytes.ReplaceAll(data, []byte("2026-03-02T09:02:00Z"), []byte(now.UTC().Format(time.RFC3339)))
 	}
 	return w, asgName.ReplaceAll(data, []byte(w.AutoScaling.Groups()[0].Name))
 }
 
-// Check fails the test unless the answer shows that the function did what the event is a cue for.
+// Check fails the test unless the answer shows that the function did what the event calls for.
 func (e Event) Check(t *testing.T, answer []byte) {
 	t.Helper()
 	want := `"started":1`

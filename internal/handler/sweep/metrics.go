@@ -1,4 +1,4 @@
-package dispatch
+package sweep
 
 import (
 	"context"
@@ -15,8 +15,8 @@ import (
 )
 
 // summarize sums a group up from what the look has read. action is zero if an execution has the group.
-func (v *visit) summarize(ctx context.Context, ref group.Ref, action plan.Action) (state.SweepSummary, error) {
-	snapshot, err := v.look.Snapshot(ctx, ref)
+func (p *pass) summarize(ctx context.Context, ref group.Ref, action plan.Action) (state.SweepSummary, error) {
+	snapshot, err := p.View.Snapshot(ctx, ref)
 	if err != nil {
 		return state.SweepSummary{}, err
 	}
@@ -36,7 +36,7 @@ func (v *visit) summarize(ctx context.Context, ref group.Ref, action plan.Action
 			s.Leaders = append(s.Leaders, leader)
 		}
 	}
-	fleet, err := v.look.Fleet(ctx)
+	fleet, err := p.View.Fleet(ctx)
 	history := fleet.History(g.Channel)
 	s.Oldest = history.Published(g.Running)
 	if len(history.Newer(g.Running)) > 0 {
@@ -46,18 +46,18 @@ func (v *visit) summarize(ctx context.Context, ref group.Ref, action plan.Action
 }
 
 // writeSweep writes the stack's metrics. Only the schedule's own sweep is a heartbeat, so that edits can't hide its loss.
-func (v *visit) writeSweep(ctx context.Context, total state.SweepSummary) {
-	if !v.edited {
-		v.metrics.Write(ctx, metrics.SweepHeartbeat.Of(1), metrics.SweepDuration.Of(total.Seconds))
-		v.writeGroups(ctx, v.metrics, total)
+func (p *pass) writeSweep(ctx context.Context, total state.SweepSummary) {
+	if !p.Edited {
+		p.metrics.Write(ctx, metrics.SweepHeartbeat.Of(1), metrics.SweepDuration.Of(total.Seconds))
+		p.writeGroups(ctx, p.metrics, total)
 	}
 }
 
 // writeGroups leaves out a state that no group is in, since a metric is paid for only in the hours that it is written.
-func (v *visit) writeGroups(ctx context.Context, w metrics.Writer, s state.SweepSummary) {
+func (p *pass) writeGroups(ctx context.Context, w metrics.Writer, s state.SweepSummary) {
 	values := []metrics.Value{metrics.GroupsUnserved.Of(s.Unserved), metrics.GroupsNeedPerson.Of(s.NeedPerson), metrics.GroupsBehind.Of(s.Behind)}
 	if !s.Oldest.IsZero() {
-		values = append(values, metrics.OldestReleaseDays.Of(int(max(v.Now().Sub(s.Oldest), 0)/(24*time.Hour))))
+		values = append(values, metrics.OldestReleaseDays.Of(int(max(p.Now().Sub(s.Oldest), 0)/(24*time.Hour))))
 	}
 	w.Write(ctx, values...)
 	for _, state := range slices.Sorted(maps.Keys(s.States)) {

@@ -1,4 +1,4 @@
-package dispatch_test
+package sweep_test
 
 import (
 	"strings"
