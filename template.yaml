@@ -382,6 +382,12 @@ Resources:
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike: {dynamodb:LeadingKeys: [groups, fleet, sweeps, asks, timers]}
+            # Notices about the stack are stored under the lease of the fleet's defaults, and an execution sends them.
+            - Effect: Allow
+              Action: [dynamodb:ConditionCheckItem, dynamodb:DeleteItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike: {dynamodb:LeadingKeys: [groups]}
             - Effect: Allow
               Action: sqs:SendMessage
               Resource: !GetAtt SweepQueue.Arn

@@ -35,10 +35,6 @@ type Snapshot struct {
 	Rights  group.Rights
 	// Event is the latest edit that is known to have been made, if one is.
 	Event settings.Event
-	// FleetSize is how many groups the sweep found, if this is the sweep's look at group.Fleet.
-	FleetSize int
-	// HubTrouble is why that sweep could not report to the hub, if it will not pass by itself.
-	HubTrouble string
 }
 
 // Subject is the node group that the snapshot is about: that of running work, or else one with its name.
@@ -183,8 +179,6 @@ func (d *decider) catchUp(s Snapshot) decision.Result {
 func (d *decider) decide(s Snapshot) decision.Result {
 	tellRejections(d.in)
 	if d.in.Ref.IsScope() {
-		checkFleetSize(d.in, s.FleetSize)
-		checkHub(d.in, s)
 		target.CheckNames(d.in)
 		d.in.Checked(condition.RolloutArea)
 		return decision.Idle("These are defaults, with no nodes of their own.")

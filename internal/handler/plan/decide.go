@@ -36,7 +36,6 @@ func (h function) decide(ctx context.Context, view *observe.View, in machine.Pay
 			return decided{}, err
 		}
 		snapshot.Outcome, snapshot.Event = in.Outcome, lease.Event
-		snapshot.FleetSize, snapshot.HubTrouble = in.FleetSize, in.HubTrouble
 		action, err := view.Decide(ctx, snapshot)
 		return decided{snapshot, action, in.Defaults}, err
 	}

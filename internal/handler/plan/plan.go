@@ -47,9 +47,7 @@ func (h function) plan(ctx context.Context, in machine.Payload) (machine.Payload
 		return h.timer(in), nil
 	}
 	in.Outcome = h.outcome(in)
-	out := machine.Payload{
-		Group: in.Group, Owner: in.Owner, Turns: in.Turns + 1, Slots: in.Slots, FleetSize: in.FleetSize, HubTrouble: in.HubTrouble,
-	}
+	out := machine.Payload{Group: in.Group, Owner: in.Owner, Turns: in.Turns + 1, Slots: in.Slots}
 	view := h.reader.NewView()
 	view.Assume(in.Group, in.Match)
 	view.AssumeUpdating(in.Group.Cluster, in.Updating)

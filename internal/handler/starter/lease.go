@@ -40,8 +40,7 @@ func (p *Pass) startWork(ctx context.Context, ref group.Ref) (plan.Action, error
 	if err != nil {
 		return plan.Action{}, err
 	}
-	found := p.payload(ref)
-	snapshot.FleetSize, snapshot.HubTrouble, snapshot.Event = found.FleetSize, found.HubTrouble, p.Event
+	snapshot.Event = p.Event
 	if p.Event.Name == "" {
 		// An execution that only waited for more edits would be started for every group under the defaults.
 		snapshot.Settings.Edited = time.Time{}
@@ -100,28 +99,31 @@ func (p *Pass) HandOver(ctx context.Context, from machine.Payload) error {
 }
 
 func (p *Pass) payload(ref group.Ref) machine.Payload {
-	payload := machine.Payload{Group: ref, Match: p.View.Match(ref), Updating: p.View.Updating(ref.Cluster), Slots: p.Slots}
-	if ref == group.Fleet {
-		payload.FleetSize, payload.HubTrouble = p.FleetSize, p.HubTrouble
-	}
-	return payload
+	return machine.Payload{Group: ref, Match: p.View.Match(ref), Updating: p.View.Updating(ref.Cluster), Slots: p.Slots}
 }
 
 // start takes the lease, from a named owner or from nobody, and starts the execution.
 // If someone else takes it first, theirs reads everything later than we did.
 func (p *Pass) start(ctx context.Context, payload machine.Payload, from string) error {
-	payload.Owner = executionName(payload.Group, p.Now())
-	input, err := payload.Input()
-	if err != nil {
-		return err
-	}
-	lease := store.Lease{Owner: payload.Owner, Input: input, Event: p.Event}
-	taken, err := p.Store.Take(ctx, payload.Group, lease, from)
+	lease, taken, err := p.take(ctx, payload, from)
 	if err != nil || !taken {
 		return err
 	}
-	p.Summary.Started++
 	return p.executions.Start(ctx, lease.Owner, lease.Input)
+}
+
+func (p *Pass) take(ctx context.Context, payload machine.Payload, from string) (lease store.Lease, taken bool, err error) {
+	payload.Owner = executionName(payload.Group, p.Now())
+	input, err := payload.Input()
+	if err != nil {
+		return lease, false, err
+	}
+	lease = store.Lease{Owner: payload.Owner, Input: input, Event: p.Event}
+	taken, err = p.Store.Take(ctx, payload.Group, lease, from)
+	if taken {
+		p.Summary.Started++
+	}
+	return lease, taken, err
 }
 
 // executionName is readable in the console, unique, and within the limit of 80 characters.

@@ -64,9 +64,7 @@ type Pass struct {
 	// Event is the edit, if it is to one group's own parameter.
 	Event settings.Event
 	// Slots is how many updates the fleet can have at a time, if a sweep has counted them.
-	Slots      int
-	FleetSize  int
-	HubTrouble string
+	Slots int
 
 	// Wakes gathers what the groups wait for. The caller sends it.
 	Wakes   *wake.Batch

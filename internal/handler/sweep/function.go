@@ -12,12 +12,15 @@ import (
 	"github.com/nodetend/nodetend/internal/handler"
 	"github.com/nodetend/nodetend/internal/handler/starter"
 	"github.com/nodetend/nodetend/internal/handler/wake"
+	plansweep "github.com/nodetend/nodetend/internal/plan/sweep"
 )
 
 // A pass is the handling of one input.
 type pass struct {
 	*starter.Pass
 	metrics metrics.Writer
+	// stack is what the pass has found about the stack as a whole.
+	stack plansweep.Stack
 }
 
 // New returns the handler of the sweep function.

@@ -56,8 +56,10 @@ func (p *pass) noteHubFailure(ctx context.Context, err error) {
 	}
 	p.Log.WarnContext(ctx, "the sweep is not reported to the hub", "error", err)
 	// The followers tell of an outage that lasts. Only this site can tell what it is doing wrong.
-	if !cloud.Transient(err) {
-		p.HubTrouble = cloud.Brief(err)
+	if cloud.Transient(err) {
+		p.stack.HubDown = true
+	} else {
+		p.stack.HubRefusal = cloud.Brief(err)
 	}
 }
 

@@ -72,9 +72,12 @@ func (p *pass) sweep(ctx context.Context) error {
 			p.writeGroups(ctx, p.metrics.Cluster(cluster), found)
 		}
 	}
-	p.FleetSize = total.Groups
+	p.stack.Groups = total.Groups
 	p.publishSite(ctx, inventory)
-	p.CheckOrSkip(ctx, group.Fleet)
+	if unposted := p.Post(ctx, group.Fleet, p.stack.Conditions()); unposted != nil {
+		p.Log.WarnContext(ctx, "notices about the stack wait until the next sweep", "error", unposted)
+	}
+	p.CheckOrSkip(ctx, group.Fleet) // The fleet's own parameters go through the rules, as a cluster's do.
 	p.writeSweep(ctx, total)
 
 	// Lambda would answer an error with a second sweep. The groups that this one has missed show in the next one's metrics.

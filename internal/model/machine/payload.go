@@ -32,10 +32,6 @@ type Payload struct {
 	Defaults *Defaults `json:"defaults,omitempty"`
 	// Slots is how many updates the fleet can have at a time, if a sweep started the execution.
 	Slots int `json:"slots,omitempty"`
-	// FleetSize is set by a sweep that starts an execution for the fleet's scope.
-	FleetSize int `json:"fleetSize,omitempty"`
-	// HubTrouble is set by that sweep too, if it could not report to the hub.
-	HubTrouble string `json:"hubTrouble,omitempty"`
 	// WakeAt makes the execution a timer. It holds no lease, and at that time has groups of Group's cluster read.
 	WakeAt time.Time `json:"wakeAt,omitzero"`
 	// Listed says that the table lists those groups. A timer of 917697a is for all of them.
