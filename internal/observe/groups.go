@@ -44,6 +44,9 @@ func (v *View) Match(ref group.Ref) group.Match {
 	return group.Match{}
 }
 
+// LikelyMatch is Match, even if that was taken on trust.
+func (v *View) LikelyMatch(ref group.Ref) group.Match { return v.matches[ref] }
+
 // named returns the node groups that have a name, as their own or in their tag.
 func (v *View) named(ctx context.Context, ref group.Ref) ([]group.Nodegroup, error) {
 	known, assumed := v.matches[ref]

@@ -14,6 +14,9 @@ func (d *decider) wake() (earliest time.Time) {
 	if held := d.state.Check.Held; held != nil {
 		moments = append(moments, held.Until)
 	}
+	if refused := d.state.Removal.Refused; refused != nil {
+		moments = append(moments, refused.Until)
+	}
 	if op := d.state.Parked; op != nil && op.Phase == state.Deferred {
 		moments = append(moments, op.Since.Add(state.UndoAgain))
 	}

@@ -52,7 +52,7 @@ func (p *Pass) startWork(ctx context.Context, ref group.Ref) (plan.Action, error
 		p.View.ExpectUpdate(snapshot, action)
 		err = p.start(ctx, p.payload(ref), "")
 	default:
-		p.Wakes.Idle(snapshot, action, p.View.Match(ref))
+		p.Wakes.Idle(snapshot, action, p.View.LikelyMatch(ref))
 		if action.State.Differs(snapshot.State) {
 			p.Wakes.Changed(ref, &snapshot.State, &action.State)
 			err = p.Store.SaveBaseline(ctx, ref, record, action.State.Baseline)

@@ -108,9 +108,9 @@ func (p *Pass) WatchSchedule(ctx context.Context, ref group.Ref) {
 	edited := settings.Parameter{Name: p.Event.Name}.Setting()
 	if slices.Contains(settings.Schedules, edited) && p.Event.Unseen(p.Now(), s) {
 		// A schedule that Parameter Store does not show yet may start before the next sweep.
-		p.Wakes.At(ref, p.Now().Add(20*time.Second), p.View.Match(ref))
+		p.Wakes.At(ref, p.Now().Add(20*time.Second), p.View.LikelyMatch(ref))
 	} else if s.Enroll {
-		p.Wakes.At(ref, s.NextBoundary(p.Began), p.View.Match(ref))
+		p.Wakes.At(ref, s.NextBoundary(p.Began), p.View.LikelyMatch(ref))
 	}
 }
 

@@ -43,8 +43,8 @@ expect: {"live:prod/api": {updates: 0}, "live:prod/web": {updates: 1}}`))
 			}
 			r := w.Report()
 			simtest.Equal(t, "the failures", r.Failures, []string{})
-			// prod/web still updates, because Plan takes a fresh look. But each sweep of its soak starts an execution.
-			simtest.Equal(t, "the executions", r.Usage.Executions, 4)
+			// If the bad row troubled prod/web, each sweep of its soak would start an execution. Three of these are timers.
+			simtest.Equal(t, "the executions", r.Usage.Executions, 7)
 		})
 	}
 }

@@ -76,8 +76,8 @@ func (b *Batch) At(ref group.Ref, at time.Time, match group.Match) {
 
 // Idle is for a decision that leaves its group with no execution. It notes what the group waits for.
 func (b *Batch) Idle(s plan.Snapshot, action plan.Action, match group.Match) {
-	// WAKE b.At(s.Ref, action.Wake, match)
-	if action.Pending.Hold == "" {
+	b.At(s.Ref, action.Wake, match)
+	if action.Pending.Why == nil {
 		return
 	}
 	for _, leader := range s.Settings.After {
