@@ -205,6 +205,7 @@ type Notice struct {
 	Site    string  `json:"site,omitempty"`
 	Group   string  `json:"group"`
 	Type    string  `json:"type"`
+	Code    string  `json:"code,omitempty"`
 	Message string  `json:"message"`
 	Phases  []Phase `json:"phases,omitempty"`
 	// Change is the notice's own account of an update, as it was sent.

@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -46,9 +47,10 @@ type Expect struct {
 	AnyOf            []Expect     `key:"any-of"`
 }
 
-// NoticeText picks out notices by their type and text. Without a Count there must be at least one.
+// NoticeText picks out notices by their code or type, and their text. Without a Count there must be at least one.
 type NoticeText struct {
-	Type     NoticeType `key:"type" required:"true"`
+	Type     NoticeType `key:"type"`
+	Code     Code       `key:"code"`
 	Contains []string   `key:"contains"`
 	Count    *Count     `key:"count"`
 	// BeforeLossOf names a workload that must lose no Ready pod until the first of the notices.
@@ -102,6 +104,19 @@ func (c Count) String() string {
 // Admits reports whether a number is in the range.
 func (c Count) Admits(n int) bool { return c.Least <= n && n <= c.Most }
 
+// expectation refuses what can't be judged.
+func (c checker) expectation(path string, e Expect) error {
+	if err := cmp.Or(c.expectedWorkloads(path, e), c.expectedNotices(path, e.NoticeText)); err != nil {
+		return err
+	}
+	for i, choice := range e.AnyOf {
+		if err := c.expectation(index(yamlfile.Join(path, "any-of"), i), choice); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // expectedWorkloads refuses an expectation of a workload that the scenario lacks, which would be judged as having no pods.
 func (c checker) expectedWorkloads(path string, e Expect) error {
 	var named Map[string]
@@ -126,11 +141,6 @@ func (c checker) expectedWorkloads(path string, e Expect) error {
 	for at, name := range named.All() {
 		if _, ok := c.Workloads.Get(name); !ok {
 			return c.Errorf(at, "found %s; expected one of the scenario's workloads", yamlfile.Quote(name))
-		}
-	}
-	for i, choice := range e.AnyOf {
-		if err := c.expectedWorkloads(index(yamlfile.Join(path, "any-of"), i), choice); err != nil {
-			return err
 		}
 	}
 	return nil

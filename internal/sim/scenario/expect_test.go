@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 )
@@ -22,6 +23,22 @@ func TestAnExpectationNamesAKnownWorkload(t *testing.T) {
 		_, err := Read(strings.NewReader("groups: {prod/web: {size: 1/1/1}}\nexpect: {prod/web: {" + text + "}}"))
 		if err == nil || !strings.Contains(err.Error(), "one of the scenario's workloads") {
 			t.Errorf("%s gives %v; want the workload refused", text, err)
+		}
+	}
+}
+
+func TestAnExpectationNamesANoticeThatCanCome(t *testing.T) {
+	for item, want := range map[string]string{
+		"{code: Edit-Lapsed}":                     "",
+		"{code: edit-lapsed, type: Edit Skipped}": "",
+		"{code: edit lapse}":                      "the nearest is edit-lapsed",
+		"{code: window}":                          "shows only in status",
+		"{code: edit-lapsed, type: Scaled}":       "expected Edit Skipped, the type of edit-lapsed",
+		"{contains: web}":                         `the key "code" or "type"`,
+	} {
+		_, err := Read(strings.NewReader("groups: {prod/web: {size: 1/1/1}}\nexpect: {prod/web: {any-of: [{notice-text: " + item + "}]}}"))
+		if (err == nil) != (want == "") || !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("%s gives %v; want %q", item, err, want)
 		}
 	}
 }

@@ -100,7 +100,7 @@ func (c checker) workloads(pods *int) error {
 		}
 	}
 	for name, e := range c.Expect.All() {
-		if err := c.expectedWorkloads(yamlfile.Join("expect", Qualify(c.site, name)), e); err != nil {
+		if err := c.expectation(yamlfile.Join("expect", Qualify(c.site, name)), e); err != nil {
 			return err
 		}
 	}

@@ -179,13 +179,19 @@ func (v *verdict) pods() {
 	}
 }
 
-// given returns the notices of a type that concern the group and contain every text.
-func (v *verdict) given(kind scenario.NoticeType, texts ...string) []report.Notice {
+// given returns the notices that concern the group, and have the wanted type, code and texts.
+func (v *verdict) given(want scenario.NoticeText) (found []report.Notice) {
 	cluster, _ := scenario.Split(v.name)
-	return slices.DeleteFunc(slices.Clone(v.report.Notices), func(n report.Notice) bool {
-		return n.Type != string(kind) || !slices.Contains([]string{v.name, cluster, cluster + "/_defaults", "_defaults", ""}, n.Group) ||
-			slices.ContainsFunc(texts, func(text string) bool { return !strings.Contains(n.Message, text) })
-	})
+	levels := []string{v.name, cluster, cluster + "/_defaults", "_defaults", ""}
+	for _, n := range v.report.Notices {
+		ofType := want.Type == "" || n.Type == string(want.Type)
+		ofCode := want.Code == "" || n.Code == string(want.Code)
+		lacksText := slices.ContainsFunc(want.Contains, func(text string) bool { return !strings.Contains(n.Message, text) })
+		if ofType && ofCode && !lacksText && slices.Contains(levels, n.Group) {
+			found = append(found, n)
+		}
+	}
+	return found
 }
 
 func (v *verdict) notices() {
@@ -193,7 +199,7 @@ func (v *verdict) notices() {
 		v.noticeText(scenario.NoticeText{Type: kind})
 	}
 	for _, kind := range v.want.NoNotices {
-		if found := v.given(kind); len(found) > 0 {
+		if found := v.given(scenario.NoticeText{Type: kind}); len(found) > 0 {
 			v.fail("expected no %s notice, and one says: %s", kind, found[0].Message)
 		}
 	}
@@ -203,20 +209,21 @@ func (v *verdict) notices() {
 }
 
 func (v *verdict) noticeText(want scenario.NoticeText) {
-	found, lost := v.given(want.Type, want.Contains...), v.report.Workloads[want.BeforeLossOf].FirstLossAt
+	found, lost := v.given(want), v.report.Workloads[want.BeforeLossOf].FirstLossAt
+	kind := cmp.Or(string(want.Code), string(want.Type))
 	switch {
 	case want.Count != nil && want.Contains != nil:
-		v.count(fmt.Sprintf("%s notices that contain %q are", want.Type, want.Contains), len(found), want.Count)
+		v.count(fmt.Sprintf("%s notices that contain %q are", kind, want.Contains), len(found), want.Count)
 	case want.Count != nil:
-		v.count(string(want.Type)+" notices are", len(found), want.Count)
+		v.count(kind+" notices are", len(found), want.Count)
 	case len(found) > 0:
 	case want.Contains != nil:
-		v.fail("no %s notice contains %q", want.Type, want.Contains)
+		v.fail("no %s notice contains %q", kind, want.Contains)
 	default:
-		v.fail("no %s notice; expected one", want.Type)
+		v.fail("no %s notice; expected one", kind)
 	}
 	if len(found) > 0 && lost != nil && *lost <= found[0].At {
-		v.fail("%s lost a pod at %v; expected the %s notice first", want.BeforeLossOf, time.Duration(*lost), want.Type)
+		v.fail("%s lost a pod at %v; expected the %s notice first", want.BeforeLossOf, time.Duration(*lost), kind)
 	}
 }
 

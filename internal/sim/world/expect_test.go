@@ -31,9 +31,9 @@ func judged() *report.Report {
 			{Group: "prod/web"}, {Group: "prod/web", Repeat: true}, {Group: "prod/web", Error: new("No")}, {Group: "prod/api"},
 		},
 		Notices: []report.Notice{
-			{At: minute, Group: "prod/web", Type: "Scaled", Message: "from 1 to 2"},
+			{At: minute, Group: "prod/web", Type: "Scaled", Code: "scaled", Message: "from 1 to 2"},
 			{At: 3 * minute, Group: "prod/web", Type: "Scaled", Message: "from 3 to 2"},
-			{Group: "prod/_defaults", Type: "Setting Rejected"},
+			{Group: "prod/_defaults", Type: "Setting Rejected", Code: "stray-parameters"},
 			{Group: "prod/api", Type: "Dry Run"},
 		},
 	}
@@ -71,6 +71,8 @@ func TestEachExpectationCanFail(t *testing.T) {
 		{"web", "notices: [Scaled, Setting Rejected]", "notices: [Dry Run]"},
 		{"web", "no-notices: [Dry Run]", "no-notices: [Scaled]"},
 		{"web", "notice-text: {type: Scaled, contains: [from 1, to 2]}", "notice-text: {type: Scaled, contains: [from 1, to 3]}"},
+		{"web", "notice-text: {code: stray-parameters}", "notice-text: {type: Setting Rejected, code: setting-rejected}"},
+		{"web", "notice-text: {code: scaled, count: 1}", "notice-text: {code: scaled, contains: from 3}"},
 		{"web", "notice-text: {type: Scaled, count: 2}", "notice-text: {type: Scaled, count: 1}"},
 		{"web", "notice-text: {type: Scaled, contains: from 3, count: 1}", "notice-text: {type: Scaled, contains: to 2, count: 1}"},
 		{"web", "notice-text: {type: Scaled, before-loss-of: api}", "notice-text: {type: Scaled, before-loss-of: job}"},

@@ -209,15 +209,16 @@ func (w *World) published(e events.Envelope) {
 		return
 	}
 	var detail struct {
-		Group, Message string
-		Phases         []report.Phase
-		Change         json.RawMessage
+		Group, Code, Message string
+		Phases               []report.Phase
+		Change               json.RawMessage
 	}
 	if err := json.Unmarshal(e.Detail, &detail); err != nil {
 		w.Engine.Fail(fmt.Errorf("read the notice %s: %w", e.Detail, err))
 	}
 	w.journal.notices = append(w.journal.notices, report.Notice{
-		At: w.now(), Group: detail.Group, Type: e.DetailType, Message: detail.Message, Phases: detail.Phases, Change: detail.Change,
+		At: w.now(), Group: detail.Group, Type: e.DetailType, Code: detail.Code,
+		Message: detail.Message, Phases: detail.Phases, Change: detail.Change,
 	})
 	text := detail.Message
 	if !strings.HasPrefix(text, e.DetailType) {

@@ -52,4 +52,4 @@ steps:
 expect:
   prod/new: {size: 1/2/3, writes: 0, no-notices: [Scaled]}
   prod/web:
-    notice-text: [{type: Scaled, contains: ["10"]}]
+    notice-text: [{type: Scaled, code: scaled, contains: ["10"]}]
