@@ -29,99 +29,155 @@ var (
 	WindowClosed = hold(Entry{Code: "window", Says: "the window is closed"})
 	NoFreeSlot   = hold(Entry{Code: "concurrency", Says: "concurrency is {concurrency}, and the cluster is updating {others}"})
 	DryRunUpdate = hold(Entry{
-		Code: "dry-run", Says: "this is a dry run", Then: "The group would be updated {change}.", Notice: notice.DryRun, Cause: "{to}",
+		Code: "dry-run", Notice: notice.DryRun, Cause: "{to}",
+		Says: "this is a dry run",
+		Then: "The group would be updated {change}.",
 	})
 	Unapproved = hold(Entry{
-		Code: "approval", Severity: Blocked, Says: "it needs approval; run `nodetend approve {build} {level}`", Run: "nodetend approve {build} {level}",
+		Code: "approval", Severity: Blocked,
+		Says: "it needs approval; run `nodetend approve {build} {level}`",
+		Run:  "nodetend approve {build} {level}",
 	})
 	ApprovalNeeded = lasting(Entry{
-		Code: "approval-needed", Says: "Only approval holds the update {change}.", Run: "nodetend approve {build} {level}",
-		Notice: notice.ApprovalNeeded, Topic: RolloutArea + "approval/{build}", Cause: once,
+		Code: "approval-needed", Notice: notice.ApprovalNeeded, Topic: RolloutArea + "approval/{build}", Cause: once,
+		Says: "Only approval holds the update {change}.",
+		Run:  "nodetend approve {build} {level}",
 	})
 )
 
 // The holds of a setting that can't be used, or that someone has gone against.
 var (
 	SettingUnreadable = hold(Entry{
-		Code: "unreadable", Severity: Rejected, Says: "the setting {setting} can't be read", Then: goesOn, Run: "nodetend get {group} {setting}",
+		Code: "unreadable", Severity: Rejected,
+		Says: "the setting {setting} can't be read",
+		Then: goesOn,
+		Run:  "nodetend get {group} {setting}",
 	})
-	SettingUnsuitable = hold(Entry{Code: "rejected", Severity: Rejected, Says: "{why}", Then: goesOn, Run: "nodetend plan {group}"})
-	Unrecyclable      = hold(Entry{Code: "unrecyclable", Severity: Blocked, Says: "{why}", Then: goesOn, Run: "nodetend plan {group}"})
-	ReleaseMoved      = hold(Entry{
-		Code: "release-moved", Severity: Drifted,
+	SettingUnsuitable = hold(Entry{
+		Code: "rejected", Severity: Rejected,
+		Says: "{why}",
+		Then: goesOn,
+		Run:  "nodetend plan {group}",
+	})
+	Unrecyclable = hold(Entry{
+		Code: "unrecyclable", Severity: Blocked,
+		Says: "{why}",
+		Then: goesOn,
+		Run:  "nodetend plan {group}",
+	})
+	ReleaseMoved = hold(Entry{
+		Code: "release-moved", Severity: Drifted, Notice: notice.DriftDetected, Topic: RolloutArea + "conflict", AlwaysAsked: true,
 		Says: "someone else moved the group from {was} to {is}, and it stays there until {parameter} is written again",
-		Then: "To accept the change, write what the group has instead.", Run: "nodetend set {level} release={value}",
-		Notice: notice.DriftDetected, Topic: RolloutArea + "conflict", AlwaysAsked: true,
+		Then: "To accept the change, write what the group has instead.",
+		Run:  "nodetend set {level} release={value}",
 	})
 	ShapeChanged = hold(Entry{
-		Code: "shape-changed", Severity: Drifted,
+		Code: "shape-changed", Severity: Drifted, Notice: notice.DriftDetected,
+		Topic: RolloutArea + "{setting}", Cause: "{edit}", AlwaysAsked: true,
 		Says: "someone else has changed the group's {setting}, and it stays so until {parameter} is written again",
-		Then: "To accept the change, write what the group has instead.", Run: "nodetend set {level} {setting}={value}",
-		Notice: notice.DriftDetected, Topic: RolloutArea + "{setting}", Cause: "{edit}", AlwaysAsked: true,
+		Then: "To accept the change, write what the group has instead.",
+		Run:  "nodetend set {level} {setting}={value}",
 	})
 )
 
 // The holds of earlier stages.
 var (
-	Soaking          = hold(Entry{Code: "soak", Says: "{what} is soaking on {leader}[, whose next report should end that{?overdue}]"})
-	NotSoakingYet    = hold(Entry{Code: "soak-not-begun", Says: "{leader} has not run {what} yet"})
-	SoakUnsure       = hold(Entry{Code: "soak-unsure", Says: "{leader} has changed its release, and nodetend has yet to read it again"})
+	Soaking       = hold(Entry{Code: "soak", Says: "{what} is soaking on {leader}[, whose next report should end that{?overdue}]"})
+	NotSoakingYet = hold(Entry{Code: "soak-not-begun", Says: "{leader} has not run {what} yet"})
+	SoakUnsure    = hold(Entry{
+		Code: "soak-unsure",
+		Says: "{leader} has changed its release, and nodetend has yet to read it again",
+	})
 	SoakCutShort     = hold(Entry{Code: "soak-cut-short", Says: "{leader} moved on before it had run {what} for {soak}"})
 	LeaderRolledBack = hold(Entry{Code: "leader-rolled-back", Says: "{leader} was rolled back from it"})
 	LeaderAlarmed    = hold(Entry{Code: "leader-alarmed", Says: "{cause}"})
 	ExpeditedSoak    = hold(Entry{Code: "expedite", Says: "the group is soaking the expedited {running}"})
 	EmptyLeader      = hold(Entry{
-		Code: "empty-leader", Severity: Blocked, Says: "{leader} has no node, so nothing is soaking {what}",
-		Then: "Give that group a node, or take it out of after.", Run: "nodetend get {group} after", Notice: notice.UpdateBlocked, AlwaysAsked: true,
+		Code: "empty-leader", Severity: Blocked, Notice: notice.UpdateBlocked, AlwaysAsked: true,
+		Says: "{leader} has no node, so nothing is soaking {what}",
+		Then: "Give that group a node, or take it out of after.",
+		Run:  "nodetend get {group} after",
 	})
 	IdleLeader = hold(Entry{
-		Code: "idle-leader", Severity: Blocked, Says: "{leader} has not run it yet, and takes no new release by itself",
-		Then: "Update that group, or list the others in after.", Run: "nodetend get {group} after", Notice: notice.UpdateBlocked, AlwaysAsked: true,
+		Code: "idle-leader", Severity: Blocked, Notice: notice.UpdateBlocked, AlwaysAsked: true,
+		Says: "{leader} has not run it yet, and takes no new release by itself",
+		Then: "Update that group, or list the others in after.",
+		Run:  "nodetend get {group} after",
 	})
 	StagesUnusable = hold(Entry{
-		Code: "after", Severity: Blocked, Says: "{why}", Then: "Put that group right, or take it out of after.", Run: "nodetend get {group} after",
+		Code: "after", Severity: Blocked,
+		Says: "{why}",
+		Then: "Put that group right, or take it out of after.",
+		Run:  "nodetend get {group} after",
 	})
 	NoReport = hold(Entry{
-		Code: "no-report", Severity: Blocked, After: ReportLife, Says: "{why}", Then: "It goes on by itself once there is a fresh report.",
-		Run: "nodetend doctor", Notice: notice.UpdateBlocked, Topic: RolloutArea + "unheard", Cause: once,
+		Code: "no-report", Severity: Blocked, After: ReportLife, Notice: notice.UpdateBlocked, Topic: RolloutArea + "unheard", Cause: once,
+		Says: "{why}",
+		Then: "It goes on by itself once there is a fresh report.",
+		Run:  "nodetend doctor",
 	})
 	BuildBlocked = hold(Entry{
-		Code: "blocked", Severity: Blocked, Says: "it is blocked, because {cause}",
-		Then: "The group stays on what it runs. If the build is not to blame, [pin it or{?unpinned}][write the setting again or{?pinned}] " +
-			"run nodetend unblock {name}[ at {site}]. Otherwise deny it.",
-		Run: "nodetend rollback {build}", Notice: notice.ReleaseBlocked, Topic: RolloutArea + "blocked/{blockedBuild}", AlwaysAsked: true,
+		Code: "blocked", Severity: Blocked, Notice: notice.ReleaseBlocked, Topic: RolloutArea + "blocked/{blockedBuild}", AlwaysAsked: true,
+		Says: "it is blocked, because {cause}",
+		Then: "The group stays on what it runs. If the build is not to blame, [pin it or{?unpinned}]" +
+			"[write the setting again or{?pinned}] run nodetend unblock {name}[ at {site}]. Otherwise deny it.",
+		Run: "nodetend rollback {build}",
 	})
 	ShapeBlocked = hold(Entry{
-		Code: "shape-blocked", Severity: Blocked, Says: "it is blocked, because {cause}",
+		Code: "shape-blocked", Severity: Blocked, Notice: notice.ReleaseBlocked,
+		Topic: RolloutArea + "blocked/{blockedBuild}", AlwaysAsked: true,
+		Says: "it is blocked, because {cause}",
 		Then: "Ask for something else. If the alarm had another cause, write the setting again, or clear the block.",
-		Run:  "nodetend unblock {build}", Notice: notice.ReleaseBlocked, Topic: RolloutArea + "blocked/{blockedBuild}", AlwaysAsked: true,
+		Run:  "nodetend unblock {build}",
 	})
 	OtherStateUnreadable = hold(Entry{
-		Code: "unreadable-state", Severity: Blocked, Says: "the stored state of {other} can't be read, and may hold it", Then: goesOn,
-		Run: "nodetend doctor", Notice: notice.UpdateBlocked,
+		Code: "unreadable-state", Severity: Blocked, Notice: notice.UpdateBlocked,
+		Says: "the stored state of {other} can't be read, and may hold it",
+		Then: goesOn,
+		Run:  "nodetend doctor",
 	})
 )
 
 // The holds of earlier tries.
 var (
-	TryLater     = hold(Entry{Code: "try-later", Says: "try {try} of {tries} failed"})
-	TriesSpent   = hold(Entry{Code: "tries-spent", Severity: Failed, Says: "it failed {try} times", Then: fixFirst + retryThen, Run: retryRun})
-	TryCostNodes = hold(Entry{Code: "try-cost-nodes", Severity: Failed, Says: "its last try cost nodes", Then: fixFirst + retryThen, Run: retryRun})
-	NotOffered   = hold(Entry{Code: "not-offered", Says: "EKS does not have it yet"})
+	TryLater   = hold(Entry{Code: "try-later", Says: "try {try} of {tries} failed"})
+	TriesSpent = hold(Entry{
+		Code: "tries-spent", Severity: Failed,
+		Says: "it failed {try} times",
+		Then: fixFirst + retryThen,
+		Run:  retryRun,
+	})
+	TryCostNodes = hold(Entry{
+		Code: "try-cost-nodes", Severity: Failed,
+		Says: "its last try cost nodes",
+		Then: fixFirst + retryThen,
+		Run:  retryRun,
+	})
+	NotOffered = hold(Entry{Code: "not-offered", Says: "EKS does not have it yet"})
 	// A pin that EKS refuses is more likely misspelt than late.
 	PinNotOffered = hold(Entry{
-		Code: "pin-not-offered", Severity: Blocked, Says: "EKS does not have it yet",
-		Then: "If the release is new, EKS may yet get it in this Region. Otherwise pin one that it has.", Run: "nodetend set {level} release=RELEASE",
+		Code: "pin-not-offered", Severity: Blocked,
+		Says: "EKS does not have it yet",
+		Then: "If the release is new, EKS may yet get it in this Region. Otherwise pin one that it has.",
+		Run:  "nodetend set {level} release=RELEASE",
 	})
-	NotUndone  = hold(Entry{Code: "undo", Severity: Blocked, Says: "its last try has yet to be undone", Then: fixFirst + retryThen, Run: retryRun})
+	NotUndone = hold(Entry{
+		Code: "undo", Severity: Blocked,
+		Says: "its last try has yet to be undone",
+		Then: fixFirst + retryThen,
+		Run:  retryRun,
+	})
 	ExtraNodes = hold(Entry{
-		Code: "leftover", Severity: Blocked, Says: "an earlier update's extra nodes are still there, and this one would add more",
-		Then: "Let the autoscaler take the group back to {wanted}, write desired, or retry." + retryThen, Run: retryRun,
-		Notice: notice.UpdateBlocked, Cause: "{wanted}",
+		Code: "leftover", Severity: Blocked, Notice: notice.UpdateBlocked, Cause: "{wanted}",
+		Says: "an earlier update's extra nodes are still there, and this one would add more",
+		Then: "Let the autoscaler take the group back to {wanted}, write desired, or retry." + retryThen,
+		Run:  retryRun,
 	})
 	JoinFailure = hold(Entry{
-		Code: "join-failure", Severity: Blocked, Says: "new nodes of {other} did not join the cluster",
-		Then: "It waits until a try there succeeds, or release is written again.", Run: "nodetend status {cluster}", Notice: notice.UpdateBlocked,
+		Code: "join-failure", Severity: Blocked, Notice: notice.UpdateBlocked,
+		Says: "new nodes of {other} did not join the cluster",
+		Then: "It waits until a try there succeeds, or release is written again.",
+		Run:  "nodetend status {cluster}",
 	})
 )
 
@@ -131,16 +187,21 @@ const fixFirst = "Fix the cause before you retry."
 var (
 	AlarmFiring  = hold(Entry{Code: "alarms", Says: "the alarm {alarm} is firing"})
 	AlarmMissing = hold(Entry{
-		Code: "alarm-missing", Severity: Rejected, Says: "the alarm {alarm} does not exist", Then: "Create the alarm, or correct the setting.",
-		Run: "nodetend get {group} alarms",
+		Code: "alarm-missing", Severity: Rejected,
+		Says: "the alarm {alarm} does not exist",
+		Then: "Create the alarm, or correct the setting.",
+		Run:  "nodetend get {group} alarms",
 	})
 	LacksNodes = hold(Entry{
-		Code: "short", After: ShortFor, Says: "only {serving} of the group's {nodes} are in service",
-		Then: "It starts once they are, or desired is lowered.", Notice: notice.UpdateBlocked, Cause: once,
+		Code: "short", After: ShortFor, Notice: notice.UpdateBlocked, Cause: once,
+		Says: "only {serving} of the group's {nodes} are in service",
+		Then: "It starts once they are, or desired is lowered.",
 	})
 	Undrainable = hold(Entry{
-		Code: "drain", Severity: Blocked, Says: "{findings}", Then: "No pod has been evicted. " + fixFirst + retryThen, Run: retryRun,
-		Notice: notice.DrainBlocked, Cause: "{to} {findings}",
+		Code: "drain", Severity: Blocked, Notice: notice.DrainBlocked, Cause: "{to} {findings}",
+		Says: "{findings}",
+		Then: "No pod has been evicted. " + fixFirst + retryThen,
+		Run:  retryRun,
 	})
 
 	ProcessSuspended = obstacle("process-suspended", "the Auto Scaling group's {process} process is suspended; resume it")
@@ -148,30 +209,36 @@ var (
 	Refreshing       = obstacle("instance-refresh", "an instance refresh is replacing the group's instances; let it end, or cancel it")
 	ProtectsNew      = obstacle("protects-new-instances",
 		"the Auto Scaling group protects new instances from scale-in, so none could be removed; turn NewInstancesProtectedFromScaleIn off")
-	WarmPool  = obstacle("warm-pool", "the Auto Scaling group has a warm pool, whose old instances would come back as new nodes; delete the pool")
+	WarmPool = obstacle("warm-pool",
+		"the Auto Scaling group has a warm pool, whose old instances would come back as new nodes; delete the pool")
 	Protected = obstacle("protected", "someone has protected {instances} from scale-in; remove the protection")
 )
 
 // obstacle is something about the group itself that would fail a change half way.
 func obstacle(code Code, says string) *Entry {
 	return hold(Entry{
-		Code: code, Severity: Blocked, Says: says, Then: goesOn, Run: "nodetend plan {group}",
-		Notice: notice.UpdateBlocked, Topic: RolloutArea + "obstacle",
+		Code: code, Severity: Blocked, Notice: notice.UpdateBlocked, Topic: RolloutArea + "obstacle",
+		Says: says,
+		Then: goesOn,
+		Run:  "nodetend plan {group}",
 	})
 }
 
 // The holds of releases and Kubernetes versions.
 var (
 	NoRelease = hold(Entry{
-		Code: "no-release", Severity: Blocked, Says: "AWS recommends no release at {parameter}", Then: goesOn, Run: "nodetend plan {group}",
+		Code: "no-release", Severity: Blocked,
+		Says: "AWS recommends no release at {parameter}",
+		Then: goesOn,
+		Run:  "nodetend plan {group}",
 	})
 	NotPolledYet        = hold(Entry{Code: "not-polled", Says: "nodetend's poll, every 15 minutes, has yet to see it"})
 	ControlPlaneUnknown = hold(Entry{Code: "control-plane", Says: "the control plane's version can't be read: {error}"})
 	OtherVersion        = hold(Entry{
-		Code: "other-version", Severity: Blocked,
+		Code: "other-version", Severity: Blocked, Notice: notice.UpdateBlocked, AlwaysAsked: true,
 		Says: "EKS creates a node group only on the control plane's Kubernetes {controlPlane}, and this one runs {version}",
-		Then: "Set kubernetes to cluster, or strategy to default for an update in place.", Run: "nodetend plan {group}",
-		Notice: notice.UpdateBlocked, AlwaysAsked: true,
+		Then: "Set kubernetes to cluster, or strategy to default for an update in place.",
+		Run:  "nodetend plan {group}",
 	})
 
 	VersionSelfManaged = cannotFollow("kubernetes-self-managed", "the group is self-managed", writeImage)
@@ -179,7 +246,8 @@ var (
 	VersionUnknownType = cannotFollow("kubernetes-unknown-type", "nodetend does not know where releases of {amiType} are published",
 		"Update it with aws eks update-nodegroup-version.")
 	VersionEndOfLife = cannotFollow("kubernetes-end-of-life", "{amiType} ends with Kubernetes {last}", newGroup)
-	VersionPinned    = cannotFollow("kubernetes-pinned", "the group is pinned to {pin}", "Set release to latest, to off, or to a release for {version}.")
+	VersionPinned    = cannotFollow("kubernetes-pinned", "the group is pinned to {pin}",
+		"Set release to latest, to off, or to a release for {version}.")
 	VersionNoRelease = cannotFollow("kubernetes-no-release", "AWS publishes no release of {amiType} for that version",
 		"It follows once there is one. If none will come: "+newGroup)
 )
@@ -192,7 +260,10 @@ const (
 // cannotFollow is a reason for which only a person can bring a group to its control plane's version.
 func cannotFollow(code Code, says, then string) *Entry {
 	return hold(Entry{
-		Code: code, Severity: Blocked, Says: says, Then: "The nodes stay behind the control plane. " + then, Run: "nodetend plan {group}",
-		Notice: notice.UpdateBlocked, Topic: RolloutArea + "kubernetes", Cause: "{version} {pin}", AlwaysAsked: true,
+		Code: code, Severity: Blocked, Notice: notice.UpdateBlocked,
+		Topic: RolloutArea + "kubernetes", Cause: "{version} {pin}", AlwaysAsked: true,
+		Says: says,
+		Then: "The nodes stay behind the control plane. " + then,
+		Run:  "nodetend plan {group}",
 	})
 }

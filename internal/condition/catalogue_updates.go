@@ -9,41 +9,58 @@ var (
 		Says: "Updating {change}.[ The build is expedited.{?expedited}][ {batch}][ Its name is {replacement}.]" +
 			"[ EKS will evict pods that should stay: {unsafe}.]",
 	})
-	OthersUpdateStarted  = event(Entry{Code: "others-update-started", Says: "Someone else started an update[ to {to}].", Notice: notice.UpdateStarted})
-	OthersUpdateFinished = event(Entry{Code: "others-update-finished", Says: "Someone else has updated the group to {to}.", Notice: notice.UpdateFinished})
-	UpdateFinished       = event(Entry{
-		Code: "update-finished", Says: "The update[ to {to}] finished after {took}.[ {left}]", Notice: notice.UpdateFinished,
+	OthersUpdateStarted = event(Entry{
+		Code: "others-update-started", Notice: notice.UpdateStarted,
+		Says: "Someone else started an update[ to {to}].",
+	})
+	OthersUpdateFinished = event(Entry{
+		Code: "others-update-finished", Notice: notice.UpdateFinished,
+		Says: "Someone else has updated the group to {to}.",
+	})
+	UpdateFinished = event(Entry{
+		Code: "update-finished", Notice: notice.UpdateFinished,
+		Says: "The update[ to {to}] finished after {took}.[ {left}]",
 		Then: "[The group no longer has a node in {lostZones}, so a pod with a volume there can't run on it.]",
 	})
-	UpdateFailed = event(Entry{Code: "update-failed", Says: failedSays, Notice: notice.UpdateFailed})
+	UpdateFailed = event(Entry{Code: "update-failed", Notice: notice.UpdateFailed, Says: failedSays})
 	TryFailed    = event(Entry{
-		Code: "try-failed", Says: failedSays, Notice: notice.UpdateFailed,
+		Code: "try-failed", Notice: notice.UpdateFailed,
+		Says: failedSays,
 		Then: "That was try {try} of {tries}. The next is after {next}[, once the extra nodes are gone or desired is written{?extraNodes}].",
 	})
 	LastTryFailed = event(Entry{
-		Code: "last-try-failed", Says: failedSays, Notice: notice.UpdateFailed, Run: "nodetend retry {group}",
-		Then: "[That try left the group with {nodesLeft}.][That was try {try} of {tries}.] There is no other until " +
-			"[a newer release, or until {setting}][the setting{?shape}] is written again. You can also ask for one now.",
+		Code: "last-try-failed", Notice: notice.UpdateFailed,
+		Says: failedSays,
+		Then: "[That try left the group with {nodesLeft}.][That was try {try} of {tries}.] There is no other until [a newer release, " +
+			"or until {setting}][the setting{?shape}] is written again. You can also ask for one now.",
+		Run: "nodetend retry {group}",
 	})
 	ReleaseRefused = event(Entry{
-		Code: "release-refused", Says: "{failure}", Notice: notice.UpdateBlocked,
-		Then: "That costs no try. If EKS does not have the release in this Region yet, it is taken once it does: it is offered again every hour.",
+		Code: "release-refused", Notice: notice.UpdateBlocked,
+		Says: "{failure}",
+		Then: "That costs no try. If EKS does not have the release in this Region yet, " +
+			"it is taken once it does: it is offered again every hour.",
 	})
 	GroupDeleted = event(Entry{
-		Code: "group-deleted", Says: "The node group {name} was deleted during its update. Nothing is left to clean up.", Notice: notice.UpdateFailed,
+		Code: "group-deleted", Notice: notice.UpdateFailed,
+		Says: "The node group {name} was deleted during its update. Nothing is left to clean up.",
 	})
-	ASGDeleted = event(Entry{Code: "asg-deleted", Says: "The update is over, because {why}.", Notice: notice.UpdateFailed})
+	ASGDeleted = event(Entry{Code: "asg-deleted", Notice: notice.UpdateFailed, Says: "The update is over, because {why}."})
 	BatchHeld  = event(Entry{
-		Code: "batch-held", Says: "The update to {to} stops before its next batch, because {why}.", Notice: notice.UpdateBlocked,
-		Then: "It goes on [after {until}][by itself once it may{?noEnd}]." +
-			"[ Until then {replacement} runs beside {old}. To undo the replacement, ask for {from} again.]",
+		Code: "batch-held", Notice: notice.UpdateBlocked,
+		Says: "The update to {to} stops before its next batch, because {why}.",
+		Then: "It goes on [after {until}][by itself once it may{?noEnd}].[ Until then {replacement} runs beside {old}. " +
+			"To undo the replacement, ask for {from} again.]",
 	})
 	BatchNotDrained = event(Entry{
-		Code: "batch-not-drained", Says: "The outdated nodes were not drained: {why}.",
-		Then: "None of them is removed, and nodetend's cordons come off.", Notice: notice.DrainBlocked,
+		Code: "batch-not-drained", Notice: notice.DrainBlocked,
+		Says: "The outdated nodes were not drained: {why}.",
+		Then: "None of them is removed, and nodetend's cordons come off.",
 	})
 	OldGroupNotDrained = event(Entry{
-		Code: "old-group-not-drained", Says: "{old} was not drained: {why}.", Then: "The replacement is being undone.", Notice: notice.DrainBlocked,
+		Code: "old-group-not-drained", Notice: notice.DrainBlocked,
+		Says: "{old} was not drained: {why}.",
+		Then: "The replacement is being undone.",
 	})
 )
 
@@ -57,27 +74,40 @@ var (
 	})
 	SurplusPaced = event(Entry{
 		Code: "surplus-paced", Notice: notice.SurplusRemoved,
-		Says: "Removing {nodes} in batches[: {before} to {after}]. That is more than the group's max-unavailable of {batch}, and drain is off, " +
-			"so those with pods go one at a time, at least {gap} apart. Disruption budgets are not consulted.",
-		Then: "A surplus that is drained first goes in one step.", Run: "nodetend connect {cluster}",
+		Says: "Removing {nodes} in batches[: {before} to {after}]. That is more than the group's max-unavailable of {batch}, " +
+			"and drain is off, so those with pods go one at a time, at least {gap} apart. Disruption budgets are not consulted.",
+		Then: "A surplus that is drained first goes in one step.",
+		Run:  "nodetend connect {cluster}",
 	})
 	NoSurplus = event(Entry{
-		Code: "no-surplus", Says: "No node was surplus: [EKS has left the group its {nodes}][the group wants all {wanted}].", Notice: notice.ShrinkSkipped,
+		Code: "no-surplus", Notice: notice.ShrinkSkipped,
+		Says: "No node was surplus: [EKS has left the group its {nodes}][the group wants all {wanted}].",
 	})
 	ShrinkSkipped = event(Entry{
-		Code: "shrink-skipped", Says: "There is no shrink: {why}.", Then: "EKS removes any surplus itself, one node at a time.", Notice: notice.ShrinkSkipped,
+		Code: "shrink-skipped", Notice: notice.ShrinkSkipped,
+		Says: "There is no shrink: {why}.",
+		Then: "EKS removes any surplus itself, one node at a time.",
 	})
-	DryRunShrink = event(Entry{Code: "dry-run-shrink", Says: "The shrink would take the group from {before} to {after} in one step.", Notice: notice.DryRun})
+	DryRunShrink = event(Entry{
+		Code: "dry-run-shrink", Notice: notice.DryRun,
+		Says: "The shrink would take the group from {before} to {after} in one step.",
+	})
 	SurplusStays = event(Entry{
-		Code: "surplus-stays", Says: "The surplus was not drained: {why}.", Then: "The surplus nodes stay, and nodetend's cordons come off.",
-		Notice: notice.DrainBlocked,
+		Code: "surplus-stays", Notice: notice.DrainBlocked,
+		Says: "The surplus was not drained: {why}.",
+		Then: "The surplus nodes stay, and nodetend's cordons come off.",
 	})
 	ShrinkDisturbed = event(Entry{
-		Code: "shrink-disturbed", Says: "After the shrink to {target}, EKS moved the sizes to {sizes}.", Notice: notice.CapacityRepaired,
-		Then: "The nodes that stay are protected, and the sizes are being put right. " +
-			"Until `nodetend unblock --shrink`, shrink is treated as after-update for every group.",
+		Code: "shrink-disturbed", Notice: notice.CapacityRepaired,
+		Says: "After the shrink to {target}, EKS moved the sizes to {sizes}.",
+		Then: "The nodes that stay are protected, and the sizes are being put right. Until `nodetend unblock --shrink`, " +
+			"shrink is treated as after-update for every group.",
 	})
-	RepairRefused = event(Entry{Code: "repair-refused", Says: "{error}.", Then: "Write the sizes that the group should have.", Notice: notice.CapacityShort})
+	RepairRefused = event(Entry{
+		Code: "repair-refused", Notice: notice.CapacityShort,
+		Says: "{error}.",
+		Then: "Write the sizes that the group should have.",
+	})
 )
 
 // Work that can't get on.
@@ -85,40 +115,56 @@ var (
 	UndoPutOff     = undoPutOff("undo-put-off", notice.UpdateFailed)
 	UndoNotDrained = undoPutOff("undo-not-drained", notice.DrainBlocked)
 	CannotResume   = lasting(Entry{
-		Code: "cannot-resume", Says: "The update to {to} can't go on: {why}.", Notice: notice.UpdateBlocked, Topic: "resume", Cause: "{began} {why}",
+		Code: "cannot-resume", Notice: notice.UpdateBlocked, Topic: "resume", Cause: "{began} {why}",
+		Says: "The update to {to} can't go on: {why}.",
 	})
 	OldGroupResized = lasting(Entry{
-		Code: "old-group-resized", Says: "Someone set {sizes} on {old}, which is being replaced.",
-		Then: "{replacement} stays at {kept}. Write the sizes to change that.", Notice: notice.DriftDetected, Topic: "old-group", Cause: "{update}", Stays: true,
+		Code: "old-group-resized", Notice: notice.DriftDetected, Topic: "old-group", Cause: "{update}", Stays: true,
+		Says: "Someone set {sizes} on {old}, which is being replaced.",
+		Then: "{replacement} stays at {kept}. Write the sizes to change that.",
 	})
 	OldGroupNotDeleted = lasting(Entry{
-		Code: "old-group-not-deleted", Severity: Blocked, Says: "EKS could not delete {old}, which is empty. {replacement} has taken over.",
-		Then: "Delete the old group by hand, and nodetend carries on.", Run: "aws eks delete-nodegroup --cluster-name {cluster} --nodegroup-name {old}",
-		Notice: notice.UpdateFailed, Topic: "old-group", Cause: "{replacement}", Stays: true,
+		Code: "old-group-not-deleted", Severity: Blocked, Notice: notice.UpdateFailed, Topic: "old-group", Cause: "{replacement}", Stays: true,
+		Says: "EKS could not delete {old}, which is empty. {replacement} has taken over.",
+		Then: "Delete the old group by hand, and nodetend carries on.",
+		Run:  "aws eks delete-nodegroup --cluster-name {cluster} --nodegroup-name {old}",
 	})
 	CordonsLeft = lasting(Entry{
-		Code: "cordons-left", Severity: Blocked, Says: "nodetend can't reach the cluster, so nodes that it cordoned may still be cordoned[: {error}].",
-		Then: "Each sweep tries again, and the other nodes stay protected from scale-in until then.", Run: "nodetend doctor",
-		Notice: notice.DrainBlocked, Topic: "cordons", Cause: once,
+		Code: "cordons-left", Severity: Blocked, Notice: notice.DrainBlocked, Topic: "cordons", Cause: once,
+		Says: "nodetend can't reach the cluster, so nodes that it cordoned may still be cordoned[: {error}].",
+		Then: "Each sweep tries again, and the other nodes stay protected from scale-in until then.",
+		Run:  "nodetend doctor",
 	})
 	ProtectionLeft = lasting(Entry{
-		Code: "protection-left", Severity: Blocked, Says: "{error}.", Then: "Each sweep tries again, and {nodes} can't be scaled in until then.",
-		Run: "nodetend doctor", Notice: notice.DrainBlocked, Topic: "protection", Cause: once,
+		Code: "protection-left", Severity: Blocked, Notice: notice.DrainBlocked, Topic: "protection", Cause: once,
+		Says: "{error}.",
+		Then: "Each sweep tries again, and {nodes} can't be scaled in until then.",
+		Run:  "nodetend doctor",
 	})
 	DrainStuck = lasting(Entry{
-		Code: "drain-stuck", Severity: Blocked, Says: "The drain has made no progress since {since}.", Detail: clusterSays,
-		Then: "Fix what it names, or the drain is given up on {deadline}.", Run: lookAtPods,
+		Code: "drain-stuck", Severity: Blocked,
+		Says:   "The drain has made no progress since {since}.",
+		Detail: clusterSays,
+		Then:   "Fix what it names, or the drain is given up on {deadline}.",
+		Run:    lookAtPods,
 	})
 	EvictionsStuck = lasting(Entry{
-		Code: "evictions-stuck", Severity: Blocked, Says: "The update can't finish, because EKS can't evict the pods of its old nodes.", Detail: clusterSays,
-		Then: "Fix what it names. EKS then goes on, unless it has waited 15 minutes for one node and failed the update.", Run: lookAtPods,
+		Code: "evictions-stuck", Severity: Blocked,
+		Says:   "The update can't finish, because EKS can't evict the pods of its old nodes.",
+		Detail: clusterSays,
+		Then:   "Fix what it names. EKS then goes on, unless it has waited 15 minutes for one node and failed the update.",
+		Run:    lookAtPods,
 	})
 	LaunchesStuck = lasting(Entry{
-		Code: "launches-stuck", Severity: Blocked, Says: "The update is stuck, because its new nodes do not launch.", Detail: launchDetail,
-		Then: "Fix what it names. The update goes on if they come in time, and otherwise fails.", Run: "nodetend watch {group}",
+		Code: "launches-stuck", Severity: Blocked,
+		Says:   "The update is stuck, because its new nodes do not launch.",
+		Detail: launchDetail,
+		Then:   "Fix what it names. The update goes on if they come in time, and otherwise fails.",
+		Run:    "nodetend watch {group}",
 	})
 	NewNodesNotReady = lasting(Entry{
-		Code: "new-nodes-not-ready", Severity: Blocked, Says: "The update is stuck, because its new nodes are not Ready: {instances}.",
+		Code: "new-nodes-not-ready", Severity: Blocked,
+		Says: "The update is stuck, because its new nodes are not Ready: {instances}.",
 		Then: "Check the AMI, the user data, the node role and the network. Meanwhile keep other groups from following.",
 		Run:  "nodetend set {cluster} paused=updates",
 	})
@@ -131,43 +177,61 @@ const (
 
 func undoPutOff(code Code, kind notice.Type) *Entry {
 	return lasting(Entry{
-		Code: code, Says: "{error}.", Then: "It is tried every hour. Until then the group takes size edits, and no update.",
-		Notice: kind, Topic: "undo", Cause: "{began}", Stays: true,
+		Code: code, Notice: kind, Topic: "undo", Cause: "{began}", Stays: true,
+		Says: "{error}.",
+		Then: "It is tried every hour. Until then the group takes size edits, and no update.",
 	})
 }
 
 // What failed updates have left.
 var (
 	TriesFailed = lasting(Entry{
-		Code: "tries-failed", Severity: Failed, Detail: "{why}", Run: retryRun,
-		Says: "The update to {to} failed [on try {try} of {tries}][{spent} times, and is not tried again]" +
-			"[and cost nodes, so it is not tried again{?costNodes}].",
-		Then: "[If the release is to blame, run nodetend rollback {suspect} instead. ]" + fixFirst + retryThen,
+		Code: "tries-failed", Severity: Failed,
+		Says: "The update to {to} failed [on try {try} of {tries}][{spent} times, and is not tried again][and cost nodes, " +
+			"so it is not tried again{?costNodes}].",
+		Detail: "{why}",
+		Then:   "[If the release is to blame, run nodetend rollback {suspect} instead. ]" + fixFirst + retryThen,
+		Run:    retryRun,
 	})
 	OthersUpdateFailed = lasting(Entry{
-		Code: "others-update-failed", Severity: Failed, Says: "Someone else's update failed, and nodetend does not repeat it.", Detail: "{why}",
-		Then: "Fix the cause, and start that update again. To do without it, dismiss the failure.", Run: "nodetend retry {group}",
+		Code: "others-update-failed", Severity: Failed,
+		Says:   "Someone else's update failed, and nodetend does not repeat it.",
+		Detail: "{why}",
+		Then:   "Fix the cause, and start that update again. To do without it, dismiss the failure.",
+		Run:    "nodetend retry {group}",
 	})
 	OthersUpdateHalfDone = lasting(Entry{
-		Code: "others-update-half-done", Severity: Failed, Says: "Someone else's update to {to} failed, and has left {nodes} on it.",
-		Then: "Fix the cause, and start that update again.", Run: "nodetend history {group} --type update-failed",
+		Code: "others-update-half-done", Severity: Failed,
+		Says: "Someone else's update to {to} failed, and has left {nodes} on it.",
+		Then: "Fix the cause, and start that update again.",
+		Run:  "nodetend history {group} --type update-failed",
 	})
 	NodesNotTakenBack = lasting(Entry{
-		Code: "nodes-not-taken-back", Severity: Drifted, Says: "EKS did not take {nodes} back from {to}: {instances}.",
-		Then: "Update the group to another release or launch template version, or use strategy=replace.", Run: "nodetend set {group} release=RELEASE",
-		Notice: notice.UpdateBlocked, Topic: RolloutArea + "partial", Cause: "{goal}",
+		Code: "nodes-not-taken-back", Severity: Drifted, Notice: notice.UpdateBlocked, Topic: RolloutArea + "partial", Cause: "{goal}",
+		Says: "EKS did not take {nodes} back from {to}: {instances}.",
+		Then: "Update the group to another release or launch template version, or use strategy=replace.",
+		Run:  "nodetend set {group} release=RELEASE",
 	})
 	DeniedNodesLeft = lasting(Entry{
-		Code: "denied-nodes-left", Severity: Drifted, Says: "A failed update has left {nodes} on {to}, which is denied: {instances}.",
-		Detail: "{held}", Then: deniedThen + "[ To replace them, set release to {back}.]", Run: deniedRun,
-		Notice: notice.UpdateBlocked, Topic: RolloutArea + "partial", Cause: "{to}",
+		Code: "denied-nodes-left", Severity: Drifted, Notice: notice.UpdateBlocked, Topic: RolloutArea + "partial", Cause: "{to}",
+		Says:   "A failed update has left {nodes} on {to}, which is denied: {instances}.",
+		Detail: "{held}",
+		Then:   deniedThen + "[ To replace them, set release to {back}.]",
+		Run:    deniedRun,
 	})
 	LaunchesDenied = lasting(Entry{
-		Code: "launches-denied", Severity: Drifted, Says: "A failed update has left the group to launch new nodes on {to}, which is denied.",
-		Detail: "{held}", Then: deniedThen, Run: deniedRun,
+		Code: "launches-denied", Severity: Drifted,
+		Says:   "A failed update has left the group to launch new nodes on {to}, which is denied.",
+		Detail: "{held}",
+		Then:   deniedThen,
+		Run:    deniedRun,
 	})
 	RunsDenied = lasting(Entry{
-		Code: "runs-denied", Severity: Drifted, Says: "The group runs {to}, which is denied.", Detail: "{held}", Then: deniedThen, Run: deniedRun,
+		Code: "runs-denied", Severity: Drifted,
+		Says:   "The group runs {to}, which is denied.",
+		Detail: "{held}",
+		Then:   deniedThen,
+		Run:    deniedRun,
 	})
 )
 
@@ -184,29 +248,32 @@ var (
 	AlarmAfterUpdate = event(Entry{
 		Code: "alarm-after-update", Notice: notice.AlarmAfterUpdate,
 		Says: "The alarm {alarm} fired at {at}, [{after} after][during{?during}] the update to {to}.",
-		Then: "[{build} is blocked for {halts}, until `nodetend unblock {build}`.][A recycle or replacement stops while an alarm is firing.{?stops}]" +
-			"[Nothing is undone.{?stays}][Nothing is undone, and groups that follow this one do not take the build. " +
-			"To go back, run `nodetend rollback {build}`.{?followersWait}]" +
-			"[ The replacement is undone, unless the old group is being deleted already. After that there is no way back.{?undone}]" +
-			"[ The group is not rolled back, because {noRollback}.][ The group goes back to {back}][ as soon as that update has ended{?afterUpdate}]" +
-			"[, although {although}][.{?back}]",
+		Then: "[{build} is blocked for {halts}, until `nodetend unblock {build}`.][A recycle or replacement stops while an alarm is " +
+			"firing.{?stops}][Nothing is undone.{?stays}][Nothing is undone, and groups that follow this one do not take the build. " +
+			"To go back, run `nodetend rollback {build}`.{?followersWait}][ The replacement is undone, " +
+			"unless the old group is being deleted already. After that there is no way back.{?undone}][ The group is not rolled back, " +
+			"because {noRollback}.][ The group goes back to {back}][ as soon as that update has ended{?afterUpdate}][, although {although}]" +
+			"[.{?back}]",
 	})
 	RolledBack = event(Entry{
-		Code: "rolled-back", Says: "The group is back on {back}, because the alarm {alarm} fired on {to}.", Notice: notice.RolledBack,
+		Code: "rolled-back", Notice: notice.RolledBack,
+		Says: "The group is back on {back}, because the alarm {alarm} fired on {to}.",
 		Then: "It stays there until [a newer build comes{?release}][the setting is written again{?shape}], or until `nodetend unblock {build}`.",
 	})
 	RollbackGivenUp = event(Entry{
-		Code: "rollback-given-up", Says: "The group was not rolled back to {back}, because {why}.", Then: "{build} stays blocked.",
-		Notice: notice.UpdateBlocked,
+		Code: "rollback-given-up", Notice: notice.UpdateBlocked,
+		Says: "The group was not rolled back to {back}, because {why}.",
+		Then: "{build} stays blocked.",
 	})
 	RollbackHeld = lasting(Entry{
-		Code: "rollback-held", Says: "The rollback to {to} waits[ until {until}]: {why}.", Notice: notice.UpdateBlocked,
-		Topic: RolloutArea + "way-back", Cause: "{goal} {hold}",
+		Code: "rollback-held", Notice: notice.UpdateBlocked, Topic: RolloutArea + "way-back", Cause: "{goal} {hold}",
+		Says: "The rollback to {to} waits[ until {until}]: {why}.",
 	})
 	RollbackAfterWork = lasting(Entry{
-		Code: "rollback-after-work", Then: "It starts when that ends.", Notice: notice.UpdateBlocked, Topic: "way-back", Cause: "{goal}", Stays: true,
+		Code: "rollback-after-work", Notice: notice.UpdateBlocked, Topic: "way-back", Cause: "{goal}", Stays: true,
 		Says: "The rollback waits, because [EKS can't stop the update to {updating}][EKS is deleting the old group{?deleting}]" +
 			"[the update to {undoing} has yet to be undone].",
+		Then: "It starts when that ends.",
 	})
 	AlarmUnanswered = notGoneBack("alarm-unanswered", Degraded)
 	PodsUnanswered  = notGoneBack("pods-not-ready", Failed)
@@ -214,9 +281,10 @@ var (
 
 func notGoneBack(code Code, severity Severity) *Entry {
 	return lasting(Entry{
-		Code: code, Severity: severity, Says: "The group has not gone back, although {cause}.",
-		Then: deniedThen + "[To go back, write the image or instance-type that the group had. {?shape}]" +
-			"[If {blamed} is not to blame, run nodetend unblock {build}.]",
+		Code: code, Severity: severity,
+		Says: "The group has not gone back, although {cause}.",
+		Then: deniedThen + "[To go back, write the image or instance-type that the group had. {?shape}][If {blamed} is not to blame, " +
+			"run nodetend unblock {build}.]",
 		Run: deniedRun + "[nodetend history {group}{?shape}]",
 	})
 }

@@ -112,7 +112,10 @@ func (c *Condition) Entry() *Entry { return catalogue[c.Code] }
 // Counts reports whether the condition has lasted for as long as its kind must before anyone hears of it.
 func (c *Condition) Counts(now time.Time) bool {
 	after := c.Entry().After
-	return after == 0 || !c.Since.IsZero() && now.Sub(c.Since) >= after
+	if after == 0 {
+		return true
+	}
+	return !c.Since.IsZero() && now.Sub(c.Since) >= after
 }
 
 // LookAgain is the next moment at which time alone changes the condition, or zero.

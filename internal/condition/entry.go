@@ -90,8 +90,11 @@ func define(kind Kind, area string, e Entry) *Entry {
 	if catalogue[e.Code] != nil {
 		panic("condition: the catalogue has two rows for " + e.Code)
 	}
-	e.Kind, e.Topic = kind, cmp.Or(e.Topic, area+string(e.Code))
-	e.Cause = cmp.Or(e.Cause, strings.Join(argument.FindAllString(e.Says, -1), " "))
+	e.Kind = kind
+	if kind != Event {
+		e.Topic = cmp.Or(e.Topic, area+string(e.Code))
+		e.Cause = cmp.Or(e.Cause, strings.Join(argument.FindAllString(e.Says, -1), " "))
+	}
 	catalogue[e.Code] = &e
 	return &e
 }

@@ -42,7 +42,9 @@ type Problem struct {
 // Explain puts the condition into words.
 func (c *Condition) Explain() Problem {
 	e := c.Entry()
-	return Problem{Code: c.Code, State: e.Severity, Cause: c.Sentence(), Detail: c.fill(e.Detail), Command: c.fill(e.Run), Advice: c.fill(e.Then)}
+	return Problem{
+		Code: c.Code, State: e.Severity, Cause: c.Sentence(), Detail: c.fill(e.Detail), Command: c.fill(e.Run), Advice: c.fill(e.Then),
+	}
 }
 
 // For gives the condition the arguments that name its group.

@@ -26,7 +26,10 @@ func (t Told) Knows(c *Condition) bool {
 	if coded {
 		return cause == c.cause() && (code == string(c.Code) || c.Entry().AnyCode)
 	}
-	return code == c.cause() || code != "" && !c.Entry().Stays
+	if c.Entry().Stays {
+		return code == c.cause()
+	}
+	return code != ""
 }
 
 func (c *Condition) topic() string { return c.fill(c.Entry().Topic) }

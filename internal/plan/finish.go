@@ -20,7 +20,8 @@ func (d *decider) finishWork() decision.Result {
 		d.state.Subject = state.SubjectOf(named[0].Nodegroup)
 	}
 	subject := d.find(func(l group.Live) bool { return l.Nodegroup.ARN == d.state.Subject.ARN })
-	if d.in = d.in.About(subject); subject.Leaving() || subject.ASG.Name == "" {
+	d.in = d.in.About(subject)
+	if subject.Leaving() || subject.ASG.Name == "" {
 		d.dropWork(subject)
 	}
 	if result := d.sizer().Follow(d.in); result.HasStep() {
@@ -29,8 +30,10 @@ func (d *decider) finishWork() decision.Result {
 	var result decision.Result
 	if op := cmp.Or(d.state.Operation, d.state.Parked); op != nil {
 		// While two groups run, cuts wait, so there are none to let go first.
-		if result = d.advance(op); !result.HasStep() && op.Phase.Parked() && op.KeepsEdits() && !subject.Leaving() {
-			if d.pending = operation.Resume(d.context(op)); d.pending.Ready() {
+		result = d.advance(op)
+		if !result.HasStep() && op.Phase.Parked() && op.KeepsEdits() && !subject.Leaving() {
+			d.pending = operation.Resume(d.context(op))
+			if d.pending.Ready() {
 				result = d.advance(op)
 			}
 		}
@@ -56,7 +59,8 @@ func (d *decider) dropWork(subject group.Live) {
 		if op == nil || op.Replacement != "" {
 			continue
 		}
-		if *slot = nil; !op.ReplacesNodes() || op.Concluded {
+		*slot = nil
+		if !op.ReplacesNodes() || op.Concluded {
 			continue
 		}
 		over := condition.GroupDeleted.With("name", cmp.Or(d.state.Subject.Name, d.state.Subject.ASG))
@@ -77,7 +81,8 @@ func (d *decider) advance(op *state.Operation) decision.Result {
 	if caller := d.in.Answer.Caller; caller != state.Anyone && caller != state.ForLeftover {
 		d.in.Answer = decision.Answer{} // No other operation may take it for its own.
 	}
-	if d.state.Operation = nil; d.state.Parked == op {
+	d.state.Operation = nil
+	if d.state.Parked == op {
 		d.state.Parked = nil
 	}
 	if op.Phase.Parked() {

@@ -20,7 +20,8 @@ import (
 // named are the groups that the name means. A replacement group that is waiting to be deleted does not count.
 func (d *decider) named() []group.Live {
 	return slices.DeleteFunc(slices.Clone(d.groups), func(l group.Live) bool {
-		return l.Nodegroup.SettingsName() != d.in.Ref.Name || d.state.Parked != nil && l.Nodegroup.Name == d.state.Parked.Replacement
+		parked := d.state.Parked != nil && l.Nodegroup.Name == d.state.Parked.Replacement
+		return parked || l.Nodegroup.SettingsName() != d.in.Ref.Name
 	})
 }
 
@@ -38,7 +39,8 @@ func (d *decider) locate() (decision.Result, bool) {
 		return d.unknown(), false
 	}
 	live := named[len(named)-1]
-	if d.in = d.in.About(live); len(named) > 1 {
+	d.in = d.in.About(live)
+	if len(named) > 1 {
 		return d.shared(named), false
 	}
 	if d.in.Settings.Enroll {

@@ -106,7 +106,8 @@ func Next(s Snapshot, facts decision.Facts) Action {
 		return Action{Result: wait, State: d.state, Outcome: s.Outcome, Conditions: d.review(s, wait)}
 	}
 	result := d.decide(s)
-	if d.state.Call = result.Call; result.Call != nil {
+	d.state.Call = result.Call
+	if result.Call != nil {
 		d.state.Writes.Add(*result.Call, d.find(func(l group.Live) bool { return l.ASG.Name == result.Call.ASG }).ASG)
 	}
 	if next := s.Settings.NextBoundary(s.Now); !next.IsZero() {
@@ -114,12 +115,14 @@ func Next(s Snapshot, facts decision.Facts) Action {
 	}
 	action := Action{Conditions: d.review(s, result)}
 	action.News = d.in.Post(&d.state.Notified, s.Ref, s.Now)
-	if result = d.orReport(result); !result.HasStep() {
+	result = d.orReport(result)
+	if !result.HasStep() {
 		action.AsAsked = result.Reason == ""
 		result = decision.Result{Step: machine.Done, Reason: cmp.Or(result.Reason, "The group is as its settings ask.")}
 		condition.Told(d.state.Notified.Told).End(condition.StepFailed)
 	}
-	if d.state.Subject.DrainVia = s.DrainVia(); !d.state.Working() {
+	d.state.Subject.DrainVia = s.DrainVia()
+	if !d.state.Working() {
 		d.state.Subject = state.Subject{}
 	}
 	action.Result, action.State, action.Shared, action.Pending, action.Wake = result, d.state, d.in.Shared, d.pending, d.wake()
@@ -196,11 +199,11 @@ func (d *decider) decide(s Snapshot) decision.Result {
 	return d.findWork()
 }
 
-// watchAlarms comes before all work, since a way back changes what the settings ask for.
+// watchAlarms comes before all work, since a rollback changes what the settings ask for.
 func (d *decider) watchAlarms(s Snapshot) {
 	live, _ := s.Subject()
-	bake.Check(d.in.About(live), &d.state.History, d.state.Update().Underway())
-	d.in.Settings = bake.Settings(d.in.About(live), &d.state.History)
+	bake.Check(d.in.About(live), &d.state.History.Baking, d.state.Update().Underway())
+	d.in.Settings = bake.Settings(d.in.About(live), &d.state.History.Baking)
 }
 
 func (d *decider) sizer() sizing.Sizer         { return sizing.Sizer{Edits: &d.state.Edits} }

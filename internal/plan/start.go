@@ -32,7 +32,8 @@ func (d *decider) findWork() decision.Result {
 		}
 		d.state.Baseline.Observe(d.in.Group, d.in.ASG, d.state.Updates.LastChange)
 	}
-	switch d.state.Baseline.Unenrolled = !d.in.Settings.Enroll; {
+	d.state.Baseline.Unenrolled = !d.in.Settings.Enroll
+	switch {
 	case !d.in.Settings.Enroll:
 		return d.leaveAlone()
 	case status.Idle():
@@ -52,7 +53,8 @@ func (d *decider) findWork() decision.Result {
 
 // leaveAlone is for a group that is not enrolled. If that is because its schedule was deleted, the entry in force is still ended.
 func (d *decider) leaveAlone() decision.Result {
-	if d.in.Settings = d.sizer().ForEnd(d.in.Settings); !d.in.Settings.Enroll {
+	d.in.Settings = d.sizer().ForEnd(d.in.Settings)
+	if !d.in.Settings.Enroll {
 		return d.hold(d.in.Settings.Stopped())
 	} else if status := d.in.Group.Status; !status.Idle() {
 		return d.hold("the group is " + string(status))
@@ -81,8 +83,9 @@ func (d *decider) hold(why string) decision.Result {
 
 // startWork looks for something new to do in an idle group. Sizes come before releases.
 func (d *decider) startWork() decision.Result {
-	bake.CheckSuspect(d.in, &d.state.History)
-	if result := d.restorer().Restore(d.in, schedule.Entries{Schedule: &d.state.Edits.Schedule}.StandIn(d.in.Settings.Values).Max); result.HasStep() {
+	bake.CheckSuspect(d.in, &d.state.History.Baking)
+	asked := schedule.Entries{Schedule: &d.state.Edits.Schedule}.StandIn(d.in.Settings.Values)
+	if result := d.restorer().Restore(d.in, asked.Max); result.HasStep() {
 		return result
 	}
 	sizes := d.resize()
@@ -90,7 +93,8 @@ func (d *decider) startWork() decision.Result {
 		return sizes
 	}
 	// An update's gates take more reads, whose failure must not hold these notices back.
-	if d.sizer().CheckCapacity(d.in); d.hasNotices() {
+	d.sizer().CheckCapacity(d.in)
+	if d.hasNotices() {
 		return sizes
 	}
 	result := d.startChange()
@@ -122,7 +126,8 @@ func (d *decider) begin(op *state.Operation) decision.Result {
 // startChange takes up a parked operation, or else starts the change that is due.
 func (d *decider) startChange() decision.Result {
 	if op := d.state.Parked; op != nil {
-		if d.pending = operation.Resume(d.context(op)); !d.pending.Ready() {
+		d.pending = operation.Resume(d.context(op))
+		if !d.pending.Ready() {
 			return decision.Result{}
 		}
 		return d.advance(op)
@@ -139,11 +144,13 @@ func (d *decider) startChange() decision.Result {
 	if wait := d.in.AwaitQuiet(); wait.HasStep() {
 		return wait
 	}
-	if d.pending = d.pending.Held(gate.Check(r, gate.Admitting)); !d.pending.Ready() {
+	d.pending = d.pending.Held(gate.Check(r, gate.Admitting))
+	if !d.pending.Ready() {
 		return decision.Result{}
 	}
 	nodes, result, why := gate.CheckCluster(&d.state.Check, r)
-	if d.pending = d.pending.Held(why); result.HasStep() || why != nil {
+	d.pending = d.pending.Held(why)
+	if result.HasStep() || why != nil {
 		d.in.Tell(d.pending.Why)
 		return result
 	}
@@ -172,5 +179,6 @@ func (d *decider) tellHold() {
 
 // toldOtherwise are the holds that follow from a failure or a rejection, which has had its notice.
 var toldOtherwise = []*condition.Entry{
-	condition.TryLater, condition.TriesSpent, condition.TryCostNodes, condition.NotOffered, condition.PinNotOffered, condition.SettingUnsuitable,
+	condition.TryLater, condition.TriesSpent, condition.TryCostNodes,
+	condition.NotOffered, condition.PinNotOffered, condition.SettingUnsuitable,
 }

@@ -45,7 +45,10 @@ func (c PendingCall) After() group.Sizes { return c.Resize.Over(c.Before) }
 
 // ViaEKS reports whether the call starts an update of EKS's.
 func (c PendingCall) ViaEKS() bool {
-	return c.Step == machine.Configure || c.Step == machine.Upgrade || c.Step == machine.Scale && !c.SelfManaged
+	if c.Step == machine.Scale {
+		return !c.SelfManaged
+	}
+	return c.Step == machine.Configure || c.Step == machine.Upgrade
 }
 
 // RunningUpdate is an update that EKS has accepted and has not been seen to finish.

@@ -9,29 +9,42 @@ import (
 	"github.com/nodetend/nodetend/internal/settings"
 )
 
-// History is what a group's earlier changes mean for its next.
+// History is what a group's earlier changes mean for its next. Its parts are stored as one flat item.
 type History struct {
+	Attempts
+	Baking
+	Shapes
+	// NoReportSince is since when a leader at another site has had no report that can be used.
+	NoReportSince time.Time `json:"unheard,omitzero"`
+}
+
+// Attempts are the updates that have failed, and what they have left.
+type Attempts struct {
 	Tries []Tries `json:"tries,omitempty"`
 	// Partial is set while nodes of a failed update by EKS may be left.
 	Partial *Partial `json:"partial,omitempty"`
 	// TheirFailure is someone else's update that failed, until another begins or a retry dismisses it.
 	TheirFailure *FailedUpdate `json:"theirFailure,omitempty"`
+	// Retried is the last edit of the parameter retry that has been taken.
+	Retried string `json:"retried,omitempty"`
+}
+
+// Baking is what the group's own alarms and pods have made of its last change.
+type Baking struct {
+	// Watch is the last change that went forward, and Rollback is set while on-alarm is taking the group back from one.
+	Watch    *Watch    `json:"watch,omitempty"`
+	Rollback *Rollback `json:"wayBack,omitempty"`
+	// Suspect is what the group's own alarm or pods hold against what it runs. It need not be a stored block.
+	Suspect *release.Block `json:"suspect,omitempty"`
+}
+
+// Shapes is what is remembered of the group's instance types and images.
+type Shapes struct {
 	// RecycleIncomplete is set while a self-managed group may have nodes that a change of ours has outdated.
 	RecycleIncomplete bool `json:"recycleIncomplete,omitempty"`
 	// Previous has the type and the image that the last change of each replaced. PreviousUntil is when the later one began.
 	Previous      change.Shape `json:"previous,omitzero"`
 	PreviousUntil time.Time    `json:"previousUntil,omitzero"`
-
-	// Watch is the last change that went forward, and WayBack is set while on-alarm is taking the group back from one.
-	Watch    *Watch    `json:"watch,omitempty"`
-	Rollback *Rollback `json:"wayBack,omitempty"`
-	// Suspect is what the group's own alarm or pods hold against what it runs. It need not be a stored block.
-	Suspect *release.Block `json:"suspect,omitempty"`
-	// Retried is the last edit of the parameter retry that has been taken.
-	Retried string `json:"retried,omitempty"`
-	// NoReportSince is since when a leader at another site has had no report that can be used.
-	NoReportSince time.Time `json:"unheard,omitzero"`
-
 	// Applied has, for instance-type and image, the edit that the group has been seen to fulfil.
 	Applied map[settings.Name]string `json:"met,omitempty"`
 	// Launch spares each sweep a read of the launch template. A numbered version never changes.
@@ -39,7 +52,7 @@ type History struct {
 }
 
 // WentBack forgets the part of Previous that the group has again. With an empty shape, that is all of it.
-func (h *History) WentBack(to change.Shape) {
+func (h *Shapes) WentBack(to change.Shape) {
 	if to.IsZero() || len(to.Types) > 0 {
 		h.Previous.Types = nil
 	}
@@ -49,7 +62,7 @@ func (h *History) WentBack(to change.Shape) {
 }
 
 // Fulfilled notes that the group has what a setting now asks for, so that a later difference is known to be someone's doing.
-func (h *History) Fulfilled(s settings.Settings, name settings.Name) {
+func (h *Shapes) Fulfilled(s settings.Settings, name settings.Name) {
 	if h.Applied == nil {
 		h.Applied = map[settings.Name]string{}
 	}

@@ -60,7 +60,8 @@ func (op *Operation) Underway() bool {
 // Fields is the operation as notices carry it.
 func (op *Operation) Fields() notice.NodeChange {
 	fields := op.Change.Fields()
-	if fields.UpdateID, fields.Began = op.UpdateID, op.Began.UTC(); !op.Ours {
+	fields.UpdateID, fields.Began = op.UpdateID, op.Began.UTC()
+	if !op.Ours {
 		fields.Cause = notice.ByOutsider
 	}
 	return fields
@@ -80,7 +81,11 @@ func (op *Operation) HoldsSlot() bool {
 
 // KeepsEdits reports whether cuts must wait for the operation. Otherwise edits take their usual way.
 func (op *Operation) KeepsEdits() bool {
-	return op != nil && (!op.Phase.Parked() || op.Phase == Held && op.Replacement != "")
+	if op == nil {
+		return false
+	}
+	twoGroupsRun := op.Phase == Held && op.Replacement != ""
+	return !op.Phase.Parked() || twoGroupsRun
 }
 
 // Safeguards are the settings that an operation began with, and keeps if their parameters are deleted.

@@ -53,7 +53,7 @@ type ReleaseRun struct {
 	Periods ReleasePeriods
 	// Ended is when the next period began, if there is one.
 	Ended time.Time
-	// WayBack is set if the run began by going back to an older release.
+	// Rollback is set if the run began by going back to an older release.
 	WayBack bool
 }
 

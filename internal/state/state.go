@@ -77,7 +77,8 @@ func Open(ref group.Ref, items map[string]Item) (State, error) {
 			failure = fmt.Errorf("reading the item %v/%s: %w", ref, name, err)
 		}
 	}
-	if s.upgraded = upgraded && failure == nil; s.upgraded {
+	s.upgraded = upgraded && failure == nil
+	if s.upgraded {
 		s.upgrade(ref, old)
 	}
 	if failure != nil {
@@ -154,7 +155,8 @@ func (s *State) Changes(earlier State) map[string]json.RawMessage {
 	}
 	for name, field := range s.items() {
 		item := encode(field)
-		if !bytes.Equal(item, encode(before[name])) || earlier.upgraded && Format(name) > 1 && item != nil {
+		neverStored := earlier.upgraded && Format(name) > 1 && item != nil
+		if neverStored || !bytes.Equal(item, encode(before[name])) {
 			changes[name] = item
 		}
 	}
@@ -174,7 +176,8 @@ func (s *State) Clone() (clone State) {
 
 func encode(field any) json.RawMessage {
 	item, err := json.Marshal(field)
-	if must(err); string(item) == "{}" || string(item) == "null" {
+	must(err)
+	if string(item) == "{}" || string(item) == "null" {
 		return nil
 	}
 	return item

@@ -49,7 +49,8 @@ type SweepSummary struct {
 func (s *SweepSummary) Add(other SweepSummary) {
 	s.Groups, s.Unserved, s.NeedPerson = s.Groups+other.Groups, s.Unserved+other.Unserved, s.NeedPerson+other.NeedPerson
 	s.Behind, s.Running, s.Seconds = s.Behind+other.Behind, s.Running+other.Running, max(s.Seconds, other.Seconds)
-	if s.Oldest.IsZero() || !other.Oldest.IsZero() && other.Oldest.Before(s.Oldest) {
+	older := !other.Oldest.IsZero() && other.Oldest.Before(s.Oldest)
+	if s.Oldest.IsZero() || older {
 		s.Oldest = other.Oldest
 	}
 	for state, n := range other.States {

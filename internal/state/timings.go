@@ -40,7 +40,8 @@ type Extra struct {
 
 // Observe takes in the present number.
 func (e *Extra) Observe(nodes int, now time.Time) {
-	if nodes = max(nodes, 0); nodes != e.Nodes {
+	nodes = max(nodes, 0)
+	if nodes != e.Nodes {
 		e.Seconds, e.Nodes, e.Since = e.secondsUntil(now), nodes, now
 	}
 }

@@ -44,7 +44,7 @@ type Tries struct {
 	CostNodes bool `json:"costNodes,omitempty"`
 	// Why is the message of the last failure.
 	Why string `json:"why,omitempty"`
-	// BeforeRetry are those of Failed that came before a retry. They stay in Failed, so that no retry makes an emergency of a way back.
+	// BeforeRetry are those of Failed that came before a retry. They stay in Failed, so that no retry makes an emergency of a rollback.
 	BeforeRetry int `json:"forgiven,omitempty"`
 	// RetryNow is set from a retry until the next try, which need not wait its hour.
 	RetryNow bool `json:"hurried,omitempty"`
@@ -57,31 +57,31 @@ func (t Tries) Counted() int { return t.Failed - t.BeforeRetry }
 func (t Tries) Spent() bool { return t.CostNodes || t.Counted() >= MostTries }
 
 // TriesAt returns the failures to reach a goal.
-func (h *History) TriesAt(goal string) Tries {
+func (h *Attempts) TriesAt(goal string) Tries {
 	if i := slices.IndexFunc(h.Tries, func(t Tries) bool { return t.Goal == goal }); i >= 0 {
 		return h.Tries[i]
 	}
 	return Tries{Goal: goal}
 }
 
-// Urgent reports whether the next try at a way back is an emergency. Each of on-alarm's is, since nobody may be there
+// Urgent reports whether the next try at a rollback is an emergency. Each of on-alarm's is, since nobody may be there
 // to open a gate, and the alarm that a later try would wait for is the very reason to go back.
 func (h *History) Urgent(goal string) bool { return h.Rollback != nil || h.TriesAt(goal).Failed == 0 }
 
 // Record stores a goal's tries as the latest.
-func (h *History) Record(tries Tries) {
+func (h *Attempts) Record(tries Tries) {
 	const goalsKept = 8
 	h.Forget(tries.Goal)
 	h.Tries = append(h.Tries[max(0, len(h.Tries)+1-goalsKept):], tries)
 }
 
 // Forget drops a goal's tries.
-func (h *History) Forget(goal string) {
+func (h *Attempts) Forget(goal string) {
 	h.Tries = slices.DeleteFunc(h.Tries, func(t Tries) bool { return t.Goal == goal })
 }
 
 // Succeeded notes that a change has reached its goal, which also shows that new nodes can join.
-func (h *History) Succeeded(goal string) {
+func (h *Attempts) Succeeded(goal string) {
 	h.Forget(goal)
 	for i := range h.Tries {
 		h.Tries[i].Build = ""
@@ -89,12 +89,12 @@ func (h *History) Succeeded(goal string) {
 }
 
 // Took reports whether a write of the parameter retry has been taken.
-func (h *History) Took(retry settings.Parameter) bool {
+func (h *Attempts) Took(retry settings.Parameter) bool {
 	return retry.Edit() == h.Retried || retry.Precedes(h.Retried)
 }
 
 // Retry takes a write of the parameter retry. It gives fresh tries to the goals that had failed by then.
-func (h *History) Retry(retry settings.Parameter) {
+func (h *Attempts) Retry(retry settings.Parameter) {
 	h.Retried = retry.Edit()
 	if f := h.TheirFailure; f != nil && !f.At.After(retry.Modified) {
 		h.TheirFailure = nil
@@ -113,7 +113,7 @@ type Partial struct {
 	ASG    string        `json:"asg"`
 	// Templates are the launch template versions of those nodes.
 	Templates []group.Template `json:"templates"`
-	// Survived is the goal of a way back that EKS finished without replacing them.
+	// Survived is the goal of a rollback that EKS finished without replacing them.
 	Survived string `json:"survived,omitempty"`
 	// Theirs is set if someone else started the update.
 	Theirs bool `json:"theirs,omitempty"`
@@ -131,5 +131,8 @@ func (p *Partial) Nodes(asg group.ASG) []string {
 
 // In reports whether an ASG has any of the failed update's nodes, or would launch more.
 func (p *Partial) In(asg group.ASG) bool {
-	return len(p.Nodes(asg)) > 0 || p != nil && p.ASG == asg.Name && slices.Contains(p.Templates, asg.Template)
+	if p == nil || p.ASG != asg.Name {
+		return false
+	}
+	return len(p.Nodes(asg)) > 0 || slices.Contains(p.Templates, asg.Template)
 }

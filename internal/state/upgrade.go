@@ -39,7 +39,8 @@ func (s *State) upgrade(ref group.Ref, old v1.State) {
 		s.Operation = &Operation{
 			Change: change.Change{Kind: change.ScaleIn}, Ours: true, Began: r.Began, Phase: Draining, Since: r.Began,
 		}
-		if s.Operation.Store(&ScaleIn{}); s.Edits.Sending != nil {
+		s.Operation.Store(&ScaleIn{})
+		if s.Edits.Sending != nil {
 			s.Operation.Phase = Removing
 		}
 	}
@@ -87,7 +88,9 @@ func (s *State) upgradeEdits(old v1.State) {
 }
 
 func (s *State) upgradeMemory(old v1.State) {
-	s.History = History{Launch: old.Reshape.Launch, RecycleIncomplete: old.Reshape.Owed, Applied: map[settings.Name]string{}}
+	s.History = History{Shapes: Shapes{
+		Launch: old.Reshape.Launch, RecycleIncomplete: old.Reshape.Owed, Applied: map[settings.Name]string{},
+	}}
 	for name, edit := range old.Reshape.Met {
 		s.History.Applied[settings.Name(name)] = edit
 	}
@@ -129,7 +132,8 @@ func (s *State) upgradeUpdate(old v1.State) {
 	run, watch := old.Rollout.Run, cmp.Or(old.Surplus.Watch, &v1.Watch{})
 	op := operationOf(run, change.InPlace, Updating)
 	u := &EKSUpdate{Count: Count{High: watch.High, Last: watch.Last, RoseAt: watch.RoseAt}}
-	if op.Before = (*ASGShape)(watch.Baseline); op.Before != nil {
+	op.Before = (*ASGShape)(watch.Baseline)
+	if op.Before != nil {
 		op.Sizes = op.Before.Sizes
 	}
 	switch running := (RunningUpdate{ID: run.ID, EndSeen: run.EndSeen}); {
@@ -216,7 +220,7 @@ func (s *State) upgradeReplacement(old v1.State) {
 		op.Phase, r.Given = Preparing, group.Sizes{}
 		call := s.pendingCall(ForOperation, machine.CreateReplacement, twin.Token, twin.Arrival.Since)
 		call.Before, call.Replacement = twin.Sizes, twin.Name
-	case twin.Undone && (twin.Aside || old.Removal.For != string(ForUndo) && !twin.RetryAt.IsZero()):
+	case twin.Undone && twin.Aside, twin.Undone && old.Removal.For != string(ForUndo) && !twin.RetryAt.IsZero():
 		op.Phase, op.ParkedIn, op.Since = Deferred, Reverting, twin.RetryAt.Add(-UndoAgain)
 	case twin.Undone:
 		op.Phase = Reverting
@@ -225,7 +229,8 @@ func (s *State) upgradeReplacement(old v1.State) {
 	case twin.Arrival.Ready:
 		op.Phase = Draining
 	}
-	if op.Store(r); op.Phase.Parked() {
+	op.Store(r)
+	if op.Phase.Parked() {
 		s.Parked = op
 	} else {
 		s.Operation = op

@@ -44,12 +44,13 @@ type Rollback struct {
 	UpdateID string `json:"updateId,omitempty"`
 }
 
-// Began notes that a change has begun to touch nodes. A way back is not watched, since its cause is often an alarm.
+// Began notes that a change has begun to touch nodes. A rollback is not watched, since its cause is often an alarm.
 func (h *History) Began(c change.Change, updateID string, at time.Time) {
 	h.TheirFailure = nil
 	switch last := h.Watch; {
 	case c.Backward:
-		if h.Watch = nil; h.Rollback != nil {
+		h.Watch = nil
+		if h.Rollback != nil {
 			h.Rollback.Begun, h.Rollback.UpdateID = true, updateID
 		}
 	case last != nil && c.Build() == "" && c.Kind == change.Recycle && h.RecycleIncomplete:

@@ -34,7 +34,7 @@ func (g *Group) Recall(notices []notice.Notice) {
 	switch {
 	case g.Problem.Type == notice.UpdateBlocked && finished:
 		g.ProblemOver = true
-	case known && g.Has(states...) || !known && g.NeedsPerson:
+	case known && g.Has(states...), !known && g.NeedsPerson:
 	// How the work ends will tell.
 	case g.Update != nil && (g.Problem.Type == notice.UpdateFailed || g.Problem.Time.After(g.Update.Began)):
 	case g.Change != nil && g.Problem.Type == notice.DrainBlocked:

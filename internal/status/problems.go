@@ -31,7 +31,8 @@ func (g *Group) add(c *condition.Condition, now time.Time) {
 	slices.SortStableFunc(g.Problems, func(a, b Problem) int {
 		return cmp.Compare(slices.Index(condition.Severities, a.State), slices.Index(condition.Severities, b.State))
 	})
-	if g.NeedsPerson = true; g.Change == nil {
+	g.NeedsPerson = true
+	if g.Change == nil {
 		g.State = string(g.Problems[0].State)
 	}
 	if g.Change == nil && g.asAsked {

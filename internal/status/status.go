@@ -114,7 +114,8 @@ func Of(s plan.Snapshot, action plan.Action) Group {
 	if op := s.State.Update(); op != nil && !op.Concluded {
 		g.Update, g.Undoing = new(op.Fields()), op.Failure != nil
 	}
-	if g.Issues = live.Nodegroup.Issues; live.Trouble() != "" {
+	g.Issues = live.Nodegroup.Issues
+	if live.Trouble() != "" {
 		g.Trouble = phrase.Sentence(live.Trouble()) + " " + phrase.Sentence(live.Remedy())
 	}
 	if live.MissingASG() {
@@ -136,7 +137,8 @@ func Of(s plan.Snapshot, action plan.Action) Group {
 	if action.Step == machine.Inspect && action.Pending.Why.Is(condition.Undrainable) {
 		g.Reason, g.Busy = action.Pending.String(), false
 	}
-	if g.addAll(s, action.Conditions); g.Change != nil {
+	g.addAll(s, action.Conditions)
+	if g.Change != nil {
 		g.explainOwnWork(s, action)
 	}
 	return g

@@ -65,7 +65,8 @@ func (in Input) Resolve(c state.PendingCall, outcome machine.Outcome, groups []g
 	if i := slices.IndexFunc(groups, func(l group.Live) bool { return l.ASG.Name == c.ASG }); i >= 0 {
 		live = groups[i]
 	}
-	switch in = in.About(live); {
+	in = in.About(live)
+	switch {
 	case c.ViaEKS() && !live.Leaving():
 		return a.findUpdate(in, search)
 	case in.shows(c):
@@ -90,13 +91,15 @@ func (in Input) shows(c state.PendingCall) bool {
 	}
 	live, after := in.ASG.Sizes, c.After()
 	movesBounds := after.Min != c.Before.Min || after.Max != c.Before.Max
-	if live == after || movesBounds && live.Min == after.Min && live.Max == after.Max {
+	hasBounds := movesBounds && live.Min == after.Min && live.Max == after.Max
+	if live == after || hasBounds {
 		return true
 	}
 	// Someone has moved the sizes since, so only the history can tell.
 	return after.Desired != c.Before.Desired && slices.ContainsFunc(in.SizeChanges(c.At), func(change group.SizeChange) bool {
-		return change.From == c.Before.Desired && change.To.Desired == after.Desired && change.Call != group.TerminateInstance &&
-			(change.Call == group.SetDesired && !movesBounds || change.To == after)
+		movedDesired := change.From == c.Before.Desired && change.To.Desired == after.Desired && change.Call != group.TerminateInstance
+		onlyDesired := change.Call == group.SetDesired && !movesBounds
+		return movedDesired && (onlyDesired || change.To == after)
 	})
 }
 
@@ -119,7 +122,12 @@ func (a Answer) findUpdate(in Input, search UpdateSearch) (Answer, Result) {
 
 // made recognises the call among EKS's updates. The step may have added desired to a size call.
 func (c Answer) made(u group.Update) bool {
-	same := func(ours, theirs *int) bool { return ours == nil || theirs != nil && *ours == *theirs }
+	same := func(ours, theirs *int) bool {
+		if ours == nil {
+			return true
+		}
+		return theirs != nil && *ours == *theirs
+	}
 	switch {
 	case c.Step == machine.Configure:
 		return u.SetsUpdateConfig

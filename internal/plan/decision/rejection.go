@@ -33,7 +33,8 @@ func Unusable(s settings.Settings, area string, rejection settings.Rejection) *c
 
 func rejected(area string, r settings.Rejection) *condition.Condition {
 	p := r.Parameter
-	return condition.SettingRejected.With("area", area, "rejection", r, "why", r.Why, "parameter", p.Name, "setting", p.Setting(), "edit", p.Edit())
+	return condition.SettingRejected.With("area", area, "rejection", r, "why", r.Why,
+		"parameter", p.Name, "setting", p.Setting(), "edit", p.Edit())
 }
 
 // Unreadable is the hold of the first of some settings that can't be read, or nil.

@@ -30,14 +30,17 @@ func (s UpdateSearch) Find(in Input, wanted func(group.Update) bool) (group.Upda
 	unseen := 0
 	for _, id := range in.Facts.UpdateIDs(in.Group.Name) {
 		hash := group.ShortHash(id)
-		if listed = append(listed, hash); s.before[hash] {
+		listed = append(listed, hash)
+		if s.before[hash] {
 			continue
 		}
-		if unseen++; unseen > mostPerDecision {
+		unseen++
+		if unseen > mostPerDecision {
 			continue
 		}
 		update := in.Facts.Update(in.Group.Name, id)
-		if s.enter(update); found.ID == "" && wanted(update) {
+		s.enter(update)
+		if found.ID == "" && wanted(update) {
 			found = update
 		}
 	}

@@ -30,7 +30,8 @@ var ErrCancelled error = &state.Reason{Code: cancelled}
 // Start ends Preparing, and returns the condition that tells that the change is under way.
 func (c Context) Start(next state.Phase) *condition.Condition {
 	c.Op.Enter(next, c.Now)
-	if c.Op.Began = c.Now; c.Answer.Caller == state.ForOperation {
+	c.Op.Began = c.Now
+	if c.Answer.Caller == state.ForOperation {
 		c.Op.Began = c.Answer.At
 	}
 	c.Op.Timings.Since = c.Op.Began

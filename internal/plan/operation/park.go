@@ -53,21 +53,27 @@ func (c Context) batchHeld(why *condition.Condition) *condition.Condition {
 
 // wake takes up a parked operation that has something to undo.
 func (c Context) wake() {
-	op := c.Op
-	if !op.Phase.Parked() {
-		return
+	if c.Op.Phase.Parked() && (c.groupIsLeaving() || c.undoIsDue()) {
+		c.Op.Enter(c.Op.ParkedIn, c.Now)
 	}
-	wanted := op.Replacement != "" && (c.Live().Leaving() || c.Replacement.Leaving() && op.ParkedIn != state.Aborting)
-	if op.Phase == state.Deferred {
-		wanted = wanted || c.Now.Sub(op.Since) >= state.UndoAgain
-	} else {
-		// A held replacement has pods on the new nodes, so an alarm undoes it as soon as the group may be touched.
-		mayUndo := op.Replacement != "" && !c.Change.Emergency && c.Settings.UpdatesStopped() == "" && !c.Settings.DryRun
-		wanted = wanted || target.WhyWithdrawn(c.Request) != nil || mayUndo && c.FiringAlarm() != ""
+}
+
+// groupIsLeaving reports whether someone is deleting one of a replacement's two groups.
+func (c Context) groupIsLeaving() bool {
+	newLeaving := c.Replacement.Leaving() && c.Op.ParkedIn != state.Aborting
+	return c.Op.Replacement != "" && (c.Live().Leaving() || newLeaving)
+}
+
+func (c Context) undoIsDue() bool {
+	if c.Op.Phase == state.Deferred {
+		return c.Now.Sub(c.Op.Since) >= state.UndoAgain
 	}
-	if wanted {
-		op.Enter(op.ParkedIn, c.Now)
+	if target.WhyWithdrawn(c.Request) != nil {
+		return true
 	}
+	// A held replacement has pods on the new nodes, so an alarm undoes it as soon as the group may be touched.
+	mayUndo := c.Op.Replacement != "" && !c.Change.Emergency && c.Settings.UpdatesStopped() == "" && !c.Settings.DryRun
+	return mayUndo && c.FiringAlarm() != ""
 }
 
 // Resume takes up a parked operation whose gates have opened. If it stays parked, the change says why.

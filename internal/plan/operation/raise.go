@@ -29,7 +29,8 @@ func (c Context) serveEdits(strategy Strategy) decision.Result {
 		in := c.About(capacity.Group)
 		if request := c.Edits.Raise(in, capacity.Sizes); request != nil {
 			to := capacity.raised(request.After())
-			if c.Op.Raising = request; to != asg.Sizes {
+			c.Op.Raising = request
+			if to != asg.Sizes {
 				return in.Resize(state.ForRaise, machine.AddNodes, to, "%v need not wait, so the group goes from %v to %v",
 					request.Resize, asg.Sizes, to)
 			}

@@ -13,7 +13,7 @@ import (
 
 // This file finds the release that a rollback would take a group to.
 
-// Unlabelled are the releases that a group's nodes may run although EKS does not say so: that of an update under way, and of one that failed.
+// Unlabelled are the releases that a group's nodes may run although EKS does not say so: those of a running and of a failed update.
 func Unlabelled(stored *state.State) (releases []string) {
 	if op := stored.Update(); op != nil {
 		releases = append(releases, op.Change.Release)

@@ -63,7 +63,7 @@ func (g Group) othersFailure() *condition.Condition {
 func (g Group) unwantedNodes(set *condition.Set) {
 	running := g.Live.Nodegroup.Release
 	switch {
-	case g.Pending.Ready() || g.Live.Nodegroup.Status == group.Updating && g.Before.Edits.Sending == nil:
+	case g.Pending.Ready(), g.Live.Nodegroup.Status == group.Updating && g.Before.Edits.Sending == nil:
 	case g.Settings.Denies(running):
 		set.Show(condition.RunsDenied.With("to", running).And(g.nextStep(running)...))
 	case g.After.History.Partial.In(g.Live.ASG):

@@ -17,7 +17,8 @@ func (s Sizer) drift(in decision.Input, ownMax int) (*state.SizeCall, decision.R
 		if e.name == settings.Desired || !e.settled() {
 			return false
 		}
-		agrees := e.Number == e.live(live) || e.name == settings.Max && e.Number == ownMax
+		onlySurge := e.name == settings.Max && e.Number == ownMax
+		agrees := e.Number == e.live(live) || onlySurge
 		e.field.InForce = e.field.InForce || agrees
 		return !agrees
 	})

@@ -97,7 +97,8 @@ func (s Sizer) parameters(in decision.Input) (es edits) {
 		}
 		// A stale read of an older value is no new edit.
 		if p, field := in.Settings.Source(name), s.Field(name); !p.Precedes(field.Settled.Edit) && !p.Precedes(field.Waiting) {
-			es = append(es, edit{SizeValue: state.SizeValue{Edit: p.Edit(), Number: *numbers[i]}, name: name, at: p.Modified, field: field, source: p.Name})
+			value := state.SizeValue{Edit: p.Edit(), Number: *numbers[i]}
+			es = append(es, edit{SizeValue: value, name: name, at: p.Modified, field: field, source: p.Name})
 		}
 	}
 	return es

@@ -23,7 +23,8 @@ func (s Sizer) Raise(in decision.Input, sizes group.Sizes) *state.SizeCall {
 	chosen, _, conflict := choose(sizes, pending)
 	// A desired that the group has already counts too, or it would later cut what an autoscaler adds.
 	raises := chosen.where(func(e edit) bool {
-		return e.Number > e.live(sizes) || e.name == settings.Desired && e.Number == sizes.Desired
+		hasAlready := e.name == settings.Desired && e.Number == sizes.Desired
+		return e.Number > e.live(sizes) || hasAlready
 	})
 	call, err := Compose(sizes, raises.resize())
 	if conflict != nil || err != nil || len(raises) == 0 || in.Now.Before(s.RetryAt) {

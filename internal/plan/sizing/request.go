@@ -57,7 +57,8 @@ func (s Sizer) requestEdits(in decision.Input, pending edits) (*state.SizeCall, 
 	if why := in.Settings.Stopped(); why != "" && len(pending) > 0 {
 		return nil, s.hold(in, pending, condition.EditStopped.With("why", why))
 	}
-	if pending = dropUnsafeCuts(in, dropSuperseded(in, pending)); len(pending) == 0 {
+	pending = dropUnsafeCuts(in, dropSuperseded(in, pending))
+	if len(pending) == 0 {
 		in.Ended(condition.EditStopped) // All reasons for which an edit waits have one topic.
 		return nil, decision.Result{}
 	}

@@ -41,7 +41,8 @@ func (s Sizer) forgetUnwantedCuts(in decision.Input) {
 		if cut.Period != "" {
 			withdrawn = in.Settings.Source(settings.Desired).Modified.After(g.At)
 		}
-		overruled := s.Schedule.Changed.After(g.At) || in.Settings.Min != nil && *in.Settings.Min > cut.Number && cut.Period == ""
+		belowMin := in.Settings.Min != nil && *in.Settings.Min > cut.Number && cut.Period == ""
+		overruled := belowMin || s.Schedule.Changed.After(g.At)
 		return withdrawn || overruled || in.ASG.Sizes.Desired <= cut.Number
 	})
 	if len(g.Cuts) == 0 {
@@ -51,15 +52,18 @@ func (s Sizer) forgetUnwantedCuts(in decision.Input) {
 
 // checkGivenUp finds the problem of a group that a drain has left larger than was asked.
 func (s Sizer) checkGivenUp(in decision.Input) {
-	if s.forgetUnwantedCuts(in); s.GivenUp == nil {
+	s.forgetUnwantedCuts(in)
+	if s.GivenUp == nil {
 		return
 	}
-	in.Show(condition.CutGivenUp.With("nodes", phrase.Count(s.GivenUp.Nodes(), "node"), "at", s.GivenUp.At, "why", phrase.Sentence(s.GivenUp.Why)))
+	g := s.GivenUp
+	in.Show(condition.CutGivenUp.With("nodes", phrase.Count(g.Nodes(), "node"), "at", g.At, "why", phrase.Sentence(g.Why)))
 }
 
 // RetryCuts makes the cuts that had been given up by a time wait again, as if they had just been written.
 func (s Sizer) RetryCuts(in decision.Input, asked time.Time) {
-	if s.forgetUnwantedCuts(in); s.GivenUp == nil || s.GivenUp.At.After(asked) || in.Now.Sub(asked) > tooOld {
+	s.forgetUnwantedCuts(in)
+	if s.GivenUp == nil || s.GivenUp.At.After(asked) || in.Now.Sub(asked) > tooOld {
 		return
 	}
 	for name, cut := range s.GivenUp.Cuts {
@@ -86,15 +90,19 @@ func (s Sizer) surplus() edits {
 	if s.Surplus == nil {
 		return nil
 	}
-	return edits{{SizeValue: s.Surplus.SizeValue, name: settings.Desired, at: s.Surplus.At, field: &s.Surplus.Field, source: "retry", takesBack: true}}
+	r := s.Surplus
+	return edits{{SizeValue: r.SizeValue, name: settings.Desired, at: r.At, field: &r.Field, source: "retry", takesBack: true}}
 }
 
 // withSurplus returns the request in place of no edits. Any other edit ends it, and it never removes a node undrained.
 func (s Sizer) withSurplus(in decision.Input, pending edits) edits {
-	if r := s.Surplus; r == nil || s.Sending != nil {
+	r, live := s.Surplus, in.ASG.Sizes
+	if r == nil || s.Sending != nil {
 		return pending
-	} else if live := in.ASG.Sizes; len(pending) > 0 || s.surplus()[0].settled() || !in.Settings.Drain ||
-		live.Desired <= r.Number || live.Min > r.Number || in.Now.Sub(r.At) > lapse && in.Settings.Stopped() != "" {
+	}
+	possible := in.Settings.Drain && live.Min <= r.Number && r.Number < live.Desired
+	lapsed := in.Now.Sub(r.At) > lapse && in.Settings.Stopped() != ""
+	if len(pending) > 0 || s.surplus()[0].settled() || !possible || lapsed {
 		s.Surplus = nil
 		return pending
 	}

@@ -42,7 +42,8 @@ func (s Sizer) FollowSchedule(in decision.Input, ownMax int) decision.Result {
 
 // Scheduled reports whether the group has entries, or one to end.
 func (s Sizer) Scheduled(values settings.Settings) bool {
-	return s.Schedule.Active() || values.Enroll && len(values.Schedule)+len(values.Override) > 0
+	hasEntries := values.Enroll && len(values.Schedule)+len(values.Override) > 0
+	return hasEntries || s.Schedule.Active()
 }
 
 // ForEnd returns the settings under which an entry is ended, even if deleting it has left the group with no parameter.
@@ -74,7 +75,10 @@ func (s Sizer) returnTo(in decision.Input) group.Resize {
 		}
 		removes := e.name == settings.Max && e.Number < in.ASG.Sizes.Desired
 		uncleared := removes && (e.first() || e.settled())
-		return e.Number >= intent.Before || e.field.InForce || !uncleared && !e.olderThanTable(in)
+		if e.Number >= intent.Before || e.field.InForce {
+			return true
+		}
+		return !uncleared && !e.olderThanTable(in)
 	}).resize()
 }
 
@@ -87,7 +91,10 @@ func (s Sizer) conflict(in decision.Input, e edit) error {
 	if s.Schedule.Max == nil {
 		bounds.Max = cmp.Or(bounds.Max, &in.ASG.Sizes.Max)
 	}
-	if e.settled() && e.field.InForce || e.olderThanTable(in) && e.Number == s.Schedule.Intent(e.name).Before {
+	if e.settled() && e.field.InForce {
+		return nil
+	}
+	if e.olderThanTable(in) && e.Number == s.Schedule.Intent(e.name).Before {
 		return nil
 	}
 	return bounds.Contradiction()
@@ -100,7 +107,8 @@ func (s Sizer) intents() (es edits) {
 		if intent == nil {
 			continue
 		}
-		e := edit{SizeValue: state.SizeValue{Edit: intent.ID, Number: intent.Number}, name: name, at: intent.At, field: s.ByClock.Field(name), scheduled: true}
+		value := state.SizeValue{Edit: intent.ID, Number: intent.Number}
+		e := edit{SizeValue: value, name: name, at: intent.At, field: s.ByClock.Field(name), scheduled: true}
 		if period, found := s.entries().Asker(intent); found {
 			e.source = period.String()
 		} else {

@@ -134,7 +134,8 @@ func (s Sizer) settle(r *state.SizeCall, inForce bool) {
 
 // Abandon ends a call whose group has been deleted. If EKS took it, its edits must not reach a group made in its place.
 func (s Sizer) Abandon(answer decision.Answer) {
-	if s.Sending != nil && (s.Sending.Update.ID != "" || answer.Caller == state.ForEdits && answer.Status == decision.Applied) {
+	justTaken := answer.Caller == state.ForEdits && answer.Status == decision.Applied
+	if s.Sending != nil && (s.Sending.Update.ID != "" || justTaken) {
 		s.settle(&s.Sending.SizeCall, false)
 	}
 	s.Sending = nil

@@ -100,7 +100,8 @@ func Update(op *state.Operation, live group.Live, earlier Phase) Progress {
 	if op == nil || op.Before == nil {
 		return p
 	}
-	if p.Total = eksmanaged.OldNodes(op); p.Phase == Accepted || p.Phase == Rollback {
+	p.Total = eksmanaged.OldNodes(op)
+	if p.Phase == Accepted || p.Phase == Rollback {
 		return p
 	}
 	old := len(asg.Where(func(i group.Instance) bool { return i.Counts() && i.Template != asg.Template }))

@@ -119,8 +119,9 @@ func checkGroups(c operation.Context) (decision.Result, error) {
 // tellCut gives notice of a size that someone has lowered on the old group, and that the new one does not get.
 func tellCut(c operation.Context, update group.Update) {
 	asked, kept := update.Resize, c.Replacement.ASG.Sizes
-	lost := asked.Desired != nil && *asked.Desired < c.Op.Sizes.Desired || !update.Running && asked.Max != nil && *asked.Max < kept.Max
-	if lost && update.Failure == "" && update.Created.After(c.Op.Began) {
+	cutsDesired := asked.Desired != nil && *asked.Desired < c.Op.Sizes.Desired
+	cutsMax := !update.Running && asked.Max != nil && *asked.Max < kept.Max
+	if (cutsDesired || cutsMax) && update.Failure == "" && update.Created.After(c.Op.Began) {
 		c.Tell(condition.OldGroupResized.With("sizes", asked, "old", c.Group.Name,
 			"replacement", c.Op.Replacement, "kept", kept, "update", update.ID))
 	}

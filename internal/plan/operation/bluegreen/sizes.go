@@ -52,7 +52,8 @@ func (r *Replacement) followSizes(c operation.Context) decision.Result {
 	if sizes.Desired > r.Given.Desired {
 		to.Desired = max(to.Desired, sizes.Desired)
 	}
-	if to = valid(to); to == live {
+	to = valid(to)
+	if to == live {
 		r.Given = sizes
 		return decision.Result{}
 	}

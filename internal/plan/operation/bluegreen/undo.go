@@ -63,10 +63,12 @@ func (r *Replacement) reopen(c operation.Context) (decision.Result, error) {
 	}
 	r.adoptWrites(c)
 	live, to := c.ASG.Sizes, c.Op.Sizes
-	if to.Desired = live.Desired; !c.Replacement.Leaving() {
+	to.Desired = live.Desired
+	if !c.Replacement.Leaving() {
 		to.Desired = max(live.Desired, min(c.Replacement.ASG.Sizes.Desired, to.Max))
 	}
-	if to = valid(to); to == live || c.ASG.Name == "" {
+	to = valid(to)
+	if to == live || c.ASG.Name == "" {
 		return c.Enter(state.AwaitingRoom)
 	}
 	return c.Resize(state.ForOperation, machine.Repair, to, "the old group stays, and goes from %v to %v", live, to), nil
@@ -83,7 +85,8 @@ func discard(c operation.Context) (decision.Result, error) {
 			// The cordons go with their nodes, unless no round got through to lift those on the old group.
 			*c.Removal.Removal = state.Removal{Cordoned: c.Removal.Cordoned && c.Removal.Drain.Stage != state.Evicting}
 		}
-		if c.Conclude(fmt.Sprintf("The old group carries on, and %s is deleted.", name)); c.Replacement.Nodegroup.ARN == "" {
+		c.Conclude(fmt.Sprintf("The old group carries on, and %s is deleted.", name))
+		if c.Replacement.Nodegroup.ARN == "" {
 			return c.Enter(state.Done)
 		}
 		return decision.Wait(machine.WaitForUpdate, decision.PollSlow, "EKS is deleting %s", name), nil

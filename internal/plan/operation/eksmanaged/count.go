@@ -31,7 +31,8 @@ func (u *Update) observe(c operation.Context) {
 	if live.Max > n.Last.Max || grew {
 		n.RoseAt = c.Now
 	}
-	if n.Last = live; before == nil {
+	n.Last = live
+	if before == nil {
 		c.Op.Sizes, n.High, n.SawOld = live, live.Desired, n.SawOld || staying(c.ASG) > 0
 		return
 	}
@@ -46,7 +47,8 @@ func (u *Update) observe(c operation.Context) {
 	}
 	if n.ReplacedAt.IsZero() && replaced(c) {
 		// EKS may step down through all that we added to max, and so would take an autoscaler's nodes too.
-		if n.ReplacedAt = c.Now; n.AskedMax > 0 {
+		n.ReplacedAt = c.Now
+		if n.AskedMax > 0 {
 			n.Asked = max(n.Asked, min(n.High, live.Desired))
 		}
 	}

@@ -216,7 +216,7 @@ func (u *Update) wait(c operation.Context) decision.Result {
 	case before != nil && c.ASG.Template == before.Template:
 		return decision.Wait(machine.WaitForUpdate, decision.PollSlow, "EKS has yet to replace any node")
 	case old == 0 && (!u.mayShrink(c) || u.Shrink.Unmet == nil):
-		return decision.Wait(machine.WaitForUpdate, decision.PollMedium, "EKS is finishing in its own way")
+		return decision.Wait(machine.WaitForUpdate, decision.PollMedium, "EKS has yet to end the update")
 	case old == 0:
 		pause := decision.PollMedium
 		if left := u.Shrink.Unmet.Until.Sub(c.Now); left > 0 {

@@ -120,11 +120,11 @@ func mostWanted(before group.Sizes, changes []group.SizeChange, raises []state.R
 		added, surge = min(max(added+nodes, 0), now), now
 	}
 	for _, change := range changes {
-		ours := slices.ContainsFunc(raises, func(r state.Raise) bool { return r.Written == change.To && change.At.Sub(r.At).Abs() <= time.Minute })
 		if change.Call == group.TerminateInstance {
 			added = max(added-1, 0)
 			continue
-		} else if change.Call == group.UpdateGroup && !ours {
+		}
+		if change.Call == group.UpdateGroup && !isRaise(change, raises) {
 			// EKS's scale-down may write its own max, and so take out what we had added to it.
 			if left := surge + change.To.Desired - change.From; left < surge && change.To.Max-before.Max == left {
 				raises = slices.DeleteFunc(slices.Clone(raises), func(r state.Raise) bool { return r.At.Before(change.At) })
@@ -145,4 +145,9 @@ func mostWanted(before group.Sizes, changes []group.SizeChange, raises []state.R
 	}
 	most = max(most, wanted)
 	return most, most - wanted
+}
+
+// isRaise reports whether a change in the history is one of our own raises.
+func isRaise(change group.SizeChange, raises []state.Raise) bool {
+	return slices.ContainsFunc(raises, func(r state.Raise) bool { return r.Written == change.To && change.At.Sub(r.At).Abs() <= time.Minute })
 }

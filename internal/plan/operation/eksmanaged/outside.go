@@ -73,7 +73,7 @@ func theirs(update group.Update, from, kubernetes string) change.Change {
 	return c
 }
 
-// watch has the group's alarms count against someone else's change. An older release is their way back, and is not watched.
+// watch has the group's alarms count against someone else's change. An older release is their rollback, and is not watched.
 func watch(history *state.History, c change.Change, update group.Update) {
 	c.Cause = notice.ByOutsider
 	c.Backward = c.Kubernetes == "" && release.WellFormed(c.Release) && release.FamilyOf(c.Release).Compare(c.Release, c.From) < 0
@@ -98,7 +98,8 @@ func NoteMissed(r gate.Request, updates decision.UpdateSearch) decision.Result {
 	const atMost = 10 * time.Minute
 	op := state.Operation{Change: theirs(update, last.Release, last.Kubernetes), UpdateID: update.ID, Began: update.Created}
 	ended := update.Created.Add(min(r.Now.Sub(update.Created), atMost))
-	if watch(r.History, op.Change, update); r.History.Watch != nil {
+	watch(r.History, op.Change, update)
+	if r.History.Watch != nil {
 		r.History.Watch.Ended = ended
 	}
 	r.Tell(condition.OthersUpdateFinished.With("to", r.Group.Release).About(op.Ended(ended, notice.Finished)))

@@ -35,8 +35,10 @@ func PhaseOf(op *state.Operation, live group.Live, earlier string) string {
 		return Upgrade
 	}
 	surged := asg.Sizes.Max > op.Sizes.Max
+	surgeStays := surged && old > 0
+	hadBegun := earlier == ScaleUp || earlier == Upgrade || earlier == Rollback
 	switch {
-	case asg.Template == op.Before.Template && (surged && old > 0 || earlier == ScaleUp || earlier == Upgrade || earlier == Rollback):
+	case asg.Template == op.Before.Template && (surgeStays || hadBegun):
 		return Rollback
 	case asg.Template == op.Before.Template:
 		return Accepted

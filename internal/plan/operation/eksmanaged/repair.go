@@ -49,8 +49,10 @@ func (u *Update) watchMax(c operation.Context) {
 		return
 	}
 	above := live.Max > s.Target.Max && live != s.Before
-	moved := above && s.MaxAbove || live.Max < c.Op.Before.Sizes.Max
-	if s.MaxAbove = above; moved && !s.Disturbed && s.Before != s.Target {
+	staysAbove := above && s.MaxAbove
+	moved := staysAbove || live.Max < c.Op.Before.Sizes.Max
+	s.MaxAbove = above
+	if moved && !s.Disturbed && s.Before != s.Target {
 		s.Disturbed, c.Shared.ShrinkDisabled = true, &state.ShrinkDisabled{Group: c.Ref, At: c.Now}
 		c.Tell(condition.ShrinkDisturbed.With("target", s.Target, "sizes", live))
 	}
@@ -60,7 +62,9 @@ func (u *Update) watchMax(c operation.Context) {
 func (u *Update) repairDuringUpdate(c operation.Context) decision.Result {
 	raised, live := len(u.Count.Raises) > 0, c.ASG.Sizes
 	u.watchMax(c)
-	if u.Shrink.RepairRefused || u.Shrink.State != state.ShrinkWritten && (!raised || !lastOldNodeLeaving(c)) {
+	raiseAtRisk := raised && lastOldNodeLeaving(c)
+	atRisk := u.Shrink.State == state.ShrinkWritten || raiseAtRisk
+	if u.Shrink.RepairRefused || !atRisk {
 		return decision.Result{}
 	}
 	if u.Count.Asked > live.Min && live.Desired <= u.Count.Asked {
@@ -76,7 +80,8 @@ func (u *Update) repairDuringUpdate(c operation.Context) decision.Result {
 
 	to, step, owed, baseline := live, machine.Repair, u.owed(c), c.Op.Before.Sizes.Max
 	// Max goes no higher than the baseline's, since EKS would go on stepping down from anything more.
-	switch to.Max = max(live.Max, baseline); {
+	to.Max = max(live.Max, baseline)
+	switch {
 	case raised && owed > to.Max:
 		to.Max = max(c.Op.Sizes.Max, owed)
 	case raised && owed > live.Desired && to == live:
@@ -142,7 +147,8 @@ func (u *Update) repairAfterUpdate(c operation.Context) (decision.Result, error)
 }
 
 var advice = map[state.Code]string{
-	state.PodEvictionFailure:  "Look for a PodDisruptionBudget that allows no eviction, a pod under two budgets, or one that tolerates every taint.",
+	state.PodEvictionFailure: "Look for a PodDisruptionBudget that allows no eviction, a pod under two budgets, " +
+		"or one that tolerates every taint.",
 	state.NodeCreationFailure: "Check the EC2 quotas, each zone's capacity and the nodes' user data.",
 }
 
@@ -170,7 +176,8 @@ func (u *Update) restoreSizes(c operation.Context, superseded bool) decision.Res
 	if members := len(c.ASG.Members()); blocked && c.Settings.Drain && c.Removal.Retains(c.Input) {
 		to.Desired, to.Max = max(to.Desired, members), max(to.Max, members)
 	}
-	if to = keepTheirs(to, live, u.Theirs); to != live && !u.Shrink.RepairRefused {
+	to = keepTheirs(to, live, u.Theirs)
+	if to != live && !u.Shrink.RepairRefused {
 		return c.Resize(state.ForOperation, machine.Repair, to, "EKS left the group at %v, below what it must have", live)
 	}
 	result := u.drainSurplus(c)
@@ -251,7 +258,8 @@ func (u *Update) noteLeftovers(c operation.Context, failed bool) string {
 // notePartial remembers the failed update's nodes, which EKS's label does not show.
 func (u *Update) notePartial(c operation.Context, code state.Code) {
 	earlier := c.History.Partial
-	if u.Launched == (group.Template{}) || c.Change.To == "" || c.Change.Backward && earlier != nil {
+	failedRollback := c.Change.Backward && earlier != nil
+	if u.Launched == (group.Template{}) || c.Change.To == "" || failedRollback {
 		return
 	}
 	partial := &state.Partial{
@@ -262,7 +270,8 @@ func (u *Update) notePartial(c operation.Context, code state.Code) {
 		partial.Unjoined = partial.Unjoined && (earlier.Unjoined || len(earlier.Nodes(c.ASG)) == 0)
 		partial.Templates = slices.Concat(earlier.Templates, partial.Templates)
 	}
-	if c.History.Partial = nil; partial.In(c.ASG) {
+	c.History.Partial = nil
+	if partial.In(c.ASG) {
 		c.History.Partial = partial
 	}
 }

@@ -29,7 +29,10 @@ const (
 
 // covered reports whether the shrink setting covers this update.
 func covered(c operation.Context) bool {
-	return c.Settings.Shrink == settings.ShrinkOn || c.Settings.Shrink == settings.ShrinkOwn && c.Op.Ours
+	if c.Settings.Shrink == settings.ShrinkOwn {
+		return c.Op.Ours
+	}
+	return c.Settings.Shrink == settings.ShrinkOn
 }
 
 func (u *Update) mayShrink(c operation.Context) bool {
@@ -93,7 +96,7 @@ func (u *Update) unsettled(c operation.Context) *state.Reason {
 		return state.Because(NoSurge, "max is not above its value from before the update")
 	case c.ASG.Pending() > 0:
 		return state.Because(Unsettled, "a new instance is pending")
-	case members < desired || members > desired && !c.Removal.Retains(c.Input) && !c.Removal.Active():
+	case members < desired, members > desired && !c.Removal.Retains(c.Input) && !c.Removal.Active():
 		return state.Because(Unsettled, "the group has %s and desired is %d", phrase.Count(members, "instance"), desired)
 	case c.Now.Before(still):
 		return state.Because(Unsettled, "max or desired rose less than %s before", phrase.Span(stillFor)).Till(still)

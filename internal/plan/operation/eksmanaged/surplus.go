@@ -70,9 +70,12 @@ func (u *Update) prepareSurplus(c operation.Context, target group.Sizes) (decisi
 // drainSurplus drains the nodes that only our protection still keeps once the update has ended, whatever kept them from a shrink.
 // It leaves the shrink Blocked if they must stay.
 func (u *Update) drainSurplus(c operation.Context) decision.Result {
-	over := u.Shrink.State == state.ShrinkBlocked || u.Shrink.State == state.ShrinkWritten && !c.Removal.Preparing(state.ForSurplus)
+	shrunk := u.Shrink.State == state.ShrinkWritten && !c.Removal.Preparing(state.ForSurplus)
+	if !c.Settings.Drain || shrunk || u.Shrink.State == state.ShrinkBlocked {
+		return decision.Result{}
+	}
 	begun := c.Removal.Active() && surge(c) == 0
-	if !c.Settings.Drain || over || !begun && !c.Removal.Retains(c.Input) {
+	if !begun && !c.Removal.Retains(c.Input) {
 		return decision.Result{}
 	}
 	why := cannotRemove(c)

@@ -68,7 +68,8 @@ func followRestore(u *state.LeftoverUnavailable, in decision.Input) (decision.Re
 	if wait.HasStep() {
 		return wait, nil
 	}
-	if u.Restoring = nil; update.Failure != "" {
+	u.Restoring = nil
+	if update.Failure != "" {
 		return decision.Result{}, errors.New(update.Failure)
 	}
 	return decision.Result{}, nil

@@ -60,7 +60,8 @@ func Choose(candidates []Candidate, target group.Sizes, home []string) (state.No
 	plan := state.NodeChoice{Target: target}
 	for len(candidates)-len(plan.Remove) > target.Desired {
 		free := slices.DeleteFunc(slices.Concat(slices.Collect(maps.Values(zones))...), func(c Candidate) bool {
-			return !c.free() || lastAtHome(c) && target.Desired >= len(home)
+			keepsZone := lastAtHome(c) && target.Desired >= len(home)
+			return !c.free() || keepsZone
 		})
 		if len(free) == 0 {
 			return state.NodeChoice{}, tooFew(candidates, len(plan.Remove), target)

@@ -1,6 +1,7 @@
 package removal
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -98,7 +99,8 @@ func (d drainer) openBatch(in decision.Input, goal Goal, chosen []string) error 
 	}
 	for _, id := range d.later(chosen) {
 		if slices.Contains(d.Occupied, id) {
-			if room--; room < 0 {
+			room--
+			if room < 0 {
 				continue
 			}
 		}
@@ -139,8 +141,7 @@ func (d drainer) judge(in decision.Input, order machine.Order, round group.Drain
 
 	backlog := state.Backlog{Remaining: round.Remaining, Unready: round.Unready}
 	d.Blockers = round.Blockers[:min(len(round.Blockers), MostBlockers)]
-	if least := d.Fewest; least == nil || backlog.Remaining < least.Remaining ||
-		backlog.Remaining == least.Remaining && backlog.Unready < least.Unready {
+	if least := d.Fewest; least == nil || cmp.Or(backlog.Remaining-least.Remaining, backlog.Unready-least.Unready) < 0 {
 		d.Fewest, d.ProgressAt = &backlog, in.Now
 	}
 	switch timeout := in.Settings.DrainTimeout; {

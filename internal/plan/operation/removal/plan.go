@@ -46,7 +46,8 @@ func (s Remover) plan(in decision.Input, goal Goal) (decision.Result, error) {
 		if result.HasStep() || err != nil {
 			return result, err
 		}
-		if inspection = found; goal.For == state.ForSurplus {
+		inspection = found
+		if goal.For == state.ForSurplus {
 			inspection = withoutEKSMarks(found)
 		}
 		for i, c := range candidates {
@@ -59,7 +60,8 @@ func (s Remover) plan(in decision.Input, goal Goal) (decision.Result, error) {
 	if err != nil {
 		return decision.Result{}, err
 	}
-	if s.Plan = plan; s.Drain != nil {
+	s.Plan = plan
+	if s.Drain != nil {
 		s.Drain.Stage = state.NodesChosen
 	}
 	return s.checkRoom(in, goal)

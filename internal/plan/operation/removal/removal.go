@@ -95,8 +95,14 @@ func (s Remover) Prepare(in decision.Input, goal Goal) (decision.Result, error) 
 	if result, err := s.plan(in, goal); result.HasStep() || err != nil {
 		return result, err
 	}
+	return s.makeReady(in, goal)
+}
+
+// makeReady protects the nodes that stay, and makes the chosen ones ready to go.
+func (s Remover) makeReady(in decision.Input, goal Goal) (decision.Result, error) {
 	staying := s.Plan.Keep
-	if s.Pacing = pacingFor(in, goal, s.Plan.Remove); s.Pacing != nil {
+	s.Pacing = pacingFor(in, goal, s.Plan.Remove)
+	if s.Pacing != nil {
 		staying = group.IDs(in.ASG.Members())
 	}
 	if result := s.Protect(in, staying); result.HasStep() || s.Refused != nil {

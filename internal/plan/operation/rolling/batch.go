@@ -26,8 +26,11 @@ func (r *Recycle) grown(c operation.Context) {
 		if !slices.ContainsFunc(serving, r.Launching.Outdated) {
 			r.Skew = max(skew(c.ASG.Zones, serving), 1)
 		}
-	} else if r.Batch.Widened = true; before.Max != r.Batch.Written.Max {
-		r.Batch.Before.Max = before.Max
+	} else {
+		r.Batch.Widened = true
+		if before.Max != r.Batch.Written.Max {
+			r.Batch.Before.Max = before.Max
+		}
 	}
 	r.Batch.Nodes += after.Desired - before.Desired
 	r.Batch.Written, r.Batch.WrittenAt = after, c.Answer.At
@@ -35,7 +38,8 @@ func (r *Recycle) grown(c operation.Context) {
 }
 
 func (r *Recycle) shrunk(c operation.Context) {
-	if r.Batch = nil; c.Removal.Active() {
+	r.Batch = nil
+	if c.Removal.Active() {
 		c.Removal.Lowered = c.Now
 	}
 	if !c.Op.Phase.Undoing() {
@@ -80,7 +84,8 @@ func (r *Recycle) Raised(c operation.Context, request *state.SizeCall, written g
 // takeBack removes the batch's worth of nodes again. It returns neither a step nor an error when there is no batch left.
 func (r *Recycle) takeBack(c operation.Context, goal removal.Goal) (decision.Result, error) {
 	live := c.ASG.Sizes
-	if goal.Target, goal.Drain = r.sizes(c), true; goal.Target == live {
+	goal.Target, goal.Drain = r.sizes(c), true
+	if goal.Target == live {
 		r.shrunk(c)
 		return decision.Result{}, nil
 	}
@@ -117,7 +122,8 @@ func (r *Recycle) removable(c operation.Context) int {
 // and the ASG would rebalance without draining. It stops once a batch has not helped, as when a zone has no capacity.
 func (r *Recycle) toLevel(asg group.ASG) int {
 	nodes := skew(asg.Zones, asg.Members())
-	if asg.Suspends("AZRebalance") != "" || r.Skew > 0 && nodes >= r.Skew {
+	unevenBefore := r.Skew > 0 && nodes >= r.Skew
+	if unevenBefore || asg.Suspends("AZRebalance") != "" {
 		return 0
 	}
 	return nodes

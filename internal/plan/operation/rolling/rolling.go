@@ -63,7 +63,8 @@ func (r *Recycle) Advance(c operation.Context) (decision.Result, error) {
 		if result := c.Removal.Finish(c.Input); result.HasStep() {
 			return result, nil
 		}
-		if r.Futile++; old < r.Outdated || old == 0 {
+		r.Futile++
+		if old < r.Outdated || old == 0 {
 			r.Futile = 0
 		}
 		return c.Enter(state.Surging)
@@ -96,7 +97,8 @@ func (r *Recycle) prepare(c operation.Context) (decision.Result, error) {
 	if result := c.AddVersion(); result.HasStep() {
 		return result, nil
 	}
-	if r.Launching = wanted(c, now); !r.Launching.Equal(now) {
+	r.Launching = wanted(c, now)
+	if !r.Launching.Equal(now) {
 		order := machine.Order{Template: c.ASG.Template, Types: c.Change.Types}
 		if r.Launching.Template != now.Template {
 			order.Template = r.Launching.Template

@@ -47,7 +47,8 @@ func (r *Recycle) Abort(c operation.Context) (decision.Result, error) {
 // restore points the ASG back at its former template, unless someone else has pointed it elsewhere.
 func (r *Recycle) restore(c operation.Context) decision.Result {
 	now := launches(c)
-	if r.Original == nil || now.Equal(*r.Original) || !wanted(c, now).Equal(now) || c.Op.Change.Template.ID == "" && len(c.Change.Types) == 0 {
+	changedNothing := c.Op.Change.Template.ID == "" && len(c.Change.Types) == 0
+	if r.Original == nil || changedNothing || now.Equal(*r.Original) || !wanted(c, now).Equal(now) {
 		return decision.Result{}
 	}
 	order := machine.Order{Template: r.Original.Template}

@@ -15,8 +15,8 @@ import (
 )
 
 // Check looks at the alarms of the input's group, if its last change is still watched. updating is set while that is under way.
-func Check(in decision.Input, history *state.History, updating bool) {
-	w := history.Watch
+func Check(in decision.Input, baking *state.Baking, updating bool) {
+	w := baking.Watch
 	if w == nil || w.Closed {
 		return
 	}
@@ -25,15 +25,17 @@ func Check(in decision.Input, history *state.History, updating bool) {
 	}
 	// A watch is armed only while its bake runs. One that never was stays open, which saves the write that would close it.
 	over := in.Now.After(end(in.Now, in.Settings, w.Bake()))
-	if w.Armed = in.Settings.Enroll && len(in.Settings.Alarms) > 0 && (w.Armed || !over); !w.Armed {
+	w.Armed = in.Settings.Enroll && len(in.Settings.Alarms) > 0 && (w.Armed || !over)
+	if !w.Armed {
 		return
 	}
 	block, fired := alarmIn(in.Facts, in.Now, in.Ref, in.Settings, w.Bake())
-	if w.Closed = fired || over; !fired {
+	w.Closed = fired || over
+	if !fired {
 		return
 	}
 	if block.Build != "" {
-		history.Suspect = &block
+		baking.Suspect = &block
 	}
 	alarm := condition.AlarmAfterUpdate.With("alarm", phrase.Quote(block.Alarm), "alarmName", block.Alarm, "at", block.Fired,
 		"to", cmp.Or(w.Change.To, "another launch template"), "build", block.Build)
@@ -43,7 +45,7 @@ func Check(in decision.Input, history *state.History, updating bool) {
 		alarm = alarm.And("during", true)
 	}
 	alarm = halt(in, w, block, alarm)
-	in.Tell(rollBack(in, history, block, alarm).About(w.Fields()))
+	in.Tell(rollBack(in, baking, block, alarm).About(w.Fields()))
 }
 
 // end is when a bake is over. One whose length can't be read goes on until it can.

@@ -28,7 +28,7 @@ func minutes(n int) time.Time { return decisiontest.Now.Add(time.Duration(n) * t
 
 // watched is a look, three hours after the settings were written, at an update that ran from minute 0 to 20.
 // Its alarm fired at a minute, and has long been quiet again.
-func watched(c change.Change, fired int, assignments string) (decision.Input, *state.History, *decisiontest.Facts) {
+func watched(c change.Change, fired int, assignments string) (decision.Input, *state.Baking, *decisiontest.Facts) {
 	facts := &decisiontest.Facts{
 		Alarms:  map[string]group.Alarm{"5xx": {Exists: true}},
 		Changes: map[string][]group.AlarmChange{"5xx": {{At: minutes(fired), IsFiring: true}, {At: minutes(fired + 5), WasFiring: true}}},
@@ -43,7 +43,7 @@ func watched(c change.Change, fired int, assignments string) (decision.Input, *s
 		}
 	}
 	in.Now = minutes(180)
-	return in, &state.History{Watch: &state.Watch{Change: c, Began: minutes(0), Ended: minutes(20), Armed: true}}, facts
+	return in, &state.Baking{Watch: &state.Watch{Change: c, Began: minutes(0), Ended: minutes(20), Armed: true}}, facts
 }
 
 func TestOnlyAnAlarmFromTheUpdatesStartToTheEndOfItsBakeCounts(t *testing.T) {

@@ -19,7 +19,7 @@ func reach(facts decision.Facts, ref group.Ref, s settings.Settings, b release.B
 	switch {
 	case s.OnAlarm == settings.OnAlarmNotify || b.Build == "":
 		return group.Ref{}
-	case source.Name == "" || !release.WellFormed(b.Release) && !settings.IsImage(b.Build):
+	case source.Name == "", !release.WellFormed(b.Release) && !settings.IsImage(b.Build):
 		return ref // An instance type that fails one workload says nothing of another.
 	}
 	place := s.Level(source)
@@ -65,8 +65,14 @@ func holds(halt release.Block, in decision.Input, c change.Change) bool {
 		return false
 	}
 	sentBack := halt.Leader == in.Ref && c.Kubernetes == "" && in.Settings.Release == settings.ReleaseLatest
-	sameVersion := c.Kubernetes != "" && c.Kubernetes == halt.Kubernetes
-	return halt.Build == c.Build() || (sentBack || sameVersion) && release.NoNewer(c.Release, halt.Release)
+	if halt.Build == c.Build() {
+		return true
+	}
+	return (sentBack || sameVersion(c, halt.Kubernetes)) && release.NoNewer(c.Release, halt.Release)
+}
+
+func sameVersion(c change.Change, kubernetes string) bool {
+	return c.Kubernetes != "" && c.Kubernetes == kubernetes
 }
 
 // Halting returns a block that another group will store when it is next looked at, which may be minutes away.
@@ -80,7 +86,8 @@ func Halting(in decision.Input, c change.Change) (release.Block, bool) {
 		return release.Block{}, false
 	}
 	for _, other := range in.Facts.Bakes(scopes[widest]) {
-		if other.Group == in.Ref || other.Build != c.Build() && (c.Kubernetes == "" || other.Kubernetes != c.Kubernetes) {
+		related := other.Build == c.Build() || sameVersion(c, other.Kubernetes)
+		if other.Group == in.Ref || !related {
 			continue
 		}
 		s := in.Facts.SettingsOf(other.Group)

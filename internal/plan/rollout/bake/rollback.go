@@ -18,18 +18,18 @@ import (
 )
 
 // rollBack decides on a rollback, if on-alarm asks for one, and adds that to the alarm's condition.
-func rollBack(in decision.Input, history *state.History, block release.Block, alarm *condition.Condition) *condition.Condition {
+func rollBack(in decision.Input, baking *state.Baking, block release.Block, alarm *condition.Condition) *condition.Condition {
 	if in.Settings.OnAlarm != settings.OnAlarmRollback {
 		return alarm
 	}
-	back, underway := &state.Rollback{From: history.Watch.Change, Alarm: block.Alarm, At: in.Now}, history.Watch.Ended.IsZero()
+	back, underway := &state.Rollback{From: baking.Watch.Change, Alarm: block.Alarm, At: in.Now}, baking.Watch.Ended.IsZero()
 	if back.From.Kubernetes != "" && back.From.Kind == change.Replace && underway {
 		return alarm.And("undone", true)
 	}
 	if why := whyNoRollback(in, back, block); why != "" {
 		return alarm.And("noRollback", why)
 	}
-	history.Rollback = back
+	baking.Rollback = back
 	if other, halted := Halted(in, change.Change{Release: back.From.From}); halted && release.Means(other.Build, back.From.From) {
 		alarm = alarm.And("although", other.Cause())
 	}
@@ -74,7 +74,8 @@ func implied(s settings.Settings, back *state.Rollback) (_ settings.Settings, kn
 	by := s.Source(settings.OnAlarm)
 	by.Version, by.Modified = 0, back.At
 	for name, value := range values(back.From) {
-		if s, known = s.Implied(name, value, by); !known {
+		s, known = s.Implied(name, value, by)
+		if !known {
 			break
 		}
 	}
@@ -96,13 +97,13 @@ func values(c change.Change) map[settings.Name]string {
 	return undo
 }
 
-// Settings returns the settings in force, which ask for the way back while there is one.
-func Settings(in decision.Input, history *state.History) settings.Settings {
-	if back := history.Rollback; back != nil && !calledOff(in, back) {
+// Settings returns the settings in force, which ask for the rollback while there is one.
+func Settings(in decision.Input, baking *state.Baking) settings.Settings {
+	if back := baking.Rollback; back != nil && !calledOff(in, back) {
 		s, _ := implied(in.Settings, back)
 		return s
 	}
-	history.Rollback = nil
+	baking.Rollback = nil
 	return in.Settings
 }
 
@@ -130,19 +131,19 @@ func rewritten(s settings.Settings, c change.Change, since time.Time) string {
 	return ""
 }
 
-// Arrived ends the way back of a group that has what it had before.
-func Arrived(in decision.Input, history *state.History) {
-	back := history.Rollback
-	history.Rollback = nil
+// Arrived ends the rollback of a group that has what it had before.
+func Arrived(in decision.Input, baking *state.Baking) {
+	back := baking.Rollback
+	baking.Rollback = nil
 	from, isRelease := back.From.Fields(), back.From.Release != ""
 	arrived := condition.RolledBack.With("back", back.From.From, "to", back.From.To, "build", back.From.Build(),
 		"alarm", phrase.Quote(back.Alarm), "alarmName", back.Alarm, "release", isRelease, "shape", !isRelease)
 	in.Tell(arrived.About(notice.NodeChange{Kind: from.Kind, From: from.To, To: from.From, UpdateID: back.UpdateID, Cause: notice.ByRollback}))
 }
 
-// GiveUp ends a way back that can't succeed, so that the group can take a newer build.
-func GiveUp(in decision.Input, history *state.History, why string) {
-	back := history.Rollback
-	history.Rollback = nil
+// GiveUp ends a rollback that can't succeed, so that the group can take a newer build.
+func GiveUp(in decision.Input, baking *state.Baking, why string) {
+	back := baking.Rollback
+	baking.Rollback = nil
 	in.Tell(condition.RollbackGivenUp.With("back", back.From.From, "why", why, "build", back.From.Build()))
 }

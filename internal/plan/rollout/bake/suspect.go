@@ -12,13 +12,13 @@ import (
 
 // CheckSuspect finds the problem of an idle group that still has what set off its alarm, or what its pods did not start on.
 // It forgets a suspicion that is over.
-func CheckSuspect(in decision.Input, history *state.History) {
-	s := history.Suspect
-	if s == nil || history.Rollback != nil {
+func CheckSuspect(in decision.Input, baking *state.Baking) {
+	s := baking.Suspect
+	if s == nil || baking.Rollback != nil {
 		return
 	}
 	if !stands(in, *s) {
-		history.Suspect = nil
+		baking.Suspect = nil
 		return
 	}
 	kind, isRelease := condition.AlarmUnanswered, release.WellFormed(s.Release)
@@ -32,7 +32,8 @@ func CheckSuspect(in decision.Input, history *state.History) {
 	case isRelease:
 		found = found.And("rollback", s.Build)
 	}
-	if !in.Settings.Denies(s.Release) && (s.Halting() || s.Alarm == "" && isRelease) {
+	podsBlockedIt := s.Alarm == "" && isRelease
+	if !in.Settings.Denies(s.Release) && (s.Halting() || podsBlockedIt) {
 		found = found.And("blamed", s.Release)
 	}
 	in.Show(found)
@@ -51,5 +52,8 @@ func stands(in decision.Input, s release.Block) bool {
 		// An image or a type gets no block that anyone could clear.
 		return isRelease || in.Now.Before(s.Fired.Add(in.Settings.Bake))
 	}
-	return s.Halting() || slices.Contains(in.Settings.Alarms, s.Alarm) && in.Facts.Alarm(s.Alarm).Firing
+	if s.Halting() {
+		return true
+	}
+	return slices.Contains(in.Settings.Alarms, s.Alarm) && in.Facts.Alarm(s.Alarm).Firing
 }

@@ -32,7 +32,8 @@ func keepBlock(r Request, _ *condition.Condition) {
 }
 
 func findBlock(r Request) (release.Block, bool) {
-	if r.Change.Build() == "" || r.Change.Backward && r.Change.Release == "" {
+	shapeRollback := r.Change.Backward && r.Change.Release == ""
+	if r.Change.Build() == "" || shapeRollback {
 		return release.Block{}, false
 	}
 	if block, halted := bake.Halted(r.Input, r.Change); halted && !r.overrides(block) {

@@ -62,8 +62,11 @@ type Gate struct {
 }
 
 func (g Gate) applies(r Request, moment Moment) bool {
-	retry := r.History.TriesAt(r.Change.Goal).Failed > 0
-	return g.When&moment != 0 && (!r.Change.Emergency || g.HoldsEmergency || g.HoldsRetry && retry)
+	if g.When&moment == 0 {
+		return false
+	}
+	holdsThisRetry := g.HoldsRetry && r.History.TriesAt(r.Change.Goal).Failed > 0
+	return !r.Change.Emergency || g.HoldsEmergency || holdsThisRetry
 }
 
 // ask enters the gate's hold, if there is one, among the decision's conditions.

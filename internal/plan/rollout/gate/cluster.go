@@ -35,7 +35,8 @@ func CheckCluster(c *state.ClusterCheck, r Request) (group.Inspection, decision.
 		return inspection, result, nil
 	}
 	found := obstacles(r.Change, inspection, err)
-	if *c = (state.ClusterCheck{}); len(found) == 0 {
+	*c = (state.ClusterCheck{})
+	if len(found) == 0 {
 		r.Ended(condition.Undrainable)
 		return inspection, decision.Result{}, nil
 	}

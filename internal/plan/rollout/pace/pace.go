@@ -59,7 +59,8 @@ func Choose(r Input) state.Batch {
 		b.Limit = "max-unavailable is " + config.Unavailable.String()
 	}
 	b.Nodes, config.Unavailable = min(b.Unavailable.Of(desired), desired), b.Unavailable
-	if b.Extra = b.Nodes; r.Change.Kind == change.InPlace {
+	b.Extra = b.Nodes
+	if r.Change.Kind == change.InPlace {
 		b.Extra = config.SurgeCeiling(r.ASG)
 	}
 	b.Expected = r.expected((desired + b.Nodes - 1) / max(b.Nodes, 1))

@@ -42,7 +42,8 @@ func (f Follower) noReport(ref group.Ref) *condition.Condition {
 	case cluster.Trouble != "":
 		return condition.NoReport.With("why", fmt.Sprintf("the report of %v can't be read from the hub: %s", ref, cluster.Trouble))
 	case at.IsZero():
-		return condition.NoReport.With("why", fmt.Sprintf("the hub has no report of %v; check the name, and that the group is enrolled there", ref))
+		return condition.NoReport.With("why",
+			fmt.Sprintf("the hub has no report of %v; check the name, and that the group is enrolled there", ref))
 	case f.now.Sub(at) > condition.ReportLife:
 		return condition.NoReport.With("why", fmt.Sprintf("the last report of %v is from %s", ref, phrase.Clock(at))).From(at)
 	}

@@ -52,7 +52,12 @@ func (f Follower) awaited(ask func(decision.StageReport) *condition.Condition) (
 
 // longer is the wait that ends later. One that time alone does not end is the longest.
 func longer(a, b *condition.Condition) *condition.Condition {
-	if a == nil || b != nil && !a.Until.IsZero() && (b.Until.IsZero() || b.Until.After(a.Until)) {
+	switch {
+	case a == nil:
+		return b
+	case b == nil || a.Until.IsZero():
+		return a
+	case b.Until.IsZero() || b.Until.After(a.Until):
 		return b
 	}
 	return a

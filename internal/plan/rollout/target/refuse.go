@@ -37,7 +37,7 @@ func unreachable(in decision.Input, name settings.Name, now launching) string {
 	inTemplate := !isType || !now.listed
 	switch {
 	case !isType && in.Group.AMIType != release.Custom:
-		return "EKS chooses this group's AMI; expected release in place of image"
+		return "image works only on a group with a custom AMI, and EKS chooses this group's; expected release in its place"
 	case how == change.Recycle && in.ASG.Template.ID == "":
 		return "the group uses a launch configuration, which can't be changed; expected a launch template"
 	case how == change.Recycle && in.ASG.OwnImages:
@@ -118,7 +118,8 @@ func checkReplace(in decision.Input) *condition.Condition {
 	case in.ASG.Operator != "":
 		why = fmt.Sprintf("only %s may change the Auto Scaling group; expected another strategy", in.ASG.Operator)
 	case in.ASG.Attached:
-		why = "the Auto Scaling group is attached to a load balancer or target group, and a new group would get none of its traffic; expected another strategy"
+		why = "the Auto Scaling group is attached to a load balancer or target group, and a new group would get none of its traffic; " +
+			"expected another strategy"
 	}
 	if why != "" {
 		return reject(in, settings.Strategy, why)

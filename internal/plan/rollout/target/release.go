@@ -34,7 +34,7 @@ func nextRelease(r gate.Request, fresh bool) decision.Pending {
 	return pinned(r, pin)
 }
 
-// checkStages rejects an order that can't work. A way back needs none, and must not wait for the hub.
+// checkStages rejects an order that can't work. A rollback needs none, and must not wait for the hub.
 func checkStages(r gate.Request) {
 	family := release.ChannelOf(r.Group).Family()
 	follower := stage.FollowerOf(r.Input)
@@ -99,7 +99,8 @@ func choose(r gate.Request, candidates ...change.Change) (best decision.Pending)
 			asked = true
 			r.Tell(gate.ApprovalNeeded(r))
 		}
-		if best.Next == "" || !pending.Until.IsZero() && (best.Until.IsZero() || pending.Until.Before(best.Until)) {
+		endsSooner := !pending.Until.IsZero() && (best.Until.IsZero() || pending.Until.Before(best.Until))
+		if best.Next == "" || endsSooner {
 			best = pending
 		}
 	}

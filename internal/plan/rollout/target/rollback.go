@@ -56,8 +56,8 @@ func rollbackOfFailure(r gate.Request) decision.Pending {
 	return decision.Due(back)
 }
 
-// endRollback ends a way back of on-alarm's that has arrived or never will, and reports whether it did.
-// candidates are the changes that the settings, with that way back, ask for.
+// endRollback ends a rollback of on-alarm's that has arrived or never will, and reports whether it did.
+// candidates are the changes that the settings, with that rollback, ask for.
 func endRollback(r gate.Request, candidates []decision.Pending) bool {
 	from := r.History.Rollback.From
 	arrived := r.Group.Release == from.From
@@ -66,7 +66,7 @@ func endRollback(r gate.Request, candidates []decision.Pending) bool {
 		arrived = from.Replaces.Within(change.Shape{Types: now.types, Image: now.launch.Image}) && !r.History.RecycleIncomplete
 	}
 	if arrived && !r.History.Partial.In(r.ASG) {
-		bake.Arrived(r.Input, r.History)
+		bake.Arrived(r.Input, &r.History.Baking)
 		return true
 	}
 	why := "EKS did not replace the nodes"
@@ -79,10 +79,10 @@ func endRollback(r gate.Request, candidates []decision.Pending) bool {
 		}
 		why = p.Hold
 	}
-	// The way back may only be hidden by a setting that can't be read.
+	// The rollback may only be hidden by a setting that can't be read.
 	if slices.ContainsFunc(candidates, func(p decision.Pending) bool { return p.Why.Is(condition.SettingUnreadable) }) {
 		return false
 	}
-	bake.GiveUp(r.Input, r.History, why)
+	bake.GiveUp(r.Input, &r.History.Baking, why)
 	return true
 }

@@ -87,7 +87,8 @@ func nextShape(r gate.Request) decision.Pending {
 	}
 	pending := decision.Due(markRollback(r, c))
 	for _, name := range edited {
-		if pending = pending.Held(undoneBySomeone(r, name)); pending.Ready() {
+		pending = pending.Held(undoneBySomeone(r, name))
+		if pending.Ready() {
 			pending = pending.Held(refuse(r.Input, name, now))
 		}
 	}

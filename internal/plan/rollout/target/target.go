@@ -14,7 +14,7 @@ import (
 )
 
 // Next returns the group's next change, and the gate that keeps it from starting, if one does.
-// A way back comes first, then a Kubernetes version, then a release, then a type or an image.
+// A rollback comes first, then a Kubernetes version, then a release, then a type or an image.
 func Next(r gate.Request) decision.Pending {
 	CheckNames(r.Input)
 	candidates := []decision.Pending{
@@ -51,10 +51,12 @@ func gated(r gate.Request, pending decision.Pending) decision.Pending {
 	if why := checkReplace(r.Input); pending.Next != "" {
 		pending = pending.Held(why)
 	}
-	if r.Change = pending.Change; !pending.Ready() {
+	r.Change = pending.Change
+	if !pending.Ready() {
 		return pending
 	}
-	if pending = pending.Held(checkCreatable(r)); !pending.Ready() {
+	pending = pending.Held(checkCreatable(r))
+	if !pending.Ready() {
 		r.Tell(pending.Why)
 		return pending
 	}

@@ -30,7 +30,7 @@ func WhyWithdrawn(r gate.Request) *state.Reason {
 		return state.Because(Withdrawn, "kubernetes is no longer cluster")
 	case s.Denies(c.Release):
 		return state.Because(Withdrawn, "%s is denied", c.Release)
-	case c.Emergency && (c.Release == "" || s.Release == c.Release) || c.Release != "" && !readable(settings.Release):
+	case c.Emergency && (c.Release == "" || s.Release == c.Release), c.Release != "" && !readable(settings.Release):
 		return nil
 	case c.Release == "" || s.Release == c.Release:
 	case !takesLatest(r) || c.Backward:
@@ -56,5 +56,8 @@ func NoLongerRecommended(r gate.Request) bool {
 
 // takesLatest reports whether the change's release is nodetend's choice. A new version needs one even with release off.
 func takesLatest(r gate.Request) bool {
-	return r.Settings.Release == settings.ReleaseLatest || r.Settings.Release == settings.ReleaseOff && r.Change.Kubernetes != ""
+	if r.Settings.Release == settings.ReleaseOff {
+		return r.Change.Kubernetes != ""
+	}
+	return r.Settings.Release == settings.ReleaseLatest
 }

@@ -30,7 +30,8 @@ func (s Entries) Forecast(values settings.Settings, sizes group.Sizes, now, unti
 	const mostBoundaries = 1000
 	for at, n := now, 0; !at.IsZero() && !at.After(until) && len(changes) < most && n < mostBoundaries; at, n = values.NextBoundary(at), n+1 {
 		in.Now, in.OwnMax, future.Changed = at, in.Sizes.Max, time.Time{}
-		if future.Follow(in); !future.Open() {
+		future.Follow(in)
+		if !future.Open() {
 			continue
 		}
 		change := Boundary{At: at, Cause: future.Cause, Before: in.Sizes, After: future.bounds(in)}
@@ -44,7 +45,8 @@ func (s Entries) Forecast(values settings.Settings, sizes group.Sizes, now, unti
 				future.Settle(name, true)
 			}
 		}
-		if in.Sizes = change.After; at.After(now) {
+		in.Sizes = change.After
+		if at.After(now) {
 			changes = append(changes, change)
 		}
 	}

@@ -37,7 +37,8 @@ func (s Entries) Reopen(name settings.Name, period string) {
 	if at < 0 {
 		return
 	}
-	if s.Periods[at].Starting = true; name == settings.Desired {
+	s.Periods[at].Starting = true
+	if name == settings.Desired {
 		s.Periods[at].DesiredDone, s.Periods[at].Hidden = false, false
 	}
 	if intent := s.Intent(name); intent != nil && intent.Period == period {
@@ -147,7 +148,10 @@ func (s Entries) askBound(in Input, name settings.Name, to size, live int) {
 func (s Entries) askDesired(in Input, g given) {
 	if at := index(s.Periods, g.desired.period); at >= 0 {
 		winner := &s.Periods[at]
-		if winner.DesiredDone = winner.DesiredDone || winner.Hidden && g.desired.number <= in.Sizes.Desired; !winner.DesiredDone {
+		if winner.Hidden && g.desired.number <= in.Sizes.Desired {
+			winner.DesiredDone = true
+		}
+		if !winner.DesiredDone {
 			winner.Starting, s.RaiseTo = true, 0
 			s.ask(in, settings.Desired, g.desired.number, g.desired.period)
 			return
@@ -159,7 +163,8 @@ func (s Entries) askDesired(in Input, g given) {
 	bounds := s.bounds(in)
 	to, edited := min(s.RaiseTo, bounds.Max), in.Waiting.Desired
 	// Someone's own desired, which fits now, says more than the one from before the entry.
-	if to <= in.Sizes.Desired || to <= bounds.Min || edited != nil && bounds.Min <= *edited && *edited <= bounds.Max {
+	editFits := edited != nil && bounds.Min <= *edited && *edited <= bounds.Max
+	if to <= in.Sizes.Desired || to <= bounds.Min || editFits {
 		s.Desired, s.RaiseTo = nil, 0
 		return
 	}

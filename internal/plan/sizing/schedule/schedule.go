@@ -51,7 +51,8 @@ func (s Entries) Follow(in Input) bool {
 	s.askBounds(in, given)
 	s.askDesired(in, given)
 	s.conclude()
-	s.Drain = s.Active() && (in.Settings.Drain || s.Drain && !in.Settings.Enroll)
+	drainedBefore := s.Drain && !in.Settings.Enroll
+	s.Drain = s.Active() && (in.Settings.Drain || drainedBefore)
 	return true
 }
 
