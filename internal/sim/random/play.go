@@ -42,7 +42,7 @@ func playAndCount(s *scenario.Scenario) (*report.Report, tally, error) {
 	rested := c.settle()
 	s.Run = scenario.Duration(w.clock(w.now()))
 	r := w.Report()
-	if slices.ContainsFunc(c, (*witness).floodedByAClash) { // It was cut short, so only the invariants can judge it.
+	if slices.ContainsFunc(c, (*witness).floodedByEntries) { // It was cut short, so only the invariants can judge it.
 		return r, tally{}, nil
 	}
 	for _, site := range c {
@@ -99,8 +99,8 @@ func (w *witness) flooded() bool {
 	return slices.ContainsFunc(w.groups, func(g *group) bool { return len(g.notices) > mostNotices })
 }
 
-func (w *witness) floodedByAClash() bool {
-	return slices.ContainsFunc(w.groups, func(g *group) bool { return len(g.notices) > mostNotices && w.boundsClashInAnEntry(g) })
+func (w *witness) floodedByEntries() bool {
+	return slices.ContainsFunc(w.groups, func(g *group) bool { return len(g.notices) > mostNotices && w.liftedMaxOverlaps(g) })
 }
 
 func (w *witness) resting() bool {
