@@ -31,7 +31,7 @@ import (
 // idleConnection is how long the SDK keeps a connection that it does not use.
 const idleConnection = 90 * time.Second
 
-var wiring = regexp.MustCompile(`steps\.Start\((.+)\)`)
+var wiring = regexp.MustCompile(`handler\.Start\((.+)\)`)
 
 // buildOnSimulatedTime compiles a function with one change: its clock is that of testdata/clock.go.
 func buildOnSimulatedTime(b *testing.B, name string) string {
@@ -40,10 +40,10 @@ func buildOnSimulatedTime(b *testing.B, name string) string {
 	main, err := os.ReadFile(filepath.Join(source, "main.go"))
 	must(b, err)
 	if !wiring.Match(main) {
-		b.Fatalf("the main function of %s does not call steps.Start", name)
+		b.Fatalf("the main function of %s does not call handler.Start", name)
 	}
 	overlay, err := json.Marshal(map[string]any{"Replace": map[string]string{
-		filepath.Join(source, "main.go"):  tempFile(b, wiring.ReplaceAll(main, []byte("steps.Start(onSimulatedTime($1))"))),
+		filepath.Join(source, "main.go"):  tempFile(b, wiring.ReplaceAll(main, []byte("handler.Start(onSimulatedTime($1))"))),
 		filepath.Join(source, "clock.go"): "testdata/clock.go",
 	}})
 	must(b, err)

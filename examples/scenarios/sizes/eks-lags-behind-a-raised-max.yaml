@@ -7,5 +7,6 @@ parameters: {/nodetend/prod/web/drain: on}
 steps:
   - {at: 0s, access: {cluster: prod, state: forbidden}}
   - {at: 1m, put: {/nodetend/prod/web/desired: =4, /nodetend/prod/web/min: 5, /nodetend/prod/web/max: 7}}
-  - {at: 19m, put: {/nodetend/prod/web/desired: =3}}
+  # This comes just before the first desired lapses.
+  - {at: 16m, put: {/nodetend/prod/web/desired: =3}}
 expect: {prod/web: {size: 5/5/7, no-notices: [Setting Rejected]}}
