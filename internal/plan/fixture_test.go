@@ -11,9 +11,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/machine"
-	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/model/release"
 	"github.com/nodetend/nodetend/internal/plan/decision/decisiontest"
 	"github.com/nodetend/nodetend/internal/settings"
@@ -59,8 +59,8 @@ type fixture struct {
 	// lossy drops each step's answer, as if its execution had been aborted.
 	lossy bool
 
-	calls   []machine.Order
-	notices []notice.Notice
+	calls []machine.Order
+	told  []*condition.Condition
 }
 
 func newFixture(t failer, sizes group.Sizes) *fixture {
@@ -81,7 +81,8 @@ func (f *fixture) resize(sizes group.Sizes) {
 	asg.Sizes, f.live.Nodegroup.LaggingDesired, f.live.Nodegroup.LaggingMax = sizes, sizes.Desired, sizes.Max
 	asg.Instances = asg.Instances[:min(len(asg.Instances), sizes.Desired)]
 	for i := len(asg.Instances); i < sizes.Desired; i++ {
-		asg.Instances = append(asg.Instances, group.Instance{ID: fmt.Sprintf("i-%03d", i), Zone: fmt.Sprint(i % asg.Zones), Lifecycle: "InService", Template: asg.Template})
+		asg.Instances = append(asg.Instances,
+			group.Instance{ID: fmt.Sprintf("i-%03d", i), Zone: fmt.Sprint(i % asg.Zones), Lifecycle: "InService", Template: asg.Template})
 	}
 }
 
@@ -122,9 +123,10 @@ func (f *fixture) portrait(s Snapshot) string {
 func (f *fixture) step() Action {
 	action := f.decide()
 	f.state, f.outcome, f.now = action.State, action.Outcome, f.now.Add(max(action.Wait, time.Second))
+	f.told = append(f.told, action.News...)
 	switch {
 	case action.Step == machine.Report:
-		f.notices, f.state.Notified.Pending = append(f.notices, f.state.Notified.Pending...), nil
+		f.state.Notified.Pending = nil
 	case action.Order.Token != "":
 		if outcome := f.act(action.Step, action.Order); !f.lossy {
 			f.outcome = outcome
@@ -172,11 +174,9 @@ func (f *fixture) run() []machine.Order {
 	return nil
 }
 
-// toldOnce checks that there has been exactly one notice of a type, and that it has the text.
-func (f *fixture) toldOnce(kind notice.Type, text string) {
-	f.t.Helper()
-	told := slices.DeleteFunc(slices.Clone(f.notices), func(n notice.Notice) bool { return n.Type != kind })
-	if len(told) != 1 || !strings.Contains(told[0].Message, text) {
-		f.t.Fatalf("the notices are %v; want one %s with %q", f.notices, kind, text)
-	}
+// toldOnce checks that there has been exactly one notice of the wanted condition's type, and that it was of that condition.
+func (f *fixture) toldOnce(t *testing.T, want *condition.Condition) {
+	t.Helper()
+	other := func(c *condition.Condition) bool { return c.Entry().Notice != want.Entry().Notice }
+	decisiontest.Are(t, slices.DeleteFunc(slices.Clone(f.told), other), want)
 }

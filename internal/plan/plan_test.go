@@ -9,9 +9,9 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/machine"
-	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/settings"
 )
 
@@ -28,33 +28,40 @@ func (f *fixture) autoscale(t *rapid.T) {
 	f.now = f.now.Add(time.Duration(rapid.IntRange(1, 90).Draw(t, "minutes")) * time.Minute)
 }
 
+// drawEdit writes desired or max, and returns the sizes that the group must then have. last has each size's previous number.
+func (f *fixture) drawEdit(t *rapid.T, last map[settings.Name]int) group.Sizes {
+	name, n := rapid.SampledFrom(sizeNames[1:]).Draw(t, "name"), number.Draw(t, "number")
+	before, exact := f.live.ASG.Sizes, name == settings.Desired && rapid.Bool().Draw(t, "exact")
+	want := before
+	if name == settings.Desired {
+		n = min(n, before.Max)
+		want.Desired = n
+	} else {
+		n = max(n, 1)
+		want.Desired, want.Max = min(n, before.Desired), n
+	}
+	previous, known := last[name]
+	last[name] = n
+	if exact {
+		f.put(name, fmt.Sprint("=", n))
+		return want
+	}
+	f.put(name, n)
+	if want.Desired < before.Desired && known && n >= previous {
+		return before
+	}
+	return want
+}
+
 func TestAnEditIsAppliedOnceAndOnlyACutRemovesNodes(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		f := newFixture(t, group.Sizes{Min: 0, Desired: 6, Max: 12})
 		last := map[settings.Name]int{}
 		for range rapid.IntRange(1, 6).Draw(t, "edits") {
-			name, n := rapid.SampledFrom(sizeNames[1:]).Draw(t, "name"), number.Draw(t, "number")
-			before, exact := f.live.ASG.Sizes, name == settings.Desired && rapid.Bool().Draw(t, "exact")
-			want := before
-			if name == settings.Desired {
-				n = min(n, before.Max)
-				want.Desired = n
-			} else {
-				n = max(n, 1)
-				want.Desired, want.Max = min(n, before.Desired), n
-			}
-			if previous, known := last[name]; want.Desired < before.Desired && known && n >= previous && !exact {
-				want = before
-			}
-			last[name] = n
-
-			if f.lossy = rapid.Bool().Draw(t, "lossy"); exact {
-				f.put(name, fmt.Sprint("=", n))
-			} else {
-				f.put(name, n)
-			}
+			before, want := f.live.ASG.Sizes, f.drawEdit(t, last)
+			f.lossy = rapid.Bool().Draw(t, "lossy")
 			if calls := f.run(); f.live.ASG.Sizes != want || len(calls) > 1 {
-				t.Fatalf("%s %d took %v to %v in %d calls; want %v", name, n, before, f.live.ASG.Sizes, len(calls), want)
+				t.Fatalf("the edit took %v to %v in %d calls; want %v", before, f.live.ASG.Sizes, len(calls), want)
 			}
 			if f.autoscale(t); len(f.run()) > 0 {
 				t.Fatalf("a sweep sent %v", f.calls[0].Resize)
@@ -104,7 +111,7 @@ func TestACallThatEKSKeepsRefusingIsToldOnceAndTriedLater(t *testing.T) {
 				}
 				f.now = f.now.Add(5 * time.Minute)
 			}
-			f.toldOnce(notice.EditWaiting, "Not in Active State")
+			f.toldOnce(t, condition.EditRefused.With("error", "Not in Active State"))
 			f.answer = ""
 			if f.run(); f.live.ASG.Sizes.Max != 8 {
 				t.Errorf("the edit was lost: the group is %v", f.live.ASG.Sizes)
@@ -120,7 +127,7 @@ func TestAnUpdateThatEKSAnswersWithBusyCountsAsATry(t *testing.T) {
 	if calls := f.run(); len(calls) != 1 || calls[0].Release != newRelease || calls[0].Kubernetes != "1.33" {
 		t.Errorf("the calls are %+v; want one, with the release and the Kubernetes version", calls)
 	}
-	f.toldOnce(notice.UpdateFailed, "try 1 of 3")
+	f.toldOnce(t, condition.TryFailed.With("try", 1))
 }
 
 func TestAMissingAlarmIsRejectedByNameAndHoldsTheUpdate(t *testing.T) {
@@ -130,7 +137,7 @@ func TestAMissingAlarmIsRejectedByNameAndHoldsTheUpdate(t *testing.T) {
 	if calls := append(f.run(), f.run()...); len(calls) > 0 {
 		t.Errorf("the calls are %+v", calls)
 	}
-	f.toldOnce(notice.SettingRejected, `there is no alarm "web-5xx"`)
+	f.toldOnce(t, condition.SettingRejected.With("setting", settings.Alarms, "why", "web-5xx"))
 }
 
 func TestAnEditFirstSeenAfterAnHourIsNotApplied(t *testing.T) {
@@ -140,7 +147,7 @@ func TestAnEditFirstSeenAfterAnHourIsNotApplied(t *testing.T) {
 	if calls := f.run(); len(calls) > 0 {
 		t.Errorf("the calls are %+v", calls)
 	}
-	f.toldOnce(notice.EditSkipped, "write =3 to /nodetend/prod/web/desired")
+	f.toldOnce(t, condition.EditTooOld.With("edit", "desired 3", "how", "write =3 to /nodetend/prod/web/desired"))
 }
 
 func TestStrayParametersAreToldEachOrTogetherAndHoldUpNoEdit(t *testing.T) {
@@ -157,12 +164,12 @@ func TestStrayParametersAreToldEachOrTogetherAndHoldUpNoEdit(t *testing.T) {
 			f.run()
 
 			told := func(text string) int {
-				return len(slices.DeleteFunc(slices.Clone(f.notices), func(n notice.Notice) bool {
-					return n.Type != notice.SettingRejected || !strings.Contains(n.Message, text)
+				return len(slices.DeleteFunc(slices.Clone(f.told), func(c *condition.Condition) bool {
+					return !c.Is(condition.SettingRejected, condition.StrayParameters) || !strings.Contains(c.Args["parameter"]+c.Args["names"], text)
 				}))
 			}
-			if told("/feature-") != want || told(`max is "many"`) != 1 || told("/windows") != 1 {
-				t.Errorf("the notices are %v; want %d for the strays, and one each for max and windows", f.notices, want)
+			if told("/feature-") != want || told("/max") != 1 || told("/windows") != 1 {
+				t.Errorf("the notices are %v; want %d for the strays, and one each for max and windows", f.told, want)
 			}
 			if sizes := f.live.ASG.Sizes; sizes != (group.Sizes{Min: 4, Desired: 4, Max: 10}) {
 				t.Errorf("the group is %v; want 4/4/10", sizes)
@@ -172,6 +179,9 @@ func TestStrayParametersAreToldEachOrTogetherAndHoldUpNoEdit(t *testing.T) {
 }
 
 func TestAGroupTooLargeToInspectIsRefusedAtOnce(t *testing.T) {
+	refusals := map[settings.Name]*condition.Condition{
+		settings.Desired: condition.CutAbandoned.With("why", "601"), settings.Release: condition.Undrainable.With("findings", "601"),
+	}
 	for name, value := range map[settings.Name]string{settings.Desired: "500", settings.Release: "latest"} {
 		t.Run(string(name), func(t *testing.T) {
 			edited := func(nodes int) *fixture {
@@ -188,7 +198,7 @@ func TestAGroupTooLargeToInspectIsRefusedAtOnce(t *testing.T) {
 			if calls := f.run(); len(calls) > 0 {
 				t.Errorf("601 nodes lead to %d calls", len(calls))
 			}
-			f.toldOnce(notice.DrainBlocked, "at most 600 nodes in a group, and this has 601")
+			f.toldOnce(t, refusals[name])
 		})
 	}
 }
@@ -227,7 +237,7 @@ func TestAShrinkThatAnEditLeavesNoSurplusLowersOnlyMax(t *testing.T) {
 	if want := (group.Sizes{Min: 1, Desired: 9, Max: 10}); f.live.ASG.Sizes != want {
 		t.Errorf("the group is %v; want %v", f.live.ASG.Sizes, want)
 	}
-	f.toldOnce(notice.ShrinkSkipped, "the group wants all 9")
+	f.toldOnce(t, condition.NoSurplus.With("wanted", 9))
 	for step, want := range map[machine.Step]string{
 		machine.Protect: "9 nodes must stay, whoever lowers desired",
 		machine.Shrink:  "the last old node is gone, and the group wants every node, so only max comes down: 1/9/16 to 1/9/10",
@@ -238,29 +248,34 @@ func TestAShrinkThatAnEditLeavesNoSurplusLowersOnlyMax(t *testing.T) {
 	}
 }
 
+func (f *fixture) stepFor(d time.Duration) {
+	for end := f.now.Add(d); f.now.Before(end); {
+		f.step()
+	}
+}
+
 func TestEachConditionOfTheShrink(t *testing.T) {
 	for reason, spoil := range map[string]func(*group.ASG){
-		"": func(*group.ASG) {},
-		"template version is still the one from before": func(a *group.ASG) { a.Template.Version = "1" },
-		"an old instance was listed": func(a *group.ASG) {
+		"":                 func(*group.ASG) {},
+		"template version": func(a *group.ASG) { a.Template.Version = "1" },
+		"old instance": func(a *group.ASG) {
 			a.Instances = append(a.Instances, group.Instance{ID: "i-old", Lifecycle: "Terminating:Wait"})
 		},
-		"max is not above":                         func(a *group.ASG) { a.Sizes.Max = 10 },
-		"max is 7 above":                           func(a *group.ASG) { a.Sizes.Max = 17 },
-		"a new instance is pending":                func(a *group.ASG) { a.Instances[0].Lifecycle = "Pending:Wait" },
-		"has 8 instances and desired is 9":         func(a *group.ASG) { a.Instances = a.Instances[1:] },
-		"only eks.amazonaws.com may change":        func(a *group.ASG) { a.Operator = "eks.amazonaws.com" },
+		"not above":         func(a *group.ASG) { a.Sizes.Max = 10 },
+		"7 above":           func(a *group.ASG) { a.Sizes.Max = 17 },
+		"pending":           func(a *group.ASG) { a.Instances[0].Lifecycle = "Pending:Wait" },
+		"8 instances":       func(a *group.ASG) { a.Instances = a.Instances[1:] },
+		"eks.amazonaws.com": func(a *group.ASG) { a.Operator = "eks.amazonaws.com" },
 		"i-000 (protected by someone else), i-003": func(a *group.ASG) { a.Instances[0].Protected, a.Instances[3].Protected = true, true },
 	} {
 		t.Run(reason, func(t *testing.T) {
 			before := group.Sizes{Min: 1, Desired: 3, Max: 10}
 			f := surged(t, before, 6)
 			spoil(&f.live.ASG)
-			for rose := f.now; f.now.Sub(rose) < 3*time.Minute; {
-				if f.step(); len(f.calls) > 0 && f.now.Sub(rose) < 2*time.Minute {
-					t.Fatalf("the shrink began %v after the sizes rose", f.now.Sub(rose))
-				}
+			if f.stepFor(2 * time.Minute); len(f.calls) > 0 {
+				t.Fatal("the shrink began less than two minutes after the sizes rose")
 			}
+			f.stepFor(time.Minute)
 			if shrunk := f.live.ASG.Sizes == before; shrunk != (reason == "") || !shrunk && len(f.calls) > 0 {
 				t.Fatalf("the group is %v after %d calls", f.live.ASG.Sizes, len(f.calls))
 			}
@@ -268,9 +283,9 @@ func TestEachConditionOfTheShrink(t *testing.T) {
 			f.facts.Updates[0].Running, f.live.Nodegroup.Status = false, group.Active
 			f.resize(before)
 			if f.run(); reason == "" {
-				f.toldOnce(notice.SurplusRemoved, "1/9/16 to 1/3/10")
+				f.toldOnce(t, condition.SurplusPaced.With("before", "1/9/16", "after", before))
 			} else {
-				f.toldOnce(notice.ShrinkSkipped, reason)
+				f.toldOnce(t, condition.ShrinkSkipped.With("why", reason))
 			}
 		})
 	}

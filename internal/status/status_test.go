@@ -214,16 +214,17 @@ func TestStateAndNextCommand(t *testing.T) {
 }
 
 func TestASizeEditThatWouldWaitSaysSo(t *testing.T) {
-	for set, want := range map[string]string{
-		"paused=updates": "Fix what", "cluster:paused=on": "Size edits wait until you run nodetend set prod/_defaults paused=updates.",
-		"dry-run=on": "No size edit is applied",
-	} {
+	advice := func(set string) string {
 		w := newWorld("enroll=on " + set)
 		shortFor(time.Hour)(w)
-		if advice := w.status().Problems[0].Advice; !strings.HasPrefix(advice, want) {
-			t.Errorf("%s: %s", set, advice)
+		return w.status().Problems[0].Advice
+	}
+	for set, waits := range map[string]bool{"paused=updates": false, "cluster:paused=on": true, "dry-run=on": true} {
+		if got := advice(set); (got != advice("")) != waits {
+			t.Errorf("%s: %s", set, got)
 		}
 	}
+	decisiontest.Mentions(t, advice("cluster:paused=on"), "prod/_defaults")
 }
 
 type cannedSources struct {
@@ -239,16 +240,17 @@ func TestWhatHoldsAnUpdateUp(t *testing.T) {
 	ending := group.Inspection{Nodes: ready, Holding: []string{"still terminating"}}
 	spent := group.Inspection{Nodes: ready, Holding: []string{"budget shop/cart"}}
 	for name, c := range map[string]struct {
-		still       time.Duration
-		found       group.Inspection
-		state, says string
+		still time.Duration
+		found group.Inspection
+		stuck *condition.Entry
+		names string
 	}{
-		"all is well":                     {12 * time.Minute, group.Inspection{Nodes: ready}, "upgrade", ""},
-		"a budget is spent for a moment":  {time.Minute, spent, "upgrade", "budget shop/cart"},
-		"it has been for too long":        {12 * time.Minute, spent, Blocked, "budget shop/cart"},
-		"a pod does not end":              {12 * time.Minute, ending, Blocked, "poddisruptionbudgets,pods"},
-		"a new node has yet to join":      {time.Minute, group.Inspection{}, "upgrade", ""},
-		"it has not joined for some time": {6 * time.Minute, group.Inspection{}, Blocked, "not Ready: i-002"},
+		"all is well":                     {12 * time.Minute, group.Inspection{Nodes: ready}, nil, ""},
+		"a budget is spent for a moment":  {time.Minute, spent, nil, "budget shop/cart"},
+		"it has been for too long":        {12 * time.Minute, spent, condition.EvictionsStuck, "budget shop/cart"},
+		"a pod does not end":              {12 * time.Minute, ending, condition.EvictionsStuck, "still terminating"},
+		"a new node has yet to join":      {time.Minute, group.Inspection{}, nil, ""},
+		"it has not joined for some time": {6 * time.Minute, group.Inspection{}, condition.NewNodesNotReady, "i-002"},
 	} {
 		w := newWorld("enroll=on")
 		in := decisiontest.Input(&w.facts, group.Sizes{Min: 1, Desired: 2, Max: 5})
@@ -258,13 +260,19 @@ func TestWhatHoldsAnUpdateUp(t *testing.T) {
 
 		g := Of(w.Snapshot, plan.Undecided(w.Snapshot))
 		g.Explain(w.Snapshot, cannedSources{[]group.Activity{{Started: now.Add(-c.still), Launched: "i-002"}}, c.found})
-		says := strings.Join(g.Change.WaitsFor, "")
+		says, want := strings.Join(g.Change.WaitsFor, ""), "upgrade"
 		for _, p := range g.Problems {
-			says += p.Cause + p.Detail + p.Command
+			says += p.Cause + p.Detail
 		}
-		if g.State != c.state || !strings.Contains(says, c.says) || c.says == "" && says != "" {
-			t.Errorf("%s: got %s, which says %q", name, g.State, says)
+		if c.stuck != nil {
+			want = Blocked
 		}
+		t.Run(name, func(t *testing.T) {
+			if g.State != want || c.stuck != nil && !slices.Contains(g.Conditions, c.stuck.Code) {
+				t.Errorf("got %s, with %v", g.State, g.Conditions)
+			}
+			decisiontest.Mentions(t, says, c.names)
+		})
 	}
 }
 

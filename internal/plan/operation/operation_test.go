@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/change"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/machine"
@@ -85,8 +86,12 @@ func contextIn(phase state.Phase, assignments ...string) Context {
 	facts := &decisiontest.Facts{Alarms: map[string]group.Alarm{"loud": {Exists: true, Firing: true}}}
 	in := decisiontest.Input(facts, decisiontest.Sizes(2, 3, 6), append([]string{"release=latest"}, assignments...)...)
 	c := change.Change{Kind: change.InPlace, To: decisiontest.NewRelease, Release: decisiontest.NewRelease, Goal: "goal"}
-	r := gate.Request{Input: in, Change: c, History: &state.History{}, Baseline: &state.Baseline{}, Leftover: leftover.Restorer{Leftover: &state.Leftover{}}}
-	return Context{Request: r, Op: New(in, c, phase, &scripted{}), Edits: sizing.Sizer{Edits: &state.Edits{}}, Removal: removal.Remover{Removal: &state.Removal{}}}
+	r := gate.Request{Input: in, Change: c, History: &state.History{}, Baseline: &state.Baseline{}}
+	r.Leftover = leftover.Restorer{Leftover: &state.Leftover{}}
+	return Context{
+		Request: r, Op: New(in, c, phase, &scripted{}),
+		Edits: sizing.Sizer{Edits: &state.Edits{}}, Removal: removal.Remover{Removal: &state.Removal{}},
+	}
 }
 
 // nextBatch asks the gates where a strategy must, and then makes a call.
@@ -101,26 +106,29 @@ func nextBatch(c Context) (decision.Result, error) {
 
 func TestWhatTheDriverDoesAboutAnInterruption(t *testing.T) {
 	const denied = "deny=" + decisiontest.NewRelease
+	held, frozen := condition.BatchHeld.With("noEnd", true), condition.BatchHeld.With("until", decisiontest.Now.Add(15*time.Hour))
+	abandoned, failed := condition.UpdateFailed.With("failure", "denied"), condition.TryFailed.With("failure", "loud")
+	waits := condition.EditDeferred.With("edit", "desired 2")
 	for name, test := range map[string]struct {
 		phase     state.Phase
 		set       string
 		emergency bool
 		want      state.Phase
 		step      machine.Step
-		told      string
+		told      *condition.Condition
 	}{
 		"none":                      {phase: state.Surging, want: state.Surging, step: machine.Repair},
 		"a pause before the start":  {phase: state.Preparing, set: "paused=on", want: state.Done},
 		"a denial before the start": {phase: state.Preparing, set: denied, want: state.Done},
-		"a pause before a batch":    {phase: state.Surging, set: "paused=on", want: state.Held, told: "stops before its next batch"},
+		"a pause before a batch":    {phase: state.Surging, set: "paused=on", want: state.Held, told: held},
 		"a pause inside a batch":    {phase: state.Draining, set: "paused=on", want: state.Draining, step: machine.Repair},
-		"a freeze before a batch":   {phase: state.Surging, set: "freeze=2026-03-09", want: state.Held, told: "goes on after Tue"},
-		"a denial inside a batch":   {phase: state.Draining, set: denied, want: state.Done, told: "was abandoned"},
+		"a freeze before a batch":   {phase: state.Surging, set: "freeze=2026-03-09", want: state.Held, told: frozen},
+		"a denial inside a batch":   {phase: state.Draining, set: denied, want: state.Done, told: abandoned},
 		"a denial once EKS began":   {phase: state.Updating, set: denied, want: state.Updating, step: machine.Repair},
-		"an alarm":                  {phase: state.AwaitingReady, set: "alarms=loud", want: state.Done, told: `the alarm "loud" is firing`},
-		"an alarm on the way back":  {phase: state.Surging, set: "alarms=loud", emergency: true, want: state.Surging, step: machine.Repair},
+		"an alarm":                  {phase: state.AwaitingReady, set: "alarms=loud", want: state.Done, told: failed},
+		"an alarm in a rollback":    {phase: state.Surging, set: "alarms=loud", emergency: true, want: state.Surging, step: machine.Repair},
 		"a raise":                   {phase: state.Draining, set: "desired=5", want: state.Draining, step: machine.AddNodes},
-		"a cut":                     {phase: state.Draining, set: "desired=2", want: state.Draining, step: machine.Repair, told: "Edit Waiting"},
+		"a cut":                     {phase: state.Draining, set: "desired=2", want: state.Draining, step: machine.Repair, told: waits},
 	} {
 		t.Run(name, func(t *testing.T) {
 			c := contextIn(test.phase, strings.Fields(test.set)...)
@@ -128,28 +136,41 @@ func TestWhatTheDriverDoesAboutAnInterruption(t *testing.T) {
 			if result := (&scripted{advance: nextBatch}).run(c); result.Step != test.step || c.Op.Phase != test.want {
 				t.Errorf("the step is %q, in %s", result.Step, c.Op.Phase)
 			}
-			decisiontest.Told(t, c.Input, test.told)
+			decisiontest.Tells(t, c.Input, test.told)
 		})
 	}
 }
 
-func TestAHeldOperationGoesOnOnlyWithOpenGatesAndASlot(t *testing.T) {
+func TestAParkedOperationGoesOnOnlyWithOpenGatesAndASlot(t *testing.T) {
+	var holds []*condition.Entry
 	for name, test := range map[string]struct {
+		parked   state.Phase
 		set      string
 		updating []string
-		want     state.Phase
+		hold     *condition.Entry
+		told     *condition.Condition
 	}{
-		"open":    {want: state.Draining},
-		"paused":  {set: "paused=on", want: state.Held},
-		"no slot": {updating: []string{"api"}, want: state.Held},
+		"open":                {parked: state.Held},
+		"paused":              {parked: state.Held, set: "paused=on", hold: condition.Stopped},
+		"no slot":             {parked: state.Held, updating: []string{"api"}, hold: condition.NoFreeSlot},
+		"an alarm":            {parked: state.Held, set: "alarms=loud", hold: condition.AlarmFiring, told: condition.CannotResume.With()},
+		"its undo is put off": {parked: state.Deferred, hold: condition.NotUndone},
 	} {
-		c := contextIn(state.Draining, strings.Fields(test.set)...)
-		c.Facts = &decisiontest.Facts{Updating: test.updating}
-		c.Op.Enter(state.Held, c.Now)
-		if Resume(c); c.Op.Phase != test.want || (c.Shared.Slot != nil) != (test.want != state.Held) {
-			t.Errorf("%s: the phase is %s, and the claim %v", name, c.Op.Phase, c.Shared.Slot)
-		}
+		holds = append(holds, test.hold)
+		t.Run(name, func(t *testing.T) {
+			c, want := contextIn(test.parked, strings.Fields(test.set)...), test.parked
+			c.Facts.(*decisiontest.Facts).Updating, c.Op.ParkedIn = test.updating, state.Draining
+			if test.hold == nil {
+				want = state.Draining
+			}
+			decisiontest.Is(t, Resume(c).Why, decisiontest.Any(test.hold))
+			decisiontest.Tells(t, c.Input, test.told)
+			if c.Op.Phase != want || (c.Shared.Slot != nil) != (test.hold == nil) {
+				t.Errorf("the phase is %s, and the claim %v", c.Op.Phase, c.Shared.Slot)
+			}
+		})
 	}
+	decisiontest.HasEveryHold(t, "operation", holds)
 }
 
 func TestAnUndoThatFailsIsTriedEachHourAndToldOnce(t *testing.T) {
@@ -165,7 +186,7 @@ func TestAnUndoThatFailsIsTriedEachHourAndToldOnce(t *testing.T) {
 		}
 		c.Now = c.Now.Add(30 * time.Minute)
 	}
-	decisiontest.Told(t, c.Input, "broken. That was try 1 of 3", "Stuck. It is tried every hour")
+	decisiontest.Tells(t, c.Input, condition.TryFailed.With("failure", "broken", "try", 1), condition.UndoPutOff.With("error", "Stuck"))
 }
 
 func TestWhichOutcomesCostATry(t *testing.T) {
@@ -175,16 +196,16 @@ func TestWhichOutcomesCostATry(t *testing.T) {
 		theirs         bool
 		lost           int
 		before, failed int
-		told           string
+		told           *condition.Condition
 	}{
-		"success":          {before: 2, told: "Update Finished"},
-		"a first failure":  {failure: failure(""), failed: 1, told: "try 1 of 3. The next is after Mon 2026-03-09 10:00 UTC"},
-		"a third":          {failure: failure(""), before: 2, failed: 3, told: "try 3 of 3. There is no other"},
-		"it cost a node":   {failure: failure(""), lost: 1, failed: 1, told: "left the group with 2 nodes. There is no other"},
-		"withdrawn":        {failure: failure(target.Withdrawn), before: 1, failed: 1, told: "Update Failed"},
+		"success":          {before: 2, told: condition.UpdateFinished.With()},
+		"a first failure":  {failure: failure(""), failed: 1, told: condition.TryFailed.With("try", 1, "next", decisiontest.Now.Add(time.Hour))},
+		"a third":          {failure: failure(""), before: 2, failed: 3, told: condition.LastTryFailed.With("try", 3)},
+		"it cost a node":   {failure: failure(""), lost: 1, failed: 1, told: condition.LastTryFailed.With("nodesLeft", "2 nodes")},
+		"withdrawn":        {failure: failure(target.Withdrawn), before: 1, failed: 1, told: condition.UpdateFailed.With()},
 		"cancelled":        {failure: failure(cancelled)},
-		"not offered":      {failure: failure(state.NotOffered), told: "costs no try"},
-		"someone's update": {failure: failure(""), theirs: true, told: "Update Failed"},
+		"not offered":      {failure: failure(state.NotOffered), told: condition.ReleaseRefused.With()},
+		"someone's update": {failure: failure(""), theirs: true, told: condition.UpdateFailed.With()},
 	} {
 		t.Run(name, func(t *testing.T) {
 			c := contextIn(state.Aborting)
@@ -196,7 +217,7 @@ func TestWhichOutcomesCostATry(t *testing.T) {
 			if tries := c.History.TriesAt("goal"); tries.Failed != test.failed || tries.CostNodes != (test.lost > 0) {
 				t.Errorf("the tries are %+v", tries)
 			}
-			decisiontest.Told(t, c.Input, test.told)
+			decisiontest.Tells(t, c.Input, test.told)
 		})
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/machine"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/decision/decisiontest"
@@ -25,10 +26,12 @@ func written(earlier, later string) decision.Input {
 }
 
 func TestRaiseTakesWhatLowersNothing(t *testing.T) {
+	superseded := func(edit string) *condition.Condition { return condition.EditSuperseded.With("edit", edit) }
 	for name, test := range map[string]struct {
 		earlier, later string
 		settled        int // the last desired that was applied
-		want, told     string
+		want           string
+		told           *condition.Condition
 	}{
 		"desired":                    {later: "desired=8", want: "desired 8"},
 		"desired as it is":           {later: "desired=6", want: "desired 6"},
@@ -39,10 +42,10 @@ func TestRaiseTakesWhatLowersNothing(t *testing.T) {
 		"a raise beside a cut":       {later: "desired=4 max=20", want: "max 20"},
 		"paused":                     {later: "desired=8 paused=on"},
 		"dry run":                    {later: "desired=8 dry-run=on"},
-		"above the last, below live": {later: "desired=5", settled: 3, told: "which is no cut"},
+		"above the last, below live": {later: "desired=5", settled: 3, told: condition.DesiredIsNoCut.With("was", 3, "is", 5)},
 
-		"min supersedes a cut of desired": {earlier: "desired=3", later: "min=5", want: "min 5", told: "desired 3 was still waiting"},
-		"desired supersedes a cut of max": {earlier: "max=4", later: "desired=8", want: "desired 8", told: "max 4 was still waiting"},
+		"min supersedes a cut of desired": {earlier: "desired=3", later: "min=5", want: "min 5", told: superseded("desired 3")},
+		"desired supersedes a cut of max": {earlier: "max=4", later: "desired=8", want: "desired 8", told: superseded("max 4")},
 		"a cut that the raise allows":     {earlier: "desired=4", later: "min=3", want: "min 3"},
 		"max supersedes nothing":          {earlier: "desired=4", later: "max=20", want: "max 20"},
 		"a contradiction in one edit":     {later: "desired=3 min=5"},
@@ -62,7 +65,7 @@ func TestRaiseTakesWhatLowersNothing(t *testing.T) {
 			if got != test.want {
 				t.Errorf("got %q; want %q", got, test.want)
 			}
-			decisiontest.Told(t, in, test.told)
+			decisiontest.Tells(t, in, test.told)
 		})
 	}
 }
@@ -75,19 +78,20 @@ func TestAServedRaiseIsNotAppliedAgainAndTheRestStillIs(t *testing.T) {
 	if request, _ := s.Request(in, in.ASG.Sizes.Max); request == nil || request.Resize.String() != "min 1" {
 		t.Errorf("the request is %+v; want only min 1", request)
 	}
-	decisiontest.Told(t, in, "Scaled from 2/6/12 to 2/8/12")
+	decisiontest.Tells(t, in, condition.Scaled.With("before", "2/6/12", "after", "2/8/12"))
 }
 
 func TestARefusedRaiseIsTriedLaterUnlessItsValuesWereRefused(t *testing.T) {
-	for result, again := range map[machine.Result]bool{machine.Refused: true, machine.Invalid: false} {
+	kinds := map[machine.Result]*condition.Entry{machine.Refused: condition.EditRefused, machine.Invalid: condition.SizesRejected}
+	for result, kind := range kinds {
 		in := written("", "max=20")
 		s := Sizer{&state.Edits{}}
 		s.Refused(in, s.Raise(in, in.ASG.Sizes), machine.Outcome{Result: result, Message: "over the quota"})
 		atOnce := s.Raise(in, in.ASG.Sizes)
 		in.Now = in.Now.Add(10 * time.Minute)
-		if later := s.Raise(in, in.ASG.Sizes); atOnce != nil || (later != nil) != again {
+		if later := s.Raise(in, in.ASG.Sizes); atOnce != nil || (later != nil) != (result == machine.Refused) {
 			t.Errorf("%s: the request is %+v at once, and %+v later", result, atOnce, later)
 		}
-		decisiontest.Told(t, in, "the quota")
+		decisiontest.Tells(t, in, kind.With("error", "quota"))
 	}
 }

@@ -156,9 +156,13 @@ func TestTheNextBookingDoesNotHideALookThatDidNotCome(t *testing.T) {
 func TestSummariesAddUp(t *testing.T) {
 	leader := group.Ref{Cluster: "dev", Name: "web"}
 	var total state.SweepSummary
-	total.Add(state.SweepSummary{Groups: 2, Seconds: 9, Behind: 1, Oldest: at(50), States: map[string]int{"idle": 2}, Leaders: []group.Ref{leader}})
+	total.Add(state.SweepSummary{
+		Groups: 2, Seconds: 9, Behind: 1, Oldest: at(50), States: map[string]int{"idle": 2}, Leaders: []group.Ref{leader},
+	})
 	total.Add(state.SweepSummary{Groups: 1, Unserved: 1})
-	total.Add(state.SweepSummary{Groups: 2, Seconds: 4, NeedPerson: 1, Oldest: at(20), States: map[string]int{"idle": 1, "short": 1}, Leaders: []group.Ref{leader}})
+	total.Add(state.SweepSummary{
+		Groups: 2, Seconds: 4, NeedPerson: 1, Oldest: at(20), States: map[string]int{"idle": 1, "short": 1}, Leaders: []group.Ref{leader},
+	})
 	simtest.Equal(t, "the total", total, state.SweepSummary{
 		Groups: 5, Seconds: 9, Unserved: 1, NeedPerson: 1, Behind: 1, Oldest: at(20),
 		States: map[string]int{"idle": 3, "short": 1}, Leaders: []group.Ref{leader},

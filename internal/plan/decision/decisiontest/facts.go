@@ -87,6 +87,7 @@ type Facts struct {
 	Baking      []decision.GroupBake
 	Hub         map[group.Ref]decision.RemoteCluster // by site and cluster, with no name
 	Version     string
+	NoVersion   *condition.Condition
 	Updating    []string
 	Failures    []decision.JoinFailure
 	Launches    map[group.Template]group.Launch
@@ -172,7 +173,7 @@ func (f *Facts) Remote(site, cluster string) decision.RemoteCluster {
 }
 
 // ControlPlane implements decision.Facts.
-func (f *Facts) ControlPlane() (string, *condition.Condition) { return f.Version, nil }
+func (f *Facts) ControlPlane() (string, *condition.Condition) { return f.Version, f.NoVersion }
 
 // Slots implements decision.Facts.
 func (f *Facts) Slots() decision.Slots { return decision.Slots{Holders: f.Updating} }

@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/machine"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/decision/decisiontest"
@@ -32,7 +33,9 @@ func TestMaxGoesBackOnlyWhenThatRemovesNoNodeAndNobodyWantsIt(t *testing.T) {
 		if test.edit != nil {
 			test.edit(s.Max)
 		}
-		if result := (Restorer{&s}).Restore(in, in.Settings.Max); (result.Order.Resize.String() == "max 6") != test.restores || (s.Max != nil && s.OwnMax(in.ASG) == 6) != test.kept {
+		result := (Restorer{&s}).Restore(in, in.Settings.Max)
+		kept := s.Max != nil && s.OwnMax(in.ASG) == 6
+		if (result.Order.Resize.String() == "max 6") != test.restores || kept != test.kept {
 			t.Errorf("%s: the call is %q, and %+v is left", name, result.Order.Resize, s.Max)
 		}
 	}
@@ -51,7 +54,7 @@ func TestARefusalIsToldOnceAndTriedAgainLater(t *testing.T) {
 		}
 		in.Now, in.Answer = in.Now.Add(10*time.Minute), decision.Answer{}
 	}
-	decisiontest.Told(t, in, "AWS refused to put it back to 6: denied")
+	decisiontest.Tells(t, in, condition.MaxNotRestored.With("want", 6, "error", "denied"))
 }
 
 func TestExtraNodesAreForgottenOnceTheyAreGoneOrAccepted(t *testing.T) {

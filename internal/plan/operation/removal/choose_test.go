@@ -89,7 +89,8 @@ func TestChooseKeepsHeldNodesAndHomeZonesOrSaysThatItCannot(t *testing.T) {
 		if err != nil {
 			return
 		}
-		if len(byZone(nodes, plan.Keep)) != len(occupied) || slices.ContainsFunc(held, func(id string) bool { return !slices.Contains(plan.Keep, id) }) {
+		goes := func(id string) bool { return !slices.Contains(plan.Keep, id) }
+		if len(byZone(nodes, plan.Keep)) != len(occupied) || slices.ContainsFunc(held, goes) {
 			t.Fatalf("keeping %v empties a zone, or leaves out one of %v", plan.Keep, held)
 		}
 	})
@@ -104,7 +105,8 @@ func TestWhoGoesFirstInAZone(t *testing.T) {
 		"not one that is exempt":         {Candidate{Launched: older}, Candidate{Launched: newer, Exempt: true}},
 	} {
 		test.stays.ID, test.goes.ID = "i-1", "i-2"
-		if plan, err := Choose([]Candidate{test.stays, test.goes}, group.Sizes{Desired: 1}, nil); err != nil || !slices.Equal(plan.Remove, []string{"i-2"}) {
+		plan, err := Choose([]Candidate{test.stays, test.goes}, group.Sizes{Desired: 1}, nil)
+		if err != nil || !slices.Equal(plan.Remove, []string{"i-2"}) {
 			t.Errorf("%s: got %+v, %v", name, plan, err)
 		}
 	}

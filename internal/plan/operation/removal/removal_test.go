@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/machine"
 	"github.com/nodetend/nodetend/internal/plan/decision"
@@ -228,5 +229,5 @@ func TestProtectionStaysWhileTheCordonsCannotBeLifted(t *testing.T) {
 		}
 		b.in.Now, b.in.Answer = b.in.Now.Add(5*time.Minute), decision.Answer{}
 	}
-	decisiontest.Told(t, b.in, "may still be cordoned: timeout")
+	decisiontest.Tells(t, b.in, condition.CordonsLeft.With("error", "timeout"))
 }

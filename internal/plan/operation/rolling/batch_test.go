@@ -29,7 +29,8 @@ func TestTheSizesWithoutABatchKeepWhatOthersWrote(t *testing.T) {
 		now := decisiontest.Now
 		changes := []group.SizeChange{{At: now, Call: test.call, From: 8, To: test.live}}
 		facts := &decisiontest.Facts{History: []group.Activity{{Changes: changes}}}
-		r := Recycle{state.Recycle{Batch: &state.RecycleBatch{Nodes: 2, Before: sizes(2, 6, 12), Written: sizes(2, 8, 14), WrittenAt: now.Add(-time.Minute)}}}
+		batch := &state.RecycleBatch{Nodes: 2, Before: sizes(2, 6, 12), Written: sizes(2, 8, 14), WrittenAt: now.Add(-time.Minute)}
+		r := Recycle{state.Recycle{Batch: batch}}
 		if got := r.sizes(operation.Context{Request: gate.Request{Input: decisiontest.Input(facts, test.live)}}); got != test.want {
 			t.Errorf("%s: got %v; want %v", name, got, test.want)
 		}

@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/change"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/release"
@@ -23,6 +24,8 @@ var (
 		From: "m5.large", To: "m6i.large", Asked: change.Shape{Types: []string{"m6i.large"}}, Replaces: change.Shape{Types: []string{"m5.large"}},
 	}
 )
+
+var alarm = condition.AlarmAfterUpdate.With
 
 func minutes(n int) time.Time { return decisiontest.Now.Add(time.Duration(n) * time.Minute) }
 
@@ -48,24 +51,25 @@ func watched(c change.Change, fired int, assignments string) (decision.Input, *s
 
 func TestOnlyAnAlarmFromTheUpdatesStartToTheEndOfItsBakeCounts(t *testing.T) {
 	for name, test := range map[string]struct {
-		fired     int
-		set, told string
+		fired int
+		set   string
+		told  *condition.Condition
 	}{
-		"firing already":     {-1, "", ""},
-		"during the update":  {10, "", "during the update"},
-		"as the bake ends":   {80, "", "1h after the update"},
-		"after the bake":     {81, "", ""},
-		"in a longer bake":   {81, "bake=2h", "Alarm After Update"},
-		"with no bake":       {21, "bake=0", ""},
-		"bake can't be read": {170, "bake=?", "Alarm After Update"},
-		"not enrolled":       {10, "enroll=off", ""},
+		"firing already":     {-1, "", nil},
+		"during the update":  {10, "", alarm("during", true)},
+		"as the bake ends":   {80, "", alarm("after", time.Hour)},
+		"after the bake":     {81, "", nil},
+		"in a longer bake":   {81, "bake=2h", alarm()},
+		"with no bake":       {21, "bake=0", nil},
+		"bake can't be read": {170, "bake=?", alarm()},
+		"not enrolled":       {10, "enroll=off", nil},
 	} {
 		t.Run(name, func(t *testing.T) {
 			in, history, _ := watched(update, test.fired, test.set)
 			for range 2 {
 				Check(in, history, false)
 			}
-			decisiontest.Told(t, in, test.told)
+			decisiontest.Tells(t, in, test.told)
 		})
 	}
 }
@@ -74,21 +78,21 @@ func TestAlarmsThatWereNotWatchingDuringTheBakeDoNotCount(t *testing.T) {
 	in, history, _ := watched(update, 30, "on-alarm=rollback")
 	history.Watch.Armed = false
 	Check(in, history, false)
-	decisiontest.Told(t, in)
+	decisiontest.Tells(t, in)
 }
 
 func TestAnAlarmThatIsNoticedADayLateRemovesNoNode(t *testing.T) {
 	in, history, _ := watched(update, 30, "on-alarm=rollback")
 	in.Now = minutes(24 * 60)
 	Check(in, history, false)
-	decisiontest.Told(t, in, "not rolled back, because that was long ago")
+	decisiontest.Tells(t, in, alarm("noRollback", "long ago"))
 }
 
 func TestAPinThatAnswersTheAlarmBeforeItIsNoticedStands(t *testing.T) {
 	in, history, _ := watched(update, -5, "on-alarm=rollback release=1.33.8-20260311")
 	history.Watch.Began = minutes(-10)
 	Check(in, history, false)
-	decisiontest.Told(t, in, "/nodetend/prod/web/release has been written since")
+	decisiontest.Tells(t, in, alarm("noRollback", "/nodetend/prod/web/release"))
 }
 
 func TestWhereAHaltHoldsOlderBuildsToo(t *testing.T) {
@@ -119,6 +123,7 @@ func TestWhereAHaltHoldsOlderBuildsToo(t *testing.T) {
 
 func TestWhatOnAlarmDoes(t *testing.T) {
 	web, prod := decisiontest.Web, group.ClusterScope("prod")
+	old, stays, everywhere := decisiontest.OldRelease, alarm("followersWait", true), alarm("halts", "every group")
 	upgrade, template := update, update
 	upgrade.FromKubernetes, upgrade.Kubernetes, template.From = "1.33", "1.34", update.Release
 	for name, test := range map[string]struct {
@@ -126,35 +131,35 @@ func TestWhatOnAlarmDoes(t *testing.T) {
 		set    string
 		halts  group.Ref
 		back   string
-		told   string
+		told   *condition.Condition
 	}{
-		"the default":           {update, "", group.Ref{}, "", "Nothing is undone"},
-		"halt, for the group":   {update, "on-alarm=halt", web, "", "blocked for prod/web"},
-		"halt, for the cluster": {update, "cluster:on-alarm=halt", prod, "", "blocked for every group in prod"},
-		"the nearest wins":      {update, "fleet:on-alarm=rollback on-alarm=notify", group.Ref{}, "", "Nothing is undone"},
-		"a wider halt stands":   {update, "fleet:on-alarm=halt on-alarm=rollback", group.Fleet, decisiontest.OldRelease, "for every group,"},
-		"but not past a notify": {update, "fleet:on-alarm=halt cluster:on-alarm=notify on-alarm=halt", web, "", "blocked for prod/web"},
-		"it can't be read":      {update, "fleet:on-alarm=undo", group.Fleet, "", "blocked for every group,"},
-		"a release":             {update, "fleet:on-alarm=rollback release=latest", group.Fleet, decisiontest.OldRelease, "goes back to"},
-		"an image":              {reimage, "cluster:on-alarm=rollback image=" + imageB, prod, imageA, "goes back to"},
-		"a type":                {retype, "cluster:on-alarm=rollback instance-type=m6i.large", web, "m5.large", "goes back to"},
-		"a Kubernetes version":  {upgrade, "on-alarm=rollback", web, "", "no way back from Kubernetes 1.34"},
-		"to a denied release":   {update, "on-alarm=rollback deny=20260115", web, "", "1.33.8-20260115 is denied"},
-		"bake can't be read":    {update, "on-alarm=rollback bake=?", web, "", "bake can't be read"},
-		"someone's template":    {template, "on-alarm=rollback", web, "", "does not know"},
-		"a plain recycle":       {change.Change{Kind: change.Recycle}, "on-alarm=rollback", group.Ref{}, "", "does not know"},
+		"the default":           {update, "", group.Ref{}, "", stays},
+		"halt, for the group":   {update, "on-alarm=halt", web, "", alarm("halts", web)},
+		"halt, for the cluster": {update, "cluster:on-alarm=halt", prod, "", alarm("halts", "every group in prod")},
+		"the nearest wins":      {update, "fleet:on-alarm=rollback on-alarm=notify", group.Ref{}, "", stays},
+		"a wider halt stands":   {update, "fleet:on-alarm=halt on-alarm=rollback", group.Fleet, old, everywhere},
+		"but not past a notify": {update, "fleet:on-alarm=halt cluster:on-alarm=notify on-alarm=halt", web, "", alarm("halts", web)},
+		"it can't be read":      {update, "fleet:on-alarm=undo", group.Fleet, "", everywhere},
+		"a release":             {update, "fleet:on-alarm=rollback release=latest", group.Fleet, old, alarm("back", old)},
+		"an image":              {reimage, "cluster:on-alarm=rollback image=" + imageB, prod, imageA, alarm("back", imageA)},
+		"a type":                {retype, "cluster:on-alarm=rollback instance-type=m6i.large", web, "m5.large", alarm("back", "m5.large")},
+		"a Kubernetes version":  {upgrade, "on-alarm=rollback", web, "", alarm("noRollback", "Kubernetes 1.34")},
+		"to a denied release":   {update, "on-alarm=rollback deny=20260115", web, "", alarm("noRollback", "denied")},
+		"bake can't be read":    {update, "on-alarm=rollback bake=?", web, "", alarm("noRollback", "bake")},
+		"someone's template":    {template, "on-alarm=rollback", web, "", alarm("noRollback", "not know")},
+		"a plain recycle":       {change.Change{Kind: change.Recycle}, "on-alarm=rollback", group.Ref{}, "", alarm("noRollback", "not know")},
 	} {
 		t.Run(name, func(t *testing.T) {
 			in, history, _ := watched(test.change, 30, test.set)
 			Check(in, history, false)
-			decisiontest.Told(t, in, test.told)
+			decisiontest.Tells(t, in, test.told)
 			if block, _ := Halted(in, test.change); block.Halts != test.halts {
 				t.Errorf("it halts %v; want %v", block.Halts, test.halts)
 			}
 			s := Settings(in, history)
 			asks := strings.TrimPrefix(s.Release, "off") + s.Image + strings.Join(s.InstanceTypes, ",")
 			if (history.Rollback != nil) != (test.back != "") || test.back != "" && asks != test.back {
-				t.Errorf("the way back is %+v, and the settings ask for %q; want %q", history.Rollback, asks, test.back)
+				t.Errorf("the rollback is %+v, and the settings ask for %q; want %q", history.Rollback, asks, test.back)
 			}
 		})
 	}
@@ -165,12 +170,12 @@ func TestAGroupGoesBackOnceForEachBlock(t *testing.T) {
 		in, history, facts := watched(update, 30, "on-alarm=rollback")
 		facts.Stored = []release.Block{{Leader: in.Ref, Build: update.Build(), Fired: minutes(-60), Halts: in.Ref, Cleared: cleared}}
 		if Check(in, history, false); (history.Rollback != nil) != again {
-			t.Errorf("with a block that was cleared at %v, the way back is %+v", cleared, history.Rollback)
+			t.Errorf("with a block that was cleared at %v, the rollback is %+v", cleared, history.Rollback)
 		}
 	}
 }
 
-func TestAPersonCanCallAWayBackOff(t *testing.T) {
+func TestAPersonCanCallARollbackOff(t *testing.T) {
 	for name, test := range map[string]struct {
 		set     string
 		cleared time.Time
@@ -186,7 +191,7 @@ func TestAPersonCanCallAWayBackOff(t *testing.T) {
 		history.Rollback = &state.Rollback{From: update, At: minutes(-10)}
 		facts.Stored = []release.Block{{Leader: in.Ref, Build: update.Build(), Fired: minutes(-10), Halts: in.Ref, Cleared: test.cleared}}
 		if s := Settings(in, history); (s.Release == update.From) != test.stays || (history.Rollback != nil) != test.stays {
-			t.Errorf("%s: release is %s, and the way back is %+v", name, s.Release, history.Rollback)
+			t.Errorf("%s: release is %s, and the rollback is %+v", name, s.Release, history.Rollback)
 		}
 	}
 }

@@ -33,7 +33,9 @@ func request(nodes int, settings string) pace.Input {
 }
 
 func withRoom(vcpus *int, subnets ...group.Subnet) func(*pace.Input) {
-	types := []group.InstanceType{{VCPUs: 2, Interfaces: 3, Addresses: 10, FreeVCPUs: vcpus}, {VCPUs: 4, Interfaces: 3, Addresses: 10, FreeVCPUs: vcpus}}
+	types := []group.InstanceType{
+		{VCPUs: 2, Interfaces: 3, Addresses: 10, FreeVCPUs: vcpus}, {VCPUs: 4, Interfaces: 3, Addresses: 10, FreeVCPUs: vcpus},
+	}
 	return func(r *pace.Input) {
 		r.Headroom = func(group.Live, []string) group.Headroom { return group.Headroom{Subnets: subnets, Types: types} }
 	}
@@ -73,7 +75,8 @@ func TestChoose(t *testing.T) {
 		{18, fast, withRoom(new(21)), "5 nodes at a time (27%), because the account's vCPU quota has 21 left"},
 		{18, fast, withRoom(new(0)), "1 node at a time (5%), because the account's vCPU quota has 0 left"},
 		{
-			18, fast, withRoom(nil, group.Subnet{Zone: "a", Free: 900, Used: 500}, group.Subnet{Zone: "b", Free: 30}, group.Subnet{Zone: "b", Free: 35}),
+			18, fast,
+			withRoom(nil, group.Subnet{Zone: "a", Free: 900, Used: 500}, group.Subnet{Zone: "b", Free: 30}, group.Subnet{Zone: "b", Free: 35}),
 			"6 nodes at a time (33%), because the free addresses in b are down to 65",
 		},
 		// Nodes that take one address each, as with IPv6 or another CNI, fit in a small subnet.

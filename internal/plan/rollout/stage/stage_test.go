@@ -2,7 +2,6 @@ package stage
 
 import (
 	"cmp"
-	"strings"
 	"testing"
 	"time"
 
@@ -62,23 +61,24 @@ func TestAFollowerJudgesALeaderAlikeHereAndAtAnotherSite(t *testing.T) {
 	changed.Releases, updating.Updating = []string{older}, ago(6)
 	for name, test := range map[string]struct {
 		leader decision.Peer
-		waits  string
+		waits  *condition.Entry
 	}{
-		"never ran it":           {peer(took(older, 9)), "has not run it"},
-		"soaking":                {peer(took(ours, 3)), "is soaking on"},
-		"just soaked":            {peer(took(ours, 5)), ""},
-		"moved on after soaking": {peer(took(ours, 9), took(newer, 2)), ""},
-		"moved on too soon":      {peer(took(ours, 9), took(newer, 7)), "moved on before"},
-		"is moving on too soon":  {updating, "moved on before"},
-		"rolled back":            {peer(took(ours, 9), took(older, 2)), "rolled back"},
-		"always empty":           {emptied(8), "has no node"},
-		"emptied after soaking":  {emptied(1), ""},
-		"changed unseen":         {changed, "yet to read it again"},
+		"never ran it":           {peer(took(older, 9)), condition.NotSoakingYet},
+		"soaking":                {peer(took(ours, 3)), condition.Soaking},
+		"just soaked":            {peer(took(ours, 5)), nil},
+		"moved on after soaking": {peer(took(ours, 9), took(newer, 2)), nil},
+		"moved on too soon":      {peer(took(ours, 9), took(newer, 7)), condition.SoakCutShort},
+		"is moving on too soon":  {updating, condition.SoakCutShort},
+		"rolled back":            {peer(took(ours, 9), took(older, 2)), condition.LeaderRolledBack},
+		"always empty":           {emptied(8), condition.EmptyLeader},
+		"emptied after soaking":  {emptied(1), nil},
+		"changed unseen":         {changed, condition.SoakUnsure},
 	} {
 		t.Run(name, func(t *testing.T) {
 			facts := &decisiontest.Facts{Peers: map[group.Ref]decision.Peer{dev: test.leader}}
-			decisiontest.Says(t, follower(facts, "after=dev/web", "soak=4h").Soaked(build), test.waits)
-			decisiontest.Says(t, follower(published(facts, 0, dev), "after=test:dev/web", "soak=4h").Soaked(build), test.waits)
+			want := decisiontest.Any(test.waits)
+			decisiontest.Is(t, follower(facts, "after=dev/web", "soak=4h").Soaked(build), want)
+			decisiontest.Is(t, follower(published(facts, 0, dev), "after=test:dev/web", "soak=4h").Soaked(build), want)
 		})
 	}
 }
@@ -130,18 +130,16 @@ func TestLeadersThatCannotGoFirst(t *testing.T) {
 		set, want string
 	}{
 		"sound":          {peer(), "release=latest", ""},
-		"missing":        {decision.Peer{}, "release=latest", "there is no node group dev/web"},
-		"a circle":       {peer(), "after=prod/web", "the order goes in a circle: prod/web after dev/web after prod/web"},
-		"another family": {other, "release=latest", "dev/web does not run " + string(channel.Family()) + " releases"},
-		"missing alarm":  {peer(), "alarms=gone", `the alarm "gone" of dev/web does not exist`},
+		"missing":        {decision.Peer{}, "release=latest", "no node group"},
+		"a circle":       {peer(), "after=prod/web", "prod/web after dev/web after prod/web"},
+		"another family": {other, "release=latest", string(channel.Family())},
+		"missing alarm":  {peer(), "alarms=gone", `"gone"`},
 	} {
 		f := follower(&decisiontest.Facts{
 			Peers:    map[group.Ref]decision.Peer{dev: test.leader},
 			Settings: map[group.Ref]settings.Settings{dev: decisiontest.Settings(dev, test.set)},
 		}, "after=dev/web")
-		if got := cmp.Or(f.Missing(), f.Fault()); got != test.want {
-			t.Errorf("%s: got %q; want %q", name, got, test.want)
-		}
+		t.Run(name, func(t *testing.T) { decisiontest.Mentions(t, cmp.Or(f.Missing(), f.Fault()), test.want) })
 	}
 }
 
@@ -161,7 +159,7 @@ func TestTheAlarmThatCausedARollbackDoesNotBlockTheOlderBuild(t *testing.T) {
 func TestASoakCountsOnlyUpToTheLeadersLastReport(t *testing.T) {
 	facts := &decisiontest.Facts{Peers: map[group.Ref]decision.Peer{dev: peer(took(decisiontest.NewRelease, 5))}}
 	why := follower(published(facts, time.Minute, dev), "after=test:dev/web", "soak=4h").Soaked(build)
-	decisiontest.Says(t, why, "whose next report")
+	decisiontest.Is(t, why, condition.Soaking.With("overdue", true))
 }
 
 func TestAReportThatCannotBeUsedIsASilence(t *testing.T) {
@@ -170,28 +168,30 @@ func TestAReportThatCannotBeUsedIsASilence(t *testing.T) {
 	chained := published(theirs, time.Hour, dev)
 	chained.Peers = map[group.Ref]decision.Peer{stg: peer()}
 	chained.Settings = map[group.Ref]settings.Settings{stg: decisiontest.Settings(stg, "after=test:dev/web")}
+	silent := func(words string) *condition.Condition { return condition.NoReport.With("why", words) }
 	for name, test := range map[string]struct {
-		facts       *decisiontest.Facts
-		after, want string
+		facts *decisiontest.Facts
+		after string
+		want  *condition.Condition
 	}{
-		"just fresh":         {published(theirs, condition.ReportLife, dev), "test:dev/web", ""},
-		"just too old":       {published(theirs, condition.ReportLife+time.Second, dev), "test:dev/web", "the last report of test:dev/web is from"},
-		"another name":       {published(theirs, 0, dev), "test:dev/api", "has no report of test:dev/api"},
-		"another site":       {published(theirs, 0, dev), "tset:dev/*", "has no report of tset:dev/*"},
-		"an old list":        {published(theirs, time.Hour), "test:dev/*", "the last report of test:dev/*"},
-		"the hub is down":    {down, "test:dev/web", "timeout"},
-		"a stage further up": {chained, "stg/web", "the last report of test:dev/web"},
-		"a local leader":     {down, "dev/web", ""},
+		"just fresh":         {published(theirs, condition.ReportLife, dev), "test:dev/web", nil},
+		"just too old":       {published(theirs, condition.ReportLife+time.Second, dev), "test:dev/web", silent("last report")},
+		"another name":       {published(theirs, 0, dev), "test:dev/api", silent("no report")},
+		"another site":       {published(theirs, 0, dev), "tset:dev/*", silent("no report")},
+		"an old list":        {published(theirs, time.Hour), "test:dev/*", silent("last report")},
+		"the hub is down":    {down, "test:dev/web", silent("timeout")},
+		"a stage further up": {chained, "stg/web", silent("test:dev/web")},
+		"a local leader":     {down, "dev/web", nil},
 	} {
 		why := follower(test.facts, "after="+test.after).Unreported()
-		t.Run(name, func(t *testing.T) { decisiontest.Says(t, why, test.want) })
+		t.Run(name, func(t *testing.T) { decisiontest.Is(t, why, test.want) })
 	}
 }
 
 func TestAStarMeansTheEnrolledGroupsOfTheFollowersFamily(t *testing.T) {
 	named := func(name string) group.Ref { return group.Ref{Cluster: "dev", Name: name} }
 	api, idle, rocket := named("api"), named("idle"), named("rocket")
-	for apiTook, waits := range map[string]string{decisiontest.NewRelease: "", decisiontest.OldRelease: "dev/api has not run it"} {
+	for apiTook, waits := range map[string]bool{decisiontest.NewRelease: false, decisiontest.OldRelease: true} {
 		facts := &decisiontest.Facts{
 			Peers: map[group.Ref]decision.Peer{
 				dev: peer(took(decisiontest.NewRelease, 9)), api: peer(took(apiTook, 9)), idle: peer(),
@@ -202,11 +202,13 @@ func TestAStarMeansTheEnrolledGroupsOfTheFollowersFamily(t *testing.T) {
 		for _, ref := range []group.Ref{dev, api, rocket} {
 			facts.Settings[ref] = decisiontest.Settings(ref, "release=latest")
 		}
-		decisiontest.Says(t, follower(facts, "after=dev/*").Soaked(build), waits)
-		decisiontest.Says(t, follower(published(facts, 0, api, idle, rocket, dev), "after=test:dev/*").Soaked(build), waits)
-		if fault := follower(published(facts, 0, idle, rocket), "after=test:dev/*").Fault(); !strings.Contains(fault, "means no group") {
-			t.Errorf("with no such group the fault is %q", fault)
+		var here, there *condition.Condition
+		if waits {
+			here, there = condition.NotSoakingYet.With("leader", api), condition.NotSoakingYet.With("leader", api.At("test"))
 		}
+		decisiontest.Is(t, follower(facts, "after=dev/*").Soaked(build), here)
+		decisiontest.Is(t, follower(published(facts, 0, api, idle, rocket, dev), "after=test:dev/*").Soaked(build), there)
+		decisiontest.Mentions(t, follower(published(facts, 0, idle, rocket), "after=test:dev/*").Fault(), "no group")
 	}
 }
 
@@ -217,24 +219,27 @@ func TestALeaderCountsForANewVersionOnceItHasSoakedIt(t *testing.T) {
 		period.Kubernetes = name[:4]
 		return period
 	}
+	noVersion, noBuild := condition.NotSoakingYet.With("what", "Kubernetes 1.34"), condition.NotSoakingYet.With("what", "it")
+	soaking := condition.Soaking.With("what", "Kubernetes 1.34")
 	for name, test := range map[string]struct {
-		leader                decision.Peer
-		follows, other, waits string
+		leader         decision.Peer
+		follows, other string
+		waits          *condition.Condition
 	}{
-		"the build, on the old version": {peer(on(decisiontest.NewRelease, 9)), "latest", "", "has not run Kubernetes 1.34"},
-		"soaking the version":           {peer(on(decisiontest.NewRelease, 9), on(ours, 2)), "latest", "", "Kubernetes 1.34 is soaking"},
-		"soaked":                        {peer(on(ours, 5)), "latest", "", ""},
-		"on the version after it":       {peer(on("1.35.0-20260304", 5)), "latest", "", ""},
-		"yet to take the build":         {peer(on(theirs, 9)), "latest", "", "has not run it"},
-		"on another that we can take":   {peer(on(theirs, 9)), "off", theirs, "has not run it"},
-		"on one that we never saw":      {peer(on(theirs, 9)), "off", "", ""},
+		"the build, on the old version": {peer(on(decisiontest.NewRelease, 9)), "latest", "", noVersion},
+		"soaking the version":           {peer(on(decisiontest.NewRelease, 9), on(ours, 2)), "latest", "", soaking},
+		"soaked":                        {peer(on(ours, 5)), "latest", "", nil},
+		"on the version after it":       {peer(on("1.35.0-20260304", 5)), "latest", "", nil},
+		"yet to take the build":         {peer(on(theirs, 9)), "latest", "", noBuild},
+		"on another that we can take":   {peer(on(theirs, 9)), "off", theirs, noBuild},
+		"on one that we never saw":      {peer(on(theirs, 9)), "off", "", nil},
 	} {
 		f := follower(&decisiontest.Facts{
 			Peers:    map[group.Ref]decision.Peer{dev: test.leader},
 			Settings: map[group.Ref]settings.Settings{dev: decisiontest.Settings(dev, "release="+test.follows)},
 		}, "after=dev/web", "soak=4h")
 		t.Run(name, func(t *testing.T) {
-			decisiontest.Says(t, f.SoakedVersion("1.34", build, []release.Release{{Name: ours}, {Name: test.other}}), test.waits)
+			decisiontest.Is(t, f.SoakedVersion("1.34", build, []release.Release{{Name: ours}, {Name: test.other}}), test.waits)
 		})
 	}
 }

@@ -11,94 +11,87 @@ import (
 	"github.com/nodetend/nodetend/internal/state"
 )
 
+const ripe, fresh, version, onVersion = "1.35.1-20260201", "1.35.2-20260304", "Kubernetes 1.35", " on Kubernetes 1.35"
+
+func controlPlane(version string) setup {
+	return func(_ *gate.Request, f *decisiontest.Facts) { f.Version = version }
+}
+
+func noControlPlane(_ *gate.Request, f *decisiontest.Facts) {
+	f.Version, f.NoVersion = "", condition.ControlPlaneUnknown.With("error", "denied")
+}
+
+func amiType(name string) setup {
+	return func(r *gate.Request, _ *decisiontest.Facts) { r.Group.AMIType = name }
+}
+
+func selfManaged(seen string) setup {
+	return func(r *gate.Request, _ *decisiontest.Facts) {
+		r.Group.SelfManaged, r.Group.AMIType, r.Group.Kubernetes = true, release.Custom, ""
+		r.Baseline.OwnImage = state.OwnImage{Template: r.ASG.Template, Kubernetes: seen}
+	}
+}
+
+var versionCases = map[string]nextCase{
+	"two behind, with release off": {next: fresh + onVersion},
+	"the newest that is ripe":      {set: "min-age=2d", next: ripe + onVersion},
+	"not what is denied":           {set: "deny=20260304", next: ripe + onVersion},
+	"a pin for the new version":    {set: "release=" + ripe, next: ripe + onVersion},
+	"not by an expedite":           {set: "release=off min-age=9d expedite=20260304", next: ripe + onVersion, hold: condition.TooYoung},
+	"with approval": {
+		set: "approval=required", next: fresh + onVersion, hold: condition.Unapproved, told: condition.ApprovalNeeded.With(),
+	},
+	"release can't be read":     {set: "release=?", next: version, hold: condition.SettingUnreadable},
+	"kubernetes can't be read":  {set: "kubernetes=?", hold: condition.SettingUnreadable},
+	"nor can the control plane": {setup: noControlPlane, hold: condition.ControlPlaneUnknown},
+	"off":                       {set: "kubernetes=off"},
+	"in step":                   {setup: controlPlane("1.33")},
+	"a pin for the old version": {set: "release=" + running, next: version, hold: condition.VersionPinned},
+	"AL2":                       {setup: amiType("AL2_x86_64"), next: version, hold: condition.VersionEndOfLife},
+	"an unknown AMI type":       {setup: amiType("AL2031_x86_64"), next: version, hold: condition.VersionUnknownType},
+	"a custom AMI":              {setup: amiType(release.Custom), next: version, hold: condition.VersionCustomAMI},
+	"self-managed":              {setup: selfManaged("1.33"), next: version, hold: condition.VersionSelfManaged},
+	"self-managed, and new":     {setup: selfManaged("")},
+	"someone rolled it back":    {set: "release=latest", setup: movedByAnother, next: version, hold: condition.ReleaseMoved},
+	"no release yet":            {setup: unpublished, next: version, hold: condition.VersionNoRelease},
+	"a custom AMI, changed since": {setup: func(r *gate.Request, _ *decisiontest.Facts) {
+		r.Group.AMIType, r.Baseline.OwnImage = release.Custom, state.OwnImage{Kubernetes: "1.33"}
+	}},
+	"no older build than it runs": {
+		set: "min-age=2d", setup: func(r *gate.Request, _ *decisiontest.Facts) { r.Group.Release = newest },
+		next: fresh + onVersion, hold: condition.TooYoung,
+	},
+}
+
 func TestFollowingTheControlPlane(t *testing.T) {
-	const ripe, fresh, suffix = "1.35.1-20260201", "1.35.2-20260304", " on Kubernetes 1.35"
 	upgraded := func(_ *gate.Request, f *decisiontest.Facts) {
 		f.Version, f.Known[0].Name, f.Known[1].Name = "1.35", fresh, ripe
 	}
-	amiType := func(name string) setup {
-		return func(r *gate.Request, _ *decisiontest.Facts) { r.Group.AMIType = name }
-	}
-	selfManaged := func(seen string) setup {
-		return func(r *gate.Request, _ *decisiontest.Facts) {
-			r.Group.SelfManaged, r.Group.AMIType, r.Group.Kubernetes = true, release.Custom, ""
-			r.Baseline.OwnImage = state.OwnImage{Template: r.ASG.Template, Kubernetes: seen}
-		}
-	}
-	for name, test := range map[string]struct {
-		set   string
-		setup setup
-		next  string
-		code  condition.Code
-		told  string
-	}{
-		"two behind, with release off": {next: fresh + suffix},
-		"the newest that is ripe":      {set: "min-age=2d", next: ripe + suffix},
-		"not what is denied":           {set: "deny=20260304", next: ripe + suffix},
-		"a pin for the new version":    {set: "release=" + ripe, next: ripe + suffix},
-		"not by an expedite":           {set: "release=off min-age=9d expedite=20260304", next: ripe + suffix, code: "min-age"},
-		"with approval":                {set: "approval=required", next: fresh + suffix, code: "approval", told: "Approval Needed"},
-		"release can't be read":        {set: "release=?", next: "Kubernetes 1.35", code: "unreadable"},
-		"kubernetes can't be read":     {set: "kubernetes=?", code: "unreadable"},
-		"off":                          {set: "kubernetes=off"},
-		"in step":                      {setup: func(_ *gate.Request, f *decisiontest.Facts) { f.Version = "1.33" }},
-		"a pin for the old version":    {set: "release=" + running, next: "Kubernetes 1.35", code: "kubernetes-pinned", told: "Set release to latest"},
-		"AL2": {
-			setup: amiType("AL2_x86_64"), next: "Kubernetes 1.35", code: "kubernetes-end-of-life", told: "ends with Kubernetes 1.32",
-		},
-		"a custom AMI":          {setup: amiType(release.Custom), next: "Kubernetes 1.35", code: "kubernetes-custom-ami", told: "setting image"},
-		"self-managed":          {setup: selfManaged("1.33"), next: "Kubernetes 1.35", code: "kubernetes-self-managed", told: "self-managed"},
-		"self-managed, and new": {setup: selfManaged("")},
-		"a custom AMI, changed since": {setup: func(r *gate.Request, _ *decisiontest.Facts) {
-			r.Group.AMIType, r.Baseline.OwnImage = release.Custom, state.OwnImage{Kubernetes: "1.33"}
-		}},
-		"no older build than it runs": {
-			set: "min-age=2d", setup: func(r *gate.Request, _ *decisiontest.Facts) { r.Group.Release = newest },
-			next: fresh + suffix, code: "min-age",
-		},
-		"someone rolled it back": {
-			set: "release=latest", next: "Kubernetes 1.35", code: "release-moved", told: "Drift Detected",
-			setup: func(r *gate.Request, _ *decisiontest.Facts) {
-				r.Baseline.Periods = state.ReleasePeriods{{Release: newest}, {Release: running, Began: r.Now, Outside: true}}
-			},
-		},
-		"no release yet": {
-			setup: func(_ *gate.Request, f *decisiontest.Facts) { f.Known = nil },
-			next:  "Kubernetes 1.35", code: "kubernetes-no-release", told: "once there is one",
-		},
-	} {
+	for name, test := range versionCases {
 		t.Run(name, func(t *testing.T) {
-			r := request("cluster:kubernetes=cluster enroll=on "+test.set, upgraded, test.setup)
-			for range 2 {
-				if p := Next(r); p.Next != test.next || p.Code != test.code || p.Ready() && p.Change.Kubernetes != "1.35" {
-					t.Errorf("got %q with the code %q, for %+v", p, p.Code, p.Change)
-				}
+			p := test.check(t, request("cluster:kubernetes=cluster enroll=on "+test.set, upgraded, test.setup))
+			if p.Ready() && p.Change.Kubernetes != "1.35" {
+				t.Errorf("the change is %+v", p.Change)
 			}
-			decisiontest.Told(t, r.Input, test.told)
 		})
 	}
 }
 
+var replacementCases = map[string]nextCase{
+	"in step":              {setup: controlPlane("1.33"), next: newest},
+	"behind":               {setup: controlPlane("1.34"), next: newest, hold: condition.OtherVersion},
+	"ahead":                {setup: controlPlane("1.32"), next: newest, hold: condition.OtherVersion},
+	"not known":            {setup: noControlPlane, next: newest, hold: condition.ControlPlaneUnknown},
+	"behind, and in place": {setup: controlPlane("1.34"), set: "strategy=default", next: newest},
+	"behind, and following": {
+		setup: controlPlane("1.34"), set: "strategy=replace cluster:kubernetes=cluster", next: newest + " on Kubernetes 1.34",
+	},
+}
+
 func TestAReplacementWaitsUntilEKSWouldCreateIt(t *testing.T) {
-	for name, test := range map[string]struct {
-		controlPlane, set string
-		code              condition.Code
-		told              string
-	}{
-		"in step":               {controlPlane: "1.33"},
-		"behind":                {controlPlane: "1.34", code: "other-version", told: "Set kubernetes to cluster"},
-		"ahead":                 {controlPlane: "1.32", code: "other-version", told: "control plane's Kubernetes 1.32"},
-		"behind, and in place":  {controlPlane: "1.34", set: "strategy=default"},
-		"behind, and following": {controlPlane: "1.34", set: "strategy=replace cluster:kubernetes=cluster"},
-	} {
+	for name, test := range replacementCases {
 		t.Run(name, func(t *testing.T) {
-			r := request("release=latest drain=on "+cmp.Or(test.set, "strategy=replace"),
-				func(r *gate.Request, f *decisiontest.Facts) { r.Rights.Replace, f.Version = true, test.controlPlane })
-			p := Next(r)
-			if p.Next == "" || p.Code != test.code {
-				t.Errorf("got %q with the code %q", p, p.Code)
-			}
-			decisiontest.Told(t, r.Input, test.told)
+			test.check(t, request("release=latest drain=on "+cmp.Or(test.set, "strategy=replace"), test.setup))
 		})
 	}
 }

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/group"
-	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/decision/decisiontest"
 )
 
@@ -16,16 +16,20 @@ func TestAGroupThatANewOneCouldNotStandInForIsHeld(t *testing.T) {
 		want string
 	}{
 		"plain":    {},
-		"eksctl":   {tags: map[string]string{"alpha.eksctl.io/nodegroup-name": "web"}, want: "no other tool owns"},
-		"operated": {asg: group.ASG{Operator: "eks.amazonaws.com"}, want: "only eks.amazonaws.com"},
-		"attached": {asg: group.ASG{Attached: true}, want: "none of its traffic"},
+		"eksctl":   {tags: map[string]string{"alpha.eksctl.io/nodegroup-name": "web"}, want: "CloudFormation"},
+		"operated": {asg: group.ASG{Operator: "eks.amazonaws.com"}, want: "eks.amazonaws.com"},
+		"attached": {asg: group.ASG{Attached: true}, want: "load balancer"},
 	} {
 		in := decisiontest.Input(&decisiontest.Facts{}, group.Sizes{Max: 1}, "strategy=replace", "drain=on")
 		in.Rights.Replace, in.Group.Tags, in.ASG = true, test.tags, test.asg
-		hold := decision.Pending{}.Held(checkReplace(in)).Hold
-		if told := len(in.News()) > 0; !strings.Contains(hold, test.want) || told != (test.want != "") {
-			t.Errorf("%s: the hold is %q and the notices %v; want %q", name, hold, in.News(), test.want)
-		}
+		t.Run(name, func(t *testing.T) {
+			var hold, told *condition.Condition
+			if test.want != "" {
+				hold, told = condition.SettingUnsuitable.With("why", test.want), rejected("strategy", test.want)
+			}
+			decisiontest.Is(t, checkReplace(in), hold)
+			decisiontest.Tells(t, in, told)
+		})
 	}
 }
 

@@ -1,6 +1,7 @@
 package target
 
 import (
+	"cmp"
 	"strings"
 	"testing"
 	"time"
@@ -9,6 +10,7 @@ import (
 	"github.com/nodetend/nodetend/internal/model/change"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/release"
+	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/decision/decisiontest"
 	"github.com/nodetend/nodetend/internal/plan/operation/leftover"
 	"github.com/nodetend/nodetend/internal/plan/rollout/gate"
@@ -21,11 +23,13 @@ const (
 	imageA, imageB                  = "ami-0aaaaaaaaaaaaaaaa", "ami-0bbbbbbbbbbbbbbbb"
 )
 
+var ownTemplate = group.Template{ID: "lt-own", Version: "1"}
+
 type setup func(*gate.Request, *decisiontest.Facts)
 
 // request is about a group that took its release a day ago, and whose own template names m5.large and imageA.
 func request(assignments string, setups ...setup) gate.Request {
-	now, template := decisiontest.Now, group.Template{ID: "lt-own", Version: "1"}
+	now, template := decisiontest.Now, ownTemplate
 	facts := &decisiontest.Facts{
 		Known:       []release.Release{{Name: newest, Published: now.Add(-time.Hour)}, {Name: middle, Published: now.Add(-72 * time.Hour)}},
 		Alarms:      map[string]group.Alarm{"loud": {Exists: true, Firing: true}},
@@ -35,7 +39,8 @@ func request(assignments string, setups ...setup) gate.Request {
 	}
 	in := decisiontest.Input(facts, decisiontest.Sizes(2, 3, 6), strings.Fields(assignments)...)
 	in.Group.Template, in.Rights = template, group.Rights{LaunchTemplates: true, SelfManaged: true, Replace: true}
-	r := gate.Request{Input: in, History: &state.History{}, Baseline: &state.Baseline{}, Leftover: leftover.Restorer{Leftover: &state.Leftover{}}}
+	r := gate.Request{Input: in, History: &state.History{}, Baseline: &state.Baseline{}}
+	r.Leftover = leftover.Restorer{Leftover: &state.Leftover{}}
 	r.Baseline.Ran(state.ReleasePeriod{Release: running, Began: now.Add(-24 * time.Hour)})
 	for _, s := range setups {
 		if s != nil {
@@ -59,75 +64,127 @@ func halfFailed(r *gate.Request, _ *decisiontest.Facts) {
 	}
 }
 
-func TestTheNextChange(t *testing.T) {
-	movedByAnother := func(r *gate.Request, _ *decisiontest.Facts) {
-		r.Baseline.Periods = []state.ReleasePeriod{{Release: newest}, {Release: running, Began: r.Now, Outside: true}}
-	}
-	tookItSince := func(r *gate.Request, _ *decisiontest.Facts) {
-		r.Baseline.Periods = []state.ReleasePeriod{{Release: oldest}, {Release: running, Began: r.Now}}
-	}
-	hadM6i := func(r *gate.Request, _ *decisiontest.Facts) {
-		r.History.Previous, r.History.PreviousUntil = change.Shape{Types: []string{"m6i.large"}}, r.Now.Add(-time.Hour)
-	}
-	met := func(r *gate.Request, _ *decisiontest.Facts) { r.History.Fulfilled(r.Settings, settings.InstanceType) }
-	for name, test := range map[string]struct {
-		set       string
-		setup     setup
-		next      string
-		code      condition.Code
-		emergency bool
-		told      string
-	}{
-		"nothing asked":             {set: "enroll=on"},
-		"latest":                    {set: "release=latest", next: newest},
-		"the newest that is ripe":   {set: "release=latest min-age=2d", next: middle},
-		"the first to ripen":        {set: "release=latest min-age=9d", next: middle, code: "min-age"},
-		"the newest is denied":      {set: "release=latest deny=" + newest, next: middle},
-		"the newest is withdrawn":   {set: "release=latest", setup: withdrawn, next: middle},
-		"one that is expedited":     {set: "release=latest min-age=9d expedite=20260304", next: newest},
-		"expedited, but not newest": {set: "release=latest freeze=2026-03-09 expedite=20260201", next: middle},
-		"expedited and denied":      {set: "release=latest expedite=20260304 deny=20260304", next: middle},
-		"the newest approved": {
-			set: "release=latest approval=required approved=20260201", next: middle, told: "approve 20260304 prod/web",
-		},
-		"approval alone holds it": {
-			set: "release=latest cluster:approval=required", next: newest, code: "approval", told: "20260304 prod`",
-		},
-		"a freeze holds it too":      {set: "release=latest approval=required freeze=2026-03-09", next: newest, code: "approval"},
-		"a way back needs none":      {set: "approval=required release=" + oldest, next: oldest, emergency: true},
-		"pinned to what it runs":     {set: "release=" + running},
-		"a forward pin waits":        {set: "alarms=loud release=" + middle, next: middle, code: "alarms"},
-		"a backward pin does not":    {set: "alarms=loud release=" + oldest, next: oldest, emergency: true},
-		"an earlier backward pin":    {set: "alarms=loud release=" + oldest, setup: tookItSince, next: oldest, code: "alarms"},
-		"a denied pin":               {set: "deny=" + middle + " release=" + middle, code: "rejected", told: "that release is denied"},
-		"another Kubernetes version": {set: "release=1.34.1-20260304", code: "rejected", told: "Kubernetes 1.33"},
-		"a release for a custom AMI": {set: "release=latest", setup: custom, code: "rejected", told: "custom AMI"},
-		"someone rolled it back":     {set: "release=latest", setup: movedByAnother, code: "release-moved", told: "Drift Detected"},
+func rejected(setting, words string) *condition.Condition {
+	return condition.SettingRejected.With("setting", setting, "why", words)
+}
 
-		"a type":                    {set: "instance-type=m6i.large", next: "m6i.large"},
-		"the type that it has":      {set: "instance-type=m5.large"},
-		"another architecture":      {set: "instance-type=m6g.large", next: "m6g.large", code: "rejected", told: "same architecture"},
-		"someone undid the type":    {set: "instance-type=m6i.large", setup: met, next: "m6i.large", code: "shape-changed", told: "Drift Detected"},
-		"an image":                  {set: "image=" + imageB, setup: custom, next: imageB},
-		"an image where EKS picks":  {set: "image=" + imageB, next: imageB, code: "rejected", told: "EKS chooses"},
-		"a release before a type":   {set: "release=latest instance-type=m6i.large", next: newest},
-		"a type while it ripens":    {set: "release=latest min-age=9d instance-type=m6i.large", next: "m6i.large"},
-		"the previous type first":   {set: "release=latest instance-type=m6i.large", setup: hadM6i, next: "m6i.large", emergency: true},
-		"replace without a drain":   {set: "release=latest strategy=replace", next: newest, code: "rejected", told: "drain to be on"},
-		"back from half an update":  {set: "release=" + running, setup: halfFailed, next: running, emergency: true},
-		"half an update, denied":    {set: "deny=" + newest, setup: halfFailed, told: "has left 1 node on"},
-		"half an update, once more": {set: "release=latest", setup: halfFailed, next: newest},
-	} {
-		t.Run(name, func(t *testing.T) {
-			r := request(test.set, test.setup)
-			for range 2 {
-				if p := Next(r); p.Next != test.next || p.Code != test.code || p.Change.Emergency != test.emergency {
-					t.Errorf("got %q with the code %q, and emergency %v", p, p.Code, p.Change.Emergency)
-				}
-			}
-			decisiontest.Told(t, r.Input, test.told)
-		})
+// nextCase is what Next makes of some settings. A hold that has a notice is what is told, unless told gives another.
+type nextCase struct {
+	set       string
+	setup     setup
+	next      string
+	hold      *condition.Entry
+	emergency bool
+	told      *condition.Condition
+}
+
+// check asks twice, since nothing may be told twice.
+func (c nextCase) check(t *testing.T, r gate.Request) (p decision.Pending) {
+	t.Helper()
+	for range 2 {
+		p = Next(r)
+		decisiontest.Is(t, p.Why, decisiontest.Any(c.hold))
+		if p.Next != c.next || p.Change.Emergency != c.emergency {
+			t.Errorf("got %q, with emergency %v", p, p.Change.Emergency)
+		}
 	}
+	if c.told == nil && c.hold != nil && c.hold.Notice != "" {
+		c.told = c.hold.With()
+	}
+	decisiontest.Tells(t, r.Input, c.told)
+	return p
+}
+
+func movedByAnother(r *gate.Request, _ *decisiontest.Facts) {
+	r.Baseline.Periods = []state.ReleasePeriod{{Release: newest}, {Release: running, Began: r.Now, Outside: true}}
+}
+
+func tookItSince(r *gate.Request, _ *decisiontest.Facts) {
+	r.Baseline.Periods = []state.ReleasePeriod{{Release: oldest}, {Release: running, Began: r.Now}}
+}
+
+func hadM6i(r *gate.Request, _ *decisiontest.Facts) {
+	r.History.Previous, r.History.PreviousUntil = change.Shape{Types: []string{"m6i.large"}}, r.Now.Add(-time.Hour)
+}
+
+func met(r *gate.Request, _ *decisiontest.Facts) {
+	r.History.Fulfilled(r.Settings, settings.InstanceType)
+}
+
+func unpublished(_ *gate.Request, f *decisiontest.Facts) { f.Known = nil }
+
+// halfRecycled is a self-managed group whose nodes are older than its template.
+func halfRecycled(r *gate.Request, _ *decisiontest.Facts) {
+	r.Group.SelfManaged, r.ASG.Template, r.History.RecycleIncomplete = true, r.Group.Template, true
+}
+
+var unsuitableSetting = condition.SettingUnsuitable
+
+var changeCases = map[string]nextCase{
+	"nothing asked":             {set: "enroll=on"},
+	"latest":                    {set: "release=latest", next: newest},
+	"AWS recommends none":       {set: "release=latest", setup: unpublished, hold: condition.NoRelease},
+	"the newest that is ripe":   {set: "release=latest min-age=2d", next: middle},
+	"the first to ripen":        {set: "release=latest min-age=9d", next: middle, hold: condition.TooYoung},
+	"the newest is denied":      {set: "release=latest deny=" + newest, next: middle},
+	"the newest is withdrawn":   {set: "release=latest", setup: withdrawn, next: middle},
+	"one that is expedited":     {set: "release=latest min-age=9d expedite=20260304", next: newest},
+	"expedited, but not newest": {set: "release=latest freeze=2026-03-09 expedite=20260201", next: middle},
+	"expedited and denied":      {set: "release=latest expedite=20260304 deny=20260304", next: middle},
+	"the newest approved": {
+		set: "release=latest approval=required approved=20260201", next: middle,
+		told: condition.ApprovalNeeded.With("build", "20260304", "level", "prod/web"),
+	},
+	"approval alone holds it": {
+		set: "release=latest cluster:approval=required", next: newest, hold: condition.Unapproved,
+		told: condition.ApprovalNeeded.With("build", "20260304", "level", "prod"),
+	},
+	"a freeze holds it too":      {set: "release=latest approval=required freeze=2026-03-09", next: newest, hold: condition.Unapproved},
+	"a rollback needs none":      {set: "approval=required release=" + oldest, next: oldest, emergency: true},
+	"pinned to what it runs":     {set: "release=" + running},
+	"a forward pin waits":        {set: "alarms=loud release=" + middle, next: middle, hold: condition.AlarmFiring},
+	"a backward pin does not":    {set: "alarms=loud release=" + oldest, next: oldest, emergency: true},
+	"an earlier backward pin":    {set: "alarms=loud release=" + oldest, setup: tookItSince, next: oldest, hold: condition.AlarmFiring},
+	"a denied pin":               {set: "deny=" + middle + " release=" + middle, hold: unsuitableSetting, told: rejected("release", "denied")},
+	"another Kubernetes version": {set: "release=1.34.1-20260304", hold: unsuitableSetting, told: rejected("release", "Kubernetes 1.33")},
+	"a release for a custom AMI": {set: "release=latest", setup: custom, hold: unsuitableSetting, told: rejected("release", "custom AMI")},
+	"someone rolled it back":     {set: "release=latest", setup: movedByAnother, hold: condition.ReleaseMoved},
+
+	"a type":               {set: "instance-type=m6i.large", next: "m6i.large"},
+	"the type that it has": {set: "instance-type=m5.large"},
+	"another architecture": {
+		set: "instance-type=m6g.large", next: "m6g.large", hold: unsuitableSetting, told: rejected("instance-type", "architecture"),
+	},
+	"someone undid the type":   {set: "instance-type=m6i.large", setup: met, next: "m6i.large", hold: condition.ShapeChanged},
+	"an image":                 {set: "image=" + imageB, setup: custom, next: imageB},
+	"an image where EKS picks": {set: "image=" + imageB, next: imageB, hold: unsuitableSetting, told: rejected("image", "EKS chooses")},
+	"a release before a type":  {set: "release=latest instance-type=m6i.large", next: newest},
+	"a type while it ripens":   {set: "release=latest min-age=9d instance-type=m6i.large", next: "m6i.large"},
+	"the previous type first":  {set: "release=latest instance-type=m6i.large", setup: hadM6i, next: "m6i.large", emergency: true},
+	"replace without a drain": {
+		set: "release=latest strategy=replace", next: newest, hold: unsuitableSetting, told: rejected("strategy", "drain"),
+	},
+	"the rest of a recycle":     {set: "drain=on", setup: halfRecycled, next: ownTemplate.String()},
+	"the rest, with drain off":  {set: "drain=off", setup: halfRecycled, next: ownTemplate.String(), hold: condition.Unrecyclable},
+	"back from half an update":  {set: "release=" + running, setup: halfFailed, next: running, emergency: true},
+	"half an update, denied":    {set: "deny=" + newest, setup: halfFailed, told: condition.DeniedNodesLeft.With("nodes", "1 node")},
+	"half an update, once more": {set: "release=latest", setup: halfFailed, next: newest},
+}
+
+func TestTheNextChange(t *testing.T) {
+	for name, test := range changeCases {
+		t.Run(name, func(t *testing.T) { test.check(t, request(test.set, test.setup)) })
+	}
+}
+
+func TestEveryHoldHasACase(t *testing.T) {
+	var holds []*condition.Entry
+	for _, cases := range []map[string]nextCase{changeCases, versionCases, replacementCases} {
+		for _, test := range cases {
+			holds = append(holds, test.hold)
+		}
+	}
+	decisiontest.HasEveryHold(t, "target", holds)
 }
 
 func TestWhatWithdrawsAChangeThatHasBegun(t *testing.T) {
@@ -144,31 +201,32 @@ func TestWhatWithdrawsAChangeThatHasBegun(t *testing.T) {
 		"pinned to it":          {change: forward, set: "release=" + newest, setup: withdrawn},
 		"paused":                {change: forward, set: "release=latest paused=on"},
 		"release can't be read": {change: forward, set: "release=?"},
-		"release deleted":       {change: forward, want: "release is now off"},
-		"pinned elsewhere":      {change: forward, set: "release=" + running, want: "release is now " + running},
-		"denied":                {change: forward, set: "release=latest deny=" + newest, want: "is denied"},
-		"withdrawn by AWS":      {change: forward, set: "release=latest", setup: withdrawn, want: "AWS has withdrawn"},
-		"a way back, unpinned": {
-			change: change.Change{Release: oldest, Backward: true}, set: "release=latest", want: "release is now latest",
+		"release deleted":       {change: forward, want: "now off"},
+		"pinned elsewhere":      {change: forward, set: "release=" + running, want: "now " + running},
+		"denied":                {change: forward, set: "release=latest deny=" + newest, want: "denied"},
+		"withdrawn by AWS":      {change: forward, set: "release=latest", setup: withdrawn, want: "withdrawn"},
+		"a rollback, unpinned": {
+			change: change.Change{Release: oldest, Backward: true}, set: "release=latest", want: "now latest",
 		},
 		"another strategy": {
-			change: change.Change{Kind: change.Replace, Release: newest}, set: "release=latest", want: "no longer replace",
+			change: change.Change{Kind: change.Replace, Release: newest}, set: "release=latest", want: "strategy",
 		},
 		"the same type":      {change: retype, set: "asg=eks-web instance-type=m6i.large"},
 		"type can't be read": {change: retype, set: "asg=eks-web instance-type=?"},
-		"another type":       {change: retype, set: "asg=eks-web instance-type=m5.large", want: "no longer ask for m6i.large"},
-		"another asg":        {change: retype, set: "asg=other instance-type=m6i.large", want: "asg no longer names"},
-		"recycle off":        {change: change.Change{Kind: change.Recycle}, set: "asg=eks-web", want: "recycle is off"},
+		"another type":       {change: retype, set: "asg=eks-web instance-type=m5.large", want: "m6i.large"},
+		"another asg":        {change: retype, set: "asg=other instance-type=m6i.large", want: "asg"},
+		"recycle off":        {change: change.Change{Kind: change.Recycle}, set: "asg=eks-web", want: "recycle"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := request(test.set, test.setup)
 			r.Change = test.change
-			decisiontest.Says(t, WhyWithdrawn(r), test.want)
+			why := cmp.Or(WhyWithdrawn(r), &state.Reason{})
+			decisiontest.Mentions(t, why.Message, test.want)
 		})
 	}
 }
 
-func TestOnlyALaterEditAsksForTheWayBack(t *testing.T) {
+func TestOnlyALaterEditAsksForARollback(t *testing.T) {
 	forward, reimage := change.Change{Release: newest}, change.Change{Replaces: change.Shape{Image: imageA}}
 	for name, test := range map[string]struct {
 		change change.Change

@@ -37,20 +37,25 @@ func TestWhatEntriesMakeOfAGroup(t *testing.T) {
 		settings []string
 		want     string
 	}{
-		"a night":                      {[]string{"schedule=" + night}, "Fri 19:00 0/0/1, Sat 07:00 2/5/10"},
-		"bounds return to parameters":  {[]string{"schedule=" + night, "min=1", "max=4"}, "Fri 19:00 0/0/1, Sat 07:00 1/4/4"},
-		"min moves to fit desired":     {[]string{"schedule=Fri 13:00-14:00 desired=1"}, "Fri 13:00 1/1/10, Fri 14:00 2/5/10"},
-		"max moves to fit min":         {[]string{"schedule=Fri 13:00-14:00 min=12"}, "Fri 13:00 12/12/12, Fri 14:00 2/10/10"},
-		"a cut by max comes back":      {[]string{"schedule=Fri 13:00-14:00 max=3"}, "Fri 13:00 2/3/3, Fri 14:00 2/5/10"},
-		"a raise of desired stays":     {[]string{"schedule=Fri 13:00-14:00 desired=8"}, "Fri 13:00 2/8/10"},
-		"a remembered max gives way":   {[]string{"schedule=Fri 13:00-14:00 min=20 max=30", "min=15"}, "Fri 13:00 20/20/30, Fri 14:00 15/15/15"},
-		"an override wins":             {[]string{"schedule=Fri 13:00-14:00 min=7 max=20", "override=Fri 13:00-14:00 min=6"}, "Fri 13:00 6/6/20, Fri 14:00 2/6/10"},
-		"a repeated entry is the last": {[]string{"schedule=Fri 13:00-14:00 min=7; Fri 13:00-14:00 min=6; Fri 13:00-14:00 min=7"}, "Fri 13:00 7/7/10, Fri 14:00 2/7/10"},
+		"a night":                     {[]string{"schedule=" + night}, "Fri 19:00 0/0/1, Sat 07:00 2/5/10"},
+		"bounds return to parameters": {[]string{"schedule=" + night, "min=1", "max=4"}, "Fri 19:00 0/0/1, Sat 07:00 1/4/4"},
+		"min moves to fit desired":    {[]string{"schedule=Fri 13:00-14:00 desired=1"}, "Fri 13:00 1/1/10, Fri 14:00 2/5/10"},
+		"max moves to fit min":        {[]string{"schedule=Fri 13:00-14:00 min=12"}, "Fri 13:00 12/12/12, Fri 14:00 2/10/10"},
+		"a cut by max comes back":     {[]string{"schedule=Fri 13:00-14:00 max=3"}, "Fri 13:00 2/3/3, Fri 14:00 2/5/10"},
+		"a raise of desired stays":    {[]string{"schedule=Fri 13:00-14:00 desired=8"}, "Fri 13:00 2/8/10"},
+		"a remembered max gives way":  {[]string{"schedule=Fri 13:00-14:00 min=20 max=30", "min=15"}, "Fri 13:00 20/20/30, Fri 14:00 15/15/15"},
+		"an override wins": {
+			[]string{"schedule=Fri 13:00-14:00 min=7 max=20", "override=Fri 13:00-14:00 min=6"}, "Fri 13:00 6/6/20, Fri 14:00 2/6/10",
+		},
+		"a repeated entry is the last": {
+			[]string{"schedule=Fri 13:00-14:00 min=7; Fri 13:00-14:00 min=6; Fri 13:00-14:00 min=7"}, "Fri 13:00 7/7/10, Fri 14:00 2/7/10",
+		},
 		"a night runs into the weekend": {
 			[]string{"schedule=" + night + "; Sat-Sun 00:00-24:00 min=0 desired=0 max=1"}, "Fri 19:00 0/0/1, Sat 00:00 0/0/1, Mon 00:00 2/5/10",
 		},
 		"the same, listed the other way": {
-			[]string{"schedule=Sat-Sun 00:00-24:00 desired=0; Mon-Fri 19:00-07:00 desired=0"}, "Fri 19:00 0/0/10, Sat 07:00 0/0/10, Mon 00:00 2/5/10",
+			[]string{"schedule=Sat-Sun 00:00-24:00 desired=0; Mon-Fri 19:00-07:00 desired=0"},
+			"Fri 19:00 0/0/10, Sat 07:00 0/0/10, Mon 00:00 2/5/10",
 		},
 		"an end brings no cut that it had hidden": {
 			[]string{"schedule=Fri 14:00-16:00 desired=2", "override=Fri 13:00-15:00 desired=6"}, "Fri 13:00 2/6/10",
@@ -71,7 +76,8 @@ func TestWhatEntriesMakeOfAGroup(t *testing.T) {
 		},
 	} {
 		var got []string
-		for _, c := range (Entries{&state.Schedule{}}).Forecast(settingsOf(t, test.settings...), group.Sizes{Min: 2, Desired: 5, Max: 10}, noon, noon.AddDate(0, 0, 3), 9) {
+		values, sizes := settingsOf(t, test.settings...), group.Sizes{Min: 2, Desired: 5, Max: 10}
+		for _, c := range (Entries{&state.Schedule{}}).Forecast(values, sizes, noon, noon.AddDate(0, 0, 3), 9) {
 			got = append(got, fmt.Sprint(c.At.Format("Mon 15:04 "), c.After))
 		}
 		if strings.Join(got, ", ") != test.want {
