@@ -25,7 +25,7 @@ const Attempts = 6
 // retries the whole step, which reads again.
 const OneAttempt = 1
 
-// ErrContended means that someone else got in first, and a new look will settle it.
+// ErrContended means that someone else got in first, and reading again will settle it.
 var ErrContended = errors.New("a concurrent change got in first")
 
 // Is reports whether AWS answered with one of the error codes.

@@ -60,7 +60,8 @@ func (p *budgetPods) time(budget *kube.Budget) group.BudgetTime {
 	t := group.BudgetTime{Name: budget.Name, AtOnce: max(1, budget.AtOnce), Seconds: p.seconds()}
 	counts := slices.SortedFunc(maps.Values(p.moving), func(a, b int) int { return b - a })
 	for nodes, pods := range counts {
-		if t.Pods += pods; t.Nodes == 0 && t.For(t.Pods) > group.BatchTime {
+		t.Pods += pods
+		if t.Nodes == 0 && t.For(t.Pods) > group.BatchTime {
 			t.Nodes = max(nodes, 1)
 		}
 	}

@@ -207,7 +207,9 @@ func TestRound(t *testing.T) {
 				with(pod("db-0", "a"), func(p *kube.Pod) { p.Ready, p.Pending = false, true }),
 			},
 			asked: []string{"api-1", "api-2", "api-3", "db-0"},
-			want:  group.Drainage{Remaining: 4, Evicted: 4, Blockers: []string{"still terminating (pods shop/api-1, shop/api-2, shop/api-3 and 1 more)"}},
+			want: group.Drainage{
+				Remaining: 4, Evicted: 4, Blockers: []string{"still terminating (pods shop/api-1, shop/api-2, shop/api-3 and 1 more)"},
+			},
 		},
 		"sure refusals and pinned pods cost no call": {
 			pods: []kube.Pod{pod("db-0", "a"), pod("twice-1", "a"), with(pod("job-1", "a"), func(p *kube.Pod) { p.Unsafe = true })},
@@ -221,7 +223,8 @@ func TestRound(t *testing.T) {
 			pods: []kube.Pod{pod("api-1", "a"), pod("api-2", "a")}, answers: map[string]kube.Eviction{"api-1": {Refusal: "no", ByBudget: true}},
 			asked: []string{"api-1"},
 			want: group.Drainage{Remaining: 2, Blockers: []string{
-				"budget shop/api allows no more evictions for now (pod shop/api-2)", `the cluster refused the eviction under budget shop/api: "no" (pod shop/api-1)`,
+				"budget shop/api allows no more evictions for now (pod shop/api-2)",
+				`the cluster refused the eviction under budget shop/api: "no" (pod shop/api-1)`,
 			}},
 		},
 		"a pod that is gone or vetoed leaves the budget to the next": {
@@ -233,7 +236,9 @@ func TestRound(t *testing.T) {
 			}},
 		},
 		"only a dead node's pods are given up on": {
-			pods: []kube.Pod{terminating("api-1", "a", time.Hour), terminating("api-2", "dead", lostAfter), terminating("api-3", "dead", lostAfter+time.Second)},
+			pods: []kube.Pod{
+				terminating("api-1", "a", time.Hour), terminating("api-2", "dead", lostAfter), terminating("api-3", "dead", lostAfter+time.Second),
+			},
 			want: group.Drainage{Remaining: 2, Blockers: []string{"still terminating (pods shop/api-1, shop/api-2)"}},
 		},
 	} {

@@ -108,7 +108,7 @@ func (h *function) inCluster(act clusterAct) func(context.Context, handler.Job) 
 		scope := newScope(mark, job.Order)
 		scope.leaving = group.IDs(job.ASG.Where(group.Instance.Leaving))
 		outcome, err := act(drainer{api: api, now: h.rt.Now, cluster: name, scope: scope}, ctx)
-		if refusal, lasts := shutOut(name, cluster, err); lasts {
+		if refusal, lasts := accessRefusal(name, cluster, err); lasts {
 			return refusal, nil
 		}
 		return outcome, err

@@ -139,7 +139,8 @@ func (c *cluster) apply(name string, patch nodePatch) (did []string) {
 	node := &c.nodes[slices.IndexFunc(c.nodes, func(n corev1.Node) bool { return n.Name == name })]
 	merge := func(into map[string]string, from map[string]*string) {
 		for key, value := range from {
-			if delete(into, key); value != nil {
+			delete(into, key)
+			if value != nil {
 				into[key] = *value
 			}
 		}
@@ -217,7 +218,8 @@ func TestDrainSetsEveryCordonBeforeItEvicts(t *testing.T) {
 		"exclude undone as nodetend", "exclude theirs as nodetend", "uncordon spared", "evict api-0", "evict api-1",
 	})
 	same(t, "the outcome", outcome, machine.Outcome{
-		Result: machine.Accepted, Drainage: group.Drainage{Remaining: 2, Evicted: 2, Blockers: []string{"still terminating (pods shop/api-0, shop/api-1)"}},
+		Result:   machine.Accepted,
+		Drainage: group.Drainage{Remaining: 2, Evicted: 2, Blockers: []string{"still terminating (pods shop/api-0, shop/api-1)"}},
 	})
 }
 
@@ -273,7 +275,8 @@ func TestLastingTroubleIsRefusedWithItsRemedy(t *testing.T) {
 		for _, step := range []machine.Step{machine.Inspect, machine.Drain, machine.Uncordon} {
 			c := newCluster()
 			spoil(c)
-			if outcome, failure := c.invoke(t, machine.Payload{Owner: execution, Next: step}); outcome.Result != machine.Refused || !strings.Contains(outcome.Message, want) {
+			outcome, failure := c.invoke(t, machine.Payload{Owner: execution, Next: step})
+			if outcome.Result != machine.Refused || !strings.Contains(outcome.Message, want) {
 				t.Errorf("%s: got %s%s %q, want a refusal with %q", step, failure, outcome.Result, outcome.Message, want)
 			}
 		}
@@ -289,7 +292,9 @@ func TestWhoMayDoWhat(t *testing.T) {
 		failure       string
 		writes        []string
 	}{
-		"the holder uncordons":                    {holder: execution, owner: execution, step: machine.Uncordon, result: machine.Accepted, writes: []string{"uncordon a"}},
+		"the holder uncordons": {
+			holder: execution, owner: execution, step: machine.Uncordon, result: machine.Accepted, writes: []string{"uncordon a"},
+		},
 		"a former holder does not drain":          {holder: "execution-2", owner: execution, step: machine.Drain, result: machine.Stale},
 		"the command line inspects at any time":   {holder: execution, step: machine.Inspect, result: machine.Accepted},
 		"the command line uncordons when idle":    {step: machine.Uncordon, result: machine.Accepted, writes: []string{"uncordon a"}},

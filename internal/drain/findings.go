@@ -17,18 +17,18 @@ const (
 	mostPodsNamed = 3
 )
 
-// gravity puts first what most needs a person, so that it survives the cut.
-type gravity int
+// severity puts first what most needs a person, so that it survives the cut.
+type severity int
 
 const (
-	lasting gravity = iota
+	lasting severity = iota
 	holding
 	passing
 )
 
 type cause struct {
-	gravity gravity
-	text    string
+	severity severity
+	text     string
 }
 
 type affected struct {
@@ -39,22 +39,22 @@ type affected struct {
 // findings gathers pods by what keeps them in place.
 type findings struct{ pods map[cause]affected }
 
-func (f *findings) add(g gravity, text string, pod kube.PodID) {
+func (f *findings) add(level severity, text string, pod kube.PodID) {
 	if f.pods == nil {
 		f.pods = map[cause]affected{}
 	}
-	pods := f.pods[cause{g, text}]
+	pods := f.pods[cause{level, text}]
 	if len(pods.named) < mostPodsNamed {
 		pods.named = append(pods.named, pod.String())
 	} else {
 		pods.more++
 	}
-	f.pods[cause{g, text}] = pods
+	f.pods[cause{level, text}] = pods
 }
 
 // note adds a cause that has no pod to name.
-func (f *findings) note(g gravity, text string) {
-	f.merge(findings{pods: map[cause]affected{{g, text}: {}}})
+func (f *findings) note(level severity, text string) {
+	f.merge(findings{pods: map[cause]affected{{level, text}: {}}})
 }
 
 // merge takes in other findings.
@@ -73,7 +73,7 @@ func (f *findings) merge(other findings) {
 // sentences gives one for each cause, with its pods in brackets.
 func (f *findings) sentences() []string {
 	causes := slices.SortedFunc(maps.Keys(f.pods), func(a, b cause) int {
-		return cmp.Or(cmp.Compare(a.gravity, b.gravity), cmp.Compare(a.text, b.text))
+		return cmp.Or(cmp.Compare(a.severity, b.severity), cmp.Compare(a.text, b.text))
 	})
 	var sentences []string
 	for i, c := range causes {

@@ -68,9 +68,9 @@ func (o owners) ask(ctx context.Context, w *workload) error {
 		// To end is what such pods are for, so it takes evidence to call them lost.
 		w.expected = w.present + w.terminating
 	case forbidden:
-		w.doubt = "the drain function may not read whether it was scaled down, so run nodetend connect " + o.cluster
+		w.unreadable = "the drain function may not read whether it was scaled down, so run nodetend connect " + o.cluster
 	default:
-		w.doubt = "its controller does not say whether it was scaled down"
+		w.unreadable = "its controller does not say whether it was scaled down"
 	}
 	return nil
 }
@@ -120,7 +120,8 @@ func (o owners) list(ctx context.Context, which ownerList) (map[group.WorkloadID
 		listed[idOf(namespace, group.Untyped, owner.Controller)] = owner
 
 		others := listed[id]
-		listed[id] = kube.Owner{Controller: whole.Controller, Wanted: others.Wanted + owner.Wanted, Failure: cmp.Or(others.Failure, owner.Failure)}
+		failure := cmp.Or(others.Failure, owner.Failure)
+		listed[id] = kube.Owner{Controller: whole.Controller, Wanted: others.Wanted + owner.Wanted, Failure: failure}
 	}
 	o.lists[which] = listed
 	return listed, nil

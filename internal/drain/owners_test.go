@@ -58,16 +58,20 @@ func TestMissingPodsAreLostUnlessTheOwnerSaysOtherwise(t *testing.T) {
 			lacks: 3, says: "Deployment shop/web has 0 of its 3 pods, and can't create more: no way",
 		},
 		"scaled down, but not so far": {
-			counted: before("web", 3), pods: 1, owners: []kube.Owner{wants(2, "")}, lacks: 1, says: "Deployment shop/web has 1 of its 2 pods" + silent,
+			counted: before("web", 3), pods: 1, owners: []kube.Owner{wants(2, "")},
+			lacks: 1, says: "Deployment shop/web has 1 of its 2 pods" + silent,
 		},
 		"scaled up": {
-			counted: before("web", 3), pods: 2, owners: []kube.Owner{wants(9, "")}, lacks: 1, says: "Deployment shop/web has 2 of its 3 pods" + silent,
+			counted: before("web", 3), pods: 2, owners: []kube.Owner{wants(9, "")},
+			lacks: 1, says: "Deployment shop/web has 2 of its 3 pods" + silent,
 		},
 		"only its ReplicaSets are left": {
 			counted: before("web", 3), pods: 1, owners: []kube.Owner{replicaSet("web-1", 1), replicaSet("web-2", 1)},
 			lacks: 1, says: "Deployment shop/web has 1 of its 2 pods" + silent,
 		},
-		"not to be read":        {counted: before("web", 3), err: kube.ErrForbidden, lacks: 3, says: "Deployment shop/web has 0 of its 3 pods" + connect},
+		"not to be read": {
+			counted: before("web", 3), err: kube.ErrForbidden, lacks: 3, says: "Deployment shop/web has 0 of its 3 pods" + connect,
+		},
 		"a Job, not to be read": {counted: typed(group.Job), err: kube.ErrForbidden},
 		"a custom task":         {counted: typed(group.CustomTask)},
 		"a custom workload": {

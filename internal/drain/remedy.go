@@ -19,8 +19,8 @@ const (
 		"or choose a function that does with drain-via"
 )
 
-// shutOut turns an error that lasts until a person acts into a refusal that says what to do.
-func shutOut(name string, cluster eks.Cluster, err error) (machine.Outcome, bool) {
+// accessRefusal turns an error that lasts until a person acts into a refusal that says what to do.
+func accessRefusal(name string, cluster eks.Cluster, err error) (machine.Outcome, bool) {
 	var cause machine.Cause
 	var remedy string
 	switch {

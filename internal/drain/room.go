@@ -74,9 +74,13 @@ func (r *room) add(pod kube.Pod) {
 	asked := requests{pod.Requests, pod.Devices}
 	r.used[pod.Node] = r.used[pod.Node].plus(asked)
 	from, moves := r.origins[pod.Node]
+	if !r.checksRoom() || !moves {
+		return
+	}
 	// A terminating pod's successor is counted in its place, if it has been made.
-	replaced := !pod.Stays && !pod.Bare && (!pod.Terminating() || pod.Controller.ReplacesLate())
-	if !r.checksRoom() || !moves || !replaced && from != unscheduled {
+	hasSuccessor := pod.Terminating() && !pod.Controller.ReplacesLate()
+	replaced := !pod.Stays && !pod.Bare && !hasSuccessor
+	if !replaced && from != unscheduled {
 		return
 	}
 	key := fmt.Sprint(from, pod.Requests, pod.Devices, pod.Placement.Key())

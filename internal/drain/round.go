@@ -101,11 +101,11 @@ func (r *round) add(pod kube.Pod) {
 	if !pod.Bare {
 		c.partOf = r.workloads.of(pod)
 	}
-	r.foresee(node, pod, c)
+	r.predictEviction(node, pod, c)
 }
 
-// foresee works out the Eviction API's answer for a pod, so that no call is spent on a sure refusal.
-func (r *round) foresee(node kube.Node, pod kube.Pod, c candidate) {
+// predictEviction works out the Eviction API's answer for a pod, so that no call is spent on a sure refusal.
+func (r *round) predictEviction(node kube.Node, pod kube.Pod, c candidate) {
 	switch over := r.budgets.Over(pod); {
 	case node.Unidentified:
 		r.blockers.add(lasting, "node "+node.Name+" has no provider ID, so it may be one of those to be removed", pod.ID)
@@ -144,8 +144,8 @@ func (r *round) run(evict func(kube.PodID) (kube.Eviction, error)) (group.Draina
 	d := group.Drainage{Remaining: r.remaining, NoRoom: r.room.shortage(), Occupied: slices.Sorted(maps.Keys(r.occupied))}
 	spent := map[*kube.Budget]int{}
 	for _, c := range r.queue {
-		if g, why := r.holds(c, d.NoRoom != "", spent[c.budget]); why != "" {
-			r.blockers.add(g, why, c.pod)
+		if level, why := r.holds(c, d.NoRoom != "", spent[c.budget]); why != "" {
+			r.blockers.add(level, why, c.pod)
 			continue
 		}
 		switch answer, err := evict(c.pod); {
@@ -174,7 +174,7 @@ func (r *round) run(evict func(kube.PodID) (kube.Eviction, error)) (group.Draina
 }
 
 // holds says why a pod is not evicted now, given what this round has spent of its budget.
-func (r *round) holds(c candidate, noRoom bool, spent int) (gravity, string) {
+func (r *round) holds(c candidate, noRoom bool, spent int) (severity, string) {
 	switch {
 	case noRoom:
 		return holding, "not evicted while the cluster is short of room"

@@ -31,7 +31,8 @@ func TestAMissingRouteInAVPCIsRefusedWithItsRemedy(t *testing.T) {
 				c.inVPC, c.noRouteTo, p.Order.Token = true, service, "token-1"
 				c.addNode("a", false, "")
 				outcome, failure := c.invoke(t, p)
-				want := "no connection to the " + service + " API (dial tcp: i/o timeout); in a VPC, the drain function needs a NAT gateway, or VPC endpoints"
+				want := "no connection to the " + service + " API (dial tcp: i/o timeout); " +
+					"in a VPC, the drain function needs a NAT gateway, or VPC endpoints"
 				if outcome.Result != machine.Refused || !strings.HasPrefix(outcome.Message, want) {
 					t.Errorf("got %s%s %q, want a refusal with %q", failure, outcome.Result, outcome.Message, want)
 				}

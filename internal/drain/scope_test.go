@@ -13,7 +13,8 @@ func TestEvictAnywayOverridesOnlyTheMark(t *testing.T) {
 	unsafe := func(p *kube.Pod) { p.Unsafe = true }
 	same(t, "a named pod", s.pinned(with(pod("autoscaler-1", "a"), unsafe)), "")
 	same(t, "another pod", s.pinned(with(pod("job-1", "a"), unsafe)), "is marked safe-to-evict=false")
-	same(t, "a named pod with no controller", s.pinned(with(pod("autoscaler-1", "a"), func(p *kube.Pod) { p.Bare = true })), "has no controller")
+	bare := with(pod("autoscaler-1", "a"), func(p *kube.Pod) { p.Bare = true })
+	same(t, "a named pod with no controller", s.pinned(bare), "has no controller")
 }
 
 func TestAPodThatSelectsTheOldGroupIsAnObstacle(t *testing.T) {

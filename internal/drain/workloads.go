@@ -31,8 +31,8 @@ type workload struct {
 	followed bool
 	// expected is the Ready count that the order gives, or what the owner wants if that has been read and is less.
 	expected int
-	// failure is why the owner can't create pods, and doubt is why the owner could not be read.
-	failure, doubt string
+	// failure is why the owner can't create pods, and unreadable is why the owner could not be read.
+	failure, unreadable string
 	// short is set if the owner has been read, and wants more pods than exist.
 	short bool
 	// notReady names the pods of a followed workload that are not Ready.
@@ -65,7 +65,9 @@ type podSource struct {
 func newWorkloads(s scope) *workloads {
 	ws := &workloads{scope: s, all: map[group.WorkloadID]*workload{}, byController: map[podSource][]*workload{}}
 	for _, w := range s.followed() {
-		ws.all[w.WorkloadID] = &workload{id: w.WorkloadID, name: w.String(), owner: kube.Workload{Type: w.Type}, followed: true, expected: w.Ready}
+		ws.all[w.WorkloadID] = &workload{
+			id: w.WorkloadID, name: w.String(), owner: kube.Workload{Type: w.Type}, followed: true, expected: w.Ready,
+		}
 	}
 	return ws
 }
@@ -141,7 +143,10 @@ func (ws *workloads) moves(pod kube.Pod, budgeted bool) {
 func (ws *workloads) where(keep func(*workload) bool) []*workload {
 	kept := slices.DeleteFunc(slices.Collect(maps.Values(ws.all)), func(w *workload) bool { return !keep(w) })
 	slices.SortFunc(kept, func(a, b *workload) int {
-		return cmp.Or(cmp.Compare(b.present, a.present), cmp.Compare(a.name, b.name), cmp.Compare(a.id.Hash, b.id.Hash), cmp.Compare(a.id.Type, b.id.Type))
+		return cmp.Or(
+			cmp.Compare(b.present, a.present), cmp.Compare(a.name, b.name),
+			cmp.Compare(a.id.Hash, b.id.Hash), cmp.Compare(a.id.Type, b.id.Type),
+		)
 	})
 	return kept
 }
@@ -201,8 +206,8 @@ func (w *workload) loss() string {
 	switch {
 	case w.failure != "":
 		return has + ", and can't create more: " + excerpt(w.failure)
-	case w.doubt != "":
-		return has + ", and " + w.doubt
+	case w.unreadable != "":
+		return has + ", and " + w.unreadable
 	}
 	return has + ", and has created no more; its events may say why"
 }

@@ -33,7 +33,8 @@ func New(cfg aws.Config) *Client {
 // States reads the alarms that exist among names.
 func (c *Client) States(ctx context.Context, names []string) (map[string]group.Alarm, error) {
 	states := map[string]group.Alarm{}
-	for pages := cloudwatch.NewDescribeAlarmsPaginator(c.api, &cloudwatch.DescribeAlarmsInput{AlarmNames: names, AlarmTypes: bothTypes}); pages.HasMorePages(); {
+	in := &cloudwatch.DescribeAlarmsInput{AlarmNames: names, AlarmTypes: bothTypes}
+	for pages := cloudwatch.NewDescribeAlarmsPaginator(c.api, in); pages.HasMorePages(); {
 		page, err := pages.NextPage(ctx)
 		if err != nil {
 			return nil, fmt.Errorf("describing alarms: %w", err)

@@ -68,7 +68,8 @@ func activityOf(a types.Activity) group.Activity {
 		activity.Replaced = replaced[1]
 	}
 	// An instance that dies as it starts, on a KMS key for one, makes its launch Cancelled and not Failed.
-	if a.StatusCode == types.ScalingActivityStatusCodeFailed || launched != nil && a.StatusCode == types.ScalingActivityStatusCodeCancelled {
+	diedStarting := launched != nil && a.StatusCode == types.ScalingActivityStatusCodeCancelled
+	if a.StatusCode == types.ScalingActivityStatusCodeFailed || diedStarting {
 		activity.Failure = phrase.Clause(cmp.Or(aws.ToString(a.StatusMessage), aws.ToString(a.Description))) + "."
 	}
 	return activity
@@ -93,7 +94,8 @@ func changesIn(cause string) []group.SizeChange {
 		if err != nil {
 			continue
 		}
-		change := group.SizeChange{At: at, Instance: match[5], From: number(7), To: group.Sizes{Min: number(2), Desired: number(8), Max: number(3)}}
+		to := group.Sizes{Min: number(2), Desired: number(8), Max: number(3)}
+		change := group.SizeChange{At: at, Instance: match[5], From: number(7), To: to}
 		switch {
 		case match[3] != "":
 			change.Call = group.UpdateGroup

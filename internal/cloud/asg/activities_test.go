@@ -32,8 +32,11 @@ func TestReadingAnActivity(t *testing.T) {
 		"a scale-in that protection cancelled": {status: "Cancelled", description: "Could not scale to desired capacity", message: "Protected"},
 		"a termination with a decrement": {
 			status: "InProgress", description: "Terminating EC2 instance: i-0a1",
-			cause: "At 2026-05-04T08:30:01Z instance i-0a1 was taken out of service in response to a user request, shrinking the capacity from 9 to 8.",
-			want:  group.Activity{Changes: []group.SizeChange{{At: at, Call: group.TerminateInstance, Instance: "i-0a1", From: 9, To: group.Sizes{Desired: 8}}}},
+			cause: "At 2026-05-04T08:30:01Z instance i-0a1 was taken out of service in response to a user request, " +
+				"shrinking the capacity from 9 to 8.",
+			want: group.Activity{Changes: []group.SizeChange{
+				{At: at, Call: group.TerminateInstance, Instance: "i-0a1", From: 9, To: group.Sizes{Desired: 8}},
+			}},
 		},
 		"a termination without one": {
 			cause: "At 2026-05-04T08:30:01Z instance i-0a1 was taken out of service in response to a user request.",

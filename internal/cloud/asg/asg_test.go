@@ -47,8 +47,9 @@ func TestTheTemplateIsFoundInEitherPlace(t *testing.T) {
 		return fmt.Sprintf("<%s><LaunchTemplateId>lt-1</LaunchTemplateId><Version>%s</Version></%[1]s>", element, version)
 	}
 	for place, xml := range map[string]string{
-		"at the top":  template("LaunchTemplate", "2"),
-		"in a policy": "<MixedInstancesPolicy><LaunchTemplate>" + template("LaunchTemplateSpecification", "2") + "</LaunchTemplate></MixedInstancesPolicy>",
+		"at the top": template("LaunchTemplate", "2"),
+		"in a policy": "<MixedInstancesPolicy><LaunchTemplate>" + template("LaunchTemplateSpecification", "2") +
+			"</LaunchTemplate></MixedInstancesPolicy>",
 	} {
 		client, _ := answering(http.StatusOK, result("DescribeAutoScalingGroups", `<AutoScalingGroups><member>`+xml+`
 			<MinSize>1</MinSize><DesiredCapacity>2</DesiredCapacity><MaxSize>4</MaxSize>
@@ -73,7 +74,8 @@ func TestEveryKindOfTrafficSourceCountsAsAttached(t *testing.T) {
 		"<TargetGroupARNs><member>arn</member></TargetGroupARNs>":                        true,
 		"<TrafficSources><member><Identifier>arn</Identifier></member></TrafficSources>": true,
 	} {
-		client, _ := answering(http.StatusOK, result("DescribeAutoScalingGroups", "<AutoScalingGroups><member>"+xml+"</member></AutoScalingGroups>"))
+		groups := "<AutoScalingGroups><member>" + xml + "</member></AutoScalingGroups>"
+		client, _ := answering(http.StatusOK, result("DescribeAutoScalingGroups", groups))
 		if got, err := client.Describe(t.Context(), "eks-web"); err != nil || got.Attached != want {
 			t.Errorf("%s: got %v, %v; want %v", xml, got.Attached, err, want)
 		}
@@ -83,7 +85,8 @@ func TestEveryKindOfTrafficSourceCountsAsAttached(t *testing.T) {
 func TestWhatWouldFailARecycleIsRead(t *testing.T) {
 	client, _ := answering(http.StatusOK, result("DescribeAutoScalingGroups", `<AutoScalingGroups><member>
 		<MinSize>0</MinSize><DesiredCapacity>0</DesiredCapacity><MaxSize>7</MaxSize><Instances/>
-		<SuspendedProcesses><member><ProcessName>AZRebalance</ProcessName><SuspensionReason>User suspended</SuspensionReason></member></SuspendedProcesses>
+		<SuspendedProcesses><member><ProcessName>AZRebalance</ProcessName>`+
+		`<SuspensionReason>User suspended</SuspensionReason></member></SuspendedProcesses>
 		<NewInstancesProtectedFromScaleIn>true</NewInstancesProtectedFromScaleIn>
 		<WarmPoolConfiguration><MinSize>1</MinSize></WarmPoolConfiguration>
 		<MixedInstancesPolicy><LaunchTemplate><Overrides>
@@ -91,7 +94,8 @@ func TestWhatWouldFailARecycleIsRead(t *testing.T) {
 		</Overrides></LaunchTemplate></MixedInstancesPolicy>
 	</member></AutoScalingGroups>`))
 	got, err := client.Describe(t.Context(), "workers")
-	if err != nil || got.Suspends("Launch", "AZRebalance") != "AZRebalance" || !got.ProtectsNew || !got.WarmPool || !got.OwnImages || got.Varied {
+	if err != nil || got.Suspends("Launch", "AZRebalance") != "AZRebalance" ||
+		!got.ProtectsNew || !got.WarmPool || !got.OwnImages || got.Varied {
 		t.Errorf("got %+v, %v", got, err)
 	}
 }

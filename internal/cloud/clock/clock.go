@@ -40,7 +40,8 @@ func (c *Clock) Do(r *http.Request) (*http.Response, error) {
 func (c *Clock) note(r reading) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.last = r; c.first == (reading{}) {
+	c.last = r
+	if c.first == (reading{}) {
 		c.first = r
 	}
 }

@@ -54,7 +54,8 @@ func TestAWakingFunctionIsAnnouncedOnceAndAwaited(t *testing.T) {
 		c := refusedTimes(t, 3, status, code)
 		// One wait for each refusal shows that the SDK retried none of them.
 		if outcome, err := c.check(t); err != nil || outcome.Result != machine.Accepted || c.told != 1 || c.slept != 3*tryEvery {
-			t.Errorf("%s: got %q, %v after %d announcements and %v; want Accepted after one and three waits", code, outcome.Result, err, c.told, c.slept)
+			t.Errorf("%s: got %q, %v after %d announcements and %v; want Accepted after one and three waits",
+				code, outcome.Result, err, c.told, c.slept)
 		}
 	}
 }

@@ -14,7 +14,7 @@ import (
 type Cluster struct {
 	Version  string
 	Endpoint string
-	// CA is the PEM certificate that vouches for the endpoint.
+	// CA is the PEM certificate of the endpoint's certificate authority.
 	CA []byte
 	// Private says that the endpoint answers only inside the cluster's VPC.
 	Private bool

@@ -44,13 +44,31 @@ func TestWritesSendWhatWasOrderedAndNothingElse(t *testing.T) {
 		order machine.Order
 		want  string
 	}{
-		"max alone":       {resize, machine.Order{Resize: group.Resize{Max: new(9)}}, `"scalingConfig":{"maxSize":9}`},
-		"down to 0":       {resize, machine.Order{Resize: group.Resize{Min: new(0), Desired: new(0)}}, `"scalingConfig":{"desiredSize":0,"minSize":0}`},
-		"a share":         {pace, machine.Order{UpdateConfig: group.UpdateConfig{Unavailable: group.Unavailable{Percent: 33}}}, `"updateConfig":{"maxUnavailablePercentage":33}`},
-		"back to default": {pace, machine.Order{UpdateConfig: group.UpdateConfig{Unavailable: group.Unavailable{Nodes: 1}, HasStrategy: true}}, `"updateConfig":{"maxUnavailable":1,"updateStrategy":"DEFAULT"}`},
-		"minimal":         {pace, machine.Order{UpdateConfig: group.UpdateConfig{Unavailable: group.Unavailable{Nodes: 2}, Minimal: true}}, `"updateConfig":{"maxUnavailable":2,"updateStrategy":"MINIMAL"}`},
-		"a release":       {upgrade, machine.Order{Release: "1.33.8-20260304", Kubernetes: "1.33"}, `"releaseVersion":"1.33.8-20260304","version":"1.33"`},
-		"custom AMI":      {upgrade, machine.Order{Template: group.Template{ID: "lt-1", Version: "4"}}, `"launchTemplate":{"id":"lt-1","version":"4"}`},
+		"max alone": {resize, machine.Order{Resize: group.Resize{Max: new(9)}}, `"scalingConfig":{"maxSize":9}`},
+		"down to 0": {
+			resize, machine.Order{Resize: group.Resize{Min: new(0), Desired: new(0)}},
+			`"scalingConfig":{"desiredSize":0,"minSize":0}`,
+		},
+		"a share": {
+			pace, machine.Order{UpdateConfig: group.UpdateConfig{Unavailable: group.Unavailable{Percent: 33}}},
+			`"updateConfig":{"maxUnavailablePercentage":33}`,
+		},
+		"back to default": {
+			pace, machine.Order{UpdateConfig: group.UpdateConfig{Unavailable: group.Unavailable{Nodes: 1}, HasStrategy: true}},
+			`"updateConfig":{"maxUnavailable":1,"updateStrategy":"DEFAULT"}`,
+		},
+		"minimal": {
+			pace, machine.Order{UpdateConfig: group.UpdateConfig{Unavailable: group.Unavailable{Nodes: 2}, Minimal: true}},
+			`"updateConfig":{"maxUnavailable":2,"updateStrategy":"MINIMAL"}`,
+		},
+		"a release": {
+			upgrade, machine.Order{Release: "1.33.8-20260304", Kubernetes: "1.33"},
+			`"releaseVersion":"1.33.8-20260304","version":"1.33"`,
+		},
+		"custom AMI": {
+			upgrade, machine.Order{Template: group.Template{ID: "lt-1", Version: "4"}},
+			`"launchTemplate":{"id":"lt-1","version":"4"}`,
+		},
 	} {
 		client, sent := answering(http.StatusOK, `{"update": {"id": "u-1"}}`)
 		test.order.Nodegroup, test.order.Token = "web", "t"
@@ -79,14 +97,17 @@ func TestReadingAnUpdate(t *testing.T) {
 		`"type": "VersionUpdate", "status": "Failed", "errors": [{"errorCode": "PodEvictionFailure", "errorMessage": "Reached max retries"}]`: {
 			Version: true, Failure: "PodEvictionFailure: Reached max retries", FailureCode: "PodEvictionFailure",
 		},
-		`"status": "Failed", "errors": [{"errorCode": "PodEvictionFailure", "errorMessage": "Gave up", "resourceIds": ["ip-10-0-1-7.ec2.internal"]}]`: {
+		`"status": "Failed", "errors": [{"errorCode": "PodEvictionFailure", "errorMessage": "Gave up", ` +
+			`"resourceIds": ["ip-10-0-1-7.ec2.internal"]}]`: {
 			Failure: "PodEvictionFailure: Gave up (ip-10-0-1-7.ec2.internal)", FailureCode: "PodEvictionFailure",
 		},
-		`"type": "VersionUpdate", "status": "InProgress", "errors": [], "params": [{"type": "LaunchTemplateName", "value": "eks-mine"}, {"type": "LaunchTemplateVersion", "value": "7"}]`: {
+		`"type": "VersionUpdate", "status": "InProgress", "errors": [], ` +
+			`"params": [{"type": "LaunchTemplateName", "value": "eks-mine"}, {"type": "LaunchTemplateVersion", "value": "7"}]`: {
 			Version: true, Running: true, TemplateVersion: "7",
 		},
 		`"type": "VersionUpdate", "status": "Cancelled"`: {Version: true, Failure: "Cancelled"},
-		`"type": "ConfigUpdate", "status": "Successful", "params": [{"type": "MinSize", "value": "0"}, {"type": "MaxUnavailable", "value": "2"}]`: {
+		`"type": "ConfigUpdate", "status": "Successful", ` +
+			`"params": [{"type": "MinSize", "value": "0"}, {"type": "MaxUnavailable", "value": "2"}]`: {
 			Resize: group.Resize{Min: new(0)}, SetsUpdateConfig: true,
 		},
 	} {
@@ -128,13 +149,15 @@ func TestReadingANodegroup(t *testing.T) {
 		`"amiType": "CUSTOM", "releaseVersion": "ami-0aaaaaaaaaaaaaaa1", "scalingConfig": {"minSize": 0, "maxSize": 8, "desiredSize": 3}`: {
 			AMIType: "CUSTOM", Release: "ami-0aaaaaaaaaaaaaaa1", LaggingDesired: 3, LaggingMax: 8, UpdateConfig: one,
 		},
-		`"updateConfig": {"maxUnavailablePercentage": 33}, "health": {"issues": []}, "launchTemplate": {"name": "n", "version": "2", "id": "lt-1"}`: {
+		`"updateConfig": {"maxUnavailablePercentage": 33}, "health": {"issues": []}, ` +
+			`"launchTemplate": {"name": "n", "version": "2", "id": "lt-1"}`: {
 			UpdateConfig: group.UpdateConfig{Unavailable: group.Unavailable{Percent: 33}}, Template: group.Template{ID: "lt-1", Version: "2"},
 		},
 		`"updateConfig": {"maxUnavailable": 1, "updateStrategy": "DEFAULT"}, "capacityType": "CAPACITY_BLOCK"`: {
 			UpdateConfig: group.UpdateConfig{Unavailable: one.Unavailable, HasStrategy: true}, CapacityBlock: true,
 		},
-		`"status": "DEGRADED", "health": {"issues": [{"code": "AsgInstanceLaunchFailures", "message": "The key is disabled", "resourceIds": ["eks-web-1"]}]}`: {
+		`"status": "DEGRADED", ` +
+			`"health": {"issues": [{"code": "AsgInstanceLaunchFailures", "message": "The key is disabled", "resourceIds": ["eks-web-1"]}]}`: {
 			Status: group.Degraded, UpdateConfig: one,
 			Issues: []group.Issue{{Code: "AsgInstanceLaunchFailures", Message: "The key is disabled", Resources: []string{"eks-web-1"}}},
 		},

@@ -46,7 +46,8 @@ func TestATwinKeepsEverySetting(t *testing.T) {
 
 func TestATwinLeavesOutWhatItsLaunchTemplateSettles(t *testing.T) {
 	old := everySetting()
-	old.AmiType, old.LaunchTemplate = types.AMITypesCustom, &types.LaunchTemplateSpecification{Id: new("lt-1"), Name: new("web"), Version: new("3")}
+	old.AmiType = types.AMITypesCustom
+	old.LaunchTemplate = &types.LaunchTemplateSpecification{Id: new("lt-1"), Name: new("web"), Version: new("3")}
 	twin := replacementOf(old, web, twinOrder)
 	if twin.DiskSize != nil || twin.RemoteAccess != nil || twin.AmiType != "" || twin.Version != nil || twin.ReleaseVersion != nil {
 		t.Errorf("the twin is %+v", twin)

@@ -37,7 +37,7 @@ func (c *Client) Update(ctx context.Context, cluster, name, id string) (group.Up
 	return updateOf(out.Update), nil
 }
 
-// vanished marks the error of a group that was there a moment ago, so that the look is made again.
+// vanished marks the error of a group that was there a moment ago, so that the group is read again.
 func vanished(err error) error {
 	if absent(err) {
 		return fmt.Errorf("%w: %w", cloud.ErrContended, err)
@@ -107,7 +107,9 @@ func (c *Client) SetUpdateConfig(ctx context.Context, cluster string, order mach
 	return c.configure(ctx, cluster, order, &eks.UpdateNodegroupConfigInput{UpdateConfig: config})
 }
 
-func (c *Client) configure(ctx context.Context, cluster string, order machine.Order, in *eks.UpdateNodegroupConfigInput) (machine.Outcome, error) {
+func (c *Client) configure(
+	ctx context.Context, cluster string, order machine.Order, in *eks.UpdateNodegroupConfigInput,
+) (machine.Outcome, error) {
 	in.ClusterName, in.NodegroupName, in.ClientRequestToken = &cluster, &order.Nodegroup, &order.Token
 	out, err := c.api.UpdateNodegroupConfig(ctx, in, once)
 	if err != nil {

@@ -61,10 +61,11 @@ func budgetOf(b *policyv1.PodDisruptionBudget) *Budget {
 		selector = labels.Nothing() // as the Eviction API takes it
 	}
 	status, policy := b.Status, b.Spec.UnhealthyPodEvictionPolicy
+	alwaysAllows := policy != nil && *policy == policyv1.AlwaysAllow
+	healthy := status.DesiredHealthy > 0 && status.CurrentHealthy >= status.DesiredHealthy
 	budget := &Budget{
 		Name: b.Namespace + "/" + b.Name, Selector: selector, AtOnce: int(max(0, status.ExpectedPods-status.DesiredHealthy)),
-		FreesUnready: policy != nil && *policy == policyv1.AlwaysAllow ||
-			status.DesiredHealthy > 0 && status.CurrentHealthy >= status.DesiredHealthy,
+		FreesUnready: alwaysAllows || healthy,
 	}
 	condition := meta.FindStatusCondition(status.Conditions, policyv1.DisruptionAllowedCondition)
 	switch {

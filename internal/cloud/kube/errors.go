@@ -34,8 +34,8 @@ type passingError struct{ cause error }
 func (e passingError) Error() string   { return e.cause.Error() }
 func (e passingError) Unwrap() []error { return []error{e.cause, cloud.ErrContended} }
 
-// sorted marks a failed call as lasting or passing trouble. What is neither stays as it is.
-func sorted(err error) error {
+// classify marks a failed call as lasting or passing trouble. What is neither stays as it is.
+func classify(err error) error {
 	if err == nil {
 		return nil
 	}
@@ -49,7 +49,7 @@ func sorted(err error) error {
 	switch code := status.Status().Code; {
 	case code == http.StatusUnauthorized:
 		return ErrUnauthorized
-	case code == http.StatusForbidden && !vetoed(status):
+	case code == http.StatusForbidden && !deniedByAdmission(status):
 		return fmt.Errorf("%w: %w", ErrForbidden, err)
 	case code == http.StatusConflict, code == http.StatusGone, code == http.StatusTooManyRequests, code >= http.StatusInternalServerError:
 		return passingError{err}
@@ -68,9 +68,9 @@ func noConnection(err error) error {
 	return nil
 }
 
-// vetoed tells a 403 about one object from one about our rights. Admission webhooks
+// deniedByAdmission tells a 403 about one object from one about our rights. Admission webhooks
 // and policies can be told from RBAC only by the API server's wording.
-func vetoed(err *apierrors.StatusError) bool {
+func deniedByAdmission(err *apierrors.StatusError) bool {
 	return apierrors.HasStatusCause(err, corev1.NamespaceTerminatingCause) ||
 		strings.Contains(err.Error(), "admission webhook") || strings.Contains(err.Error(), "ValidatingAdmissionPolicy")
 }

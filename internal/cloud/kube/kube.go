@@ -103,7 +103,7 @@ func (c *Client) do(ctx context.Context, request *rest.Request, out runtime.Obje
 	}
 	result := request.SetHeader("User-Agent", "nodetend").MaxRetries(0).Do(ctx)
 	if err := result.Error(); err != nil || out == nil {
-		return sorted(err)
+		return classify(err)
 	}
 	return result.Into(out)
 }
@@ -129,7 +129,8 @@ func list[L any, P interface {
 		if err := each(page); err != nil {
 			return err
 		}
-		if next = page.GetContinue(); next == "" {
+		next = page.GetContinue()
+		if next == "" {
 			return nil
 		}
 	}

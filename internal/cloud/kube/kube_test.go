@@ -82,7 +82,8 @@ func TestListsArePaged(t *testing.T) {
 	client, _ := serve(t, func(w http.ResponseWriter, r *http.Request) {
 		same(t, "the page size", r.FormValue("limit"), "500")
 		at := r.FormValue("continue")
-		fmt.Fprintf(w, `{"metadata": {"continue": %q}, "items": [{"metadata": {"name": "node%s"}}]}`, map[string]string{"": "2", "2": "3"}[at], at)
+		following := map[string]string{"": "2", "2": "3"}[at]
+		fmt.Fprintf(w, `{"metadata": {"continue": %q}, "items": [{"metadata": {"name": "node%s"}}]}`, following, at)
 	})
 	nodes, err := client.Nodes(t.Context())
 	check(t, err)
@@ -180,7 +181,8 @@ func TestEvict(t *testing.T) {
 }
 
 func TestTokenIsASignedRequestForOneCluster(t *testing.T) {
-	cfg := aws.Config{Region: "eu-west-1", BaseEndpoint: new("http://127.0.0.1:1"), Credentials: credentials.NewStaticCredentialsProvider("KEY", "test", "session")}
+	keys := credentials.NewStaticCredentialsProvider("KEY", "test", "session")
+	cfg := aws.Config{Region: "eu-west-1", BaseEndpoint: new("http://127.0.0.1:1"), Credentials: keys}
 	signed := func(cluster string) url.Values {
 		token, err := Token(t.Context(), cfg, cluster)
 		check(t, err)

@@ -155,7 +155,8 @@ func (p *NodePatch) Uncordon() {
 // Exclude takes the node out of its load balancers, unless someone else has.
 func (p *NodePatch) Exclude(mark string) {
 	value, labelled := p.node.Labels[corev1.LabelNodeExcludeBalancers]
-	if !labelled || value == ourExclusion && p.node.ExcludedFor == "" {
+	unclaimed := value == ourExclusion && p.node.ExcludedFor == ""
+	if !labelled || unclaimed {
 		p.labels[corev1.LabelNodeExcludeBalancers], p.annotations[ExcludedAnnotation] = ourExclusion, mark
 		p.doing = append(p.doing, "labelling")
 	}

@@ -104,8 +104,12 @@ func TestBudgetOf(t *testing.T) {
 			`{spec: {unhealthyPodEvictionPolicy: AlwaysAllow}, status: {expectedPods: 5, desiredHealthy: 3}}`,
 			Budget{AtOnce: 2, FreesUnready: true},
 		},
-		"wants all":        {`status: {expectedPods: 2, desiredHealthy: 2, currentHealthy: 1}`, Budget{Never: "it requires 2 of 2 pods to be healthy"}},
-		"wants more":       {`status: {expectedPods: 1, desiredHealthy: 3, currentHealthy: 1}`, Budget{Never: "it requires 3 of 1 pods to be healthy"}},
+		"wants all": {
+			`status: {expectedPods: 2, desiredHealthy: 2, currentHealthy: 1}`, Budget{Never: "it requires 2 of 2 pods to be healthy"},
+		},
+		"wants more": {
+			`status: {expectedPods: 1, desiredHealthy: 3, currentHealthy: 1}`, Budget{Never: "it requires 3 of 1 pods to be healthy"},
+		},
 		"not yet observed": {`metadata: {generation: 1}`, Budget{}},
 		"just edited":      {`{metadata: {generation: 2}, status: {observedGeneration: 1, disruptionsAllowed: 2}}`, Budget{}},
 		"cannot be counted": {

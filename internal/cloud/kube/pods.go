@@ -80,18 +80,19 @@ func (c *Client) Pods(ctx context.Context, filter PodFilter, each func(Pod)) err
 	return nil
 }
 
-// staysPut reports whether a drain leaves a pod on its node, as kubectl drain does. A DaemonSet
+// drainSkips reports whether a drain leaves a pod on its node, as kubectl drain does. A DaemonSet
 // would put its pod straight back, and a mirror pod only reflects one that the kubelet runs.
-func staysPut(p *corev1.Pod) bool {
+func drainSkips(p *corev1.Pod) bool {
 	_, mirror := p.Annotations[corev1.MirrorPodAnnotationKey]
 	controller := metav1.GetControllerOf(p)
-	return mirror || controller != nil && controller.APIVersion == "apps/v1" && controller.Kind == "DaemonSet"
+	ofDaemonSet := controller != nil && controller.APIVersion == "apps/v1" && controller.Kind == "DaemonSet"
+	return mirror || ofDaemonSet
 }
 
 func podOf(p *corev1.Pod) Pod {
 	requests := resource.PodRequests(p, resource.PodResourcesOptions{UseStatusResources: true})
 	pod := Pod{
-		ID: PodID{p.Namespace, p.Name, string(p.UID)}, Node: p.Spec.NodeName, Stays: staysPut(p),
+		ID: PodID{p.Namespace, p.Name, string(p.UID)}, Node: p.Spec.NodeName, Stays: drainSkips(p),
 		Pending: p.Status.Phase == corev1.PodPending,
 		Ready:   condition(p, corev1.PodReady) != nil, Created: p.CreationTimestamp.Time, Startup: startupOf(p),
 		Requests: group.Resources{

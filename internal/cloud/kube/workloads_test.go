@@ -21,7 +21,10 @@ func TestWhichWorkloadAPodBelongsTo(t *testing.T) {
 		{"apps/v1", "ReplicaSet", "", "Always", builtIn(group.ReplicaSet, "api-x1")},
 		{"apps/v1", "StatefulSet", "", "Always", builtIn(group.StatefulSet, "api-x1")},
 		{"batch/v1", "Job", "", "Never", builtIn(group.Job, "api-x1")},
-		{"apps.kruise.io/v1beta1", "StatefulSet", "", "Always", Workload{group.Custom, Controller{"StatefulSet", "api-x1"}, "apps.kruise.io/v1beta1"}},
+		{
+			"apps.kruise.io/v1beta1", "StatefulSet", "", "Always",
+			Workload{group.Custom, Controller{"StatefulSet", "api-x1"}, "apps.kruise.io/v1beta1"},
+		},
 		{"argoproj.io/v1alpha1", "Workflow", "", "Never", Workload{group.CustomTask, Controller{"Workflow", "api-x1"}, ""}},
 	} {
 		text := fmt.Sprintf(`{metadata: {labels: {%s}, ownerReferences: [{apiVersion: %s, kind: %s, name: api-x1, uid: a, controller: true}]},

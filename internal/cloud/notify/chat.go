@@ -39,9 +39,9 @@ func forChat(stack notice.Sender, n notice.Notice) string {
 	}
 	m := chatMessage{Version: "1.0", Source: "custom", ID: n.ID}
 	m.Content.TextType = "client-markdown"
-	m.Content.Title = fmt.Sprintf("%s%s: `%.*s`", icon, n.Type, titleLength-len(n.Type), inert(name))
-	m.Content.Description = fmt.Sprintf("```\n%.*s\n```", messageLength, inert(n.Message))
-	m.Metadata.Summary = fmt.Sprintf("nodetend: `%.*s`", titleLength, inert(name))
+	m.Content.Title = fmt.Sprintf("%s%s: `%.*s`", icon, n.Type, titleLength-len(n.Type), escapeMarkup(name))
+	m.Content.Description = fmt.Sprintf("```\n%.*s\n```", messageLength, escapeMarkup(n.Message))
+	m.Metadata.Summary = fmt.Sprintf("nodetend: `%.*s`", titleLength, escapeMarkup(name))
 	// The topic tells apart the stacks that share a channel.
 	m.Metadata.ThreadID = "nodetend-" + group.ShortHash(stack.ChatTopic, n.Group)
 	data, _ := json.Marshal(m) // It is plain data.
@@ -54,9 +54,9 @@ var (
 	hostLike = regexp.MustCompile(`[\pL\pN-]+(\.[\pL\pN-]+)+`)
 )
 
-// inert makes text that a chat shows and never obeys. It changes what it must in plain sight, since a hidden
+// escapeMarkup makes text that a chat shows and never obeys. It changes what it must in plain sight, since a hidden
 // character would be copied into a command.
-func inert(text string) string {
+func escapeMarkup(text string) string {
 	return hostLike.ReplaceAllStringFunc(markup.Replace(escape.Text(text)), func(word string) string {
 		labels := strings.Split(word, ".")
 		for _, label := range labels[1:] {

@@ -24,7 +24,7 @@ func TestTextStaysTextInAChat(t *testing.T) {
 		"```\n*bold*":                   `'''\n*bold*`,
 		"a\u202eb":                      `a\u202eb`,
 	} {
-		simtest.Equal(t, text, inert(text), want)
+		simtest.Equal(t, text, escapeMarkup(text), want)
 	}
 }
 
@@ -45,7 +45,8 @@ func TestAChatMessageHasAmazonQsFormatAndItsGroupsThread(t *testing.T) {
 	}
 
 	long := read("one", strings.Repeat("n", 900), strings.Repeat("é<", 9000)).Content
-	if utf8.RuneCountInString(long.Title) > 250 || utf8.RuneCountInString(long.Description) > 3000 || !strings.HasSuffix(long.Description, "\n```") {
+	if utf8.RuneCountInString(long.Title) > 250 || utf8.RuneCountInString(long.Description) > 3000 ||
+		!strings.HasSuffix(long.Description, "\n```") {
 		t.Errorf("a long notice has the title %q and a description of %d bytes", long.Title, len(long.Description))
 	}
 }

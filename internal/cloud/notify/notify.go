@@ -31,8 +31,8 @@ type Detail struct {
 	Release string          `json:"release,omitempty"`
 }
 
-// patience bounds one delivery, so that a destination which never answers can't use up the function's time.
-const patience = 15 * time.Second
+// sendTimeout bounds one delivery, so that a destination which never answers can't use up the function's time.
+const sendTimeout = 15 * time.Second
 
 // Client sends one stack's notices.
 type Client struct {
@@ -61,7 +61,7 @@ func (c *Client) Destinations(n notice.Notice) []notice.Destination {
 
 // Send delivers a notice to one destination. If it no longer goes there, nothing is done.
 func (c *Client) Send(ctx context.Context, to notice.Destination, detail Detail) (err error) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, sendTimeout)
 	defer cancel()
 	switch {
 	case !slices.Contains(c.Destinations(detail.Notice), to):

@@ -40,7 +40,9 @@ func (c *Client) In(ctx context.Context, path string) ([]settings.Parameter, err
 	return found, err
 }
 
-func (c *Client) byPath(ctx context.Context, in *ssm.GetParametersByPathInput, most int) (found []settings.Parameter, next string, _ error) {
+func (c *Client) byPath(ctx context.Context, in *ssm.GetParametersByPathInput, most int) ([]settings.Parameter, string, error) {
+	var found []settings.Parameter
+	var next string
 	for pages := ssm.NewGetParametersByPathPaginator(c.api, in); pages.HasMorePages() && most > 0; most-- {
 		page, err := pages.NextPage(ctx)
 		if err != nil {

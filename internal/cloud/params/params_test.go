@@ -19,7 +19,8 @@ import (
 
 func put(t *testing.T, a account.Account, name, value string, kind types.ParameterType) {
 	t.Helper()
-	_, err := ssm.NewFromConfig(a.AWS).PutParameter(t.Context(), &ssm.PutParameterInput{Name: &name, Value: &value, Type: kind, Overwrite: new(true)})
+	in := &ssm.PutParameterInput{Name: &name, Value: &value, Type: kind, Overwrite: new(true)}
+	_, err := ssm.NewFromConfig(a.AWS).PutParameter(t.Context(), in)
 	simtest.Must(t, err)
 }
 

@@ -7,7 +7,8 @@ import "fmt"
 const standardLimit = 10_000
 
 // LimitRemedy makes Parameter Store take parameters past that limit, as advanced ones, which are charged for.
-const LimitRemedy = "aws ssm update-service-setting --setting-id /ssm/parameter-store/default-parameter-tier --setting-value Intelligent-Tiering"
+const LimitRemedy = "aws ssm update-service-setting --setting-id /ssm/parameter-store/default-parameter-tier " +
+	"--setting-value Intelligent-Tiering"
 
 // NearLimit warns of a count of parameters that leaves little room, or is empty. Other people's count towards the limit too.
 func NearLimit(count int) string {

@@ -67,7 +67,8 @@ func (c *Client) Describe(ctx context.Context, name string) (*Stack, error) {
 		},
 		Root: outputs["Root"], Table: outputs["TableName"], StateMachine: outputs["StateMachineArn"],
 		FailureQueue: outputs["FailureQueueUrl"], DrainFunction: outputs["DrainFunctionName"], DrainPrefix: outputs["DrainFunctionPrefix"],
-		Release: outputs["Release"], Site: parameters["Site"], Hub: parameters["HubTableArn"], SweepEvery: time.Duration(cmp.Or(minutes, 5)) * time.Minute,
+		Release: outputs["Release"], Site: parameters["Site"], Hub: parameters["HubTableArn"],
+		SweepEvery: time.Duration(cmp.Or(minutes, 5)) * time.Minute,
 	}, nil
 }
 
