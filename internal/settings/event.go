@@ -10,7 +10,7 @@ import (
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
-// Event is Parameter Store's word that a parameter has been written or deleted. It carries no value or version.
+// Event is how Parameter Store tells that a parameter has been written or deleted. It carries no value or version.
 type Event struct {
 	Name    string    `json:"name"`
 	At      time.Time `json:"at"`

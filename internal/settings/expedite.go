@@ -26,7 +26,8 @@ func parseExpedite(text string) (build string, lasts time.Duration, ok bool) {
 		return "", 0, false
 	}
 	name, ok := release.Parse(match[1])
-	if lasts = ExpediteFor; match[2] != "" {
+	lasts = ExpediteFor
+	if match[2] != "" {
 		ok = ok && readDuration(&lasts, match[2])
 	}
 	return release.BuildOf(name), lasts, ok && lasts > 0

@@ -110,7 +110,7 @@ func fault(root string, p Parameter) string {
 func misplaced(root string, p Parameter) string {
 	why := fmt.Sprintf("expected a name of the form %[1]s/<cluster>/<group>/<setting>, "+
 		"%[1]s/<cluster>/_defaults/<setting> or %[1]s/_defaults/<setting>", root)
-	if doubted(root, p) != "" {
+	if intendedSafeguard(root, p) != "" {
 		why += heldUntilDeleted
 	}
 	return why
@@ -133,7 +133,7 @@ func noSuchZone(name string) string {
 	return fmt.Sprintf("there is no time zone %s; expected a name such as Europe/Berlin or UTC", phrase.Quote(name))
 }
 
-// safeguards are the settings that can hold something back. A slip in the name of one fails closed, like a bad value.
+// safeguards are the settings that can hold something back. A typo in the name of one fails closed, like a bad value.
 var safeguards = []Name{
 	Schedule, Override, Enroll, Release, MinAge, Deny, Window, Freeze, After, Soak, Alarms, OnAlarm, Approval,
 	Shrink, Drain, DeregistrationDelay, Paused, DryRun,
@@ -141,8 +141,8 @@ var safeguards = []Name{
 
 const heldUntilDeleted = ", so what that governs is held until this parameter is deleted"
 
-// doubted is the safeguard that a parameter was probably meant to be, if it is misspelt or lacks the level _defaults, or "".
-func doubted(root string, p Parameter) Name {
+// intendedSafeguard is the safeguard that a parameter was probably meant to be, if it is misspelt or lacks the level _defaults, or "".
+func intendedSafeguard(root string, p Parameter) Name {
 	var meant Name
 	_, known := Lookup(p.Setting())
 	switch at := Path(root, Owner(root, p.Name)); path.Dir(p.Name) {
@@ -171,9 +171,10 @@ func nearest(name Name) Name {
 	letters := func(word string) string { return string(slices.Sorted(slices.Values([]rune(word)))) }
 	meant, distance := Name(""), 3
 	for _, definition := range Table {
-		// Two letters swapped are two edits, but one slip.
-		if d := levenshtein.ComputeDistance(typed, string(definition.Name)); d < distance ||
-			d == 2 && distance == 2 && letters(typed) == letters(string(definition.Name)) {
+		d := levenshtein.ComputeDistance(typed, string(definition.Name))
+		// Two letters swapped are two edits, but one typo.
+		swapped := d == 2 && distance == 2 && letters(typed) == letters(string(definition.Name))
+		if d < distance || swapped {
 			meant, distance = definition.Name, d
 		}
 	}
@@ -188,7 +189,7 @@ func Known(name Name) error {
 	return errors.New(unknownSetting(name, ""))
 }
 
-// unknownSetting ends in remark if the name is a slip for a safeguard's.
+// unknownSetting ends in remark if the name is a misspelling of a safeguard's.
 func unknownSetting(name Name, remark string) string {
 	expected := string(nearest(name))
 	if slices.Contains(safeguards, Name(expected)) {

@@ -47,7 +47,8 @@ func (v Values) Periods(setting Name, now time.Time) []Period {
 func (v Values) NextBoundary(now time.Time) time.Time {
 	var moments []time.Time
 	for _, p := range slices.Concat(v.Periods(Schedule, now), v.Periods(Override, now)) {
-		if moments = append(moments, p.Until); p.From.After(now) {
+		moments = append(moments, p.Until)
+		if p.From.After(now) {
 			moments = append(moments, p.From)
 		}
 	}
@@ -62,7 +63,8 @@ func (w window) period(now time.Time) (from, until time.Time) {
 	year, month, date := now.In(w.zone).Date()
 	joins := w.from == 0 && w.to == minutesPerDay && slices.Contains(w.days[:], false)
 	for day := time.Date(year, month, date-7, 0, 0, 0, 0, time.UTC); ; day = day.AddDate(0, 0, 1) {
-		if !w.days[day.Weekday()] || joins && w.days[(day.Weekday()+6)%7] {
+		continues := joins && w.days[(day.Weekday()+6)%7]
+		if !w.days[day.Weekday()] || continues {
 			continue
 		}
 		end := day.Add(time.Duration(w.to) * time.Minute)

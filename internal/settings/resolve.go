@@ -21,12 +21,12 @@ type Settings struct {
 	// Edited is when any parameter that reaches the group was last written.
 	Edited time.Time
 
-	root    string
-	ref     group.Ref
-	sources map[Name][]Parameter
-	bad     map[Name]bool
-	faults  map[Name][]Rejection
-	doubted map[Name]group.Ref // the safeguards that a wrong name may have meant, each with the nearest level that has one
+	root     string
+	ref      group.Ref
+	sources  map[Name][]Parameter
+	bad      map[Name]bool
+	faults   map[Name][]Rejection
+	misspelt map[Name]group.Ref // the safeguards that a wrong name may have meant, each with the nearest level that has one
 }
 
 // Resolve works out the settings of a group or a scope. It passes over parameters
@@ -34,7 +34,7 @@ type Settings struct {
 func Resolve(root string, ref group.Ref, parameters []Parameter) Settings {
 	s := Settings{
 		root: root, ref: ref,
-		sources: map[Name][]Parameter{}, bad: map[Name]bool{}, faults: map[Name][]Rejection{}, doubted: map[Name]group.Ref{},
+		sources: map[Name][]Parameter{}, bad: map[Name]bool{}, faults: map[Name][]Rejection{}, misspelt: map[Name]group.Ref{},
 	}
 	for _, level := range ref.Levels() {
 		for _, p := range parameters {
@@ -46,7 +46,7 @@ func Resolve(root string, ref group.Ref, parameters []Parameter) Settings {
 	slices.SortFunc(s.Own, func(a, b Parameter) int { return cmp.Compare(a.Name, b.Name) })
 	slices.SortFunc(s.Rejections, func(a, b Rejection) int { return cmp.Compare(a.Parameter.Name, b.Parameter.Name) })
 
-	for name := range s.doubted {
+	for name := range s.misspelt {
 		s.bad[name] = true
 	}
 	for _, definition := range Table {
@@ -70,7 +70,7 @@ func (s *Settings) add(root string, p Parameter, level group.Ref, own bool) {
 	why := fault(root, p)
 	definition, known := Lookup(p.Setting())
 	placed := p.Name == ParameterName(root, level, p.Setting())
-	meant := doubted(root, p)
+	meant := intendedSafeguard(root, p)
 	if own {
 		s.Own = append(s.Own, p)
 		if why != "" {
@@ -84,7 +84,7 @@ func (s *Settings) add(root string, p Parameter, level group.Ref, own bool) {
 		s.faults[name] = append(s.faults[name], Rejection{Parameter: p, Why: why})
 	}
 	if meant != "" {
-		s.doubted[meant] = level
+		s.misspelt[meant] = level
 	}
 	if !placed || !known {
 		return
@@ -94,8 +94,8 @@ func (s *Settings) add(root string, p Parameter, level group.Ref, own bool) {
 	}
 	if definition.Levels != AddsUp {
 		s.sources[definition.Name], s.bad[definition.Name] = nil, false
-		if s.doubted[definition.Name] != level {
-			delete(s.doubted, definition.Name) // This parameter would override the real one too.
+		if s.misspelt[definition.Name] != level {
+			delete(s.misspelt, definition.Name) // This parameter would override the real one too.
 		}
 	}
 	s.sources[definition.Name] = append(s.sources[definition.Name], p)

@@ -189,7 +189,9 @@ func TestMisplacedAndMisspeltNames(t *testing.T) {
 }
 
 func TestAMisspeltSafeguardFailsClosed(t *testing.T) {
-	for name, want := range map[string]Name{"prod/web/windows": Window, "prod/web/pause": Paused, "_defaults/Freeze": Freeze, "prod/_defaults/dry_run": DryRun, "prod/web/mni": ""} {
+	for name, want := range map[string]Name{
+		"prod/web/windows": Window, "prod/web/pause": Paused, "_defaults/Freeze": Freeze, "prod/_defaults/dry_run": DryRun, "prod/web/mni": "",
+	} {
 		if got := (tree{name: "on"}).resolve(web).Unreadable(Window, Paused, Freeze, DryRun, Min); got != want {
 			t.Errorf("%s makes %q unreadable; want %q", name, got, want)
 		}

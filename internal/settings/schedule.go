@@ -100,7 +100,8 @@ func (e *Entry) readTime(text string) error {
 		return e.readRange(match[1], match[2], match[3])
 	}
 	w, ok := readWindow(text)
-	if e.window = &w; ok {
+	e.window = &w
+	if ok {
 		return nil
 	}
 	if zone := unknownZone(text); zone != "" {

@@ -42,7 +42,8 @@ func Split(name Name, text string) (items []string) {
 		return []string{text}
 	}
 	for item := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == separator || r == '\n' || r == '\r' }) {
-		if item = Clean(item); item != "" {
+		item = Clean(item)
+		if item != "" {
 			items = append(items, item)
 		}
 	}
@@ -69,11 +70,14 @@ func (d Definition) Accepts(text string) bool { return d.read(&Values{}, text) }
 
 // AllowedAt reports whether the setting may be written for a group or a scope.
 func (d Definition) AllowedAt(level group.Ref) bool {
-	return d.Levels != GroupOnly && level.IsScope() || d.Levels != DefaultsOnly && !level.IsScope()
+	if level.IsScope() {
+		return d.Levels != GroupOnly
+	}
+	return d.Levels != DefaultsOnly
 }
 
-// HoldsWork reports whether a parameter's name is a slip for a safeguard's.
-func HoldsWork(root string, p Parameter) bool { return doubted(root, p) != "" }
+// HoldsWork reports whether a parameter's name is a misspelling of a safeguard's.
+func HoldsWork(root string, p Parameter) bool { return intendedSafeguard(root, p) != "" }
 
 // Outranking lists those of some parameters that keep a new one from having its plain effect.
 func Outranking(root string, p Parameter, others []Parameter) []Parameter {
@@ -83,8 +87,9 @@ func Outranking(root string, p Parameter, others []Parameter) []Parameter {
 	return slices.DeleteFunc(slices.Clone(others), func(other Parameter) bool {
 		at := Owner(root, other.Name)
 		wider, nearer := at.Covers(level), level.Covers(at)
+		unrelated := !wider && !nearer
 		switch {
-		case at == level || !wider && !nearer || other.Name != ParameterName(root, at, other.Setting()):
+		case at == level || unrelated || other.Name != ParameterName(root, at, other.Setting()):
 			return true
 		case name == Approved:
 			return !wider || other.Setting() != Approval || off(other.Value)

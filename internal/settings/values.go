@@ -45,7 +45,8 @@ func Items(text string, separator rune) []string {
 	}
 	var items []string
 	for _, item := range strings.FieldsFunc(text, func(r rune) bool { return r == separator || r == '\n' }) {
-		if item = Clean(item); item != "" && !slices.Contains(items, item) {
+		item = Clean(item)
+		if item != "" && !slices.Contains(items, item) {
 			items = append(items, item)
 		}
 	}
@@ -83,7 +84,8 @@ func readUnavailable(v *Values, text string) bool {
 }
 
 func readKeyword(into *string, text string, keywords ...string) bool {
-	switch *into = strings.ToLower(text); *into {
+	*into = strings.ToLower(text)
+	switch *into {
 	case "true":
 		*into = "on"
 	case "false":
@@ -224,7 +226,8 @@ const drainViaDefault = "default"
 var drainName = regexp.MustCompile(`^[a-z0-9][a-z0-9-]{0,39}$`)
 
 func readDrainVia(v *Values, text string) bool {
-	if text = strings.ToLower(text); !drainName.MatchString(text) {
+	text = strings.ToLower(text)
+	if !drainName.MatchString(text) {
 		return false
 	} else if text != drainViaDefault {
 		v.DrainVia = text

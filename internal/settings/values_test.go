@@ -196,7 +196,9 @@ var spellings = map[Name]struct {
 	},
 	Pace: {func(v Settings) any { return v.Pace }, meanings{"Fast": "fast", "GROUP": "group"}, []string{"slow", "on", "33%"}},
 	Strategy: {
-		func(v Settings) any { return v.Strategy }, meanings{"DEFAULT": "default", "Minimal": "minimal", "Replace": "replace"}, []string{"rolling", "on"},
+		func(v Settings) any { return v.Strategy },
+		meanings{"DEFAULT": "default", "Minimal": "minimal", "Replace": "replace"},
+		[]string{"rolling", "on"},
 	},
 	Shrink: {
 		func(v Settings) any { return v.Shrink },
@@ -214,8 +216,6 @@ func listOf(prefix string, n int) string {
 }
 
 func TestAcceptedSpellings(t *testing.T) {
-	// What echo, Notepad, a word processor or a second shell leave around a value.
-	wrappings := []string{"%s", " %s\t", "%s\n", "\uFEFF%s\r\n", "\u00a0%s", `"%s"`, "'%s'\n", "“ %s ”"}
 	for _, definition := range Table {
 		name, setting := definition.Name, spellings[definition.Name]
 		t.Run(string(name), func(t *testing.T) {
@@ -223,11 +223,7 @@ func TestAcceptedSpellings(t *testing.T) {
 				t.Fatal("the setting has no entry in spellings")
 			}
 			for text, want := range setting.accepted {
-				for _, wrapping := range wrappings {
-					if strings.ContainsAny(text, `"'`) && strings.ContainsAny(wrapping, `"'`) {
-						continue
-					}
-					typed := fmt.Sprintf(wrapping, text)
+				for _, typed := range asTyped(text) {
 					if diff := cmp.Diff(want, setting.value(read(t, name, typed))); diff != "" {
 						t.Errorf("%q (-want +got):\n%s", typed, diff)
 					}
@@ -235,6 +231,18 @@ func TestAcceptedSpellings(t *testing.T) {
 			}
 		})
 	}
+}
+
+// asTyped gives a value with what echo, Notepad, a word processor or a second shell leave around it.
+func asTyped(text string) (typed []string) {
+	wrappings := []string{"%s", " %s\t", "%s\n", "\uFEFF%s\r\n", "\u00a0%s", `"%s"`, "'%s'\n", "“ %s ”"}
+	for _, wrapping := range wrappings {
+		if strings.ContainsAny(text, `"'`) && strings.ContainsAny(wrapping, `"'`) {
+			continue
+		}
+		typed = append(typed, fmt.Sprintf(wrapping, text))
+	}
+	return typed
 }
 
 func TestARejectionNamesTheParameterTheValueAndWhatIsExpected(t *testing.T) {

@@ -31,7 +31,9 @@ func (w window) open(at time.Time) bool {
 	if w.from < w.to {
 		return w.days[day] && w.from <= minute && minute < w.to
 	}
-	return w.days[day] && minute >= w.from || w.days[(day+6)%7] && minute < w.to
+	openedToday := w.days[day] && minute >= w.from
+	openedYesterday := w.days[(day+6)%7] && minute < w.to
+	return openedToday || openedYesterday
 }
 
 // Opens is the first moment, from the one given, at which a window is open.

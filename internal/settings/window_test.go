@@ -61,7 +61,8 @@ func TestOpensIsTheFirstOpenMoment(t *testing.T) {
 	// Each zone with a day on which its clocks change, if they do.
 	zones := [][2]string{
 		{"UTC", "2026-03-02"}, {"Asia/Kathmandu", "2026-03-02"}, {"Europe/Berlin", "2026-03-29"}, {"Europe/Berlin", "2026-10-25"},
-		{"America/St_Johns", "2026-11-01"}, {"America/Santiago", "2026-09-06"}, {"Australia/Lord_Howe", "2026-10-04"}, {"Pacific/Chatham", "2026-09-27"},
+		{"America/St_Johns", "2026-11-01"}, {"America/Santiago", "2026-09-06"},
+		{"Australia/Lord_Howe", "2026-10-04"}, {"Pacific/Chatham", "2026-09-27"},
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		zone := rapid.SampledFrom(zones).Draw(t, "zone")

@@ -33,7 +33,7 @@ type Change struct {
 	To   string `json:"to,omitempty"`
 	// Goal says which Tries the change counts against.
 	Goal string `json:"goal,omitempty"`
-	// Backward marks a return to what the group ran before. Its first try is an Emergency, which most gates let through.
+	// Backward marks a rollback to what the group ran before. Its first try is an Emergency, which most gates let through.
 	Backward  bool `json:"backward,omitempty"`
 	Emergency bool `json:"emergency,omitempty"`
 
@@ -72,7 +72,9 @@ func (s Shape) Within(other Shape) bool {
 
 // Meets reports whether another shape has this one's types, or its image.
 func (s Shape) Meets(other Shape) bool {
-	return len(s.Types) > 0 && group.SameTypes(s.Types, other.Types) || s.Image != "" && s.Image == other.Image
+	sameTypes := len(s.Types) > 0 && group.SameTypes(s.Types, other.Types)
+	sameImage := s.Image != "" && s.Image == other.Image
+	return sameTypes || sameImage
 }
 
 // Over returns another shape with all that this one says.
@@ -144,6 +146,7 @@ func (c Change) Describe() string {
 // Outdated tells the members that an ASG would not launch today. template is its own, with $Latest or $Default resolved.
 func Outdated(asg group.ASG, template group.Template) func(group.Instance) bool {
 	return func(i group.Instance) bool {
-		return i.Counts() && (i.Template != template || len(asg.Types) > 0 && !slices.Contains(asg.Types, i.Type))
+		otherType := len(asg.Types) > 0 && !slices.Contains(asg.Types, i.Type)
+		return i.Counts() && (i.Template != template || otherType)
 	}
 }

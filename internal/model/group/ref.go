@@ -48,7 +48,11 @@ func ParseLeader(text string) (Ref, error) {
 		site, rest = "", text
 	}
 	cluster, name, _ := strings.Cut(rest, "/")
-	if remote && !isSegment(site) || !isSegment(cluster) || !isSegment(name) && name != Every || cluster == Defaults || name == Defaults {
+	validSite := !remote || isSegment(site)
+	validCluster := isSegment(cluster) && cluster != Defaults
+	isGroup := isSegment(name) && name != Defaults
+	validName := isGroup || name == Every
+	if !validSite || !validCluster || !validName {
 		return Ref{}, fmt.Errorf("%q is not of the form cluster/group or SITE:cluster/group", text)
 	}
 	return Ref{Site: site, Cluster: cluster, Name: name}, nil
@@ -68,8 +72,14 @@ func (r Ref) Levels() []Ref { return slices.Compact([]Ref{Fleet, ClusterScope(r.
 
 // Covers reports whether another group or scope is r itself, or lies under it.
 func (r Ref) Covers(other Ref) bool {
+	if r.Site != other.Site {
+		return false
+	}
+	if r == other || r.Cluster == Defaults {
+		return true
+	}
 	wholeCluster := r.IsScope() || r.Name == Every
-	return r == other || r.Site == other.Site && (r.Cluster == Defaults || wholeCluster && r.Cluster == other.Cluster)
+	return wholeCluster && r.Cluster == other.Cluster
 }
 
 // At is the name by which other sites know a group of this one. A name that has its site keeps it.

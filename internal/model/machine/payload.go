@@ -46,7 +46,7 @@ type Updating struct {
 	Names []string  `json:"names,omitempty"`
 }
 
-// Defaults are the parameters of the scopes above the group, as they were at a time and after so many pokes of the lease.
+// Defaults are the parameters of the scopes above the group, as read at a time. Pokes is the lease's count of edits then.
 type Defaults struct {
 	At         time.Time            `json:"at"`
 	Pokes      int                  `json:"pokes"`

@@ -133,7 +133,7 @@ const (
 	Invalid  Result = "invalid" // AWS said no to the values themselves
 )
 
-// Cause is why a cluster shut the drain function out.
+// Cause is why the drain function has no access to a cluster.
 type Cause string
 
 // The causes that the command line acts on.

@@ -8,7 +8,10 @@ import (
 )
 
 func TestAnOrderFitsOnlyTheASGThatItWasGivenFor(t *testing.T) {
-	planned := group.ASG{Sizes: group.Sizes{Min: 1, Desired: 2, Max: 4}, Instances: []group.Instance{{ID: "i-1", Lifecycle: "InService"}, {ID: "i-2", Lifecycle: "Terminating"}}}
+	planned := group.ASG{
+		Sizes:     group.Sizes{Min: 1, Desired: 2, Max: 4},
+		Instances: []group.Instance{{ID: "i-1", Lifecycle: "InService"}, {ID: "i-2", Lifecycle: "Terminating"}},
+	}
 	order := Order{Sizes: &planned.Sizes, MembersHash: planned.MembersHash()}
 	for name, test := range map[string]struct {
 		change func(*group.ASG)
@@ -21,7 +24,8 @@ func TestAnOrderFitsOnlyTheASGThatItWasGivenFor(t *testing.T) {
 	} {
 		live := planned
 		live.Instances = slices.Clone(planned.Instances)
-		if test.change(&live); order.Fits(live) != test.fits {
+		test.change(&live)
+		if order.Fits(live) != test.fits {
 			t.Errorf("%s: fits is %t", name, !test.fits)
 		}
 	}

@@ -60,9 +60,11 @@ func TestReadingAPublicParameter(t *testing.T) {
 		"a prefix of the version":    {linux, "1.3.8-20260304", ""},
 		"an image id":                {linux, "ami-0123456789abcdef0", ""},
 		"Bottlerocket's own version": {bottlerocket, "1.19.2-29cc92cc", "1.19.2-29cc92cc"},
-		"Windows":                    {windows, `{"schema_version": "2", "image_id": "ami-0123456789abcdef0", "release_version": "1.33-2026.02.11"}`, "1.33-2026.02.11"},
-		"Windows with no release":    {windows, `{"image_id": "ami-0123456789abcdef0"}`, ""},
-		"Windows that is not JSON":   {windows, "1.33-2026.02.11", ""},
+		"Windows": {
+			windows, `{"schema_version": "2", "image_id": "ami-0123456789abcdef0", "release_version": "1.33-2026.02.11"}`, "1.33-2026.02.11",
+		},
+		"Windows with no release":  {windows, `{"image_id": "ami-0123456789abcdef0"}`, ""},
+		"Windows that is not JSON": {windows, "1.33-2026.02.11", ""},
 	} {
 		c := Channel{AMIType: test.amiType, Kubernetes: "1.33"}
 		got, err := c.Read(test.value)

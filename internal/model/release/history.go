@@ -8,11 +8,11 @@ import (
 // remembered is more than a year of releases, at about one every nine days.
 const remembered = 60
 
-// Release is one release that a channel's pointer has named.
+// Release is one release that AWS has recommended for a channel.
 type Release struct {
 	Name      string    `json:"name"`
 	Published time.Time `json:"published"`
-	// Withdrawn is set when the pointer has gone back past the release.
+	// Withdrawn is set when AWS has gone back to recommending an older release.
 	Withdrawn bool `json:"withdrawn,omitempty"`
 }
 
@@ -24,7 +24,7 @@ type History struct {
 	Announced string `json:"announced,omitempty"`
 }
 
-// Pointing returns the history once the pointer is seen to name a release. A release
+// Pointing returns the history once the channel's public parameter is seen to name a release. A release
 // that comes back after being withdrawn starts to age again.
 func (h History) Pointing(at Release) History {
 	family := h.Channel.Family()
@@ -45,21 +45,26 @@ func (h History) Pointing(at Release) History {
 	return h
 }
 
-// Merged returns all that this history and another Region's have seen. A release is as old as its first sighting.
+// Merged returns all that this history and another Region's have seen. A release dates from when either first saw it.
 func (h History) Merged(other History) History {
 	h.Releases = slices.Clone(h.Releases)
 	for _, theirs := range other.Releases {
-		if i := slices.IndexFunc(h.Releases, func(r Release) bool { return r.Name == theirs.Name }); i < 0 {
+		i := slices.IndexFunc(h.Releases, func(r Release) bool { return r.Name == theirs.Name })
+		if i < 0 {
 			h.Releases = append(h.Releases, theirs)
-		} else if h.Releases[i].Withdrawn = h.Releases[i].Withdrawn || theirs.Withdrawn; theirs.Published.Before(h.Releases[i].Published) {
-			h.Releases[i].Published = theirs.Published
+			continue
+		}
+		ours := &h.Releases[i]
+		ours.Withdrawn = ours.Withdrawn || theirs.Withdrawn
+		if theirs.Published.Before(ours.Published) {
+			ours.Published = theirs.Published
 		}
 	}
 	slices.SortStableFunc(h.Releases, func(a, b Release) int { return h.Channel.Family().Compare(b.Name, a.Name) })
 	return h
 }
 
-// Recommended is the release that the pointer names. Its Name is empty if none is known.
+// Recommended is the release that AWS recommends now. Its Name is empty if none is known.
 func (h History) Recommended() Release {
 	for _, known := range h.Releases {
 		if !known.Withdrawn {

@@ -39,11 +39,17 @@ var gates = map[settings.Name]within{
 		return settings.Same(settings.Expedite, cmp.Or(s.Source(settings.Expedite).Value, "off"), "off")
 	}),
 	settings.Window: func(a, b settings.Settings) bool {
-		return len(b.Windows) == 0 || len(a.Windows) > 0 && listsFewer(settings.Window)(a, b)
+		if len(b.Windows) == 0 {
+			return true
+		}
+		return len(a.Windows) > 0 && listsFewer(settings.Window)(a, b)
 	},
 	settings.MaxUnavailable: func(a, b settings.Settings) bool {
 		x, y := a.MaxUnavailable, b.MaxUnavailable
-		return y == nil || x != nil && x.Nodes <= y.Nodes && x.Percent <= y.Percent
+		if y == nil {
+			return true
+		}
+		return x != nil && x.Nodes <= y.Nodes && x.Percent <= y.Percent
 	},
 	settings.DrainVia: func(a, b settings.Settings) bool { return a.DrainVia == b.DrainVia },
 	settings.Strategy: func(a, b settings.Settings) bool { return a.Strategy == b.Strategy },
@@ -73,7 +79,12 @@ func by(freedom func(settings.Settings) int) within {
 func rank[T comparable](value T, order ...T) int { return slices.Index(order, value) }
 
 func cause(name settings.Name, off func(settings.Settings) bool) within {
-	return func(a, b settings.Settings) bool { return off(a) || !off(b) && same(name, a, b) }
+	return func(a, b settings.Settings) bool {
+		if off(a) {
+			return true
+		}
+		return !off(b) && same(name, a, b)
+	}
 }
 
 func same(name settings.Name, a, b settings.Settings) bool {
@@ -145,7 +156,10 @@ func changesNodesWithin(a, b settings.Settings) bool {
 		return true
 	}
 	startsNothing := a.Shrink != settings.ShrinkOn && all(causes, settings.Resolve("", group.Fleet, nil))
-	return stopped(a) || startsNothing || !stopped(b) && all(causes, b) && all(gates, b)
+	if stopped(a) || startsNothing {
+		return true
+	}
+	return !stopped(b) && all(causes, b) && all(gates, b)
 }
 
 // sizesBetween reports whether the entries in a moment of an apply remove no node that both its start and its end would keep.

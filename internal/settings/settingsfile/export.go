@@ -16,10 +16,14 @@ import (
 // Of two with one name, the first counts.
 func Of(root string, parameters []settings.Parameter) (f File, unusable []error) {
 	f.Levels = map[group.Ref]map[settings.Name]Value{}
-	for _, p := range slices.SortedStableFunc(slices.Values(parameters), func(a, b settings.Parameter) int { return cmp.Compare(a.Name, b.Name) }) {
+	byName := func(a, b settings.Parameter) int { return cmp.Compare(a.Name, b.Name) }
+	for _, p := range slices.SortedStableFunc(slices.Values(parameters), byName) {
 		if err := settings.Check(root, p); err != nil {
 			unusable = append(unusable, err)
-		} else if p = underHold(p); p.Value != "" && p.Setting() != settings.Retry {
+			continue
+		}
+		p = underHold(p)
+		if p.Value != "" && p.Setting() != settings.Retry {
 			f.Add(settings.Owner(root, p.Name), p.Setting(), settings.Clean(p.Value))
 		}
 	}

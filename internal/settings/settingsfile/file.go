@@ -68,7 +68,8 @@ type reader struct {
 func Read(from io.Reader) (File, Faults, error) {
 	r := reader{File: File{Levels: map[group.Ref]map[settings.Name]Value{}}}
 	root, err := yamlfile.Read(from, yamlfile.Kind{MiB: 4, Start: `the key "defaults" or "clusters"`, Holds: "document"})
-	if r.faults.Add(err); len(r.faults) > 0 {
+	r.faults.Add(err)
+	if len(r.faults) > 0 {
 		return r.File, r.faults, nil
 	} else if err != nil {
 		return r.File, nil, err
@@ -173,7 +174,8 @@ func valueOf(ref group.Ref, p yamlfile.Pair) (string, error) {
 	}
 	var items []string
 	for _, item := range yamlfile.Items(p.Value) {
-		if item = yamlfile.Resolve(item); item.Kind != yaml.ScalarNode || yamlfile.IsEmpty(item) {
+		item = yamlfile.Resolve(item)
+		if item.Kind != yaml.ScalarNode || yamlfile.IsEmpty(item) {
 			return "", yamlfile.Mismatch(item, path, definition.Expects)
 		}
 		items = append(items, settings.Split(name, settings.Clean(item.Value))...)

@@ -44,7 +44,8 @@ clusters:
 func TestAFileIsReadAsTypedHoweverItIsSaved(t *testing.T) {
 	want := []string{
 		"/_defaults/release latest", "/_defaults/drain on", "/prod/_defaults/window Sat 02:00-06:00 Europe/Berlin", "/prod/1.30/desired =6",
-		"/prod/1.30/max 020", "/prod/1.30/schedule 01:00-02:00 min=1; 03:00-04:00 min=2", "/prod/1.30/deny none", "/prod/1.30/alarms web-5xx,null",
+		"/prod/1.30/max 020", "/prod/1.30/schedule 01:00-02:00 min=1; 03:00-04:00 min=2",
+		"/prod/1.30/deny none", "/prod/1.30/alarms web-5xx,null",
 	}
 	exported, err := mustRead(t, fleet).YAML()
 	if err != nil {
@@ -62,7 +63,8 @@ func TestAFileIsReadAsTypedHoweverItIsSaved(t *testing.T) {
 	for name, text := range map[string]string{
 		"plain": fleet, "exported": exported, "JSON with tabs": string(asJSON), "UTF-16": string(wide), "markers": "---\n" + fleet + "---\n",
 		"Windows": "\uFEFF" + strings.ReplaceAll(fleet, "\n", "\r\n"),
-		"a block": strings.Replace(exported, "schedule:\n          - 01:00-02:00 min=1\n          - 03", "schedule: |\n          01:00-02:00 min=1\n          03", 1),
+		"a block": strings.Replace(exported, "schedule:\n          - 01:00-02:00 min=1\n          - 03",
+			"schedule: |\n          01:00-02:00 min=1\n          03", 1),
 		"a merge": strings.Replace(fleet, "{release: latest, drain: on}", "{<<: {release: off, drain: on}, release: latest}", 1),
 	} {
 		if diff := cmp.Diff(want, values(mustRead(t, text))); diff != "" {
@@ -153,7 +155,8 @@ func TestWhatIsPastALimitIsRefused(t *testing.T) {
 func TestTheShippedSchemaIsThatOfTheTable(t *testing.T) {
 	const path = "../../../schema/settings.schema.json"
 	want, _ := json.MarshalIndent(Schema(), "", "  ")
-	if want = append(want, '\n'); os.Getenv("UPDATE_SCRIPTS") != "" {
+	want = append(want, '\n')
+	if os.Getenv("UPDATE_SCRIPTS") != "" {
 		_ = os.WriteFile(path, want, 0o600) // The read below tells of a failure.
 	}
 	got, err := os.ReadFile(path)
@@ -201,7 +204,10 @@ func TestDiff(t *testing.T) {
 		{file, Prune{}, "prod/web/max=10", ""},
 		{file, Prune{Settings: true}, "prod/old/release= prod/web/max=10", safeguards},
 		{"defaults: {}", Prune{Settings: true}, "_defaults/pace=", ""},
-		{file, Prune{true, true}, "prod/_defaults/paused= prod/old/release= prod/web/pasued= prod/web/max=10 prod/web/release= prod/web/deny=", ""},
+		{
+			file, Prune{true, true},
+			"prod/_defaults/paused= prod/old/release= prod/web/pasued= prod/web/max=10 prod/web/release= prod/web/deny=", "",
+		},
 	} {
 		changes, kept := mustRead(t, test.file).Diff(root, before, test.prune)
 		if summary(changes) != test.want || summary(kept) != test.kept {

@@ -33,8 +33,9 @@ func withHolds(batches [][]Change, start, end tree) (all [][]Change) {
 		// The level's own change of paused keeps its place if it matters outside the hold. Otherwise lifting the hold makes it.
 		name := settings.ParameterName(start.root, level, settings.Paused)
 		own := slices.IndexFunc(batches, func(batch []Change) bool { return batch[0].Parameter == name })
+		duringHold := first <= own && own <= last
 		switch {
-		case own < 0 || holds(was) == holds(now) || first <= own && own <= last:
+		case own < 0 || holds(was) == holds(now) || duringHold:
 			restored[name] = true
 		case own < first:
 			was = now
@@ -52,7 +53,8 @@ func withHolds(batches [][]Change, start, end tree) (all [][]Change) {
 		before[first], after[last] = append(before[first], []Change{hold}), append(after[last], []Change{lift})
 	}
 	for i, batch := range batches {
-		if all = append(all, before[i]...); !restored[batch[0].Parameter] {
+		all = append(all, before[i]...)
+		if !restored[batch[0].Parameter] {
 			all = append(all, batch)
 		}
 		all = append(all, after[i]...)
@@ -69,7 +71,8 @@ func unsafeSpan(level group.Ref, reaching []int, batches [][]Change, start, end 
 		if sizesBetween(moment, was, now) && (changesNodesWithin(moment, was) || changesNodesWithin(moment, now)) {
 			continue
 		}
-		if last = reaching[i]; !found {
+		last = reaching[i]
+		if !found {
 			first, found = reaching[i-1], true
 		}
 	}

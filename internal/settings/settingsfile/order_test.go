@@ -22,18 +22,27 @@ func TestOrder(t *testing.T) {
 		before    []settings.Parameter
 		web, want string
 	}{
-		"gates go in first":     {nil, "{release: latest, min: 2, after: a/b, enroll: on}", "after=a/b min=2 release=latest enroll=on"},
-		"gates come out last":   {stored("prod/web/release=latest", "prod/web/after=a/b"), "{min: 2}", "release= min=2 after="},
-		"one gate for another":  {stored("prod/web/release=latest", "prod/web/after=a/b"), "{release: latest, min-age: 3d}", "min-age=3d after="},
-		"a pause ends last":     {stored("prod/web/paused=on", "prod/web/soak=2h"), "{paused: off, soak: 1h, max: 3}", "max=3 soak=1h paused=off"},
-		"drain before a cut":    {nil, "{max: 1, drain: on}", "drain=on max=1"},
-		"a raise past max":      {nil, "{min: 40, desired: 50, max: 100}", "min=40 desired=50 max=100"},
-		"a cut below min":       {nil, "{min: 0, desired: 0, max: 10}", "desired=0 min=0 max=10"},
-		"bounds widen first":    {nil, "{min: 3, desired: 4, max: 20}", "max=20 desired=4 min=3"},
-		"a new group is held":   {stored("_defaults/release=latest"), "{after: a/b, min-age: 3d}", "paused=applying min-age=3d after=a/b paused="},
-		"one gate needs none":   {stored("_defaults/release=latest"), "{after: a/b, min: 2}", "after=a/b min=2"},
-		"a hold is taken up":    {stored("_defaults/release=latest", "prod/web/paused=applying"), "{after: a/b}", "after=a/b paused="},
-		"a group that goes too": {stored("_defaults/release=latest", "prod/web/after=a/b", "prod/web/min-age=3d"), "{}", "paused=applying min-age= after= paused="},
+		"gates go in first":    {nil, "{release: latest, min: 2, after: a/b, enroll: on}", "after=a/b min=2 release=latest enroll=on"},
+		"gates come out last":  {stored("prod/web/release=latest", "prod/web/after=a/b"), "{min: 2}", "release= min=2 after="},
+		"one gate for another": {stored("prod/web/release=latest", "prod/web/after=a/b"), "{release: latest, min-age: 3d}", "min-age=3d after="},
+		"a pause ends last": {
+			stored("prod/web/paused=on", "prod/web/soak=2h"), "{paused: off, soak: 1h, max: 3}",
+			"max=3 soak=1h paused=off",
+		},
+		"drain before a cut": {nil, "{max: 1, drain: on}", "drain=on max=1"},
+		"a raise past max":   {nil, "{min: 40, desired: 50, max: 100}", "min=40 desired=50 max=100"},
+		"a cut below min":    {nil, "{min: 0, desired: 0, max: 10}", "desired=0 min=0 max=10"},
+		"bounds widen first": {nil, "{min: 3, desired: 4, max: 20}", "max=20 desired=4 min=3"},
+		"a new group is held": {
+			stored("_defaults/release=latest"), "{after: a/b, min-age: 3d}",
+			"paused=applying min-age=3d after=a/b paused=",
+		},
+		"one gate needs none": {stored("_defaults/release=latest"), "{after: a/b, min: 2}", "after=a/b min=2"},
+		"a hold is taken up":  {stored("_defaults/release=latest", "prod/web/paused=applying"), "{after: a/b}", "after=a/b paused="},
+		"a group that goes too": {
+			stored("_defaults/release=latest", "prod/web/after=a/b", "prod/web/min-age=3d"), "{}",
+			"paused=applying min-age= after= paused=",
+		},
 		"a pause of updates needs no hold for gates": {
 			stored("_defaults/release=latest", "prod/web/paused=updates"), "{after: a/b, min-age: 3d}", "min-age=3d after=a/b paused=",
 		},

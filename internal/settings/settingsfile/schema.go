@@ -24,7 +24,8 @@ func Schema() any {
 	definitions, defaults, own := object{}, object{}, object{}
 	for _, d := range settings.Table {
 		name := string(d.Name)
-		if definitions[name] = valueSchema(d); d.AllowedAt(group.Fleet) {
+		definitions[name] = valueSchema(d)
+		if d.AllowedAt(group.Fleet) {
 			defaults[name] = ref(name)
 		}
 		if d.AllowedAt(group.Ref{}) {

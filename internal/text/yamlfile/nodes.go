@@ -29,7 +29,8 @@ type Pair struct {
 // Pairs lists a mapping's keys in order, followed by those that it merges in with "<<". It goes on after a fault.
 // want completes "expected", for a node that is no mapping.
 func Pairs(node *yaml.Node, path, want string) (own []Pair, faults []error) {
-	if node = Resolve(node); node.Kind != yaml.MappingNode && !IsEmpty(node) {
+	node = Resolve(node)
+	if node.Kind != yaml.MappingNode && !IsEmpty(node) {
 		return nil, []error{Mismatch(node, path, want)}
 	}
 	var merged []Pair

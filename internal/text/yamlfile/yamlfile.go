@@ -89,7 +89,8 @@ func checkExpansion(root *yaml.Node) error {
 	values := 1
 	for queue := []*yaml.Node{root}; len(queue) > 0; queue = queue[1:] {
 		content := Resolve(queue[0]).Content
-		if values += len(content); values > mostValues {
+		values += len(content)
+		if values > mostValues {
 			return Errorf(queue[0].Line, "", "aliases expand the file to more than %d values; expected fewer", mostValues)
 		}
 		queue = append(queue, content...)
