@@ -167,7 +167,8 @@ func BenchmarkColdEdit(b *testing.B) {
 				}
 			}
 			b.ReportMetric(median(billed), "GB-s")
-			if b.ReportMetric(median(delays), "edit-s"); memoryMB == asInTemplate {
+			b.ReportMetric(median(delays), "edit-s")
+			if memoryMB == asInTemplate {
 				below(b, median(delays), 10, "edit-s")
 			}
 		})

@@ -55,27 +55,17 @@ func BenchmarkLargeCluster(b *testing.B) {
 				fitsItsMemory(b, p.peak(), f)
 			})
 		}
-		moving := 0
+		moving := cluster.podsToMove(nodes)
 		evicts := func(b *testing.B, outcome machine.Outcome) {
 			if d := outcome.Drainage; d.Remaining != moving || d.Evicted == 0 || d.NoRoom != "" {
 				b.Fatalf("the round gives %+v; expected it to evict some of %d pods", d, moving)
 			}
 			b.ReportMetric(float64(outcome.Drainage.Evicted), "evictions")
 		}
-		for _, pod := range cluster.pods {
-			for i := range nodes {
-				if pod.Spec.NodeName == nodeName(i) && pod.OwnerReferences[0].Kind != "DaemonSet" {
-					moving++
-				}
-			}
-		}
 
 		measure("inspect", machine.Inspect, cluster.renewNodes, func(b *testing.B, outcome machine.Outcome) {
-			found := 0
-			for _, node := range outcome.Inspection.Nodes {
-				found += int(node.Moving.Pods)
-			}
-			if order.Workloads = outcome.Inspection.Workloads; found != moving {
+			order.Workloads = outcome.Inspection.Workloads
+			if found := podsFound(outcome); found != moving {
 				b.Fatalf("the inspection finds %d pods to move; expected %d", found, moving)
 			}
 		})
@@ -83,6 +73,26 @@ func BenchmarkLargeCluster(b *testing.B) {
 		order.CheckRoom = false
 		measure("later-round", machine.Drain, func() {}, evicts)
 	}
+}
+
+// podsToMove counts the pods that a drain of the first few nodes must evict.
+func (s *apiServer) podsToMove(nodes int) (moving int) {
+	for _, pod := range s.pods {
+		for i := range nodes {
+			if pod.Spec.NodeName == nodeName(i) && pod.OwnerReferences[0].Kind != "DaemonSet" {
+				moving++
+			}
+		}
+	}
+	return moving
+}
+
+// podsFound counts the pods that an inspection says would move.
+func podsFound(outcome machine.Outcome) (found int) {
+	for _, node := range outcome.Inspection.Nodes {
+		found += int(node.Moving.Pods)
+	}
+	return found
 }
 
 func checkPodSizes(b *testing.B, cluster *apiServer) {

@@ -33,7 +33,8 @@ func stagedFleet() (s *scenario.Scenario, stages [3][]string) {
 			g.AMIType = []scenario.AMIType{"AL2023_x86_64_STANDARD", "AL2023_ARM_64_STANDARD", "AL2023_x86_64_NVIDIA"}[(i/3+stage)%3]
 			g.Release = string(g.Kubernetes) + ".8-20260115"
 			addGroup(s, name, g)
-			if stages[stage] = append(stages[stage], name); stage == 0 {
+			stages[stage] = append(stages[stage], name)
+			if stage == 0 {
 				preset(s, name, "alarms", fmt.Sprint("canary-errors-", i))
 			} else {
 				preset(s, name, "after", strings.Join(stages[stage-1][:2], ","))
@@ -103,7 +104,8 @@ func TestConcurrencyHoldsWhenManyGroupsFallDueAtOnce(t *testing.T) {
 
 			var updates []report.Update
 			for name, g := range r.Groups {
-				if updates = append(updates, g.Updates...); g.Release != newRelease {
+				updates = append(updates, g.Updates...)
+				if g.Release != newRelease {
 					t.Fatalf("%s still runs %s", name, g.Release)
 				}
 			}

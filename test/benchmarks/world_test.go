@@ -116,7 +116,8 @@ func told(r *report.Report, kind string) map[string]int {
 // below reports a figure, and fails unless it is under its limit.
 func below(b *testing.B, figure, limit float64, unit string) {
 	b.Helper()
-	if b.ReportMetric(figure, unit); figure >= limit {
+	b.ReportMetric(figure, unit)
+	if figure >= limit {
 		b.Errorf("%.4g %s; the target is under %.4g", figure, unit, limit)
 	}
 }
@@ -124,7 +125,8 @@ func below(b *testing.B, figure, limit float64, unit string) {
 // atMost reports a figure, and fails if it is over its limit.
 func atMost(b *testing.B, figure, limit float64, unit string) {
 	b.Helper()
-	if b.ReportMetric(figure, unit); figure > limit {
+	b.ReportMetric(figure, unit)
+	if figure > limit {
 		b.Errorf("%.4g %s; the target is at most %.4g", figure, unit, limit)
 	}
 }
@@ -133,7 +135,8 @@ func atMost(b *testing.B, figure, limit float64, unit string) {
 // output. It fails once the figure is under the limit, so that the target is then enforced.
 func knownMiss(b *testing.B, figure, limit float64, unit string) {
 	b.Helper()
-	if b.ReportMetric(figure, unit); figure < limit {
+	b.ReportMetric(figure, unit)
+	if figure < limit {
 		b.Errorf("%.4g %s now meets the target of %.4g; hold it to that, and correct docs/performance.md", figure, unit, limit)
 		return
 	}
@@ -143,7 +146,8 @@ func knownMiss(b *testing.B, figure, limit float64, unit string) {
 // atLeast reports a figure, and fails unless it reaches its target.
 func atLeast(b *testing.B, figure, target float64, unit string) {
 	b.Helper()
-	if b.ReportMetric(figure, unit); figure < target {
+	b.ReportMetric(figure, unit)
+	if figure < target {
 		b.Errorf("%.4g %s; the target is at least %.4g", figure, unit, target)
 	}
 }

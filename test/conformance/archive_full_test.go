@@ -57,7 +57,8 @@ func TestAStackSetsStackFindsItsCodeInItsRegion(t *testing.T) {
 	sh.AWS("cloudformation", "wait", "stack-create-complete", "--stack-name", name)
 	sh.ExpectStub(name, "PlanFunction", "functions/plan")
 
-	described := sh.AWS("stepfunctions", "describe-state-machine", "--state-machine-arn", sh.Output(name, "StateMachineArn"), "--query", "definition")
+	machineARN := sh.Output(name, "StateMachineArn")
+	described := sh.AWS("stepfunctions", "describe-state-machine", "--state-machine-arn", machineARN, "--query", "definition")
 	plan := ":function:" + sh.Resource(name, "PlanFunction")
 	if definition := strings.Join(described, " "); strings.Contains(definition, "${") || !strings.Contains(definition, plan) {
 		t.Errorf("the definition was not filled in: %s", definition)

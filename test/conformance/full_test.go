@@ -70,7 +70,9 @@ func checkBinaries(t *testing.T, sh shell.Shell, change string) {
 			info, err := buildinfo.Read(bytes.NewReader(binary))
 			simtest.Must(t, err)
 			simtest.Equal(t, "the program", info.Path, info.Main.Path+"/functions/"+sample.Folder(f))
-			for key, value := range map[string]string{"GOOS": "linux", "GOARCH": "arm64", "CGO_ENABLED": "0", "-tags": "lambda.norpc", "-trimpath": "true"} {
+			for key, value := range map[string]string{
+				"GOOS": "linux", "GOARCH": "arm64", "CGO_ENABLED": "0", "-tags": "lambda.norpc", "-trimpath": "true",
+			} {
 				if !slices.Contains(info.Settings, debug.BuildSetting{Key: key, Value: value}) {
 					t.Errorf("it was not built with %s=%s, but with %v", key, value, info.Settings)
 				}
@@ -84,7 +86,8 @@ func checkBinaries(t *testing.T, sh shell.Shell, change string) {
 func checkResources(t *testing.T, sh shell.Shell) {
 	want := sample.Stack(t)
 	physical := func(id string) string { return sh.Resource(want.Name, id) }
-	functions := sh.AWS("lambda", "list-functions", "--query", "Functions[?Runtime == 'provided.al2023' && Architectures[0] == 'arm64'].FunctionArn")
+	query := "Functions[?Runtime == 'provided.al2023' && Architectures[0] == 'arm64'].FunctionArn"
+	functions := sh.AWS("lambda", "list-functions", "--query", query)
 	simtest.Equal(t, "functions", len(functions), len(want.Functions))
 
 	schedules := 0

@@ -229,26 +229,10 @@ func (d deployment) judge(t *testing.T, roles map[string]role, hub *hubTable) {
 }
 
 func testRolesAllowWhatIsCalledAndNoMore(t *testing.T, replays []replay) {
-	full := deployment{stack: fullStack(t), requests: map[string]request{}}
-	deployments := map[string]deployment{full.key(): full}
-	for _, r := range replays {
-		for _, d := range r.deployments {
-			maps.Copy(d.requests, deployments[d.key()].requests)
-			deployments[d.key()] = d
-		}
-	}
-
 	granted, used, judged := map[right]bool{}, map[right]bool{}, 0
-	hubs := map[string]*hubTable{} // by their parameters, because each costs a start of Python
-	for _, d := range deployments {
-		var hub *hubTable
-		if d.hub != nil {
-			key := fmt.Sprint(d.hub.Parameters)
-			if hubs[key] == nil {
-				hubs[key] = hubTableOf(t, d.hub)
-			}
-			hub = hubs[key]
-		}
+	hubs := hubTables{}
+	for _, d := range distinctDeployments(t, replays) {
+		hub := hubs.of(t, d)
 		roles := d.roles(t)
 		if len(d.requests) > 0 {
 			d.judge(t, roles, hub)
@@ -269,4 +253,32 @@ func testRolesAllowWhatIsCalledAndNoMore(t *testing.T, replays []replay) {
 		}
 	}
 	t.Logf("%d different requests, %d rights", judged, len(granted))
+}
+
+// distinctDeployments merges the requests of the replays' deployments that are alike. The full stack is always among them.
+func distinctDeployments(t *testing.T, replays []replay) map[string]deployment {
+	full := deployment{stack: fullStack(t), requests: map[string]request{}}
+	deployments := map[string]deployment{full.key(): full}
+	for _, r := range replays {
+		for _, d := range r.deployments {
+			maps.Copy(d.requests, deployments[d.key()].requests)
+			deployments[d.key()] = d
+		}
+	}
+	return deployments
+}
+
+// hubTables keeps hubs by their parameters, because each costs a start of Python.
+type hubTables map[string]*hubTable
+
+// of returns nil for a deployment with no hub.
+func (hubs hubTables) of(t *testing.T, d deployment) *hubTable {
+	if d.hub == nil {
+		return nil
+	}
+	key := fmt.Sprint(d.hub.Parameters)
+	if hubs[key] == nil {
+		hubs[key] = hubTableOf(t, d.hub)
+	}
+	return hubs[key]
 }

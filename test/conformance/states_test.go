@@ -121,7 +121,8 @@ func (tr trial) record(t *testing.T) []*recording {
 			case states.TaskFailed:
 				r.Answers = append(r.Answers, map[string]json.RawMessage{"failure": s.Data})
 			case states.ExecutionEnded:
-				if r.walk.Error = s.Execution.Error; s.Execution.Status == states.Succeeded {
+				r.walk.Error = s.Execution.Error
+				if s.Execution.Status == states.Succeeded {
 					r.walk.Output = decode(s.Data)
 				}
 				if s.Execution.Status != states.Aborted {

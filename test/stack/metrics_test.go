@@ -65,7 +65,8 @@ func TestTheDashboardAndTheAlarmsNameMetricsThatAreWritten(t *testing.T) {
 	m := a.Metrics()
 	simtest.Equal(t, "the edits in a cluster and in the stack", m["EditLatency Stack=nodetend Cluster=prod"], m["EditLatency Stack=nodetend"])
 	simtest.Equal(t, "the groups that need a person, by cluster",
-		[]float64{m["GroupsNeedingPerson Stack=nodetend Cluster=dev"][0], m["GroupsNeedingPerson Stack=nodetend Cluster=prod"][0]}, []float64{1, 0})
+		[]float64{m["GroupsNeedingPerson Stack=nodetend Cluster=dev"][0], m["GroupsNeedingPerson Stack=nodetend Cluster=prod"][0]},
+		[]float64{1, 0})
 
 	var named []string
 	for _, alarm := range a.Stack.Alarms {

@@ -29,7 +29,10 @@ func TestParametersThatCannotWorkAreRefusedBeforeDeploying(t *testing.T) {
 		{overrides{"DrainSubnetIds": "subnet-0a subnet-0b", "DrainSecurityGroupIds": "sg-0a"}, "must be subnet ids"},
 		{overrides{"DrainSubnetIds": "subnet-0a", "DrainSecurityGroupIds": "default"}, "must be security group ids"},
 		{overrides{"PermissionsBoundary": "boundary"}, "must be the ARN of a managed policy"},
-		{overrides{"Site": "a", "HubTableArn": "arn:aws:dynamodb:us-east-1:111122223333:table/hub", "SweepMinutes": "10"}, "SweepMinutes of 5 or less"},
+		{
+			overrides{"Site": "a", "HubTableArn": "arn:aws:dynamodb:us-east-1:111122223333:table/hub", "SweepMinutes": "10"},
+			"SweepMinutes of 5 or less",
+		},
 		{overrides{"Root": "/aws"}, badRoot},
 		{overrides{"Root": "/AWS-tools/nodetend"}, badRoot},
 		{overrides{"Root": "/Ssm/nodetend"}, badRoot},

@@ -68,7 +68,8 @@ func deploy(t *testing.T) *account {
 	a := &account{
 		ministack:   ministack,
 		autoscaling: autoscaling.NewFromConfig(config(moto)), ec2: ec2.NewFromConfig(config(moto)), eks: eks.NewFromConfig(config(moto)),
-		events: eventbridge.NewFromConfig(config(ministack)), sfn: sfn.NewFromConfig(config(ministack)), sqs: sqs.NewFromConfig(config(ministack)),
+		events: eventbridge.NewFromConfig(config(ministack)), sfn: sfn.NewFromConfig(config(ministack)),
+		sqs: sqs.NewFromConfig(config(ministack)),
 	}
 	recorder := httptest.NewServer(a.recordCalls(moto))
 	t.Cleanup(recorder.Close)

@@ -75,7 +75,9 @@ func (g *nodegroup) subscribe() {
 	queue, err := g.sqs.CreateQueue(ctx, &sqs.CreateQueueInput{QueueName: &g.name})
 	check(g.t, err)
 	g.queue = queue.QueueUrl
-	arn, err := g.sqs.GetQueueAttributes(ctx, &sqs.GetQueueAttributesInput{QueueUrl: g.queue, AttributeNames: []sqstypes.QueueAttributeName{"QueueArn"}})
+	arn, err := g.sqs.GetQueueAttributes(ctx, &sqs.GetQueueAttributesInput{
+		QueueUrl: g.queue, AttributeNames: []sqstypes.QueueAttributeName{"QueueArn"},
+	})
 	check(g.t, err)
 	pattern := fmt.Sprintf(`{"source": ["nodetend"], "detail": {"group": [%q]}}`, g.ref())
 	_, err = g.events.PutRule(ctx, &eventbridge.PutRuleInput{Name: &g.name, EventPattern: &pattern})
@@ -146,7 +148,8 @@ func (g *nodegroup) shape() shape {
 	g.t.Helper()
 	described, err := g.eks.DescribeNodegroup(g.t.Context(), &eks.DescribeNodegroupInput{ClusterName: &g.name, NodegroupName: &g.name})
 	check(g.t, err)
-	found, err := g.autoscaling.DescribeAutoScalingGroups(g.t.Context(), &autoscaling.DescribeAutoScalingGroupsInput{AutoScalingGroupNames: []string{g.asg}})
+	in := &autoscaling.DescribeAutoScalingGroupsInput{AutoScalingGroupNames: []string{g.asg}}
+	found, err := g.autoscaling.DescribeAutoScalingGroups(g.t.Context(), in)
 	check(g.t, err)
 	asg := found.AutoScalingGroups[0]
 	s := shape{

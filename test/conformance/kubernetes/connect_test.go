@@ -83,13 +83,15 @@ func TestConnect(t *testing.T) {
 	same(t, "the role's version after a second run", role().ResourceVersion, applied.ResourceVersion)
 
 	// This is the role of another release, which lacks one rule and has one more.
-	applied.Rules = append(applied.Rules[1:], rbacv1.PolicyRule{APIGroups: []string{""}, Resources: []string{"events"}, Verbs: []string{"list"}})
+	listEvents := rbacv1.PolicyRule{APIGroups: []string{""}, Resources: []string{"events"}, Verbs: []string{"list"}}
+	applied.Rules = append(applied.Rules[1:], listEvents)
 	_, err = roles.Update(ctx, applied, metav1.UpdateOptions{})
 	check(t, err)
 	run(0, "connect prod --yes", "It gains", "It loses: list events")
 	same(t, "the rules after an update", role().Rules, manifest.Rules)
 
-	p.patchNode(node, fmt.Sprintf(`{"spec": {"unschedulable": true}, "metadata": {"annotations": {%q: "/nodetend/prod/web"}}}`, kube.MarkAnnotation))
+	cordon := fmt.Sprintf(`{"spec": {"unschedulable": true}, "metadata": {"annotations": {%q: "/nodetend/prod/web"}}}`, kube.MarkAnnotation)
+	p.patchNode(node, cordon)
 	run(1, "connect prod --undo --yes", "cordon is still on "+node, "nodetend doctor --fix")
 	account.functions[entitled].do(machine.Uncordon)
 

@@ -135,7 +135,8 @@ func authenticate(w http.ResponseWriter, r *http.Request) {
 	}
 	key := signerOf(review.Spec.Token)
 	if group, entered := map[string]string{entitled: "nodetend", unbound: "others", outdated: outdated}[key]; entered {
-		review.Status = authenticationv1.TokenReviewStatus{Authenticated: true, User: authenticationv1.UserInfo{Username: key, Groups: []string{group}}}
+		user := authenticationv1.UserInfo{Username: key, Groups: []string{group}}
+		review.Status = authenticationv1.TokenReviewStatus{Authenticated: true, User: user}
 	}
 	w.Header().Set("Content-Type", runtime.ContentTypeJSON)
 	_ = json.NewEncoder(w).Encode(review) // the API server reports a broken answer

@@ -44,7 +44,9 @@ func (p *pool) function(identity string) *function {
 
 // addNodes adds nodes of 16 cores and 64 GiB, each with room for so many pods.
 func (p *pool) addNodes(n int, pods int64) []string {
-	room := corev1.ResourceList{"cpu": resource.MustParse("16"), "memory": resource.MustParse("64Gi"), "pods": *resource.NewQuantity(pods, resource.DecimalSI)}
+	room := corev1.ResourceList{
+		"cpu": resource.MustParse("16"), "memory": resource.MustParse("64Gi"), "pods": *resource.NewQuantity(pods, resource.DecimalSI),
+	}
 	for range n {
 		id := fmt.Sprintf("i-%s%03d", p.name, len(p.instances))
 		_, err := p.core.Nodes().Create(p.tb.Context(), &corev1.Node{
@@ -108,7 +110,8 @@ func (p *pool) addDaemonSet(name string) {
 func (p *pool) addBarePod(name, node string) {
 	template := p.template(name)
 	template.Name, template.Spec.NodeName = name, node
-	_, err := p.core.Pods(p.name).Create(p.tb.Context(), &corev1.Pod{ObjectMeta: template.ObjectMeta, Spec: template.Spec}, metav1.CreateOptions{})
+	pod := &corev1.Pod{ObjectMeta: template.ObjectMeta, Spec: template.Spec}
+	_, err := p.core.Pods(p.name).Create(p.tb.Context(), pod, metav1.CreateOptions{})
 	check(p.tb, err)
 	p.replicas[name] = 1
 }
@@ -150,7 +153,8 @@ func (p *pool) settle() {
 		}
 		counts, all := serving(pods), 0
 		for workload, replicas := range p.replicas {
-			if all += replicas; counts[workload] != replicas {
+			all += replicas
+			if counts[workload] != replicas {
 				return fmt.Errorf("%s has %d of %d pods", workload, counts[workload], replicas)
 			}
 		}

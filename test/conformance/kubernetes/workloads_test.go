@@ -121,7 +121,8 @@ func testScaledDown(t *testing.T, p *pool) {
 		p.scale("fewer", 2)
 		p.scale("idle", 0)
 		p.scale("deleted", 0) // No garbage collector is running.
-		_, err := p.apps.StatefulSets(p.name).Patch(t.Context(), "db", types.MergePatchType, []byte(`{"spec": {"replicas": 1}}`), metav1.PatchOptions{})
+		scaleDown := []byte(`{"spec": {"replicas": 1}}`)
+		_, err := p.apps.StatefulSets(p.name).Patch(t.Context(), "db", types.MergePatchType, scaleDown, metav1.PatchOptions{})
 		check(t, err)
 		check(t, p.core.RESTClient().Patch(types.MergePatchType).AbsPath(p.jobs(), "report").
 			Body([]byte(`{"spec": {"activeDeadlineSeconds": 1}}`)).Do(t.Context()).Error())
@@ -145,10 +146,13 @@ func testCustomResource(t *testing.T, p *pool) {
 	eventually(t, "the kind is served", func() error {
 		return p.core.RESTClient().Get().AbsPath(databases).SetHeader("Accept", runtime.ContentTypeJSON).Do(t.Context()).Error()
 	})
-	p.post(databases, json.RawMessage(`{"apiVersion": "example.com/v1", "kind": "Database", "metadata": {"name": "db"}, "spec": {"instances": 2}}`))
+	database := json.RawMessage(`{"apiVersion": "example.com/v1", "kind": "Database", "metadata": {"name": "db"}, "spec": {"instances": 2}}`)
+	p.post(databases, database)
 	nodes, template := p.addNodes(1, 30), p.template("db")
 	template.Name = "db-1"
-	template.OwnerReferences = []metav1.OwnerReference{{APIVersion: "example.com/v1", Kind: "Database", Name: "db", UID: "db", Controller: new(true)}}
+	template.OwnerReferences = []metav1.OwnerReference{
+		{APIVersion: "example.com/v1", Kind: "Database", Name: "db", UID: "db", Controller: new(true)},
+	}
 	p.post("/api/v1/namespaces/"+p.name+"/pods", corev1.Pod{ObjectMeta: template.ObjectMeta, Spec: template.Spec})
 	p.replicas["db"] = 1
 	p.settle()
