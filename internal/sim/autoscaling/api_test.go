@@ -21,8 +21,10 @@ func TestUpdateAutoScalingGroup(t *testing.T) {
 		"max and desired together": {desired: n(12), max: n(12), want: "2/12/12"},
 		"min takes desired up":     {min: n(7), want: "7/7/9"},
 		"max takes desired down":   {max: n(3), want: "2/3/3"},
-		"desired above max":        {desired: n(10), want: "2/5/9", refusal: "Desired capacity:10 must be between the specified min size:2 and max size:9"},
-		"max below min":            {max: n(1), want: "2/5/9", refusal: "Max bound, 1, must be greater than or equal to min bound, 2"},
+		"desired above max": {
+			desired: n(10), want: "2/5/9", refusal: "Desired capacity:10 must be between the specified min size:2 and max size:9",
+		},
+		"max below min": {max: n(1), want: "2/5/9", refusal: "Max bound, 1, must be greater than or equal to min bound, 2"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := setUp(t, 2, 5, 9)
@@ -109,7 +111,8 @@ func TestIAMSeesTheGroupAndItsTags(t *testing.T) {
 
 func TestAnUnimplementedMemberEndsTheRun(t *testing.T) {
 	f := setUp(t, 0, 0, 1)
-	_, err := f.client.UpdateAutoScalingGroup(t.Context(), &sdk.UpdateAutoScalingGroupInput{AutoScalingGroupName: new("web"), CapacityRebalance: new(true)})
+	rebalance := &sdk.UpdateAutoScalingGroupInput{AutoScalingGroupName: new("web"), CapacityRebalance: new(true)}
+	_, err := f.client.UpdateAutoScalingGroup(t.Context(), rebalance)
 	if err == nil || !strings.Contains(fmt.Sprint(f.engine.Err()), "CapacityRebalance") {
 		t.Fatalf("the call gave %v and the run %v", err, f.engine.Err())
 	}

@@ -18,7 +18,8 @@ func (g *Group) reconcile() {
 	}
 	before := len(g.activities)
 	for g.shortfall() > 0 && !g.backingOff && !g.Suspends(ProcessLaunch) {
-		cause := g.because("an instance was started in response to a difference between desired and actual capacity, increasing the capacity from %d to %d.")
+		cause := g.because("an instance was started in response to a difference between desired and actual capacity, " +
+			"increasing the capacity from %d to %d.")
 		if i := g.launch(cause); i != nil {
 			i.start(cause)
 		}
@@ -27,7 +28,8 @@ func (g *Group) reconcile() {
 		g.failing = ""
 	}
 	for g.shortfall() < 0 && !g.Suspends(ProcessTerminate) {
-		cause := g.because("an instance was taken out of service in response to a difference between desired and actual capacity, shrinking the capacity from %d to %d.")
+		cause := g.because("an instance was taken out of service in response to a difference between desired and actual capacity, " +
+			"shrinking the capacity from %d to %d.")
 		victim := g.victim()
 		if victim == nil {
 			g.noteAllProtected(cause)
@@ -119,8 +121,10 @@ func (g *Group) watchBalance() {
 
 func (g *Group) launchToRebalance() {
 	cause, zone := g.stamp("an instance was launched to aid in balancing the group's zones."), g.Zones[g.thinnestZone()]
-	if g.rebalancing = g.launch(cause); g.rebalancing != nil {
-		g.cause = g.stamp("instances were launched to balance instances in zones  %s with other zones resulting in more than desired number of instances in the group.", zone)
+	g.rebalancing = g.launch(cause)
+	if g.rebalancing != nil {
+		g.cause = g.stamp("instances were launched to balance instances in zones  %s with other zones "+
+			"resulting in more than desired number of instances in the group.", zone)
 		g.rebalancing.start(cause)
 	}
 }

@@ -63,7 +63,8 @@ func (s *Service) named(names []string) []*Group {
 func (s *Service) describeActivities(form url.Values) (any, error) {
 	groups := s.sorted
 	if name := form.Get("AutoScalingGroupName"); name != "" {
-		if groups = s.named([]string{name}); groups == nil {
+		groups = s.named([]string{name})
+		if groups == nil {
 			return nil, notFound(name)
 		}
 	}

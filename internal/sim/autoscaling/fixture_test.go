@@ -59,7 +59,8 @@ func (f *fixture) run(d time.Duration) {
 
 func (f *fixture) describe(name string) types.AutoScalingGroup {
 	f.Helper()
-	out, err := f.client.DescribeAutoScalingGroups(f.Context(), &sdk.DescribeAutoScalingGroupsInput{AutoScalingGroupNames: []string{name, "missing"}})
+	in := &sdk.DescribeAutoScalingGroupsInput{AutoScalingGroupNames: []string{name, "missing"}}
+	out, err := f.client.DescribeAutoScalingGroups(f.Context(), in)
 	f.ok(err)
 	f.equal("groups", len(out.AutoScalingGroups), 1)
 	return out.AutoScalingGroups[0]
@@ -80,7 +81,8 @@ func (f *fixture) setDesired(n int32) error {
 }
 
 func (f *fixture) protect(on bool, ids ...string) error {
-	_, err := f.client.SetInstanceProtection(f.Context(), &sdk.SetInstanceProtectionInput{AutoScalingGroupName: new("web"), InstanceIds: ids, ProtectedFromScaleIn: &on})
+	in := &sdk.SetInstanceProtectionInput{AutoScalingGroupName: new("web"), InstanceIds: ids, ProtectedFromScaleIn: &on}
+	_, err := f.client.SetInstanceProtection(f.Context(), in)
 	return err
 }
 

@@ -156,7 +156,8 @@ func (g *Group) Terminate(by Actor, decrement bool, ids ...string) error {
 		to.Desired -= len(chosen)
 	}
 	if to.Desired < to.Min {
-		return invalid("Currently, desiredSize equals minSize (%d). Terminating instance without replacement will violate group's min size constraint. "+
+		return invalid("Currently, desiredSize equals minSize (%d). "+
+			"Terminating instance without replacement will violate group's min size constraint. "+
 			"Either set shouldDecrementDesiredCapacity flag to false or lower group's min size.", to.Min)
 	}
 	if decrement {

@@ -16,7 +16,8 @@ import (
 func (f *fixture) history() []types.Activity {
 	f.Helper()
 	var all []types.Activity
-	pages := sdk.NewDescribeScalingActivitiesPaginator(f.client, &sdk.DescribeScalingActivitiesInput{AutoScalingGroupName: new("web"), MaxRecords: new(int32(2))})
+	in := &sdk.DescribeScalingActivitiesInput{AutoScalingGroupName: new("web"), MaxRecords: new(int32(2))}
+	pages := sdk.NewDescribeScalingActivitiesPaginator(f.client, in)
 	for pages.HasMorePages() {
 		out, err := pages.NextPage(f.Context())
 		f.ok(err)
@@ -44,7 +45,8 @@ func TestACauseCitesTheRequestThatSetItOff(t *testing.T) {
 		"instance was taken out of service in response to a user request, shrinking the capacity from 3 to 2.",
 		started + "from 2 to 3.",
 		"a user request explicitly set group desired capacity changing the desired capacity from 2 to 3.  " + started + "from 2 to 3.",
-		"a user request update of AutoScalingGroup constraints to min: 0, max: 9, desired: 2 changing the desired capacity from 1 to 2.  " + started + "from 1 to 2.",
+		"a user request update of AutoScalingGroup constraints to min: 0, max: 9, desired: 2 changing the desired capacity from 1 to 2.  " +
+			started + "from 1 to 2.",
 	})
 }
 

@@ -8,7 +8,8 @@ import (
 // Reasons for FailLaunches.
 const (
 	// QuotaExceeded says that the account has no vCPUs left.
-	QuotaExceeded = "You have requested more vCPU capacity than your current vCPU limit of 32 allows for the instance bucket that the specified instance type belongs to. Launching EC2 instance failed."
+	QuotaExceeded = "You have requested more vCPU capacity than your current vCPU limit of 32 allows " +
+		"for the instance bucket that the specified instance type belongs to. Launching EC2 instance failed."
 	// KeyUnusable says that the volume's KMS key is disabled, or closed to Auto Scaling. EC2 finds that out only after it has
 	// made the instance: https://docs.aws.amazon.com/autoscaling/ec2/userguide/ts-as-instancelaunchfailure.html
 	KeyUnusable = diedStarting + " Termination Reason: Client.InvalidKMSKey.InvalidState: The KMS key provided is in an incorrect state"
@@ -51,7 +52,8 @@ func (g *Group) whyNoLaunch() string {
 func (i *Instance) die(why string) {
 	if g := i.Group; i.Pending() {
 		g.failLaunch(i.launch, i.ID, "Cancelled", why)
-		i.terminate(Actor{Party: Itself}, g.stamp("an instance was taken out of service in response to an EC2 health check indicating it has been terminated or stopped."))
+		i.terminate(Actor{Party: Itself}, g.stamp("an instance was taken out of service in response to an EC2 health check "+
+			"indicating it has been terminated or stopped."))
 	}
 }
 

@@ -30,7 +30,8 @@ func (g *Group) StartRefresh() error {
 		return err
 	}
 	if !g.RefreshingSince().IsZero() {
-		return wire.Errorf("InstanceRefreshInProgress", "An Instance Refresh is already in progress and blocks the execution of this Instance Refresh.")
+		return wire.Errorf("InstanceRefreshInProgress",
+			"An Instance Refresh is already in progress and blocks the execution of this Instance Refresh.")
 	}
 	e := g.service.engine
 	r := &refresh{id: e.UUID(), status: "InProgress", left: g.Instances(), total: g.Listed(), start: e.Now(), progressed: e.Now()}

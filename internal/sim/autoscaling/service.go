@@ -57,7 +57,9 @@ type Service struct {
 
 // New returns a service with no groups, which sends its events to emit.
 func New(network *wire.Network, emit wire.Sink, options Options) *Service {
-	return &Service{EC2: ec2.New(network), network: network, engine: network.Engine(), emit: emit, options: options, groups: map[string]*Group{}}
+	return &Service{
+		EC2: ec2.New(network), network: network, engine: network.Engine(), emit: emit, options: options, groups: map[string]*Group{},
+	}
 }
 
 // Options returns the timings in use.
@@ -128,7 +130,8 @@ func (s *Service) Seed(spec Spec) (*Group, error) {
 func (s *Service) add(spec Spec, createdAt time.Time) (*Group, error) {
 	at, exists := s.position(spec.Name)
 	if exists {
-		return nil, wire.Errorf("AlreadyExists", "AutoScalingGroup by this name already exists - A group with the name %s already exists", spec.Name)
+		return nil, wire.Errorf("AlreadyExists",
+			"AutoScalingGroup by this name already exists - A group with the name %s already exists", spec.Name)
 	}
 	if spec.Zones < 1 || spec.Zones > MaxZones {
 		return nil, invalid("A group needs 1 to %d Availability Zones, not %d", MaxZones, spec.Zones)

@@ -56,21 +56,25 @@ func TestZonesStayUnevenWithoutAZRebalance(t *testing.T) {
 
 func TestProtectedNewInstancesOutlastAScaleInAndARefresh(t *testing.T) {
 	f := setUp(t, 0, 0, 1)
-	g := f.seed(autoscaling.Spec{Name: "kept", Zones: 1, Sizes: autoscaling.Sizes{Desired: 1, Max: 9}, Settings: autoscaling.Settings{ProtectsNew: true}})
+	g := f.seed(autoscaling.Spec{
+		Name: "kept", Zones: 1, Sizes: autoscaling.Sizes{Desired: 1, Max: 9}, Settings: autoscaling.Settings{ProtectsNew: true},
+	})
 	f.ok(g.SetDesiredCapacity(autoscaler, 3))
 	f.ok(g.SetDesiredCapacity(autoscaler, 0))
 	f.ok(g.StartRefresh())
 	f.run(2 * time.Hour)
 	out, err := f.client.DescribeInstanceRefreshes(t.Context(), &sdk.DescribeInstanceRefreshesInput{AutoScalingGroupName: &g.Name})
 	f.ok(err)
-	f.equal("setting, instances and refresh", []any{*f.describe("kept").NewInstancesProtectedFromScaleIn, g.InService(), out.InstanceRefreshes[0].Status},
+	f.equal("setting, instances and refresh",
+		[]any{*f.describe("kept").NewInstancesProtectedFromScaleIn, g.InService(), out.InstanceRefreshes[0].Status},
 		[]any{true, 3, types.InstanceRefreshStatusFailed})
 }
 
 func TestAWarmPoolGivesOldInstancesFirst(t *testing.T) {
 	f := setUp(t, 0, 0, 1)
 	g := f.seed(autoscaling.Spec{
-		Name: "warm", Zones: 1, Sizes: autoscaling.Sizes{Max: 9}, Template: autoscaling.Template{Version: 1}, Settings: autoscaling.Settings{WarmPool: 2},
+		Name: "warm", Zones: 1, Sizes: autoscaling.Sizes{Max: 9}, Template: autoscaling.Template{Version: 1},
+		Settings: autoscaling.Settings{WarmPool: 2},
 	})
 	g.SetTemplate(autoscaling.Template{Version: 2})
 	f.ok(g.SetDesiredCapacity(autoscaler, 3))

@@ -56,7 +56,8 @@ func (s *Service) readSource(form url.Values, g *Group) (*Source, error) {
 	prefix := plainTemplate
 	switch plain, mixed := names(plainTemplate), names(policyTemplate); {
 	case plain && mixed:
-		return nil, invalid("Valid requests must contain either LaunchTemplate, LaunchConfigurationName, InstanceId or MixedInstancesPolicy parameter.")
+		return nil, invalid("Valid requests must contain either LaunchTemplate, LaunchConfigurationName, " +
+			"InstanceId or MixedInstancesPolicy parameter.")
 	case mixed:
 		prefix = policyTemplate
 	case !plain:
@@ -77,7 +78,8 @@ func (s *Service) readSource(form url.Values, g *Group) (*Source, error) {
 	}
 	for n := 1; form.Has(fmt.Sprintf(policyOverride, n) + "InstanceType"); n++ {
 		member := fmt.Sprintf(policyOverride, n)
-		to.Overrides = append(to.Overrides, Override{form.Get(member + "InstanceType"), form.Get(member + "WeightedCapacity"), form.Get(member + "ImageId")})
+		override := Override{form.Get(member + "InstanceType"), form.Get(member + "WeightedCapacity"), form.Get(member + "ImageId")}
+		to.Overrides = append(to.Overrides, override)
 	}
 	if to.Mixed && to.Overrides == nil && g.Source != nil && !form.Has("MixedInstancesPolicy.LaunchTemplate.Overrides") {
 		to.Overrides = slices.Clone(g.Source.Overrides)

@@ -122,7 +122,9 @@ func (g *Group) xml(withInstances bool) groupXML {
 	if withInstances {
 		for _, i := range g.instances {
 			t := i.Template
-			out.Instances = append(out.Instances, instanceXML{i.ID, t.InstanceType, i.Zone, "Healthy", i.State, t.xml(), t.Configuration, t.Weight, i.Protected})
+			out.Instances = append(out.Instances, instanceXML{
+				i.ID, t.InstanceType, i.Zone, "Healthy", i.State, t.xml(), t.Configuration, t.Weight, i.Protected,
+			})
 		}
 		// The order of the ids, which are random, gives no hint of age.
 		slices.SortFunc(out.Instances, func(a, b instanceXML) int { return strings.Compare(a.ID, b.ID) })

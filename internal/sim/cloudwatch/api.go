@@ -45,7 +45,9 @@ func (s *Service) Decode(r *http.Request, body []byte) (*wire.Call, error) {
 		maps.Copy(members, map[string]any{"AlarmNames": &in.names, "AlarmNamePrefix": &in.prefix, "StateValue": &in.state})
 		call.Do = func(wire.Caller) (any, error) { return s.describeAlarms(in) }
 	case "cloudwatch:DescribeAlarmHistory":
-		maps.Copy(members, map[string]any{"AlarmName": &in.name, "HistoryItemType": &in.item, "ScanBy": &in.scanBy, "StartDate": &in.start, "EndDate": &in.end})
+		maps.Copy(members, map[string]any{
+			"AlarmName": &in.name, "HistoryItemType": &in.item, "ScanBy": &in.scanBy, "StartDate": &in.start, "EndDate": &in.end,
+		})
 		call.Do = func(wire.Caller) (any, error) { return s.describeHistory(in) }
 	case "cloudwatch:GetMetricData":
 		return call, s.decodeUsage(call, body)

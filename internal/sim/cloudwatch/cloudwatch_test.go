@@ -76,7 +76,9 @@ func TestDescribeAlarmHistory(t *testing.T) {
 		"newest first":                 {sdk.DescribeAlarmHistoryInput{AlarmName: new("5xx")}, []string{"5xx" + cleared, "5xx" + fired}},
 		"a composite without its type": {sdk.DescribeAlarmHistoryInput{AlarmName: new("site")}, nil},
 		"oldest first, from a time, in pages of one": {
-			sdk.DescribeAlarmHistoryInput{AlarmTypes: both, StartDate: new(start.Add(90 * time.Second)), ScanBy: types.ScanByTimestampAscending, MaxRecords: new(int32(1))},
+			sdk.DescribeAlarmHistoryInput{
+				AlarmTypes: both, StartDate: new(start.Add(90 * time.Second)), ScanBy: types.ScanByTimestampAscending, MaxRecords: new(int32(1)),
+			},
 			[]string{"site" + fired, "5xx" + cleared},
 		},
 	} {

@@ -15,7 +15,8 @@ func (s *Service) decodeUsage(call *wire.Call, body []byte) error {
 	var queries cbor.List
 	var start, end time.Time
 	var scanBy string
-	if err := decode(body, map[string]any{"MetricDataQueries": &queries, "StartTime": &start, "EndTime": &end, "ScanBy": &scanBy}); err != nil {
+	members := map[string]any{"MetricDataQueries": &queries, "StartTime": &start, "EndTime": &end, "ScanBy": &scanBy}
+	if err := decode(body, members); err != nil {
 		return fmt.Errorf("%s: %w", call.Action, err)
 	}
 	unknown := wire.Unimplemented("any metric but what is left of a vCPU quota")
@@ -29,7 +30,8 @@ func (s *Service) decodeUsage(call *wire.Call, body []byte) error {
 		asked[text(dimension, "Name")] = text(dimension, "Value")
 	}
 	usage := map[string]string{
-		"Namespace": "AWS/Usage", "MetricName": "ResourceCount", "Service": "EC2", "Type": "Resource", "Resource": "vCPU", "Class": asked["Class"],
+		"Namespace": "AWS/Usage", "MetricName": "ResourceCount",
+		"Service": "EC2", "Type": "Resource", "Resource": "vCPU", "Class": asked["Class"],
 	}
 	if !maps.Equal(asked, usage) || text(queries[1], "Expression") != fmt.Sprintf("SERVICE_QUOTA(%s) - %[1]s", id) {
 		return unknown

@@ -28,7 +28,8 @@ func key(sort string) item                 { return item{"pk": text("p"), "sk": 
 func valuesOf(expression string) item {
 	values := item{}
 	for _, match := range regexp.MustCompile(`:(\d+)|:(\w+)`).FindAllStringSubmatch(expression, -1) {
-		if values[match[0]] = text(match[2]); match[1] != "" {
+		values[match[0]] = text(match[2])
+		if match[1] != "" {
 			values[match[0]] = number(match[1])
 		}
 	}
@@ -56,7 +57,9 @@ func setUp(t *testing.T) fixture {
 
 func (f fixture) update(t *testing.T, sort, expression string) error {
 	t.Helper()
-	_, err := f.UpdateItem(t.Context(), &ddb.UpdateItemInput{TableName: table, Key: key(sort), UpdateExpression: &expression, ExpressionAttributeValues: valuesOf(expression)})
+	_, err := f.UpdateItem(t.Context(), &ddb.UpdateItemInput{
+		TableName: table, Key: key(sort), UpdateExpression: &expression, ExpressionAttributeValues: valuesOf(expression),
+	})
 	return err
 }
 
@@ -86,7 +89,9 @@ func TestConditions(t *testing.T) {
 	} {
 		f := setUp(t)
 		simtest.Must(t, f.update(t, "a", "SET n = :10, who = :me"))
-		_, err := f.DeleteItem(t.Context(), &ddb.DeleteItemInput{TableName: table, Key: key("a"), ConditionExpression: &condition, ExpressionAttributeValues: valuesOf(condition)})
+		_, err := f.DeleteItem(t.Context(), &ddb.DeleteItemInput{
+			TableName: table, Key: key("a"), ConditionExpression: &condition, ExpressionAttributeValues: valuesOf(condition),
+		})
 		simtest.Equal(t, condition, simtest.Code(err), want)
 		simtest.Equal(t, condition+" deletes", len(f.service.Items(*table)) == 0, want == "")
 	}
@@ -151,7 +156,9 @@ func TestSizeLimitsAndUnits(t *testing.T) {
 	}
 	simtest.Mentions(t, put("a", 400), "size")
 	simtest.Must(t, errors.Join(put("a", 399), put("b", 399), put("c", 399), put("d", 399)))
-	page, err := f.Query(t.Context(), &ddb.QueryInput{TableName: table, KeyConditionExpression: new("pk = :p"), ExpressionAttributeValues: valuesOf(":p"), ConsistentRead: new(true)})
+	page, err := f.Query(t.Context(), &ddb.QueryInput{
+		TableName: table, KeyConditionExpression: new("pk = :p"), ExpressionAttributeValues: valuesOf(":p"), ConsistentRead: new(true),
+	})
 	simtest.Must(t, err)
 	simtest.Equal(t, "items in a page", page.Count, 3)
 	simtest.Equal(t, "usage", f.service.Usage(), dynamodb.Usage{ReadUnits: 300, WriteUnits: 1600})
@@ -180,17 +187,19 @@ func TestTransactionsAreAtomicAndIdempotent(t *testing.T) {
 		}
 	})
 	transact := func(token, put, check string) error {
-		_, err := f.TransactWriteItems(t.Context(), &ddb.TransactWriteItemsInput{ClientRequestToken: &token, TransactItems: []types.TransactWriteItem{
+		items := []types.TransactWriteItem{
 			{Put: &types.Put{TableName: table, Item: key(put), ConditionExpression: new("attribute_not_exists(pk)")}},
 			{ConditionCheck: &types.ConditionCheck{TableName: table, Key: key(check), ConditionExpression: new("attribute_exists(pk)")}},
-		}})
+		}
+		_, err := f.TransactWriteItems(t.Context(), &ddb.TransactWriteItemsInput{ClientRequestToken: &token, TransactItems: items})
 		return err
 	}
 	cancelled, ok := errors.AsType[*types.TransactionCanceledException](transact("1", "a", "lease"))
 	if !ok {
 		t.Fatal("the transaction was not cancelled")
 	}
-	simtest.Equal(t, "reasons", *cancelled.CancellationReasons[0].Code+" "+*cancelled.CancellationReasons[1].Code, "None ConditionalCheckFailed")
+	reasons := *cancelled.CancellationReasons[0].Code + " " + *cancelled.CancellationReasons[1].Code
+	simtest.Equal(t, "reasons", reasons, "None ConditionalCheckFailed")
 	simtest.Equal(t, "items", len(f.service.Items(*table)), 0)
 	simtest.Equal(t, "permissions", needs, []string{"dynamodb:PutItem", "dynamodb:ConditionCheckItem"})
 

@@ -198,7 +198,8 @@ func (p *parser) operand() node {
 	}
 	token := p.take()
 	value, ok := p.ExpressionAttributeValues[token]
-	if p.used[token] = true; !ok {
+	p.used[token] = true
+	if !ok {
 		p.refuse("An expression attribute value used in expression is not defined; attribute value: " + token)
 	}
 	return node{value: &value}

@@ -22,8 +22,10 @@ func (s *Service) describeTable(_ wire.Caller, in *describeInput) (any, error) {
 	type object = map[string]any
 	return object{"Table": object{
 		"TableName": t.Name, "TableArn": t.ARN, "TableId": t.id, "TableStatus": "ACTIVE", "CreationDateTime": wire.Epoch(t.created),
-		"KeySchema":            []object{{"AttributeName": t.PartitionKey, "KeyType": "HASH"}, {"AttributeName": t.SortKey, "KeyType": "RANGE"}},
-		"AttributeDefinitions": []object{{"AttributeName": t.PartitionKey, "AttributeType": "S"}, {"AttributeName": t.SortKey, "AttributeType": "S"}},
+		"KeySchema": []object{{"AttributeName": t.PartitionKey, "KeyType": "HASH"}, {"AttributeName": t.SortKey, "KeyType": "RANGE"}},
+		"AttributeDefinitions": []object{
+			{"AttributeName": t.PartitionKey, "AttributeType": "S"}, {"AttributeName": t.SortKey, "AttributeType": "S"},
+		},
 	}}, nil
 }
 
@@ -175,7 +177,8 @@ func (s *Service) page(items iter.Seq[Item], in *paging, filter *node, keys ...s
 		}
 		out.ScannedCount++
 		// Like DynamoDB, it does not look ahead, so the next page may be empty.
-		if size += item.size(); size >= maxPageBytes || in.Limit != nil && out.ScannedCount == *in.Limit {
+		size += item.size()
+		if size >= maxPageBytes || in.Limit != nil && out.ScannedCount == *in.Limit {
 			out.LastEvaluatedKey = item.only(keys...)
 			break
 		}

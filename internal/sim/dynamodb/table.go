@@ -111,7 +111,8 @@ func errNoTable(name string) error {
 func (t *table) keyOf(item Item) (key, error) {
 	k := key{item.Text(t.PartitionKey), item.Text(t.SortKey)}
 	if k.partition == "" || k.sort == "" {
-		return k, invalid("One or more parameter values were invalid: the keys %s and %s must be strings that are not empty", t.PartitionKey, t.SortKey)
+		return k, invalid("One or more parameter values were invalid: the keys %s and %s must be strings that are not empty",
+			t.PartitionKey, t.SortKey)
 	}
 	if len(k.partition) > 2048 || len(k.sort) > 1024 {
 		return k, invalid("One or more parameter values were invalid: a key has exceeded the maximum size limit")

@@ -64,7 +64,8 @@ func (s *Service) needs(t transaction) ([]wire.Permission, error) {
 func (s *Service) transactWriteItems(_ wire.Caller, in *transactInput) (any, error) {
 	token := in.ClientRequestToken
 	if len(token) > maxTokenLength {
-		return nil, invalid("Value at 'clientRequestToken' failed to satisfy constraint: Member must have length less than or equal to %d", maxTokenLength)
+		return nil, invalid("Value at 'clientRequestToken' failed to satisfy constraint: "+
+			"Member must have length less than or equal to %d", maxTokenLength)
 	}
 	if earlier, ok := s.tokens[token]; ok {
 		if !reflect.DeepEqual(earlier, in.TransactItems) {
@@ -94,7 +95,8 @@ func (s *Service) transactWriteItems(_ wire.Caller, in *transactInput) (any, err
 
 func (s *Service) prepareAll(t transaction) ([]*change, error) {
 	if len(t) < 1 || len(t) > maxTransactionItems {
-		return nil, invalid("Value at 'transactItems' failed to satisfy constraint: Member must have length between 1 and %d", maxTransactionItems)
+		return nil, invalid("Value at 'transactItems' failed to satisfy constraint: "+
+			"Member must have length between 1 and %d", maxTransactionItems)
 	}
 	var changes []*change
 	size := 0
@@ -110,7 +112,8 @@ func (s *Service) prepareAll(t transaction) ([]*change, error) {
 		if slices.ContainsFunc(changes, func(other *change) bool { return other.table == c.table && other.key == c.key }) {
 			return nil, invalid("Transaction request cannot include multiple operations on one item")
 		}
-		if size += c.after.size(); size > maxTransactionBytes {
+		size += c.after.size()
+		if size > maxTransactionBytes {
 			return nil, invalid("Transaction request cannot be larger than 4 MB")
 		}
 		changes = append(changes, c)
@@ -129,7 +132,8 @@ func cancellation(changes []*change) error {
 		}
 		reasons[i]["Code"] = codes[i]
 	}
-	e := wire.Errorf("TransactionCanceledException", "Transaction cancelled, please refer cancellation reasons for specific reasons [%s]", strings.Join(codes, ", "))
+	e := wire.Errorf("TransactionCanceledException",
+		"Transaction cancelled, please refer cancellation reasons for specific reasons [%s]", strings.Join(codes, ", "))
 	e.Fields = map[string]any{"Message": e.Message, "CancellationReasons": reasons}
 	return e
 }

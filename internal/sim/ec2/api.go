@@ -62,7 +62,8 @@ func (s *Service) Decode(_ *http.Request, body []byte) (*wire.Call, error) {
 			return nil, wire.Unimplemented("%s in ec2:%s", key, name)
 		}
 	}
-	call := &wire.Call{Action: "ec2:" + name, Input: form, Protocol: protocol(name), Do: func(wire.Caller) (any, error) { return op.serve(s, form) }}
+	do := func(wire.Caller) (any, error) { return op.serve(s, form) }
+	call := &wire.Call{Action: "ec2:" + name, Input: form, Protocol: protocol(name), Do: do}
 	if name == "CreateLaunchTemplateVersion" {
 		t := s.Template(form.Get("LaunchTemplateId"), form.Get("LaunchTemplateName"))
 		call.Input = &Write{t, form.Get(data + "InstanceType"), form.Get(data + "ImageId"), form.Get("ClientToken")}

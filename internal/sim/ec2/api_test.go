@@ -27,7 +27,8 @@ func TestVersions(t *testing.T) {
 	}})
 	create := func(source *string, token string) (*sdk.CreateLaunchTemplateVersionOutput, error) {
 		return client.CreateLaunchTemplateVersion(t.Context(), &sdk.CreateLaunchTemplateVersionInput{
-			LaunchTemplateId: new("lt-1"), SourceVersion: source, ClientToken: &token, LaunchTemplateData: &types.RequestLaunchTemplateData{InstanceType: "c5.large"},
+			LaunchTemplateId: new("lt-1"), SourceVersion: source, ClientToken: &token,
+			LaunchTemplateData: &types.RequestLaunchTemplateData{InstanceType: "c5.large"},
 		})
 	}
 	for range 2 {
@@ -35,7 +36,8 @@ func TestVersions(t *testing.T) {
 		simtest.Must(t, err)
 		v, data := out.LaunchTemplateVersion, out.LaunchTemplateVersion.LaunchTemplateData
 		simtest.Equal(t, "number, type, user data and snapshot",
-			[]any{*v.VersionNumber, string(data.InstanceType), *data.UserData, aws.ToString(data.BlockDeviceMappings[0].Ebs.SnapshotId)}, []any{int64(2), "c5.large", "YQ==", ""})
+			[]any{*v.VersionNumber, string(data.InstanceType), *data.UserData, aws.ToString(data.BlockDeviceMappings[0].Ebs.SnapshotId)},
+			[]any{int64(2), "c5.large", "YQ==", ""})
 	}
 	_, err := create(nil, "a")
 	simtest.Equal(t, "a token used again", simtest.Code(err), "IdempotentParameterMismatch")
@@ -61,7 +63,8 @@ func TestVersions(t *testing.T) {
 func TestInstanceTypes(t *testing.T) {
 	_, client := setUp(t)
 	for name, want := range map[types.InstanceType]string{
-		"m5.large": "x86_64", "g4dn.xlarge": "x86_64", "m7i-flex.large": "x86_64", "c7gn.16xlarge": "arm64", "g5g.xlarge": "arm64", "a1.medium": "arm64",
+		"m5.large": "x86_64", "g4dn.xlarge": "x86_64", "m7i-flex.large": "x86_64",
+		"c7gn.16xlarge": "arm64", "g5g.xlarge": "arm64", "a1.medium": "arm64",
 		"m5.lrage": "InvalidInstanceType", "banana": "InvalidInstanceType",
 	} {
 		out, err := client.DescribeInstanceTypes(t.Context(), &sdk.DescribeInstanceTypesInput{InstanceTypes: []types.InstanceType{name}})
@@ -76,7 +79,9 @@ func TestInstanceTypes(t *testing.T) {
 func TestImages(t *testing.T) {
 	s, client := setUp(t)
 	s.Images["ami-0000000a"] = ec2.Image{State: "pending", Architecture: ec2.ARM}
-	for id, want := range map[string]string{"ami-0000000a": "pending arm64", "ami-0000000b": "InvalidAMIID.NotFound", "ami-1": "InvalidAMIID.Malformed"} {
+	for id, want := range map[string]string{
+		"ami-0000000a": "pending arm64", "ami-0000000b": "InvalidAMIID.NotFound", "ami-1": "InvalidAMIID.Malformed",
+	} {
 		out, err := client.DescribeImages(t.Context(), &sdk.DescribeImagesInput{ImageIds: []string{id}})
 		got := simtest.Code(err)
 		if err == nil {

@@ -113,7 +113,8 @@ func (s *Service) LaunchRights(t *LaunchTemplate) []wire.Permission {
 
 // PassRole is the right to hand a role to a service.
 func PassRole(role, service string) wire.Permission {
-	return wire.Permission{Action: "iam:PassRole", Resource: role, Conditions: map[string][]string{"iam:PassedToService": {service + ".amazonaws.com"}}}
+	conditions := map[string][]string{"iam:PassedToService": {service + ".amazonaws.com"}}
+	return wire.Permission{Action: "iam:PassRole", Resource: role, Conditions: conditions}
 }
 
 // Unlaunchable says why EC2 would refuse a launch, or returns "". An image of
@@ -121,7 +122,8 @@ func PassRole(role, service string) wire.Permission {
 func (s *Service) Unlaunchable(instanceType, image, architecture string) string {
 	t, known := FindInstanceType(instanceType)
 	own, exists := s.Images[image]
-	switch architecture = cmp.Or(own.Architecture, architecture); {
+	architecture = cmp.Or(own.Architecture, architecture)
+	switch {
 	case !known:
 		return fmt.Sprintf("The specified instance type %s is not valid.", instanceType)
 	case !exists && strings.HasPrefix(image, "ami-"):
@@ -129,7 +131,8 @@ func (s *Service) Unlaunchable(instanceType, image, architecture string) string 
 	case exists && own.State != Available:
 		return fmt.Sprintf("AMI '%s' is %s, and cannot be run.", image, own.State)
 	case architecture != "" && architecture != t.Architecture:
-		return fmt.Sprintf("The architecture '%s' of the specified instance type does not match the architecture '%s' of the specified AMI.", t.Architecture, architecture)
+		return fmt.Sprintf("The architecture '%s' of the specified instance type does not match the architecture '%s' of the specified AMI.",
+			t.Architecture, architecture)
 	}
 	return ""
 }

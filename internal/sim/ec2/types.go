@@ -74,6 +74,8 @@ func QuotaClass(name string) string {
 	if match == nil {
 		return ""
 	}
-	own := map[string]string{"g": "G", "gr": "G", "vt": "G", "p": "P", "f": "F", "x": "X", "inf": "Inf", "dl": "DL", "trn": "Trn", "hpc": "HPC"}
+	own := map[string]string{
+		"g": "G", "gr": "G", "vt": "G", "p": "P", "f": "F", "x": "X", "inf": "Inf", "dl": "DL", "trn": "Trn", "hpc": "HPC",
+	}
 	return cmp.Or(own[match[1]], "Standard")
 }

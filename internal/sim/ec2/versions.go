@@ -57,18 +57,21 @@ func (s *Service) named(form url.Values) (*LaunchTemplate, error) {
 	id, name := form.Get("LaunchTemplateId"), form.Get("LaunchTemplateName")
 	switch t := s.Template(id, name); {
 	case (id == "") == (name == ""):
-		return nil, wire.Errorf("InvalidParameterCombination", "Either a launch template ID or a launch template name must be specified, but not both.")
+		return nil, wire.Errorf("InvalidParameterCombination",
+			"Either a launch template ID or a launch template name must be specified, but not both.")
 	case t != nil:
 		return t, nil
 	case id != "":
 		return nil, wire.Errorf("InvalidLaunchTemplateId.NotFound", "The specified launch template, with template ID %s, does not exist.", id)
 	default:
-		return nil, wire.Errorf("InvalidLaunchTemplateName.NotFoundException", "The specified launch template, with template name %s, does not exist.", name)
+		return nil, wire.Errorf("InvalidLaunchTemplateName.NotFoundException",
+			"The specified launch template, with template name %s, does not exist.", name)
 	}
 }
 
 func (t *LaunchTemplate) noVersion(version string) error {
-	return wire.Errorf("InvalidLaunchTemplateId.VersionNotFound", "Could not find the specified version %s for the launch template with ID %s.", version, t.ID)
+	return wire.Errorf("InvalidLaunchTemplateId.VersionNotFound",
+		"Could not find the specified version %s for the launch template with ID %s.", version, t.ID)
 }
 
 func (s *Service) describeVersions(form url.Values) (any, error) {
@@ -101,14 +104,16 @@ func (s *Service) describeVersions(form url.Values) (any, error) {
 		Versions  []versionXML `xml:"launchTemplateVersionSet>item"`
 		NextToken string       `xml:"nextToken,omitempty"`
 	}
-	if out.Versions = versions; asked != nil {
+	out.Versions = versions
+	if asked != nil {
 		return out, nil
 	}
 	for n := min(most, len(t.Versions)); n >= max(least, 1); n-- {
 		versions = append(versions, t.xml(n))
 	}
 	var ok bool
-	if out.Versions, out.NextToken, ok = wire.Page(s.network, versions, form.Get("NextToken"), limit); !ok {
+	out.Versions, out.NextToken, ok = wire.Page(s.network, versions, form.Get("NextToken"), limit)
+	if !ok {
 		return nil, wire.Errorf("InvalidNextToken", "The token '%s' is invalid.", form.Get("NextToken"))
 	}
 	return out, nil
@@ -122,7 +127,8 @@ func (s *Service) createVersion(form url.Values) (any, error) {
 	}
 	token, description := form.Get("ClientToken"), form.Get("VersionDescription")
 	if len(token) > longestToken || len(description) > longestDescription {
-		return nil, wire.Errorf("InvalidParameterValue", "A client token has at most %d characters, and a description %d.", longestToken, longestDescription)
+		return nil, wire.Errorf("InvalidParameterValue",
+			"A client token has at most %d characters, and a description %d.", longestToken, longestDescription)
 	}
 	at := slices.IndexFunc(t.Versions, func(v TemplateVersion) bool { return token != "" && v.token == token })
 	if at < 0 {
@@ -160,7 +166,9 @@ func (t *LaunchTemplate) derive(form url.Values) (TemplateVersion, error) {
 		if !form.Has(prefix + "DeviceName") {
 			break
 		}
-		restated = append(restated, Volume{form.Get(prefix + "DeviceName"), form.Get(prefix + "Ebs.VolumeSize"), form.Get(prefix + "Ebs.SnapshotId")})
+		restated = append(restated, Volume{
+			form.Get(prefix + "DeviceName"), form.Get(prefix + "Ebs.VolumeSize"), form.Get(prefix + "Ebs.SnapshotId"),
+		})
 	}
 	if restated != nil {
 		v.Volumes = restated

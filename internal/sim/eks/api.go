@@ -37,16 +37,18 @@ type route struct {
 
 // routes are keyed by method and path, with * for each name.
 var routes = map[string]route{
-	"GET clusters":                                 {"ListClusters", scope{}, nil, (*Service).listClusters},
-	"GET clusters/*":                               {"DescribeCluster", scope{cluster: true}, nil, (*Service).describeCluster},
-	"GET clusters/*/node-groups":                   {"ListNodegroups", scope{cluster: true}, nil, (*Service).listNodegroups},
-	"GET clusters/*/node-groups/*":                 {"DescribeNodegroup", scope{nodegroup: true}, nil, (*Service).describeNodegroup},
-	"POST clusters/*/node-groups/*/update-config":  {"UpdateNodegroupConfig", scope{nodegroup: true}, decodeConfig, (*Service).updateConfig},
-	"POST clusters/*/node-groups/*/update-version": {"UpdateNodegroupVersion", scope{nodegroup: true}, decodeVersion, (*Service).updateVersion},
-	"POST clusters/*/node-groups":                  {"CreateNodegroup", scope{cluster: true}, decodeCreate, (*Service).createNodegroup},
-	"DELETE clusters/*/node-groups/*":              {"DeleteNodegroup", scope{nodegroup: true}, nil, (*Service).deleteNodegroup},
-	"GET clusters/*/updates":                       {"ListUpdates", scope{true, true}, nil, (*Service).listUpdates},
-	"GET clusters/*/updates/*":                     {"DescribeUpdate", scope{true, true}, nil, (*Service).describeUpdate},
+	"GET clusters":                                {"ListClusters", scope{}, nil, (*Service).listClusters},
+	"GET clusters/*":                              {"DescribeCluster", scope{cluster: true}, nil, (*Service).describeCluster},
+	"GET clusters/*/node-groups":                  {"ListNodegroups", scope{cluster: true}, nil, (*Service).listNodegroups},
+	"GET clusters/*/node-groups/*":                {"DescribeNodegroup", scope{nodegroup: true}, nil, (*Service).describeNodegroup},
+	"POST clusters/*/node-groups/*/update-config": {"UpdateNodegroupConfig", scope{nodegroup: true}, decodeConfig, (*Service).updateConfig},
+	"POST clusters/*/node-groups/*/update-version": {
+		"UpdateNodegroupVersion", scope{nodegroup: true}, decodeVersion, (*Service).updateVersion,
+	},
+	"POST clusters/*/node-groups":     {"CreateNodegroup", scope{cluster: true}, decodeCreate, (*Service).createNodegroup},
+	"DELETE clusters/*/node-groups/*": {"DeleteNodegroup", scope{nodegroup: true}, nil, (*Service).deleteNodegroup},
+	"GET clusters/*/updates":          {"ListUpdates", scope{true, true}, nil, (*Service).listUpdates},
+	"GET clusters/*/updates/*":        {"DescribeUpdate", scope{true, true}, nil, (*Service).describeUpdate},
 }
 
 // Name implements wire.Service.
@@ -56,7 +58,9 @@ func (*Service) Name() string { return "eks" }
 func (s *Service) Decode(r *http.Request, body []byte) (*wire.Call, error) {
 	in := &Request{query: r.URL.Query()}
 	in.Nodegroup = in.query.Get("nodegroupName")
-	names := map[string]*string{"clusters": &in.Cluster, "node-groups": &in.Nodegroup, "updates": &in.UpdateID, "access-entries": &in.entry.inPath}
+	names := map[string]*string{
+		"clusters": &in.Cluster, "node-groups": &in.Nodegroup, "updates": &in.UpdateID, "access-entries": &in.entry.inPath,
+	}
 	path := strings.Split(strings.TrimPrefix(r.URL.EscapedPath(), "/"), "/")
 	for n := 1; n < len(path); n += 2 {
 		if name := names[path[n-1]]; name != nil {

@@ -21,8 +21,10 @@ func TestSizesAreJudgedWithTheStaleDesired(t *testing.T) {
 	f.grow(4)
 	f.run(59 * time.Second)
 	f.equal("stale desired", *f.describe().ScalingConfig.DesiredSize, int32(12))
-	f.refused(f.resize(types.NodegroupScalingConfig{MinSize: size(14)}), "InvalidParameter", "Minimum capacity 14 can't be greater than desired size 12")
-	f.refused(f.resize(types.NodegroupScalingConfig{MaxSize: size(11)}), "InvalidParameter", "desired capacity 12 can't be greater than max size 11")
+	f.refused(f.resize(types.NodegroupScalingConfig{MinSize: size(14)}),
+		"InvalidParameter", "Minimum capacity 14 can't be greater than desired size 12")
+	f.refused(f.resize(types.NodegroupScalingConfig{MaxSize: size(11)}),
+		"InvalidParameter", "desired capacity 12 can't be greater than max size 11")
 	f.refused(f.resize(types.NodegroupScalingConfig{MinSize: size(0), DesiredSize: size(0), MaxSize: size(0)}), "InvalidParameter", "maxSize")
 
 	f.run(time.Second)
@@ -71,7 +73,8 @@ func TestUpdateConfig(t *testing.T) {
 	f.ok(set(types.NodegroupUpdateConfig{MaxUnavailablePercentage: size(33)}))
 	f.run(time.Minute)
 	got := f.describe().UpdateConfig
-	f.equal("config", []any{got.MaxUnavailable == nil, *got.MaxUnavailablePercentage, string(got.UpdateStrategy)}, []any{true, int32(33), "MINIMAL"})
+	f.equal("config", []any{got.MaxUnavailable == nil, *got.MaxUnavailablePercentage, string(got.UpdateStrategy)},
+		[]any{true, int32(33), "MINIMAL"})
 }
 
 func TestATokenStartsOneUpdateADay(t *testing.T) {
@@ -119,8 +122,10 @@ func TestRefusedVersionUpdates(t *testing.T) {
 		"health has issues other than":          {func(p *plan) { p.Issues = []eks.Issue{{Code: "AccessDenied"}} }, input{}, "InvalidRequest"},
 		"can't be null for Custom":              {custom, input{}, "InvalidParameter"},
 		"kubernetesVersion when using custom":   {custom, input{LaunchTemplate: second, Version: new("1.33")}, "InvalidParameter"},
-		"Either provide launch template ID":     {custom, input{LaunchTemplate: &types.LaunchTemplateSpecification{Id: new("lt-1"), Name: new("mine")}}, "InvalidRequest"},
-		"continue to not specify":               {gainsType, input{LaunchTemplate: second}, "InvalidParameter"},
+		"Either provide launch template ID": {
+			custom, input{LaunchTemplate: &types.LaunchTemplateSpecification{Id: new("lt-1"), Name: new("mine")}}, "InvalidRequest",
+		},
+		"continue to not specify": {gainsType, input{LaunchTemplate: second}, "InvalidParameter"},
 	} {
 		t.Run(message, func(t *testing.T) {
 			f := setUp(t, c.change)
@@ -133,7 +138,8 @@ func TestRefusedVersionUpdates(t *testing.T) {
 
 func TestACustomAMIFollowsItsLaunchTemplate(t *testing.T) {
 	f := setUp(t, custom)
-	f.ok(f.updateVersion(sdk.UpdateNodegroupVersionInput{LaunchTemplate: &types.LaunchTemplateSpecification{Name: new("mine"), Version: new("2")}}))
+	second := &types.LaunchTemplateSpecification{Name: new("mine"), Version: new("2")}
+	f.ok(f.updateVersion(sdk.UpdateNodegroupVersionInput{LaunchTemplate: second}))
 	f.run(day)
 	g := f.describe()
 	f.equal("group", []string{*g.ReleaseVersion, *g.LaunchTemplate.Version}, []string{"ami-22222222", "2"})
@@ -183,7 +189,8 @@ func TestListUpdatesIsPagedAndInNoUsefulOrder(t *testing.T) {
 		started = append(started, u.ID)
 	}
 	var lengths []int
-	for pages := sdk.NewListUpdatesPaginator(f.client, &sdk.ListUpdatesInput{Name: new("prod"), NodegroupName: new("web")}); pages.HasMorePages(); {
+	in := &sdk.ListUpdatesInput{Name: new("prod"), NodegroupName: new("web")}
+	for pages := sdk.NewListUpdatesPaginator(f.client, in); pages.HasMorePages(); {
 		out, err := pages.NextPage(t.Context())
 		f.ok(err)
 		listed, lengths = append(listed, out.UpdateIds...), append(lengths, len(out.UpdateIds))

@@ -118,7 +118,8 @@ func (s *Service) applyTemplate(spec *Spec, r *CreateRequest) error {
 	if (ref.ID == "") == (ref.Name == "") {
 		return errIDOrName
 	}
-	if spec.LaunchTemplate = s.scaling.EC2.Template(ref.ID, ref.Name); spec.LaunchTemplate == nil {
+	spec.LaunchTemplate = s.scaling.EC2.Template(ref.ID, ref.Name)
+	if spec.LaunchTemplate == nil {
 		return invalidParameter("Launch template could not be found : %s", ref.ID+ref.Name)
 	}
 	spec.TemplateVersion = ref.Version

@@ -71,7 +71,9 @@ func TestCreateNeedsItsTagAndToPassTheRole(t *testing.T) {
 		f.engine.Go(func() {
 			_, err := f.client.CreateNodegroup(t.Context(), twin())
 			got = simtest.Code(err)
-		}).Value = wire.Identity{Role: iam.Policy{allow("eks:CreateNodegroup", "aws:RequestTag/team", c.team), allow("iam:PassRole", "iam:PassedToService", c.service)}}
+		}).Value = wire.Identity{Role: iam.Policy{
+			allow("eks:CreateNodegroup", "aws:RequestTag/team", c.team), allow("iam:PassRole", "iam:PassedToService", c.service),
+		}}
 		simtest.Must(t, f.engine.RunFor(time.Second))
 		simtest.Equal(t, c.team+" "+c.service, got, c.want)
 	}

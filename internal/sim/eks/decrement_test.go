@@ -72,7 +72,8 @@ func TestAFailedEvictionCanRestoreTheSize(t *testing.T) {
 	f := setUp(t, func(p *plan) { ifNeeded(3, 1)(p); p.RestoresSize = true })
 	drains := 0
 	f.service.Drain = func(_ *eks.Update, _ *autoscaling.Instance, done func()) {
-		if drains++; drains == 1 {
+		drains++
+		if drains == 1 {
 			done()
 		}
 	}

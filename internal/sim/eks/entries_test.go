@@ -33,7 +33,9 @@ func TestAccessEntries(t *testing.T) {
 	listed, err := f.client.ListAccessEntries(ctx, &sdk.ListAccessEntriesInput{ClusterName: cluster})
 	f.ok(err)
 	f.equal("the list", listed.AccessEntries, []string{*role})
-	updated, err := f.client.UpdateAccessEntry(ctx, &sdk.UpdateAccessEntryInput{ClusterName: cluster, PrincipalArn: role, KubernetesGroups: []string{"b"}})
+	updated, err := f.client.UpdateAccessEntry(ctx, &sdk.UpdateAccessEntryInput{
+		ClusterName: cluster, PrincipalArn: role, KubernetesGroups: []string{"b"},
+	})
 	f.ok(err)
 	f.equal("the groups after an update", groups(), []string{"b"})
 	f.equal("the tags", updated.AccessEntry.Tags, map[string]string{"k": "v"})

@@ -36,7 +36,8 @@ func (g *Nodegroup) Health() []Issue {
 	if reason, since := g.ASG.Failing(); reason != "" {
 		notice(since, g.asgIssue(LaunchFailures.Code, reason))
 	}
-	notice(g.ASG.RefreshingSince(), g.asgIssue("AutoScalingGroupInstanceRefreshActive", "An instance refresh is active on the Auto Scaling group"))
+	refreshing := g.asgIssue("AutoScalingGroupInstanceRefreshActive", "An instance refresh is active on the Auto Scaling group")
+	notice(g.ASG.RefreshingSince(), refreshing)
 	notice(g.asgDeletedAt, g.asgNotFound())
 	return issues
 }

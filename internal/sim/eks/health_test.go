@@ -91,11 +91,15 @@ func TestWhatStopsAnUpdate(t *testing.T) {
 		change     func(*plan)
 		want, size string
 	}{
-		"Launch suspended":        {func(p *plan) { p.Scaling.Suspended = []string{"Launch"} }, "NodeCreationFailure", "2/12/20"},
-		"Terminate suspended":     {func(p *plan) { p.Scaling.Suspended = []string{"Terminate"} }, invalid, "2/18/26"},
-		"a Capacity Block":        {func(p *plan) { p.Traits.CapacityType = eks.CapacityBlock }, invalid, "2/12/20"},
-		"an empty Capacity Block": {func(p *plan) { p.Traits.CapacityType, p.Sizes = eks.CapacityBlock, autoscaling.Sizes{Max: 4} }, "Successful", "0/0/4"},
-		"a warm pool":             {func(p *plan) { p.Traits.WarmPoolConfig = &eks.WarmPoolConfig{Enabled: true, MinSize: 3} }, "Successful", "2/12/20"},
+		"Launch suspended":    {func(p *plan) { p.Scaling.Suspended = []string{"Launch"} }, "NodeCreationFailure", "2/12/20"},
+		"Terminate suspended": {func(p *plan) { p.Scaling.Suspended = []string{"Terminate"} }, invalid, "2/18/26"},
+		"a Capacity Block":    {func(p *plan) { p.Traits.CapacityType = eks.CapacityBlock }, invalid, "2/12/20"},
+		"an empty Capacity Block": {
+			func(p *plan) { p.Traits.CapacityType, p.Sizes = eks.CapacityBlock, autoscaling.Sizes{Max: 4} }, "Successful", "0/0/4",
+		},
+		"a warm pool": {
+			func(p *plan) { p.Traits.WarmPoolConfig = &eks.WarmPoolConfig{Enabled: true, MinSize: 3} }, "Successful", "2/12/20",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := setUp(t, c.change)

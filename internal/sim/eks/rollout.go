@@ -174,7 +174,8 @@ func (r *rollout) drain(nodes []*autoscaling.Instance) {
 			if !full[node] {
 				return
 			}
-			if delete(full, node); len(full) == 0 {
+			delete(full, node)
+			if len(full) == 0 {
 				proceed()
 			}
 		})

@@ -30,7 +30,8 @@ func TestAnUpdatePassesThroughItsPhases(t *testing.T) {
 	f.equal("release", *f.describe().ReleaseVersion, march)
 
 	got := f.describeUpdate(u.ID)
-	f.equal("update", fmt.Sprint(got.Type, " ", got.Status, " ", got.Params[1].Type, " ", *got.Params[1].Value), "VersionUpdate Successful ReleaseVersion "+march)
+	f.equal("update", fmt.Sprint(got.Type, " ", got.Status, " ", got.Params[1].Type, " ", *got.Params[1].Value),
+		"VersionUpdate Successful ReleaseVersion "+march)
 	f.equal("createdAt", *got.CreatedAt, u.StartedAt)
 }
 
@@ -137,8 +138,12 @@ func TestFailures(t *testing.T) {
 		version int
 		minutes float64
 	}{
-		"nodes never join": {func(f *fixture) { f.web.FailUpdates(eks.NodeCreationFailure) }, types.ErrorCodeNodeCreationFailure, "2/12/20", 1, 18},
-		"no quota":         {func(f *fixture) { f.web.ASG.FailLaunches(autoscaling.QuotaExceeded) }, types.ErrorCodeNodeCreationFailure, "2/12/20", 1, 18},
+		"nodes never join": {
+			func(f *fixture) { f.web.FailUpdates(eks.NodeCreationFailure) }, types.ErrorCodeNodeCreationFailure, "2/12/20", 1, 18,
+		},
+		"no quota": {
+			func(f *fixture) { f.web.ASG.FailLaunches(autoscaling.QuotaExceeded) }, types.ErrorCodeNodeCreationFailure, "2/12/20", 1, 18,
+		},
 		"no quota for replacements": {func(f *fixture) {
 			f.when(eks.Upgrade, 0, func() { f.web.ASG.FailLaunches(autoscaling.QuotaExceeded) })
 		}, types.ErrorCodeNodeCreationFailure, "2/12/20", 1, 23},

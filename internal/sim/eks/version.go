@@ -58,7 +58,8 @@ func (g *Nodegroup) updateVersion(by wire.Caller, r VersionRequest) (*Update, er
 		params = append(params, Param{"Version", to.Kubernetes}, Param{"ReleaseVersion", to.Release})
 	}
 	if r.LaunchTemplate != nil {
-		params = append(params, Param{"LaunchTemplateName", g.LaunchTemplate.Name}, Param{"LaunchTemplateVersion", strconv.Itoa(to.TemplateVersion)})
+		params = append(params,
+			Param{"LaunchTemplateName", g.LaunchTemplate.Name}, Param{"LaunchTemplateVersion", strconv.Itoa(to.TemplateVersion)})
 	}
 	u := g.record(VersionUpdate, by, r.Token, params)
 	u.Software = to

@@ -61,7 +61,8 @@ func (b *Bus) Decode(r *http.Request, body []byte) (*wire.Call, error) {
 
 func (b *Bus) putEvents(_ wire.Caller, in *PutEventsInput) (any, error) {
 	if len(in.Entries) < 1 || len(in.Entries) > maxEntries {
-		return nil, wire.Errorf("ValidationException", "Value at 'entries' failed to satisfy constraint: Member must have length between 1 and %d", maxEntries)
+		return nil, wire.Errorf("ValidationException",
+			"Value at 'entries' failed to satisfy constraint: Member must have length between 1 and %d", maxEntries)
 	}
 	size := 0
 	for _, entry := range in.Entries {
@@ -81,7 +82,9 @@ func (b *Bus) putEvents(_ wire.Caller, in *PutEventsInput) (any, error) {
 			out.FailedEntryCount++
 		} else {
 			var err error
-			event := wire.Event{Source: entry.Source, DetailType: entry.DetailType, Resources: entry.Resources, Detail: json.RawMessage(entry.Detail)}
+			event := wire.Event{
+				Source: entry.Source, DetailType: entry.DetailType, Resources: entry.Resources, Detail: json.RawMessage(entry.Detail),
+			}
 			if result.EventID, err = b.put(event, entry.time(b.engine.Now())); err != nil {
 				return nil, err
 			}

@@ -63,7 +63,10 @@ var routes = []route{
 		http.StatusOK, list("apps/v1", "DeploymentList", (*Cluster).listDeployments),
 	},
 	{regexp.MustCompile(`^PATCH /api/v1/nodes/([^/]+)$`), right{"patch", "", "nodes"}, http.StatusOK, patchNode},
-	{regexp.MustCompile(`^POST /api/v1/namespaces/` + namespace + `/pods/([^/]+)/eviction$`), right{"create", "", "pods/eviction"}, http.StatusCreated, evictPod},
+	{
+		regexp.MustCompile(`^POST /api/v1/namespaces/` + namespace + `/pods/([^/]+)/eviction$`), right{"create", "", "pods/eviction"},
+		http.StatusCreated, evictPod,
+	},
 	{regexp.MustCompile(`^POST /apis/authorization.k8s.io/v1/selfsubjectaccessreviews()$`), selfReview, http.StatusCreated, reviewAccess},
 }
 
@@ -84,11 +87,13 @@ func (s *Service) Decode(r *http.Request, body []byte) (*wire.Call, error) {
 			if needs != selfReview && !c.rbac.allows(in.user.Groups, needs) {
 				in.Denied = !s.manifest.allows([]string{Group}, needs)
 				return nil, refusal(http.StatusForbidden, metav1.StatusReasonForbidden,
-					"%s is forbidden: User %q cannot %s resource %[1]q in API group %[4]q at the cluster scope", needs.resource, in.user.Name, needs.verb, needs.apiGroup)
+					"%s is forbidden: User %q cannot %s resource %[1]q in API group %[4]q at the cluster scope",
+					needs.resource, in.user.Name, needs.verb, needs.apiGroup)
 			}
 			return route.serve(in)
 		}
-		return &wire.Call{Action: "kubernetes:" + needs.verb + " " + needs.resource, Needs: []wire.Permission{}, Input: in, Protocol: route.success, Do: do}, nil
+		action := "kubernetes:" + needs.verb + " " + needs.resource
+		return &wire.Call{Action: action, Needs: []wire.Permission{}, Input: in, Protocol: route.success, Do: do}, nil
 	}
 	return nil, wire.Unimplemented("Kubernetes's %s %s", r.Method, r.URL.Path)
 }
@@ -101,20 +106,10 @@ func list(apiVersion, kind string, collect func(*Cluster) []listed) func(*Reques
 				return nil, wire.Unimplemented("the list options %s", in.query.Encode())
 			}
 		}
-		selector, err := fields.ParseSelector(in.query.Get("fieldSelector"))
+		items, err := in.selected(collect(in.cluster))
 		if err != nil {
-			return nil, refusal(http.StatusBadRequest, metav1.StatusReasonBadRequest, "%v", err)
+			return nil, err
 		}
-		var items []listed
-		for _, item := range collect(in.cluster) {
-			if slices.ContainsFunc(selector.Requirements(), func(r fields.Requirement) bool { return !item.fields.Has(r.Field) }) {
-				return nil, wire.Unimplemented("the field selector %v", selector)
-			}
-			if (in.name == "" || in.name == namespace) && item.name >= in.query.Get("continue") && selector.Matches(item.fields) {
-				items = append(items, item)
-			}
-		}
-		slices.SortFunc(items, func(a, b listed) int { return strings.Compare(a.name, b.name) })
 
 		size, meta := len(items), metav1.ListMeta{ResourceVersion: strconv.Itoa(in.cluster.revision)}
 		if limit, _ := strconv.Atoi(in.query.Get("limit")); limit > 0 {
@@ -129,6 +124,26 @@ func list(apiVersion, kind string, collect func(*Cluster) []listed) func(*Reques
 		}
 		return map[string]any{"apiVersion": apiVersion, "kind": kind, "metadata": meta, "items": page}, nil
 	}
+}
+
+// selected returns the items that a list asks for, from where its last page ended, in name order.
+func (in *Request) selected(all []listed) ([]listed, error) {
+	selector, err := fields.ParseSelector(in.query.Get("fieldSelector"))
+	if err != nil {
+		return nil, refusal(http.StatusBadRequest, metav1.StatusReasonBadRequest, "%v", err)
+	}
+	inNamespace := in.name == "" || in.name == namespace
+	var items []listed
+	for _, item := range all {
+		if slices.ContainsFunc(selector.Requirements(), func(r fields.Requirement) bool { return !item.fields.Has(r.Field) }) {
+			return nil, wire.Unimplemented("the field selector %v", selector)
+		}
+		if inNamespace && item.name >= in.query.Get("continue") && selector.Matches(item.fields) {
+			items = append(items, item)
+		}
+	}
+	slices.SortFunc(items, func(a, b listed) int { return strings.Compare(a.name, b.name) })
+	return items, nil
 }
 
 func patchNode(in *Request) (any, error) {
@@ -216,6 +231,7 @@ func reviewAccess(in *Request) (any, error) {
 	if asked == nil {
 		return nil, wire.Unimplemented("a review of anything but a resource")
 	}
-	review.Status.Allowed = in.cluster.rbac.allows(in.user.Groups, right{asked.Verb, asked.Group, path.Join(asked.Resource, asked.Subresource)})
+	needs := right{asked.Verb, asked.Group, path.Join(asked.Resource, asked.Subresource)}
+	review.Status.Allowed = in.cluster.rbac.allows(in.user.Groups, needs)
 	return review, nil
 }

@@ -58,7 +58,8 @@ func (f *fixture) call(method, path, body string, status int, text string) {
 
 func (f *fixture) evict(pod string, status int, text string) {
 	f.Helper()
-	f.call("POST", "/api/v1/namespaces/default/pods/"+pod+"/eviction", `{"apiVersion":"policy/v1","metadata":{"name":"`+pod+`"}}`, status, text)
+	eviction := `{"apiVersion":"policy/v1","metadata":{"name":"` + pod + `"}}`
+	f.call("POST", "/api/v1/namespaces/default/pods/"+pod+"/eviction", eviction, status, text)
 }
 
 func TestABudgetPacesEvictions(t *testing.T) {
@@ -102,7 +103,8 @@ func TestPaging(t *testing.T) {
 
 func TestAccess(t *testing.T) {
 	f := setUp(t)
-	const reviews, review = "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews", `{"spec":{"resourceAttributes":{"verb":"list","resource":"pods"}}}`
+	const reviews = "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews"
+	const review = `{"spec":{"resourceAttributes":{"verb":"list","resource":"pods"}}}`
 	f.call("POST", reviews, review, 201, `"allowed":true`)
 	f.call("POST", reviews, strings.Replace(review, "list", "delete", 1), 201, `"allowed":false`)
 	f.service.SetManifest("prod", false)

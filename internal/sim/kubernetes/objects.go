@@ -93,7 +93,9 @@ func (n *Node) object() *corev1.Node {
 		TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: "Node"},
 		ObjectMeta: metav1.ObjectMeta{Name: n.Name, ResourceVersion: strconv.Itoa(n.revision), Labels: n.Labels, Annotations: n.annotations},
 		Spec:       corev1.NodeSpec{ProviderID: n.ProviderID, Unschedulable: n.CordonedBy != "", Taints: taints},
-		Status:     corev1.NodeStatus{Allocatable: room, Conditions: []corev1.NodeCondition{{Type: corev1.NodeReady, Status: condition(!n.stopped)}}},
+		Status: corev1.NodeStatus{
+			Allocatable: room, Conditions: []corev1.NodeCondition{{Type: corev1.NodeReady, Status: condition(!n.stopped)}},
+		},
 	}
 }
 
@@ -167,7 +169,9 @@ func (w *Workload) budget(i int) *policyv1.PodDisruptionBudget {
 	n := w.Budgets[i]
 	return &policyv1.PodDisruptionBudget{
 		ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: w.budgetName(i), Generation: 1},
-		Spec:       policyv1.PodDisruptionBudgetSpec{MaxUnavailable: new(intstr.FromInt32(int32(n))), Selector: &metav1.LabelSelector{MatchLabels: w.labels()}},
+		Spec: policyv1.PodDisruptionBudgetSpec{
+			MaxUnavailable: new(intstr.FromInt32(int32(n))), Selector: &metav1.LabelSelector{MatchLabels: w.labels()},
+		},
 		Status: policyv1.PodDisruptionBudgetStatus{
 			ObservedGeneration: 1, ExpectedPods: int32(w.Replicas), CurrentHealthy: int32(w.ready),
 			DesiredHealthy: int32(w.desiredHealthy(n)), DisruptionsAllowed: int32(w.allowed(n)),

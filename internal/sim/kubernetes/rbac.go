@@ -91,7 +91,8 @@ func (r rbacResource) find(in *Request, version string) (rbacObject, error) {
 		return object, notFound(r.String(), in.name)
 	}
 	if version != "" && version != object.ResourceVersion {
-		return object, conflict(r.String(), in.name, "the object has been modified; please apply your changes to the latest version and try again")
+		return object, conflict(r.String(), in.name,
+			"the object has been modified; please apply your changes to the latest version and try again")
 	}
 	return object, nil
 }

@@ -36,7 +36,8 @@ func (c *Cluster) CouldEmpty(label, value string) bool {
 	var moving []*Pod
 	for _, n := range c.nodes {
 		trial := *n
-		if trial.pods = slices.Clone(n.pods); n.Labels[label] == value {
+		trial.pods = slices.Clone(n.pods)
+		if n.Labels[label] == value {
 			moving = append(moving, slices.DeleteFunc(trial.pods, func(p *Pod) bool { return !p.movable() })...)
 		} else {
 			others = append(others, &trial)

@@ -138,7 +138,8 @@ func (p *Pod) setReady(ready bool) {
 		return
 	}
 	p.readyChanged = p.workload.cluster.engine.Now()
-	if p.ready = ready; ready {
+	p.ready = ready
+	if ready {
 		p.workload.ready++
 	} else {
 		p.workload.ready--
@@ -159,13 +160,16 @@ func (p *Pod) evict() *wire.Error {
 		return nil
 	case p.node == nil, len(w.Budgets) == 0:
 	case len(w.Budgets) > 1:
-		return refusal(http.StatusInternalServerError, "", "This pod has more than one PodDisruptionBudget, which the eviction subresource does not support.")
+		return refusal(http.StatusInternalServerError, "",
+			"This pod has more than one PodDisruptionBudget, which the eviction subresource does not support.")
 	case !p.ready && w.desiredHealthy(w.Budgets[0]) > 0 && w.ready >= w.desiredHealthy(w.Budgets[0]):
 	case w.overdrawn():
-		e := refusal(http.StatusTooManyRequests, metav1.StatusReasonTooManyRequests, "Cannot evict pod as it would violate the pod's disruption budget.")
+		e := refusal(http.StatusTooManyRequests, metav1.StatusReasonTooManyRequests,
+			"Cannot evict pod as it would violate the pod's disruption budget.")
 		e.Fields = map[string]any{"details": metav1.StatusDetails{Causes: []metav1.StatusCause{{
-			Type:    policyv1.DisruptionBudgetCause,
-			Message: fmt.Sprintf("The disruption budget %s needs %d healthy pods and has %d currently", w.Name, w.desiredHealthy(w.Budgets[0]), w.ready),
+			Type: policyv1.DisruptionBudgetCause,
+			Message: fmt.Sprintf("The disruption budget %s needs %d healthy pods and has %d currently",
+				w.Name, w.desiredHealthy(w.Budgets[0]), w.ready),
 		}}}}
 		return e
 	}

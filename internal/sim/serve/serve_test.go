@@ -44,15 +44,18 @@ func TestAnEditIsAppliedPastTheScenariosEnd(t *testing.T) {
 		})
 	}()
 
-	cfg := aws.Config{Region: wire.Region, BaseEndpoint: new("http://" + listener.Addr().String()), Credentials: credentials.NewStaticCredentialsProvider("a", "b", "")}
+	keys := credentials.NewStaticCredentialsProvider("a", "b", "")
+	cfg := aws.Config{Region: wire.Region, BaseEndpoint: new("http://" + listener.Addr().String()), Credentials: keys}
 	if caller := must(sts.NewFromConfig(cfg).GetCallerIdentity(t.Context(), nil)); aws.ToString(caller.Account) != wire.Account {
 		t.Errorf("the account is %q", aws.ToString(caller.Account))
 	}
-	must(ssm.NewFromConfig(cfg).PutParameter(t.Context(), &ssm.PutParameterInput{Name: new("/nodetend/prod/web/min"), Value: new("7"), Type: "String"}))
+	edit := &ssm.PutParameterInput{Name: new("/nodetend/prod/web/min"), Value: new("7"), Type: "String"}
+	must(ssm.NewFromConfig(cfg).PutParameter(t.Context(), edit))
 	if err := <-ended; err != nil {
 		t.Fatal(err)
 	}
-	if size, first := server.Report().Groups["prod/web"].Size, server.Moments()[0].What; size != "7/7/50" || first != "put /nodetend/prod/web/min = 7" {
+	size, first := server.Report().Groups["prod/web"].Size, server.Moments()[0].What
+	if size != "7/7/50" || first != "put /nodetend/prod/web/min = 7" {
 		t.Errorf("the group is %s, and the story begins %q", size, first)
 	}
 }

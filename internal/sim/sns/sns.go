@@ -20,7 +20,8 @@ const maxMessageBytes = 256 << 10
 var (
 	// A subject has fewer than 100 characters, and no line breaks or control characters.
 	validSubject = regexp.MustCompile(`^\P{Cc}{1,99}$`)
-	knownField   = regexp.MustCompile(`^(Action|Version|TopicArn|Subject|Message|MessageAttributes\.entry\.\d+\.(Name|Value\.DataType|Value\.StringValue))$`)
+	knownField   = regexp.MustCompile(`^(Action|Version|TopicArn|Subject|Message|` +
+		`MessageAttributes\.entry\.\d+\.(Name|Value\.DataType|Value\.StringValue))$`)
 )
 
 // Message is a published message.

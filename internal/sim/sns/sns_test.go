@@ -25,7 +25,8 @@ func TestPublish(t *testing.T) {
 		{topic, "subject", "", "InvalidParameter"},
 		{topic + "2", "subject", "body", "NotFound"},
 	} {
-		_, err := awssns.NewFromConfig(n.Config()).Publish(t.Context(), &awssns.PublishInput{TopicArn: &c.topic, Subject: &c.subject, Message: &c.body})
+		in := &awssns.PublishInput{TopicArn: &c.topic, Subject: &c.subject, Message: &c.body}
+		_, err := awssns.NewFromConfig(n.Config()).Publish(t.Context(), in)
 		simtest.Equal(t, c.subject, simtest.Code(err), c.want)
 	}
 	simtest.Equal(t, "messages", s.Messages(), []sns.Message{

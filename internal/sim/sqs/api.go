@@ -62,7 +62,9 @@ func (s *Service) sendBatch(_ wire.Caller, in *SendInput) (any, error) {
 	var out struct{ Successful, Failed []entryResult }
 	for _, e := range in.Entries {
 		if e.DelaySeconds < 0 || e.DelaySeconds > maxDelay {
-			out.Failed = append(out.Failed, entryResult{ID: e.ID, Code: "InvalidParameterValue", Message: "DelaySeconds is invalid.", SenderFault: true})
+			out.Failed = append(out.Failed, entryResult{
+				ID: e.ID, Code: "InvalidParameterValue", Message: "DelaySeconds is invalid.", SenderFault: true,
+			})
 			continue
 		}
 		id := s.send(q, e.MessageBody, time.Duration(e.DelaySeconds)*time.Second)

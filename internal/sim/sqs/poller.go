@@ -39,11 +39,13 @@ func (s *Service) receive(q *queue) {
 			return
 		}
 		m := q.visible[0]
-		if q.visible = q.visible[1:]; s.engine.Now().Sub(m.sent) > q.Retention {
+		q.visible = q.visible[1:]
+		if s.engine.Now().Sub(m.sent) > q.Retention {
 			continue
 		}
 		p := free[s.engine.Rand().IntN(len(free))]
-		if p.batch = append(p.batch, m); len(p.batch) == q.Reader.BatchSize {
+		p.batch = append(p.batch, m)
+		if len(p.batch) == q.Reader.BatchSize {
 			s.invoke(q, p)
 		} else if len(p.batch) == 1 {
 			p.window = s.engine.After(q.Reader.Window, func() { s.invoke(q, p) })

@@ -23,7 +23,8 @@ func play(t *testing.T, reader stack.Reader, failure error, delays ...int32) (in
 	t.Helper()
 	e := simtest.Engine(t)
 	network, functions := wire.New(e), lambda.New(e)
-	functions.Deploy(stack.Function{Resource: stack.Resource{Name: "f"}, Timeout: time.Minute}, awslambda.NewHandler(func(in events.SQSEvent) error {
+	function := stack.Function{Resource: stack.Resource{Name: "f"}, Timeout: time.Minute}
+	functions.Deploy(function, awslambda.NewHandler(func(in events.SQSEvent) error {
 		invocations = append(invocations, fmt.Sprint(len(in.Records), " at ", e.Now().Sub(simtest.Start).Round(time.Second)))
 		e.Sleep(10 * time.Second)
 		return failure
@@ -48,5 +49,6 @@ func TestDeliveries(t *testing.T) {
 	simtest.Equal(t, "delayed messages", play(t, single, nil, 30, 0, 901), []string{"1 at 0s", "1 at 30s"})
 	simtest.Equal(t, "more than the concurrency", play(t, single, nil, 0, 0, 0), []string{"1 at 0s", "1 at 0s", "1 at 10s"})
 	simtest.Equal(t, "a full batch, and one that the window ends", play(t, batched, nil, 0, 1, 2, 40, 45), []string{"3 at 2s", "2 at 1m0s"})
-	simtest.Equal(t, "a failure, until the message expires", play(t, single, errors.New("no"), 0), []string{"1 at 0s", "1 at 1m0s", "1 at 2m0s"})
+	simtest.Equal(t, "a failure, until the message expires",
+		play(t, single, errors.New("no"), 0), []string{"1 at 0s", "1 at 1m0s", "1 at 2m0s"})
 }

@@ -150,7 +150,8 @@ type byPathInput struct {
 
 func (s *Service) getParametersByPath(_ wire.Caller, in *byPathInput) (any, error) {
 	if !validPath.MatchString(in.Path) {
-		return nil, invalid(`The parameter doesn't meet the parameter name requirements. The parameter name must begin with a forward slash "/", and use only letters, numbers and the symbols .-_`)
+		return nil, invalid(`The parameter doesn't meet the parameter name requirements. ` +
+			`The parameter name must begin with a forward slash "/", and use only letters, numbers and the symbols .-_`)
 	}
 	records := s.replica().list(listing{strings.TrimSuffix(in.Path, "/"), in.Recursive})
 	return s.paginate(records, in.paging, 10, func(p Parameter) view { return p.withValue(s.network.Home, in.WithDecryption) })

@@ -73,7 +73,8 @@ func TestRefusedWrites(t *testing.T) {
 		{"/a", strings.Repeat("1", 4097), "ValidationException"},
 		{"/a", "x", "ParameterPatternMismatchException"},
 	} {
-		_, err := f.PutParameter(t.Context(), &awsssm.PutParameterInput{Name: &c.name, Value: &c.value, Type: "String", AllowedPattern: new("^1")})
+		in := &awsssm.PutParameterInput{Name: &c.name, Value: &c.value, Type: "String", AllowedPattern: new("^1")}
+		_, err := f.PutParameter(t.Context(), in)
 		simtest.Equal(t, c.name, simtest.Code(err), c.want)
 	}
 	simtest.Equal(t, "events", f.events, []string{"Create /taken"})

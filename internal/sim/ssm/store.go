@@ -76,7 +76,9 @@ func (s *Service) Seed(name, value string, written time.Time) error {
 // Publish sets a public parameter under /aws/service/. As in AWS, no event says so.
 func (s *Service) Publish(name, value string, written time.Time) {
 	previous, _ := s.Get(name)
-	s.save(Parameter{Name: name, Value: value, Type: "String", Version: previous.Version + 1, Modified: written, DataType: "text", Tier: "Standard"})
+	s.save(Parameter{
+		Name: name, Value: value, Type: "String", Version: previous.Version + 1, Modified: written, DataType: "text", Tier: "Standard",
+	})
 }
 
 // Delete removes a parameter, as an outsider would.

@@ -61,7 +61,8 @@ func (s *Service) revise(in *putInput) (Parameter, error) {
 	case in.Overwrite && len(in.Tags) > 0:
 		return p, invalid("Invalid request: tags and overwrite can't be used together.")
 	case exists && !in.Overwrite:
-		return p, wire.Errorf("ParameterAlreadyExists", "The parameter already exists. To overwrite this value, set the overwrite option in the request to true.")
+		return p, wire.Errorf("ParameterAlreadyExists",
+			"The parameter already exists. To overwrite this value, set the overwrite option in the request to true.")
 	case p.Tier == "Advanced" && in.Tier == "Standard":
 		return p, invalid("This parameter uses the advanced-parameter tier. You can't downgrade it to the standard-parameter tier.")
 	}
@@ -69,7 +70,8 @@ func (s *Service) revise(in *putInput) (Parameter, error) {
 	p.Type, p.DataType, p.Tier = cmp.Or(in.Type, p.Type), cmp.Or(in.DataType, p.DataType, "text"), cmp.Or(in.Tier, p.Tier, "Standard")
 	p.Description = *cmp.Or(in.Description, &p.Description)
 	p.AllowedPattern = *cmp.Or(in.AllowedPattern, &p.AllowedPattern)
-	if p.KeyID = in.KeyID; p.Type == "SecureString" {
+	p.KeyID = in.KeyID
+	if p.Type == "SecureString" {
 		p.KeyID = cmp.Or(in.KeyID, "alias/aws/ssm")
 	}
 	if err := p.checkKind(); err != nil {
@@ -81,7 +83,8 @@ func (s *Service) revise(in *putInput) (Parameter, error) {
 func (s *Service) checkName(name string) error {
 	switch {
 	case !validName.MatchString(name):
-		return invalid("Parameter name: it can hold only letters, numbers and the symbols .-_, and a name in a hierarchy must start with a slash.")
+		return invalid("Parameter name: it can hold only letters, numbers and the symbols .-_, " +
+			"and a name in a hierarchy must start with a slash.")
 	case reservedName.MatchString(name):
 		return wire.Errorf("AccessDeniedException", "No access to reserved parameter name: %s.", name)
 	case strings.Count(name, "/") > maxLevels:
@@ -128,7 +131,8 @@ func (p Parameter) checkValue() error {
 	case err != nil:
 		return wire.Errorf("InvalidAllowedPatternException", "%v", err)
 	case !allowed:
-		return wire.Errorf("ParameterPatternMismatchException", "Parameter value, cannot be validated against allowedPattern: %s", p.AllowedPattern)
+		return wire.Errorf("ParameterPatternMismatchException",
+			"Parameter value, cannot be validated against allowedPattern: %s", p.AllowedPattern)
 	default:
 		return nil
 	}

@@ -33,35 +33,43 @@ func (l *loader) text(tree any) (string, error) {
 func (l *loader) evaluate(tree any) (any, error) {
 	switch tree := tree.(type) {
 	case []any:
-		list := []any{}
-		for _, item := range tree {
-			value, err := l.evaluate(item)
-			if err != nil {
-				return nil, err
-			}
-			if value != nil {
-				list = append(list, value)
-			}
-		}
-		return list, nil
+		return l.evaluateList(tree)
 	case map[string]any:
-		object := map[string]any{}
-		for _, key := range slices.Sorted(maps.Keys(tree)) {
-			if isCall(tree) {
-				return l.call(key, tree[key])
-			}
-			value, err := l.evaluate(tree[key])
-			if err != nil {
-				return nil, err
-			}
-			if value != nil {
-				object[key] = value
-			}
-		}
-		return object, nil
+		return l.evaluateObject(tree)
 	default:
 		return tree, nil
 	}
+}
+
+func (l *loader) evaluateList(tree []any) (any, error) {
+	list := []any{}
+	for _, item := range tree {
+		value, err := l.evaluate(item)
+		if err != nil {
+			return nil, err
+		}
+		if value != nil {
+			list = append(list, value)
+		}
+	}
+	return list, nil
+}
+
+func (l *loader) evaluateObject(tree map[string]any) (any, error) {
+	object := map[string]any{}
+	for _, key := range slices.Sorted(maps.Keys(tree)) {
+		if isCall(tree) {
+			return l.call(key, tree[key])
+		}
+		value, err := l.evaluate(tree[key])
+		if err != nil {
+			return nil, err
+		}
+		if value != nil {
+			object[key] = value
+		}
+	}
+	return object, nil
 }
 
 // isCall reports whether an object is an intrinsic function.

@@ -38,7 +38,8 @@ Resources:
 func TestAQueueBetweenARuleAndAFunction(t *testing.T) {
 	s, err := stack.Load([]byte(queueTemplate), "one", nil)
 	simtest.Must(t, err)
-	simtest.Equal(t, "the reader", s.Queues[0].Reader, &stack.Reader{Function: "one-Worker", BatchSize: 100, Window: 5 * time.Second, Concurrency: 2})
+	reader := &stack.Reader{Function: "one-Worker", BatchSize: 100, Window: 5 * time.Second, Concurrency: 2}
+	simtest.Equal(t, "the reader", s.Queues[0].Reader, reader)
 	simtest.Equal(t, "the rules", s.Queues[0].Rules, []stack.Rule{{Name: "Rule", Pattern: []byte(`{"source":["a"]}`)}})
 
 	for _, c := range []struct{ from, to, want string }{

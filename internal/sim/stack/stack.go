@@ -123,7 +123,8 @@ func LoadAt(home wire.Home, template []byte, name string, parameters map[string]
 	return LoadBeside(&Stack{Home: home}, template, name, parameters)
 }
 
-// LoadBeside is Load in another stack's account and Region, with its exports. That stack's roles gain any policy that the template gives them.
+// LoadBeside is Load in another stack's account and Region, with its exports.
+// That stack's roles gain any policy that the template gives them.
 func LoadBeside(other *Stack, template []byte, name string, parameters map[string]string) (*Stack, error) {
 	doc, err := parse(template)
 	if err != nil {

@@ -35,7 +35,8 @@ func TestLoad(t *testing.T) {
 		OnFailure: wire.ARN("sqs", "one-Queue"),
 	}})
 	simtest.Equal(t, "outputs", s.Outputs, map[string]string{"Queue": "one-Queue"})
-	simtest.Equal(t, "the machine may invoke", s.Machines[0].Policy.Allows(wire.Permission{Action: "lambda:InvokeFunction", Resource: s.Functions[0].ARN}), true)
+	invoke := wire.Permission{Action: "lambda:InvokeFunction", Resource: s.Functions[0].ARN}
+	simtest.Equal(t, "the machine may invoke", s.Machines[0].Policy.Allows(invoke), true)
 }
 
 func TestParametersSwitchConditions(t *testing.T) {
@@ -99,7 +100,8 @@ Outputs:
 	s, err := stack.Load([]byte(template), "one", map[string]string{"Allow": "true", "Roles": "a, b"})
 	simtest.Must(t, err)
 	simtest.Equal(t, "may pass b", s.Functions[0].Policy.Allows(wire.Permission{Action: "iam:PassRole", Resource: "b"}), true)
-	simtest.Equal(t, "outputs", s.Outputs, map[string]string{"Name": "one-Worker", "Role": "arn:aws:iam::" + wire.Account + ":role/one-WorkerRole"})
+	outputs := map[string]string{"Name": "one-Worker", "Role": "arn:aws:iam::" + wire.Account + ":role/one-WorkerRole"}
+	simtest.Equal(t, "outputs", s.Outputs, outputs)
 
 	s, err = stack.Load([]byte(template), "one", nil)
 	simtest.Must(t, err)

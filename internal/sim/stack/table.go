@@ -56,7 +56,8 @@ func (l *loader) table(id string, properties any) (attributes, error) {
 		keys = append(keys, index.KeySchema[0].AttributeName)
 	}
 	slices.Sort(keys)
-	if slices.Sort(defined); !slices.Equal(slices.Compact(keys), defined) {
+	slices.Sort(defined)
+	if !slices.Equal(slices.Compact(keys), defined) {
 		return nil, errors.New("AttributeDefinitions must list the keys of the table and its indexes, and nothing else")
 	}
 	if p.TimeToLiveSpecification.Enabled == "true" {

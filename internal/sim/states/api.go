@@ -34,7 +34,8 @@ func (s *Service) Decode(r *http.Request, body []byte) (*wire.Call, error) {
 	case "states:StartExecution":
 		return wire.JSONCall(wire.JSON10, action, body, func(in *startInput) []string { return []string{in.StateMachineARN} }, s.startExecution)
 	case "states:DescribeExecution":
-		return wire.JSONCall(wire.JSON10, action, body, func(in *describeInput) []string { return []string{in.ExecutionARN} }, s.describeExecution)
+		resources := func(in *describeInput) []string { return []string{in.ExecutionARN} }
+		return wire.JSONCall(wire.JSON10, action, body, resources, s.describeExecution)
 	case "states:StopExecution":
 		return wire.JSONCall(wire.JSON10, action, body, func(in *stopInput) []string { return []string{in.ExecutionARN} }, s.stopExecution)
 	default:

@@ -102,7 +102,8 @@ func (r rule) holds(s scope) (bool, *failure) {
 	}
 	operand := r.operand
 	if p, ok := operand.(path); ok {
-		if operand, failed = p.find(s); failed != nil {
+		operand, failed = p.find(s)
+		if failed != nil {
 			return false, failed
 		}
 	}

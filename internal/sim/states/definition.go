@@ -49,7 +49,10 @@ type state struct {
 
 // fieldsOf lists what each type of state may have besides Type and Comment.
 var fieldsOf = map[string][]string{
-	"Task":    {"Next", "End", "InputPath", "OutputPath", "ResultPath", "Parameters", "ResultSelector", "Resource", "TimeoutSeconds", "Retry", "Catch"},
+	"Task": {
+		"Next", "End", "InputPath", "OutputPath", "ResultPath", "Parameters", "ResultSelector",
+		"Resource", "TimeoutSeconds", "Retry", "Catch",
+	},
 	"Pass":    {"Next", "End", "InputPath", "OutputPath", "ResultPath", "Parameters", "Result"},
 	"Wait":    {"Next", "End", "InputPath", "OutputPath", "Seconds", "SecondsPath"},
 	"Choice":  {"InputPath", "OutputPath", "Choices", "Default"},
@@ -159,7 +162,8 @@ func (s *state) validateTask() error {
 		return errors.New("its Parameters need a FunctionName")
 	}
 	for name := range parameters {
-		if name = strings.TrimSuffix(name, ".$"); name != "FunctionName" && name != "Payload" {
+		name = strings.TrimSuffix(name, ".$")
+		if name != "FunctionName" && name != "Payload" {
 			return wire.Unimplemented("the lambda:invoke parameter %s", name)
 		}
 	}

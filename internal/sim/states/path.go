@@ -63,7 +63,8 @@ func (p path) find(s scope) (any, *failure) {
 	}
 	for _, step := range p.steps {
 		var ok bool
-		if value, ok = descend(value, step); !ok {
+		value, ok = descend(value, step)
+		if !ok {
 			return nil, runtimeFailure("The JSONPath '%s' could not be found in the input", p.text)
 		}
 	}
@@ -161,7 +162,8 @@ func fill(tree any, s scope) (any, *failure) {
 	case []any:
 		list := make([]any, len(tree))
 		for i, item := range tree {
-			if list[i], failed = fill(item, s); failed != nil {
+			list[i], failed = fill(item, s)
+			if failed != nil {
 				return nil, failed
 			}
 		}
@@ -169,7 +171,8 @@ func fill(tree any, s scope) (any, *failure) {
 	case map[string]any:
 		object := make(map[string]any, len(tree))
 		for _, key := range slices.Sorted(maps.Keys(tree)) {
-			if object[key], failed = fill(tree[key], s); failed != nil {
+			object[key], failed = fill(tree[key], s)
+			if failed != nil {
 				return nil, failed
 			}
 		}

@@ -63,7 +63,8 @@ func (r *run) goTo(name string, data any) {
 
 // record counts history events, and reports whether there was room for them.
 func (r *run) record(events int) bool {
-	if r.events += events; r.events >= maxEvents {
+	r.events += events
+	if r.events >= maxEvents {
 		r.fail(runtimeFailure("The execution reached the maximum number of history events (%d).", maxEvents))
 	}
 	return r.Status == Running
@@ -87,7 +88,8 @@ func (r *run) perform() *failure {
 	if failed != nil {
 		return failed
 	}
-	if input, failed = s.Parameters.apply(r.scope(input)); failed != nil {
+	input, failed = s.Parameters.apply(r.scope(input))
+	if failed != nil {
 		return failed
 	}
 	switch s.Type {
@@ -152,7 +154,8 @@ func (r *run) wait(input any) *failure {
 		value = *r.state.Seconds
 	} else {
 		var failed *failure
-		if value, failed = r.state.SecondsPath.find(r.scope(input)); failed != nil {
+		value, failed = r.state.SecondsPath.find(r.scope(input))
+		if failed != nil {
 			return failed
 		}
 	}
@@ -315,8 +318,12 @@ func (r *run) context() any {
 		retries += n
 	}
 	return map[string]any{
-		"Execution":    map[string]any{"Id": r.ARN, "Name": r.Name, "Input": input, "StartTime": r.Started.Format(layout), "RedriveCount": json.Number("0")},
-		"State":        map[string]any{"Name": r.State, "EnteredTime": r.entered.Format(layout), "RetryCount": json.Number(strconv.Itoa(retries))},
+		"Execution": map[string]any{
+			"Id": r.ARN, "Name": r.Name, "Input": input, "StartTime": r.Started.Format(layout), "RedriveCount": json.Number("0"),
+		},
+		"State": map[string]any{
+			"Name": r.State, "EnteredTime": r.entered.Format(layout), "RetryCount": json.Number(strconv.Itoa(retries)),
+		},
 		"StateMachine": map[string]any{"Id": r.machine.ARN, "Name": r.machine.Name},
 	}
 }

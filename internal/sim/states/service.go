@@ -156,9 +156,11 @@ func (s *Service) Start(machineARN, name, input string) (Execution, error) {
 	m, earlier := s.machines[machineARN], s.runs[arn]
 	switch {
 	case len([]rune(name)) > 80:
-		return Execution{}, wire.Errorf("ValidationException", "Value at 'name' failed to satisfy constraint: Member must have length less than or equal to 80")
+		return Execution{}, wire.Errorf("ValidationException",
+			"Value at 'name' failed to satisfy constraint: Member must have length less than or equal to 80")
 	case len(input) > maxDataBytes:
-		return Execution{}, wire.Errorf("ValidationException", "Value at 'input' failed to satisfy constraint: Member must have length less than or equal to %d", maxDataBytes)
+		return Execution{}, wire.Errorf("ValidationException",
+			"Value at 'input' failed to satisfy constraint: Member must have length less than or equal to %d", maxDataBytes)
 	case !validName.MatchString(name):
 		return Execution{}, wire.Errorf("InvalidName", "Invalid Name: '%s'", name)
 	case !json.Valid([]byte(input)):

@@ -78,21 +78,34 @@ func (f *fixture) run(t *testing.T, body, input string) string {
 }
 
 func TestOutcomes(t *testing.T) {
-	const catchAll = `"A": {` + task + `, "OutputPath": "$.gone", "End": true, "Catch": [{"ErrorEquals": ["States.ALL"], "ResultPath": "$.e", "Next": "B"}]}, "B": {"Type": "Succeed"}`
+	const catchAll = `"A": {` + task + `, "OutputPath": "$.gone", "End": true, ` +
+		`"Catch": [{"ErrorEquals": ["States.ALL"], "ResultPath": "$.e", "Next": "B"}]}, "B": {"Type": "Succeed"}`
 	for name, c := range map[string]struct{ body, input, want string }{
-		"selector and result path": {`"A": {` + task + `, "ResultSelector": {"v.$": "$.Payload"}, "ResultPath": "$.a.b", "End": true}`, `{"size": 2}`, `{"a":{"b":{"v":"xx"}},"size":2}`},
-		"null result path":         {`"A": {"Type": "Pass", "Result": 1, "ResultPath": null, "End": true}`, `{"n": 9007199254740993}`, `{"n":9007199254740993}`},
-		"input path and context":   {`"A": {"Type": "Pass", "InputPath": "$.a", "Parameters": {"x.$": "$[1]", "y.$": "$$.Execution.Name"}, "End": true}`, `{"a": [1, 2]}`, `{"x":2,"y":"run"}`},
-		"result path in a scalar":  {`"A": {"Type": "Pass", "ResultPath": "$.a.b", "End": true}`, `{"a": 1}`, "States.ResultPathMatchFailure"},
-		"caught":                   {catchAll, `{"fail": "Bad"}`, `{"e":{"Cause":"{\"errorMessage\":\"why\",\"errorType\":\"Bad\"}","Error":"Bad"},"fail":"Bad"}`},
-		"missing path":             {catchAll, `{}`, "States.Runtime"},
-		"too much data":            {catchAll, `{"size": 262144}`, "States.DataLimitExceeded"},
-		"task timeout":             {`"A": {` + task + `, "TimeoutSeconds": 1, "End": true}`, `{"sleep": 5}`, "States.Timeout"},
-		"function timeout":         {`"A": {` + task + `, "End": true}`, `{"sleep": 61}`, "Sandbox.Timedout"},
-		"role":                     {`"A": {` + strings.Replace(task, "${F}", "other", 1) + `, "End": true}`, `{}`, "Lambda.AWSLambdaException"},
-		"fractional wait":          {`"A": {"Type": "Wait", "SecondsPath": "$.s", "End": true}`, `{"s": 1.5}`, "States.Runtime"},
-		"endless loop":             {`"A": {"Type": "Wait", "Seconds": 1, "Next": "A"}`, `{}`, "States.Runtime"},
-		"fail":                     {`"A": {"Type": "Fail", "ErrorPath": "$.e"}`, `{"e": "Mine"}`, "Mine"},
+		"selector and result path": {
+			`"A": {` + task + `, "ResultSelector": {"v.$": "$.Payload"}, "ResultPath": "$.a.b", "End": true}`,
+			`{"size": 2}`, `{"a":{"b":{"v":"xx"}},"size":2}`,
+		},
+		"null result path": {
+			`"A": {"Type": "Pass", "Result": 1, "ResultPath": null, "End": true}`,
+			`{"n": 9007199254740993}`, `{"n":9007199254740993}`,
+		},
+		"input path and context": {
+			`"A": {"Type": "Pass", "InputPath": "$.a", "Parameters": {"x.$": "$[1]", "y.$": "$$.Execution.Name"}, "End": true}`,
+			`{"a": [1, 2]}`, `{"x":2,"y":"run"}`,
+		},
+		"result path in a scalar": {`"A": {"Type": "Pass", "ResultPath": "$.a.b", "End": true}`, `{"a": 1}`, "States.ResultPathMatchFailure"},
+		"caught": {
+			catchAll, `{"fail": "Bad"}`,
+			`{"e":{"Cause":"{\"errorMessage\":\"why\",\"errorType\":\"Bad\"}","Error":"Bad"},"fail":"Bad"}`,
+		},
+		"missing path":     {catchAll, `{}`, "States.Runtime"},
+		"too much data":    {catchAll, `{"size": 262144}`, "States.DataLimitExceeded"},
+		"task timeout":     {`"A": {` + task + `, "TimeoutSeconds": 1, "End": true}`, `{"sleep": 5}`, "States.Timeout"},
+		"function timeout": {`"A": {` + task + `, "End": true}`, `{"sleep": 61}`, "Sandbox.Timedout"},
+		"role":             {`"A": {` + strings.Replace(task, "${F}", "other", 1) + `, "End": true}`, `{}`, "Lambda.AWSLambdaException"},
+		"fractional wait":  {`"A": {"Type": "Wait", "SecondsPath": "$.s", "End": true}`, `{"s": 1.5}`, "States.Runtime"},
+		"endless loop":     {`"A": {"Type": "Wait", "Seconds": 1, "Next": "A"}`, `{}`, "States.Runtime"},
+		"fail":             {`"A": {"Type": "Fail", "ErrorPath": "$.e"}`, `{"e": "Mine"}`, "Mine"},
 	} {
 		simtest.Equal(t, name, setUp(t).run(t, c.body, c.input), c.want)
 	}
@@ -156,7 +169,10 @@ func TestStartingAndStopping(t *testing.T) {
 	}
 	const input = `{"sleep": 5}`
 	simtest.Equal(t, "starts",
-		[]string{start("a", input), start("a", input), start("a", "{}"), start("a/b", input), start(strings.Repeat("a", 81), input), start("b", "{")},
+		[]string{
+			start("a", input), start("a", input), start("a", "{}"),
+			start("a/b", input), start(strings.Repeat("a", 81), input), start("b", "{"),
+		},
 		[]string{"", "", "ExecutionAlreadyExists", "InvalidName", "ValidationException", "InvalidExecutionInput"})
 
 	simtest.Must(t, f.engine.RunFor(time.Second))
@@ -193,7 +209,8 @@ func TestAnObserverMayAbortAtAnyStep(t *testing.T) {
 		f := setUp(t)
 		var seen []states.StepKind
 		f.Observe(func(step states.Step) {
-			if seen = append(seen, step.Kind); step.Kind == last {
+			seen = append(seen, step.Kind)
+			if step.Kind == last {
 				f.Abort(step.Execution.ARN)
 			}
 		})

@@ -22,7 +22,8 @@ func TestFoldKeepsWhatIsNew(t *testing.T) {
 	}
 	var got []int
 	for _, e := range fold([]report.Moment{
-		look("a", "12 old nodes"), look("b", "12 old nodes"), {Kind: report.Progress, Group: "a"}, look("a", "8 old nodes"), look("a", "4 old nodes"),
+		look("a", "12 old nodes"), look("b", "12 old nodes"), {Kind: report.Progress, Group: "a"},
+		look("a", "8 old nodes"), look("a", "4 old nodes"),
 		look("a", "the last batch"), {Kind: report.Call, Group: "a"}, look("a", "the last batch"),
 		look("a", "something else"), look("a", "the last batch"), {Kind: report.Outside, At: minutes(1)}, look("a", "the last batch"),
 	}) {

@@ -70,20 +70,36 @@ func (n *Network) exchange(service Service, r *http.Request, body []byte, caller
 		return Exchange{}, err
 	}
 	x := Exchange{Time: n.engine.Now(), Caller: caller, Call: call}
-	if call.Unreachable {
-		x.Err, x.Injected = Errorf("ServiceUnavailable", "The service is unavailable.").WithStatus(http.StatusServiceUnavailable), true
-	} else if x.Err = n.denial(name, caller, role, call); x.Err != nil {
-		x.Denied = true
-	} else if x.Err = n.inject(name, caller, call); x.Err != nil {
-		x.Injected = true
-	} else if x.Output, err = call.Do(caller); err != nil && !errors.As(err, &x.Err) {
-		return Exchange{}, fmt.Errorf("%s: %w", call.Action, err)
+	if err := n.answer(name, role, &x); err != nil {
+		return Exchange{}, err
 	}
 	x.Crashed = n.crashes(x)
 	for _, observe := range n.observers {
 		observe(x)
 	}
 	return x, nil
+}
+
+// answer gives an exchange its output or its refusal. Its error is the simulator's own.
+func (n *Network) answer(service string, role Role, x *Exchange) error {
+	if x.Call.Unreachable {
+		x.Err, x.Injected = Errorf("ServiceUnavailable", "The service is unavailable.").WithStatus(http.StatusServiceUnavailable), true
+		return nil
+	}
+	if denied := n.denial(service, x.Caller, role, x.Call); denied != nil {
+		x.Err, x.Denied = denied, true
+		return nil
+	}
+	if injected := n.inject(service, x.Caller, x.Call); injected != nil {
+		x.Err, x.Injected = injected, true
+		return nil
+	}
+	var err error
+	x.Output, err = x.Call.Do(x.Caller)
+	if err != nil && !errors.As(err, &x.Err) {
+		return fmt.Errorf("%s: %w", x.Call.Action, err)
+	}
+	return nil
 }
 
 func (x Exchange) response() (Response, error) {

@@ -72,7 +72,9 @@ func DecodeJSON(body []byte, input any) error {
 
 // JSONCall decodes body as the input of do and returns the call that runs it.
 // If resources is not nil, it names the ARNs that the input touches.
-func JSONCall[In any](p Protocol, action string, body []byte, resources func(*In) []string, do func(Caller, *In) (any, error)) (*Call, error) {
+func JSONCall[In any](
+	p Protocol, action string, body []byte, resources func(*In) []string, do func(Caller, *In) (any, error),
+) (*Call, error) {
 	input := new(In)
 	if err := DecodeJSON(body, input); err != nil {
 		return nil, fmt.Errorf("%s: %w", action, err)

@@ -23,7 +23,8 @@ func (n *Network) Handler(world sync.Locker) http.Handler {
 func (n *Network) HandlerOf(world sync.Locker, service func(*http.Request) Service) http.Handler {
 	serve := func(r *http.Request, body []byte) (Response, error) {
 		if r.Header.Get("Authorization") == "" {
-			return JSON11.Refusal(Errorf("MissingAuthenticationToken", "The request must be signed; any credentials will do.").WithStatus(http.StatusForbidden))
+			unsigned := Errorf("MissingAuthenticationToken", "The request must be signed; any credentials will do.")
+			return JSON11.Refusal(unsigned.WithStatus(http.StatusForbidden))
 		}
 		world.Lock()
 		defer world.Unlock()

@@ -26,7 +26,8 @@ func newNetwork(t *testing.T) (*wire.Network, *ssm.Service) {
 
 func put(t *testing.T, client *awsssm.Client) string {
 	t.Helper()
-	_, err := client.PutParameter(t.Context(), &awsssm.PutParameterInput{Name: new("/a"), Value: new("1"), Type: "String", Overwrite: new(true)})
+	in := &awsssm.PutParameterInput{Name: new("/a"), Value: new("1"), Type: "String", Overwrite: new(true)}
+	_, err := client.PutParameter(t.Context(), in)
 	return simtest.Code(err)
 }
 
@@ -43,18 +44,21 @@ func TestAFunctionsCall(t *testing.T) {
 		want        outcome
 		least, most time.Duration
 	}{
-		"succeeds":     {wire.Faults{}, "ssm:Put*", outcome{"", 1, 0, true}, wire.Latency, wire.Latency},
-		"is denied":    {wire.Faults{}, "ssm:Get*", outcome{"AccessDeniedException", 1, 1, false}, wire.Latency, wire.Latency},
-		"is throttled": {wire.Faults{Throttle: 1}, "*", outcome{"ThrottlingException", 3, 0, false}, 4 * wire.Latency, 3*time.Second + 3*wire.Latency},
-		"is refused":   {wire.Faults{Refuse: refuse}, "*", outcome{"TooManyUpdates", 1, 0, false}, wire.Latency, wire.Latency},
-		"crashes":      {wire.Faults{Crash: 1}, "*", outcome{"unanswered", 1, 0, true}, 0, 0},
+		"succeeds":  {wire.Faults{}, "ssm:Put*", outcome{"", 1, 0, true}, wire.Latency, wire.Latency},
+		"is denied": {wire.Faults{}, "ssm:Get*", outcome{"AccessDeniedException", 1, 1, false}, wire.Latency, wire.Latency},
+		"is throttled": {
+			wire.Faults{Throttle: 1}, "*", outcome{"ThrottlingException", 3, 0, false}, 4 * wire.Latency, 3*time.Second + 3*wire.Latency,
+		},
+		"is refused": {wire.Faults{Refuse: refuse}, "*", outcome{"TooManyUpdates", 1, 0, false}, wire.Latency, wire.Latency},
+		"crashes":    {wire.Faults{Crash: 1}, "*", outcome{"unanswered", 1, 0, true}, 0, 0},
 	} {
 		t.Run(name, func(t *testing.T) {
 			n, store := newNetwork(t)
 			n.Faults = c.faults
 			got := outcome{Answer: "unanswered"}
 			n.Observe(func(x wire.Exchange) {
-				if got.Attempts++; x.Denied {
+				got.Attempts++
+				if x.Denied {
 					got.Denials++
 				}
 			})

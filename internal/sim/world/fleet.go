@@ -157,7 +157,9 @@ func (f *fleet) admit(s eks.Spec, ng *eks.Nodegroup) {
 }
 
 func (w *World) watchFleet() {
-	w.fleet = fleet{byName: map[string]*group{}, byRealName: map[string]*group{}, byASG: map[string]*group{}, workloads: map[string]*workload{}}
+	w.fleet = fleet{
+		byName: map[string]*group{}, byRealName: map[string]*group{}, byASG: map[string]*group{}, workloads: map[string]*workload{},
+	}
 	for name, from := range w.scenario.AllGroups().All() {
 		g := w.fleet.named(name)
 		if cluster, short := scenario.Split(name); !from.SelfManaged {
@@ -240,7 +242,8 @@ func (w *World) instanceChanged(i *autoscaling.Instance) {
 	if was == autoscaling.InService {
 		g.inService--
 	}
-	switch g.states[i] = i.State; i.State {
+	g.states[i] = i.State
+	switch i.State {
 	case autoscaling.InService:
 		g.inService++
 	case autoscaling.Terminated:

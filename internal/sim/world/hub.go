@@ -52,13 +52,15 @@ func (c *company) startHub(options Options) error {
 }
 
 func (w *World) joinHub() {
-	if w.Hub = w.company.hub; w.Hub != nil {
+	w.Hub = w.company.hub
+	if w.Hub != nil {
 		w.DynamoDB.Remote = w.Hub.DynamoDB
 	}
 }
 
 func (w *World) setHub(state string) {
-	if w.DynamoDB.RemoteDown = state == scenario.HubUnreachable; w.DynamoDB.RemoteDown {
+	w.DynamoDB.RemoteDown = state == scenario.HubUnreachable
+	if w.DynamoDB.RemoteDown {
 		w.note(report.Outside, "AWS", nil, "the hub is unreachable from now on")
 	} else {
 		w.note(report.Outside, "AWS", nil, "the hub answers again")

@@ -137,7 +137,8 @@ func (w *World) calledEKS(x wire.Exchange, in *eks.Request) {
 func createInput(c *eks.CreateRequest) report.WriteInput {
 	sizes := c.ScalingConfig
 	input := report.WriteInput{
-		Min: &sizes.MinSize, Desired: &sizes.DesiredSize, Max: &sizes.MaxSize, Release: c.ReleaseVersion, InstanceType: strings.Join(c.InstanceTypes, " "),
+		Min: &sizes.MinSize, Desired: &sizes.DesiredSize, Max: &sizes.MaxSize,
+		Release: c.ReleaseVersion, InstanceType: strings.Join(c.InstanceTypes, " "),
 	}
 	if c.LaunchTemplate != nil {
 		input.TemplateVersion = c.LaunchTemplate.Version
@@ -162,7 +163,8 @@ func scalingInput(in *autoscaling.Write) report.WriteInput {
 	if in.Source != nil {
 		input.TemplateVersion = in.Source.Version
 	}
-	if input.Instances = len(in.InstanceIDs); input.Instances > 0 {
+	input.Instances = len(in.InstanceIDs)
+	if input.Instances > 0 {
 		input.Protected = &in.Protected
 	}
 	return input

@@ -38,7 +38,8 @@ func (w *World) prepareLaunch(g *group, from scenario.Group) {
 			w.EC2.Images[image] = ec2.Image{State: ec2.Available, Architecture: t.Architecture}
 		}
 	}
-	if g.template = nil; !from.HasTemplate() {
+	g.template = nil
+	if !from.HasTemplate() {
 		return
 	}
 	if from.LaunchTemplate == scenario.WithType {
@@ -91,7 +92,9 @@ func source(t *ec2.LaunchTemplate, from scenario.Group) *autoscaling.Source {
 	}
 	if from.MixedInstances == scenario.Weighted {
 		family, _, _ := strings.Cut(from.StartingType(), ".")
-		s.Overrides = []autoscaling.Override{{InstanceType: from.StartingType(), WeightedCapacity: "1"}, {InstanceType: family + ".8xlarge", WeightedCapacity: "4"}}
+		s.Overrides = []autoscaling.Override{
+			{InstanceType: from.StartingType(), WeightedCapacity: "1"}, {InstanceType: family + ".8xlarge", WeightedCapacity: "4"},
+		}
 	} else if from.LaunchTemplate == scenario.WithoutType || from.OverrideImage != "" {
 		s.Overrides = []autoscaling.Override{{InstanceType: from.StartingType()}}
 	}

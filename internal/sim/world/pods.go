@@ -36,7 +36,9 @@ func (w *World) clusterOf(g *group) *kubernetes.Cluster {
 }
 
 var effects = map[string]corev1.TaintEffect{
-	"NO_SCHEDULE": corev1.TaintEffectNoSchedule, "NO_EXECUTE": corev1.TaintEffectNoExecute, "PREFER_NO_SCHEDULE": corev1.TaintEffectPreferNoSchedule,
+	"NO_SCHEDULE":        corev1.TaintEffectNoSchedule,
+	"NO_EXECUTE":         corev1.TaintEffectNoExecute,
+	"PREFER_NO_SCHEDULE": corev1.TaintEffectPreferNoSchedule,
 }
 
 func taints(t eks.Traits) []corev1.Taint {

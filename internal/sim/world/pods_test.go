@@ -39,9 +39,11 @@ func TestOnlyAnUpdateKeepsToBudgets(t *testing.T) {
 }
 
 func TestABlockingBudgetFailsAnUpdate(t *testing.T) {
-	r := pass(t, parse(t, sixNodes+`steps: [{at: 0s, budget: {workload: api, max-unavailable: 0}}, {at: 1m, update: {group: prod/web}}]`), without)
+	steps := `steps: [{at: 0s, budget: {workload: api, max-unavailable: 0}}, {at: 1m, update: {group: prod/web}}]`
+	r := pass(t, parse(t, sixNodes+steps), without)
 	g := r.Groups["prod/web"]
-	if u := g.Updates[0]; u.Status != "Failed" || time.Duration(*u.EndedAt-u.StartedAt) < 15*time.Minute || u.PodsMovedAt != nil || g.Cordoned != 0 {
+	u := g.Updates[0]
+	if u.Status != "Failed" || time.Duration(*u.EndedAt-u.StartedAt) < 15*time.Minute || u.PodsMovedAt != nil || g.Cordoned != 0 {
 		t.Errorf("the group ends as %+v", g)
 	}
 }

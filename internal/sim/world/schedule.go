@@ -18,7 +18,8 @@ func (c *company) schedule() {
 			continue
 		}
 		at := *step.At
-		if due[at] = append(due[at], step); len(due[at]) == 1 {
+		due[at] = append(due[at], step)
+		if len(due[at]) == 1 {
 			c.engine.At(c.start.Add(time.Duration(at)), func() { c.take(due[at]...) })
 		}
 	}

@@ -51,7 +51,10 @@ expect: {prod/web: {size: 2/2/4, release: 1.33.8-20260304, updates: 1}}`), Optio
 		{At: at(time.Minute), Group: "prod/web", Call: "eks:UpdateNodegroupVersion", Input: report.WriteInput{Release: "1.33.8-20260304"}},
 		{At: at(2 * time.Minute), Group: "prod/web", Call: "eks:UpdateNodegroupConfig", Input: report.WriteInput{Min: new(2), Desired: new(2)}},
 		{At: at(3 * time.Minute), Group: "prod/web", Call: "autoscaling:UpdateAutoScalingGroup", Input: report.WriteInput{Max: new(9)}},
-		{At: at(4 * time.Minute), Group: "prod/web", Call: "eks:UpdateNodegroupConfig", Input: report.WriteInput{Max: new(7)}, Error: new("Refused")},
+		{
+			At: at(4 * time.Minute), Group: "prod/web", Call: "eks:UpdateNodegroupConfig",
+			Input: report.WriteInput{Max: new(7)}, Error: new("Refused"),
+		},
 	}})
 }
 
@@ -104,7 +107,8 @@ func TestEveryKindOfStepRuns(t *testing.T) {
 	for name, g := range r.Groups {
 		got[name] = g.Nodes
 	}
-	if diff := cmp.Diff(map[string]int{"prod/web": 2, "prod/new": 2, "prod/win": 1, "prod/own": 0}, got); diff != "" || !r.Groups["prod/own"].Deleted {
+	want := map[string]int{"prod/web": 2, "prod/new": 2, "prod/win": 1, "prod/own": 0}
+	if diff := cmp.Diff(want, got); diff != "" || !r.Groups["prod/own"].Deleted {
 		t.Errorf("nodes at the end (-want +got):\n%s", diff)
 	}
 }
