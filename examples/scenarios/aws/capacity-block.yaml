@@ -6,4 +6,4 @@ steps:
   - {at: 1m, publish: {release: 1.33.8-20260304}}
   - {at: 40m, resize: {group: prod/gpu, desired: 0}}
 expect:
-  prod/gpu: {size: 0/0/4, release: 1.33.8-20260304, updates: 1, no-notices: [Update Failed], notice-text: [{type: Update Blocked, contains: Capacity Block}]}
+  prod/gpu: {size: 0/0/4, release: 1.33.8-20260304, updates: 1, no-notices: [Update Failed], notice-text: [{code: capacity-block}]}

@@ -14,4 +14,4 @@ expect:
     instance-type: m6i.large
     replacements: 1
     ready: {cluster-autoscaler: 1}
-    notice-text: [{type: Drain Blocked, contains: [cluster-autoscaler, safe-to-evict=false, evict-anyway]}]
+    notice-text: [{code: drain, contains: [cluster-autoscaler, safe-to-evict=false, evict-anyway]}]

@@ -10,4 +10,4 @@ expect:
     labelled-release: 1.33.8-20260115
     updates: 1
     lowest: 2
-    notice-text: [{type: Update Failed, contains: [PodEvictionFailure, .ec2.internal]}]
+    notice-text: [{code: try-failed, contains: [PodEvictionFailure, .ec2.internal]}]

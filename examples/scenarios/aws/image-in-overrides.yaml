@@ -7,5 +7,5 @@ images: [{id: ami-0000000b}]
 parameters: {/nodetend/prod/own/asg: prod-own, /nodetend/test/own/asg: test-own, /nodetend/_defaults/drain: "on"}
 steps: [{at: 1m, put: {/nodetend/prod/own/image: ami-0000000b, /nodetend/test/own/instance-type: m6i.large}}]
 expect:
-  prod/own: {size: 1/3/6, image: ami-0000000a, writes: 0, no-notices: [Update Finished], notice-text: [{type: Setting Rejected, contains: ImageId}]}
-  test/own: {size: 1/3/6, instance-type: m5.large, writes: 0, notice-text: [{type: Setting Rejected, contains: ImageId}]}
+  prod/own: {size: 1/3/6, image: ami-0000000a, writes: 0, no-notices: [Update Finished], notice-text: [{code: setting-rejected, contains: ImageId}]}
+  test/own: {size: 1/3/6, instance-type: m5.large, writes: 0, notice-text: [{code: setting-rejected, contains: ImageId}]}

@@ -8,4 +8,4 @@ steps:
   - {at: 0s, refresh-instances: prod/own}
   - {at: 3m, put: {/nodetend/prod/own/instance-type: m6i.large}}
 expect:
-  prod/own: {size: 1/3/6, nodes: 3, instance-type: m6i.large, replacements: 1, notice-text: [{type: Update Blocked, contains: instance refresh}]}
+  prod/own: {size: 1/3/6, nodes: 3, instance-type: m6i.large, replacements: 1, notice-text: [{code: instance-refresh}]}

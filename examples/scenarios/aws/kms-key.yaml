@@ -10,5 +10,5 @@ expect:
     nodes: 2
     writes: 1
     notice-text:
-      - {type: Capacity Short, contains: [2 of 4 nodes, InvalidKMSKey]}
-      - {type: Group Unhealthy, contains: [DEGRADED, AsgInstanceLaunchFailures, InvalidKMSKey]}
+      - {code: nodes-have-not-come, contains: [2 of 4 nodes, InvalidKMSKey]}
+      - {code: unhealthy, contains: [DEGRADED, AsgInstanceLaunchFailures, InvalidKMSKey]}

@@ -10,5 +10,5 @@ steps:
   - {at: 10m, put: {/nodetend/prod/web/desired: 3}}
   - {when: {group: prod/api, phase: upgrade}, delete-asg: prod/api}
 expect:
-  prod/web: {nodes: 0, writes: 0, no-notices: [Scaled, Step Failed], notice-text: [{type: Group Unhealthy, contains: [Auto Scaling group, is missing]}]}
-  prod/api: {nodes: 0, writes: 1, updates: 1, notices: [Update Failed], no-notices: [Step Failed], notice-text: [{type: Group Unhealthy, contains: is missing}]}
+  prod/web: {nodes: 0, writes: 0, no-notices: [Scaled, Step Failed], notice-text: [{code: unhealthy, contains: [Auto Scaling group, is missing]}]}
+  prod/api: {nodes: 0, writes: 1, updates: 1, notices: [Update Failed], no-notices: [Step Failed], notice-text: [{code: unhealthy, contains: is missing}]}

@@ -10,5 +10,5 @@ workloads:
 parameters: {/nodetend/_defaults/drain: "on", /nodetend/prod/web/strategy: replace, /nodetend/test/web/strategy: replace}
 steps: [{at: 1m, put: {/nodetend/prod/web/instance-type: m6i.large, /nodetend/test/web/instance-type: m6i.large}}]
 expect:
-  prod/web: {writes: 0, lowest-ready: {by-name: 3}, notice-text: [{type: Drain Blocked, contains: [by-name, eks.amazonaws.com/nodegroup]}]}
+  prod/web: {writes: 0, lowest-ready: {by-name: 3}, notice-text: [{code: drain, contains: [by-name, eks.amazonaws.com/nodegroup]}]}
   test/web: {size: 1/3/6, instance-type: m6i.large, replacements: 1, ready: {by-pool: 3}, lowest-ready: {by-pool: 2}}

@@ -5,4 +5,4 @@ groups:
 parameters: {/nodetend/prod/own/asg: prod-own, /nodetend/prod/own/drain: "on"}
 steps: [{at: 1m, put: {/nodetend/prod/own/instance-type: m6i.large}}]
 expect:
-  prod/own: {size: 1/3/6, nodes: 3, protected: 3, writes: 0, notice-text: [{type: Update Blocked, contains: NewInstancesProtectedFromScaleIn}]}
+  prod/own: {size: 1/3/6, nodes: 3, protected: 3, writes: 0, notice-text: [{code: protects-new-instances}]}

@@ -4,4 +4,4 @@ groups: {prod/web: {size: 1/3/6, protects-new-instances: true}}
 parameters: {/nodetend/prod/web/release: latest}
 steps: [{at: 1m, publish: {release: 1.33.8-20260304}}]
 expect:
-  prod/web: {size: 1/3/6, nodes: 3, writes: 0, notice-text: [{type: Update Blocked, contains: NewInstancesProtectedFromScaleIn}]}
+  prod/web: {size: 1/3/6, nodes: 3, writes: 0, notice-text: [{code: protects-new-instances}]}

@@ -9,6 +9,6 @@ steps:
   - {at: 1m, publish: {release: 1.33.8-20260304}}
   - {at: 40m, suspend: {group: a/launch, processes: []}}
 expect:
-  a/launch: {size: 1/2/4, release: 1.33.8-20260304, updates: 1, notice-text: [{type: Update Blocked, contains: Launch process is suspended}]}
-  b/terminate: {size: 1/2/4, writes: 0, notice-text: [{type: Update Blocked, contains: Terminate process is suspended}]}
+  a/launch: {size: 1/2/4, release: 1.33.8-20260304, updates: 1, notice-text: [{code: process-suspended, contains: Launch}]}
+  b/terminate: {size: 1/2/4, writes: 0, notice-text: [{code: process-suspended, contains: Terminate}]}
   c/rebalance: {size: 1/2/4, release: 1.33.8-20260304, updates: 1, no-notices: [Update Blocked]}

@@ -9,5 +9,5 @@ steps:
   - {at: 1m, put: {/nodetend/prod/own/instance-type: m6i.large}}
   - {at: 1m, publish: {release: 1.33.8-20260304}}
 expect:
-  prod/own: {size: 1/3/6, nodes: 3, writes: 0, notice-text: [{type: Update Blocked, contains: warm pool}]}
+  prod/own: {size: 1/3/6, nodes: 3, writes: 0, notice-text: [{code: warm-pool}]}
   test/web: {size: 1/3/6, nodes: 3, release: 1.33.8-20260304, updates: 1, no-notices: [Update Blocked]}

@@ -12,4 +12,4 @@ parameters:
 steps:
   - {at: 1m, publish: {release: 1.33.8-20260304, ami-type: AL2023_x86_64_STANDARD}}
 expect:
-  prod/web: {updates: 0, notice-text: {type: Update Blocked, contains: staging/old has not run it, count: 1}}
+  prod/web: {updates: 0, notice-text: {code: idle-leader, contains: staging/old, count: 1}}

@@ -22,5 +22,5 @@ expect:
   "live:prod/web":
     release: 1.33.8-20260101
     updates: 1
-    notice-text: {type: Update Blocked, contains: "the last report of test:staging/web", count: 1}
+    notice-text: {code: no-report, contains: "the last report of test:staging/web", count: 1}
   "live:edge/web": {updates: 0, notice-text: {type: Setting Rejected, contains: "edge/web after test:lab/web after edge/web", count: 1}}

@@ -25,4 +25,4 @@ expect:
   "live:prod/web":
     release: 1.33.8-20260311
     updates: 1
-    notice-text: {type: Release Blocked, contains: ["test:staging/api", "unblock 1.33.8-20260304` at test"], count: 1}
+    notice-text: {code: blocked, contains: ["test:staging/api", 1.33.8-20260304 at test], count: 1}

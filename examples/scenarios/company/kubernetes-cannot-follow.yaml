@@ -18,8 +18,8 @@ steps:
   - {at: 1m, publish: {kubernetes: "1.33", ami-type: AL2023_x86_64_STANDARD, release: 1.33.8-20260304}}
   - {at: 10m, upgrade-cluster: {cluster: prod, kubernetes: "1.33"}}
 expect:
-  prod/pinned: {writes: 0, notice-text: {type: Update Blocked, contains: Set release to latest, count: 1}}
-  prod/al2: {writes: 0, notice-text: {type: Update Blocked, contains: AL2023 or Bottlerocket, count: 1}}
-  prod/custom: {writes: 0, notice-text: {type: Update Blocked, contains: setting image, count: 1}}
-  prod/own: {writes: 0, notice-text: {type: Update Blocked, contains: self-managed, count: 1}}
+  prod/pinned: {writes: 0, notice-text: {code: kubernetes-pinned, count: 1}}
+  prod/al2: {writes: 0, notice-text: {code: kubernetes-end-of-life, count: 1}}
+  prod/custom: {writes: 0, notice-text: {code: kubernetes-custom-ami, count: 1}}
+  prod/own: {writes: 0, notice-text: {code: kubernetes-self-managed, count: 1}}
   prod/replaced: {kubernetes: "1.33", release: 1.33.8-20260304, replacements: 1}

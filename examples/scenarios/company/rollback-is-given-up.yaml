@@ -9,4 +9,4 @@ steps:
   - {at: 50m, alarm: {name: a, state: OK}}
   - {at: 2h, publish: {release: 1.33.8-20260311}}
 expect:
-  prod/web: {release: 1.33.8-20260311, notice-text: {type: Update Blocked, contains: was not rolled back, count: 1}}
+  prod/web: {release: 1.33.8-20260311, notice-text: {code: rollback-given-up, count: 1}}

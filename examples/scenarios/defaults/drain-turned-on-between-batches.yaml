@@ -11,4 +11,4 @@ expect:
     size: 2/6/20
     nodes: 6
     lowest-ready: {app: 23}
-    notice-text: [{type: Surplus Removed, contains: in batches}, {type: Surplus Removed, contains: drained first}]
+    notice-text: [{code: surplus-paced}, {code: surplus-removed, contains: drained first}]

@@ -6,5 +6,5 @@ steps:
   - {at: 1m, autoscaler: {group: prod/web, desired: 14}}
   - {at: 10m, put: {/nodetend/prod/api/max: 5, /nodetend/prod/web/max: 5, /nodetend/prod/web/desired: "=5"}}
 expect:
-  prod/api: {size: 2/14/20, notice-text: [{type: Edit Skipped, contains: "=5"}]}
+  prod/api: {size: 2/14/20, notice-text: [{code: first-value-skipped, contains: "=5"}]}
   prod/web: {size: 2/5/5}

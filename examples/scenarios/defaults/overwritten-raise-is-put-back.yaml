@@ -4,4 +4,4 @@ groups: {prod/api: {size: 1/3/20}}
 steps:
   - {at: 1m, put: {/nodetend/prod/api/min: 5}}
   - {at: 1m12s, autoscaler: {group: prod/api, desired: 9}}
-expect: {prod/api: {size: 5/9/20, nodes: 9, notice-text: {type: Capacity Repaired, contains: from 9 to 5, count: 1}}}
+expect: {prod/api: {size: 5/9/20, nodes: 9, notice-text: {code: desired-put-back, contains: 9 to 5, count: 1}}}

@@ -18,5 +18,5 @@ expect:
   private/web: {size: 1/2/4, cordoned: 0}
   mistyped/web:
     size: 1/3/4
-    notice-text: [{type: Drain Blocked, contains: deploy drain.yaml with Name=vpc-c}]
+    notice-text: [{code: cut-abandoned, contains: deploy drain.yaml with Name=vpc-c}]
     no-notices: [Step Failed]

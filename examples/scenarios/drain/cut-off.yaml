@@ -10,4 +10,4 @@ steps:
   - {at: 2m, access: {cluster: prod, state: unreachable}}
   - {at: 20m, access: {cluster: prod, state: granted}}
 expect:
-  prod/web: {size: 1/6/10, cordoned: 1, notice-text: [{type: Drain Blocked, contains: may still be cordoned}]}
+  prod/web: {size: 1/6/10, cordoned: 1, notice-text: [{code: cordons-left}]}

@@ -7,4 +7,4 @@ parameters: {/nodetend/prod/web/drain: "on", /nodetend/prod/web/desired: "4"}
 steps:
   - {at: 1m, put: {/nodetend/prod/web/desired: "3"}}
 expect:
-  prod/web: {size: 1/4/10, lowest-ready: {api: 4}, notice-text: [{type: Drain Blocked, contains: room for pod default/}]}
+  prod/web: {size: 1/4/10, lowest-ready: {api: 4}, notice-text: [{code: cut-abandoned, contains: room for pod default/}]}

@@ -16,4 +16,4 @@ expect:
   prod/web:
     lowest-ready: {api: 3}
     no-notices: [Update Finished]
-    notice-text: [{type: Drain Blocked, contains: Deployment default/api has 3 of its 4 pods}]
+    notice-text: [{code: batch-not-drained, contains: Deployment default/api has 3 of its 4 pods}]

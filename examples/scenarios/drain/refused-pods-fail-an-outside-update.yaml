@@ -12,4 +12,4 @@ steps:
 expect:
   prod/web:
     ready: {app: 0}
-    notice-text: [{type: Update Failed, contains: [Deployment default/app has 0 of its 2 pods]}]
+    notice-text: [{code: update-failed, contains: [Deployment default/app has 0 of its 2 pods]}]

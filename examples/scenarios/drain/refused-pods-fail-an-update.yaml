@@ -12,4 +12,4 @@ expect:
   prod/web:
     size: 1/2/4
     ready: {api: 0}
-    notice-text: [{type: Update Failed, contains: [Deployment default/api has 0 of its 2 pods, denied the request]}]
+    notice-text: [{code: update-failed, contains: [Deployment default/api has 0 of its 2 pods, denied the request]}]

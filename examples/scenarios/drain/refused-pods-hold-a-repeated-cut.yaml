@@ -15,4 +15,4 @@ expect:
     lowest-ready: {app: 4}
     ready: {app: 4}
     cordoned: 0
-    notice-text: [{type: Drain Blocked, contains: [a workload that lacks some, Deployment default/app has 4 of its 6 pods]}]
+    notice-text: [{code: cut-abandoned, contains: [a workload that lacks some, Deployment default/app has 4 of its 6 pods]}]

@@ -13,4 +13,4 @@ expect:
   prod/web:
     lowest-ready: {app: 1}
     cordoned: 0
-    notice-text: [{type: Drain Blocked, contains: [has not been started, Deployment default/app has 1 of its 2 pods]}]
+    notice-text: [{code: drain, contains: Deployment default/app has 1 of its 2 pods}]

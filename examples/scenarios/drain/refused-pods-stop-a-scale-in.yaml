@@ -15,4 +15,4 @@ expect:
     cordoned: 0
     lowest-ready: {api: 3}
     ready: {api: 4}
-    notice-text: [{type: Drain Blocked, contains: [Deployment default/api has 3 of its 4 pods, denied the request]}]
+    notice-text: [{code: cut-abandoned, contains: [Deployment default/api has 3 of its 4 pods, denied the request]}]

@@ -8,4 +8,4 @@ parameters: {/nodetend/prod/web/drain: "on", /nodetend/prod/web/release: latest}
 steps:
   - {at: 1m, publish: {release: 1.33.8-20260304}}
 expect:
-  prod/web: {size: 1/6/10, cordoned: 0, ready: {api: 12}, notice-text: [{type: Surplus Removed, contains: drained first}]}
+  prod/web: {size: 1/6/10, cordoned: 0, ready: {api: 12}, notice-text: [{code: surplus-removed, contains: drained first}]}

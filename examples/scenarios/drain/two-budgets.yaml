@@ -11,4 +11,4 @@ expect:
   prod/web:
     size: 1/6/10
     cordoned: 1
-    notice-text: {type: Drain Blocked, contains: default/api-2}
+    notice-text: {code: cut-abandoned, contains: default/api-2}

@@ -9,4 +9,4 @@ steps:
   - {at: 2m, put: {/nodetend/prod/web/paused: 'on'}}
   - {at: 15m, suspend: {group: prod/web, processes: [Launch]}}
   - {at: 20m, put: {/nodetend/prod/web/paused: 'off'}}
-expect: {prod/web: {notice-text: {type: Update Blocked, contains: suspended}}}
+expect: {prod/web: {notice-text: {code: cannot-resume, contains: suspended}}}

@@ -8,4 +8,4 @@ steps:
   - {at: 1s, publish: {release: 1.33.8-20260304}}
   - {at: 1m, put: {/nodetend/prod/web/release: latest}}
   - {at: 34m, put: {/nodetend/prod/web/desired: '7'}}
-expect: {prod/web: {size: 2/7/8, notice-text: {type: Surplus Removed, contains: Removed 3}}}
+expect: {prod/web: {size: 2/7/8, notice-text: {code: surplus-removed, contains: 3 surplus nodes}}}

@@ -7,4 +7,4 @@ parameters: {/nodetend/prod/web/drain: 'on', /nodetend/prod/web/asg: prod-web}
 steps:
   - {at: 1m, put: {/nodetend/prod/web/instance-type: m6i.large}}
   - {at: 2m, delete: /nodetend/prod/web/instance-type}
-expect: {prod/web: {notice-text: [{type: Update Failed, contains: 3 outdated nodes, count: 0}, {type: Update Failed, contains: $Latest}]}}
+expect: {prod/web: {notice-text: [{type: Update Failed, contains: 3 outdated nodes, count: 0}, {code: update-failed, contains: $Latest}]}}

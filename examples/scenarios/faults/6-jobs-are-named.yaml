@@ -9,4 +9,4 @@ expect:
   prod/web:
     any-of:
       - {updates: 0, ready: {job: 2}, notice-text: {type: Drain Blocked, contains: job-}}
-      - {updates: 1, notice-text: {type: Update Started, contains: [job-1, job-2], before-loss-of: job}}
+      - {updates: 1, notice-text: {code: update-started, contains: [job-1, job-2], before-loss-of: job}}

@@ -8,4 +8,4 @@ steps:
   - {at: 1m, put: {/nodetend/prod/web/instance-type: m6i.large}}
   - {at: 190s, access: {cluster: prod, state: unreachable}}
 expect:
-  prod/web: {cordoned: 1, notice-text: {type: Drain Blocked, contains: our cordons are lifted, count: 0}}
+  prod/web: {cordoned: 1, notice-text: {code: cordons-left, count: 1}}

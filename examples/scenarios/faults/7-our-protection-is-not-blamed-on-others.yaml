@@ -11,5 +11,5 @@ steps:
 expect:
   prod/web:
     notice-text:
-      - {type: Update Blocked, contains: someone has protected, count: 0}
-      - {type: Drain Blocked, contains: is held}
+      - {code: protected, count: 0}
+      - {code: drain}

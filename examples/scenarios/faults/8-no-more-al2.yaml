@@ -13,7 +13,7 @@ expect:
   prod/web:
     release: 1.32.9-20251209
     updates: 1
-    notice-text: {type: Update Blocked, contains: AL2, count: 1}
+    notice-text: {code: end-of-life, contains: AL2_x86_64, count: 1}
   prod/api:
     updates: 2
     no-notices: [Update Blocked]

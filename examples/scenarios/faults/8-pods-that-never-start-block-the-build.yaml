@@ -6,4 +6,4 @@ groups: {dev/web: {size: 1/1/3, zones: 1}, prod/web: {size: 1/1/3, zones: 1}}
 parameters: {/nodetend/dev/web/drain: 'on', /nodetend/dev/web/release: latest, /nodetend/prod/web/release: latest, /nodetend/prod/web/after: dev/web, /nodetend/prod/web/soak: 30m}
 steps:
   - {at: 1s, publish: {release: 1.33.8-20260304}}
-expect: {prod/web: {updates: 0, notice-text: {type: Release Blocked, contains: were not Ready}}}
+expect: {prod/web: {updates: 0, notice-text: {code: blocked, contains: were not Ready}}}

@@ -6,6 +6,6 @@ steps:
   - {at: 2m, put: {/nodetend/prod/web/desired: '4', /nodetend/lab/web/desired: '4', /nodetend/test/web/desired: '4'}}
   - {at: 15m, delete: /nodetend/test/paused}
 expect:
-  prod/web: {size: 1/3/5, writes: 0, notice-text: [{type: Setting Rejected, contains: [/nodetend/prod/paused, is held]}]}
+  prod/web: {size: 1/3/5, writes: 0, notice-text: [{code: setting-rejected, contains: [/nodetend/prod/paused, is held]}]}
   lab/web: {size: 1/4/5}
   test/web: {size: 1/4/5}

@@ -7,5 +7,5 @@ parameters: {/nodetend/_defaults/release: latest, /nodetend/prod/web/after: prod
 steps:
   - {at: 1m, publish: {release: 1.33.8-20260304}}
 expect:
-  prod/web: {updates: 0, notice-text: [{type: Setting Rejected, contains: prod/web after prod/api after prod/web}]}
-  prod/api: {updates: 0, notice-text: [{type: Setting Rejected, contains: prod/api after prod/web after prod/api}]}
+  prod/web: {updates: 0, notice-text: [{code: setting-rejected, contains: prod/web after prod/api after prod/web}]}
+  prod/api: {updates: 0, notice-text: [{code: setting-rejected, contains: prod/api after prod/web after prod/api}]}

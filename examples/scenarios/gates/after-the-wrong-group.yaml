@@ -8,5 +8,5 @@ parameters: {/nodetend/prod/_defaults/release: latest, /nodetend/prod/web/after:
 steps:
   - {at: 1m, publish: {release: 1.33.8-20260304, ami-type: AL2023_x86_64_STANDARD}}
 expect:
-  prod/web: {updates: 0, notice-text: [{type: Setting Rejected, contains: no node group stagin/web}]}
-  prod/api: {updates: 0, notice-text: [{type: Setting Rejected, contains: staging/api does not run Amazon Linux}]}
+  prod/web: {updates: 0, notice-text: [{code: setting-rejected, contains: no node group stagin/web}]}
+  prod/api: {updates: 0, notice-text: [{code: setting-rejected, contains: staging/api does not run Amazon Linux}]}

@@ -15,5 +15,5 @@ steps:
   - {at: 52m, alarm: {name: lab-health, state: OK, composite: true}}
 expect:
   lab/web: {release: 1.33.8-20260304}
-  staging/web: {updates: 0, notice-text: [{type: Release Blocked, contains: [lab-health, lab/web]}]}
-  prod/web: {updates: 0, notice-text: [{type: Release Blocked, contains: [lab-health, lab/web]}]}
+  staging/web: {updates: 0, notice-text: [{code: blocked, contains: [lab-health, lab/web]}]}
+  prod/web: {updates: 0, notice-text: [{code: blocked, contains: [lab-health, lab/web]}]}

@@ -7,5 +7,5 @@ parameters: {/nodetend/_defaults/release: latest, /nodetend/prod/web/windows: Sa
 steps:
   - {at: 1m, publish: {release: 1.33.8-20260304}}
 expect:
-  prod/web: {updates: 0, notice-text: [{type: Setting Rejected, contains: expected window}]}
-  lab/web: {updates: 0, notice-text: [{type: Setting Rejected, contains: expected paused}]}
+  prod/web: {updates: 0, notice-text: [{code: setting-rejected, contains: expected window}]}
+  lab/web: {updates: 0, notice-text: [{code: setting-rejected, contains: expected paused}]}

@@ -16,5 +16,5 @@ steps:
   - {at: 2m, put: {/nodetend/prod/web/desired: 4, /nodetend/prod/api/desired: 2, /nodetend/prod/jobs/desired: 4}}
 expect:
   prod/web: {size: 1/4/6, updates: 0}
-  prod/api: {size: 1/2/6, updates: 0, notice-text: {type: Update Blocked, contains: updates are paused}}
+  prod/api: {size: 1/2/6, updates: 0, notice-text: {code: rollback-held, contains: updates are paused}}
   prod/jobs: {size: 1/2/6, writes: 0}

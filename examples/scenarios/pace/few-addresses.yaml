@@ -12,4 +12,4 @@ expect:
     outcomes: [Successful]
     max-unavailable: 1
     update-strategy: none
-    notice-text: [{type: Update Started, contains: [6 nodes at a time, free addresses]}]
+    notice-text: [{code: update-started, contains: [6 nodes at a time, free addresses]}]

@@ -12,4 +12,4 @@ expect:
     outcomes: [Successful]
     max-unavailable: 1
     update-strategy: none
-    notice-text: [{type: Update Started, contains: ["18 nodes at a time (100%)", the vCPU quota could not be read]}]
+    notice-text: [{code: update-started, contains: ["18 nodes at a time (100%)", the vCPU quota could not be read]}]

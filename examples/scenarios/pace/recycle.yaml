@@ -12,4 +12,4 @@ expect:
     highest: 18
     lowest-ready: {api: 12}
     notices: [Update Finished]
-    notice-text: [{type: Update Started, contains: 9 nodes at a time}]
+    notice-text: [{code: update-started, contains: 9 nodes at a time}]

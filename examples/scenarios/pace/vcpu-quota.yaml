@@ -13,4 +13,4 @@ expect:
     max-unavailable: 1
     update-strategy: none
     highest: 27
-    notice-text: [{type: Update Started, contains: ["9 nodes at a time (50%)", vCPU quota has 18 left]}]
+    notice-text: [{code: update-started, contains: ["9 nodes at a time (50%)", vCPU quota has 18 left]}]

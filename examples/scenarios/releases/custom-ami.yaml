@@ -5,4 +5,4 @@ groups:
 steps:
   - {at: 1m, put: {/nodetend/prod/web/release: latest, /nodetend/prod/web/min: 3}}
 expect:
-  prod/web: {size: 3/3/4, updates: 0, notice-text: [{type: Setting Rejected, contains: custom AMI}]}
+  prod/web: {size: 3/3/4, updates: 0, notice-text: [{code: setting-rejected, contains: custom AMI}]}

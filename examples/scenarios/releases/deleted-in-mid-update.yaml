@@ -9,5 +9,5 @@ steps:
   - {when: {group: prod/web, phase: upgrade}, put: {/nodetend/prod/api/release: latest}}
   - {at: 25m, delete-group: prod/web}
 expect:
-  prod/web: {no-notices: [Step Failed, Update Finished], notice-text: [{type: Update Failed, contains: deleted during its update}]}
+  prod/web: {no-notices: [Step Failed, Update Finished], notice-text: [{code: group-deleted}]}
   prod/api: {release: 1.33.8-20260304}

@@ -6,4 +6,4 @@ parameters: {/nodetend/prod/web/release: latest, /nodetend/prod/web/max-unavaila
 steps:
   - {at: 1m, publish: {release: 1.33.8-20260304}}
 expect:
-  prod/web: {size: 2/20/30, updates: 1, lowest: 20, notice-text: [{type: Surplus Removed, contains: 2/30/40 to 2/20/30}]}
+  prod/web: {size: 2/20/30, updates: 1, lowest: 20, notice-text: [{code: surplus-removed, contains: 2/30/40 to 2/20/30}]}

@@ -9,4 +9,4 @@ steps:
   - {at: 32m, recreate-group: prod/web}
   - {at: 43m30s, update: {group: prod/web}}
 expect:
-  prod/web: {release: 1.33.8-20260304, notice-text: [{type: Drift Detected, contains: someone else moved}]}
+  prod/web: {release: 1.33.8-20260304, notice-text: [{code: release-moved}]}

@@ -7,4 +7,4 @@ steps:
   - {at: 1m, publish: {release: 1.33.8-20260304}}
   - {at: 2m, update: {group: prod/web}}
 expect:
-  prod/web: {release: 1.33.8-20260304, writes: 0, notice-text: [{type: Drift Detected, contains: someone else moved the group}]}
+  prod/web: {release: 1.33.8-20260304, writes: 0, notice-text: [{code: release-moved}]}

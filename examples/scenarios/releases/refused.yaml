@@ -8,4 +8,4 @@ steps:
   - {at: 1m, publish: {release: 1.33.8-20260304}}
   - {at: 30m, accept-release: 1.33.8-20260304}
 expect:
-  prod/web: {release: 1.33.8-20260304, updates: 1, notice-text: [{type: Update Blocked, contains: [EKS refused, is invalid, every hour]}]}
+  prod/web: {release: 1.33.8-20260304, updates: 1, notice-text: [{code: release-refused, contains: [EKS refused, is invalid]}]}

@@ -6,4 +6,4 @@ parameters: {/nodetend/prod/web/release: latest, /nodetend/prod/web/strategy: mi
 steps:
   - {at: 1m, publish: {release: 1.33.8-20260304}}
 expect:
-  prod/web: {size: 2/3/4, release: 1.33.8-20260304, writes: 2, lowest: 2, notice-text: [{type: Shrink Skipped, contains: MINIMAL}]}
+  prod/web: {size: 2/3/4, release: 1.33.8-20260304, writes: 2, lowest: 2, notice-text: [{code: shrink-skipped, contains: MINIMAL}]}

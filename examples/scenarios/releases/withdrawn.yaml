@@ -7,4 +7,4 @@ steps:
   - {at: 1m, publish: {release: 1.33.8-20260304}}
   - {at: 1h, publish: {release: 1.33.8-20260115}}
 expect:
-  prod/web: {updates: 0, notice-text: [{type: Release Published, contains: 1.33.8-20260304 is withdrawn}]}
+  prod/web: {updates: 0, notice-text: [{code: release-published, contains: 1.33.8-20260304 is withdrawn}]}

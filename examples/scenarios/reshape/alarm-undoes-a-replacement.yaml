@@ -16,4 +16,4 @@ expect:
     cordoned: 0
     lowest: 3
     lowest-ready: {api: 11}
-    notice-text: [{type: Update Failed, contains: [web-5xx, is deleted, try 1 of 3]}]
+    notice-text: [{code: try-failed, contains: [web-5xx, is deleted, try 1 of 3]}]

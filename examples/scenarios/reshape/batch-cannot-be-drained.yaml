@@ -18,4 +18,4 @@ expect:
     lowest: 3
     cordoned: 0
     ready: {api: 18}
-    notice-text: [{type: Drain Blocked, contains: default/api}, {type: Update Failed, contains: keeps 1 extra node}]
+    notice-text: [{code: batch-not-drained, contains: default/api}, {code: try-failed, contains: keeps 1 extra node}]

@@ -11,4 +11,4 @@ expect:
     size: 1/3/3
     instance-type: m5.large
     lowest: 3
-    notice-text: [{type: Update Failed, contains: [not yet in service, vCPU, 3 outdated nodes]}]
+    notice-text: [{code: try-failed, contains: [not yet in service, vCPU, 3 outdated nodes]}]

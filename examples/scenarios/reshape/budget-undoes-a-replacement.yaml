@@ -19,5 +19,5 @@ expect:
     lowest: 3
     lowest-ready: {api: 11}
     notice-text:
-      - {type: Drain Blocked, contains: [web was not drained, api, being undone]}
-      - {type: Drain Blocked, contains: [can't be removed, every hour]}
+      - {code: old-group-not-drained, contains: [web, api]}
+      - {code: undo-not-drained, contains: can't be removed}

@@ -15,5 +15,5 @@ steps:
   - {at: 1m, put: {/nodetend/prod/web/instance-type: m6i.large}}
   - {at: 1m, edit-template: {group: prod/own, instance-type: m6i.large}}
 expect:
-  prod/web: {writes: 0, notice-text: [{type: Drain Blocked, contains: [is held, safe-to-evict=false]}]}
-  prod/own: {writes: 0, notice-text: [{type: Drain Blocked, contains: [is held, scale-down-disabled]}]}
+  prod/web: {writes: 0, notice-text: [{code: drain, contains: safe-to-evict=false}]}
+  prod/own: {writes: 0, notice-text: [{code: drain, contains: scale-down-disabled}]}

@@ -12,6 +12,6 @@ steps:
       /nodetend/prod/api/instance-type: m6i.large
       /nodetend/prod/own/asg: prod-own
 expect:
-  prod/web: {writes: 0, notice-text: [{type: Setting Rejected, contains: AllowLaunchTemplates}]}
-  prod/api: {writes: 0, notice-text: [{type: Setting Rejected, contains: AllowReplace}]}
-  prod/own: {writes: 0, notice-text: [{type: Setting Rejected, contains: AllowSelfManaged}]}
+  prod/web: {writes: 0, notice-text: [{code: setting-rejected, contains: AllowLaunchTemplates}]}
+  prod/api: {writes: 0, notice-text: [{code: setting-rejected, contains: AllowReplace}]}
+  prod/own: {writes: 0, notice-text: [{code: setting-rejected, contains: AllowSelfManaged}]}

@@ -16,4 +16,4 @@ expect:
     instance-type: m6i.large
     replacements: 2
     ready: {api: 5}
-    notice-text: [{type: Drain Blocked, contains: can't be removed}, {type: Scaled, contains: 1/1/6 to 2/2/6}]
+    notice-text: [{code: undo-not-drained, contains: can't be removed}, {code: scaled, contains: 1/1/6 to 2/2/6}]

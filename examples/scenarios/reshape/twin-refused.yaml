@@ -7,4 +7,4 @@ steps:
   - {at: 0s, refuse-release: 1.33.8-20260304}
   - {at: 1m, publish: {release: 1.33.8-20260304}}
 expect:
-  prod/web: {size: 1/3/6, writes: 0, notice-text: [{type: Update Blocked, contains: [EKS refused to create, costs no try]}]}
+  prod/web: {size: 1/3/6, writes: 0, notice-text: [{code: release-refused, contains: EKS refused to create}]}

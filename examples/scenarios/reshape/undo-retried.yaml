@@ -16,4 +16,4 @@ expect:
     nodes: 2
     instance-type: m5.large
     outcomes: [RolledBack]
-    notice-text: {type: Drain Blocked, contains: can't be removed}
+    notice-text: {code: undo-not-drained, contains: can't be removed}

@@ -8,4 +8,4 @@ steps:
   - {at: 1m, put: {/nodetend/prod/web/instance-type: m6i.large}}
   - {at: 1h, edit-template: {group: prod/web, instance-type: m5.large}}
 expect:
-  prod/web: {template-versions: 3, replacements: 1, notice-text: [{type: Drift Detected, contains: someone else has changed}]}
+  prod/web: {template-versions: 3, replacements: 1, notice-text: [{code: shape-changed}]}

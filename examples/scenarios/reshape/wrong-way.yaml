@@ -31,12 +31,12 @@ steps:
       /nodetend/prod/again/asg: prod-twice
       /nodetend/prod/twice/max: "9"
 expect:
-  prod/plain: {writes: 0, notice-text: [{type: Setting Rejected, contains: expected strategy to be replace}]}
-  prod/eks-ami: {writes: 0, notice-text: [{type: Setting Rejected, contains: expected release in place of image}]}
-  prod/two-types: {writes: 0, notice-text: [{type: Setting Rejected, contains: expected just one}]}
-  prod/arm: {writes: 0, notice-text: [{type: Setting Rejected, contains: expected the same architecture}]}
-  prod/undrained: {writes: 0, notice-text: [{type: Setting Rejected, contains: expected drain to be on}]}
-  prod/classic: {writes: 0, notice-text: [{type: Setting Rejected, contains: expected a launch template}]}
-  prod/own: {writes: 0, notice-text: [{type: Setting Rejected, contains: expected no strategy}]}
-  prod/twice: {writes: 0, notice-text: [{type: Setting Rejected, contains: also the asg of again}]}
-  prod/typo: {writes: 0, notice-text: [{type: Setting Rejected, contains: no such Auto Scaling group}]}
+  prod/plain: {writes: 0, notice-text: [{code: setting-rejected, contains: expected strategy to be replace}]}
+  prod/eks-ami: {writes: 0, notice-text: [{code: setting-rejected, contains: expected release in place of image}]}
+  prod/two-types: {writes: 0, notice-text: [{code: setting-rejected, contains: expected just one}]}
+  prod/arm: {writes: 0, notice-text: [{code: setting-rejected, contains: expected the same architecture}]}
+  prod/undrained: {writes: 0, notice-text: [{code: setting-rejected, contains: expected drain to be on}]}
+  prod/classic: {writes: 0, notice-text: [{code: setting-rejected, contains: expected a launch template}]}
+  prod/own: {writes: 0, notice-text: [{code: setting-rejected, contains: expected no strategy}]}
+  prod/twice: {writes: 0, notice-text: [{code: setting-rejected, contains: also the asg of again}]}
+  prod/typo: {writes: 0, notice-text: [{code: setting-rejected, contains: no such Auto Scaling group}]}

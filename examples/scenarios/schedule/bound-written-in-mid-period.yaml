@@ -11,4 +11,4 @@ expect:
     writes: 2
     highest: 70
     no-notices: [Drift Detected, Edit Skipped]
-    notice-text: [{type: Edit Waiting, contains: max 60 takes effect at the end, count: 1}]
+    notice-text: [{code: edit-overridden, contains: max 60, count: 1}]

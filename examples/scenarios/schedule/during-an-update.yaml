@@ -8,4 +8,4 @@ expect:
     size: 2/6/6
     release: 1.33.8-20260304
     no-notices: [Drift Detected]
-    notice-text: [{type: Scaled, contains: [to 9/9/15, start of the schedule entry, work under way]}]
+    notice-text: [{code: scaled, contains: [to 9/9/15, start of the schedule entry, work under way]}]

@@ -4,4 +4,4 @@ run: 18m
 groups: {dev/web: {size: 2/5/10}}
 parameters: {/nodetend/dev/web/schedule: "Mon-Fri 19:02-07:00 min=0 desired=0 max=1"}
 expect:
-  dev/web: {size: 0/0/1, writes: 1, notice-text: [{type: Scaled, contains: 'start of the schedule entry "Mon-Fri 19:02-07:00'}]}
+  dev/web: {size: 0/0/1, writes: 1, notice-text: [{code: scaled, contains: 'start of the schedule entry "Mon-Fri 19:02-07:00'}]}

@@ -16,5 +16,5 @@ steps:
   - {at: 20m, budget: {workload: api, max-unavailable: 1}}
   - {at: 25m, put: {/nodetend/dev/web/retry: now, /nodetend/dev/api/retry: now}}
 expect:
-  dev/web: {size: 1/3/6, lowest: 1, notice-text: {type: Drain Blocked, contains: nodetend retry dev/web, count: 1}}
+  dev/web: {size: 1/3/6, lowest: 1, notice-text: {type: Drain Blocked, contains: retry dev/web, count: 1}}
   dev/api: {size: 1/3/6, lowest: 1, notices: [Drain Blocked]}

@@ -7,5 +7,5 @@ steps:
   - {at: 0s, fail-launches: {group: prod/web, reason: The subnet has no free address.}}
   - {at: 1m, put: {/nodetend/prod/web/desired: 6, /nodetend/prod/api/desired: 6}}
 expect:
-  prod/web: {size: 2/6/10, notice-text: [{type: Capacity Short, contains: [2 of 6 nodes, no free address]}]}
+  prod/web: {size: 2/6/10, notice-text: [{code: nodes-have-not-come, contains: [2 of 6 nodes, no free address]}]}
   prod/api: {size: 2/6/10, no-notices: [Capacity Short]}

@@ -6,4 +6,4 @@ parameters: {/nodetend/prod/web/min: 2, /nodetend/prod/web/desired: 4, /nodetend
 steps:
   - {at: 1m, resize: {group: prod/web, min: 1, desired: 6, max: 30}}
 expect:
-  prod/web: {size: 2/6/10, writes: 1, notice-text: [{type: Drift Detected, contains: [max is 30, put back]}]}
+  prod/web: {size: 2/6/10, writes: 1, notice-text: [{code: size-reverted, contains: max is 30}]}

@@ -10,5 +10,5 @@ expect:
   prod/web:
     writes: 0
     notice-text:
-      - {type: Dry Run, contains: from 2/2/4 to 3/3/4}
-      - {type: Dry Run, contains: from 1.33.8-20260115 to 1.33.8-20260304}
+      - {code: dry-run-edit, contains: 2/2/4 to 3/3/4}
+      - {code: dry-run, contains: from 1.33.8-20260115 to 1.33.8-20260304}

@@ -11,5 +11,5 @@ expect:
     size: 15/15/20
     writes: 2
     notice-text:
-      - {type: Edit Waiting, contains: min 15 is above max 10}
-      - {type: Scaled, contains: from 2/2/10 to 2/4/10}
+      - {code: edit-conflict, contains: min 15 is above max 10}
+      - {code: scaled, contains: 2/2/10 to 2/4/10}

@@ -7,4 +7,4 @@ steps:
   - {at: 1m, put: {/nodetend/prod/web/desired: 3, /nodetend/prod/web/max: 20}}
   - {at: 40m, delete: /nodetend/prod/web/paused}
 expect:
-  prod/web: {size: 2/6/20, writes: 1, notice-text: [{type: Edit Skipped, contains: [desired 3, lapsed]}]}
+  prod/web: {size: 2/6/20, writes: 1, notice-text: [{code: edit-lapsed, contains: desired 3}]}

@@ -7,4 +7,4 @@ steps:
   - {at: 8m, autoscaler: {group: prod/web, desired: 10}}
   - {at: 12m, lose-table: true}
 expect:
-  prod/web: {size: 2/10/20, writes: 1, notice-text: [{type: Edit Skipped, contains: before nodetend's table}]}
+  prod/web: {size: 2/10/20, writes: 1, notice-text: [{code: edit-before-install}]}

@@ -7,4 +7,4 @@ steps:
   - {at: 1m, resize: {group: prod/web, desired: 12, max: 20}}
   - {at: 10m, put: {/nodetend/prod/web/max: 8}}
 expect:
-  prod/web: {size: 2/12/20, writes: 0, notice-text: [{type: Edit Skipped, contains: max went from 6 to 8}]}
+  prod/web: {size: 2/12/20, writes: 0, notice-text: [{code: max-is-no-cut, contains: 6 to 8}]}

@@ -6,4 +6,4 @@ parameters: {/nodetend/_defaults/enroll: "off"}
 steps:
   - {at: 1m, put: {/nodetend/prod/web/min: 6}}
 expect:
-  prod/web: {writes: 0, notice-text: [{type: Edit Waiting, contains: not enrolled}]}
+  prod/web: {writes: 0, notice-text: [{code: edit-deferred, contains: not enrolled}]}

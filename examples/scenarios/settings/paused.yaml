@@ -8,5 +8,5 @@ steps:
   - {at: 1m, put: {/nodetend/prod/web/desired: 4, /nodetend/prod/api/desired: 4}}
   - {at: 8m, put: {/nodetend/_defaults/paused: "off"}}
 expect:
-  prod/web: {size: 2/4/4, writes: 1, notice-text: [{type: Edit Waiting, contains: the group is paused}]}
+  prod/web: {size: 2/4/4, writes: 1, notice-text: [{code: edit-stopped, contains: the group is paused}]}
   prod/api: {size: 2/2/4, writes: 0}

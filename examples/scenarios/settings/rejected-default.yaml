@@ -12,5 +12,5 @@ expect:
   prod/web:
     size: 2/2/6
     updates: 0
-    notice-text: [{type: Setting Rejected, contains: [/nodetend/_defaults/window, weekends, Sat 02:00-06:00]}]
+    notice-text: [{code: setting-rejected, contains: [/nodetend/_defaults/window, weekends, Sat 02:00-06:00]}]
   prod/api: {release: 1.33.8-20260304}

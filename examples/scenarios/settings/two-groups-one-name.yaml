@@ -7,5 +7,5 @@ steps:
   - {at: 6m, put: {/nodetend/prod/web/max: 8}}
   - {at: 10m, delete-group: prod/web}
 expect:
-  prod/web: {notices: [Scaled], notice-text: [{type: Edit Waiting, contains: "2 node groups: web, web-2"}]}
+  prod/web: {notices: [Scaled], notice-text: [{code: name-shared, contains: "web, web-2"}]}
   prod/web-2: {size: 2/2/8}

@@ -12,4 +12,4 @@ expect:
     size: 2/4/5
     writes: 2
     no-notices: [Surplus Removed, Drift Detected]
-    notice-text: [{type: Update Finished, contains: [left the group at 2/10/11, max goes back to 5]}]
+    notice-text: [{code: update-finished, contains: [left the group at 2/10/11, max goes back to 5]}]

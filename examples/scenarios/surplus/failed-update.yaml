@@ -10,4 +10,4 @@ expect:
   prod/web:
     size: 2/9/26
     writes: 1
-    notice-text: [{type: Update Failed, contains: [PodEvictionFailure, left the group at 2/9/26, PodDisruptionBudget]}]
+    notice-text: [{code: try-failed, contains: [PodEvictionFailure, left the group at 2/9/26, PodDisruptionBudget]}]

@@ -10,4 +10,4 @@ steps:
   - {at: 1h, put: {/nodetend/prod/web/release: latest}}
 expect:
   lab/web: {size: 2/2/4, notices: [Capacity Repaired]}
-  prod/web: {size: 2/2/4, writes: 1, notice-text: [{type: Shrink Skipped, contains: [lab/web, unblock --shrink]}]}
+  prod/web: {size: 2/2/4, writes: 1, notice-text: [{code: shrink-skipped, contains: [lab/web, unblock --shrink]}]}

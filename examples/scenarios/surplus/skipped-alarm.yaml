@@ -7,4 +7,4 @@ steps:
   - {at: 1m, publish: {release: 1.33.8-20260304}}
   - {when: {group: prod/web, phase: upgrade}, alarm: {name: web-5xx, state: ALARM}}
 expect:
-  prod/web: {size: 2/2/4, writes: 1, notice-text: [{type: Shrink Skipped, contains: '"web-5xx" is firing'}]}
+  prod/web: {size: 2/2/4, writes: 1, notice-text: [{code: shrink-skipped, contains: '"web-5xx" is firing'}]}

@@ -7,4 +7,4 @@ steps:
   - {at: 2m, update: {group: prod/web}}
   - {when: {group: prod/web, phase: upgrade}, put: {/nodetend/prod/web/shrink: "on"}}
 expect:
-  prod/web: {size: 2/2/4, writes: 0, notice-text: [{type: Shrink Skipped, contains: are not known}]}
+  prod/web: {size: 2/2/4, writes: 0, notice-text: [{code: shrink-skipped, contains: are not known}]}

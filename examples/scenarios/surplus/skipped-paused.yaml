@@ -7,4 +7,4 @@ steps:
   - {at: 1m, publish: {release: 1.33.8-20260304}}
   - {at: 2m, update: {group: prod/web}}
 expect:
-  prod/web: {size: 2/2/4, writes: 0, notice-text: [{type: Shrink Skipped, contains: the group is paused}]}
+  prod/web: {size: 2/2/4, writes: 0, notice-text: [{code: shrink-skipped, contains: the group is paused}]}

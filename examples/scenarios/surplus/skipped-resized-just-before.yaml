@@ -9,4 +9,4 @@ steps:
   - {at: 1m, resize: {group: prod/web, desired: 4, max: 6}}
   - {at: 90s, update: {group: prod/web}}
 expect:
-  prod/web: {size: 2/4/6, writes: 0, notice-text: [{type: Shrink Skipped, contains: are not known}]}
+  prod/web: {size: 2/4/6, writes: 0, notice-text: [{code: shrink-skipped, contains: are not known}]}
