@@ -45,17 +45,21 @@ type failer interface {
 // fixture runs the rules on one group without the simulator, for the states that
 // its AWS never reaches and for properties that need thousands of decisions.
 type fixture struct {
-	t          failer
-	now        time.Time
-	live       group.Live
-	parameters map[string]settings.Parameter
-	facts      decisiontest.Facts
-	state      state.State
-	outcome    machine.Outcome
-	event      settings.Event
+	t    failer
+	now  time.Time
+	live group.Live
+	// replacement is a second node group, if it has a name.
+	replacement group.Live
+	parameters  map[string]settings.Parameter
+	facts       decisiontest.Facts
+	state       state.State
+	outcome     machine.Outcome
+	event       settings.Event
 
 	// answer, if set, is EKS's answer to every call, which then changes nothing.
 	answer machine.Result
+	// cluster is what the cluster says to an inspection or a drain. Its nodes are Ready, unless it lists them.
+	cluster machine.Outcome
 	// lossy drops each step's answer, as if its execution had been aborted.
 	lossy bool
 
@@ -75,14 +79,22 @@ func newFixture(t failer, sizes group.Sizes) *fixture {
 	return f
 }
 
-// resize takes effect at once. New nodes have the ASG's template.
-func (f *fixture) resize(sizes group.Sizes) {
-	asg := &f.live.ASG
-	asg.Sizes, f.live.Nodegroup.LaggingDesired, f.live.Nodegroup.LaggingMax = sizes, sizes.Desired, sizes.Max
-	asg.Instances = asg.Instances[:min(len(asg.Instances), sizes.Desired)]
-	for i := len(asg.Instances); i < sizes.Desired; i++ {
-		asg.Instances = append(asg.Instances,
-			group.Instance{ID: fmt.Sprintf("i-%03d", i), Zone: fmt.Sprint(i % asg.Zones), Lifecycle: "InService", Template: asg.Template})
+// resize takes effect at once. Protected nodes stay, and new ones have the ASG's template.
+func (f *fixture) resize(sizes group.Sizes) { resizeGroup(&f.live, sizes) }
+
+func resizeGroup(live *group.Live, sizes group.Sizes) {
+	asg := &live.ASG
+	asg.Sizes, live.Nodegroup.LaggingDesired, live.Nodegroup.LaggingMax = sizes, sizes.Desired, sizes.Max
+	for i := len(asg.Instances) - 1; i >= 0 && len(asg.Instances) > sizes.Desired; i-- {
+		if !asg.Instances[i].Protected {
+			asg.Instances = slices.Delete(asg.Instances, i, i+1)
+		}
+	}
+	for i := 0; len(asg.Instances) < sizes.Desired; i++ {
+		node := group.Instance{ID: fmt.Sprintf("i-%03d", i), Zone: fmt.Sprint(i % asg.Zones), Lifecycle: "InService", Template: asg.Template}
+		if len(asg.MembersAmong([]string{node.ID})) == 0 {
+			asg.Instances = append(asg.Instances, node)
+		}
 	}
 }
 
@@ -92,13 +104,18 @@ func (f *fixture) put(name settings.Name, value any) {
 	f.parameters[full] = settings.Parameter{Name: full, Value: fmt.Sprint(value), Version: f.parameters[full].Version + 1, Modified: f.now}
 }
 
+func (f *fixture) snapshot() Snapshot {
+	f.live.ASG.ReadAt = f.now
+	return Snapshot{
+		Now: f.now, Ref: web, Settings: settings.Resolve(root, web, slices.Collect(maps.Values(f.parameters))),
+		Groups: slices.DeleteFunc([]group.Live{f.live, f.replacement}, func(l group.Live) bool { return l.Nodegroup.Name == "" }),
+		State:  f.state, Outcome: f.outcome, Event: f.event,
+	}
+}
+
 // decide is Next, held to what must be true of every decision.
 func (f *fixture) decide() Action {
-	f.live.ASG.ReadAt = f.now
-	s := Snapshot{
-		Now: f.now, Ref: web, Settings: settings.Resolve(root, web, slices.Collect(maps.Values(f.parameters))),
-		Groups: []group.Live{f.live}, State: f.state, Outcome: f.outcome, Event: f.event,
-	}
+	s := f.snapshot()
 	before := f.portrait(s)
 	action := Next(s, &f.facts)
 	if after := f.portrait(s); after != before {
@@ -141,25 +158,51 @@ func (f *fixture) act(step machine.Step, order machine.Order) machine.Outcome {
 	if f.answer != "" {
 		return machine.Outcome{Token: order.Token, Result: f.answer, Message: "Not in Active State"}
 	}
-	after := order.Resize.Over(f.live.ASG.Sizes)
-	if after.Max < 1 || after.Min > after.Desired || after.Desired > after.Max {
-		f.t.Fatalf("%v over %v is not valid as a whole", order.Resize, f.live.ASG.Sizes)
+	live := &f.live
+	if order.Nodegroup == f.replacement.Nodegroup.Name {
+		live = &f.replacement
 	}
-	f.resize(after)
+	after := order.Resize.Over(live.ASG.Sizes)
+	if after.Max < 1 || after.Min > after.Desired || after.Desired > after.Max {
+		f.t.Fatalf("%v over %v is not valid as a whole", order.Resize, live.ASG.Sizes)
+	}
+	if order.Resize != (group.Resize{}) {
+		resizeGroup(live, after)
+	}
 	switch step {
 	case machine.Protect, machine.Unprotect:
-		for i, instance := range f.live.ASG.Instances {
+		for i, instance := range live.ASG.Instances {
 			if slices.Contains(order.Instances, instance.ID) {
-				f.live.ASG.Instances[i].Protected = step == machine.Protect
+				live.ASG.Instances[i].Protected = step == machine.Protect
 			}
 		}
-	case machine.Scale:
+	case machine.Scale, machine.Configure:
 		f.facts.Updates = append(f.facts.Updates, group.Update{ID: outcome.ID, Created: f.now, Resize: order.Resize})
 	case machine.Upgrade:
-		f.live.Nodegroup.Release = order.Release
+		live.Nodegroup.Release = order.Release
 		f.facts.Updates = append(f.facts.Updates, group.Update{ID: outcome.ID, Created: f.now, Version: true, Release: order.Release})
+	case machine.Inspect, machine.Drain:
+		outcome.Inspection, outcome.Drainage = f.inspection(order.Instances), f.cluster.Drainage
+	case machine.AddVersion:
+		outcome.ID = "2"
+	case machine.UseVersion:
+		live.ASG.Template = order.Template
+	case machine.CreateReplacement:
+		f.replacement = group.Live{Nodegroup: group.Nodegroup{Name: order.Replacement, ARN: "arn-2", Status: group.Creating}}
+	case machine.DeleteGroup:
+		live.Nodegroup.Status = group.Deleting
 	}
 	return outcome
+}
+
+func (f *fixture) inspection(ids []string) group.Inspection {
+	found := f.cluster.Inspection
+	for _, id := range ids {
+		if !slices.ContainsFunc(found.Nodes, func(n group.NodeFacts) bool { return n.Instance == id }) {
+			found.Nodes = append(slices.Clip(found.Nodes), group.NodeFacts{Instance: id, Ready: true})
+		}
+	}
+	return found
 }
 
 // run is one execution, and returns the calls that it made.

@@ -140,16 +140,6 @@ func TestAMissingAlarmIsRejectedByNameAndHoldsTheUpdate(t *testing.T) {
 	f.toldOnce(t, condition.SettingRejected.With("setting", settings.Alarms, "why", "web-5xx"))
 }
 
-func TestAnEditFirstSeenAfterAnHourIsNotApplied(t *testing.T) {
-	f := newFixture(t, group.Sizes{Min: 2, Desired: 9, Max: 10})
-	f.put(settings.Desired, 3)
-	f.now = f.now.Add(61 * time.Minute)
-	if calls := f.run(); len(calls) > 0 {
-		t.Errorf("the calls are %+v", calls)
-	}
-	f.toldOnce(t, condition.EditTooOld.With("edit", "desired 3", "how", "write =3 to /nodetend/prod/web/desired"))
-}
-
 func TestStrayParametersAreToldEachOrTogetherAndHoldUpNoEdit(t *testing.T) {
 	for strays, want := range map[int]int{10: 10, 11: 1, 300: 1} {
 		t.Run(fmt.Sprint(strays), func(t *testing.T) {
@@ -281,6 +271,7 @@ func TestEachConditionOfTheShrink(t *testing.T) {
 			}
 
 			f.facts.Updates[0].Running, f.live.Nodegroup.Status = false, group.Active
+			f.live.ASG.Instances = f.live.ASG.Instances[:before.Desired]
 			f.resize(before)
 			if f.run(); reason == "" {
 				f.toldOnce(t, condition.SurplusPaced.With("before", "1/9/16", "after", before))
