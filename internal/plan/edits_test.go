@@ -126,6 +126,10 @@ var editCases = map[string]struct {
 		script{write("max=12 drift=revert"), ran, write("paused=on"), resized(2, 6, 20)}, "2/6/20",
 		told{condition.SizeDrifted.With("why", "paused")},
 	},
+	"nor to a max that was never in force": {
+		script{write("max=9 drift=revert"), installedNow}, "",
+		told{condition.EditBeforeInstall.With(), condition.SizeDrifted.With("why", "never")},
+	},
 	"desired never drifts": {script{write("desired=6 drift=revert"), ran, resized(2, 9, 12)}, "2/9/12", nil},
 
 	"the nodes come":       {script{write("desired=8"), ran, after(10 * time.Minute)}, "2/8/12", nil},

@@ -152,16 +152,20 @@ func (f *fixture) step() Action {
 	return action
 }
 
+func (f *fixture) subjectOf(order machine.Order) *group.Live {
+	if order.Nodegroup == f.replacement.Nodegroup.Name {
+		return &f.replacement
+	}
+	return &f.live
+}
+
 func (f *fixture) act(step machine.Step, order machine.Order) machine.Outcome {
 	f.calls = append(f.calls, order)
 	outcome := machine.Outcome{Token: order.Token, Result: machine.Accepted, ID: fmt.Sprint(len(f.facts.Updates))}
 	if f.answer != "" {
 		return machine.Outcome{Token: order.Token, Result: f.answer, Message: "Not in Active State"}
 	}
-	live := &f.live
-	if order.Nodegroup == f.replacement.Nodegroup.Name {
-		live = &f.replacement
-	}
+	live := f.subjectOf(order)
 	after := order.Resize.Over(live.ASG.Sizes)
 	if after.Max < 1 || after.Min > after.Desired || after.Desired > after.Max {
 		f.t.Fatalf("%v over %v is not valid as a whole", order.Resize, live.ASG.Sizes)

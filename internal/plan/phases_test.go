@@ -41,6 +41,10 @@ func checkPhases(t *testing.T, begin func(state.Phase) setup, cases []phaseCase)
 			if result.Step != test.step || op.Phase != test.next {
 				t.Errorf("the step is %q (%s), in %s; want %q, in %s", result.Step, result.Reason, op.Phase, test.step, test.next)
 			}
+			removes := result.Step == machine.Shrink || result.Step == machine.DeleteGroup
+			if removes && result.Order.MembersHash != f.subjectOf(result.Order).ASG.MembersHash() {
+				t.Error("the call would be made even if the group had other nodes by then")
+			}
 			decisiontest.Are(t, f.told, test.told...)
 		})
 	}

@@ -312,6 +312,22 @@ func TestEachGateHoldsAtItsMomentsAndOnlySomeHoldAnEmergency(t *testing.T) {
 	}
 }
 
+func TestALaterTryAtARollbackWaitsForTheGroupsSizeButNotForAFreeze(t *testing.T) {
+	for name, waits := range map[string]bool{"short": true, "leftover nodes": true, "frozen": false, "alarm firing": false} {
+		t.Run(name, func(t *testing.T) {
+			test := gateCases[name]
+			first := test.setup
+			test.emergency, test.setup = waits, func(r *Request, f *decisiontest.Facts) {
+				tried(state.Tries{Failed: 1}, time.Hour)(r, f)
+				if first != nil {
+					first(r, f)
+				}
+			}
+			test.check(t, Starting, true)
+		})
+	}
+}
+
 func TestEveryHoldHasACase(t *testing.T) {
 	var holds []*condition.Entry
 	for _, test := range gateCases {
