@@ -26,6 +26,8 @@ type Recycle struct {
 	Kept int `json:"kept,omitempty"`
 	// Workloads are those that the batches so far have moved.
 	Workloads []group.Workload `json:"workloads,omitempty"`
+	// DrainCutShort is set if someone has changed the sizes so that a drain ended before its pods were Ready.
+	DrainCutShort bool `json:"drainCutShort,omitempty"`
 }
 
 // Launches is an ASG's launch template version, by number, and its policy's instance types.

@@ -12,6 +12,7 @@ import (
 	"github.com/nodetend/nodetend/internal/model/machine"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/operation/removal"
+	"github.com/nodetend/nodetend/internal/plan/rollout/target"
 	"github.com/nodetend/nodetend/internal/state"
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
@@ -85,6 +86,27 @@ func (c Context) AwaitReady(isNew func(group.Instance) bool) (decision.Result, e
 		return decision.Result{}, state.Because(state.NodeCreationFailure, "%s after %s", what, phrase.Span(readyWithin))
 	}
 	return decision.Wait(machine.WaitForNewNodes, decision.PollMedium, "%s", what), nil
+}
+
+// AwaitPods returns neither a step nor an error once the workloads that have been moved have their pods again.
+// The time allowed counts from the start of the phase. remark is a sentence if the cluster could not be asked.
+func (c Context) AwaitPods(workloads []group.Workload) (remark string, _ decision.Result, _ error) {
+	if len(workloads) == 0 {
+		return "", decision.Result{}, nil
+	}
+	inspection, result, err := removal.Inspect(c.Input, machine.Order{Workloads: workloads}, "the pods that moved must be Ready")
+	if err != nil {
+		return fmt.Sprintf("Its pods could not be checked: %v.", err), result, nil
+	}
+	if result.HasStep() || inspection.Unready == 0 {
+		return "", result, nil
+	}
+	what, waited := phrase.Count(inspection.Unready, "moved pod")+" not yet Ready", c.Now.Sub(c.Op.Since)
+	if waited > c.Settings.DrainTimeout || target.AsksBack(c.Input, c.Change, c.Op.Began) {
+		return "", result, fmt.Errorf("%s later: %s",
+			phrase.Span(waited.Truncate(time.Minute)), phrase.Clauses(append([]string{what}, inspection.Waiting...)))
+	}
+	return "", decision.Wait(machine.WaitForEvictions, decision.PollMedium, "%s", what), nil
 }
 
 // Every is true of each instance.

@@ -57,32 +57,32 @@ func (s Sizer) requestEdits(in decision.Input, pending edits) (*state.SizeCall, 
 	if why := in.Settings.Stopped(); why != "" && len(pending) > 0 {
 		return nil, s.hold(in, pending, condition.EditStopped.With("why", why))
 	}
-	pending = dropUnsafeCuts(in, dropSuperseded(in, pending))
+	pending = dropSuperseded(in, pending)
+	// Edits that are still held cut nothing. To judge them again could take an execution, and a long read, at every sweep.
+	if why := whyHeld(in, pending); why == nil || !in.Told.Knows(s.about(pending, why)) {
+		pending = dropUnsafeCuts(in, pending)
+	}
 	if len(pending) == 0 {
 		in.Ended(condition.EditStopped) // All reasons for which an edit waits have one topic.
 		return nil, decision.Result{}
 	}
+	if why := whyHeld(in, pending); why != nil {
+		for _, e := range pending {
+			e.field.Conflicted = e.field.Conflicted || why.Is(condition.EditConflict)
+		}
+		return nil, s.hold(in, pending, why)
+	}
 
 	live := in.ASG.Sizes
-	chosen, call, conflict := choose(live, pending)
-	after, whyNot := call.Over(live), cannotRemove(in, chosen)
-	switch {
-	case conflict != nil:
-		for _, e := range pending {
-			e.field.Conflicted = true
-		}
-		return nil, s.hold(in, pending, condition.EditConflict.With("conflict", conflict, "sizes", live))
-	case after == live:
+	chosen, call, _ := choose(live, pending)
+	if call.Over(live) == live {
 		for _, e := range chosen {
 			e.field.Settle(e.SizeValue, true)
 		}
 		in.Tell(s.about(chosen, condition.NoChangeNeeded.With("sizes", live)))
 		return nil, decision.Result{}
-	case in.Settings.DryRun:
-		return nil, s.hold(in, pending, condition.DryRunEdit.With("edit", chosen, "before", live, "after", after))
-	case Removes(in.ASG, call) && whyNot != "":
-		return nil, s.hold(in, pending, condition.EditCannotRemove.With("edit", chosen, "why", whyNot))
-	case in.Now.Before(s.RetryAt):
+	}
+	if in.Now.Before(s.RetryAt) {
 		in.Show(s.refusal(pending))
 		return nil, decision.Idle("The edit of %v is tried again after %s.", pending, phrase.Clock(s.RetryAt))
 	}
@@ -90,6 +90,24 @@ func (s Sizer) requestEdits(in decision.Input, pending edits) (*state.SizeCall, 
 		s.Desired.HeldSince = time.Time{} // It must not lapse in mid-drain.
 	}
 	return newRequest(chosen, call, live), decision.Result{}
+}
+
+// whyHeld says why edits that would change an idle group are not applied, or returns nil.
+func whyHeld(in decision.Input, pending edits) *condition.Condition {
+	live := in.ASG.Sizes
+	chosen, call, conflict := choose(live, pending)
+	after, whyNot := call.Over(live), cannotRemove(in, chosen)
+	switch {
+	case conflict != nil:
+		return condition.EditConflict.With("conflict", conflict, "sizes", live)
+	case after == live:
+		return nil
+	case in.Settings.DryRun:
+		return condition.DryRunEdit.With("edit", chosen, "before", live, "after", after)
+	case Removes(in.ASG, call) && whyNot != "":
+		return condition.EditCannotRemove.With("edit", chosen, "why", whyNot)
+	}
+	return nil
 }
 
 // cannotRemove says why some edits may remove no node, or "". An override that can't be read may be meant to keep them.

@@ -65,7 +65,7 @@ func (u *Update) onlyMaxFell(c operation.Context) bool {
 // EKS has added whenever EKS ends an old node with a decrement. An autoscaler's nodes would fill that gap unseen.
 func (u *Update) recount(c operation.Context) {
 	if before := c.Op.Before; before != nil && c.Op.Phase == state.Updating {
-		most, givenBack := mostWanted(before.Sizes, historyOf(c).sizeChanges(), u.Count.Raises, c.ASG)
+		most, givenBack := mostWanted(before.Sizes, u.history(c).sizeChanges(), u.Count.Raises, c.ASG)
 		u.Count.High, u.Count.GivenBack = max(u.Count.High, most), givenBack
 	}
 }

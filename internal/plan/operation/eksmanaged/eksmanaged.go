@@ -12,9 +12,7 @@ import (
 	"github.com/nodetend/nodetend/internal/model/release"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/operation"
-	"github.com/nodetend/nodetend/internal/plan/operation/removal"
 	"github.com/nodetend/nodetend/internal/plan/rollout/pace"
-	"github.com/nodetend/nodetend/internal/plan/rollout/target"
 	"github.com/nodetend/nodetend/internal/state"
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
@@ -237,21 +235,12 @@ func staying(asg group.ASG) int {
 
 // verify keeps Update Finished back until the pods that EKS moved are running again.
 func (u *Update) verify(c operation.Context) (decision.Result, error) {
-	var remark string
-	if len(u.Workloads) > 0 {
-		inspection, result, err := removal.Inspect(c.Input, machine.Order{Workloads: u.Workloads}, "the pods that moved must be Ready")
-		what := phrase.Count(inspection.Unready, "moved pod") + " not yet Ready"
-		switch waited := c.Now.Sub(c.Op.Since); {
-		case result.HasStep():
-			return result, nil
-		case err != nil:
-			remark = fmt.Sprintf("Its pods could not be checked: %v.", err)
-		case inspection.Unready > 0 && (waited > c.Settings.DrainTimeout || target.AsksBack(c.Input, c.Change, c.Op.Began)):
-			return decision.Result{}, state.Because(operation.PodsNotReady, "EKS has replaced the nodes, but %s later: %s",
-				phrase.Span(waited.Truncate(time.Minute)), phrase.Clauses(append([]string{what}, inspection.Waiting...)))
-		case inspection.Unready > 0:
-			return decision.Wait(machine.WaitForEvictions, decision.PollMedium, "%s", what), nil
-		}
+	remark, result, err := c.AwaitPods(u.Workloads)
+	if err != nil {
+		return result, state.Because(operation.PodsNotReady, "EKS has replaced the nodes, but %v", err)
+	}
+	if result.HasStep() {
+		return result, nil
 	}
 	c.Conclude(phrase.Sentences(cmp.Or(u.Left, fmt.Sprintf("The group is %v.", c.ASG.Sizes)), remark))
 	return c.Enter(state.Done)

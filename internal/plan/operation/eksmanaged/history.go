@@ -23,13 +23,15 @@ type history struct {
 	replaced, decremented []time.Time
 }
 
-func historyOf(c operation.Context) history {
-	return newHistory(c.Facts.Activities(c.ASG.Name, c.Op.Began), c.Op.Began)
+func (u *Update) history(c operation.Context) history {
+	return newHistory(c.Facts.Activities(c.ASG.Name, c.Op.Began), c.Op.Began, u.Count.Raises...)
 }
 
-func newHistory(activities []group.Activity, began time.Time) history {
+func newHistory(activities []group.Activity, began time.Time, raises ...state.Raise) history {
 	h := history{changes: group.SizeChanges(activities, began), launched: map[string]time.Time{}}
-	surge := slices.IndexFunc(h.changes, func(c group.SizeChange) bool { return c.Call == group.UpdateGroup && c.To.Desired > c.From })
+	surge := slices.IndexFunc(h.changes, func(c group.SizeChange) bool {
+		return c.Call == group.UpdateGroup && c.To.Desired > c.From && !isRaise(c, raises)
+	})
 	if surge < 0 {
 		return h
 	}

@@ -47,7 +47,7 @@ func (u *Update) prepareSurplus(c operation.Context, target group.Sizes) (decisi
 		goal.Home = c.Op.Before.Zones
 	}
 	if !goal.Drain {
-		h := historyOf(c)
+		h := u.history(c)
 		goal.AtOnce, goal.Empty, goal.Moved = ownBatch(c, target.Desired), h.launchedLast(), h.lastDrained()
 	}
 	chosen := c.Removal.Plan.Remove

@@ -85,11 +85,15 @@ func (r *Recycle) Raised(c operation.Context, request *state.SizeCall, written g
 func (r *Recycle) takeBack(c operation.Context, goal removal.Goal) (decision.Result, error) {
 	live := c.ASG.Sizes
 	goal.Target, goal.Drain = r.sizes(c), true
+	removes := goal.Target.Desired < min(live.Desired, len(c.ASG.Members()))
+	if !removes && c.Removal.Drain != nil {
+		r.DrainCutShort = true
+	}
 	if goal.Target == live {
 		r.shrunk(c)
 		return decision.Result{}, nil
 	}
-	if goal.Target.Desired < min(live.Desired, len(c.ASG.Members())) {
+	if removes {
 		if result, err := c.Removal.Prepare(c.Input, goal); result.HasStep() || err != nil {
 			return result, err
 		}

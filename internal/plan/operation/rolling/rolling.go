@@ -69,10 +69,26 @@ func (r *Recycle) Advance(c operation.Context) (decision.Result, error) {
 		}
 		return c.Enter(state.Surging)
 	default:
-		c.History.RecycleIncomplete = false
-		c.Conclude(fmt.Sprintf("The group is %v.", c.ASG.Sizes))
-		return c.Enter(state.Done)
+		return r.finish(c)
 	}
+}
+
+// finish waits for the pods of a drain that was cut short. Any other has waited for its own.
+func (r *Recycle) finish(c operation.Context) (decision.Result, error) {
+	var moving []group.Workload
+	if r.DrainCutShort {
+		moving = r.Workloads
+	}
+	remark, result, err := c.AwaitPods(moving)
+	if err != nil {
+		return result, state.Because(operation.PodsNotReady, "the nodes have been replaced, but %v", err)
+	}
+	if result.HasStep() {
+		return result, nil
+	}
+	c.History.RecycleIncomplete = false
+	c.Conclude(phrase.Sentences(fmt.Sprintf("The group is %v.", c.ASG.Sizes), remark))
+	return c.Enter(state.Done)
 }
 
 // unavailable bounds a batch. A max-unavailable that is lowered in mid-work counts at once.

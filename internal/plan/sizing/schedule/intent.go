@@ -121,11 +121,21 @@ func (s Entries) askBounds(in Input, g given) {
 	}
 	// Between a start and an end, a bound that someone else has moved is drift, and is not fitted again.
 	if s.Cause != "" || s.Min != nil || in.Waiting.Min != nil {
-		s.askBound(in, settings.Min, cmp.Or(g.min, g.fitMin(size{number: low})), in.Sizes.Min)
+		s.askBound(in, settings.Min, cmp.Or(g.min, fitted(g.fitMin, low, in.Waiting.Min)), in.Sizes.Min)
 	}
 	if s.Cause != "" || s.Max != nil || in.Waiting.Max != nil {
-		s.askBound(in, settings.Max, cmp.Or(g.max, g.fitMax(size{number: high})), in.OwnMax)
+		s.askBound(in, settings.Max, cmp.Or(g.max, fitted(g.fitMax, high, in.Waiting.Max)), in.OwnMax)
 	}
+}
+
+// fitted is a bound as the entries need it. They keep hold of it while a waiting edit would not fit them.
+// Otherwise they would let go of it and take it again without end.
+func fitted(fit func(size) size, bound int, waiting *int) size {
+	to := fit(size{number: bound})
+	if to.period == "" && waiting != nil {
+		to.period = fit(size{number: *waiting}).period
+	}
+	return to
 }
 
 // unscheduled is what a bound would be with no entry in force.
