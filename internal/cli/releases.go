@@ -78,7 +78,7 @@ func (a *app) readReleases(ctx context.Context, sites sitesFlags) (f fleet, unre
 	}
 	var groups []status.Group
 	for _, s := range snapshots {
-		groups = append(groups, status.Of(s, plan.Undecided(s)))
+		groups = append(groups, status.Of(s, plan.Action{}))
 	}
 	f, err = localFleet(ctx, acct, groups)
 	return f, unread, err

@@ -19,7 +19,7 @@ func (w *watcher) explain(ctx context.Context, g glimpse) error {
 	if w.last.Phase == "" || !w.askedAt.IsZero() && (!still || g.Now.Sub(w.askedAt) < askEvery) {
 		return nil
 	}
-	found := status.Of(g.Snapshot, plan.Undecided(g.Snapshot))
+	found := status.Of(g.Snapshot, plan.Action{})
 	if found.Change == nil {
 		return nil
 	}

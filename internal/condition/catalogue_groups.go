@@ -1,6 +1,10 @@
 package condition
 
-import "github.com/nodetend/nodetend/internal/model/notice"
+import (
+	"time"
+
+	"github.com/nodetend/nodetend/internal/model/notice"
+)
 
 // Parameters that can't be used.
 var (
@@ -20,7 +24,7 @@ var (
 		Says: "{rejection}.",
 	})
 	ApplyCutOff = lasting(Entry{
-		Code: "apply-cut-off", Severity: Blocked,
+		Code: "apply-cut-off", Severity: Blocked, After: 15 * time.Minute,
 		Says: "An apply was cut off, and has left {parameter} holding all work.",
 		Run:  "nodetend apply FILE",
 	})
@@ -71,7 +75,7 @@ var (
 	})
 	StepFailed = lasting(Entry{
 		Code: "step-failed", Severity: Failed, Notice: notice.StepFailed, Topic: "failure", Cause: "{name}",
-		Says: "[Execution {execution} failed: {error} (error {name}).][The last execution failed.{?earlier}]",
+		Says: "[Execution {execution} failed][: {error}][ (error {name}).][The last execution failed.{?earlier}]",
 		Then: "Each sweep takes the work up again. If it keeps failing, look for a right that a boundary or an organisation policy denies.",
 		Run:  "nodetend history {group} --type step-failed",
 	})

@@ -118,9 +118,9 @@ func (c *Condition) Counts(now time.Time) bool {
 	return !c.Since.IsZero() && now.Sub(c.Since) >= after
 }
 
-// LookAgain is the next moment at which time alone changes the condition, or zero.
+// LookAgain is the next moment at which time alone ends the condition or makes its notice due, or zero.
 func (c *Condition) LookAgain(now time.Time) time.Time {
-	if !c.Counts(now) && !c.Since.IsZero() {
+	if c.Entry().Notice != "" && !c.Counts(now) && !c.Since.IsZero() {
 		return c.Since.Add(c.Entry().After)
 	}
 	return c.Until

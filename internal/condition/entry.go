@@ -45,7 +45,7 @@ const (
 
 // Entry is one row of the catalogue. Its texts are templates: {name} is an argument, and a part in [brackets] is left out
 // if an argument in it is empty. {?name} is a mark that prints nothing, and leaves its part out in the same way.
-// Every condition has the arguments group and cluster, and a hold also to, build and release, of its change.
+// Every condition has the arguments group and cluster, and a hold also to and build, of its change.
 type Entry struct {
 	Code Code
 	Kind Kind

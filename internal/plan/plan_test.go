@@ -12,7 +12,9 @@ import (
 	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/machine"
+	"github.com/nodetend/nodetend/internal/plan/decision/decisiontest"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/state"
 )
 
 var (
@@ -280,4 +282,29 @@ func TestEachConditionOfTheShrink(t *testing.T) {
 			}
 		})
 	}
+}
+
+// The sweep may not read an autoscaler's history, so each such read would start an execution.
+func TestAFirstCutThatIsStillHeldIsNotJudgedAgain(t *testing.T) {
+	for _, set := range []string{"min=4 max=2", "dry-run=on max=2"} {
+		facts := &countingFacts{}
+		s := Snapshot{Now: decisiontest.Now, Ref: decisiontest.Web, Settings: decisiontest.Settings(decisiontest.Web, strings.Fields(set)...)}
+		s.Groups = []group.Live{decisiontest.Group(decisiontest.Sizes(1, 3, 6))}
+		for range 3 {
+			s.State = Next(s, facts).State
+		}
+		if facts.histories != 1 {
+			t.Errorf("%s: the history was read %d times", set, facts.histories)
+		}
+	}
+}
+
+type countingFacts struct {
+	decisiontest.Facts
+	histories int
+}
+
+func (f *countingFacts) Autoscaled(string) (int, *state.Reason) {
+	f.histories++
+	return 0, nil
 }

@@ -83,8 +83,11 @@ type Work struct {
 }
 
 // Of is a group's status, but for what Explain and Recall add from further reads.
-// action is the decision about it, or plan.Undecided.
+// action is the decision about it, or zero if that was not made.
 func Of(s plan.Snapshot, action plan.Action) Group {
+	if !action.HasStep() {
+		action = plan.Undecided(s)
+	}
 	g := Group{
 		Group: s.Ref, Reason: phrase.Sentence(action.Reason), Outlook: action.Pending, Follows: s.Settings.Release,
 		asAsked: action.AsAsked, Asked: entriesAfter(action).StandIn(s.Settings.Values),

@@ -312,3 +312,11 @@ func TestARowFromTheHubStandsAsItsSiteWroteItUntilItIsStale(t *testing.T) {
 		t.Errorf("an old row becomes %+v", old)
 	}
 }
+
+// The sweep makes no decision about a group that has an execution, and the hub and the metrics still need its status.
+func TestAGroupThatWasNotDecidedOnKeepsItsProblems(t *testing.T) {
+	g := Of(newWorld("min=five").Snapshot, plan.Action{})
+	if !g.NeedsPerson || !slices.Equal(g.Conditions, []condition.Code{condition.SettingRejected.Code}) {
+		t.Errorf("got %+v", g)
+	}
+}

@@ -105,10 +105,9 @@ func (g Group) rejections(set *condition.Set) {
 
 // unfinished finds what nodetend itself has left half done.
 func (g Group) unfinished(set *condition.Set) {
-	const longestApply = 15 * time.Minute
 	for _, p := range g.Settings.Sources(settings.Paused) {
-		if g.Settings.Enroll && settings.Applying(p.Value) && g.Now.Sub(p.Modified) > longestApply {
-			set.Show(condition.ApplyCutOff.With("parameter", p.Name))
+		if g.Settings.Enroll && settings.Applying(p.Value) {
+			set.Show(condition.ApplyCutOff.With("parameter", p.Name).From(p.Modified))
 		}
 	}
 	if g.After.Operation == nil {

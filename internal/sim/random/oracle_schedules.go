@@ -97,19 +97,6 @@ func (w *witness) overlap(g *group, test func(a, b entry) bool) bool {
 	return false
 }
 
-// liftedMaxOverlaps reports whether an entry that needs more than the group's own max overlapped another.
-// nodetend goes wrong there: it may never settle the lifted max, and then sends Edit Skipped every second.
-func (w *witness) liftedMaxOverlaps(g *group) bool {
-	return w.overlap(g, func(a, _ entry) bool {
-		own := g.sizes[0].value.Max
-		for _, e := range w.edits(g, "max") {
-			own = min(own, e.number)
-		}
-		asked := a.Over(autoscaling.Sizes{})
-		return max(asked.Min, asked.Desired) > own
-	})
-}
-
 // forgetsWhatEntriesTook reports whether an entry's desired met another's, or an edit of desired that a pause held.
 // nodetend goes wrong there: the end may not give back the nodes that the entry took, even if the edit was never applied.
 func (w *witness) forgetsWhatEntriesTook(g *group) bool {

@@ -42,9 +42,6 @@ func playAndCount(s *scenario.Scenario) (*report.Report, tally, error) {
 	rested := c.settle()
 	s.Run = scenario.Duration(w.clock(w.now()))
 	r := w.Report()
-	if slices.ContainsFunc(c, (*witness).floodedByEntries) { // It was cut short, so only the invariants can judge it.
-		return r, tally{}, nil
-	}
 	for _, site := range c {
 		if !rested && w.Engine.Err() == nil && !site.resting() {
 			r.Failures = append(r.Failures, fmt.Sprintf("work ends: the world had not come to rest by %v. %s", s.Run, site.unrest()))
@@ -97,10 +94,6 @@ func (c company) settle() bool {
 // flooded reports whether notices go round in a loop. It would take minutes to play such a world to its end.
 func (w *witness) flooded() bool {
 	return slices.ContainsFunc(w.groups, func(g *group) bool { return len(g.notices) > mostNotices })
-}
-
-func (w *witness) floodedByEntries() bool {
-	return slices.ContainsFunc(w.groups, func(g *group) bool { return len(g.notices) > mostNotices && w.liftedMaxOverlaps(g) })
 }
 
 func (w *witness) resting() bool {

@@ -47,10 +47,17 @@ func soaked(r Request) *condition.Condition {
 // expeditedSoaked keeps a group on an expedited build for as long as its followers need.
 func expeditedSoaked(r Request) *condition.Condition {
 	_, expedited := r.Expediting()
-	if _, soaking := r.Settings.Expediting(r.Now, r.Group.Release); soaking && !expedited {
-		if end := r.Baseline.Current().Since.Add(settings.ExpeditedSoak); r.Now.Before(end) {
-			return condition.ExpeditedSoak.With("running", r.Group.Release).Till(end)
+	if _, soaking := r.Settings.Expediting(r.Now, r.Group.Release); !soaking || expedited {
+		return nil
+	}
+	end := r.Baseline.Current().Since.Add(settings.ExpeditedSoak)
+	for _, e := range r.Settings.Expedites(r.Now) {
+		if release.Means(e.Build, r.Group.Release) && e.Until.Before(end) {
+			end = e.Until
 		}
 	}
-	return nil
+	if !r.Now.Before(end) {
+		return nil
+	}
+	return condition.ExpeditedSoak.With("running", r.Group.Release).Till(end)
 }

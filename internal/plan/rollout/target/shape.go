@@ -87,7 +87,9 @@ func nextShape(r gate.Request) decision.Pending {
 	}
 	pending := decision.Due(markRollback(r, c))
 	for _, name := range edited {
-		pending = pending.Held(undoneBySomeone(r, name))
+		undone := decision.Due(c).Held(undoneBySomeone(r, name)).Why
+		r.Tell(undone) // Each setting gets its notice, although only the first is shown.
+		pending = pending.Held(undone)
 		if pending.Ready() {
 			pending = pending.Held(refuse(r.Input, name, now))
 		}
