@@ -19,5 +19,5 @@ func TestAnASGThatIsNoLongerNamedIsNotTakenForAReplacement(t *testing.T) {
 		ASG:       group.ASG{Name: "old", Sizes: group.Sizes{Max: 9}},
 	}
 	s := plan.Snapshot{Ref: group.Ref{Cluster: "prod", Name: "workers"}, Groups: []group.Live{named, former}}
-	simtest.Equal(t, "the verdict", judge(s, scaled{}).reason, "Done: the group is 0/0/4, with 0 nodes in service.")
+	simtest.Equal(t, "the verdict", judgeNodes(s, scaled{}).reason, "Done: the group is 0/0/4, with 0 nodes in service.")
 }

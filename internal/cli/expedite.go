@@ -159,12 +159,13 @@ func readMove(ctx context.Context, acct *account.Account, look *observe.View, s 
 
 // schedule says when a group that is to move does so. reason is that of the decision about it.
 func (m *move) schedule(s plan.Snapshot, next decision.Pending, reason string, lapses time.Time) {
-	switch m.Until = next.Until; {
+	m.Until = next.Until
+	switch {
 	case s.State.Working():
 		m.When = "after the work that is under way"
 	case next.Ready():
 		m.When, m.free = fmt.Sprintf("now, %d at a time in its cluster", s.Settings.Concurrency), true
-	case next.Hold == "":
+	case next.Why == nil:
 		m.When = "later: " + reason
 	case next.Until.IsZero():
 		m.When = "later: " + next.Hold

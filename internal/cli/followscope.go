@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/internal/cli/account"
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/machine"
 	"github.com/nodetend/nodetend/internal/observe"
@@ -101,7 +102,7 @@ func (f *scopeFollower) survey(ctx context.Context) (busy bool, err error) {
 			return nil
 		}
 		decision, err := account.Decide(ctx, look, s, nil)
-		busy = err == nil && aboutToStart(s, decision)
+		busy = err == nil && aboutToStart(decision)
 		return err
 	}, func(group.Ref, string) {})
 	if err == nil && f.began.IsZero() {
@@ -164,6 +165,7 @@ func working(ctx context.Context, g glimpse) bool {
 }
 
 // aboutToStart reports whether a decision is for more than to ask again a cluster that has refused a drain.
-func aboutToStart(s plan.Snapshot, decision account.Decision) bool {
-	return decision.Step != machine.Done && (decision.Step != machine.Inspect || s.State.Check.Held == nil)
+func aboutToStart(decided account.Decision) bool {
+	asksAgain := decided.Step == machine.Inspect && decided.Pending.Why.Is(condition.Undrainable)
+	return decided.Step != machine.Done && !asksAgain
 }

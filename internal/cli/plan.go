@@ -9,6 +9,7 @@ import (
 
 	"github.com/nodetend/nodetend/internal/cli/account"
 	"github.com/nodetend/nodetend/internal/cli/terminal"
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/change"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/machine"
@@ -127,7 +128,8 @@ func readPlan(ctx context.Context, acct *account.Account, look *observe.View, s 
 	if s.Settings.Drain && inspect != nil && seen.Result == "" && len(live.ASG.Members()) > 0 {
 		_, err = inspect(ctx, machine.Order{Instances: group.IDs(live.ASG.Members()), CheckOwners: true})
 	}
-	if plan.Obstacles = seen.Inspection.Obstacles; seen.Denied() {
+	plan.Obstacles = seen.Inspection.Obstacles
+	if seen.Denied() {
 		plan.Obstacles = []string{seen.Message}
 	}
 	if c := decision.Pending.Change; plan.Live != nil && decision.Pending.Next != "" {
@@ -148,7 +150,8 @@ func planOf(s plan.Snapshot, d account.Decision) groupPlan {
 	sizes := live.ASG.Sizes
 	plan.Live, plan.Week = &sizes, status.Coming(s, d.Action, d.State.Edits.Sending.Asked(), week, many)
 	if removing := d.State.Removal; removing.Active() && removing.Lowered.IsZero() && len(removing.Plan.Remove) > 0 {
-		if plan.Remove = removing.Plan.Remove; removing.Plan.Target != (group.Sizes{}) {
+		plan.Remove = removing.Plan.Remove
+		if removing.Plan.Target != (group.Sizes{}) {
 			plan.After = &removing.Plan.Target
 		}
 	} else if after := d.Order.Resize.Over(sizes); after != sizes && d.Order.ASG == live.ASG.Name {
@@ -181,7 +184,7 @@ func (p groupPlan) headline() terminal.Cell {
 	switch {
 	case p.Step == "":
 		return terminal.Bad.Text(status.Unreadable)
-	case p.Step == machine.Done && p.Outlook.Hold != "":
+	case p.Step == machine.Done && p.Outlook.Why != nil:
 		return terminal.Warning.Text("Hold")
 	case p.Step == machine.Done:
 		return terminal.Quiet.Text("No change")
@@ -200,29 +203,7 @@ func (a *app) printPlans(plans []groupPlan, trial bool) {
 			a.out.Blank()
 		}
 		a.out.Table(terminal.Row{terminal.Strong.Text(p.Group.String()), p.headline()})
-		var f fields
-		f.add("Why", terminal.Normal, p.Reason)
-		if p.After != nil {
-			f.add("Sizes", terminal.Normal, fmt.Sprintf("%v → %v", p.Live, p.After))
-		}
-		f.add("Removes", terminal.Warning, phrase.List(p.Remove))
-		f.add("Next", terminal.Normal, outlookBeside(p.Reason, p.Outlook))
-		f.add("Surge", terminal.Normal, p.Surge.String())
-		if s := p.Surge; s != nil {
-			f.add("Batch", terminal.Normal, fmt.Sprintf("%s. Expect about %s.", pace.Size(s.batch), phrase.Span(s.batch.Expected)))
-		}
-		for _, obstacle := range p.Obstacles {
-			if !strings.Contains(p.Reason, phrase.Clause(obstacle)) {
-				f.add("Obstacle", terminal.Bad, phrase.Sentence(obstacle))
-			}
-		}
-		for _, n := range p.Notices {
-			f.add("Notice", noticeTone(n), noticeBeside(p.Reason, n))
-		}
-		for i, c := range p.Week {
-			f.add(map[bool]string{true: "This week"}[i == 0], terminal.Normal, changeText(c))
-		}
-		a.out.Table(f...)
+		a.out.Table(p.fields()...)
 	}
 	if trial {
 		a.out.Blank()
@@ -230,11 +211,49 @@ func (a *app) printPlans(plans []groupPlan, trial bool) {
 	}
 }
 
-// noticeBeside gives only the type of a notice that would repeat the reason.
-func noticeBeside(reason string, n notice.Notice) string {
-	const tail = 40
-	if strings.Contains(reason, n.Message[max(len(n.Message)-tail, 0):]) {
-		return string(n.Type)
+func (p groupPlan) fields() (f fields) {
+	f.add("Why", terminal.Normal, p.Reason)
+	if p.After != nil {
+		f.add("Sizes", terminal.Normal, fmt.Sprintf("%v → %v", p.Live, p.After))
 	}
-	return noticeText(n)
+	f.add("Removes", terminal.Warning, phrase.List(p.Remove))
+	if !p.reasonNamesNext() {
+		f.add("Next", terminal.Normal, p.Outlook.String())
+	}
+	f.add("Surge", terminal.Normal, p.Surge.String())
+	if s := p.Surge; s != nil {
+		f.add("Batch", terminal.Normal, fmt.Sprintf("%s. Expect about %s.", pace.Size(s.batch), phrase.Span(s.batch.Expected)))
+	}
+	if !p.heldByObstacles() {
+		for _, obstacle := range p.Obstacles {
+			f.add("Obstacle", terminal.Bad, phrase.Sentence(obstacle))
+		}
+	}
+	for _, n := range p.Notices {
+		text := noticeText(n)
+		if n.Message == p.Reason {
+			text = string(n.Type)
+		}
+		f.add("Notice", noticeTone(n), text)
+	}
+	label := "This week"
+	for _, c := range p.Week {
+		f.add(label, terminal.Normal, changeText(c))
+		label = ""
+	}
+	return f
+}
+
+// reasonNamesNext reports whether the step is about the next change itself, or is no step because that is held.
+func (p groupPlan) reasonNamesNext() bool {
+	if p.Outlook.Ready() {
+		return p.Step == machine.Upgrade || p.Step == machine.Inspect
+	}
+	return p.Step == machine.Done
+}
+
+// heldByObstacles reports whether the hold, which is printed already, has just these obstacles.
+func (p groupPlan) heldByObstacles() bool {
+	why := p.Outlook.Why
+	return why.Is(condition.Undrainable) && why.Args["findings"] == phrase.Clauses(p.Obstacles)
 }

@@ -208,7 +208,7 @@ func (a *app) endRetry(ctx context.Context, acct *account.Account, r retried) er
 			g.Problem = nil
 			a.out.Blank()
 			a.out.Table(terminal.Row{terminal.Strong.Text(g.Group.String()), stateTone(*g).Text(g.State)})
-			a.out.Table(news(*g, acct.Now())...)
+			a.out.Table(detailFields(*g, acct.Now())...)
 		}
 	})
 	if !r.Taken {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/nodetend/nodetend/internal/cli/account"
 	"github.com/nodetend/nodetend/internal/cli/terminal"
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/observe"
@@ -48,6 +49,7 @@ type scaled struct {
 	// The rest is known only with --wait.
 	Applied *bool           `json:"applied,omitempty"`
 	Reason  string          `json:"reason,omitempty"`
+	Code    condition.Code  `json:"code,omitempty"`
 	Notices []notice.Notice `json:"notices,omitempty"`
 }
 

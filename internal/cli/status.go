@@ -89,7 +89,7 @@ func awaitRest(ctx context.Context, acct *account.Account, target group.Ref, tim
 			return !busy, nil
 		}
 		decision, err := account.Decide(ctx, g.look, g.Snapshot, nil)
-		return !aboutToStart(g.Snapshot, decision), err
+		return !aboutToStart(decision), err
 	})
 }
 

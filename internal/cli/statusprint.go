@@ -3,11 +3,13 @@ package cli
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/nodetend/nodetend/internal/cli/terminal"
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/settings"
 	"github.com/nodetend/nodetend/internal/status"
@@ -61,46 +63,81 @@ func asked(s status.Group) string {
 	return strings.Join(sizes, "/")
 }
 
-// news are the fields that tell of problems, work and holds.
-func news(s status.Group, now time.Time) (f fields) {
-	var last, said string
-	// The problem that stands says all that this notice did.
-	if s.Problem != nil && s.Problem.Type == notice.GroupUnhealthy && s.Trouble != "" {
-		s.Problem = nil
-	} else if s.Problem != nil {
-		last = s.Problem.Message
-	}
+// detailFields tell of problems, work and holds.
+func detailFields(s status.Group, now time.Time) (f fields) {
 	for _, p := range s.Problems {
-		if said += p.Cause + p.Detail; strings.Contains(last, phrase.Clause(p.Detail)) {
+		if s.Problem != nil && hasCode(*s.Problem, detailIn[p.Code]...) {
 			p.Detail = "" // The last problem has it, below.
 		}
 		f = append(f, problemFields(p)...)
 	}
-	if s.State != status.Idle && s.State != status.NotEnrolled && (s.State != status.Degraded || s.Live != nil) &&
-		!strings.Contains(said+s.Trouble, s.Reason) {
+	quiet := s.State == status.Idle || s.State == status.NotEnrolled
+	lostASG := s.State == status.Degraded && s.Live == nil
+	if !quiet && !lostASG && !repeatsProblem(s, s.Reason) {
 		f.add("Now", terminal.Normal, s.Reason)
 	}
-	if update := title(s.Change); update != "" {
-		progress := replaced(s.Change.Progress)
-		if s.State != string(s.Change.Phase) {
-			progress = strings.TrimSuffix(fmt.Sprintf("%s, %s", s.Change.Phase, progress), ", ")
-		}
-		f.add("Update", terminal.Normal, strings.TrimSuffix(fmt.Sprintf("%s, %s so far; %s", update, age(now, s.Change.Since), progress), "; "))
-	}
+	f.add("Update", terminal.Normal, updateText(s, now))
 	f = append(f, holdFields(s.Change)...)
-	f.add("Next", terminal.Normal, outlookBeside(said+s.Reason, s.Outlook))
+	// The reason of a decision that does nothing ends with what holds the next change.
+	resting := !s.Busy && s.State != status.Stale
+	if next := s.Outlook.String(); !resting && next != s.Reason && !repeatsProblem(s, next) {
+		f.add("Next", terminal.Normal, next)
+	}
 	for _, p := range s.Schedule.InForce {
 		f.add("In force", terminal.Normal, fmt.Sprintf("%s=%s, until %s", p.Setting, p.Entry, phrase.Clock(p.Until)))
 	}
 	if next := s.Schedule.Next; next != nil {
 		f.add("Next sizes", terminal.Normal, changeText(*next))
 	}
-	switch p := s.Problem; {
-	case p == nil || p.Type == notice.SettingRejected && strings.Contains(said, last):
+	return append(f, lastProblemFields(s, now)...)
+}
+
+// detailIn has, for a problem, the notices that give its detail too.
+var detailIn = map[condition.Code][]*condition.Entry{
+	condition.TriesFailed.Code:        {condition.TryFailed, condition.LastTryFailed},
+	condition.OthersUpdateFailed.Code: {condition.UpdateFailed},
+	condition.CutGivenUp.Code:         {condition.CutAbandoned},
+	condition.EditRefused.Code:        {condition.EditRefused},
+}
+
+// repeatsProblem reports whether one of the group's problems prints this very line.
+func repeatsProblem(s status.Group, line string) bool {
+	line = phrase.Sentence(line)
+	return slices.ContainsFunc(s.Problems, func(p status.Problem) bool {
+		return line == phrase.Sentence(p.Cause) || line == phrase.Sentence(p.Detail)
+	})
+}
+
+func updateText(s status.Group, now time.Time) string {
+	update := title(s.Change)
+	if update == "" {
+		return ""
+	}
+	var progress []string
+	if s.State != string(s.Change.Phase) {
+		progress = append(progress, string(s.Change.Phase))
+	}
+	if s.Change.Total > 0 {
+		progress = append(progress, replaced(s.Change.Progress))
+	}
+	text := fmt.Sprintf("%s, %s so far", update, age(now, s.Change.Since))
+	if len(progress) > 0 {
+		text += "; " + strings.Join(progress, ", ")
+	}
+	return text
+}
+
+// lastProblemFields leave out a notice if a problem that stands says all that it did.
+func lastProblemFields(s status.Group, now time.Time) (f fields) {
+	n := s.Problem
+	switch {
+	case n == nil:
+	case n.Type == notice.GroupUnhealthy && s.Trouble != "":
+	case n.Type == notice.SettingRejected && slices.Contains(s.Conditions, condition.Code(n.Code)):
 	case s.ProblemOver:
-		f.add("Last problem", terminal.Quiet, "now over: "+age(now, p.Time)+" ago, "+noticeText(*p))
+		f.add("Last problem", terminal.Quiet, "now over: "+age(now, n.Time)+" ago, "+noticeText(*n))
 	default:
-		f.add("Last problem", terminal.Warning, age(now, p.Time)+" ago, "+noticeText(*p))
+		f.add("Last problem", terminal.Warning, age(now, n.Time)+" ago, "+noticeText(*n))
 	}
 	return f
 }
@@ -136,7 +173,7 @@ func (a *app) printStatus(s status.Group, now time.Time) {
 		f.add("Running", terminal.Normal, fmt.Sprintf("%s (%s, Kubernetes %s)", s.Running, s.Channel.AMIType, s.Channel.Kubernetes))
 	}
 	f.add("Available", terminal.Normal, s.Available)
-	a.out.Table(append(f, news(s, now)...)...)
+	a.out.Table(append(f, detailFields(s, now)...)...)
 }
 
 func (a *app) printStatuses(statuses []status.Group, now time.Time) {
@@ -161,7 +198,7 @@ func (a *app) printStatuses(statuses []status.Group, now time.Time) {
 	}
 	a.out.Table(rows...)
 	for _, s := range statuses {
-		if lines := news(s, now); len(lines) > 0 {
+		if lines := detailFields(s, now); len(lines) > 0 {
 			a.out.Blank()
 			a.out.Say(terminal.Strong, "%v", s.Group)
 			a.out.Table(lines...)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -13,6 +12,7 @@ import (
 	"github.com/nodetend/nodetend/internal/cli/terminal"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/notice"
+	"github.com/nodetend/nodetend/internal/plan/review"
 	"github.com/nodetend/nodetend/internal/status"
 	"github.com/nodetend/nodetend/internal/status/phase"
 	"github.com/nodetend/nodetend/internal/text/phrase"
@@ -57,9 +57,9 @@ type watcher struct {
 	phaseBegan time.Time
 	end        watchEnd
 
-	// askedAt is when the causes of a hold-up were last looked for, and causes has those that have been told.
+	// askedAt is when the causes of a hold-up were last looked for, and told has those that were found then.
 	movedAt, askedAt time.Time
-	causes           map[string]bool
+	told             causes
 
 	// update is EKS's version update, for a group whose updates nodetend does not follow.
 	update    string
@@ -159,11 +159,14 @@ func (w *watcher) over(ctx context.Context, g glimpse) (bool, error) {
 	}
 	live, _ := g.Subject()
 	decision, err := account.Decide(ctx, g.look, g.Snapshot, nil)
-	if err != nil || w.acct.Stack != nil && aboutToStart(g.Snapshot, decision) {
+	if err != nil {
 		return false, err
 	}
+	if w.acct.Stack != nil && aboutToStart(decision) {
+		return false, nil
+	}
 	if live.MissingASG() {
-		w.end.OK, w.end.Reason = false, phrase.Sentence(live.Trouble())
+		w.end.OK, w.end.Reason = false, review.Unhealthy(live).String()
 	} else if w.end.Reason == "" {
 		reason := status.Of(g.Snapshot, decision.Action).Reason
 		w.end.Reason = fmt.Sprintf("Nothing is under way in %v, which is %v. %s", g.Ref, live.ASG.Sizes, reason)
@@ -238,7 +241,10 @@ func (w *watcher) printProgress(g glimpse, c *status.Work, sizes group.Sizes, en
 	}
 	bar := w.out.Terminal && !w.among
 	if entered || moved && !bar {
-		detail := strings.TrimPrefix(fmt.Sprintf("%s, sizes %v", replaced(c.Progress), sizes), ", ")
+		detail := fmt.Sprintf("sizes %v", sizes)
+		if c.Total > 0 {
+			detail = replaced(c.Progress) + ", " + detail
+		}
 		w.line(g.Now, g.Ref, terminal.Busy.Textf("%-13s", c.Phase), terminal.Normal.Text(detail))
 	}
 	if bar {

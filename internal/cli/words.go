@@ -1,13 +1,13 @@
 package cli
 
 import (
-	"strings"
+	"slices"
 	"time"
 
 	"github.com/nodetend/nodetend/internal/cli/terminal"
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/notice"
-	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
@@ -34,12 +34,8 @@ func (f *fields) add(label string, tone terminal.Tone, text string) {
 	}
 }
 
-// outlookBeside says what is next and what holds it, unless the reason has.
-func outlookBeside(reason string, o decision.Pending) string {
-	if o.Ready() && strings.Contains(reason, o.Next) || strings.Contains(reason, o.String()) {
-		return ""
-	}
-	return o.String()
+func hasCode(n notice.Notice, kinds ...*condition.Entry) bool {
+	return slices.ContainsFunc(kinds, func(kind *condition.Entry) bool { return n.Code == string(kind.Code) })
 }
 
 func noticeTone(n notice.Notice) terminal.Tone {
@@ -50,8 +46,8 @@ func noticeTone(n notice.Notice) terminal.Tone {
 }
 
 func noticeText(n notice.Notice) string {
-	if strings.HasPrefix(n.Message, string(n.Type)) {
-		return n.Message
+	if n.Type == notice.Scaled {
+		return n.Message // It begins with that word.
 	}
 	return string(n.Type) + ": " + n.Message
 }

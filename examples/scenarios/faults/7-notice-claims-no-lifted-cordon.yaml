@@ -1,4 +1,4 @@
-about: The cluster is lost in a recycle's drain. No notice claims that the cordons were lifted.
+about: The cluster is lost in a recycle's drain. A notice says that the cordons may still be there.
 run: 6m
 stack: {AllowSelfManaged: 'true', AllowLaunchTemplates: 'true'}
 groups: {prod/web: {size: 1/2/6, zones: 1, self-managed: true, launch-template: with-type}}

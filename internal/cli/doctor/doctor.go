@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/nodetend/nodetend/internal/cli/account"
+	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/observe"
 	"github.com/nodetend/nodetend/internal/plan"
@@ -29,6 +30,8 @@ type Finding struct {
 	Status  Status `json:"status"`
 	Message string `json:"message"`
 	Fix     string `json:"fix,omitempty"`
+	// Code is set if the finding is one of a group's conditions.
+	Code condition.Code `json:"code,omitempty"`
 
 	// NoStack marks the finding that there is no stack.
 	NoStack bool `json:"-"`
@@ -60,11 +63,12 @@ type exam struct {
 	// subjects are the scopes and groups that nodetend has business with.
 	subjects []plan.Snapshot
 	unread   []Finding
+	decided  map[group.Ref]account.Decision
 }
 
 // Examine runs every check. One that can't be made is a problem, and stops no other.
 func Examine(ctx context.Context, acct *account.Account) ([]Finding, error) {
-	e := &exam{Account: acct, look: acct.NewView()}
+	e := &exam{Account: acct, look: acct.NewView(), decided: map[group.Ref]account.Decision{}}
 	if err := e.read(ctx); err != nil {
 		return nil, err
 	}
@@ -112,7 +116,8 @@ func (e *exam) read(ctx context.Context) error {
 		return err
 	}
 	for _, ref := range slices.Insert(refs, 0, group.Fleet) {
-		switch s, err := e.Snapshot(ctx, e.look, ref); {
+		s, err := e.Snapshot(ctx, e.look, ref)
+		switch {
 		case err == nil:
 			e.subjects = append(e.subjects, s)
 		case account.Denied(err):
@@ -122,4 +127,16 @@ func (e *exam) read(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// decide runs the rules on a group once for all the checks.
+func (e *exam) decide(ctx context.Context, s plan.Snapshot) (account.Decision, error) {
+	if decided, ok := e.decided[s.Ref]; ok {
+		return decided, nil
+	}
+	decided, err := account.Decide(ctx, e.look, s, nil)
+	if err == nil {
+		e.decided[s.Ref] = decided
+	}
+	return decided, err
 }

@@ -2,13 +2,12 @@ package doctor
 
 import (
 	"context"
+	"maps"
 	"path"
 	"slices"
 	"strings"
 
-	"github.com/nodetend/nodetend/internal/cli/account"
 	"github.com/nodetend/nodetend/internal/model/group"
-	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/plan"
 	"github.com/nodetend/nodetend/internal/settings"
 	"github.com/nodetend/nodetend/internal/text/phrase"
@@ -21,11 +20,13 @@ func (e *exam) parameters(ctx context.Context) ([]Finding, error) {
 		for _, rejection := range s.Settings.Rejections {
 			findings = append(findings, e.rejected(s.Ref, rejection))
 		}
+	}
+	for _, s := range e.subjects {
 		more, err := e.unusable(ctx, s)
 		if err != nil {
 			return findings, err
 		}
-		// A default that is wrong for several groups is told of once.
+		// The rules find those above too, and a default may be wrong for several groups.
 		for _, f := range more {
 			if !slices.ContainsFunc(findings, func(earlier Finding) bool { return earlier.Message == f.Message }) {
 				findings = append(findings, f)
@@ -37,7 +38,8 @@ func (e *exam) parameters(ctx context.Context) ([]Finding, error) {
 
 func (e *exam) rejected(ref group.Ref, r settings.Rejection) Finding {
 	f, name := found(Problem, "%v.", r), r.Parameter.Setting()
-	switch _, known := settings.Lookup(name); {
+	_, known := settings.Lookup(name)
+	switch {
 	case path.Dir(r.Parameter.Name) != settings.Path(e.Root, ref):
 		return f.fix("aws ssm delete-parameter --name %s", r.Parameter.Name)
 	case known && !r.Parameter.Secure:
@@ -54,15 +56,11 @@ func (e *exam) unusable(ctx context.Context, s plan.Snapshot) ([]Finding, error)
 	if _, exists := s.Subject(); !exists {
 		return e.orphans(ctx, s)
 	}
-	// With no memory of what has been told, the rules tell of every rejection that stands.
-	s.State.Notified = notice.Outbox{}
-	decision, err := account.Decide(ctx, e.look, s, nil)
+	decided, err := e.decide(ctx, s)
 	var findings []Finding
-	for _, n := range decision.Notices {
-		if n.Type == notice.SettingRejected {
-			findings = append(findings, found(Problem, "%s", n.Message).
-				fix("write another value with nodetend set, or delete it with nodetend unset"))
-		}
+	for _, name := range slices.Sorted(maps.Keys(decided.Rejections)) {
+		findings = append(findings, found(Problem, "%s.", decided.Rejections[name]).
+			fix("write another value with nodetend set, or delete it with nodetend unset"))
 	}
 	return findings, err
 }
