@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"os/signal"
 	"slices"
@@ -98,7 +97,8 @@ type progressBar struct {
 func (p *progressBar) show(done int) {
 	const worthALog = 30
 	left := time.Duration(p.total-done) * time.Second / paramwrite.PerSecond
-	row := terminal.Row{terminal.Busy.Text(terminal.Bar(done, p.total)), terminal.Normal.Text(fmt.Sprintf("%d of %d, about %s left", done, p.total, phrase.Span(left)))}
+	count := terminal.Normal.Textf("%d of %d, about %s left", done, p.total, phrase.Span(left))
+	row := terminal.Row{terminal.Busy.Text(terminal.Bar(done, p.total)), count}
 	if tenths := 10 * done / p.total; p.page.Terminal {
 		p.page.Pin(row...)
 	} else if tenths > p.tenths && p.total >= worthALog {

@@ -32,7 +32,8 @@ func (s *limitedStore) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		w.WriteHeader(http.StatusBadRequest)
 		_, _ = fmt.Fprintf(w, `{"__type": %q}`, code)
 	}
-	switch second := s.elapsed.Truncate(time.Second); {
+	second := s.elapsed.Truncate(time.Second)
+	switch {
 	case !strings.HasSuffix(r.Header.Get("X-Amz-Target"), "PutParameter"):
 	case s.failFrom > 0 && s.writes >= s.failFrom:
 		refuse("ExpiredTokenException")
@@ -49,7 +50,9 @@ func (s *limitedStore) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 // fleetOf serves groups of 1/2/4 in clusters of ten, and returns a file that makes each 2/3/8.
-func fleetOf(t *testing.T, groups, perSecond int) (store *limitedStore, run func(want int, stdin string, args ...string) string, file string) {
+func fleetOf(t *testing.T, groups, perSecond int) (
+	store *limitedStore, run func(want int, stdin string, args ...string) string, file string,
+) {
 	t.Helper()
 	scenario, file := "run: 1h\ngroups:\n", "clusters:\n"
 	for i := range groups {

@@ -61,12 +61,12 @@ func (a *app) approve(ctx context.Context, name string, target group.Ref) error 
 	}
 	result := approval{Build: name, Groups: []group.Ref{}}
 	var needing []group.Ref
-	unread, err := eachGroup(ctx, acct, target, nil, func(look *observe.View, s plan.Snapshot) error {
+	unread, err := eachGroup(ctx, acct, target, nil, func(view *observe.View, s plan.Snapshot) error {
 		if _, required := s.Settings.Approver(); !required || !s.Settings.Enroll {
 			return nil
 		}
 		needing = append(needing, s.Ref)
-		stored, err := look.Fleet(ctx)
+		stored, err := view.Fleet(ctx)
 		if err != nil {
 			return err
 		}

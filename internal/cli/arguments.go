@@ -181,11 +181,11 @@ func (a *app) groupNames(ctx context.Context) []cobra.Completion {
 	if err != nil {
 		return nil
 	}
-	look := acct.NewView()
-	if account.Prefetch(ctx, look, group.Fleet) != nil {
+	view := acct.NewView()
+	if account.Prefetch(ctx, view, group.Fleet) != nil {
 		return nil
 	}
-	refs, _ := acct.Groups(ctx, look, group.Fleet)
+	refs, _ := acct.Groups(ctx, view, group.Fleet)
 	var names []cobra.Completion
 	for _, ref := range refs {
 		names = append(names, ref.String())

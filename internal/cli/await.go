@@ -18,10 +18,10 @@ import (
 )
 
 // awaitResize follows written sizes until they have been applied and the nodes are there, or will not be.
-func (a *app) awaitResize(ctx context.Context, acct *account.Account, news *feed, result scaled, timeout time.Duration) error {
+func (a *app) awaitResize(ctx context.Context, acct *account.Account, feed *noticeFeed, result scaled, timeout time.Duration) error {
 	var v verdict
-	inTime, err := follow(ctx, acct, result.Group, timeout, func(g glimpse) (bool, error) {
-		notices, err := news.next(ctx)
+	inTime, err := follow(ctx, acct, result.Group, timeout, func(g reading) (bool, error) {
+		notices, err := feed.next(ctx)
 		for _, n := range notices {
 			printNotice(a.talk(), n)
 		}
@@ -61,7 +61,7 @@ func notApplied(code condition.Code, why string) verdict {
 	return verdict{over: true, code: code, reason: "Not applied: " + why}
 }
 
-func judgeEdit(ctx context.Context, g glimpse, edit scaled) (verdict, error) {
+func judgeEdit(ctx context.Context, g reading, edit scaled) (verdict, error) {
 	// The notices tell why, so none may be left unsent.
 	if len(g.State.Notified.Pending) > 0 {
 		return notYetApplied, nil
@@ -87,7 +87,7 @@ func judgeEdit(ctx context.Context, g glimpse, edit scaled) (verdict, error) {
 }
 
 // judgeWaiting finds the condition that keeps the edit of a size waiting for a person. seen is set once the stack has it.
-func judgeWaiting(ctx context.Context, g glimpse, size settings.Name, seen bool) (verdict, error) {
+func judgeWaiting(ctx context.Context, g reading, size settings.Name, seen bool) (verdict, error) {
 	live, _ := g.Subject()
 	if live.MissingASG() {
 		why := review.Unhealthy(live).For(g.Ref)
@@ -97,7 +97,7 @@ func judgeWaiting(ctx context.Context, g glimpse, size settings.Name, seen bool)
 	if scalingIn || g.State.Edits.Sending != nil {
 		return notYetApplied, nil
 	}
-	decided, err := account.Decide(ctx, g.look, g.Snapshot, nil)
+	decided, err := account.Decide(ctx, g.view, g.Snapshot, nil)
 	if err != nil {
 		return notYetApplied, err
 	}

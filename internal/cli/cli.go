@@ -59,7 +59,8 @@ func (a *app) run(args []string, stdin io.Reader, stdout, stderr io.Writer) int 
 
 	err := root.Execute()
 	a.out.Unpin()
-	switch err = account.Explain(cmp.Or(err, a.out.Err())); {
+	err = account.Explain(cmp.Or(err, a.out.Err()))
+	switch {
 	case err == nil:
 		return exitOK
 	case errors.Is(err, errFailed):

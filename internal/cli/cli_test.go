@@ -26,7 +26,7 @@ func TestMain(m *testing.M) {
 }
 
 // sleepInWorld lets time pass in the script's world, whose clock otherwise stands still.
-// It oversleeps, so that an hour takes fewer looks.
+// It oversleeps, so that an hour takes fewer polls.
 func sleepInWorld(ctx context.Context, d time.Duration) error {
 	r, err := http.NewRequestWithContext(ctx, http.MethodPost, os.Getenv("AWS_ENDPOINT_URL")+advancePath+(4*d).String(), nil)
 	if err != nil {

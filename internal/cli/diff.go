@@ -81,20 +81,20 @@ func (a *app) diff(ctx context.Context, flags fileFlags, path string) (*account.
 	if err != nil {
 		return nil, d, err
 	}
-	look := acct.NewView()
-	if err := account.Prefetch(ctx, look, file.Scope()); err != nil {
+	view := acct.NewView()
+	if err := account.Prefetch(ctx, view, file.Scope()); err != nil {
 		return nil, d, err
 	}
-	stored, err := look.Reaching(ctx, file.Scope())
+	stored, err := view.Reaching(ctx, file.Scope())
 	if err != nil {
 		return nil, d, err
 	}
 	changes, kept := file.Diff(acct.Root, stored, flags.prune)
 	d.Changes, d.Kept = append([]settingsfile.Change{}, changes...), kept
 
-	d.Warning = limitWarning(len(look.Parameters()), changes)
+	d.Warning = limitWarning(len(view.Parameters()), changes)
 
-	t := trial{acct: acct, look: look}
+	t := trial{acct: acct, view: view}
 	for _, c := range changes {
 		t.parameters = append(t.parameters, settings.Parameter{Name: c.Parameter, Value: c.Value})
 	}
@@ -109,7 +109,9 @@ func (a *app) diff(ctx context.Context, flags fileFlags, path string) (*account.
 	}
 	live := map[group.Ref]group.Sizes{}
 	for _, e := range t.effects {
-		if live[e.Group], d.Removes = e.Before, d.Removes+e.Removes; e.matters() {
+		live[e.Group] = e.Before
+		d.Removes += e.Removes
+		if e.matters() {
 			d.Groups = append(d.Groups, e)
 		}
 	}

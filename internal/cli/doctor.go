@@ -49,7 +49,11 @@ func (a *app) doctor(ctx context.Context, fix, yes bool) error {
 	}
 	a.show(findings, func() {})
 	// Whoever tidies up after the stack knows that it is gone.
-	if slices.ContainsFunc(findings, func(f doctor.Finding) bool { return f.Status == doctor.Problem && (!fix || !f.NoStack) }) {
+	remains := func(f doctor.Finding) bool {
+		expected := fix && f.NoStack
+		return f.Status == doctor.Problem && !expected
+	}
+	if slices.ContainsFunc(findings, remains) {
 		return errFailed
 	}
 	return nil
@@ -82,7 +86,9 @@ func (a *app) repair(ctx context.Context, findings []doctor.Finding, yes bool) e
 }
 
 func printFindings(out *terminal.Page, findings []doctor.Finding) {
-	tones := map[doctor.Status]terminal.Tone{doctor.OK: terminal.Good, doctor.Fixed: terminal.Good, doctor.Note: terminal.Warning, doctor.Problem: terminal.Bad}
+	tones := map[doctor.Status]terminal.Tone{
+		doctor.OK: terminal.Good, doctor.Fixed: terminal.Good, doctor.Note: terminal.Warning, doctor.Problem: terminal.Bad,
+	}
 	var rows []terminal.Row
 	for _, f := range findings {
 		rows = append(rows, terminal.Row{tones[f.Status].Textf("%-7s", f.Status), terminal.Strong.Text(f.Check), terminal.Normal.Text(f.Message)})

@@ -13,34 +13,34 @@ import (
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
-// eachGroup visits the groups that a target means, as they would be with the trial values.
+// eachGroup calls handle for the groups that a target means, as they would be with the trial values.
 // Among several, one that can't be read is skipped and hides no other: the first such
 // failure comes back as unread, to be returned once the rest has been shown. For one group, skip may be nil.
 func eachGroup(ctx context.Context, acct *account.Account, target group.Ref, trial []settings.Parameter,
-	visit func(*observe.View, plan.Snapshot) error, skip func(ref group.Ref, why string),
+	handle func(*observe.View, plan.Snapshot) error, skip func(ref group.Ref, why string),
 ) (unread, err error) {
-	look := acct.NewView()
-	if err := account.Prefetch(ctx, look, target); err != nil {
+	view := acct.NewView()
+	if err := account.Prefetch(ctx, view, target); err != nil {
 		return nil, err
 	}
-	if err := acct.Suppose(ctx, look, target, trial); err != nil {
+	if err := acct.Suppose(ctx, view, target, trial); err != nil {
 		return nil, err
 	}
 	if !target.IsScope() {
-		s, err := acct.Find(ctx, look, target)
+		s, err := acct.Find(ctx, view, target)
 		if err != nil {
 			return nil, err
 		}
-		return nil, visit(look, s)
+		return nil, handle(view, s)
 	}
-	refs, err := acct.Groups(ctx, look, target)
+	refs, err := acct.Groups(ctx, view, target)
 	if err != nil {
 		return nil, err
 	}
 	for _, ref := range refs {
-		s, err := acct.Snapshot(ctx, look, ref)
+		s, err := acct.Snapshot(ctx, view, ref)
 		if err == nil {
-			err = visit(look, s)
+			err = handle(view, s)
 		}
 		switch {
 		case err == nil:

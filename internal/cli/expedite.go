@@ -20,8 +20,8 @@ import (
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
-// expedition is the output of expedite.
-type expedition struct {
+// expediteResult is the output of expedite.
+type expediteResult struct {
 	Build  string    `json:"build"`
 	Lapses time.Time `json:"lapses"`
 	Moves  []move    `json:"moves"`
@@ -90,14 +90,14 @@ func (a *app) expedite(ctx context.Context, target group.Ref, value string, yes 
 	if len(asked) == 0 {
 		return fmt.Errorf("expected a build; to end an expedite, run nodetend unset %v expedite", target)
 	}
-	e := expedition{Build: asked[0].Build, Lapses: asked[0].Until.UTC(), Moves: []move{}}
+	e := expediteResult{Build: asked[0].Build, Lapses: asked[0].Until.UTC(), Moves: []move{}}
 	for _, other := range before.Expedites(p.Modified) {
 		if other.By.Name == p.Name && other.Build != e.Build {
 			e.Replaces = other.Build
 		}
 	}
-	unread, err := eachGroup(ctx, acct, target, []settings.Parameter{p}, func(look *observe.View, s plan.Snapshot) error {
-		m, err := readMove(ctx, acct, look, s, e)
+	unread, err := eachGroup(ctx, acct, target, []settings.Parameter{p}, func(view *observe.View, s plan.Snapshot) error {
+		m, err := readMove(ctx, acct, view, s, e)
 		if err == nil && s.Settings.Enroll {
 			e.Moves = append(e.Moves, m)
 		}
@@ -106,7 +106,7 @@ func (a *app) expedite(ctx context.Context, target group.Ref, value string, yes 
 	if err != nil {
 		return err
 	}
-	a.printExpedition(e)
+	a.printExpedite(e)
 	if err := a.confirm(yes, fmt.Sprintf("Expedite %s for %s?", e.Build, target.Describe())); err != nil {
 		return err
 	}
@@ -121,10 +121,10 @@ func (a *app) expedite(ctx context.Context, target group.Ref, value string, yes 
 	return unread
 }
 
-func readMove(ctx context.Context, acct *account.Account, look *observe.View, s plan.Snapshot, e expedition) (move, error) {
+func readMove(ctx context.Context, acct *account.Account, view *observe.View, s plan.Snapshot, e expediteResult) (move, error) {
 	live, _ := s.Subject()
 	m, channel := move{Group: s.Ref, From: live.Nodegroup.Release}, release.ChannelOf(live.Nodegroup)
-	f, err := look.Fleet(ctx)
+	f, err := view.Fleet(ctx)
 	if err != nil {
 		return m, err
 	}
@@ -137,7 +137,8 @@ func readMove(ctx context.Context, acct *account.Account, look *observe.View, s 
 	ofBuild := func(r release.Release) bool { return release.Means(e.Build, r.Name) }
 	newer := history.Newer(m.From)
 	_, expedited := s.Settings.Expediting(s.Now, e.Build)
-	switch i := slices.IndexFunc(newer, ofBuild); {
+	i := slices.IndexFunc(newer, ofBuild)
+	switch {
 	case release.Means(e.Build, m.From):
 		m.When = "it runs that build"
 	case i < 0 && slices.ContainsFunc(history.Newer(""), ofBuild):
@@ -149,7 +150,7 @@ func readMove(ctx context.Context, acct *account.Account, look *observe.View, s 
 	case !expedited:
 		m.When = "a nearer expedite is off, or can't be read"
 	default:
-		decision, err := account.Decide(ctx, look, s, nil)
+		decision, err := account.Decide(ctx, view, s, nil)
 		m.To = newer[i].Name
 		m.schedule(s, decision.Pending, phrase.Clause(decision.Reason), e.Lapses)
 		return m, err
@@ -176,7 +177,7 @@ func (m *move) schedule(s plan.Snapshot, next decision.Pending, reason string, l
 	}
 }
 
-func (a *app) printExpedition(e expedition) {
+func (a *app) printExpedite(e expediteResult) {
 	out, rows := a.talk(), []terminal.Row{terminal.Header("GROUP", "RUNS", "TAKES", "WHEN")}
 	moving, free := 0, 0
 	for _, m := range e.Moves {
@@ -188,7 +189,8 @@ func (a *app) printExpedition(e expedition) {
 			free, tone = free+1, terminal.Good
 		}
 		rows = append(rows, terminal.Row{
-			terminal.Strong.Text(m.Group.String()), terminal.Normal.Text(cmp.Or(m.From, none)), terminal.Normal.Text(cmp.Or(m.To, none)), tone.Text(m.When),
+			terminal.Strong.Text(m.Group.String()), terminal.Normal.Text(cmp.Or(m.From, none)),
+			terminal.Normal.Text(cmp.Or(m.To, none)), tone.Text(m.When),
 		})
 	}
 	if len(e.Moves) > 0 {

@@ -46,18 +46,18 @@ func (a *app) export(ctx context.Context, target group.Ref, live bool) error {
 	if err != nil {
 		return err
 	}
-	look := acct.NewView()
-	if err := account.Prefetch(ctx, look, target); err != nil {
+	view := acct.NewView()
+	if err := account.Prefetch(ctx, view, target); err != nil {
 		return err
 	}
-	if len(look.Parameters()) == 0 {
+	if len(view.Parameters()) == 0 {
 		if err := acct.NeedCluster(ctx, target); err != nil {
 			return err
 		}
 	}
-	file, unusable := settingsfile.Of(acct.Root, look.Parameters())
+	file, unusable := settingsfile.Of(acct.Root, view.Parameters())
 	if live {
-		if err := addLive(ctx, acct, look, target, file); err != nil {
+		if err := addLive(ctx, acct, view, target, file); err != nil {
 			return err
 		}
 	}
@@ -78,13 +78,13 @@ func (a *app) export(ctx context.Context, target group.Ref, live bool) error {
 }
 
 // addLive adds the bounds that each group has of its own: without an update's surge, and before any entry in force.
-func addLive(ctx context.Context, acct *account.Account, look *observe.View, target group.Ref, file settingsfile.File) error {
-	refs, err := acct.AllGroups(ctx, look, target)
+func addLive(ctx context.Context, acct *account.Account, view *observe.View, target group.Ref, file settingsfile.File) error {
+	refs, err := acct.AllGroups(ctx, view, target)
 	if err != nil {
 		return err
 	}
 	for _, ref := range refs {
-		s, err := acct.Snapshot(ctx, look, ref)
+		s, err := acct.Snapshot(ctx, view, ref)
 		if err != nil {
 			return err
 		}

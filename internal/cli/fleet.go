@@ -47,7 +47,8 @@ func localFleet(ctx context.Context, acct *account.Account, groups []status.Grou
 		if err != nil {
 			return f, err
 		}
-		if f.releases[g.Channel] = stored.History(g.Channel); pointer.Name != "" {
+		f.releases[g.Channel] = stored.History(g.Channel)
+		if pointer.Name != "" {
 			f.releases[g.Channel] = stored.History(g.Channel).Pointing(pointer)
 		}
 	}

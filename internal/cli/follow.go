@@ -16,24 +16,26 @@ import (
 
 const pollEvery = 5 * time.Second
 
-// A glimpse is one look at a group that is being followed.
-type glimpse struct {
+// A reading is one read of a group that is being followed.
+type reading struct {
 	plan.Snapshot
-	look *observe.View
+	view *observe.View
 }
 
-// follow looks at a group every few seconds until visit is done, and reports whether that was within the timeout.
-func follow(ctx context.Context, acct *account.Account, ref group.Ref, timeout time.Duration, visit func(glimpse) (done bool, err error)) (bool, error) {
+// follow reads a group every few seconds until handle is done, and reports whether that was within the timeout.
+func follow(ctx context.Context, acct *account.Account, ref group.Ref, timeout time.Duration,
+	handle func(reading) (done bool, err error),
+) (bool, error) {
 	var match group.Match
 	return poll(ctx, acct, timeout, func() (time.Duration, error) {
-		look := acct.NewView()
-		look.Assume(ref, match)
-		s, err := acct.Find(ctx, look, ref)
+		view := acct.NewView()
+		view.Assume(ref, match)
+		s, err := acct.Find(ctx, view, ref)
 		if err != nil {
 			return 0, err
 		}
-		match = look.Match(ref)
-		if done, err := visit(glimpse{s, look}); done || err != nil {
+		match = view.Match(ref)
+		if done, err := handle(reading{s, view}); done || err != nil {
 			return 0, err
 		}
 		return pollEvery, nil
@@ -71,8 +73,8 @@ func poll(ctx context.Context, acct *account.Account, timeout time.Duration, ste
 	}
 }
 
-// A feed gives each of a group's new notices once.
-type feed struct {
+// A noticeFeed gives each of a group's new notices once.
+type noticeFeed struct {
 	acct *account.Account
 	ref  group.Ref
 	seen map[string]bool
@@ -81,14 +83,14 @@ type feed struct {
 }
 
 // newFeed starts after the notices that there are.
-func newFeed(ctx context.Context, acct *account.Account, ref group.Ref) (*feed, error) {
-	f := &feed{acct: acct, ref: ref, seen: map[string]bool{}}
+func newFeed(ctx context.Context, acct *account.Account, ref group.Ref) (*noticeFeed, error) {
+	f := &noticeFeed{acct: acct, ref: ref, seen: map[string]bool{}}
 	_, err := f.next(ctx)
 	return f, err
 }
 
 // next returns the notices since the last call, oldest first.
-func (f *feed) next(ctx context.Context) ([]notice.Notice, error) {
+func (f *noticeFeed) next(ctx context.Context) ([]notice.Notice, error) {
 	const mostPerPoll = 20
 	if f.acct.Store == nil {
 		return nil, nil

@@ -17,21 +17,21 @@ import (
 
 // These keep a follower to a few calls a second, however many groups there are.
 const (
-	// betweenGroups follows each look at a group that has work.
+	// betweenGroups follows each read of a group that has work.
 	betweenGroups = 2 * time.Second
-	// A read of every group is followed by at least betweenSurveys, and by surveyCost for each of them.
-	betweenSurveys = 30 * time.Second
-	surveyCost     = 200 * time.Millisecond
+	// A read of every group is followed by at least betweenFullReads, and by fullReadCost for each of them.
+	betweenFullReads = 30 * time.Second
+	fullReadCost     = 200 * time.Millisecond
 	// A read of the table is followed by tableCost for each group.
 	tableCost = 20 * time.Millisecond
 )
 
-// A scopeFollower follows the work in a cluster or the fleet. It looks in turn at the groups that have some, and learns of
+// A scopeFollower follows the work in a cluster or the fleet. It reads in turn the groups that have some, and learns of
 // others from the table. Only when there are none does it read every group, to see whether any is about to start.
 type scopeFollower struct {
-	acct  *account.Account
-	scope group.Ref
-	visit func(glimpse) error
+	acct   *account.Account
+	scope  group.Ref
+	handle func(reading) error
 
 	followed map[group.Ref]bool
 	matches  map[group.Ref]group.Match
@@ -39,17 +39,17 @@ type scopeFollower struct {
 	round  []group.Ref
 	groups int
 	// ended has the changes that have been seen to end since began.
-	ended             map[string]bool
-	began, nextSurvey time.Time
-	// unread is as for eachGroup, from the last survey.
+	ended               map[string]bool
+	began, nextFullRead time.Time
+	// unread is as for eachGroup, from the last full read.
 	unread error
 }
 
-// followScope visits the groups of a scope that have work until none has, and reports whether that was within the timeout.
-func followScope(ctx context.Context, acct *account.Account, scope group.Ref, timeout time.Duration, visit func(glimpse) error,
+// followScope reads the groups of a scope that have work until none has, and reports whether that was within the timeout.
+func followScope(ctx context.Context, acct *account.Account, scope group.Ref, timeout time.Duration, handle func(reading) error,
 ) (inTime bool, unread, err error) {
 	f := &scopeFollower{
-		acct: acct, scope: scope, visit: visit,
+		acct: acct, scope: scope, handle: handle,
 		followed: map[group.Ref]bool{}, matches: map[group.Ref]group.Match{}, ended: map[string]bool{},
 	}
 	inTime, err = poll(ctx, acct, timeout, func() (time.Duration, error) { return f.step(ctx) })
@@ -64,7 +64,7 @@ func (f *scopeFollower) step(ctx context.Context) (time.Duration, error) {
 		}
 	}
 	if len(f.round) > 0 {
-		if err := f.look(ctx, f.round[0]); err != nil {
+		if err := f.readGroup(ctx, f.round[0]); err != nil {
 			return 0, err
 		}
 		f.round = f.round[1:]
@@ -81,8 +81,8 @@ func (f *scopeFollower) beginRound(ctx context.Context) (done bool, err error) {
 			return false, err
 		}
 	}
-	if len(f.followed) == 0 && !f.acct.Now().Before(f.nextSurvey) {
-		if busy, err := f.survey(ctx); !busy || err != nil {
+	if len(f.followed) == 0 && !f.acct.Now().Before(f.nextFullRead) {
+		if busy, err := f.readAll(ctx); !busy || err != nil {
 			return true, err
 		}
 	}
@@ -90,25 +90,26 @@ func (f *scopeFollower) beginRound(ctx context.Context) (done bool, err error) {
 	return false, nil
 }
 
-// survey reads every group, and reports whether any has work or is about to.
-func (f *scopeFollower) survey(ctx context.Context) (busy bool, err error) {
+// readAll reads every group, and reports whether any has work or is about to.
+func (f *scopeFollower) readAll(ctx context.Context) (busy bool, err error) {
 	f.groups = 0
-	f.unread, err = eachGroup(ctx, f.acct, f.scope, nil, func(look *observe.View, s plan.Snapshot) error {
+	f.unread, err = eachGroup(ctx, f.acct, f.scope, nil, func(view *observe.View, s plan.Snapshot) error {
 		f.groups++
-		if f.matches[s.Ref] = look.Match(s.Ref); working(ctx, glimpse{s, look}) {
+		f.matches[s.Ref] = view.Match(s.Ref)
+		if working(ctx, reading{s, view}) {
 			f.followed[s.Ref], busy = true, true
 		}
 		if busy || f.acct.Stack == nil {
 			return nil
 		}
-		decision, err := account.Decide(ctx, look, s, nil)
+		decision, err := account.Decide(ctx, view, s, nil)
 		busy = err == nil && aboutToStart(decision)
 		return err
 	}, func(group.Ref, string) {})
 	if err == nil && f.began.IsZero() {
 		f.began = f.acct.Now()
 	}
-	f.nextSurvey = f.acct.Now().Add(max(betweenSurveys, time.Duration(f.groups)*surveyCost))
+	f.nextFullRead = f.acct.Now().Add(max(betweenFullReads, time.Duration(f.groups)*fullReadCost))
 	return busy, err
 }
 
@@ -139,29 +140,30 @@ func (f *scopeFollower) readTable(ctx context.Context) error {
 	return err
 }
 
-func (f *scopeFollower) look(ctx context.Context, ref group.Ref) error {
-	look := f.acct.NewView()
-	look.Assume(ref, f.matches[ref])
-	s, err := f.acct.Snapshot(ctx, look, ref)
+func (f *scopeFollower) readGroup(ctx context.Context, ref group.Ref) error {
+	view := f.acct.NewView()
+	view.Assume(ref, f.matches[ref])
+	s, err := f.acct.Snapshot(ctx, view, ref)
 	if err != nil {
 		return err
 	}
-	g := glimpse{s, look}
-	if err := f.visit(g); err != nil {
+	g := reading{s, view}
+	if err := f.handle(g); err != nil {
 		return err
 	}
-	if f.matches[ref] = look.Match(ref); !working(ctx, g) {
+	f.matches[ref] = view.Match(ref)
+	if !working(ctx, g) {
 		delete(f.followed, ref)
 	}
 	return nil
 }
 
 // working reports whether a group has work under way, with no decision about it.
-func working(ctx context.Context, g glimpse) bool {
+func working(ctx context.Context, g reading) bool {
 	live, _ := g.Subject()
 	// A replacement whose old group EKS could not delete keeps its phase until someone does that by hand.
 	underWay := phase.Of(g.Snapshot, live, "").Phase != "" && live.Nodegroup.Status != group.DeleteFailed
-	return underWay || len(g.State.Notified.Pending) > 0 || leased(ctx, g.look, g.Ref)
+	return underWay || len(g.State.Notified.Pending) > 0 || leased(ctx, g.view, g.Ref)
 }
 
 // aboutToStart reports whether a decision is for more than to ask again a cluster that has refused a drain.

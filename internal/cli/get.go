@@ -62,7 +62,8 @@ func (a *app) get(ctx context.Context, target group.Ref, only []string) error {
 		err = acct.NeedCluster(ctx, target)
 	}
 	// Settings that have outlived their group can still be read.
-	if err != nil && (len(s.Settings.Own) == 0 || !errors.As(err, new(account.NotFoundError))) {
+	onlyParameters := len(s.Settings.Own) > 0 && errors.As(err, new(account.NotFoundError))
+	if err != nil && !onlyParameters {
 		return err
 	}
 	list := slices.DeleteFunc(inForce(acct.Root, target, s.Settings), func(line setting) bool {
@@ -92,12 +93,16 @@ func inForce(root string, target group.Ref, s settings.Settings) []setting {
 		for _, p := range sources {
 			list = append(list, settingOf(root, p))
 		}
-		if len(sources) > 0 || definition.Name == settings.Retry || definition.Levels == settings.GroupOnly && target.IsScope() {
+		wrongLevel := definition.Levels == settings.GroupOnly && target.IsScope()
+		if len(sources) > 0 || definition.Name == settings.Retry || wrongLevel {
 			continue
 		}
 		line := setting{Setting: definition.Name, Value: definition.Default, Level: levelDefault}
 		if definition.Name == settings.Enroll {
-			line.Value = map[bool]string{true: "on", false: "off"}[s.Enroll]
+			line.Value = "off"
+			if s.Enroll {
+				line.Value = "on"
+			}
 		}
 		list = append(list, line)
 	}

@@ -78,12 +78,12 @@ func (a *app) history(ctx context.Context, target group.Ref, filter store.Filter
 		return err
 	}
 	filter.Since = since.from(acct.Now())
-	look, refs := acct.NewView(), []group.Ref{target, group.ClusterScope(target.Cluster), group.Fleet}
+	view, refs := acct.NewView(), []group.Ref{target, group.ClusterScope(target.Cluster), group.Fleet}
 	if target.IsScope() {
-		if err := account.Prefetch(ctx, look, target); err != nil {
+		if err := account.Prefetch(ctx, view, target); err != nil {
 			return err
 		}
-		members, err := account.Members(ctx, look)
+		members, err := account.Members(ctx, view)
 		if err != nil {
 			return err
 		}
@@ -92,7 +92,7 @@ func (a *app) history(ctx context.Context, target group.Ref, filter store.Filter
 	slices.SortFunc(refs, group.Ref.Compare)
 	notices := []notice.Notice{}
 	for _, ref := range slices.Compact(refs) {
-		edits, err := readEdits(ctx, acct, look, ref, filter)
+		edits, err := readEdits(ctx, acct, view, ref, filter)
 		var own []notice.Notice
 		if err == nil && target.Covers(ref) {
 			own, err = acct.Store.Search(ctx, ref, filter)
@@ -104,10 +104,10 @@ func (a *app) history(ctx context.Context, target group.Ref, filter store.Filter
 	}
 	// A group that is gone still has its history. With none, the name may be mistyped.
 	if !slices.ContainsFunc(notices, func(n notice.Notice) bool { return target.Covers(n.Group) }) {
-		if _, err := acct.Groups(ctx, look, target); err != nil {
+		if _, err := acct.Groups(ctx, view, target); err != nil {
 			return err
 		}
-		if _, err := acct.Find(ctx, look, target); err != nil {
+		if _, err := acct.Find(ctx, view, target); err != nil {
 			return err
 		}
 	}
@@ -119,7 +119,7 @@ func (a *app) history(ctx context.Context, target group.Ref, filter store.Filter
 
 // readEdits reads the changes of one level's settings. Each parameter's last write is known even if its event was lost.
 func readEdits(
-	ctx context.Context, acct *account.Account, look *observe.View, level group.Ref, filter store.Filter,
+	ctx context.Context, acct *account.Account, view *observe.View, level group.Ref, filter store.Filter,
 ) ([]notice.Notice, error) {
 	if !filter.Admits(notice.SettingChanged) {
 		return nil, nil
@@ -128,7 +128,7 @@ func readEdits(
 	if err != nil {
 		return nil, err
 	}
-	s, err := look.Settings(ctx, level)
+	s, err := view.Settings(ctx, level)
 	for _, p := range s.Own {
 		last := p.Written(level)
 		if !p.Modified.Before(filter.Since) && !slices.ContainsFunc(edits, func(n notice.Notice) bool { return n.ID == last.ID }) {

@@ -42,7 +42,8 @@ func (f scaleFlags) end(now time.Time) (time.Time, error) {
 }
 
 // override previews the entry that gives a group some sizes from now to the flags' end, and returns its parameter.
-func (a *app) override(ctx context.Context, acct *account.Account, flags scaleFlags, want group.Resize, result *scaled) (settings.Parameter, error) {
+func (a *app) override(ctx context.Context, acct *account.Account, flags scaleFlags, want group.Resize, result *scaled,
+) (settings.Parameter, error) {
 	before, err := acct.Find(ctx, acct.NewView(), result.Group)
 	if err != nil {
 		return settings.Parameter{}, err
@@ -60,8 +61,8 @@ func (a *app) override(ctx context.Context, acct *account.Account, flags scaleFl
 	if err != nil {
 		return p, err
 	}
-	_, err = eachGroup(ctx, acct, result.Group, []settings.Parameter{p}, func(look *observe.View, s plan.Snapshot) error {
-		request, err := account.Resize(ctx, look, s)
+	_, err = eachGroup(ctx, acct, result.Group, []settings.Parameter{p}, func(view *observe.View, s plan.Snapshot) error {
+		request, err := account.Resize(ctx, view, s)
 		if err != nil {
 			return err
 		}

@@ -91,8 +91,8 @@ func (a *app) plan(ctx context.Context, need func(*account.Account) error, targe
 		return err
 	}
 	plans := []groupPlan{}
-	unread, err := eachGroup(ctx, acct, target, trial, func(look *observe.View, s plan.Snapshot) error {
-		plan, err := readPlan(ctx, acct, look, s)
+	unread, err := eachGroup(ctx, acct, target, trial, func(view *observe.View, s plan.Snapshot) error {
+		plan, err := readPlan(ctx, acct, view, s)
 		if err == nil {
 			plans = append(plans, plan)
 		}
@@ -109,7 +109,7 @@ func (a *app) plan(ctx context.Context, need func(*account.Account) error, targe
 	return unread
 }
 
-func readPlan(ctx context.Context, acct *account.Account, look *observe.View, s plan.Snapshot) (groupPlan, error) {
+func readPlan(ctx context.Context, acct *account.Account, view *observe.View, s plan.Snapshot) (groupPlan, error) {
 	var inspect account.Inspector
 	var seen machine.Outcome
 	if acct.Drainer != nil {
@@ -118,7 +118,7 @@ func readPlan(ctx context.Context, acct *account.Account, look *observe.View, s 
 			return seen, err
 		}
 	}
-	decision, err := account.Decide(ctx, look, s, inspect)
+	decision, err := account.Decide(ctx, view, s, inspect)
 	if err != nil {
 		return groupPlan{}, err
 	}
@@ -135,7 +135,7 @@ func readPlan(ctx context.Context, acct *account.Account, look *observe.View, s 
 	if c := decision.Pending.Change; plan.Live != nil && decision.Pending.Next != "" {
 		plan.Surge = surgeOf(pace.Input{
 			Live: live, Settings: s.Settings, Change: c, Tries: decision.State.History.TriesAt(c.Goal), Nodes: seen.Inspection,
-			Headroom: func(live group.Live, types []string) group.Headroom { return look.Headroom(ctx, live, types) },
+			Headroom: func(live group.Live, types []string) group.Headroom { return view.Headroom(ctx, live, types) },
 		})
 	}
 	return plan, err

@@ -115,7 +115,8 @@ func (a *app) printReport(r audit.Report) {
 			outcome = terminal.Good
 		}
 		rows = append(rows, terminal.Row{
-			terminal.Quiet.Text(c.Began.UTC().Format("2006-01-02 15:04")), terminal.Strong.Text(c.Group.String()), terminal.Normal.Text(string(c.Cause)),
+			terminal.Quiet.Text(c.Began.UTC().Format("2006-01-02 15:04")), terminal.Strong.Text(c.Group.String()),
+			terminal.Normal.Text(string(c.Cause)),
 			outcome.Text(string(c.Outcome)), terminal.Normal.Text(describeChange(c.NodeChange)),
 		})
 	}

@@ -68,12 +68,12 @@ func (a *app) retry(ctx context.Context, flags retryFlags, ref group.Ref) error 
 	if err != nil {
 		return err
 	}
-	look := acct.NewView()
-	s, err := acct.Find(ctx, look, ref)
+	view := acct.NewView()
+	s, err := acct.Find(ctx, view, ref)
 	if err != nil {
 		return err
 	}
-	decision, err := account.Decide(ctx, look, s, nil)
+	decision, err := account.Decide(ctx, view, s, nil)
 	if err != nil {
 		return err
 	}
@@ -115,7 +115,8 @@ func planRetry(s plan.Snapshot, action plan.Action, keepNodes bool) retried {
 	if op := s.State.Parked; op != nil && op.Phase == state.Deferred {
 		say("The undo of the update to %s is tried again.", op.Change.To)
 	}
-	switch tries := after.History.TriesAt(pending.Change.Goal); {
+	tries := after.History.TriesAt(pending.Change.Goal)
+	switch {
 	case pending.Why.Is(condition.Denied):
 	case tries.Counted() > 0:
 		say("The update to %s gets %d fresh tries.", pending.Next, state.MostTries)
@@ -131,7 +132,8 @@ func planRetry(s plan.Snapshot, action plan.Action, keepNodes bool) retried {
 		say("The scale-in from %d to %s is tried again. %s", desired, phrase.Count(cut.Nodes(), "node"), drainWarning(s.Settings))
 		r.asksFirst = !s.Settings.Drain || desired > cut.From
 	}
-	switch left := after.Leftover.Nodes; {
+	left := after.Leftover.Nodes
+	switch {
 	case left == nil:
 	case keepNodes:
 		say("The group keeps its %s, although %d came with an update.", phrase.Count(desired, "node"), desired-left.Wanted)
@@ -167,7 +169,7 @@ func (a *app) request(ctx context.Context, acct *account.Account, before plan.Sn
 		return false, err
 	}
 	a.talk().Say(terminal.Quiet, "Asked. Waiting for nodetend to take it, which it does even if you interrupt this.")
-	taken, err = follow(ctx, acct, before.Ref, time.Duration(flags.timeout), func(g glimpse) (bool, error) {
+	taken, err = follow(ctx, acct, before.Ref, time.Duration(flags.timeout), func(g reading) (bool, error) {
 		request, history := g.Settings.Source(settings.Retry), &g.State.History
 		if request.Name == "" {
 			return history.Retried != before.State.History.Retried, nil // Someone else's retry may have deleted it.

@@ -119,7 +119,7 @@ func (a *app) scale(ctx context.Context, flags scaleFlags, ref group.Ref, sizes 
 	if flags.lasts != nil || flags.until != nil {
 		parameters[0], err = a.override(ctx, acct, flags, want, &result)
 	} else {
-		parameters, err = a.forGood(ctx, acct, given, &result)
+		parameters, err = a.editSizes(ctx, acct, given, &result)
 	}
 	if err != nil {
 		return err
@@ -130,9 +130,9 @@ func (a *app) scale(ctx context.Context, flags scaleFlags, ref group.Ref, sizes 
 		}
 	}
 
-	var news *feed
+	var feed *noticeFeed
 	if flags.wait {
-		if news, err = newFeed(ctx, acct, ref); err != nil {
+		if feed, err = newFeed(ctx, acct, ref); err != nil {
 			return err
 		}
 	}
@@ -140,14 +140,15 @@ func (a *app) scale(ctx context.Context, flags scaleFlags, ref group.Ref, sizes 
 		return err
 	}
 	if flags.wait {
-		return a.awaitResize(ctx, acct, news, result, flags.timeout)
+		return a.awaitResize(ctx, acct, feed, result, flags.timeout)
 	}
 	a.show(result, func() {})
 	return nil
 }
 
-// forGood previews an edit of the sizes' own parameters, and returns the writes for it.
-func (a *app) forGood(ctx context.Context, acct *account.Account, given []settings.Parameter, result *scaled) ([]settings.Parameter, error) {
+// editSizes previews an edit of the sizes' own parameters, and returns the writes for it.
+func (a *app) editSizes(ctx context.Context, acct *account.Account, given []settings.Parameter, result *scaled,
+) ([]settings.Parameter, error) {
 	want := sizesIn(acct.Root, result.Group, given)
 	_, err := eachGroup(ctx, acct, result.Group, given, func(_ *observe.View, s plan.Snapshot) (err error) {
 		if result.resize, err = resizeOf(s, want); err != nil {
@@ -176,7 +177,9 @@ func resizeOf(s plan.Snapshot, want group.Resize) (resize, error) {
 	}
 	before := s.OwnSizes()
 	// A bound that an entry holds waits for its end, and must fit the group as it is then.
-	if held := &s.State.Edits.Schedule; want.Desired == nil && (held.Min != nil || held.Max != nil) {
+	held := &s.State.Edits.Schedule
+	holdsBound := held.Min != nil || held.Max != nil
+	if want.Desired == nil && holdsBound {
 		_, err := sizing.Compose((schedule.Entries{Schedule: held}).Without(s.Settings.Values, before), want)
 		if err != nil || overriddenBound(s, want) != "" {
 			return resize{before, before}, err
@@ -201,7 +204,8 @@ func resizeOf(s plan.Snapshot, want group.Resize) (resize, error) {
 	}
 	if err != nil {
 		if periods := s.State.Edits.Schedule.Periods; len(periods) > 0 {
-			return resize{}, fmt.Errorf("%w (%v is %v under %v; scale with --for or --until overrides it)", err, s.Ref, before, periods[len(periods)-1])
+			return resize{}, fmt.Errorf("%w (%v is %v under %v; scale with --for or --until overrides it)",
+				err, s.Ref, before, periods[len(periods)-1])
 		}
 		return resize{}, fmt.Errorf("%w (%v is %v)", err, s.Ref, before)
 	}
@@ -260,7 +264,8 @@ func (a *app) printResize(s plan.Snapshot, r resize) {
 	if why := heldBack(s.Settings); why != "" {
 		out.Say(terminal.Warning, "The edit will wait, because %s.", why)
 	} else if s.State.Update().KeepsEdits() {
-		out.Say(terminal.Warning, "The group is updating, so a size that goes down is applied when that ends. One that goes up is applied at once.")
+		out.Say(terminal.Warning,
+			"The group is updating, so a size that goes down is applied when that ends. One that goes up is applied at once.")
 	}
 }
 

@@ -129,14 +129,14 @@ func (a *app) unset(ctx context.Context, target group.Ref, args []string) error 
 	if err != nil {
 		return err
 	}
-	look := acct.NewView()
-	before, err := look.Settings(ctx, target)
+	view := acct.NewView()
+	before, err := view.Settings(ctx, target)
 	if err != nil {
 		return err
 	}
 	// A misspelt parameter, and one whose group is gone, can be deleted like any other.
 	if len(before.Own) == 0 {
-		if _, err := acct.Find(ctx, look, target); err != nil {
+		if _, err := acct.Find(ctx, view, target); err != nil {
 			return err
 		}
 	}
@@ -159,7 +159,8 @@ func (a *app) unset(ctx context.Context, target group.Ref, args []string) error 
 			return err
 		}
 		verb := terminal.Quiet.Text("Not set")
-		if done = append(done, deletion{name, deleted}); deleted {
+		done = append(done, deletion{name, deleted})
+		if deleted {
 			verb = terminal.Good.Text("Deleted")
 		}
 		a.talk().Table(terminal.Row{verb, terminal.Normal.Text(name)})

@@ -35,8 +35,8 @@ func (a *app) checkSettings(ctx context.Context, acct *account.Account, yes bool
 	if target.IsScope() && !slices.ContainsFunc(parameters, goesOn) {
 		return acct.NeedCluster(ctx, target)
 	}
-	t := trial{acct: acct, look: acct.NewView(), parameters: parameters}
-	if err := account.Prefetch(ctx, t.look, target); err != nil {
+	t := trial{acct: acct, view: acct.NewView(), parameters: parameters}
+	if err := account.Prefetch(ctx, t.view, target); err != nil {
 		return err
 	}
 	if err := t.run(ctx); err != nil {
@@ -50,7 +50,7 @@ func (a *app) checkSettings(ctx context.Context, acct *account.Account, yes bool
 	if err := checkOrder(ctx, acct, parameters); err != nil {
 		return err
 	}
-	if err := a.warnOfOtherLevels(ctx, t.look, target, parameters); err != nil {
+	if err := a.warnOfOtherLevels(ctx, t.view, target, parameters); err != nil {
 		return err
 	}
 	if err := a.warnOfNoAccess(ctx, t, target); err != nil {
@@ -74,7 +74,7 @@ func (a *app) warnOfNoAccess(ctx context.Context, t trial, target group.Ref) err
 	}
 	via := map[string]string{}
 	for _, ref := range refs {
-		s, err := t.look.Settings(ctx, ref)
+		s, err := t.view.Settings(ctx, ref)
 		if err != nil {
 			return err
 		}
@@ -130,14 +130,15 @@ func circles(file settingsfile.File) (problems []string) {
 }
 
 // warnOfOtherLevels names the parameters that still win over those that are being set.
-func (a *app) warnOfOtherLevels(ctx context.Context, look *observe.View, target group.Ref, parameters []settings.Parameter) error {
-	stored, err := look.Reaching(ctx, target)
+func (a *app) warnOfOtherLevels(ctx context.Context, view *observe.View, target group.Ref, parameters []settings.Parameter) error {
+	stored, err := view.Reaching(ctx, target)
 	for _, p := range parameters {
 		var winners []string
-		for _, other := range settings.Outranking(look.Root, p, stored) {
+		for _, other := range settings.Outranking(view.Root, p, stored) {
 			winners = append(winners, other.Name+"="+phrase.Quote(other.Value))
 		}
-		if slices.Sort(winners); len(winners) > 0 {
+		slices.Sort(winners)
+		if len(winners) > 0 {
 			a.talk().Say(terminal.Warning, "Another level still wins over %s=%s: %s.", p.Setting(), p.Value, phrase.List(winners))
 		}
 	}
@@ -147,19 +148,24 @@ func (a *app) warnOfOtherLevels(ctx context.Context, look *observe.View, target 
 // confirmRemovals asks if the sizes or the entries that are being set remove nodes.
 func (a *app) confirmRemovals(ctx context.Context, t trial, yes bool, target group.Ref) error {
 	removed := 0
+	setsEntries := slices.ContainsFunc(t.parameters, func(p settings.Parameter) bool {
+		return slices.Contains(settings.Schedules, p.Setting())
+	})
 	for _, e := range t.effects {
-		s, err := t.acct.Snapshot(ctx, t.look, e.Group)
+		s, err := t.acct.Snapshot(ctx, t.view, e.Group)
 		if want := sizesIn(t.acct.Root, target, t.parameters); err == nil && want != (group.Resize{}) {
 			if why := overriddenBound(s, want); why != "" {
 				a.talk().Say(terminal.Warning, "The edit will wait, because %s.", why)
 			}
 			e.resize, err = resizeOf(s, want)
-		} else if !slices.ContainsFunc(t.parameters, func(p settings.Parameter) bool { return slices.Contains(settings.Schedules, p.Setting()) }) {
+		} else if !setsEntries {
 			return err
 		}
 		if err != nil {
 			return err
-		} else if removed += e.removed(); e.removed() > 0 {
+		}
+		removed += e.removed()
+		if e.removed() > 0 {
 			a.talk().Say(terminal.Warning, "This may take %v from %v to %v. %s", e.Group, e.Before, e.After, drainWarning(s.Settings))
 		}
 	}

@@ -81,14 +81,14 @@ func (a *app) status(ctx context.Context, flags statusFlags, target group.Ref) e
 // awaitRest reports whether a target's work ended within the timeout.
 func awaitRest(ctx context.Context, acct *account.Account, target group.Ref, timeout time.Duration) (bool, error) {
 	if target.IsScope() {
-		inTime, _, err := followScope(ctx, acct, target, timeout, func(glimpse) error { return nil })
+		inTime, _, err := followScope(ctx, acct, target, timeout, func(reading) error { return nil })
 		return inTime, err
 	}
-	return follow(ctx, acct, target, timeout, func(g glimpse) (bool, error) {
+	return follow(ctx, acct, target, timeout, func(g reading) (bool, error) {
 		if busy := working(ctx, g); busy || acct.Stack == nil {
 			return !busy, nil
 		}
-		decision, err := account.Decide(ctx, g.look, g.Snapshot, nil)
+		decision, err := account.Decide(ctx, g.view, g.Snapshot, nil)
 		return !aboutToStart(decision), err
 	})
 }
@@ -121,21 +121,22 @@ func (a *app) statusOfSites(ctx context.Context, flags statusFlags, args []strin
 
 // judgeStatuses gives the exit status, and says why it is not 0.
 func (a *app) judgeStatuses(flags statusFlags, statuses []status.Group, inTime bool, unread error) error {
-	var needy []group.Ref
+	var needPerson []group.Ref
 	for _, g := range statuses {
 		if g.NeedsPerson && flags.check {
-			needy = append(needy, g.Group)
+			needPerson = append(needPerson, g.Group)
 		}
 	}
-	if len(needy) > 0 {
+	if len(needPerson) > 0 {
 		a.talk().Blank()
-		a.talk().Say(terminal.Bad, "A person is needed for %s.", names(needy))
+		a.talk().Say(terminal.Bad, "A person is needed for %s.", names(needPerson))
 	}
 	if !inTime {
 		a.talk().Blank()
 		a.talk().Say(terminal.Bad, "Gave up after %v. The work goes on.", &flags.timeout)
 	}
-	if unread == nil && (len(needy) > 0 || !inTime) {
+	failed := len(needPerson) > 0 || !inTime
+	if unread == nil && failed {
 		return errFailed
 	}
 	return unread

@@ -23,8 +23,8 @@ import (
 // readStatuses reads the groups that a target means. unread is as for eachGroup. With no explainer it looks for no causes.
 func readStatuses(ctx context.Context, acct *account.Account, target group.Ref, e *explainer) (statuses []status.Group, unread, err error) {
 	statuses = []status.Group{}
-	unread, err = eachGroup(ctx, acct, target, nil, func(look *observe.View, s plan.Snapshot) error {
-		g, err := readStatus(ctx, acct, look, s, e)
+	unread, err = eachGroup(ctx, acct, target, nil, func(view *observe.View, s plan.Snapshot) error {
+		g, err := readStatus(ctx, acct, view, s, e)
 		if err == nil {
 			statuses = append(statuses, g)
 		}
@@ -33,8 +33,8 @@ func readStatuses(ctx context.Context, acct *account.Account, target group.Ref, 
 	return statuses, unread, err
 }
 
-func readStatus(ctx context.Context, acct *account.Account, look *observe.View, s plan.Snapshot, e *explainer) (status.Group, error) {
-	decided, err := account.Decide(ctx, look, s, nil)
+func readStatus(ctx context.Context, acct *account.Account, view *observe.View, s plan.Snapshot, e *explainer) (status.Group, error) {
+	decided, err := account.Decide(ctx, view, s, nil)
 	if err != nil {
 		return status.Group{}, err
 	}
@@ -42,21 +42,22 @@ func readStatus(ctx context.Context, acct *account.Account, look *observe.View, 
 	if e != nil {
 		asksCluster := decided.Step == machine.Inspect || decided.Pending.Why.Is(condition.Undrainable)
 		if asksCluster && decided.Pending.Next != "" && !s.State.Working() {
-			e.checkAgain(ctx, look, s, &g)
+			e.checkAgain(ctx, view, s, &g)
 		}
 		if err := e.explain(ctx, s, &g); err != nil {
 			return g, err
 		}
 	}
 	pointer, err := acct.Recommended(ctx, g.Channel)
-	if g.Available = pointer.Name; err != nil || acct.Store == nil {
+	g.Available = pointer.Name
+	if err != nil || acct.Store == nil {
 		return g, err
 	}
 	if g.State == status.Idle && g.Follows == settings.ReleaseLatest && g.Channel.Family().Compare(pointer.Name, g.Running) > 0 {
 		g.State, g.Outlook = status.Waiting, decision.Pending{Next: pointer.Name}.Held(condition.NotPolledYet.With())
 		g.Reason = g.Outlook.String()
 	}
-	if condition.Told(s.State.Notified.Told).Has(condition.StepFailed) && decided.Step != machine.Done && !leased(ctx, look, s.Ref) {
+	if condition.Told(s.State.Notified.Told).Has(condition.StepFailed) && decided.Step != machine.Done && !leased(ctx, view, s.Ref) {
 		g.Stop(condition.StepFailed.With("earlier", true))
 	}
 	const recent = 25
@@ -65,17 +66,17 @@ func readStatus(ctx context.Context, acct *account.Account, look *observe.View, 
 	return g, err
 }
 
-// leased reports whether an execution has the group. The look has read that already.
-func leased(ctx context.Context, look *observe.View, ref group.Ref) bool {
-	record, _ := look.Record(ctx, ref)
+// leased reports whether an execution has the group. The view has read that already.
+func leased(ctx context.Context, view *observe.View, ref group.Ref) bool {
+	record, _ := view.Record(ctx, ref)
 	return record.Lease != nil
 }
 
 // An explainer makes the reads that find a cause, which the stack's sweep does without.
 type explainer struct {
 	acct *account.Account
-	// shut has why a cluster could not be asked, so that its other groups do not wait for the same answer.
-	shut map[string]string
+	// unreachable has why a cluster could not be asked, so that its other groups do not wait for the same answer.
+	unreachable map[string]string
 }
 
 func newExplainer(acct *account.Account) *explainer {
@@ -91,16 +92,17 @@ func (e *explainer) explain(ctx context.Context, s plan.Snapshot, g *status.Grou
 
 // checkAgain asks the cluster whether an update could drain the group, since the stack keeps a no for a quarter of an hour.
 // If the drain function can't be invoked, the status stays as it is.
-func (e *explainer) checkAgain(ctx context.Context, look *observe.View, s plan.Snapshot, g *status.Group) {
+func (e *explainer) checkAgain(ctx context.Context, view *observe.View, s plan.Snapshot, g *status.Group) {
 	held := s.State.Check.Held != nil
 	s.State.Check = state.ClusterCheck{}
-	decided, err := account.Decide(ctx, look, s, func(ctx context.Context, order machine.Order) (machine.Outcome, error) {
+	decided, err := account.Decide(ctx, view, s, func(ctx context.Context, order machine.Order) (machine.Outcome, error) {
 		return e.inspect(ctx, s.Ref, order)
 	})
 	if err != nil {
 		return
 	}
-	if *g = status.Of(s, decided.Action); held && g.State == status.Starting {
+	*g = status.Of(s, decided.Action)
+	if held && g.State == status.Starting {
 		g.State, g.Busy = status.Waiting, false
 		g.Reason = fmt.Sprintf("What held the update to %s is gone. "+
 			"nodetend will see that within 20 minutes, or at once after nodetend retry %v.", decided.Pending.Next, s.Ref)
@@ -137,14 +139,14 @@ func (s *sources) Activities(asg string) []group.Activity {
 }
 
 func (s *sources) Inspect(order machine.Order) (group.Inspection, string) {
-	if why := s.shut[s.ref.Cluster]; why != "" {
+	if why := s.unreachable[s.ref.Cluster]; why != "" {
 		return group.Inspection{}, why
 	}
 	outcome, err := s.inspect(s.ctx, s.ref, order)
 	if err != nil {
-		s.shut[s.ref.Cluster] = phrase.Clause(err.Error())
+		s.unreachable[s.ref.Cluster] = phrase.Clause(err.Error())
 	} else if outcome.Denied() {
-		s.shut[s.ref.Cluster] = phrase.Clause(outcome.Message)
+		s.unreachable[s.ref.Cluster] = phrase.Clause(outcome.Message)
 	}
-	return outcome.Inspection, s.shut[s.ref.Cluster]
+	return outcome.Inspection, s.unreachable[s.ref.Cluster]
 }

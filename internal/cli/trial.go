@@ -28,8 +28,8 @@ const week = 7 * 24 * time.Hour
 // A trial runs the rules on every group that some parameters reach, as if those had just been written.
 type trial struct {
 	acct *account.Account
-	// look must have been prefetched for any scope among the parameters' levels.
-	look *observe.View
+	// view must have been prefetched for any scope among the parameters' levels.
+	view *observe.View
 	// parameters with no value are deleted.
 	parameters []settings.Parameter
 
@@ -58,21 +58,22 @@ func (t *trial) run(ctx context.Context) error {
 	var levels []group.Ref
 	for _, p := range t.parameters {
 		level := settings.Owner(t.acct.Root, p.Name)
-		if byLevel[level] = append(byLevel[level], p); len(byLevel[level]) == 1 {
+		if len(byLevel[level]) == 0 {
 			levels = append(levels, level)
 		}
+		byLevel[level] = append(byLevel[level], p)
 	}
 	for _, level := range levels {
-		if err := t.acct.Suppose(ctx, t.look, level, byLevel[level]); err != nil {
+		if err := t.acct.Suppose(ctx, t.view, level, byLevel[level]); err != nil {
 			return err
 		}
 	}
-	refs, err := t.acct.Reached(ctx, t.look, levels)
+	refs, err := t.acct.Reached(ctx, t.view, levels)
 	if err != nil {
 		return err
 	}
 	for _, ref := range refs {
-		err := t.visit(ctx, ref, byLevel[ref])
+		err := t.decide(ctx, ref, byLevel[ref])
 		if errors.As(err, new(account.NotFoundError)) {
 			t.reject(byLevel[ref], err)
 		} else if err != nil {
@@ -90,23 +91,23 @@ func (t *trial) reject(parameters []settings.Parameter, why error) {
 	}
 }
 
-// visit decides about a group or a scope. own are the trial's parameters for that very level.
-func (t *trial) visit(ctx context.Context, ref group.Ref, own []settings.Parameter) error {
-	s, err := t.acct.Find(ctx, t.look, ref)
+// decide runs the rules on a group or a scope. own are the trial's parameters for that very level.
+func (t *trial) decide(ctx context.Context, ref group.Ref, own []settings.Parameter) error {
+	s, err := t.acct.Find(ctx, t.view, ref)
 	if err == nil && ref.IsScope() {
 		err = t.acct.NeedCluster(ctx, ref)
 	}
 	if err != nil {
 		return err
 	}
-	decision, err := account.Decide(ctx, t.look, s, nil)
+	decision, err := account.Decide(ctx, t.view, s, nil)
 	if err != nil {
 		return err
 	}
 	// Work that is under way or due hides the checks of what follows it.
 	later := decision
 	if decision.Step != machine.Done {
-		if later, err = account.Outlook(ctx, t.look, s); err != nil {
+		if later, err = account.DecideAfterWork(ctx, t.view, s); err != nil {
 			return err
 		}
 	}
@@ -132,17 +133,21 @@ func (t *trial) visit(ctx context.Context, ref group.Ref, own []settings.Paramet
 }
 
 func (t *trial) addEffect(ctx context.Context, s plan.Snapshot, decision account.Decision, later decision.Pending) error {
-	request, err := account.Resize(ctx, t.look, s)
+	request, err := account.Resize(ctx, t.view, s)
 	if err != nil {
 		return err
 	}
 	e := effect{Group: s.Ref, resize: resizeBy(s, request), Outlook: decision.Pending}
-	if e.Removes = e.removed(); e.After != e.Before {
-		e.Waits = heldBack((sizing.Sizer{Edits: &s.State.Edits}).ForEnd(s.Settings))
+	inForce := sizing.Sizer{Edits: &s.State.Edits}.ForEnd(s.Settings)
+	e.Removes = e.removed()
+	e.Drained = e.Removes > 0 && inForce.Drain
+	if e.After != e.Before {
+		e.Waits = heldBack(inForce)
 	}
-	if e.Drained = e.Removes > 0 && (sizing.Sizer{Edits: &s.State.Edits}).ForEnd(s.Settings).Drain; e.Drained && e.Waits == "" {
-		plan, err := readPlan(ctx, t.acct, t.look, s)
-		if e.Nodes = plan.Remove; err != nil && !account.Denied(err) {
+	if e.Drained && e.Waits == "" {
+		plan, err := readPlan(ctx, t.acct, t.view, s)
+		e.Nodes = plan.Remove
+		if err != nil && !account.Denied(err) {
 			return err
 		}
 	}
@@ -167,7 +172,8 @@ func (e effect) fields() (f fields) {
 	if e.After != e.Before {
 		f.add("Sizes", terminal.Normal, fmt.Sprintf("%v → %v", e.Before, e.After))
 	}
-	switch nodes := phrase.Count(e.Removes, "node"); {
+	nodes := phrase.Count(e.Removes, "node")
+	switch {
 	case e.Removes == 0:
 	case len(e.Nodes) > 0:
 		f.add("Removes", terminal.Warning, fmt.Sprintf("%s, drained first: %s", nodes, phrase.List(e.Nodes)))

@@ -211,7 +211,9 @@ func printVerification(out *terminal.Page, v verification) {
 func phaseRows(updates []analysis.Phases) []terminal.Row {
 	rows := []terminal.Row{terminal.Header("UPDATE", "NODES", "BATCH", "SETUP", "SCALE-UP", "UPGRADE", "SCALE-DOWN", "TOTAL", "EXTRA")}
 	for _, p := range updates {
-		row := terminal.Row{terminal.Normal.Text(string(p.Experiment)), terminal.Normal.Textf("%d", p.Nodes), terminal.Normal.Textf("%d", p.Batch)}
+		row := terminal.Row{
+			terminal.Normal.Text(string(p.Experiment)), terminal.Normal.Textf("%d", p.Nodes), terminal.Normal.Textf("%d", p.Batch),
+		}
 		for _, seconds := range []int{p.Setup, p.ScaleUp, p.Upgrade, p.ScaleDown, p.Total} {
 			row = append(row, terminal.Normal.Text(phrase.Span(time.Duration(seconds)*time.Second)))
 		}

@@ -85,13 +85,16 @@ func checkBlock(t *testing.T, v verification, truth scenario.EKS) {
 			near("a batch", time.Duration(fitted.Replace), time.Duration(truth.Replace))
 			continue
 		}
-		shrink := map[bool]string{true: "own", false: "off"}[p.Experiment == analysis.Shrink || p.Experiment == analysis.PacedShrink]
+		shrink := "off"
+		if p.Experiment == analysis.Shrink || p.Experiment == analysis.PacedShrink {
+			shrink = "own"
+		}
 		size := group.Sizes{Min: p.Nodes, Desired: p.Nodes, Max: p.Nodes + 2}
-		near(string(p.Experiment), rehearse(t, fitted, size, p.Batch, shrink), time.Duration(p.Total)*time.Second)
+		near(string(p.Experiment), simulatedUpdateTime(t, fitted, size, p.Batch, shrink), time.Duration(p.Total)*time.Second)
 	}
 	if soaking() {
 		large := group.Sizes{Min: 3, Desired: 18, Max: 30}
-		near("a size that was not measured", rehearse(t, fitted, large, 1, "own"), rehearse(t, truth, large, 1, "own"))
+		near("a size that was not measured", simulatedUpdateTime(t, fitted, large, 1, "own"), simulatedUpdateTime(t, truth, large, 1, "own"))
 	}
 }
 
@@ -188,7 +191,10 @@ func TestVerifyRestoresAfterAnInterruptedRestore(t *testing.T) {
 	before := s.state()
 	s.interrupt(func(printed string) bool { return strings.Contains(printed, "Calling UpdateNodegroupVersion") })
 	s.eachSleep = func(printed string) error {
-		return map[bool]error{true: os.ErrDeadlineExceeded}[strings.Contains(printed, "Setting max=10")]
+		if strings.Contains(printed, "Setting max=10") {
+			return os.ErrDeadlineExceeded
+		}
+		return nil
 	}
 	s.run(exitUnusable, "verify", "lab/web", "--yes", "--restore")
 	s.eachSleep = nil

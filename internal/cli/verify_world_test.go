@@ -187,8 +187,8 @@ func answerTo(t *testing.T, v verification, id string) analysis.Answer {
 	return analysis.Answer{}
 }
 
-// rehearse returns how long nodetend's update of a group takes under some eks keys.
-func rehearse(t *testing.T, eks scenario.EKS, size group.Sizes, batch int, shrink string) time.Duration {
+// simulatedUpdateTime returns how long nodetend's update of a group takes under some eks keys.
+func simulatedUpdateTime(t *testing.T, eks scenario.EKS, size group.Sizes, batch int, shrink string) time.Duration {
 	t.Helper()
 	s := readScenario(t, fmt.Sprintf(`
 run: 4h

@@ -47,7 +47,7 @@ type phaseTime struct {
 type watcher struct {
 	*app
 	acct *account.Account
-	news *feed
+	feed *noticeFeed
 	// among is set if other groups are watched too. Each line then names its group.
 	among bool
 
@@ -97,10 +97,10 @@ func (a *app) watch(ctx context.Context, ref group.Ref, timeout time.Duration) e
 		return err
 	}
 	w := a.newWatcher(acct)
-	if w.news, err = newFeed(ctx, acct, ref); err != nil {
+	if w.feed, err = newFeed(ctx, acct, ref); err != nil {
 		return err
 	}
-	inTime, err := follow(ctx, acct, ref, timeout, func(g glimpse) (bool, error) {
+	inTime, err := follow(ctx, acct, ref, timeout, func(g reading) (bool, error) {
 		if err := w.see(ctx, g); err != nil {
 			return false, err
 		}
@@ -127,10 +127,10 @@ func (w *watcher) finish(inTime bool, timeout time.Duration) error {
 	return nil
 }
 
-// see takes in one look.
-func (w *watcher) see(ctx context.Context, g glimpse) error {
+// see takes in one reading.
+func (w *watcher) see(ctx context.Context, g reading) error {
 	live, _ := g.Subject()
-	notices, err := w.news.next(ctx)
+	notices, err := w.feed.next(ctx)
 	if err != nil {
 		return err
 	}
@@ -152,13 +152,13 @@ func (w *watcher) see(ctx context.Context, g glimpse) error {
 	return w.explain(ctx, g)
 }
 
-// over reports whether there is no more to come after a look.
-func (w *watcher) over(ctx context.Context, g glimpse) (bool, error) {
+// over reports whether there is no more to come after a reading.
+func (w *watcher) over(ctx context.Context, g reading) (bool, error) {
 	if w.last.Phase != "" || len(g.State.Notified.Pending) > 0 {
 		return false, nil
 	}
 	live, _ := g.Subject()
-	decision, err := account.Decide(ctx, g.look, g.Snapshot, nil)
+	decision, err := account.Decide(ctx, g.view, g.Snapshot, nil)
 	if err != nil {
 		return false, err
 	}
@@ -192,7 +192,8 @@ func (w *watcher) followEKS(ctx context.Context, cluster string, nodegroup group
 		if err != nil {
 			return err
 		}
-		switch w.described[id] = true; {
+		w.described[id] = true
+		switch {
 		case update.Version && update.Running:
 			w.update = id
 			return nil
@@ -205,8 +206,8 @@ func (w *watcher) followEKS(ctx context.Context, cluster string, nodegroup group
 	return nil
 }
 
-// advance books the time since the last look to the phase that it showed, and tells what has changed.
-func (w *watcher) advance(g glimpse, live group.Live, progress phase.Progress) {
+// advance adds the time since the last reading to the phase that it showed, and tells what has changed.
+func (w *watcher) advance(g reading, live group.Live, progress phase.Progress) {
 	if w.last.Phase != "" {
 		i := slices.IndexFunc(w.end.Phases, func(t phaseTime) bool { return t.Phase == w.last.Phase })
 		if i < 0 {
@@ -234,13 +235,14 @@ func (w *watcher) advance(g glimpse, live group.Live, progress phase.Progress) {
 }
 
 // printProgress gives a pipe a line for each change, and a terminal one for each phase, over a bar.
-func (w *watcher) printProgress(g glimpse, c *status.Work, sizes group.Sizes, entered, moved bool) {
+func (w *watcher) printProgress(g reading, c *status.Work, sizes group.Sizes, entered, moved bool) {
 	if title := title(c); title != "" && title != w.title {
 		w.title = title
 		w.out.Table(terminal.Row{stamp(g.Now), terminal.Strong.Textf("%v: %s, since %s", g.Ref, title, c.Since.UTC().Format(time.TimeOnly))})
 	}
 	bar := w.out.Terminal && !w.among
-	if entered || moved && !bar {
+	linePerMove := moved && !bar
+	if entered || linePerMove {
 		detail := fmt.Sprintf("sizes %v", sizes)
 		if c.Total > 0 {
 			detail = replaced(c.Progress) + ", " + detail
@@ -250,7 +252,7 @@ func (w *watcher) printProgress(g glimpse, c *status.Work, sizes group.Sizes, en
 	if bar {
 		cells := []terminal.Cell{terminal.Strong.Textf("%s for %s", c.Phase, age(g.Now, w.phaseBegan))}
 		if c.Total > 0 {
-			cells = append([]terminal.Cell{terminal.Busy.Text(terminal.Bar(c.Replaced, c.Total)), terminal.Normal.Text(replaced(c.Progress))}, cells...)
+			cells = slices.Insert(cells, 0, terminal.Busy.Text(terminal.Bar(c.Replaced, c.Total)), terminal.Normal.Text(replaced(c.Progress)))
 		}
 		w.out.Pin(cells...)
 	}
@@ -272,11 +274,16 @@ func (w *watcher) printEnd() {
 	if len(w.end.Phases) > 0 {
 		rows := []terminal.Row{terminal.Header("PHASE", "WATCHED FOR")}
 		for _, t := range w.end.Phases {
-			rows = append(rows, terminal.Row{terminal.Normal.Text(string(t.Phase)), terminal.Normal.Text(phrase.Span(time.Duration(t.Seconds) * time.Second))})
+			took := phrase.Span(time.Duration(t.Seconds) * time.Second)
+			rows = append(rows, terminal.Row{terminal.Normal.Text(string(t.Phase)), terminal.Normal.Text(took)})
 		}
 		w.out.Blank()
 		w.out.Table(rows...)
 		w.out.Blank()
 	}
-	w.out.Say(map[bool]terminal.Tone{true: terminal.Normal, false: terminal.Bad}[w.end.OK], "%s", w.end.Reason)
+	tone := terminal.Normal
+	if !w.end.OK {
+		tone = terminal.Bad
+	}
+	w.out.Say(tone, "%s", w.end.Reason)
 }

@@ -11,11 +11,11 @@ import (
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
-// askEvery spaces the looks for a cause, each of which may have the drain function list a cluster's pods.
+// askEvery spaces the searches for a cause, each of which may have the drain function list a cluster's pods.
 const askEvery = time.Minute
 
 // explain tells what holds the work up. It looks as each phase begins, and then while nothing moves.
-func (w *watcher) explain(ctx context.Context, g glimpse) error {
+func (w *watcher) explain(ctx context.Context, g reading) error {
 	still := g.Now.Sub(w.movedAt) >= askEvery
 	dueAgain := still && g.Now.Sub(w.askedAt) >= askEvery
 	due := dueAgain || w.askedAt.IsZero()
@@ -48,7 +48,7 @@ type causes struct {
 
 // tellCauses tells each cause once for as long as it lasts, and tells when the work is no longer stuck.
 // waits says that a budget or a pod is still in the way, if only for now.
-func (w *watcher) tellCauses(g glimpse, found status.Group, waits bool) {
+func (w *watcher) tellCauses(g reading, found status.Group, waits bool) {
 	before := w.told
 	stillStuck := before.stuck && waits
 	w.told = causes{

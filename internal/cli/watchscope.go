@@ -22,11 +22,12 @@ func (a *app) watchScope(ctx context.Context, scope group.Ref, timeout time.Dura
 		return err
 	}
 	began, watchers := acct.Now(), map[group.Ref]*watcher{}
-	inTime, unread, err := followScope(ctx, acct, scope, timeout, func(g glimpse) error {
+	inTime, unread, err := followScope(ctx, acct, scope, timeout, func(g reading) error {
 		w := watchers[g.Ref]
 		if w == nil {
 			w = a.newWatcher(acct)
-			w.among, w.news, watchers[g.Ref] = true, &feed{acct: acct, ref: g.Ref, seen: map[string]bool{}, since: began}, w
+			w.among, w.feed = true, &noticeFeed{acct: acct, ref: g.Ref, seen: map[string]bool{}, since: began}
+			watchers[g.Ref] = w
 		}
 		err := w.see(ctx, g)
 		// This is how an update ended of which no notice tells.
@@ -41,13 +42,18 @@ func (a *app) watchScope(ctx context.Context, scope group.Ref, timeout time.Dura
 	}
 
 	all := a.newWatcher(acct)
-	all.end.Reason = "Nothing is under way in " + map[bool]string{true: "the fleet", false: scope.Cluster}[scope == group.Fleet] + "."
+	where := scope.Cluster
+	if scope == group.Fleet {
+		where = "the fleet"
+	}
+	all.end.Reason = "Nothing is under way in " + where + "."
 	for ref, w := range watchers {
 		if !w.end.OK {
 			all.end.Failed = append(all.end.Failed, ref)
 		}
 	}
-	if slices.SortFunc(all.end.Failed, group.Ref.Compare); len(all.end.Failed) > 0 {
+	slices.SortFunc(all.end.Failed, group.Ref.Compare)
+	if len(all.end.Failed) > 0 {
 		all.end.OK = false
 		all.end.Reason += fmt.Sprintf(" Work failed in %s; nodetend status says what to do.", names(all.end.Failed))
 	}

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net/url"
 	"regexp"
+	"slices"
 	"sync"
 	"time"
 
@@ -103,7 +104,8 @@ func Open(ctx context.Context, o Options) (*Account, error) {
 		found.Root = DefaultRoot
 	}
 	if a.Stack != nil {
-		if found = *a.Stack; found.Root == "" || found.Table == "" {
+		found = *a.Stack
+		if found.Root == "" || found.Table == "" {
 			return nil, NotFound("the stack %s is %s and has no nodetend outputs; deploy it, or name another with --stack", found.Name, found.Status)
 		}
 	}
@@ -131,12 +133,12 @@ func (a *Account) awaitWaking(ctx context.Context, pause time.Duration) error {
 
 // drainVia reads only the defaults, since no group can have the setting itself.
 func (a *Account) drainVia(ctx context.Context, ref group.Ref) (string, error) {
-	look := a.NewView()
-	record, err := look.Record(ctx, ref)
+	view := a.NewView()
+	record, err := view.Record(ctx, ref)
 	if err != nil {
 		return "", err
 	}
-	defaults, err := look.Settings(ctx, group.ClusterScope(ref.Cluster))
+	defaults, err := view.Settings(ctx, group.ClusterScope(ref.Cluster))
 	return plan.Snapshot{Settings: defaults, State: record.State}.DrainVia(), err
 }
 
@@ -156,10 +158,10 @@ func signIn(ctx context.Context, o Options) (aws.Config, error) {
 		config.WithRegion(o.Region),
 		config.WithLogger(logging.Nop{}),
 		config.WithHTTPClient(timeouts.Client()),
-		config.WithEC2RoleCredentialOptions(func(o *ec2rolecreds.Options) { o.Client = imds.New(impatient()) }),
+		config.WithEC2RoleCredentialOptions(func(o *ec2rolecreds.Options) { o.Client = imds.New(quickIMDS()) }),
 	}
 	if o.Endpoint != "" {
-		if u, err := url.Parse(o.Endpoint); err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
+		if u, err := url.Parse(o.Endpoint); err != nil || u.Host == "" || !slices.Contains([]string{"http", "https"}, u.Scheme) {
 			return aws.Config{}, fmt.Errorf("--endpoint-url is %s: expected a URL such as http://127.0.0.1:4566", phrase.Quote(o.Endpoint))
 		}
 		options = append(options, config.WithBaseEndpoint(o.Endpoint))
@@ -187,8 +189,8 @@ func signIn(ctx context.Context, o Options) (aws.Config, error) {
 	return cfg, nil
 }
 
-// impatient keeps a machine that is not on EC2 from waiting long to find that out.
-func impatient() imds.Options {
+// quickIMDS keeps a machine that is not on EC2 from waiting long to find that out.
+func quickIMDS() imds.Options {
 	return imds.Options{Retryer: aws.NopRetryer{}, HTTPClient: awshttp.NewBuildableClient().WithTimeout(metadataTimeout)}
 }
 

@@ -17,7 +17,7 @@ func TestSilentMetadataServiceIsGivenUpOn(t *testing.T) {
 		<-r.Context().Done()
 	}))
 	defer silent.Close()
-	options := impatient()
+	options := quickIMDS()
 	options.Endpoint, options.ClientEnableState = silent.URL, imds.ClientEnabled
 
 	_, err := ec2rolecreds.New(func(o *ec2rolecreds.Options) { o.Client = imds.New(options) }).Retrieve(t.Context())

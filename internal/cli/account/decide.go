@@ -26,12 +26,12 @@ type Inspector func(context.Context, machine.Order) (machine.Outcome, error)
 
 // Decide runs the rules as an execution would, but stores nothing, and passes over the steps
 // that only lead up to a decision. With no inspector, Inspect is as far as it gets.
-func Decide(ctx context.Context, look *observe.View, s plan.Snapshot, inspect Inspector) (Decision, error) {
+func Decide(ctx context.Context, view *observe.View, s plan.Snapshot, inspect Inspector) (Decision, error) {
 	const mostPreludes = 10
 	d := Decision{Rejections: map[string]string{}}
 	for range mostPreludes {
 		var err error
-		if d.Action, err = look.Decide(ctx, s); err != nil {
+		if d.Action, err = view.Decide(ctx, s); err != nil {
 			return d, err
 		}
 		d.Notices = append(d.Notices, d.State.Notified.Pending...)
@@ -40,7 +40,7 @@ func Decide(ctx context.Context, look *observe.View, s plan.Snapshot, inspect In
 				d.Rejections[c.Args["parameter"]] = c.Args["rejection"]
 			}
 		}
-		look.SupposeBlocks(ctx, d.Shared.Blocks)
+		view.SupposeBlocks(ctx, d.Shared.Blocks)
 		s.State = d.State
 		s.State.Notified.Pending, s.State.Notified.Undelivered = nil, nil
 		switch {
@@ -59,24 +59,24 @@ func Decide(ctx context.Context, look *observe.View, s plan.Snapshot, inspect In
 }
 
 // Resize is the size call that a group is to get next, once no pause, drain or update is in its way. It is nil if there is none.
-func Resize(ctx context.Context, look *observe.View, s plan.Snapshot) (*state.SizeCall, error) {
+func Resize(ctx context.Context, view *observe.View, s plan.Snapshot) (*state.SizeCall, error) {
 	s, found := idle(s)
 	if !found {
 		return nil, nil
 	}
 	s.Settings.Paused, s.Settings.DryRun, s.Settings.Drain = false, false, false
 	s.State.Edits.Sending, s.State.Edits.Schedule.Drain = nil, false
-	d, err := Decide(ctx, look, s, nil)
+	d, err := Decide(ctx, view, s, nil)
 	return d.State.Edits.Sending.Asked(), err
 }
 
-// Outlook is the decision about a group once its sizes have been seen to, and any running work has ended.
-func Outlook(ctx context.Context, look *observe.View, s plan.Snapshot) (Decision, error) {
+// DecideAfterWork is the decision about a group once its sizes have been seen to, and any running work has ended.
+func DecideAfterWork(ctx context.Context, view *observe.View, s plan.Snapshot) (Decision, error) {
 	history := s.State.History
 	s, _ = idle(s)
 	s.Settings.Min, s.Settings.Desired, s.Settings.Max, s.Settings.Schedule, s.Settings.Override = nil, nil, nil, nil, nil
 	s.State.Edits, s.State.History = state.Edits{}, history
-	return Decide(ctx, look, s, nil)
+	return Decide(ctx, view, s, nil)
 }
 
 // idle is the snapshot of the group with no work under way. It reports whether there is such a group.

@@ -54,7 +54,8 @@ func Explain(err error) error {
 		return refused("%s failed: %v", what, call.Err)
 	case Denied(err):
 		if match := deniedAction.FindStringSubmatch(answer.ErrorMessage()); match != nil {
-			if what = match[1]; match[2] != "" && match[2] != "*" {
+			what = match[1]
+			if match[2] != "" && match[2] != "*" {
 				what += " on " + match[2]
 			}
 		}

@@ -28,26 +28,26 @@ func ParseTarget(text string) (group.Ref, error) {
 	return ref, nil
 }
 
-// Prefetch reads in bulk what a look at the target will need. One group needs nothing.
-func Prefetch(ctx context.Context, look *observe.View, target group.Ref) error {
+// Prefetch reads in bulk what a read of the target will need. One group needs nothing.
+func Prefetch(ctx context.Context, view *observe.View, target group.Ref) error {
 	switch {
 	case target == group.Fleet:
-		return look.Prefetch(ctx, "")
+		return view.Prefetch(ctx, "")
 	case target.IsScope():
-		return look.Prefetch(ctx, target.Cluster)
+		return view.Prefetch(ctx, target.Cluster)
 	}
 	return nil
 }
 
 // Members lists the groups and scopes that nodetend has business with, in a surveyed fleet or cluster.
-func Members(ctx context.Context, look *observe.View) ([]group.Ref, error) {
-	clusters, err := look.Clusters(ctx)
+func Members(ctx context.Context, view *observe.View) ([]group.Ref, error) {
+	clusters, err := view.Clusters(ctx)
 	if err != nil {
 		return nil, err
 	}
 	var refs []group.Ref
 	for _, cluster := range clusters {
-		members, err := look.Members(ctx, cluster)
+		members, err := view.Members(ctx, cluster)
 		if err != nil {
 			return nil, err
 		}
@@ -58,11 +58,11 @@ func Members(ctx context.Context, look *observe.View) ([]group.Ref, error) {
 
 // Groups lists the groups that a surveyed target means. A cluster means all of its node
 // groups. The fleet means those that nodetend has business with or, with no stack, all.
-func (a *Account) Groups(ctx context.Context, look *observe.View, target group.Ref) ([]group.Ref, error) {
+func (a *Account) Groups(ctx context.Context, view *observe.View, target group.Ref) ([]group.Ref, error) {
 	if !target.IsScope() {
 		return []group.Ref{target}, nil
 	}
-	refs, err := a.groups(ctx, look, target, target != group.Fleet || a.Stack == nil)
+	refs, err := a.groups(ctx, view, target, target != group.Fleet || a.Stack == nil)
 	if err == nil && len(refs) == 0 && target != group.Fleet {
 		return nil, a.noCluster(target.Cluster)
 	}
@@ -70,12 +70,12 @@ func (a *Account) Groups(ctx context.Context, look *observe.View, target group.R
 }
 
 // AllGroups is Groups with every node group of a scope, enrolled or not.
-func (a *Account) AllGroups(ctx context.Context, look *observe.View, scope group.Ref) ([]group.Ref, error) {
-	return a.groups(ctx, look, scope, true)
+func (a *Account) AllGroups(ctx context.Context, view *observe.View, scope group.Ref) ([]group.Ref, error) {
+	return a.groups(ctx, view, scope, true)
 }
 
-func (a *Account) groups(ctx context.Context, look *observe.View, scope group.Ref, all bool) ([]group.Ref, error) {
-	refs, err := Members(ctx, look)
+func (a *Account) groups(ctx context.Context, view *observe.View, scope group.Ref, all bool) ([]group.Ref, error) {
+	refs, err := Members(ctx, view)
 	var clusters []string
 	if all && scope != group.Fleet {
 		clusters = []string{scope.Cluster}
@@ -86,7 +86,7 @@ func (a *Account) groups(ctx context.Context, look *observe.View, scope group.Re
 		return nil, err
 	}
 	for _, cluster := range clusters {
-		found, err := Nodegroups(ctx, look, cluster)
+		found, err := Nodegroups(ctx, view, cluster)
 		if err != nil {
 			return nil, err
 		}
@@ -98,15 +98,15 @@ func (a *Account) groups(ctx context.Context, look *observe.View, scope group.Re
 }
 
 // Reached lists some levels, and the groups under them that nodetend has business with.
-func (a *Account) Reached(ctx context.Context, look *observe.View, levels []group.Ref) ([]group.Ref, error) {
+func (a *Account) Reached(ctx context.Context, view *observe.View, levels []group.Ref) ([]group.Ref, error) {
 	refs := slices.Clone(levels)
 	for _, level := range levels {
 		var members []group.Ref
 		var err error
 		if level == group.Fleet {
-			members, err = Members(ctx, look)
+			members, err = Members(ctx, view)
 		} else if level.IsScope() {
-			members, err = look.Members(ctx, level.Cluster)
+			members, err = view.Members(ctx, level.Cluster)
 		}
 		if err != nil {
 			return nil, err
@@ -130,14 +130,14 @@ func (a *Account) NeedCluster(ctx context.Context, scope group.Ref) error {
 }
 
 // Nodegroups lists a cluster's managed groups, by the names that their settings have.
-func Nodegroups(ctx context.Context, look *observe.View, cluster string) ([]group.Ref, error) {
-	names, err := look.EKS.Nodegroups(ctx, cluster)
+func Nodegroups(ctx context.Context, view *observe.View, cluster string) ([]group.Ref, error) {
+	names, err := view.EKS.Nodegroups(ctx, cluster)
 	if err != nil {
 		return nil, err
 	}
 	var refs []group.Ref
 	for _, name := range names {
-		nodegroup, err := look.Nodegroup(ctx, cluster, name)
+		nodegroup, err := view.Nodegroup(ctx, cluster, name)
 		if err != nil {
 			return nil, err
 		}
@@ -153,22 +153,22 @@ func (a *Account) noCluster(cluster string) error {
 }
 
 // Snapshot reads a group, and dates the snapshot by the answers that it took.
-func (a *Account) Snapshot(ctx context.Context, look *observe.View, ref group.Ref) (plan.Snapshot, error) {
-	s, err := look.Snapshot(ctx, ref)
+func (a *Account) Snapshot(ctx context.Context, view *observe.View, ref group.Ref) (plan.Snapshot, error) {
+	s, err := view.Snapshot(ctx, ref)
 	s.Now = a.Now()
 	return s, err
 }
 
 // Find is Snapshot for a group that must exist. A scope always does.
-func (a *Account) Find(ctx context.Context, look *observe.View, ref group.Ref) (plan.Snapshot, error) {
-	s, err := a.Snapshot(ctx, look, ref)
+func (a *Account) Find(ctx context.Context, view *observe.View, ref group.Ref) (plan.Snapshot, error) {
+	s, err := a.Snapshot(ctx, view, ref)
 	if _, found := s.Subject(); found || err != nil || ref.IsScope() {
 		return s, err
 	}
 	if s.Settings.ASG != "" {
 		return s, NotFound("there is no Auto Scaling group %s, which the asg setting of %v names", phrase.Quote(s.Settings.ASG), ref)
 	}
-	others, err := Nodegroups(ctx, look, ref.Cluster)
+	others, err := Nodegroups(ctx, view, ref.Cluster)
 	if err != nil {
 		return s, err
 	} else if len(others) == 0 {
@@ -193,16 +193,16 @@ func (a *Account) Recommended(ctx context.Context, channel release.Channel) (rel
 	return pointer, err
 }
 
-// Suppose makes a look see parameters as if they had been written a moment ago, past the quiet period.
-func (a *Account) Suppose(ctx context.Context, look *observe.View, level group.Ref, parameters []settings.Parameter) error {
+// Suppose makes a view see parameters as if they had been written a moment ago, past the quiet period.
+func (a *Account) Suppose(ctx context.Context, view *observe.View, level group.Ref, parameters []settings.Parameter) error {
 	const moment = 6 * time.Second
 	// This read is needed anyway, and its answer sets the clock.
-	if _, err := look.Settings(ctx, level); err != nil {
+	if _, err := view.Settings(ctx, level); err != nil {
 		return err
 	}
 	for _, p := range parameters {
 		p.Modified = a.Now().Add(-moment)
-		look.Suppose(p)
+		view.Suppose(p)
 	}
 	return nil
 }

@@ -35,7 +35,8 @@ func flag(name, value string) []string {
 }
 
 func (c commands) inAccount(region string, words ...string) string {
-	return line(slices.Concat(words, flag("--region", region), flag("--profile", c.options.Profile), flag("--endpoint-url", c.options.Endpoint))...)
+	flags := slices.Concat(flag("--region", region), flag("--profile", c.options.Profile), flag("--endpoint-url", c.options.Endpoint))
+	return line(slices.Concat(words, flags)...)
 }
 
 // eks always names the Region, since someone else may be asked to run the command.

@@ -49,7 +49,8 @@ func (c entries) find(ctx context.Context, role string) ([]entry, error) {
 	}
 	found := out.AccessEntry
 	e := entry{role: role, groups: found.KubernetesGroups, created: aws.ToTime(found.CreatedAt), ours: found.Tags[stackTag] == c.stack}
-	pages := eks.NewListAssociatedAccessPoliciesPaginator(c.api, &eks.ListAssociatedAccessPoliciesInput{ClusterName: &c.cluster, PrincipalArn: &role})
+	pages := eks.NewListAssociatedAccessPoliciesPaginator(c.api,
+		&eks.ListAssociatedAccessPoliciesInput{ClusterName: &c.cluster, PrincipalArn: &role})
 	for e.ours && !e.hasPolicies && pages.HasMorePages() {
 		page, err := pages.NextPage(ctx)
 		if err != nil {
@@ -80,7 +81,9 @@ func (c entries) all(ctx context.Context) ([]entry, error) {
 
 func (c entries) change(ctx context.Context, verb Verb, e entry) error {
 	if verb == Update {
-		_, err := c.api.UpdateAccessEntry(ctx, &eks.UpdateAccessEntryInput{ClusterName: &c.cluster, PrincipalArn: &e.role, KubernetesGroups: e.groups})
+		_, err := c.api.UpdateAccessEntry(ctx, &eks.UpdateAccessEntryInput{
+			ClusterName: &c.cluster, PrincipalArn: &e.role, KubernetesGroups: e.groups,
+		})
 		return err
 	}
 	if verb == Delete || verb == Replace {

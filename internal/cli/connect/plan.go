@@ -63,7 +63,8 @@ func (p *Plan) planEntry() bool {
 	wanted := entry{role: f.role, groups: []string{group}, ours: true}
 	switch {
 	case f.cluster.ConfigMapOnly:
-		p.doubt(f.byHand.allowEntries(), "the cluster's authentication mode is CONFIG_MAP, which takes no access entries. A change of mode can't be undone")
+		p.doubt(f.byHand.allowEntries(),
+			"the cluster's authentication mode is CONFIG_MAP, which takes no access entries. A change of mode can't be undone")
 		return !unknown
 	case f.entriesErr != nil:
 		p.doubt(f.byHand.entry(Create, wanted), "could not read the access entries: %v", f.entriesErr)
@@ -99,7 +100,8 @@ func (p *Plan) planEntry() bool {
 func (p *Plan) planObjects() {
 	f := p.facts
 	if f.liveErr != nil {
-		p.doubt(f.byHand.applyManifest(), "could not apply the RBAC manifest, because %v. It takes a cluster administrator who can reach the endpoint", f.liveErr)
+		p.doubt(f.byHand.applyManifest(),
+			"could not apply the RBAC manifest, because %v. It takes a cluster administrator who can reach the endpoint", f.liveErr)
 		return
 	}
 	for _, wanted := range f.manifest.objects {

@@ -62,17 +62,17 @@ func (c *Connector) plan(ctx context.Context, clusters []string, plan func(facts
 	if len(clusters) == 0 {
 		return nil, nil
 	}
-	look, within := c.acct.NewView(), ""
+	view, within := c.acct.NewView(), ""
 	if len(clusters) == 1 {
 		within = clusters[0]
 	}
-	if err := look.PrefetchStored(ctx, within); err != nil {
+	if err := view.PrefetchStored(ctx, within); err != nil {
 		return nil, err
 	}
 	stored := make([]facts, len(clusters))
 	for i, name := range clusters {
 		var err error
-		stored[i], err = c.readStored(ctx, look, name)
+		stored[i], err = c.readStored(ctx, view, name)
 		if err != nil {
 			return nil, err
 		}
@@ -82,13 +82,13 @@ func (c *Connector) plan(ctx context.Context, clusters []string, plan func(facts
 	return plans, nil
 }
 
-// readStored reads what goes through the look, which serves one caller at a time.
-func (c *Connector) readStored(ctx context.Context, look *observe.View, name string) (facts, error) {
+// readStored reads what goes through the view, which serves one caller at a time.
+func (c *Connector) readStored(ctx context.Context, view *observe.View, name string) (facts, error) {
 	f := facts{
 		name: name, root: c.acct.Root, manifest: c.manifest, records: map[group.Ref]store.Record{},
 		byHand: commands{cluster: name, stack: c.acct.Stack.Name, region: c.acct.AWS.Region, options: c.options},
 	}
-	records, err := look.ClusterRecords(ctx, name)
+	records, err := view.ClusterRecords(ctx, name)
 	if err != nil {
 		return f, err
 	}
@@ -97,11 +97,11 @@ func (c *Connector) readStored(ctx context.Context, look *observe.View, name str
 			f.records[ref] = record
 		}
 	}
-	f.parameters, err = look.Reaching(ctx, f.scope())
+	f.parameters, err = view.Reaching(ctx, f.scope())
 	if err != nil {
 		return f, err
 	}
-	f.defaults, err = look.Settings(ctx, f.scope())
+	f.defaults, err = view.Settings(ctx, f.scope())
 	f.function = c.acct.DrainFunction(f.defaults.DrainVia)
 	for _, function := range []string{f.function, c.acct.Stack.DrainFunction} {
 		if c.roles[function] == nil {

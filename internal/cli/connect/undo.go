@@ -58,7 +58,8 @@ func (p *Plan) planEntriesUndo() {
 			p.add(Step{Verb: Delete, entry: &e}, "the access entry for %s", e.role)
 		case e.ours && slices.Contains(e.groups, group):
 			e.groups = e.without(group)
-			p.add(Step{Verb: Update, entry: &e}, "the access entry for %s, which loses the Kubernetes group %s and keeps what others added", e.role, group)
+			p.add(Step{Verb: Update, entry: &e},
+				"the access entry for %s, which loses the Kubernetes group %s and keeps what others added", e.role, group)
 		case !e.ours && slices.Contains(p.facts.ownRoles, e.role):
 			p.note("the access entry for %s stays, because connect did not create it", e.role)
 		}

@@ -13,10 +13,11 @@ import (
 const cordonCheck = "cordons"
 
 // draining are the groups that need the drain function, or may still have its cordons.
-func (e *exam) draining() ([]plan.Snapshot, error) {
+func (e *checker) draining() ([]plan.Snapshot, error) {
 	var groups []plan.Snapshot
 	for _, s := range e.subjects {
-		if _, exists := s.Subject(); exists && (s.Settings.Drain || s.State.Removal.Cordoned) {
+		needsAccess := s.Settings.Drain || s.State.Removal.Cordoned
+		if _, exists := s.Subject(); exists && needsAccess {
 			groups = append(groups, s)
 		}
 	}
@@ -27,7 +28,7 @@ func (e *exam) draining() ([]plan.Snapshot, error) {
 }
 
 // clusterAccess has the drain function try its access entry and RBAC, once in each cluster.
-func (e *exam) clusterAccess(ctx context.Context) ([]Finding, error) {
+func (e *checker) clusterAccess(ctx context.Context) ([]Finding, error) {
 	groups, err := e.draining()
 	var findings []Finding
 	for i, s := range groups {
@@ -48,7 +49,7 @@ func (e *exam) clusterAccess(ctx context.Context) ([]Finding, error) {
 	return findings, err
 }
 
-func (e *exam) cordons(ctx context.Context) ([]Finding, error) {
+func (e *checker) cordons(ctx context.Context) ([]Finding, error) {
 	groups, _ := e.draining() // clusterAccess has told of any error
 	var findings []Finding
 	inspected := 0
@@ -75,7 +76,7 @@ func (e *exam) cordons(ctx context.Context) ([]Finding, error) {
 	return orElse(findings, "nodetend has left none behind in %s.", phrase.Count(inspected, "group")), nil
 }
 
-func (e *exam) cordoned(ctx context.Context, ref group.Ref, nodes []string) (Finding, error) {
+func (e *checker) cordoned(ctx context.Context, ref group.Ref, nodes []string) (Finding, error) {
 	record, err := e.Store.Group(ctx, ref)
 	if err != nil {
 		return Finding{}, err

@@ -56,10 +56,10 @@ func orElse(findings []Finding, format string, args ...any) []Finding {
 	return []Finding{found(OK, format, args...)}
 }
 
-// exam is one run of the checks.
-type exam struct {
+// checker is one run of the checks.
+type checker struct {
 	*account.Account
-	look *observe.View
+	view *observe.View
 	// subjects are the scopes and groups that nodetend has business with.
 	subjects []plan.Snapshot
 	unread   []Finding
@@ -68,7 +68,7 @@ type exam struct {
 
 // Examine runs every check. One that can't be made is a problem, and stops no other.
 func Examine(ctx context.Context, acct *account.Account) ([]Finding, error) {
-	e := &exam{Account: acct, look: acct.NewView(), decided: map[group.Ref]account.Decision{}}
+	e := &checker{Account: acct, view: acct.NewView(), decided: map[group.Ref]account.Decision{}}
 	if err := e.read(ctx); err != nil {
 		return nil, err
 	}
@@ -107,16 +107,16 @@ func Examine(ctx context.Context, acct *account.Account) ([]Finding, error) {
 	return all, nil
 }
 
-func (e *exam) read(ctx context.Context) error {
-	if err := account.Prefetch(ctx, e.look, group.Fleet); err != nil {
+func (e *checker) read(ctx context.Context) error {
+	if err := account.Prefetch(ctx, e.view, group.Fleet); err != nil {
 		return err
 	}
-	refs, err := account.Members(ctx, e.look)
+	refs, err := account.Members(ctx, e.view)
 	if err != nil {
 		return err
 	}
 	for _, ref := range slices.Insert(refs, 0, group.Fleet) {
-		s, err := e.Snapshot(ctx, e.look, ref)
+		s, err := e.Snapshot(ctx, e.view, ref)
 		switch {
 		case err == nil:
 			e.subjects = append(e.subjects, s)
@@ -130,11 +130,11 @@ func (e *exam) read(ctx context.Context) error {
 }
 
 // decide runs the rules on a group once for all the checks.
-func (e *exam) decide(ctx context.Context, s plan.Snapshot) (account.Decision, error) {
+func (e *checker) decide(ctx context.Context, s plan.Snapshot) (account.Decision, error) {
 	if decided, ok := e.decided[s.Ref]; ok {
 		return decided, nil
 	}
-	decided, err := account.Decide(ctx, e.look, s, nil)
+	decided, err := account.Decide(ctx, e.view, s, nil)
 	if err == nil {
 		e.decided[s.Ref] = decided
 	}

@@ -20,7 +20,7 @@ var checkedElsewhere = []condition.Code{
 
 // health lists the groups' standing problems. One that EKS reports is a problem of the installation. The others are notes,
 // since status --check is the command that fails for them.
-func (e *exam) health(ctx context.Context) ([]Finding, error) {
+func (e *checker) health(ctx context.Context) ([]Finding, error) {
 	var unhealthy, notes []Finding
 	for _, s := range e.subjects {
 		if _, exists := s.Subject(); !exists {
@@ -50,7 +50,7 @@ func needsAttention(grade Status, ref group.Ref, p status.Problem) Finding {
 	return f
 }
 
-func (e *exam) amiTypes(context.Context) ([]Finding, error) {
+func (e *checker) amiTypes(context.Context) ([]Finding, error) {
 	var findings []Finding
 	for _, s := range e.subjects {
 		if live, _ := s.Subject(); release.ChannelOf(live.Nodegroup).EndOfLife() {

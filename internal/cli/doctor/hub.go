@@ -10,7 +10,7 @@ import (
 )
 
 // hub checks that the site reports, and that its groups' leaders at other sites do.
-func (e *exam) hub(ctx context.Context) ([]Finding, error) {
+func (e *checker) hub(ctx context.Context) ([]Finding, error) {
 	if e.Hub == nil {
 		return nil, nil
 	}
@@ -28,7 +28,7 @@ func (e *exam) hub(ctx context.Context) ([]Finding, error) {
 			fix("give a new stack five minutes; then check that the hub's Accounts and Sites list it, and that no other stack has its Site"))
 	}
 	for _, s := range e.subjects {
-		why, err := e.look.MissingReport(ctx, s)
+		why, err := e.view.MissingReport(ctx, s)
 		if err != nil {
 			return findings, err
 		} else if why != "" {

@@ -13,7 +13,7 @@ import (
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
-func (e *exam) parameters(ctx context.Context) ([]Finding, error) {
+func (e *checker) parameters(ctx context.Context) ([]Finding, error) {
 	findings, count := slices.Clone(e.unread), 0
 	for _, s := range e.subjects {
 		count += len(s.Settings.Own)
@@ -36,7 +36,7 @@ func (e *exam) parameters(ctx context.Context) ([]Finding, error) {
 	return orElse(findings, "Checked %s under %s.", phrase.Count(count, "parameter"), e.Root), nil
 }
 
-func (e *exam) rejected(ref group.Ref, r settings.Rejection) Finding {
+func (e *checker) rejected(ref group.Ref, r settings.Rejection) Finding {
 	f, name := found(Problem, "%v.", r), r.Parameter.Setting()
 	_, known := settings.Lookup(name)
 	switch {
@@ -49,7 +49,7 @@ func (e *exam) rejected(ref group.Ref, r settings.Rejection) Finding {
 }
 
 // unusable finds well-formed parameters that reach no group, or that their group rejects.
-func (e *exam) unusable(ctx context.Context, s plan.Snapshot) ([]Finding, error) {
+func (e *checker) unusable(ctx context.Context, s plan.Snapshot) ([]Finding, error) {
 	if s.Ref == group.Fleet {
 		return nil, nil
 	}
@@ -65,7 +65,7 @@ func (e *exam) unusable(ctx context.Context, s plan.Snapshot) ([]Finding, error)
 	return findings, err
 }
 
-func (e *exam) orphans(ctx context.Context, s plan.Snapshot) ([]Finding, error) {
+func (e *checker) orphans(ctx context.Context, s plan.Snapshot) ([]Finding, error) {
 	var names []string
 	for _, p := range s.Settings.Own {
 		if path.Dir(p.Name) == settings.Path(e.Root, s.Ref) {

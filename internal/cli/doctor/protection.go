@@ -16,7 +16,8 @@ import (
 
 const protectionCheck = "protection"
 
-const uncordonByHand = "kubectl uncordon each node that has the annotation " + kube.MarkAnnotation + ", and remove any label whose value is nodetend"
+const uncordonByHand = "kubectl uncordon each node that has the annotation " + kube.MarkAnnotation +
+	", and remove any label whose value is nodetend"
 
 // leftovers is the protection that a group's removal has set and not taken off.
 type leftovers struct {
@@ -26,7 +27,7 @@ type leftovers struct {
 }
 
 // protection goes by the table, which lists each instance before nodetend protects it.
-func (e *exam) protection(ctx context.Context) ([]Finding, error) {
+func (e *checker) protection(ctx context.Context) ([]Finding, error) {
 	tables, err := e.tables(ctx)
 	if err != nil {
 		return nil, err
@@ -44,7 +45,8 @@ func (e *exam) protection(ctx context.Context) ([]Finding, error) {
 				ours[id] = true
 			}
 			more, err := e.leftBy(ctx, table, ref, record)
-			if findings = append(findings, more...); err != nil {
+			findings = append(findings, more...)
+			if err != nil {
 				return findings, err
 			}
 		}
@@ -63,7 +65,7 @@ func (e *exam) protection(ctx context.Context) ([]Finding, error) {
 
 // tables are the stack's own or, when it is gone, those that it left. With --root there are
 // none, since a table's stack might still be at work.
-func (e *exam) tables(ctx context.Context) ([]*store.Store, error) {
+func (e *checker) tables(ctx context.Context) ([]*store.Store, error) {
 	if e.Stack != nil {
 		return []*store.Store{e.Store}, nil
 	} else if e.NeedRoot() == nil {
@@ -77,7 +79,7 @@ func (e *exam) tables(ctx context.Context) ([]*store.Store, error) {
 	return tables, err
 }
 
-func (e *exam) leftBy(ctx context.Context, table *store.Store, ref group.Ref, record store.Record) ([]Finding, error) {
+func (e *checker) leftBy(ctx context.Context, table *store.Store, ref group.Ref, record store.Record) ([]Finding, error) {
 	left, err := e.leftovers(ctx, ref, record)
 	if err != nil {
 		return nil, err
@@ -129,7 +131,7 @@ func keptProtected(ref group.Ref, left leftovers, why string) Finding {
 		fix("%s", strings.Join(steps, "; then "))
 }
 
-func (e *exam) leftovers(ctx context.Context, ref group.Ref, record store.Record) (left leftovers, err error) {
+func (e *checker) leftovers(ctx context.Context, ref group.Ref, record store.Record) (left leftovers, err error) {
 	state := record.State
 	if len(state.Removal.Protected) == 0 {
 		return left, nil
@@ -159,7 +161,7 @@ func (e *exam) leftovers(ctx context.Context, ref group.Ref, record store.Record
 }
 
 // atWork reports whether a lease's execution is running. One that has yet to start counts too.
-func (e *exam) atWork(ctx context.Context, lease *store.Lease) (bool, error) {
+func (e *checker) atWork(ctx context.Context, lease *store.Lease) (bool, error) {
 	if lease == nil || e.Stack == nil {
 		return false, nil
 	}
@@ -168,7 +170,7 @@ func (e *exam) atWork(ctx context.Context, lease *store.Lease) (bool, error) {
 }
 
 // unprotect reads everything again, since a sweep may have taken the work up while the question stood.
-func (e *exam) unprotect(ctx context.Context, table *store.Store, ref group.Ref) (Finding, error) {
+func (e *checker) unprotect(ctx context.Context, table *store.Store, ref group.Ref) (Finding, error) {
 	record, err := table.Group(ctx, ref)
 	if err != nil {
 		return Finding{}, err

@@ -8,8 +8,8 @@ import (
 )
 
 // quotas tells only of those that are nearly used up.
-func (e *exam) quotas(ctx context.Context) ([]Finding, error) {
-	findings := judgeParameters(len(e.look.Parameters()))
+func (e *checker) quotas(ctx context.Context) ([]Finding, error) {
+	findings := judgeParameters(len(e.view.Parameters()))
 	used, most, err := e.ASG.Quota(ctx)
 	switch {
 	case err != nil:
@@ -17,7 +17,8 @@ func (e *exam) quotas(ctx context.Context) ([]Finding, error) {
 		findings = append(findings, found(Note, "Could not read the quota of Auto Scaling groups: %v.", account.Explain(err)))
 	case used >= most*9/10:
 		findings = append(findings,
-			found(Note, "The Region has %d of the %d Auto Scaling groups that it may. Each node group needs one, and a replacement another.", used, most).
+			found(Note, "The Region has %d of the %d Auto Scaling groups that it may. "+
+				"Each node group needs one, and a replacement another.", used, most).
 				fix("raise Auto Scaling groups per region in Service Quotas"))
 	}
 	return findings, nil

@@ -8,7 +8,7 @@ import (
 	"github.com/nodetend/nodetend/internal/version"
 )
 
-func (e *exam) stack(context.Context) ([]Finding, error) {
+func (e *checker) stack(context.Context) ([]Finding, error) {
 	findings := []Finding{e.stackStatus()}
 	if e.Stack != nil && e.Stack.Release != "" { // A stack that was never created has no outputs at all.
 		findings = append(findings, compareReleases(e.Stack.Release, version.Running())...)
@@ -31,7 +31,7 @@ func compareReleases(stack string, cli version.Version) []Finding {
 		fix("upgrade the older one, or a preview may not match what the stack does")}
 }
 
-func (e *exam) stackStatus() Finding {
+func (e *checker) stackStatus() Finding {
 	s := e.Stack
 	switch {
 	case s == nil && e.NeedRoot() == nil:
@@ -51,7 +51,7 @@ func (e *exam) stackStatus() Finding {
 		fix("aws cloudformation describe-stack-events --stack-name %s tells why", s.Name)
 }
 
-func (e *exam) triggers(ctx context.Context) ([]Finding, error) {
+func (e *checker) triggers(ctx context.Context) ([]Finding, error) {
 	triggers, err := e.Stacks.Triggers(ctx, e.Stack.Name)
 	if err != nil {
 		return nil, err
@@ -74,7 +74,7 @@ func (e *exam) triggers(ctx context.Context) ([]Finding, error) {
 	return orElse(findings, "All %d rules and schedules are enabled.", len(triggers)), nil
 }
 
-func (e *exam) failureQueue(ctx context.Context) ([]Finding, error) {
+func (e *checker) failureQueue(ctx context.Context) ([]Finding, error) {
 	queue := e.Stack.FailureQueue
 	waiting, err := e.Stacks.Waiting(ctx, queue)
 	switch {
@@ -88,8 +88,8 @@ func (e *exam) failureQueue(ctx context.Context) ([]Finding, error) {
 		fix("read the cause with aws sqs receive-message --queue-url %s and then empty it with aws sqs purge-queue", queue)}, nil
 }
 
-func (e *exam) shrink(ctx context.Context) ([]Finding, error) {
-	fleet, err := e.look.Fleet(ctx)
+func (e *checker) shrink(ctx context.Context) ([]Finding, error) {
+	fleet, err := e.view.Fleet(ctx)
 	if err != nil || fleet.ShrinkDisabled == nil {
 		return nil, err
 	}

@@ -12,7 +12,7 @@ import (
 )
 
 // sweeps explains the alarms on the heartbeat and on unserved groups.
-func (e *exam) sweeps(ctx context.Context) ([]Finding, error) {
+func (e *checker) sweeps(ctx context.Context) ([]Finding, error) {
 	stored, err := e.Store.Sweeps(ctx)
 	if err != nil {
 		return nil, err

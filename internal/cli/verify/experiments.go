@@ -48,7 +48,9 @@ var experiments = []experiment{
 // updatesStopped keeps the run from repeating an update that failed or was refused.
 func (r *Run) updatesStopped() string {
 	for _, e := range r.Timeline.Experiments {
-		if u := e.Update; u.Release != "" && (u.Ended.IsZero() || u.Failure != "") {
+		u := e.Update
+		succeeded := !u.Ended.IsZero() && u.Failure == ""
+		if u.Release != "" && !succeeded {
 			return "the update of the " + string(e.Name) + " experiment did not succeed"
 		}
 	}
@@ -66,8 +68,8 @@ func skipPartialShrink(r *Run) string {
 	return cmp.Or(r.updatesStopped(), analysis.SkipPartialShrink(r.Timeline))
 }
 
-// conduct runs an experiment, and once more if the looks were too far apart, as when a laptop sleeps.
-func (r *Run) conduct(ctx context.Context, x experiment) (analysis.Experiment, error) {
+// runExperiment runs an experiment, and once more if the polls were too far apart, as when a laptop sleeps.
+func (r *Run) runExperiment(ctx context.Context, x experiment) (analysis.Experiment, error) {
 	if x.skip != nil {
 		if why := x.skip(r); why != "" {
 			return analysis.Experiment{Name: x.name, Problem: why, Skipped: true}, nil
@@ -82,7 +84,8 @@ func (r *Run) conduct(ctx context.Context, x experiment) (analysis.Experiment, e
 		if err == nil {
 			err = r.enableShrink(ctx)
 		}
-		if rec.Problem = problem; err != nil || problem != "" || rec.longestGap <= analysis.LongestGap {
+		rec.Problem = problem
+		if err != nil || problem != "" || rec.longestGap <= analysis.LongestGap {
 			return rec.Experiment, err
 		}
 		rec.Problem = "the group was not looked at for " + phrase.Span(rec.longestGap)
@@ -130,7 +133,7 @@ func (r *Run) takeOver(ctx context.Context) error {
 }
 
 func updateOneNode(ctx context.Context, r *recorder) error {
-	r.eachLook = r.readAnnotation
+	r.afterPoll = r.readAnnotation
 	return r.update(ctx, func(to string) error {
 		r.say("Calling UpdateNodegroupVersion for %s.", to)
 		return r.callEKS(ctx, machine.Order{Release: to, Kubernetes: r.live.Nodegroup.Kubernetes}, r.acct.EKS.Upgrade)
@@ -144,7 +147,8 @@ func (r *recorder) readAnnotation(ctx context.Context) error {
 	if len(fresh) == 0 || a.Marked > 0 || a.Problem != "" || len(r.live.ASG.Outdated()) == 0 || r.acct.Now().Sub(r.asked) < askEvery {
 		return nil
 	}
-	if r.asked = r.acct.Now(); r.acct.Drainer == nil {
+	r.asked = r.acct.Now()
+	if r.acct.Drainer == nil {
 		a.Problem = "the stack has none"
 		return nil
 	}
@@ -167,11 +171,11 @@ func (r *recorder) readAnnotation(ctx context.Context) error {
 // updateWithShrink raises max-unavailable so that the whole surplus may go at once. It does so only after the update
 // has started, since EKS would otherwise be sent that batch, and might surge more than in the other one-node updates.
 func updateWithShrink(ctx context.Context, r *recorder) error {
-	r.eachLook = func(ctx context.Context) error {
+	r.afterPoll = func(ctx context.Context) error {
 		if err := r.set(ctx, size(settings.MaxUnavailable, group.MostUnavailable)); err != nil {
 			return err
 		}
-		r.eachLook = nil
+		r.afterPoll = nil
 		return nil
 	}
 	return r.pin(ctx, value{settings.Shrink, settings.ShrinkOwn})
@@ -184,7 +188,7 @@ func updateWithPacedShrink(ctx context.Context, r *recorder) error {
 
 // updateWithPartialShrink writes to the Auto Scaling group itself, since no setting asks for a part of a shrink.
 func updateWithPartialShrink(ctx context.Context, r *recorder) error {
-	r.eachLook = func(ctx context.Context) error {
+	r.afterPoll = func(ctx context.Context) error {
 		live := r.live.ASG.Sizes
 		if !r.ByHand.IsZero() || !r.ScaleDownBegun() || live.Desired <= oneNode.Desired {
 			return nil
@@ -221,7 +225,7 @@ func timeConfigLag(ctx context.Context, r *recorder) error {
 	const patience = 10 * time.Minute
 	shows := func(desired int) error {
 		return r.poll(ctx, patience, "scalingConfig to follow the Auto Scaling group", func() (bool, error) {
-			err := r.look(ctx)
+			err := r.view(ctx)
 			return r.live.Nodegroup.LaggingDesired == desired, err
 		})
 	}

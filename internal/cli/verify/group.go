@@ -30,11 +30,12 @@ const (
 func (r *Run) poll(ctx context.Context, patience time.Duration, awaited string, done func() (bool, error)) error {
 	const mostFailures = 5
 	for began, failures := r.acct.Now(), 0; ; {
-		switch ok, err := done(); {
+		ok, err := done()
+		switch {
 		case err == nil && ok:
 			return nil
 		case err == nil && r.acct.Now().Sub(began) > patience:
-			return setbackf("it waited %s for %s", phrase.Span(patience), awaited)
+			return stepErrorf("it waited %s for %s", phrase.Span(patience), awaited)
 		case err == nil:
 			failures = 0
 		case !cloud.Transient(err) || failures == mostFailures:
@@ -50,14 +51,14 @@ func (r *Run) poll(ctx context.Context, patience time.Duration, awaited string, 
 
 // snapshot reads the group with its settings and stored state.
 func (r *Run) snapshot(ctx context.Context) (plan.Snapshot, *observe.View, error) {
-	look := r.acct.NewView()
-	look.Assume(r.ref, r.match)
-	s, err := r.acct.Find(ctx, look, r.ref)
+	view := r.acct.NewView()
+	view.Assume(r.ref, r.match)
+	s, err := r.acct.Find(ctx, view, r.ref)
 	if err == nil {
-		r.match, r.settings = look.Match(r.ref), s.Settings
+		r.match, r.settings = view.Match(r.ref), s.Settings
 		r.live, _ = s.Subject()
 	}
-	return s, look, err
+	return s, view, err
 }
 
 func steady(asg group.ASG) bool {
@@ -68,7 +69,7 @@ func steady(asg group.ASG) bool {
 func (r *Run) settle(ctx context.Context, each func()) error {
 	var idleSince time.Time
 	return r.poll(ctx, longestUpdate, "the group to come to rest", func() (bool, error) {
-		s, look, err := r.snapshot(ctx)
+		s, view, err := r.snapshot(ctx)
 		if err != nil {
 			return false, err
 		}
@@ -80,7 +81,7 @@ func (r *Run) settle(ctx context.Context, each func()) error {
 		}
 		busy := !r.live.Nodegroup.Status.Idle() || s.State.Working()
 		if !busy {
-			if _, busy, err = look.NeedsWork(ctx, s); err != nil {
+			if _, busy, err = view.NeedsWork(ctx, s); err != nil {
 				return false, err
 			}
 		}
@@ -92,7 +93,7 @@ func (r *Run) settle(ctx context.Context, each func()) error {
 			idleSince = s.Now
 		}
 		if !busy && s.Now.Sub(idleSince) > longestLaunch && !steady(r.live.ASG) {
-			return false, setbackf("the group has %s in service after %s, and desired is %d",
+			return false, stepErrorf("the group has %s in service after %s, and desired is %d",
 				phrase.Count(r.live.ASG.InService(), "node"), phrase.Span(longestLaunch), r.live.ASG.Sizes.Desired)
 		}
 		return !busy && !first && steady(r.live.ASG), nil
@@ -119,7 +120,8 @@ func (r *Run) set(ctx context.Context, values ...value) error {
 	// The names are stored first, so that a later process knows what to put back.
 	var texts []string
 	for _, v := range values {
-		if texts = append(texts, string(v.name)+"="+v.text); !slices.Contains(r.Written, v.name) {
+		texts = append(texts, string(v.name)+"="+v.text)
+		if !slices.Contains(r.Written, v.name) {
 			r.Written = append(r.Written, v.name)
 		}
 	}
@@ -157,7 +159,7 @@ func (r *Run) writeSizes(ctx context.Context, to group.Sizes) error {
 
 func (r *Run) has(want group.Sizes) error {
 	if got := r.live.ASG.Sizes; got != want {
-		return setbackf("the group came to rest at %v and not at %v", got, want)
+		return stepErrorf("the group came to rest at %v and not at %v", got, want)
 	}
 	return nil
 }
@@ -165,7 +167,8 @@ func (r *Run) has(want group.Sizes) error {
 // configure gives the group update settings. It sends no strategy to a group that has none, since that can't be undone.
 func (r *Run) configure(ctx context.Context, to group.UpdateConfig) error {
 	has := r.live.Nodegroup.UpdateConfig
-	if to.HasStrategy = has.HasStrategy; to == has {
+	to.HasStrategy = has.HasStrategy
+	if to == has {
 		return nil
 	}
 	r.say("Calling UpdateNodegroupConfig for maxUnavailable %v.", to.Unavailable)
@@ -175,7 +178,7 @@ func (r *Run) configure(ctx context.Context, to group.UpdateConfig) error {
 	return r.settle(ctx, nil)
 }
 
-// call makes a change that no parameter can ask for. A refusal is a setback.
+// call makes a change that no parameter can ask for. A refusal is a stepError.
 func (r *Run) call(ctx context.Context, order machine.Order, send func(context.Context, machine.Order) (machine.Outcome, error)) error {
 	// Saving fails if another process has taken the run over.
 	if err := r.save(ctx); err != nil {
@@ -184,7 +187,7 @@ func (r *Run) call(ctx context.Context, order machine.Order, send func(context.C
 	order.Token, order.Nodegroup, order.ASG = group.Digest(rand.Text()), r.live.Nodegroup.Name, r.live.ASG.Name
 	outcome, err := send(ctx, order)
 	if err == nil && outcome.Result != machine.Accepted {
-		return setbackf("AWS refused the call: %s", phrase.Clause(outcome.Message))
+		return stepErrorf("AWS refused the call: %s", phrase.Clause(outcome.Message))
 	}
 	return err
 }
@@ -219,13 +222,13 @@ func (r *Run) tell(ctx context.Context) error {
 		return nil
 	}
 	r.lastTold = state
-	_, err := r.news(ctx, r.opened)
+	_, err := r.newNotices(ctx, r.opened)
 	r.say("%s.", state)
 	return err
 }
 
 // news passes on the group's notices that are new, and returns all since a time, oldest first.
-func (r *Run) news(ctx context.Context, since time.Time) ([]notice.Notice, error) {
+func (r *Run) newNotices(ctx context.Context, since time.Time) ([]notice.Notice, error) {
 	const mostPerExperiment = 20
 	notices, err := r.acct.Store.History(ctx, r.ref, mostPerExperiment)
 	notices = slices.DeleteFunc(notices, func(n notice.Notice) bool { return n.Time.Before(since) })

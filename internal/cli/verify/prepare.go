@@ -15,9 +15,9 @@ import (
 )
 
 // prepare notes how the group is, once nothing stands in the way of a new run.
-func (r *Run) prepare(ctx context.Context, look *observe.View, s plan.Snapshot, other string) error {
+func (r *Run) prepare(ctx context.Context, view *observe.View, s plan.Snapshot, other string) error {
 	g := r.live.Nodegroup
-	fleet, err := look.Fleet(ctx)
+	fleet, err := view.Fleet(ctx)
 	if err != nil {
 		return err
 	}

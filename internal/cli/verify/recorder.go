@@ -18,8 +18,8 @@ import (
 type recorder struct {
 	*Run
 	analysis.Experiment
-	// eachLook, if set, is called after each look at a running update.
-	eachLook func(context.Context) error
+	// afterPoll, if set, is called after each poll of a running update.
+	afterPoll func(context.Context) error
 
 	began, looked, asked time.Time
 	longestGap           time.Duration
@@ -55,14 +55,14 @@ func (r *recorder) record(ctx context.Context, do func(context.Context, *recorde
 	for _, issue := range r.live.Nodegroup.Issues {
 		r.Issues = append(r.Issues, issue.String())
 	}
-	if r.Notices, err = r.news(ctx, r.began); err != nil {
+	if r.Notices, err = r.newNotices(ctx, r.began); err != nil {
 		return err
 	}
 	return outcome
 }
 
 // look reads only the node group and its Auto Scaling group, since it is repeated for hours.
-func (r *recorder) look(ctx context.Context) error {
+func (r *recorder) view(ctx context.Context) error {
 	nodegroup, err := r.acct.EKS.Nodegroup(ctx, r.ref.Cluster, r.live.Nodegroup.Name)
 	if err != nil {
 		return err
@@ -101,7 +101,8 @@ func (r *recorder) newUpdate(ctx context.Context) (found group.Update, err error
 		if err != nil {
 			return found, err
 		}
-		if r.earlier[id] = true; u.Version {
+		r.earlier[id] = true
+		if u.Version {
 			return u, nil
 		} else if u.Resize != (group.Resize{}) {
 			r.SizeCalls = append(r.SizeCalls, u.Created)
@@ -128,7 +129,7 @@ func (r *recorder) setDesired(ctx context.Context, n int) error {
 		return err
 	}
 	r.ByHand = r.acct.Now()
-	return r.look(ctx)
+	return r.view(ctx)
 }
 
 // pin has nodetend update the group. The release is written last, so that the update starts with the other values.
@@ -153,7 +154,7 @@ func (r *recorder) update(ctx context.Context, start func(to string) error) erro
 	r.Update.Created = u.Created
 	running := r.acct.Now()
 	err = r.poll(ctx, longestUpdate, "the update to end", func() (bool, error) {
-		if err := r.look(ctx); err != nil {
+		if err := r.view(ctx); err != nil {
 			return false, err
 		}
 		now, err := r.acct.EKS.Update(ctx, r.ref.Cluster, r.live.Nodegroup.Name, u.ID)
@@ -161,8 +162,9 @@ func (r *recorder) update(ctx context.Context, start func(to string) error) erro
 			r.Update.Failure = now.Failure
 			return true, err
 		}
-		if running = r.acct.Now(); r.eachLook != nil {
-			err = r.eachLook(ctx)
+		running = r.acct.Now()
+		if r.afterPoll != nil {
+			err = r.afterPoll(ctx)
 		}
 		return false, err
 	})
@@ -174,7 +176,7 @@ func (r *recorder) update(ctx context.Context, start func(to string) error) erro
 	if err := r.settle(ctx, r.sample); err != nil || r.Update.Failure == "" {
 		return err
 	}
-	return setbackf("the update failed with %s", phrase.Clause(r.Update.Failure))
+	return stepErrorf("the update failed with %s", phrase.Clause(r.Update.Failure))
 }
 
 // awaitStart gives up at a notice that the update won't start, or when a gate has held it for long.
@@ -182,16 +184,16 @@ func (r *recorder) awaitStart(ctx context.Context) (u group.Update, err error) {
 	const patience = 20 * time.Minute
 	refusals := []notice.Type{notice.UpdateFailed, notice.UpdateBlocked, notice.SettingRejected, notice.StepFailed}
 	err = r.poll(ctx, patience, "the update to start; nodetend plan says what holds an update", func() (bool, error) {
-		if err := r.look(ctx); err != nil {
+		if err := r.view(ctx); err != nil {
 			return false, err
 		}
 		var err error
 		if u, err = r.newUpdate(ctx); err != nil || u.ID != "" {
 			return true, err
 		}
-		notices, err := r.news(ctx, r.began)
+		notices, err := r.newNotices(ctx, r.began)
 		if i := slices.IndexFunc(notices, func(n notice.Notice) bool { return slices.Contains(refusals, n.Type) }); i >= 0 {
-			return false, setbackf("the update did not start: %s", phrase.Clause(notices[i].Message))
+			return false, stepErrorf("the update did not start: %s", phrase.Clause(notices[i].Message))
 		}
 		return false, err
 	})

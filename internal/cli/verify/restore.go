@@ -12,7 +12,7 @@ import (
 )
 
 // restore puts the group and its parameters back, and says what still differs. Each step looks at what is there,
-// so it can be repeated after an interruption, and a setback in one does not keep the others from being tried.
+// so it can be repeated after an interruption, and a stepError in one does not keep the others from being tried.
 func (r *Run) restore(ctx context.Context) (left []string, err error) {
 	if len(r.Written) == 0 {
 		return nil, nil
@@ -52,7 +52,8 @@ func (r *Run) restore(ctx context.Context) (left []string, err error) {
 // restoreRelease also takes back the nodes that a failed update left on the other release.
 func (r *Run) restoreRelease(ctx context.Context) error {
 	s, _, err := r.snapshot(ctx)
-	if err != nil || r.live.Nodegroup.Release == r.Original.Release && !s.State.History.Partial.In(r.live.ASG) {
+	restored := r.live.Nodegroup.Release == r.Original.Release && !s.State.History.Partial.In(r.live.ASG)
+	if err != nil || restored {
 		return err
 	}
 	// One node is the quickest to update, and the write also removes a failed update's extra nodes, which would hold the next.
@@ -65,7 +66,7 @@ func (r *Run) restoreRelease(ctx context.Context) error {
 	if err := r.settle(ctx, nil); err != nil {
 		return err
 	}
-	_, err = r.news(ctx, r.opened)
+	_, err = r.newNotices(ctx, r.opened)
 	return err
 }
 

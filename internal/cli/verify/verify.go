@@ -84,7 +84,7 @@ type Run struct {
 // other is the second release, or "" to have one chosen. With onlyResume, having no unfinished run is an error.
 func Open(ctx context.Context, acct *account.Account, ref group.Ref, other string, onlyResume bool) (*Run, error) {
 	r := &Run{acct: acct, ref: ref, item: progress.New(acct.AWS, acct.Stack.Table, ref, rand.Text()), told: map[string]bool{}}
-	s, look, err := r.snapshot(ctx)
+	s, view, err := r.snapshot(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -99,7 +99,7 @@ func Open(ctx context.Context, acct *account.Account, ref group.Ref, other strin
 	case !r.Resumed && onlyResume:
 		return nil, account.NotFound("%v has no unfinished run of nodetend verify", ref)
 	case !r.Resumed:
-		return r, r.prepare(ctx, look, s, other)
+		return r, r.prepare(ctx, view, s, other)
 	case r.Format > format:
 		return nil, errors.New("a later release of nodetend began this run; finish it with that release")
 	case other != "" && other != r.Other:
@@ -125,7 +125,7 @@ func (r *Run) Do(ctx context.Context, listener Listener) (left []string, err err
 			continue
 		}
 		listener.Step(fmt.Sprintf("%d of %d, %s: %s", i+1, len(experiments), x.name, x.title))
-		e, err := r.conduct(ctx, x)
+		e, err := r.runExperiment(ctx, x)
 		if err != nil {
 			return nil, err
 		}
@@ -179,16 +179,16 @@ func (r *Run) say(format string, args ...any) {
 	r.listener.Say(r.acct.Now(), fmt.Sprintf(format, args...))
 }
 
-// A setback ends one experiment or one step of putting the group back. Any other error ends the process.
-type setback string
+// A stepError ends one experiment or one step of putting the group back. Any other error ends the process.
+type stepError string
 
-func (s setback) Error() string { return string(s) }
+func (s stepError) Error() string { return string(s) }
 
-func setbackf(format string, args ...any) error { return setback(fmt.Sprintf(format, args...)) }
+func stepErrorf(format string, args ...any) error { return stepError(fmt.Sprintf(format, args...)) }
 
-// split separates a setback from the errors that end the process.
+// split separates a stepError from the errors that end the process.
 func split(err error) (problem string, other error) {
-	if s, ok := errors.AsType[setback](err); ok {
+	if s, ok := errors.AsType[stepError](err); ok {
 		return string(s), nil
 	}
 	return "", err

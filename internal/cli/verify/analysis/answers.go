@@ -69,7 +69,8 @@ var questions = []struct {
 
 func (f *fit) oneCall() Answer {
 	e := f.Find(RaiseMin)
-	switch rejected, refused := e.notice(notice.SettingRejected); {
+	rejected, refused := e.notice(notice.SettingRejected)
+	switch {
 	case refused:
 		return troubled("No. %s", rejected.Message)
 	case e.Problem != "":
@@ -211,7 +212,8 @@ func (f *fit) healthy() Answer {
 		return unanswered(f.oneNode.why())
 	}
 	for _, u := range updates {
-		switch s := u.last(); {
+		s := u.last()
+		switch {
 		case len(u.Issues) > 0:
 			return troubled("No. After the %s experiment EKS reported: %s.", u.Name, phrase.Clauses(u.Issues))
 		case count(s, func(i Instance) bool { return i.Protected }) > 0:
@@ -251,9 +253,13 @@ func (f *fit) outsideUpdate() Answer {
 }
 
 func (f *fit) marksNewNodes() Answer {
-	switch a := f.oneNode.Annotation; {
+	a := f.oneNode.Annotation
+	switch {
 	case a.Nodes > 0:
-		words := map[bool]string{true: "Yes", false: "No"}[a.Marked > 0]
+		words := "No"
+		if a.Marked > 0 {
+			words = "Yes"
+		}
 		return answered(a.Marked > 0, "%s. %d of %s had the annotation.", words, a.Marked, phrase.Count(a.Nodes, "new node"))
 	case a.Problem != "":
 		return unanswered("the drain function could not read the nodes: " + a.Problem)
@@ -286,9 +292,10 @@ func (f *fit) failedUpdate() Answer {
 	return unanswered("no update failed, and making one fail takes a PodDisruptionBudget, which this command does not create")
 }
 
-// span gives a time to the nearest five seconds, which is as close as the looks come.
+// span gives a time to the nearest five seconds, which is as close as the polls come.
 func span(d time.Duration) string {
-	if d = d.Round(5 * time.Second); d <= 0 {
+	d = d.Round(5 * time.Second)
+	if d <= 0 {
 		return "0s"
 	}
 	return phrase.Span(d)

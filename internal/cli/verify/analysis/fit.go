@@ -49,7 +49,8 @@ func newFit(t Timeline) *fit {
 		partial: t.update(PartialShrink), oneAtATime: t.update(OneAtATime), fast: t.update(FastPace),
 	}
 	f.plain = succeeded(f.oneNode, f.oneAtATime, f.fast)
-	switch u := f.oneAtATime; {
+	u := f.oneAtATime
+	switch {
 	case u.ok() && u.earlyRaise:
 		f.oldNodes = decremented
 	case u.ok() && u.decrements:

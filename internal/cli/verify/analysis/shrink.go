@@ -101,7 +101,8 @@ func (f *fit) quietReaction(stepsBefore int) (kind, why string) {
 	mismatch := func(kind string) time.Duration {
 		return (f.unexplained(f.shrink, stepsBefore, kind) - f.unexplained(u, 1, kind)).Abs()
 	}
-	switch ifExits, ifIdles := mismatch(exits), mismatch(idles); {
+	ifExits, ifIdles := mismatch(exits), mismatch(idles)
+	switch {
 	case ifExits+precision < ifIdles:
 		return exits, ""
 	case ifIdles+precision < ifExits:

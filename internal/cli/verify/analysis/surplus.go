@@ -14,33 +14,33 @@ import (
 
 // A departure is a node that began to terminate.
 type departure struct {
-	// seen is the look that found it so.
+	// seen is the poll that found it so.
 	seen Sample
 	// protected is set if it still had scale-in protection, which only a call that names the instance overrides.
 	protected bool
 }
 
-// An aftermath is what became of the nodes that a shrink found.
-type aftermath struct {
+// A shrinkOutcome is what became of the nodes that a shrink found.
+type shrinkOutcome struct {
 	update
 	written    time.Time
 	departures []departure
 }
 
-// aftermath follows the update's shrink. If it can't, the Answer says why.
-func (u update) aftermath() (aftermath, *Answer) {
+// shrinkOutcome follows the update's shrink. If it can't, the Answer says why.
+func (u update) shrinkOutcome() (shrinkOutcome, *Answer) {
 	removed, shrunk := u.notice(notice.SurplusRemoved)
 	switch {
 	case shrunk && u.Update.Failure != "":
-		return aftermath{}, new(troubled("After the shrink the update failed with %s.", phrase.Clause(u.Update.Failure)))
+		return shrinkOutcome{}, new(troubled("After the shrink the update failed with %s.", phrase.Clause(u.Update.Failure)))
 	case shrunk && u.Update.Ended.IsZero():
-		return aftermath{}, new(troubled("After the shrink EKS did not end the update: %s.", phrase.Clause(u.Problem)))
+		return shrinkOutcome{}, new(troubled("After the shrink EKS did not end the update: %s.", phrase.Clause(u.Problem)))
 	case !u.ok():
-		return aftermath{}, new(unanswered(u.why()))
+		return shrinkOutcome{}, new(unanswered(u.why()))
 	case !shrunk:
-		return aftermath{}, new(unanswered(u.whyNoShrink()))
+		return shrinkOutcome{}, new(unanswered(u.whyNoShrink()))
 	}
-	a := aftermath{update: u, written: removed.Time}
+	a := shrinkOutcome{update: u, written: removed.Time}
 	write := slices.IndexFunc(u.Samples, func(s Sample) bool { return u.oldStaying(s) == 0 && s.Sizes.Desired <= u.nodes })
 	if write < 1 {
 		return a, new(unanswered("no look found the sizes that the shrink wrote"))
@@ -70,7 +70,7 @@ func departureOf(id string, samples []Sample) (departure, bool) {
 	return departure{}, false
 }
 
-func (a aftermath) count(keep func(departure) bool) (n int) {
+func (a shrinkOutcome) count(keep func(departure) bool) (n int) {
 	for _, d := range a.departures {
 		if keep(d) {
 			n++
@@ -79,19 +79,21 @@ func (a aftermath) count(keep func(departure) bool) (n int) {
 	return n
 }
 
-func (a aftermath) overridden() int { return a.count(func(d departure) bool { return d.protected }) }
+func (a shrinkOutcome) overridden() int {
+	return a.count(func(d departure) bool { return d.protected })
+}
 
 // spread is the time from the first departure to the last.
-func (a aftermath) spread() time.Duration {
+func (a shrinkOutcome) spread() time.Duration {
 	return a.departures[len(a.departures)-1].seen.middle().Sub(a.departures[0].seen.middle())
 }
 
-func (a aftermath) ending() string {
+func (a shrinkOutcome) ending() string {
 	return fmt.Sprintf("EKS ended the update %s after the shrink.", span(a.Update.Ended.Sub(a.written)))
 }
 
-// closest is the least time between two departures, and the most that it can have been, given the times of the looks.
-func (a aftermath) closest() (about, atMost time.Duration) {
+// closest is the least time between two departures, and the most that it can have been, given the times of the polls.
+func (a shrinkOutcome) closest() (about, atMost time.Duration) {
 	var abouts, bounds []time.Duration
 	for i, d := range a.departures[1:] {
 		earlier := a.departures[i].seen
@@ -101,7 +103,7 @@ func (a aftermath) closest() (about, atMost time.Duration) {
 }
 
 func (f *fit) shrinkAtOnce() Answer {
-	a, instead := f.shrink.aftermath()
+	a, instead := f.shrink.shrinkOutcome()
 	if instead != nil {
 		return *instead
 	}
@@ -116,7 +118,7 @@ func (f *fit) shrinkAtOnce() Answer {
 }
 
 func (f *fit) shrinkPaced() Answer {
-	a, instead := f.paced.aftermath()
+	a, instead := f.paced.shrinkOutcome()
 	switch {
 	case instead != nil:
 		return *instead

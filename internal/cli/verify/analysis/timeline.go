@@ -46,7 +46,7 @@ type Experiment struct {
 	Problem string `json:"problem,omitempty"`
 	// Skipped is set if that is because it was not tried.
 	Skipped bool `json:"skipped,omitempty"`
-	// Samples begin with the group as it was before. A look that found no change adds none.
+	// Samples begin with the group as it was before. A poll that found no change adds none.
 	Samples []Sample `json:"samples,omitempty"`
 	// Activities are the changes of desired in the Auto Scaling group's history, oldest first.
 	Activities []Activity      `json:"activities,omitempty"`
@@ -88,10 +88,10 @@ type Activity struct {
 	To   int            `json:"to"`
 }
 
-// Sample is one look at the group.
+// Sample is one poll of the group.
 type Sample struct {
 	At time.Time `json:"at"`
-	// Since is the time of the look before, so whatever is new happened between Since and At.
+	// Since is the time of the poll before, so whatever is new happened between Since and At.
 	Since time.Time   `json:"since"`
 	Sizes group.Sizes `json:"sizes"`
 	// ConfigDesired and ConfigMax are from EKS's scalingConfig.
@@ -113,7 +113,7 @@ type Instance struct {
 func (i Instance) inService() bool { return group.Instance{Lifecycle: i.Lifecycle}.InService() }
 func (i Instance) leaving() bool   { return group.Instance{Lifecycle: i.Lifecycle}.Leaving() }
 
-// Add records a look, unless it found the same as the last.
+// Add records a poll, unless it found the same as the last.
 func (e *Experiment) Add(s Sample) {
 	if n := len(e.Samples); n > 0 {
 		last := e.Samples[n-1]
@@ -128,7 +128,8 @@ func (e *Experiment) Add(s Sample) {
 // Find returns an experiment. One that is not in the timeline has a Problem that says so.
 func (t Timeline) Find(name Name) Experiment {
 	for _, e := range t.Experiments {
-		if e.Name == name && (e.Problem != "" || len(e.Samples) > 0) {
+		ran := e.Problem != "" || len(e.Samples) > 0
+		if e.Name == name && ran {
 			return e
 		}
 	}
