@@ -122,7 +122,8 @@ func (c checker) group(path, name string, g Group) error {
 func (c checker) release(path, release string, g Group) error {
 	t, version := g.StartingAMIType().Details(), string(g.Kubernetes)
 	if t.CheckRelease(version, release) != nil {
-		return c.Errorf(path, "found %s; expected a release of %s on Kubernetes %s, such as %s", yamlfile.Quote(release), t.Name, version, t.SampleRelease(version))
+		return c.Errorf(path, "found %s; expected a release of %s on Kubernetes %s, such as %s",
+			yamlfile.Quote(release), t.Name, version, t.SampleRelease(version))
 	}
 	return nil
 }
@@ -149,7 +150,8 @@ func (c checker) parameters(path string, parameters Map[Verbatim]) error {
 			return err
 		}
 		if len(p.Value) > maxParameterValue {
-			return c.Errorf(yamlfile.Join(path, p.Key), "found %d bytes; expected at most %d, as Parameter Store does", len(p.Value), maxParameterValue)
+			return c.Errorf(yamlfile.Join(path, p.Key), "found %d bytes; expected at most %d, as Parameter Store does",
+				len(p.Value), maxParameterValue)
 		}
 	}
 	return nil
@@ -197,7 +199,8 @@ func (c checker) action(path string, s Step) error {
 	case s.Publish != nil && len(c.Channels(*s.Publish)) == 0:
 		g := c.Groups[0].Value
 		sample := cmp.Or(s.Publish.AMIType, g.AMIType).Details().SampleRelease(string(cmp.Or(s.Publish.Kubernetes, g.Kubernetes)))
-		return c.Errorf(yamlfile.Join(path, "release"), "found %s; expected a release for a public AMI type and Kubernetes version that the step names or a group runs, such as %s",
+		return c.Errorf(yamlfile.Join(path, "release"),
+			"found %s; expected a release for a public AMI type and Kubernetes version that the step names or a group runs, such as %s",
 			yamlfile.Quote(s.Publish.Release), sample)
 	case s.Update != nil && s.Update.Release != "":
 		return c.update(path, *s.Update)

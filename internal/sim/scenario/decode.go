@@ -13,6 +13,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/nodetend/nodetend/internal/sim/kubernetes"
 	"github.com/nodetend/nodetend/internal/text/yamlfile"
 )
 
@@ -154,6 +155,10 @@ func setScalar(into reflect.Value, raw string, tag reflect.StructTag) error {
 		}
 		*target = word == "true" || word == "on" || word == "yes"
 		return nil
+	case *kubernetes.Access:
+		word, err := oneOf(text, "granted|unreachable|unauthorized|forbidden|unconnected|config-map|private|role-recreated")
+		*target = kubernetes.Access(word)
+		return err
 	case *uint64:
 		n, err := strconv.ParseUint(text, 10, 64)
 		if err != nil {

@@ -44,7 +44,8 @@ type Process string
 
 // UnmarshalText reads a name in any letter case.
 func (p *Process) UnmarshalText(text []byte) error {
-	name, err := oneOf(string(text), "Launch|Terminate|AddToLoadBalancer|AlarmNotification|AZRebalance|HealthCheck|InstanceRefresh|ReplaceUnhealthy|ScheduledActions")
+	name, err := oneOf(string(text),
+		"Launch|Terminate|AddToLoadBalancer|AlarmNotification|AZRebalance|HealthCheck|InstanceRefresh|ReplaceUnhealthy|ScheduledActions")
 	*p = Process(name)
 	return err
 }
@@ -93,7 +94,8 @@ func (c checker) launch(path string, g Group) error {
 	variant := g.MixedInstances != None || g.TemplateVersion != "number"
 	switch {
 	case !known || t.Architecture != needs:
-		return c.Errorf(yamlfile.Join(path, "instance-type"), "found %s; expected a type that can run %s, such as %s or %s", yamlfile.Quote(g.InstanceType), g.AMIType, defaultType, defaultARMType)
+		return c.Errorf(yamlfile.Join(path, "instance-type"), "found %s; expected a type that can run %s, such as %s or %s",
+			yamlfile.Quote(g.InstanceType), g.AMIType, defaultType, defaultARMType)
 	case !g.SelfManaged && (variant || g.ClusterTag != ""):
 		return c.Errorf(path, `expected "mixed-instances", "template-version" and "cluster-tag" only with "self-managed"`)
 	case !g.HasTemplate() && (variant || g.Snapshot):

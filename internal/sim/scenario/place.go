@@ -49,7 +49,8 @@ func (l *Layout) place(path string, step Step) (Placed, error) {
 	s := l.whole
 	switch {
 	case len(s.Sites) == 0 && step.Site != "":
-		return Placed{}, s.Errorf(yamlfile.Join(path, "site"), `found %s; expected "site" only in a scenario with "sites"`, yamlfile.Quote(step.Site))
+		return Placed{}, s.Errorf(yamlfile.Join(path, "site"), `found %s; expected "site" only in a scenario with "sites"`,
+			yamlfile.Quote(step.Site))
 	case len(s.Sites) == 0 && step.Hub != "":
 		return Placed{}, s.Errorf(yamlfile.Join(path, "hub"), `expected "hub" only in a scenario with "sites"`)
 	case len(s.Sites) == 0:

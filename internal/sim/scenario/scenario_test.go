@@ -44,9 +44,10 @@ expect: {prod/web: {notices: [Edit Waiting]}}
 		"unquoted":       swap(`"`, ""),
 		"markers":        "---\n" + clean + "---\n",
 		"empty sections": clean + "steps:\nevents:\n",
-		"other words":    swap("36h", "1d 12H", "0.1", "10%", "true", "On", "1/2/4", "1 / 2 / 4", "DEGRADED", "degraded", "zones: 2", "zones: 2.0"),
-		"list of one":    swap("[Edit Waiting]", "edit waiting"),
-		"merge":          swap("web: {size", "web: &web {size", `1/1/1, kubernetes: "1.30", zones: 2, status: DEGRADED`, "1/1/1, <<: *web"),
+		"other words": swap("36h", "1d 12H", "0.1", "10%", "true", "On", "1/2/4", "1 / 2 / 4",
+			"DEGRADED", "degraded", "zones: 2", "zones: 2.0"),
+		"list of one": swap("[Edit Waiting]", "edit waiting"),
+		"merge":       swap("web: {size", "web: &web {size", `1/1/1, kubernetes: "1.30", zones: 2, status: DEGRADED`, "1/1/1, <<: *web"),
 	} {
 		t.Run(name, func(t *testing.T) {
 			if diff := cmp.Diff(mustRead(t, clean), mustRead(t, text), sameScenario); diff != "" {

@@ -75,7 +75,7 @@ type Pods struct {
 // Access decides what becomes of nodetend's calls to a cluster's API from now on.
 type Access struct {
 	Cluster string            `key:"cluster" required:"true"`
-	State   kubernetes.Access `key:"state" required:"true" oneof:"granted|unreachable|unauthorized|forbidden|unconnected|config-map|private|role-recreated"`
+	State   kubernetes.Access `key:"state" required:"true"`
 }
 
 var workloadName = regexp.MustCompile(`^[a-z0-9]([a-z0-9-]{0,48}[a-z0-9])?$`)
@@ -92,7 +92,8 @@ func (c checker) workloads(pods *int) error {
 		case !workloadName.MatchString(entry.Key):
 			return c.Errorf(path, "found %s; expected up to 50 small letters, digits and hyphens", yamlfile.Quote(entry.Key))
 		case !exists:
-			return c.Errorf(yamlfile.Join(path, "group"), "found %s; expected a group that exists at the start, such as %s", yamlfile.Quote(w.Group), c.Groups[0].Key)
+			return c.Errorf(yamlfile.Join(path, "group"), "found %s; expected a group that exists at the start, such as %s",
+				yamlfile.Quote(w.Group), c.Groups[0].Key)
 		case w.Controller != kubernetes.Deployment && (w.Budget != nil || w.SecondBudget != nil):
 			return c.Errorf(path, "found a budget; expected one only for a Deployment")
 		case *pods > MaxPods:
