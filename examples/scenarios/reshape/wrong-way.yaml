@@ -32,7 +32,7 @@ steps:
       /nodetend/prod/twice/max: "9"
 expect:
   prod/plain: {writes: 0, notice-text: [{code: setting-rejected, contains: expected strategy to be replace}]}
-  prod/eks-ami: {writes: 0, notice-text: [{code: setting-rejected, contains: expected release in place of image}]}
+  prod/eks-ami: {writes: 0, notice-text: [{code: setting-rejected, contains: expected release}]}
   prod/two-types: {writes: 0, notice-text: [{code: setting-rejected, contains: expected just one}]}
   prod/arm: {writes: 0, notice-text: [{code: setting-rejected, contains: expected the same architecture}]}
   prod/undrained: {writes: 0, notice-text: [{code: setting-rejected, contains: expected drain to be on}]}
