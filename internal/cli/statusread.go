@@ -133,7 +133,7 @@ type sources struct {
 }
 
 func (s *sources) Activities(asg string) []group.Activity {
-	activities, err := s.acct.ASG.Activities(s.ctx, asg, time.Time{})
+	activities, err := s.acct.ASG.History(asg).Since(s.ctx, time.Time{})
 	s.err = cmp.Or(s.err, err)
 	return activities
 }

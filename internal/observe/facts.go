@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/internal/cloud"
+	"github.com/nodetend/nodetend/internal/cloud/asg"
 	"github.com/nodetend/nodetend/internal/cloud/eks"
 	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/group"
@@ -106,20 +107,22 @@ func (f facts) Update(nodegroup, id string) group.Update {
 	}, "update", f.ref.Cluster, nodegroup, id)
 }
 
-func (f facts) Activities(asg string, since time.Time) []group.Activity {
+func (f facts) history(name string) *asg.History {
 	f.forWork()
-	since = since.Truncate(time.Second)
-	return once(f, func() ([]group.Activity, error) { return f.view.ASG.Activities(f.ctx, asg, since) }, "activities", asg, since.Unix())
+	return once(f, func() (*asg.History, error) { return f.view.ASG.History(name), nil }, "history", name)
+}
+
+func (f facts) Activities(name string, since time.Time) []group.Activity {
+	return must(f.history(name).Since(f.ctx, since.Truncate(time.Second)))
 }
 
 // Autoscaled ends the decision on a failure that will pass, since an edit that is skipped is not tried again.
-func (f facts) Autoscaled(asg string) (int, *state.Reason) {
-	f.forWork()
-	nodes, err := f.view.facts.get(factKey{"autoscaled", asg}, func() (any, error) { return f.view.ASG.Autoscaled(f.ctx, asg) })
+func (f facts) Autoscaled(name string) (int, *state.Reason) {
+	nodes, err := f.history(name).Autoscaled(f.ctx)
 	if err != nil && !cloud.Transient(err) {
 		return 0, state.Because("history", "%s", cloud.Brief(err))
 	}
-	return must(nodes, err).(int), nil
+	return must(nodes, err), nil
 }
 
 func (f facts) Refreshing(asg string) bool {

@@ -207,5 +207,7 @@ func TestAPayloadOfFormat1Opens(t *testing.T) {
 	decode(t, []byte(payloadOfFormat1), &payload)
 	// The drain function now checks the room itself, so an inspection's sums of room are read again and not carried over.
 	sums := regexp.MustCompile(`,\s*"(elsewhere|roomiest|largest|free)":\s*{[^}]*}`)
-	survives(t, sums.ReplaceAllString(payloadOfFormat1, ""), payload)
+	// The sweep now tells of the fleet's size itself, and counts it again each time.
+	fleetSize := regexp.MustCompile(`"fleetSize":\s*\d+,`)
+	survives(t, fleetSize.ReplaceAllString(sums.ReplaceAllString(payloadOfFormat1, ""), ""), payload)
 }

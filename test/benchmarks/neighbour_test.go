@@ -84,7 +84,7 @@ func BenchmarkFullRegionRelease(b *testing.B) {
 		for b.Loop() {
 			w := start(b, s, world.Options{})
 			atMost(b, timeEdits(b, w, time.Minute, 151*time.Second, lastGroups("group-9")).Seconds(), 10, "edit-s")
-			r := runUntil(b, w, map[scenario.Profile]time.Duration{scenario.Slow: 45 * time.Minute}[profile]+40*time.Minute)
+			r := runUntil(b, w, map[scenario.Profile]time.Duration{scenario.Slow: 35 * time.Minute}[profile]+50*time.Minute)
 			holdRates(b, r, 2)
 			atLeast(b, float64(len(told(r, "Update Finished"))), 100, "updated")
 		}

@@ -45,7 +45,7 @@ func (r *recorder) record(ctx context.Context, do func(context.Context, *recorde
 	if _, err := r.newUpdate(ctx); err != nil {
 		return err
 	}
-	activities, err := r.acct.ASG.Activities(ctx, r.live.ASG.Name, r.began)
+	activities, err := r.acct.ASG.History(r.live.ASG.Name).Since(ctx, r.began)
 	if err != nil {
 		return err
 	}

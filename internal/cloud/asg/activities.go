@@ -17,11 +17,24 @@ import (
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
-// Activities reads an ASG's history back to a time, newest first. With no time it reads the recent part.
-func (c *Client) Activities(ctx context.Context, name string, since time.Time) ([]group.Activity, error) {
+// History is an ASG's history as far as it has been read. Each page is read once, however many questions need it.
+type History struct {
+	name  string
+	next  *autoscaling.DescribeScalingActivitiesPaginator
+	pages [][]group.Activity
+}
+
+// History begins to read an ASG's history. It is for one decision, and one goroutine.
+func (c *Client) History(name string) *History {
+	input := &autoscaling.DescribeScalingActivitiesInput{AutoScalingGroupName: &name}
+	return &History{name: name, next: autoscaling.NewDescribeScalingActivitiesPaginator(c.api, input)}
+}
+
+// Since is the history back to a time, newest first. With no time it is the recent part.
+func (h *History) Since(ctx context.Context, since time.Time) ([]group.Activity, error) {
 	// This is two batches of the largest update, launches and terminations both.
 	const recent = 4 * group.MostUnavailable
-	return c.activitiesUntil(ctx, name, func(read []group.Activity) bool {
+	return h.until(ctx, func(read []group.Activity) bool {
 		if since.IsZero() {
 			return len(read) >= recent
 		}
@@ -29,27 +42,41 @@ func (c *Client) Activities(ctx context.Context, name string, since time.Time) (
 	})
 }
 
-// Autoscaled is group.Autoscaled of an ASG's history, which goes back six weeks. It reads as far as an autoscaler's last raise.
+// Autoscaled is group.Autoscaled of the history, which goes back six weeks. It reads as far as an autoscaler's last raise.
 // https://docs.aws.amazon.com/autoscaling/ec2/APIReference/API_DescribeScalingActivities.html
-func (c *Client) Autoscaled(ctx context.Context, name string) (int, error) {
+func (h *History) Autoscaled(ctx context.Context) (int, error) {
 	raised := func(a group.Activity) bool { return slices.ContainsFunc(a.Changes, group.SizeChange.ByAutoscaler) }
-	activities, err := c.activitiesUntil(ctx, name, func(read []group.Activity) bool { return slices.ContainsFunc(read, raised) })
+	activities, err := h.until(ctx, func(read []group.Activity) bool { return slices.ContainsFunc(read, raised) })
 	return group.Autoscaled(group.SizeChanges(activities, time.Time{})), err
 }
 
-func (c *Client) activitiesUntil(ctx context.Context, name string, enough func([]group.Activity) bool) ([]group.Activity, error) {
+func (h *History) until(ctx context.Context, enough func([]group.Activity) bool) ([]group.Activity, error) {
 	var activities []group.Activity
-	pages := autoscaling.NewDescribeScalingActivitiesPaginator(c.api, &autoscaling.DescribeScalingActivitiesInput{AutoScalingGroupName: &name})
-	for pages.HasMorePages() && !enough(activities) {
-		page, err := pages.NextPage(ctx)
-		if err != nil {
-			return nil, fmt.Errorf("reading the activities of %s: %w", name, err)
+	for i := 0; !enough(activities); i++ {
+		if i == len(h.pages) && !h.next.HasMorePages() {
+			break
 		}
-		for _, a := range page.Activities {
-			activities = append(activities, activityOf(a))
+		if i == len(h.pages) {
+			if err := h.readPage(ctx); err != nil {
+				return nil, err
+			}
 		}
+		activities = append(activities, h.pages[i]...)
 	}
 	return activities, nil
+}
+
+func (h *History) readPage(ctx context.Context) error {
+	out, err := h.next.NextPage(ctx)
+	if err != nil {
+		return fmt.Errorf("reading the activities of %s: %w", h.name, err)
+	}
+	var page []group.Activity
+	for _, a := range out.Activities {
+		page = append(page, activityOf(a))
+	}
+	h.pages = append(h.pages, page)
+	return nil
 }
 
 // launch matches a launch's description, in which the reason for a failure may follow the id.

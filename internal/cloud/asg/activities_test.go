@@ -65,7 +65,7 @@ func TestReadingAnActivity(t *testing.T) {
 		client, _ := answering(http.StatusOK, result("DescribeScalingActivities", fmt.Sprintf(`<Activities><member>
 			<StatusCode>%s</StatusCode><Description>%s</Description><StatusMessage>%s</StatusMessage><Cause>%s</Cause>
 		</member></Activities>`, test.status, test.description, test.message, test.cause)))
-		got, err := client.Activities(t.Context(), "eks-web", time.Time{})
+		got, err := client.History("eks-web").Since(t.Context(), time.Time{})
 		if diff := cmp.Diff([]group.Activity{test.want}, got); err != nil || diff != "" {
 			t.Errorf("%s: %v (-want +got):\n%s", name, err, diff)
 		}

@@ -71,10 +71,11 @@ func fitForPayload(root string, parameters []settings.Parameter) bool {
 	return true
 }
 
-// followsUpdate reports whether the decision only watches EKS at work, which no setting can stop.
+// followsUpdate reports whether the decision only watches EKS at work or its surplus leaving, which no setting can stop.
 func (d decided) followsUpdate() bool {
 	step, op := d.action.Step, d.action.State.Operation
-	return (step == machine.WaitForUpdate || step == machine.WaitForLastBatch) && byEKS(op)
+	pacing := step == machine.WaitForLeavers && d.action.State.Removal.Pacing != nil
+	return (step == machine.WaitForUpdate || step == machine.WaitForLastBatch || pacing) && byEKS(op)
 }
 
 // wait is the pause before the next turn. In a fleet with many slots, each update is looked at less often.

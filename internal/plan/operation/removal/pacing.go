@@ -123,7 +123,10 @@ func (p pacer) awaitGap(in decision.Input, hasNext, nextIsEmpty bool) decision.R
 	leaving := slices.ContainsFunc(in.ASG.Instances, group.Instance.Leaving)
 	switch {
 	case hasNext && left > 0:
-		return decision.Wait(machine.WaitForLeavers, min(left, decision.PollSlow), "the pods that last moved need time to start")
+		if in.Group.Status == group.Updating {
+			left = min(left, decision.PollSlow) // EKS may yet move the sizes.
+		}
+		return decision.Wait(machine.WaitForLeavers, left, "the pods that last moved need time to start")
 	case unpicked && since < leaveWithin, hasNext && leaving && since < hookWithin:
 		return decision.Wait(machine.WaitForLeavers, decision.PollMedium, "the last batch has yet to leave")
 	}
