@@ -13,10 +13,12 @@ linters:
     - depguard
     - durationcheck
     - errorlint
+    - gocognit
     - gocritic
     - godox
     - gosec
     - intrange
+    - lll
     - nilerr
     - nolintlint
     - revive
@@ -59,9 +61,13 @@ linters:
             - {pkg: github.com/nodetend/nodetend/internal/sim, desc: what is deployed must not depend on what tests it}
     errcheck:
       exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln, (io.Closer).Close]
+    gocognit:
+      min-complexity: 20
     gosec:
       excludes:
         - G104 # errcheck's job
+    lll:
+      line-length: 140
     nolintlint:
       require-explanation: true
       require-specific: true

@@ -105,7 +105,8 @@ func (m *moment) Set(text string) error {
 		}
 	}
 	var ok bool
-	if m.ago, ok = settings.ParseDuration(m.text); !ok || m.ago == 0 {
+	m.ago, ok = settings.ParseDuration(m.text)
+	if !ok || m.ago == 0 {
 		return errors.New("expected a day such as 2026-03-01, a time such as 2026-03-01T09:00, or a duration such as 7d")
 	}
 	return nil

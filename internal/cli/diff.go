@@ -58,7 +58,8 @@ func (a *app) diffCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if a.show(d, func() { printDifference(a.out, d) }); len(d.Changes) > 0 {
+			a.show(d, func() { printDifference(a.out, d) })
+			if len(d.Changes) > 0 {
 				return errFailed
 			}
 			return nil

@@ -144,7 +144,8 @@ func (f *fleet) addSite(site hub.Site, only group.Ref) {
 	for _, name := range slices.Sorted(maps.Keys(site.Clusters)) {
 		for _, row := range site.Clusters[name].Groups {
 			g := row.Status
-			if g.Reported(row.Stage.At, f.now); qualify(&g.Group) {
+			g.Reported(row.Stage.At, f.now)
+			if qualify(&g.Group) {
 				f.groups = append(f.groups, g)
 			}
 		}

@@ -146,6 +146,7 @@ func problemFields(p status.Problem) (f fields) {
 	f.add(phrase.Capital(string(p.State)), terminal.Bad, phrase.Sentences(p.Cause, p.Detail))
 	f.add("Do", terminal.Normal, p.Advice)
 	f.add("Run", terminal.Strong, p.Command)
+	f.add("Code", terminal.Quiet, string(p.Code))
 	return f
 }
 

@@ -22,6 +22,7 @@ var (
 	ParametersWithoutGroup = lasting(Entry{
 		Code: "parameters-without-group", Notice: notice.SettingRejected, Topic: NameArea + "unknown", Cause: "{why}",
 		Says: "{rejection}.",
+		Run:  "nodetend status {cluster}",
 	})
 	ApplyCutOff = lasting(Entry{
 		Code: "apply-cut-off", Severity: Blocked, After: 15 * time.Minute,
@@ -41,13 +42,13 @@ var (
 	NoSuchGroup = lasting(Entry{
 		Code: "no-such-group", Severity: Missing,
 		Says: "{why}",
-		Then: "Delete its parameters with nodetend unset, or look for the right name.",
+		Then: "Delete its parameters with nodetend unset. If the name is misspelt, the command lists the right ones.",
 		Run:  "nodetend status {cluster}",
 	})
 	NameShared = lasting(Entry{
 		Code: "name-shared", Severity: Blocked, Notice: notice.EditWaiting, Topic: NameArea + "shared",
 		Says: "All work waits, because the name means {count} node groups: {names}.",
-		Then: "Delete all but one, or change their tag {tag}.",
+		Then: "Delete all but one, or change their tag {tag}. The work then goes on by itself.",
 		Run:  "nodetend status {group}",
 	})
 	Unhealthy = lasting(Entry{
@@ -59,7 +60,7 @@ var (
 	GroupFailed = lasting(Entry{
 		Code: "group-failed", Severity: Degraded,
 		Says: "The group is {status}.",
-		Then: "Delete the node group.",
+		Then: "The command shows what EKS found. Put that right, and delete the node group.",
 		Run:  describeGroup,
 	})
 	GroupUnread = lasting(Entry{
@@ -76,8 +77,9 @@ var (
 	StepFailed = lasting(Entry{
 		Code: "step-failed", Severity: Failed, Notice: notice.StepFailed, Topic: "failure", Cause: "{name}",
 		Says: "[Execution {execution} failed][: {error}][ (error {name}).][The last execution failed.{?earlier}]",
-		Then: "Each sweep takes the work up again. If it keeps failing, look for a right that a boundary or an organisation policy denies.",
-		Run:  "nodetend history {group} --type step-failed",
+		Then: "The nodes stay as they are, and each sweep takes the work up again. If it keeps failing, " +
+			"look for a right that a boundary or an organisation policy denies.",
+		Run: "nodetend history {group} --type step-failed",
 	})
 )
 

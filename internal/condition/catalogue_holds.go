@@ -68,14 +68,14 @@ var (
 	ReleaseMoved = hold(Entry{
 		Code: "release-moved", Severity: Drifted, Notice: notice.DriftDetected, Topic: RolloutArea + "conflict", AlwaysAsked: true,
 		Says: "someone else moved the group from {was} to {is}, and it stays there until {parameter} is written again",
-		Then: "To accept the change, write what the group has instead.",
+		Then: "The command writes the setting again, which undoes their change. To accept it, write what the group has instead.",
 		Run:  "nodetend set {level} release={value}",
 	})
 	ShapeChanged = hold(Entry{
 		Code: "shape-changed", Severity: Drifted, Notice: notice.DriftDetected,
 		Topic: RolloutArea + "{setting}", Cause: "{edit}", AlwaysAsked: true,
 		Says: "someone else has changed the group's {setting}, and it stays so until {parameter} is written again",
-		Then: "To accept the change, write what the group has instead.",
+		Then: "The command writes the setting again, which undoes their change. To accept it, write what the group has instead.",
 		Run:  "nodetend set {level} {setting}={value}",
 	})
 )
@@ -95,19 +95,19 @@ var (
 	EmptyLeader      = hold(Entry{
 		Code: "empty-leader", Severity: Blocked, Notice: notice.UpdateBlocked, AlwaysAsked: true,
 		Says: "{leader} has no node, so nothing is soaking {what}",
-		Then: "Give that group a node, or take it out of after.",
+		Then: "Give that group a node, or take it out of the setting after.",
 		Run:  "nodetend get {group} after",
 	})
 	IdleLeader = hold(Entry{
 		Code: "idle-leader", Severity: Blocked, Notice: notice.UpdateBlocked, AlwaysAsked: true,
 		Says: "{leader} has not run it yet, and takes no new release by itself",
-		Then: "Update that group, or list the others in after.",
+		Then: "Update that group, or list only the others in the setting after.",
 		Run:  "nodetend get {group} after",
 	})
 	StagesUnusable = hold(Entry{
 		Code: "after", Severity: Blocked,
 		Says: "{why}",
-		Then: "Put that group right, or take it out of after.",
+		Then: "Put that group right, or take it out of the setting after.",
 		Run:  "nodetend get {group} after",
 	})
 	NoReport = hold(Entry{
@@ -118,7 +118,7 @@ var (
 	})
 	BuildBlocked = hold(Entry{
 		Code: "blocked", Severity: Blocked, Notice: notice.ReleaseBlocked, Topic: RolloutArea + "blocked/{blockedBuild}", AlwaysAsked: true,
-		Says: "it is blocked, because {cause}",
+		Says: "{cause}, so the build is blocked",
 		Then: "The group stays on what it runs. If the build is not to blame, [pin it or{?unpinned}]" +
 			"[write the setting again or{?pinned}] run nodetend unblock {name}[ at {site}]. Otherwise deny it.",
 		Run: "nodetend rollback {build}",
@@ -126,7 +126,7 @@ var (
 	ShapeBlocked = hold(Entry{
 		Code: "shape-blocked", Severity: Blocked, Notice: notice.ReleaseBlocked,
 		Topic: RolloutArea + "blocked/{blockedBuild}", AlwaysAsked: true,
-		Says: "it is blocked, because {cause}",
+		Says: "{cause}, so the build is blocked",
 		Then: "Ask for something else. If the alarm had another cause, write the setting again, or clear the block.",
 		Run:  "nodetend unblock {build}",
 	})
@@ -163,7 +163,7 @@ var (
 	})
 	NotUndone = hold(Entry{
 		Code: "undo", Severity: Blocked,
-		Says: "its last try has yet to be undone",
+		Says: "nodetend could not yet undo its last try",
 		Then: fixFirst + retryThen,
 		Run:  retryRun,
 	})
@@ -196,6 +196,7 @@ var (
 		Code: "short", After: ShortFor, Notice: notice.UpdateBlocked, Cause: once,
 		Says: "only {serving} of the group's {nodes} are in service",
 		Then: "It starts once they are, or desired is lowered.",
+		Run:  "nodetend status {group}",
 	})
 	Undrainable = hold(Entry{
 		Code: "drain", Severity: Blocked, Notice: notice.DrainBlocked, Cause: "{to} {findings}",

@@ -6,7 +6,7 @@ const (
 	// byEntry names the starts and ends of a schedule that are behind an edit.
 	byEntry = "[ This is {entries}.]"
 	// editHeld comes before the advice of a command that is a size edit.
-	editHeld = "[Size edits wait until you run nodetend set {pausedAt} paused=updates. ]" +
+	editHeld = "[A pause holds size edits. To let them through and still hold updates, run nodetend set {pausedAt} paused=updates. ]" +
 		"[No size edit is applied while dry-run is on. {?dryRun}]"
 	drained   = "[ The nodes were drained first.{?drained}][ Disruption budgets were not consulted, because drain is off.{?undrained}]"
 	toApply   = "To apply it, {how}."
@@ -17,8 +17,8 @@ const (
 var (
 	Scaled = event(Entry{
 		Code: "scaled", Notice: notice.Scaled,
-		Says: "Scaled from {before} to {after} (min/desired/max)." + byEntry + drained +
-			"[ The extra nodes of the work under way come on top.{?withExtra}]",
+		Says: "Scaled from {before} to {after} (min/desired/max)." + byEntry + drained + "[ The extra nodes of the work under way come " +
+			"on top.{?withExtra}]",
 	})
 	NoChangeNeeded = event(Entry{
 		Code: "edit-changes-nothing", Notice: notice.EditSkipped,
@@ -48,12 +48,12 @@ var (
 	})
 	MaxIsNoCut = event(Entry{
 		Code: "max-is-no-cut", Notice: notice.EditSkipped, Pages: true,
-		Says: "max went from {was} to {is}, which is no cut, so it removes none of the {nodes}.",
+		Says: "max went from {was} to {is}, which does not lower it, so it removes none of the {nodes}.",
 		Then: toApply,
 	})
 	DesiredIsNoCut = event(Entry{
 		Code: "desired-is-no-cut", Notice: notice.EditSkipped,
-		Says: "desired went from {was} to {is}, which is no cut, so the group keeps its {nodes}.",
+		Says: "desired went from {was} to {is}, which does not lower it, so the group keeps its {nodes}.",
 		Then: "Write ={is} for exactly {is}.",
 	})
 	EditSuperseded = event(Entry{
@@ -69,6 +69,8 @@ var (
 		Code: "nodes-have-not-come", Notice: notice.CapacityShort,
 		Says:   "Only {serving} of {nodes} are in service {waited} after the edit.",
 		Detail: launchDetail,
+		Then:   "Pods that need those nodes stay Pending. Raise the quota that it names, or use other instance types or zones.",
+		Run:    "nodetend status {group}",
 	})
 	DesiredNotPutBack = event(Entry{
 		Code: "desired-not-put-back", Notice: notice.CapacityShort,
@@ -80,7 +82,7 @@ var (
 		Code: "desired-put-back", Notice: notice.CapacityRepaired, Topic: "lag", Cause: "{update}", Stays: true,
 		Says: "With the edit of {edit}, desired fell from {was} to {is}, because[ EKS wrote its outdated copy of it{?lagged}]" +
 			"[ it had been raised while EKS was applying the edit{?overwritten}].",
-		Then: "It is being put back.",
+		Then: "It is being put back. Any node that left meanwhile was not drained.",
 	})
 )
 
@@ -123,6 +125,7 @@ var (
 		Code: "sizes-rejected", Notice: notice.SettingRejected, Topic: "refusal", Cause: "{id}", Stays: true,
 		Says: "AWS rejected {edit}: {error}.",
 		Then: "Write sizes that it accepts.",
+		Run:  "nodetend scale {group} --min MIN --desired DESIRED --max MAX",
 	})
 	CutGivenUp = lasting(Entry{
 		Code: "cut-given-up", Severity: Blocked,

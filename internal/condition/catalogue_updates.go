@@ -22,11 +22,16 @@ var (
 		Says: "The update[ to {to}] finished after {took}.[ {left}]",
 		Then: "[The group no longer has a node in {lostZones}, so a pod with a volume there can't run on it.]",
 	})
-	UpdateFailed = event(Entry{Code: "update-failed", Notice: notice.UpdateFailed, Says: failedSays})
-	TryFailed    = event(Entry{
+	UpdateFailed = event(Entry{
+		Code: "update-failed", Notice: notice.UpdateFailed,
+		Says: failedSays,
+		Run:  "nodetend status {group}",
+	})
+	TryFailed = event(Entry{
 		Code: "try-failed", Notice: notice.UpdateFailed,
 		Says: failedSays,
 		Then: "That was try {try} of {tries}. The next is after {next}[, once the extra nodes are gone or desired is written{?extraNodes}].",
+		Run:  "nodetend status {group}",
 	})
 	LastTryFailed = event(Entry{
 		Code: "last-try-failed", Notice: notice.UpdateFailed,
@@ -45,8 +50,12 @@ var (
 		Code: "group-deleted", Notice: notice.UpdateFailed,
 		Says: "The node group {name} was deleted during its update. Nothing is left to clean up.",
 	})
-	ASGDeleted = event(Entry{Code: "asg-deleted", Notice: notice.UpdateFailed, Says: "The update is over, because {why}."})
-	BatchHeld  = event(Entry{
+	ASGDeleted = event(Entry{
+		Code: "asg-deleted", Notice: notice.UpdateFailed,
+		Says: "The update is over, because {why}.",
+		Run:  "nodetend status {group}",
+	})
+	BatchHeld = event(Entry{
 		Code: "batch-held", Notice: notice.UpdateBlocked,
 		Says: "The update to {to} stops before its next batch, because {why}.",
 		Then: "It goes on [after {until}][by itself once it may{?noEnd}].[ Until then {replacement} runs beside {old}. " +
@@ -56,11 +65,13 @@ var (
 		Code: "batch-not-drained", Notice: notice.DrainBlocked,
 		Says: "The outdated nodes were not drained: {why}.",
 		Then: "None of them is removed, and nodetend's cordons come off.",
+		Run:  "nodetend status {group}",
 	})
 	OldGroupNotDrained = event(Entry{
 		Code: "old-group-not-drained", Notice: notice.DrainBlocked,
 		Says: "{old} was not drained: {why}.",
 		Then: "The replacement is being undone.",
+		Run:  "nodetend status {group}",
 	})
 )
 
@@ -96,6 +107,7 @@ var (
 		Code: "surplus-stays", Notice: notice.DrainBlocked,
 		Says: "The surplus was not drained: {why}.",
 		Then: "The surplus nodes stay, and nodetend's cordons come off.",
+		Run:  "nodetend status {group}",
 	})
 	ShrinkDisturbed = event(Entry{
 		Code: "shrink-disturbed", Notice: notice.CapacityRepaired,
@@ -107,6 +119,7 @@ var (
 		Code: "repair-refused", Notice: notice.CapacityShort,
 		Says: "{error}.",
 		Then: "Write the sizes that the group should have.",
+		Run:  "nodetend scale {group} --min MIN --desired DESIRED --max MAX",
 	})
 )
 
@@ -117,6 +130,8 @@ var (
 	CannotResume   = lasting(Entry{
 		Code: "cannot-resume", Notice: notice.UpdateBlocked, Topic: "resume", Cause: "{began} {why}",
 		Says: "The update to {to} can't go on: {why}.",
+		Then: "Its nodes stay as they are, old and new.",
+		Run:  "nodetend status {group}",
 	})
 	OldGroupResized = lasting(Entry{
 		Code: "old-group-resized", Notice: notice.DriftDetected, Topic: "old-group", Cause: "{update}", Stays: true,
@@ -145,7 +160,7 @@ var (
 		Code: "drain-stuck", Severity: Blocked,
 		Says:   "The drain has made no progress since {since}.",
 		Detail: clusterSays,
-		Then:   "Fix what it names, or the drain is given up on {deadline}.",
+		Then:   "The pods that can't be evicted keep running. Fix what it names, or the drain is given up on {deadline}.",
 		Run:    lookAtPods,
 	})
 	EvictionsStuck = lasting(Entry{
@@ -180,6 +195,7 @@ func undoPutOff(code Code, kind notice.Type) *Entry {
 		Code: code, Notice: kind, Topic: "undo", Cause: "{began}", Stays: true,
 		Says: "{error}.",
 		Then: "It is tried every hour. Until then the group takes size edits, and no update.",
+		Run:  "nodetend status {group}",
 	})
 }
 
@@ -251,7 +267,7 @@ var (
 		Then: "[{build} is blocked for {halts}, until `nodetend unblock {build}`.][A recycle or replacement stops while an alarm is " +
 			"firing.{?stops}][Nothing is undone.{?stays}][Nothing is undone, and groups that follow this one do not take the build. " +
 			"To go back, run `nodetend rollback {build}`.{?followersWait}][ The replacement is undone, " +
-			"unless the old group is being deleted already. After that there is no way back.{?undone}][ The group is not rolled back, " +
+			"unless the old group is being deleted already. After that it can't be undone.{?undone}][ The group is not rolled back, " +
 			"because {noRollback}.][ The group goes back to {back}][ as soon as that update has ended{?afterUpdate}][, although {although}]" +
 			"[.{?back}]",
 	})
@@ -264,15 +280,18 @@ var (
 		Code: "rollback-given-up", Notice: notice.UpdateBlocked,
 		Says: "The group was not rolled back to {back}, because {why}.",
 		Then: "{build} stays blocked.",
+		Run:  "nodetend status {group}",
 	})
 	RollbackHeld = lasting(Entry{
 		Code: "rollback-held", Notice: notice.UpdateBlocked, Topic: RolloutArea + "way-back", Cause: "{goal} {hold}",
 		Says: "The rollback to {to} waits[ until {until}]: {why}.",
+		Then: "The nodes stay on what they run until then.",
+		Run:  "nodetend status {group}",
 	})
 	RollbackAfterWork = lasting(Entry{
 		Code: "rollback-after-work", Notice: notice.UpdateBlocked, Topic: "way-back", Cause: "{goal}", Stays: true,
 		Says: "The rollback waits, because [EKS can't stop the update to {updating}][EKS is deleting the old group{?deleting}]" +
-			"[the update to {undoing} has yet to be undone].",
+			"[nodetend could not yet undo the update to {undoing}].",
 		Then: "It starts when that ends.",
 	})
 	AlarmUnanswered = notGoneBack("alarm-unanswered", Degraded)
@@ -282,7 +301,7 @@ var (
 func notGoneBack(code Code, severity Severity) *Entry {
 	return lasting(Entry{
 		Code: code, Severity: severity,
-		Says: "The group has not gone back, although {cause}.",
+		Says: "The group has not been rolled back, although {cause}.",
 		Then: deniedThen + "[To go back, write the image or instance-type that the group had. {?shape}][If {blamed} is not to blame, " +
 			"run nodetend unblock {build}.]",
 		Run: deniedRun + "[nodetend history {group}{?shape}]",

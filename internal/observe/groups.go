@@ -65,7 +65,8 @@ func (v *View) named(ctx context.Context, ref group.Ref) ([]group.Nodegroup, err
 		}
 	}
 	found, complete, err := v.among(ctx, ref, names)
-	if delete(v.matches, ref); complete {
+	delete(v.matches, ref)
+	if complete {
 		for _, nodegroup := range found {
 			match.Names = append(match.Names, nodegroup.Name)
 		}
@@ -100,8 +101,9 @@ func (v *View) among(ctx context.Context, ref group.Ref, names []string) (found 
 	var failure error
 	for _, name := range names {
 		nodegroup, err := v.Nodegroup(ctx, ref.Cluster, name)
+		mayReplace := v.prefetched == nil && strings.HasPrefix(name, ref.Name+"-")
 		switch {
-		case err != nil && (name == ref.Name || v.prefetched == nil && strings.HasPrefix(name, ref.Name+"-")):
+		case err != nil && (name == ref.Name || mayReplace):
 			return nil, false, err
 		case err != nil:
 			failure = err
@@ -115,8 +117,8 @@ func (v *View) among(ctx context.Context, ref group.Ref, names []string) (found 
 	return found, failure == nil, nil
 }
 
-// lives returns the groups that a name means, and those of running work, with their ASGs.
-func (v *View) lives(ctx context.Context, ref group.Ref, s settings.Settings, stored state.State) ([]group.Live, error) {
+// nodegroupsOf returns the managed groups that a name means, and those of running work.
+func (v *View) nodegroupsOf(ctx context.Context, ref group.Ref, stored state.State) ([]group.Nodegroup, error) {
 	nodegroups, err := v.named(ctx, ref)
 	if err != nil {
 		return nil, err
@@ -134,9 +136,19 @@ func (v *View) lives(ctx context.Context, ref group.Ref, s settings.Settings, st
 			nodegroups = append(nodegroups, nodegroup)
 		}
 	}
+	return nodegroups, nil
+}
+
+// lives returns those groups with their ASGs, and any self-managed group.
+func (v *View) lives(ctx context.Context, ref group.Ref, s settings.Settings, stored state.State) ([]group.Live, error) {
+	nodegroups, err := v.nodegroupsOf(ctx, ref, stored)
+	if err != nil {
+		return nil, err
+	}
 	lives := make([]group.Live, len(nodegroups))
 	for i, nodegroup := range nodegroups {
-		if lives[i].Nodegroup = nodegroup; nodegroup.ASG == "" {
+		lives[i].Nodegroup = nodegroup
+		if nodegroup.ASG == "" {
 			continue
 		}
 		if lives[i].ASG, err = v.DescribeASG(ctx, nodegroup.ASG); err != nil {

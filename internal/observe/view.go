@@ -56,7 +56,8 @@ func NewReader(cfg aws.Config, root, table string, now func() time.Time) *Reader
 
 // Join makes the reader a site of a hub. With no ARN it only has the name.
 func (r *Reader) Join(cfg aws.Config, site, hubARN string) (err error) {
-	if r.Site = site; hubARN != "" {
+	r.Site = site
+	if hubARN != "" {
 		r.Hub, err = hub.New(cfg, hubARN)
 	}
 	return err
@@ -174,7 +175,8 @@ func (v *View) Settings(ctx context.Context, ref group.Ref) (settings.Settings, 
 	}
 	for _, level := range ref.Levels() {
 		for _, supposed := range v.supposed[level] {
-			if all = slices.DeleteFunc(all, func(p settings.Parameter) bool { return p.Name == supposed.Name }); supposed.Value != "" {
+			all = slices.DeleteFunc(all, func(p settings.Parameter) bool { return p.Name == supposed.Name })
+			if supposed.Value != "" {
 				all = append(all, supposed)
 			}
 		}

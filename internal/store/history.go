@@ -92,7 +92,8 @@ func (s *Store) notices(ctx context.Context, pk string, f Filter) (notices []not
 		if err := i.Decode(&n); err != nil || !f.Admits(n.Type) {
 			return err
 		}
-		if notices = append(notices, n); len(notices) == f.Limit {
+		notices = append(notices, n)
+		if len(notices) == f.Limit {
 			return table.ErrEnough
 		}
 		return nil

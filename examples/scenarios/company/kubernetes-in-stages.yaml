@@ -1,6 +1,6 @@
 about: >-
   Production's control plane jumps two versions, and its Bottlerocket group goes straight there on the release that it has, once staging
-  has soaked that version. An alarm afterwards halts, since there is no way back.
+  has soaked that version. An alarm afterwards halts, since a version can't be rolled back.
 run: 5h
 groups:
   staging/web: {size: 1/1/3, ami-type: BOTTLEROCKET_x86_64, release: 1.52.0-29cc92cc}

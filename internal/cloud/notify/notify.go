@@ -96,8 +96,8 @@ func (c *Client) putEvent(ctx context.Context, detail Detail) error {
 func (c *Client) mail(ctx context.Context, n notice.Notice) error {
 	// SNS takes fewer than 100 characters. Names in Parameter Store are ASCII.
 	subject := fmt.Sprintf("%.99s", fmt.Sprintf("nodetend: %s, %v", n.Type, n.Group.At(c.stack.Site)))
-	body := fmt.Sprintf("%s\n\nGroup: %v\nTime: %s\nSettings: %s/%v/",
-		n.Message, n.Group.At(c.stack.Site), phrase.Clock(n.Time), c.stack.Root, n.Group)
+	body := fmt.Sprintf("%s\n\nGroup: %v\nTime: %s\nSettings: %s/%v/\nCode: %s",
+		n.Message, n.Group.At(c.stack.Site), phrase.Clock(n.Time), c.stack.Root, n.Group, n.Code)
 	_, err := c.topics.Publish(ctx, &sns.PublishInput{TopicArn: &c.stack.Topic, Subject: &subject, Message: &body})
 	return err
 }

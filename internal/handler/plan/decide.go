@@ -42,12 +42,15 @@ func (h function) decide(ctx context.Context, view *observe.View, in machine.Pay
 	now := h.reader.Now().UTC()
 	if last := in.Defaults; last != nil && last.Pokes == lease.Pokes && now.Sub(last.At) < waitOnDefaults {
 		d, err := decideOn(view.SnapshotUnder(ctx, in.Group, last.Parameters))
-		if err != nil || d.followsUpdate() || d.action.Call == nil && now.Sub(last.At) < reportOnDefaults {
+		onlyReports := d.action.Call == nil && now.Sub(last.At) < reportOnDefaults
+		if err != nil || d.followsUpdate() || onlyReports {
 			return d, err
 		}
 	}
 	d, err := decideOn(view.Snapshot(ctx, in.Group))
-	if d.defaults = nil; err != nil || !byEKS(d.snapshot.State.Operation) && !byEKS(d.action.State.Operation) {
+	d.defaults = nil
+	updating := byEKS(d.snapshot.State.Operation) || byEKS(d.action.State.Operation)
+	if err != nil || !updating {
 		return d, err
 	}
 	defaults, err := view.Defaults(ctx, in.Group)
@@ -64,7 +67,8 @@ func fitForPayload(root string, parameters []settings.Parameter) bool {
 	const mostBytes = 16 << 10
 	size := 0
 	for _, p := range parameters {
-		if size += len(p.Name) + len(p.Value); size > mostBytes || settings.Check(root, p) != nil {
+		size += len(p.Name) + len(p.Value)
+		if size > mostBytes || settings.Check(root, p) != nil {
 			return false
 		}
 	}

@@ -62,7 +62,8 @@ func (h function) poll(ctx context.Context, _ events.EventBridgeEvent) (Summary,
 // follow stores a new release before it announces it, since dispatch reacts by reading the table.
 func (h function) follow(ctx context.Context, known release.History) error {
 	pointer, err := h.params.Recommended(ctx, known.Channel)
-	if err != nil || pointer.Name == "" || pointer.Name == known.Announced && pointer.Name == known.Recommended().Name {
+	unchanged := pointer.Name == known.Announced && pointer.Name == known.Recommended().Name
+	if err != nil || pointer.Name == "" || unchanged {
 		return err
 	}
 	history := known.Pointing(pointer)

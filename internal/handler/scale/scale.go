@@ -30,7 +30,8 @@ func (h function) scale(ctx context.Context, job handler.Job) (machine.Outcome, 
 		return h.asg.Resize(ctx, order)
 	}
 	outcome, err := h.eks.Resize(ctx, job.Group.Cluster, order)
-	if r := order.Resize; err != nil || outcome.Result != machine.Invalid || r.Min != nil && r.Desired != nil && r.Max != nil {
+	sentAll := order.Resize.Min != nil && order.Resize.Desired != nil && order.Resize.Max != nil
+	if err != nil || outcome.Result != machine.Invalid || sentAll {
 		return outcome, err
 	}
 	// EKS may have checked the call against its own copy of the other sizes, which lags the ASG's.

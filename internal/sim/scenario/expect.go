@@ -73,7 +73,8 @@ func (c *Count) UnmarshalText(text []byte) error {
 	if !ok || n < 0 || n > math.MaxInt32 {
 		return want
 	}
-	switch *c = (Count{int(n), int(n)}); parts[1] {
+	*c = (Count{int(n), int(n)})
+	switch parts[1] {
 	case "":
 	case "at least":
 		c.Most = math.MaxInt32

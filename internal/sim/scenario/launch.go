@@ -24,7 +24,8 @@ type ImageID string
 
 // UnmarshalText reads a well-formed id.
 func (id *ImageID) UnmarshalText(text []byte) error {
-	if *id = ImageID(text); !ec2.IsImageID(string(text)) {
+	*id = ImageID(text)
+	if !ec2.IsImageID(string(text)) {
 		return errors.New("an AMI id such as ami-0123456789abcdef0")
 	}
 	return nil

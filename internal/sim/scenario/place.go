@@ -103,7 +103,8 @@ func (l *Layout) reach(path, action string, step *Step) (sites []string, err err
 func (l *Layout) findRoom(path, name, given string) (site, local string, err error) {
 	if site, local, err = l.named(path, name, given); site == "" && err == nil {
 		cluster, _ := Split(local)
-		if site = l.Sites[0].site; len(l.Sites) > 1 {
+		site = l.Sites[0].site
+		if len(l.Sites) > 1 {
 			site, _, err = l.find(path, aCluster, cluster, "")
 		}
 	}
@@ -133,7 +134,8 @@ func (l *Layout) find(path, kind, name, given string) (site, local string, err e
 
 // named returns the site that is given or in the name, if there is one.
 func (l *Layout) named(path, name, given string) (site, local string, err error) {
-	switch site, local = SplitSite(name); {
+	site, local = SplitSite(name)
+	switch {
 	case site == "":
 	case l.Site(site) == nil:
 		err = l.whole.Errorf(path, "found %s; expected the site %s", yamlfile.Quote(name), alternatives(l.names()))

@@ -138,7 +138,8 @@ func over[T any](shared, own Map[T]) Map[T] {
 func (l *Layout) shareSteps() error {
 	count := 0
 	for _, placed := range l.Steps {
-		if count += len(placed.Sites); count > MaxSteps {
+		count += len(placed.Sites)
+		if count > MaxSteps {
 			return l.whole.Errorf("steps", "found over %d steps, each counted at every site that it reaches; expected fewer", MaxSteps)
 		}
 		for _, name := range placed.Sites {

@@ -49,7 +49,8 @@ var quantitySyntax = regexp.MustCompile(`^\d{1,6}(\.\d{1,3})?(m|Ki|Mi|Gi|M|G)?$`
 
 // UnmarshalText reads 2, 500m, 256Mi and the like.
 func (q *Quantity) UnmarshalText(text []byte) error {
-	if *q = Quantity(text); !quantitySyntax.Match(text) {
+	*q = Quantity(text)
+	if !quantitySyntax.Match(text) {
 		return errors.New("a quantity such as 2, 500m or 256Mi")
 	}
 	return nil
@@ -88,7 +89,8 @@ func (c checker) workloads(pods *int) error {
 		if w.Controller == kubernetes.DaemonSet {
 			w.Replicas = g.Size.Desired
 		}
-		switch *pods += w.Replicas; {
+		*pods += w.Replicas
+		switch {
 		case !workloadName.MatchString(entry.Key):
 			return c.Errorf(path, "found %s; expected up to 50 small letters, digits and hyphens", yamlfile.Quote(entry.Key))
 		case !exists:

@@ -89,7 +89,6 @@ func (s Remover) LetGo(in decision.Input) decision.Result {
 	}
 	// Choosing anew for each batch keeps the zones level, even if a raise ends the removal half way.
 	candidates := s.Candidates(in, Goal{Only: func(i group.Instance) bool { return slices.Contains(held, i.ID) }})
-	describe(candidates, in.Activities(), group.Inspection{})
 	batch, _ := Choose(candidates, group.Sizes{Desired: len(candidates) - nodes}, nil) // Enough are free.
 	return s.setProtection(in, machine.Unprotect, batch.Remove, "%s may go now")
 }

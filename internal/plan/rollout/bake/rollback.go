@@ -45,7 +45,7 @@ func whyNoRollback(in decision.Input, back *state.Rollback, block release.Block)
 	})
 	switch _, known := implied(in.Settings, back); {
 	case c.Kubernetes != "":
-		return fmt.Sprintf("there is no way back from Kubernetes %s to %s", c.Kubernetes, c.FromKubernetes)
+		return fmt.Sprintf("EKS can't take a group from Kubernetes %s back to %s", c.Kubernetes, c.FromKubernetes)
 	case !known || c.Release == c.From:
 		return "nodetend does not know a release, image or instance type that would undo this update"
 	case rewritten(in.Settings, c, block.Fired) != "":
