@@ -19,7 +19,7 @@ func TestATemplateLeavesOutWhatIsAbsentAndReadsNoArgumentAsTemplate(t *testing.T
 	const template = "a {x}[, b {y}][, c{?mark}]"
 	for want, args := range map[string][]any{
 		"a 0":                {"x", 0, "y", "", "mark", false},
-		"a 1h, b p, q, c": {"x", time.Hour, "y", []string{"p", "q"}, "mark", true},
+		"a 1h, b p, q, c":    {"x", time.Hour, "y", []string{"p", "q"}, "mark", true},
 		"a {y} [z], b [{x}]": {"x", "{y} [z]", "y", "[{x}]"},
 		"a":                  {"x", time.Time{}},
 	} {

@@ -45,7 +45,7 @@ type Route[R any] func(R, context.Context, json.RawMessage) error
 
 // Typed makes a route of a method, which gets the input as its own type.
 func Typed[R, In any](serve func(R, context.Context, In) error) Route[R] {
-	return func(receiver R, ctx context.Context, data json.RawMessage) error { //nolint:revive // A method expression has its receiver first.
+	return func(receiver R, ctx context.Context, data json.RawMessage) error {
 		var in In
 		if err := json.Unmarshal(data, &in); err != nil {
 			return fmt.Errorf("reading the input: %w", err)

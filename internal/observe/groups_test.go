@@ -84,7 +84,8 @@ func TestAMatchIsKeptUntilTheClusterChanges(t *testing.T) {
 		t.Helper()
 		look := c.look()
 		look.Assume(web, match)
-		if got, err := namesOf(t, look); err != nil || !slices.Equal(got, want) || !slices.Equal(slices.Sorted(slices.Values(c.described)), described) {
+		got, err := namesOf(t, look)
+		if err != nil || !slices.Equal(got, want) || !slices.Equal(slices.Sorted(slices.Values(c.described)), described) {
 			t.Errorf("got %v, %v after describing %v; want %v after %v", got, err, c.described, want, described)
 		}
 		match = look.Match(web)

@@ -13,14 +13,12 @@ import (
 	"github.com/nodetend/nodetend/internal/state"
 )
 
-func autoscaledTo(nodes int) setup {
-	return func(f *fixture) {
-		to := f.live.ASG.Sizes
-		to.Desired = nodes
-		raise := group.SizeChange{At: f.now, Call: group.SetDesired, From: f.live.ASG.Sizes.Desired, To: to}
-		f.facts.History = []group.Activity{{Started: f.now, Changes: []group.SizeChange{raise}}}
-		f.resize(to)
-	}
+func autoscaledToNine(f *fixture) {
+	to := f.live.ASG.Sizes
+	to.Desired = 9
+	raise := group.SizeChange{At: f.now, Call: group.SetDesired, From: f.live.ASG.Sizes.Desired, To: to}
+	f.facts.History = []group.Activity{{Started: f.now, Changes: []group.SizeChange{raise}}}
+	f.resize(to)
 }
 
 func installedNow(f *fixture) { f.facts.Created = f.now.Add(time.Second) }
@@ -73,18 +71,18 @@ var editCases = map[string]struct {
 	"a raise from before the install": {script{write("max=20"), installedNow}, "2/6/20", scaledTo("2/6/20")},
 
 	"a first value below an autoscaler's": {
-		script{autoscaledTo(9), write("desired=4")}, "2/9/12", told{condition.FirstValueSkipped.With("autoscaled", true)},
+		script{autoscaledToNine, write("desired=4")}, "2/9/12", told{condition.FirstValueSkipped.With("autoscaled", true)},
 	},
 	"a first value, with no history": {script{noHistory, write("desired=4")}, "", told{condition.FirstValueSkipped.With("error", "denied")}},
-	"an exact first value":           {script{autoscaledTo(9), write("desired==4")}, "2/4/12", scaledTo("2/4/12")},
+	"an exact first value":           {script{autoscaledToNine, write("desired==4")}, "2/4/12", scaledTo("2/4/12")},
 	"desired is no cut": {
-		script{write("desired=3"), ran, autoscaledTo(9), write("desired=4")}, "2/9/12", told{condition.DesiredIsNoCut.With("was", 3, "is", 4)},
+		script{write("desired=3"), ran, autoscaledToNine, write("desired=4")}, "2/9/12", told{condition.DesiredIsNoCut.With("was", 3, "is", 4)},
 	},
 	"nor is the same desired again": {
-		script{write("desired=3"), ran, autoscaledTo(9), write("desired=3")}, "2/9/12", told{condition.DesiredIsNoCut.With("was", 3, "is", 3)},
+		script{write("desired=3"), ran, autoscaledToNine, write("desired=3")}, "2/9/12", told{condition.DesiredIsNoCut.With("was", 3, "is", 3)},
 	},
 	"max is no cut": {
-		script{write("max=7"), ran, resized(2, 10, 12), write("max=8")}, "2/10/12",
+		script{write("max=7"), ran, resized(10, 12), write("max=8")}, "2/10/12",
 		told{condition.MaxIsNoCut.With("was", 7, "is", 8), condition.SizeDrifted.With("want", 8)},
 	},
 	"superseded": {
@@ -118,19 +116,19 @@ var editCases = map[string]struct {
 	},
 	"applied at its end": {script{mornings, ran, write("min=3"), ran, after(3 * time.Hour)}, "3/8/12", scaledTo("3/8/12")},
 
-	"drift is left": {script{write("max=12"), ran, resized(2, 6, 20)}, "2/6/20", told{condition.SizeDrifted.With("is", 20, "want", 12)}},
+	"drift is left": {script{write("max=12"), ran, resized(6, 20)}, "2/6/20", told{condition.SizeDrifted.With("is", 20, "want", 12)}},
 	"drift is reverted": {
-		script{write("max=12 drift=revert"), ran, resized(2, 6, 20)}, "", told{condition.SizeReverted.With("is", 20), condition.Scaled.With()},
+		script{write("max=12 drift=revert"), ran, resized(6, 20)}, "", told{condition.SizeReverted.With("is", 20), condition.Scaled.With()},
 	},
 	"but not while paused": {
-		script{write("max=12 drift=revert"), ran, write("paused=on"), resized(2, 6, 20)}, "2/6/20",
+		script{write("max=12 drift=revert"), ran, write("paused=on"), resized(6, 20)}, "2/6/20",
 		told{condition.SizeDrifted.With("why", "paused")},
 	},
 	"nor to a max that was never in force": {
 		script{write("max=9 drift=revert"), installedNow}, "",
 		told{condition.EditBeforeInstall.With(), condition.SizeDrifted.With("why", "never")},
 	},
-	"desired never drifts": {script{write("desired=6 drift=revert"), ran, resized(2, 9, 12)}, "2/9/12", nil},
+	"desired never drifts": {script{write("desired=6 drift=revert"), ran, resized(9, 12)}, "2/9/12", nil},
 
 	"the nodes come":       {script{write("desired=8"), ran, after(10 * time.Minute)}, "2/8/12", nil},
 	"they are not due yet": {script{write("desired=8"), ran, launchFailed, after(9 * time.Minute)}, "2/8/12", nil},

@@ -64,7 +64,7 @@ func TestThePhasesOfAReplacement(t *testing.T) {
 		{"it never is", state.AwaitingReady, script{notReady("i-001"), after(21 * time.Minute), took(machine.Inspect)},
 			machine.Repair, state.Aborting, nil},
 		{"all are Ready", state.AwaitingReady, script{took(machine.Inspect)}, machine.Inspect, state.Draining, nil},
-		{"the old group is raised", state.AwaitingReady, script{resized(2, 5, 5)}, machine.AddNodes, state.AwaitingReady, nil},
+		{"the old group is raised", state.AwaitingReady, script{resized(5, 5)}, machine.AddNodes, state.AwaitingReady, nil},
 		{"someone deletes the new one", state.AwaitingReady, script{replacementGone, took(machine.Repair)},
 			rests, state.Done, tryFailed("deleted web-2")},
 
@@ -91,7 +91,7 @@ func TestThePhasesOfAReplacement(t *testing.T) {
 			machine.WaitForNewNodes, state.AwaitingRoom, nil},
 		{"it is gone, so the new one stays", state.Aborting, script{oldGroupGone},
 			rests, state.Done, told{condition.TryFailed.With("left", "web-2")}},
-		{"the nodes never come", state.AwaitingRoom, script{resized(2, 5, 6), lastNodePending, after(21 * time.Minute)},
+		{"the nodes never come", state.AwaitingRoom, script{resized(5, 6), lastNodePending, after(21 * time.Minute)},
 			machine.Inspect, state.Reverting, nil},
 
 		{"the new group is still being made", state.Reverting, script{replacementIs(group.Creating)},

@@ -114,13 +114,13 @@ func TestThePhasesOfAnUpdateByEKS(t *testing.T) {
 			rests, state.Done, tryFailed("shop/cart")},
 
 		{"EKS has yet to end it", state.Shrunk, nil, machine.WaitForLastBatch, state.Shrunk, nil},
-		{"EKS steps down further", state.Shrunk, script{resized(2, 2, 5)}, machine.Repair, state.Shrunk, told{condition.ShrinkDisturbed.With()}},
+		{"EKS steps down further", state.Shrunk, script{resized(2, 5)}, machine.Repair, state.Shrunk, told{condition.ShrinkDisturbed.With()}},
 		{"EKS ends it", state.Shrunk, script{ended("")}, rests, state.Done, finished},
 
-		{"EKS has left too few", state.Repairing, script{resized(2, 2, 5)},
+		{"EKS has left too few", state.Repairing, script{resized(2, 5)},
 			machine.Repair, state.Repairing, told{condition.ShrinkDisturbed.With()}},
-		{"they are put back", state.Repairing, script{resized(2, 2, 5), took(machine.Repair)}, rests, state.Done, finished},
-		{"AWS refuses that", state.Repairing, script{resized(2, 2, 5), refused(machine.Repair, "denied")},
+		{"they are put back", state.Repairing, script{resized(2, 5), took(machine.Repair)}, rests, state.Done, finished},
+		{"AWS refuses that", state.Repairing, script{resized(2, 5), refused(machine.Repair, "denied")},
 			rests, state.Done, append(told{condition.RepairRefused.With()}, finished...)},
 		{"someone is resizing", state.Repairing, script{someoneResizes, running}, machine.WaitForEKS, state.Repairing, nil},
 		{"their sizes stand", state.Repairing, script{someoneResizes}, rests, state.Done, finished},

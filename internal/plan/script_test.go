@@ -48,9 +48,9 @@ func ran(f *fixture) {
 
 func after(d time.Duration) setup { return func(f *fixture) { f.now = f.now.Add(d) } }
 
-// resized is someone else's change of the sizes.
-func resized(least, desired, most int) setup {
-	return func(f *fixture) { f.resize(sizes(least, desired, most)) }
+// resized is someone else's change of desired and max, in a group whose min is 2.
+func resized(desired, most int) setup {
+	return func(f *fixture) { f.resize(sizes(2, desired, most)) }
 }
 
 func answers(result machine.Result) setup { return func(f *fixture) { f.answer = result } }

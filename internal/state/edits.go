@@ -69,6 +69,7 @@ type SizeValue struct {
 	Number int    `json:"number"`
 }
 
+// Settle notes that an edit has been applied, or passed over for good.
 func (f *SizeRecord) Settle(value SizeValue, inForce bool) {
 	f.Settled, f.InForce = value, inForce
 	if f.Waiting == value.Edit {
@@ -76,6 +77,7 @@ func (f *SizeRecord) Settle(value SizeValue, inForce bool) {
 	}
 }
 
+// Wait notes the edit that is now to be applied, or with "" that none is.
 func (f *SizeRecord) Wait(edit string) {
 	f.Waiting, f.HeldSince, f.Conflicted = edit, time.Time{}, false
 }

@@ -44,7 +44,8 @@ const stateOfFormat1 = `{
 		"awaited": {"nodes": 4, "since": "2026-03-02T09:00:00Z"}
 	},
 	"notified": {
-		"pending": [{"id": "id", "time": "2026-03-02T09:00:00Z", "group": "prod/web", "type": "Scaled", "message": "message", "needsPerson": true}],
+		"pending": [{"id": "id", "time": "2026-03-02T09:00:00Z", "group": "prod/web", "type": "Scaled",
+			"message": "message", "needsPerson": true}],
 		"told": {"edits": "told"}
 	},
 	"removal": {
@@ -116,7 +117,8 @@ const payloadOfFormat1 = `{
 	"outcome": {
 		"token": "token", "result": "accepted", "id": "id", "message": "message",
 		"inspection": {
-			"nodes": [{"id": "i-1", "ready": true, "held": "held", "moving": {"cpu": 3, "memory": 4, "pods": 5}, "largest": {"cpu": 6, "memory": 7, "pods": 8}, "free": {"cpu": 9, "memory": 1, "pods": 2}}],
+			"nodes": [{"id": "i-1", "ready": true, "held": "held", "moving": {"cpu": 3, "memory": 4, "pods": 5},
+				"largest": {"cpu": 6, "memory": 7, "pods": 8}, "free": {"cpu": 9, "memory": 1, "pods": 2}}],
 			"elsewhere": {"cpu": 3, "memory": 4, "pods": 5}, "roomiest": {"cpu": 6, "memory": 7, "pods": 8},
 			"obstacles": ["obstacles"], "cordoned": ["i-2"]
 		},

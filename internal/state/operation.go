@@ -98,6 +98,7 @@ type Safeguards struct {
 	Alarms              []string           `json:"alarms,omitempty"`
 }
 
+// SafeguardsOf takes them from the settings as an operation begins.
 func SafeguardsOf(s settings.Settings) *Safeguards {
 	return &Safeguards{s.Drain, s.DrainTimeout, s.DeregistrationDelay, s.MaxUnavailable, s.Shrink, s.Alarms}
 }

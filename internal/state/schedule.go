@@ -57,8 +57,10 @@ type Intent struct {
 	Moved  bool `json:"moved,omitempty"`
 }
 
+// IsOpen reports whether there is an intent that has yet to be applied.
 func (i *Intent) IsOpen() bool { return i != nil && !i.Settled }
 
+// HasMoved reports whether there is an intent that has changed the group's bound.
 func (i *Intent) HasMoved() bool { return i != nil && i.Moved }
 
 // Active reports whether an entry is in force, or has yet to be ended.
@@ -69,6 +71,7 @@ func (s *Schedule) Active() bool {
 // Open reports whether a size is waiting to be applied.
 func (s *Schedule) Open() bool { return s.Min.IsOpen() || s.Desired.IsOpen() || s.Max.IsOpen() }
 
+// Slot is where the intent of one size is kept.
 func (s *Schedule) Slot(name settings.Name) **Intent {
 	return []**Intent{&s.Min, &s.Desired, &s.Max}[slices.Index(settings.Sizes, name)]
 }

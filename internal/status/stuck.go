@@ -77,7 +77,7 @@ func (g *Group) explainUpdate(s plan.Snapshot, live group.Live, sources Sources)
 		g.explainOldNodes(live.ASG, s.Now.Sub(moved), sources)
 	}
 	if s.Now.Sub(moved) >= joinWithin && g.Change.Unknown == "" {
-		g.explainNewNodes(s, growing, activities, sources)
+		g.explainNewNodes(growing, activities, sources)
 	}
 }
 
@@ -103,7 +103,7 @@ func (g *Group) explainOldNodes(asg group.ASG, still time.Duration, sources Sour
 }
 
 // explainNewNodes names the instances that have come up and are no Ready nodes, as those of a bad AMI are not.
-func (g *Group) explainNewNodes(s plan.Snapshot, asg group.ASG, activities []group.Activity, sources Sources) {
+func (g *Group) explainNewNodes(asg group.ASG, activities []group.Activity, sources Sources) {
 	fresh := group.IDs(asg.Where(func(i group.Instance) bool {
 		launched := func(a group.Activity) bool { return a.Launched == i.ID && !a.Started.Before(g.Change.Since) }
 		return i.InService() && (g.Change.Phase == phase.AddingNodes || i.Template == asg.Template) && slices.ContainsFunc(activities, launched)

@@ -55,7 +55,9 @@ func (p *pass) writeSweep(ctx context.Context, total state.SweepSummary) {
 
 // writeGroups leaves out a state that no group is in, since a metric is paid for only in the hours that it is written.
 func (p *pass) writeGroups(ctx context.Context, w metrics.Writer, s state.SweepSummary) {
-	values := []metrics.Value{metrics.GroupsUnserved.Of(s.Unserved), metrics.GroupsNeedPerson.Of(s.NeedPerson), metrics.GroupsBehind.Of(s.Behind)}
+	values := []metrics.Value{
+		metrics.GroupsUnserved.Of(s.Unserved), metrics.GroupsNeedPerson.Of(s.NeedPerson), metrics.GroupsBehind.Of(s.Behind),
+	}
 	if !s.Oldest.IsZero() {
 		values = append(values, metrics.OldestReleaseDays.Of(int(max(p.Now().Sub(s.Oldest), 0)/(24*time.Hour))))
 	}

@@ -88,7 +88,8 @@ steps: [{at: 0s, access: {cluster: c0, state: unreachable}}, {at: 0s, publish: {
 func large() string {
 	text := handlertest.Fleet(3, 20) + "parameters:\n"
 	for i := range 2 * 20 {
-		text += fmt.Sprintf("  /nodetend/c%[1]d/g%[2]d/min: 0\n  /nodetend/c%[1]d/g%[2]d/max: 2\n  /nodetend/c%[1]d/g%[2]d/soak: 1h\n", i/20, i%20)
+		text += fmt.Sprintf("  /nodetend/c%[1]d/g%[2]d/min: 0\n  /nodetend/c%[1]d/g%[2]d/max: 2\n  /nodetend/c%[1]d/g%[2]d/soak: 1h\n",
+			i/20, i%20)
 	}
 	return text
 }
@@ -155,7 +156,8 @@ func TestAClusterThatKeepsFailingIsCountedAndHoldsUpNoOther(t *testing.T) {
 	t.Parallel()
 	a := handlertest.Start(t, large())
 	a.Network.Faults.Refuse = refuseParameters("c0")
-	a.Do(scenario.Step{Events: &scenario.Events{Lose: 1}}, scenario.Step{Put: scenario.Map[scenario.Verbatim]{{Key: "/nodetend/c1/g3/max", Value: "5"}}})
+	a.Do(scenario.Step{Events: &scenario.Events{Lose: 1}},
+		scenario.Step{Put: scenario.Map[scenario.Verbatim]{{Key: "/nodetend/c1/g3/max", Value: "5"}}})
 	simtest.Equal(t, "a group of another cluster", a.Run(14 * time.Minute).Groups["c1/g3"].Size, "0/0/5")
 	a.Network.Faults.Refuse = nil
 	a.Run(24 * time.Minute)

@@ -24,7 +24,8 @@ func plant(t *testing.T, a handlertest.Account, key, body string) {
 	item := map[string]types.AttributeValue{
 		"pk": text("groups"), "sk": text(key), "v": &types.AttributeValueMemberN{Value: "2"}, "body": text(body),
 	}
-	_, err := dynamodb.NewFromConfig(a.Network.Config()).PutItem(t.Context(), &dynamodb.PutItemInput{TableName: &a.Stack.Tables[0].Name, Item: item})
+	_, err := dynamodb.NewFromConfig(a.Network.Config()).PutItem(t.Context(),
+		&dynamodb.PutItemInput{TableName: &a.Stack.Tables[0].Name, Item: item})
 	simtest.Must(t, err)
 }
 

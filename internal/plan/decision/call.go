@@ -121,7 +121,7 @@ func (a Answer) findUpdate(in Input, search UpdateSearch) (Answer, Result) {
 }
 
 // made recognises the call among EKS's updates. The step may have added desired to a size call.
-func (c Answer) made(u group.Update) bool {
+func (a Answer) made(u group.Update) bool {
 	same := func(ours, theirs *int) bool {
 		if ours == nil {
 			return true
@@ -129,14 +129,14 @@ func (c Answer) made(u group.Update) bool {
 		return theirs != nil && *ours == *theirs
 	}
 	switch {
-	case c.Step == machine.Configure:
+	case a.Step == machine.Configure:
 		return u.SetsUpdateConfig
-	case c.Step == machine.Scale:
-		return same(c.Resize.Min, u.Resize.Min) && same(c.Resize.Desired, u.Resize.Desired) && same(c.Resize.Max, u.Resize.Max)
-	case c.Template.Version != "":
-		return u.Version && u.TemplateVersion == c.Template.Version
+	case a.Step == machine.Scale:
+		return same(a.Resize.Min, u.Resize.Min) && same(a.Resize.Desired, u.Resize.Desired) && same(a.Resize.Max, u.Resize.Max)
+	case a.Template.Version != "":
+		return u.Version && u.TemplateVersion == a.Template.Version
 	}
-	return u.Version && u.Release == c.Release
+	return u.Version && u.Release == a.Release
 }
 
 // findReplacement gives EKS time to show a group that may have been made. One that turned up later would be an orphan.

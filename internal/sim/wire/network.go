@@ -86,12 +86,14 @@ func (n *Network) answer(service string, role Role, x *Exchange) error {
 		x.Err, x.Injected = Errorf("ServiceUnavailable", "The service is unavailable.").WithStatus(http.StatusServiceUnavailable), true
 		return nil
 	}
-	if denied := n.denial(service, x.Caller, role, x.Call); denied != nil {
-		x.Err, x.Denied = denied, true
+	x.Err = n.denial(service, x.Caller, role, x.Call)
+	x.Denied = x.Err != nil
+	if x.Denied {
 		return nil
 	}
-	if injected := n.inject(service, x.Caller, x.Call); injected != nil {
-		x.Err, x.Injected = injected, true
+	x.Err = n.inject(service, x.Caller, x.Call)
+	x.Injected = x.Err != nil
+	if x.Injected {
 		return nil
 	}
 	var err error

@@ -106,14 +106,6 @@ func (h history) launchedLast() (ids []string) {
 // A change that may be either's counts so that fewer nodes are surplus.
 func mostWanted(before group.Sizes, changes []group.SizeChange, raises []state.Raise, asg group.ASG) (most, givenBack int) {
 	wanted, added, surge := before.Desired, 0, 0
-	surgeAt := func(at time.Time, maxSize int) int {
-		for _, raise := range raises {
-			if !raise.At.Truncate(time.Second).After(at) {
-				maxSize -= raise.AddedMax
-			}
-		}
-		return max(0, maxSize-before.Max)
-	}
 	// EKS never raises max without desired, and never has more of desired than it has added to max.
 	follow := func(now, nodes int) {
 		if now > surge {
@@ -131,7 +123,7 @@ func mostWanted(before group.Sizes, changes []group.SizeChange, raises []state.R
 			if left := surge + change.To.Desired - change.From; left < surge && change.To.Max-before.Max == left {
 				raises = slices.DeleteFunc(slices.Clone(raises), func(r state.Raise) bool { return r.At.Before(change.At) })
 			}
-			follow(surgeAt(change.At, change.To.Max), change.To.Desired-change.From)
+			follow(surgeAt(change.At, change.To.Max-before.Max, raises), change.To.Desired-change.From)
 		}
 		if change.Instance != "" {
 			wanted = max(wanted-1, before.Desired)
@@ -141,7 +133,7 @@ func mostWanted(before group.Sizes, changes []group.SizeChange, raises []state.R
 	}
 	// A change that launched nothing is in no activity, and shows only in the sizes.
 	if len(changes) == 0 || asg.ReadAt.Sub(changes[len(changes)-1].At) > historyLag {
-		now := surgeAt(asg.ReadAt, asg.Sizes.Max)
+		now := surgeAt(asg.ReadAt, asg.Sizes.Max-before.Max, raises)
 		follow(now, min(0, now-surge))
 		wanted = max(wanted, asg.Sizes.Desired-added)
 	}
@@ -152,4 +144,14 @@ func mostWanted(before group.Sizes, changes []group.SizeChange, raises []state.R
 // isRaise reports whether a change in the history is one of our own raises.
 func isRaise(change group.SizeChange, raises []state.Raise) bool {
 	return slices.ContainsFunc(raises, func(r state.Raise) bool { return r.Written == change.To && change.At.Sub(r.At).Abs() <= time.Minute })
+}
+
+// surgeAt is the part of what max had gained by a time that our own raises had not added.
+func surgeAt(at time.Time, gained int, raises []state.Raise) int {
+	for _, raise := range raises {
+		if !raise.At.Truncate(time.Second).After(at) {
+			gained -= raise.AddedMax
+		}
+	}
+	return max(0, gained)
 }

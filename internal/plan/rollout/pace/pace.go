@@ -88,6 +88,7 @@ func Size(b state.Batch) string {
 	return size + ", because " + b.Limit
 }
 
+// Describe is the sentences of Update Started on a fast update's batch.
 func Describe(b state.Batch) string {
 	extra := "no extra node"
 	if b.Extra > 0 {
