@@ -84,7 +84,7 @@ type Drain struct {
 	Workloads []group.Workload `json:"workloads,omitempty"`
 	// Short names the workloads that lacked pods at the last inspection. No batch begins while there is one.
 	Short []string `json:"short,omitempty"`
-	// Occupied are the chosen nodes that had pods at the last look.
+	// Occupied are the chosen nodes that had pods at the last decision.
 	Occupied []string `json:"occupied,omitempty"`
 	// Opened are the nodes of this batch and of those before it.
 	Opened     []string  `json:"opened,omitempty"`

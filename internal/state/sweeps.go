@@ -9,9 +9,9 @@ import (
 
 // Agenda is when each cluster is looked at. All sweeps book in the one agenda, so together they keep to the rate.
 type Agenda struct {
-	// Due has each cluster's next look, or else its last.
+	// Due has each cluster's next read, or else its last.
 	Due map[string]time.Time `json:"due,omitempty"`
-	// Before has the look before that one. It shows a cluster's trouble while the next is yet to come.
+	// Before has the read before that one. It shows a cluster's trouble while the next is yet to come.
 	Before map[string]time.Time `json:"before,omitempty"`
 	// Free is when the booked looks have had their time, and FreeForUrgent when those that went ahead have.
 	Free          time.Time `json:"free,omitzero"`
@@ -20,12 +20,12 @@ type Agenda struct {
 	Scan string `json:"scan,omitempty"`
 }
 
-// SweepSummary is what the last look at a cluster found, or the sum of those of all clusters.
+// SweepSummary is what the last read of a cluster found, or the sum of those of all clusters.
 type SweepSummary struct {
-	// At is when the look ended, and Seconds how long after its sweep began that was.
+	// At is when the read ended, and Seconds how long after its sweep began that was.
 	At      time.Time `json:"at"`
 	Seconds int       `json:"seconds"`
-	// Calls is what the look took, as the function Calls weighs them.
+	// Calls is what the read took, as the function Calls weighs them.
 	Calls int `json:"calls"`
 
 	Groups int `json:"groups"`

@@ -18,7 +18,7 @@ type EKSUpdate struct {
 	// Workloads are those that were on the nodes, and Unsafe names the pods there that should not be evicted. Both need drain.
 	Workloads []group.Workload `json:"workloads,omitempty"`
 	Unsafe    []string         `json:"unsafe,omitempty"`
-	// CountsLeft is how many more looks may be spent on counting the Workloads of someone else's update.
+	// CountsLeft is how many more decisions may be spent on counting the Workloads of someone else's update.
 	CountsLeft int `json:"countsLeft,omitempty"`
 
 	Count  Count  `json:"count"`
@@ -72,7 +72,7 @@ const (
 // Shrink is the one write that takes the surplus out of the sizes.
 type Shrink struct {
 	State ShrinkState `json:"state,omitempty"`
-	// Unmet is why the last look did not shrink.
+	// Unmet is why the last decision did not shrink.
 	Unmet *Reason `json:"unmet,omitempty"`
 	// Chosen is the most nodes that have been chosen to go.
 	Chosen int `json:"chosen,omitempty"`
@@ -83,7 +83,7 @@ type Shrink struct {
 
 	// Disturbed is set when EKS has been seen to move max after the call.
 	Disturbed bool `json:"disturbed,omitempty"`
-	// MaxAbove is set when the last look found max above the target, which a stale read also would.
+	// MaxAbove is set when the last decision found max above the target, which a stale read also would.
 	MaxAbove bool `json:"maxAbove,omitempty"`
 	// MaxLowered is set while a raised max is held down, so that EKS ends its scale-down.
 	MaxLowered bool `json:"maxLowered,omitempty"`

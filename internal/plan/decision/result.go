@@ -9,7 +9,7 @@ import (
 	"github.com/nodetend/nodetend/internal/state"
 )
 
-// The pauses between looks.
+// The pauses between decisions.
 const (
 	PollFast   = 5 * time.Second  // at a call that EKS finishes in seconds, and at evictions
 	PollMedium = 15 * time.Second // at an update's last batch, and at new nodes

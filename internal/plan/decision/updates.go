@@ -86,7 +86,7 @@ func setOf(items []string) map[string]bool {
 	return set
 }
 
-// ReadUpdate describes an update. If it is over, the group's status gets one more look to catch up. The ASG was read
+// ReadUpdate describes an update. If it is over, the group's status gets one more decision to catch up. The ASG was read
 // after the status, so only then is it the ASG that the update left. If the status stays, another update has begun.
 func (in Input) ReadUpdate(r *state.RunningUpdate) (group.Update, Result) {
 	update := in.Facts.Update(in.Group.Name, r.ID)

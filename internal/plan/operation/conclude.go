@@ -117,7 +117,7 @@ func (c Context) reached() {
 		began = first
 	}
 	if !op.Ours && op.Change.From != op.Change.Release {
-		// No look may have seen the group idle on the release that the update began from.
+		// No decision may have seen the group idle on the release that the update began from.
 		c.Baseline.Ran(state.ReleasePeriod{
 			Release: op.Change.From, Kubernetes: cmp.Or(op.Change.FromKubernetes, c.Baseline.Current().Kubernetes, c.Group.Kubernetes),
 			Began: op.Began, Since: op.Began, Outside: true,

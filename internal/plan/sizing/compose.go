@@ -18,7 +18,7 @@ func Compose(live group.Sizes, want group.Resize) (group.Resize, error) {
 
 // choose picks the edits to apply: all of them, or else the fresh ones with as many
 // as fit of those that were already waiting. With nothing fresh it is all or none,
-// or it would apply half of a contradiction one look after reporting it.
+// or it would apply half of a contradiction one decision after reporting it.
 func choose(live group.Sizes, pending edits) (edits, group.Resize, error) {
 	call, conflict := Compose(live, pending.resize())
 	if conflict == nil {

@@ -102,7 +102,7 @@ func (s Sizer) Applied(in decision.Input, r *state.SizeCall, how ...any) {
 
 // Refused tells that AWS said no to a request. Its edits are tried again, unless the values themselves were refused.
 func (s Sizer) Refused(in decision.Input, r *state.SizeCall, refusal machine.Outcome) {
-	// This also keeps a revert that is refused from being tried at every look.
+	// This also keeps a revert that is refused from being tried at every decision.
 	s.RetryAt = in.Now.Add(retryAfter)
 	s.Refusal = phrase.Clause(refusal.Message)
 	id := group.ShortHash(r.Edits, refusal.Message)

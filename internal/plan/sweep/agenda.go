@@ -1,4 +1,4 @@
-// Package sweep spreads the looks at a fleet's clusters over time, and adds up what they found.
+// Package sweep spreads the reads of a fleet's clusters over time, and adds up what they found.
 // The quotas of EKS, Parameter Store and Auto Scaling are the whole account's, so a sweep must leave most of them alone.
 package sweep
 
@@ -20,7 +20,7 @@ const (
 	unknownCalls = 31
 	// runningCalls are left to a cluster's executions, so the sweep gives way while a release rolls through a large fleet.
 	runningCalls = 15
-	// An urgent look goes ahead of the others, at this fraction of their rate.
+	// An urgent read goes ahead of the others, at this fraction of their rate.
 	urgentShare = 4
 )
 
@@ -38,13 +38,13 @@ type Part struct {
 	Slots int `json:"slots,omitempty"`
 }
 
-// Booking asks for a look at some clusters.
+// Booking asks for a read of some clusters.
 type Booking struct {
 	Now      time.Time
 	Clusters []string
 	// Rate is in calls a second, as Summary.Calls counts them.
 	Rate int
-	// Within, unless it is zero, is how long the looks may take. They go at down to half the rate if that is enough.
+	// Within, unless it is zero, is how long the reads may take. They go at down to half the rate if that is enough.
 	Within    time.Duration
 	Summaries map[string]state.SweepSummary
 	Leaders   []group.Ref
@@ -53,7 +53,7 @@ type Booking struct {
 	Urgent bool
 }
 
-// Book returns the agenda with the looks added, and their parts in order. A cluster whose look is yet to come needs no other.
+// Book returns the agenda with the reads added, and their parts in order. A cluster whose read is yet to come needs no other.
 // What does not fit in the next 15 minutes is left for a later sweep, which takes it first.
 func Book(a state.Agenda, r Booking) (state.Agenda, []Part) {
 	last := a.Due
@@ -105,7 +105,7 @@ func (r Booking) neededRate() float64 {
 	for _, cluster := range r.Clusters {
 		calls += r.calls(cluster)
 	}
-	// A look that is spread further than SQS can wait would be left out.
+	// A read that is spread further than SQS can wait would be left out.
 	within := min(r.Within, longestDelay)
 	return min(max(float64(calls)/within.Seconds(), most/2), most)
 }
@@ -142,11 +142,11 @@ func (r Booking) part(clusters []string, due time.Time) Part {
 
 func later(a, b time.Time) time.Time { return slices.MaxFunc([]time.Time{a, b}, time.Time.Compare) }
 
-// Calls weighs a look's calls to the three services as if all were to EKS. Parameter Store gets half of the rate,
+// Calls weighs a read's calls to the three services as if all were to EKS. Parameter Store gets half of the rate,
 // and Auto Scaling, whose quota Cluster Autoscaler depends on, a quarter.
 func Calls(eks, ssm, autoScaling int) int { return max(eks, 2*ssm, 4*autoScaling, 1) }
 
-// ShortestPoll is the least time between two looks at an update, in a fleet that can have so many at a time.
+// ShortestPoll is the least time between two reads of an update, in a fleet that can have so many at a time.
 func ShortestPoll(slots int) time.Duration {
 	const each = 600 * time.Millisecond
 	return min(time.Duration(slots)*each, time.Minute)

@@ -146,7 +146,7 @@ func (r *Replacement) drain(c operation.Context) (decision.Result, error) {
 			return decision.Result{}, err
 		}
 	}
-	// A write that fell between two looks would go with the old group unseen.
+	// A write that fell between two decisions would go with the old group unseen.
 	if _, wait := c.Updates.Find(c.Input, func(u group.Update) bool { tellCut(c, u); return false }); wait.HasStep() {
 		return wait, nil
 	}

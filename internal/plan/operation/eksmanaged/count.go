@@ -24,7 +24,7 @@ func lastOldNodeLeaving(c operation.Context) bool {
 
 func replaced(c operation.Context) bool { return lastOldNodeLeaving(c) && len(c.ASG.Outdated()) == 0 }
 
-// observe takes in one look at the ASG while the update runs.
+// observe takes in one read of the ASG while the update runs.
 func (u *Update) observe(c operation.Context) {
 	n, live, before := &u.Count, c.ASG.Sizes, c.Op.Before
 	grew := live.Desired > n.Last.Desired

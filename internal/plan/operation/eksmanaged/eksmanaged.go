@@ -164,7 +164,7 @@ func (u *Update) configure(c operation.Context) decision.Result {
 		"the update to %s is to replace %v at a time", c.Change.To, config.Unavailable)
 }
 
-// follow is one look at an update that EKS has begun.
+// follow is one read of an update that EKS has begun.
 func (u *Update) follow(c operation.Context) (decision.Result, error) {
 	c.Op.UpdateID = u.Running.ID // Format 1 had it only in the strategy.
 	update, wait := c.ReadUpdate(&u.Running)
@@ -200,7 +200,7 @@ func (u *Update) follow(c operation.Context) (decision.Result, error) {
 	return u.wait(c), nil
 }
 
-// wait is the pause until the next look at the update.
+// wait is the pause until the next read of the update.
 func (u *Update) wait(c operation.Context) decision.Result {
 	old, before := len(c.ASG.Outdated()), c.Op.Before
 	switch {

@@ -44,7 +44,7 @@ func Adopt(r gate.Request, updates decision.UpdateSearch) (*state.Operation, dec
 	return op, decision.Result{}
 }
 
-// mostCounts allows two asks and the look that reads the answer, so that a drain function that fails holds up no update.
+// mostCounts allows two asks and the decision that reads the answer, so that a drain function that fails holds up no update.
 const mostCounts = 3
 
 // countWorkloads gives someone else's update the counts that ours gets from the check before it.
@@ -80,7 +80,7 @@ func watch(history *state.History, c change.Change, update group.Update) {
 	history.Began(c, update.ID, update.Created)
 }
 
-// NoteMissed records someone else's update that began and ended between two looks, as that of an empty group can.
+// NoteMissed records someone else's update that began and ended between two decisions, as that of an empty group can.
 // It must come before the baseline takes in the idle group.
 func NoteMissed(r gate.Request, updates decision.UpdateSearch) decision.Result {
 	last := r.Baseline.Current()

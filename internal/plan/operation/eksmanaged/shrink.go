@@ -83,10 +83,10 @@ func handsOff(c operation.Context) string {
 func cannotRemove(c operation.Context) string { return cmp.Or(handsOff(c), c.Settings.CannotRemove()) }
 
 func oldListed() *state.Reason {
-	return state.Because(OldListed, "an old instance was listed at every look")
+	return state.Because(OldListed, "an old instance was listed at every check")
 }
 
-// unsettled gives the first condition that a few more looks should see pass, or nil.
+// unsettled gives the first condition that a few more decisions should see pass, or nil.
 func (u *Update) unsettled(c operation.Context) *state.Reason {
 	members, desired, still := len(c.ASG.Members()), c.ASG.Sizes.Desired, u.Count.RoseAt.Add(stillFor)
 	switch {

@@ -152,6 +152,6 @@ func (d drainer) judge(in decision.Input, order machine.Order, round group.Drain
 		return decision.Result{}, fmt.Errorf("the drain made no progress for drain-timeout, %s: %s",
 			phrase.Span(timeout), phrase.Clauses(append([]string{backlog.String()}, round.Blockers...)))
 	}
-	// The looks are frequent, so that the budgets set the pace.
+	// The decisions are frequent, so that the budgets set the pace.
 	return decision.Wait(machine.WaitForEvictions, decision.PollFast, "%v", backlog), nil
 }

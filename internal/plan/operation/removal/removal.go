@@ -69,7 +69,7 @@ func (g Goal) awaited(asg group.ASG) int {
 
 // Prepare works towards the moment at which lowering desired removes the chosen nodes and no others, and, with Drain,
 // they are empty and their pods run elsewhere. With Pacing it removes none, until LetGo does. It is there when it returns neither a step
-// nor an error. Call it at each look, with the goal as it then is; after an error, call Finish.
+// nor an error. Call it at each decision, with the goal as it then is; after an error, call Finish.
 func (s Remover) Prepare(in decision.Input, goal Goal) (decision.Result, error) {
 	if s.Active() && !s.Preparing(goal.For) {
 		if result := s.Finish(in); result.HasStep() {

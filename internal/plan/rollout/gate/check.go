@@ -20,11 +20,11 @@ const (
 	Choosing Moment = 1 << iota
 	// Starting asks whether a change may start now.
 	Starting
-	// Admitting is the last look, once edits have stopped. Its gates cost more reads.
+	// Admitting is the last check, once edits have stopped. Its gates cost more reads.
 	Admitting
 	// Continuing is before each batch of a change that nodetend makes itself.
 	Continuing
-	// Resuming is Continuing's last look, for a change that had stopped.
+	// Resuming is Continuing's last check, for a change that had stopped.
 	Resuming
 )
 
