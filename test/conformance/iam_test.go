@@ -29,7 +29,8 @@ var implicit = map[string][]string{
 	// Lambda writes the logs.
 	"*FunctionRole": {"AWSLambdaBasicExecutionRole"},
 	// Lambda reads the sweep's queue and the instances' queue.
-	"SweepFunctionRole":    {"sqs:ReceiveMessage", "sqs:DeleteMessage", "sqs:GetQueueAttributes"},
+	// The sweep itself deletes an item when the stack's last condition ends, which no scenario's step can bring about.
+	"SweepFunctionRole":    {"sqs:ReceiveMessage", "sqs:DeleteMessage", "sqs:GetQueueAttributes", "dynamodb:DeleteItem"},
 	"DispatchFunctionRole": {"sqs:ReceiveMessage", "sqs:DeleteMessage", "sqs:GetQueueAttributes"},
 	// Lambda sends an event that failed three times to the failure queue.
 	"ReleasesFunctionRole": {"sqs:SendMessage"},

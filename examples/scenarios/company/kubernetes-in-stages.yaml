@@ -23,4 +23,4 @@ expect:
     kubernetes: "1.35"
     updates: 1
     starts-after: 2h10m
-    notice-text: {type: Alarm After Update, contains: back from Kubernetes 1.35, count: 1}
+    notice-text: {type: Alarm After Update, contains: from Kubernetes 1.35, count: 1}

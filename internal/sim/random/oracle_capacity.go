@@ -71,7 +71,10 @@ func (w *witness) ceiling(g *group) int {
 func capacityKept(w *witness, g *group, v *verdict) {
 	for _, c := range g.departures {
 		by, left := c.value.by, c.value.remaining
-		notOurs := c.value.updating || by.Unasked || by.Overtaken || by.Caller.Outsider()
+		// EKS writes some seconds after it takes a call. Launches in that time can make a cut of one that removed no node.
+		call := g.sent.at(c.at)
+		launchedSince := c.at.Sub(call.at) < orderLife && call.value.members <= call.value.to().Desired && call.value.cuts()
+		notOurs := c.value.updating || by.Unasked || by.Overtaken || by.Caller.Outsider() || launchedSince
 		ownAffair := by.Party == autoscaling.EKS && notOurs
 		if by.Party == autoscaling.Autoscaler || ownAffair || g.absent(time.Time{}, c.at) {
 			continue
@@ -223,8 +226,8 @@ func (w *witness) owed(g *group, u *eks.Update, until time.Time) (least, most in
 		}
 	}
 	least, most, disturbed := g.followAutoscaler(u, least, most)
-	// A pause holds the drain of a surplus, whose nodes then stay.
-	held := w.drained(g) && w.stopped(g, u.StartedAt, w.endOf(g, u))
+	// A pause holds the drain of a surplus, and injected faults can use up its time. The nodes then stay.
+	held := w.drained(g) && (w.stopped(g, u.StartedAt, w.endOf(g, u)) || w.struck.within(u.StartedAt, until))
 	if disturbed || held || u.Status == eks.Failed || w.extraMayStay(g, u.StartedAt, until) {
 		most += u.Surge
 	}

@@ -119,7 +119,7 @@ func (w *witness) unfinished(g *group) bool {
 func (w *witness) busy() string {
 	died := map[string]bool{}
 	for _, e := range w.States.Executions() {
-		if e.Status == states.Running {
+		if e.Status == states.Running && !isTimer(e) {
 			return fmt.Sprintf("The execution %s is in its state %q.", e.Name, e.State)
 		}
 		died[groupOf(e)] = e.Status != states.Succeeded

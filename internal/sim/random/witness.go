@@ -91,7 +91,8 @@ func (r resize) step() int { return r.To.Desired - r.From.Desired }
 
 type sizeCall struct {
 	autoscaling.Edit
-	live autoscaling.Sizes
+	live    autoscaling.Sizes
+	members int
 }
 
 func (c sizeCall) to() autoscaling.Sizes { return c.Over(c.live) }
@@ -258,7 +259,7 @@ func (w *witness) resized(r autoscaling.Resize) {
 	}
 	if g.selfManaged != nil && seen.direct() {
 		seen.surge = w.followBatch(g, seen)
-		g.sent.add(w.now(), sizeCall{changed(r), r.From})
+		g.sent.add(w.now(), sizeCall{changed(r), r.From, seen.members})
 	}
 	g.resizes.add(w.now(), seen)
 	if r.Group == g.asg() {
@@ -285,6 +286,9 @@ func (w *witness) stepped(s states.Step) {
 	ended := s.Kind == states.ExecutionEnded
 	if ended && s.Execution.Status == states.Aborted {
 		w.struck.add(w.now(), true)
+	}
+	if isTimer(s.Execution) {
+		return // It does nothing itself. Whatever it starts is seen.
 	}
 	g := w.named(groupOf(s.Execution))
 	if g == nil {
@@ -350,8 +354,13 @@ func (w *witness) calledEKS(x wire.Exchange, in *eks.Request) {
 	// A call that is repeated with the same token starts no update.
 	updates := ng.Updates()
 	if updates[len(updates)-1].StartedAt.Equal(w.now()) {
-		w.of(ng).sent.add(w.now(), sizeCall{in.Config.Sizes, ng.ASG.Sizes()})
+		w.of(ng).sent.add(w.now(), sizeCall{in.Config.Sizes, ng.ASG.Sizes(), ng.ASG.Count((*autoscaling.Instance).Live)})
 	}
+}
+
+func isTimer(e states.Execution) bool {
+	var input struct{ WakeAt string }
+	return json.Unmarshal([]byte(e.Input), &input) == nil && input.WakeAt != ""
 }
 
 func groupOf(e states.Execution) string {
