@@ -147,13 +147,13 @@ var (
 	CordonsLeft = lasting(Entry{
 		Code: "cordons-left", Severity: Blocked, Notice: notice.DrainBlocked, Topic: "cordons", Cause: once,
 		Says: "nodetend can't reach the cluster, so nodes that it cordoned may still be cordoned[: {error}].",
-		Then: "Each sweep tries again, and the other nodes stay protected from scale-in until then.",
+		Then: "nodetend tries again every few minutes, and the other nodes stay protected from scale-in until then.",
 		Run:  "nodetend doctor",
 	})
 	ProtectionLeft = lasting(Entry{
 		Code: "protection-left", Severity: Blocked, Notice: notice.DrainBlocked, Topic: "protection", Cause: once,
 		Says: "{error}.",
-		Then: "Each sweep tries again, and {nodes} can't be scaled in until then.",
+		Then: "nodetend tries again every few minutes, and {nodes} can't be scaled in until then.",
 		Run:  "nodetend doctor",
 	})
 	DrainStuck = lasting(Entry{

@@ -1,5 +1,5 @@
 about: Rejected values, drift, and edits that wait for a pause or a dry run stand through several sweeps. Then the pause ends.
-run: 22m
+run: 27m
 groups:
   prod/bad: {size: 1/1/4, zones: 1}
   prod/drifted: {size: 1/1/4, zones: 1}
