@@ -12,18 +12,23 @@ import (
 // String is what the condition says: a clause for a hold, and otherwise sentences.
 func (c *Condition) String() string { return c.fill(c.Entry().Says) }
 
-// Sentence is String, with a hold's change and end in front.
-func (c *Condition) Sentence() string {
-	to := c.Args["to"]
-	switch {
-	case c.Entry().Kind != Hold:
+// sentence is String, with a hold's change and end in front.
+func (c *Condition) sentence() string {
+	if c.Entry().Kind != Hold {
 		return c.String()
-	case to == "":
-		return fmt.Sprintf("No update: %v.", c)
-	case c.Until.IsZero():
-		return fmt.Sprintf("%s waits: %v.", to, c)
 	}
-	return fmt.Sprintf("%s waits until %s: %v.", to, phrase.Clock(c.Until), c)
+	return Waits(c.Args["to"], c.String(), c.Until)
+}
+
+// Waits is the sentence of a held change. to is empty if no change was found, and until is zero if time alone does not end the hold.
+func Waits(to, hold string, until time.Time) string {
+	switch {
+	case to == "":
+		return fmt.Sprintf("No update: %s.", hold)
+	case until.IsZero():
+		return fmt.Sprintf("%s waits: %s.", to, hold)
+	}
+	return fmt.Sprintf("%s waits until %s: %s.", to, phrase.Clock(until), hold)
 }
 
 // Problem is a condition that needs a person, in words. It has no age in it, since a site writes it to the hub whenever it changes.
@@ -43,7 +48,7 @@ type Problem struct {
 func (c *Condition) Explain() Problem {
 	e := c.Entry()
 	return Problem{
-		Code: c.Code, State: e.Severity, Cause: c.Sentence(), Detail: c.fill(e.Detail), Command: c.fill(e.Run), Advice: c.fill(e.Then),
+		Code: c.Code, State: e.Severity, Cause: c.sentence(), Detail: c.fill(e.Detail), Command: c.fill(e.Run), Advice: c.fill(e.Then),
 	}
 }
 

@@ -143,7 +143,7 @@ func (d *decider) review(s Snapshot, result decision.Result) []*condition.Condit
 	live, found := s.Subject()
 	review.Group{
 		Now: s.Now, Ref: s.Ref, Settings: s.Settings, Live: live, Found: found, Before: &s.State, After: &d.state,
-		Pending: d.pending, Result: result, Resting: !result.HasStep() && !d.hasNotices(),
+		Pending: d.pending, Resting: !result.HasStep() && !d.hasNotices(),
 	}.Review(&d.in.Set)
 	return d.in.Standing()
 }

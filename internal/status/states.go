@@ -1,8 +1,6 @@
 package status
 
 import (
-	"slices"
-
 	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/status/phase"
 )
@@ -36,8 +34,3 @@ var States = func() []string {
 	}
 	return states
 }()
-
-// NeedsPerson reports whether a group in this state stays wrong until someone acts.
-func NeedsPerson(state string) bool {
-	return slices.Contains(condition.Severities, condition.Severity(state))
-}

@@ -207,7 +207,8 @@ func TestStateAndNextCommand(t *testing.T) {
 		if len(g.Problems) > 0 {
 			command = strings.TrimPrefix(g.Problems[0].Command, "nodetend ")
 		}
-		if g.State != c.state || command != c.command || g.NeedsPerson != NeedsPerson(c.state) || !slices.Contains(States, g.State) {
+		needsPerson := slices.Contains(condition.Severities, condition.Severity(c.state))
+		if g.State != c.state || command != c.command || g.NeedsPerson != needsPerson || !slices.Contains(States, g.State) {
 			t.Errorf("%s: got %s (%s) with %+v; want %s with %q", name, g.State, g.Reason, g.Problems, c.state, c.command)
 		}
 	}

@@ -1,12 +1,10 @@
 package decision
 
 import (
-	"fmt"
 	"time"
 
 	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/change"
-	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 // Pending is what a group would be updated to, and what stands in the way. A site publishes it to the hub.
@@ -38,14 +36,10 @@ func (p Pending) Ready() bool { return p.Next != "" && p.Hold == "" }
 
 func (p Pending) String() string {
 	switch {
-	case p.Next == "" && p.Hold == "":
-		return ""
-	case p.Next == "":
-		return "No update: " + p.Hold + "."
-	case p.Hold == "":
+	case p.Hold != "":
+		return condition.Waits(p.Next, p.Hold, p.Until)
+	case p.Next != "":
 		return p.Next + " is next."
-	case p.Until.IsZero():
-		return fmt.Sprintf("%s waits: %s.", p.Next, p.Hold)
 	}
-	return fmt.Sprintf("%s waits until %s: %s.", p.Next, phrase.Clock(p.Until), p.Hold)
+	return ""
 }

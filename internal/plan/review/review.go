@@ -26,7 +26,6 @@ type Group struct {
 	// Before and After are the stored state on either side of the decision.
 	Before, After *state.State
 	Pending       decision.Pending
-	Result        decision.Result
 	// Resting is set if the decision has found nothing to do, and has no notice to send.
 	Resting bool
 }
@@ -34,19 +33,21 @@ type Group struct {
 // Review completes the set.
 func (g Group) Review(set *condition.Set) {
 	if g.Found {
-		g.health(set)
-		g.rejections(set)
-		g.unfinished(set)
+		g.show(set)
 	}
-	if g.Found && g.Settings.MayBeEnrolled() && g.Live.ASG.Name != "" && !g.Before.Operation.ReplacesNodes() {
+	set.Describe(g.context()...)
+}
+
+func (g Group) show(set *condition.Set) {
+	g.health(set)
+	g.rejections(set)
+	g.unfinished(set)
+	if g.Settings.MayBeEnrolled() && g.Live.ASG.Name != "" && !g.Before.Operation.ReplacesNodes() {
 		g.held(set)
 		g.unwantedNodes(set)
 		set.Show(g.othersFailure())
 	}
-	if g.Found {
-		set.Show(g.Shortage(g.After.Baseline.ShortSince))
-	}
-	set.Describe(g.context()...)
+	set.Show(g.Shortage(g.After.Baseline.ShortSince))
 }
 
 // context are the arguments that any condition of the group may use.
