@@ -226,8 +226,9 @@ func (w *witness) owed(g *group, u *eks.Update, until time.Time) (least, most in
 		}
 	}
 	least, most, disturbed := g.followAutoscaler(u, least, most)
-	// A pause holds the drain of a surplus, and injected faults can use up its time. The nodes then stay.
-	held := w.drained(g) && (w.stopped(g, u.StartedAt, w.endOf(g, u)) || w.struck.within(u.StartedAt, until))
+	// A pause holds the drain of a surplus, and injected faults can use up a short drain-timeout. The nodes then stay.
+	timedOut := g.drains.within(u.StartedAt, until) && w.drainTimeout(g, until) <= 3*time.Minute && w.struck.within(u.StartedAt, until)
+	held := w.drained(g) && (w.stopped(g, u.StartedAt, w.endOf(g, u)) || timedOut)
 	if disturbed || held || u.Status == eks.Failed || w.extraMayStay(g, u.StartedAt, until) {
 		most += u.Surge
 	}
