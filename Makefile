@@ -7,6 +7,8 @@ SHORT   ?= -short
 
 DIST      := dist
 FUNCTIONS := $(notdir $(wildcard functions/*))
+# The drain function is a module of its own, which ./... leaves out. It links kube-scheduler's plugins, which take minutes to compile.
+DRAIN     := functions/drain
 PLATFORMS := linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64
 
 # Nothing that runs from here may find a real account, or report home.
@@ -15,12 +17,12 @@ OFFLINE := AWS_EC2_METADATA_DISABLED=true AWS_ENDPOINT_URL=http://127.0.0.1:0 \
 # `make lint` runs go vet. Under go test it has other flags, and would analyse every dependency again.
 GO_TEST := $(OFFLINE) go test -vet off
 
-# A function's binary. SAM sets neither the platform nor any flag for a makefile build.
+# Builds the function in the current folder. SAM sets neither the platform nor any flag for a makefile build.
 BUILD_LAMBDA := GOOS=linux GOARCH=arm64 CGO_ENABLED=0 go build -tags lambda.norpc -trimpath -buildvcs=false -ldflags '-s -w'
 
 .DEFAULT_GOAL := help
 .DELETE_ON_ERROR:
-.PHONY: help demo test soak soak-worlds soak-defaults soak-matrix soak-profiles soak-fleets soak-upgrade soak-verify soak-race bench lint lint-go lint-glue conformance conformance-full compile dist FORCE
+.PHONY: help demo test test-scheduler soak soak-worlds soak-defaults soak-matrix soak-profiles soak-fleets soak-upgrade soak-verify soak-race bench lint lint-go lint-glue conformance conformance-full compile compile-drain dist FORCE
 
 include test/conformance/tools.mk
 
@@ -45,6 +47,9 @@ test: ## Run the tests, and those of code with a lock under the race detector
 	else \
 		echo 'There is no C compiler, so the race detector did not run.'; \
 	fi
+
+test-scheduler: ## Test the drain function's use of kube-scheduler's plugins
+	cd $(DRAIN) && $(GO_TEST) ./...
 
 soak: soak-worlds soak-defaults soak-matrix soak-profiles soak-fleets soak-upgrade soak-verify soak-race ## Run the long tests below
 
@@ -79,13 +84,22 @@ bench: $(KUBERNETES) ## Run the benchmarks, the last of them on a real Kubernete
 
 lint: lint-go lint-glue ## Check formatting, and run the linters and type checkers
 
+RUN_GOLANGCI_LINT := "$(CURDIR)/.tools/golangci-lint/bin/golangci-lint" run --allow-parallel-runners ./...
+# The libraries of Kubernetes 1.N.P have the version v0.N.P.
+KUBERNETES_VERSIONS := sed -nE 's,.*[[:space:]]k8s\.io/[a-z-]+ v[01](\.[1-9][0-9]+\.[0-9]+).*,1\1,p'
+
 # The linter's cache holds findings under absolute paths, and replays them in any checkout of the same code.
 # There they match no exclusion and no nolint comment, so each checkout keeps its own cache.
 lint-go: export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/cache/golangci-lint
 lint-go: $(GOLANGCI_LINT)
 	@unformatted=$$(gofmt -l *.go */) && test -z "$$unformatted" || { echo "Run gofmt -w on:" $$unformatted; exit 1; }
 	go vet -tags conformance,full ./...
-	.tools/golangci-lint/bin/golangci-lint run --allow-parallel-runners ./...
+	$(RUN_GOLANGCI_LINT)
+	@versions=$$($(KUBERNETES_VERSIONS) go.mod $(DRAIN)/go.mod | sort -u) && test $$(echo $$versions | wc -w) -eq 1 || \
+		{ echo "go.mod and $(DRAIN)/go.mod must name one version of Kubernetes, and name:" $$versions; exit 1; }
+	cd $(DRAIN) && go mod tidy -diff
+	cd $(DRAIN) && go vet ./...
+	cd $(DRAIN) && $(RUN_GOLANGCI_LINT)
 
 # mypy checks each script against the environment that runs it.
 mypy = .tools/python-lint/bin/mypy --strict --follow-untyped-imports \
@@ -103,16 +117,21 @@ lint-glue: $(PYTHON_LINT) $(SAM) $(EMULATORS) $(JS)
 # their time waiting, so more of them run at once than there are cores.
 CONFORMANCE := $(GO_TEST) -count 1 -p 3 -parallel 8 -timeout 60m
 
-conformance: $(CONFORMANCE_TOOLS) ## Check nodetend against real outside tools, on loopback
+conformance: $(CONFORMANCE_TOOLS) compile-drain ## Check nodetend against real outside tools, on loopback
 	$(CONFORMANCE) -tags conformance ./test/conformance/...
 
-conformance-full: $(CONFORMANCE_TOOLS) ## Do the same with every example scenario, the arm64 build and more ways to install
+conformance-full: $(CONFORMANCE_TOOLS) compile-drain ## Do the same with every example scenario, the arm64 build and more ways to install
 	$(CONFORMANCE) -tags conformance,full ./test/conformance/...
 
 # Fills Go's build cache with all that the tests import. Two go commands that start together on
 # an empty cache would each compile it.
 compile:
 	go list -tags conformance -export -deps -test ./... >/dev/null
+	$(MAKE) compile-drain
+
+# Several conformance tests build the drain function at once, and may download nothing.
+compile-drain:
+	cd $(DRAIN) && go list -export -deps -test ./... >/dev/null
 
 dist: ## Build the stack's archive, the command line for each platform and the functions' zips, with checksums
 	rm -rf $(DIST)/nodetend-* $(DIST)/function-* $(DIST)/SHA256SUMS
@@ -132,8 +151,8 @@ $(DIST)/function-%.zip: $(DIST)/function-%/bootstrap
 	zip -qjX $@ $<
 
 $(DIST)/function-%/bootstrap: FORCE
-	$(BUILD_LAMBDA) -o $@ ./functions/$*
+	cd functions/$* && $(BUILD_LAMBDA) -o "$(abspath $@)"
 
 # `sam build` asks for build-PlanFunction, and gets functions/plan.
 build-%Function: FORCE
-	$(BUILD_LAMBDA) -o "$${ARTIFACTS_DIR:?is set by sam build}/bootstrap" ./functions/$(shell echo $* | tr '[:upper:]' '[:lower:]')
+	cd functions/$(shell echo $* | tr '[:upper:]' '[:lower:]') && $(BUILD_LAMBDA) -o "$${ARTIFACTS_DIR:?is set by sam build}/bootstrap"

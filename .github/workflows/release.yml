@@ -22,7 +22,7 @@ jobs:
           go-version: "1.26"
           check-latest: true
           cache: false
-      - run: make test
+      - run: make test test-scheduler
       - run: make dist VERSION="$GITHUB_REF_NAME"
       - name: Check that the command line and the stack name the release
         run: |

@@ -74,8 +74,8 @@ func build(b *testing.B, name string, env []string, flags ...string) string {
 	b.Helper()
 	binary := filepath.Join(b.TempDir(), "bootstrap")
 	common := []string{"build", "-tags", "lambda.norpc", "-buildvcs=false", "-ldflags", "-s -w", "-o", binary}
-	cmd := exec.CommandContext(b.Context(), "go", slices.Concat(common, flags, []string{"../../functions/" + name})...)
-	cmd.Env = append(os.Environ(), env...)
+	cmd := exec.CommandContext(b.Context(), "go", slices.Concat(common, flags)...)
+	cmd.Dir, cmd.Env = "../../functions/"+name, append(os.Environ(), env...)
 	if out, err := cmd.CombinedOutput(); err != nil {
 		b.Fatalf("%v: %s", err, out)
 	}

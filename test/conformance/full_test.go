@@ -69,7 +69,8 @@ func checkBinaries(t *testing.T, sh shell.Shell, change string) {
 
 			info, err := buildinfo.Read(bytes.NewReader(binary))
 			simtest.Must(t, err)
-			simtest.Equal(t, "the program", info.Path, info.Main.Path+"/functions/"+sample.Folder(f))
+			_, program, _ := strings.Cut(info.Path, "/nodetend/nodetend/")
+			simtest.Equal(t, "the program", program, "functions/"+sample.Folder(f))
 			for key, value := range map[string]string{
 				"GOOS": "linux", "GOARCH": "arm64", "CGO_ENABLED": "0", "-tags": "lambda.norpc", "-trimpath": "true",
 			} {

@@ -27,11 +27,13 @@ func linked(t *testing.T, pkg string) []string {
 
 func TestOnlyTheFunctionsThatDecideLinkDecisions(t *testing.T) {
 	t.Parallel()
-	for function, decides := range map[string]bool{
-		"plan": true, "scale": false, "update": false, "shrink": false, "reshape": false, "drain": false, "report": false, "releases": false,
+	for pkg, decides := range map[string]bool{
+		"functions/plan": true, "functions/scale": false, "functions/update": false, "functions/shrink": false,
+		"functions/reshape": false, "functions/report": false, "functions/releases": false,
+		"internal/drain": false, // To list functions/drain, Go would download all of Kubernetes.
 	} {
-		folders := linked(t, "functions/"+function)
-		simtest.Equal(t, function+" links plan or status", slices.Contains(folders, "plan") || slices.Contains(folders, "status"), decides)
+		folders := linked(t, pkg)
+		simtest.Equal(t, pkg+" links plan or status", slices.Contains(folders, "plan") || slices.Contains(folders, "status"), decides)
 	}
 }
 

@@ -60,6 +60,8 @@ func TestTheModulePathIsNeverAnAddress(t *testing.T) {
 		"go.mod":        regexp.MustCompile(`^module ` + module + `$`),
 		"Makefile":      regexp.MustCompile(`-X ` + module + `/internal/`),
 		".golangci.yml": regexp.MustCompile(`(pkg: |local-prefixes: \[)` + module),
+
+		"functions/drain/go.mod": regexp.MustCompile(`^(module |replace )?` + module + `(/functions/drain| v0\.0\.0| => \.\./\.\.)$`),
 	}
 	imports := 0
 	eachLine(t, func(file, line string) {

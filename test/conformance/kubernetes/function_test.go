@@ -33,7 +33,7 @@ const (
 
 func buildFunction(tb testing.TB) string {
 	bootstrap := filepath.Join(tb.TempDir(), "bootstrap")
-	build := exec.Command("go", "build", "-tags", "lambda.norpc", "-ldflags", "-s -w", "-o", bootstrap, root+"/functions/drain")
+	build := exec.Command("go", "build", "-C", root+"/functions/drain", "-tags", "lambda.norpc", "-ldflags", "-s -w", "-o", bootstrap)
 	if output, err := build.CombinedOutput(); err != nil {
 		tb.Fatalf("building the function: %v\n%s", err, output)
 	}

@@ -12,7 +12,7 @@ const (
 	// ForThisMachine suits ministack, which ignores the architecture that a template names.
 	ForThisMachine = "go build -tags lambda.norpc -ldflags=-s"
 	// Stubs are for a test that runs no function. Each is a copy of its function's main.go.
-	Stubs = "test/conformance/testdata/stub-build"
+	Stubs = "../../test/conformance/testdata/stub-build"
 )
 
 // Archive has make build the release archive, and returns its path.

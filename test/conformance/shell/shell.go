@@ -148,7 +148,7 @@ func (s Shell) Serve(address, program string, args ...string) {
 func (s Shell) Build(pkg, name string, flags ...string) string {
 	s.T.Helper()
 	binary := filepath.Join(s.T.TempDir(), name)
-	s.In(Root(s.T)).Run("go", slices.Concat([]string{"build", "-ldflags=-s", "-o", binary}, flags, []string{pkg})...)
+	s.In(filepath.Join(Root(s.T), pkg)).Run("go", slices.Concat([]string{"build", "-ldflags=-s", "-o", binary}, flags)...)
 	return binary
 }
 

@@ -28,7 +28,7 @@ func TestTheStackModuleUpgradesAndUninstalls(t *testing.T) {
 
 	t.Log("One apply takes a new release, and gives a parameter that was removed its default.")
 	next := filepath.Join(t.TempDir(), "build")
-	simtest.Must(t, os.WriteFile(next, []byte("#!/bin/sh\nexec "+shell.Stubs+` -o "$2" functions/report`), 0o700))
+	simtest.Must(t, os.WriteFile(next, []byte("#!/bin/sh\ncd ../report && exec "+shell.Stubs+` "$@"`), 0o700))
 	w.download(shell.Archive(t, "v1.3.0", next))
 	w.override("nodetend")
 	log := w.tofu("apply", "-auto-approve")
