@@ -4,6 +4,7 @@ package scheduler
 
 import (
 	"context"
+	"slices"
 
 	"github.com/go-logr/logr"
 	corev1 "k8s.io/api/core/v1"
@@ -18,6 +19,7 @@ import (
 type trial struct {
 	ctx     context.Context
 	nodes   *nodes
+	pods    index
 	objects informers.SharedInformerFactory
 	filters []fwk.FilterPlugin
 }
@@ -28,7 +30,7 @@ func New(ctx context.Context, cluster scheduling.Cluster) (scheduling.Trial, err
 	if err != nil {
 		return nil, err
 	}
-	t := &trial{ctx: logr.NewContext(ctx, logr.Discard()), nodes: newNodes(cluster.Nodes), objects: objects}
+	t := &trial{ctx: logr.NewContext(ctx, logr.Discard()), nodes: newNodes(cluster.Nodes), pods: index{}, objects: objects}
 	for _, pod := range cluster.Pods {
 		t.Add(pod)
 	}
@@ -46,14 +48,27 @@ func (t *trial) SetNode(node *corev1.Node) {
 }
 
 func (t *trial) Add(pod *corev1.Pod) {
-	if info, found := t.nodes.byName[pod.Spec.NodeName]; found {
-		info.AddPod(pod)
+	node, found := t.nodes.byName[pod.Spec.NodeName]
+	if !found {
+		return
 	}
+	info, _ := framework.NewPodInfo(pod) // As in kube-scheduler, a pod whose affinity can't be read still takes its room.
+	node.AddPodInfo(info)
+	t.pods.add(info)
 }
 
 func (t *trial) Remove(pod *corev1.Pod) {
-	if info, found := t.nodes.byName[pod.Spec.NodeName]; found {
-		_ = info.RemovePod(logr.Discard(), pod) // It fails only if the pod is not there.
+	node, found := t.nodes.byName[pod.Spec.NodeName]
+	if !found {
+		return
+	}
+	i := slices.IndexFunc(node.Pods, func(info fwk.PodInfo) bool { return info.GetPod().UID == pod.UID })
+	if i < 0 {
+		return
+	}
+	info := node.Pods[i]
+	if node.RemovePod(logr.Discard(), info.GetPod()) == nil {
+		t.pods.remove(info)
 	}
 }
 
@@ -110,9 +125,11 @@ type cycle struct {
 
 func (t *trial) preFilter(pod *corev1.Pod) (*cycle, *fwk.Status) {
 	c := &cycle{pod: pod, state: framework.NewCycleState()}
+	// Before filtering, the plugins look at other pods only to count those that this one selects.
+	nodes := t.pods.narrow(t.nodes.sorted, selectorsOf(pod))
 	for _, filter := range t.filters {
 		if pre, ok := filter.(fwk.PreFilterPlugin); ok {
-			eligible, status := pre.PreFilter(t.ctx, c.state, pod, t.nodes.sorted)
+			eligible, status := pre.PreFilter(t.ctx, c.state, pod, nodes)
 			if status.IsSkip() {
 				continue
 			}

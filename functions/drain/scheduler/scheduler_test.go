@@ -3,6 +3,7 @@ package scheduler_test
 import (
 	"reflect"
 	"runtime"
+	"strings"
 	"testing"
 
 	"github.com/go-logr/logr"
@@ -113,6 +114,9 @@ func placements() []placement {
 			spec: spread(""), want: skewed},
 		{name: "unless the spread honours taints", nodes: nodes{node("a"), cordoned("b")}, pods: pods{pod("q", "a", "")},
 			spec: spread("nodeTaintsPolicy: Honor"), want: "a"},
+		{name: "a pod that two selectors match counts once", nodes: nodes{node("a"), node("b", tainted)},
+			pods: pods{pod("q", "a", ""), pod("r", "a", ""), pod("s", "b", "")}, want: "a",
+			spec: strings.Replace(spread(""), "maxSkew: 1", "maxSkew: 2", 1) + ", " + together},
 		{name: "anti-affinity", pods: pods{pod("q", "a", "")}, spec: apart, want: "1 node(s) didn't match pod anti-affinity rules"},
 		{name: "anti-affinity by a namespace's label", pods: pods{pod("q", "a", apartInTeam)}, want: shunned,
 			objects: objects{parse[corev1.Namespace](`metadata: {name: shop, labels: {team: red}}`)}},
@@ -156,6 +160,31 @@ func TestAMoveCanBeUndone(t *testing.T) {
 				expect(t, trial, p, "a")
 				trial.Add(inTheWay)
 			}
+		})
+	}
+}
+
+func TestASelectorFindsEveryPodThatItMatches(t *testing.T) {
+	const avoided = "1 node(s) didn't match pod anti-affinity rules"
+	for selectors, want := range map[string]string{
+		`{}`:                                    avoided,
+		`{matchLabels: {app: web}}`:             avoided,
+		`{matchLabels: {app: db}}`:              "a",
+		`{matchLabels: {app: web, tier: back}}`: "a",
+		`{matchExpressions: [{key: app, operator: In, values: [db, web]}]}`:                            avoided,
+		`{matchExpressions: [{key: app, operator: NotIn, values: [db]}]}`:                              avoided,
+		`{matchExpressions: [{key: app, operator: Exists}]}`:                                           avoided,
+		`{matchLabels: {app: web}, matchExpressions: [{key: tier, operator: DoesNotExist}]}`:           avoided,
+		`{matchLabels: {app: db}} and {matchLabels: {app: web}}`:                                       avoided,
+		`{matchLabels: {app: db}} and {matchExpressions: [{key: tier, operator: NotIn, values: [x]}]}`: avoided,
+	} {
+		t.Run(selectors, func(t *testing.T) {
+			terms := ""
+			for selector := range strings.SplitSeq(selectors, " and ") {
+				terms += `{topologyKey: topology.kubernetes.io/zone, labelSelector: ` + selector + `},`
+			}
+			trial := start(t, scheduling.Cluster{Nodes: nodes{node("a")}, Pods: pods{pod("q", "a", "")}})
+			expect(t, trial, pod("p", "", `affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [`+terms+`]}}`), want)
 		})
 	}
 }
