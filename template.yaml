@@ -760,11 +760,13 @@ Resources:
     Properties:
       Description: Inspects, cordons and drains nodes through the Kubernetes API. It needs an access entry in each cluster.
       CodeUri: run-sam-build-first
-      # Memory buys CPU. Decoding 10,000 pods would take a third of the function's time at 128 MB.
-      MemorySize: 512
+      # Memory buys CPU, and this much buys one core. The scheduler's plugins need it in a large cluster.
+      MemorySize: 1769
       Environment:
         Variables:
-          GOMEMLIMIT: 400MiB
+          # Memory is to spare, and collecting garbage less often saves CPU time.
+          GOGC: "300"
+          GOMEMLIMIT: 1100MiB
           NODETEND_IN_VPC: !If [InVpc, "true", "false"]
       VpcConfig: !If
         - InVpc

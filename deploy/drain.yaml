@@ -44,7 +44,7 @@ Resources:
       Runtime: provided.al2023
       Architectures: [arm64]
       Handler: bootstrap
-      MemorySize: 512
+      MemorySize: 1769
       Timeout: 90
       PermissionsBoundary: !If [HasBoundary, !Ref PermissionsBoundary, !Ref AWS::NoValue]
       VpcConfig: {SubnetIds: !Ref SubnetIds, SecurityGroupIds: !Ref SecurityGroupIds}
@@ -53,7 +53,9 @@ Resources:
         LogGroup: {"Fn::ImportValue": !Sub "${NodetendStack}:LogGroupName"}
       Environment:
         Variables:
-          GOMEMLIMIT: 400MiB
+          # Memory is to spare, and collecting garbage less often saves CPU time.
+          GOGC: "300"
+          GOMEMLIMIT: 1100MiB
           NODETEND_ROOT: {"Fn::ImportValue": !Sub "${NodetendStack}:Root"}
           NODETEND_TABLE: {"Fn::ImportValue": !Sub "${NodetendStack}:TableName"}
           NODETEND_IN_VPC: "true"

@@ -186,7 +186,9 @@ func TestAFurtherDrainFunctionIsLikeTheStacksOwn(t *testing.T) {
 	main, further := furtherDrainFunction(t, "nodetend")
 	own := main.Functions[slices.IndexFunc(main.Functions, func(f stack.Function) bool { return f.LogicalID == further.LogicalID })]
 	like := func(f stack.Function) []any {
-		return []any{f.Policy, f.Timeout, f.MemoryMB, f.Getenv("GOMEMLIMIT"), f.Getenv("NODETEND_ROOT"), f.Getenv("NODETEND_TABLE")}
+		return []any{
+			f.Policy, f.Timeout, f.MemoryMB, f.Getenv("GOGC"), f.Getenv("GOMEMLIMIT"), f.Getenv("NODETEND_ROOT"), f.Getenv("NODETEND_TABLE"),
+		}
 	}
 	simtest.Equal(t, "the further function", like(further), like(own))
 }
