@@ -32,6 +32,13 @@ rules:
   - apiGroups: ["*"]
     resources: ["*/scale"]
     verbs: [get]
+  # Work out, as the scheduler does, where a pod's volumes and affinity would let it run.
+  - apiGroups: [""]
+    resources: [namespaces, persistentvolumeclaims, persistentvolumes]
+    verbs: [list]
+  - apiGroups: [storage.k8s.io]
+    resources: [storageclasses, csinodes, csidrivers, csistoragecapacities, volumeattachments]
+    verbs: [list]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

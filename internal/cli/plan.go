@@ -1,8 +1,10 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -26,12 +28,15 @@ import (
 
 // groupPlan is one group in the output of plan.
 type groupPlan struct {
-	Group     group.Ref        `json:"group"`
-	Step      machine.Step     `json:"step,omitempty"`
-	Reason    string           `json:"reason"`
-	Live      *group.Sizes     `json:"live,omitempty"`
-	After     *group.Sizes     `json:"after,omitempty"`
-	Remove    []string         `json:"remove,omitempty"`
+	Group  group.Ref    `json:"group"`
+	Step   machine.Step `json:"step,omitempty"`
+	Reason string       `json:"reason"`
+	Live   *group.Sizes `json:"live,omitempty"`
+	After  *group.Sizes `json:"after,omitempty"`
+	Remove []string     `json:"remove,omitempty"`
+	// Partly says what keeps the other nodes that should go, and Singles names the workloads whose only pod must move.
+	Partly    string           `json:"partly,omitempty"`
+	Singles   string           `json:"singleReplicas,omitempty"`
 	Outlook   decision.Pending `json:"outlook"`
 	Surge     *surge           `json:"surge,omitempty"`
 	Obstacles []string         `json:"obstacles,omitempty"`
@@ -133,6 +138,10 @@ func readPlan(ctx context.Context, acct *account.Account, view *observe.View, s 
 		plan.Obstacles = []string{seen.Message}
 	}
 	if c := decision.Pending.Change; plan.Live != nil && decision.Pending.Next != "" {
+		if c.Kind == change.InPlace && !seen.Denied() {
+			plan.Obstacles = slices.Concat(plan.Obstacles, seen.Inspection.Harms)
+		}
+		plan.Singles = cmp.Or(plan.Singles, group.Singles(seen.Inspection.Workloads))
 		plan.Surge = surgeOf(pace.Input{
 			Live: live, Settings: s.Settings, Change: c, Tries: decision.State.History.TriesAt(c.Goal), Nodes: seen.Inspection,
 			Headroom: func(live group.Live, types []string) group.Headroom { return view.Headroom(ctx, live, types) },
@@ -151,6 +160,9 @@ func planOf(s plan.Snapshot, d account.Decision) groupPlan {
 	plan.Live, plan.Week = &sizes, status.Coming(s, d.Action, d.State.Edits.Sending.Asked(), week, many)
 	if removing := d.State.Removal; removing.Active() && removing.Lowered.IsZero() && len(removing.Plan.Remove) > 0 {
 		plan.Remove = removing.Plan.Remove
+		if drain := removing.Drain; drain != nil {
+			plan.Singles, plan.Partly = group.Singles(drain.Workloads), drain.Partly
+		}
 		if removing.Plan.Target != (group.Sizes{}) {
 			plan.After = &removing.Plan.Target
 		}
@@ -217,6 +229,10 @@ func (p groupPlan) fields() (f fields) {
 		f.add("Sizes", terminal.Normal, fmt.Sprintf("%v → %v", p.Live, p.After))
 	}
 	f.add("Removes", terminal.Warning, phrase.List(p.Remove))
+	f.add("The rest", terminal.Bad, phrase.Sentence(p.Partly))
+	if p.Singles != "" {
+		f.add("Outage", terminal.Warning, "These have one replica, which is down while it moves: "+p.Singles+".")
+	}
 	if !p.reasonNamesNext() {
 		f.add("Next", terminal.Normal, p.Outlook.String())
 	}

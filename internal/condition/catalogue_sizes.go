@@ -8,7 +8,8 @@ const (
 	// editHeld comes before the advice of a command that is a size edit.
 	editHeld = "[A pause holds size edits. To let them through and still hold updates, run nodetend set {pausedAt} paused=updates. ]" +
 		"[No size edit is applied while dry-run is on. {?dryRun}]"
-	drained   = "[ The nodes were drained first.{?drained}][ Disruption budgets were not consulted, because drain is off.{?undrained}]"
+	drained = "[ The nodes were drained first.{?drained}][ Disruption budgets were not consulted, because drain is off.{?undrained}]" +
+		"[ These have one replica, which was down while it moved: {singles}.]"
 	toApply   = "To apply it, {how}."
 	editTopic = "edits"
 )
@@ -64,6 +65,11 @@ var (
 		Code: "cut-abandoned", Notice: notice.DrainBlocked,
 		Says: "The edit of {edit} was not applied: {why}.",
 		Then: "No node is removed, and nodetend's cordons come off. To try again, {how}.[ `nodetend retry {group}` does so too.{?retries}]",
+	})
+	CutPartlyMade = event(Entry{
+		Code: "cut-partly-made", Notice: notice.DrainBlocked,
+		Says: "The edit of {edit} was applied only in part: {why}.",
+		Then: "The other nodes stay. To try again, {how}.[ `nodetend retry {group}` does so too.{?retries}]",
 	})
 	NodesNotCome = event(Entry{
 		Code: "nodes-have-not-come", Notice: notice.CapacityShort,

@@ -7,7 +7,7 @@ var (
 	UpdateStarted = event(Entry{
 		Code: "update-started", Notice: notice.UpdateStarted,
 		Says: "Updating {change}.[ The build is expedited.{?expedited}][ {batch}][ Its name is {replacement}.]" +
-			"[ EKS will evict pods that should stay: {unsafe}.]",
+			"[ EKS will evict pods that should stay: {unsafe}.][ These have one replica, which is down while it moves: {singles}.]",
 	})
 	OthersUpdateStarted = event(Entry{
 		Code: "others-update-started", Notice: notice.UpdateStarted,
@@ -75,7 +75,7 @@ var (
 	})
 )
 
-const failedSays = "{failure}[ {left}]"
+const failedSays = "{failure}[ It replaced {fastBatch} at a time, which may be the cause. max-unavailable sets a smaller batch.][ {left}]"
 
 // What becomes of an update's surplus.
 var (
@@ -107,6 +107,12 @@ var (
 		Code: "surplus-stays", Notice: notice.DrainBlocked,
 		Says: "The surplus was not drained: {why}.",
 		Then: "The surplus nodes stay, and nodetend's cordons come off.",
+		Run:  "nodetend status {group}",
+	})
+	SurplusPartlyStays = event(Entry{
+		Code: "surplus-partly-stays", Notice: notice.DrainBlocked,
+		Says: "Only a part of the surplus was drained: {why}.",
+		Then: "The other surplus nodes stay.",
 		Run:  "nodetend status {group}",
 	})
 	ShrinkDisturbed = event(Entry{

@@ -59,29 +59,26 @@ func TestAWorkloadWithNoBudgetLosesAtMostAThird(t *testing.T) {
 		return replicas(n, "web", node, changes...)
 	}
 	for name, test := range map[string]struct {
-		before    int
-		pods      [][]kube.Pod
-		mayStrand bool
-		want      int
+		before int
+		pods   [][]kube.Pod
+		want   int
 	}{
-		"a single pod":                     {1, [][]kube.Pod{web(1, "a")}, false, 1},
-		"five pods":                        {5, [][]kube.Pod{web(5, "a")}, false, 1},
-		"nine pods on all the nodes":       {9, [][]kube.Pod{web(5, "a"), web(2, "b"), web(2, "k")}, false, 3},
-		"two successors are starting":      {9, [][]kube.Pod{web(7, "a"), web(2, "a", ending), web(2, "k", unready)}, false, 1},
-		"three successors have no node":    {9, [][]kube.Pod{web(6, "a"), web(3, "", unready)}, false, 0},
-		"three successors were never made": {9, [][]kube.Pod{web(6, "a")}, false, 0},
-		"scaled up since":                  {3, [][]kube.Pod{web(5, "a"), web(7, "k")}, false, 4},
-		"one was down before":              {8, [][]kube.Pod{web(8, "a"), web(1, "k", unready)}, false, 2},
-		"half were down before":            {3, [][]kube.Pod{web(3, "a"), web(3, "k", unready)}, false, 1},
-		"and one more is down now":         {3, [][]kube.Pod{web(2, "a"), web(4, "k", unready)}, false, 0},
-		"unready pods cost nothing":        {9, [][]kube.Pod{web(2, "a"), web(7, "a", unready)}, false, 7},
-		"not followed, one long down":      {0, [][]kube.Pod{web(2, "a"), web(1, "k", unready)}, false, 1},
-		"not followed, one starting":       {0, [][]kube.Pod{web(2, "a"), web(1, "k", unready, fresh)}, false, 0},
-		"pods may go unscheduled":          {9, [][]kube.Pod{web(6, "a"), web(3, "", unready)}, true, 6},
-		"a budget holds even then":         {0, [][]kube.Pod{replicas(9, "api", "a")}, true, 2},
-		"a budget replaces the third":      {0, [][]kube.Pod{replicas(3, "api", "a")}, false, 2},
+		"a single pod":                     {1, [][]kube.Pod{web(1, "a")}, 1},
+		"five pods":                        {5, [][]kube.Pod{web(5, "a")}, 1},
+		"nine pods on all the nodes":       {9, [][]kube.Pod{web(5, "a"), web(2, "b"), web(2, "k")}, 3},
+		"two successors are starting":      {9, [][]kube.Pod{web(7, "a"), web(2, "a", ending), web(2, "k", unready)}, 1},
+		"three successors have no node":    {9, [][]kube.Pod{web(6, "a"), web(3, "", unready)}, 0},
+		"three successors were never made": {9, [][]kube.Pod{web(6, "a")}, 0},
+		"scaled up since":                  {3, [][]kube.Pod{web(5, "a"), web(7, "k")}, 4},
+		"one was down before":              {8, [][]kube.Pod{web(8, "a"), web(1, "k", unready)}, 2},
+		"half were down before":            {3, [][]kube.Pod{web(3, "a"), web(3, "k", unready)}, 1},
+		"and one more is down now":         {3, [][]kube.Pod{web(2, "a"), web(4, "k", unready)}, 0},
+		"unready pods cost nothing":        {9, [][]kube.Pod{web(2, "a"), web(7, "a", unready)}, 7},
+		"not followed, one long down":      {0, [][]kube.Pod{web(2, "a"), web(1, "k", unready)}, 1},
+		"not followed, one starting":       {0, [][]kube.Pod{web(2, "a"), web(1, "k", unready, fresh)}, 0},
+		"a budget replaces the third":      {0, [][]kube.Pod{replicas(3, "api", "a")}, 2},
 	} {
-		order := machine.Order{MayStrand: test.mayStrand}
+		order := machine.Order{}
 		if test.before > 0 {
 			order.Workloads = []group.Workload{before("web", test.before)}
 		}
@@ -102,15 +99,14 @@ func TestUnreadyCountsWhatTheWorkloadsLack(t *testing.T) {
 		"not Ready yet (pod shop/web-c0)", "not scheduled on any node (pod shop/web-0)",
 		"waiting for a terminating pod's successor (pod shop/set-c0)",
 	}})
-	order.MayStrand = true
-	same(t, "the drainage if pods may go unscheduled", drainBatch(t, order, pods), group.Drainage{})
 }
 
 func TestAPodThatToleratesTheCordonGoesOnceAndLast(t *testing.T) {
 	old := replicas(1, "dns", "a", tolerates)
 	same(t, "while another pod is there", drainBatch(t, machine.Order{}, old, replicas(1, "web", "a", ending)), group.Drainage{
-		Remaining: 2,
-		Blockers:  []string{"a pod that tolerates the cordon is evicted last (pod shop/dns-a0)", "still terminating (pod shop/web-a0)"},
+		Remaining: 2, Occupied: []string{"i-a"}, Ending: true,
+
+		Blockers: []string{"a pod that tolerates the cordon is evicted last (pod shop/dns-a0)", "still terminating (pod shop/web-a0)"},
 	})
 	same(t, "evictions once it is alone", drainBatch(t, machine.Order{}, old, replicas(1, "web", "b")).Evicted, 1)
 	same(t, "its successor", drainBatch(t, machine.Order{}, replicas(1, "dns", "a", tolerates, fresh)), group.Drainage{})
@@ -131,7 +127,7 @@ func TestAnOrderWithNoBatchKeepsToAThirdAndPassesOverNoPod(t *testing.T) {
 func TestHeldEvictionsAndLaterNodesAreStillCounted(t *testing.T) {
 	held := drainBatch(t, machine.Order{HoldEvictions: true}, replicas(1, "web", "a"), replicas(3, "web", "b"))
 	same(t, "the drainage", held, group.Drainage{
-		Remaining: 1, Occupied: []string{"i-b"},
+		Remaining: 1, Occupied: []string{"i-a", "i-b"},
 		Blockers: []string{"not evicted until the node has left its load balancers (pod shop/web-a0)"},
 	})
 	daemons := replicas(1, "agent", "b", func(p *kube.Pod) { p.Stays = true })
@@ -176,7 +172,7 @@ func TestTheExclusionLabelComesBeforeEvictionsAndOnlyOursGoes(t *testing.T) {
 }
 
 func TestRoomIsCheckedAfterCordoning(t *testing.T) {
-	for raced, want := range map[bool]string{false: "", true: "no remaining node has room for pod shop/api-0 (0m of CPU and 0 MiB)"} {
+	for raced, want := range map[bool]string{false: "", true: "no remaining node has room for pod shop/api-0 (no node is schedulable)"} {
 		c := newCluster()
 		c.addNode("a", false, "")
 		c.addNode("b", false, "")

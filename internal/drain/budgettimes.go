@@ -2,6 +2,7 @@ package drain
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"math"
 	"slices"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/nodetend/nodetend/internal/cloud/kube"
 	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 const (
@@ -27,13 +29,16 @@ type budgetPods struct {
 	startups []time.Duration
 	// grace is the longest that a moving pod can keep its successor from being made.
 	grace time.Duration
+	// anyway is set if evict-anyway names one of the pods.
+	anyway bool
 }
 
-func (b budgetTimes) add(budget *kube.Budget, pod kube.Pod, moving bool) {
+func (b budgetTimes) add(budget *kube.Budget, pod kube.Pod, moving, anyway bool) {
 	if b[budget] == nil {
 		b[budget] = &budgetPods{moving: map[string]int{}}
 	}
 	pods := b[budget]
+	pods.anyway = pods.anyway || anyway
 	if pod.Startup != nil && len(pods.startups) < mostStartups {
 		pods.startups = append(pods.startups, *pod.Startup)
 	}
@@ -58,8 +63,7 @@ func (p *budgetPods) seconds() int {
 // time takes the fullest nodes first, since EKS picks a batch at random.
 func (p *budgetPods) time(budget *kube.Budget) group.BudgetTime {
 	t := group.BudgetTime{Name: budget.Name, AtOnce: max(1, budget.AtOnce), Seconds: p.seconds()}
-	counts := slices.SortedFunc(maps.Values(p.moving), func(a, b int) int { return b - a })
-	for nodes, pods := range counts {
+	for nodes, pods := range p.fullestFirst() {
 		t.Pods += pods
 		if t.Nodes == 0 && t.For(t.Pods) > group.BatchTime {
 			t.Nodes = max(nodes, 1)
@@ -68,7 +72,44 @@ func (p *budgetPods) time(budget *kube.Budget) group.BudgetTime {
 	return t
 }
 
-// slowest leaves out a budget that never allows an eviction, which is an obstacle.
+func (p *budgetPods) fullestFirst() []int {
+	return slices.SortedFunc(maps.Values(p.moving), func(a, b int) int { return b - a })
+}
+
+// longestWait plays an update of one node at a time. A node's pods also wait for the successors of the nodes before it.
+func (p *budgetPods) longestWait(atOnce int) time.Duration {
+	// EKS waits a minute after a node's last eviction before it turns to the next.
+	const betweenNodes = time.Minute
+	move := time.Duration(p.seconds()) * time.Second
+	var now, longest time.Duration
+	var evictions []time.Duration
+	for _, pods := range p.fullestFirst() {
+		began := now
+		for range pods {
+			if len(evictions) >= atOnce {
+				now = max(now, evictions[len(evictions)-atOnce]+move)
+			}
+			evictions = append(evictions, now)
+		}
+		longest, now = max(longest, now-began), now+betweenNodes
+	}
+	return longest
+}
+
+// tooSlow notes each budget that would fail an update by EKS, however small the batch.
+func (b budgetTimes) tooSlow(harms *findings) {
+	for budget, pods := range b {
+		t := pods.time(budget)
+		if budget.Never != "" || pods.anyway || pods.longestWait(t.AtOnce) <= group.EvictionTime {
+			continue
+		}
+		harms.note(lasting, fmt.Sprintf("budget %s lets %s move every %s, and EKS gives up on a node after %s, so widen the budget or "+
+			"set strategy=replace", budget.Name, phrase.Count(t.AtOnce, "pod"), phrase.Span(time.Duration(t.Seconds)*time.Second),
+			phrase.Span(group.EvictionTime)))
+	}
+}
+
+// slowest leaves out a budget that allows no eviction, since an operator sets its pace or it is an obstacle.
 func (b budgetTimes) slowest() group.BudgetTime {
 	var times []group.BudgetTime
 	for budget, pods := range b {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/nodetend/nodetend/internal/cloud/kube"
@@ -21,8 +22,16 @@ const ours = "/nodetend/prod/web"
 var (
 	noon  = time.Date(2100, 1, 1, 12, 0, 0, 0, time.UTC)
 	small = group.Resources{MilliCPU: 100, MemoryMiB: 200, Pods: 1}
-	whole = group.Resources{MilliCPU: 1000, MemoryMiB: 2000, Pods: 10}
+	whole = quantities(group.Resources{MilliCPU: 1000, MemoryMiB: 2000, Pods: 10})
 )
+
+func quantities(r group.Resources) corev1.ResourceList {
+	return corev1.ResourceList{
+		corev1.ResourceCPU:    *resource.NewMilliQuantity(r.MilliCPU, resource.DecimalSI),
+		corev1.ResourceMemory: *resource.NewQuantity(r.MemoryMiB<<20, resource.BinarySI),
+		corev1.ResourcePods:   *resource.NewQuantity(r.Pods, resource.DecimalSI),
+	}
+}
 
 func same[T any](t *testing.T, what string, got, want T) {
 	t.Helper()
@@ -87,13 +96,13 @@ func TestInspectionOfListedNodes(t *testing.T) {
 	same(t, "the inspection", got, group.Inspection{
 		Nodes: []group.NodeFacts{
 			{
-				Instance: "i-a", Ready: true, Moving: group.Resources{MilliCPU: 1000, MemoryMiB: 250, Pods: 2},
+				Instance: "i-a", Ready: true, Cost: group.Refusal, Moving: group.Resources{MilliCPU: 1000, MemoryMiB: 250, Pods: 2},
 			},
 			{
 				Instance: "i-b", Ready: true, Held: "pod shop/debug has no controller",
 				Moving: small,
 			},
-			{Instance: "i-c", Ready: true, ScaleDownDisabled: true},
+			{Instance: "i-c", Ready: true, Cordoned: true, ScaleDownDisabled: true},
 			{Instance: "i-d"},
 		},
 		Obstacles: []string{
@@ -124,25 +133,6 @@ func TestWhatHoldsPodsAtTheMoment(t *testing.T) {
 	})
 }
 
-func TestWhichNodesCountAsRoom(t *testing.T) {
-	picky := with(pod("api-1", "a"), func(p *kube.Pod) { p.Placement.NodeSelector = map[string]string{"disk": "ssd"} })
-	for name, spoil := range map[string]func(*kube.Node){
-		"":                func(*kube.Node) {},
-		"not Ready":       func(n *kube.Node) { n.Ready = false },
-		"cordoned":        func(n *kube.Node) { n.Cordoned = true },
-		"another's to go": func(n *kube.Node) { n.Cordoned, n.Mark = true, "/nodetend/prod/batch" },
-		"being removed":   func(n *kube.Node) { n.Leaving = true },
-		"out of pods":     func(n *kube.Node) { n.Allocatable.Pods = 0 },
-		"wrong for a pod": func(n *kube.Node) { n.Labels = nil },
-		"tainted":         func(n *kube.Node) { n.Taints = []corev1.Taint{{Key: "gpu", Effect: corev1.TaintEffectNoSchedule}} },
-	} {
-		other := with(with(node("b"), func(n *kube.Node) { n.Labels = picky.Placement.NodeSelector }), spoil)
-		inspector := newInspector(newScope(ours, machine.Order{Instances: []string{"i-a"}, CheckRoom: true}), []kube.Node{node("a"), other}, nil)
-		inspector.add(picky)
-		same(t, "whether there is room, on a node that is "+name, inspector.inspection().NoRoom == "", name == "")
-	}
-}
-
 func TestTheLargestInspectionFitsInAPayload(t *testing.T) {
 	var instances []string
 	var nodes []kube.Node
@@ -150,7 +140,7 @@ func TestTheLargestInspectionFitsInAPayload(t *testing.T) {
 	all := kube.Budgets{}
 	for i := range group.MostInspected {
 		n := with(node(fmt.Sprintf("%017d", i)), func(n *kube.Node) {
-			n.Mark, n.Allocatable = ours, group.Resources{MilliCPU: 192000, MemoryMiB: 786432, Pods: 737}
+			n.Mark = ours
 		})
 		namespace := fmt.Sprintf("%063d", i)
 		all[namespace] = []*kube.Budget{{Name: namespace + "/" + strings.Repeat("b", 253), Selector: labels.Everything(), Never: "it is so"}}
@@ -159,7 +149,7 @@ func TestTheLargestInspectionFitsInAPayload(t *testing.T) {
 				ID: kube.PodID{Namespace: namespace, Name: fmt.Sprintf("%0253d", j)}, Node: n.Name,
 				Controller: kube.Controller{Kind: "ReplicaSet", Name: "api"}, Ready: true,
 				Workload: kube.Workload{Type: group.StatefulSet, Controller: kube.Controller{Kind: "StatefulSet", Name: "a"}},
-				Unsafe:   true, Requests: group.Resources{MilliCPU: 10000, MemoryMiB: 50000, Pods: 1},
+				Mark:     kube.OnCompletion, Requests: group.Resources{MilliCPU: 10000, MemoryMiB: 50000, Pods: 1},
 			})
 		}
 		instances, nodes = append(instances, n.Instance), append(nodes, n)
@@ -173,7 +163,7 @@ func TestTheLargestInspectionFitsInAPayload(t *testing.T) {
 	same(t, "whether an obstacle counts its other pods", strings.HasSuffix(got.Obstacles[0], " and 7 more)"), true)
 	same(t, "the workloads", len(got.Workloads), group.MostWorkloads)
 	longest := strings.Repeat("n", 63+1+253)
-	got.NoRoom, got.Unbudgeted, got.Slowest.Name = longest, longest, longest
+	got.NoRoom, got.Unbudgeted, got.Slowest.Name, got.Narrowest.Workload = longest, longest, longest, longest
 	for i := range got.Nodes {
 		got.Nodes[i].ScaleDownDisabled = true
 	}
@@ -211,11 +201,15 @@ func TestRound(t *testing.T) {
 				Remaining: 4, Evicted: 4, Blockers: []string{"still terminating (pods shop/api-1, shop/api-2, shop/api-3 and 1 more)"},
 			},
 		},
-		"sure refusals and pinned pods cost no call": {
-			pods: []kube.Pod{pod("db-0", "a"), pod("twice-1", "a"), with(pod("job-1", "a"), func(p *kube.Pod) { p.Unsafe = true })},
-			want: group.Drainage{Remaining: 3, Blockers: []string{
+		"a budget that allows nothing is asked for each pod, and pinned pods cost no call": {
+			pods: []kube.Pod{
+				pod("db-0", "a"), pod("db-1", "a"), pod("twice-1", "a"), with(pod("job-1", "a"), func(p *kube.Pod) { p.Mark = kube.Unsafe }),
+			},
+			answers: map[string]kube.Eviction{"db-0": {Refusal: "no", ByBudget: true}, "db-1": {Refusal: "no", ByBudget: true}},
+			asked:   []string{"db-0", "db-1"},
+			want: group.Drainage{Remaining: 4, Blockers: []string{
 				"a pod that is marked safe-to-evict=false is never evicted (pod shop/job-1)",
-				"budget shop/db can never allow an eviction: it requires 2 of 2 pods to be healthy (pod shop/db-0)",
+				"budget shop/db can never allow an eviction: it requires 2 of 2 pods to be healthy (pods shop/db-0, shop/db-1)",
 				"budgets shop/one, shop/two overlap, and Kubernetes evicts no pod that is under more than one (pod shop/twice-1)",
 			}},
 		},
@@ -234,6 +228,10 @@ func TestRound(t *testing.T) {
 			want: group.Drainage{Remaining: 2, Evicted: 1, Blockers: []string{
 				`the cluster refused the eviction under budget shop/api: "not\nnow" (pod shop/api-2)`, "still terminating (pod shop/api-3)",
 			}},
+		},
+		"a pod within its grace period is on its way": {
+			pods: []kube.Pod{terminating("api-1", "a", -time.Hour)},
+			want: group.Drainage{Remaining: 1, Ending: true, Blockers: []string{"still terminating (pod shop/api-1)"}},
 		},
 		"only a dead node's pods are given up on": {
 			pods: []kube.Pod{
@@ -255,6 +253,8 @@ func TestRound(t *testing.T) {
 			})
 			same(t, "the error", err, nil)
 			same(t, "the evictions asked for", asked, test.asked)
+			same(t, "whether a node is occupied", len(got.Occupied) > 0, test.want.Remaining > 0)
+			got.Occupied = nil
 			same(t, "the drainage", got, test.want)
 		})
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/nodetend/nodetend/internal/cloud/eks"
 	"github.com/nodetend/nodetend/internal/cloud/kube"
+	"github.com/nodetend/nodetend/internal/drain/scheduling"
 	"github.com/nodetend/nodetend/internal/handler"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/machine"
@@ -19,16 +20,21 @@ import (
 )
 
 type function struct {
-	rt    handler.Runtime
-	eks   *eks.Client
-	table *store.Store
+	rt        handler.Runtime
+	eks       *eks.Client
+	table     *store.Store
+	scheduler scheduling.Scheduler
 
 	forExecution, forCommandLine lambda.Handler
 }
 
-// New returns the handler of the drain function.
-func New(rt handler.Runtime) lambda.Handler {
-	h := &function{rt: rt, eks: eks.New(rt.AWS), table: store.New(rt.AWS, rt.Table())}
+// With returns what builds the drain function's handler, which asks this scheduler where pods would go.
+func With(scheduler scheduling.Scheduler) func(handler.Runtime) lambda.Handler {
+	return func(rt handler.Runtime) lambda.Handler { return newFunction(rt, scheduler) }
+}
+
+func newFunction(rt handler.Runtime, scheduler scheduling.Scheduler) *function {
+	h := &function{rt: rt, scheduler: scheduler, eks: eks.New(rt.AWS), table: store.New(rt.AWS, rt.Table())}
 	h.forExecution = handler.Actor(rt, handler.Acts{
 		machine.Inspect: h.inCluster(drainer.inspect), machine.Drain: h.inCluster(drainer.drain),
 		machine.Uncordon: h.inCluster(drainer.uncordon),
@@ -103,11 +109,13 @@ func (h *function) inCluster(act clusterAct) func(context.Context, handler.Job) 
 			return machine.Outcome{}, err
 		}
 		defer api.Close()
+		ctx, endTrial := context.WithCancel(ctx)
+		defer endTrial()
 
 		mark := strings.TrimSuffix(h.rt.Root(), "/") + "/" + job.Group.String()
 		scope := newScope(mark, job.Order)
 		scope.leaving = group.IDs(job.ASG.Where(group.Instance.Leaving))
-		outcome, err := act(drainer{api: api, now: h.rt.Now, cluster: name, scope: scope}, ctx)
+		outcome, err := act(drainer{api: api, scheduler: h.scheduler, now: h.rt.Now, cluster: name, scope: scope}, ctx)
 		if refusal, lasts := accessRefusal(name, cluster, err); lasts {
 			return refusal, nil
 		}

@@ -27,6 +27,7 @@ import (
 	"github.com/nodetend/nodetend/internal/handler"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/machine"
+	"github.com/nodetend/nodetend/internal/sim/kubernetes"
 )
 
 const execution = "execution-1"
@@ -166,7 +167,7 @@ func (c *cluster) apply(name string, patch nodePatch) (did []string) {
 // invoke gives the function 90 seconds, and names its error as the state machine sees it.
 func (c *cluster) invoke(t *testing.T, p machine.Payload) (outcome machine.Outcome, failure string) {
 	t.Helper()
-	handler := New(handler.Runtime{
+	handler := With(kubernetes.NewTrial)(handler.Runtime{
 		AWS: aws.Config{
 			Region: "us-east-1", BaseEndpoint: new(c.account.Serve(t)), Credentials: credentials.NewStaticCredentialsProvider("test", "test", ""),
 			HTTPClient: routes{missing: c.noRouteTo}, Retryer: func() aws.Retryer { return aws.NopRetryer{} },
@@ -218,8 +219,9 @@ func TestDrainSetsEveryCordonBeforeItEvicts(t *testing.T) {
 		"exclude undone as nodetend", "exclude theirs as nodetend", "uncordon spared", "evict api-0", "evict api-1",
 	})
 	same(t, "the outcome", outcome, machine.Outcome{
-		Result:   machine.Accepted,
-		Drainage: group.Drainage{Remaining: 2, Evicted: 2, Blockers: []string{"still terminating (pods shop/api-0, shop/api-1)"}},
+		Result: machine.Accepted,
+		Drainage: group.Drainage{Remaining: 2, Evicted: 2, Occupied: []string{"i-fresh", "i-theirs"},
+			Blockers: []string{"still terminating (pods shop/api-0, shop/api-1)"}},
 	})
 }
 
@@ -232,7 +234,8 @@ func TestAnInstanceThatMayBeAnUnidentifiedNodeIsNotEmpty(t *testing.T) {
 
 	outcome, _ := c.invoke(t, drainOf("i-bare"))
 	same(t, "the drainage", outcome.Drainage, group.Drainage{
-		Remaining: 1, Blockers: []string{"node bare has no provider ID, so it may be one of those to be removed (pod shop/api-0)"},
+		Remaining: 1, Occupied: []string{"bare"},
+		Blockers: []string{"node bare has no provider ID, so it may be one of those to be removed (pod shop/api-0)"},
 	})
 	same(t, "the writes", c.writes, nil)
 

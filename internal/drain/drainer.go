@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/internal/cloud/kube"
+	"github.com/nodetend/nodetend/internal/drain/scheduling"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/machine"
 	"github.com/nodetend/nodetend/internal/text/phrase"
@@ -15,9 +16,10 @@ import (
 // drainer does one invocation's work in a cluster.
 type drainer struct {
 	scope
-	api     *kube.Client
-	now     func() time.Time
-	cluster string
+	api       *kube.Client
+	scheduler scheduling.Scheduler
+	now       func() time.Time
+	cluster   string
 }
 
 func (d drainer) check(ctx context.Context) (machine.Outcome, error) {
@@ -44,6 +46,10 @@ func (d drainer) inspect(ctx context.Context) (machine.Outcome, error) {
 	if err := d.api.Pods(ctx, kube.PodFilter{}, inspector.add); err != nil {
 		return machine.Outcome{}, err
 	}
+	if err := d.startTrial(ctx, inspector.room); err != nil {
+		return machine.Outcome{}, err
+	}
+	inspector.checkRoom(d.now)
 	if d.order.CheckOwners || d.checksRoom() {
 		inspector.short, err = inspector.workloads.findShort(ctx, d.api, func(namespaces map[string]bool, each func(kube.Pod)) error {
 			return d.listPods(ctx, podLists(nil, namespaces, len(nodes)), each)
@@ -55,10 +61,17 @@ func (d drainer) inspect(ctx context.Context) (machine.Outcome, error) {
 	return machine.Outcome{Result: machine.Accepted, Inspection: inspector.inspection()}, nil
 }
 
+func (d drainer) startTrial(ctx context.Context, r *room) error {
+	if !d.checksRoom() {
+		return nil
+	}
+	return r.start(ctx, d.api, d.scheduler, d.cluster)
+}
+
 // inspectWorkloads answers an order that only waits for pods, which comes every few seconds.
 func (d drainer) inspectWorkloads(ctx context.Context, nodes []kube.Node) (machine.Outcome, error) {
 	workloads := newWorkloads(d.scope)
-	if err := d.listPods(ctx, podLists(nil, namespacesOf(d.followed()), len(nodes)), workloads.add); err != nil {
+	if err := d.listPods(ctx, podLists(nil, namespacesOf(d.order.Workloads), len(nodes)), workloads.add); err != nil {
 		return machine.Outcome{}, err
 	}
 	if err := workloads.askOwners(ctx, d.api, d.cluster); err != nil {
@@ -104,6 +117,10 @@ func (d drainer) drain(ctx context.Context) (machine.Outcome, error) {
 	if err := d.readPods(ctx, round, len(nodes)); err != nil {
 		return machine.Outcome{}, err
 	}
+	if err := d.startTrial(ctx, round.room); err != nil {
+		return machine.Outcome{}, err
+	}
+	round.checkRoom()
 	if err := round.workloads.askOwners(ctx, d.api, d.cluster); err != nil {
 		return machine.Outcome{}, err
 	}
@@ -114,7 +131,7 @@ func (d drainer) drain(ctx context.Context) (machine.Outcome, error) {
 // readPods shows a round the pods of its nodes, and all the pods of the workloads that it must count.
 func (d drainer) readPods(ctx context.Context, r *round, inCluster int) error {
 	nodes := slices.Sorted(maps.Keys(r.nodes))
-	if d.checksRoom() || slices.Contains(podLists(nodes, namespacesOf(d.followed()), inCluster), kube.PodFilter{}) {
+	if d.checksRoom() || slices.Contains(podLists(nodes, namespacesOf(d.order.Workloads), inCluster), kube.PodFilter{}) {
 		return d.api.Pods(ctx, kube.PodFilter{}, r.addAny)
 	}
 	if err := d.listPods(ctx, podLists(nodes, nil, inCluster), r.add); err != nil {

@@ -5,13 +5,14 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/nodetend/nodetend/internal/cloud/kube"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
-// inspector adds up a cluster's pods as they go by, and keeps none of them.
+// inspector adds up a cluster's pods as they go by. Only a check for room keeps any.
 type inspector struct {
 	scope
 	nodes   []kube.Node
@@ -23,20 +24,25 @@ type inspector struct {
 	listed      map[string]*group.NodeFacts // by node
 	ruledOut    map[string][]string         // by placement
 	obstacles   findings
+	harms       findings
 	holding     findings
 	short       findings
+	noRoom      string
+	stuck       []string
 }
 
 func newInspector(s scope, nodes []kube.Node, budgets kube.Budgets) *inspector {
 	in := &inspector{
-		scope: s, nodes: nodes, budgets: budgets, room: newRoom(s, nodes), workloads: newWorkloads(s), budgetTimes: budgetTimes{},
-		listed: map[string]*group.NodeFacts{}, ruledOut: map[string][]string{},
+		scope: s, nodes: nodes, budgets: budgets, room: newRoom(s, nodes, budgets), workloads: newWorkloads(s),
+		budgetTimes: budgetTimes{}, listed: map[string]*group.NodeFacts{}, ruledOut: map[string][]string{},
 	}
 	for _, node := range nodes {
 		if !s.lists(node) {
 			continue
 		}
-		in.listed[node.Name] = &group.NodeFacts{Instance: node.Instance, Ready: node.Ready, ScaleDownDisabled: node.ScaleDownDisabled}
+		in.listed[node.Name] = &group.NodeFacts{
+			Instance: node.Instance, Ready: node.Ready, Cordoned: node.Cordoned && !s.marked(node), ScaleDownDisabled: node.ScaleDownDisabled,
+		}
 	}
 	return in
 }
@@ -52,7 +58,7 @@ func (in *inspector) add(pod kube.Pod) {
 	}
 	facts, over := in.listed[pod.Node], in.budgets.Over(pod)
 	for _, budget := range over {
-		in.budgetTimes.add(budget, pod, facts != nil)
+		in.budgetTimes.add(budget, pod, facts != nil, in.anyway(pod))
 	}
 	if facts == nil {
 		return
@@ -63,18 +69,71 @@ func (in *inspector) add(pod kube.Pod) {
 		text := "the new nodes get another " + phrase.List(labels) + " label, which a node selector or affinity rules out"
 		in.obstacles.add(lasting, text, pod.ID)
 	}
+	facts.Cost = max(facts.Cost, costOf(pod, over))
 	if pinned := in.pinned(pod); facts.Held == "" && pinned != "" {
-		const longest = 72 // there may be one for each of group.MostInspected nodes
+		const longest = 52 // there may be one for each of group.MostInspected nodes
 		facts.Held = fmt.Sprintf("pod %s %s", clip(pod.ID.String(), longest), pinned)
 	}
-	for _, budget := range over {
-		if budget.Never != "" {
-			in.obstacles.add(lasting, neverAllows(budget), pod.ID)
-		}
+	in.addObstacles(pod, over)
+}
+
+func costOf(pod kube.Pod, over []*kube.Budget) group.Cost {
+	switch {
+	case len(over) > 1, len(over) == 1 && over[0].Never != "" && !over[0].Owned, crashLoops(pod, over):
+		return group.Refusal
+	case len(over) == 1 && over[0].Never != "":
+		return group.Outage
+	case pod.Safe, pod.Placeholder:
+		return group.Harmless
+	case pod.Finishes:
+		return group.LosesRun
+	case pod.LosesData:
+		return group.LosesData
 	}
-	if len(over) > 1 {
+	return group.Harmless
+}
+
+// crashLoops reports whether a pod can't be evicted because neither it nor any other under its budget is healthy.
+func crashLoops(pod kube.Pod, over []*kube.Budget) bool {
+	return len(over) == 1 && over[0].NoneHealthy && !pod.Ready && !pod.Pending
+}
+
+// addObstacles notes why an update should not start with a pod on its nodes.
+func (in *inspector) addObstacles(pod kube.Pod, over []*kube.Budget) {
+	switch {
+	case len(over) > 1:
 		in.obstacles.add(lasting, overlap(over), pod.ID)
+	case in.anyway(pod):
+		return
+	case len(over) == 1 && over[0].Never != "" && !over[0].Owned:
+		in.obstacles.add(lasting, neverAllows(over[0]), pod.ID)
+	case crashLoops(pod, over):
+		text := "budget " + over[0].Name + " has no healthy pod, and lets no other go unless its unhealthyPodEvictionPolicy is AlwaysAllow"
+		in.obstacles.add(lasting, text, pod.ID)
 	}
+	comesBack := !pod.Bare && !pod.Finishes && pod.Mark != kube.OnCompletion
+	if pod.Mark != "" && !comesBack && !in.anyway(pod) {
+		in.harms.add(holding, "EKS would end a pod that is marked "+string(pod.Mark)+" and would not come back", pod.ID)
+	}
+}
+
+// checkRoom comes after the last pod. If the order's nodes can't go, it looks for others.
+func (in *inspector) checkRoom(now func() time.Time) {
+	if !in.checksRoom() {
+		return
+	}
+	chosen := in.order.Instances
+	p := in.room.arrange(chosen, false)
+	if in.order.MayStrand {
+		in.workloads.strand(p)
+	}
+	if p.blocker == nil {
+		return
+	}
+	in.noRoom = in.room.shortage(chosen, p)
+	unranked := slices.DeleteFunc(slices.Clone(chosen), func(id string) bool { return slices.Contains(in.order.Alternatives, id) })
+	fits := func(instances []string) bool { return in.room.arrange(instances, false).blocker == nil }
+	in.stuck = stuck(append(unranked, in.order.Alternatives...), len(chosen), fits, now)
 }
 
 // addHolding notes why a drain by EKS would not get a pod off its node now.
@@ -82,6 +141,8 @@ func (in *inspector) addHolding(pod kube.Pod) {
 	switch over := in.budgets.Over(pod); {
 	case pod.Terminating():
 		in.holding.add(passing, stillTerminating, pod.ID)
+	case len(over) == 1 && over[0].Never != "" && (over[0].Owned || in.anyway(pod)):
+		in.holding.add(holding, neverAllows(over[0]), pod.ID)
 	case len(over) == 1 && over[0].Never == "" && over[0].Allowed == 0 && !pod.Pending && (pod.Ready || !over[0].FreesUnready):
 		in.holding.add(holding, "budget "+over[0].Name+" allows no eviction until more of its pods are Ready", pod.ID)
 	case !pod.Bare && pod.Placement.ToleratesCordon():
@@ -119,10 +180,14 @@ func (in *inspector) rulingOut(pod kube.Pod) []string {
 
 func (in *inspector) inspection() group.Inspection {
 	in.obstacles.merge(in.short)
+	in.budgetTimes.tooSlow(&in.harms)
+	for _, node := range in.workloads.lastPods() {
+		in.listed[node].Cost = max(in.listed[node].Cost, group.Outage)
+	}
 	found := group.Inspection{
-		Obstacles: in.obstacles.sentences(), Cordoned: in.cordoned(in.nodes), NoRoom: in.room.shortage(),
+		Obstacles: in.obstacles.sentences(), Harms: in.harms.sentences(), Cordoned: in.cordoned(in.nodes), NoRoom: in.noRoom, Stuck: in.stuck,
 		Workloads: in.workloads.moving(), Holding: in.holding.sentences(), Short: in.short.sentences(),
-		Slowest: in.budgetTimes.slowest(), Unbudgeted: in.workloads.unbudgeted(),
+		Slowest: in.budgetTimes.slowest(), Unbudgeted: in.workloads.unbudgeted(), Narrowest: in.workloads.narrowest(),
 	}
 	for _, node := range in.nodes {
 		if facts := in.listed[node.Name]; facts != nil {

@@ -1,6 +1,7 @@
 package drain
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"slices"
@@ -26,23 +27,36 @@ type round struct {
 
 	queue     []candidate
 	remaining int
+	// ending are the terminating pods that are still waited for, and inGrace says that one is within its grace period.
+	ending  map[kube.PodID]bool
+	inGrace bool
 	// tolerating counts those of the remaining pods that tolerate the cordon.
 	tolerating int
-	occupied   map[string]bool
-	blockers   findings
+	// occupied counts the pods that have yet to leave each instance.
+	occupied map[string]int
+	blockers findings
+
+	// These are set by checkRoom.
+	noRoom        string
+	tight, yields bool
 }
 
 // candidate is a pod to evict.
 type candidate struct {
-	pod kube.PodID
-	// budget must grant the eviction, if it is set.
-	budget *kube.Budget
+	pod      kube.PodID
+	instance string
+	requests group.Resources
+	// budget must grant the eviction, if it is set. overlapping budgets never do.
+	budget      *kube.Budget
+	overlapping []*kube.Budget
 	// workloads are set for a Ready pod that has no budget, and so is held to a third of its workload.
 	workloads []*workload
 	// partOf are the pod's workloads, with or without a budget.
 	partOf []*workload
 	// last is set for a pod that tolerates the cordon.
 	last bool
+	// after is the pod that must get its room first, if there is one.
+	after *mover
 }
 
 func (c candidate) take() {
@@ -54,7 +68,7 @@ func (c candidate) take() {
 func newRound(s scope, nodes []kube.Node, budgets kube.Budgets, now time.Time) *round {
 	r := &round{
 		scope: s, nodes: map[string]kube.Node{}, budgets: budgets, now: now,
-		room: newRoom(s, nodes), workloads: newWorkloads(s), occupied: map[string]bool{},
+		room: newRoom(s, nodes, budgets), workloads: newWorkloads(s), occupied: map[string]int{}, ending: map[kube.PodID]bool{},
 	}
 	for _, node := range nodes {
 		if s.lists(node) {
@@ -91,37 +105,39 @@ func (r *round) add(pod kube.Pod) {
 	case tolerates && r.sinceBatchBegan(pod.Created):
 		return // It may be the successor of one that was evicted, and so may its own successor be.
 	case r.later[node.Instance]:
-		r.occupied[node.Instance] = true
+		r.occupied[node.Instance]++
 		return
 	case tolerates:
 		r.tolerating++
 	}
 	r.remaining++
-	c := candidate{pod: pod.ID, last: tolerates}
-	if !pod.Bare {
+	instance := cmp.Or(node.Instance, node.Name)
+	r.occupied[instance]++
+	c := candidate{pod: pod.ID, instance: instance, requests: pod.Requests, last: tolerates}
+	if replaced(pod) {
 		c.partOf = r.workloads.of(pod)
 	}
 	r.predictEviction(node, pod, c)
 }
 
-// predictEviction works out the Eviction API's answer for a pod, so that no call is spent on a sure refusal.
+// predictEviction works out the Eviction API's answer for a pod, so that few calls are spent on refusals.
 func (r *round) predictEviction(node kube.Node, pod kube.Pod, c candidate) {
 	switch over := r.budgets.Over(pod); {
 	case node.Unidentified:
 		r.blockers.add(lasting, "node "+node.Name+" has no provider ID, so it may be one of those to be removed", pod.ID)
 	case pod.Terminating():
 		r.blockers.add(passing, stillTerminating, pod.ID)
+		r.ending[pod.ID], r.inGrace = true, r.inGrace || r.now.Before(pod.GraceEnds)
 	case r.pinned(pod) != "":
 		r.blockers.add(lasting, "a pod that "+r.pinned(pod)+" is never evicted", pod.ID)
-	case len(over) == 0 && pod.Ready && !r.order.MayStrand:
+	case len(over) == 0 && pod.Ready:
 		c.workloads = c.partOf
 		r.queue = append(r.queue, c)
 	case pod.Pending, len(over) == 0, len(over) == 1 && !pod.Ready && over[0].FreesUnready:
 		r.queue = append(r.queue, c)
 	case len(over) > 1:
-		r.blockers.add(lasting, overlap(over), pod.ID)
-	case over[0].Never != "":
-		r.blockers.add(lasting, neverAllows(over[0]), pod.ID)
+		c.overlapping = over
+		r.queue = append(r.queue, c)
 	default:
 		c.budget = over[0]
 		r.queue = append(r.queue, c)
@@ -130,7 +146,7 @@ func (r *round) predictEviction(node kube.Node, pod kube.Pod, c candidate) {
 
 // namespaces hold the workloads whose pods must be counted.
 func (r *round) namespaces() map[string]bool {
-	namespaces := namespacesOf(r.followed())
+	namespaces := namespacesOf(r.order.Workloads)
 	for _, c := range r.queue {
 		if len(c.workloads) > 0 && !r.order.HoldEvictions {
 			namespaces[c.pod.Namespace] = true
@@ -141,11 +157,11 @@ func (r *round) namespaces() map[string]bool {
 
 // run evicts as many of the pods as the budgets and the time allow.
 func (r *round) run(evict func(kube.PodID) (kube.Eviction, error)) (group.Drainage, error) {
-	d := group.Drainage{Remaining: r.remaining, NoRoom: r.room.shortage(), Occupied: slices.Sorted(maps.Keys(r.occupied))}
+	d := group.Drainage{NoRoom: r.noRoom, Tight: r.tight, Ending: r.inGrace}
 	spent := map[*kube.Budget]int{}
 	for _, c := range r.queue {
-		if level, why := r.holds(c, d.NoRoom != "", spent[c.budget]); why != "" {
-			r.blockers.add(level, why, c.pod)
+		if level, why := r.holds(c, spent[c.budget]); why != "" {
+			r.stays(c, level, why)
 			continue
 		}
 		switch answer, err := evict(c.pod); {
@@ -154,35 +170,74 @@ func (r *round) run(evict func(kube.PodID) (kube.Eviction, error)) (group.Draina
 		case err != nil:
 			return group.Drainage{}, err
 		case answer.Gone:
-			d.Remaining--
+			r.forget(c)
 			c.take() // It was counted as Ready.
 		case answer.Refusal == "":
 			d.Evicted++
 			spent[c.budget]++
 			c.take()
 			r.blockers.add(passing, stillTerminating, c.pod)
+		case c.budget != nil && c.budget.Never != "" && answer.ByBudget:
+			r.stays(c, lasting, neverAllows(c.budget))
 		default:
-			r.blockers.add(holding, refusal(c.budget, answer.Refusal), c.pod)
+			r.stays(c, holding, refusal(c.budget, answer.Refusal))
 			if c.budget != nil && answer.ByBudget {
 				spent[c.budget] = c.budget.Allowed // Someone else has used it since it was read.
 			}
 		}
 	}
-	d.Unready = r.workloads.unready(&r.blockers)
+	d.Remaining, d.Occupied = r.remaining, slices.Sorted(maps.Keys(r.occupied))
+	d.Unready, d.Attached = r.workloads.unready(&r.blockers), r.attached()
 	d.Blockers = r.blockers.sentences()
 	return d, nil
 }
 
+// stays notes why a pod is not evicted. If budgets yield, one that they keep goes with its node.
+func (r *round) stays(c candidate, level severity, why string) {
+	budgeted := c.budget != nil || len(c.overlapping) > 0
+	if r.yields && budgeted && !r.order.HoldEvictions {
+		r.forget(c)
+		return
+	}
+	r.blockers.add(level, why, c.pod)
+}
+
+func (r *round) forget(c candidate) {
+	r.remaining--
+	if c.last {
+		r.tolerating--
+	}
+	r.occupied[c.instance]--
+	if r.occupied[c.instance] == 0 {
+		delete(r.occupied, c.instance)
+	}
+}
+
+// attached counts the volumes that can still detach in good order. Those of a dead node can't, nor those of a pod that goes with its node.
+func (r *round) attached() (volumes int) {
+	for _, node := range r.nodes {
+		if node.Ready && !r.yields {
+			volumes += node.Volumes
+		}
+	}
+	return volumes
+}
+
 // holds says why a pod is not evicted now, given what this round has spent of its budget.
-func (r *round) holds(c candidate, noRoom bool, spent int) (severity, string) {
+// A budget that allows nothing is asked all the same, since its operator may act on the request.
+func (r *round) holds(c candidate, spent int) (severity, string) {
 	switch {
-	case noRoom:
+	case r.noRoom != "":
 		return holding, "not evicted while the cluster is short of room"
+	case len(c.overlapping) > 0:
+		return lasting, overlap(c.overlapping)
 	case r.order.HoldEvictions:
 		return passing, "not evicted until the node has left its load balancers"
+	case c.after != nil:
+		return passing, "room is short, so pod " + c.after.id.String() + " must get a node first"
 	case c.last && r.remaining > r.tolerating:
 		return passing, "a pod that tolerates the cordon is evicted last"
-	case c.budget != nil && spent >= c.budget.Allowed:
+	case c.budget != nil && c.budget.Never == "" && spent >= c.budget.Allowed:
 		return holding, "budget " + c.budget.Name + " allows no more evictions for now"
 	}
 	for _, w := range c.partOf {

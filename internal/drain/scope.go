@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/internal/cloud/kube"
-	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/machine"
 )
 
@@ -35,16 +34,8 @@ func setOf(items []string) map[string]bool {
 	return set
 }
 
-// checksRoom reports whether the pods must be seen to fit elsewhere.
-func (s scope) checksRoom() bool { return s.order.CheckRoom && !s.order.MayStrand }
-
-// followed are the workloads that are waited for.
-func (s scope) followed() []group.Workload {
-	if s.order.MayStrand {
-		return nil
-	}
-	return s.order.Workloads
-}
+// checksRoom reports whether a scheduler is asked where the pods would go.
+func (s scope) checksRoom() bool { return s.order.CheckRoom || s.order.MayStrand }
 
 // lists reports whether the order names the node's instance.
 func (s scope) lists(node kube.Node) bool { return node.Instance != "" && s.instances[node.Instance] }
@@ -101,19 +92,30 @@ func (s scope) reopens(node kube.Node) bool {
 // marked reports whether we cordoned the node for this group.
 func (s scope) marked(node kube.Node) bool { return node.Mark == s.mark }
 
-// pinned says why a pod must not be evicted, or "".
-func (s scope) pinned(pod kube.Pod) string {
-	overridden := slices.ContainsFunc(s.order.EvictAnyway, func(pattern string) bool {
+// anyway reports whether evict-anyway names the pod.
+func (s scope) anyway(pod kube.Pod) bool {
+	return slices.ContainsFunc(s.order.EvictAnyway, func(pattern string) bool {
 		matches, _ := path.Match(pattern, pod.ID.String()) // The setting admits no bad pattern.
 		return matches
 	})
+}
+
+// pinned says why a pod must not be evicted, or "".
+func (s scope) pinned(pod kube.Pod) string {
 	switch {
-	case pod.Unsafe && !overridden:
-		return "is marked safe-to-evict=false"
-	case pod.Bare:
+	case s.anyway(pod):
+	case pod.Mark != "":
+		return "is marked " + string(pod.Mark)
+	case pod.Bare && !pod.Safe:
 		return "has no controller"
 	}
 	return ""
+}
+
+// open reports whether a node takes pods once our own cordon is lifted, and will go on doing so.
+func (s scope) open(node kube.Node) bool {
+	schedulable := !node.Cordoned || s.marked(node)
+	return node.Ready && schedulable && !node.Leaving && !slices.Contains(s.leaving, node.Instance)
 }
 
 // successors are the nodes that may take a node's place, if they get these labels.

@@ -8,13 +8,22 @@ import (
 	"github.com/nodetend/nodetend/internal/model/machine"
 )
 
-func TestEvictAnywayOverridesOnlyTheMark(t *testing.T) {
+func TestWhichPodsArePinned(t *testing.T) {
 	s := newScope(ours, machine.Order{EvictAnyway: []string{"shop/autoscaler-*"}})
-	unsafe := func(p *kube.Pod) { p.Unsafe = true }
-	same(t, "a named pod", s.pinned(with(pod("autoscaler-1", "a"), unsafe)), "")
-	same(t, "another pod", s.pinned(with(pod("job-1", "a"), unsafe)), "is marked safe-to-evict=false")
-	bare := with(pod("autoscaler-1", "a"), func(p *kube.Pod) { p.Bare = true })
-	same(t, "a named pod with no controller", s.pinned(bare), "has no controller")
+	for name, test := range map[string]struct {
+		pod  kube.Pod
+		want string
+	}{
+		"job-1":        {kube.Pod{Mark: kube.Unsafe}, "is marked safe-to-evict=false"},
+		"job-2":        {kube.Pod{Mark: kube.DoNotDisrupt, Safe: true}, "is marked do-not-disrupt"},
+		"debug-1":      {kube.Pod{Bare: true}, "has no controller"},
+		"debug-2":      {kube.Pod{Bare: true, Safe: true}, ""},
+		"autoscaler-1": {kube.Pod{Mark: kube.Unsafe}, ""},
+		"autoscaler-2": {kube.Pod{Bare: true}, ""},
+	} {
+		test.pod.ID = kube.PodID{Namespace: "shop", Name: name}
+		same(t, name, s.pinned(test.pod), test.want)
+	}
 }
 
 func TestAPodThatSelectsTheOldGroupIsAnObstacle(t *testing.T) {

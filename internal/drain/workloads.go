@@ -40,10 +40,10 @@ type workload struct {
 
 	// disturbed is set if a pod is terminating, or is new since the batch began and not yet Ready.
 	disturbed bool
-	// moving is set if a Ready pod is on the order's nodes, and unbudgeted if any pod there has no budget.
-	moving, unbudgeted bool
-	// onNodes is set if any pod there would be evicted.
-	onNodes bool
+	// onNodes is set if a pod is on the order's nodes, and unbudgeted if one there has no budget.
+	onNodes, unbudgeted bool
+	// readyOn counts the Ready pods on each of the order's nodes.
+	readyOn map[string]int
 	// taken counts the Ready pods that this round has evicted.
 	taken int
 }
@@ -64,7 +64,7 @@ type podSource struct {
 
 func newWorkloads(s scope) *workloads {
 	ws := &workloads{scope: s, all: map[group.WorkloadID]*workload{}, byController: map[podSource][]*workload{}}
-	for _, w := range s.followed() {
+	for _, w := range s.order.Workloads {
 		ws.all[w.WorkloadID] = &workload{
 			id: w.WorkloadID, name: w.String(), owner: kube.Workload{Type: w.Type}, followed: true, expected: w.Ready,
 		}
@@ -99,8 +99,11 @@ func (ws *workloads) of(pod kube.Pod) []*workload {
 	return ws.byController[source]
 }
 
+// replaced reports whether a drain expects a pod to have a successor.
+func replaced(pod kube.Pod) bool { return !pod.Stays && !pod.Bare && !pod.Placeholder }
+
 func (ws *workloads) add(pod kube.Pod) {
-	if pod.Stays || pod.Bare {
+	if !replaced(pod) {
 		return
 	}
 	for _, w := range ws.of(pod) {
@@ -132,12 +135,35 @@ func (w *workload) add(pod kube.Pod, isNew bool) {
 
 // moves notes a pod that is on one of the order's nodes.
 func (ws *workloads) moves(pod kube.Pod, budgeted bool) {
-	if !pod.Bare {
-		w := ws.of(pod)[0]
-		w.onNodes = true
-		w.moving, w.unbudgeted = w.moving || pod.Ready, w.unbudgeted || !budgeted
+	if !replaced(pod) {
+		return
+	}
+	w := ws.of(pod)[0]
+	w.onNodes, w.unbudgeted = true, w.unbudgeted || !budgeted
+	if !pod.Ready {
+		return
+	}
+	if w.readyOn == nil {
+		w.readyOn = map[string]int{}
+	}
+	w.readyOn[pod.Node]++
+}
+
+// strand gives up on the workloads that would have a pod with no node. They are not counted or waited for.
+func (ws *workloads) strand(p placement) {
+	for _, m := range p.stranded {
+		if w := ws.all[m.workload]; w != nil {
+			w.giveUp()
+		}
+	}
+	if p.last {
+		for _, w := range ws.all {
+			w.giveUp()
+		}
 	}
 }
+
+func (w *workload) giveUp() { w.followed, w.expected, w.onNodes, w.readyOn = false, 0, false, nil }
 
 // where lists some of the workloads, those with the most replicas first.
 func (ws *workloads) where(keep func(*workload) bool) []*workload {
@@ -153,7 +179,7 @@ func (ws *workloads) where(keep func(*workload) bool) []*workload {
 
 func (ws *workloads) moving() []group.Workload {
 	var moving []group.Workload
-	all := ws.where(func(w *workload) bool { return w.moving })
+	all := ws.where(func(w *workload) bool { return len(w.readyOn) > 0 })
 	for _, w := range all[:min(len(all), group.MostWorkloads)] {
 		moving = append(moving, w.inPayload())
 	}
@@ -175,6 +201,32 @@ func (ws *workloads) unbudgeted() string {
 		return all[0].name
 	}
 	return ""
+}
+
+// narrowest passes over a workload that is all on one node, since no size of batch would help it.
+func (ws *workloads) narrowest() group.Spread {
+	var found group.Spread
+	for _, w := range ws.where(func(w *workload) bool { return w.unbudgeted && len(w.readyOn) > 1 && !w.owner.Type.Finishes() }) {
+		elsewhere := w.ready
+		for _, pods := range w.readyOn {
+			elsewhere -= pods
+		}
+		narrower := found.Nodes == 0 || len(w.readyOn) < found.Nodes
+		if elsewhere == 0 && narrower {
+			found = group.Spread{Workload: w.name, Nodes: len(w.readyOn)}
+		}
+	}
+	return found
+}
+
+// lastPods lists the nodes that have some workload's only Ready pod.
+func (ws *workloads) lastPods() (nodes []string) {
+	for _, w := range ws.all {
+		if w.ready == 1 && !w.owner.Type.Finishes() {
+			nodes = slices.AppendSeq(nodes, maps.Keys(w.readyOn))
+		}
+	}
+	return nodes
 }
 
 // missesPods reports whether a workload is short of pods, and not merely waiting for some to start or end.

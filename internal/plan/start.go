@@ -156,6 +156,7 @@ func (d *decider) startChange() decision.Result {
 	}
 	operation.ClaimSlot(d.in)
 	op := operation.New(d.in, r.Change, state.Preparing, driver[r.Change.Kind](nodes))
+	op.Singles = group.Singles(nodes.Workloads)
 	op.Batch = pace.Choose(pace.Input{
 		Live: d.in.Live(), Settings: r.Settings, Change: r.Change, Tries: r.History.TriesAt(r.Change.Goal), Nodes: nodes,
 		Headroom: r.Facts.Headroom,

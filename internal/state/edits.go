@@ -98,6 +98,10 @@ type Sending struct {
 	Update RunningUpdate `json:"update,omitzero"`
 	// Drained is set if the nodes that the call removes are empty.
 	Drained bool `json:"drained,omitempty"`
+	// Partly says what keeps the other nodes, if the call removes fewer than its edits ask for.
+	Partly string `json:"partly,omitempty"`
+	// Singles names the workloads whose only pod had to move.
+	Singles string `json:"singles,omitempty"`
 	// Lagging is EKS's own desired, if it was behind the ASG's and the call gives none.
 	Lagging *int `json:"lagging,omitempty"`
 	// At is when the call was ordered. It is cleared if AWS won't let us give back what the call took.

@@ -27,6 +27,8 @@ type Operation struct {
 
 	Safeguards *Safeguards `json:"safeguards,omitempty"`
 	Batch      Batch       `json:"batch,omitzero"`
+	// Singles names the workloads whose only pod must move. It is kept until the start has been told.
+	Singles string `json:"singles,omitempty"`
 	// Before is the ASG as the operation found it, or nil if that is not known.
 	Before *ASGShape `json:"before,omitempty"`
 	// Sizes are those that the group would have without the operation's extra nodes.

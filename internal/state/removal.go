@@ -82,6 +82,15 @@ type Drain struct {
 	// Workloads are counted before the first eviction, so that a batch can wait for its pods' successors.
 	// A later batch may raise a count, but never lowers one.
 	Workloads []group.Workload `json:"workloads,omitempty"`
+	// Ranked are the nodes that may go, the best first. They are kept until the choice has been inspected.
+	Ranked []string `json:"ranked,omitempty"`
+	// Stuck are the nodes that turned out not to be able to go, and WhyStuck has the first few reasons.
+	Stuck    []string `json:"stuck,omitempty"`
+	WhyStuck []string `json:"whyStuck,omitempty"`
+	// Partly is set if fewer nodes were chosen than should go, and says what keeps the rest.
+	Partly string `json:"partly,omitempty"`
+	// Tight is set while some pod only just has room, so that each round looks for room again.
+	Tight bool `json:"tight,omitempty"`
 	// Short names the workloads that lacked pods at the last inspection. No batch begins while there is one.
 	Short []string `json:"short,omitempty"`
 	// Occupied are the chosen nodes that had pods at the last decision.

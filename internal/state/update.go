@@ -83,6 +83,8 @@ type Shrink struct {
 
 	// Disturbed is set when EKS has been seen to move max after the call.
 	Disturbed bool `json:"disturbed,omitempty"`
+	// Partly is set if the shrink left surplus nodes that could not be drained.
+	Partly bool `json:"partly,omitempty"`
 	// MaxAbove is set when the last decision found max above the target, which a stale read also would.
 	MaxAbove bool `json:"maxAbove,omitempty"`
 	// MaxLowered is set while a raised max is held down, so that EKS ends its scale-down.

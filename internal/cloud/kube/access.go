@@ -9,6 +9,7 @@ import (
 	authorizationv1 "k8s.io/api/authorization/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	policyv1 "k8s.io/api/policy/v1"
+	storagev1 "k8s.io/api/storage/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
@@ -24,6 +25,14 @@ var rights = []authorizationv1.ResourceAttributes{
 	{Verb: "list", Group: appsv1.GroupName, Resource: "statefulsets"},
 	{Verb: "list", Group: batchv1.GroupName, Resource: "jobs"},
 	{Verb: "get", Group: "*", Resource: "*", Subresource: "scale"},
+	{Verb: "list", Resource: "namespaces"},
+	{Verb: "list", Resource: "persistentvolumeclaims"},
+	{Verb: "list", Resource: "persistentvolumes"},
+	{Verb: "list", Group: storagev1.GroupName, Resource: "storageclasses"},
+	{Verb: "list", Group: storagev1.GroupName, Resource: "csinodes"},
+	{Verb: "list", Group: storagev1.GroupName, Resource: "csidrivers"},
+	{Verb: "list", Group: storagev1.GroupName, Resource: "csistoragecapacities"},
+	{Verb: "list", Group: storagev1.GroupName, Resource: "volumeattachments"},
 }
 
 // Missing names the rights that the caller lacks, such as "create pods/eviction".

@@ -23,6 +23,10 @@ type Budget struct {
 	FreesUnready bool
 	// Never says why it would grant none even with all its pods healthy, if that is so.
 	Never string
+	// Owned says that an operator made it. One may allow nothing, and move a pod itself on a cordon or on a request to evict it.
+	Owned bool
+	// NoneHealthy says that it has no healthy pod, and for that reason lets no running pod go.
+	NoneHealthy bool
 }
 
 // Budgets holds a cluster's budgets by namespace.
@@ -65,7 +69,8 @@ func budgetOf(b *policyv1.PodDisruptionBudget) *Budget {
 	healthy := status.DesiredHealthy > 0 && status.CurrentHealthy >= status.DesiredHealthy
 	budget := &Budget{
 		Name: b.Namespace + "/" + b.Name, Selector: selector, AtOnce: int(max(0, status.ExpectedPods-status.DesiredHealthy)),
-		FreesUnready: alwaysAllows || healthy,
+		FreesUnready: alwaysAllows || healthy, Owned: len(b.OwnerReferences) > 0,
+		NoneHealthy: !alwaysAllows && status.DesiredHealthy > 0 && status.CurrentHealthy == 0,
 	}
 	condition := meta.FindStatusCondition(status.Conditions, policyv1.DisruptionAllowedCondition)
 	switch {

@@ -20,6 +20,7 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
+	storagev1 "k8s.io/api/storage/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/serializer"
@@ -74,7 +75,7 @@ func New(cfg Config) (*Client, error) {
 
 	scheme := runtime.NewScheme()
 	err := errors.Join(corev1.AddToScheme(scheme), policyv1.AddToScheme(scheme), authorizationv1.AddToScheme(scheme),
-		appsv1.AddToScheme(scheme), batchv1.AddToScheme(scheme), autoscalingv1.AddToScheme(scheme))
+		appsv1.AddToScheme(scheme), batchv1.AddToScheme(scheme), autoscalingv1.AddToScheme(scheme), storagev1.AddToScheme(scheme))
 	if err != nil {
 		return nil, fmt.Errorf("registering the Kubernetes types: %w", err)
 	}
@@ -108,12 +109,14 @@ func (c *Client) do(ctx context.Context, request *rest.Request, out runtime.Obje
 	return result.Into(out)
 }
 
-// list hands over a collection page by page, so that no more than a page is in memory.
-func list[L any, P interface {
+type listPointer[L any] interface {
 	*L
 	runtime.Object
 	metav1.ListInterface
-}](ctx context.Context, c *Client, path, fields string, each func(P) error) error {
+}
+
+// list hands over a collection page by page, so that no more than a page is in memory.
+func list[L any, P listPointer[L]](ctx context.Context, c *Client, path, fields string, each func(P) error) error {
 	for next := ""; ; {
 		request := c.api.Get().AbsPath(path).Param("limit", strconv.Itoa(pageSize))
 		if fields != "" {

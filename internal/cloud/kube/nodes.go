@@ -10,8 +10,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/types"
-
-	"github.com/nodetend/nodetend/internal/model/group"
 )
 
 // MarkAnnotation is on each node that nodetend has cordoned, and says for which group.
@@ -24,13 +22,6 @@ const ExcludedAnnotation = "nodetend/excluded-for"
 // ourExclusion is our value of the label that takes a node out of its load balancers.
 // https://kubernetes.io/docs/reference/labels-annotations-taints/#node-kubernetes-io-exclude-from-external-load-balancers
 const ourExclusion = "nodetend"
-
-// What Cluster Autoscaler reads and writes.
-const (
-	scaleDownDisabled = "cluster-autoscaler.kubernetes.io/scale-down-disabled"
-	safeToEvict       = "cluster-autoscaler.kubernetes.io/safe-to-evict"
-	toBeDeleted       = "ToBeDeletedByClusterAutoscaler"
-)
 
 const mebibyte = 1 << 20
 
@@ -47,10 +38,11 @@ type Node struct {
 	// Leaving says that someone else is already removing the node.
 	Leaving           bool
 	ScaleDownDisabled bool
-	Allocatable       group.Resources
-	Devices           Devices
 	Labels            map[string]string
 	Taints            []corev1.Taint
+	Allocatable       corev1.ResourceList
+	// Volumes counts those that are attached.
+	Volumes int
 
 	version string
 }
@@ -71,7 +63,6 @@ func (c *Client) Nodes(ctx context.Context) ([]Node, error) {
 }
 
 func nodeOf(n *corev1.Node) Node {
-	room := n.Status.Allocatable
 	return Node{
 		Name: n.Name, Instance: instanceOf(n.Spec.ProviderID), Unidentified: n.Spec.ProviderID == "", Mark: n.Annotations[MarkAnnotation],
 		Ready: slices.ContainsFunc(n.Status.Conditions, func(c corev1.NodeCondition) bool {
@@ -80,36 +71,10 @@ func nodeOf(n *corev1.Node) Node {
 		Cordoned: n.Spec.Unschedulable,
 		Leaving: n.DeletionTimestamp != nil ||
 			slices.ContainsFunc(n.Spec.Taints, func(t corev1.Taint) bool { return t.Key == toBeDeleted }),
-		ScaleDownDisabled: says(n.Annotations[scaleDownDisabled], "true"),
-		Allocatable: group.Resources{
-			MilliCPU: room.Cpu().MilliValue(), MemoryMiB: room.Memory().Value() / mebibyte, Pods: room.Pods().Value(),
-		},
-		ExcludedFor: n.Annotations[ExcludedAnnotation], Devices: devicesOf(room),
+		ScaleDownDisabled: says(n.Annotations[scaleDownDisabled], "true") || says(n.Annotations[doNotDisrupt], "true"),
+		ExcludedFor:       n.Annotations[ExcludedAnnotation], Allocatable: n.Status.Allocatable, Volumes: len(n.Status.VolumesAttached),
 		Labels: n.Labels, Taints: n.Spec.Taints, version: n.ResourceVersion,
 	}
-}
-
-// Uncordoned is the node as it would be with no cordon.
-func (n Node) Uncordoned() Node {
-	n.Cordoned = false
-	n.Taints = slices.DeleteFunc(slices.Clone(n.Taints), func(t corev1.Taint) bool { return t.Key == corev1.TaintNodeUnschedulable })
-	return n
-}
-
-// Devices are amounts of extended resources, such as nvidia.com/gpu.
-type Devices map[corev1.ResourceName]int64
-
-func devicesOf(resources corev1.ResourceList) Devices {
-	var devices Devices
-	for name, amount := range resources {
-		if strings.Contains(string(name), "/") && !amount.IsZero() {
-			if devices == nil {
-				devices = Devices{}
-			}
-			devices[name] = amount.Value()
-		}
-	}
-	return devices
 }
 
 // instanceOf reads "aws:///us-east-1a/i-0abc".
@@ -120,9 +85,6 @@ func instanceOf(providerID string) string {
 	}
 	return id
 }
-
-// says reads an annotation as its writer meant it, even where the autoscaler would not.
-func says(value, word string) bool { return strings.EqualFold(strings.TrimSpace(value), word) }
 
 // NodePatch gathers the changes to one node, so that they take one write.
 type NodePatch struct {

@@ -2,6 +2,7 @@ package kube
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -32,6 +33,7 @@ func TestWhichPodsStayAndWhichArePinned(t *testing.T) {
 		{pod: `{metadata: {` + replica + `}}`},
 		{pod: `{metadata: {` + replica + `}, spec: {volumes: [{name: scratch, emptyDir: {}}]}}`},
 		{pod: `{metadata: {` + daemon + `}}`, stays: true},
+		{pod: `{metadata: {` + strings.Replace(daemon, "apps/v1", "apps.kruise.io/v1alpha1", 1) + `}}`, stays: true},
 		{pod: `{metadata: {` + replica + `, annotations: {kubernetes.io/config.mirror: hash}}}`, stays: true},
 		{pod: `{metadata: {ownerReferences: [{apiVersion: apps/v1, kind: DaemonSet, name: a, uid: a}]}}`, bare: true},
 		{pod: `{}`, bare: true},
@@ -40,10 +42,10 @@ func TestWhichPodsStayAndWhichArePinned(t *testing.T) {
 		{pod: `{metadata: {` + replica + `, annotations: {` + safeToEvict + `: "False "}}}`, unsafe: true},
 		{pod: `{metadata: {` + replica + `, annotations: {` + safeToEvict + `: "true"}}}`},
 	} {
-		pod := podOf(parse[corev1.Pod](t, test.pod))
+		pod := read(parse[corev1.Pod](t, test.pod))
 		same(t, "whether "+test.pod+" stays", pod.Stays, test.stays)
 		same(t, "whether "+test.pod+" is bare", pod.Bare, test.bare)
-		same(t, "whether "+test.pod+" is unsafe", pod.Unsafe, test.unsafe)
+		same(t, "whether "+test.pod+" is unsafe", pod.Mark == Unsafe, test.unsafe)
 	}
 }
 
@@ -55,7 +57,7 @@ spec:
     - {name: sidecar, restartPolicy: Always, resources: {requests: {cpu: 50m, memory: 1M}}}
   containers:
     - {name: main, resources: {requests: {cpu: 250m, memory: 1Gi}}}`)
-	same(t, "requests", podOf(pod).Requests, group.Resources{MilliCPU: 2000, MemoryMiB: 1025, Pods: 1})
+	same(t, "requests", read(pod).Requests, group.Resources{MilliCPU: 2000, MemoryMiB: 1025, Pods: 1})
 }
 
 func TestPlacement(t *testing.T) {
@@ -161,7 +163,7 @@ status:
   conditions:
     - {type: PodScheduled, status: "True", lastTransitionTime: "2026-03-04T%sZ"}
     - {type: Ready, status: "True", lastTransitionTime: "2026-03-04T%sZ"}`, test.restarts, test.scheduled, test.ready))
-		same(t, name, podOf(pod).Startup, test.want)
+		same(t, name, read(pod).Startup, test.want)
 	}
 }
 
@@ -175,7 +177,46 @@ func TestWhichPodsTolerateACordon(t *testing.T) {
 	}
 }
 
-func TestDevicesAreTheExtendedResources(t *testing.T) {
-	pod := parse[corev1.Pod](t, `spec: {containers: [{name: main, resources: {requests: {cpu: "1", nvidia.com/gpu: "2"}}}]}`)
-	same(t, "the devices", podOf(pod).Devices, Devices{"nvidia.com/gpu": 2})
+func read(p *corev1.Pod) Pod { return podOf(p, time.Date(2026, 3, 4, 13, 0, 0, 0, time.UTC)) }
+
+func TestMarks(t *testing.T) {
+	for annotation, want := range map[string]Mark{
+		safeToEvict + `: on-completion`: OnCompletion, safeToEvict + `: "true"`: "",
+		doNotDisrupt + `: "true"`: DoNotDisrupt, doNotDisrupt + `: "false"`: "",
+		doNotDisrupt + `: 2h`: DoNotDisrupt, doNotDisrupt + `: 30m`: "",
+	} {
+		pod := parse[corev1.Pod](t, `{metadata: {annotations: {`+annotation+`}}, status: {startTime: "2026-03-04T12:00:00Z"}}`)
+		same(t, annotation, read(pod).Mark, want)
+	}
+}
+
+func TestWhichVolumesLoseData(t *testing.T) {
+	for volume, want := range map[string]bool{
+		`{name: data, emptyDir: {}}`: true, `{name: data, emptyDir: {medium: Memory}}`: false,
+		`{name: cache, emptyDir: {}}`: false, `{name: data, configMap: {}}`: false,
+	} {
+		pod := parse[corev1.Pod](t, `{metadata: {annotations: {`+safeVolumes+`: "logs, cache"}}, spec: {volumes: [`+volume+`]}}`)
+		same(t, volume, read(pod).LosesData, want)
+	}
+}
+
+func TestASuccessorKeepsWhatASchedulerReads(t *testing.T) {
+	pod := parse[corev1.Pod](t, `
+metadata: {name: db-0, annotations: {long: text}, deletionTimestamp: "2026-03-04T12:00:00Z"}
+spec:
+  nodeName: a
+  initContainers:
+    - {name: once, ports: [{hostPort: 1}]}
+    - {name: sidecar, restartPolicy: Always, ports: [{hostPort: 2}]}
+  containers:
+    - {name: main, image: db, ports: [{containerPort: 3}, {hostPort: 4}], resources: {requests: {nvidia.com/gpu: "2"}}}
+  volumes:
+    - {name: data, persistentVolumeClaim: {claimName: data}}
+    - {name: scratch, ephemeral: {}}
+    - {name: config, configMap: {}}`)
+	same(t, "the successor", Successor(read(pod).Object), parse[corev1.Pod](t, `
+metadata: {name: db-0}
+spec:
+  containers: [{name: all, ports: [{hostPort: 4}, {hostPort: 2}], resources: {requests: {nvidia.com/gpu: "2"}}}]
+  volumes: [{name: data, persistentVolumeClaim: {claimName: data}}]`))
 }

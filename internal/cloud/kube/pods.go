@@ -41,15 +41,23 @@ type Pod struct {
 	Grace time.Duration
 	// Stays is true of DaemonSet and mirror pods, which a drain leaves where they are.
 	Stays bool
-	// Unsafe is Cluster Autoscaler's mark safe-to-evict=false, and Bare says that no controller would replace the pod.
-	Unsafe, Bare   bool
+	// Mark forbids an eviction, and Safe is the mark safe-to-evict=true.
+	Mark Mark
+	Safe bool
+	// Bare says that no controller would replace the pod.
+	Bare bool
+	// Finishes says that the pod runs to completion, and LosesData that it has an emptyDir.
+	Finishes, LosesData bool
+	// Placeholder says that its priority is so low that it only keeps room for others.
+	Placeholder    bool
 	Pending, Ready bool
 	// GraceEnds is set once the pod is terminating.
 	GraceEnds time.Time
 	Requests  group.Resources
-	Devices   Devices
 	Labels    map[string]string
 	Placement Placement
+	// Object has just what a scheduler reads.
+	Object *corev1.Pod
 }
 
 // Terminating reports whether the pod is already on its way out.
@@ -70,7 +78,7 @@ func (c *Client) Pods(ctx context.Context, filter PodFilter, each func(Pod)) err
 	}
 	err := list(ctx, c, path, fields, func(page *corev1.PodList) error {
 		for i := range page.Items {
-			each(podOf(&page.Items[i]))
+			each(podOf(&page.Items[i], c.now()))
 		}
 		return nil
 	})
@@ -85,11 +93,12 @@ func (c *Client) Pods(ctx context.Context, filter PodFilter, each func(Pod)) err
 func drainSkips(p *corev1.Pod) bool {
 	_, mirror := p.Annotations[corev1.MirrorPodAnnotationKey]
 	controller := metav1.GetControllerOf(p)
-	ofDaemonSet := controller != nil && controller.APIVersion == "apps/v1" && controller.Kind == "DaemonSet"
+	ofDaemonSet := controller != nil && controller.Kind == "DaemonSet" // OpenKruise has one of its own.
 	return mirror || ofDaemonSet
 }
 
-func podOf(p *corev1.Pod) Pod {
+// podOf keeps little of a pod, so that a cluster's pods fit in memory.
+func podOf(p *corev1.Pod, now time.Time) Pod {
 	requests := resource.PodRequests(p, resource.PodResourcesOptions{UseStatusResources: true})
 	pod := Pod{
 		ID: PodID{p.Namespace, p.Name, string(p.UID)}, Node: p.Spec.NodeName, Stays: drainSkips(p),
@@ -98,12 +107,13 @@ func podOf(p *corev1.Pod) Pod {
 		Requests: group.Resources{
 			MilliCPU: requests.Cpu().MilliValue(), MemoryMiB: (requests.Memory().Value() + mebibyte - 1) / mebibyte, Pods: 1,
 		},
-		Devices: devicesOf(requests), Labels: p.Labels, Placement: placementOf(&p.Spec),
+		Labels: p.Labels, Placement: placementOf(&p.Spec), Object: trimmed(p, requests),
+		Mark: markOf(p, now), Safe: says(p.Annotations[safeToEvict], "true"), Bare: metav1.GetControllerOfNoCopy(p) == nil,
+		Finishes: runsToCompletion(p), LosesData: losesData(p), Placeholder: p.Spec.Priority != nil && *p.Spec.Priority < lowestPriority,
 	}
 	if p.DeletionTimestamp != nil {
 		pod.GraceEnds = p.DeletionTimestamp.Time
 	}
-	pod.Unsafe, pod.Bare = says(p.Annotations[safeToEvict], "false"), metav1.GetControllerOfNoCopy(p) == nil
 	if controller := metav1.GetControllerOfNoCopy(p); controller != nil {
 		pod.Controller, pod.Workload = Controller{controller.Kind, controller.Name}, workloadOf(p, controller)
 	}
@@ -111,6 +121,10 @@ func podOf(p *corev1.Pod) Pod {
 		pod.Grace = time.Duration(*seconds) * time.Second
 	}
 	return pod
+}
+
+func runsToCompletion(p *corev1.Pod) bool {
+	return p.Spec.RestartPolicy == corev1.RestartPolicyNever || p.Spec.RestartPolicy == corev1.RestartPolicyOnFailure
 }
 
 // condition finds a condition of the pod that is true.
@@ -126,7 +140,7 @@ func condition(p *corev1.Pod, kind corev1.PodConditionType) *corev1.PodCondition
 // startupOf leaves out the wait for a node. Kubernetes keeps only the last time that a pod became Ready,
 // which is no measure of its start if it has restarted, or if that was long after it was scheduled.
 func startupOf(p *corev1.Pod) *time.Duration {
-	const longest = 30 * time.Minute
+	const longest = time.Hour
 	ready, began := condition(p, corev1.PodReady), p.CreationTimestamp.Time
 	restarted := slices.ContainsFunc(p.Status.ContainerStatuses, func(s corev1.ContainerStatus) bool { return s.RestartCount > 0 })
 	if ready == nil || ready.LastTransitionTime.IsZero() || restarted {

@@ -48,7 +48,7 @@ func workloadOf(p *corev1.Pod, controller *metav1.OwnerReference) Workload {
 	case "batch/v1 Job":
 		return builtIn(group.Job, controller.Name)
 	}
-	if policy := p.Spec.RestartPolicy; policy == corev1.RestartPolicyNever || policy == corev1.RestartPolicyOnFailure {
+	if runsToCompletion(p) {
 		return Workload{Type: group.CustomTask, Controller: direct}
 	}
 	return Workload{Type: group.Custom, Controller: direct, APIVersion: controller.APIVersion}

@@ -29,7 +29,7 @@ func TestWhichWorkloadAPodBelongsTo(t *testing.T) {
 	} {
 		text := fmt.Sprintf(`{metadata: {labels: {%s}, ownerReferences: [{apiVersion: %s, kind: %s, name: api-x1, uid: a, controller: true}]},
  spec: {restartPolicy: %s}}`, test.labels, test.apiVersion, test.kind, test.restart)
-		same(t, text, podOf(parse[corev1.Pod](t, text)).Workload, test.want)
+		same(t, text, read(parse[corev1.Pod](t, text)).Workload, test.want)
 	}
 }
 

@@ -20,22 +20,32 @@ func (r Resources) Plus(other Resources) Resources {
 	return Resources{r.MilliCPU + other.MilliCPU, r.MemoryMiB + other.MemoryMiB, r.Pods + other.Pods}
 }
 
-// Holds reports whether there is room in r for need.
-func (r Resources) Holds(need Resources) bool {
-	return r.MilliCPU >= need.MilliCPU && r.MemoryMiB >= need.MemoryMiB && r.Pods >= need.Pods
-}
-
 func (r Resources) String() string {
 	return fmt.Sprintf("%s, %dm of CPU and %d MiB", phrase.Count(int(r.Pods), "pod"), r.MilliCPU, r.MemoryMiB)
 }
+
+// Cost is the worst that a node's drain would do to its pods. The values are in order, and travel in payloads.
+type Cost int
+
+// The costs.
+const (
+	Harmless  Cost = iota
+	LosesData      // A pod has an emptyDir.
+	LosesRun       // A pod runs to completion.
+	Outage         // A workload's last Ready pod must move, or an operator must switch over.
+	Refusal        // A budget lets a pod go only if someone changes it.
+)
 
 // NodeFacts is what Kubernetes says of one instance.
 type NodeFacts struct {
 	Instance string `json:"id"`
 	Ready    bool   `json:"ready,omitempty"`
+	// Cordoned is set if someone else has cordoned the node.
+	Cordoned bool `json:"cordoned,omitempty"`
+	Cost     Cost `json:"cost,omitempty"`
 	// Held names a pod that must not be evicted, if the node has one.
 	Held string `json:"held,omitempty"`
-	// ScaleDownDisabled is set if the node has Cluster Autoscaler's annotation of that name.
+	// ScaleDownDisabled is set if the node has Cluster Autoscaler's annotation of that name, or Karpenter's do-not-disrupt.
 	ScaleDownDisabled bool `json:"noScaleDown,omitempty"`
 	// Moving is the sum over the pods that a drain would evict.
 	Moving Resources `json:"moving,omitzero"`
@@ -44,7 +54,7 @@ type NodeFacts struct {
 // MustStay says why the node must not be removed, or "".
 func (n NodeFacts) MustStay() string {
 	if n.ScaleDownDisabled {
-		return "it has the scale-down-disabled annotation"
+		return "it has the scale-down-disabled or do-not-disrupt annotation"
 	}
 	return n.Held
 }
@@ -62,9 +72,11 @@ const MostInspected = 600
 type Inspection struct {
 	// Nodes has no entry for an instance that has not joined the cluster.
 	Nodes []NodeFacts `json:"nodes,omitempty"`
-	// Obstacles name each budget over these nodes' pods that can never allow an
-	// eviction, each of their pods that is under two budgets, and each that could not run on the new nodes.
+	// Obstacles name each budget over these nodes' pods that allows no eviction and is no operator's, each of their
+	// pods that is under two budgets, and each that could not run on the new nodes.
 	Obstacles []string `json:"obstacles,omitempty"`
+	// Harms name what only EKS's drain can't cope with: a pod that it would end for good, and a budget that is too slow for it.
+	Harms []string `json:"harms,omitempty"`
 	// Short answers CheckOwners. It names the workloads on these nodes that have fewer pods than their owners want. They are Obstacles too.
 	Short []string `json:"short,omitempty"`
 	// Holding names what keeps these nodes' pods in place at the moment, and may pass by itself.
@@ -74,6 +86,8 @@ type Inspection struct {
 
 	// NoRoom answers CheckRoom. It names a pod that would fit nowhere else, or is empty.
 	NoRoom string `json:"noRoom,omitempty"`
+	// Stuck goes with NoRoom. It lists those of the order's instances and alternatives that were tried, and can't go.
+	Stuck []string `json:"stuck,omitempty"`
 	// Workloads are those with a Ready pod on these nodes, up to MostWorkloads.
 	Workloads []Workload `json:"workloads,omitempty"`
 	// Unready counts the pods that the order's workloads are still waiting for, and Waiting names them.
@@ -84,6 +98,14 @@ type Inspection struct {
 	Slowest BudgetTime `json:"slowest,omitzero"`
 	// Unbudgeted names a workload of several replicas that has a pod on these nodes and no budget, if there is one.
 	Unbudgeted string `json:"unbudgeted,omitempty"`
+	// Narrowest is the one of those whose Ready pods are all on the fewest of these nodes, if that is more than one.
+	Narrowest Spread `json:"narrowest,omitzero"`
+}
+
+// Spread is how many nodes a workload runs on.
+type Spread struct {
+	Workload string `json:"workload"`
+	Nodes    int    `json:"nodes"`
 }
 
 // BudgetTime is how quickly a budget lets pods move.
@@ -98,9 +120,12 @@ type BudgetTime struct {
 	Nodes int `json:"nodes,omitempty"`
 }
 
-// BatchTime is half of the 15 minutes that EKS gives a node's pods, since pods start more slowly on new nodes.
+// EvictionTime is how long EKS gives a node's pods to leave.
 // https://docs.aws.amazon.com/eks/latest/userguide/managed-node-update-behavior.html
-const BatchTime = 15 * time.Minute / 2
+const EvictionTime = 15 * time.Minute
+
+// BatchTime is half of that, since pods start more slowly on new nodes.
+const BatchTime = EvictionTime / 2
 
 // For is how long the budget takes to let a number of its pods move.
 func (b BudgetTime) For(pods int) time.Duration {
@@ -124,8 +149,14 @@ type Drainage struct {
 	Evicted int `json:"evicted,omitempty"`
 	// Blockers name the pods that are still there, with the budgets that hold them.
 	Blockers []string `json:"blockers,omitempty"`
-	// Occupied are the nodes of later batches that have pods to evict.
+	// Occupied are the nodes that still have pods to evict, in this batch or a later one.
 	Occupied []string `json:"occupied,omitempty"`
+	// Ending is set while a pod is terminating within its grace period.
+	Ending bool `json:"ending,omitempty"`
+	// Attached counts the volumes that the nodes still have.
+	Attached int `json:"attached,omitempty"`
+	// Tight answers CheckRoom. It says that some pod only just has room, so the next round must look again.
+	Tight bool `json:"tight,omitempty"`
 	// Unready and NoRoom are as in an Inspection. Blockers name the unready pods too.
 	Unready int    `json:"unready,omitempty"`
 	NoRoom  string `json:"noRoom,omitempty"`

@@ -3,6 +3,8 @@ package group
 import (
 	"cmp"
 	"fmt"
+
+	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 // MostWorkloads is how many workloads a drain follows. More would not fit in a payload.
@@ -80,4 +82,15 @@ func MergeWorkloads(workloads, earlier []Workload) []Workload {
 		}
 	}
 	return merged
+}
+
+// Singles names the workloads that have one Ready pod, and so are down while it moves. It is empty if there are none.
+func Singles(workloads []Workload) string {
+	var names []string
+	for _, w := range workloads {
+		if w.Ready == 1 && !w.Type.Finishes() {
+			names = append(names, w.String())
+		}
+	}
+	return phrase.List(names)
 }

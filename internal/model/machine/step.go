@@ -95,7 +95,7 @@ type Order struct {
 	Image        string             `json:"image,omitempty"`
 	Replacement  string             `json:"twin,omitempty"`
 
-	// EvictAnyway are patterns of the pods whose safe-to-evict=false is overridden.
+	// EvictAnyway are patterns of the pods that may be evicted although they are marked, or have no controller.
 	EvictAnyway []string `json:"evictAnyway,omitempty"`
 	// NewLabels gives, for each label that the new nodes will have differently, its possible values.
 	NewLabels map[string][]string `json:"newLabels,omitempty"`
@@ -108,10 +108,14 @@ type Order struct {
 	BatchBegan time.Time `json:"batchBegan,omitzero"`
 	// CheckRoom asks whether the pods of Instances would fit elsewhere. If not, Drain evicts none.
 	CheckRoom bool `json:"checkRoom,omitempty"`
+	// Alternatives are all the instances that may go, the best first. Inspect tries them if those of Instances have no room.
+	Alternatives []string `json:"alternatives,omitempty"`
 	// CheckOwners asks Inspect whether the workloads on Instances have all their pods. CheckRoom asks that too.
 	CheckOwners bool `json:"checkOwners,omitempty"`
-	// MayStrand lets evicted pods go unscheduled, so that only their budgets hold a drain back.
+	// MayStrand lets the pods that have no room go unscheduled, as far as their budgets allow. It implies CheckRoom.
 	MayStrand bool `json:"mayStrand,omitempty"`
+	// LastNodes goes with MayStrand. It lets budgets yield if the cluster is left with no node, since nothing could meet them.
+	LastNodes bool `json:"lastNodes,omitempty"`
 	// Workloads are those whose pods are moving, as they were before the first eviction.
 	Workloads []group.Workload `json:"workloads,omitempty"`
 }

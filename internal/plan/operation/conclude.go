@@ -40,6 +40,7 @@ func (c Context) Start(next state.Phase) *condition.Condition {
 	}
 	c.History.Began(c.Change, c.Op.UpdateID, c.Op.Began)
 	started := condition.UpdateStarted.With("change", c.Change.Describe(), "expedited", c.Change.Cause == notice.ByExpedite)
+	started, c.Op.Singles = started.And("singles", c.Op.Singles), ""
 	if c.Op.Batch.Fast {
 		started = started.And("batch", pace.Describe(c.Op.Batch))
 	}
@@ -105,7 +106,7 @@ func (c Context) Conclude(left string) {
 		if failure.Code == target.Withdrawn {
 			outcome = notice.Abandoned
 		}
-		c.Tell(c.noteFailure().And("failure", failure.Message, "left", left).About(c.Op.Ended(c.Now, outcome)))
+		c.Tell(c.blameBatch(c.noteFailure()).And("failure", failure.Message, "left", left).About(c.Op.Ended(c.Now, outcome)))
 	}
 }
 

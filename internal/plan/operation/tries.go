@@ -2,6 +2,7 @@ package operation
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/change"
@@ -91,4 +92,13 @@ func (c Context) block(alarm string) {
 			Leader: c.Ref, Build: c.Change.Build(), Release: name, Kubernetes: c.Change.Channel(c.Group).Kubernetes, Alarm: alarm, Fired: c.Now,
 		})
 	}
+}
+
+// blameBatch names a fast batch beside a failure that too many nodes at once can cause.
+func (c Context) blameBatch(failed *condition.Condition) *condition.Condition {
+	causes := []state.Code{state.NodeCreationFailure, state.PodEvictionFailure, PodsNotReady}
+	if b := c.Op.Batch; b.Fast && b.Nodes > 1 && slices.Contains(causes, c.Op.Failure.Code) {
+		return failed.And("fastBatch", phrase.Count(b.Nodes, "node"))
+	}
+	return failed
 }

@@ -160,8 +160,23 @@ func (s Sizer) Defer(in decision.Input, why string) bool {
 
 // AbandonCuts settles those of a request's edits whose nodes could not be drained. The others still apply.
 func (s Sizer) AbandonCuts(in decision.Input, r *state.SizeCall, why error) {
-	cuts := s.editsOf(in, r).where(func(e edit) bool { return e.name != settings.Min && e.Number < in.ASG.Sizes.Desired })
-	how := again(in, cuts[0])
-	s.giveUp(in, cuts, why)
+	cuts := s.cutsBelow(in, r, in.ASG.Sizes.Desired)
+	how := s.abandon(in, cuts, in.ASG.Sizes.Desired, why.Error())
 	in.Tell(condition.CutAbandoned.With("edit", cuts, "why", why, "how", how, "retries", s.GivenUp != nil))
+}
+
+func (s Sizer) cutsBelow(in decision.Input, r *state.SizeCall, nodes int) edits {
+	return s.editsOf(in, r).where(func(e edit) bool { return e.name != settings.Min && e.Number < nodes })
+}
+
+// abandon gives some cuts up, and says how to ask for them again.
+func (s Sizer) abandon(in decision.Input, cuts edits, kept int, why string) string {
+	how := again(in, cuts[0])
+	s.giveUp(in, cuts, kept, why)
+	return how
+}
+
+// BySchedule reports whether a request comes from a schedule.
+func (s Sizer) BySchedule(in decision.Input, r *state.SizeCall) bool {
+	return s.editsOf(in, r).anyScheduled()
 }

@@ -13,8 +13,8 @@ import (
 
 // This file remembers the cuts whose drain was given up, and asks for them again on a retry.
 
-func (s Sizer) giveUp(in decision.Input, cuts edits, why error) {
-	s.GivenUp = &state.GivenUp{Cuts: map[settings.Name]state.Cut{}, From: in.ASG.Sizes.Desired, Why: why.Error(), At: in.Now}
+func (s Sizer) giveUp(in decision.Input, cuts edits, kept int, why string) {
+	s.GivenUp = &state.GivenUp{Cuts: map[settings.Name]state.Cut{}, From: kept, Why: why, At: in.Now}
 	for _, e := range cuts {
 		cut := state.Cut{SizeValue: e.SizeValue, Before: *e.field}
 		if e.scheduled {

@@ -80,7 +80,18 @@ func (s Sizer) takeAnswer(in decision.Input) {
 func (s Sizer) applied(in decision.Input) {
 	r := &s.Sending.SizeCall
 	undrained := !s.Sending.Drained && r.After().Desired < r.Before.Desired && !in.Settings.Drain
-	s.Applied(in, r, "drained", s.Sending.Drained, "undrained", undrained)
+	how := []any{"drained", s.Sending.Drained, "undrained", undrained, "singles", s.Sending.Singles}
+	unmet := s.cutsBelow(in, r, r.After().Desired)
+	if s.Sending.Partly == "" || len(unmet) == 0 {
+		s.Applied(in, r, how...)
+		return
+	}
+	rest := s.abandon(in, unmet, r.After().Desired, s.Sending.Partly)
+	s.Applied(in, r, how...)
+	for _, e := range unmet {
+		e.field.Settle(e.SizeValue, false)
+	}
+	in.Tell(condition.CutPartlyMade.With("edit", unmet, "why", s.Sending.Partly, "how", rest, "retries", s.GivenUp != nil))
 }
 
 // Applied settles a request's edits, and tells of them. how are further arguments of condition.Scaled.

@@ -142,6 +142,11 @@ func (c *Cluster) Pinned(pool string) bool {
 	})
 }
 
+// Schedulable reports whether any node takes pods.
+func (c *Cluster) Schedulable() bool {
+	return slices.ContainsFunc(c.nodes, func(n *Node) bool { return !n.stopped && n.CordonedBy == "" })
+}
+
 // Evictable counts the pods that a drain has yet to move.
 func (n *Node) Evictable() int {
 	return count(n.pods, func(p *Pod) bool { return p.movable() && !p.terminating() })

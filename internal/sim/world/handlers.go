@@ -14,12 +14,13 @@ import (
 	"github.com/nodetend/nodetend/internal/handler/shrink"
 	"github.com/nodetend/nodetend/internal/handler/sweep"
 	"github.com/nodetend/nodetend/internal/handler/update"
+	"github.com/nodetend/nodetend/internal/sim/kubernetes"
 )
 
 // handlers are the product's own, by their logical ids in the template.
 var handlers = map[string]func(handler.Runtime) lambda.Handler{
 	"DispatchFunction": dispatch.New,
-	"DrainFunction":    drain.New,
+	"DrainFunction":    drain.With(kubernetes.NewTrial),
 	"PlanFunction":     plan.New,
 	"ReleasesFunction": releases.New,
 	"ReportFunction":   report.New,

@@ -109,11 +109,17 @@ func (w *World) followInstance(g *group, i *autoscaling.Instance) {
 	case i.State != autoscaling.TerminatingWait || !w.deleting(i.Group):
 		for _, load := range node.Stop() {
 			w.note(report.Trouble, "Kubernetes", g, "a node goes with its pods, which breaks the budget of %s", load.Name)
-			if g.removedByUs(i) && w.guarded(g) {
+			if g.removedByUs(i) && w.guarded(g) && !w.sleeps(g, i.Group) {
 				g.removals.Breaches = append(g.removals.Breaches, invariant.Breach{At: time.Duration(w.now()), Workload: load.Name})
 			}
 		}
 	}
+}
+
+// sleeps reports whether a group that has a schedule is going to zero and leaves its cluster no node, so that nothing could meet a budget.
+func (w *World) sleeps(g *group, asg *autoscaling.Group) bool {
+	scheduled := w.setting(g.name, "schedule")+w.setting(g.name, "override") != ""
+	return scheduled && asg.Sizes().Desired == 0 && !w.clusterOf(g).Schedulable()
 }
 
 func newNode(g *group, i *autoscaling.Instance) *kubernetes.Node {

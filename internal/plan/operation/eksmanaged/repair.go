@@ -172,20 +172,27 @@ func (u *Update) restoreSizes(c operation.Context, superseded bool) decision.Res
 		to = u.owedSizes(c)
 	}
 	// Lifting our protection now would let the ASG take nodes that nobody has drained.
-	blocked := u.Shrink.State == state.ShrinkBlocked
-	if members := len(c.ASG.Members()); blocked && c.Settings.Drain && c.Removal.Retains(c.Input) {
-		to.Desired, to.Max = max(to.Desired, members), max(to.Max, members)
+	kept := u.keepsSurplus()
+	if kept && c.Settings.Drain && c.Removal.Retains(c.Input) {
+		nodes := len(c.ASG.Members())
+		if u.Shrink.Partly {
+			nodes -= len(c.ASG.MembersAmong(c.Removal.Plan.Remove))
+		}
+		to.Desired, to.Max = max(to.Desired, nodes), max(to.Max, nodes)
 	}
 	to = keepTheirs(to, live, u.Theirs)
 	if to != live && !u.Shrink.RepairRefused {
 		return c.Resize(state.ForOperation, machine.Repair, to, "EKS left the group at %v, below what it must have", live)
 	}
 	result := u.drainSurplus(c)
-	if !result.HasStep() && !blocked && u.Shrink.State == state.ShrinkBlocked {
+	if !result.HasStep() && !kept && u.keepsSurplus() {
 		return u.restoreSizes(c, superseded)
 	}
 	return result
 }
+
+// keepsSurplus reports whether surplus nodes stay because they could not be drained.
+func (u *Update) keepsSurplus() bool { return u.Shrink.State == state.ShrinkBlocked || u.Shrink.Partly }
 
 // owedSizes are the live ones, with all that EKS has taken of the shrink's target and of what edits asked for.
 func (u *Update) owedSizes(c operation.Context) group.Sizes {
@@ -222,7 +229,7 @@ func keepTheirs(to, live group.Sizes, theirs group.Resize) group.Sizes {
 // noteLeftovers records the surge that is still in the group's sizes, and returns a sentence on it, if it is news.
 func (u *Update) noteLeftovers(c operation.Context, failed bool) string {
 	live, extra, wanted, earlier := c.ASG.Sizes, surge(c), max(u.Count.High, c.Op.Before.Sizes.Desired), c.Leftover.Max
-	if (failed || u.Shrink.State == state.ShrinkBlocked) && u.Theirs.Desired == nil && !c.Group.UpdateConfig.Minimal {
+	if (failed || u.keepsSurplus()) && u.Theirs.Desired == nil && !c.Group.UpdateConfig.Minimal {
 		c.Leftover.KeepNodes(c.Input, wanted)
 	}
 	if extra == 0 && earlier != nil && earlier.Raised == live.Max {

@@ -149,6 +149,9 @@ func (u *Update) shrink(c operation.Context) decision.Result {
 	if result, ready := u.prepareSurplus(c, target); !ready {
 		return result
 	}
+	if c.Removal.Partly() != "" {
+		target = c.Removal.Plan.Target
+	}
 	if target == live {
 		u.written(c, live, target)
 		return decision.Result{}
@@ -187,7 +190,8 @@ func (u *Update) written(c operation.Context, before, target group.Sizes) {
 		c.Tell(condition.NoSurplus.With("wanted", target.Desired))
 		return
 	}
-	told := condition.SurplusRemoved.With("drained", c.Removal.Drain != nil, "undrained", c.Removal.Drain == nil)
+	told := condition.SurplusRemoved.With("drained", c.Removal.Drain != nil, "undrained", c.Removal.Drain == nil).
+		And("singles", c.Removal.Singles())
 	if pacing := c.Removal.Pacing; pacing != nil && removed > pacing.Nodes {
 		told = condition.SurplusPaced.With("batch", pacing.Nodes, "gap", removal.BatchGap)
 	}
@@ -195,4 +199,8 @@ func (u *Update) written(c operation.Context, before, target group.Sizes) {
 		told = told.And("before", before, "after", target)
 	}
 	c.Tell(told.And("nodes", phrase.Count(removed, "surplus node")))
+	if why := c.Removal.Partly(); why != "" {
+		u.Shrink.Partly = true
+		c.Tell(condition.SurplusPartlyStays.With("why", why))
+	}
 }

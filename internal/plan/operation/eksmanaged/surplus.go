@@ -42,7 +42,9 @@ func ownBatch(c operation.Context, nodes int) int {
 // prepareSurplus reports whether desired can be lowered now: only the chosen nodes would go, and they are empty if they have to be.
 func (u *Update) prepareSurplus(c operation.Context, target group.Sizes) (decision.Result, bool) {
 	u.Shrink.Unmet = state.Because(Unsettled, "EKS ended the update before the chosen nodes were ready to go")
-	goal := removal.Goal{For: state.ForSurplus, Target: target, Drain: c.Settings.Drain, Home: c.ASG.Occupied(), Counted: u.Workloads}
+	goal := removal.Goal{
+		For: state.ForSurplus, Target: target, Drain: c.Settings.Drain, Home: c.ASG.Occupied(), Counted: u.Workloads, Partial: true,
+	}
 	if c.Op.Before != nil {
 		goal.Home = c.Op.Before.Zones
 	}

@@ -4,8 +4,8 @@ package removal
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"time"
 
@@ -21,17 +21,19 @@ type Candidate struct {
 	Exempt   bool            // it is not what the removal is about
 	Spare    bool            // it goes only if the others are too few
 	Down     bool            // it runs no pods, or soon won't, so it goes before any node that works
+	Cost     group.Cost      // of its drain
+	Stuck    bool            // its pods have no room, or would not leave
 	Chosen   bool            // by an earlier plan, so work on it may have begun
 	Load     group.Resources // of the pods that would have to move
 	Launched time.Time
 }
 
-func (c Candidate) free() bool { return c.Held == "" && !c.Exempt }
+func (c Candidate) free() bool { return c.Held == "" && !c.Exempt && !c.Stuck }
 
-// before orders candidates by how gladly they are removed: the emptiest, then the newest.
+// before orders candidates by how gladly they are removed: the most harmless, then the emptiest, then the newest.
 func before(a, b Candidate) int {
-	return cmp.Or(first(a.Chosen, b.Chosen), cmp.Compare(a.Load.Pods, b.Load.Pods), cmp.Compare(a.Load.MilliCPU, b.Load.MilliCPU),
-		b.Launched.Compare(a.Launched), cmp.Compare(a.ID, b.ID))
+	return cmp.Or(first(a.Chosen, b.Chosen), cmp.Compare(a.Cost, b.Cost), cmp.Compare(a.Load.Pods, b.Load.Pods),
+		cmp.Compare(a.Load.MilliCPU, b.Load.MilliCPU), b.Launched.Compare(a.Launched), cmp.Compare(a.ID, b.ID))
 }
 
 // first orders true before false.
@@ -45,54 +47,72 @@ func first(a, b bool) int {
 	return 1
 }
 
-// Choose picks the nodes to remove so that target.Desired remain. It takes from the
-// fullest zone each time, or the ASG would rebalance and terminate others. Home
-// zones may hold volumes, so it empties one only if there are too few nodes to go round.
+// Rank lists the nodes that may go, the best first. It takes from the fullest zone each time, or the ASG would rebalance
+// and terminate others. Home zones may hold volumes, so it empties one only if too few nodes remain to go round.
 // Neither counts for a node that is down.
-func Choose(candidates []Candidate, target group.Sizes, home []string) (state.NodeChoice, error) {
-	zones := map[string][]Candidate{}
+func Rank(candidates []Candidate, remaining int, home []string) (ranked []string) {
+	zones := map[string]int{}
 	for _, c := range candidates {
-		zones[c.Zone] = append(zones[c.Zone], c)
+		zones[c.Zone]++
 	}
-	home = slices.DeleteFunc(slices.Clone(home), func(zone string) bool { return len(zones[zone]) == 0 })
-	lastAtHome := func(c Candidate) bool { return !c.Down && len(zones[c.Zone]) == 1 && slices.Contains(home, c.Zone) }
+	home = slices.DeleteFunc(slices.Clone(home), func(zone string) bool { return zones[zone] == 0 })
+	lastAtHome := func(c Candidate) bool { return !c.Down && zones[c.Zone] == 1 && slices.Contains(home, c.Zone) }
 
-	plan := state.NodeChoice{Target: target}
-	for len(candidates)-len(plan.Remove) > target.Desired {
-		free := slices.DeleteFunc(slices.Concat(slices.Collect(maps.Values(zones))...), func(c Candidate) bool {
-			keepsZone := lastAtHome(c) && target.Desired >= len(home)
-			return !c.free() || keepsZone
-		})
+	free := slices.DeleteFunc(slices.Clone(candidates), func(c Candidate) bool { return !c.free() })
+	for {
+		if remaining >= len(home) {
+			free = slices.DeleteFunc(free, lastAtHome)
+		}
 		if len(free) == 0 {
-			return state.NodeChoice{}, tooFew(candidates, len(plan.Remove), target)
+			return ranked
 		}
 		next := slices.MinFunc(free, func(a, b Candidate) int {
-			return cmp.Or(first(b.Spare, a.Spare), first(a.Down, b.Down), cmp.Compare(len(zones[b.Zone]), len(zones[a.Zone])),
-				first(lastAtHome(b), lastAtHome(a)), before(a, b))
+			return cmp.Or(first(b.Spare, a.Spare), first(b.Cost == group.Refusal, a.Cost == group.Refusal), first(a.Down, b.Down),
+				cmp.Compare(zones[b.Zone], zones[a.Zone]), first(lastAtHome(b), lastAtHome(a)), before(a, b))
 		})
-		zones[next.Zone] = slices.DeleteFunc(zones[next.Zone], func(c Candidate) bool { return c.ID == next.ID })
-		plan.Remove = append(plan.Remove, next.ID)
+		zones[next.Zone]--
+		free = slices.DeleteFunc(free, func(c Candidate) bool { return c.ID == next.ID })
+		ranked = append(ranked, next.ID)
 	}
+}
+
+// Choose picks the nodes to remove so that target.Desired remain. If too few can go, it picks those, and says what holds the others.
+func Choose(candidates []Candidate, target group.Sizes, home []string) (state.NodeChoice, error) {
+	ranked, wanted := Rank(candidates, target.Desired, home), max(0, len(candidates)-target.Desired)
+	plan := choiceOf(candidates, ranked[:min(wanted, len(ranked))], target)
+	if len(ranked) < wanted {
+		return plan, tooFew(candidates, len(ranked), wanted)
+	}
+	return plan, nil
+}
+
+// choiceOf raises the target as far as the nodes that stay need.
+func choiceOf(candidates []Candidate, remove []string, target group.Sizes) state.NodeChoice {
+	plan := state.NodeChoice{Target: target, Remove: slices.Sorted(slices.Values(remove))}
 	for _, c := range candidates {
-		if !slices.Contains(plan.Remove, c.ID) {
+		if !slices.Contains(remove, c.ID) {
 			plan.Keep = append(plan.Keep, c.ID)
 		}
 	}
 	slices.Sort(plan.Keep)
-	slices.Sort(plan.Remove)
-	return plan, nil
+	plan.Target.Desired = max(target.Desired, len(plan.Keep))
+	plan.Target.Max = max(target.Max, plan.Target.Desired)
+	return plan
 }
 
-func tooFew(candidates []Candidate, found int, target group.Sizes) error {
+func tooFew(candidates []Candidate, found, wanted int) error {
 	var held []string
 	for _, c := range candidates {
 		if c.Held != "" && !c.Exempt {
 			held = append(held, fmt.Sprintf("%s (%s)", c.ID, c.Held))
 		}
 	}
-	cost := "emptying a zone"
-	if len(held) > 0 {
-		cost += " or taking " + phrase.List(held)
+	can := fmt.Sprintf("%s must go, but only %d can", phrase.Count(wanted, "node"), found)
+	switch {
+	case len(held) > 0:
+		return fmt.Errorf("%s without taking %s", can, phrase.List(held))
+	case slices.ContainsFunc(candidates, func(c Candidate) bool { return c.Stuck }):
+		return errors.New(can)
 	}
-	return fmt.Errorf("%s must go, but only %d can without %s", phrase.Count(len(candidates)-target.Desired, "node"), found, cost)
+	return errors.New(can + " without emptying a zone")
 }

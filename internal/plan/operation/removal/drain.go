@@ -2,7 +2,6 @@ package removal
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -20,17 +19,27 @@ type drainer struct{ *state.Drain }
 // MostBlockers is how many of a cluster's findings are kept or shown. The gravest come first.
 const MostBlockers = 5
 
+// detachWithin bounds the wait for volumes, since a DaemonSet's never detach. One that goes with its node takes minutes longer to move.
+// https://kubernetes.io/docs/concepts/cluster-administration/node-shutdown/#storage-force-detach-on-timeout
+const detachWithin = 2 * time.Minute
+
 func (d drainer) inspected(inspection group.Inspection, goal Goal) {
-	d.Stage, d.Occupied = state.NodesInspected, nil
+	d.Stage, d.Occupied, d.Ranked = state.NodesInspected, nil, nil
 	d.Short = inspection.Short[:min(len(inspection.Short), MostBlockers)]
 	for _, node := range inspection.Nodes {
 		if node.Moving.Pods > 0 {
 			d.Occupied = append(d.Occupied, node.Instance)
 		}
 	}
-	if !goal.MayStrand {
-		d.Workloads = group.MergeWorkloads(group.KeepCounts(inspection.Workloads, goal.Counted), d.Workloads)
+	d.Workloads = group.MergeWorkloads(group.KeepCounts(inspection.Workloads, goal.Counted), d.Workloads)
+}
+
+// Singles names the workloads whose only pod the drain moves, or is "".
+func (s Remover) Singles() string {
+	if s.Drain == nil {
+		return ""
 	}
+	return group.Singles(s.Drain.Workloads)
 }
 
 // Counted adds what the drain has counted to the counts of the operation's earlier removals, for the Goal of its next.
@@ -61,14 +70,31 @@ func (s Remover) drain(in decision.Input, goal Goal) (decision.Result, error) {
 		s.Cordoned = true
 		return result, err
 	}
-	if wait, err := d.judge(in, order, outcome.Drainage); wait.HasStep() || err != nil || len(order.Later) == 0 {
-		return wait, err
+	if outcome.Drainage.NoRoom != "" {
+		d.Stage = state.NodesChosen // The cluster has changed, and other nodes may do.
+		return s.checkRoom(in, goal)
+	}
+	wait, err := d.judge(in, order, outcome.Drainage)
+	if err != nil {
+		return s.settleForEmpty(in, goal, outcome.Drainage, err)
+	} else if wait.HasStep() || len(order.Later) == 0 {
+		return wait, nil
 	}
 	if err := d.openBatch(in, goal, chosen); err != nil {
 		return decision.Result{}, err
 	}
 	d.Stage = state.NodesChosen
 	return s.checkRoom(in, goal)
+}
+
+// settleForEmpty follows a drain that has timed out. The nodes that it has emptied can go, unless their pods are still down.
+func (s Remover) settleForEmpty(in decision.Input, goal Goal, round group.Drainage, why error) (decision.Result, error) {
+	empty := slices.DeleteFunc(slices.Clone(s.Plan.Remove), func(id string) bool { return slices.Contains(round.Occupied, id) })
+	if !goal.Partial || round.Unready > 0 || len(empty) == 0 {
+		return decision.Result{}, why
+	}
+	others := slices.DeleteFunc(group.IDs(in.ASG.Members()), func(id string) bool { return slices.Contains(empty, id) })
+	return s.passOver(in, goal, others, why.Error())
 }
 
 // awaitPods gives the workloads that lack pods the drain's timeout to create them, and has the nodes inspected again.
@@ -112,9 +138,10 @@ func (d drainer) openBatch(in decision.Input, goal Goal, chosen []string) error 
 
 func (d drainer) round(in decision.Input, goal Goal, chosen []string) (order machine.Order, reason string) {
 	delay := in.Settings.DeregistrationDelay
+	firstOfBatch := d.Stage == state.NodesInspected && len(d.Occupied) > 0
 	order = machine.Order{
-		Instances: chosen, Later: d.later(chosen), BatchBegan: d.BatchBegan, Workloads: d.Workloads, MayStrand: goal.MayStrand,
-		CheckRoom: d.Stage == state.NodesInspected && len(d.Occupied) > 0 && !goal.MayStrand, EvictAnyway: in.Settings.EvictAnyway,
+		Instances: chosen, Later: d.later(chosen), BatchBegan: d.BatchBegan, Workloads: d.Workloads, EvictAnyway: in.Settings.EvictAnyway,
+		CheckRoom: firstOfBatch || d.Tight, MayStrand: goal.MayStrand, LastNodes: goal.LastNodes,
 		HoldEvictions: delay > 0 && len(chosen) > 0 && (d.Deregistered.IsZero() || in.Now.Before(d.Deregistered.Add(delay))),
 	}
 	if len(chosen) == 0 {
@@ -125,10 +152,7 @@ func (d drainer) round(in decision.Input, goal Goal, chosen []string) (order mac
 
 // judge takes in a round. It returns neither a step nor an error once the batch is over.
 func (d drainer) judge(in decision.Input, order machine.Order, round group.Drainage) (decision.Result, error) {
-	if round.NoRoom != "" {
-		return decision.Result{}, errors.New(round.NoRoom)
-	}
-	d.Stage, d.Occupied = state.Evicting, round.Occupied
+	d.Stage, d.Occupied, d.Tight = state.Evicting, round.Occupied, round.Tight
 	if order.HoldEvictions {
 		if d.Deregistered.IsZero() {
 			d.Deregistered = in.Now
@@ -144,8 +168,15 @@ func (d drainer) judge(in decision.Input, order machine.Order, round group.Drain
 	if least := d.Fewest; least == nil || cmp.Or(backlog.Remaining-least.Remaining, backlog.Unready-least.Unready) < 0 {
 		d.Fewest, d.ProgressAt = &backlog, in.Now
 	}
-	switch timeout := in.Settings.DrainTimeout; {
-	case backlog == state.Backlog{}:
+	if round.Ending {
+		d.ProgressAt = in.Now
+	}
+	done, timeout := backlog == state.Backlog{}, in.Settings.DrainTimeout
+	detaching := round.Attached > 0 && len(order.Later) == 0 && in.Now.Sub(d.ProgressAt) < detachWithin
+	switch {
+	case done && detaching:
+		return decision.Wait(machine.WaitForEvictions, decision.PollFast, "%s still to detach", phrase.Count(round.Attached, "volume")), nil
+	case done:
 		d.Emptied = len(order.Instances) - len(order.Later)
 		return decision.Result{}, nil
 	case in.Now.Sub(d.ProgressAt) > timeout:

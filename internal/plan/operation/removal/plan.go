@@ -11,6 +11,7 @@ import (
 	"github.com/nodetend/nodetend/internal/model/machine"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/state"
+	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 // Inspect returns the cluster's view of some instances, or the result that gets it.
@@ -27,22 +28,25 @@ func Inspect(in decision.Input, order machine.Order, reason string) (group.Inspe
 // plan keeps the chosen nodes while they are still the right number, and otherwise chooses again.
 func (s Remover) plan(in decision.Input, goal Goal) (decision.Result, error) {
 	candidates := s.Candidates(in, goal)
-	kept := state.NodeChoice{Target: goal.Target}
+	var kept []string
 	for _, c := range candidates {
 		if c.Chosen && c.free() {
-			kept.Remove = append(kept.Remove, c.ID)
-		} else {
-			kept.Keep = append(kept.Keep, c.ID)
+			kept = append(kept, c.ID)
 		}
 	}
-	if len(kept.Remove) == max(0, len(candidates)-goal.Target.Desired) {
-		s.Plan = kept
+	wanted := max(0, len(candidates)-goal.Target.Desired)
+	allThatCan := s.Partly() != "" && len(kept) == len(s.Plan.Remove) && len(kept) < wanted
+	if len(kept) == wanted || allThatCan {
+		s.Plan = choiceOf(candidates, kept, goal.Target)
+		if s.Drain != nil && !allThatCan {
+			s.Drain.Partly = ""
+		}
 		return s.checkRoom(in, goal)
 	}
 
 	var inspection group.Inspection
 	if s.Drain != nil {
-		found, result, err := Inspect(in, machine.Order{Instances: group.IDs(in.ASG.Members())}, "the emptiest nodes are to go")
+		found, result, err := Inspect(in, machine.Order{Instances: group.IDs(in.ASG.Members())}, "the nodes that are easiest to drain are to go")
 		if result.HasStep() || err != nil {
 			return result, err
 		}
@@ -51,30 +55,60 @@ func (s Remover) plan(in decision.Input, goal Goal) (decision.Result, error) {
 			inspection = withoutEKSMarks(found)
 		}
 		for i, c := range candidates {
-			candidates[i].Down = c.Down || !found.Node(c.ID).Ready
+			node := found.Node(c.ID)
+			candidates[i].Down = c.Down || !node.Ready || node.Cordoned
 		}
 	}
 	// The ASG's listing has no launch times.
 	describe(candidates, in.Activities(), inspection)
-	plan, err := Choose(candidates, goal.Target, goal.Home)
-	if err != nil {
+	if err := s.choose(candidates, goal); err != nil {
 		return decision.Result{}, err
-	}
-	s.Plan = plan
-	if s.Drain != nil {
-		s.Drain.Stage = state.NodesChosen
 	}
 	return s.checkRoom(in, goal)
 }
 
-// checkRoom makes sure, before any node is touched, that the chosen nodes' pods would fit elsewhere.
+func (s Remover) choose(candidates []Candidate, goal Goal) error {
+	plan, err := Choose(candidates, goal.Target, goal.Home)
+	if s.Drain == nil {
+		if err == nil {
+			s.Plan = plan
+		}
+		return err
+	}
+	var partly string
+	if err != nil {
+		partly = err.Error()
+		if len(s.Drain.WhyStuck) > 0 {
+			partly += ": " + phrase.Clauses(s.Drain.WhyStuck)
+		}
+		if !goal.Partial || len(plan.Remove) == 0 {
+			return errors.New(partly)
+		}
+	}
+	s.Plan = plan
+	s.Drain.Stage, s.Drain.Partly, s.Drain.Ranked = state.NodesChosen, partly, Rank(candidates, goal.Target.Desired, goal.Home)
+	return nil
+}
+
+// Partly says what keeps the other nodes, if the plan removes fewer than its goal asks for.
+func (s Remover) Partly() string {
+	if s.Drain == nil {
+		return ""
+	}
+	return s.Drain.Partly
+}
+
+// checkRoom makes sure, before any pod is evicted, that the chosen nodes' pods would fit elsewhere. If not, it chooses again.
 func (s Remover) checkRoom(in decision.Input, goal Goal) (decision.Result, error) {
 	if s.Drain == nil || s.Drain.Stage != state.NodesChosen {
 		return decision.Result{}, nil
 	}
 	var inspection group.Inspection
 	if len(s.Plan.Remove) > 0 {
-		found, result, err := Inspect(in, machine.Order{Instances: s.Plan.Remove, CheckRoom: !goal.MayStrand}, "the chosen nodes' pods need room")
+		order := machine.Order{
+			Instances: s.Plan.Remove, Alternatives: s.Drain.Ranked, CheckRoom: true, MayStrand: goal.MayStrand, LastNodes: goal.LastNodes,
+		}
+		found, result, err := Inspect(in, order, "the chosen nodes' pods need room")
 		if result.HasStep() || err != nil {
 			return result, err
 		}
@@ -82,14 +116,30 @@ func (s Remover) checkRoom(in decision.Input, goal Goal) (decision.Result, error
 	}
 	// A new node is Ready some time before it offers its GPUs.
 	const newNodesSettle = 2 * time.Minute
+	hasNewNodes := goal.For == state.ForOutdated || goal.For == state.ForUndo
 	switch {
 	case inspection.NoRoom == "":
 		drainer{s.Drain}.inspected(inspection, goal)
 		return decision.Result{}, nil
-	case (goal.For == state.ForOutdated || goal.For == state.ForUndo) && in.Now.Sub(s.Began) < newNodesSettle:
+	case hasNewNodes && in.Now.Sub(s.Began) < newNodesSettle:
 		return decision.Wait(machine.WaitForNewNodes, decision.PollMedium, "%s", inspection.NoRoom), nil
 	}
-	return decision.Result{}, errors.New(inspection.NoRoom)
+	return s.passOver(in, goal, inspection.Stuck, inspection.NoRoom)
+}
+
+// passOver chooses again without some nodes. It gives up if none of them was chosen, since the choice would be the same.
+func (s Remover) passOver(in decision.Input, goal Goal, stuck []string, why string) (decision.Result, error) {
+	const mostReasons = 3
+	d := s.Drain
+	if !slices.ContainsFunc(stuck, func(id string) bool { return slices.Contains(s.Plan.Remove, id) }) {
+		return decision.Result{}, errors.New(why)
+	}
+	d.Stuck = slices.Compact(slices.Sorted(slices.Values(slices.Concat(d.Stuck, stuck))))
+	if len(d.WhyStuck) < mostReasons && !slices.Contains(d.WhyStuck, why) {
+		d.WhyStuck = append(d.WhyStuck, why)
+	}
+	d.ProgressAt = in.Now
+	return s.plan(in, goal)
 }
 
 // Candidates are the group's members, as Choose needs them.
@@ -98,7 +148,7 @@ func (s Remover) Candidates(in decision.Input, goal Goal) []Candidate {
 	for _, i := range in.ASG.Members() {
 		other := goal.Only != nil && !goal.Only(i)
 		c := Candidate{ID: i.ID, Zone: i.Zone, Chosen: slices.Contains(s.Plan.Remove, i.ID), Exempt: other && !goal.Spares, Spare: other}
-		c.Down = goal.down(i)
+		c.Down, c.Stuck = goal.down(i), s.Drain != nil && slices.Contains(s.Drain.Stuck, i.ID)
 		if i.Protected && !slices.Contains(s.Protected, i.ID) {
 			c.Held = "protected by someone else"
 		}
@@ -115,7 +165,7 @@ func describe(candidates []Candidate, activities []group.Activity, inspection gr
 			c.Launched = activities[at].Started
 		}
 		node := inspection.Node(c.ID)
-		c.Load, c.Held = node.Moving, cmp.Or(c.Held, node.MustStay())
+		c.Load, c.Cost, c.Held = node.Moving, node.Cost, cmp.Or(c.Held, node.MustStay())
 	}
 }
 

@@ -36,8 +36,10 @@ type Goal struct {
 	// Only, if set, tells the nodes that may go. With Spares the others go too, if those are too few.
 	Only   func(group.Instance) bool
 	Spares bool
-	// MayStrand lets the evicted pods go unscheduled.
-	MayStrand bool
+	// Partial settles for the nodes that can be drained, if there are any. The plan's target is then higher than this one.
+	Partial bool
+	// MayStrand lets the pods that have no room go unscheduled. LastNodes lets their budgets yield, if the cluster keeps no node.
+	MayStrand, LastNodes bool
 	// Counted are the workloads as the operation found them before this removal. The drain expects no less of those that it moves.
 	Counted []group.Workload
 	// Gate, if set, is asked before each batch of a drain. Prepare returns its error.

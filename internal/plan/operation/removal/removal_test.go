@@ -23,7 +23,11 @@ type bench struct {
 	stuck    bool
 	noRoom   string
 	notReady string
-	log      []string
+	// full is a node whose pod has no room, and held is one whose pod never leaves.
+	full, held string
+	facts      map[string]group.NodeFacts
+	attached   int
+	log        []string
 }
 
 func newBench(assignments ...string) *bench {
@@ -49,7 +53,8 @@ func (b *bench) carryOut(result decision.Result) {
 		b.log = append(b.log, strings.ToLower(string(result.Step))+" "+digits(order.Instances))
 	case machine.Inspect:
 		for _, id := range order.Instances {
-			node := group.NodeFacts{Instance: id, Ready: id != b.notReady}
+			node := b.facts[id]
+			node.Instance, node.Ready = id, id != b.notReady
 			if slices.Contains(b.occupied, id) {
 				node.Moving.Pods = 1
 			}
@@ -58,12 +63,17 @@ func (b *bench) carryOut(result decision.Result) {
 		if order.CheckRoom {
 			outcome.Inspection.NoRoom = b.noRoom
 		}
+		if order.CheckRoom && slices.Contains(order.Instances, b.full) {
+			outcome.Inspection.NoRoom, outcome.Inspection.Stuck = "no room for its pod", []string{b.full}
+		}
 	case machine.Drain:
-		outcome.Drainage.Occupied = slices.Clone(b.occupied)
+		outcome.Drainage.Occupied, outcome.Drainage.Attached = slices.Clone(b.occupied), b.attached
 		batch := slices.DeleteFunc(slices.Clone(order.Instances), func(id string) bool {
 			return slices.Contains(order.Later, id) || !slices.Contains(b.occupied, id)
 		})
-		if outcome.Drainage.Remaining = len(batch); len(batch) > 0 && !b.stuck && !order.HoldEvictions {
+		outcome.Drainage.Remaining = len(batch)
+		batch = slices.DeleteFunc(batch, func(id string) bool { return id == b.held })
+		if len(batch) > 0 && !b.stuck && !order.HoldEvictions {
 			b.occupied = slices.DeleteFunc(b.occupied, func(id string) bool { return slices.Contains(batch, id) })
 			b.log = append(b.log, "evict "+digits(batch))
 		}
@@ -118,9 +128,24 @@ func TestPrepareProtectsThenDrainsInBatches(t *testing.T) {
 				}
 			},
 		},
-		"no room":           {setup: func(b *bench, _ *Goal) { b.noRoom = "no room" }, fail: "no room"},
-		"no room is needed": {setup: func(b *bench, g *Goal) { b.noRoom, g.MayStrand = "no room", true }, log: "protect 345, evict 012"},
-		"suspended":         {setup: func(b *bench, _ *Goal) { b.in.ASG.Suspended = []string{"Terminate"} }, fail: "suspended"},
+		"no room":                     {setup: func(b *bench, _ *Goal) { b.noRoom = "no room" }, fail: "no room"},
+		"another node is tried first": {setup: func(b *bench, _ *Goal) { b.full = "i-001" }, log: "protect 135, evict 024"},
+		"all must go":                 {setup: func(b *bench, g *Goal) { b.full, g.Target.Desired = "i-001", 0 }, fail: "only 5 can: no room"},
+		"those go that can": {
+			setup: func(b *bench, g *Goal) { b.full, g.Target.Desired, g.Partial = "i-001", 0, true }, log: "protect 1, evict 02345",
+		},
+		"those go that a timeout finds empty": {
+			set: "drain-timeout=2m", setup: func(b *bench, g *Goal) { b.held, g.Partial = "i-001", true },
+			log: "protect 345, evict 02, protect 1", least: 2 * time.Minute,
+		},
+		"harmless and cordoned nodes go first": {
+			setup: func(b *bench, _ *Goal) {
+				b.facts = map[string]group.NodeFacts{"i-000": {Cost: group.Outage}, "i-005": {Cordoned: true}, "i-001": {Cost: group.Refusal}}
+			},
+			log: "protect 012, evict 345",
+		},
+		"volumes get some time to detach": {setup: func(b *bench, _ *Goal) { b.attached = 1 }, log: "protect 345, evict 012", least: detachWithin},
+		"suspended":                       {setup: func(b *bench, _ *Goal) { b.in.ASG.Suspended = []string{"Terminate"} }, fail: "suspended"},
 		"a pod stays": {
 			set: "drain-timeout=2m", setup: func(b *bench, _ *Goal) { b.stuck = true },
 			log: "protect 345", fail: "3 pods still to leave", least: 2 * time.Minute,
@@ -175,7 +200,7 @@ func TestTheTimeoutCountsFromTheLastProgress(t *testing.T) {
 		"a successor is Ready":        {round: group.Drainage{Remaining: 2}, waits: true},
 		"only successors are awaited": {round: group.Drainage{Unready: 3}, waits: true},
 		"another pod has come":        {round: group.Drainage{Remaining: 3}, fail: true},
-		"the room has gone":           {round: group.Drainage{NoRoom: "no room"}, fail: true},
+		"a pod is within its grace":   {round: group.Drainage{Remaining: 2, Unready: 1, Ending: true}, waits: true},
 		"over":                        {},
 	} {
 		in := newBench("drain-timeout=10m").in

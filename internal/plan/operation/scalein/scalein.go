@@ -28,7 +28,9 @@ func Needed(r gate.Request, request *state.SizeCall) bool {
 
 func goalOf(r gate.Request, request *state.SizeCall) removal.Goal {
 	target := request.After()
-	goal := removal.Goal{For: state.ForCut, Target: target, Drain: r.Settings.Drain, Home: r.ASG.Occupied(), MayStrand: target.Desired == 0}
+	goal := removal.Goal{
+		For: state.ForCut, Target: target, Drain: r.Settings.Drain, Home: r.ASG.Occupied(), Partial: true, MayStrand: target.Desired == 0,
+	}
 	// With drain on, the cluster says which nodes have joined.
 	if partial := r.History.Partial; !goal.Drain && partial != nil && partial.Unjoined {
 		goal.Unjoined = partial.Nodes(r.ASG)
@@ -76,6 +78,7 @@ func (s *ScaleIn) drain(c operation.Context) (decision.Result, error) {
 
 	goal := goalOf(c.Request, request)
 	goal.Drain = goal.Drain || c.Removal.Drain != nil // A drain that has begun is seen through.
+	goal.LastNodes = goal.MayStrand && c.Edits.BySchedule(c.Input, request)
 	goal.Gate = func() error {
 		if stopped {
 			return errStopped
@@ -89,11 +92,25 @@ func (s *ScaleIn) drain(c operation.Context) (decision.Result, error) {
 	case !goal.Drain && stopped:
 	case !goal.Drain, err == nil: // An undrained cut that can't choose its nodes is made as plain EKS would make it.
 		c.Op.Enter(state.Removing, c.Now)
-		return c.Edits.Send(c.Input, request, goal.Drain), nil
+		return send(c, request, goal.Drain), nil
 	case !errors.Is(err, errStopped):
 		c.Edits.AbandonCuts(c.Input, request, err)
 	}
 	return c.Enter(state.CleaningUp)
+}
+
+// send lowers the sizes as far as the nodes that are ready to go allow.
+func send(c operation.Context, request *state.SizeCall, drained bool) decision.Result {
+	partly := c.Removal.Partly()
+	if kept := c.Removal.Plan.Target.Desired; partly != "" {
+		request.Resize.Desired = &kept
+		if request.After().Max < kept {
+			request.Resize.Max = nil
+		}
+	}
+	result := c.Edits.Send(c.Input, request, drained)
+	c.Edits.Sending.Partly, c.Edits.Sending.Singles = partly, c.Removal.Singles()
+	return result
 }
 
 // Abort implements operation.Strategy. There is nothing to undo but cordons and protection.

@@ -57,7 +57,7 @@ func obstacles(c change.Change, inspection group.Inspection, err error) []string
 	case err != nil:
 		return []string{err.Error()}
 	case c.Kind == change.InPlace:
-		return inspection.Obstacles // EKS's own drain pays no heed to nodes that must stay.
+		return slices.Concat(inspection.Obstacles, inspection.Harms) // EKS's own drain pays no heed to nodes that must stay.
 	}
 	found := slices.Clone(inspection.Obstacles)
 	for _, node := range inspection.Nodes {
@@ -66,7 +66,7 @@ func obstacles(c change.Change, inspection group.Inspection, err error) []string
 		}
 	}
 	if slices.ContainsFunc(inspection.Nodes, func(n group.NodeFacts) bool { return n.Held != "" }) {
-		found = append(found, "the setting evict-anyway overrides a pod's safe-to-evict mark")
+		found = append(found, "the setting evict-anyway lets such a pod go")
 	}
 	return found
 }

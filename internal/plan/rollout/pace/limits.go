@@ -54,6 +54,9 @@ func (r Input) tightest(minimal bool, room group.Headroom) limit {
 	if name := r.Nodes.Unbudgeted; name != "" {
 		limits = append(limits, because(desired/3, "%s has no PodDisruptionBudget", name))
 	}
+	if s := r.Nodes.Narrowest; s.Nodes > 0 {
+		limits = append(limits, because(s.Nodes-1, "%s has no PodDisruptionBudget, and runs on only %d nodes", s.Workload, s.Nodes))
+	}
 	if b := r.Nodes.Slowest; b.Nodes > 0 {
 		limits = append(limits, because(b.Nodes, "budget %s lets %s move every %s",
 			b.Name, phrase.Count(b.AtOnce, "pod"), phrase.Span(time.Duration(b.Seconds)*time.Second)))
