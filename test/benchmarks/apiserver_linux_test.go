@@ -5,18 +5,23 @@ import (
 	"cmp"
 	"compress/gzip"
 	"encoding/json"
+	"maps"
 	"net/http"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
 	"testing"
 
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/runtime/serializer/protobuf"
 )
 
@@ -27,11 +32,15 @@ type apiServer struct {
 	b       *testing.B
 	pods    []corev1.Pod
 	budgets []policyv1.PodDisruptionBudget
+	// unchanging serves the volumes and the pods' owners.
+	unchanging routes
 
 	mu      sync.Mutex
 	nodes   []corev1.Node
 	traffic traffic
 }
+
+type routes map[string]func(*http.Request) (runtime.Object, error)
 
 type traffic struct{ requests, sent, uncompressed int }
 
@@ -39,19 +48,23 @@ func newAPIServer(b *testing.B) *apiServer {
 	b.Helper()
 	s := &apiServer{b: b}
 	s.pods, s.budgets = realPods(b)
+	s.unchanging = realStorage(b, s.pods).routes()
+	deployments, statefulSets := realOwners(s.pods)
+	s.unchanging["GET /apis/apps/v1/deployments"] = listOf[appsv1.DeploymentList]("apps/v1", deployments)
+	s.unchanging["GET /apis/apps/v1/statefulsets"] = listOf[appsv1.StatefulSetList]("apps/v1", statefulSets)
 	slices.SortFunc(s.pods, func(p, q corev1.Pod) int {
 		return cmp.Or(cmp.Compare(p.Namespace, q.Namespace), cmp.Compare(p.Name, q.Name))
 	})
 	return s
 }
 
-// renewNodes gives the cluster nodes that have no cordon.
-func (s *apiServer) renewNodes() {
+// renewNodes gives the cluster nodes that have no cordon, and so much CPU.
+func (s *apiServer) renewNodes(cpu string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.nodes = nil
 	for i := range clusterNodes {
-		s.nodes = append(s.nodes, realNode(s.b, i))
+		s.nodes = append(s.nodes, realNode(s.b, i, cpu))
 	}
 }
 
@@ -65,14 +78,16 @@ func (s *apiServer) takeTraffic() (since traffic) {
 
 func (s *apiServer) handler() http.Handler {
 	mux := http.NewServeMux()
-	for pattern, serve := range map[string]func(*http.Request) (runtime.Object, error){
+	all := routes{
 		"GET /api/v1/nodes":                                       s.listNodes,
 		"GET /api/v1/pods":                                        s.listPods,
 		"GET /api/v1/namespaces/{namespace}/pods":                 s.listPods,
 		"GET /apis/policy/v1/poddisruptionbudgets":                s.listBudgets,
 		"PATCH /api/v1/nodes/{name}":                              s.patchNode,
 		"POST /api/v1/namespaces/{namespace}/pods/{pod}/eviction": evict,
-	} {
+	}
+	maps.Copy(all, s.unchanging)
+	for pattern, serve := range all {
 		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
 			s.mu.Lock()
 			defer s.mu.Unlock()
@@ -113,7 +128,7 @@ func (s *apiServer) send(w http.ResponseWriter, r *http.Request, object runtime.
 }
 
 // page takes a list's continue token to be the index of the next item to look at.
-func page[T any](r *http.Request, all []T, keep func(*T) bool) (items []T, meta metav1.ListMeta) {
+func page[T any](r *http.Request, all []T, keep func(*T) bool) (items []T, position metav1.ListMeta) {
 	limit, _ := strconv.Atoi(r.FormValue("limit")) // Each is 0 if it is not given.
 	from, _ := strconv.Atoi(r.FormValue("continue"))
 	for i := from; i < len(all); i++ {
@@ -125,7 +140,22 @@ func page[T any](r *http.Request, all []T, keep func(*T) bool) (items []T, meta 
 		}
 		items = append(items, all[i])
 	}
-	return items, meta
+	return items, position
+}
+
+// listOf serves objects that never change.
+func listOf[L, T any](apiVersion string, all []T) func(*http.Request) (runtime.Object, error) {
+	return func(r *http.Request) (runtime.Object, error) {
+		items, position := page(r, all, nil)
+		var objects []runtime.Object
+		for i := range items {
+			objects = append(objects, any(&items[i]).(runtime.Object))
+		}
+		list := any(new(L)).(runtime.Object)
+		list.GetObjectKind().SetGroupVersionKind(schema.FromAPIVersionAndKind(apiVersion, reflect.TypeFor[L]().Name()))
+		list.(metav1.ListInterface).SetContinue(position.Continue)
+		return list, meta.SetList(list, objects)
+	}
 }
 
 func (s *apiServer) listNodes(r *http.Request) (runtime.Object, error) {

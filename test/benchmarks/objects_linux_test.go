@@ -9,18 +9,21 @@ import (
 	"regexp"
 	"testing"
 
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/yaml"
+
+	"github.com/nodetend/nodetend/internal/model/group"
 )
 
 // This file makes the objects of a large cluster, at the sizes that they have in production.
 
 const (
-	clusterNodes, clusterPods        = 300, 10_000
+	clusterNodes, clusterPods        = 600, 18_000
 	daemonSets, replicas, namespaces = 4, 20, 101
 )
 
@@ -28,15 +31,20 @@ const (
 func digits(seed ...any) string { return fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, seed...))) }
 
 func nodeName(i int) string   { return fmt.Sprintf("ip-10-0-%d-%d.ec2.internal", i/100, i%100) }
+func zoneName(i int) string   { return "us-east-1" + "abc"[i%3:][:1] }
 func instanceID(i int) string { return "i-" + digits("instance", i)[:17] }
 
-func realNode(b *testing.B, i int) corev1.Node {
+func realNode(b *testing.B, i int, cpu string) corev1.Node {
 	b.Helper()
-	amount, labels := resource.MustParse, map[string]string{"kubernetes.io/os": "linux", "kubernetes.io/arch": "arm64"}
-	room := corev1.ResourceList{"cpu": amount("15890m"), "memory": amount("60Gi"), "pods": amount("110")}
+	labels := map[string]string{
+		corev1.LabelOSStable: "linux", corev1.LabelArchStable: "arm64", corev1.LabelHostname: nodeName(i), corev1.LabelTopologyZone: zoneName(i),
+		group.NodegroupLabel: "web",
+	}
+	amount := resource.MustParse
+	room := corev1.ResourceList{"cpu": amount(cpu), "memory": amount("60Gi"), "pods": amount("110")}
 	node := corev1.Node{
 		ObjectMeta: metav1.ObjectMeta{Name: nodeName(i), Labels: labels},
-		Spec:       corev1.NodeSpec{ProviderID: "aws:///us-east-1a/" + instanceID(i)},
+		Spec:       corev1.NodeSpec{ProviderID: "aws:///" + zoneName(i) + "/" + instanceID(i)},
 		Status: corev1.NodeStatus{
 			Capacity: room, Allocatable: room, Conditions: []corev1.NodeCondition{{Type: corev1.NodeReady, Status: corev1.ConditionTrue}},
 		},
@@ -54,18 +62,19 @@ func realNode(b *testing.B, i int) corev1.Node {
 	return node
 }
 
-// realPods gives each node its DaemonSets' pods, and spreads the Deployments' over the nodes. Every other Deployment has a budget.
+// realPods gives each node its DaemonSets' pods, and spreads the workloads' over the nodes. Every other workload has a budget.
 func realPods(b *testing.B) (pods []corev1.Pod, budgets []policyv1.PodDisruptionBudget) {
 	b.Helper()
 	text, err := os.ReadFile("testdata/pod.yaml")
 	must(b, err)
 	template, err := yaml.YAMLToJSON(text)
 	must(b, err)
-	add := func(kind, namespace, app string, count, variables int) {
+	add := func(shape shape, namespace, app string, count, variables int) {
 		var fields []metav1.ManagedFieldsEntry
 		for range count {
 			pod := realPod(b, template, app, len(pods), variables)
-			pod.Namespace, pod.OwnerReferences[0].Kind = namespace, kind
+			pod.Namespace = namespace
+			shape.apply(&pod)
 			if fields == nil {
 				fields = []metav1.ManagedFieldsEntry{
 					managed(b, "kube-controller-manager", map[string]any{"metadata": pod.ObjectMeta, "spec": pod.Spec}),
@@ -77,11 +86,11 @@ func realPods(b *testing.B) (pods []corev1.Pod, budgets []policyv1.PodDisruption
 		}
 	}
 	for i := range daemonSets {
-		add("DaemonSet", "kube-system", fmt.Sprint("agent-", i), clusterNodes, 0)
+		add(shape{kind: "DaemonSet"}, "kube-system", fmt.Sprint("agent-", i), clusterNodes, 0)
 	}
 	for i := 0; len(pods) < clusterPods; i++ {
 		namespace, app := fmt.Sprintf("team-%03d", i%namespaces), fmt.Sprint("app-", i)
-		add("ReplicaSet", namespace, app, replicas, i%20)
+		add(shapeOf(i), namespace, app, replicas, i%20)
 		if i%2 == 0 {
 			selector := &metav1.LabelSelector{MatchLabels: map[string]string{"app.kubernetes.io/name": app}}
 			budgets = append(budgets, policyv1.PodDisruptionBudget{
@@ -94,6 +103,53 @@ func realPods(b *testing.B) (pods []corev1.Pod, budgets []policyv1.PodDisruption
 		}
 	}
 	return pods, budgets
+}
+
+// shape is what a workload asks of the scheduler, beyond room.
+type shape struct {
+	kind                string
+	spreads, keepsApart bool
+}
+
+// shapeOf gives a fifth of the workloads a hard spread over zones, and a tenth hard anti-affinity. Another tenth are StatefulSets.
+func shapeOf(workload int) shape {
+	if workload%10 == 1 {
+		return shape{kind: "StatefulSet"}
+	}
+	return shape{kind: "ReplicaSet", spreads: workload%5 == 2, keepsApart: workload%10 == 3}
+}
+
+func (s shape) apply(pod *corev1.Pod) {
+	owner := &pod.OwnerReferences[0]
+	owner.Kind = s.kind
+	if s.kind == "ReplicaSet" {
+		owner.Name += "-" + pod.Labels[appsv1.DefaultDeploymentUniqueLabelKey]
+	}
+	spread := &pod.Spec.TopologySpreadConstraints[0]
+	if s.spreads {
+		spread.WhenUnsatisfiable = corev1.DoNotSchedule
+	}
+	if s.keepsApart {
+		terms := []corev1.PodAffinityTerm{{TopologyKey: corev1.LabelHostname, LabelSelector: spread.LabelSelector}}
+		pod.Spec.Affinity.PodAntiAffinity = &corev1.PodAntiAffinity{RequiredDuringSchedulingIgnoredDuringExecution: terms}
+	}
+}
+
+// realOwners makes the Deployments and StatefulSets that ask for these pods.
+func realOwners(pods []corev1.Pod) (deployments []appsv1.Deployment, statefulSets []appsv1.StatefulSet) {
+	for i := daemonSets * clusterNodes; i < len(pods); i += replicas {
+		pod := &pods[i]
+		object := metav1.ObjectMeta{Namespace: pod.Namespace, Name: pod.Labels["app.kubernetes.io/name"], ManagedFields: pod.ManagedFields}
+		template, count := corev1.PodTemplateSpec{Spec: pod.Spec}, new(int32(replicas))
+		if pod.OwnerReferences[0].Kind == "StatefulSet" {
+			spec := appsv1.StatefulSetSpec{Replicas: count, Template: template}
+			statefulSets = append(statefulSets, appsv1.StatefulSet{ObjectMeta: object, Spec: spec})
+		} else {
+			spec := appsv1.DeploymentSpec{Replicas: count, Template: template}
+			deployments = append(deployments, appsv1.Deployment{ObjectMeta: object, Spec: spec})
+		}
+	}
+	return deployments, statefulSets
 }
 
 var hex = regexp.MustCompile("HEX")

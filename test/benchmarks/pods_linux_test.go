@@ -16,63 +16,102 @@ import (
 
 const execution = "execution-1"
 
-// BenchmarkLargeCluster has the drain function inspect and drain some nodes of a cluster with 10,000 real-sized pods.
+// A node's pods ask for 6 cores. With 7, the cluster can spare a sixth of its nodes.
+const roomy, crowded = "15890m", "7"
+
+// largeCluster is the drain function's binary, and a cluster for it.
+type largeCluster struct {
+	*apiServer
+	f           stack.Function
+	binary, aws string
+}
+
+// BenchmarkLargeCluster has the drain function inspect and drain some nodes of a cluster with 18,000 real-sized pods.
 func BenchmarkLargeCluster(b *testing.B) {
 	functions := templateFunctions(b)
-	f := functions[slices.IndexFunc(functions, func(f stack.Function) bool { return folder(f) == "drain" })]
-	binary, cluster := build(b, "drain", nil), newAPIServer(b)
-	checkPodSizes(b, cluster)
-	api := httptest.NewTLSServer(cluster.handler())
+	c := largeCluster{apiServer: newAPIServer(b), binary: build(b, "drain", nil)}
+	c.f = functions[slices.IndexFunc(functions, func(f stack.Function) bool { return folder(f) == "drain" })]
+	checkPodSizes(b, c.apiServer)
+	api := httptest.NewTLSServer(c.handler())
 	defer api.Close()
-	aws := draintest.Behind(api, execution).Serve(b)
+	c.aws = draintest.Behind(api, execution).Serve(b)
 
-	for _, nodes := range []int{1, 100} {
-		order := machine.Order{ASG: draintest.ASG, Expires: time.Now().Add(time.Hour), BatchBegan: time.Now(), CheckRoom: true}
-		for i := range nodes {
-			order.Instances = append(order.Instances, instanceID(i))
-		}
-		// measure gives one process the order three times.
-		measure := func(name string, step machine.Step, prepare func(), check func(*testing.B, machine.Outcome)) {
-			b.Run(fmt.Sprintf("nodes=%d/%s", nodes, name), func(b *testing.B) {
-				p := startProcess(b, binary, f, aws)
-				var times []time.Duration
-				for b.Loop() {
-					for range 3 {
-						prepare()
-						cluster.takeTraffic()
-						before := p.cpu()
-						check(b, carryOut(p, step, order))
-						times = append(times, p.cpu()-before)
-					}
-				}
-				traffic := cluster.takeTraffic()
-				b.ReportMetric(0, "ns/op")
-				b.ReportMetric(milliseconds(median(times)), "cpu-ms")
-				b.ReportMetric(float64(traffic.requests), "requests")
-				b.ReportMetric(float64(traffic.sent)/megabyte, "read-MB")
-				b.ReportMetric(float64(traffic.uncompressed)/megabyte, "uncompressed-MB")
-				fitsItsTimeout(b, median(times), f)
-				fitsItsMemory(b, p.peak(), f)
-			})
-		}
-		moving := cluster.podsToMove(nodes)
-		evicts := func(b *testing.B, outcome machine.Outcome) {
-			if d := outcome.Drainage; d.Remaining != moving || d.Evicted == 0 || d.NoRoom != "" {
-				b.Fatalf("the round gives %+v; expected it to evict some of %d pods", d, moving)
+	for _, nodes := range []int{1, 150} {
+		b.Run(fmt.Sprint("nodes=", nodes), func(b *testing.B) { c.drain(b, nodes) })
+	}
+	b.Run("crowded", func(b *testing.B) {
+		order := orderFor(150)
+		order.Alternatives = orderFor(clusterNodes).Instances
+		c.measure(b, machine.Inspect, order, func() { c.renewNodes(crowded) }, func(outcome machine.Outcome) {
+			// Each node that stays takes 5 pods, and each that goes has 26 to move.
+			const most = clusterNodes * 5 / (5 + 26)
+			canGo := clusterNodes - len(outcome.Inspection.Stuck)
+			if outcome.Inspection.NoRoom == "" || canGo > most || canGo < most*9/10 {
+				b.Fatalf("%d nodes can go, and the rest can't because %q; expected nearly %d", canGo, outcome.Inspection.NoRoom, most)
 			}
-			b.ReportMetric(float64(outcome.Drainage.Evicted), "evictions")
-		}
+			b.ReportMetric(float64(canGo), "nodes-can-go")
+		})
+	})
+}
 
-		measure("inspect", machine.Inspect, cluster.renewNodes, func(b *testing.B, outcome machine.Outcome) {
+// orderFor asks whether the pods of the first few nodes have room.
+func orderFor(nodes int) machine.Order {
+	order := machine.Order{ASG: draintest.ASG, Expires: time.Now().Add(time.Hour), BatchBegan: time.Now(), CheckRoom: true}
+	for i := range nodes {
+		order.Instances = append(order.Instances, instanceID(i))
+	}
+	return order
+}
+
+func (c largeCluster) drain(b *testing.B, nodes int) {
+	order, moving := orderFor(nodes), c.podsToMove(nodes)
+	renew := func() { c.renewNodes(roomy) }
+	b.Run("inspect", func(b *testing.B) {
+		c.measure(b, machine.Inspect, order, renew, func(outcome machine.Outcome) {
 			order.Workloads = outcome.Inspection.Workloads
-			if found := podsFound(outcome); found != moving {
-				b.Fatalf("the inspection finds %d pods to move; expected %d", found, moving)
+			found, noRoom := podsFound(outcome), outcome.Inspection.NoRoom
+			if found != moving || noRoom != "" {
+				b.Fatalf("the inspection finds %d pods to move, and says %q; expected room for %d", found, noRoom, moving)
 			}
 		})
-		measure("first-round", machine.Drain, cluster.renewNodes, evicts)
-		order.CheckRoom = false
-		measure("later-round", machine.Drain, func() {}, evicts)
+	})
+	round := func(name string, prepare func()) {
+		b.Run(name, func(b *testing.B) {
+			c.measure(b, machine.Drain, order, prepare, func(outcome machine.Outcome) {
+				d := outcome.Drainage
+				if d.Remaining != moving || d.Evicted == 0 || d.NoRoom != "" {
+					b.Fatalf("the round gives %+v; expected it to evict some of %d pods", d, moving)
+				}
+				b.ReportMetric(float64(d.Evicted), "evictions")
+			})
+		})
 	}
+	round("first-round", renew)
+	order.CheckRoom = false
+	round("later-round", func() {})
+}
+
+// measure gives one process the order three times.
+func (c largeCluster) measure(b *testing.B, step machine.Step, order machine.Order, prepare func(), check func(machine.Outcome)) {
+	p := startProcess(b, c.binary, c.f, c.aws)
+	var times []time.Duration
+	for b.Loop() {
+		for range 3 {
+			prepare()
+			c.takeTraffic()
+			before := p.cpu()
+			check(carryOut(p, step, order))
+			times = append(times, p.cpu()-before)
+		}
+	}
+	traffic := c.takeTraffic()
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(milliseconds(median(times)), "cpu-ms")
+	b.ReportMetric(float64(traffic.requests), "requests")
+	b.ReportMetric(float64(traffic.sent)/megabyte, "read-MB")
+	b.ReportMetric(float64(traffic.uncompressed)/megabyte, "uncompressed-MB")
+	fitsItsTimeout(b, median(times), c.f)
+	fitsItsMemory(b, p.peak(), c.f)
 }
 
 // podsToMove counts the pods that a drain of the first few nodes must evict.

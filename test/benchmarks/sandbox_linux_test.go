@@ -36,15 +36,16 @@ var wiring = regexp.MustCompile(`handler\.Start\((.+)\)`)
 // buildOnSimulatedTime compiles a function with one change: its clock is that of testdata/clock.go.
 func buildOnSimulatedTime(b *testing.B, name string) string {
 	b.Helper()
-	source := filepath.Join("../../functions", name)
-	main, err := os.ReadFile(filepath.Join(source, "main.go"))
+	clock, err := filepath.Abs("testdata/clock.go")
+	must(b, err)
+	main, err := os.ReadFile(filepath.Join("../../functions", name, "main.go"))
 	must(b, err)
 	if !wiring.Match(main) {
 		b.Fatalf("the main function of %s does not call handler.Start", name)
 	}
 	overlay, err := json.Marshal(map[string]any{"Replace": map[string]string{
-		filepath.Join(source, "main.go"):  tempFile(b, wiring.ReplaceAll(main, []byte("handler.Start(onSimulatedTime($1))"))),
-		filepath.Join(source, "clock.go"): "testdata/clock.go",
+		"main.go":  tempFile(b, wiring.ReplaceAll(main, []byte("handler.Start(onSimulatedTime($1))"))),
+		"clock.go": clock,
 	}})
 	must(b, err)
 	return build(b, name, nil, "-overlay", tempFile(b, overlay))
