@@ -24,10 +24,14 @@ type drainer struct {
 
 func (d drainer) check(ctx context.Context) (machine.Outcome, error) {
 	missing, err := d.api.Missing(ctx)
-	if len(missing) > 0 {
-		return refused("in the cluster %s the drain function may not %s; %s %[1]s", d.cluster, phrase.List(missing), applyManifest), nil
+	if len(missing) == 0 {
+		return machine.Outcome{Result: machine.Accepted}, err
 	}
-	return machine.Outcome{Result: machine.Accepted}, err
+	refusal := refused("in the cluster %s the drain function may not %s; %s %[1]s", d.cluster, phrase.List(missing), applyManifest)
+	if !slices.ContainsFunc(missing, kube.Essential) {
+		refusal.Cause = machine.Outdated
+	}
+	return refusal, nil
 }
 
 func (d drainer) inspect(ctx context.Context) (machine.Outcome, error) {

@@ -231,7 +231,7 @@ var Table = []Definition{
 	{DeregistrationDelay, AnyLevel, "0", expectsDuration, "How long a node is out of its load balancers before its pods are evicted.",
 		func(v *Values, text string) bool { return readDuration(&v.DeregistrationDelay, text) }},
 	{EvictAnyway, AnyLevel, "", "up to 100 pods as namespace/name, with * for any text, such as kube-system/cluster-autoscaler-*",
-		"Pods that a drain may evict although they are marked safe-to-evict=false.", readEvictAnyway},
+		"Pods that may be evicted although they are marked or have no controller, and that hold no update.", readEvictAnyway},
 	{Image, GroupOnly, "", "an AMI id such as ami-0a1b2c3d4e5f60718", "The image of a custom-AMI or self-managed group.",
 		readImage},
 	{InstanceType, GroupOnly, "", "up to 20 instance types such as m6i.large, separated by commas", "The group's instance types.",

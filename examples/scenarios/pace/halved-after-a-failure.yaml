@@ -13,4 +13,6 @@ expect:
     outcomes: [Failed, Successful]
     max-unavailable: 1
     update-strategy: none
-    notice-text: [{code: update-started, contains: [9 nodes at a time, a try with 18 failed]}]
+    notice-text:
+      - {code: try-failed, contains: 18 nodes}
+      - {code: update-started, contains: [9 nodes at a time, a try with 18 failed]}

@@ -39,14 +39,19 @@ func (e *checker) clusterAccess(ctx context.Context) ([]Finding, error) {
 		if err != nil {
 			return findings, err
 		}
-		if outcome.Result == machine.Accepted {
-			findings = append(findings, found(OK, "The drain function has all that it needs in %s.", s.Ref.Cluster))
-		} else {
-			f := found(Problem, "No node of %s can be drained: %s.", s.Ref.Cluster, phrase.Clause(outcome.Message))
-			findings = append(findings, f.fix("nodetend connect %s", s.Ref.Cluster))
-		}
+		findings = append(findings, accessFinding(s.Ref.Cluster, outcome))
 	}
 	return findings, err
+}
+
+func accessFinding(cluster string, outcome machine.Outcome) Finding {
+	effect := "No node of %s can be drained: %s."
+	if outcome.Result == machine.Accepted {
+		return found(OK, "The drain function has all that it needs in %s.", cluster)
+	} else if outcome.Cause == machine.Outdated {
+		effect = "%s has an earlier release's RBAC manifest, so a pod with a volume claim keeps its node: %s."
+	}
+	return found(Problem, effect, cluster, phrase.Clause(outcome.Message)).fix("nodetend connect %s", cluster)
 }
 
 func (e *checker) cordons(ctx context.Context) ([]Finding, error) {

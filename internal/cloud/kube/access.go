@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"path"
+	"slices"
 
 	appsv1 "k8s.io/api/apps/v1"
 	authorizationv1 "k8s.io/api/authorization/v1"
@@ -33,6 +34,11 @@ var rights = []authorizationv1.ResourceAttributes{
 	{Verb: "list", Group: storagev1.GroupName, Resource: "csidrivers"},
 	{Verb: "list", Group: storagev1.GroupName, Resource: "csistoragecapacities"},
 	{Verb: "list", Group: storagev1.GroupName, Resource: "volumeattachments"},
+}
+
+// Essential reports whether no node can be drained without a right that Missing names.
+func Essential(right string) bool {
+	return slices.Contains([]string{"list nodes", "patch nodes", "list pods", "create pods/eviction", "list poddisruptionbudgets"}, right)
 }
 
 // Missing names the rights that the caller lacks, such as "create pods/eviction".

@@ -137,13 +137,14 @@ const (
 	Invalid  Result = "invalid" // AWS said no to the values themselves
 )
 
-// Cause is why the drain function has no access to a cluster.
+// Cause is why the drain function lacks access to a cluster.
 type Cause string
 
 // The causes that the command line acts on.
 const (
 	Unreachable  Cause = "unreachable"  // there is no route to the cluster's endpoint
 	Unauthorized Cause = "unauthorized" // the cluster does not know the function's role
+	Outdated     Cause = "outdated"     // the cluster has the RBAC manifest of an earlier release
 )
 
 // Outcome is a step's answer to an Order.

@@ -10,7 +10,7 @@ import (
 // noSizeUnasked requires that each size that nodetend sent was asked for, and that each cut was asked for as a cut.
 func noSizeUnasked(w *witness, g *group, v *verdict) {
 	for _, c := range g.sent {
-		if w.forARenewal(g, c) || w.forARetry(g, c) {
+		if w.forARenewal(g, c) || w.forARetry(g, c) || w.forPartOfACut(g, c) {
 			continue
 		}
 		for _, size := range sizes {
@@ -49,6 +49,27 @@ func (w *witness) forARenewal(g *group, c change[sizeCall]) bool {
 func (w *witness) forARetry(g *group, c change[sizeCall]) bool {
 	retried := w.parameters[parameter(g.name, "retry")].within(time.Time{}, c.at)
 	return retried && w.drained(g) && c.value.cuts() && c.value.to().Desired >= w.floor(g, c.at)
+}
+
+// forPartOfACut reports whether a call removes some of the nodes that a cut asks for, while the cluster would not let all go.
+func (w *witness) forPartOfACut(g *group, c change[sizeCall]) bool {
+	if !w.drained(g) || !c.value.cuts() {
+		return false
+	}
+	for nodes := range c.value.to().Desired {
+		whole := c
+		whole.value.Desired = &nodes
+		byEdit := slices.ContainsFunc(slices.Concat(w.edits(g, "desired"), w.edits(g, "max")), func(e edit) bool {
+			return e.number == nodes && w.forAnEdit(g, whole, e)
+		})
+		byEntry := slices.ContainsFunc(w.entriesIn(g, c.at.Add(-orderLife), c.at), func(e entry) bool {
+			return e.Desired != nil && *e.Desired <= nodes || e.Max != nil && *e.Max <= nodes
+		})
+		if (byEdit || byEntry) && w.drainHindered(g, nodes, c.at.Add(-time.Hour), c.at) {
+			return true
+		}
+	}
+	return false
 }
 
 // onlyFits reports whether a call's desired is what the group had, brought within the call's bounds.

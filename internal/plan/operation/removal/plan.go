@@ -35,7 +35,7 @@ func (s Remover) plan(in decision.Input, goal Goal) (decision.Result, error) {
 		}
 	}
 	wanted := max(0, len(candidates)-goal.Target.Desired)
-	allThatCan := s.Partly() != "" && len(kept) == len(s.Plan.Remove) && len(kept) < wanted
+	allThatCan := s.Partly() != "" && len(kept) == len(in.ASG.MembersAmong(s.Plan.Remove)) && len(kept) < wanted
 	if len(kept) == wanted || allThatCan {
 		s.Plan = choiceOf(candidates, kept, goal.Target)
 		if s.Drain != nil && !allThatCan {
