@@ -46,7 +46,9 @@ const (
 	entitled = "ENTITLED" // has an access entry with the group nodetend
 	unbound  = "UNBOUND"  // has an access entry with another group
 	stranger = "STRANGER" // has no access entry
-	outdated = "OUTDATED" // has an access entry with a group of that name, which a test binds to an earlier manifest
+	// These have the rights of earlier manifests.
+	withoutOwners  = "WITHOUTOWNERS" // that of 917697a
+	withoutStorage = "WITHOUTSTORAGE"
 )
 
 type controlPlane struct {
@@ -60,7 +62,8 @@ type controlPlane struct {
 	bootstrap string
 }
 
-func startControlPlane(tb testing.TB) *controlPlane {
+// startControlPlane runs the controllers of workloads and budgets, and any others that are named.
+func startControlPlane(tb testing.TB, controllers ...string) *controlPlane {
 	dir := tb.TempDir()
 	file := func(name, content string) string {
 		path := filepath.Join(dir, name)
@@ -86,7 +89,7 @@ func startControlPlane(tb testing.TB) *controlPlane {
 		"--authentication-token-webhook-version=v1",
 		"--authentication-token-webhook-config-file="+file("authenticator", kubeconfig(authenticator.URL, "", "")),
 		"--service-account-key-file="+keyFile, "--service-account-signing-key-file="+keyFile, "--service-account-issuer="+server,
-		"--disable-admission-plugins=ServiceAccount,TaintNodesByCondition")
+		"--disable-admission-plugins=ServiceAccount,TaintNodesByCondition,StorageObjectInUseProtection")
 
 	plane := &controlPlane{bootstrap: bootstrap, config: &rest.Config{
 		Host: server, BearerToken: token, TLSClientConfig: rest.TLSClientConfig{CAFile: ca}, QPS: -1,
@@ -105,16 +108,21 @@ func startControlPlane(tb testing.TB) *controlPlane {
 		"--kubeconfig=" + file("kubeconfig", kubeconfig(server, ca, token)),
 		"--secure-port=0", "--leader-elect=false", "--kube-api-qps=500", "--kube-api-burst=500",
 	}
-	start(tb, "kube-controller-manager", append(common, "--controllers=deployment,replicaset,statefulset,job,daemonset,disruption")...)
+	controllers = append(controllers, "deployment", "replicaset", "statefulset", "job", "daemonset", "disruption")
+	// No node sends heartbeats, so none must be missed.
+	start(tb, "kube-controller-manager", append(common, "--controllers="+strings.Join(controllers, ","), "--node-monitor-grace-period=24h")...)
 	start(tb, "kube-scheduler", common...)
-	plane.applyManifest(tb)
+	plane.applyManifest(tb, root+"/kubernetes/rbac.yaml", "")
+	plane.applyManifest(tb, "testdata/rbac-without-owners.yaml", withoutOwners)
+	plane.applyManifest(tb, "testdata/rbac-without-storage.yaml", withoutStorage)
 	return plane
 }
 
-func (p *controlPlane) applyManifest(tb testing.TB) {
-	manifest, err := os.ReadFile(root + "/kubernetes/rbac.yaml")
+// applyManifest adds a suffix to the names of the role, the binding and the group.
+func (p *controlPlane) applyManifest(tb testing.TB, path, suffix string) {
+	manifest, err := os.ReadFile(path)
 	check(tb, err)
-	first, second, _ := strings.Cut(string(manifest), "\n---\n")
+	first, second, _ := strings.Cut(strings.ReplaceAll(string(manifest), "name: nodetend", "name: nodetend"+suffix), "\n---\n")
 	var role rbacv1.ClusterRole
 	var binding rbacv1.ClusterRoleBinding
 	check(tb, yaml.UnmarshalStrict([]byte(first), &role))
@@ -134,7 +142,10 @@ func authenticate(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	key := signerOf(review.Spec.Token)
-	if group, entered := map[string]string{entitled: "nodetend", unbound: "others", outdated: outdated}[key]; entered {
+	groups := map[string]string{
+		entitled: "nodetend", unbound: "others", withoutOwners: "nodetend" + withoutOwners, withoutStorage: "nodetend" + withoutStorage,
+	}
+	if group, entered := groups[key]; entered {
 		user := authenticationv1.UserInfo{Username: key, Groups: []string{group}}
 		review.Status = authenticationv1.TokenReviewStatus{Authenticated: true, User: user}
 	}

@@ -75,7 +75,7 @@ func testPaced(t *testing.T, p *pool) {
 	p.settle()
 	f := p.function(entitled)
 
-	full := group.NodeFacts{Ready: true, Moving: group.Resources{MilliCPU: 400, MemoryMiB: 512, Pods: 4}}
+	full := group.NodeFacts{Ready: true, Cost: group.LosesData, Moving: group.Resources{MilliCPU: 400, MemoryMiB: 512, Pods: 4}}
 	first, second := full, full
 	first.Instance, second.Instance = chosen[0], chosen[1]
 	found := f.do(machine.Inspect, chosen...).Inspection
@@ -103,7 +103,7 @@ func testBlocked(t *testing.T, p *pool) {
 	chosen := p.crowd(4)
 	p.addBudget("strict", "api", "0")
 	p.settle()
-	testStuck(t, p, chosen, "budget blocked/strict can never allow an eviction: it requires 4 of 4 pods to be healthy")
+	testStuck(t, p, chosen, 4, "budget blocked/strict can never allow an eviction: it requires 4 of 4 pods to be healthy")
 	mentions(t, []string{p.refusalOf()}, "would violate the pod's disruption budget")
 }
 
@@ -112,19 +112,19 @@ func testOverlap(t *testing.T, p *pool) {
 	p.addBudget("one", "api", "2")
 	p.addBudget("two", "api", "2")
 	p.settle()
-	testStuck(t, p, chosen, "budgets overlap/one, overlap/two overlap")
+	testStuck(t, p, chosen, 0, "budgets overlap/one, overlap/two overlap")
 	mentions(t, []string{p.refusalOf()}, "more than one PodDisruptionBudget")
 }
 
 // testStuck checks that an obstacle is named beforehand and by the drain, which then leaves no trace.
-func testStuck(t *testing.T, p *pool, chosen []string, obstacle string) {
+func testStuck(t *testing.T, p *pool, chosen []string, asked int64, obstacle string) {
 	f := p.function(entitled)
 	mentions(t, f.invoke("", machine.Inspect, chosen).Inspection.Obstacles, obstacle, p.name+"/api-")
 
 	round := f.do(machine.Drain, chosen...).Drainage
 	same(t, "pods remaining", round.Remaining, 4)
 	mentions(t, round.Blockers, obstacle, p.name+"/api-")
-	same(t, "writes: 2 cordons and no eviction", f.writes.Load(), 2)
+	same(t, "writes: 2 cordons, and the evictions that were asked for", f.writes.Load(), 2+asked)
 
 	f.do(machine.Uncordon)
 	same(t, "cordons", p.cordons(), map[string]string{})
@@ -139,7 +139,7 @@ func testBarePod(t *testing.T, p *pool) {
 
 	same(t, "why the node is held", f.do(machine.Inspect, nodes[0]).Inspection.Nodes[0].Held, "pod bare/debug has no controller")
 	same(t, "the round", f.do(machine.Drain, nodes[0]).Drainage,
-		group.Drainage{Remaining: 1, Blockers: []string{"a pod that has no controller is never evicted (pod bare/debug)"}})
+		group.Drainage{Remaining: 1, Occupied: nodes[:1], Blockers: []string{"a pod that has no controller is never evicted (pod bare/debug)"}})
 	same(t, "the round on the empty node", f.do(machine.Drain, nodes[1]).Drainage, group.Drainage{})
 	same(t, "cordons", p.cordons(), map[string]string{nodes[1]: "/nodetend/prod/bare"})
 	same(t, "pods serving", serving(p.pods())["debug"], 1)

@@ -22,6 +22,7 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/nodetend/nodetend/internal/drain/draintest"
+	"github.com/nodetend/nodetend/internal/handler"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/machine"
 )
@@ -138,17 +139,25 @@ func (f *function) invoke(owner string, step machine.Step, instances []string) m
 
 func (f *function) carryOut(owner string, step machine.Step, order machine.Order) machine.Outcome {
 	f.tb.Helper()
-	f.send(owner, step, order)
-	var payload machine.Payload
-	select {
-	case answer := <-f.answers:
-		check(f.tb, json.Unmarshal(answer, &payload))
-	case failure := <-f.failures:
-		f.tb.Fatalf("%s failed: %s", step, failure)
-	case <-time.After(timeout):
-		f.tb.Fatalf("%s timed out", step)
+	// The state machine retries as often. A node that a controller changes between the function's read and its write needs that.
+	const retries = 10
+	for try := 0; ; try++ {
+		f.send(owner, step, order)
+		select {
+		case answer := <-f.answers:
+			var payload machine.Payload
+			check(f.tb, json.Unmarshal(answer, &payload))
+			return payload.Outcome
+		case answer := <-f.failures:
+			var failure struct{ ErrorType string }
+			check(f.tb, json.Unmarshal(answer, &failure))
+			if failure.ErrorType != handler.Transient || try == retries {
+				f.tb.Fatalf("%s failed: %s", step, answer)
+			}
+		case <-time.After(timeout):
+			f.tb.Fatalf("%s timed out", step)
+		}
 	}
-	return payload.Outcome
 }
 
 // do runs a step that must be accepted.

@@ -20,43 +20,70 @@ import (
 	"github.com/nodetend/nodetend/internal/state"
 )
 
-// remove has the removal rules drive the function until the chosen nodes may go, or until the rules give up.
-// In place of each of their waits, their clock moves on and between is called.
-func (p *pool) remove(f *function, chosen []string, between func(), settings ...string) error {
-	p.tb.Helper()
-	nodes := len(p.instances)
-	in := decisiontest.Input(&decisiontest.Facts{}, decisiontest.Sizes(0, nodes, nodes), append(settings, "drain-timeout=1m")...)
+// rules has nodetend's rules drive the function. In place of each of their waits, their clock moves on and between is called.
+type rules struct {
+	in      decision.Input
+	f       *function
+	between func(wait time.Duration)
+	remover removal.Remover
+}
+
+func newRules(f *function, instances []group.Instance, between func(time.Duration), settings ...string) *rules {
+	sizes := decisiontest.Sizes(0, len(instances), len(instances))
+	in := decisiontest.Input(&decisiontest.Facts{}, sizes, append([]string{"drain=on", "drain-timeout=1m"}, settings...)...)
 	in.Now = time.Now()
-	for i, id := range p.instances {
-		in.ASG.Instances[i].ID = id
+	for i, instance := range instances {
+		in.ASG.Instances[i].ID, in.ASG.Instances[i].Zone = instance.ID, instance.Zone
 	}
-	goal := removal.Goal{
-		For: state.ForCut, Target: decisiontest.Sizes(0, nodes-len(chosen), nodes), Drain: true,
-		Only: func(i group.Instance) bool { return slices.Contains(chosen, i.ID) },
-	}
-	remover := removal.Remover{Removal: &state.Removal{}}
-	for {
-		result, err := remover.Prepare(in, goal)
-		if !result.HasStep() {
-			return err
-		}
+	return &rules{in: in, f: f, between: between, remover: removal.Remover{Removal: &state.Removal{}}}
+}
+
+// follow takes a rule's steps until it has no more.
+func (r *rules) follow(rule func(decision.Input) decision.Result) {
+	r.f.tb.Helper()
+	for result := rule(r.in); result.HasStep(); result = rule(r.in) {
 		switch result.Step {
 		case machine.Protect, machine.Unprotect:
-			for _, id := range result.Order.Instances {
-				in.ASG.Instances[slices.Index(p.instances, id)].Protected = result.Step == machine.Protect
+			for i, instance := range r.in.ASG.Instances {
+				if slices.Contains(result.Order.Instances, instance.ID) {
+					r.in.ASG.Instances[i].Protected = result.Step == machine.Protect
+				}
 			}
-			in.Answer = decisiontest.Accepted(result, machine.Outcome{})
-		case machine.Inspect, machine.Drain:
-			outcome := f.carryOut(execution, result.Step, result.Order)
+			r.in.Answer = decisiontest.Accepted(result, machine.Outcome{})
+		case machine.Inspect, machine.Drain, machine.Uncordon:
+			outcome := r.f.carryOut(execution, result.Step, result.Order)
 			if outcome.Result != machine.Accepted {
-				p.tb.Fatalf("%s was %s: %s", result.Step, outcome.Result, outcome.Message)
+				r.f.tb.Fatalf("%s was %s: %s", result.Step, outcome.Result, outcome.Message)
 			}
-			in.Answer = decisiontest.Accepted(result, outcome)
+			r.in.Answer = decisiontest.Accepted(result, outcome)
 		default:
-			between()
-			in.Now, in.Answer = in.Now.Add(result.Wait), decision.Answer{}
+			r.between(result.Wait)
+			r.in.Now, r.in.Answer = r.in.Now.Add(result.Wait), decision.Answer{}
 		}
 	}
+}
+
+// prepare returns once the chosen nodes may go, or the rules have given up.
+func (r *rules) prepare(goal removal.Goal) (err error) {
+	r.f.tb.Helper()
+	r.follow(func(in decision.Input) (result decision.Result) {
+		result, err = r.remover.Prepare(in, goal)
+		return result
+	})
+	return err
+}
+
+// remove prepares the removal of nodes that the test has chosen.
+func (p *pool) remove(f *function, chosen []string, between func(), settings ...string) error {
+	p.tb.Helper()
+	var instances []group.Instance
+	for _, id := range p.instances {
+		instances = append(instances, group.Instance{ID: id, Zone: region + "a"})
+	}
+	return newRules(f, instances, func(time.Duration) { between() }, settings...).prepare(removal.Goal{
+		For: state.ForCut, Target: decisiontest.Sizes(0, len(instances)-len(chosen), len(instances)), Drain: true,
+		Only: func(i group.Instance) bool { return slices.Contains(chosen, i.ID) },
+	})
 }
 
 // rest is settle for a pool that refuses pods. It plays the kubelets until each Deployment is whole, or has been refused a pod.

@@ -3,22 +3,18 @@
 package kubernetes_test
 
 import (
+	"context"
 	"encoding/json"
-	"encoding/pem"
 	"errors"
 	"fmt"
-	"net/http"
-	"net/http/httptest"
 	"strings"
 	"sync"
 	"testing"
 
 	admissionv1 "k8s.io/api/admission/v1"
-	registrationv1 "k8s.io/api/admissionregistration/v1"
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
-	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -166,23 +162,10 @@ func testCustomResource(t *testing.T, p *pool) {
 }
 
 func testEarlierManifest(t *testing.T, p *pool) {
-	named := metav1.ObjectMeta{Name: "outdated"}
-	_, err := p.rbac.ClusterRoles().Create(t.Context(), &rbacv1.ClusterRole{ObjectMeta: named, Rules: []rbacv1.PolicyRule{
-		{APIGroups: []string{""}, Resources: []string{"nodes"}, Verbs: []string{"list", "patch"}},
-		{APIGroups: []string{""}, Resources: []string{"pods"}, Verbs: []string{"list"}},
-		{APIGroups: []string{""}, Resources: []string{"pods/eviction"}, Verbs: []string{"create"}},
-		{APIGroups: []string{"policy"}, Resources: []string{"poddisruptionbudgets"}, Verbs: []string{"list"}},
-	}}, metav1.CreateOptions{})
-	check(t, err)
-	_, err = p.rbac.ClusterRoleBindings().Create(t.Context(), &rbacv1.ClusterRoleBinding{
-		ObjectMeta: named, RoleRef: rbacv1.RoleRef{Kind: "ClusterRole", Name: named.Name},
-		Subjects: []rbacv1.Subject{{Kind: rbacv1.GroupKind, Name: outdated}},
-	}, metav1.CreateOptions{})
-	check(t, err)
 	first := p.addNodes(1, 30)
 	p.addDeployment("api", 2)
 	p.settle()
-	second, f := p.addNodes(1, 30), p.function(outdated)
+	second, f := p.addNodes(1, 30), p.function(withoutOwners)
 
 	check(t, p.remove(f, first, p.settle))
 	p.addNodes(1, 30)
@@ -278,38 +261,15 @@ func (p *pool) enforcePodSecurity() {
 
 // addWebhook has a workload admit the pool's new pods. Like a Service, it fails while the workload has no pod serving.
 func (p *pool) addWebhook(workload string) {
-	server := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		var review admissionv1.AdmissionReview
-		pods, err := p.core.Pods(p.name).List(r.Context(), metav1.ListOptions{})
-		if err != nil || serving(pods.Items)[workload] == 0 || json.NewDecoder(r.Body).Decode(&review) != nil {
-			http.Error(w, "no endpoints", http.StatusServiceUnavailable)
-			return
+	p.admit("pods", func(ctx context.Context, _ *admissionv1.AdmissionRequest) (bool, error) {
+		pods, err := p.core.Pods(p.name).List(ctx, metav1.ListOptions{})
+		if err != nil || serving(pods.Items)[workload] == 0 {
+			return false, errors.New("no endpoints")
 		}
-		// It denies only the probe, which shows that the API server has begun to ask.
-		review.Response = &admissionv1.AdmissionResponse{UID: review.Request.UID, Allowed: review.Request.Name != probe}
-		w.Header().Set("Content-Type", runtime.ContentTypeJSON)
-		_ = json.NewEncoder(w).Encode(review) // the API server reports a broken answer
-	}))
-	p.tb.Cleanup(server.Close)
-	p.post("/apis/admissionregistration.k8s.io/v1/validatingwebhookconfigurations", registrationv1.ValidatingWebhookConfiguration{
-		ObjectMeta: metav1.ObjectMeta{Name: p.name},
-		Webhooks: []registrationv1.ValidatingWebhook{{
-			Name: "pods.example.com", FailurePolicy: new(registrationv1.Fail),
-			SideEffects: new(registrationv1.SideEffectClassNone), AdmissionReviewVersions: []string{"v1"},
-			NamespaceSelector: &metav1.LabelSelector{MatchLabels: map[string]string{corev1.LabelMetadataName: p.name}},
-			ClientConfig: registrationv1.WebhookClientConfig{
-				URL: &server.URL, CABundle: pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}),
-			},
-			Rules: []registrationv1.RuleWithOperations{{
-				Operations: []registrationv1.OperationType{registrationv1.Create},
-				Rule:       registrationv1.Rule{APIGroups: []string{""}, APIVersions: []string{"v1"}, Resources: []string{"pods"}},
-			}},
-		}},
+		return true, nil
 	})
 	p.awaitRefusal("denied the request")
 }
-
-const probe = "probe"
 
 // awaitRefusal waits until a rule of admission is in force, since the API server learns of one a moment later.
 func (p *pool) awaitRefusal(words string) {
