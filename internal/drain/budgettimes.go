@@ -50,19 +50,20 @@ func (b budgetTimes) add(budget *kube.Budget, pod kube.Pod, moving, anyway bool)
 	}
 }
 
-// seconds takes the lower median, since a pod that failed a probe later on seems to have started slowly, and none seems too quick.
-func (p *budgetPods) seconds() int {
+// quickest is how long a move takes if the old pod ends at once. It takes the lower median, since a pod that failed
+// a probe later on seems to have started slowly, and none seems too quick.
+func (p *budgetPods) quickest() time.Duration {
 	startup := usualStartup
 	if len(p.startups) > 0 {
 		slices.Sort(p.startups)
 		startup = p.startups[(len(p.startups)-1)/2]
 	}
-	return int((p.grace + startup + evictionRetry).Seconds())
+	return startup + evictionRetry
 }
 
 // time takes the fullest nodes first, since EKS picks a batch at random.
 func (p *budgetPods) time(budget *kube.Budget) group.BudgetTime {
-	t := group.BudgetTime{Name: budget.Name, AtOnce: max(1, budget.AtOnce), Seconds: p.seconds()}
+	t := group.BudgetTime{Name: budget.Name, AtOnce: max(1, budget.AtOnce), Seconds: int((p.grace + p.quickest()).Seconds())}
 	for nodes, pods := range p.fullestFirst() {
 		t.Pods += pods
 		if t.Nodes == 0 && t.For(t.Pods) > group.BatchTime {
@@ -80,7 +81,7 @@ func (p *budgetPods) fullestFirst() []int {
 func (p *budgetPods) longestWait(atOnce int) time.Duration {
 	// EKS waits a minute after a node's last eviction before it turns to the next.
 	const betweenNodes = time.Minute
-	move := time.Duration(p.seconds()) * time.Second
+	move := p.quickest()
 	var now, longest time.Duration
 	var evictions []time.Duration
 	for _, pods := range p.fullestFirst() {
@@ -97,6 +98,7 @@ func (p *budgetPods) longestWait(atOnce int) time.Duration {
 }
 
 // tooSlow notes each budget that would fail an update by EKS, however small the batch.
+// A grace period is no evidence of that: some charts give days to a pod that ends in seconds.
 func (b budgetTimes) tooSlow(harms *findings) {
 	for budget, pods := range b {
 		t := pods.time(budget)
@@ -104,7 +106,7 @@ func (b budgetTimes) tooSlow(harms *findings) {
 			continue
 		}
 		harms.note(lasting, fmt.Sprintf("budget %s lets %s move every %s, and EKS gives up on a node after %s, so widen the budget or "+
-			"set strategy=replace", budget.Name, phrase.Count(t.AtOnce, "pod"), phrase.Span(time.Duration(t.Seconds)*time.Second),
+			"set strategy=replace", budget.Name, phrase.Count(t.AtOnce, "pod"), phrase.Span(pods.quickest()),
 			phrase.Span(group.EvictionTime)))
 	}
 }

@@ -61,7 +61,8 @@ func TestABudgetThatIsTooSlowForEKS(t *testing.T) {
 	} {
 		times, budget := budgetTimes{}, &kube.Budget{Name: "kafka", AtOnce: test.atOnce}
 		for _, node := range test.nodes {
-			times.add(budget, kube.Pod{Node: string(node), Startup: new(time.Duration(test.minutes) * time.Minute)}, true, test.anyway)
+			pod := kube.Pod{Node: string(node), Startup: new(time.Duration(test.minutes) * time.Minute), Grace: 7 * 24 * time.Hour}
+			times.add(budget, with(pod, stateful), true, test.anyway)
 		}
 		var harms findings
 		times.tooSlow(&harms)

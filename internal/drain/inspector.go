@@ -83,6 +83,8 @@ func costOf(pod kube.Pod, over []*kube.Budget) group.Cost {
 		return group.Refusal
 	case len(over) == 1 && over[0].Never != "":
 		return group.Outage
+	case len(over) == 1 && over[0].Allowed == 0 && pod.Ready:
+		return group.Waits
 	case pod.Safe, pod.Placeholder:
 		return group.Harmless
 	case pod.Finishes:

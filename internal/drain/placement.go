@@ -2,7 +2,6 @@ package drain
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
@@ -53,6 +52,7 @@ func (m *mover) devices() int {
 
 // arrange looks for an order in which the pods of some instances all get a node. Size does not show which pods have
 // little choice, so those that one try strands go first in the next. For a drain, so do those that only just have room.
+// That comes last, so that a drain finds room wherever the inspection before it did.
 func (r *room) arrange(instances []string, forDrain bool) placement {
 	const mostTries = 3
 	going, first := setOf(instances), map[string]int{}
@@ -62,17 +62,25 @@ func (r *room) arrange(instances []string, forDrain bool) placement {
 		if try == 1 || p.noWorseThan(best) {
 			best = p
 		}
-		hard := slices.Collect(maps.Keys(p.scarce))
-		hard = slices.DeleteFunc(hard, func(kind string) bool { return first[kind] > 0 })
-		for _, m := range p.strandedOf(thisDrain) {
-			hard = append(hard, m.kind)
-		}
+		hard := p.strandedOf(thisDrain)
 		if len(hard) == 0 || p.last {
 			break
 		}
-		for _, kind := range hard {
-			first[kind] = try
+		for _, m := range hard {
+			first[m.kind] = try
 		}
+	}
+	if !forDrain || len(best.scarce) == 0 {
+		return best
+	}
+	first = map[string]int{}
+	for i, m := range best.placed {
+		if best.scarce[m.kind] && first[m.kind] == 0 {
+			first[m.kind] = len(best.placed) - i
+		}
+	}
+	if p := r.place(going, first, true); p.noWorseThan(best) {
+		return p
 	}
 	return best
 }
@@ -92,7 +100,7 @@ func (r *room) place(going map[string]bool, first map[string]int, findScarce boo
 		if going[node.Instance] {
 			r.trial.SetNode(node.Closed())
 			defer r.trial.SetNode(r.asItIs(node))
-		} else if node.Instance != "" && r.open(node) {
+		} else if !node.Fargate() && r.open(node) {
 			p.last = false
 		}
 	}

@@ -2,6 +2,8 @@ package drain
 
 import (
 	"context"
+	"fmt"
+	"math/rand/v2"
 	"testing"
 	"time"
 
@@ -129,6 +131,8 @@ func TestRoom(t *testing.T) {
 func TestAtZeroOnlyBudgetsKeepNodes(t *testing.T) {
 	api := pods{sized("api-1", "a", 100, wantsSSD), sized("api-2", "a", 100, wantsSSD), sized("api-3", "a", 100, wantsSSD)}
 	web := sized("web-1", "a", 100)
+	hybrid := kube.Node{Name: "mi-1", Ready: true, Allocatable: whole}
+	fargate := with(hybrid, func(n *kube.Node) { n.Labels = map[string]string{"eks.amazonaws.com/compute-type": "fargate"} })
 	for name, test := range map[string]struct {
 		others    nodes
 		pods      pods
@@ -139,6 +143,8 @@ func TestAtZeroOnlyBudgetsKeepNodes(t *testing.T) {
 		"within the budget":               {nodes{node("b")}, pods{api[0], api[1], web}, false, nil, 1},
 		"past it":                         {nodes{node("b")}, api, false, []string{"i-a"}, 0},
 		"a schedule, with another node":   {nodes{node("b")}, api, true, []string{"i-a"}, 0},
+		"a schedule, with a hybrid node":  {nodes{hybrid}, api, true, []string{"i-a"}, 0},
+		"a schedule, with only Fargate":   {nodes{fargate}, api, true, nil, 0},
 		"an edit takes the last nodes":    {nil, api, false, []string{"i-a"}, 0},
 		"a schedule takes the last nodes": {nil, append(api, web), true, nil, 0},
 	} {
@@ -164,6 +170,7 @@ func TestEvictionsFollowThePlacement(t *testing.T) {
 		"it is unscheduled":     {pods{little, sized("large-2", "", 800), busy}, false, nil, true},
 		"it has its node":       {pods{little, sized("large-2", "b", 800), busy}, false, []string{"little-1"}, true},
 		"no room, so it's last": {pods{sized("huge-1", "a", 2000), sized("little-1", "a", 100)}, true, []string{"little-1"}, false},
+		"after any other":       {pods{sized("huge-1", "a", 2000), sized("any-1", "a", 100, tolerates)}, true, []string{"any-1"}, false},
 		"and then not paced":    {pods{sized("huge-1", "a", 2000), sized("huge-2", "a", 2000)}, true, []string{"huge-1", "huge-2"}, false},
 	} {
 		order := machine.Order{Instances: []string{"i-a"}, CheckRoom: true, MayStrand: test.mayStrand, Workloads: []group.Workload{before("large", 1)}}
@@ -181,4 +188,32 @@ func TestEvictionsFollowThePlacement(t *testing.T) {
 		same(t, name, asked, test.want)
 		same(t, name+": tight", got.Tight, test.tight)
 	}
+}
+
+// Otherwise the two would send the removal back and forth until its time ran out.
+func TestADrainFindsRoomWhereTheInspectionDid(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for cluster := range 3000 {
+		all := nodes{node("a")}
+		for _, name := range []string{"b", "c", "d", "e"} {
+			all = append(all, with(node(name), func(n *kube.Node) { n.Labels = map[string]string{"rack": fmt.Sprint(random.IntN(3))} }))
+		}
+		r := newRoom(newScope(ours, machine.Order{Instances: []string{"i-a"}, CheckRoom: true}), all, nil)
+		for i := range 7 {
+			p := sized(fmt.Sprintf("app%d-1", i), "a", 200+100*random.Int64N(7))
+			if random.IntN(2) == 0 {
+				p.Object.Spec.NodeSelector = all[1+random.IntN(4)].Labels
+			}
+			r.add(p)
+		}
+		same(t, "the error", r.start(t.Context(), oldManifest{}, kubernetes.NewTrial, "prod"), nil)
+		if r.arrange([]string{"i-a"}, false).blocker == nil && r.arrange([]string{"i-a"}, true).blocker != nil {
+			t.Fatalf("in cluster %d only the inspection finds room", cluster)
+		}
+	}
+}
+
+func TestAUsedUpBudgetMakesANodeCostly(t *testing.T) {
+	same(t, "with none to give", costOf(pod("api-1", "a"), []*kube.Budget{{}}), group.Waits)
+	same(t, "with one", costOf(pod("api-1", "a"), []*kube.Budget{{Allowed: 1}}), group.Harmless)
 }

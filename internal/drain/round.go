@@ -57,6 +57,8 @@ type candidate struct {
 	last bool
 	// after is the pod that must get its room first, if there is one.
 	after *mover
+	// stranded is set for a pod that has no room.
+	stranded bool
 }
 
 func (c candidate) take() {
@@ -241,7 +243,10 @@ func (r *round) holds(c candidate, spent int) (severity, string) {
 		return holding, "budget " + c.budget.Name + " allows no more evictions for now"
 	}
 	for _, w := range c.partOf {
-		if w.short {
+		switch {
+		case c.stranded && w.ready < w.expected:
+			return holding, "not evicted until the pods of " + w.name + " that have room are Ready"
+		case w.short:
 			return holding, "not evicted while " + w.name + " lacks pods"
 		}
 	}

@@ -30,20 +30,33 @@ func (r *round) checkRoom() {
 	if slices.ContainsFunc(line, func(m *mover) bool { return p.scarce[m.kind] }) {
 		oneKindAtATime(line, queued)
 	}
-	// A pod with no room goes last, or its successor would take another's. Nothing is gained by pacing it.
-	for _, m := range p.stranded {
-		if c := queued[m.id]; c != nil {
-			c.workloads, c.partOf, c.last = nil, nil, c.last && len(line) == 0
-			if len(line) > 0 {
-				c.after = line[0]
-			}
-		}
-	}
+	strandedLast(p.stranded, line, queued)
 	rank := map[kube.PodID]int{}
 	for i, m := range line {
 		rank[m.id] = i - len(line)
 	}
 	slices.SortStableFunc(r.queue, func(a, b candidate) int { return cmp.Compare(rank[a.pod], rank[b.pod]) })
+}
+
+// strandedLast has the pods with no room go after the line, or their successors would take another's. Nothing is gained by pacing them.
+func strandedLast(stranded, line []*mover, queued map[kube.PodID]*candidate) {
+	waiting := false
+	for _, m := range stranded {
+		c := queued[m.id]
+		if c == nil {
+			continue
+		}
+		c.workloads, c.stranded = nil, true
+		if len(line) > 0 {
+			c.after, waiting = line[0], true
+		}
+	}
+	// A pod that tolerates the cordon can't be last if others wait for it.
+	for _, m := range line {
+		if c := queued[m.id]; c != nil && waiting {
+			c.last = false
+		}
+	}
 }
 
 // underWay reports whether a pod has been evicted, or is a successor, and has yet to get the room that the trial gave it.

@@ -149,11 +149,21 @@ func (ws *workloads) moves(pod kube.Pod, budgeted bool) {
 	w.readyOn[pod.Node]++
 }
 
-// strand gives up on the workloads that would have a pod with no node. They are not counted or waited for.
+// strand expects no pod of a workload to be Ready that would have no node. It does not begin to follow one that has only such pods to move.
 func (ws *workloads) strand(p placement) {
+	moves, down := map[group.WorkloadID]bool{}, map[group.WorkloadID]int{}
+	for _, m := range p.placed {
+		moves[m.workload] = true
+	}
 	for _, m := range p.stranded {
-		if w := ws.all[m.workload]; w != nil {
+		w := ws.all[m.workload]
+		switch {
+		case w == nil:
+		case !w.followed && !moves[w.id]:
 			w.giveUp()
+		case m.origin != thisDrain:
+			down[w.id]++
+			w.expected = min(w.expected, w.existing()-down[w.id])
 		}
 	}
 	if p.last {

@@ -89,6 +89,8 @@ type Drain struct {
 	WhyStuck []string `json:"whyStuck,omitempty"`
 	// Partly is set if fewer nodes were chosen than should go, and says what keeps the rest.
 	Partly string `json:"partly,omitempty"`
+	// Refusing are the chosen nodes with a pod that no budget lets go. Their batches come last, so that they hold up no other.
+	Refusing []string `json:"refusing,omitempty"`
 	// Tight is set while some pod only just has room, so that each round looks for room again.
 	Tight bool `json:"tight,omitempty"`
 	// Short names the workloads that lacked pods at the last inspection. No batch begins while there is one.

@@ -77,6 +77,9 @@ func nodeOf(n *corev1.Node) Node {
 	}
 }
 
+// Fargate reports whether the node was made for one pod, and takes no other.
+func (n Node) Fargate() bool { return n.Labels["eks.amazonaws.com/compute-type"] == "fargate" }
+
 // instanceOf reads "aws:///us-east-1a/i-0abc".
 func instanceOf(providerID string) string {
 	id := providerID[strings.LastIndexByte(providerID, '/')+1:]

@@ -32,6 +32,7 @@ const (
 	Harmless  Cost = iota
 	LosesData      // A pod has an emptyDir.
 	LosesRun       // A pod runs to completion.
+	Waits          // A budget has no eviction to give until more of its pods are Ready.
 	Outage         // A workload's last Ready pod must move, or an operator must switch over.
 	Refusal        // A budget lets a pod go only if someone changes it.
 )

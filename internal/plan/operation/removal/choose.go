@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -23,6 +24,7 @@ type Candidate struct {
 	Down     bool            // it runs no pods, or soon won't, so it goes before any node that works
 	Cost     group.Cost      // of its drain
 	Stuck    bool            // its pods have no room, or would not leave
+	Exposed  bool            // if it stays in too full a zone, the ASG may replace it undrained
 	Chosen   bool            // by an earlier plan, so work on it may have begun
 	Load     group.Resources // of the pods that would have to move
 	Launched time.Time
@@ -49,12 +51,13 @@ func first(a, b bool) int {
 
 // Rank lists the nodes that may go, the best first. It takes from the fullest zone each time, or the ASG would rebalance
 // and terminate others. Home zones may hold volumes, so it empties one only if too few nodes remain to go round.
-// Neither counts for a node that is down.
-func Rank(candidates []Candidate, remaining int, home []string) (ranked []string) {
+// Neither counts for a node that is down. uneven says that more could go, but for the zones of the exposed nodes that stay.
+func Rank(candidates []Candidate, remaining int, home []string) (ranked []string, uneven bool) {
 	zones := map[string]int{}
 	for _, c := range candidates {
 		zones[c.Zone]++
 	}
+	exposed := exposedOf(candidates, zones)
 	home = slices.DeleteFunc(slices.Clone(home), func(zone string) bool { return zones[zone] == 0 })
 	lastAtHome := func(c Candidate) bool { return !c.Down && zones[c.Zone] == 1 && slices.Contains(home, c.Zone) }
 
@@ -63,25 +66,42 @@ func Rank(candidates []Candidate, remaining int, home []string) (ranked []string
 		if remaining >= len(home) {
 			free = slices.DeleteFunc(free, lastAtHome)
 		}
-		if len(free) == 0 {
-			return ranked
+		fullest := 0
+		for _, c := range exposed {
+			fullest = max(fullest, zones[c.Zone])
 		}
-		next := slices.MinFunc(free, func(a, b Candidate) int {
+		level := slices.DeleteFunc(slices.Clone(free), func(c Candidate) bool { return !c.Down && zones[c.Zone] < fullest })
+		if len(level) == 0 {
+			return ranked, len(free) > 0
+		}
+		next := slices.MinFunc(level, func(a, b Candidate) int {
 			return cmp.Or(first(b.Spare, a.Spare), first(b.Cost == group.Refusal, a.Cost == group.Refusal), first(a.Down, b.Down),
 				cmp.Compare(zones[b.Zone], zones[a.Zone]), first(lastAtHome(b), lastAtHome(a)), before(a, b))
 		})
 		zones[next.Zone]--
-		free = slices.DeleteFunc(free, func(c Candidate) bool { return c.ID == next.ID })
+		isNext := func(c Candidate) bool { return c.ID == next.ID }
+		free, exposed = slices.DeleteFunc(free, isNext), slices.DeleteFunc(exposed, isNext)
 		ranked = append(ranked, next.ID)
 	}
 }
 
+// exposedOf gives no node if the zones are uneven already, since the ASG then can't rebalance, or will whichever nodes go.
+// https://docs.aws.amazon.com/autoscaling/ec2/userguide/auto-scaling-benefits.html#AutoScalingBehavior.InstanceUsage
+func exposedOf(candidates []Candidate, zones map[string]int) []Candidate {
+	sizes := slices.Collect(maps.Values(zones))
+	if len(sizes) == 0 || slices.Max(sizes)-slices.Min(sizes) > 1 {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(candidates), func(c Candidate) bool { return !c.Exposed })
+}
+
 // Choose picks the nodes to remove so that target.Desired remain. If too few can go, it picks those, and says what holds the others.
 func Choose(candidates []Candidate, target group.Sizes, home []string) (state.NodeChoice, error) {
-	ranked, wanted := Rank(candidates, target.Desired, home), max(0, len(candidates)-target.Desired)
+	ranked, uneven := Rank(candidates, target.Desired, home)
+	wanted := max(0, len(candidates)-target.Desired)
 	plan := choiceOf(candidates, ranked[:min(wanted, len(ranked))], target)
 	if len(ranked) < wanted {
-		return plan, tooFew(candidates, len(ranked), wanted)
+		return plan, tooFew(candidates, len(ranked), wanted, uneven)
 	}
 	return plan, nil
 }
@@ -100,7 +120,7 @@ func choiceOf(candidates []Candidate, remove []string, target group.Sizes) state
 	return plan
 }
 
-func tooFew(candidates []Candidate, found, wanted int) error {
+func tooFew(candidates []Candidate, found, wanted int, uneven bool) error {
 	var held []string
 	for _, c := range candidates {
 		if c.Held != "" && !c.Exempt {
@@ -108,9 +128,14 @@ func tooFew(candidates []Candidate, found, wanted int) error {
 		}
 	}
 	can := fmt.Sprintf("%s must go, but only %d can", phrase.Count(wanted, "node"), found)
+	const unlevel = "leaving the zones so uneven that the Auto Scaling group would replace a node that must stay"
 	switch {
+	case len(held) > 0 && uneven:
+		return fmt.Errorf("%s without taking %s, or %s", can, phrase.List(held), unlevel)
 	case len(held) > 0:
 		return fmt.Errorf("%s without taking %s", can, phrase.List(held))
+	case uneven:
+		return fmt.Errorf("%s without %s", can, unlevel)
 	case slices.ContainsFunc(candidates, func(c Candidate) bool { return c.Stuck }):
 		return errors.New(can)
 	}

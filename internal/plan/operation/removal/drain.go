@@ -24,11 +24,14 @@ const MostBlockers = 5
 const detachWithin = 2 * time.Minute
 
 func (d drainer) inspected(inspection group.Inspection, goal Goal) {
-	d.Stage, d.Occupied, d.Ranked = state.NodesInspected, nil, nil
+	d.Stage, d.Occupied, d.Ranked, d.Refusing = state.NodesInspected, nil, nil, nil
 	d.Short = inspection.Short[:min(len(inspection.Short), MostBlockers)]
 	for _, node := range inspection.Nodes {
 		if node.Moving.Pods > 0 {
 			d.Occupied = append(d.Occupied, node.Instance)
+		}
+		if node.Cost == group.Refusal {
+			d.Refusing = append(d.Refusing, node.Instance)
 		}
 	}
 	d.Workloads = group.MergeWorkloads(group.KeepCounts(inspection.Workloads, goal.Counted), d.Workloads)
@@ -123,7 +126,9 @@ func (d drainer) openBatch(in decision.Input, goal Goal, chosen []string) error 
 	if limit := in.Settings.MaxUnavailable; limit != nil {
 		room = limit.Of(len(in.ASG.Members()))
 	}
-	for _, id := range d.later(chosen) {
+	later := d.later(chosen)
+	slices.SortStableFunc(later, func(a, b string) int { return first(slices.Contains(d.Refusing, b), slices.Contains(d.Refusing, a)) })
+	for _, id := range later {
 		if slices.Contains(d.Occupied, id) {
 			room--
 			if room < 0 {

@@ -86,7 +86,8 @@ func (s Remover) choose(candidates []Candidate, goal Goal) error {
 		}
 	}
 	s.Plan = plan
-	s.Drain.Stage, s.Drain.Partly, s.Drain.Ranked = state.NodesChosen, partly, Rank(candidates, goal.Target.Desired, goal.Home)
+	s.Drain.Stage, s.Drain.Partly = state.NodesChosen, partly
+	s.Drain.Ranked, _ = Rank(candidates, goal.Target.Desired, goal.Home)
 	return nil
 }
 
@@ -144,6 +145,8 @@ func (s Remover) passOver(in decision.Input, goal Goal, stuck []string, why stri
 
 // Candidates are the group's members, as Choose needs them.
 func (s Remover) Candidates(in decision.Input, goal Goal) []Candidate {
+	// A removal that is about only some nodes is one of several, and its operation sees to the zones.
+	rebalances := s.Drain != nil && goal.Only == nil && in.ASG.Suspends("AZRebalance") == ""
 	var candidates []Candidate
 	for _, i := range in.ASG.Members() {
 		other := goal.Only != nil && !goal.Only(i)
@@ -152,6 +155,7 @@ func (s Remover) Candidates(in decision.Input, goal Goal) []Candidate {
 		if i.Protected && !slices.Contains(s.Protected, i.ID) {
 			c.Held = "protected by someone else"
 		}
+		c.Exposed = rebalances && c.Held == ""
 		candidates = append(candidates, c)
 	}
 	return candidates
