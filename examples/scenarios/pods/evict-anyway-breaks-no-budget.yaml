@@ -1,4 +1,5 @@
 about: evict-anyway lets an update start under a budget that allows nothing. No operator acts, so it fails, and no pod is lost.
+passes-without: The point is that nodetend does not hold the update, so it ends as it would with EKS alone.
 run: 1h
 eks: {profile: observed}
 groups: {prod/db: {size: 3/3/6}}
