@@ -40,6 +40,8 @@ type difference struct {
 	Removes int `json:"removes"`
 	// Warning is set if the parameters would be near Parameter Store's limit.
 	Warning string `json:"warning,omitempty"`
+	// Past warns of the file's entries and freezes that are over, whether or not they are stored already.
+	Past []string `json:"past,omitempty"`
 	// Written is how many writes and deletions apply has made.
 	Written *int `json:"written,omitempty"`
 
@@ -94,6 +96,7 @@ func (a *app) diff(ctx context.Context, flags fileFlags, path string) (*account.
 	d.Changes, d.Kept = append([]settingsfile.Change{}, changes...), kept
 
 	d.Warning = limitWarning(len(view.Parameters()), changes)
+	d.Past = pastWarnings(file.Parameters(acct.Root), acct.Now())
 
 	t := trial{acct: acct, view: view}
 	for _, c := range changes {
@@ -157,6 +160,12 @@ func printDifference(out *terminal.Page, d difference) {
 		kept[i].Action = ""
 	}
 	section(terminal.Warning, "Safeguards that the file does not name. They stay, unless you add --prune-safeguards:", kept)
+	for _, warning := range d.Past {
+		out.Say(terminal.Warning, "%s", warning)
+	}
+	if len(d.Past) > 0 {
+		out.Blank()
+	}
 	if len(d.Changes) == 0 {
 		out.Say(terminal.Good, "The parameters match the file.")
 		return

@@ -65,10 +65,15 @@ func (a *app) set(ctx context.Context, flags setFlags, target group.Ref, args []
 		}
 	}
 	done, err := a.write(ctx, acct, parameters)
-	if err == nil && a.json {
-		a.out.JSON(done)
+	if err != nil {
+		return err
 	}
-	return err
+	// AWS's answers set the clock, and with --unchecked the first may be that of a write.
+	for _, warning := range pastWarnings(parameters, acct.Now()) {
+		a.talk().Say(terminal.Warning, "%s", warning)
+	}
+	a.show(done, func() {})
+	return nil
 }
 
 // appendTo is the write that adds a release or a build to a level's own list, if it is not there.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/nodetend/nodetend/internal/cli/account"
 	"github.com/nodetend/nodetend/internal/cli/connect"
@@ -143,6 +144,25 @@ func (a *app) warnOfOtherLevels(ctx context.Context, view *observe.View, target 
 		}
 	}
 	return err
+}
+
+// pastWarnings tells of each entry and freeze that is over, as one with the wrong year is. Parameters that share one share its warning.
+func pastWarnings(parameters []settings.Parameter, now time.Time) (warnings []string) {
+	var items []string
+	places := map[string][]string{}
+	for _, p := range parameters {
+		for _, item := range settings.Past(p.Setting(), p.Value, now) {
+			if places[item] == nil {
+				items = append(items, item)
+			}
+			places[item] = append(places[item], p.Name)
+		}
+	}
+	for _, item := range items {
+		warnings = append(warnings, fmt.Sprintf("%s lies wholly in the past, so it does nothing in %s.",
+			phrase.Quote(item), phrase.List(slices.Compact(places[item]))))
+	}
+	return warnings
 }
 
 // confirmRemovals asks if the sizes or the entries that are being set remove nodes.

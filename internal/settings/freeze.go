@@ -8,6 +8,14 @@ import (
 
 type freeze struct{ from, until time.Time }
 
+func (f freeze) String() string {
+	first, last := f.from.Format(time.DateOnly), f.until.AddDate(0, 0, -1).Format(time.DateOnly)
+	if first == last {
+		return first
+	}
+	return first + ".." + last
+}
+
 // Freezes are the days on which no update starts.
 type Freezes []freeze
 
@@ -23,6 +31,12 @@ func (fs Freezes) Thaws(from time.Time) time.Time {
 }
 
 func readFreezes(v *Values, text string) bool {
+	freezes, ok := parseFreezes(text)
+	v.Freezes = slices.Concat(v.Freezes, freezes)
+	return ok
+}
+
+var parseFreezes = remembered(func(text string) (freezes Freezes, ok bool) {
 	for _, item := range Items(text, ';') {
 		firstDay, lastDay, ranged := strings.Cut(item, "..")
 		if !ranged {
@@ -31,9 +45,9 @@ func readFreezes(v *Values, text string) bool {
 		first, firstErr := time.Parse(time.DateOnly, trim(firstDay))
 		last, lastErr := time.Parse(time.DateOnly, trim(lastDay))
 		if firstErr != nil || lastErr != nil || last.Before(first) {
-			return false
+			return nil, false
 		}
-		v.Freezes = slices.Concat(v.Freezes, Freezes{{from: first, until: last.AddDate(0, 0, 1)}})
+		freezes = append(freezes, freeze{from: first, until: last.AddDate(0, 0, 1)})
 	}
-	return true
-}
+	return freezes, true
+})

@@ -120,17 +120,13 @@ func badValue(definition Definition, text string) string {
 	switch {
 	case definition.Expects == expectsDuration && monthsOrMinutes(text):
 		return "M could mean months or minutes; expected m for minutes, or a number of days such as 30d"
-	case definition.Name == Window && unknownZone(text) != "":
-		return noSuchZone(unknownZone(text))
+	case definition.Name == Window && zoneFault(text) != nil:
+		return zoneFault(text).Error()
 	case definition.Expects == expectsSchedule:
 		_, err := ParseSchedule(text)
 		return err.Error()
 	}
 	return "expected " + definition.Expects
-}
-
-func noSuchZone(name string) string {
-	return fmt.Sprintf("there is no time zone %s; expected a name such as Europe/Berlin or UTC", phrase.Quote(name))
 }
 
 // safeguards are the settings that can hold something back. A typo in the name of one fails closed, like a bad value.

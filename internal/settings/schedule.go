@@ -42,7 +42,9 @@ func readSchedule(into *[]Entry, text string) bool {
 }
 
 // ParseSchedule reads the value of schedule or override. Its error quotes the first entry that is wrong.
-func ParseSchedule(text string) ([]Entry, error) {
+func ParseSchedule(text string) ([]Entry, error) { return parseEntries(text) }
+
+var parseEntries = rememberedList(func(text string) ([]Entry, error) {
 	if readKeyword(new(string), text, "none", "off") {
 		return nil, nil
 	}
@@ -62,7 +64,7 @@ func ParseSchedule(text string) ([]Entry, error) {
 		return nil, errors.New("expected " + expectsSchedule)
 	}
 	return entries, nil
-}
+})
 
 func parseEntry(text string) (e Entry, err error) {
 	at := firstSize.FindStringIndex(text)
@@ -104,17 +106,17 @@ func (e *Entry) readTime(text string) error {
 	if ok {
 		return nil
 	}
-	if zone := unknownZone(text); zone != "" {
-		return errors.New(noSuchZone(zone))
+	if err := zoneFault(text); err != nil {
+		return err
 	}
 	return fmt.Errorf("%s is not a time; expected one such as Mon-Fri 19:00-07:00, Sat-Sun 00:00-24:00, "+
 		"2026-11-27..2026-11-30 or 2026-11-27T06:00..2026-11-27T22:00, and then an optional time zone", phrase.Quote(text))
 }
 
-func (e *Entry) readRange(first, last, zoneName string) (err error) {
-	zone := findZone(zoneName)
-	if zone == nil {
-		return errors.New(noSuchZone(zoneName))
+func (e *Entry) readRange(first, last, zoneName string) error {
+	zone, err := findZone(zoneName)
+	if err != nil {
+		return err
 	}
 	if e.from, err = parseMoment(first, zone, false); err != nil {
 		return err
@@ -125,21 +127,35 @@ func (e *Entry) readRange(first, last, zoneName string) (err error) {
 	return err
 }
 
-// ParseEnd reads the end of a range, with an optional time zone. A date includes its whole day, and a time of day means the next.
-func ParseEnd(text string, now time.Time) (time.Time, bool) {
-	clock, zone, _ := strings.Cut(Clean(text), " ")
-	if w, ok := readWindow(strings.TrimSpace(clock + "-24:00 " + zone)); ok {
+// ParseUntil reads the end of a range, with an optional time zone. A date includes its whole day, and a time of day means the next.
+func ParseUntil(text string, now time.Time) (time.Time, error) {
+	text = strings.Join(strings.Fields(Clean(text)), " ")
+	clock, zoneName, _ := strings.Cut(text, " ")
+	restOfDay := strings.TrimSpace(clock + "-24:00 " + zoneName)
+	if err := zoneFault(restOfDay); err != nil {
+		return time.Time{}, err
+	}
+	if w, ok := readWindow(restOfDay); ok {
 		from, until := w.period(now)
 		if !from.After(now) {
 			from, _ = w.period(until)
 		}
-		return from, true
+		return from, nil
 	}
-	match := rangeForm.FindStringSubmatch(strings.Join(strings.Fields(Clean(text)), " "))
-	if match == nil || match[2] != "" || findZone(match[3]) == nil {
-		return time.Time{}, false
+	match := rangeForm.FindStringSubmatch(text)
+	if match == nil || match[2] != "" {
+		return time.Time{}, errors.New("expected a time such as 18:00, 2026-11-30T18:00 or 2026-11-30, and an optional time zone")
 	}
-	at, err := parseMoment(match[1], findZone(match[3]), true)
+	zone, err := findZone(match[3])
+	if err != nil {
+		return time.Time{}, err
+	}
+	return parseMoment(match[1], zone, true)
+}
+
+// ParseEnd is ParseUntil without the reason.
+func ParseEnd(text string, now time.Time) (time.Time, bool) {
+	at, err := ParseUntil(text, now)
 	return at, err == nil
 }
 

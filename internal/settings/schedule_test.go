@@ -97,13 +97,30 @@ func TestAScheduleHasUpTo50Entries(t *testing.T) {
 	}
 }
 
-func TestParseEnd(t *testing.T) {
+func TestParseUntil(t *testing.T) {
 	for text, want := range map[string]string{
 		"18:00": "2026-03-02 18:00", "09:00": "2026-03-03 09:00", "00:00": "2026-03-03 00:00", "8:30 Europe/Berlin": "2026-03-03 07:30",
 		"2026-03-04": "2026-03-05 00:00", "2026-03-04 18:00 Europe/Berlin": "2026-03-04 17:00", "2026-03-04T18:00:00-05:00": "2026-03-04 23:00",
 	} {
-		if got, ok := ParseEnd(text, at(t, "2026-03-02 09:00")); !ok || !got.Equal(at(t, want)) {
+		if got, err := ParseUntil(text, at(t, "2026-03-02 09:00")); err != nil || !got.Equal(at(t, want)) {
 			t.Errorf("%s: got %v, want %s", text, got, want)
+		}
+	}
+}
+
+func TestOnlyWhatIsWhollyOverIsPast(t *testing.T) {
+	for _, test := range []struct {
+		name       Name
+		text, want string
+	}{
+		{Schedule, "01:00-02:00 min=1; 2025-11-27..2025-11-30 min=2; 2026-02-01..2026-03-02 min=3", "2025-11-27..2025-11-30 min=2"},
+		{Override, "2026-03-01 min=1; 2026-03-01 America/New_York min=2; 2026-04-01 min=3", "2026-03-01 min=1"},
+		{Freeze, "2025-12-20..2026-01-03; 2026-03-01; 2026-03-02; 2026-01-01..2026-04-01", "2025-12-20..2026-01-03|2026-03-01"},
+		{Freeze, "none", ""},
+		{Alarms, "2025-01-01", ""},
+	} {
+		if got := strings.Join(Past(test.name, test.text, at(t, "2026-03-02 00:00")), "|"); got != test.want {
+			t.Errorf("%s=%s: got %q, want %q", test.name, test.text, got, test.want)
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"go/build"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -86,8 +87,12 @@ func TestEveryTimeZoneIsFoundInAnyLetterCase(t *testing.T) {
 	}
 	defer func() { _ = zones.Close() }()
 	for _, file := range zones.File {
+		refused := slices.Contains([]string{"EST", "MST", "GMT", "Greenwich"}, file.Name)
 		for _, typed := range []string{strings.ToLower(file.Name), strings.ToUpper(file.Name)} {
-			if zone := findZone(typed); zone == nil || zone.String() != file.Name {
+			zone, err := findZone(typed)
+			if (err != nil) != refused {
+				t.Errorf("%s: got the error %v", typed, err)
+			} else if !refused && zone.String() != file.Name {
 				t.Errorf("%s is not taken for %s", typed, file.Name)
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/nodetend/nodetend/internal/model/group"
 )
@@ -55,7 +56,7 @@ func Same(name Name, a, b string) bool {
 	a, b = Clean(a), Clean(b)
 	definition, known := Lookup(name)
 	switch {
-	case slices.Equal(Split(name, a), Split(name, b)):
+	case a == b || slices.Equal(Split(name, a), Split(name, b)):
 		return true
 	case !known || name == Expedite || name == Approval || name == Approved || Applying(a) || Applying(b):
 		// Values can't tell these apart.
@@ -104,4 +105,25 @@ func Outranking(root string, p Parameter, others []Parameter) []Parameter {
 		}
 		return !nearer || Same(name, p.Value, other.Value)
 	})
+}
+
+// Past lists the entries of a schedule or an override, or the days of a freeze, that are over and will not come again.
+func Past(name Name, text string, now time.Time) (items []string) {
+	switch name {
+	case Schedule, Override:
+		entries, _ := ParseSchedule(Clean(text)) // A bad value has none.
+		for _, e := range entries {
+			if e.window == nil && !e.until.After(now) {
+				items = append(items, e.Text)
+			}
+		}
+	case Freeze:
+		freezes, _ := parseFreezes(Clean(text))
+		for _, f := range freezes {
+			if !f.until.After(now) {
+				items = append(items, f.String())
+			}
+		}
+	}
+	return items
 }

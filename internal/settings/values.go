@@ -44,10 +44,11 @@ func Items(text string, separator rune) []string {
 		return nil
 	}
 	var items []string
+	seen := map[string]bool{}
 	for _, item := range strings.FieldsFunc(text, func(r rune) bool { return r == separator || r == '\n' }) {
 		item = Clean(item)
-		if item != "" && !slices.Contains(items, item) {
-			items = append(items, item)
+		if item != "" && !seen[item] {
+			items, seen[item] = append(items, item), true
 		}
 	}
 	return items
@@ -149,7 +150,9 @@ func readRelease(v *Values, text string) bool {
 }
 
 // Builds reads a list of releases and builds, and reports whether each is one.
-func Builds(text string) (names []string, ok bool) {
+func Builds(text string) (names []string, ok bool) { return parseBuilds(text) }
+
+var parseBuilds = rememberedList(func(text string) (names []string, ok bool) {
 	for _, item := range Items(Clean(text), ',') {
 		name, ok := release.Parse(item)
 		if !ok {
@@ -158,7 +161,7 @@ func Builds(text string) (names []string, ok bool) {
 		names = append(names, name)
 	}
 	return names, true
-}
+})
 
 func readDeny(v *Values, text string) bool {
 	names, ok := Builds(text)
@@ -173,22 +176,31 @@ func readKubernetes(v *Values, text string) bool {
 	return ok
 }
 
-func readAfter(v *Values, text string) bool {
-	v.After = nil
+func readAfter(v *Values, text string) (ok bool) {
+	v.After, ok = parseLeaders(text)
+	return ok
+}
+
+var parseLeaders = rememberedList(func(text string) (leaders []group.Ref, ok bool) {
 	for _, item := range Items(text, ',') {
 		ref, err := group.ParseLeader(item)
 		if err != nil {
-			return false
+			return nil, false
 		}
-		v.After = append(v.After, ref)
+		leaders = append(leaders, ref)
 	}
-	return len(v.After) <= longestList
+	return leaders, len(leaders) <= longestList
+})
+
+func readAlarms(v *Values, text string) (ok bool) {
+	v.Alarms, ok = parseAlarms(text)
+	return ok
 }
 
-func readAlarms(v *Values, text string) bool {
-	v.Alarms = Items(text, ',')
-	return len(v.Alarms) <= longestList && !slices.ContainsFunc(v.Alarms, func(name string) bool { return !isName(name) })
-}
+var parseAlarms = rememberedList(func(text string) ([]string, bool) {
+	alarms := Items(text, ',')
+	return alarms, len(alarms) <= longestList && !slices.ContainsFunc(alarms, func(name string) bool { return !isName(name) })
+})
 
 var (
 	imageID      = regexp.MustCompile(`^ami-([0-9a-f]{8}|[0-9a-f]{17})$`)
@@ -196,11 +208,15 @@ var (
 	instanceType = regexp.MustCompile(`^[a-z][a-z0-9-]{0,30}\.[a-z0-9-]{1,20}$`)
 )
 
-func readEvictAnyway(v *Values, text string) bool {
-	v.EvictAnyway = Items(strings.ToLower(text), ',')
-	return len(v.EvictAnyway) <= longestList &&
-		!slices.ContainsFunc(v.EvictAnyway, func(pod string) bool { return !podPattern.MatchString(pod) })
+func readEvictAnyway(v *Values, text string) (ok bool) {
+	v.EvictAnyway, ok = parsePods(text)
+	return ok
 }
+
+var parsePods = rememberedList(func(text string) ([]string, bool) {
+	pods := Items(strings.ToLower(text), ',')
+	return pods, len(pods) <= longestList && !slices.ContainsFunc(pods, func(pod string) bool { return !podPattern.MatchString(pod) })
+})
 
 func readImage(v *Values, text string) bool {
 	v.Image = strings.ToLower(text)

@@ -69,21 +69,25 @@ var (
 	dashes     = strings.NewReplacer("–", "-", "—", "-")
 )
 
-func readWindows(v *Values, text string) bool {
-	v.Windows = nil
+func readWindows(v *Values, text string) (ok bool) {
+	v.Windows, ok = parseWindows(text)
+	return ok
+}
+
+var parseWindows = rememberedList(func(text string) (windows []window, ok bool) {
 	if strings.EqualFold(text, "always") {
-		return true
+		return nil, true
 	}
 	for _, item := range windowItems(text) {
 		w, ok := readWindow(item)
 		if !ok {
-			return false
+			return nil, false
 		}
-		v.Windows = append(v.Windows, w)
+		windows = append(windows, w)
 	}
 	// "none" could mean always or never, so it is refused.
-	return len(v.Windows) > 0
-}
+	return windows, len(windows) > 0
+})
 
 func windowItems(text string) []string {
 	items := Items(dashes.Replace(text), ';')
@@ -93,14 +97,18 @@ func windowItems(text string) []string {
 	return items
 }
 
-// unknownZone is the first time zone in some windows that does not exist, or "".
-func unknownZone(text string) string {
+// zoneFault says what is wrong with the first time zone in some windows that can't be used.
+func zoneFault(text string) error {
 	for _, item := range windowItems(text) {
-		if match := windowForm.FindStringSubmatch(item); match != nil && findZone(match[6]) == nil {
-			return match[6]
+		match := windowForm.FindStringSubmatch(item)
+		if match == nil {
+			continue
+		}
+		if _, err := findZone(match[6]); err != nil {
+			return err
 		}
 	}
-	return ""
+	return nil
 }
 
 func readWindow(text string) (w window, ok bool) {
@@ -112,7 +120,7 @@ func readWindow(text string) (w window, ok bool) {
 	w.days, daysOK = readDays(match[1])
 	w.from, fromOK = readTimeOfDay(match[2], match[3])
 	w.to, toOK = readTimeOfDay(match[4], match[5])
-	w.zone = findZone(match[6])
+	w.zone, _ = findZone(match[6]) // zoneFault gives the reason.
 	return w, daysOK && fromOK && toOK && w.from < minutesPerDay && w.from != w.to && w.zone != nil
 }
 

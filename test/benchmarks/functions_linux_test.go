@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend"
-	plansweep "github.com/nodetend/nodetend/internal/plan/sweep"
+	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/sim/report"
 	"github.com/nodetend/nodetend/internal/sim/scenario"
 	"github.com/nodetend/nodetend/internal/sim/stack"
@@ -85,7 +85,7 @@ func everyKindOfWork() []work {
 	}
 	all = append(all, work{"edits", edits, func(r *report.Report) bool { return r.Groups[web].Size == "1/12/28" }})
 	// Only a sweep can find an edit whose event was lost.
-	for _, groups := range []int{100, plansweep.LargestFleet} {
+	for _, groups := range []int{100, group.LargestFleet} {
 		s := idleFleet(groups)
 		last := s.Groups[groups-1].Key
 		at(s, 0, scenario.Step{Events: &scenario.Events{Lose: 1}})

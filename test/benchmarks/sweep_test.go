@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/internal/handler/starter"
-	plansweep "github.com/nodetend/nodetend/internal/plan/sweep"
+	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/sim/eks"
 	"github.com/nodetend/nodetend/internal/sim/lambda"
 	"github.com/nodetend/nodetend/internal/sim/scenario"
@@ -110,14 +110,14 @@ func TestAFleetPastTheLargestIsToldSoOnce(t *testing.T) {
 	t.Parallel()
 	s := scenario.New()
 	preset(s, "_defaults", "enroll", "on")
-	for _, g := range idleFleet(plansweep.LargestFleet).Groups {
+	for _, g := range idleFleet(group.LargestFleet).Groups {
 		addGroup(s, g.Key, scenario.NewGroup(scenario.Size{Max: 1}))
 	}
 	at(s, 0, scenario.Step{CreateGroup: &scenario.CreateGroup{Name: "extra/web", Group: s.Groups[0].Value}})
 	r := runUntil(t, start(t, s, world.Options{}), 5*sweepEvery)
 	if len(r.Notices) != 1 || r.Notices[0].At < 0 ||
-		!strings.Contains(r.Notices[0].Message, fmt.Sprint(plansweep.LargestFleet+1, " groups")) {
-		t.Errorf("the notices are %+v; expected one, when the fleet grows past %d groups", r.Notices, plansweep.LargestFleet)
+		!strings.Contains(r.Notices[0].Message, fmt.Sprint(group.LargestFleet+1, " groups")) {
+		t.Errorf("the notices are %+v; expected one, when the fleet grows past %d groups", r.Notices, group.LargestFleet)
 	}
 }
 

@@ -23,6 +23,9 @@ type Ref struct {
 // Every stands in for a name in after, where it means all of a cluster's groups.
 const Every = "*"
 
+// LargestFleet is the most groups that one stack has been measured with. It is EKS's default quota for a Region.
+const LargestFleet = 3000
+
 // Fleet is the scope of the defaults for every cluster.
 var Fleet = Ref{Cluster: Defaults, Name: Defaults}
 

@@ -2,10 +2,8 @@ package sweep
 
 import (
 	"github.com/nodetend/nodetend/internal/condition"
+	"github.com/nodetend/nodetend/internal/model/group"
 )
-
-// LargestFleet is the most groups that one stack has been measured with. It is EKS's default quota for a Region.
-const LargestFleet = 3000
 
 // Stack is what a sweep has found about the stack as a whole.
 type Stack struct {
@@ -19,8 +17,8 @@ type Stack struct {
 // Conditions are those that stand, and those that have ended. One that the sweep could not judge stays as it was.
 func (s Stack) Conditions() *condition.Set {
 	var found condition.Set
-	if s.Groups > LargestFleet {
-		found.Found(condition.FleetTooLarge.With("groups", s.Groups, "most", LargestFleet))
+	if s.Groups > group.LargestFleet {
+		found.Found(condition.FleetTooLarge.With("groups", s.Groups, "most", group.LargestFleet))
 	} else if s.Groups > 0 {
 		found.Ended(condition.FleetTooLarge)
 	}

@@ -93,8 +93,14 @@ func same(name settings.Name, a, b settings.Settings) bool {
 
 func listsFewer(name settings.Name) within {
 	return func(a, b settings.Settings) bool {
-		others := items(b, name)
-		return !slices.ContainsFunc(items(a, name), func(item string) bool { return !slices.Contains(others, item) })
+		if slices.Equal(a.Sources(name), b.Sources(name)) {
+			return true
+		}
+		others := map[string]bool{}
+		for _, item := range items(b, name) {
+			others[item] = true
+		}
+		return !slices.ContainsFunc(items(a, name), func(item string) bool { return !others[item] })
 	}
 }
 

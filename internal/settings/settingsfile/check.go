@@ -56,13 +56,15 @@ func (f File) Circles() (faults []error) {
 		}
 		starts = append(starts, ref)
 	}
-	done := map[group.Ref]bool{}
+	done, onPath := map[group.Ref]bool{}, map[group.Ref]bool{}
 	var walk func(path []group.Ref)
 	walk = func(path []group.Ref) {
 		ref := path[len(path)-1]
 		s := t.settings(ref)
+		onPath[ref] = true
 		for _, leader := range leaders(s.After, ref, members) {
-			if i := slices.Index(path, leader); i >= 0 {
+			if onPath[leader] {
+				i := slices.Index(path, leader)
 				faults = append(faults, f.Fault(s.Level(s.Source(settings.After)), settings.After,
 					"the order goes in a circle: %s; expected groups that can go first", circle(append(slices.Clone(path[i:]), leader))))
 				break
@@ -70,7 +72,7 @@ func (f File) Circles() (faults []error) {
 				walk(append(path, leader))
 			}
 		}
-		done[ref] = true
+		done[ref], onPath[ref] = true, false
 	}
 	for _, ref := range starts {
 		if !done[ref] && ref.Cluster != group.Defaults {

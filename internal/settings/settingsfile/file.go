@@ -62,11 +62,28 @@ const longestName = 100
 type reader struct {
 	File
 	faults Faults
+	// found has each level's settings. They are read last, once it is known that there are not too many levels.
+	found []levelNode
+	// texts has what each value came to, or "" if it has a fault, so that one which aliases repeat is read and reported once.
+	texts map[valueNode]string
+}
+
+type levelNode struct {
+	ref  group.Ref
+	line int
+	node *yaml.Node
+}
+
+type valueNode struct {
+	setting string
+	node    *yaml.Node
+	// Some values can't be a default.
+	isDefault bool
 }
 
 // Read reads a file and checks all that can be checked with no account. The error is for a file that can't be read at all.
 func Read(from io.Reader) (File, Faults, error) {
-	r := reader{File: File{Levels: map[group.Ref]map[settings.Name]Value{}}}
+	r := reader{File: File{Levels: map[group.Ref]map[settings.Name]Value{}}, texts: map[valueNode]string{}}
 	root, err := yamlfile.Read(from, yamlfile.Kind{MiB: 4, Start: `the key "defaults" or "clusters"`, Holds: "document"})
 	r.faults.Add(err)
 	if len(r.faults) > 0 {
@@ -77,7 +94,7 @@ func Read(from io.Reader) (File, Faults, error) {
 	for _, p := range r.pairs(root, "", `the keys "defaults" and "clusters"`) {
 		switch p.Key {
 		case keyDefaults:
-			r.level(group.Fleet, p.Value)
+			r.found = append(r.found, levelNode{group.Fleet, p.Line, p.Value})
 		case keyClusters:
 			for _, cluster := range r.named(p.Value, keyClusters, "cluster") {
 				r.cluster(cluster)
@@ -86,6 +103,13 @@ func Read(from io.Reader) (File, Faults, error) {
 		default:
 			r.faults.Add(yamlfile.Errorf(p.Line, "", "unknown key %s; expected defaults or clusters", yamlfile.Quote(p.Key)))
 		}
+	}
+	if err := checkCount(r.found); err != nil {
+		r.faults.Add(err)
+		return r.File, r.faults.Sorted(), nil
+	}
+	for _, level := range r.found {
+		r.level(level.ref, level.node)
 	}
 	r.faults.Add(r.checkSizes()...)
 	r.faults.Add(r.Circles()...)
@@ -112,30 +136,60 @@ func (r *reader) named(node *yaml.Node, path, what string) []yamlfile.Pair {
 
 func (r *reader) cluster(cluster yamlfile.Pair) {
 	scope, path := group.ClusterScope(cluster.Key), yamlfile.Join(keyClusters, cluster.Key)
-	r.Levels[scope] = map[settings.Name]Value{}
+	defaults := levelNode{scope, cluster.Line, &yaml.Node{Kind: yaml.MappingNode}}
 	for _, p := range r.pairs(cluster.Value, path, `the keys "defaults" and "groups"`) {
 		switch p.Key {
 		case keyDefaults:
-			r.level(scope, p.Value)
+			defaults.node = p.Value
 		case keyGroups:
 			for _, g := range r.named(p.Value, yamlfile.Join(path, keyGroups), "group") {
-				r.level(group.Ref{Cluster: cluster.Key, Name: g.Key}, g.Value)
+				r.found = append(r.found, levelNode{group.Ref{Cluster: cluster.Key, Name: g.Key}, g.Line, g.Value})
 			}
 		default:
 			r.faults.Add(yamlfile.Errorf(p.Line, path, "unknown key %s; expected defaults or groups", yamlfile.Quote(p.Key)))
 		}
 	}
+	r.found = append(r.found, defaults)
+}
+
+// checkCount refuses more groups than a stack serves, and so more clusters too.
+func checkCount(levels []levelNode) error {
+	lines := map[int][]int{}
+	for _, level := range levels {
+		lines[depth(level.ref)] = append(lines[depth(level.ref)], level.line)
+	}
+	found, what := lines[2], "groups"
+	if len(lines[1]) > len(found) {
+		found, what = lines[1], "clusters"
+	}
+	if len(found) <= group.LargestFleet {
+		return nil
+	}
+	return yamlfile.Errorf(found[group.LargestFleet], keyClusters, "found %d %s; expected at most %d, since one stack serves no more groups",
+		len(found), what, group.LargestFleet)
 }
 
 func (r *reader) level(ref group.Ref, node *yaml.Node) {
 	r.Levels[ref] = map[settings.Name]Value{}
 	for _, p := range r.pairs(node, pathOf(ref), "settings, each with a colon and its value") {
-		if text, err := valueOf(ref, p); err != nil {
-			r.faults.Add(itemFaults(ref, p, err)...)
-		} else {
+		if text := r.text(ref, p); text != "" {
 			r.Levels[ref][settings.Name(p.Key)] = Value{text, p.Line}
 		}
 	}
+}
+
+// text is a setting's value, or "" if it has a fault.
+func (r *reader) text(ref group.Ref, p yamlfile.Pair) string {
+	key := valueNode{p.Key, p.Value, ref.IsScope()}
+	if text, known := r.texts[key]; known {
+		return text
+	}
+	text, err := valueOf(ref, p)
+	if err != nil {
+		r.faults.Add(itemFaults(ref, p, err)...)
+	}
+	r.texts[key] = text
+	return text
 }
 
 // itemFaults gives each bad item of a list its own fault. If no item is to blame, the whole value's fault stands.

@@ -145,9 +145,42 @@ func TestWhatIsPastALimitIsRefused(t *testing.T) {
 	for want, text := range map[string]string{
 		"at most 4 MiB": strings.Repeat("#\n", 2<<20+1), "aliases expand": bomb, "expand the file": "defaults: &a {<<: *a}",
 		"at most 4096": "defaults: {alarms: " + strings.Repeat("a", 4097) + "}", "the file is empty": "# nothing\n",
+		"found 3001 groups; expected at most 3000": repeated(1, 3001, "{min: x}"), "found 3001 clusters": repeated(3001, 0, ""),
+		"found 90000 groups":                   repeated(300, 300, "{schedule: 01:00-02:00 min=1}"),
+		"the file has more than 500000 values": "defaults: [" + strings.Repeat("a,", 500_000) + "]",
+		"more than 128 MiB":                    "a: &a " + strings.Repeat("x", 1<<16) + "\nb: [" + strings.Repeat("*a,", 1<<11) + "]",
 	} {
 		if _, faults, _ := Read(strings.NewReader(text)); len(faults) != 1 || !strings.Contains(faults[0].Problem, want) {
 			t.Errorf("got %v, want %s", faults, want)
+		}
+	}
+}
+
+// repeated is a file whose aliases give every group of every cluster the same settings.
+func repeated(clusters, groups int, each string) string {
+	copies := func(name string, n int, first string) string {
+		var list []string
+		for i := range n {
+			list = append(list, fmt.Sprintf("%s%d: *%[1]s", name, i))
+		}
+		return "{" + strings.Replace(strings.Join(list, ", "), "*"+name, "&"+name+" "+first, 1) + "}"
+	}
+	return "clusters: " + copies("c", clusters, "{groups: "+copies("g", groups, each)+"}")
+}
+
+func TestTheLargestFleetIsRead(t *testing.T) {
+	if got := len(values(mustRead(t, repeated(100, 30, "{schedule: 01:00-02:00 min=1}")))); got != 3000 {
+		t.Errorf("got %d values, want 3000", got)
+	}
+}
+
+func TestARepeatedValueHasOneFaultForEachKindOfLevel(t *testing.T) {
+	for _, text := range []string{
+		repeated(3, 3, "{min: x}"), "clusters: {a: {groups: {x: &s {strategy: replace}}, defaults: *s}}",
+		"clusters: {a: {groups: {x: {min: &n 0, max-unavailable: *n}}}}",
+	} {
+		if _, faults, _ := Read(strings.NewReader(text)); len(faults) != 1 {
+			t.Errorf("%s: got %v, want one fault", text, faults)
 		}
 	}
 }

@@ -84,15 +84,17 @@ func (f File) names(ref group.Ref) (names []settings.Name) {
 	return names
 }
 
-func (f File) tree(root string) tree {
-	t := newTree(root, nil)
-	for ref, values := range f.Levels {
-		for name, value := range values {
-			t.levels[ref] = append(t.levels[ref], settings.Parameter{Name: settings.ParameterName(root, ref, name), Value: value.Text})
+// Parameters are those that the file gives, level by level.
+func (f File) Parameters(root string) (parameters []settings.Parameter) {
+	for _, ref := range f.refs() {
+		for _, name := range f.names(ref) {
+			parameters = append(parameters, settings.Parameter{Name: settings.ParameterName(root, ref, name), Value: f.Levels[ref][name].Text})
 		}
 	}
-	return t
+	return parameters
 }
+
+func (f File) tree(root string) tree { return newTree(root, f.Parameters(root)) }
 
 // depth is 0 for the fleet, 1 for a cluster and 2 for a group.
 func depth(ref group.Ref) int {

@@ -8,14 +8,18 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 )
 
-// mostValues bounds what a file can expand to through aliases.
-const mostValues = 500_000
+// These bound what a file holds once its aliases are expanded.
+const (
+	mostValues  = 500_000
+	mostTextMiB = 128
+)
 
 // Error is a fault in a file.
 type Error struct {
@@ -84,18 +88,27 @@ func parse(data []byte) ([]*yaml.Node, error) {
 	}
 }
 
-// checkExpansion counts values until there are too many, as there are if an alias holds itself.
+// checkExpansion counts values and their text until there is too much, as there is if an alias holds itself.
 func checkExpansion(root *yaml.Node) error {
-	values := 1
+	values, text := 1, 0
 	for queue := []*yaml.Node{root}; len(queue) > 0; queue = queue[1:] {
-		content := Resolve(queue[0]).Content
-		values += len(content)
-		if values > mostValues {
+		node := Resolve(queue[0])
+		values, text = values+len(node.Content), text+len(node.Value)
+		switch {
+		case values > mostValues && hasAlias(root):
 			return Errorf(queue[0].Line, "", "aliases expand the file to more than %d values; expected fewer", mostValues)
+		case values > mostValues:
+			return Errorf(queue[0].Line, "", "the file has more than %d values; expected fewer", mostValues)
+		case text > mostTextMiB<<20:
+			return Errorf(queue[0].Line, "", "aliases expand the file to more than %d MiB; expected less", mostTextMiB)
 		}
-		queue = append(queue, content...)
+		queue = append(queue, node.Content...)
 	}
 	return nil
+}
+
+func hasAlias(node *yaml.Node) bool {
+	return node.Kind == yaml.AliasNode || slices.ContainsFunc(node.Content, hasAlias)
 }
 
 var yamlError = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)$`)
