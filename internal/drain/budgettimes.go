@@ -61,6 +61,15 @@ func (p *budgetPods) quickest() time.Duration {
 	return startup + evictionRetry
 }
 
+// likely leaves out a grace period as long as EKS waits. That is a mere ceiling:
+// some charts give days to a pod that ends in seconds.
+func (p *budgetPods) likely() time.Duration {
+	if p.grace >= group.EvictionTime {
+		return p.quickest()
+	}
+	return p.grace + p.quickest()
+}
+
 // time takes the fullest nodes first, since EKS picks a batch at random.
 func (p *budgetPods) time(budget *kube.Budget) group.BudgetTime {
 	t := group.BudgetTime{Name: budget.Name, AtOnce: max(1, budget.AtOnce), Seconds: int((p.grace + p.quickest()).Seconds())}
@@ -81,7 +90,7 @@ func (p *budgetPods) fullestFirst() []int {
 func (p *budgetPods) longestWait(atOnce int) time.Duration {
 	// EKS waits a minute after a node's last eviction before it turns to the next.
 	const betweenNodes = time.Minute
-	move := p.quickest()
+	move := p.likely()
 	var now, longest time.Duration
 	var evictions []time.Duration
 	for _, pods := range p.fullestFirst() {
@@ -98,7 +107,6 @@ func (p *budgetPods) longestWait(atOnce int) time.Duration {
 }
 
 // tooSlow notes each budget that would fail an update by EKS, however small the batch.
-// A grace period is no evidence of that: some charts give days to a pod that ends in seconds.
 func (b budgetTimes) tooSlow(harms *findings) {
 	for budget, pods := range b {
 		t := pods.time(budget)
@@ -106,7 +114,7 @@ func (b budgetTimes) tooSlow(harms *findings) {
 			continue
 		}
 		harms.note(lasting, fmt.Sprintf("budget %s lets %s move every %s, and EKS gives up on a node after %s, so widen the budget or "+
-			"set strategy=replace", budget.Name, phrase.Count(t.AtOnce, "pod"), phrase.Span(pods.quickest()),
+			"set strategy=replace", budget.Name, phrase.Count(t.AtOnce, "pod"), phrase.Span(pods.likely()),
 			phrase.Span(group.EvictionTime)))
 	}
 }
