@@ -146,9 +146,9 @@ func TestWhatIsPastALimitIsRefused(t *testing.T) {
 		"at most 4 MiB": strings.Repeat("#\n", 2<<20+1), "aliases expand": bomb, "expand the file": "defaults: &a {<<: *a}",
 		"at most 4096": "defaults: {alarms: " + strings.Repeat("a", 4097) + "}", "the file is empty": "# nothing\n",
 		"found 3001 groups; expected at most 3000": repeated(1, 3001, "{min: x}"), "found 3001 clusters": repeated(3001, 0, ""),
-		"found 90000 groups":                   repeated(300, 300, "{schedule: 01:00-02:00 min=1}"),
+		"found 90000 groups":                   repeated(300, 300, "{schedule: "+strings.Repeat("01:00-02:00 Europe/Berlin min=1;", 50)+"}"),
 		"the file has more than 500000 values": "defaults: [" + strings.Repeat("a,", 500_000) + "]",
-		"more than 128 MiB":                    "a: &a " + strings.Repeat("x", 1<<16) + "\nb: [" + strings.Repeat("*a,", 1<<11) + "]",
+		"more than 512 MiB":                    "a: &a " + strings.Repeat("x", 1<<16) + "\nb: [" + strings.Repeat("*a,", 1<<13) + "]",
 	} {
 		if _, faults, _ := Read(strings.NewReader(text)); len(faults) != 1 || !strings.Contains(faults[0].Problem, want) {
 			t.Errorf("got %v, want %s", faults, want)

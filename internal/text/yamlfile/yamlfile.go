@@ -18,7 +18,7 @@ import (
 // These bound what a file holds once its aliases are expanded.
 const (
 	mostValues  = 500_000
-	mostTextMiB = 128
+	mostTextMiB = 512
 )
 
 // Error is a fault in a file.
