@@ -219,12 +219,12 @@ func (c *cluster) addDescribedBudget(l line) {
 func (c *cluster) awaitScheduler() {
 	label := strings.ToLower(rand.Text())
 	c.patchNode(c.id(c.nodes[0].name), fmt.Sprintf(`{"metadata": {"labels": {%q: %q}}}`, probe, label))
-	pod := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Name: probe}, Spec: corev1.PodSpec{
+	pod := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Name: label}, Spec: corev1.PodSpec{
 		NodeSelector: map[string]string{probe: label}, Tolerations: []corev1.Toleration{{Operator: corev1.TolerationOpExists}},
 		Containers: []corev1.Container{{Name: "main", Image: "never-pulled"}},
 	}}
 	c.createAndWatch(pod, func(pod corev1.Pod) bool { return pod.Spec.NodeName != "" })
-	c.deleteNow(probe)
+	c.deleteNow(label)
 }
 
 // createAndWatch returns the pod once it has come to some state.
