@@ -226,6 +226,13 @@ var goalChoices = []choice{
 		Node a2
 		Node b1 dead
 		Deployment web on=a2,b1,b1 grace=0`},
+	{name: "the fullest zone's nodes can't go, and the zones stay level", desired: 4, refusal: []string{"/db-"}, cluster: `
+		Node a1
+		Node a2
+		Node a3
+		Node b1
+		Node b2
+		StatefulSet db on=a1,a2,a3 volume=local`},
 	{name: "only some nodes can go", desired: 1, goal: partial, went: "a1", evicted: "web",
 		cluster: oneOfThreeCanGo + `Deployment web on=a1,a1`},
 	{name: "only some nodes can go, and all must", desired: 1, refusal: []string{"/fixed-0"},

@@ -5,8 +5,9 @@ package kubernetes_test
 import (
 	"cmp"
 	"fmt"
-	"math/bits"
+	"maps"
 	"os"
+	"slices"
 	"sync"
 	"testing"
 )
@@ -30,8 +31,7 @@ const (
 // TestRandomCuts judges SEEDS clusters, from FIRST_SEED on. A drain that starts must leave no pod Pending,
 // and one that is refused must have no choice of nodes whose pods the real scheduler would place.
 func TestRandomCuts(t *testing.T) {
-	// Seed 1 is left out of CI, since its refusal has many choices to try and is slow to judge.
-	first, seeds := int(number(cmp.Or(os.Getenv("FIRST_SEED"), "2"))), int(number(cmp.Or(os.Getenv("SEEDS"), "8")))
+	first, seeds := int(number(cmp.Or(os.Getenv("FIRST_SEED"), "1"))), int(number(cmp.Or(os.Getenv("SEEDS"), "8")))
 	plane := startForClusters(t)
 	var lock sync.Mutex
 	counts := map[verdict]int{}
@@ -92,22 +92,22 @@ func (c *cluster) judgeRefusal(desired int) (verdict, string) {
 	return got, why
 }
 
-// allowedChoices are those in which each zone keeps a node, or all of them if too few nodes remain for that.
+// allowedChoices leave no zone with two more nodes than another, as docs/draining.md promises.
+// So each zone keeps a node if enough remain.
 func allowedChoices(nodes []line, desired int) [][]string {
 	var choices [][]string
-	for set := range uint(1) << len(nodes) {
+	for set := range 1 << len(nodes) {
 		var chosen []string
-		zones, kept := map[string]bool{}, map[string]bool{}
+		kept := map[string]int{}
 		for i, node := range nodes {
-			zones[zoneOf(node.name)] = true
-			if set&(1<<i) != 0 {
+			goes := set >> i & 1
+			kept[zoneOf(node.name)] += 1 - goes
+			if goes == 1 {
 				chosen = append(chosen, node.name)
-			} else {
-				kept[zoneOf(node.name)] = true
 			}
 		}
-		keepsZones := len(kept) == len(zones) || desired < len(zones)
-		if len(nodes)-bits.OnesCount(set) == desired && keepsZones {
+		sizes := slices.Collect(maps.Values(kept))
+		if len(nodes)-len(chosen) == desired && slices.Max(sizes)-slices.Min(sizes) <= 1 {
 			choices = append(choices, chosen)
 		}
 	}
