@@ -68,10 +68,12 @@ func judgeEdit(ctx context.Context, g reading, edit scaled) (verdict, error) {
 	}
 	for _, w := range edit.Written {
 		name := settings.Name(path.Base(w.Parameter))
-		source, record := g.Settings.Source(name), g.State.Edits.Field(name)
+		source, record := g.Settings.Source(name), g.State.Ledger.Field(name)
 		if name == settings.Override {
 			record = overrideField(g.Snapshot, source)
 		}
+		own := settings.SizeIn(&g.State.Ledger.Written.Own, name)
+		overridden := name != settings.Desired && own != nil && *own != nil
 		switch {
 		case source.Version < w.Version: // Parameter Store's reads may lag.
 			return notYetApplied, nil
@@ -79,6 +81,8 @@ func judgeEdit(ctx context.Context, g reading, edit scaled) (verdict, error) {
 			return notApplied("", fmt.Sprintf("someone else has since written %s to %s.", phrase.Quote(source.Value), source.Name)), nil
 		case record.Settled.Edit != source.Edit():
 			return judgeWaiting(ctx, g, name, record.Waiting == source.Edit())
+		case !record.InForce && overridden:
+			return judgeWaiting(ctx, g, name, true)
 		case !record.InForce:
 			return passedOver(g.Snapshot, w, edit.Notices), nil
 		}
@@ -94,7 +98,7 @@ func judgeWaiting(ctx context.Context, g reading, size settings.Name, seen bool)
 		return notApplied(why.Code, why.Message()), nil
 	}
 	scalingIn := g.State.Operation != nil && !g.State.Operation.ReplacesNodes()
-	if scalingIn || g.State.Edits.Sending != nil {
+	if scalingIn || g.State.Ledger.Sending != nil {
 		return notYetApplied, nil
 	}
 	decided, err := account.Decide(ctx, g.view, g.Snapshot, nil)
@@ -124,7 +128,7 @@ func endsWait(why *condition.Condition, s plan.Snapshot, size settings.Name, see
 // dropsEdit are the conditions that settle an edit without applying it.
 var dropsEdit = []*condition.Entry{
 	condition.EditTooOld, condition.EditLapsed, condition.EditBeforeInstall, condition.EditSuperseded, condition.FirstValueSkipped,
-	condition.MaxIsNoCut, condition.DesiredIsNoCut, condition.CutAbandoned, condition.SizesRejected,
+	condition.MaxIsNoCut, condition.DesiredIsNoCut, condition.CutAbandoned, condition.CutPartlyMade, condition.SizesRejected,
 }
 
 // passedOver finds why an edit was dropped. That is an event, which only its notice keeps.

@@ -12,7 +12,6 @@ import (
 	"github.com/nodetend/nodetend/internal/cli/terminal"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/observe"
-	"github.com/nodetend/nodetend/internal/plan/sizing/schedule"
 	"github.com/nodetend/nodetend/internal/settings"
 	"github.com/nodetend/nodetend/internal/settings/settingsfile"
 	"github.com/nodetend/nodetend/internal/text/phrase"
@@ -92,8 +91,6 @@ func addLive(ctx context.Context, acct *account.Account, view *observe.View, tar
 			continue
 		}
 		sizes := s.OwnSizes()
-		sizes.Max = s.State.Leftover.OwnMax(group.ASG{Sizes: sizes})
-		sizes = (schedule.Entries{Schedule: &s.State.Edits.Schedule}).Without(s.Settings.Values, sizes)
 		file.Add(ref, settings.Min, strconv.Itoa(sizes.Min))
 		file.Add(ref, settings.Max, strconv.Itoa(sizes.Max))
 	}

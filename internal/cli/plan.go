@@ -20,7 +20,7 @@ import (
 	"github.com/nodetend/nodetend/internal/plan"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/rollout/pace"
-	"github.com/nodetend/nodetend/internal/plan/sizing/schedule"
+	"github.com/nodetend/nodetend/internal/plan/sizing"
 	"github.com/nodetend/nodetend/internal/state"
 	"github.com/nodetend/nodetend/internal/status"
 	"github.com/nodetend/nodetend/internal/text/phrase"
@@ -42,7 +42,7 @@ type groupPlan struct {
 	Obstacles []string         `json:"obstacles,omitempty"`
 	Notices   []notice.Notice  `json:"notices,omitempty"`
 	// Week has the starts and ends of the next seven days.
-	Week []schedule.Boundary `json:"week,omitempty"`
+	Week []sizing.Boundary `json:"week,omitempty"`
 }
 
 // surge is what the next update adds while it runs.
@@ -157,7 +157,7 @@ func planOf(s plan.Snapshot, d account.Decision) groupPlan {
 		return plan
 	}
 	sizes := live.ASG.Sizes
-	plan.Live, plan.Week = &sizes, status.Coming(s, d.Action, d.State.Edits.Sending.Asked(), week, many)
+	plan.Live, plan.Week = &sizes, status.Coming(s, d.Action, d.State.Ledger.Sending.Asked(), week, many)
 	if removing := d.State.Removal; removing.Active() && removing.Lowered.IsZero() && len(removing.Plan.Remove) > 0 {
 		plan.Remove = removing.Plan.Remove
 		if drain := removing.Drain; drain != nil {

@@ -128,7 +128,7 @@ func planRetry(s plan.Snapshot, action plan.Action, keepNodes bool) retried {
 	if after.History.TheirFailure != nil && len(after.History.Partial.Nodes(live.ASG)) == 0 {
 		say("The failure of someone else's update is dismissed. That update is not started again.")
 	}
-	if cut := after.Edits.GivenUp; cut != nil {
+	if cut := after.Ledger.GivenUp; cut != nil {
 		say("The scale-in from %d to %s is tried again. %s", desired, phrase.Count(cut.Nodes(), "node"), drainWarning(s.Settings))
 		r.asksFirst = !s.Settings.Drain || desired > cut.From
 	}
@@ -137,7 +137,7 @@ func planRetry(s plan.Snapshot, action plan.Action, keepNodes bool) retried {
 	case left == nil:
 	case keepNodes:
 		say("The group keeps its %s, although %d came with an update.", phrase.Count(desired, "node"), desired-left.Wanted)
-	case s.Settings.Drain && after.Edits.GivenUp == nil && !after.Edits.Waiting():
+	case s.Settings.Drain && after.Ledger.GivenUp == nil && !after.Ledger.Waiting():
 		say("The extra nodes of an update are drained and removed, which takes the group from %d to %d.",
 			desired, max(left.Wanted, live.ASG.Sizes.Min))
 		r.asksFirst = desired > left.Desired

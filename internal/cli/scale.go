@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -18,8 +19,6 @@ import (
 	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/observe"
 	"github.com/nodetend/nodetend/internal/plan"
-	"github.com/nodetend/nodetend/internal/plan/sizing"
-	"github.com/nodetend/nodetend/internal/plan/sizing/schedule"
 	"github.com/nodetend/nodetend/internal/settings"
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
@@ -150,15 +149,11 @@ func (a *app) scale(ctx context.Context, flags scaleFlags, ref group.Ref, sizes 
 func (a *app) editSizes(ctx context.Context, acct *account.Account, given []settings.Parameter, result *scaled,
 ) ([]settings.Parameter, error) {
 	want := sizesIn(acct.Root, result.Group, given)
-	_, err := eachGroup(ctx, acct, result.Group, given, func(_ *observe.View, s plan.Snapshot) (err error) {
-		if result.resize, err = resizeOf(s, want); err != nil {
-			return err
+	_, err := eachGroup(ctx, acct, result.Group, given, func(view *observe.View, s plan.Snapshot) (err error) {
+		if result.resize, err = a.previewCut(ctx, view, s, want); err == nil {
+			a.printResize(s, result.resize)
 		}
-		a.printResize(s, result.resize)
-		if why := overriddenBound(s, want); why != "" {
-			a.talk().Say(terminal.Warning, "The edit will wait, because %s. To override that entry, add --for or --until.", why)
-		}
-		return nil
+		return err
 	}, nil)
 	return sizeParameters(acct.Root, result.Group, want, result.resize), err
 }
@@ -170,46 +165,31 @@ func scalable(s plan.Snapshot) error {
 	return nil
 }
 
-// resizeOf is what the wanted sizes come to, together with any edit that has been waiting for them.
-func resizeOf(s plan.Snapshot, want group.Resize) (resize, error) {
-	if err := scalable(s); err != nil {
+// previewCut is what the sizes that are being written come to, if they are taken as a cut. It warns of those that an entry overrides.
+func (a *app) previewCut(ctx context.Context, view *observe.View, s plan.Snapshot, want group.Resize) (resize, error) {
+	preview, err := view.PreviewSizes(ctx, s, true)
+	if err := cmp.Or(err, scalable(s), conflictIn(s, preview)); err != nil {
 		return resize{}, err
 	}
-	before := s.OwnSizes()
-	// A bound that an entry holds waits for its end, and must fit the group as it is then.
-	held := &s.State.Edits.Schedule
-	holdsBound := held.Min != nil || held.Max != nil
-	if want.Desired == nil && holdsBound {
-		_, err := sizing.Compose((schedule.Entries{Schedule: held}).Without(s.Settings.Values, before), want)
-		if err != nil || overriddenBound(s, want) != "" {
-			return resize{before, before}, err
-		}
-		if _, err := sizing.Compose(before, want); err != nil {
-			return resize{before, before}, nil //nolint:nilerr // It fits once the entry has ended.
+	for _, c := range preview.Conditions {
+		if c.Is(condition.EditOverridden) && *settings.SizeIn(&want, settings.Name(c.Args["size"])) != nil {
+			a.talk().Say(terminal.Warning, "%s To override that entry, use scale with --for or --until.", c.Message())
 		}
 	}
-	orWaiting := func(given, stored *int, name settings.Name) *int {
-		if given == nil && s.State.Edits.Field(name).Waiting == s.Settings.Source(name).Edit() {
-			return stored
-		}
-		return given
+	return resize{preview.Before, preview.After}, nil
+}
+
+// conflictIn is why the sizes that are being written would not be applied, or nil.
+func conflictIn(s plan.Snapshot, preview plan.Preview) error {
+	entries := s.State.Ledger.Entries
+	switch {
+	case preview.Conflict == nil:
+		return nil
+	case len(entries) > 0:
+		return fmt.Errorf("%w (%v is %v under %v; scale with --for or --until overrides it)",
+			preview.Conflict, s.Ref, preview.Before, entries[len(entries)-1])
 	}
-	call, err := sizing.Compose(before, group.Resize{
-		Min:     orWaiting(want.Min, s.Settings.Min, settings.Min),
-		Desired: orWaiting(want.Desired, s.Settings.Desired, settings.Desired),
-		Max:     orWaiting(want.Max, s.Settings.Max, settings.Max),
-	})
-	if err != nil {
-		call, err = sizing.Compose(before, want)
-	}
-	if err != nil {
-		if periods := s.State.Edits.Schedule.Periods; len(periods) > 0 {
-			return resize{}, fmt.Errorf("%w (%v is %v under %v; scale with --for or --until overrides it)",
-				err, s.Ref, before, periods[len(periods)-1])
-		}
-		return resize{}, fmt.Errorf("%w (%v is %v)", err, s.Ref, before)
-	}
-	return resize{before, call.Over(before)}, nil
+	return fmt.Errorf("%w (%v is %v)", preview.Conflict, s.Ref, preview.Before)
 }
 
 // sizeParameters are the writes for a resize. Bounds that widen come first and those

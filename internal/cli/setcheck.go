@@ -174,10 +174,7 @@ func (a *app) confirmRemovals(ctx context.Context, t trial, yes bool, target gro
 	for _, e := range t.effects {
 		s, err := t.acct.Snapshot(ctx, t.view, e.Group)
 		if want := sizesIn(t.acct.Root, target, t.parameters); err == nil && want != (group.Resize{}) {
-			if why := overriddenBound(s, want); why != "" {
-				a.talk().Say(terminal.Warning, "The edit will wait, because %s.", why)
-			}
-			e.resize, err = resizeOf(s, want)
+			e.resize, err = a.previewCut(ctx, t.view, s, want)
 		} else if !setsEntries {
 			return err
 		}

@@ -96,7 +96,7 @@ func detailFields(s status.Group, now time.Time) (f fields) {
 var detailIn = map[condition.Code][]*condition.Entry{
 	condition.TriesFailed.Code:        {condition.TryFailed, condition.LastTryFailed},
 	condition.OthersUpdateFailed.Code: {condition.UpdateFailed},
-	condition.CutGivenUp.Code:         {condition.CutAbandoned},
+	condition.CutGivenUp.Code:         {condition.CutAbandoned, condition.CutPartlyMade},
 	condition.EditRefused.Code:        {condition.EditRefused},
 }
 

@@ -17,7 +17,6 @@ import (
 	"github.com/nodetend/nodetend/internal/plan"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/sizing"
-	"github.com/nodetend/nodetend/internal/plan/sizing/schedule"
 	"github.com/nodetend/nodetend/internal/settings"
 	"github.com/nodetend/nodetend/internal/status"
 	"github.com/nodetend/nodetend/internal/text/phrase"
@@ -47,9 +46,9 @@ type effect struct {
 	Nodes   []string `json:"nodes,omitempty"`
 	Drained bool     `json:"drained,omitempty"`
 	// Waits says why the sizes would not change yet.
-	Waits   string              `json:"waits,omitempty"`
-	Outlook decision.Pending    `json:"outlook,omitzero"`
-	Coming  []schedule.Boundary `json:"coming,omitempty"`
+	Waits   string            `json:"waits,omitempty"`
+	Outlook decision.Pending  `json:"outlook,omitzero"`
+	Coming  []sizing.Boundary `json:"coming,omitempty"`
 }
 
 func (t *trial) run(ctx context.Context) error {
@@ -124,21 +123,20 @@ func (t *trial) decide(ctx context.Context, ref group.Ref, own []settings.Parame
 	sizes := slices.DeleteFunc(slices.Clone(own), func(p settings.Parameter) bool {
 		return p.Value == "" || !slices.Contains(settings.Sizes, p.Setting())
 	})
-	if want := sizesIn(t.acct.Root, ref, sizes); len(sizes) > 0 {
-		if _, err := resizeOf(s, want); err != nil {
-			t.reject(sizes, err)
-		}
-	}
-	return t.addEffect(ctx, s, decision, later.Pending)
-}
-
-func (t *trial) addEffect(ctx context.Context, s plan.Snapshot, decision account.Decision, later decision.Pending) error {
-	request, err := account.Resize(ctx, t.view, s)
+	preview, err := t.view.PreviewSizes(ctx, s, false)
 	if err != nil {
 		return err
 	}
-	e := effect{Group: s.Ref, resize: resizeBy(s, request), Outlook: decision.Pending}
-	inForce := sizing.Sizer{Edits: &s.State.Edits}.ForEnd(s.Settings)
+	if err := cmp.Or(scalable(s), conflictIn(s, preview)); err != nil {
+		t.reject(sizes, err)
+	}
+	return t.addEffect(ctx, s, preview, decision, later.Pending)
+}
+
+func (t *trial) addEffect(ctx context.Context, s plan.Snapshot, preview plan.Preview, decision account.Decision, later decision.Pending,
+) error {
+	e := effect{Group: s.Ref, resize: resize{preview.Before, preview.After}, Outlook: decision.Pending}
+	inForce := sizing.ForEnd(&s.State, s.Settings)
 	e.Removes = e.removed()
 	e.Drained = e.Removes > 0 && inForce.Drain
 	if e.After != e.Before {
@@ -158,7 +156,7 @@ func (t *trial) addEffect(ctx context.Context, s plan.Snapshot, decision account
 	if slices.ContainsFunc(t.parameters, func(p settings.Parameter) bool {
 		return slices.Contains(settings.Schedules, p.Setting()) && settings.Owner(t.acct.Root, p.Name).Covers(s.Ref)
 	}) {
-		e.Coming = status.Coming(s, decision.Action, request, week, 2)
+		e.Coming = status.Coming(s, decision.Action, preview.Call, week, 2)
 	}
 	t.effects = append(t.effects, e)
 	return nil

@@ -10,6 +10,8 @@ const (
 		"[No size edit is applied while dry-run is on. {?dryRun}]"
 	drained = "[ The nodes were drained first.{?drained}][ Disruption budgets were not consulted, because drain is off.{?undrained}]" +
 		"[ These have one replica, which was down while it moved: {singles}.]"
+	triedAgain = "[It is tried again for as long as the entry is in force. {?scheduled}]To try again[ now{?scheduled}], {how}." +
+		"[ `nodetend retry {group}` does so too.{?retries}]"
 	toApply   = "To apply it, {how}."
 	editTopic = "edits"
 )
@@ -64,12 +66,17 @@ var (
 	CutAbandoned = event(Entry{
 		Code: "cut-abandoned", Notice: notice.DrainBlocked,
 		Says: "The edit of {edit} was not applied: {why}.",
-		Then: "No node is removed, and nodetend's cordons come off. To try again, {how}.[ `nodetend retry {group}` does so too.{?retries}]",
+		Then: "No node is removed, and nodetend's cordons come off. " + triedAgain,
 	})
 	CutPartlyMade = event(Entry{
 		Code: "cut-partly-made", Notice: notice.DrainBlocked,
 		Says: "The edit of {edit} was applied only in part: {why}.",
-		Then: "The other nodes stay. To try again, {how}.[ `nodetend retry {group}` does so too.{?retries}]",
+		Then: "The other nodes stay. " + triedAgain,
+	})
+	MaxFollows = event(Entry{
+		Code: "max-follows", Notice: notice.EditWaiting,
+		Says: "With {entries}, max should go back to {want}, but desired is {nodes}.",
+		Then: "No node is removed. Max follows desired down, until it is {want}.",
 	})
 	NodesNotCome = event(Entry{
 		Code: "nodes-have-not-come", Notice: notice.CapacityShort,
@@ -137,7 +144,7 @@ var (
 		Code: "cut-given-up", Severity: Blocked,
 		Says:   "The scale-in to {nodes} was given up on {at}.",
 		Detail: "{why}",
-		Then:   "First clear what held the drain.",
+		Then:   "[It is tried again for as long as the entry is in force. {?scheduled}]First clear what held the drain.",
 		Run:    "nodetend retry {group}",
 	})
 )
@@ -160,7 +167,7 @@ var (
 	})
 	MaxNotRestored = lasting(Entry{
 		Code: "max-not-restored", Notice: notice.DriftDetected, Topic: "leftover", Cause: "{error}", Stays: true,
-		Says: "An update left max at {is}, and AWS refused to put it back to {want}: {error}.",
+		Says: "Max was left at {is}, and AWS refused to put it back to {want}: {error}.",
 		Then: "It is tried again every {every}.",
 	})
 	BatchNotRestored = lasting(Entry{

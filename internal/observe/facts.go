@@ -22,6 +22,11 @@ func (v *View) Decide(ctx context.Context, s plan.Snapshot) (plan.Action, error)
 	return decide(s, facts{ctx: ctx, view: v, ref: s.Ref})
 }
 
+// PreviewSizes is plan.PreviewSizes, with the facts read from AWS.
+func (v *View) PreviewSizes(ctx context.Context, s plan.Snapshot, confirmed bool) (plan.Preview, error) {
+	return reading(func() plan.Preview { return plan.PreviewSizes(s, facts{ctx: ctx, view: v, ref: s.Ref}, confirmed) })
+}
+
 // NeedsWork is Decide for a caller that only wants to know whether an execution is needed. It stops
 // at a fact that only work asks for. If none is needed, the action's baseline may still be new.
 func (v *View) NeedsWork(ctx context.Context, s plan.Snapshot) (plan.Action, bool, error) {

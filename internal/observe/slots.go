@@ -72,7 +72,7 @@ func (v *View) readUpdating(ctx context.Context, cluster string, records store.R
 		}
 		// A size edit of ours makes a group UPDATING too, for some seconds.
 		ref := group.Ref{Cluster: cluster, Name: nodegroup.SettingsName()}
-		if nodegroup.Status == group.Updating && records.Groups[ref].State.Edits.Sending == nil {
+		if nodegroup.Status == group.Updating && records.Groups[ref].State.Ledger.Sending == nil {
 			updating.Names = append(updating.Names, ref.Name)
 		}
 	}

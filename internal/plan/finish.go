@@ -9,6 +9,7 @@ import (
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/operation"
 	"github.com/nodetend/nodetend/internal/plan/rollout/gate"
+	"github.com/nodetend/nodetend/internal/plan/sizing"
 	"github.com/nodetend/nodetend/internal/state"
 )
 
@@ -103,7 +104,7 @@ func (d *decider) request() gate.Request {
 func (d *decider) context(op *state.Operation) operation.Context {
 	named := d.named()
 	c := operation.Context{
-		Request: d.request(), Op: op, Edits: d.sizer(), Removal: d.remover(), Updates: d.updates,
+		Request: d.request(), Op: op, Edits: sizing.New(&d.state, op), Removal: d.remover(), Updates: d.updates,
 		Named: len(named) == 1 && named[0].Nodegroup.ARN == d.in.Group.ARN,
 	}
 	if op.Replacement != "" {

@@ -49,13 +49,18 @@ func (s Snapshot) Subject() (group.Live, bool) {
 	return s.Groups[i], true
 }
 
-// OwnSizes are the subject's sizes without the extra nodes of an update.
-func (s Snapshot) OwnSizes() group.Sizes {
+// Sizes are the subject's, without the extra nodes of the update that is under way.
+func (s Snapshot) Sizes() group.Sizes {
 	if op := s.State.Update(); op.KeepsEdits() {
 		return op.Sizes
 	}
 	live, _ := s.Subject()
 	return live.ASG.Sizes
+}
+
+// OwnSizes are those that the subject would have with no entry in force, and with nothing that an update has added.
+func (s Snapshot) OwnSizes() group.Sizes {
+	return sizing.New(&s.State, s.State.Update()).Own(s.Sizes())
 }
 
 // DrainVia names the drain function that reaches the cluster, or is "" for the stack's own.
@@ -169,7 +174,7 @@ func (d *decider) catchUp(s Snapshot) decision.Result {
 	if d.state.Writes.Unseen(s.Now, s.Outcome, s.Groups) {
 		return decision.Wait(machine.WaitForEKS, pause, "the Auto Scaling group does not show our last call yet")
 	}
-	if s.Event.Unseen(s.Now, s.Settings) || d.state.Edits.Outdates(s.Settings) {
+	if s.Event.Unseen(s.Now, s.Settings) || d.state.Ledger.Outdates(s.Settings) {
 		return decision.Wait(machine.WaitForEdits, pause, "Parameter Store does not show the last edit yet")
 	}
 	var wait decision.Result
@@ -206,7 +211,7 @@ func (d *decider) watchAlarms(s Snapshot) {
 	d.in.Settings = bake.Settings(d.in.About(live), &d.state.History.Baking)
 }
 
-func (d *decider) sizer() sizing.Sizer         { return sizing.Sizer{Edits: &d.state.Edits} }
+func (d *decider) sizer() sizing.Sizer         { return sizing.New(&d.state, d.state.Update()) }
 func (d *decider) remover() removal.Remover    { return removal.Remover{Removal: &d.state.Removal} }
 func (d *decider) restorer() leftover.Restorer { return leftover.Restorer{Leftover: &d.state.Leftover} }
 

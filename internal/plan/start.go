@@ -15,7 +15,7 @@ import (
 	"github.com/nodetend/nodetend/internal/plan/rollout/gate"
 	"github.com/nodetend/nodetend/internal/plan/rollout/pace"
 	"github.com/nodetend/nodetend/internal/plan/rollout/target"
-	"github.com/nodetend/nodetend/internal/plan/sizing/schedule"
+	"github.com/nodetend/nodetend/internal/plan/sizing"
 	"github.com/nodetend/nodetend/internal/state"
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
@@ -53,7 +53,7 @@ func (d *decider) findWork() decision.Result {
 
 // leaveAlone is for a group that is not enrolled. If that is because its schedule was deleted, the entry in force is still ended.
 func (d *decider) leaveAlone() decision.Result {
-	d.in.Settings = d.sizer().ForEnd(d.in.Settings)
+	d.in.Settings = sizing.ForEnd(&d.state, d.in.Settings)
 	if !d.in.Settings.Enroll {
 		return d.hold(d.in.Settings.Stopped())
 	} else if status := d.in.Group.Status; !status.Idle() {
@@ -69,7 +69,7 @@ func (d *decider) leaveAlone() decision.Result {
 // hold is the result for a group on which nothing may start. Its edits are told that they wait.
 func (d *decider) hold(why string) decision.Result {
 	if d.in.ASG.Name != "" {
-		if wait := d.sizer().FollowSchedule(d.in, d.state.Leftover.OwnMax(d.in.ASG)); wait.HasStep() {
+		if wait := d.sizer().FollowEntries(d.in); wait.HasStep() {
 			return wait
 		}
 	}
@@ -84,10 +84,6 @@ func (d *decider) hold(why string) decision.Result {
 // startWork looks for something new to do in an idle group. Sizes come before releases.
 func (d *decider) startWork() decision.Result {
 	bake.CheckSuspect(d.in, &d.state.History.Baking)
-	asked := schedule.Entries{Schedule: &d.state.Edits.Schedule}.StandIn(d.in.Settings.Values)
-	if result := d.restorer().Restore(d.in, asked.Max); result.HasStep() {
-		return result
-	}
 	sizes := d.resize()
 	if sizes.HasStep() {
 		return sizes
@@ -106,7 +102,10 @@ func (d *decider) startWork() decision.Result {
 
 // resize applies the sizes that are asked for. With no step, the result may say why not.
 func (d *decider) resize() decision.Result {
-	request, result := d.sizer().Request(d.in, d.state.Leftover.OwnMax(d.in.ASG))
+	if result := d.restorer().Restore(d.in); result.HasStep() {
+		return result
+	}
+	request, result := d.sizer().Request(d.in)
 	switch {
 	case request == nil:
 		return result

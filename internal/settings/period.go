@@ -1,10 +1,12 @@
 package settings
 
 import (
+	"fmt"
 	"slices"
 	"time"
 
 	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 // Schedules are the settings that have entries. The later one wins.
@@ -22,6 +24,10 @@ type Period struct {
 // ID is the same however the entry is spelt, and wherever it stands in its setting.
 func (p Period) ID() string {
 	return group.ShortHash(p.Setting, p.From.Unix(), p.Until.Unix(), p.Sizes)
+}
+
+func (p Period) String() string {
+	return fmt.Sprintf("the %s entry %s", p.Setting, phrase.Quote(p.Entry))
 }
 
 // Periods has, for each of a setting's entries, the period that is in force or else the next, if there is one.

@@ -153,12 +153,6 @@ func ParseUntil(text string, now time.Time) (time.Time, error) {
 	return parseMoment(match[1], zone, true)
 }
 
-// ParseEnd is ParseUntil without the reason.
-func ParseEnd(text string, now time.Time) (time.Time, bool) {
-	at, err := ParseUntil(text, now)
-	return at, err == nil
-}
-
 // parseMoment reads a date or a time. As the end of a range, a date includes its whole day.
 func parseMoment(text string, zone *time.Location, end bool) (time.Time, error) {
 	usual := strings.ReplaceAll(strings.ToUpper(text), " ", "T")

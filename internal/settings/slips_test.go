@@ -87,7 +87,7 @@ func TestEveryTimeZoneIsFoundInAnyLetterCase(t *testing.T) {
 	}
 	defer func() { _ = zones.Close() }()
 	for _, file := range zones.File {
-		refused := slices.Contains([]string{"EST", "MST", "GMT", "Greenwich"}, file.Name)
+		refused := slices.Contains([]string{"EST", "MST"}, file.Name)
 		for _, typed := range []string{strings.ToLower(file.Name), strings.ToUpper(file.Name)} {
 			zone, err := findZone(typed)
 			if (err != nil) != refused {

@@ -24,10 +24,8 @@ var (
 // fixedZones are zones of one offset, whose names people use all year for clocks that change. Each has the zones to use instead.
 // CET, EET, MET and WET do follow daylight saving, and Hawaii has none, so those and HST mean what people think.
 var fixedZones = map[string]string{
-	"EST":       "America/New_York, or America/Panama for UTC-5 all year",
-	"MST":       "America/Denver, or America/Phoenix for UTC-7 all year",
-	"GMT":       "Europe/London, or UTC for the same time all year",
-	"GREENWICH": "Europe/London, or UTC for the same time all year",
+	"EST": "America/New_York, or America/Panama for UTC-5 all year",
+	"MST": "America/Denver, or America/Phoenix for UTC-7 all year",
 }
 
 // abbreviations are no zones at all. Each row has the zones that people mean by them.

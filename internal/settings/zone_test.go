@@ -11,7 +11,7 @@ import (
 func TestAMisleadingZoneIsRefusedEverywhereWithTheOneToUse(t *testing.T) {
 	for zone, want := range map[string]string{
 		"EST": "ignores daylight saving; expected America/New_York", "mst": "ignores daylight saving; expected America/Denver",
-		"GMT": "ignores daylight saving; expected Europe/London", "EDT": "expected America/New_York", "pst": "expected America/Los_Angeles",
+		"EDT": "expected America/New_York", "pst": "expected America/Los_Angeles",
 		"CST": "America/Chicago", "IST": "Asia/Kolkata, Europe/Dublin", "BST": "Europe/London", "CEST": "Europe/Berlin",
 		"localtime": "there is no time zone", "posix/EST": "there is no time zone",
 	} {

@@ -14,13 +14,23 @@ import (
 var (
 	//go:embed testdata/format2.json
 	stateOfFormat2 string
+	//go:embed testdata/format3.json
+	stateOfFormat3 string
 	//go:embed testdata/details2.json
 	detailsOfFormat2 string
 )
 
 func TestFormat2IsWrittenAsItWasRead(t *testing.T) {
-	s := open(t, itemsOf(t, stateOfFormat2, Format))
-	survives(t, stateOfFormat2, s.Changes(State{}))
+	items := itemsOf(t, stateOfFormat2, func(name string) int { return min(Format(name), 2) })
+	s := open(t, items)
+	written := s.Changes(State{})
+	written["edits"] = items["edits"].Body // It has a later format.
+	survives(t, stateOfFormat2, written)
+}
+
+func TestFormat3IsWrittenAsItWasRead(t *testing.T) {
+	s := open(t, itemsOf(t, stateOfFormat3, Format))
+	survives(t, stateOfFormat3, s.Changes(State{}))
 }
 
 func TestEachStrategysDetailIsWrittenAsItWasRead(t *testing.T) {

@@ -177,7 +177,7 @@ func open(t *testing.T, items map[string]Item) State {
 func TestFormat1OpensAndIsReplacedWholeByTheNextWrite(t *testing.T) {
 	items := itemsOf(t, stateOfFormat1, func(string) int { return 1 })
 	old := open(t, items)
-	if old.Edits.Max.Waiting != "3@1772442060000" || old.History.TriesAt("goal").Failed != 5 || old.Leftover.Max.Before != 9 ||
+	if old.Ledger.Max.Waiting != "3@1772442060000" || old.History.TriesAt("goal").Failed != 5 || old.Leftover.Max.Before != 9 ||
 		old.Replacement() != "web" || !old.Removal.Cordoned || old.Baseline.Current().Release != "1.33.8-20260304" {
 		t.Errorf("the state is %+v", old)
 	}

@@ -1,6 +1,7 @@
 package state
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/nodetend/nodetend/internal/model/group"
@@ -13,15 +14,19 @@ type Leftover struct {
 	Unavailable *LeftoverUnavailable `json:"unavailable,omitempty"`
 }
 
-// OwnMax is the group's max without a surge that is still in it.
-func (s *Leftover) OwnMax(asg group.ASG) int {
-	if s.Max != nil && s.Max.Raised == asg.Sizes.Max {
-		return s.Max.Before
+// Without returns a group's sizes without what updates have left in them. An autoscaler keeps what it has added since.
+func (s *Leftover) Without(sizes group.Sizes) group.Sizes {
+	if s.Max != nil && s.Max.Raised == sizes.Max {
+		sizes.Max = s.Max.Before
 	}
-	return asg.Sizes.Max
+	if left := s.Nodes; left != nil {
+		added := max(0, sizes.Desired-cmp.Or(left.Desired, sizes.Desired))
+		sizes.Desired = min(sizes.Desired, left.Wanted+added)
+	}
+	return sizes
 }
 
-// LeftoverMax is a surge that is still in max. It is not drift.
+// LeftoverMax is a max that is still above the group's own, after an update or an entry. It is not drift.
 type LeftoverMax struct {
 	ASG    string `json:"asg"`
 	Before int    `json:"before"`
@@ -29,6 +34,9 @@ type LeftoverMax struct {
 	// Max goes back once desired is at most Fits. Nil leaves it raised.
 	Fits    *int      `json:"fits,omitempty"`
 	RetryAt time.Time `json:"retryAt,omitzero"`
+	// Follows is set after an entry. Max then comes down with desired, and Lowering is where the last call takes it.
+	Follows  bool `json:"follows,omitempty"`
+	Lowering int  `json:"lowering,omitempty"`
 }
 
 // LeftoverNodes are extra nodes that could not be removed. Another update would add its own on top of them.

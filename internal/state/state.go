@@ -20,7 +20,7 @@ type State struct {
 	Notified notice.Outbox
 	Subject  Subject
 
-	Edits Edits
+	Ledger Ledger
 	// Operation is the one that is running. Parked is one that waits for a gate or for another try at its undo.
 	Operation, Parked *Operation
 	Removal           Removal
@@ -38,7 +38,7 @@ type State struct {
 func (s *State) items() map[string]any {
 	return map[string]any{
 		"baseline": &s.Baseline, "updates": &s.Updates, "notified": &s.Notified, "subject": &s.Subject,
-		"edits": &s.Edits, "operation": &s.Operation, "parked": &s.Parked, "removal": &s.Removal, "call": &s.Call,
+		"edits": &s.Ledger, "operation": &s.Operation, "parked": &s.Parked, "removal": &s.Removal, "call": &s.Call,
 		"writes": &s.Writes, "changes": &s.History, "check": &s.Check, "leftover": &s.Leftover,
 	}
 }
@@ -47,6 +47,8 @@ func (s *State) items() map[string]any {
 func Format(name string) int {
 	if slices.Contains([]string{"baseline", "updates", "notified", "subject"}, name) {
 		return 1
+	} else if name == "edits" {
+		return 3
 	}
 	return 2
 }
@@ -68,6 +70,8 @@ func Open(ref group.Ref, items map[string]Item) (State, error) {
 		item, into := items[name], fields[name]
 		if oldField, was := oldFields[name]; was && item.Format == 1 {
 			into, upgraded = oldField, true
+		} else if name == "edits" && item.Format == 2 {
+			into = &ledgerOfFormat2{&s.Ledger}
 		}
 		if item.Format > Format(name) {
 			failure = fmt.Errorf("the item %v/%s has format %d, and this release of nodetend reads up to %d", ref, name, item.Format, Format(name))
@@ -108,7 +112,13 @@ func SubjectOf(nodegroup group.Nodegroup) Subject {
 
 // Working reports whether something has been started and not finished.
 func (s *State) Working() bool {
-	return s.Edits.Sending != nil || s.Operation != nil || s.Parked != nil || s.Removal.Unfinished() || s.Leftover.Unavailable != nil
+	return s.Ledger.Sending != nil || s.Operation != nil || s.Parked != nil || s.Removal.Unfinished() || s.Leftover.Unavailable != nil
+}
+
+// EndsAnEntry reports whether an entry is in force, or anything of one has yet to be undone.
+func (s *State) EndsAnEntry() bool {
+	maxIsRaised := s.Leftover.Max != nil && s.Leftover.Max.Follows
+	return s.Ledger.Scheduled() || maxIsRaised
 }
 
 // Update is the change of nodes that is under way, parked or not, or nil.

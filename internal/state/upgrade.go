@@ -40,7 +40,7 @@ func (s *State) upgrade(ref group.Ref, old v1.State) {
 			Change: change.Change{Kind: change.ScaleIn}, Ours: true, Began: r.Began, Phase: Draining, Since: r.Began,
 		}
 		s.Operation.Store(&ScaleIn{})
-		if s.Edits.Sending != nil {
+		if s.Ledger.Sending != nil {
 			s.Operation.Phase = Removing
 		}
 	}
@@ -66,7 +66,7 @@ func (s *State) upgradeEdits(old v1.State) {
 		}
 	}
 	e := old.Edits
-	s.Edits = Edits{
+	s.Ledger = Ledger{
 		SizeRecords: SizeRecords{Min: field(e.Min), Desired: field(e.Desired), Max: field(e.Max)},
 		RetryAt:     e.RetryAt, Awaited: (*Awaited)(e.Awaited),
 	}
@@ -77,7 +77,7 @@ func (s *State) upgradeEdits(old v1.State) {
 	for name, value := range e.Sending.Edits {
 		request.Edits[settings.Name(name)] = SizeValue(value)
 	}
-	s.Edits.Sending = &Sending{
+	s.Ledger.Sending = &Sending{
 		SizeCall: request, Update: RunningUpdate{ID: e.Sending.ID, EndSeen: e.Sending.EndSeen},
 		Drained: old.Removal.For == string(ForCut) && old.Removal.Drains, Lagging: e.Sending.Lagging,
 	}

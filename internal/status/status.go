@@ -13,6 +13,7 @@ import (
 	"github.com/nodetend/nodetend/internal/model/release"
 	"github.com/nodetend/nodetend/internal/plan"
 	"github.com/nodetend/nodetend/internal/plan/decision"
+	"github.com/nodetend/nodetend/internal/plan/sizing"
 	"github.com/nodetend/nodetend/internal/settings"
 	"github.com/nodetend/nodetend/internal/status/phase"
 	"github.com/nodetend/nodetend/internal/text/phrase"
@@ -90,7 +91,7 @@ func Of(s plan.Snapshot, action plan.Action) Group {
 	}
 	g := Group{
 		Group: s.Ref, Reason: phrase.Sentence(action.Reason), Outlook: action.Pending, Follows: s.Settings.Release,
-		asAsked: action.AsAsked, Asked: entriesAfter(action).StandIn(s.Settings.Values),
+		asAsked: action.AsAsked, Asked: sizing.New(&action.State, nil).Asked(s.Settings.Values),
 	}
 	for _, rejection := range s.Settings.Rejections {
 		g.Rejected = append(g.Rejected, rejection.Error())
@@ -160,7 +161,7 @@ func (g *Group) state(s settings.Settings, action plan.Action) string {
 		return Starting
 	case s.UpdatesPaused:
 		return Paused
-	case action.Step.Waits(), action.Pending.Hold != "", action.State.Edits.Waiting():
+	case action.Step.Waits(), action.Pending.Hold != "", action.State.Ledger.Waiting():
 		return Waiting
 	}
 	return Idle

@@ -90,15 +90,15 @@ func partial(p state.Partial) func(*world) {
 
 func settled(name settings.Name, number int) func(*world) {
 	return func(w *world) {
-		w.State.Edits.Field(name).Settled = state.SizeValue{Edit: w.Settings.Source(name).Edit(), Number: number}
+		w.State.Ledger.Field(name).Settled = state.SizeValue{Edit: w.Settings.Source(name).Edit(), Number: number}
 	}
 }
 
 func givenUp(to int) func(*world) {
 	return func(w *world) {
 		settled(settings.Desired, to)(w)
-		cuts := map[settings.Name]state.Cut{settings.Desired: {SizeValue: w.State.Edits.Desired.Settled}}
-		w.State.Edits.GivenUp = &state.GivenUp{Cuts: cuts, From: 5, At: now}
+		cuts := map[settings.Name]state.SizeValue{settings.Desired: w.State.Ledger.Desired.Settled}
+		w.State.Ledger.GivenUp = &state.GivenUp{Cuts: cuts, From: 5, At: now}
 	}
 }
 

@@ -1,4 +1,4 @@
-about: A first max that would take the autoscaler's nodes is not applied by the end of an entry either.
+about: A first max that would take the autoscaler's nodes takes none at the end of an entry either.
 run: 40m
 groups: {prod/api: {size: 2/6/20}, prod/web: {size: 2/6/20}}
 steps:
@@ -9,4 +9,4 @@ steps:
   - {at: 20m, put: {/nodetend/prod/web/max: 8}}
 expect:
   prod/api: {size: 2/14/20, lowest: 6, notices: [Edit Skipped]}
-  prod/web: {size: 2/14/20, lowest: 6, notices: [Edit Skipped]}
+  prod/web: {size: 2/14/14, lowest: 6, notice-text: [{code: max-follows}]}

@@ -7,4 +7,4 @@ expect:
   dev/web:
     size: 2/5/10
     writes: 4
-    notice-text: [{code: scaled, contains: 0/0/1 to 3/3/3}, {code: scaled, contains: 3/3/3 to 0/1/1}]
+    notice-text: [{code: scaled, contains: 0/0/1 to 3/3/3}, {code: scaled, contains: 3/3/3 to 0/0/1}]

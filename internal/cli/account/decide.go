@@ -58,33 +58,13 @@ func Decide(ctx context.Context, view *observe.View, s plan.Snapshot, inspect In
 	return d, nil
 }
 
-// Resize is the size call that a group is to get next, once no pause, drain or update is in its way. It is nil if there is none.
-func Resize(ctx context.Context, view *observe.View, s plan.Snapshot) (*state.SizeCall, error) {
-	s, found := idle(s)
-	if !found {
-		return nil, nil
-	}
-	s.Settings.Paused, s.Settings.DryRun, s.Settings.Drain = false, false, false
-	s.State.Edits.Sending, s.State.Edits.Schedule.Drain = nil, false
-	d, err := Decide(ctx, view, s, nil)
-	return d.State.Edits.Sending.Asked(), err
-}
-
 // DecideAfterWork is the decision about a group once its sizes have been seen to, and any running work has ended.
 func DecideAfterWork(ctx context.Context, view *observe.View, s plan.Snapshot) (Decision, error) {
-	history := s.State.History
-	s, _ = idle(s)
-	s.Settings.Min, s.Settings.Desired, s.Settings.Max, s.Settings.Schedule, s.Settings.Override = nil, nil, nil, nil, nil
-	s.State.Edits, s.State.History = state.Edits{}, history
-	return Decide(ctx, view, s, nil)
-}
-
-// idle is the snapshot of the group with no work under way. It reports whether there is such a group.
-func idle(s plan.Snapshot) (plan.Snapshot, bool) {
-	live, found := s.Subject()
-	if found {
-		live.ASG.Sizes, live.Nodegroup.Status = s.OwnSizes(), group.Active
-		s.Groups, s.State = []group.Live{live}, state.State{Edits: s.State.Clone().Edits, Baseline: s.State.Baseline, Updates: s.State.Updates}
+	if live, found := s.Subject(); found {
+		live.ASG.Sizes, live.Nodegroup.Status = s.Sizes(), group.Active
+		s.Groups = []group.Live{live}
 	}
-	return s, found
+	s.Settings.Min, s.Settings.Desired, s.Settings.Max, s.Settings.Schedule, s.Settings.Override = nil, nil, nil, nil, nil
+	s.State = state.State{Baseline: s.State.Baseline, Updates: s.State.Updates, History: s.State.History}
+	return Decide(ctx, view, s, nil)
 }

@@ -113,7 +113,7 @@ func atWork(f facts, drainIsOn bool) []Task {
 			tasks = append(tasks, task(status, "the state of %v can't be read, so it may be draining", ref))
 		case drains(record), drainIsOn && record.State.Working():
 			tasks = append(tasks, task(status, "work on %v is under way, and needs the cluster until it ends", ref))
-		case drainIsOn && record.State.Edits.Waiting():
+		case drainIsOn && record.State.Ledger.Waiting():
 			tasks = append(tasks, task(status, "a size of %v is waiting, and would be applied with no drain", ref))
 		}
 	}

@@ -76,7 +76,7 @@ func obstacle(s plan.Snapshot, live group.Live, follower string) string {
 		return "dry-run is on"
 	case s.Settings.Freezes.Thaws(s.Now).After(s.Now):
 		return "a freeze is on"
-	case s.State.Edits.Schedule.Active() || s.Settings.NextBoundary(s.Now).After(s.Now):
+	case s.State.EndsAnEntry() || s.Settings.NextBoundary(s.Now).After(s.Now):
 		return "a schedule would change its sizes meanwhile; set its schedule to none"
 	// Writing such a pin again at the end would count as a new request.
 	case s.Settings.Owns(settings.Release) && pin != settings.ReleaseOff && pin != settings.ReleaseLatest && pin != g.Release:

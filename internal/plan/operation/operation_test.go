@@ -90,7 +90,7 @@ func contextIn(phase state.Phase, assignments ...string) Context {
 	r.Leftover = leftover.Restorer{Leftover: &state.Leftover{}}
 	return Context{
 		Request: r, Op: New(in, c, phase, &scripted{}),
-		Edits: sizing.Sizer{Edits: &state.Edits{}}, Removal: removal.Remover{Removal: &state.Removal{}},
+		Edits: sizing.New(&state.State{}, nil), Removal: removal.Remover{Removal: &state.Removal{}},
 	}
 }
 

@@ -21,7 +21,12 @@ func (c Context) serveEdits(strategy Strategy) decision.Result {
 	if (c.Op.Phase == state.Updating || c.Op.Phase == state.Shrunk) && c.Group.Status == group.Active {
 		return decision.Result{}
 	}
-	if c.followSchedule(strategy).HasStep() || c.Edits.Pending(c.Input) == "" {
+	// Entries are shown the group without the operation's extra nodes. Counting those takes reads, which other groups are spared.
+	plain := c.Input
+	if c.Edits.HasEntries(c.Settings) {
+		plain.ASG.Sizes = strategy.Capacity(c).Sizes
+	}
+	if c.Edits.FollowEntries(plain).HasStep() || c.Edits.Pending(plain) == "" {
 		return decision.Result{}
 	}
 	capacity := strategy.Capacity(c)
@@ -38,19 +43,9 @@ func (c Context) serveEdits(strategy Strategy) decision.Result {
 		}
 	}
 	if why := busyWith(c.Op); why != "" {
-		c.Edits.Defer(c.Input, cmp.Or(c.Settings.Stopped(), why))
+		c.Edits.Defer(plain, cmp.Or(c.Settings.Stopped(), why))
 	}
 	return decision.Result{}
-}
-
-// followSchedule shows the schedule the group without the operation's extra nodes.
-func (c Context) followSchedule(strategy Strategy) decision.Result {
-	if !c.Edits.Scheduled(c.Settings) {
-		return decision.Result{}
-	}
-	in := c.Input
-	in.ASG.Sizes = strategy.Capacity(c).Sizes
-	return c.Edits.FollowSchedule(in, c.Leftover.OwnMax(in.ASG))
 }
 
 // raised are the group's sizes once it has what is asked, with the operation's extra nodes on top.
@@ -91,9 +86,9 @@ func (c Context) raised(strategy Strategy, written group.Sizes) {
 	if request.Resize.Max == nil {
 		sizes.Max = c.Op.Sizes.Max // An autoscaler may be using the max of the extra nodes, which is not the group's to keep.
 	}
+	c.Edits.Applied(c.Input, request, "withExtra", written != request.After())
 	c.Op.Raising, c.Op.Sizes = nil, sizes
 	strategy.Raised(c, request, written)
-	c.Edits.Applied(c.Input, request, "withExtra", written != request.After())
 }
 
 // NoExtraNodes is for a Strategy that adds no nodes, and so has nothing to keep count of.

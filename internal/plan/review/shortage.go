@@ -18,7 +18,7 @@ func (g Group) Shortage(since time.Time) *condition.Condition {
 	}
 	belowMin := serving < asg.Sizes.Min
 	// Only an override wins over the entry in force.
-	short := condition.NodesLacking.With("belowMin", belowMin, "scheduled", belowMin && g.Before.Edits.Schedule.Min != nil)
+	short := condition.NodesLacking.With("belowMin", belowMin, "scheduled", belowMin && g.Before.Ledger.Written.Wrote.Min != nil)
 	if !g.Settings.Enroll || serving == 0 {
 		short = condition.LaunchesFailing.With("asg", shellWord(asg.Name))
 	}

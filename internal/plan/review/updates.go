@@ -28,7 +28,7 @@ func (g Group) held(set *condition.Set) {
 	}
 	set.Show(why)
 	left := g.After.Leftover.Nodes
-	if why.Severity(g.Now) == "" && left != nil && g.Settings.Drain && g.After.Edits.Surplus == nil && g.Resting {
+	if why.Severity(g.Now) == "" && left != nil && g.Settings.Drain && !g.After.Ledger.GivenUp.Retried() && g.Resting {
 		set.Show(condition.ExtraNodesLeft.With("wanted", left.Wanted))
 	}
 }
@@ -63,7 +63,7 @@ func (g Group) othersFailure() *condition.Condition {
 func (g Group) unwantedNodes(set *condition.Set) {
 	running := g.Live.Nodegroup.Release
 	switch {
-	case g.Pending.Ready(), g.Live.Nodegroup.Status == group.Updating && g.Before.Edits.Sending == nil:
+	case g.Pending.Ready(), g.Live.Nodegroup.Status == group.Updating && g.Before.Ledger.Sending == nil:
 	case g.Settings.Denies(running):
 		set.Show(condition.RunsDenied.With("to", running).And(g.nextStep(running)...))
 	case g.After.History.Partial.In(g.Live.ASG):

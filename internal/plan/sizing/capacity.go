@@ -39,6 +39,9 @@ func (s Sizer) CheckCapacity(in decision.Input) {
 // LookAgain lists the moments at which time alone changes what becomes of the edits.
 func (s Sizer) LookAgain() []time.Time {
 	moments := []time.Time{s.RetryAt}
+	if s.GivenUp != nil {
+		moments = append(moments, s.GivenUp.RetryAt)
+	}
 	if s.Awaited != nil {
 		moments = append(moments, s.Awaited.Since.Add(nodesDue))
 	}

@@ -32,7 +32,7 @@ func choose(live group.Sizes, pending edits) (edits, group.Resize, error) {
 		choices = append(choices, fresh)
 	}
 	// A start or an end does not wait for someone's half of a change.
-	if scheduled := pending.where(func(e edit) bool { return e.scheduled }); len(scheduled) > 0 {
+	if scheduled := pending.where(edit.scheduled); len(scheduled) > 0 {
 		choices = append(choices, scheduled)
 	}
 	for _, choice := range choices {

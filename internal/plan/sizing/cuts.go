@@ -37,9 +37,11 @@ func unsafeCut(in decision.Input, e edit, nodes int) *condition.Condition {
 	removes := e.name != settings.Min && e.Number < nodes
 	exact := e.name == settings.Desired && in.Settings.Exact
 	switch live, previous := in.ASG.Sizes, e.field.Settled.Number; {
+	case e.field.Waiting != e.Edit:
+		return nil // An entry needs no such right, and a retry's edit has had it.
 	case e.Number < e.live(live) && e.olderThanTable(in):
 		return condition.EditBeforeInstall.With("sizes", live)
-	case !removes || exact || e.scheduled || e.takesBack:
+	case !removes || exact:
 		return nil
 	case e.first():
 		return takesAutoscaled(in, e)

@@ -11,14 +11,10 @@ import (
 )
 
 // drift compares the settled bounds with the live ones. Desired is the autoscaler's.
-func (s Sizer) drift(in decision.Input, ownMax int) (*state.SizeCall, decision.Result) {
+func (s Sizer) drift(in decision.Input) (*state.SizeCall, decision.Result) {
 	live := in.ASG.Sizes
-	drifted := s.written(in).where(func(e edit) bool {
-		if e.name == settings.Desired || !e.settled() {
-			return false
-		}
-		onlySurge := e.name == settings.Max && e.Number == ownMax
-		agrees := e.Number == e.live(live) || onlySurge
+	drifted := s.settledBounds(in).where(func(e edit) bool {
+		agrees := e.Number == e.live(live) || e.Number == e.live(s.plain(live))
 		e.field.InForce = e.field.InForce || agrees
 		return !agrees
 	})
@@ -33,7 +29,7 @@ func (s Sizer) drift(in decision.Input, ownMax int) (*state.SizeCall, decision.R
 	call, whyNot := revert(in, drifted)
 	stays := whyNot != "" || in.Now.Before(s.RetryAt)
 	for _, e := range drifted {
-		in.Found(driftOf(e, live, stays).And("why", whyNot))
+		in.Found(driftOf(in, e, stays).And("why", whyNot))
 	}
 	if stays {
 		return nil, decision.Idle("The group is %v, which has drifted from %v.", live, drifted)
@@ -41,13 +37,17 @@ func (s Sizer) drift(in decision.Input, ownMax int) (*state.SizeCall, decision.R
 	return newRequest(drifted, call, live), decision.Result{}
 }
 
-func driftOf(e edit, live group.Sizes, stays bool) *condition.Condition {
+func driftOf(in decision.Input, e edit, stays bool) *condition.Condition {
 	kind := condition.SizeReverted
 	if stays {
 		kind = condition.SizeDrifted
 	}
-	return kind.With("size", e.name, "is", e.live(live), "want", e.Number, "source", e.source, "id", e.Edit,
-		"scheduled", e.scheduled, "ownParameter", !e.scheduled)
+	source := in.Settings.Source(e.name).Name
+	if e.period != nil {
+		source = e.period.String()
+	}
+	return kind.With("size", e.name, "is", e.live(in.ASG.Sizes), "want", e.Number, "source", source, "id", e.Edit,
+		"scheduled", e.scheduled(), "ownParameter", !e.scheduled())
 }
 
 // revert returns the call that undoes drift, or why none may be made.

@@ -9,7 +9,6 @@ import (
 	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/plan/decision"
-	"github.com/nodetend/nodetend/internal/plan/sizing/schedule"
 	"github.com/nodetend/nodetend/internal/settings"
 	"github.com/nodetend/nodetend/internal/state"
 )
@@ -21,36 +20,28 @@ const (
 	lapse = 15 * time.Minute
 )
 
-// Sizer decides about a group's size edits, and keeps what has become of them.
-type Sizer struct{ *state.Edits }
-
-func (s Sizer) entries() schedule.Entries { return schedule.Entries{Schedule: &s.Schedule} }
-
-// An edit is a size as its parameter now has it, or as the schedule asks for it.
+// An edit is one size that a parameter, an entry or a retry asks for.
 type edit struct {
 	state.SizeValue
-	name  settings.Name
-	at    time.Time
+	name settings.Name
+	at   time.Time
+	// field is the record of a parameter's edit. Any other has an empty one.
 	field *state.SizeRecord
-	// source names the parameter or the entry.
-	source string
-	// ends is set if the edit is scheduled, and takes back what an entry did.
-	scheduled, ends bool
-	// takesBack is set for the Surplus.
-	takesBack bool
+	// period is the entry that gives the size. There is none behind an end, or behind a bound that only moves to fit.
+	period *settings.Period
 }
+
+func (e edit) scheduled() bool { return e.Source() == state.ByEntry }
 
 func (e edit) String() string { return fmt.Sprintf("%s %d", e.name, e.Number) }
 
 // live is the size that the edit is about.
-func (e edit) live(sizes group.Sizes) int {
-	return map[settings.Name]int{settings.Min: sizes.Min, settings.Desired: sizes.Desired, settings.Max: sizes.Max}[e.name]
-}
+func (e edit) live(sizes group.Sizes) int { return sizeOf(sizes, e.name) }
 
 func (e edit) settled() bool { return e.field.Settled.Edit == e.Edit }
 
 func (e edit) olderThanTable(in decision.Input) bool {
-	return !e.scheduled && e.at.Before(in.Facts.TableCreated())
+	return e.Source() == state.ByParameter && e.at.Before(in.Facts.TableCreated())
 }
 
 type edits []edit
@@ -84,8 +75,25 @@ func (es edits) id() string {
 	return strings.Join(ids, " ")
 }
 
-// written returns the sizes that are asked for, whether or not they are settled.
-func (s Sizer) written(in decision.Input) edits { return s.parameters(in).under(s.intents()) }
+// under returns the edits with others in their place, in the order min, desired, max.
+func (es edits) under(others edits) (all edits) {
+	for _, name := range settings.Sizes {
+		if e, found := slices.Concat(others, es).named(name); found {
+			all = append(all, e)
+		}
+	}
+	return all
+}
+
+func (es edits) anyScheduled() bool { return slices.ContainsFunc(es, edit.scheduled) }
+
+// editsOf returns the edits of a stored call or scale-in.
+func editsOf(values map[settings.Name]state.SizeValue, at time.Time) (es edits) {
+	for name, value := range values {
+		es = append(es, edit{SizeValue: value, name: name, at: at, field: &state.SizeRecord{}})
+	}
+	return es.under(nil)
+}
 
 // parameters returns the sizes that have a readable parameter.
 func (s Sizer) parameters(in decision.Input) (es edits) {
@@ -98,21 +106,10 @@ func (s Sizer) parameters(in decision.Input) (es edits) {
 		// A stale read of an older value is no new edit.
 		if p, field := in.Settings.Source(name), s.Field(name); !p.Precedes(field.Settled.Edit) && !p.Precedes(field.Waiting) {
 			value := state.SizeValue{Edit: p.Edit(), Number: *numbers[i]}
-			es = append(es, edit{SizeValue: value, name: name, at: p.Modified, field: field, source: p.Name})
+			es = append(es, edit{SizeValue: value, name: name, at: p.Modified, field: field})
 		}
 	}
 	return es
-}
-
-// pending returns the edits that are still to be applied.
-func (s Sizer) pending(in decision.Input) edits {
-	return s.withSurplus(in, s.overridden(in, s.pendingParameters(in)))
-}
-
-// see notes a new edit, which need not wait for the next try at an earlier one.
-func (s Sizer) see(e edit) {
-	e.field.Wait(e.Edit)
-	s.RetryAt, s.Refusal = time.Time{}, ""
 }
 
 // pendingParameters settles the edits that were old when first seen, and a desired that has been held back too long.
@@ -130,7 +127,8 @@ func (s Sizer) pendingParameters(in decision.Input) edits {
 			}
 			return false
 		case e.field.Waiting != e.Edit:
-			s.see(e)
+			e.field.Wait(e.Edit)
+			s.RetryAt, s.Refusal = time.Time{}, "" // A new edit need not wait for the next try at an earlier one.
 		case e.name == settings.Desired && !e.field.HeldSince.IsZero() && in.Now.Sub(e.field.HeldSince) >= lapse:
 			e.field.Settle(e.SizeValue, false)
 			in.Tell(condition.EditLapsed.With("edit", e, "held", lapse, "how", again(in, e)))
@@ -142,17 +140,14 @@ func (s Sizer) pendingParameters(in decision.Input) edits {
 
 // again is how to write an edit so that it is applied whatever came before.
 func again(in decision.Input, e edit) string {
+	parameter := in.Settings.Source(e.name).Name
 	switch {
-	case e.takesBack:
+	case e.Source() != state.ByParameter:
 		return fmt.Sprintf("run nodetend retry %v", in.Ref)
-	case e.scheduled && (e.ends || e.name == settings.Desired):
-		return fmt.Sprintf("run nodetend scale %v --%s %d", in.Ref, e.name, e.Number)
-	case e.scheduled:
-		return fmt.Sprintf("run nodetend scale %v --%s %d with --for or --until", in.Ref, e.name, e.Number)
 	case e.name == settings.Desired:
-		return fmt.Sprintf("write =%d to %s", e.Number, e.source)
+		return fmt.Sprintf("write =%d to %s", e.Number, parameter)
 	case e.name == settings.Max && e.Number < in.ASG.Sizes.Desired:
-		return fmt.Sprintf("write =%d to desired, and %s again", e.Number, e.source)
+		return fmt.Sprintf("write =%d to desired, and %s again", e.Number, parameter)
 	}
-	return "write " + e.source + " again"
+	return "write " + parameter + " again"
 }

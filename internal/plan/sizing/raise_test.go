@@ -52,7 +52,7 @@ func TestRaiseTakesWhatLowersNothing(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			in := written(test.earlier, test.later)
-			s := Sizer{&state.Edits{}}
+			s := New(&state.State{}, nil)
 			if test.settled > 0 {
 				last := settings.Parameter{Version: 1, Modified: in.Now.Add(-time.Hour)}
 				s.Desired.Settled = state.SizeValue{Edit: last.Edit(), Number: test.settled}
@@ -72,10 +72,10 @@ func TestRaiseTakesWhatLowersNothing(t *testing.T) {
 
 func TestAServedRaiseIsNotAppliedAgainAndTheRestStillIs(t *testing.T) {
 	in := written("", "min=1 desired=8")
-	s := Sizer{&state.Edits{}}
+	s := New(&state.State{}, nil)
 	s.Applied(in, s.Raise(in, in.ASG.Sizes))
 	in.ASG.Sizes.Desired = 10
-	if request, _ := s.Request(in, in.ASG.Sizes.Max); request == nil || request.Resize.String() != "min 1" {
+	if request, _ := s.Request(in); request == nil || request.Resize.String() != "min 1" {
 		t.Errorf("the request is %+v; want only min 1", request)
 	}
 	decisiontest.Tells(t, in, condition.Scaled.With("before", "2/6/12", "after", "2/8/12"))
@@ -85,7 +85,7 @@ func TestARefusedRaiseIsTriedLaterUnlessItsValuesWereRefused(t *testing.T) {
 	kinds := map[machine.Result]*condition.Entry{machine.Refused: condition.EditRefused, machine.Invalid: condition.SizesRejected}
 	for result, kind := range kinds {
 		in := written("", "max=20")
-		s := Sizer{&state.Edits{}}
+		s := New(&state.State{}, nil)
 		s.Refused(in, s.Raise(in, in.ASG.Sizes), machine.Outcome{Result: result, Message: "over the quota"})
 		atOnce := s.Raise(in, in.ASG.Sizes)
 		in.Now = in.Now.Add(10 * time.Minute)

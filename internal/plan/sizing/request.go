@@ -25,19 +25,21 @@ func Removes(asg group.ASG, call group.Resize) bool {
 	return desired < asg.Sizes.Desired && desired < len(asg.Members())
 }
 
-// editsOf returns those of a request's edits that are still asked for.
-func (s Sizer) editsOf(in decision.Input, r *state.SizeCall) edits {
-	asked := func(e edit) bool { return r.Edits[e.name] == e.SizeValue }
-	return s.parameters(in).where(asked).under(s.intents().where(asked)).under(s.surplus().where(asked))
-}
-
 // Request decides which sizes an idle group is asked for now: by its edits or, failing that, by drift that is to be reverted.
-// If none, the result says why. ownMax is the group's max without a surge that an update has left, which is not drift.
-func (s Sizer) Request(in decision.Input, ownMax int) (*state.SizeCall, decision.Result) {
-	if wait := s.FollowSchedule(in, ownMax); wait.HasStep() {
+// If none, the result says why.
+func (s Sizer) Request(in decision.Input) (*state.SizeCall, decision.Result) {
+	s.startAfresh(in)
+	if wait := s.FollowEntries(in); wait.HasStep() {
 		return nil, wait
 	}
 	pending := s.pending(in)
+	high, asked := pending.named(settings.Max)
+	takesNodes := asked && high.scheduled() && high.period == nil && high.Number < in.ASG.Sizes.Desired
+	if takesNodes && in.Settings.Stopped() == "" && !in.Settings.DryRun {
+		s.letMaxFollow(in, high)
+		s.conclude(in.ASG.Sizes)
+		pending = s.pending(in)
+	}
 	if wait := in.AwaitQuiet(); wait.HasStep() && len(pending) > 0 {
 		return nil, wait
 	}
@@ -46,7 +48,7 @@ func (s Sizer) Request(in decision.Input, ownMax int) (*state.SizeCall, decision
 		return request, decision.Result{}
 	}
 	s.checkGivenUp(in)
-	revert, drifted := s.drift(in, ownMax)
+	revert, drifted := s.drift(in)
 	if revert != nil || drifted.HasStep() || held.Reason == "" {
 		return revert, drifted
 	}
@@ -59,7 +61,7 @@ func (s Sizer) requestEdits(in decision.Input, pending edits) (*state.SizeCall, 
 	}
 	pending = dropSuperseded(in, pending)
 	// Edits that are still held cut nothing. To judge them again could take an execution, and a long read, at every sweep.
-	if why := whyHeld(in, pending); why == nil || !in.Told.Knows(s.about(pending, why)) {
+	if why := whyHeld(in, pending); !s.confirmed && (why == nil || !in.Told.Knows(s.about(pending, why))) {
 		pending = dropUnsafeCuts(in, pending)
 	}
 	if len(pending) == 0 {
@@ -76,10 +78,8 @@ func (s Sizer) requestEdits(in decision.Input, pending edits) (*state.SizeCall, 
 	live := in.ASG.Sizes
 	chosen, call, _ := choose(live, pending)
 	if call.Over(live) == live {
-		for _, e := range chosen {
-			e.field.Settle(e.SizeValue, true)
-		}
-		in.Tell(s.about(chosen, condition.NoChangeNeeded.With("sizes", live)))
+		s.Applied(in, newRequest(chosen, call, live))
+		s.conclude(live)
 		return nil, decision.Result{}
 	}
 	if in.Now.Before(s.RetryAt) {
@@ -110,10 +110,12 @@ func whyHeld(in decision.Input, pending edits) *condition.Condition {
 	return nil
 }
 
-// cannotRemove says why some edits may remove no node, or "". An override that can't be read may be meant to keep them.
+// cannotRemove says why some edits may remove no node, or "". An entry that can't be read may be meant to keep them.
 func cannotRemove(in decision.Input, es edits) string {
-	if es.anyScheduled() && in.Settings.Unreadable(settings.Override) != "" {
-		return "the setting override can't be read"
+	for _, setting := range settings.Schedules {
+		if es.anyScheduled() && in.Settings.Unreadable(setting) != "" {
+			return "the setting " + string(setting) + " can't be read"
+		}
 	}
 	return in.Settings.CannotRemove()
 }
@@ -129,7 +131,7 @@ func (s Sizer) hold(in decision.Input, held edits, why *condition.Condition) dec
 // about gives a condition the arguments that name some edits, and the starts and ends of a schedule that are behind them.
 func (s Sizer) about(es edits, c *condition.Condition) *condition.Condition {
 	if es.anyScheduled() {
-		c = c.And("entries", s.Schedule.Cause)
+		c = c.And("entries", s.Cause)
 	}
 	return c.And("edit", es, "id", es.id())
 }
@@ -158,25 +160,5 @@ func (s Sizer) Defer(in decision.Input, why string) bool {
 	return true
 }
 
-// AbandonCuts settles those of a request's edits whose nodes could not be drained. The others still apply.
-func (s Sizer) AbandonCuts(in decision.Input, r *state.SizeCall, why error) {
-	cuts := s.cutsBelow(in, r, in.ASG.Sizes.Desired)
-	how := s.abandon(in, cuts, in.ASG.Sizes.Desired, why.Error())
-	in.Tell(condition.CutAbandoned.With("edit", cuts, "why", why, "how", how, "retries", s.GivenUp != nil))
-}
-
-func (s Sizer) cutsBelow(in decision.Input, r *state.SizeCall, nodes int) edits {
-	return s.editsOf(in, r).where(func(e edit) bool { return e.name != settings.Min && e.Number < nodes })
-}
-
-// abandon gives some cuts up, and says how to ask for them again.
-func (s Sizer) abandon(in decision.Input, cuts edits, kept int, why string) string {
-	how := again(in, cuts[0])
-	s.giveUp(in, cuts, kept, why)
-	return how
-}
-
 // BySchedule reports whether a request comes from a schedule.
-func (s Sizer) BySchedule(in decision.Input, r *state.SizeCall) bool {
-	return s.editsOf(in, r).anyScheduled()
-}
+func BySchedule(r *state.SizeCall) bool { return editsOf(r.Edits, time.Time{}).anyScheduled() }

@@ -2,6 +2,7 @@ package sizing
 
 import (
 	"fmt"
+	"maps"
 	"time"
 
 	"github.com/nodetend/nodetend/internal/condition"
@@ -29,7 +30,7 @@ func (s Sizer) Send(in decision.Input, r *state.SizeCall, drained bool) decision
 	if lagging := in.Group.LaggingDesired; r.Resize.Desired == nil && lagging < r.Before.Desired && !in.Group.SelfManaged {
 		s.Sending.Lagging = &lagging
 	}
-	return in.Act(state.ForEdits, machine.Scale, order, "%v takes the group from %v to %v", s.editsOf(in, r), r.Before, r.After())
+	return in.Act(state.ForEdits, machine.Scale, order, "%v takes the group from %v to %v", editsOf(r.Edits, in.Now), r.Before, r.After())
 }
 
 // Follow sees a size call to its end.
@@ -80,32 +81,25 @@ func (s Sizer) takeAnswer(in decision.Input) {
 func (s Sizer) applied(in decision.Input) {
 	r := &s.Sending.SizeCall
 	undrained := !s.Sending.Drained && r.After().Desired < r.Before.Desired && !in.Settings.Drain
-	how := []any{"drained", s.Sending.Drained, "undrained", undrained, "singles", s.Sending.Singles}
-	unmet := s.cutsBelow(in, r, r.After().Desired)
-	if s.Sending.Partly == "" || len(unmet) == 0 {
-		s.Applied(in, r, how...)
-		return
+	unmet := cutsBelow(in, r, r.After().Desired)
+	s.Applied(in, r, "drained", s.Sending.Drained, "undrained", undrained, "singles", s.Sending.Singles)
+	if len(unmet) > 0 {
+		s.giveUp(in, unmet, r.After().Desired, s.Sending.Partly, condition.CutPartlyMade)
 	}
-	rest := s.abandon(in, unmet, r.After().Desired, s.Sending.Partly)
-	s.Applied(in, r, how...)
-	for _, e := range unmet {
-		e.field.Settle(e.SizeValue, false)
-	}
-	in.Tell(condition.CutPartlyMade.With("edit", unmet, "why", s.Sending.Partly, "how", rest, "retries", s.GivenUp != nil))
 }
 
 // Applied settles a request's edits, and tells of them. how are further arguments of condition.Scaled.
 func (s Sizer) Applied(in decision.Input, r *state.SizeCall, how ...any) {
-	s.settle(r, true)
-	before, after, applied := r.Before, r.After(), s.editsOf(in, r)
-	if applied.anyScheduled() {
-		s.entries().Applied(before, after)
-	}
+	before, after, applied := r.Before, r.After(), editsOf(r.Edits, in.Now)
+	told := s.about(applied, condition.Scaled.With("before", before, "after", after).And(how...))
 	if after == before {
-		in.Tell(s.about(applied, condition.NoChangeNeeded.With("edit", r.Resize, "sizes", before)))
-		return
+		told = s.about(applied, condition.NoChangeNeeded.With("sizes", before))
 	}
-	in.Tell(s.about(applied, condition.Scaled.With("before", before, "after", after).And(how...)))
+	// Nobody waits for an answer to an entry that finds its sizes.
+	if after != before || len(applied.where(edit.scheduled)) < len(applied) {
+		in.Tell(told)
+	}
+	s.settle(r)
 	if after.Desired > before.Desired {
 		s.Awaited = &state.Awaited{Nodes: after.Desired, Since: in.Now}
 	}
@@ -119,7 +113,7 @@ func (s Sizer) Refused(in decision.Input, r *state.SizeCall, refusal machine.Out
 	id := group.ShortHash(r.Edits, refusal.Message)
 	if refusal.Result == machine.Invalid {
 		in.Tell(condition.SizesRejected.With("edit", r.Resize, "error", s.Refusal, "id", id))
-		s.settle(r, false)
+		s.passOver(r)
 		return
 	}
 	in.Tell(s.refusal(r.Resize).And("id", id))
@@ -130,16 +124,15 @@ func (s Sizer) refusal(edit fmt.Stringer) *condition.Condition {
 	return condition.EditRefused.With("edit", edit, "retry", s.RetryAt, "error", phrase.Sentence(s.Refusal))
 }
 
-func (s Sizer) settle(r *state.SizeCall, inForce bool) {
+// passOver settles the parameters' edits in a call that is not to be made again. An entry's are a state, and are asked for anew.
+func (s Sizer) passOver(r *state.SizeCall) {
 	for name, value := range r.Edits {
-		fields := &s.SizeRecords
-		if intent := s.Schedule.Intent(name); intent != nil && intent.ID == value.Edit {
-			fields = &s.ByClock
-		} else if s.Surplus != nil && s.Surplus.SizeValue == value {
-			s.Surplus.Field.Settle(value, inForce)
-			continue
+		if value.Source() == state.ByParameter {
+			s.Field(name).Settle(value, false)
 		}
-		fields.Field(name).Settle(value, inForce)
+	}
+	if s.GivenUp != nil && maps.Equal(s.GivenUp.Cuts, r.Edits) {
+		s.GivenUp = nil
 	}
 }
 
@@ -147,7 +140,7 @@ func (s Sizer) settle(r *state.SizeCall, inForce bool) {
 func (s Sizer) Abandon(answer decision.Answer) {
 	justTaken := answer.Caller == state.ForEdits && answer.Status == decision.Applied
 	if s.Sending != nil && (s.Sending.Update.ID != "" || justTaken) {
-		s.settle(&s.Sending.SizeCall, false)
+		s.passOver(&s.Sending.SizeCall)
 	}
 	s.Sending = nil
 }

@@ -58,7 +58,7 @@ type Progress struct {
 func Of(s plan.Snapshot, live group.Live, earlier Phase) Progress {
 	op := s.State.Operation
 	switch {
-	case s.State.Edits.Sending != nil:
+	case s.State.Ledger.Sending != nil:
 		return Progress{Phase: Resizing}
 	case op == nil && live.Nodegroup.Status == group.Updating:
 		return Update(nil, live, earlier)

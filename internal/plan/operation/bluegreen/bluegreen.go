@@ -175,6 +175,8 @@ func awaitDeletion(c operation.Context) (decision.Result, error) {
 	case c.Replacement.Nodegroup.Status == group.CreateFailed:
 		return decision.Result{}, state.Because(state.NodeCreationFailure, "EKS could not create %s", name)
 	default:
+		c.Leftover.MoveTo(c.Replacement.ASG.Name)
+		c.Edits.MoveTo(c.Replacement.Nodegroup.ARN)
 		c.On(c.Replacement).Conclude(fmt.Sprintf("The node group is now %s, at %v, and keeps its settings.", name, c.Replacement.ASG.Sizes))
 		return c.Enter(state.Done)
 	}

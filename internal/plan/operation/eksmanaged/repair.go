@@ -244,7 +244,7 @@ func (u *Update) noteLeftovers(c operation.Context, failed bool) string {
 
 	left := &state.LeftoverMax{ASG: c.ASG.Name, Before: c.Op.Sizes.Max, Raised: live.Max}
 	if earlier != nil && earlier.Raised == left.Before {
-		left.Before = earlier.Before
+		left.Before, left.Follows = earlier.Before, earlier.Follows && !failed
 	}
 	c.Leftover.Max = left
 	sentence := fmt.Sprintf("EKS left the group at %v; it was %v.", live, c.Op.Before.Sizes)

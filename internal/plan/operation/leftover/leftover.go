@@ -24,8 +24,7 @@ func (s Restorer) KeepNodes(in decision.Input, wanted int) {
 }
 
 // Restore looks at an idle group. It forgets what has gone or has been accepted, and takes the surge out of max if it can.
-// askedMax is the max that a parameter or an entry gives, if one does.
-func (s Restorer) Restore(in decision.Input, askedMax *int) decision.Result {
+func (s Restorer) Restore(in decision.Input) decision.Result {
 	live := in.ASG.Sizes
 	if n := s.Nodes; n != nil {
 		accepted := in.Settings.Source(settings.Desired).Modified.After(n.Since)
@@ -37,7 +36,10 @@ func (s Restorer) Restore(in decision.Input, askedMax *int) decision.Result {
 	if left == nil {
 		return decision.Result{}
 	}
-	if accepted := askedMax != nil && *askedMax == left.Raised; left.ASG != in.ASG.Name || live.Max != left.Raised || accepted {
+	if live.Max == left.Lowering {
+		left.Raised = left.Lowering
+	}
+	if left.ASG != in.ASG.Name || live.Max != left.Raised {
 		s.Max = nil
 		return decision.Result{}
 	}
@@ -45,13 +47,25 @@ func (s Restorer) Restore(in decision.Input, askedMax *int) decision.Result {
 		left.RetryAt = in.Now.Add(retryAfter)
 		in.Tell(condition.MaxNotRestored.With("is", left.Raised, "want", left.Before, "error", err, "every", retryAfter))
 	}
-	if left.Fits == nil || live.Desired > *left.Fits || in.Now.Before(left.RetryAt) ||
-		in.Settings.Stopped() != "" || in.Settings.DryRun || in.ASG.Operator != "" {
+	to := live
+	if fits := left.Fits != nil && live.Desired <= *left.Fits; fits || left.Follows {
+		to.Max = max(left.Before, live.Desired)
+	}
+	stopped := in.Settings.Stopped() != "" || in.Settings.DryRun || in.ASG.Operator != ""
+	if to == live || stopped || in.Now.Before(left.RetryAt) {
 		return decision.Result{}
 	}
-	live.Max = left.Before
-	return in.Resize(state.ForLeftover, machine.Repair, live, "an update left max at %d, and desired now fits under %d",
-		left.Raised, left.Before)
+	if to.Max > left.Before {
+		left.Lowering = to.Max
+	}
+	return in.Resize(state.ForLeftover, machine.Repair, to, "max was left at %d, and desired now fits under %d", left.Raised, to.Max)
+}
+
+// MoveTo hands a raised max on to the group that has replaced the one which had it.
+func (s Restorer) MoveTo(asg string) {
+	if s.Max != nil {
+		s.Max.ASG = asg
+	}
 }
 
 // LookAgain lists the moments at which a refused call is tried again.

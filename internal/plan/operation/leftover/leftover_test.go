@@ -25,7 +25,6 @@ func TestMaxGoesBackOnlyWhenThatRemovesNoNodeAndNobodyWantsIt(t *testing.T) {
 		"paused":              {desired: 4, most: 12, set: "paused=on", kept: true},
 		"dry run":             {desired: 4, most: 12, set: "dry-run=on", kept: true},
 		"someone moved max":   {desired: 4, most: 10},
-		"max was accepted":    {desired: 4, most: 12, set: "max=12"},
 		"another ASG":         {desired: 4, most: 12, edit: func(m *state.LeftoverMax) { m.ASG = "other" }},
 	} {
 		in := decisiontest.Input(&decisiontest.Facts{}, decisiontest.Sizes(1, test.desired, test.most), cmp.Or(test.set, "enroll=on"))
@@ -33,8 +32,8 @@ func TestMaxGoesBackOnlyWhenThatRemovesNoNodeAndNobodyWantsIt(t *testing.T) {
 		if test.edit != nil {
 			test.edit(s.Max)
 		}
-		result := (Restorer{&s}).Restore(in, in.Settings.Max)
-		kept := s.Max != nil && s.OwnMax(in.ASG) == 6
+		result := (Restorer{&s}).Restore(in)
+		kept := s.Max != nil && s.Without(in.ASG.Sizes).Max == 6
 		if (result.Order.Resize.String() == "max 6") != test.restores || kept != test.kept {
 			t.Errorf("%s: the call is %q, and %+v is left", name, result.Order.Resize, s.Max)
 		}
@@ -45,11 +44,11 @@ func TestARefusalIsToldOnceAndTriedAgainLater(t *testing.T) {
 	in := decisiontest.Input(&decisiontest.Facts{}, decisiontest.Sizes(1, 4, 12), "enroll=on")
 	s := state.Leftover{Max: &state.LeftoverMax{ASG: in.ASG.Name, Before: 6, Raised: 12, Fits: new(4)}}
 	for try := range 2 {
-		result := (Restorer{&s}).Restore(in, in.Settings.Max)
+		result := (Restorer{&s}).Restore(in)
 		if result.Step != machine.Repair {
 			t.Fatalf("try %d has the step %q", try, result.Step)
 		}
-		if in.Answer = decisiontest.Refused(result, "denied"); (Restorer{&s}).Restore(in, in.Settings.Max).HasStep() {
+		if in.Answer = decisiontest.Refused(result, "denied"); (Restorer{&s}).Restore(in).HasStep() {
 			t.Error("the call is made again at once")
 		}
 		in.Now, in.Answer = in.Now.Add(10*time.Minute), decision.Answer{}
@@ -72,7 +71,7 @@ func TestExtraNodesAreForgottenOnceTheyAreGoneOrAccepted(t *testing.T) {
 	} {
 		in := decisiontest.Input(&decisiontest.Facts{}, decisiontest.Sizes(test.least, test.desired, 9), test.set)
 		s := state.Leftover{Nodes: &state.LeftoverNodes{ASG: in.ASG.Name, Wanted: 3, Since: in.Now.Add(-test.age)}}
-		if (Restorer{&s}).Restore(in, in.Settings.Max); (s.Nodes != nil) != test.kept {
+		if (Restorer{&s}).Restore(in); (s.Nodes != nil) != test.kept {
 			t.Errorf("%s: %+v is left", name, s.Nodes)
 		}
 	}

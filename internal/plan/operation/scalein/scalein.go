@@ -61,13 +61,12 @@ func (s *ScaleIn) drain(c operation.Context) (decision.Result, error) {
 	if !c.Named || !c.Group.Status.Idle() {
 		return c.Enter(state.CleaningUp)
 	}
-	c.Settings = c.Edits.ForEnd(c.Settings)
 	// A stop lets the batch under way go on, but only for the edits that it began with.
 	stopped, edits := c.Settings.Stopped() != "" || c.Settings.DryRun, c.Edits.Pending(c.Input)
 	if stopped && edits == s.Edits {
 		c.Settings.Enroll, c.Settings.Paused, c.Settings.DryRun = true, false, false
 	}
-	request, result := c.Edits.Request(c.Input, c.Leftover.OwnMax(c.ASG))
+	request, result := c.Edits.Request(c.Input)
 	if result.HasStep() {
 		return result, nil
 	}
@@ -78,7 +77,7 @@ func (s *ScaleIn) drain(c operation.Context) (decision.Result, error) {
 
 	goal := goalOf(c.Request, request)
 	goal.Drain = goal.Drain || c.Removal.Drain != nil // A drain that has begun is seen through.
-	goal.LastNodes = goal.MayStrand && c.Edits.BySchedule(c.Input, request)
+	goal.LastNodes = goal.MayStrand && sizing.BySchedule(request)
 	goal.Gate = func() error {
 		if stopped {
 			return errStopped

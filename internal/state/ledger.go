@@ -2,18 +2,26 @@ package state
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/settings"
 )
 
-// Edits is what has become of a group's size edits.
-type Edits struct {
-	// SizeRecords are about the parameters, and ByClock about the intents of the Schedule.
+// Ledger is what has been asked of a group's sizes, and what has become of it.
+type Ledger struct {
+	// SizeRecords are about the parameters.
 	SizeRecords
-	ByClock  SizeRecords `json:"byClock,omitzero"`
-	Schedule Schedule    `json:"schedule,omitzero"`
+
+	// Entries are the periods in force, of which the last wins. Changed is when one last started or ended.
+	Entries []settings.Period `json:"entries,omitempty"`
+	Changed time.Time         `json:"changed,omitzero"`
+	// Cause names those starts and ends, until the group has their sizes.
+	Cause string `json:"cause,omitempty"`
+	// Starting is the ID of the entry whose start asks for a desired.
+	Starting string  `json:"starting,omitempty"`
+	Written  Written `json:"written,omitzero"`
 
 	Sending *Sending `json:"sending,omitempty"`
 	// RetryAt holds the edits back after EKS refused them.
@@ -22,16 +30,31 @@ type Edits struct {
 	Refusal string   `json:"refusal,omitempty"`
 	Awaited *Awaited `json:"awaited,omitempty"`
 	GivenUp *GivenUp `json:"givenUp,omitempty"`
-	Surplus *Surplus `json:"surplus,omitempty"`
+}
+
+// Written is what entries have done to one node group, so that their end can undo just that.
+type Written struct {
+	// Group is the node group's ARN.
+	Group string `json:"group,omitempty"`
+	// Given are the entries' sizes that have been applied, and so are not asked for again.
+	Given group.Resize `json:"given,omitzero"`
+	// Wrote has each size as nodetend last wrote it for an entry, and Own has the group's own size that this replaced.
+	Wrote group.Resize `json:"wrote,omitzero"`
+	Own   group.Resize `json:"own,omitzero"`
 }
 
 // Waiting reports whether a size has been asked for, and has yet to be applied.
-func (s *Edits) Waiting() bool {
-	return s.Schedule.Open() || s.Surplus != nil || s.Min.Waiting+s.Desired.Waiting+s.Max.Waiting != ""
+func (s *Ledger) Waiting() bool {
+	return s.Cause != "" || s.GivenUp.Retried() || s.Min.Waiting+s.Desired.Waiting+s.Max.Waiting != ""
+}
+
+// Scheduled reports whether an entry is in force, or has yet to be ended.
+func (s *Ledger) Scheduled() bool {
+	return len(s.Entries) > 0 || s.Cause != "" || s.Written.Wrote.Min != nil || s.Written.Wrote.Max != nil
 }
 
 // Outdates reports whether a size that is waiting to be applied is newer than the settings show.
-func (s *Edits) Outdates(read settings.Settings) bool {
+func (s *Ledger) Outdates(read settings.Settings) bool {
 	return slices.ContainsFunc(settings.Sizes, func(name settings.Name) bool {
 		p := read.Source(name)
 		return p.Name != "" && p.Precedes(s.Field(name).Waiting)
@@ -67,6 +90,27 @@ type SizeRecord struct {
 type SizeValue struct {
 	Edit   string `json:"edit"`
 	Number int    `json:"number"`
+}
+
+// Source is what asks for a size.
+type Source string
+
+// The sources. Each is how the IDs of its edits begin, as stored calls have them.
+const (
+	ByParameter Source = ""
+	ByEntry     Source = "schedule-"
+	// ByRetry asks for the extra nodes of an update to go.
+	ByRetry Source = "retry-"
+)
+
+// Source says what has asked for the value.
+func (v SizeValue) Source() Source {
+	for _, source := range []Source{ByEntry, ByRetry} {
+		if strings.HasPrefix(v.Edit, string(source)) {
+			return source
+		}
+	}
+	return ByParameter
 }
 
 // Settle notes that an edit has been applied, or passed over for good.
@@ -122,14 +166,19 @@ type Awaited struct {
 	Since time.Time `json:"since"`
 }
 
-// GivenUp is the last drained scale-in, if it failed and is still wanted.
+// GivenUp is the last scale-in whose drain failed, if it is still wanted.
 type GivenUp struct {
-	Cuts map[settings.Name]Cut `json:"cuts"`
-	// From is desired as the drain found it.
-	From int       `json:"from"`
-	Why  string    `json:"why"`
-	At   time.Time `json:"at"`
+	Cuts map[settings.Name]SizeValue `json:"cuts"`
+	// From is desired as the drain left it.
+	From int    `json:"from"`
+	Why  string `json:"why"`
+	// At is when the drain first failed. RetryAt is when it is tried again: by itself for an entry, and otherwise on a retry.
+	At      time.Time `json:"at"`
+	RetryAt time.Time `json:"retryAt,omitzero"`
 }
+
+// Retried reports whether there is a scale-in that is to be tried again.
+func (g *GivenUp) Retried() bool { return g != nil && !g.RetryAt.IsZero() }
 
 // Nodes is how many the group would be left with.
 func (g *GivenUp) Nodes() int {
@@ -138,19 +187,4 @@ func (g *GivenUp) Nodes() int {
 		nodes = min(nodes, cut.Number)
 	}
 	return nodes
-}
-
-// Cut is an edit of desired or max, with what it takes to make that wait again.
-type Cut struct {
-	SizeValue
-	// Before is the size's record from before the edit was passed over. Period is the ID of the schedule's, if one asked.
-	Before SizeRecord `json:"before,omitzero"`
-	Period string     `json:"period,omitempty"`
-}
-
-// Surplus is a request to drain and remove the extra nodes that an update has left. It counts as an edit of desired.
-type Surplus struct {
-	SizeValue
-	At    time.Time  `json:"at"`
-	Field SizeRecord `json:"field,omitzero"`
 }

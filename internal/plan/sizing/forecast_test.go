@@ -1,4 +1,4 @@
-package schedule
+package sizing
 
 import (
 	"fmt"
@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/plan/decision/decisiontest"
 	"github.com/nodetend/nodetend/internal/settings"
 	"github.com/nodetend/nodetend/internal/state"
 )
@@ -37,13 +38,22 @@ func TestWhatEntriesMakeOfAGroup(t *testing.T) {
 		settings []string
 		want     string
 	}{
-		"a night":                     {[]string{"schedule=" + night}, "Fri 19:00 0/0/1, Sat 07:00 2/5/10"},
-		"bounds return to parameters": {[]string{"schedule=" + night, "min=1", "max=4"}, "Fri 19:00 0/0/1, Sat 07:00 1/4/4"},
-		"min moves to fit desired":    {[]string{"schedule=Fri 13:00-14:00 desired=1"}, "Fri 13:00 1/1/10, Fri 14:00 2/5/10"},
-		"max moves to fit min":        {[]string{"schedule=Fri 13:00-14:00 min=12"}, "Fri 13:00 12/12/12, Fri 14:00 2/10/10"},
-		"a cut by max comes back":     {[]string{"schedule=Fri 13:00-14:00 max=3"}, "Fri 13:00 2/3/3, Fri 14:00 2/5/10"},
-		"a raise of desired stays":    {[]string{"schedule=Fri 13:00-14:00 desired=8"}, "Fri 13:00 2/8/10"},
-		"a remembered max gives way":  {[]string{"schedule=Fri 13:00-14:00 min=20 max=30", "min=15"}, "Fri 13:00 20/20/30, Fri 14:00 15/15/15"},
+		"a night":                  {[]string{"schedule=" + night}, "Fri 19:00 0/0/1, Sat 07:00 2/5/10"},
+		"min moves to fit desired": {[]string{"schedule=Fri 13:00-14:00 desired=1"}, "Fri 13:00 1/1/10, Fri 14:00 2/5/10"},
+		"max moves to fit min":     {[]string{"schedule=Fri 13:00-14:00 min=12"}, "Fri 13:00 12/12/12, Fri 14:00 2/12/12"},
+		"a cut by max comes back":  {[]string{"schedule=Fri 13:00-14:00 max=3"}, "Fri 13:00 2/3/3, Fri 14:00 2/5/10"},
+		"a raise of desired stays": {[]string{"schedule=Fri 13:00-14:00 desired=8"}, "Fri 13:00 2/8/10"},
+		"a gap of two minutes":     {[]string{"schedule=Fri 13:00-13:58 max=3; Fri 14:00-15:00 max=3"}, "Fri 13:00 2/3/3, Fri 15:00 2/5/10"},
+		"but not of three": {
+			[]string{"schedule=Fri 13:00-13:57 max=3; Fri 14:00-15:00 max=3"},
+			"Fri 13:00 2/3/3, Fri 13:57 2/5/10, Fri 14:00 2/3/3, Fri 15:00 2/5/10",
+		},
+		"an override's nodes are not restored": {
+			[]string{"schedule=" + night, "override=Fri 13:00-14:00 desired=9"}, "Fri 13:00 2/9/10, Fri 19:00 0/0/1, Sat 07:00 2/5/10",
+		},
+		"unless they have stayed for a day": {
+			[]string{"schedule=Sat 19:00-07:00 desired=2", "override=Fri 13:00-14:00 desired=9"}, "Fri 13:00 2/9/10, Sat 19:00 2/2/10, Sun 07:00 2/9/10",
+		},
 		"an override wins": {
 			[]string{"schedule=Fri 13:00-14:00 min=7 max=20", "override=Fri 13:00-14:00 min=6"}, "Fri 13:00 6/6/20, Fri 14:00 2/6/10",
 		},
@@ -51,16 +61,17 @@ func TestWhatEntriesMakeOfAGroup(t *testing.T) {
 			[]string{"schedule=Fri 13:00-14:00 min=7; Fri 13:00-14:00 min=6; Fri 13:00-14:00 min=7"}, "Fri 13:00 7/7/10, Fri 14:00 2/7/10",
 		},
 		"a night runs into the weekend": {
-			[]string{"schedule=" + night + "; Sat-Sun 00:00-24:00 min=0 desired=0 max=1"}, "Fri 19:00 0/0/1, Sat 00:00 0/0/1, Mon 00:00 2/5/10",
+			[]string{"schedule=" + night + "; Sat-Sun 00:00-24:00 min=0 desired=0 max=1"}, "Fri 19:00 0/0/1, Mon 00:00 2/5/10",
 		},
 		"the same, listed the other way": {
 			[]string{"schedule=Sat-Sun 00:00-24:00 desired=0; Mon-Fri 19:00-07:00 desired=0"},
-			"Fri 19:00 0/0/10, Sat 07:00 0/0/10, Mon 00:00 2/5/10",
+			"Fri 19:00 0/0/10, Mon 00:00 2/5/10",
 		},
-		"an end brings no cut that it had hidden": {
-			[]string{"schedule=Fri 14:00-16:00 desired=2", "override=Fri 13:00-15:00 desired=6"}, "Fri 13:00 2/6/10",
+		"an end brings the cut that it had hidden": {
+			[]string{"schedule=Fri 14:00-16:00 desired=2", "override=Fri 13:00-15:00 desired=6"},
+			"Fri 13:00 2/6/10, Fri 15:00 2/2/10, Fri 16:00 2/5/10",
 		},
-		"but it brings a raise": {
+		"or the raise": {
 			[]string{"schedule=Fri 14:00-16:00 desired=8", "override=Fri 13:00-15:00 desired=6"}, "Fri 13:00 2/6/10, Fri 15:00 2/8/10",
 		},
 		"one entry follows another": {
@@ -77,7 +88,7 @@ func TestWhatEntriesMakeOfAGroup(t *testing.T) {
 	} {
 		var got []string
 		values, sizes := settingsOf(t, test.settings...), group.Sizes{Min: 2, Desired: 5, Max: 10}
-		for _, c := range (Entries{&state.Schedule{}}).Forecast(values, sizes, noon, noon.AddDate(0, 0, 3), 9) {
+		for _, c := range Forecast(state.State{}, values, sizes, noon, noon.AddDate(0, 0, 3), 9) {
 			got = append(got, fmt.Sprint(c.At.Format("Mon 15:04 "), c.After))
 		}
 		if strings.Join(got, ", ") != test.want {
@@ -87,19 +98,18 @@ func TestWhatEntriesMakeOfAGroup(t *testing.T) {
 }
 
 func TestAStaleReadDoesNotEndAnEntryThatHasJustStarted(t *testing.T) {
-	in := Input{
-		Now: noon, Settings: settingsOf(t, "schedule=Fri 11:00-14:00 min=7"), Sizes: group.Sizes{Min: 2, Desired: 5, Max: 10}, Quiet: true,
-		TableCreated: func() time.Time { return time.Time{} },
-	}
-	var s state.Schedule
-	if !(Entries{&s}).Follow(in) || s.Min == nil {
-		t.Fatalf("the entry has not started: %+v", s)
+	in := decisiontest.Input(&decisiontest.Facts{}, decisiontest.Sizes(2, 5, 10))
+	in.Now, in.Settings = noon, settingsOf(t, "schedule=Fri 11:00-14:00 min=7")
+	s := New(&state.State{}, nil)
+	if s.FollowEntries(in).HasStep() || len(s.Entries) != 1 {
+		t.Fatalf("the entry has not started: %+v", s.Ledger)
 	}
 	in.Settings, in.Now = settingsOf(t), noon.Add(5*time.Second)
-	if (Entries{&s}).Follow(in) || s.Min == nil {
-		t.Errorf("the entry has ended after 5s: %+v", s)
+	if !s.FollowEntries(in).HasStep() || len(s.Entries) != 1 {
+		t.Errorf("the entry has ended after 5s: %+v", s.Ledger)
 	}
-	if in.Now = noon.Add(spacing); !(Entries{&s}).Follow(in) || s.Active() {
-		t.Errorf("the entry has not ended: %+v", s)
+	in.Now = noon.Add(spacing)
+	if s.FollowEntries(in).HasStep() || s.Scheduled() {
+		t.Errorf("the entry has not ended: %+v", s.Ledger)
 	}
 }
