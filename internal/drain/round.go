@@ -34,6 +34,7 @@ type round struct {
 	tolerating int
 	// occupied counts the pods that have yet to leave each instance.
 	occupied map[string]int
+	filled   map[string]bool
 	blockers findings
 
 	// These are set by checkRoom.
@@ -70,7 +71,8 @@ func (c candidate) take() {
 func newRound(s scope, nodes []kube.Node, budgets kube.Budgets, now time.Time) *round {
 	r := &round{
 		scope: s, nodes: map[string]kube.Node{}, budgets: budgets, now: now,
-		room: newRoom(s, nodes, budgets), workloads: newWorkloads(s), occupied: map[string]int{}, ending: map[kube.PodID]bool{},
+		room: newRoom(s, nodes, budgets), workloads: newWorkloads(s), occupied: map[string]int{},
+		ending: map[kube.PodID]bool{}, filled: map[string]bool{},
 	}
 	for _, node := range nodes {
 		if s.lists(node) {
@@ -108,6 +110,10 @@ func (r *round) add(pod kube.Pod) {
 		return // It may be the successor of one that was evicted, and so may its own successor be.
 	case r.later[node.Instance]:
 		r.occupied[node.Instance]++
+		return
+	case slices.Contains(r.order.IfEmpty, node.Instance) && !pod.Terminating():
+		r.occupied[node.Instance]++
+		r.filled[node.Instance] = true
 		return
 	case tolerates:
 		r.tolerating++
@@ -159,7 +165,7 @@ func (r *round) namespaces() map[string]bool {
 
 // run evicts as many of the pods as the budgets and the time allow.
 func (r *round) run(evict func(kube.PodID) (kube.Eviction, error)) (group.Drainage, error) {
-	d := group.Drainage{NoRoom: r.noRoom, Tight: r.tight, Ending: r.inGrace}
+	d := group.Drainage{NoRoom: r.noRoom, Tight: r.tight, Ending: r.inGrace, Filled: slices.Sorted(maps.Keys(r.filled))}
 	spent := map[*kube.Budget]int{}
 	for _, c := range r.queue {
 		if level, why := r.holds(c, spent[c.budget]); why != "" {

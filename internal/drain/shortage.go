@@ -33,20 +33,25 @@ func (r *room) shortage(instances []string, p placement) string {
 	return text
 }
 
-// groupsThatWouldTake names the node groups in which a new node would take a pod. One of each group's nodes
-// in each zone stands in for that, with only its DaemonSets' pods.
+// groupsThatWouldTake names the other node groups in which a new node would take a pod. One of each group's nodes
+// in each zone stands in for that, with only its DaemonSets' pods and those that would still count for the zone.
 func (r *room) groupsThatWouldTake(m *mover, going map[string]bool) []string {
 	const mostNamed, mostTried = 3, 60
 	r.trial.Remove(m.object)
 	defer r.putBack(m)
-	var groups []string
+	var groups, own []string
+	for _, node := range r.nodes {
+		if going[node.Instance] {
+			own = append(own, node.Labels[group.NodegroupLabel])
+		}
+	}
 	tried := map[[2]string]bool{}
 	for _, name := range slices.Sorted(maps.Keys(r.nodes)) {
 		node := r.nodes[name]
 		nodegroup := node.Labels[group.NodegroupLabel]
 		place := [2]string{nodegroup, node.Labels[corev1.LabelTopologyZone]}
 		settled := tried[place] || slices.Contains(groups, nodegroup) || len(groups) == mostNamed || len(tried) == mostTried
-		if nodegroup == "" || settled || going[node.Instance] || !r.open(node) {
+		if nodegroup == "" || settled || slices.Contains(own, nodegroup) || !r.open(node) {
 			continue
 		}
 		tried[place] = true
@@ -60,7 +65,7 @@ func (r *room) groupsThatWouldTake(m *mover, going map[string]bool) []string {
 
 func (r *room) takesIfEmpty(node kube.Node, m *mover) bool {
 	for _, pod := range r.bound {
-		if pod.Spec.NodeName == node.Name && !r.daemons[pod] && pod != m.object {
+		if pod.Spec.NodeName == node.Name && !r.daemons[pod] && pod != m.object && !kube.CountsBeyondItsNode(m.object, pod) {
 			r.trial.Remove(pod)
 			defer r.trial.Add(pod)
 		}

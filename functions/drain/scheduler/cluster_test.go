@@ -85,7 +85,7 @@ func claim(name string, more ...string) *corev1.PersistentVolumeClaim {
 const (
 	unbound  = `spec: {volumeName: ""}`
 	onePod   = `spec: {accessModes: [ReadWriteOncePod]}`
-	ownedByQ = `metadata: {ownerReferences: [{kind: Pod, name: q, uid: q, controller: true}]}`
+	ownedByP = `metadata: {ownerReferences: [{kind: Pod, name: p, uid: p, controller: true}]}`
 )
 
 func class(more ...string) *storagev1.StorageClass {

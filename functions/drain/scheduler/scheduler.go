@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-logr/logr"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/client-go/informers"
 	fwk "k8s.io/kube-scheduler/framework"
 	"k8s.io/kubernetes/pkg/scheduler/framework"
 	"k8s.io/kubernetes/pkg/scheduler/framework/plugins/nodeaffinity"
@@ -19,6 +20,7 @@ type trial struct {
 	ctx     context.Context
 	nodes   *nodes
 	pods    index
+	objects informers.SharedInformerFactory
 	filters []fwk.FilterPlugin
 }
 
@@ -28,7 +30,7 @@ func New(ctx context.Context, cluster scheduling.Cluster) (scheduling.Trial, err
 	if err != nil {
 		return nil, err
 	}
-	t := &trial{ctx: logr.NewContext(ctx, logr.Discard()), nodes: newNodes(cluster.Nodes), pods: index{}}
+	t := &trial{ctx: logr.NewContext(ctx, logr.Discard()), nodes: newNodes(cluster.Nodes), pods: index{}, objects: objects}
 	for _, pod := range cluster.Pods {
 		t.Add(pod)
 	}
@@ -71,7 +73,7 @@ func (t *trial) Remove(pod *corev1.Pod) {
 }
 
 func (t *trial) Place(pod *corev1.Pod) (node, whyNot string) {
-	c, status := t.preFilter(pod)
+	c, status := t.preFilter(t.withNewClaims(pod))
 	if !status.IsSuccess() {
 		return "", status.Message()
 	}

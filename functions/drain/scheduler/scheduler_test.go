@@ -100,8 +100,15 @@ func placements() []placement {
 			objects: objects{claim("db", unbound), class(), driver("storageCapacity: true"), capacity("3Gi")}},
 		{name: "too little storage", spec: mounts("db"), want: "1 node(s) did not have enough free storage",
 			objects: objects{claim("db", unbound), class(), driver("storageCapacity: true"), capacity("1Gi")}},
-		{name: "a class for another zone", spec: mounts("db"), want: noVolume, objects: objects{claim("db", unbound),
-			class(`allowedTopologies: [{matchLabelExpressions: [{key: topology.kubernetes.io/zone, values: [b]}]}]`)}},
+		{name: "an ephemeral volume is made again", spec: scratch, want: "a",
+			objects: objects{claim("p-scratch", ownedByP), volume("p-scratch", inZone("b")), class()}},
+		{name: "but only where its class allows", spec: scratch, want: noVolume,
+			objects: objects{claim("p-scratch", ownedByP), volume("p-scratch"), class(
+				`allowedTopologies: [{matchLabelExpressions: [{key: topology.kubernetes.io/zone, values: [b]}]}]`)}},
+		{name: "and not if it binds at once", spec: scratch, want: wrongZone,
+			objects: objects{claim("p-scratch", ownedByP), volume("p-scratch", inZone("b")), class("volumeBindingMode: Immediate")}},
+		{name: "or nothing makes it", spec: scratch, want: wrongZone,
+			objects: objects{claim("p-scratch", ownedByP), volume("p-scratch", inZone("b")), class("provisioner: kubernetes.io/no-provisioner")}},
 
 		{name: "a cordoned zone counts in a spread", nodes: nodes{node("a"), cordoned("b")}, pods: pods{pod("q", "a", "")},
 			spec: spread(""), want: skewed},
@@ -142,9 +149,6 @@ func TestAMoveCanBeUndone(t *testing.T) {
 			objects: objects{claim("db", onePod), volume("db")}},
 		{name: "an attached volume", pods: pods{pod("q", "a", mounts("old"))}, spec: mounts("db"), want: noSlot,
 			objects: objects{claim("db"), volume("db"), oneSlot("a"), claim("old"), volume("old"), attachment("old", "a")}},
-		{name: "an ephemeral volume", pods: pods{pod("q", "a", scratch)}, spec: mounts("db"), want: noSlot, objects: objects{
-			claim("db"), volume("db"), oneSlot("a"), claim("q-scratch", ownedByQ), volume("q-scratch"), attachment("q-scratch", "a"),
-		}},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			trial, p, inTheWay := start(t, test.cluster()), pod("p", "", test.spec), test.pods[0]

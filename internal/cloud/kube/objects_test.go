@@ -218,5 +218,18 @@ spec:
 metadata: {name: db-0}
 spec:
   containers: [{name: all, ports: [{hostPort: 4}, {hostPort: 2}], resources: {requests: {nvidia.com/gpu: "2"}}}]
-  volumes: [{name: data, persistentVolumeClaim: {claimName: data}}]`))
+  volumes: [{name: data, persistentVolumeClaim: {claimName: data}}, {name: scratch, ephemeral: {}}]`))
+}
+
+func TestWhichPodsCountBeyondTheirNode(t *testing.T) {
+	const avoids = `affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [%s]}}`
+	const term = `{topologyKey: %s, labelSelector: {matchLabels: {app: %s}}}`
+	other := parse[corev1.Pod](t, `metadata: {labels: {app: db}}`)
+	for spec, want := range map[string]bool{
+		fmt.Sprintf(avoids, fmt.Sprintf(term, corev1.LabelTopologyZone, "db")):  true,
+		fmt.Sprintf(avoids, fmt.Sprintf(term, corev1.LabelTopologyZone, "web")): false,
+		fmt.Sprintf(avoids, fmt.Sprintf(term, corev1.LabelHostname, "db")):      false,
+	} {
+		same(t, spec, CountsBeyondItsNode(parse[corev1.Pod](t, "spec: {"+spec+"}"), other), want)
+	}
 }

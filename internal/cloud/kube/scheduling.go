@@ -11,6 +11,7 @@ import (
 	storagev1 "k8s.io/api/storage/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 )
 
@@ -35,7 +36,9 @@ func trimmed(p *corev1.Pod, requests corev1.ResourceList) *corev1.Pod {
 	}
 	spec := &p.Spec
 	return &corev1.Pod{
-		ObjectMeta: metav1.ObjectMeta{Namespace: p.Namespace, Name: p.Name, UID: p.UID, Labels: p.Labels, DeletionTimestamp: p.DeletionTimestamp},
+		ObjectMeta: metav1.ObjectMeta{
+			Namespace: p.Namespace, Name: p.Name, UID: p.UID, Labels: p.Labels, DeletionTimestamp: p.DeletionTimestamp,
+		},
 		Spec: corev1.PodSpec{
 			NodeName: spec.NodeName, Containers: []corev1.Container{all}, Volumes: volumes, ResourceClaims: spec.ResourceClaims,
 			NodeSelector: spec.NodeSelector, Affinity: spec.Affinity, Tolerations: spec.Tolerations, SchedulingGates: spec.SchedulingGates,
@@ -53,17 +56,16 @@ func appendHostPorts(to, ports []corev1.ContainerPort) []corev1.ContainerPort {
 	return to
 }
 
-// Successor is the pod that a controller would make in this one's place. It gets new ephemeral volumes, which tie it to no node.
+// Successor is the pod that a controller would make in this one's place.
 func Successor(p *corev1.Pod) *corev1.Pod {
 	next := *p
 	next.DeletionTimestamp, next.Spec.NodeName = nil, ""
-	next.Spec.Volumes = slices.DeleteFunc(slices.Clone(p.Spec.Volumes), func(v corev1.Volume) bool { return v.Ephemeral != nil })
 	return &next
 }
 
-// HasClaim reports whether a pod has a PersistentVolumeClaim, which its successor would get.
+// HasClaim reports whether a pod has a PersistentVolumeClaim, or an ephemeral volume that makes one.
 func HasClaim(p *corev1.Pod) bool {
-	return slices.ContainsFunc(p.Spec.Volumes, func(v corev1.Volume) bool { return v.PersistentVolumeClaim != nil })
+	return slices.ContainsFunc(p.Spec.Volumes, func(v corev1.Volume) bool { return v.PersistentVolumeClaim != nil || v.Ephemeral != nil })
 }
 
 // SelectsNamespaces reports whether a pod's required affinity or anti-affinity depends on the labels of namespaces.
@@ -76,6 +78,22 @@ func SelectsNamespaces(p *corev1.Pod) bool {
 		terms = slices.Concat(terms, a.PodAntiAffinity.RequiredDuringSchedulingIgnoredDuringExecution)
 	}
 	return slices.ContainsFunc(terms, func(t corev1.PodAffinityTerm) bool { return t.NamespaceSelector != nil })
+}
+
+// CountsBeyondItsNode reports whether another pod counts in a pod's anti-affinity or spread over zones, or the like.
+func CountsBeyondItsNode(p, other *corev1.Pod) bool {
+	counts := func(key string, selector *metav1.LabelSelector) bool {
+		selects, err := metav1.LabelSelectorAsSelector(selector)
+		return key != corev1.LabelHostname && err == nil && selects.Matches(labels.Set(other.Labels))
+	}
+	var terms []corev1.PodAffinityTerm
+	if a := p.Spec.Affinity; a != nil && a.PodAntiAffinity != nil {
+		terms = a.PodAntiAffinity.RequiredDuringSchedulingIgnoredDuringExecution
+	}
+	spreads := slices.ContainsFunc(p.Spec.TopologySpreadConstraints, func(c corev1.TopologySpreadConstraint) bool {
+		return c.WhenUnsatisfiable == corev1.DoNotSchedule && counts(c.TopologyKey, c.LabelSelector)
+	})
+	return spreads || slices.ContainsFunc(terms, func(t corev1.PodAffinityTerm) bool { return counts(t.TopologyKey, t.LabelSelector) })
 }
 
 // Open is the node with no cordon.

@@ -87,7 +87,7 @@ type Inspection struct {
 
 	// NoRoom answers CheckRoom. It names a pod that would fit nowhere else, or is empty.
 	NoRoom string `json:"noRoom,omitempty"`
-	// Stuck goes with NoRoom. It lists those of the order's instances and alternatives that were tried, and can't go.
+	// Stuck goes with NoRoom. It lists those of the order's instances and alternatives that can't go, or that the search had no time for.
 	Stuck []string `json:"stuck,omitempty"`
 	// Workloads are those with a Ready pod on these nodes, up to MostWorkloads.
 	Workloads []Workload `json:"workloads,omitempty"`
@@ -152,6 +152,8 @@ type Drainage struct {
 	Blockers []string `json:"blockers,omitempty"`
 	// Occupied are the nodes that still have pods to evict, in this batch or a later one.
 	Occupied []string `json:"occupied,omitempty"`
+	// Filled are those of the order's IfEmpty that have such a pod after all.
+	Filled []string `json:"filled,omitempty"`
 	// Ending is set while a pod is terminating within its grace period.
 	Ending bool `json:"ending,omitempty"`
 	// Attached counts the volumes that the nodes still have.

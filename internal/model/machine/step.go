@@ -102,6 +102,8 @@ type Order struct {
 
 	// Later are those of Instances that Drain only cordons. They keep their pods and stay in their load balancers.
 	Later []string `json:"later,omitempty"`
+	// IfEmpty are those of Instances that had no pod to evict before their cordon. Drain evicts none that has come since.
+	IfEmpty []string `json:"ifEmpty,omitempty"`
 	// HoldEvictions makes Drain stop once it has taken the other instances out of their load balancers.
 	HoldEvictions bool `json:"holdEvictions,omitempty"`
 	// BatchBegan tells the pods that were there from those that have come since, despite the cordon.

@@ -122,8 +122,10 @@ func (s Sizer) Asked(values settings.Values) group.Resize {
 	r, g := group.Resize{Min: values.Min, Desired: values.Desired, Max: values.Max}, combine(s.Entries)
 	for _, name := range bounds {
 		bound := settings.SizeIn(&r, name)
-		if *bound != nil || g.of(name).period != nil {
-			*bound = new(g.bound(name, *cmp.Or(*bound, new(0))).number)
+		if own := cmp.Or(*bound, *settings.SizeIn(&s.Written.Own, name)); own != nil {
+			*bound = new(g.bound(name, *own).number)
+		} else if given := g.of(name); given.period != nil {
+			*bound = &given.number
 		}
 	}
 	return r

@@ -128,6 +128,9 @@ func tooFew(candidates []Candidate, found, wanted int, uneven bool) error {
 		}
 	}
 	can := fmt.Sprintf("%s must go, but only %d can", phrase.Count(wanted, "node"), found)
+	if found == 0 {
+		can = phrase.Count(wanted, "node") + " must go, but none can"
+	}
 	const unlevel = "leaving the zones so uneven that the Auto Scaling group would replace a node that must stay"
 	switch {
 	case len(held) > 0 && uneven:

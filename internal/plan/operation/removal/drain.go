@@ -77,6 +77,9 @@ func (s Remover) drain(in decision.Input, goal Goal) (decision.Result, error) {
 		d.Stage = state.NodesChosen // The cluster has changed, and other nodes may do.
 		return s.checkRoom(in, goal)
 	}
+	// A node that has gained a pod goes in a later batch, once that pod has been counted and has room.
+	d.Opened = slices.DeleteFunc(d.Opened, func(id string) bool { return slices.Contains(outcome.Drainage.Filled, id) })
+	order.Later = d.later(chosen)
 	wait, err := d.judge(in, order, outcome.Drainage)
 	if err != nil {
 		return s.settleForEmpty(in, goal, outcome.Drainage, err)
@@ -148,6 +151,11 @@ func (d drainer) round(in decision.Input, goal Goal, chosen []string) (order mac
 		Instances: chosen, Later: d.later(chosen), BatchBegan: d.BatchBegan, Workloads: d.Workloads, EvictAnyway: in.Settings.EvictAnyway,
 		CheckRoom: firstOfBatch || d.Tight, MayStrand: goal.MayStrand, LastNodes: goal.LastNodes,
 		HoldEvictions: delay > 0 && len(chosen) > 0 && (d.Deregistered.IsZero() || in.Now.Before(d.Deregistered.Add(delay))),
+	}
+	if d.Stage == state.NodesInspected {
+		order.IfEmpty = slices.DeleteFunc(slices.Clone(chosen), func(id string) bool {
+			return slices.Contains(d.Occupied, id) || slices.Contains(order.Later, id)
+		})
 	}
 	if len(chosen) == 0 {
 		return order, staying

@@ -26,8 +26,10 @@ type bench struct {
 	// full is a node whose pod has no room, and held is one whose pod never leaves.
 	full, held string
 	facts      map[string]group.NodeFacts
-	attached   int
-	log        []string
+	// arriving are the nodes that get a pod just before their cordon.
+	arriving []string
+	attached int
+	log      []string
 }
 
 func newBench(assignments ...string) *bench {
@@ -67,6 +69,9 @@ func (b *bench) carryOut(result decision.Result) {
 			outcome.Inspection.NoRoom, outcome.Inspection.Stuck = "no room for its pod", []string{b.full}
 		}
 	case machine.Drain:
+		b.occupied, b.arriving = append(b.occupied, b.arriving...), nil
+		outcome.Drainage.Filled = slices.DeleteFunc(slices.Clone(order.IfEmpty), func(id string) bool { return !slices.Contains(b.occupied, id) })
+		order.Later = slices.Concat(order.Later, outcome.Drainage.Filled)
 		outcome.Drainage.Occupied, outcome.Drainage.Attached = slices.Clone(b.occupied), b.attached
 		batch := slices.DeleteFunc(slices.Clone(order.Instances), func(id string) bool {
 			return slices.Contains(order.Later, id) || !slices.Contains(b.occupied, id)
@@ -109,6 +114,10 @@ func TestPrepareProtectsThenDrainsInBatches(t *testing.T) {
 		"load balancers": {set: "max-unavailable=2 deregistration-delay=3m", log: "protect 345, evict 01, evict 2", least: 6 * time.Minute},
 		"an empty node is not unavailable": {
 			set: "max-unavailable=2", setup: func(b *bench, _ *Goal) { b.occupied = b.occupied[1:] }, log: "protect 345, evict 12",
+		},
+		"unless it gains a pod before its cordon": {
+			set: "max-unavailable=2", setup: func(b *bench, _ *Goal) { b.occupied, b.arriving = b.occupied[1:], []string{"i-000"} },
+			log: "protect 345, evict 12, evict 0",
 		},
 		"someone's protection stands": {
 			setup: func(b *bench, _ *Goal) { b.in.ASG.Instances[0].Protected = true }, log: "protect 45, evict 123",
