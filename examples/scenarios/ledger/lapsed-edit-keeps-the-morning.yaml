@@ -6,4 +6,4 @@ steps:
   - {at: 5m, put: {/nodetend/prod/web/desired: =9}}
   - {at: 6m, put: {/nodetend/prod/web/paused: on}}
   - {at: 30m, put: {/nodetend/prod/web/paused: off}}
-expect: {prod/web: {nodes: 8 to 9, lowest: 2}}
+expect: {prod/web: {nodes: 8 to 9, writes: at least 2}}

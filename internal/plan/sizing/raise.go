@@ -37,7 +37,8 @@ func (s Sizer) Raise(in decision.Input, sizes group.Sizes) *state.SizeCall {
 func dropSuperseded(in decision.Input, pending edits) edits {
 	live := in.ASG.Sizes
 	return pending.where(func(cut edit) bool {
-		if cut.name == settings.Min || cut.Number >= cut.live(live) || cut.field.Conflicted {
+		// An entry is a state to be in, so nothing supersedes it.
+		if cut.scheduled() || cut.name == settings.Min || cut.Number >= cut.live(live) || cut.field.Conflicted {
 			return true
 		}
 		for _, raise := range pending {

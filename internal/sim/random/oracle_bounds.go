@@ -45,7 +45,7 @@ func boundsEndAsSet(w *witness, g *group, v *verdict) {
 
 // boundsAfterEntries requires that each bound ends as one of the group's own: its first, an edit's, or one that someone set.
 func (w *witness) boundsAfterEntries(g *group, got autoscaling.Sizes, v *verdict) {
-	if w.forgot() || w.boundsClashInAnEntry(g) || w.extraMayStay(g, time.Time{}, w.now()) {
+	if w.forgot() || w.extraMayStay(g, time.Time{}, w.now()) {
 		return
 	}
 	own := func(size string) []int {
@@ -62,12 +62,13 @@ func (w *witness) boundsAfterEntries(g *group, got autoscaling.Sizes, v *verdict
 		return numbers
 	}
 	lowest := slices.Min(own("max"))
-	// If the group's own min is above its own max, an entry's end makes one of them fit the other, and may cut nodes to do so.
+	// If the group's own min is above its own max, an entry's end makes one of them fit the other.
 	if got.Min == got.Max && slices.Max(own("min")) > lowest {
 		return
 	}
 	surged := got.Max > lowest && w.surgeMayStayInMax(g, slices.Max(own("max")), time.Time{})
-	maxRight := slices.Contains(own("max"), got.Max) || surged
+	follows := got.Max > lowest && got.Max == got.Desired
+	maxRight := slices.Contains(own("max"), got.Max) || surged || follows
 	v.require(slices.Contains(own("min"), got.Min) && maxRight, "the group ends at %v; expected a min among %v and a max among %v",
 		got, own("min"), own("max"))
 }

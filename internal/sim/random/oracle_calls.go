@@ -80,7 +80,7 @@ func (g *group) onlyFits(c change[sizeCall], size string) bool {
 }
 
 // forAnEntry reports whether a size may be an entry's start or end. Other oracles judge the bounds and the raises
-// that come of entries, so only a cut has to be the desired of one that is in force.
+// that come of entries, so only a cut has to be the desired or the max of one that is in force.
 func (w *witness) forAnEntry(g *group, c change[sizeCall], size string) bool {
 	if size != "desired" || !c.value.cuts() {
 		return w.scheduled(g, time.Time{}, c.at)

@@ -136,10 +136,10 @@ func (w *witness) leastOwed(g *group) int {
 	return min(raised, cut)
 }
 
-// leastAfterEntries is what a group began with, less what others took. An entry's exact desired, and the max that
-// comes back at its end, may take any node that was added since. Only the table knows what an entry took.
+// leastAfterEntries is what a group began with, less what others took. An entry's desired or max may take any node
+// that was added since. Only the table knows what an entry took.
 func (w *witness) leastAfterEntries(g *group) int {
-	if w.forgot() || w.forgetsWhatEntriesTook(g) {
+	if w.forgot() {
 		return w.floor(g, w.now())
 	}
 	return g.sizes[0].value.Desired - g.givenUp(time.Time{}, w.now())

@@ -107,6 +107,8 @@ func (w *witness) excused(g *group, e edit) bool {
 	switch {
 	case cuts && noCutMeant, cuts && w.drainHindered(g, e.number, e.from, e.to), w.superseded(g, e), g.firstAgainstAutoscaler(e):
 		return true
+	case cuts && e.size == "max" && w.scheduled(g, e.from.Add(-patience), e.to):
+		return true // It became the max that an end returns to, and an end removes no node.
 	case e.size == "desired":
 		return sometime(e.from, e.to, func(t time.Time) bool { return w.contradicted(g, e, t) }) || w.stopped(g, e.from, e.to)
 	}

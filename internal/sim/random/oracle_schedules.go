@@ -76,36 +76,6 @@ func (w *witness) scheduled(g *group, from, to time.Time) bool {
 	return len(w.entriesIn(g, from, to)) > 0
 }
 
-// boundsClashInAnEntry reports whether the parameter min was above the parameter max while an entry was in force.
-// nodetend goes wrong there: the entry's bounds may stay for good.
-func (w *witness) boundsClashInAnEntry(g *group) bool {
-	return slices.ContainsFunc(w.edits(g, "min"), func(low edit) bool {
-		return slices.ContainsFunc(w.edits(g, "max"), func(high edit) bool {
-			from, to := later(low.from, high.from), earlier(low.to, high.to)
-			return low.number > high.number && from.Before(to) && w.scheduled(g, from, to)
-		})
-	})
-}
-
-// overlap reports whether two of a group's entries were in force together, and pass a test in either order.
-func (w *witness) overlap(g *group, test func(a, b entry) bool) bool {
-	for _, a := range w.entries(g) {
-		if slices.ContainsFunc(w.entriesIn(g, a.from, a.until), func(b entry) bool { return a.text != b.text && test(a, b) }) {
-			return true
-		}
-	}
-	return false
-}
-
-// forgetsWhatEntriesTook reports whether an entry's desired met another's, or an edit of desired that a pause held.
-// nodetend goes wrong there: the end may not give back the nodes that the entry took, even if the edit was never applied.
-func (w *witness) forgetsWhatEntriesTook(g *group) bool {
-	edited := slices.ContainsFunc(w.edits(g, "desired"), func(e edit) bool {
-		return w.scheduled(g, e.from, e.from) && w.stopped(g, e.from, e.to)
-	})
-	return edited || w.overlap(g, func(a, b entry) bool { return a.Desired != nil && b.Desired != nil })
-}
-
 // entriesAreKept requires that an entry had its bounds on time, and for as long as nothing overruled it.
 func entriesAreKept(w *witness, g *group, v *verdict) {
 	entries := w.entries(g)
