@@ -51,7 +51,7 @@ back to the oldest that a group runs.`,
 // readReleaseGroups reads the fleet's groups whose releases AWS publishes. unread is as for eachGroup.
 func (a *app) readReleaseGroups(ctx context.Context, acct *account.Account) (groups []plan.Snapshot, unread, err error) {
 	unread, err = eachGroup(ctx, acct, group.Fleet, nil, func(_ *observe.View, s plan.Snapshot) error {
-		if live, _ := s.Subject(); release.ChannelOf(live.Nodegroup).Family() != "" {
+		if live, _ := s.Subject(); release.ChannelOf(live.Nodegroup).Publishes() {
 			groups = append(groups, s)
 		}
 		return nil
@@ -91,7 +91,7 @@ func (a *app) releases(ctx context.Context, sites sitesFlags) error {
 	}
 	channels := map[release.Channel][]status.Group{}
 	for _, g := range f.groups {
-		if g.Channel.Family() != "" {
+		if g.Channel.Publishes() {
 			channels[g.Channel] = append(channels[g.Channel], g)
 		}
 	}

@@ -258,6 +258,14 @@ func (v *View) snapshot(
 	if s.Settings, err = readSettings(ctx, ref); err != nil || ref.IsScope() {
 		return s, err
 	}
-	s.Groups, err = v.lives(ctx, ref, s.Settings, s.State)
-	return s, err
+	if s.Groups, err = v.lives(ctx, ref, s.Settings, s.State); err != nil {
+		return s, err
+	}
+	for i, live := range s.Groups {
+		s.Groups[i], err = reading(func() group.Live { return facts{ctx: ctx, view: v, ref: ref}.withImage(live, s.Settings, &s.State) })
+		if err != nil {
+			return s, err
+		}
+	}
+	return s, nil
 }

@@ -62,7 +62,8 @@ func (s Settings) Expedites(now time.Time) []Expedited {
 func (s Settings) Expediting(now time.Time, name string) (Settings, bool) {
 	list := s.Expedites(now)
 	widest := slices.IndexFunc(list, func(e Expedited) bool { return release.Means(e.Build, name) })
-	if widest < 0 || s.Release != ReleaseLatest {
+	asked := s.Release == ReleaseLatest || release.Means(s.Image, name)
+	if widest < 0 || !asked {
 		return s, false
 	}
 	s.MinAge, s.Windows, s.Freezes, s.Soak = 0, nil, nil, min(s.Soak, ExpeditedSoak)

@@ -131,7 +131,7 @@ func badValue(definition Definition, text string) string {
 
 // safeguards are the settings that can hold something back. A typo in the name of one fails closed, like a bad value.
 var safeguards = []Name{
-	Schedule, Override, Enroll, Release, MinAge, Deny, Window, Freeze, After, Soak, Alarms, OnAlarm, Approval,
+	Schedule, Override, Enroll, Release, MinAge, Deny, Rollback, Window, Freeze, After, Soak, Alarms, OnAlarm, Approval,
 	Shrink, Drain, DeregistrationDelay, Paused, DryRun,
 }
 

@@ -149,8 +149,17 @@ func (s Settings) Implied(name Name, value string, by Parameter) (Settings, bool
 // Level is the group or scope that a parameter was written for.
 func (s Settings) Level(p Parameter) group.Ref { return Owner(s.root, p.Name) }
 
-// Denies reports whether deny lists a release, or its build.
-func (v Values) Denies(name string) bool { return release.Lists(v.Deny, name) }
+// Denies reports whether deny or rollback lists a release, or its build.
+func (v Values) Denies(name string) bool { return release.Lists(v.Deny, name) || v.RollsBack(name) }
+
+// RollsBack reports whether rollback does.
+func (v Values) RollsBack(name string) bool { return release.Lists(v.Rollback, name) }
+
+// Pinned reports whether the setting release names one.
+func (v Values) Pinned() bool { return v.Release != ReleaseOff && v.Release != ReleaseLatest }
+
+// Pins reports whether it names this one.
+func (v Values) Pins(name string) bool { return v.Pinned() && release.Means(v.Release, name) }
 
 // Source is the nearest parameter that gives a setting. Its Name is empty if none does.
 func (s Settings) Source(name Name) Parameter {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/release"
 )
 
 // Name is the last level of a parameter's name.
@@ -24,6 +25,7 @@ const (
 	Release             Name = "release"
 	MinAge              Name = "min-age"
 	Deny                Name = "deny"
+	Rollback            Name = "rollback"
 	Window              Name = "window"
 	Freeze              Name = "freeze"
 	After               Name = "after"
@@ -46,6 +48,7 @@ const (
 	DeregistrationDelay Name = "deregistration-delay"
 	EvictAnyway         Name = "evict-anyway"
 	Image               Name = "image"
+	ImageSource         Name = "image-source"
 	InstanceType        Name = "instance-type"
 	ASG                 Name = "asg"
 	Recycle             Name = "recycle"
@@ -99,6 +102,7 @@ type Values struct {
 	Release             string
 	MinAge              time.Duration
 	Deny                []string
+	Rollback            []string
 	Windows             Windows
 	Freezes             Freezes
 	After               []group.Ref
@@ -119,6 +123,7 @@ type Values struct {
 	EvictAnyway         []string
 
 	Image         string
+	ImageSource   release.Source
 	InstanceTypes []string
 	ASG           string
 	Recycle       bool
@@ -178,7 +183,9 @@ var Table = []Definition{
 	{MinAge, AnyLevel, "0", expectsDuration, "How long a release must have been published.",
 		func(v *Values, text string) bool { return readDuration(&v.MinAge, text) }},
 	{Deny, AddsUp, "", "releases such as 1.33.8-20260304, separated by commas, or builds such as 20260304",
-		"Releases and builds never to take.", readDeny},
+		"Releases, builds and images never to take.", readDeny},
+	{Rollback, AddsUp, "", "releases, builds such as 20260304 or images, separated by commas",
+		"As deny, and a group that runs one goes back to what it ran before.", readRollback},
 	{Window, AnyLevel, "always", "days, hours and an optional time zone, such as Sat 02:00-06:00 Europe/Berlin or Mon-Fri 22:00-04:00; " +
 		"several separated by semicolons",
 		"When updates may start.", readWindows},
@@ -234,6 +241,9 @@ var Table = []Definition{
 		"Pods that may be evicted although they are marked or have no controller, and that hold no update.", readEvictAnyway},
 	{Image, GroupOnly, "", "an AMI id such as ami-0a1b2c3d4e5f60718", "The image of a custom-AMI or self-managed group.",
 		readImage},
+	{ImageSource, AnyLevel, "", "ssm:PARAMETER, or an owner and a name such as 111122223333/eks-node-{kubernetes}-* or self/golden-*; " +
+		"the placeholders are {kubernetes} and {arch}; or none",
+		"Where the releases of a group with a custom AMI are published.", readImageSource},
 	{InstanceType, GroupOnly, "", "up to 20 instance types such as m6i.large, separated by commas", "The group's instance types.",
 		readInstanceTypes},
 	{ASG, GroupOnly, "", "the name of an Auto Scaling group", "Marks a self-managed group, and names its Auto Scaling group.",

@@ -145,8 +145,32 @@ func readDrift(v *Values, text string) bool {
 	return ok
 }
 
+// readRelease takes a pin to an own image by its id or its build. A build of AWS's is no pin, since it has a release for each version.
 func readRelease(v *Values, text string) bool {
-	return readKeyword(&v.Release, text, ReleaseOff, ReleaseLatest) || release.WellFormed(v.Release)
+	if readKeyword(&v.Release, text, ReleaseOff, ReleaseLatest) {
+		return true
+	}
+	name, ok := release.Parse(text)
+	ofAWS := !strings.HasPrefix(v.Release, "image:") && strings.IndexFunc(name, unicode.IsDigit) == 0
+	if ofAWS {
+		return release.WellFormed(v.Release)
+	}
+	v.Release = name
+	return ok && name != ReleaseOff && name != ReleaseLatest
+}
+
+func readRollback(v *Values, text string) bool {
+	names, ok := Builds(text)
+	v.Rollback = slices.Concat(v.Rollback, names)
+	return ok
+}
+
+func readImageSource(v *Values, text string) (ok bool) {
+	if readKeyword(new(string), text, "none", "off") {
+		return true
+	}
+	v.ImageSource, ok = release.ParseSource(text)
+	return ok
 }
 
 // Builds reads a list of releases and builds, and reports whether each is one.

@@ -91,8 +91,9 @@ var spellings = map[Name]struct {
 		meanings{
 			"LATEST": "latest", "off": "off", "false": "off", "1.33.8-20260304": "1.33.8-20260304",
 			"1.19.2-29CC92CC": "1.19.2-29cc92cc", "1.31-2024.11.12": "1.31-2024.11.12",
+			"AMI-0123456789abcdef0": "ami-0123456789abcdef0", "Golden-20260302": "golden-20260302", "image:20260304": "20260304",
 		},
-		[]string{"on", "true", "1.33", "v20260304", "1.33.8", "1.33.8-2026030", "ami-0123456789abcdef0"},
+		[]string{"on", "true", "1.33", "v20260304", "1.33.8", "1.33.8-2026030", "ami-01234", "lastest", "image:off"},
 	},
 	Deny: {
 		func(v Settings) any { return strings.Join(v.Deny, " ") },
@@ -183,6 +184,19 @@ var spellings = map[Name]struct {
 		func(v Settings) any { return v.Image },
 		meanings{"AMI-0A1B2C3D4E5F60718": "ami-0a1b2c3d4e5f60718", "ami-0a1b2c3d": "ami-0a1b2c3d"},
 		[]string{"latest", "ami-0a1b2c3d4e5f6071", "0a1b2c3d4e5f60718", "resolve:ssm:/images/web"},
+	},
+	ImageSource: {
+		func(v Settings) any { return string(v.ImageSource) },
+		meanings{
+			"none": "", "SSM: /images/eks-{kubernetes}-{arch}": "ssm:/images/eks-{kubernetes}-{arch}", "Self/Golden-*": "self/Golden-*",
+			"111122223333/eks-node-{kubernetes}-*": "111122223333/eks-node-{kubernetes}-*",
+		},
+		[]string{"golden-*", "amazon/eks-*", "1111/golden-*", "self/", "ssm:", "self/eks-{version}-*"},
+	},
+	Rollback: {
+		func(v Settings) any { return strings.Join(v.Rollback, " ") },
+		meanings{"none": "", "v20260304, Golden-7": "20260304 golden-7", "ami-0a1b2c3d, image:2026.3 (b)": "ami-0a1b2c3d 2026.3-b"},
+		[]string{"on", "2026030", "v2026030", "ami-0a1b"},
 	},
 	InstanceType: {
 		func(v Settings) any { return strings.Join(v.InstanceTypes, " ") },

@@ -82,8 +82,10 @@ func (r *Baseline) Ran(period ReleasePeriod) {
 	if period.Release == "" {
 		return
 	}
-	if now := r.Current(); now.Release == period.Release && cmp.Or(now.Kubernetes, period.Kubernetes) == period.Kubernetes {
-		r.Periods[len(r.Periods)-1].Kubernetes = period.Kubernetes // Format 1 did not store it.
+	if now := r.Current(); release.Same(now.Release, period.Release) && cmp.Or(now.Kubernetes, period.Kubernetes) == period.Kubernetes {
+		// Format 1 did not store the version, and format 2 had only the id of an image.
+		last := &r.Periods[len(r.Periods)-1]
+		last.Release, last.Kubernetes = max(now.Release, period.Release), period.Kubernetes
 		return
 	}
 	r.Periods = append(r.Periods, period)

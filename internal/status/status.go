@@ -107,9 +107,9 @@ func Of(s plan.Snapshot, action plan.Action) Group {
 		g.Stop(condition.NoSuchGroup.With("why", cmp.Or(g.Reason, "There is no such group.")))
 		return g
 	}
-	g.Nodegroup, g.ASG, g.Running = live.Nodegroup.Name, live.ASG.Name, live.Nodegroup.Release
+	g.Nodegroup, g.ASG, g.Running = live.Nodegroup.Name, live.ASG.Name, release.Label(live.Nodegroup.Release)
 	g.Live, g.InService, g.Channel = &live.ASG.Sizes, live.ASG.InService(), release.ChannelOf(live.Nodegroup)
-	if period := s.State.Baseline.Current(); period.Release == g.Running {
+	if period := s.State.Baseline.Current(); release.Same(period.Release, g.Running) {
 		g.RunningSince = period.Since
 	}
 	if g.Channel.AMIType == release.Custom {

@@ -50,7 +50,7 @@ func (r Records) Channels() []release.Channel {
 	var channels []release.Channel
 	for _, record := range r.Groups {
 		for _, channel := range []release.Channel{record.State.Baseline.Channel, record.State.Baseline.NextChannel} {
-			if channel.Family() != "" && !slices.Contains(channels, channel) {
+			if channel.Publishes() && !slices.Contains(channels, channel) {
 				channels = append(channels, channel)
 			}
 		}

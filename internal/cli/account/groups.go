@@ -183,7 +183,7 @@ func (a *Account) Find(ctx context.Context, view *observe.View, ref group.Ref) (
 
 // Recommended is the release that AWS recommends for a channel. Its Name is empty if there is none.
 func (a *Account) Recommended(ctx context.Context, channel release.Channel) (release.Release, error) {
-	if pointer, known := a.pointers[channel]; known || channel.Family() == "" {
+	if pointer, known := a.pointers[channel]; known || !channel.Publishes() {
 		return pointer, nil
 	}
 	pointer, err := a.Params.Recommended(ctx, channel)

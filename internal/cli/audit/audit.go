@@ -92,7 +92,7 @@ func why(s status.Group, behind bool) string {
 		return "It is being updated to " + cmp.Or(s.Update.To, "another launch template") + "."
 	case s.Outlook.String() != "":
 		return s.Outlook.String()
-	case s.Channel.Family() == "":
+	case !s.Channel.Publishes():
 		return "AWS publishes no releases for its image, so nodetend can't tell if it is behind."
 	case s.Channel.EndOfLife():
 		return "AWS publishes no more releases of " + s.Channel.AMIType + "."

@@ -56,7 +56,7 @@ func obstacle(s plan.Snapshot, live group.Live, follower string) string {
 	switch {
 	case len(s.Groups) > 1:
 		return "the name means more than one node group"
-	case release.ChannelOf(g).Family() == "":
+	case release.ChannelOf(g).Parameter() == "":
 		return fmt.Sprintf("AWS publishes no releases for its AMI type, %s", g.AMIType)
 	case g.CapacityBlock:
 		return "EKS updates a Capacity Block group only while it is empty"

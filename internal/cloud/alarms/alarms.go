@@ -50,7 +50,10 @@ func (c *Client) States(ctx context.Context, names []string) (map[string]group.A
 }
 
 func alarmOf(state types.StateValue, since *time.Time) group.Alarm {
-	return group.Alarm{Exists: true, Firing: state == types.StateValueAlarm, Since: aws.ToTime(since).UTC()}
+	return group.Alarm{
+		Exists: true, Firing: state == types.StateValueAlarm,
+		NoData: state == types.StateValueInsufficientData, Since: aws.ToTime(since).UTC(),
+	}
 }
 
 // History reads an alarm's changes of state since a time, oldest first.
@@ -74,6 +77,8 @@ func (c *Client) History(ctx context.Context, name string, since time.Time) ([]g
 			changes = append(changes, group.AlarmChange{
 				At:        aws.ToTime(item.Timestamp).UTC(),
 				WasFiring: data.OldState.StateValue == types.StateValueAlarm, IsFiring: data.NewState.StateValue == types.StateValueAlarm,
+				HadNoData: data.OldState.StateValue == types.StateValueInsufficientData,
+				HasNoData: data.NewState.StateValue == types.StateValueInsufficientData,
 			})
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
@@ -31,11 +32,25 @@ func (c *Client) Image(ctx context.Context, id string) (group.Image, error) {
 	out, err := c.api.DescribeImages(ctx, &ec2.DescribeImagesInput{ImageIds: []string{id}})
 	switch {
 	case cloud.Is(err, "InvalidAMIID.NotFound", "InvalidAMIID.Unavailable", "InvalidAMIID.Malformed"), err == nil && len(out.Images) == 0:
-		return group.Image{}, nil
+		return group.Image{ID: id}, nil
 	case err != nil:
 		return group.Image{}, fmt.Errorf("describing %s: %w", id, err)
 	}
-	return group.Image{State: string(out.Images[0].State), Architecture: string(out.Images[0].Architecture)}, nil
+	return imageOf(out.Images[0]), nil
+}
+
+func imageOf(i types.Image) group.Image {
+	image := group.Image{
+		ID: aws.ToString(i.ImageId), Name: aws.ToString(i.Name), State: string(i.State), Architecture: string(i.Architecture),
+		Tags: map[string]string{}, NotAllowed: i.ImageAllowed != nil && !*i.ImageAllowed,
+	}
+	// A time that EC2 leaves out stays zero.
+	image.Created, _ = time.Parse(time.RFC3339, aws.ToString(i.CreationDate))
+	image.Deprecated, _ = time.Parse(time.RFC3339, aws.ToString(i.DeprecationTime))
+	for _, tag := range i.Tags {
+		image.Tags[aws.ToString(tag.Key)] = aws.ToString(tag.Value)
+	}
+	return image
 }
 
 // Architectures are those of an instance type. There are none if the Region has no such type.

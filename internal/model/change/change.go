@@ -102,7 +102,7 @@ type NewVersion struct {
 
 // Channel is the one that the change's release comes from.
 func (c Change) Channel(nodegroup group.Nodegroup) release.Channel {
-	return release.Channel{AMIType: nodegroup.AMIType, Kubernetes: cmp.Or(c.Kubernetes, nodegroup.Kubernetes)}
+	return release.ChannelOf(nodegroup).On(cmp.Or(c.Kubernetes, nodegroup.Kubernetes))
 }
 
 // Build is what a block on the change would name: its release's build, or else its image, or else its types.
@@ -113,8 +113,8 @@ func (c Change) Build() string {
 // Fields is the change as notices carry it.
 func (c Change) Fields() notice.NodeChange {
 	return notice.NodeChange{
-		Kind: string(c.Kind), From: c.From, To: cmp.Or(c.Release, c.To), FromKubernetes: c.FromKubernetes, Kubernetes: c.Kubernetes,
-		Cause: c.cause(),
+		Kind: string(c.Kind), From: c.From, To: cmp.Or(release.Label(c.Release), c.To),
+		FromKubernetes: c.FromKubernetes, Kubernetes: c.Kubernetes, Cause: c.cause(),
 	}
 }
 

@@ -34,14 +34,17 @@ func (s Status) Idle() bool { return s == Active || s == Degraded }
 // Nodegroup is what EKS says of a managed node group. Sizes come from the ASG,
 // since EKS's copy of them lags.
 type Nodegroup struct {
-	Name         string
-	ARN          string // differs when a group is made again under the same name
-	Status       Status
-	Kubernetes   string
-	AMIType      string
-	Release      string
-	ASG          string
-	UpdateConfig UpdateConfig
+	Name       string
+	ARN        string // differs when a group is made again under the same name
+	Status     Status
+	Kubernetes string
+	AMIType    string
+	// Release is, for a custom AMI, the release that its image makes.
+	Release string
+	// ImageSource and Architecture are set for a custom AMI that has the setting image-source.
+	ImageSource, Architecture string
+	ASG                       string
+	UpdateConfig              UpdateConfig
 	// LaggingDesired is that copy's desired, which EKS may write back with a call that gives none.
 	LaggingDesired int
 	// LaggingMax is that copy's max, against which EKS checks max-unavailable.
@@ -97,7 +100,14 @@ type Launch struct {
 }
 
 // Image is an AMI. Its State is empty if there is none.
-type Image struct{ State, Architecture string }
+type Image struct {
+	ID, Name, State, Architecture string
+	Tags                          map[string]string
+	// Deprecated may be zero, or still to come.
+	Created, Deprecated time.Time
+	// NotAllowed is set if the account's Allowed AMIs rule the image out.
+	NotAllowed bool
+}
 
 // SettingsName is the name under which the group's parameters are kept.
 func (n Nodegroup) SettingsName() string { return cmp.Or(n.Tags[NameTag], n.Name) }
@@ -137,14 +147,17 @@ type Update struct {
 // Alarm is the present state of a CloudWatch alarm.
 type Alarm struct {
 	Exists, Firing bool
+	// NoData is set if it has too little data, or can't be evaluated.
+	NoData bool
 	// Since is when it entered that state, if that is known.
 	Since time.Time
 }
 
 // AlarmChange is one entry of an alarm's history.
 type AlarmChange struct {
-	At                  time.Time
-	WasFiring, IsFiring bool
+	At                   time.Time
+	WasFiring, IsFiring  bool
+	HadNoData, HasNoData bool
 }
 
 // Match is which node groups a name was found to mean. Finding out takes a call for

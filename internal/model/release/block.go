@@ -34,9 +34,9 @@ func (b Block) Halting() bool { return b.Halts != group.Ref{} }
 // Cause completes "blocked, because".
 func (b Block) Cause() string {
 	if b.Alarm == "" {
-		return fmt.Sprintf("the pods of %v were not Ready on %s at %s", b.Leader, b.Release, phrase.Clock(b.Fired))
+		return fmt.Sprintf("the pods of %v were not Ready on %s at %s", b.Leader, Label(b.Release), phrase.Clock(b.Fired))
 	}
-	return fmt.Sprintf("the alarm %s fired at %s while %v ran %s", phrase.Quote(b.Alarm), phrase.Clock(b.Fired), b.Leader, b.Release)
+	return fmt.Sprintf("the alarm %s fired at %s while %v ran %s", phrase.Quote(b.Alarm), phrase.Clock(b.Fired), b.Leader, Label(b.Release))
 }
 
 // Bake is the time in which a group's alarms count against what an update has brought.

@@ -15,14 +15,38 @@ const Custom = "CUSTOM"
 type Channel struct {
 	AMIType    string `json:"amiType"`
 	Kubernetes string `json:"kubernetes"`
+	// Source and Architecture are set for a custom AMI that has an image-source.
+	Source       Source `json:"source,omitempty"`
+	Architecture string `json:"architecture,omitempty"`
 }
 
 // ChannelOf is the channel that a node group takes its releases from.
 func ChannelOf(nodegroup group.Nodegroup) Channel {
-	return Channel{AMIType: nodegroup.AMIType, Kubernetes: nodegroup.Kubernetes}
+	c := Channel{AMIType: nodegroup.AMIType, Kubernetes: nodegroup.Kubernetes}
+	if c.AMIType == Custom && nodegroup.ImageSource != "" {
+		c.Source, c.Architecture = Source(nodegroup.ImageSource), nodegroup.Architecture
+	}
+	return c
 }
 
-func (c Channel) String() string { return c.AMIType + "/" + c.Kubernetes }
+// On is the same channel for another Kubernetes version.
+func (c Channel) On(kubernetes string) Channel {
+	c.Kubernetes = kubernetes
+	return c
+}
+
+// Publishes reports whether nodetend knows where the channel's releases appear.
+func (c Channel) Publishes() bool { return c.Source != "" || sources[c.AMIType].family != "" }
+
+// Place is where the channel's own images are published.
+func (c Channel) Place() Source { return c.Source.For(c.Kubernetes, c.Architecture) }
+
+func (c Channel) String() string {
+	if c.Source != "" {
+		return fmt.Sprintf("%s/%s/%s/%s", c.AMIType, c.Kubernetes, c.Architecture, c.Source)
+	}
+	return c.AMIType + "/" + c.Kubernetes
+}
 
 // Compare orders by AMI type, then by version.
 func (c Channel) Compare(other Channel) int { return strings.Compare(c.String(), other.String()) }
@@ -69,11 +93,16 @@ var sources = map[string]source{
 	"WINDOWS_FULL_2025_x86_64":        windows("2025-English-Full"),
 }
 
-// Family is empty for a custom AMI, and for a type that nodetend does not know.
-func (c Channel) Family() Family { return sources[c.AMIType].family }
+// Family is empty for a type that nodetend does not know.
+func (c Channel) Family() Family {
+	if c.AMIType == Custom {
+		return OwnImages
+	}
+	return sources[c.AMIType].family
+}
 
 // Parameter is the public parameter that points at the recommended release.
-// It is empty where Family is.
+// It is empty for a custom AMI, and where Family is.
 func (c Channel) Parameter() string {
 	return strings.Replace(sources[c.AMIType].parameter, "%s", c.Kubernetes, 1)
 }

@@ -3,9 +3,11 @@
 package release
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // Family is a kind of operating system, whose releases share a spelling and an order.
@@ -29,6 +31,7 @@ var spellings = map[Family]spelling{
 	// The suffix is a commit, which has no order.
 	Bottlerocket: {regexp.MustCompile(`^(\d{1,4})\.(\d{1,4})\.(\d{1,4})-[0-9a-f]{8}$`), "1.19.2-29cc92cc"},
 	Windows:      {regexp.MustCompile(`^(\d{1,4})\.(\d{1,4})-(\d{4})\.(\d\d)\.(\d\d)$`), "1.31-2024.11.12"},
+	OwnImages:    {imageName, "ami-0a1b2c3d4e5f60718"},
 }
 
 // WellFormed reports whether some family spells a release this way.
@@ -47,22 +50,32 @@ var endsInDate = regexp.MustCompile(`-20\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])
 func (f Family) Example() string { return spellings[f].example }
 
 // Compare orders two releases, older first. What is misspelt comes before all else.
-func (f Family) Compare(a, b string) int { return slices.Compare(f.numbers(a), f.numbers(b)) }
+func (f Family) Compare(a, b string) int {
+	switch {
+	case f != OwnImages:
+		return slices.Compare(f.numbers(a), f.numbers(b))
+	case Same(a, b):
+		return 0
+	}
+	return cmp.Or(imageCreated(a).Compare(imageCreated(b)), strings.Compare(a, b))
+}
 
 // Serves reports whether a release is for a Kubernetes version such as "1.33".
-// Bottlerocket's number looks like one, but the same release serves several.
+// Bottlerocket's number looks like one, but the same release serves several. An own image does not say.
 func (f Family) Serves(release, kubernetes string) bool {
 	parts := f.parts(release)
-	return parts != nil && (f == Bottlerocket || parts[0]+"."+parts[1] == kubernetes)
+	return parts != nil && (f == Bottlerocket || f == OwnImages || parts[0]+"."+parts[1] == kubernetes)
 }
 
 // Build is what a release has in common with its siblings for other Kubernetes
-// versions and AMI types: the date, or Bottlerocket's version.
+// versions and AMI types: the date, Bottlerocket's version, or an own image's tag or name.
 func (f Family) Build(release string) string {
 	parts := f.parts(release)
 	switch {
 	case parts == nil:
 		return release
+	case f == OwnImages:
+		return cmp.Or(parts[2], parts[0])
 	case f == Bottlerocket:
 		return parts[0] + "." + parts[1] + "." + parts[2]
 	case f == Windows:

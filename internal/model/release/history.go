@@ -30,7 +30,7 @@ func (h History) Pointing(at Release) History {
 	family := h.Channel.Family()
 	var releases []Release
 	for _, known := range h.Releases {
-		if known.Name == at.Name {
+		if Same(known.Name, at.Name) {
 			if !known.Withdrawn {
 				at = known
 			}

@@ -25,6 +25,7 @@ var (
 		settings.Recycle:      cause(settings.Recycle, func(s settings.Settings) bool { return !s.Recycle }),
 		settings.Drift:        cause(settings.Drift, func(s settings.Settings) bool { return !s.RevertDrift }),
 		settings.Image:        cause(settings.Image, func(s settings.Settings) bool { return s.Image == "" }),
+		settings.ImageSource:  cause(settings.ImageSource, func(s settings.Settings) bool { return s.ImageSource == "" }),
 		settings.InstanceType: cause(settings.InstanceType, func(s settings.Settings) bool { return s.InstanceTypes == nil }),
 		settings.ASG:          cause(settings.ASG, func(s settings.Settings) bool { return s.ASG == "" }),
 	}
@@ -32,7 +33,7 @@ var (
 
 // gates say when work may go on, and how carefully.
 var gates = map[settings.Name]within{
-	settings.Deny: listsMore(settings.Deny), settings.Freeze: listsMore(settings.Freeze),
+	settings.Deny: listsMore(settings.Deny), settings.Rollback: listsMore(settings.Rollback), settings.Freeze: listsMore(settings.Freeze),
 	settings.After: listsMore(settings.After), settings.Alarms: listsMore(settings.Alarms),
 	settings.Approved: listsFewer(settings.Approved), settings.EvictAnyway: listsFewer(settings.EvictAnyway),
 	settings.Expedite: cause(settings.Expedite, func(s settings.Settings) bool {

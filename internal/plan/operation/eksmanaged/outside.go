@@ -66,7 +66,7 @@ func (u *Update) countWorkloads(c operation.Context) decision.Result {
 
 // theirs is the change that someone else's update makes to a group that had a release and a version.
 func theirs(update group.Update, from, kubernetes string) change.Change {
-	c := change.Change{Kind: change.InPlace, From: from, To: update.Release, Release: update.Release}
+	c := change.Change{Kind: change.InPlace, From: release.Label(from), To: update.Release, Release: update.Release}
 	if update.Kubernetes != "" && kubernetes != "" && update.Kubernetes != kubernetes {
 		c.FromKubernetes, c.Kubernetes = kubernetes, update.Kubernetes
 	}
@@ -84,12 +84,13 @@ func watch(history *state.History, c change.Change, update group.Update) {
 // It must come before the baseline takes in the idle group.
 func NoteMissed(r gate.Request, updates decision.UpdateSearch) decision.Result {
 	last := r.Baseline.Current()
-	same := last.Release == r.Group.Release && cmp.Or(last.Kubernetes, r.Group.Kubernetes) == r.Group.Kubernetes
-	if same || last.Release == "" || r.Baseline.Shape.ASG != r.ASG.Name || !r.Settings.Enroll {
+	same := release.Same(last.Release, r.Group.Release) && cmp.Or(last.Kubernetes, r.Group.Kubernetes) == r.Group.Kubernetes
+	if same || last.Release == "" || r.Baseline.Shape.ASG != r.ASG.Name || !r.Settings.Enroll || r.Group.SelfManaged {
 		return decision.Result{}
 	}
 	update, wait := updates.Find(r.Input, func(u group.Update) bool {
-		return u.Version && !u.Running && u.Failure == "" && u.Created.After(last.Began) && cmp.Or(u.Release, r.Group.Release) == r.Group.Release
+		toThis := release.Same(cmp.Or(u.Release, r.Group.Release), r.Group.Release)
+		return u.Version && !u.Running && u.Failure == "" && u.Created.After(last.Began) && toThis
 	})
 	if update.ID == "" {
 		return wait
@@ -102,6 +103,6 @@ func NoteMissed(r gate.Request, updates decision.UpdateSearch) decision.Result {
 	if r.History.Watch != nil {
 		r.History.Watch.Ended = ended
 	}
-	r.Tell(condition.OthersUpdateFinished.With("to", r.Group.Release).About(op.Ended(ended, notice.Finished)))
+	r.Tell(condition.OthersUpdateFinished.With("to", release.Label(r.Group.Release)).About(op.Ended(ended, notice.Finished)))
 	return decision.Result{}
 }

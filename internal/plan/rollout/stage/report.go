@@ -23,7 +23,7 @@ func localReport(facts decision.Facts, now time.Time, ref group.Ref) decision.St
 		Group: ref, Family: peer.Channel.Family(), After: own.After, Enrolled: own.MayBeEnrolled(),
 		Latest:  own.Release == settings.ReleaseLatest && !peer.Channel.EndOfLife(),
 		Periods: peer.Record.Periods, Updating: peer.Updating,
-		Unsure: peer.Updating.IsZero() && !slices.Contains(peer.Releases, peer.Record.Current().Release),
+		Unsure: peer.Updating.IsZero() && !release.Lists(peer.Releases, peer.Record.Current().Release),
 	}
 	if peer.Exists {
 		r.At = now
