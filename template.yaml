@@ -21,7 +21,7 @@ Parameters:
     Type: String
     Default: "false"
     AllowedValues: ["true", "false"]
-    Description: Lets the instance-type and image settings add launch template versions.
+    Description: Lets the instance-type, image and image-source settings add launch template versions.
   AllowSelfManaged:
     Type: String
     Default: "false"
@@ -41,7 +41,7 @@ Parameters:
   ImageParameterArns:
     Type: CommaDelimitedList
     Default: ""
-    Description: Your own parameters that self-managed groups' launch templates name as resolve:ssm images. Public ones need no entry.
+    Description: Your own parameters that hold AMI ids, for image-source or for resolve:ssm in a launch template. Public ones need no entry.
     AllowedPattern: ^\s*(arn:[^:]+:ssm:[^:]+:[^:]+:parameter/\S+)?\s*$
     ConstraintDescription: must be ARNs of parameters, such as arn:aws:ssm:us-east-1:111122223333:parameter/images/*
   DrainSubnetIds:
@@ -159,6 +159,7 @@ Conditions:
   UpdatePassesRoles: !And [!Condition MayChangeTemplates, !Condition HasNodeRoles]
   ReshapePassesRoles: !And [!Condition MayLaunch, !Condition HasNodeRoles]
   ResizeReadsImages: !And [!Condition MayTendSelfManaged, !Condition HasImageParameters]
+  FollowsImageParameters: !And [!Condition MayChangeTemplates, !Condition HasImageParameters]
   RepointReadsImages: !And [!Condition MayRepoint, !Condition HasImageParameters]
 
 Globals:
@@ -265,6 +266,12 @@ Resources:
             - Effect: Allow
               Action: ssm:GetParameter
               Resource: !Sub arn:${AWS::Partition}:ssm:${AWS::Region}::parameter/aws/service/*
+            - !If
+              - FollowsImageParameters
+              - Effect: Allow
+                Action: ssm:GetParameter
+                Resource: !Ref ImageParameterArns
+              - !Ref AWS::NoValue
             - Effect: Allow
               Action: [eks:DescribeCluster, eks:ListNodegroups]
               Resource: !Sub arn:${AWS::Partition}:eks:${AWS::Region}:${AWS::AccountId}:cluster/*
@@ -359,6 +366,12 @@ Resources:
             - Effect: Allow
               Action: ssm:GetParameter
               Resource: !Sub arn:${AWS::Partition}:ssm:${AWS::Region}::parameter/aws/service/*
+            - !If
+              - FollowsImageParameters
+              - Effect: Allow
+                Action: ssm:GetParameter
+                Resource: !Ref ImageParameterArns
+              - !Ref AWS::NoValue
             - Effect: Allow
               Action: [eks:DescribeCluster, eks:ListNodegroups]
               Resource: !Sub arn:${AWS::Partition}:eks:${AWS::Region}:${AWS::AccountId}:cluster/*
@@ -485,7 +498,7 @@ Resources:
     Type: AWS::Serverless::Function
     Metadata: {BuildMethod: makefile, ProjectRootDirectory: .}
     Properties:
-      Description: Polls the public AMI parameters and announces new releases.
+      Description: Reads the public AMI parameters and each image-source, and announces new releases.
       CodeUri: run-sam-build-first
       Environment:
         Variables:
@@ -509,6 +522,12 @@ Resources:
             - Effect: Allow
               Action: ssm:GetParameter
               Resource: !Sub arn:${AWS::Partition}:ssm:${AWS::Region}::parameter/aws/service/*
+            - !If
+              - FollowsImageParameters
+              - Effect: Allow
+                Action: ssm:GetParameter
+                Resource: !Ref ImageParameterArns
+              - !Ref AWS::NoValue
             - Effect: Allow
               Action: dynamodb:Query
               Resource: !GetAtt Table.Arn
@@ -523,11 +542,99 @@ Resources:
               Condition:
                 ForAllValues:StringLike: {events:source: nodetend}
             - !If
+              - MayChangeTemplates
+              - Effect: Allow
+                Action: ec2:DescribeImages
+                Resource: "*"
+              - !Ref AWS::NoValue
+            - !If
+              - MayChangeTemplates
+              - Effect: Allow
+                Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:GetQueueAttributes]
+                Resource: !GetAtt ImageQueue.Arn
+              - !Ref AWS::NoValue
+            - !If
               - ChatsAll
               - Effect: Allow
                 Action: sns:Publish
                 Resource: !Ref ChatTopic
               - !Ref AWS::NoValue
+
+  # The queue makes one read of a burst of events. The poll makes up for one that is lost, so they are neither tried again nor kept.
+  ImageQueue:
+    Type: AWS::SQS::Queue
+    Condition: MayChangeTemplates
+    Properties:
+      VisibilityTimeout: 360
+      MessageRetentionPeriod: 300
+      SqsManagedSseEnabled: true
+
+  ImageChange:
+    Type: AWS::Events::Rule
+    Condition: MayChangeTemplates
+    Properties:
+      EventPattern:
+        source: [aws.ec2]
+        detail-type: [EC2 AMI State Change]
+        detail:
+          State: [available, disabled, deregistered]
+      Targets:
+        - {Id: queue, Arn: !GetAtt ImageQueue.Arn}
+
+  ImageBuilt:
+    Type: AWS::Events::Rule
+    Condition: MayChangeTemplates
+    Properties:
+      EventPattern:
+        source: [aws.imagebuilder]
+        detail-type: [EC2 Image Builder Image State Change]
+        detail:
+          state:
+            status: [AVAILABLE]
+      Targets:
+        - {Id: queue, Arn: !GetAtt ImageQueue.Arn}
+
+  # A pattern can't be made from ImageParameterArns, whose entries may have wildcards. So the function picks the parameters out.
+  ImageParameterChange:
+    Type: AWS::Events::Rule
+    Condition: FollowsImageParameters
+    Properties:
+      EventPattern:
+        source: [aws.ssm]
+        detail-type: [Parameter Store Change]
+        detail:
+          type: [String]
+      Targets:
+        - {Id: queue, Arn: !GetAtt ImageQueue.Arn}
+
+  ImageQueuePolicy:
+    Type: AWS::SQS::QueuePolicy
+    Condition: MayChangeTemplates
+    Properties:
+      Queues: [!Ref ImageQueue]
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Principal: {Service: events.amazonaws.com}
+            Action: sqs:SendMessage
+            Resource: !GetAtt ImageQueue.Arn
+            Condition:
+              ArnEquals:
+                aws:SourceArn:
+                  - !GetAtt ImageChange.Arn
+                  - !GetAtt ImageBuilt.Arn
+                  - !If [FollowsImageParameters, !GetAtt ImageParameterChange.Arn, !Ref AWS::NoValue]
+
+  ImageReader:
+    Type: AWS::Lambda::EventSourceMapping
+    Condition: MayChangeTemplates
+    Properties:
+      EventSourceArn: !GetAtt ImageQueue.Arn
+      FunctionName: !Ref ReleasesFunction
+      BatchSize: 1000
+      MaximumBatchingWindowInSeconds: 20
+      ScalingConfig: {MaximumConcurrency: 2}
 
   PlanFunction:
     Type: AWS::Serverless::Function
@@ -553,6 +660,12 @@ Resources:
             - Effect: Allow
               Action: ssm:GetParameter
               Resource: !Sub arn:${AWS::Partition}:ssm:${AWS::Region}::parameter/aws/service/*
+            - !If
+              - FollowsImageParameters
+              - Effect: Allow
+                Action: ssm:GetParameter
+                Resource: !Ref ImageParameterArns
+              - !Ref AWS::NoValue
             - Effect: Allow
               Action: [eks:DescribeCluster, eks:ListNodegroups, eks:ListUpdates, eks:DescribeUpdate]
               Resource: !Sub arn:${AWS::Partition}:eks:${AWS::Region}:${AWS::AccountId}:cluster/*

@@ -42,6 +42,12 @@ func Transient(err error) bool {
 		Is(err, "ScalingActivityInProgress", "TransactionConflictException")
 }
 
+// Refused reports whether AWS has answered with an error that another try won't end.
+func Refused(err error) bool {
+	_, answered := errors.AsType[smithy.APIError](err)
+	return answered && !Transient(err)
+}
+
 // Brief words an error without the request's id, so that one cause always reads the same.
 func Brief(err error) string {
 	if apiErr, ok := errors.AsType[smithy.APIError](err); ok {

@@ -135,11 +135,11 @@ func (f facts) Refreshing(asg string) bool {
 }
 
 func (f facts) Releases(channel release.Channel) release.History {
-	return must(f.view.Fleet(f.ctx)).History(channel)
+	return must(f.view.Releases(f.ctx, channel))
 }
 
 func (f facts) RecommendedRelease(channel release.Channel) release.Release {
-	return once(f, func() (release.Release, error) { return f.view.Params.Recommended(f.ctx, channel) }, "recommended", channel)
+	return once(f, func() (release.Release, error) { return f.view.Sources().Recommended(f.ctx, channel) }, "recommended", channel)
 }
 
 func (f facts) Blocks() []release.Block { return must(f.view.Fleet(f.ctx)).Blocks }

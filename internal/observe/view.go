@@ -19,6 +19,7 @@ import (
 	"github.com/nodetend/nodetend/internal/hub"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/release"
+	"github.com/nodetend/nodetend/internal/observe/source"
 	"github.com/nodetend/nodetend/internal/plan"
 	"github.com/nodetend/nodetend/internal/settings"
 	"github.com/nodetend/nodetend/internal/store"
@@ -63,6 +64,11 @@ func (r *Reader) Join(cfg aws.Config, site, hubARN string) (err error) {
 	return err
 }
 
+// Sources reads where releases are published.
+func (r *Reader) Sources() source.Reader {
+	return source.Reader{Params: r.Params, EC2: r.EC2, Rights: r.Rights, Now: r.Now}
+}
+
 // View is AWS and the table at one moment. It reads each thing at most once, so it must not outlive the decision.
 type View struct {
 	*Reader
@@ -79,6 +85,7 @@ type View struct {
 	nodegroups    memo[group.Ref, group.Nodegroup] // by their names in EKS
 	asgs          memo[string, group.ASG]
 	fleet         memo[struct{}, store.Fleet]
+	unpolled      memo[release.Channel, release.History]
 	facts         memo[factKey, any]
 	alarms        map[string]group.Alarm
 	matches       map[group.Ref]group.Match
@@ -150,6 +157,16 @@ func (v *View) Fleet(ctx context.Context) (store.Fleet, error) {
 		}
 		return v.Store.Fleet(ctx)
 	})
+}
+
+// Releases is what has been seen of a channel. An image-source that has given the poll no image yet is read now.
+func (v *View) Releases(ctx context.Context, channel release.Channel) (release.History, error) {
+	fleet, err := v.Fleet(ctx)
+	history := fleet.History(channel)
+	if err != nil || channel.Source == "" || len(history.Releases) > 0 {
+		return history, err
+	}
+	return v.unpolled.get(channel, func() (release.History, error) { return v.Sources().Read(ctx, history) })
 }
 
 // Suppose makes the view see a parameter in place of any with its name. One with no value is taken as deleted.

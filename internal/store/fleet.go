@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/nodetend/nodetend/internal/cloud/table"
+	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/release"
 	"github.com/nodetend/nodetend/internal/state"
 )
@@ -52,8 +53,16 @@ func (s *Store) Fleet(ctx context.Context) (Fleet, error) {
 
 // SaveReleases stores a channel's history.
 func (s *Store) SaveReleases(ctx context.Context, history release.History) error {
-	_, err := s.db.Put(ctx, table.DataItem(fleetPartition, releasePrefix+history.Channel.String(), history), table.Condition{})
+	_, err := s.db.Put(ctx, table.DataItem(fleetPartition, releaseKey(history.Channel), history), table.Condition{})
 	return err
+}
+
+// releaseKey has a digest for an image-source, which may be longer than a sort key.
+func releaseKey(channel release.Channel) string {
+	if channel.Source != "" {
+		channel.Source = release.Source(group.Digest(string(channel.Source)))
+	}
+	return releasePrefix + channel.String()
 }
 
 func blockItem(block release.Block) table.Item {

@@ -186,7 +186,7 @@ func (a *Account) Recommended(ctx context.Context, channel release.Channel) (rel
 	if pointer, known := a.pointers[channel]; known || !channel.Publishes() {
 		return pointer, nil
 	}
-	pointer, err := a.Params.Recommended(ctx, channel)
+	pointer, err := a.Sources().Recommended(ctx, channel)
 	if err == nil {
 		a.pointers[channel] = pointer
 	}

@@ -29,7 +29,7 @@ func New(cfg aws.Config) *Client {
 
 // Image describes an AMI. Its State is empty if there is none.
 func (c *Client) Image(ctx context.Context, id string) (group.Image, error) {
-	out, err := c.api.DescribeImages(ctx, &ec2.DescribeImagesInput{ImageIds: []string{id}})
+	out, err := c.api.DescribeImages(ctx, &ec2.DescribeImagesInput{ImageIds: []string{id}, IncludeDisabled: new(true)})
 	switch {
 	case cloud.Is(err, "InvalidAMIID.NotFound", "InvalidAMIID.Unavailable", "InvalidAMIID.Malformed"), err == nil && len(out.Images) == 0:
 		return group.Image{ID: id}, nil
@@ -37,6 +37,34 @@ func (c *Client) Image(ctx context.Context, id string) (group.Image, error) {
 		return group.Image{}, fmt.Errorf("describing %s: %w", id, err)
 	}
 	return imageOf(out.Images[0]), nil
+}
+
+// Images describes those of some AMIs that exist. It uses a filter, because one unknown id among ImageIds fails the whole call.
+func (c *Client) Images(ctx context.Context, ids []string) ([]group.Image, error) {
+	return c.images(ctx, nil, types.Filter{Name: new("image-id"), Values: ids})
+}
+
+// SearchImages describes an owner's AMIs whose names match a pattern.
+func (c *Client) SearchImages(ctx context.Context, owner, pattern string) ([]group.Image, error) {
+	return c.images(ctx, []string{owner}, types.Filter{Name: new("name"), Values: []string{pattern}})
+}
+
+// images includes those that can't be used, so that a message can say why.
+func (c *Client) images(ctx context.Context, owners []string, filter types.Filter) ([]group.Image, error) {
+	in := &ec2.DescribeImagesInput{
+		Owners: owners, Filters: []types.Filter{filter}, IncludeDeprecated: new(true), IncludeDisabled: new(true), MaxResults: new(int32(1000)),
+	}
+	var images []group.Image
+	for pages := ec2.NewDescribeImagesPaginator(c.api, in); pages.HasMorePages(); {
+		page, err := pages.NextPage(ctx)
+		if err != nil {
+			return nil, fmt.Errorf("describing the images %s: %w", phrase.List(filter.Values), err)
+		}
+		for _, image := range page.Images {
+			images = append(images, imageOf(image))
+		}
+	}
+	return images, nil
 }
 
 func imageOf(i types.Image) group.Image {

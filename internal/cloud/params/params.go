@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/ssm"
@@ -59,14 +60,23 @@ func (c *Client) byPath(ctx context.Context, in *ssm.GetParametersByPathInput, m
 	return found, next, nil
 }
 
-// Recommended reads the release that AWS recommends for a channel. Its Name is empty if there is none.
+// Get reads one parameter, and when it was written. A SecureString stays encrypted.
+func (c *Client) Get(ctx context.Context, name string) (value string, written time.Time, err error) {
+	out, err := c.api.GetParameter(ctx, &ssm.GetParameterInput{Name: &name})
+	if err != nil {
+		return "", time.Time{}, fmt.Errorf("reading %s: %w", name, err)
+	}
+	return aws.ToString(out.Parameter.Value), aws.ToTime(out.Parameter.LastModifiedDate).UTC(), nil
+}
+
+// Recommended reads the release that AWS recommends for one of its own channels. Its Name is empty if there is none.
 func (c *Client) Recommended(ctx context.Context, channel release.Channel) (release.Release, error) {
-	out, err := c.api.GetParameter(ctx, &ssm.GetParameterInput{Name: new(channel.Parameter())})
+	value, written, err := c.Get(ctx, channel.Parameter())
 	if cloud.Is(err, "ParameterNotFound") {
 		return release.Release{}, nil
 	} else if err != nil {
-		return release.Release{}, fmt.Errorf("reading %s: %w", channel.Parameter(), err)
+		return release.Release{}, err
 	}
-	name, err := channel.Read(aws.ToString(out.Parameter.Value))
-	return release.Release{Name: name, Published: aws.ToTime(out.Parameter.LastModifiedDate).UTC()}, err
+	name, err := channel.Read(value)
+	return release.Release{Name: name, Published: written}, err
 }

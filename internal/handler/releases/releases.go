@@ -1,17 +1,18 @@
-// Package releases polls AWS's public AMI parameters, which send no event of their own.
+// Package releases follows the channels in use: by a poll, since AWS's public parameters send no event, and by cues for own images.
 package releases
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"log/slog"
+	"slices"
 	"time"
 
 	"github.com/aws/aws-lambda-go/events"
 	"github.com/aws/aws-lambda-go/lambda"
 
+	"github.com/nodetend/nodetend/internal/cloud/ec2"
 	"github.com/nodetend/nodetend/internal/cloud/metrics"
 	"github.com/nodetend/nodetend/internal/cloud/notify"
 	"github.com/nodetend/nodetend/internal/cloud/params"
@@ -20,12 +21,14 @@ import (
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/model/release"
+	"github.com/nodetend/nodetend/internal/observe/source"
 	"github.com/nodetend/nodetend/internal/store"
 )
 
 type function struct {
+	root    string
 	store   *store.Store
-	params  *params.Client
+	sources source.Reader
 	notify  *notify.Client
 	metrics metrics.Writer
 	log     *slog.Logger
@@ -34,8 +37,9 @@ type function struct {
 
 // New returns the handler of the releases function.
 func New(rt handler.Runtime) lambda.Handler {
-	h := function{store.New(rt.AWS, rt.Table()), params.New(rt.AWS), notify.New(rt.AWS, rt.Sender()), rt.Metrics(), rt.Log, rt.Now}
-	return handler.Handler(h.poll)
+	sources := source.Reader{Params: params.New(rt.AWS), EC2: ec2.New(rt.AWS), Rights: rt.Rights(), Now: rt.Now}
+	h := function{rt.Root(), store.New(rt.AWS, rt.Table()), sources, notify.New(rt.AWS, rt.Sender()), rt.Metrics(), rt.Log, rt.Now}
+	return handler.Handler(h.serve)
 }
 
 // Summary is the function's answer.
@@ -43,41 +47,59 @@ type Summary struct {
 	Channels int `json:"channels"`
 }
 
-func (h function) poll(ctx context.Context, _ events.EventBridgeEvent) (Summary, error) {
+// serve takes a batch of cues. The schedule's input has no records, and has every channel read.
+func (h function) serve(ctx context.Context, batch events.SQSEvent) (Summary, error) {
+	heard, cued := readCues(batch, h.root), len(batch.Records) > 0
+	if cued && heard.empty() {
+		return Summary{}, nil
+	}
 	records, err := h.store.Groups(ctx, "")
 	if err != nil {
 		return Summary{}, err
+	}
+	channels := slices.DeleteFunc(records.Channels(), func(c release.Channel) bool { return cued && !heard.concern(c) })
+	if len(channels) == 0 {
+		return Summary{}, nil
 	}
 	fleet, err := h.store.Fleet(ctx)
 	if err != nil {
 		return Summary{}, err
 	}
-	channels := records.Channels()
 	for _, channel := range channels {
-		err = errors.Join(err, h.follow(ctx, fleet.History(channel)))
+		err = errors.Join(err, h.follow(ctx, fleet.History(channel), heard))
 	}
 	return Summary{Channels: len(channels)}, err
 }
 
 // follow stores a new release before it announces it, since dispatch reacts by reading the table.
-func (h function) follow(ctx context.Context, known release.History) error {
-	pointer, err := h.params.Recommended(ctx, known.Channel)
-	unchanged := pointer.Name == known.Announced && pointer.Name == known.Recommended().Name
-	if err != nil || pointer.Name == "" || unchanged {
+func (h function) follow(ctx context.Context, known release.History, heard cues) error {
+	history, err := h.sources.Read(ctx, known)
+	if err != nil {
 		return err
 	}
-	history := known.Pointing(pointer)
-	// What the pointer names at the first poll is no news.
-	history.Announced = cmp.Or(known.Announced, pointer.Name)
-	if err := h.store.SaveReleases(ctx, history); err != nil || history.Announced == pointer.Name {
-		return err
+	newest := history.Recommended().Name
+	// What a channel has at the first poll is no news.
+	firstPoll := len(known.Releases) == 0 && known.Trouble == ""
+	if firstPoll && !heard.name(known.Channel, newest) {
+		history.Announced = newest
 	}
+	if !history.Equal(known) {
+		if err := h.store.SaveReleases(ctx, history); err != nil {
+			return err
+		}
+	}
+	if newest == "" || release.Same(newest, history.Announced) {
+		return nil
+	}
+	return h.announce(ctx, history, newest)
+}
 
-	n := condition.ReleasePublished.With("news", news(history, pointer.Name)).Notice(h.now(), group.Fleet)
+func (h function) announce(ctx context.Context, history release.History, name string) error {
+	n := condition.ReleasePublished.With("news", news(history, name)).Notice(h.now(), group.Fleet)
 	if err := h.store.AddHistory(ctx, n); err != nil {
 		return err
 	}
-	detail := notify.Detail{Notice: n, Channel: history.Channel, Release: pointer.Name}
+	detail := notify.Detail{Notice: n, Channel: history.Channel, Release: release.Label(name)}
 	if err := h.notify.Send(ctx, notice.Bus, detail); err != nil {
 		return err
 	}
@@ -87,15 +109,26 @@ func (h function) follow(ctx context.Context, known release.History) error {
 		h.log.ErrorContext(ctx, "a notice was not delivered", "id", n.ID, "error", err)
 		h.metrics.Write(ctx, metrics.NoticesUndelivered.Of(1))
 	}
-	history.Announced = pointer.Name
+	history.Announced = name
 	return h.store.SaveReleases(ctx, history)
 }
 
 func news(history release.History, name string) string {
 	c := history.Channel
-	if c.Family().Compare(name, history.Announced) < 0 {
+	back := c.Family().Compare(name, history.Announced) < 0
+	switch {
+	case c.Source != "" && back:
+		return fmt.Sprintf("%s went back to %s. %s is withdrawn: no group takes it, and none is downgraded.",
+			c.Place(), describeImage(name), release.Label(history.Announced))
+	case c.Source != "":
+		return fmt.Sprintf("%s has a new image for %s on Kubernetes %s: %s.", c.Place(), c.Architecture, c.Kubernetes, describeImage(name))
+	case back:
 		return fmt.Sprintf("AWS went back to %s for %s on Kubernetes %s. %s is withdrawn: no group takes it, and none is downgraded.",
 			name, c.AMIType, c.Kubernetes, history.Announced)
 	}
 	return fmt.Sprintf("AWS published %s for %s on Kubernetes %s.", name, c.AMIType, c.Kubernetes)
+}
+
+func describeImage(name string) string {
+	return fmt.Sprintf("%s, of the build %s", release.Label(name), release.BuildOf(name))
 }

@@ -8,12 +8,14 @@ import (
 // remembered is more than a year of releases, at about one every nine days.
 const remembered = 60
 
-// Release is one release that AWS has recommended for a channel.
+// Release is one release that has been published for a channel.
 type Release struct {
 	Name      string    `json:"name"`
 	Published time.Time `json:"published"`
-	// Withdrawn is set when AWS has gone back to recommending an older release.
+	// Withdrawn is set when the channel has gone back to an older release, or an own image can no longer be used.
 	Withdrawn bool `json:"withdrawn,omitempty"`
+	// Trouble says why an image-source gives no release. It is set only if Name is empty.
+	Trouble string `json:"-"`
 }
 
 // History is what has been seen of one channel.
@@ -22,6 +24,8 @@ type History struct {
 	Releases []Release `json:"releases"` // newest first
 	// Announced is the last release that a notice told of.
 	Announced string `json:"announced,omitempty"`
+	// Trouble says why an image-source gave no release when it was last read.
+	Trouble string `json:"trouble,omitempty"`
 }
 
 // Pointing returns the history once the channel's public parameter is seen to name a release. A release
@@ -32,17 +36,29 @@ func (h History) Pointing(at Release) History {
 	for _, known := range h.Releases {
 		if Same(known.Name, at.Name) {
 			if !known.Withdrawn {
-				at = known
+				at.Published = known.Published
 			}
 			continue
 		}
 		known.Withdrawn = known.Withdrawn || family.Compare(known.Name, at.Name) >= 0
 		releases = append(releases, known)
 	}
-	releases = append(releases, at)
-	slices.SortStableFunc(releases, func(a, b Release) int { return family.Compare(b.Name, a.Name) })
+	return h.with(append(releases, at))
+}
+
+// with puts the releases in order, and keeps the newest.
+func (h History) with(releases []Release) History {
+	slices.SortStableFunc(releases, func(a, b Release) int { return h.Channel.Family().Compare(b.Name, a.Name) })
 	h.Releases = releases[:min(len(releases), remembered)]
 	return h
+}
+
+// Equal reports whether two histories of a channel say the same.
+func (h History) Equal(other History) bool {
+	same := func(a, b Release) bool {
+		return a.Name == b.Name && a.Withdrawn == b.Withdrawn && a.Published.Equal(b.Published)
+	}
+	return h.Announced == other.Announced && h.Trouble == other.Trouble && slices.EqualFunc(h.Releases, other.Releases, same)
 }
 
 // Merged returns all that this history and another Region's have seen. A release dates from when either first saw it.

@@ -30,7 +30,10 @@ func members(names string) *regexp.Regexp {
 }
 
 var operations = map[string]operation{
-	"DescribeImages":        {members(`ImageId\.\d+|IncludeDeprecated|IncludeDisabled`), (*Service).describeImages},
+	"DescribeImages": {
+		members(`(ImageId|Owner)\.\d+|Filter\.\d+\.(Name|Value\.\d+)|Include(Deprecated|Disabled)|MaxResults|NextToken`),
+		(*Service).describeImages,
+	},
 	"DescribeSubnets":       {members(`SubnetId\.\d+`), (*Service).describeSubnets},
 	"DescribeInstanceTypes": {members(`InstanceType\.\d+`), (*Service).describeInstanceTypes},
 	"DescribeLaunchTemplateVersions": {
@@ -104,37 +107,6 @@ func numbered(form url.Values, name string) []string {
 		list = append(list, form.Get(name+"."+strconv.Itoa(n)))
 	}
 	return list
-}
-
-var imageID = regexp.MustCompile(`^ami-([0-9a-f]{8}|[0-9a-f]{17})$`)
-
-// IsImageID reports whether id is well formed.
-func IsImageID(id string) bool { return imageID.MatchString(id) }
-
-func (s *Service) describeImages(form url.Values) (any, error) {
-	type imageXML struct {
-		ID           string `xml:"imageId"`
-		State        string `xml:"imageState"`
-		Architecture string `xml:"architecture"`
-		Owner        string `xml:"imageOwnerId"`
-	}
-	var out struct {
-		Images []imageXML `xml:"imagesSet>item"`
-	}
-	ids := numbered(form, "ImageId")
-	if ids == nil {
-		return nil, wire.Unimplemented("a list of all images")
-	}
-	for _, id := range ids {
-		image, exists := s.Images[id]
-		if !IsImageID(id) {
-			return nil, wire.Errorf("InvalidAMIID.Malformed", "Invalid id: %q (expecting \"ami-...\")", id)
-		} else if !exists {
-			return nil, wire.Errorf("InvalidAMIID.NotFound", "The image id '[%s]' does not exist", id)
-		}
-		out.Images = append(out.Images, imageXML{id, image.State, image.Architecture, s.network.Home.Account})
-	}
-	return out, nil
 }
 
 func (*Service) describeInstanceTypes(form url.Values) (any, error) {

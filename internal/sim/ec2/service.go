@@ -13,7 +13,7 @@ import (
 
 // Service is EC2 in one Region of one account.
 type Service struct {
-	// Images holds the account's own images by id. It may be changed.
+	// Images holds the images that the account owns or is shared, by id. It may be changed.
 	Images map[string]Image
 	// Subnets, if set, lists the VPC's subnets as they are now.
 	Subnets func() ([]Subnet, error)
@@ -29,12 +29,6 @@ func New(network *wire.Network) *Service {
 
 // NodeRole returns the IAM role of the simulated nodes, and of their instance profile.
 func (s *Service) NodeRole() string { return s.network.Home.Principal("role/eks-node") }
-
-// Image is an AMI.
-type Image struct{ State, Architecture string }
-
-// Available is the state of an image that can be launched.
-const Available = "available"
 
 // LaunchTemplate is a launch template with all its versions.
 type LaunchTemplate struct {

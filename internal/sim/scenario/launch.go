@@ -3,6 +3,7 @@ package scenario
 import (
 	"cmp"
 	"errors"
+	"regexp"
 
 	"github.com/nodetend/nodetend/internal/sim/ec2"
 	"github.com/nodetend/nodetend/internal/sim/eks"
@@ -31,14 +32,38 @@ func (id *ImageID) UnmarshalText(text []byte) error {
 	return nil
 }
 
-// Image is one of the account's own AMIs.
-type Image struct {
-	ID           ImageID `key:"id" required:"true"`
-	State        string  `key:"state" oneof:"available|pending|failed"`
-	Architecture string  `key:"architecture" oneof:"x86_64|arm64"`
+// AccountID is an account's twelve digits.
+type AccountID string
+
+var accountID = regexp.MustCompile(`^\d{12}$`)
+
+// UnmarshalText reads a well-formed id.
+func (id *AccountID) UnmarshalText(text []byte) error {
+	*id = AccountID(text)
+	if !accountID.Match(text) {
+		return errors.New("an account's id, such as 999988887777")
+	}
+	return nil
 }
 
-func (i *Image) setDefaults() { *i = Image{State: ec2.Available, Architecture: ec2.X86} }
+// Image is an AMI that the account owns, or that Owner shares with it.
+type Image struct {
+	ID           ImageID      `key:"id" required:"true"`
+	Name         string       `key:"name"`
+	Tags         Map[Setting] `key:"tags"`
+	State        string       `key:"state" oneof:"available|pending|failed|disabled|deregistered"`
+	Architecture string       `key:"architecture" oneof:"x86_64|arm64"`
+	Owner        AccountID    `key:"owner"`
+	Age          *Duration    `key:"age"`
+	DeprecatedIn *Duration    `key:"deprecated-in"`
+	NotAllowed   bool         `key:"not-allowed"`
+	// Parameter is pointed at the image.
+	Parameter string `key:"parameter"`
+	// ImageBuilder adds that service's event to a step.
+	ImageBuilder bool `key:"image-builder"`
+}
+
+func (i *Image) setDefaults() { *i = Image{State: ec2.Available} }
 
 // Process is one of an Auto Scaling group's processes.
 type Process string

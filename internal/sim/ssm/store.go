@@ -63,6 +63,14 @@ func (s *Service) Put(name, value string) error {
 	return err
 }
 
+// PutImage is Put with the data type aws:ec2:image, as Image Builder writes it.
+func (s *Service) PutImage(name, id string) error {
+	in := s.overwriting(name, id)
+	in.DataType = "aws:ec2:image"
+	_, err := s.putParameter(wire.Caller{}, in)
+	return err
+}
+
 // Seed is Put for a write made at an earlier time, whose event is long gone.
 func (s *Service) Seed(name, value string, written time.Time) error {
 	p, err := s.revise(s.overwriting(name, value))

@@ -115,6 +115,8 @@ var dataTypes = map[string]*regexp.Regexp{
 	"text":    regexp.MustCompile(``),
 	"integer": regexp.MustCompile(`^-?\d+$`),
 	"boolean": regexp.MustCompile(`^(true|false)$`),
+	// AWS also checks, after it has answered, that the image is available. That is not simulated.
+	"aws:ec2:image": regexp.MustCompile(`^ami-[0-9a-f]+$`),
 }
 
 func (p Parameter) checkValue() error {

@@ -18,11 +18,7 @@ import (
 	"github.com/nodetend/nodetend/internal/sim/scenario"
 )
 
-// This file is what groups launch from: images, launch templates, and the self-managed groups' own settings.
-
-func (w *World) setImage(i scenario.Image) {
-	w.EC2.Images[string(i.ID)] = ec2.Image{State: i.State, Architecture: i.Architecture}
-}
+// This file is what groups launch from: launch templates, and the self-managed groups' own settings.
 
 // prepareLaunch registers a group's own image and launch template, as far as it has them.
 func (w *World) prepareLaunch(g *group, from scenario.Group) {
@@ -35,7 +31,7 @@ func (w *World) prepareLaunch(g *group, from scenario.Group) {
 	for _, image := range []string{v.Image, string(from.OverrideImage)} {
 		if _, known := w.EC2.Images[image]; !known && image != "" {
 			t, _ := ec2.FindInstanceType(from.StartingType())
-			w.EC2.Images[image] = ec2.Image{State: ec2.Available, Architecture: t.Architecture}
+			w.EC2.Images[image] = ec2.Image{State: ec2.Available, Architecture: t.Architecture, Created: w.scenario.Start.Add(-2 * writtenAgo)}
 		}
 	}
 	g.template = nil

@@ -45,7 +45,6 @@ func (w *World) doToAccount(s scenario.Step) {
 			s.Faults.Throttle, s.Faults.Crash, s.Faults.EmptyPages, s.Faults.StaleReads, s.Faults.RateLimit)
 		w.setFaults(*s.Faults)
 	case s.Image != nil:
-		w.note(report.Outside, "EC2", nil, "the image %s is %s", s.Image.ID, s.Image.State)
 		w.setImage(*s.Image)
 	case s.Budget != nil:
 		w.note(report.Outside, "someone", nil, "sets the budget of %s to maxUnavailable %d", s.Budget.Workload, s.Budget.MaxUnavailable)

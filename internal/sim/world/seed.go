@@ -39,9 +39,6 @@ func (w *World) spec(name string, g scenario.Group) eks.Spec {
 
 // seedGroups starts the groups, and each public parameter at the newest release that one of them runs.
 func (w *World) seedGroups() error {
-	for _, image := range w.scenario.Images {
-		w.setImage(image)
-	}
 	for _, g := range w.scenario.Groups {
 		var err error
 		if g.Value.SelfManaged {

@@ -124,7 +124,7 @@ func (w *World) start(home wire.Home) error {
 	w.setEvents(w.scenario.Events)
 	w.setFaults(w.scenario.Faults)
 	for _, prepare := range []func() error{
-		w.loadStack, w.loadDrainStacks, w.startClusters, w.seedGroups, w.seedWorkloads, w.seedParameters, w.install,
+		w.loadStack, w.loadDrainStacks, w.startClusters, w.seedImages, w.seedGroups, w.seedWorkloads, w.seedParameters, w.install,
 	} {
 		if err := prepare(); err != nil {
 			return err
