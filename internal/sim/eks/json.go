@@ -14,7 +14,7 @@ func (c *Cluster) json() object {
 		"name":      c.Name,
 		"arn":       c.ARN,
 		"version":   c.Kubernetes,
-		"status":    Active,
+		"status":    c.status(),
 		"createdAt": wire.Epoch(c.createdAt),
 		"endpoint":  "https://" + c.Name + wire.ClusterDomain,
 		// The simulated API is reached without TLS, so these bytes vouch for nothing.

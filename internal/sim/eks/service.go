@@ -76,7 +76,11 @@ type Cluster struct {
 
 	createdAt time.Time
 	upgraded  bool
-	groups    map[string]*Nodegroup
+	engine    *engine.Engine
+	// upgradedAt is when the control plane took its version, or zero if it was created with it or went back to it.
+	upgradedAt  time.Time
+	rollingBack bool
+	groups      map[string]*Nodegroup
 }
 
 // Cluster returns the cluster of that name, or nil.
@@ -90,6 +94,7 @@ func (s *Service) AddCluster(name, kubernetes string) *Cluster {
 			Name: name, ARN: s.network.Home.ARN("eks", "cluster/"+name), Kubernetes: kubernetes,
 			createdAt: s.engine.Now().Add(-autoscaling.SeedAge),
 			groups:    map[string]*Nodegroup{},
+			engine:    s.engine,
 		}
 		s.clusters[name] = c
 		if s.OnCluster != nil {
@@ -106,6 +111,12 @@ func (s *Service) AddCluster(name, kubernetes string) *Cluster {
 func (c *Cluster) Upgrade(kubernetes string) error {
 	if Newer(c.Kubernetes, kubernetes) {
 		return invalidParameter("Unsupported Kubernetes minor version update from %s to %s", c.Kubernetes, kubernetes)
+	}
+	if c.rollingBack {
+		return errClusterBusy
+	}
+	if kubernetes != c.Kubernetes {
+		c.upgradedAt = c.engine.Now()
 	}
 	c.Kubernetes, c.upgraded = kubernetes, true
 	return nil

@@ -102,11 +102,12 @@ func (g *Nodegroup) resolve(r VersionRequest) (Software, error) {
 }
 
 // checkVersion accepts the group's own Kubernetes version and the cluster's, which is never the older.
+// While the control plane may go back, a group may go back ahead of it.
 func (g *Nodegroup) checkVersion(version string) error {
 	switch cluster := g.Cluster.Kubernetes; {
 	case version == g.Kubernetes:
 		return nil
-	case version == cluster:
+	case version == cluster, g.Kubernetes == cluster && version == g.Cluster.rollbackVersion():
 		return g.AMIType.CheckVersion(version)
 	case Newer(version, cluster):
 		return invalidParameter("Nodegroup Kubernetes version %s can't be greater than cluster version %s", version, cluster)

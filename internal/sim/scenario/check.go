@@ -204,6 +204,8 @@ func (c checker) action(path string, s Step) error {
 			yamlfile.Quote(s.Publish.Release), sample)
 	case s.Update != nil && s.Update.Release != "":
 		return c.update(path, *s.Update)
+	case s.RollBackCluster != "":
+		return c.cluster(path, s.RollBackCluster)
 	case s.UpgradeCluster != nil:
 		return c.upgrade(path, s)
 	case s.FailLaunches != nil && s.FailLaunches.KMSKey && s.FailLaunches.Reason != "":

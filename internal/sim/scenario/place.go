@@ -24,6 +24,8 @@ func (s *Step) subject() (kind string, name *string) {
 	switch {
 	case s.UpgradeCluster != nil:
 		return aCluster, &own(&s.UpgradeCluster).Cluster
+	case s.RollBackCluster != "":
+		return aCluster, &s.RollBackCluster
 	case s.Access != nil:
 		return aCluster, &own(&s.Access).Cluster
 	case s.Budget != nil:

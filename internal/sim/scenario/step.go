@@ -48,8 +48,9 @@ type Step struct {
 	RefreshInstances string        `key:"refresh-instances"`
 	DeleteASG        string        `key:"delete-asg"`
 
-	UpgradeCluster *UpgradeCluster `key:"upgrade-cluster"`
-	Hub            string          `key:"hub" oneof:"granted|unreachable"`
+	UpgradeCluster  *UpgradeCluster `key:"upgrade-cluster"`
+	RollBackCluster string          `key:"roll-back-cluster"`
+	Hub             string          `key:"hub" oneof:"granted|unreachable"`
 }
 
 // HubUnreachable is the value of a step's Hub that cuts it off.

@@ -9,6 +9,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ssm/types"
 
 	"github.com/nodetend/nodetend/internal/sim/cloudwatch"
+	"github.com/nodetend/nodetend/internal/sim/eks"
 	"github.com/nodetend/nodetend/internal/sim/events"
 	"github.com/nodetend/nodetend/internal/sim/report"
 	"github.com/nodetend/nodetend/internal/sim/scenario"
@@ -60,6 +61,9 @@ func (w *World) doToAccount(s scenario.Step) {
 		w.SetAccess(s.Access.Cluster, s.Access.State)
 	case s.UpgradeCluster != nil:
 		w.upgradeCluster(*s.UpgradeCluster)
+	case s.RollBackCluster != "":
+		w.note(report.Outside, "someone", nil, "takes the cluster %s back one version", s.RollBackCluster)
+		w.changeCluster(s.RollBackCluster, (*eks.Cluster).RollBack)
 	case s.Hub != "":
 		w.setHub(s.Hub)
 	case s.LoseTable:
@@ -98,8 +102,12 @@ func (w *World) publish(p scenario.Publish) {
 
 func (w *World) upgradeCluster(u scenario.UpgradeCluster) {
 	w.note(report.Outside, "someone", nil, "upgrades the cluster %s to Kubernetes %s", u.Cluster, u.Kubernetes)
-	if c := w.EKS.Cluster(u.Cluster); c != nil {
-		w.noteRefusal(nil, c.Upgrade(string(u.Kubernetes)))
+	w.changeCluster(u.Cluster, func(c *eks.Cluster) error { return c.Upgrade(string(u.Kubernetes)) })
+}
+
+func (w *World) changeCluster(name string, change func(*eks.Cluster) error) {
+	if c := w.EKS.Cluster(name); c != nil {
+		w.noteRefusal(nil, change(c))
 	} else {
 		w.note(report.Trouble, "AWS", nil, "refuses a step: the cluster does not exist")
 	}

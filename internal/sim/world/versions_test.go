@@ -121,3 +121,28 @@ steps: [{at: 0s, upgrade-cluster: {cluster: prod, kubernetes: 1.34}}]`), without
 	writes := w.Report().Writes
 	simtest.Equal(t, "inputs", []string{writes[0].Input.String(), writes[1].Input.String()}, []string{"Kubernetes 1.34", ""})
 }
+
+func TestAClusterGoesBackOneVersionWithinAWeek(t *testing.T) {
+	const (
+		up      = "{at: 1m, upgrade-cluster: {cluster: prod, kubernetes: 1.34}}, {at: 2m, update: {group: prod/web, kubernetes: 1.34}}, "
+		nodes   = "{at: 1h, update: {group: prod/web, kubernetes: 1.33}}, "
+		cluster = "{at: 2h, roll-back-cluster: prod}, "
+	)
+	for name, test := range map[string]struct{ steps, runs, refusal string }{
+		"the group, then the cluster": {up + nodes + cluster + "{at: 3h, update: {group: prod/web, kubernetes: 1.34}}", "1.33", "greater than"},
+		"the cluster first":           {up + cluster, "1.34", "nodegroup web runs Kubernetes 1.34"},
+		"twice at once":               {up + nodes + cluster + cluster, "1.33", "in progress"},
+		"twice in a row":              {up + nodes + cluster + "{at: 3h, roll-back-cluster: prod}", "1.33", "within 7 days"},
+		"two versions":                {up + "{at: 1h, update: {group: prod/web, kubernetes: 1.32}}", "1.34", "should be equal"},
+		"too late":                    {up + "{at: 7d1h, update: {group: prod/web, kubernetes: 1.33}}", "1.34", "should be equal"},
+		"never upgraded":              {cluster, "1.33", "within 7 days"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := pass(t, parse(t, "run: 8d\ngroups: {prod/web: {size: 1/1/2}}\nsteps: ["+test.steps+"]\n"+
+				"expect: {prod/web: {kubernetes: "+test.runs+"}}"), without)
+			if found := refusals(r); len(found) != 1 || !strings.Contains(found[""]+found["prod/web"], test.refusal) {
+				t.Errorf("the refusals are %v; want %q", found, test.refusal)
+			}
+		})
+	}
+}

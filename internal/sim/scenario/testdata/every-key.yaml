@@ -47,6 +47,7 @@ steps:
   - {at: 1h, events: {}}
   - {at: 1h, faults: {}}
   - {at: 4h, upgrade-cluster: {cluster: prod, kubernetes: 1.34}}
+  - {at: 4h, roll-back-cluster: prod}
   - {at: 4h, update: {group: prod/new, kubernetes: 1.34}}
   - {at: 5h, lose-table: true}
 expect:
