@@ -177,8 +177,14 @@ func (f facts) Remote(site, cluster string) decision.RemoteCluster {
 	return once(f, func() (decision.RemoteCluster, error) { return f.view.remote(f.ctx, site, cluster), nil }, "remote", site, cluster)
 }
 
+func (f facts) cluster() (eks.Cluster, error) {
+	return f.view.controlPlanes.get(f.ref.Cluster, func() (eks.Cluster, error) { return f.view.EKS.Cluster(f.ctx, f.ref.Cluster) })
+}
+
+func (f facts) ClusterStatus() group.Status { return group.Status(must(f.cluster()).Status) }
+
 func (f facts) ControlPlane() (string, *condition.Condition) {
-	cluster, err := f.view.controlPlanes.get(f.ref.Cluster, func() (eks.Cluster, error) { return f.view.EKS.Cluster(f.ctx, f.ref.Cluster) })
+	cluster, err := f.cluster()
 	if err != nil {
 		return "", condition.ControlPlaneUnknown.With("error", cloud.Brief(err))
 	}

@@ -13,6 +13,7 @@ import (
 // Cluster is a control plane, and the way in to its Kubernetes API.
 type Cluster struct {
 	Version  string
+	Status   string
 	Endpoint string
 	// CA is the PEM certificate of the endpoint's certificate authority.
 	CA []byte
@@ -33,6 +34,7 @@ func (c *Client) Cluster(ctx context.Context, name string) (Cluster, error) {
 	vpc, access := out.Cluster.ResourcesVpcConfig, out.Cluster.AccessConfig
 	cluster := Cluster{
 		Version:       aws.ToString(out.Cluster.Version),
+		Status:        string(out.Cluster.Status),
 		Endpoint:      aws.ToString(out.Cluster.Endpoint),
 		Private:       vpc != nil && !vpc.EndpointPublicAccess,
 		ConfigMapOnly: access != nil && access.AuthenticationMode == types.AuthenticationModeConfigMap,

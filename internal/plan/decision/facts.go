@@ -51,6 +51,8 @@ type Facts interface {
 
 	// ControlPlane is the Kubernetes version of the group's cluster, or why that is not known. It never fails.
 	ControlPlane() (version string, unknown *condition.Condition)
+	// ClusterStatus is the control plane's. It takes no further read once ControlPlane has answered.
+	ClusterStatus() group.Status
 	// Slots, JoinFailures and NamesOfASG look at the group's cluster.
 	Slots() Slots
 	JoinFailures() []JoinFailure

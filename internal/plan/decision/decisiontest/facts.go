@@ -2,6 +2,7 @@
 package decisiontest
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -87,6 +88,7 @@ type Facts struct {
 	Baking      []decision.GroupBake
 	Hub         map[group.Ref]decision.RemoteCluster // by site and cluster, with no name
 	Version     string
+	Cluster     group.Status // ACTIVE unless set
 	NoVersion   *condition.Condition
 	Updating    []string
 	Failures    []decision.JoinFailure
@@ -171,6 +173,9 @@ func (f *Facts) Remote(site, cluster string) decision.RemoteCluster {
 	}
 	return f.Hub[group.Ref{Site: site, Cluster: cluster}]
 }
+
+// ClusterStatus implements decision.Facts.
+func (f *Facts) ClusterStatus() group.Status { return cmp.Or(f.Cluster, group.Active) }
 
 // ControlPlane implements decision.Facts.
 func (f *Facts) ControlPlane() (string, *condition.Condition) { return f.Version, f.NoVersion }

@@ -73,10 +73,13 @@ func theirs(update group.Update, from, kubernetes string) change.Change {
 	return c
 }
 
-// watch has the group's alarms count against someone else's change. An older release is their rollback, and is not watched.
+// watch has the group's alarms count against someone else's change. An older release or version is their rollback, and is not watched.
 func watch(history *state.History, c change.Change, update group.Update) {
 	c.Cause = notice.ByOutsider
-	c.Backward = c.Kubernetes == "" && release.WellFormed(c.Release) && release.FamilyOf(c.Release).Compare(c.Release, c.From) < 0
+	c.Backward = release.WellFormed(c.Release) && release.FamilyOf(c.Release).Compare(c.Release, c.From) < 0
+	if c.Kubernetes != "" {
+		c.Backward = release.CompareKubernetes(c.Kubernetes, c.FromKubernetes) < 0
+	}
 	history.Began(c, update.ID, update.Created)
 }
 
