@@ -25,7 +25,8 @@ func (a *app) applyCommand() *cobra.Command {
 		Use:   "apply FILE",
 		Short: "Make the parameters match a settings file",
 		Long: `Check the file, show what diff shows, ask, and write the values that differ. Gates are written
-before the settings that start work, and deleted after them, so it is safe to stop half-way and run it again.`,
+before the settings that start work, and deleted after them, so it is safe to stop half-way and run it again.
+Without --prune-safeguards, it lifts no pause or pin and shortens no deny or rollback.`,
 		Example: `  nodetend apply fleet.yaml --prune`,
 		Args:    between(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -46,6 +47,9 @@ func (a *app) apply(ctx context.Context, flags fileFlags, yes bool, path string)
 	d.Written = new(int)
 	if len(d.Changes) > 0 {
 		if err := a.confirm(yes, "Apply this?"); err != nil {
+			return err
+		}
+		if err := d.checkSafeguardsAgain(ctx, acct); err != nil {
 			return err
 		}
 		total := len(slices.Concat(d.batches...))

@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -26,14 +25,15 @@ type fileFlags struct {
 
 func (f *fileFlags) add(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&f.prune.Settings, "prune", false, "delete what the file does not name, within the clusters that it names")
-	cmd.Flags().BoolVar(&f.prune.Safeguards, "prune-safeguards", false, "with --prune, delete a paused, a deny and a pin too")
+	cmd.Flags().BoolVar(&f.prune.Safeguards, "prune-safeguards", false,
+		"let the file lift a pause or a pin and shorten a deny or a rollback; with --prune, delete those too")
 	cmd.Flags().BoolVar(&f.unchecked, "unchecked", false, "take values for groups that do not exist yet, or that would reject them")
 }
 
 // difference is the output of diff and apply.
 type difference struct {
 	Changes []settingsfile.Change `json:"changes"`
-	// Kept are the safeguards that --prune leaves.
+	// Kept are the changes that are not made, because they would take a safeguard away.
 	Kept   []settingsfile.Change `json:"kept,omitempty"`
 	Groups []effect              `json:"groups"`
 	// Removes is how many nodes go in all.
@@ -46,6 +46,9 @@ type difference struct {
 	Written *int `json:"written,omitempty"`
 
 	batches [][]settingsfile.Change
+	// stored are the parameters that reach the file's scope, as they were compared.
+	scope  group.Ref
+	stored []settings.Parameter
 }
 
 func (a *app) diffCommand() *cobra.Command {
@@ -73,9 +76,6 @@ func (a *app) diffCommand() *cobra.Command {
 
 func (a *app) diff(ctx context.Context, flags fileFlags, path string) (*account.Account, difference, error) {
 	d := difference{Groups: []effect{}}
-	if flags.prune.Safeguards && !flags.prune.Settings {
-		return nil, d, errors.New("--prune-safeguards needs --prune")
-	}
 	file, err := a.readFile(path)
 	if err != nil {
 		return nil, d, err
@@ -93,7 +93,11 @@ func (a *app) diff(ctx context.Context, flags fileFlags, path string) (*account.
 		return nil, d, err
 	}
 	changes, kept := file.Diff(acct.Root, stored, flags.prune)
-	d.Changes, d.Kept = append([]settingsfile.Change{}, changes...), kept
+	d.Changes, d.Kept, d.scope, d.stored = append([]settingsfile.Change{}, changes...), kept, file.Scope(), stored
+	if err := d.guardPins(ctx, acct, view, flags.prune.Safeguards); err != nil {
+		return nil, d, err
+	}
+	changes = d.Changes
 
 	d.Warning = limitWarning(len(view.Parameters()), changes)
 	d.Past = pastWarnings(file.Parameters(acct.Root), acct.Now())
@@ -155,18 +159,19 @@ func printDifference(out *terminal.Page, d difference) {
 	section(terminal.Strong, "Parameters:", slices.DeleteFunc(slices.Clone(d.Changes), safeguard))
 	section(terminal.Warning, "Safeguards that are taken away:",
 		slices.DeleteFunc(slices.Clone(d.Changes), func(c settingsfile.Change) bool { return !safeguard(c) }))
-	kept := slices.Clone(d.Kept)
-	for i := range kept {
-		kept[i].Action = ""
-	}
-	section(terminal.Warning, "Safeguards that the file does not name. They stay, unless you add --prune-safeguards:", kept)
+	printKept(out, d.Kept)
 	for _, warning := range d.Past {
 		out.Say(terminal.Warning, "%s", warning)
 	}
 	if len(d.Past) > 0 {
 		out.Blank()
 	}
-	if len(d.Changes) == 0 {
+	switch {
+	case len(d.Changes) > 0:
+	case len(d.Kept) > 0:
+		out.Say(terminal.Warning, "Nothing to write. The parameters match the file, except for %s.", phrase.Count(len(d.Kept), "safeguard"))
+		return
+	default:
 		out.Say(terminal.Good, "The parameters match the file.")
 		return
 	}
@@ -188,14 +193,13 @@ func printDifference(out *terminal.Page, d difference) {
 }
 
 func changeRow(c settingsfile.Change) terminal.Row {
-	mark, value := terminal.Quiet.Text("   "), c.Was
+	mark, value := terminal.Bad.Text("  -"), c.Was
 	switch c.Action {
 	case settingsfile.Create:
 		mark, value = terminal.Good.Text("  +"), c.Value
 	case settingsfile.Update:
 		mark, value = terminal.Busy.Text("  ~"), fmt.Sprintf("%s → %s", c.Was, c.Value)
 	case settingsfile.Delete:
-		mark = terminal.Bad.Text("  -")
 	}
 	return terminal.Row{mark, terminal.Normal.Text(c.Parameter), terminal.Strong.Text(value)}
 }

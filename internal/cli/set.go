@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -92,7 +91,7 @@ func appendTo(ctx context.Context, acct *account.Account, level group.Ref, list 
 	if release.Lists(listed, name) {
 		return nil, nil
 	}
-	p, err := settings.New(acct.Root, level, list, strings.Join(append(listed, name), ","))
+	p, err := settings.New(acct.Root, level, list, settings.JoinBuilds(append(listed, name)))
 	return []settings.Parameter{p}, err
 }
 

@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/release"
 )
 
 // This file is about values as text, for those who write parameters.
@@ -28,7 +30,7 @@ func New(root string, level group.Ref, name Name, value string) (Parameter, erro
 // Separator is what stands between the items of a setting that is a list, or zero.
 func Separator(name Name) rune {
 	switch {
-	case slices.Contains([]Name{Deny, After, Alarms, Approved, EvictAnyway, InstanceType}, name):
+	case slices.Contains([]Name{Deny, Rollback, After, Alarms, Approved, EvictAnyway, InstanceType}, name):
 		return ','
 	case slices.Contains([]Name{Window, Freeze, Schedule, Override}, name):
 		return ';'
@@ -49,6 +51,15 @@ func Split(name Name, text string) (items []string) {
 		}
 	}
 	return items
+}
+
+// JoinBuilds is the value that Builds reads as these names.
+func JoinBuilds(names []string) string {
+	typed := make([]string, len(names))
+	for i, name := range names {
+		typed[i] = release.Typed(name)
+	}
+	return cmp.Or(strings.Join(typed, ","), "none")
 }
 
 // Same reports whether two valid values of a setting differ only in their spelling.

@@ -3,7 +3,6 @@ package settingsfile
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/settings"
@@ -25,8 +24,11 @@ type Change struct {
 	Parameter string `json:"parameter"`
 	Value     string `json:"value,omitempty"`
 	Was       string `json:"was,omitempty"`
-	// Safeguard is set if the change takes away a paused, a deny or a pin.
-	Safeguard bool `json:"safeguard,omitempty"`
+	// Safeguard is set if the change takes away some of a pause, a deny, a rollback or a pin. Lifts then says what, after "would".
+	Safeguard bool   `json:"safeguard,omitempty"`
+	Lifts     string `json:"lifts,omitempty"`
+	// Command is set if the change is not to be made. With it a person makes just this one.
+	Command string `json:"command,omitempty"`
 
 	Level group.Ref `json:"-"`
 }
@@ -34,27 +36,29 @@ type Change struct {
 // Setting is the setting that the change is to.
 func (c Change) Setting() settings.Name { return settings.Parameter{Name: c.Parameter}.Setting() }
 
-// Prune says what is deleted if the file does not name it.
+// Prune says whether what the file does not name is deleted, and whether a safeguard may be taken away, by that or by a value.
 type Prune struct{ Settings, Safeguards bool }
 
-// Diff lists the changes that make the stored parameters match the file, by level. kept are the safeguards that pruning has spared.
+// Diff lists the changes that make the stored parameters match the file, by level. kept are those that would take a safeguard away,
+// and are not to be made.
 func (f File) Diff(root string, stored []settings.Parameter, prune Prune) (changes, kept []Change) {
-	changes, named := f.writes(newTree(root, stored))
-	for _, p := range stored {
-		level := settings.Owner(root, p.Name)
-		if named[p.Name] || !f.prunes(level, p, prune) {
+	start := newTree(root, stored)
+	for _, c := range f.wanted(start, prune) {
+		old := start.named(c.Level, c.Parameter)
+		c.Lifts = f.lifts(start, old, c)
+		c.Safeguard = c.Lifts != ""
+		pruned := c.Action != Delete || prune.Settings
+		allowed := prune.Safeguards && pruned
+		if !c.Safeguard || allowed {
+			changes = append(changes, c)
 			continue
 		}
-		c := Change{Action: Delete, Parameter: p.Name, Was: shown(p), Safeguard: isSafeguard(root, p), Level: level}
-		prunesAll := prune.Settings && prune.Safeguards
-		switch {
-		case isHold(p) && c.Safeguard && !prunesAll:
-			c.Action, c.Value, c.Safeguard = Update, underHold(p).Value, false
-			changes = append(changes, c)
-		case c.Safeguard && !prune.Safeguards:
+		if pruned {
+			c.Command = c.ByHand(root)
 			kept = append(kept, c)
-		default:
-			changes = append(changes, c)
+		}
+		if value := sparing(old, c.Value); value != "" {
+			changes = append(changes, Change{Action: Update, Parameter: c.Parameter, Value: value, Was: c.Was, Level: c.Level})
 		}
 	}
 	slices.SortFunc(changes, compareChanges)
@@ -62,9 +66,9 @@ func (f File) Diff(root string, stored []settings.Parameter, prune Prune) (chang
 	return changes, kept
 }
 
-// writes lists the file's values that are not stored yet. named has every parameter that the file names, stored or not.
-func (f File) writes(stored tree) (changes []Change, named map[string]bool) {
-	named = map[string]bool{}
+// wanted lists every difference between the file and the stored parameters, whatever it does to a safeguard.
+func (f File) wanted(stored tree, prune Prune) (changes []Change) {
+	named := map[string]bool{}
 	for ref, values := range f.Levels {
 		for name, value := range values {
 			c := Change{Action: Create, Parameter: settings.ParameterName(stored.root, ref, name), Value: value.Text, Level: ref}
@@ -73,20 +77,19 @@ func (f File) writes(stored tree) (changes []Change, named map[string]bool) {
 				if !old.Secure && settings.Same(name, old.Value, value.Text) {
 					continue
 				}
-				c.Action, c.Was, c.Safeguard = Update, shown(old), weakensSafeguard(stored.root, old, value.Text)
+				c.Action, c.Was = Update, shown(old)
 			}
 			changes = append(changes, c)
 		}
 	}
-	return changes, named
-}
-
-// weakensSafeguard reports whether a parameter's new value takes away some of a paused, a deny or a pin.
-func weakensSafeguard(root string, old settings.Parameter, value string) bool {
-	if old.Setting() == settings.Paused {
-		return settings.Holds(value) < holds(underHold(old))
+	for level, parameters := range stored.levels {
+		for _, p := range parameters {
+			if !named[p.Name] && f.prunes(level, p, prune) {
+				changes = append(changes, Change{Action: Delete, Parameter: p.Name, Was: shown(p), Level: level})
+			}
+		}
 	}
-	return isSafeguard(root, old) && !strings.Contains(value, shown(old))
+	return changes
 }
 
 // prunes reports whether a parameter that the file does not name is up for deletion.
@@ -114,13 +117,4 @@ func shown(p settings.Parameter) string {
 		return "a SecureString"
 	}
 	return settings.Clean(p.Value)
-}
-
-// isSafeguard reports whether a parameter is one that people write in an incident, and not in the file.
-func isSafeguard(root string, p settings.Parameter) bool {
-	if name := p.Setting(); name != settings.Release {
-		pauses := name == settings.Paused && underHold(p).Value != ""
-		return pauses || name == settings.Deny || settings.HoldsWork(root, p)
-	}
-	return !settings.Same(settings.Release, p.Value, settings.ReleaseOff) && !settings.Same(settings.Release, p.Value, settings.ReleaseLatest)
 }

@@ -84,11 +84,13 @@ func TestAPauseOfUpdatesIsASafeguardEvenUnderAHold(t *testing.T) {
 		{"applying+updates", "{}", Prune{Settings: true}, "paused=updates", false},
 		{"applying+updates", "{}", Prune{true, true}, "paused=", true},
 		{"applying+updates", "{paused: updates}", Prune{}, "paused=updates", false},
-		{"applying+updates", "{paused: off}", Prune{}, "paused=off", true},
+		{"applying+updates", "{paused: off}", Prune{Safeguards: true}, "paused=off", true},
+		{"applying+updates", "{paused: off}", Prune{}, "paused=updates", false},
+		{"applying+updates", "{}", Prune{Safeguards: true}, "paused=updates", false},
 		{"applying", "{paused: updates}", Prune{}, "paused=updates", false},
-		{"updates", "{paused: off}", Prune{}, "paused=off", true},
+		{"updates", "{paused: off}", Prune{Safeguards: true}, "paused=off", true},
 		{"updates", "{paused: on}", Prune{}, "paused=on", false},
-		{"on", "{paused: updates}", Prune{}, "paused=updates", true},
+		{"on", "{paused: updates}", Prune{Safeguards: true}, "paused=updates", true},
 		{"off", "{paused: updates}", Prune{}, "paused=updates", false},
 	} {
 		changes, _ := mustRead(t, "clusters: {prod: {groups: {web: "+test.web+"}}}").Diff(root, stored("prod/web/paused="+test.was), test.prune)

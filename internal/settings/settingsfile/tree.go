@@ -42,7 +42,11 @@ func (t tree) only(ref group.Ref) tree {
 
 // own is a level's parameter of a setting. Its Name is empty if there is none.
 func (t tree) own(level group.Ref, name settings.Name) settings.Parameter {
-	full := settings.ParameterName(t.root, level, name)
+	return t.named(level, settings.ParameterName(t.root, level, name))
+}
+
+// named is own for a parameter's full name, which may be a misplaced one.
+func (t tree) named(level group.Ref, full string) settings.Parameter {
 	if i := slices.IndexFunc(t.levels[level], func(p settings.Parameter) bool { return p.Name == full }); i >= 0 {
 		return t.levels[level][i]
 	}
