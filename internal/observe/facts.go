@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/internal/cloud"
+	"github.com/nodetend/nodetend/internal/cloud/alarms"
 	"github.com/nodetend/nodetend/internal/cloud/asg"
 	"github.com/nodetend/nodetend/internal/cloud/eks"
 	"github.com/nodetend/nodetend/internal/condition"
@@ -151,10 +152,8 @@ func (f facts) ShrinkDisabled() *state.ShrinkDisabled {
 func (f facts) Alarm(name string) group.Alarm { return must(f.view.alarm(f.ctx, name)) }
 
 func (f facts) AlarmHistory(name string, since time.Time) []group.AlarmChange {
-	since = since.Truncate(time.Second)
-	return once(f, func() ([]group.AlarmChange, error) {
-		return f.view.Alarms.History(f.ctx, name, since)
-	}, "alarm history", name, since.Unix())
+	history := once(f, func() (*alarms.History, error) { return f.view.Alarms.History(name), nil }, "alarm history", name)
+	return must(history.Since(f.ctx, since.Truncate(time.Second)))
 }
 
 func (f facts) SettingsOf(ref group.Ref) settings.Settings {

@@ -99,16 +99,23 @@ func (s *Service) describeAlarms(in *request) (any, error) {
 	}
 	lists := map[Type]cbor.List{}
 	for _, a := range alarms {
-		lists[a.kind] = append(lists[a.kind], cbor.Map{
+		described := cbor.Map{
 			"AlarmName":                  cbor.String(a.name),
 			"AlarmArn":                   cbor.String(s.alarmARN(a.name)),
 			"StateValue":                 cbor.String(a.state),
 			"StateReason":                cbor.String("Set by the scenario"),
 			"StateUpdatedTimestamp":      timestamp(a.since),
 			"StateTransitionedTimestamp": timestamp(a.since),
-		})
+		}
+		if a.evaluation != "" {
+			described["EvaluationState"] = cbor.String(a.evaluation)
+		}
+		if a.evaluated.After(a.since) {
+			described["StateUpdatedTimestamp"] = timestamp(a.evaluated)
+		}
+		lists[a.kind] = append(lists[a.kind], described)
 	}
-	out["MetricAlarms"], out["CompositeAlarms"] = lists[Metric], lists[Composite]
+	out["MetricAlarms"], out["CompositeAlarms"], out["LogAlarms"] = lists[Metric], lists[Composite], lists[Log]
 	return out, nil
 }
 

@@ -8,13 +8,14 @@ import (
 	"github.com/nodetend/nodetend/internal/sim/wire"
 )
 
-// Type tells metric alarms from composite ones.
+// Type is the kind of an alarm.
 type Type string
 
 // The types of alarm.
 const (
 	Metric    Type = "MetricAlarm"
 	Composite Type = "CompositeAlarm"
+	Log       Type = "LogAlarm"
 )
 
 // State is an alarm's state.
@@ -45,6 +46,9 @@ type alarm struct {
 	kind  Type
 	state State
 	since time.Time
+	// evaluation is the EvaluationState, which is empty while all is well. evaluated is when it last changed.
+	evaluation string
+	evaluated  time.Time
 }
 
 type transition struct {
@@ -72,6 +76,12 @@ func (s *Service) Set(name string, state State) {
 		s.history = append(s.history, transition{a, s.now(), a.state, state})
 		a.state, a.since = state, s.now()
 	}
+}
+
+// SetEvaluation gives an alarm an EvaluationState, such as EVALUATION_ERROR, and leaves its state as it is.
+func (s *Service) SetEvaluation(name, evaluation string) {
+	s.Add(name, Metric)
+	s.alarms[name].evaluation, s.alarms[name].evaluated = evaluation, s.now()
 }
 
 // Delete removes an alarm. Its history stays, as in AWS.
