@@ -19,6 +19,7 @@ import (
 	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/model/release"
 	"github.com/nodetend/nodetend/internal/plan/decision"
+	"github.com/nodetend/nodetend/internal/state"
 	"github.com/nodetend/nodetend/internal/status"
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
@@ -26,7 +27,8 @@ import (
 // The hub's table has one partition for each site. Its key is ACCOUNT/SITE, which the table's policy ties to that account.
 //
 //	sk                      holds
-//	#site                   a SiteRow. Only this item has the attribute site, and so is in the index
+//	#site                   a SiteRow. It is in the index under the site's name
+//	soaks/SITE              what its followers need of that site's groups. It is in the index under this same key
 //	groups/CLUSTER/#        a Heartbeat, which is written after the cluster's groups and read before them
 //	groups/CLUSTER/GROUP    a GroupRow, written when it changes
 //	notices/time/id         a notice that ended a change of nodes
@@ -34,6 +36,7 @@ import (
 // Sites run different releases of nodetend, so these only ever gain fields. Names in them are as their own site spells them.
 const (
 	siteKey       = "#site"
+	soaksPrefix   = "soaks/"
 	groupsPrefix  = "groups/"
 	heartbeatName = "#"
 	noticesPrefix = "notices/"
@@ -47,6 +50,10 @@ type SiteRow struct {
 	At       time.Time         `json:"at"`
 	Releases []release.History `json:"releases,omitempty"`
 	Blocks   []release.Block   `json:"blocks,omitempty"`
+	// Soaks is what its followers need. That is published apart, for each site that they follow.
+	Soaks state.SoakRequests `json:"-"`
+	// Follows are the sites for which it has an item of soaks.
+	Follows []string `json:"follows,omitempty"`
 	// ClustersHash stands for the site's clusters, once the rows of all others have been removed.
 	ClustersHash string `json:"clustersHash,omitempty"`
 }
@@ -117,21 +124,28 @@ func New(cfg aws.Config, tableARN string) (*Hub, error) {
 
 // Partitions finds the keys under which a site's name has been used. Unless the hub lists it for two accounts, there is at most one.
 func (h *Hub) Partitions(ctx context.Context, site string) ([]string, error) {
+	keys, err := h.indexed(ctx, site)
+	if err != nil {
+		return nil, fmt.Errorf("looking the site %s up: %w", site, err)
+	}
+	// Any site can write any attribute. Only the key is vouched for.
+	return slices.DeleteFunc(keys, func(pk string) bool { return !strings.HasSuffix(pk, "/"+site) }), nil
+}
+
+// indexed lists the partitions that have an item in the index under a name.
+func (h *Hub) indexed(ctx context.Context, name string) ([]string, error) {
 	in := &dynamodb.QueryInput{
 		TableName: h.db.Name, IndexName: new(sitesIndex), KeyConditionExpression: new("#site = :site"),
-		ExpressionAttributeNames: map[string]string{"#site": "site"}, ExpressionAttributeValues: table.Item{":site": table.Text(site)},
+		ExpressionAttributeNames: map[string]string{"#site": "site"}, ExpressionAttributeValues: table.Item{":site": table.Text(name)},
 	}
 	var keys []string
 	for pages := dynamodb.NewQueryPaginator(h.db.API, in); pages.HasMorePages(); {
 		page, err := pages.NextPage(ctx)
 		if err != nil {
-			return nil, fmt.Errorf("looking the site %s up: %w", site, err)
+			return nil, err
 		}
 		for _, i := range page.Items {
-			// Any site can write any attribute. Only the key is vouched for.
-			if pk := table.Item(i).Text("pk"); strings.HasSuffix(pk, "/"+site) {
-				keys = append(keys, pk)
-			}
+			keys = append(keys, table.Item(i).Text("pk"))
 		}
 	}
 	return slices.Compact(slices.Sorted(slices.Values(keys))), nil

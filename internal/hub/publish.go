@@ -139,7 +139,7 @@ func (p *Publisher) Site(ctx context.Context, row SiteRow, clusters []string, co
 	if err != nil {
 		return err
 	}
-	row.Stack = p.stack
+	row.Stack, row.Follows = p.stack, row.Soaks.Sites()
 	if complete {
 		row.ClustersHash = group.ShortHash(clusters)
 	}
@@ -153,6 +153,9 @@ func (p *Publisher) Site(ctx context.Context, row SiteRow, clusters []string, co
 		if err := p.remove(ctx, others, row.At); err != nil {
 			return err
 		}
+	}
+	if err := p.soaks(ctx, row.Soaks, last.Follows, row.At); err != nil {
+		return err
 	}
 	own := table.DataItem(p.pk, siteKey, row)
 	own["site"] = table.Text(p.site)

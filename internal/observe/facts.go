@@ -168,6 +168,10 @@ func (f facts) Enrolled(cluster string) []group.Ref {
 	return once(f, func() ([]group.Ref, error) { return f.view.enrolled(f.ctx, cluster) }, "enrolled", cluster)
 }
 
+func (f facts) SoakRequests() state.SoakRequests {
+	return once(f, func() (state.SoakRequests, error) { return f.view.soakRequests(f.ctx) }, "soaks")
+}
+
 func (f facts) Bakes(scope group.Ref) []decision.GroupBake {
 	return once(f, func() ([]decision.GroupBake, error) { return f.view.bakes(f.ctx, scope) }, "bakes", scope)
 }

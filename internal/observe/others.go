@@ -8,9 +8,11 @@ import (
 	"github.com/nodetend/nodetend/internal/cloud/alarms"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/release"
+	"github.com/nodetend/nodetend/internal/plan"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/rollout/gate"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/state"
 	"github.com/nodetend/nodetend/internal/store"
 )
 
@@ -93,6 +95,27 @@ func (v *View) enrolled(ctx context.Context, cluster string) ([]group.Ref, error
 	}
 	slices.SortFunc(refs, group.Ref.Compare)
 	return slices.Compact(refs), nil
+}
+
+func (v *View) soakRequests(ctx context.Context) (state.SoakRequests, error) {
+	if v.Store == nil {
+		return nil, nil
+	}
+	sweeps, err := v.Store.Sweeps(ctx)
+	return slices.Concat(sweeps.LocalSoaks(), sweeps.RemoteSoaks), err
+}
+
+// SoakRequest is what a group needs of its leaders. It has no Leaders if that is nothing.
+func (v *View) SoakRequest(ctx context.Context, s plan.Snapshot) (state.SoakRequest, error) {
+	live, found := s.Subject()
+	if !found {
+		return state.SoakRequest{}, nil
+	}
+	in := decision.Input{Now: s.Now, Ref: s.Ref, Settings: s.Settings, Facts: facts{ctx: ctx, view: v, ref: s.Ref}}
+	in.Effects = &decision.Effects{}
+	return reading(func() state.SoakRequest {
+		return gate.SoakRequest(gate.Request{Input: in.About(live), History: &s.State.History, Baseline: &s.State.Baseline})
+	})
 }
 
 // unreadable reports whether a group may be in the middle of anything. A scope never changes nodes.

@@ -43,6 +43,8 @@ type SweepSummary struct {
 	Slots int `json:"slots,omitempty"`
 	// Leaders are the groups of other clusters that these follow.
 	Leaders []group.Ref `json:"leaders,omitempty"`
+	// Soaks is what a cluster's followers need of their leaders. Add leaves it out.
+	Soaks SoakRequests `json:"soaks,omitempty"`
 }
 
 // Add counts other groups in.

@@ -5,6 +5,7 @@
 //	groups                   cluster/#slots            the count of update slots claimed
 //	fleet                    release/…, block/…, shrink
 //	sweeps                   agenda, cluster/NAME      when each cluster is looked at, and what its last look found
+//	sweeps                   soaks                     what followers at other sites need of this one's groups
 //	asks                     a scope                   when a sweep of it was last asked for
 //	timers                   at/cluster/time/…         the groups that a timer wakes
 //	timers                   after/cluster/cluster     that groups of the second cluster wait for a leader in the first

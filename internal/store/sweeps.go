@@ -19,6 +19,7 @@ import (
 const (
 	sweepsPartition   = "sweeps"
 	agendaKey         = "agenda"
+	remoteSoaksKey    = "soaks"
 	summaryPrefix     = "cluster/"
 	requestsPartition = "asks"
 
@@ -30,8 +31,18 @@ const (
 type Sweeps struct {
 	Agenda    state.Agenda
 	Summaries map[string]state.SweepSummary
+	// RemoteSoaks is a copy of what followers at other sites need, so that no leader's decision waits for the hub.
+	RemoteSoaks state.SoakRequests
 
 	agenda string // as stored
+}
+
+// LocalSoaks is what this site's followers need of their leaders.
+func (s Sweeps) LocalSoaks() (all state.SoakRequests) {
+	for _, cluster := range slices.Sorted(maps.Keys(s.Summaries)) {
+		all = append(all, s.Summaries[cluster].Soaks...)
+	}
+	return all
 }
 
 // Sweeps reads the agenda and the clusters' summaries.
@@ -44,6 +55,8 @@ func (s *Store) Sweeps(ctx context.Context) (Sweeps, error) {
 		} else if i.Text("sk") == agendaKey {
 			found.agenda = i.Text("body")
 			_ = i.Decode(&found.Agenda)
+		} else if i.Text("sk") == remoteSoaksKey {
+			_ = i.Decode(&found.RemoteSoaks)
 		}
 		return nil
 	})
@@ -72,6 +85,12 @@ func (s *Store) SaveSummaries(ctx context.Context, summaries map[string]state.Sw
 		return fmt.Errorf("storing what the sweep found: %w", err)
 	}
 	return nil
+}
+
+// SaveRemoteSoaks replaces the copy of what followers at other sites need.
+func (s *Store) SaveRemoteSoaks(ctx context.Context, requests state.SoakRequests) error {
+	_, err := s.db.Put(ctx, table.DataItem(sweepsPartition, remoteSoaksKey, requests), table.Condition{})
+	return err
 }
 
 // SaveRequest notes when a sweep of a scope was last asked for.

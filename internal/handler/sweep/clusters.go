@@ -74,6 +74,7 @@ func (p *pass) checkCluster(ctx context.Context, cluster string) (total state.Sw
 	if err != nil {
 		total.Unserved = max(total.Unserved, 1)
 	}
+	total.Soaks = p.soakRequests(ctx, cluster)
 	defaults, _ := p.View.Settings(ctx, group.ClusterScope(cluster)) // Members has met any error.
 	total.Slots = min(defaults.Concurrency, total.Groups)
 	return total

@@ -10,6 +10,8 @@ import (
 	"github.com/nodetend/nodetend/internal/model/release"
 	"github.com/nodetend/nodetend/internal/observe"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/state"
+	"github.com/nodetend/nodetend/internal/store"
 )
 
 // publishClusters tells the hub what a look has read. It comes after the groups' own work, which a hub must never hold up.
@@ -31,23 +33,36 @@ func (p *pass) publishClusters(ctx context.Context, clusters []string) {
 }
 
 // publishSite tells the hub of the site as a whole.
-func (p *pass) publishSite(ctx context.Context, inventory observe.Inventory) {
+func (p *pass) publishSite(ctx context.Context, inventory observe.Inventory, stored store.Sweeps) {
 	if p.Publisher == nil {
 		return
 	}
 	blocks, err := p.blocksInForce(ctx)
 	if err == nil {
 		fleet, _ := p.View.Fleet(ctx) // The blocks came from it.
-		site := hub.SiteRow{At: p.Began, Blocks: blocks}
+		site := hub.SiteRow{At: p.Began, Blocks: blocks, Soaks: stored.LocalSoaks()}
 		for _, channel := range inventory.Records.Channels() {
 			site.Releases = append(site.Releases, fleet.History(channel))
 		}
 		err = p.Publisher.Site(ctx, site, inventory.Clusters, inventory.Unlisted == nil)
 	}
 	if err == nil {
+		err = p.copySoaks(ctx, stored)
+	}
+	if err == nil {
 		err = p.Publisher.CopyChanges(ctx, p.Store)
 	}
 	p.noteHubFailure(ctx, err)
+}
+
+// copySoaks stores what followers at other sites need. While the hub is down the last copy stands, until its requests lapse.
+func (p *pass) copySoaks(ctx context.Context, stored store.Sweeps) error {
+	requests, err := p.View.Hub.SoakRequests(ctx, p.View.Site)
+	requests = slices.DeleteFunc(requests, func(r state.SoakRequest) bool { return !r.Stands(p.Now()) })
+	if err != nil || len(requests)+len(stored.RemoteSoaks) == 0 {
+		return err
+	}
+	return p.Store.SaveRemoteSoaks(ctx, requests)
 }
 
 func (p *pass) noteHubFailure(ctx context.Context, err error) {

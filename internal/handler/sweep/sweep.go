@@ -73,7 +73,7 @@ func (p *pass) sweep(ctx context.Context) error {
 		}
 	}
 	p.stack.Groups = total.Groups
-	p.publishSite(ctx, inventory)
+	p.publishSite(ctx, inventory, stored)
 	if unposted := p.Post(ctx, group.Fleet, p.stack.Conditions()); unposted != nil {
 		p.Log.WarnContext(ctx, "notices about the stack wait until the next sweep", "error", unposted)
 	}

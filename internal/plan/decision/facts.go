@@ -44,6 +44,8 @@ type Facts interface {
 	Peer(group.Ref) Peer
 	// Enrolled lists the managed groups that nodetend looks after in a cluster.
 	Enrolled(cluster string) []group.Ref
+	// SoakRequests are what followers, here and at other sites, needed of their leaders when they were last swept.
+	SoakRequests() state.SoakRequests
 	// Bakes are those of the groups under a scope that have not been seen to end.
 	Bakes(scope group.Ref) []GroupBake
 	// Remote is what the hub has of another site's cluster. It never fails, so that an outage holds only followers.

@@ -85,6 +85,7 @@ type Facts struct {
 	Changes     map[string][]group.AlarmChange
 	Settings    map[group.Ref]settings.Settings
 	Peers       map[group.Ref]decision.Peer
+	Soaks       state.SoakRequests
 	Baking      []decision.GroupBake
 	Hub         map[group.Ref]decision.RemoteCluster // by site and cluster, with no name
 	Version     string
@@ -137,6 +138,9 @@ func (f *Facts) Releases(channel release.Channel) release.History {
 func (f *Facts) RecommendedRelease(channel release.Channel) release.Release {
 	return f.Releases(channel).Recommended()
 }
+
+// SoakRequests implements decision.Facts.
+func (f *Facts) SoakRequests() state.SoakRequests { return f.Soaks }
 
 // Blocks implements decision.Facts.
 func (f *Facts) Blocks() []release.Block { return f.Stored }

@@ -23,6 +23,7 @@ var gates = []Gate{
 	{When: Choosing, Rule: soaked},
 	{When: Choosing, Rule: oldEnough},
 	{When: Choosing, Rule: expeditedSoaked},
+	{When: Choosing, Rule: followersSoaked},
 	{When: Choosing | Continuing, Rule: approved},
 
 	{When: Starting | Continuing, HoldsEmergency: true, Rule: notStopped},

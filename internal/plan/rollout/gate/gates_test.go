@@ -272,6 +272,7 @@ var gateCases = map[string]gateCase{
 	"soaking an expedited build": {
 		set: "expedite=20260115", setup: justUpdated, hold: condition.ExpeditedSoak, when: Choosing, until: settings.ExpeditedSoak,
 	},
+	"a follower is soaking": {setup: followed, hold: condition.FollowersSoaking, when: Choosing, until: 23 * time.Hour},
 	"EKS refuses the pin": {
 		set: "release=" + ours, setup: tried(state.Tries{Code: state.NotOffered}, 0),
 		hold: condition.PinNotOffered, when: Starting, emergency: true, until: time.Hour,
