@@ -395,6 +395,12 @@ Resources:
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike: {dynamodb:LeadingKeys: [groups, fleet, sweeps, asks, timers]}
+            # The sweep deletes the blocks that no group can meet again.
+            - Effect: Allow
+              Action: dynamodb:DeleteItem
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike: {dynamodb:LeadingKeys: [fleet]}
             # Notices about the stack are stored under the lease of the fleet's defaults, and an execution sends them.
             - Effect: Allow
               Action: [dynamodb:ConditionCheckItem, dynamodb:DeleteItem]

@@ -157,6 +157,9 @@ func (p *Publisher) Site(ctx context.Context, row SiteRow, clusters []string, co
 	if err := p.soaks(ctx, row.Soaks, last.Follows, row.At); err != nil {
 		return err
 	}
+	rest := row
+	rest.Blocks = nil
+	row.Blocks = fitting(row.Blocks, rest)
 	own := table.DataItem(p.pk, siteKey, row)
 	own["site"] = table.Text(p.site)
 	return p.put(ctx, own, row.At)
@@ -169,7 +172,7 @@ func heartbeatOf(cluster ClusterReport, at time.Time, prefix string, stored map[
 	delete(stored, prefix+heartbeatName)
 
 	// A group that could not be read keeps its row, which then ages. If it has none, the list is not whole.
-	beat := Heartbeat{At: at, Unread: map[string]time.Time{}, Blocks: cluster.Blocks, Incomplete: cluster.Incomplete}
+	beat := Heartbeat{At: at, Unread: map[string]time.Time{}, Incomplete: cluster.Incomplete}
 	for _, name := range cluster.Unread {
 		beat.Incomplete = beat.Incomplete || stored[prefix+name] == nil
 	}
@@ -179,6 +182,7 @@ func heartbeatOf(cluster ClusterReport, at time.Time, prefix string, stored map[
 			delete(stored, sk)
 		}
 	}
+	beat.Blocks = fitting(cluster.Blocks, beat)
 	return beat
 }
 

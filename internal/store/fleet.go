@@ -87,6 +87,19 @@ func (s *Store) SaveBlock(ctx context.Context, block release.Block) error {
 	return err
 }
 
+// DropBlock deletes a block, unless it has been set again or cleared since it was read.
+func (s *Store) DropBlock(ctx context.Context, read release.Block) error {
+	// The condition needs the body as it is stored, which an earlier release may have spelt otherwise.
+	return s.db.Query(ctx, table.Span{Partition: fleetPartition, Prefix: blockKey(read)}, func(i table.Item) error {
+		var stored release.Block
+		err := i.Decode(&stored)
+		if err != nil || stored != read {
+			return err
+		}
+		return s.db.Delete(ctx, fleetPartition, i.Text("sk"), table.When("body = :read", table.Item{":read": i["body"]}))
+	})
+}
+
 // EnableShrink switches the shrink on again.
 func (s *Store) EnableShrink(ctx context.Context) error {
 	return s.db.Delete(ctx, fleetPartition, shrinkDisabledKey, table.Condition{})

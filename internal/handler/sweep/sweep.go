@@ -79,6 +79,9 @@ func (p *pass) sweep(ctx context.Context) error {
 	}
 	p.CheckOrSkip(ctx, group.Fleet) // The fleet's own parameters go through the rules, as a cluster's do.
 	p.writeSweep(ctx, total)
+	if kept := p.dropBlocks(ctx, inventory.Records, stored.RemoteSoaks); kept != nil {
+		p.Log.WarnContext(ctx, "old blocks stay until the next sweep", "error", kept)
+	}
 
 	// Lambda would answer an error with a second sweep. The groups that this one has missed show in the next one's metrics.
 	if err != nil {
