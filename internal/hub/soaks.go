@@ -25,7 +25,8 @@ func (h *Hub) SoakRequests(ctx context.Context, site string) (state.SoakRequests
 	for _, pk := range partitions {
 		err := h.db.Query(ctx, table.Span{Partition: pk, Prefix: key}, func(i table.Item) error {
 			var requests state.SoakRequests
-			if i.Text("sk") != key || i.Decode(&requests) != nil {
+			usable := i.Text("sk") == key && i.Decode(&requests) == nil
+			if !usable {
 				return nil
 			}
 			for _, r := range requests {

@@ -118,8 +118,8 @@ func (v *View) SoakRequest(ctx context.Context, s plan.Snapshot) (state.SoakRequ
 	})
 }
 
-// unreadable reports whether a group may be in the middle of anything. A scope never changes nodes.
-func unreadable(ref group.Ref, record store.Record) bool { return record.Err != nil && !ref.IsScope() }
+// Unreadable reports whether a group may be in the middle of anything. A scope never changes nodes.
+func Unreadable(ref group.Ref, record store.Record) bool { return record.Err != nil && !ref.IsScope() }
 
 func (v *View) bakes(ctx context.Context, scope group.Ref) ([]decision.GroupBake, error) {
 	cluster := scope.Cluster
@@ -132,7 +132,7 @@ func (v *View) bakes(ctx context.Context, scope group.Ref) ([]decision.GroupBake
 		w := record.State.History.Watch
 		switch {
 		case !scope.Covers(ref):
-		case unreadable(ref, record):
+		case Unreadable(ref, record):
 			bakes = append(bakes, gate.UnknownBake(ref))
 		case w != nil && w.Armed && !w.Closed:
 			bakes = append(bakes, decision.GroupBake{Group: ref, Bake: w.Bake()})

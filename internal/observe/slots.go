@@ -38,7 +38,7 @@ func (v *View) slotsFor(ctx context.Context, ref group.Ref) (decision.Slots, err
 	v.slots.asked = append(v.slots.asked, ref)
 	slots, others := decision.Slots{Claims: records.Claims[ref.Cluster]}, 0
 	for holder, record := range records.Groups {
-		holds := record.State.Operation.HoldsSlot() || slices.Contains(v.slots.expected, holder) || unreadable(holder, record)
+		holds := record.State.Operation.HoldsSlot() || slices.Contains(v.slots.expected, holder) || Unreadable(holder, record)
 		if holder.Cluster == ref.Cluster && holds {
 			slots.Holders = append(slots.Holders, holder.Name)
 			if holder != ref {

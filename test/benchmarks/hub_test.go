@@ -79,7 +79,8 @@ func staggerPeriods(b *testing.B, w *world.World) {
 	var earlier time.Duration
 	for _, ref := range slices.SortedFunc(maps.Keys(records.Groups), group.Ref.Compare) {
 		record := records.Groups[ref]
-		if baseline := record.State.Baseline; len(baseline.Periods) > 0 {
+		baseline := record.State.Baseline
+		if len(baseline.Periods) > 0 {
 			earlier += time.Minute
 			period := &baseline.Periods[0]
 			period.Began, period.Since = period.Began.Add(-earlier), period.Since.Add(-earlier)

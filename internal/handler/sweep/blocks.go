@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/observe"
 	plansweep "github.com/nodetend/nodetend/internal/plan/sweep"
 	"github.com/nodetend/nodetend/internal/state"
 	"github.com/nodetend/nodetend/internal/store"
@@ -20,7 +21,7 @@ func (p *pass) dropBlocks(ctx context.Context, records store.Records, followers 
 	}
 	reach := plansweep.Reach{Now: p.Now(), Groups: map[group.Ref]state.State{}, Releases: fleet.Releases, Followers: followers}
 	for ref, record := range records.Groups {
-		if record.Err != nil && !ref.IsScope() {
+		if observe.Unreadable(ref, record) {
 			return nil // That group may run anything.
 		}
 		reach.Groups[ref] = record.State
