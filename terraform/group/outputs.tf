@@ -18,12 +18,30 @@ locals {
   # version would not do, because EKS creates a replacement only at the cluster's.
   # https://docs.aws.amazon.com/eks/latest/APIReference/API_CreateNodegroup.html
   version = local.ignore_version ? { kubernetes_version = "" } : {}
+
+  template         = one(data.aws_launch_template.live)
+  template_version = try(tonumber(local.group.launch_template[0].version), 0)
+
+  # nodetend's versions never become the default, and Terraform's always do. So a group that is past the default is on one of
+  # nodetend's, and stays there until Terraform has made a newer one.
+  past_default = try(local.template_version > local.template.default_version, false)
+  same_image   = try(local.template.image_id == local.group.release_version, false)
+
+  image = merge(
+    # EKS gives a custom AMI's id as the release. So any version that Terraform makes has the image that the nodes run.
+    local.has_image ? { ami_id = local.group.release_version } : {},
+    local.past_default ? { launch_template_version = tostring(local.template_version) } : {},
+
+    # A change of the description alone would fail the apply, because the provider does not foresee the new default version.
+    # But nodetend finds its versions by their descriptions, so one must not be copied to a version with another image.
+    local.same_image ? { launch_template_description = local.template.description } : {},
+  )
 }
 
 output "node_group" {
   description = "Arguments to merge into an entry of eks_managed_node_groups in terraform-aws-modules/eks."
 
-  value = merge({ for name, size in local.sizes : name => size if size != null }, local.version, {
+  value = merge({ for name, size in local.sizes : name => size if size != null }, local.version, local.image, {
     # With no ami_release_version either, Terraform accepts whatever release the group runs.
     use_latest_ami_release_version = false
 

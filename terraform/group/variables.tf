@@ -65,3 +65,9 @@ variable "ignore_version" {
   type        = bool
   default     = null
 }
+
+variable "ignore_image" {
+  description = "Whether Terraform leaves the group's custom AMI to nodetend. Unset, it does if settings has image-source or image."
+  type        = bool
+  default     = null
+}

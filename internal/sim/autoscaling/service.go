@@ -155,7 +155,7 @@ func (s *Service) add(spec Spec, createdAt time.Time) (*Group, error) {
 	maps.Copy(g.Tags, spec.Tags)
 	g.RenewWarmPool()
 	for z := range spec.Zones {
-		g.Zones = append(g.Zones, fmt.Sprintf("%s%c", wire.Region, 'a'+z))
+		g.Zones = append(g.Zones, fmt.Sprintf("%s%c", s.network.Home.Region, 'a'+z))
 	}
 	s.groups[g.Name] = g
 	s.sorted = slices.Insert(s.sorted, at, g)

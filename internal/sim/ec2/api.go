@@ -40,10 +40,13 @@ var operations = map[string]operation{
 		members(`LaunchTemplate(Id|Name|Version\.\d+)|MaxResults|NextToken|M(in|ax)Version|ResolveAlias`), (*Service).describeVersions,
 	},
 	"CreateLaunchTemplateVersion": {
-		members(`LaunchTemplate(Id|Name)|SourceVersion|ClientToken|VersionDescription|` +
-			`LaunchTemplateData\.(InstanceType|ImageId|BlockDeviceMapping\.\d+\.(DeviceName|Ebs\.VolumeSize|Ebs\.SnapshotId))`),
-		(*Service).createVersion,
+		members(`LaunchTemplate(Id|Name)|SourceVersion|ClientToken|VersionDescription|` + dataMembers), (*Service).createVersion,
 	},
+	"CreateLaunchTemplate": {
+		members(`LaunchTemplateName|ClientToken|VersionDescription|` + tagMembers + `|` + dataMembers), (*Service).createTemplate,
+	},
+	"DescribeLaunchTemplates": {members(`LaunchTemplate(Id|Name)\.1`), (*Service).describeTemplate},
+	"ModifyLaunchTemplate":    {members(`LaunchTemplateId|SetDefaultVersion|ClientToken`), (*Service).modifyTemplate},
 }
 
 // Name implements wire.Service.

@@ -1,6 +1,7 @@
 package ec2_test
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -89,4 +90,33 @@ func TestImages(t *testing.T) {
 		}
 		simtest.Equal(t, id, got, want)
 	}
+}
+
+func TestASearchForImages(t *testing.T) {
+	s, client := setUp(t)
+	const other = "999988887777"
+	tags := map[string]string{"own": "a", "ec2:SharedTag/shared": "b"}
+	s.Images = map[string]ec2.Image{
+		"ami-0000000a": {Name: "node-1", Deprecated: simtest.Start, Tags: tags},
+		"ami-0000000b": {Name: "node-2", State: ec2.Disabled},
+		"ami-0000000c": {Name: "a-node-3"},
+		"ami-0000000d": {Name: "node-4", Owner: other, Tags: tags},
+		"ami-0000000e": {Name: "node-5", Owner: other, Deprecated: simtest.Start},
+	}
+	search := func(owner string, all bool) (found []string) {
+		pages := sdk.NewDescribeImagesPaginator(client, &sdk.DescribeImagesInput{
+			Owners: []string{owner}, Filters: []types.Filter{{Name: new("name"), Values: []string{"node-*"}}},
+			IncludeDeprecated: &all, IncludeDisabled: &all, MaxResults: new(int32(1)),
+		})
+		for pages.HasMorePages() {
+			page, err := pages.NextPage(t.Context())
+			simtest.Must(t, err)
+			found = append(found, fmt.Sprint(*page.Images[0].Name, " ", len(page.Images[0].Tags)))
+		}
+		return found
+	}
+	simtest.Equal(t, "one's own, and their tags", search("self", false), []string{"node-1 2"})
+	simtest.Equal(t, "all of one's own", search(wire.Account, true), []string{"node-1 2", "node-2 0"})
+	simtest.Equal(t, "shared ones", search(other, false), []string{"node-4 1"})
+	simtest.Equal(t, "all shared ones", search(other, true), []string{"node-4 1", "node-5 0"})
 }

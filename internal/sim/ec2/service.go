@@ -35,6 +35,8 @@ type LaunchTemplate struct {
 	ID, Name string
 	Versions []TemplateVersion // version 1 first
 	Default  int               // 0 means 1
+
+	tags []tagXML
 }
 
 // TemplateVersion is what one version of a launch template sets, if anything.
@@ -45,6 +47,7 @@ type TemplateVersion struct {
 	Description         string
 	CreatedAt           time.Time
 
+	inert          inert
 	token, request string
 }
 

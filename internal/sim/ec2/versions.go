@@ -35,6 +35,7 @@ type dataXML struct {
 	UserData     string      `xml:"userData,omitempty"`
 	Profile      *profileXML `xml:"iamInstanceProfile"`
 	Volumes      []Volume    `xml:"blockDeviceMappingSet>item"`
+	Inert        []element   `xml:",any"`
 }
 
 type profileXML struct {
@@ -45,7 +46,7 @@ func (t *LaunchTemplate) xml(number int) versionXML {
 	v := t.Versions[number-1]
 	out := versionXML{
 		t.ID, t.Name, number, number == t.Number(""), v.Description, v.CreatedAt.Format(time.RFC3339),
-		dataXML{InstanceType: v.InstanceType, Image: v.Image, UserData: v.UserData, Volumes: v.Volumes},
+		dataXML{InstanceType: v.InstanceType, Image: v.Image, UserData: v.UserData, Volumes: v.Volumes, Inert: v.inert.elements()},
 	}
 	if v.Profile != "" {
 		out.Data.Profile = &profileXML{v.Profile}
@@ -156,6 +157,7 @@ func (t *LaunchTemplate) derive(form url.Values) (TemplateVersion, error) {
 		v = t.Versions[t.Number(source)-1]
 	}
 	v.InstanceType, v.Image = cmp.Or(form.Get(data+"InstanceType"), v.InstanceType), cmp.Or(form.Get(data+"ImageId"), v.Image)
+	v.UserData, v.inert = cmp.Or(form.Get(data+"UserData"), v.UserData), v.inert.with(form)
 	v.Volumes = slices.Clone(v.Volumes)
 	for i := range v.Volumes {
 		v.Volumes[i].Snapshot = ""

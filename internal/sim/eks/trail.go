@@ -18,7 +18,7 @@ func (g *Nodegroup) trail(operation, token string, u *Update, err error) {
 		"eventSource":       "eks.amazonaws.com",
 		"eventName":         operation,
 		"eventTime":         s.engine.Now().Format(time.RFC3339),
-		"awsRegion":         wire.Region,
+		"awsRegion":         s.network.Home.Region,
 		"readOnly":          false,
 		"requestParameters": object{"name": g.Cluster.Name, "nodegroupName": g.Name, "clientRequestToken": token},
 		"responseElements":  nil,

@@ -10,6 +10,7 @@ import (
 
 // Site is one account, with a stack of its own. It also has the scenario's Stack, Images and Parameters, and its own win.
 type Site struct {
+	Region     string        `key:"region" oneof:"us-east-1|us-east-2|eu-west-1|eu-central-1|ap-southeast-2"`
 	Stack      Map[Setting]  `key:"stack"`
 	Groups     Map[Group]    `key:"groups" required:"true"`
 	Workloads  Map[Workload] `key:"workloads"`

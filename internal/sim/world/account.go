@@ -76,7 +76,7 @@ func (w *World) subnets() ([]ec2.Subnet, error) {
 	size := cmp.Or(w.scenario.Account.Addresses, manyAddresses)
 	var subnets []ec2.Subnet
 	for i, id := range autoscaling.Subnets(autoscaling.MaxZones) {
-		zone, prefix := fmt.Sprintf("%s%c", wire.Region, 'a'+i), 32-bits.Len(uint(size+reservedAddresses-1))
+		zone, prefix := fmt.Sprintf("%s%c", w.Network.Home.Region, 'a'+i), 32-bits.Len(uint(size+reservedAddresses-1))
 		subnets = append(subnets, ec2.Subnet{ID: id, Zone: zone, Block: fmt.Sprintf("10.%d.0.0/%d", i, prefix), Free: max(size-used[zone], 0)})
 	}
 	return subnets, nil

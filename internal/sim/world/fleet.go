@@ -150,6 +150,7 @@ func (f *fleet) admit(s eks.Spec, ng *eks.Nodegroup) {
 	if g == nil {
 		g = f.named(prefix + cmp.Or(s.Tags["nodetend:name"], s.Name))
 	}
+	g.template = cmp.Or(g.template, s.LaunchTemplate)
 	if s.By.Outsider() {
 		g.launchFailure = "" // a group that is made anew starts afresh; only a twin inherits the trouble
 	}

@@ -3,6 +3,7 @@
 package world
 
 import (
+	"cmp"
 	"io"
 	"time"
 
@@ -106,7 +107,10 @@ func New(s *scenario.Scenario, options Options) (*World, error) {
 	for i, part := range layout.Sites {
 		w := &World{Engine: e, company: c, scenario: part, options: options}
 		c.sites = append(c.sites, w)
-		if err := w.start(siteHome(i)); err != nil {
+		home := siteHome(i)
+		site, _ := s.Sites.Get(part.SiteName())
+		home.Region = cmp.Or(site.Region, home.Region)
+		if err := w.start(home); err != nil {
 			return nil, err
 		}
 	}

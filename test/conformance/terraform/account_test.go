@@ -27,7 +27,7 @@ import (
 	"github.com/nodetend/nodetend/test/conformance/shell"
 )
 
-// An account is the simulator with nodetend installed. Time passes only when a test waits or Terraform adds or deletes a group.
+// An account is the simulator with nodetend installed. Time passes only when a test waits or Terraform adds, updates or deletes a group.
 type account struct {
 	t      *testing.T
 	server *serve.Server
@@ -62,6 +62,7 @@ func listen(t *testing.T, handler http.Handler) (address string) {
 func (a *account) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if strings.Contains(r.URL.Path, "/update-") {
 		a.updates.Add(1)
+		defer a.wait(time.Hour)
 	}
 	if r.Method == http.MethodPost && strings.HasSuffix(r.URL.Path, "/node-groups") {
 		// The first wait is the cluster's creation, in which nodetend would reject a parameter that was written too early.

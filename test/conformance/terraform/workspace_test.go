@@ -70,7 +70,7 @@ func (w *workspace) useRealModule(checkout string) {
 	w.plugins = append(w.plugins, shell.Tool(t, "eks-module/plugins"))
 }
 
-// withMoto leaves node groups and parameters to the simulator. moto gets the cluster, its roles and its security groups.
+// withMoto leaves node groups, launch templates and parameters to the simulator. moto gets the cluster, its roles and its security groups.
 func withMoto(a *account) http.Handler {
 	t := a.t
 	t.Helper()
@@ -80,13 +80,22 @@ func withMoto(a *account) http.Handler {
 	moto := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: address})
 	moto.ModifyResponse = addAccessConfig
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if strings.Contains(r.URL.Path, "/node-groups") || strings.HasPrefix(r.Header.Get("X-Amz-Target"), "AmazonSSM.") {
+		body, err := io.ReadAll(r.Body)
+		if err != nil {
+			http.Error(w, err.Error(), http.StatusBadRequest)
+			return
+		}
+		r.Body = io.NopCloser(bytes.NewReader(body))
+		ofTemplate := templateCall.Match(body)
+		if ofTemplate || strings.Contains(r.URL.Path, "/node-groups") || strings.HasPrefix(r.Header.Get("X-Amz-Target"), "AmazonSSM.") {
 			a.ServeHTTP(w, r)
 		} else {
 			moto.ServeHTTP(w, r)
 		}
 	})
 }
+
+var templateCall = regexp.MustCompile(`(^|&)Action=\w+LaunchTemplate`)
 
 // addAccessConfig gives a cluster the access settings that moto forgets. Without them, every plan would replace it.
 func addAccessConfig(r *http.Response) error {

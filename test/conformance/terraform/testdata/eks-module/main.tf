@@ -1,5 +1,5 @@
 # Stands in for terraform-aws-modules/eks, which can't be fetched offline. It creates the node groups with the real
-# provider, and treats their names, sizes, versions and releases as that module does. The cluster must exist.
+# provider, and treats their names, sizes, versions, releases and images as that module does. The cluster must exist.
 
 terraform {
   required_providers {
@@ -22,6 +22,10 @@ variable "eks_managed_node_groups" {
     kubernetes_version             = optional(string)
     use_latest_ami_release_version = optional(bool, true)
     tags                           = optional(map(string))
+    ami_id                         = optional(string)
+    enable_monitoring              = optional(bool, false)
+    launch_template_version        = optional(string)
+    launch_template_description    = optional(string, "A launch template")
   }))
 }
 
@@ -29,6 +33,20 @@ data "aws_ssm_parameter" "latest" {
   for_each = { for name, group in var.eks_managed_node_groups : name => group if group.use_latest_ami_release_version }
 
   name = "/aws/service/eks/optimized-ami/${var.kubernetes_version}/amazon-linux-2023/x86_64/standard/recommended/release_version"
+}
+
+# The real module gives every group one.
+resource "aws_launch_template" "this" {
+  for_each = { for name, group in var.eks_managed_node_groups : name => group if group.ami_id != null }
+
+  name_prefix            = "${each.key}-"
+  description            = each.value.launch_template_description
+  image_id               = each.value.ami_id
+  update_default_version = true
+
+  monitoring {
+    enabled = each.value.enable_monitoring
+  }
 }
 
 resource "aws_eks_node_group" "this" {
@@ -39,7 +57,7 @@ resource "aws_eks_node_group" "this" {
   node_role_arn          = "arn:aws:iam::123456789012:role/node"
   subnet_ids             = var.subnet_ids
   instance_types         = each.value.instance_types
-  version                = each.value.kubernetes_version != null ? each.value.kubernetes_version : var.kubernetes_version
+  version                = each.value.ami_id != null ? null : each.value.kubernetes_version != null ? each.value.kubernetes_version : var.kubernetes_version
   release_version        = try(data.aws_ssm_parameter.latest[each.key].insecure_value, null)
   tags                   = each.value.tags
 
@@ -47,6 +65,15 @@ resource "aws_eks_node_group" "this" {
     min_size     = each.value.min_size
     desired_size = each.value.desired_size
     max_size     = each.value.max_size
+  }
+
+  dynamic "launch_template" {
+    for_each = each.value.ami_id == null ? [] : [aws_launch_template.this[each.key]]
+
+    content {
+      id      = launch_template.value.id
+      version = coalesce(each.value.launch_template_version, launch_template.value.default_version)
+    }
   }
 
   update_config {

@@ -5,6 +5,6 @@ data "aws_vpc" "default" {
 }
 
 locals {
-  # The simulator has no CreateLaunchTemplate.
+  # The simulator can't delete a launch template, so only the test of images has any.
   no_template = { create_launch_template = false, use_custom_launch_template = false }
 }
