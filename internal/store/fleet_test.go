@@ -1,6 +1,7 @@
 package store
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -24,4 +25,18 @@ func TestABlockThatIsSetAgainIsNotDropped(t *testing.T) {
 	left, err := s.Fleet(t.Context())
 	simtest.Must(t, err)
 	simtest.Equal(t, "the blocks", left.Blocks, []release.Block{again})
+}
+
+func TestTheLongestImageSourcesKeepTheirOwnHistories(t *testing.T) {
+	s := leased(t)
+	want := map[release.Channel]release.History{}
+	for _, end := range []string{"a", "b"} {
+		source := release.Source("ssm:/" + strings.Repeat("x", 998) + end)
+		channel := release.Channel{AMIType: release.Custom, Kubernetes: "1.33", Architecture: "x86_64", Source: source}
+		want[channel] = release.History{Channel: channel, Trouble: end}
+		simtest.Must(t, s.SaveReleases(t.Context(), want[channel]))
+	}
+	read, err := s.Fleet(t.Context())
+	simtest.Must(t, err)
+	simtest.Equal(t, "the histories", read.Releases, want)
 }

@@ -10,9 +10,11 @@ import (
 
 	"quamina.net/go/quamina"
 
+	"github.com/nodetend/nodetend"
 	"github.com/nodetend/nodetend/internal/sim/lambda"
 	"github.com/nodetend/nodetend/internal/sim/simtest"
 	"github.com/nodetend/nodetend/internal/sim/stack"
+	"github.com/nodetend/nodetend/internal/sim/wire"
 	"github.com/nodetend/nodetend/test/conformance/sample"
 )
 
@@ -56,7 +58,10 @@ func TestAnEventOfAFailedWriteStartsNothing(t *testing.T) {
 
 func TestEveryTriggerHasItsSample(t *testing.T) {
 	t.Parallel()
-	for _, f := range sample.Stack(t).Functions {
+	withImages := map[string]string{"AllowLaunchTemplates": "true", "ImageParameterArns": wire.ARN("ssm", "parameter/images/*")}
+	deployed, err := stack.Load(nodetend.Template, "nodetend", withImages)
+	simtest.Must(t, err)
+	for _, f := range deployed.Functions {
 		events := sample.Of(t, root, f)
 		named := func(name string) []byte {
 			i := slices.IndexFunc(events, func(e sample.Event) bool { return e.Name == name })
@@ -77,7 +82,7 @@ func TestEveryTriggerHasItsSample(t *testing.T) {
 			simtest.Must(t, err)
 			simtest.Equal(t, "the rules that match "+rule.Name, matches, []quamina.X{rule.Name})
 		}
-		for _, queue := range sample.Stack(t).Queues {
+		for _, queue := range deployed.Queues {
 			for _, rule := range queue.Rules {
 				if queue.Reader.Function != f.Name {
 					continue

@@ -68,6 +68,16 @@ steps:
   - {at: 90s, put: {/nodetend/prod/web/min: 3}}
   - {at: 90s, publish: {release: 1.33.8-20260304}}`
 
+	// The cues for images have an account of their own.
+	imageAccount = `
+stack: {AllowLaunchTemplates: "true", ImageParameterArns: "arn:aws:ssm:us-east-1:111122223333:parameter/images/*"}
+events: {lose: 1}
+images: [{id: ami-0000000000000000a, parameter: /images/nodes}]
+groups: {prod/web: {size: 1/2/6, image: ami-0000000000000000a}}
+parameters: {/nodetend/prod/web/enroll: "on", /nodetend/prod/web/image-source: "ssm:/images/nodes"}
+steps:
+  - {at: 90s, image: {id: ami-0000000000000000b, parameter: /images/nodes}}`
+
 	// Pause is how far into its scenario the account is.
 	Pause = 2 * time.Minute
 )
@@ -79,6 +89,9 @@ var asgName = regexp.MustCompile(`eks-web-[0-9a-f-]+`)
 func (e Event) Stage(t *testing.T, now time.Time) (*world.World, []byte) {
 	t.Helper()
 	text := account
+	if strings.HasPrefix(e.Name, "Image") {
+		text = imageAccount
+	}
 	if e.Name == "InstanceChange" { // Dispatch ignores an ASG that has not changed.
 		text += "\n  - {at: 90s, autoscaler: {group: prod/web, add: 1}}"
 	}
@@ -114,7 +127,7 @@ func (e Event) Check(t *testing.T, answer []byte) {
 		want = `"next":"Scale"`
 	case e.Name == "NewRelease":
 		want = `"queued":1`
-	case e.Name == "Poll":
+	case e.Name == "Poll", strings.HasPrefix(e.Name, "Image"):
 		want = `"channels":1`
 	case e.Name == "StageChange":
 		want = `"started":0` // It is only for the hub. A sweep would find the edit.
