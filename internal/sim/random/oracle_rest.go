@@ -2,10 +2,12 @@ package random
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/nodetend/nodetend/internal/sim/autoscaling"
 	"github.com/nodetend/nodetend/internal/sim/eks"
+	"github.com/nodetend/nodetend/internal/sim/scenario"
 )
 
 // These oracles judge a world at rest. They don't work out whether a gate is open: a group that has one is not theirs to judge.
@@ -44,6 +46,27 @@ func (w *witness) noTwinPossible(g *group) bool {
 	return !w.drained(g) || g.current().Kubernetes != w.EKS.Cluster(g.cluster).Kubernetes
 }
 
+// soakingForFollower reports whether a group that names this one in after lacks its build, and has a soak that is not over.
+func (w *witness) soakingForFollower(g *group) bool {
+	now := w.now()
+	running := g.release.at(now)
+	for _, site := range w.sites {
+		names := []string{scenario.Qualify(w.SiteName(), g.name), scenario.Qualify(w.SiteName(), g.cluster+"/*")}
+		if site == w {
+			names = append(names, g.name, g.cluster+"/*")
+		}
+		for _, follower := range site.groups {
+			after := strings.Split(site.setting(follower, "after", now).value, ",")
+			follows := slices.ContainsFunc(after, func(name string) bool { return slices.Contains(names, name) })
+			lacks := follows && buildOf(follower.release.at(now).value) < buildOf(running.value)
+			if lacks && now.Sub(running.at) < parseDuration(site.settingOr(follower, "soak", "1h", now)) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // releaseReached requires that an unhindered group ends on its pin, or on nothing older than the latest release.
 func releaseReached(w *witness, g *group, v *verdict) {
 	if g.ownImage || !w.unhindered(g, releaseGates) || w.noTwinPossible(g) {
@@ -52,7 +75,7 @@ func releaseReached(w *witness, g *group, v *verdict) {
 	ng, asked := g.current(), w.setting(g, "release", w.now()).value
 	latest := w.pointers[channelOf(ng)].at(w.now()).value
 	switch {
-	case asked == "latest" && latest != "":
+	case asked == "latest" && latest != "" && !w.soakingForFollower(g):
 		v.require(buildOf(ng.Release) >= buildOf(latest), "the group runs %s, and nothing holds %s", ng.Release, latest)
 	case isPin(asked) && ng.AMIType.CheckRelease(ng.Kubernetes, asked) == nil:
 		v.require(ng.Release == asked, "the group runs %s, and nothing holds its pin %s", ng.Release, asked)

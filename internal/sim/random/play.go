@@ -63,6 +63,9 @@ func witnessed(s *scenario.Scenario) (company, error) {
 	for _, site := range simulated.Sites() {
 		c = append(c, watch(site))
 	}
+	for _, w := range c {
+		w.sites = c
+	}
 	for i, step := range s.Steps {
 		if step.LoseTable && simulated.RunUntil(time.Duration(*step.At)-1) == nil && c.site(step.Site).busy() != "" {
 			simulated.Close()

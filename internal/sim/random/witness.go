@@ -21,6 +21,7 @@ import (
 type witness struct {
 	*world.World
 	scenario *scenario.Scenario // this site's part
+	sites    company            // this one too
 
 	groups     []*group
 	parameters map[string]history[string] // a deleted one is ""
