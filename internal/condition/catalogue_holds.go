@@ -45,6 +45,26 @@ var (
 	})
 )
 
+// What is said of a hold that has no notice of its own, and of a default that holds nothing.
+var (
+	HeldLong = lasting(Entry{
+		Code: "held-long", Severity: Blocked, After: 24 * time.Hour, Notice: notice.UpdateBlocked, Topic: RolloutArea + "held", Cause: "{hold}",
+		Says: "The update[ to {to}] has waited since {since}, with no end in sight: {why}.",
+		Then: "The nodes stay as they are until that is put right.",
+		Run:  "nodetend plan {group}",
+	})
+	ExpediteLapsed = lasting(Entry{
+		Code: "expedite-lapsed", Severity: Blocked, Notice: notice.UpdateBlocked, Topic: RolloutArea + "lapsed", Cause: "{build} {at}",
+		Says: "The expedite of {build} lapsed at {at}, and the group has not taken it: {why}.",
+		Then: "The build now waits for windows, ages and soaks like any other. You can hurry it again.",
+		Run:  "nodetend expedite {build} {group}",
+	})
+	DefaultSkipped = lasting(Entry{
+		Code: "default-skipped",
+		Says: "The default {setting} at {parameter} is skipped, because {why}.",
+	})
+)
+
 // The holds of a setting that can't be used, or that someone has gone against.
 var (
 	SettingUnreadable = hold(Entry{
@@ -99,6 +119,13 @@ var (
 		Then: "Give that group a node, or take it out of the setting after.",
 		Run:  "nodetend get {group} after",
 	})
+	SleepingLeader = hold(Entry{Code: "sleeping-leader", Says: "{leader} has no node, and soaks {what} once its schedule gives it some"})
+	SilentLeader   = hold(Entry{
+		Code: "no-data", Severity: Blocked, After: time.Hour, Notice: notice.UpdateBlocked, AlwaysAsked: true, Cause: "{leader} {alarm}",
+		Says: "the alarm {alarm} of {leader} has no data, so nothing vouches for {what}",
+		Then: "The soak goes on once it has. If silence is good news, let the alarm treat missing data as notBreaching.",
+		Run:  "nodetend get {group} after",
+	})
 	IdleLeader = hold(Entry{
 		Code: "idle-leader", Severity: Blocked, Notice: notice.UpdateBlocked, AlwaysAsked: true,
 		Says: "{leader} has not run it yet, and takes no new release by itself",
@@ -130,6 +157,13 @@ var (
 		Says: "{cause}, so the build is blocked",
 		Then: "Ask for something else. If the alarm had another cause, write the setting again, or clear the block.",
 		Run:  "nodetend unblock {build}",
+	})
+	VersionHalted = hold(Entry{
+		Code: "version-halted", Severity: Blocked, Notice: notice.ReleaseBlocked,
+		Topic: RolloutArea + "blocked/{blockedBuild}", Cause: "{cause}", AnyCode: true, AlwaysAsked: true,
+		Says: "{cause}, so every build of Kubernetes {version} is halted",
+		Then: "The group stays on its version, since EKS has no way back. Lift the halt once the cause is mended.",
+		Run:  "nodetend unblock {name}",
 	})
 	OtherStateUnreadable = hold(Entry{
 		Code: "unreadable-state", Severity: Blocked, Notice: notice.UpdateBlocked,
@@ -234,6 +268,13 @@ var (
 		Then: goesOn,
 		Run:  "nodetend plan {group}",
 	})
+	NoImage = hold(Entry{
+		Code: "no-image", Severity: Blocked,
+		Says: "{why}",
+		Then: goesOn,
+		Run:  "nodetend plan {group}",
+	})
+	ImageUnusable       = hold(Entry{Code: "image-unusable", Says: "{why}"})
 	NotPolledYet        = hold(Entry{Code: "not-polled", Says: "nodetend's poll, every 15 minutes, has yet to see it"})
 	ControlPlaneUnknown = hold(Entry{Code: "control-plane", Says: "the control plane's version can't be read: {error}"})
 	OtherVersion        = hold(Entry{
@@ -250,6 +291,7 @@ var (
 	VersionEndOfLife = cannotFollow("kubernetes-end-of-life", "{amiType} ends with Kubernetes {last}", newGroup)
 	VersionPinned    = cannotFollow("kubernetes-pinned", "the group is pinned to {pin}",
 		"Set release to latest, to off, or to a release for {version}.")
+	VersionNoImage   = cannotFollow("kubernetes-no-image", "{source} has no image", "It follows once there is one.")
 	VersionNoRelease = cannotFollow("kubernetes-no-release", "AWS publishes no release of {amiType} for that version",
 		"It follows once there is one. If none will come: "+newGroup)
 )

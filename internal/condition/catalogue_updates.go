@@ -6,7 +6,8 @@ import "github.com/nodetend/nodetend/internal/model/notice"
 var (
 	UpdateStarted = event(Entry{
 		Code: "update-started", Notice: notice.UpdateStarted,
-		Says: "Updating {change}.[ The build is expedited.{?expedited}][ {batch}][ Its name is {replacement}.]" +
+		Says: "Updating {change}.[ The build is expedited.{?expedited}][ It has not soaked on {passedOver}, for want of nodes there.]" +
+			"[ {batch}][ Its name is {replacement}.]" +
 			"[ EKS will evict pods that should stay: {unsafe}.][ These have one replica, which is down while it moves: {singles}.]",
 	})
 	OthersUpdateStarted = event(Entry{
@@ -281,6 +282,17 @@ var (
 		Code: "rolled-back", Notice: notice.RolledBack,
 		Says: "The group is back on {back}, because the alarm {alarm} fired on {to}.",
 		Then: "It stays there until [a newer build comes{?release}][the setting is written again{?shape}], or until `nodetend unblock {build}`.",
+	})
+	RolledBackAsAsked = event(Entry{
+		Code: "rolled-back-as-asked", Notice: notice.RolledBack,
+		Says: "The group is back on {back}, because the setting rollback lists {to}.",
+		Then: "[It takes the next good build by itself.{?latest}]",
+	})
+	NothingToGoBackTo = lasting(Entry{
+		Code: "nothing-to-go-back-to", Notice: notice.UpdateBlocked, Pages: true, Topic: RolloutArea + "no-way-back",
+		Says: "The setting rollback lists {to}, but nodetend knows of no earlier release that this group ran and could run again.",
+		Then: "The nodes stay as they are. Choose a release or an image for the group.",
+		Run:  "nodetend set {group} release=RELEASE",
 	})
 	RollbackGivenUp = event(Entry{
 		Code: "rollback-given-up", Notice: notice.UpdateBlocked,

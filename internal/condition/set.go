@@ -51,7 +51,8 @@ func (s *Set) Found(c *Condition) {
 
 // Show adds a condition for status alone.
 func (s *Set) Show(c *Condition) {
-	if c != nil {
+	same := func(other *Condition) bool { return other.Code == c.Code && maps.Equal(other.Args, c.Args) }
+	if c != nil && !slices.ContainsFunc(s.standing, same) {
 		s.standing = append(s.standing, c)
 	}
 }

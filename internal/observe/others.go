@@ -135,7 +135,7 @@ func (v *View) bakes(ctx context.Context, scope group.Ref) ([]decision.GroupBake
 		case Unreadable(ref, record):
 			bakes = append(bakes, gate.UnknownBake(ref))
 		case w != nil && w.Armed && !w.Closed:
-			bakes = append(bakes, decision.GroupBake{Group: ref, Bake: w.Bake()})
+			bakes = append(bakes, decision.GroupBake{Group: ref, ASG: record.State.Baseline.Shape.ASG, Bake: w.Bake()})
 		}
 	}
 	slices.SortFunc(bakes, func(a, b decision.GroupBake) int { return a.Group.Compare(b.Group) })

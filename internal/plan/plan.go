@@ -204,11 +204,10 @@ func (d *decider) decide(s Snapshot) decision.Result {
 	return d.findWork()
 }
 
-// watchAlarms comes before all work, since a rollback changes what the settings ask for.
+// watchAlarms comes before all work, since a rollback ends the change that is under way.
 func (d *decider) watchAlarms(s Snapshot) {
 	live, _ := s.Subject()
 	bake.Check(d.in.About(live), &d.state.History.Baking, d.state.Update().Underway())
-	d.in.Settings = bake.Settings(d.in.About(live), &d.state.History.Baking)
 }
 
 func (d *decider) sizer() sizing.Sizer         { return sizing.New(&d.state, d.state.Update()) }

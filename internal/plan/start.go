@@ -3,7 +3,6 @@ package plan
 import (
 	"cmp"
 
-	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/change"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/machine"
@@ -15,6 +14,7 @@ import (
 	"github.com/nodetend/nodetend/internal/plan/rollout/gate"
 	"github.com/nodetend/nodetend/internal/plan/rollout/pace"
 	"github.com/nodetend/nodetend/internal/plan/rollout/target"
+	"github.com/nodetend/nodetend/internal/plan/rollout/verdict"
 	"github.com/nodetend/nodetend/internal/plan/sizing"
 	"github.com/nodetend/nodetend/internal/state"
 	"github.com/nodetend/nodetend/internal/text/phrase"
@@ -31,6 +31,7 @@ func (d *decider) findWork() decision.Result {
 			return wait
 		}
 		d.state.Baseline.Observe(d.in.Group, d.in.ASG, d.state.Updates.LastChange)
+		verdict.Witness{Facts: d.in.Facts, ASG: d.in.ASG.Name, Alarms: d.in.Settings.Alarms}.ObservePeriods(d.state.Baseline.Periods, d.in.ASG)
 	}
 	d.state.Baseline.Unenrolled = !d.in.Settings.Enroll
 	switch {
@@ -161,24 +162,4 @@ func (d *decider) startChange() decision.Result {
 		Headroom: r.Facts.Headroom,
 	})
 	return d.begin(op)
-}
-
-// tellHold makes sure that whatever holds a rollback is told, and ends the holds that are over.
-func (d *decider) tellHold() {
-	p := d.pending
-	told := p.Why == nil || p.Why.Tells(d.in.Now) || p.Why.Is(toldOtherwise...)
-	if p.Change.Backward && !told {
-		d.in.Tell(condition.RollbackHeld.With("to", p.Next, "until", p.Until, "why", p.Hold, "goal", p.Change.Goal, "hold", p.Code))
-	}
-	if p.Next != "" {
-		d.in.UnsureOfHolds()
-		d.in.UnsureOf(condition.ApprovalNeeded, condition.RollbackHeld)
-	}
-	d.in.Checked(condition.RolloutArea)
-}
-
-// toldOtherwise are the holds that follow from a failure or a rejection, which has had its notice.
-var toldOtherwise = []*condition.Entry{
-	condition.TryLater, condition.TriesSpent, condition.TryCostNodes,
-	condition.NotOffered, condition.PinNotOffered, condition.SettingUnsuitable,
 }

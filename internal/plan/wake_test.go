@@ -15,7 +15,7 @@ import (
 
 func leaderHasJustUpdated(f *fixture) {
 	channel := release.ChannelOf(f.live.Nodegroup)
-	record := state.Baseline{Channel: channel, Periods: state.ReleasePeriods{{Release: newRelease, Began: f.now, Since: f.now}}}
+	record := state.Baseline{Channel: channel, Periods: state.ReleasePeriods{{Release: newRelease, Began: f.now, Evidence: release.Evidence{Since: f.now}}}}
 	f.facts.Peers = map[group.Ref]decision.Peer{
 		{Cluster: "dev", Name: "web"}: {Exists: true, Channel: channel, Record: record, Releases: []string{newRelease}},
 	}
@@ -42,8 +42,8 @@ func TestEveryDeadlineWakesTheGroup(t *testing.T) {
 	}{
 		"an idle group":     {script{write("enroll=on")}, 0},
 		"a finished update": {script{latest}, 0},
-		"a pause":           {script{latest, write("paused=on")}, 0},
-		"an alarm":          {script{latest, alarmFires}, 0},
+		"a pause":           {script{latest, write("paused=on")}, 24 * time.Hour},
+		"an alarm":          {script{latest, alarmFires}, 24 * time.Hour},
 		"a window":          {script{latest, writeOne(settings.Window, "Mon 11:00-12:00")}, 2 * time.Hour},
 		"a freeze":          {script{latest, write("freeze=2026-03-02")}, 15 * time.Hour},
 		"a window after a freeze": {

@@ -33,25 +33,35 @@ func parseExpedite(text string) (build string, lasts time.Duration, ok bool) {
 	return release.BuildOf(name), lasts, ok && lasts > 0
 }
 
-// Expedited is an expedite that has not lapsed.
+// Expedited is one level's expedite.
 type Expedited struct {
 	Build string
 	Until time.Time
 	By    Parameter
 }
 
-// Expedites lists those in force, widest level first. Each level counts, unless a nearer one is off.
+// Expedites lists those in force, widest level first.
 func (s Settings) Expedites(now time.Time) []Expedited {
+	return slices.DeleteFunc(s.expedites(), func(e Expedited) bool { return !now.Before(e.Until) })
+}
+
+// Lapsed lists the expedites that have run out within the last week.
+func (s Settings) Lapsed(now time.Time) []Expedited {
+	return slices.DeleteFunc(s.expedites(), func(e Expedited) bool { return now.Before(e.Until) || now.Sub(e.Until) > 7*24*time.Hour })
+}
+
+// expedites has each level's, unless a nearer one is off.
+func (s Settings) expedites() []Expedited {
 	if s.bad[Expedite] {
 		return nil
 	}
 	var list []Expedited
 	for _, p := range s.sources[Expedite] {
 		build, lasts, _ := parseExpedite(Clean(p.Value))
-		if until := p.Modified.Add(lasts); build == "" {
+		if build == "" {
 			list = nil
-		} else if now.Before(until) {
-			list = append(list, Expedited{Build: build, Until: until, By: p})
+		} else {
+			list = append(list, Expedited{Build: build, Until: p.Modified.Add(lasts), By: p})
 		}
 	}
 	return list

@@ -2,7 +2,6 @@ package settings
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"time"
 
@@ -134,16 +133,6 @@ func (s Settings) AtSite(site string) Settings {
 	}
 	s.settleAfter()
 	return s
-}
-
-// Implied returns the settings as if a value had been written, and reports whether it is valid.
-// by stands in for the parameter, in notices and wherever the time of an edit counts.
-func (s Settings) Implied(name Name, value string, by Parameter) (Settings, bool) {
-	s.sources, s.bad = maps.Clone(s.sources), maps.Clone(s.bad)
-	s.sources[name], s.bad[name] = []Parameter{by}, false
-	definition, _ := Lookup(name)
-	ok := definition.read(&s.Values, value)
-	return s, ok
 }
 
 // Level is the group or scope that a parameter was written for.

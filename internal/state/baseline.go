@@ -41,8 +41,16 @@ type Baseline struct {
 	OwnImage OwnImage `json:"ownImage,omitzero"`
 	// ShortSince is set while fewer nodes are in service than desired.
 	ShortSince time.Time `json:"shortSince,omitzero"`
+	// Held is set while the next change waits with no end in sight.
+	Held Hold `json:"held,omitzero"`
 	// Unenrolled spares the group's launches a read of its settings.
 	Unenrolled bool `json:"unenrolled,omitempty"`
+}
+
+// Hold is the code of a hold, and when that was first seen.
+type Hold struct {
+	Code  string    `json:"code"`
+	Since time.Time `json:"since"`
 }
 
 // OwnImage is the Kubernetes version that a launch template's image is taken to have.
@@ -56,8 +64,8 @@ type OwnImage struct {
 func (r *Baseline) Observe(nodegroup group.Nodegroup, asg group.ASG, lastChange time.Time) {
 	// Our own updates are recorded as they end, so a new release on the same group is someone else's.
 	r.Ran(ReleasePeriod{
-		Release: nodegroup.Release, Kubernetes: nodegroup.Kubernetes, Began: asg.ReadAt, Since: asg.ReadAt, Outside: r.Shape.ASG == asg.Name,
-	})
+		Release: nodegroup.Release, Kubernetes: nodegroup.Kubernetes, Began: asg.ReadAt, Outside: r.Shape.ASG == asg.Name,
+	}, asg.ReadAt)
 	if shape := ShapeOf(asg); !shape.equal(r.Shape) || !r.At.After(lastChange) {
 		r.Shape, r.At = shape, asg.ReadAt
 	}
@@ -67,9 +75,6 @@ func (r *Baseline) Observe(nodegroup group.Nodegroup, asg group.ASG, lastChange 
 	} else if r.ShortSince.IsZero() {
 		r.ShortSince = asg.ReadAt
 	}
-	if len(r.Periods) > 0 {
-		r.Periods[len(r.Periods)-1].observe(asg)
-	}
 }
 
 // Describes reports whether the group has all its nodes, had them when it was last seen, and has kept its shape.
@@ -78,7 +83,8 @@ func (r *Baseline) Describes(asg group.ASG) bool {
 }
 
 // Ran records a change of release, or of Kubernetes version. Bottlerocket can change the second without the first.
-func (r *Baseline) Ran(period ReleasePeriod) {
+// since is when every node ran it.
+func (r *Baseline) Ran(period ReleasePeriod, since time.Time) {
 	if period.Release == "" {
 		return
 	}
@@ -88,6 +94,7 @@ func (r *Baseline) Ran(period ReleasePeriod) {
 		last.Release, last.Kubernetes = max(now.Release, period.Release), period.Kubernetes
 		return
 	}
+	period.Evidence = release.Evidence{Since: since, EmptySince: r.Current().EmptySince, NodesSince: r.Current().NodesSince}
 	r.Periods = append(r.Periods, period)
 	r.Periods = r.Periods[max(0, len(r.Periods)-periodsKept):]
 }

@@ -49,24 +49,22 @@ func TestASecondLookChangesTheRecordOnlyIfTheGroupHasChanged(t *testing.T) {
 	}
 }
 
-func TestOnlyHoursWithNodesCountAndAShortageIsDatedFromItsStart(t *testing.T) {
+func TestAShortageIsDatedFromItsStart(t *testing.T) {
 	for name, test := range map[string]struct {
 		serving []int // at each hour
-		ran     int
 		short   time.Time
 	}{
-		"always full":       {serving: []int{3, 3, 3, 3}, ran: 3},
+		"always full":       {serving: []int{3, 3, 3, 3}},
 		"always empty":      {serving: []int{0, 0, 0, 0}, short: at(0)},
-		"emptied":           {serving: []int{3, 1, 0, 0}, ran: 2, short: at(1)},
-		"empty for a while": {serving: []int{3, 0, 0, 3, 3}, ran: 2},
+		"emptied":           {serving: []int{3, 1, 0, 0}, short: at(1)},
+		"empty for a while": {serving: []int{3, 0, 0, 3, 3}},
 	} {
 		var r state.Baseline
 		for hour, serving := range test.serving {
 			look(&r, hour, serving)
 		}
-		got := r.Current().RanFor(at(len(test.serving) - 1))
-		if got != time.Duration(test.ran)*time.Hour || !r.ShortSince.Equal(test.short) {
-			t.Errorf("%s: it ran for %v, and is short since %v", name, got, r.ShortSince)
+		if !r.ShortSince.Equal(test.short) {
+			t.Errorf("%s: it is short since %v", name, r.ShortSince)
 		}
 	}
 }
@@ -75,7 +73,7 @@ func TestOnFindsTheLastOfTheEightPeriodsKept(t *testing.T) {
 	r := state.Baseline{Channel: release.ChannelOf(decisiontest.Group(group.Sizes{}).Nodegroup)}
 	name := func(day int) string { return fmt.Sprintf("1.33.8-202601%02d", day) }
 	for hour, day := range []int{1, 2, 3, 4, 5, 6, 7, 8, 3} {
-		r.Ran(state.ReleasePeriod{Release: name(day), Began: at(hour)})
+		r.Ran(state.ReleasePeriod{Release: name(day), Began: at(hour)}, at(hour))
 	}
 	for row, test := range map[string]struct {
 		day          int
@@ -86,7 +84,7 @@ func TestOnFindsTheLastOfTheEightPeriodsKept(t *testing.T) {
 		"run again": {day: 3, began: at(8)},
 	} {
 		run := r.Periods.On(release.BuildOf(name(test.day)))
-		if !run.Last().Began.Equal(test.began) || !run.Ended.Equal(test.until) || run.WayBack != (test.day == 3) {
+		if !run.Last().Began.Equal(test.began) || !run.Ended.Equal(test.until) {
 			t.Errorf("%s: got %+v", row, run)
 		}
 	}
@@ -94,12 +92,12 @@ func TestOnFindsTheLastOfTheEightPeriodsKept(t *testing.T) {
 
 func TestANewKubernetesVersionBeginsAPeriodButEndsNoRun(t *testing.T) {
 	const bottlerocket = "1.52.0-29cc92cc"
-	r := state.Baseline{Periods: state.ReleasePeriods{{Release: bottlerocket, Began: at(0), Since: at(1)}}}
-	r.Ran(state.ReleasePeriod{Release: bottlerocket, Kubernetes: "1.33", Began: at(2), Since: at(2)})
+	r := state.Baseline{Periods: state.ReleasePeriods{{Release: bottlerocket, Began: at(0), Evidence: release.Evidence{Since: at(1)}}}}
+	r.Ran(state.ReleasePeriod{Release: bottlerocket, Kubernetes: "1.33", Began: at(2)}, at(2))
 	if len(r.Periods) != 1 || r.Current().Kubernetes != "1.33" {
 		t.Fatalf("a period that had no version is now %+v", r.Periods)
 	}
-	r.Ran(state.ReleasePeriod{Release: bottlerocket, Kubernetes: "1.34", Began: at(4), Since: at(5)})
+	r.Ran(state.ReleasePeriod{Release: bottlerocket, Kubernetes: "1.34", Began: at(4)}, at(5))
 	if ran := r.Periods.On("1.52.0").RanFor(at(7)); len(r.Periods) != 2 || ran != 5*time.Hour {
 		t.Errorf("the build has run for %v, in %+v", ran, r.Periods)
 	}

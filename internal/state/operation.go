@@ -42,6 +42,8 @@ type Operation struct {
 
 	// Failure is why the operation is being undone.
 	Failure *Reason `json:"failure,omitempty"`
+	// LaunchesRefused is set beside a Failure if EC2 would not start some of its nodes.
+	LaunchesRefused bool `json:"launchesRefused,omitempty"`
 	// Concluded is set once the outcome has been told.
 	Concluded bool `json:"concluded,omitempty"`
 	// ParkedIn is the phase that a parked operation goes on with.

@@ -35,7 +35,7 @@ type Tries struct {
 	Failed int       `json:"failed"`
 	First  time.Time `json:"first,omitzero"` // when the first try began
 	Last   time.Time `json:"last"`
-	// Code is why the last try failed, and Build is that of its release.
+	// Code is why the last try failed, and Build is that of its release, unless EC2 refused to launch its nodes.
 	Code  Code   `json:"code,omitempty"`
 	Build string `json:"build,omitempty"`
 	// FailedBatch is the number of nodes in the last batch that failed with one of EKS's two codes.
@@ -64,9 +64,8 @@ func (h *Attempts) TriesAt(goal string) Tries {
 	return Tries{Goal: goal}
 }
 
-// Urgent reports whether the next try at a rollback is an emergency. Each of on-alarm's is, since nobody may be there
-// to open a gate, and the alarm that a later try would wait for is the very reason to go back.
-func (h *History) Urgent(goal string) bool { return h.Rollback != nil || h.TriesAt(goal).Failed == 0 }
+// Urgent reports whether the next try at a backward pin is an emergency.
+func (h *Attempts) Urgent(goal string) bool { return h.TriesAt(goal).Failed == 0 }
 
 // Record stores a goal's tries as the latest.
 func (h *Attempts) Record(tries Tries) {

@@ -15,6 +15,8 @@ type Watch struct {
 	UpdateID string        `json:"updateId,omitempty"`
 	Began    time.Time     `json:"began"`
 	Ended    time.Time     `json:"ended,omitzero"`
+	// Evidence is kept while the watch is armed.
+	Evidence release.Evidence `json:"evidence,omitzero"`
 	// Armed is set while the group has alarms that were watching. Closed is set once one has been told of, or none can count any more.
 	Armed  bool `json:"armed,omitempty"`
 	Closed bool `json:"closed,omitempty"`
@@ -23,7 +25,9 @@ type Watch struct {
 // Bake is the part of the watch that other groups read.
 func (w *Watch) Bake() release.Bake {
 	c := w.Change
-	return release.Bake{Build: c.Build(), Release: cmp.Or(c.Release, c.To), Kubernetes: c.Kubernetes, Began: w.Began, Ended: w.Ended}
+	return release.Bake{
+		Build: c.Build(), Release: cmp.Or(c.Release, c.To), Kubernetes: c.Kubernetes, Began: w.Began, Ended: w.Ended, Evidence: w.Evidence,
+	}
 }
 
 // Fields is the watched change as notices carry it.
@@ -53,7 +57,7 @@ func (h *History) Began(c change.Change, updateID string, at time.Time) {
 		if h.Rollback != nil {
 			h.Rollback.Begun, h.Rollback.UpdateID = true, updateID
 		}
-	case last != nil && c.Build() == "" && c.Kind == change.Recycle && h.RecycleIncomplete:
+	case last != nil && c.PlainRecycle() && h.RecycleIncomplete:
 		// This is the rest of that change, which knows what the group had before.
 		h.Watch = &Watch{Change: last.Change, Began: at}
 	default:

@@ -39,7 +39,10 @@ type Change struct {
 
 	Cause notice.Cause `json:"cause,omitempty"`
 
+	// Release is set whenever the change brings another AMI, be it AWS's or the user's own.
 	Release string `json:"release,omitempty"`
+	// Undoes is the release that the change leaves because the setting rollback lists it.
+	Undoes string `json:"undoes,omitempty"`
 	// Kubernetes is set only if the change is to another version, which is then that of Release.
 	Kubernetes     string `json:"kubernetes,omitempty"`
 	FromKubernetes string `json:"fromKubernetes,omitempty"`
@@ -100,6 +103,14 @@ type NewVersion struct {
 	Image  string         `json:"image,omitempty"`
 }
 
+// PlainRecycle reports whether the change only replaces nodes that are older than their launch template.
+func (c Change) PlainRecycle() bool {
+	return c.Kind == Recycle && c.Asked.IsZero() && c.Replaces.IsZero()
+}
+
+// ByRelease reports whether the change is to a release as such, and not to what image asks for or a launch template has.
+func (c Change) ByRelease() bool { return c.Release != "" && c.Asked.IsZero() && !c.PlainRecycle() }
+
 // Channel is the one that the change's release comes from.
 func (c Change) Channel(nodegroup group.Nodegroup) release.Channel {
 	return release.ChannelOf(nodegroup).On(cmp.Or(c.Kubernetes, nodegroup.Kubernetes))
@@ -110,10 +121,22 @@ func (c Change) Build() string {
 	return cmp.Or(release.BuildOf(c.Release), c.Asked.Image, strings.Join(slices.Sorted(slices.Values(c.Asked.Types)), ","))
 }
 
+// Named is the change's build as a setting or a command takes it.
+func (c Change) Named() string {
+	if release.ImageOf(c.Release) != "" {
+		return release.Typed(c.Build())
+	}
+	return c.Build()
+}
+
 // Fields is the change as notices carry it.
 func (c Change) Fields() notice.NodeChange {
+	to := c.To
+	if c.ByRelease() {
+		to = release.Label(c.Release)
+	}
 	return notice.NodeChange{
-		Kind: string(c.Kind), From: c.From, To: cmp.Or(release.Label(c.Release), c.To),
+		Kind: string(c.Kind), From: c.From, To: to,
 		FromKubernetes: c.FromKubernetes, Kubernetes: c.Kubernetes, Cause: c.cause(),
 	}
 }
@@ -127,7 +150,7 @@ func (c Change) cause() notice.Cause {
 		return notice.ByRollback
 	case c.Kubernetes != "":
 		return notice.ByKubernetes
-	case c.Release != "":
+	case c.ByRelease():
 		return notice.ByRelease
 	case c.Asked.Image != "":
 		return notice.ByImage

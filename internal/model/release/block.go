@@ -47,5 +47,6 @@ type Bake struct {
 	Kubernetes string    `json:"kubernetes,omitempty"`
 	Began      time.Time `json:"began"`
 	// Ended is when the update did. The setting bake counts from then.
-	Ended time.Time `json:"ended,omitzero"`
+	Ended    time.Time `json:"ended,omitzero"`
+	Evidence Evidence  `json:"evidence,omitzero"`
 }

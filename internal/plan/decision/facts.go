@@ -81,6 +81,7 @@ type Peer struct {
 // GroupBake is another group's bake.
 type GroupBake struct {
 	Group group.Ref
+	ASG   string
 	release.Bake
 }
 
@@ -96,7 +97,13 @@ type StageReport struct {
 	Enrolled bool `json:"enrolled,omitempty"`
 	Latest   bool `json:"latest,omitempty"`
 
+	// Periods have their evidence as of At.
 	Periods state.ReleasePeriods `json:"periods,omitempty"`
+	// Silent is an alarm of the group that has had no data since SilentSince.
+	Silent      string    `json:"silent,omitempty"`
+	SilentSince time.Time `json:"silentSince,omitzero"`
+	// Wakes is when its schedule gives nodes to a group that has none.
+	Wakes time.Time `json:"wakes,omitzero"`
 	// Updating is when its running update began. Unsure is set if it has changed since nodetend last looked at it.
 	Updating time.Time `json:"updating,omitzero"`
 	Unsure   bool      `json:"unsure,omitempty"`

@@ -25,7 +25,7 @@ func Due(c change.Change) Pending { return Pending{Next: c.To, Change: c} }
 // Held returns the change with a reason to hold it, unless it has one already or why is nil.
 func (p Pending) Held(why *condition.Condition) Pending {
 	if why != nil && p.Why == nil {
-		p.Why = why.And("to", p.Next, "build", p.Change.Build())
+		p.Why = why.And("to", p.Next, "build", p.Change.Named())
 		p.Hold, p.Code, p.Until = p.Why.String(), why.Code, why.Until
 	}
 	return p

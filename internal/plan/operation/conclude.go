@@ -11,8 +11,11 @@ import (
 	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/notice"
+	"github.com/nodetend/nodetend/internal/model/release"
 	"github.com/nodetend/nodetend/internal/plan/rollout/pace"
+	"github.com/nodetend/nodetend/internal/plan/rollout/stage"
 	"github.com/nodetend/nodetend/internal/plan/rollout/target"
+	"github.com/nodetend/nodetend/internal/settings"
 	"github.com/nodetend/nodetend/internal/state"
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
@@ -41,6 +44,11 @@ func (c Context) Start(next state.Phase) *condition.Condition {
 	c.History.Began(c.Change, c.Op.UpdateID, c.Op.Began)
 	started := condition.UpdateStarted.With("change", c.Change.Describe(), "expedited", c.Change.Cause == notice.ByExpedite)
 	started, c.Op.Singles = started.And("singles", c.Op.Singles), ""
+	if c.Change.Release != "" && !c.Change.Backward && len(c.Settings.After) > 0 {
+		expedited := c.Input
+		expedited.Settings, _ = c.Expediting()
+		started = started.And("passedOver", stage.FollowerOf(expedited).PassedOver(c.Change.Build()))
+	}
 	if c.Op.Batch.Fast {
 		started = started.And("batch", pace.Describe(c.Op.Batch))
 	}
@@ -60,14 +68,21 @@ func (c Context) fail(err error) {
 	default:
 		failure.Message = fmt.Sprintf("The update%s failed after %s: %s.", c.towards(), c.took(), phrase.Clause(err.Error()))
 		// The reason often hides the cause, such as a quota, that the ASG's history shows.
-		if asg := cmp.Or(c.Replacement.ASG.Name, c.ASG.Name); asg != "" {
-			if causes := group.Failures(c.Facts.Activities(asg, time.Time{}), c.Op.Began); len(causes) > 0 {
-				failure.Message += " The Auto Scaling group says: " + strings.Join(causes, " ")
-			}
+		if causes := c.launchFailures(); len(causes) > 0 {
+			c.Op.LaunchesRefused = true
+			failure.Message += " The Auto Scaling group says: " + strings.Join(causes, " ")
 		}
 	}
 	c.Op.Failure = &failure
 	c.Op.Enter(state.Aborting, c.Now)
+}
+
+func (c Context) launchFailures() []string {
+	asg := cmp.Or(c.Replacement.ASG.Name, c.ASG.Name)
+	if asg == "" {
+		return nil
+	}
+	return group.Failures(c.Facts.Activities(asg, time.Time{}), c.Op.Began)
 }
 
 func (c Context) towards() string {
@@ -93,6 +108,7 @@ func (c Context) Conclude(left string) {
 		finished := condition.UpdateFinished.With("to", c.Change.To, "took", c.took(), "left", left, "lostZones", c.lostZones())
 		finished.Phases = c.Op.Timings.Ended
 		c.Tell(finished.About(c.Op.Ended(c.Now, notice.Finished)))
+		c.rolledBack()
 	case failure.Code == cancelled:
 	case failure.Code == state.NotOffered:
 		tries := c.History.TriesAt(c.Change.Goal)
@@ -117,26 +133,39 @@ func (c Context) reached() {
 	if first := c.History.TriesAt(op.Change.Goal).First; !first.IsZero() {
 		began = first
 	}
-	if !op.Ours && op.Change.From != op.Change.Release {
+	if !op.Ours && !release.Same(op.Change.From, op.Change.Release) {
 		// No decision may have seen the group idle on the release that the update began from.
 		c.Baseline.Ran(state.ReleasePeriod{
 			Release: op.Change.From, Kubernetes: cmp.Or(op.Change.FromKubernetes, c.Baseline.Current().Kubernetes, c.Group.Kubernetes),
-			Began: op.Began, Since: op.Began, Outside: true,
-		})
+			Began: op.Began, Outside: true,
+		}, op.Began)
 	}
 	c.Baseline.Ran(state.ReleasePeriod{
 		Release: cmp.Or(op.Change.Release, c.Group.Release), Kubernetes: cmp.Or(op.Change.Kubernetes, c.Group.Kubernetes),
-		Began: began, Since: c.Now, Outside: !op.Ours,
-	})
+		Began: began, Outside: !op.Ours,
+	}, c.Now)
 	c.History.Succeeded(op.Change.Goal)
 	if s := c.History.Suspect; s != nil && s.Build != op.Change.Build() {
 		c.History.Suspect = nil
 	}
-	if op.Change.Backward && op.Change.Release == "" {
+	if op.Change.Backward && !op.Change.ByRelease() {
 		c.History.WentBack(op.Change.Asked)
 	}
 	if partial := c.History.Partial; partial != nil && op.Change.Backward {
 		partial.Survived = op.Change.Goal
+	}
+}
+
+// rolledBack ends a change that the setting rollback has asked for.
+func (c Context) rolledBack() {
+	if c.Change.Undoes == "" {
+		return
+	}
+	delete(c.History.Applied, settings.Image) // If the group now differs from that setting, it is nobody else's doing.
+	if len(c.History.Partial.Nodes(c.ASG)) == 0 {
+		back := condition.RolledBackAsAsked.With("back", release.Label(cmp.Or(c.Change.Release, c.Group.Release)),
+			"to", release.Label(c.Change.Undoes), "latest", c.Settings.Release == settings.ReleaseLatest)
+		c.Tell(back.About(c.Op.Fields()))
 	}
 }
 

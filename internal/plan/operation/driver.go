@@ -142,7 +142,7 @@ func (c Context) checkRollback() {
 	}
 	// Alarm After Update has said so of on-alarm's rollback, and there is none from a new Kubernetes version.
 	news := c.History.Rollback == nil && c.Change.Kubernetes == ""
-	if news && !c.Change.Backward && target.AsksBack(c.Input, c.Change, c.Op.Began) {
+	if news && !c.Change.Backward && target.AsksBack(c.Request, c.Change, c.Op.Began) {
 		c.Tell(waits)
 	}
 }

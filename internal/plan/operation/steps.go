@@ -32,8 +32,8 @@ func (c Context) Refusal(who, what string) error {
 	}
 	var code state.Code
 	// The public parameter can name a release before EKS has it in the Region, and only the wording tells that from other refusals.
-	// on-alarm must not wait for an old release for ever, with the group on a bad one.
-	if c.Change.Release != "" && c.History.Rollback == nil && unknownRelease.MatchString(err.Error()) {
+	// A rollback must not wait for an old release for ever, with the group on a bad one.
+	if c.Change.Release != "" && c.History.Rollback == nil && c.Change.Undoes == "" && unknownRelease.MatchString(err.Error()) {
 		code = state.NotOffered
 	}
 	return state.Because(code, "%s refused to %s: %v", who, what, err)
@@ -102,7 +102,7 @@ func (c Context) AwaitPods(workloads []group.Workload) (remark string, _ decisio
 		return "", result, nil
 	}
 	what, waited := phrase.Count(inspection.Unready, "moved pod")+" not yet Ready", c.Now.Sub(c.Op.Since)
-	if waited > c.Settings.DrainTimeout || target.AsksBack(c.Input, c.Change, c.Op.Began) {
+	if waited > c.Settings.DrainTimeout || target.AsksBack(c.Request, c.Change, c.Op.Began) {
 		return "", result, fmt.Errorf("%s later: %s",
 			phrase.Span(waited.Truncate(time.Minute)), phrase.Clauses(append([]string{what}, inspection.Waiting...)))
 	}

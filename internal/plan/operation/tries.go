@@ -51,7 +51,9 @@ func (c Context) countTry(why string) state.Tries {
 	if tries.Code == state.NodeCreationFailure || tries.Code == state.PodEvictionFailure {
 		tries.FailedBatch = c.Op.Batch.Nodes
 	}
-	if c.Change.Release != "" {
+	// A launch that EC2 refused says nothing about the build.
+	tries.Build = ""
+	if c.Change.Release != "" && !c.Op.LaunchesRefused {
 		tries.Build = c.Change.Build()
 	}
 	// An emergency's first try may start on a group that is short already.
@@ -72,7 +74,7 @@ func (c Context) nextTry(tries state.Tries) *condition.Condition {
 	last := condition.LastTryFailed.With("shape", true)
 	if c.Change.Kubernetes != "" {
 		last = condition.LastTryFailed.With("setting", settings.Kubernetes)
-	} else if c.Change.Release != "" {
+	} else if c.Change.ByRelease() {
 		last = condition.LastTryFailed.With("setting", settings.Release)
 	}
 	switch {

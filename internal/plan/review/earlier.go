@@ -1,7 +1,6 @@
 package review
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/nodetend/nodetend/internal/model/change"
@@ -31,14 +30,7 @@ func EarlierRelease(stored *state.State, s settings.Settings, nodegroup group.No
 		channel = op.Change.Channel(nodegroup) // EKS will finish, and the group then has that version for good.
 	}
 	ran := append(slices.Clone(stored.Baseline.Periods), state.ReleasePeriod{Release: nodegroup.Release, Kubernetes: nodegroup.Kubernetes})
-	family, all := channel.Family(), append(Unlabelled(stored), nodegroup.Release)
+	all := append(Unlabelled(stored), nodegroup.Release)
 	limit := all[max(0, slices.IndexFunc(all, func(has string) bool { return release.Means(bad, has) }))]
-	for _, period := range slices.Backward(ran) {
-		name := period.Release
-		if family.Compare(name, limit) < 0 && !release.Means(bad, name) && !s.Denies(name) &&
-			family.Serves(name, channel.Kubernetes) && cmp.Or(period.Kubernetes, channel.Kubernetes) == channel.Kubernetes {
-			return name
-		}
-	}
-	return ""
+	return ran.Before(limit, channel, func(name string) bool { return release.Means(bad, name) || s.Denies(name) })
 }

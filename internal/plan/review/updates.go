@@ -5,6 +5,7 @@ import (
 
 	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/release"
 	"github.com/nodetend/nodetend/internal/settings"
 	"github.com/nodetend/nodetend/internal/state"
 	"github.com/nodetend/nodetend/internal/text/phrase"
@@ -35,8 +36,8 @@ func (g Group) held(set *condition.Set) {
 
 func (g Group) failed(tries state.Tries) *condition.Condition {
 	failed := condition.TriesFailed.With("to", g.Pending.Next, "why", tries.Why)
-	if c := g.Pending.Change; !c.Backward && tries.Code != state.PodEvictionFailure {
-		failed = failed.And("suspect", c.Release)
+	if c := g.Pending.Change; !c.Backward && tries.Code != state.PodEvictionFailure && tries.Build != "" {
+		failed = failed.And("suspect", release.Label(c.Release))
 	}
 	switch {
 	case tries.CostNodes:
@@ -65,7 +66,7 @@ func (g Group) unwantedNodes(set *condition.Set) {
 	switch {
 	case g.Pending.Ready(), g.Live.Nodegroup.Status == group.Updating && g.Before.Ledger.Sending == nil:
 	case g.Settings.Denies(running):
-		set.Show(condition.RunsDenied.With("to", running).And(g.nextStep(running)...))
+		set.Show(condition.RunsDenied.With("to", release.Label(running)).And(g.nextStep(running)...))
 	case g.After.History.Partial.In(g.Live.ASG):
 		set.Show(g.leftByFailure())
 	}
@@ -82,7 +83,7 @@ func (g Group) leftByFailure() *condition.Condition {
 	nodes := []any{"to", partial.Change.To, "nodes", phrase.Count(len(instances), "node"), "instances", instances}
 	switch {
 	case len(instances) == 0 && g.Settings.Denies(name):
-		return condition.LaunchesDenied.With("to", name).And(g.nextStep(name)...)
+		return condition.LaunchesDenied.With("to", release.Label(name)).And(g.nextStep(name)...)
 	case len(instances) == 0:
 	case partial.Survived != "":
 		return condition.NodesNotTakenBack.With(nodes...)
@@ -102,7 +103,7 @@ func (g Group) nextStep(denied string) []any {
 	case EarlierRelease(g.Before, g.Settings, g.Live.Nodegroup, denied) == "":
 		return []any{"choose", true}
 	default:
-		return []any{"rollback", denied}
+		return []any{"rollback", release.Label(denied)}
 	}
 	for _, pause := range g.Settings.Sources(settings.Paused) {
 		if settings.Holds(pause.Value) > 0 {

@@ -101,6 +101,7 @@ var notOfGates = map[string][]*condition.Entry{
 		condition.SettingUnsuitable, condition.Unrecyclable, condition.ReleaseMoved, condition.ShapeChanged, condition.NoRelease,
 		condition.ControlPlaneUnknown, condition.OtherVersion, condition.VersionSelfManaged, condition.VersionCustomAMI,
 		condition.VersionUnknownType, condition.VersionEndOfLife, condition.VersionPinned, condition.VersionNoRelease,
+		condition.NoImage, condition.ImageUnusable, condition.VersionNoImage,
 	},
 	"operation": {condition.NotUndone},
 	"cli":       {condition.NotPolledYet},

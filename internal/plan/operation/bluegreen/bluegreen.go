@@ -10,6 +10,7 @@ import (
 	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/machine"
+	"github.com/nodetend/nodetend/internal/model/release"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/operation"
 	"github.com/nodetend/nodetend/internal/plan/operation/removal"
@@ -88,8 +89,10 @@ func create(c operation.Context) (decision.Result, error) {
 	}
 	live, to := c.ASG.Sizes, c.Op.Change
 	c.Op.Replacement = Name(c.Ref, c.Now)
-	order := machine.Order{
-		Sizes: &live, Replacement: c.Op.Replacement, Release: to.Release, Kubernetes: to.Kubernetes, Types: to.Types, Template: to.Template,
+	order := machine.Order{Sizes: &live, Replacement: c.Op.Replacement, Types: to.Types, Template: to.Template}
+	// EKS refuses both beside a custom AMI.
+	if c.Group.AMIType != release.Custom {
+		order.Release, order.Kubernetes = to.Release, to.Kubernetes
 	}
 	return c.Act(state.ForOperation, machine.CreateReplacement, order, "%s is to take over from %s, with %s",
 		order.Replacement, c.Group.Name, to.To), nil

@@ -104,7 +104,7 @@ func unavailable(c operation.Context) *group.Unavailable {
 func (r *Recycle) prepare(c operation.Context) (decision.Result, error) {
 	now := launches(c)
 	// An ASG that follows $Latest launches the new version from the moment that it exists.
-	if r.Original == nil && !c.Change.Asked.IsZero() {
+	if r.Original == nil && !c.Change.PlainRecycle() {
 		r.Original, r.WasIncomplete, c.History.RecycleIncomplete = &now, c.History.RecycleIncomplete, true
 		if c.ASG.Template != now.Template {
 			r.Followed = c.ASG.Template.Version

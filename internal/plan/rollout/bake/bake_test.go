@@ -108,8 +108,8 @@ func TestWhereAHaltHoldsOlderBuildsToo(t *testing.T) {
 		"an older one, for the group":       {decisiontest.Web, "", to("1.34.1-20260201", ""), true},
 		"a newer one, for the group":        {decisiontest.Web, "", to("1.34.1-20260311", ""), false},
 		"an older one, to the same version": {api, "1.34", to("1.34.1-20260201", "1.34"), true},
-		"a newer one, to the same version":  {api, "1.34", to("1.34.1-20260311", "1.34"), false},
-		"another family":                    {api, "1.34", to("1.52.0-29cc92cc", "1.34"), false},
+		"a newer one, to the same version":  {api, "1.34", to("1.34.1-20260311", "1.34"), true},
+		"another family":                    {api, "1.34", to("1.52.0-29cc92cc", "1.34"), true},
 	} {
 		in, _, facts := watched(update, 30, "release=latest")
 		facts.Stored = []release.Block{
@@ -156,10 +156,8 @@ func TestWhatOnAlarmDoes(t *testing.T) {
 			if block, _ := Halted(in, test.change); block.Halts != test.halts {
 				t.Errorf("it halts %v; want %v", block.Halts, test.halts)
 			}
-			s := Settings(in, history)
-			asks := strings.TrimPrefix(s.Release, "off") + s.Image + strings.Join(s.InstanceTypes, ",")
-			if (history.Rollback != nil) != (test.back != "") || test.back != "" && asks != test.back {
-				t.Errorf("the rollback is %+v, and the settings ask for %q; want %q", history.Rollback, asks, test.back)
+			if back := history.Rollback; (back != nil) != (test.back != "") || back != nil && back.From.From != test.back {
+				t.Errorf("the rollback is %+v; want one to %q", back, test.back)
 			}
 		})
 	}
@@ -190,8 +188,9 @@ func TestAPersonCanCallARollbackOff(t *testing.T) {
 		in, history, facts := watched(update, 30, test.set)
 		history.Rollback = &state.Rollback{From: update, At: minutes(-10)}
 		facts.Stored = []release.Block{{Leader: in.Ref, Build: update.Build(), Fired: minutes(-10), Halts: in.Ref, Cleared: test.cleared}}
-		if s := Settings(in, history); (s.Release == update.From) != test.stays || (history.Rollback != nil) != test.stays {
-			t.Errorf("%s: release is %s, and the rollback is %+v", name, s.Release, history.Rollback)
+		history.Watch.Closed = true
+		if Check(in, history, false); (history.Rollback != nil) != test.stays {
+			t.Errorf("%s: the rollback is %+v", name, history.Rollback)
 		}
 	}
 }

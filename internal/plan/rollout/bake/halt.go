@@ -42,7 +42,7 @@ func halt(in decision.Input, w *state.Watch, block release.Block, alarm *conditi
 		return alarm.And("halts", block.Halts.Describe())
 	case w.Ended.IsZero() && c.Kind != change.InPlace:
 		return alarm.And("stops", true)
-	case c.Release == "" || c.Kubernetes != "" || c.Release == c.From:
+	case c.Release == "" || c.Kubernetes != "" || release.Same(c.Release, c.From):
 		return alarm.And("stays", true)
 	}
 	return alarm.And("followersWait", true)
@@ -58,17 +58,17 @@ func Halted(in decision.Input, c change.Change) (latest release.Block, halted bo
 	return latest, halted
 }
 
-// holds reports whether a halt reaches a change. It holds older builds too where they would be a way round it:
-// for a group that it sent back, and for the Kubernetes version that it fired on.
+// holds reports whether a halt reaches a change. One on a Kubernetes version holds every build of it, since there is no way back
+// from a version. For a group that it sent back, an older build would be a way round it.
 func holds(halt release.Block, in decision.Input, c change.Change) bool {
 	if !halt.Halts.Covers(in.Ref) {
 		return false
 	}
-	sentBack := halt.Leader == in.Ref && c.Kubernetes == "" && in.Settings.Release == settings.ReleaseLatest
-	if halt.Build == c.Build() {
+	if halt.Build == c.Build() || release.Means(halt.Build, c.Release) || sameVersion(c, halt.Kubernetes) {
 		return true
 	}
-	return (sentBack || sameVersion(c, halt.Kubernetes)) && release.NoNewer(c.Release, halt.Release)
+	sentBack := halt.Leader == in.Ref && c.Kubernetes == "" && in.Settings.Release == settings.ReleaseLatest
+	return sentBack && release.NoNewer(c.Release, halt.Release)
 }
 
 func sameVersion(c change.Change, kubernetes string) bool {
@@ -91,7 +91,7 @@ func Halting(in decision.Input, c change.Change) (release.Block, bool) {
 			continue
 		}
 		s := in.Facts.SettingsOf(other.Group)
-		if block, fired := alarmIn(in.Facts, in.Now, other.Group, s, other.Bake); fired && s.Enroll && holds(block, in, c) {
+		if block, fired, _ := judge(in, s, other); fired && s.Enroll && holds(block, in, c) {
 			return block, true
 		}
 	}

@@ -2,9 +2,7 @@ package bake
 
 import (
 	"fmt"
-	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/nodetend/nodetend/internal/condition"
@@ -43,10 +41,10 @@ func whyNoRollback(in decision.Input, back *state.Rollback, block release.Block)
 	again := slices.ContainsFunc(in.Facts.Blocks(), func(b release.Block) bool {
 		return b.Leader == in.Ref && b.Build == c.Build() && b.InForce() && b.Halts.Covers(in.Ref)
 	})
-	switch _, known := implied(in.Settings, back); {
+	switch known := c.ByRelease() && release.WellFormed(c.From) || !c.Replaces.IsZero(); {
 	case c.Kubernetes != "":
 		return fmt.Sprintf("EKS can't take a group from Kubernetes %s back to %s", c.Kubernetes, c.FromKubernetes)
-	case !known || c.Release == c.From:
+	case !known || release.Same(c.Release, c.From):
 		return "nodetend does not know a release, image or instance type that would undo this update"
 	case rewritten(in.Settings, c, block.Fired) != "":
 		return rewritten(in.Settings, c, block.Fired) + " has been written since"
@@ -69,42 +67,18 @@ func behindControlPlane(in decision.Input) bool {
 	return in.Group.AMIType != release.Custom && release.CompareKubernetes(in.Group.Kubernetes, version) < 0
 }
 
-// implied returns the settings as if someone had written back what the group had. The usual rules then make an emergency of it.
-func implied(s settings.Settings, back *state.Rollback) (_ settings.Settings, known bool) {
-	by := s.Source(settings.OnAlarm)
-	by.Version, by.Modified = 0, back.At
-	for name, value := range values(back.From) {
-		s, known = s.Implied(name, value, by)
-		if !known {
-			break
-		}
+// askedBy are the settings that could have asked for a change, and so can ask for something else.
+func askedBy(c change.Change) (names []settings.Name) {
+	if c.ByRelease() {
+		names = append(names, settings.Release)
 	}
-	return s, known
-}
-
-// values are those that would undo a change.
-func values(c change.Change) map[settings.Name]string {
-	undo := map[settings.Name]string{}
-	if c.Release != "" {
-		undo[settings.Release] = c.From
-	}
-	if c.Asked.Image != "" {
-		undo[settings.Image] = c.Replaces.Image
+	if c.Asked.Image != "" || release.ImageOf(c.Release) != "" {
+		names = append(names, settings.Image)
 	}
 	if len(c.Asked.Types) > 0 {
-		undo[settings.InstanceType] = strings.Join(c.Replaces.Types, ",")
+		names = append(names, settings.InstanceType)
 	}
-	return undo
-}
-
-// Settings returns the settings in force, which ask for the rollback while there is one.
-func Settings(in decision.Input, baking *state.Baking) settings.Settings {
-	if back := baking.Rollback; back != nil && !calledOff(in, back) {
-		s, _ := implied(in.Settings, back)
-		return s
-	}
-	baking.Rollback = nil
-	return in.Settings
+	return names
 }
 
 // calledOff reports whether a person has answered the alarm in another way.
@@ -112,7 +86,8 @@ func calledOff(in decision.Input, back *state.Rollback) bool {
 	if rewritten(in.Settings, back.From, back.At) != "" {
 		return true
 	}
-	if running := in.Group.Release; back.From.Release != "" && !slices.Contains([]string{"", back.From.Release, back.From.From}, running) {
+	expected := []string{back.From.Release, back.From.From, back.From.Replaces.Image}
+	if back.From.Release != "" && in.Group.Release != "" && !release.Lists(expected, in.Group.Release) {
 		return true
 	}
 	_, halted := Halted(in, back.From)
@@ -121,7 +96,7 @@ func calledOff(in decision.Input, back *state.Rollback) bool {
 
 // rewritten names a parameter by which someone has, since a time, said what the group is to have in place of a change, or is "".
 func rewritten(s settings.Settings, c change.Change, since time.Time) string {
-	for _, name := range slices.Sorted(maps.Keys(values(c))) {
+	for _, name := range askedBy(c) {
 		// Tools write release=latest again without meaning anything by it.
 		meant := name != settings.Release || s.Release != settings.ReleaseLatest
 		if p := s.Source(name); meant && p.Modified.After(since) && s.Unreadable(name) == "" {
@@ -135,8 +110,8 @@ func rewritten(s settings.Settings, c change.Change, since time.Time) string {
 func Arrived(in decision.Input, baking *state.Baking) {
 	back := baking.Rollback
 	baking.Rollback = nil
-	from, isRelease := back.From.Fields(), back.From.Release != ""
-	arrived := condition.RolledBack.With("back", back.From.From, "to", back.From.To, "build", back.From.Build(),
+	from, isRelease := back.From.Fields(), back.From.ByRelease()
+	arrived := condition.RolledBack.With("back", back.From.From, "to", back.From.To, "build", back.From.Named(),
 		"alarm", phrase.Quote(back.Alarm), "alarmName", back.Alarm, "release", isRelease, "shape", !isRelease)
 	in.Tell(arrived.About(notice.NodeChange{Kind: from.Kind, From: from.To, To: from.From, UpdateID: back.UpdateID, Cause: notice.ByRollback}))
 }
@@ -145,5 +120,5 @@ func Arrived(in decision.Input, baking *state.Baking) {
 func GiveUp(in decision.Input, baking *state.Baking, why string) {
 	back := baking.Rollback
 	baking.Rollback = nil
-	in.Tell(condition.RollbackGivenUp.With("back", back.From.From, "why", why, "build", back.From.Build()))
+	in.Tell(condition.RollbackGivenUp.With("back", back.From.From, "why", why, "build", back.From.Named()))
 }

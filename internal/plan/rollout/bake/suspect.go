@@ -22,19 +22,23 @@ func CheckSuspect(in decision.Input, baking *state.Baking) {
 		return
 	}
 	kind, isRelease := condition.AlarmUnanswered, release.WellFormed(s.Release)
+	named := s.Build
+	if isRelease {
+		named = release.Typed(named)
+	}
 	if s.Alarm == "" {
 		kind = condition.PodsUnanswered
 	}
-	found := kind.With("cause", s.Cause(), "build", s.Build, "shape", !isRelease)
+	found := kind.With("cause", s.Cause(), "build", named, "shape", !isRelease)
 	switch {
 	case isRelease && in.Settings.Denies(s.Release):
 		found = found.And("denied", s.Release) // What is left to do is the same as for any denied release.
 	case isRelease:
-		found = found.And("rollback", s.Build)
+		found = found.And("rollback", named)
 	}
 	podsBlockedIt := s.Alarm == "" && isRelease
 	if !in.Settings.Denies(s.Release) && (s.Halting() || podsBlockedIt) {
-		found = found.And("blamed", s.Release)
+		found = found.And("blamed", release.Label(s.Release))
 	}
 	in.Show(found)
 }
@@ -44,12 +48,12 @@ func stands(in decision.Input, s release.Block) bool {
 	cleared := func(b release.Block) bool {
 		return b.Leader == in.Ref && b.Build == s.Build && b.Cleared.After(s.Fired)
 	}
-	pinnedSince := in.Settings.Release == s.Release && in.Settings.Source(settings.Release).Modified.After(s.Fired)
+	pinnedSince := in.Settings.Pins(s.Release) && in.Settings.Source(settings.Release).Modified.After(s.Fired)
 	switch {
-	case isRelease && in.Group.Release != s.Release, pinnedSince, slices.ContainsFunc(in.Facts.Blocks(), cleared):
+	case isRelease && !release.Same(in.Group.Release, s.Release), pinnedSince, slices.ContainsFunc(in.Facts.Blocks(), cleared):
 		return false
 	case s.Alarm == "":
-		// An image or a type gets no block that anyone could clear.
+		// A type gets no block that anyone could clear.
 		return isRelease || in.Now.Before(s.Fired.Add(in.Settings.Bake))
 	}
 	if s.Halting() {

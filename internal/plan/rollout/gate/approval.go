@@ -31,7 +31,7 @@ func approver(s settings.Settings) string {
 
 // ApprovalNeeded is for a change that was not chosen for want of approval. It is nil until nothing else would hold the change.
 func ApprovalNeeded(r Request) *condition.Condition {
-	needed := condition.ApprovalNeeded.With("change", r.Change.Describe(), "build", r.Change.Build(), "level", approver(r.Settings))
+	needed := condition.ApprovalNeeded.With("change", r.Change.Describe(), "build", r.Change.Named(), "level", approver(r.Settings))
 	if !r.Told.Knows(needed) && Check(r, Starting) != nil {
 		return nil
 	}

@@ -32,7 +32,7 @@ func keepBlock(r Request, _ *condition.Condition) {
 }
 
 func findBlock(r Request) (release.Block, bool) {
-	shapeRollback := r.Change.Backward && r.Change.Release == ""
+	shapeRollback := r.Change.Backward && !r.Change.ByRelease()
 	if r.Change.Build() == "" || shapeRollback {
 		return release.Block{}, false
 	}
@@ -40,12 +40,14 @@ func findBlock(r Request) (release.Block, bool) {
 		return block, true
 	}
 	// A pin overrides what the stages say whenever it was written, unless it could not be rolled back.
-	pinned := r.Settings.Release == r.Change.Release && r.Change.Kubernetes == ""
+	pinned := r.Settings.Pins(r.Change.Release) && r.Change.Kubernetes == ""
 	if r.Change.Release == "" || pinned || len(r.Settings.After)+len(r.Settings.Alarms) == 0 {
 		return release.Block{}, false
 	}
 	block, blocked := stageBlock(r)
-	return block, blocked && !r.overrides(block)
+	// A pipeline writes image for each stage in turn, and knows nothing of an earlier stage's alarm.
+	answered := r.overrides(block) && (r.Change.ByRelease() || block.Leader == r.Ref)
+	return block, blocked && !answered
 }
 
 // stageBlock finds what an earlier stage, or the group's own past, holds against a release.
@@ -64,8 +66,10 @@ func stageBlock(r Request) (release.Block, bool) {
 func (r Request) overrides(block release.Block) bool {
 	since := func(name settings.Name) bool { return r.Settings.Source(name).Modified.After(block.Fired) }
 	switch {
-	case r.Change.Release != "":
-		return r.Settings.Release == r.Change.Release && since(settings.Release)
+	case r.Change.ByRelease():
+		return r.Settings.Pins(r.Change.Release) && since(settings.Release)
+	case r.Change.PlainRecycle():
+		return false
 	case r.Change.Asked.Image != "":
 		return since(settings.Image)
 	}
@@ -73,20 +77,25 @@ func (r Request) overrides(block release.Block) bool {
 }
 
 func blockedBy(r Request, block release.Block) *condition.Condition {
-	name, pinned := block.Build, r.Settings.Release == r.Change.Release
-	if release.Means(name, r.Change.Release) && !pinned {
+	name, pinned := block.Build, r.Settings.Pins(r.Change.Release)
+	ofThisBuild := release.Means(name, r.Change.Release)
+	if ofThisBuild && !pinned && release.ImageOf(r.Change.Release) == "" {
 		name = r.Change.Release
 	}
-	why := condition.BuildBlocked.With("name", name, "site", block.Leader.Site, "pinned", pinned, "unpinned", !pinned)
-	if !release.WellFormed(r.Change.Release) {
+	why := condition.BuildBlocked.With("name", release.Typed(name), "site", block.Leader.Site,
+		"pinned", pinned, "unpinned", !pinned && r.Change.ByRelease())
+	switch {
+	case r.Change.Release == "":
 		why = condition.ShapeBlocked.With()
+	case block.Halting() && r.Change.Kubernetes != "" && !ofThisBuild:
+		why = condition.VersionHalted.With("version", r.Change.Kubernetes, "name", release.Typed(name))
 	}
 	// Alarm After Update has told of the group's own halt.
 	why.Quiet = block.Leader == r.Ref && block.Halts.Covers(r.Ref)
 	return why.And("cause", block.Cause(), "blockedBuild", block.Build)
 }
 
-// shapeNotBlocked is for an image or a type, which is not chosen as a release is.
+// shapeNotBlocked is for an instance type, which is not chosen as a release is.
 func shapeNotBlocked(r Request) *condition.Condition {
 	if r.Change.Release != "" {
 		return nil

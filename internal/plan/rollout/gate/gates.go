@@ -14,7 +14,7 @@ import (
 
 // gates are asked in this order. Stages come before min-age, so that an alarm becomes a block while CloudWatch still has it.
 var gates = []Gate{
-	{When: Choosing, HoldsEmergency: true, Rule: readable(settings.Deny)},
+	{When: Choosing, HoldsEmergency: true, Rule: readable(settings.Deny, settings.Rollback)},
 	{When: Choosing, Rule: readable(settings.MinAge, settings.After)},
 	{When: Choosing, HoldsEmergency: true, Rule: notDenied},
 	{When: Choosing, Rule: reliableStages},
@@ -55,12 +55,20 @@ func readable(names ...settings.Name) func(Request) *condition.Condition {
 
 // targetReadable holds a change that may have been withdrawn by a value that can't be read.
 func targetReadable(r Request) *condition.Condition {
-	if r.Change.Kubernetes != "" {
-		return r.Unreadable(settings.Kubernetes, settings.Release, settings.Deny)
-	} else if r.Change.Release != "" {
-		return r.Unreadable(settings.Release, settings.Deny)
+	var names []settings.Name
+	switch c := r.Change; {
+	case c.Undoes != "" || r.History.Rollback != nil:
+	case c.Kubernetes != "":
+		names = []settings.Name{settings.Kubernetes, settings.Release, settings.ImageSource}
+	case c.ByRelease():
+		names = []settings.Name{settings.Release, settings.ImageSource}
+	default:
+		names = []settings.Name{settings.InstanceType, settings.Image, settings.Recycle, settings.ASG}
 	}
-	return r.Unreadable(settings.InstanceType, settings.Image, settings.Recycle, settings.ASG)
+	if r.Change.Release != "" {
+		names = append(names, settings.Deny, settings.Rollback)
+	}
+	return r.Unreadable(names...)
 }
 
 func notDenied(r Request) *condition.Condition {
@@ -93,7 +101,7 @@ func triesLeft(r Request) *condition.Condition {
 		return condition.TriesSpent.With("try", tries.Counted())
 	case tries.RetryNow || !r.Now.Before(retry):
 		return nil
-	case tries.Code == state.NotOffered && r.Change.Release == r.Settings.Release:
+	case tries.Code == state.NotOffered && r.Settings.Pins(r.Change.Release):
 		level := r.Settings.Level(r.Settings.Source(settings.Release))
 		return condition.PinNotOffered.With("level", level).Till(Opening(r.Settings, retry))
 	case tries.Code == state.NotOffered:
@@ -151,7 +159,9 @@ func noJoinFailure(r Request) *condition.Condition {
 		return nil
 	}
 	for _, failure := range r.Facts.JoinFailures() {
-		answered := func(s settings.Settings) bool { return s.Source(settings.Release).Modified.After(failure.At) }
+		answered := func(s settings.Settings) bool {
+			return s.Source(settings.Release).Modified.After(failure.At) || s.Source(settings.Image).Modified.After(failure.At)
+		}
 		if failure.Group != r.Ref && failure.Build == r.Change.Build() && !answered(r.Settings) && !answered(r.Facts.SettingsOf(failure.Group)) {
 			return condition.JoinFailure.With("other", failure.Group)
 		}

@@ -27,7 +27,7 @@ func request(assignments ...string) (Request, *decisiontest.Facts) {
 	facts := &decisiontest.Facts{Alarms: map[string]group.Alarm{"quiet": {Exists: true}, "loud": {Exists: true, Firing: true}}}
 	in := decisiontest.Input(facts, decisiontest.Sizes(2, 3, 6), append([]string{"release=latest"}, assignments...)...)
 	name, channel, since := decisiontest.NewRelease, release.ChannelOf(in.Group), in.Now.Add(-30*time.Minute)
-	record := state.Baseline{Channel: channel, Periods: []state.ReleasePeriod{{Release: name, Began: since, Since: since}}}
+	record := state.Baseline{Channel: channel, Periods: []state.ReleasePeriod{{Release: name, Began: since, Evidence: release.Evidence{Since: since}}}}
 	facts.Peers = map[group.Ref]decision.Peer{dev: {Exists: true, Channel: channel, Record: record, Releases: []string{name}}}
 	c := change.Change{Kind: change.InPlace, To: name, Release: name, Goal: "goal", Published: in.Now.Add(-time.Hour)}
 	left := leftover.Restorer{Leftover: &state.Leftover{}}
@@ -91,7 +91,7 @@ func leaderRan(names ...string) setup {
 		peer.Record.Periods, peer.Releases = nil, names[len(names)-1:]
 		for i, name := range names {
 			at := r.Now.Add(time.Duration(i-len(names)) * 10 * time.Minute)
-			peer.Record.Periods = append(peer.Record.Periods, state.ReleasePeriod{Release: name, Began: at, Since: at})
+			peer.Record.Periods = append(peer.Record.Periods, state.ReleasePeriod{Release: name, Began: at, Evidence: release.Evidence{Since: at}})
 		}
 		f.Peers[dev] = peer
 	}
@@ -122,9 +122,24 @@ func unreadableState(_ *Request, f *decisiontest.Facts) {
 	f.Baking = []decision.GroupBake{UnknownBake(group.Ref{Cluster: "prod", Name: "api"})}
 }
 
-func imageHalted(r *Request, f *decisiontest.Facts) {
-	r.Change.Release, r.Change.Asked.Image = "", "ami-0aaaaaaaaaaaaaaaa"
+func typeHalted(r *Request, f *decisiontest.Facts) {
+	r.Change.Release, r.Change.Asked.Types = "", []string{"m6i.large"}
 	halted(group.Fleet, 0)(r, f)
+}
+
+func versionHalted(r *Request, f *decisiontest.Facts) {
+	halted(group.Fleet, 0)(r, f)
+	f.Stored[0].Kubernetes, r.Change.Release, r.Change.Kubernetes = "1.34", "1.34.2-20260401", "1.34"
+}
+
+func leaderAsleep(r *Request, f *decisiontest.Facts) {
+	leaderEmpty(r, f)
+	f.Settings = map[group.Ref]settings.Settings{dev: decisiontest.Settings(dev, "schedule=08:00-10:00 min=0 desired=0")}
+}
+
+func leaderSilent(_ *Request, f *decisiontest.Facts) {
+	f.Alarms["silent"] = group.Alarm{Exists: true, NoData: true}
+	f.Settings = map[group.Ref]settings.Settings{dev: decisiontest.Settings(dev, "alarms=silent")}
 }
 
 func refresh(r *Request, _ *decisiontest.Facts) {
@@ -140,7 +155,7 @@ func window(value string) setup {
 }
 
 func justUpdated(r *Request, _ *decisiontest.Facts) {
-	r.Baseline.Ran(state.ReleasePeriod{Release: older, Began: r.Now, Since: r.Now})
+	r.Baseline.Ran(state.ReleasePeriod{Release: older, Began: r.Now}, r.Now)
 }
 
 // gateCase is a change that one kind of hold keeps back at some moments, and until some time if that is known.
@@ -256,19 +271,22 @@ var gateCases = map[string]gateCase{
 	},
 	"protected node": {setup: asg(change.Replace, protect), hold: condition.Protected, when: last, emergency: true},
 
-	"the leader has yet to run it": {set: follows, setup: leaderRan(older), hold: condition.NotSoakingYet, when: Choosing},
-	"the leader went back":         {set: follows, setup: leaderRan(ours, older), hold: condition.LeaderRolledBack, when: Choosing},
-	"the leader moved on too soon": {set: follows, setup: leaderRan(ours, "1.33.8-20260401"), hold: condition.SoakCutShort, when: Choosing},
-	"the leader changed unseen":    {set: follows, setup: leaderChanged, hold: condition.SoakUnsure, when: Choosing},
-	"the leader has no node":       {set: follows, setup: leaderEmpty, hold: condition.EmptyLeader, when: Choosing},
-	"a leader takes no releases":   {set: "after=dev/*", setup: leaderIdle, hold: condition.IdleLeader, when: Choosing},
-	"an alarm on the new version":  {set: follows, setup: leaderAlarmed, hold: condition.LeaderAlarmed, when: Choosing},
-	"the other site is silent":     {set: "after=test:dev/web", setup: silentHub, hold: condition.NoReport, when: Choosing},
-	"a state can't be read":        {setup: unreadableState, hold: condition.OtherStateUnreadable, when: last},
-	"its image is halted":          {setup: imageHalted, hold: condition.ShapeBlocked, when: Starting},
-	"an instance refresh":          {setup: refresh, hold: condition.Refreshing, when: last, emergency: true},
-	"a Capacity Block":             {setup: capacityBlock, hold: condition.CapacityBlock, when: last, emergency: true},
-	"outside the window":           {setup: window("Mon 10:00-11:00"), hold: condition.WindowClosed, when: running, until: time.Hour},
+	"the leader has yet to run it":   {set: follows, setup: leaderRan(older), hold: condition.NotSoakingYet, when: Choosing},
+	"the leader went back":           {set: follows, setup: leaderRan(ours, older), hold: condition.LeaderRolledBack, when: Choosing},
+	"the leader moved on too soon":   {set: follows, setup: leaderRan(ours, "1.33.8-20260401"), hold: condition.SoakCutShort, when: Choosing},
+	"the leader changed unseen":      {set: follows, setup: leaderChanged, hold: condition.SoakUnsure, when: Choosing},
+	"the leader has no node":         {set: follows, setup: leaderEmpty, hold: condition.EmptyLeader, when: Choosing},
+	"the leader sleeps":              {set: follows, setup: leaderAsleep, hold: condition.SleepingLeader, when: Choosing, until: 3 * time.Hour},
+	"the leader's alarm has no data": {set: follows, setup: leaderSilent, hold: condition.SilentLeader, when: Choosing},
+	"its version is halted":          {setup: versionHalted, hold: condition.VersionHalted, when: Choosing},
+	"a leader takes no releases":     {set: "after=dev/*", setup: leaderIdle, hold: condition.IdleLeader, when: Choosing},
+	"an alarm on the new version":    {set: follows, setup: leaderAlarmed, hold: condition.LeaderAlarmed, when: Choosing},
+	"the other site is silent":       {set: "after=test:dev/web", setup: silentHub, hold: condition.NoReport, when: Choosing},
+	"a state can't be read":          {setup: unreadableState, hold: condition.OtherStateUnreadable, when: last},
+	"its type is halted":             {setup: typeHalted, hold: condition.ShapeBlocked, when: Starting},
+	"an instance refresh":            {setup: refresh, hold: condition.Refreshing, when: last, emergency: true},
+	"a Capacity Block":               {setup: capacityBlock, hold: condition.CapacityBlock, when: last, emergency: true},
+	"outside the window":             {setup: window("Mon 10:00-11:00"), hold: condition.WindowClosed, when: running, until: time.Hour},
 	"soaking an expedited build": {
 		set: "expedite=20260115", setup: justUpdated, hold: condition.ExpeditedSoak, when: Choosing, until: settings.ExpeditedSoak,
 	},

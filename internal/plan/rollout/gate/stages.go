@@ -59,5 +59,5 @@ func expeditedSoaked(r Request) *condition.Condition {
 	if !r.Now.Before(end) {
 		return nil
 	}
-	return condition.ExpeditedSoak.With("running", r.Group.Release).Till(end)
+	return condition.ExpeditedSoak.With("running", release.Label(r.Group.Release)).Till(end)
 }

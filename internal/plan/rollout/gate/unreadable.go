@@ -20,7 +20,7 @@ func othersReadable(r Request) *condition.Condition {
 			scope = group.ClusterScope(place.Cluster)
 		}
 		for _, other := range r.Facts.Bakes(scope) {
-			if other == UnknownBake(other.Group) && place.Covers(other.Group) {
+			if other.Began.IsZero() && place.Covers(other.Group) {
 				return condition.OtherStateUnreadable.With("other", other.Group)
 			}
 		}

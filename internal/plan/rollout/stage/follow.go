@@ -9,6 +9,7 @@ import (
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/release"
 	"github.com/nodetend/nodetend/internal/plan/decision"
+	"github.com/nodetend/nodetend/internal/settings"
 )
 
 // Follower is a group that takes releases after others.
@@ -18,14 +19,46 @@ type Follower struct {
 	soak  time.Duration
 	// self has only what it takes to find the group's leaders.
 	self decision.StageReport
+	// Skipped are the names in a default after that can't apply to this group.
+	Skipped []string
 }
 
 // FollowerOf is the group that a decision is about.
 func FollowerOf(in decision.Input) Follower {
-	return Follower{
+	f := Follower{
 		facts: in.Facts, now: in.Now, soak: in.Settings.Soak,
-		self: decision.StageReport{Group: in.Ref, Family: release.ChannelOf(in.Group).Family(), After: in.Settings.After},
+		self: decision.StageReport{Group: in.Ref, Family: release.ChannelOf(in.Group).Family()},
 	}
+	for _, leader := range in.Settings.After {
+		if !in.Settings.Owns(settings.After) && f.ofOtherFamily(leader) {
+			f.Skipped = append(f.Skipped, leader.String())
+		} else {
+			f.self.After = append(f.self.After, leader)
+		}
+	}
+	return f
+}
+
+// ofOtherFamily reports whether a name in after is known to mean only groups that can never run the follower's builds.
+func (f Follower) ofOtherFamily(leader group.Ref) bool {
+	switch {
+	case f.self.Family == "" || f.noReport(leader) != nil:
+		return false
+	case leader.Name != group.Every:
+		family := f.familyOf(leader)
+		return family != "" && family != f.self.Family
+	case leader.Site == "":
+		return len(f.facts.Enrolled(leader.Cluster)) > 0 && len(f.members(leader, f.self)) == 0
+	}
+	enrolled := func(r decision.StageReport) bool { return r.Enrolled }
+	return slices.ContainsFunc(f.facts.Remote(leader.Site, leader.Cluster).Reports, enrolled) && len(f.members(leader, f.self)) == 0
+}
+
+func (f Follower) familyOf(ref group.Ref) release.Family {
+	if ref.Site == "" {
+		return f.facts.Peer(ref).Channel.Family()
+	}
+	return f.report(ref).Family
 }
 
 func (f Follower) report(ref group.Ref) decision.StageReport {

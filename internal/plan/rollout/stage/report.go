@@ -11,6 +11,7 @@ import (
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/release"
 	"github.com/nodetend/nodetend/internal/plan/decision"
+	"github.com/nodetend/nodetend/internal/plan/rollout/verdict"
 	"github.com/nodetend/nodetend/internal/settings"
 	"github.com/nodetend/nodetend/internal/state"
 	"github.com/nodetend/nodetend/internal/text/phrase"
@@ -21,12 +22,19 @@ func localReport(facts decision.Facts, now time.Time, ref group.Ref) decision.St
 	peer, own := facts.Peer(ref), facts.SettingsOf(ref)
 	r := decision.StageReport{
 		Group: ref, Family: peer.Channel.Family(), After: own.After, Enrolled: own.MayBeEnrolled(),
-		Latest:  own.Release == settings.ReleaseLatest && !peer.Channel.EndOfLife(),
-		Periods: peer.Record.Periods, Updating: peer.Updating,
-		Unsure: peer.Updating.IsZero() && !release.Lists(peer.Releases, peer.Record.Current().Release),
+		Latest:   own.Release == settings.ReleaseLatest && !peer.Channel.EndOfLife(),
+		Updating: peer.Updating,
+		Unsure:   peer.Updating.IsZero() && !release.Lists(peer.Releases, peer.Record.Current().Release),
 	}
 	if peer.Exists {
 		r.At = now
+	}
+	witness := verdict.Witness{Facts: facts, ASG: peer.Record.Shape.ASG, Alarms: own.Alarms}
+	r.Periods = witness.JudgePeriods(peer.Record.Periods, cmp.Or(r.Updating, r.At))
+	if peer.Record.Current().Empty() {
+		r.Wakes = wakes(own, now)
+	} else {
+		r.Silent, r.SilentSince = witness.Silent()
 	}
 	if own.Unreadable(settings.Alarms) != "" {
 		r.Fault = fmt.Sprintf("the alarms of %v can't be read", ref)
@@ -34,6 +42,17 @@ func localReport(facts decision.Facts, now time.Time, ref group.Ref) decision.St
 		r.Fault = fmt.Sprintf("the alarm %s of %v does not exist", phrase.Quote(own.Alarms[i]), ref)
 	}
 	return r
+}
+
+// wakes is the next moment at which a schedule may give an empty group nodes, or zero.
+func wakes(s settings.Settings, now time.Time) time.Time {
+	setsNodes := func(e settings.Entry) bool {
+		return e.Sizes.Desired != nil || e.Sizes.Min != nil && *e.Sizes.Min > 0 || e.Sizes.Max != nil && *e.Sizes.Max == 0
+	}
+	if s.Stopped() != "" || !slices.ContainsFunc(slices.Concat(s.Schedule, s.Override), setsNodes) {
+		return time.Time{}
+	}
+	return s.NextBoundary(now)
 }
 
 // ForHub is a group's report for other sites. They can't read its alarms, so it has every block that those give.
@@ -51,6 +70,9 @@ func ForHub(facts decision.Facts, now time.Time, ref group.Ref) decision.StageRe
 			}
 		}
 	}
+	for i := range r.Periods {
+		r.Periods[i].Checked, r.Periods[i].Firings = time.Time{}, nil // The blocks stand for them.
+	}
 	return r
 }
 
@@ -63,7 +85,7 @@ func findBlock(facts decision.Facts, r decision.StageReport, build, version stri
 	}
 	var cleared time.Time
 	for _, block := range known {
-		if block.Build != build || block.Leader != r.Group {
+		if !release.Means(block.Build, build) && !release.Means(build, block.Release) || block.Leader != r.Group {
 			continue
 		} else if block.InForce() && release.CompareKubernetes(block.Kubernetes, version) >= 0 {
 			return block, true
@@ -76,13 +98,9 @@ func findBlock(facts decision.Facts, r decision.StageReport, build, version stri
 	if len(run.Periods) == 0 || r.Group.Site != "" {
 		return release.Block{}, false
 	}
-	from, fired := run.Periods[0].Began, decision.FirstFired
-	if run.WayBack {
-		from, fired = run.Periods[0].Since, decision.BeganToFire // Until then, an alarm is about the release that the group left.
-	}
-	for _, alarm := range facts.SettingsOf(r.Group).Alarms {
-		if at, is := fired(facts, alarm, later(from, cleared), cmp.Or(run.Ended, r.Updating, r.At)); is {
-			ran := run.During(at)
+	for i, ran := range run.Periods {
+		until := cmp.Or(run.Periods.At(i+1).Began, run.Ended, r.Updating, r.At)
+		if alarm, at := ran.Against(facts.SettingsOf(r.Group).Alarms, cleared, until); alarm != "" {
 			return release.Block{Leader: r.Group, Build: build, Release: ran.Release, Kubernetes: ran.Kubernetes, Alarm: alarm, Fired: at}, true
 		}
 	}

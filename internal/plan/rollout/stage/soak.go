@@ -10,22 +10,34 @@ import (
 	"github.com/nodetend/nodetend/internal/model/release"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/state"
+	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 // Soaked returns nil if every after group has run a build for long enough, and otherwise what is still awaited.
 func (f Follower) Soaked(build string) *condition.Condition {
-	return f.awaited(func(r decision.StageReport) *condition.Condition {
+	why, _ := f.awaited(f.onBuild(build))
+	return why
+}
+
+// PassedOver lists the empty groups that a build does not wait for.
+func (f Follower) PassedOver(build string) []string {
+	_, empty := f.awaited(f.onBuild(build))
+	return empty
+}
+
+func (f Follower) onBuild(build string) func(decision.StageReport) *condition.Condition {
+	return func(r decision.StageReport) *condition.Condition {
 		// Whoever names a leader knows how it is updated. cluster/* can take one in by surprise.
 		if len(r.Periods.On(build).Periods) == 0 && !r.Latest && !slices.Contains(f.self.After, r.Group) {
 			return condition.IdleLeader.With("leader", r.Group)
 		}
 		return f.soakedBuild(r, build)
-	})
+	}
 }
 
 // SoakedVersion is Soaked for a move to a Kubernetes version. known are the releases for that version.
 func (f Follower) SoakedVersion(version, build string, known []release.Release) *condition.Condition {
-	return f.awaited(func(r decision.StageReport) *condition.Condition {
+	awaited, _ := f.awaited(func(r decision.StageReport) *condition.Condition {
 		run := r.Periods.LastRun(func(p state.ReleasePeriod) bool { return release.CompareKubernetes(p.Kubernetes, version) >= 0 })
 		why := f.soaked(r, run, "Kubernetes "+version, cmp.Or(run.Ended, r.At))
 		if why != nil && why.Until.IsZero() {
@@ -41,13 +53,31 @@ func (f Follower) SoakedVersion(version, build string, known []release.Release) 
 		}
 		return why
 	})
+	return awaited
 }
 
-func (f Follower) awaited(ask func(decision.StageReport) *condition.Condition) (awaited *condition.Condition) {
-	for _, leader := range f.leaders(f.self) {
-		awaited = longer(awaited, ask(f.report(leader)))
+// awaited asks each leader. cluster/* passes over its empty groups, unless none of the others could soak the build in their place.
+func (f Follower) awaited(ask func(decision.StageReport) *condition.Condition) (awaited *condition.Condition, passedOver []string) {
+	for _, stage := range f.self.After {
+		var ofEmpty *condition.Condition
+		var empty []string
+		witnesses := 0
+		for _, leader := range f.leaders(decision.StageReport{Group: f.self.Group, Family: f.self.Family, After: []group.Ref{stage}}) {
+			r := f.report(leader)
+			why := ask(r)
+			if why != nil && r.Periods.At(len(r.Periods)-1).Empty() && !why.Is(condition.LeaderRolledBack, condition.LeaderAlarmed) {
+				ofEmpty, empty = longer(ofEmpty, why), append(empty, leader.String())
+			} else {
+				awaited, witnesses = longer(awaited, why), witnesses+1
+			}
+		}
+		if witnesses == 0 {
+			awaited = longer(awaited, ofEmpty)
+		} else {
+			passedOver = append(passedOver, empty...)
+		}
 	}
-	return awaited
+	return awaited, passedOver
 }
 
 // longer is the wait that ends later. One that time alone does not end is the longest.
@@ -76,14 +106,22 @@ func (f Follower) soaked(r decision.StageReport, run state.ReleaseRun, what stri
 	ran := run.RanFor(until)
 	switch short := ran < f.soak; {
 	case len(run.Periods) == 0:
-		return condition.NotSoakingYet.With("leader", r.Group, "what", what)
+		why := condition.NotSoakingYet.With("leader", r.Group, "what", what)
+		why.Quiet = r.Enrolled && r.Latest // The leader tells of whatever holds it.
+		return why
 	case r.Unsure:
 		return condition.SoakUnsure.With("leader", r.Group)
 	case until.Before(r.At) && short:
 		return condition.SoakCutShort.With("leader", r.Group, "what", what, "soak", f.soak)
 	case until.Before(r.At):
-	case !run.Last().EmptySince.IsZero() && (short || ran < time.Minute):
+	case !short && ran >= time.Minute:
+	case run.Last().Empty() && r.Wakes.After(f.now):
+		return condition.SleepingLeader.With("leader", r.Group, "what", what).Till(r.Wakes.Add(max(f.soak-ran, 0)))
+	case run.Last().Empty():
 		return condition.EmptyLeader.With("leader", r.Group, "what", what)
+	case r.Silent != "":
+		since := slices.MaxFunc([]time.Time{r.SilentSince, run.Last().NodesSince, run.Last().Began}, time.Time.Compare)
+		return condition.SilentLeader.With("leader", r.Group, "what", what, "alarm", phrase.Quote(r.Silent)).From(since)
 	case short:
 		return soaking(what, r.Group, r.At.Add(f.soak-ran), f.now)
 	}

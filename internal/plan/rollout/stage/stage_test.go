@@ -24,7 +24,7 @@ func ago(hours int) time.Time { return decisiontest.Now.Add(-time.Duration(hours
 
 // took is a period whose update began that many hours ago, and lasted one.
 func took(name string, hours int) state.ReleasePeriod {
-	return state.ReleasePeriod{Release: name, Began: ago(hours), Since: ago(hours - 1)}
+	return state.ReleasePeriod{Release: name, Began: ago(hours), Evidence: release.Evidence{Since: ago(hours - 1)}}
 }
 
 func peer(periods ...state.ReleasePeriod) decision.Peer {

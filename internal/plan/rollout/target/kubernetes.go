@@ -2,6 +2,7 @@ package target
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/nodetend/nodetend/internal/condition"
@@ -23,7 +24,7 @@ func versionDue(r gate.Request) (string, *condition.Condition) {
 	}
 	version, unknown := r.Facts.ControlPlane()
 	running := r.Group.Kubernetes
-	if r.Group.AMIType == release.Custom && unknown == nil {
+	if r.Group.AMIType == release.Custom && !followsSource(r.Input) && unknown == nil {
 		running = versionOfOwnImage(r, version)
 	}
 	switch {
@@ -36,6 +37,11 @@ func versionDue(r gate.Request) (string, *condition.Condition) {
 		return "", nil
 	}
 	return version, nil
+}
+
+// followsSource reports whether a group with a custom AMI has a series of images for each Kubernetes version.
+func followsSource(in decision.Input) bool {
+	return release.ChannelOf(in.Group).Source.Versioned() && in.Settings.Image == ""
 }
 
 // versionOfOwnImage is the version that a custom image is taken to have, since no API tells. A change of the launch template
@@ -61,10 +67,11 @@ func nextVersion(r gate.Request, fresh bool) decision.Pending {
 	if why == nil {
 		r.Baseline.NextChannel = release.Channel{}
 	}
-	if version == "" || r.History.Rollback != nil {
+	r.Settings.Release = releaseSetting(r.Input)
+	if version == "" {
 		return decision.Pending{}.Held(why)
 	}
-	channel, held := release.Channel{AMIType: r.Group.AMIType, Kubernetes: version}, decision.Pending{Next: "Kubernetes " + version}
+	channel, held := release.ChannelOf(r.Group).On(version), decision.Pending{Next: "Kubernetes " + version}
 	if why := r.Unreadable(settings.Release); why != nil {
 		return held.Held(why)
 	}
@@ -81,13 +88,13 @@ func nextVersion(r gate.Request, fresh bool) decision.Pending {
 
 	history := known(r.Input, channel, fresh)
 	releases := history.After(r.Group.Release)
-	if pin := r.Settings.Release; channel.Family().Spells(pin) {
-		releases = []release.Release{history.Find(pin, r.Settings.Source(settings.Release).Modified)}
+	if r.Settings.Pinned() {
+		releases = []release.Release{pinOf(r, channel)}
 	}
 	var candidates []change.Change
 	for _, to := range releases {
-		c := changeTo(r.Input, to)
-		c.To, c.Cause, c.FromKubernetes, c.Kubernetes = to.Name+" on Kubernetes "+version, notice.ByKubernetes, r.Group.Kubernetes, version
+		c := changeTo(r, to)
+		c.To, c.Cause, c.FromKubernetes, c.Kubernetes = c.To+" on Kubernetes "+version, notice.ByKubernetes, r.Group.Kubernetes, version
 		c.Goal = group.ShortHash(c.Goal, version, r.Settings.Source(settings.Kubernetes).Edit())
 		candidates = append(candidates, c)
 	}
@@ -97,6 +104,14 @@ func nextVersion(r gate.Request, fresh bool) decision.Pending {
 // versionObstacle says why a group can't move to a channel, or returns nil.
 func versionObstacle(in decision.Input, to release.Channel) *condition.Condition {
 	switch family, pin := to.Family(), in.Settings.Release; {
+	case followsSource(in) && in.Settings.Pinned():
+		if !slices.ContainsFunc(known(in, to, false).Releases, func(k release.Release) bool { return in.Settings.Pins(k.Name) }) {
+			return condition.VersionPinned.With("pin", pin)
+		}
+	case followsSource(in):
+		if len(known(in, to, false).Releases) == 0 {
+			return condition.VersionNoImage.With("source", to.Place())
+		}
 	case in.Group.SelfManaged:
 		return condition.VersionSelfManaged.With()
 	case to.AMIType == release.Custom:

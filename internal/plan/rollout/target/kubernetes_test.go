@@ -51,9 +51,14 @@ var versionCases = map[string]nextCase{
 	"an unknown AMI type":       {setup: amiType("AL2031_x86_64"), next: version, hold: condition.VersionUnknownType},
 	"a custom AMI":              {setup: amiType(release.Custom), next: version, hold: condition.VersionCustomAMI},
 	"self-managed":              {setup: selfManaged("1.33"), next: version, hold: condition.VersionSelfManaged},
-	"self-managed, and new":     {setup: selfManaged("")},
-	"someone rolled it back":    {set: "release=latest", setup: movedByAnother, next: version, hold: condition.ReleaseMoved},
-	"no release yet":            {setup: unpublished, next: version, hold: condition.VersionNoRelease},
+	"a source with no image for it": {
+		set: "image-source=self/eks-{kubernetes}-*", setup: nothingInSource, next: version, hold: condition.VersionNoImage,
+	},
+	"a source with an image for it": {set: "image-source=self/eks-{kubernetes}-*", setup: sourced, next: imageB + onVersion},
+	"a source for one version only": {set: source, setup: sourced, next: version, hold: condition.VersionCustomAMI},
+	"self-managed, and new":         {setup: selfManaged("")},
+	"someone rolled it back":        {set: "release=latest", setup: movedByAnother, next: version, hold: condition.ReleaseMoved},
+	"no release yet":                {setup: unpublished, next: version, hold: condition.VersionNoRelease},
 	"a custom AMI, changed since": {setup: func(r *gate.Request, _ *decisiontest.Facts) {
 		r.Group.AMIType, r.Baseline.OwnImage = release.Custom, state.OwnImage{Kubernetes: "1.33"}
 	}},

@@ -20,19 +20,22 @@ func needs(right string) string {
 }
 
 // refuse rejects an instance-type or image that can't be applied, before anything is written.
-func refuse(in decision.Input, name settings.Name, now launching) *condition.Condition {
-	why := unreachable(in, name, now)
+func refuse(in decision.Input, name settings.Name, asked change.Shape, now launching) *condition.Condition {
+	why := unreachable(in, name, asked, now)
 	if why == "" && (kindFor(in) != change.Replace || in.Rights.Replace) {
-		why = unsuitable(in, name, now)
+		why = unsuitable(in, name, asked, now)
 	}
-	if why != "" {
-		return reject(in, name, why)
+	switch {
+	case why == "":
+		return nil
+	case !asked.Within(askedShape(in.Settings)):
+		return condition.SettingUnsuitable.With("why", why) // A rollback asks for it, and no parameter is at fault.
 	}
-	return nil
+	return reject(in, name, why)
 }
 
 // unreachable says why this group can't take any value of the setting.
-func unreachable(in decision.Input, name settings.Name, now launching) string {
+func unreachable(in decision.Input, name settings.Name, asked change.Shape, now launching) string {
 	isType, how := name == settings.InstanceType, kindFor(in)
 	inTemplate := !isType || !now.listed
 	switch {
@@ -52,16 +55,16 @@ func unreachable(in decision.Input, name settings.Name, now launching) string {
 		return needs("AllowLaunchTemplates")
 	case inTemplate && now.launch.Template == (group.Template{}):
 		return "the launch template version that the group uses is gone; expected it to exist"
-	case isType && inTemplate && len(in.Settings.InstanceTypes) > 1:
+	case isType && inTemplate && len(asked.Types) > 1:
 		return "the group's launch template names its type; expected just one"
 	}
 	return ""
 }
 
 // unsuitable says why the value would give nodes that can't start.
-func unsuitable(in decision.Input, name settings.Name, now launching) string {
+func unsuitable(in decision.Input, name settings.Name, asked change.Shape, now launching) string {
 	if name == settings.Image {
-		switch image := in.Facts.Image(in.Settings.Image); image.State {
+		switch image := in.Facts.Image(asked.Image); image.State {
 		case "":
 			return "there is no such image in this account and Region; expected one that can be launched here"
 		case "available":
@@ -69,11 +72,11 @@ func unsuitable(in decision.Input, name settings.Name, now launching) string {
 			return "the image is " + image.State + "; expected it to be available, and it is taken once it is"
 		}
 	}
-	types := in.Settings.InstanceTypes
+	types := asked.Types
 	if len(types) == 0 {
 		types = now.types
 	}
-	wanted := architectures(in, now)
+	wanted := architectures(in, asked.Image, now)
 	for _, instanceType := range types {
 		switch has := in.Facts.Architectures(instanceType); {
 		case len(has) == 0:

@@ -1,6 +1,7 @@
 package target
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
@@ -13,32 +14,39 @@ import (
 	"github.com/nodetend/nodetend/internal/plan/rollout/gate"
 	"github.com/nodetend/nodetend/internal/plan/rollout/stage"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 // nextRelease works out the release that the group should take. With fresh, it asks AWS and does not rely on the last poll.
 func nextRelease(r gate.Request, fresh bool) decision.Pending {
-	pin := r.Settings.Release
-	if why := r.Unreadable(settings.Release); why != nil || pin == settings.ReleaseOff || pinnedAhead(r) {
+	names := []settings.Name{settings.Release}
+	if r.Group.AMIType == release.Custom && r.Settings.Release != settings.ReleaseOff {
+		names = append(names, settings.ImageSource)
+	}
+	if why := r.Unreadable(names...); why != nil || r.Settings.Release == settings.ReleaseOff || pinnedAhead(r) {
 		return decision.Pending{}.Held(why)
 	}
-	if why := unsuitableRelease(r.Input); why != "" {
-		return decision.Pending{}.Held(reject(r.Input, settings.Release, why))
+	if m := unsuitableRelease(r.Input); m != (misfit{}) {
+		return decision.Pending{}.Held(m.skipOrReject(r.Input, settings.Release))
 	}
 	checkStages(r)
 	if why := movedBySomeone(r); why != nil {
 		return decision.Pending{}.Held(why)
 	}
-	if pin == settings.ReleaseLatest {
-		return latest(r, fresh)
+	if r.Settings.Pinned() {
+		return pinned(r)
 	}
-	return pinned(r, pin)
+	return latest(r, fresh)
 }
 
 // checkStages rejects an order that can't work. A rollback needs none, and must not wait for the hub.
 func checkStages(r gate.Request) {
 	family := release.ChannelOf(r.Group).Family()
 	follower := stage.FollowerOf(r.Input)
-	back := family.Spells(r.Settings.Release) && family.Compare(r.Settings.Release, r.Group.Release) < 0
+	if len(follower.Skipped) > 0 {
+		misfit{why: fmt.Sprintf("%s can't run a build of %s", phrase.List(follower.Skipped), family)}.skipOrReject(r.Input, settings.After)
+	}
+	back := family.Spells(r.Settings.Release) && family.Compare(fullName(r, r.Settings.Release), r.Group.Release) < 0
 	if !back && follower.Missing() == "" {
 		rejectAfter(r.Input, follower.Fault())
 	}
@@ -54,37 +62,21 @@ func checkStages(r gate.Request) {
 	r.Ended(condition.NoReport)
 }
 
-func unsuitableRelease(in decision.Input) string {
-	channel, pin := release.ChannelOf(in.Group), in.Settings.Release
-	switch family := channel.Family(); {
-	case channel.AMIType == release.Custom:
-		return fmt.Sprintf("%v has a custom AMI, for which AWS publishes no releases; expected off, with new AMI ids written to image", in.Ref)
-	case family == "":
-		return fmt.Sprintf("nodetend does not know where releases of %s are published; expected off", channel.AMIType)
-	case pin == settings.ReleaseLatest:
-	case !family.Spells(pin):
-		return fmt.Sprintf("%v runs %s; expected a release such as %s", in.Ref, family, family.Example())
-	case !family.Serves(pin, channel.Kubernetes):
-		return fmt.Sprintf("expected a release for Kubernetes %s, which %v runs; that version changes only with kubernetes=cluster, "+
-			"and only to the control plane's", channel.Kubernetes, in.Ref)
-	}
-	return ""
-}
-
 // releaseGoal changes with the release and with each edit of the setting, which grants new tries.
 func releaseGoal(in decision.Input, name string) string {
 	source := in.Settings.Source(settings.Release)
-	return group.ShortHash(name, source.Name, source.Edit())
+	return group.ShortHash(release.Label(name), source.Name, source.Edit())
 }
 
-func changeTo(in decision.Input, to release.Release) change.Change {
+func changeTo(r gate.Request, to release.Release) change.Change {
 	c := change.Change{
-		Kind: kindFor(in), From: in.Group.Release, To: to.Name, Release: to.Name, Published: to.Published, Goal: releaseGoal(in, to.Name),
+		Kind: kindFor(r.Input), From: release.Label(r.Group.Release), To: release.Label(to.Name), Release: to.Name, Published: to.Published,
+		Goal: releaseGoal(r.Input, to.Name),
 	}
-	if _, expedited := in.Settings.Expediting(in.Now, to.Name); expedited {
+	if _, expedited := r.Settings.Expediting(r.Now, to.Name); expedited {
 		c.Cause = notice.ByExpedite
 	}
-	return c
+	return withImage(r, c)
 }
 
 // choose returns the first of some changes that nothing holds, or else the one nearest to being free.
@@ -92,6 +84,9 @@ func choose(r gate.Request, candidates ...change.Change) (best decision.Pending)
 	asked := false
 	for _, r.Change = range candidates {
 		pending := decision.Due(r.Change).Held(gate.Check(r, gate.Choosing))
+		if pending.Ready() {
+			pending = pending.Held(checkImage(r))
+		}
 		if pending.Ready() {
 			return pending
 		}
@@ -112,15 +107,15 @@ func choose(r gate.Request, candidates ...change.Change) (best decision.Pending)
 func movedBySomeone(r gate.Request) *condition.Condition {
 	family, source := release.ChannelOf(r.Group).Family(), r.Settings.Source(settings.Release)
 	now, before := r.Baseline.Current(), r.Baseline.Previous()
-	against := now.Release != r.Settings.Release
+	against := !r.Settings.Pins(now.Release)
 	if r.Settings.Release == settings.ReleaseLatest {
 		against = family.Spells(before.Release) && family.Compare(now.Release, before.Release) < 0
 	}
 	if !now.Outside || !against || !now.Began.After(source.Modified) {
 		return nil
 	}
-	return condition.ReleaseMoved.With("was", before.Release, "is", now.Release,
-		"parameter", source.Name, "level", r.Settings.Level(source), "value", r.Settings.Release)
+	return condition.ReleaseMoved.With("was", release.Label(before.Release), "is", release.Label(now.Release),
+		"parameter", source.Name, "level", r.Settings.Level(source), "value", typedRelease(r.Settings))
 }
 
 // known is what has been seen of a channel. With fresh, it asks AWS and does not rely on the last poll.
@@ -129,6 +124,8 @@ func known(in decision.Input, channel release.Channel, fresh bool) release.Histo
 	if fresh || len(history.Releases) == 0 {
 		if recommended := in.Facts.RecommendedRelease(channel); recommended.Name != "" {
 			history = history.Pointing(recommended)
+		} else {
+			history.Trouble = cmp.Or(recommended.Trouble, history.Trouble)
 		}
 	}
 	return history
@@ -138,12 +135,14 @@ func known(in decision.Input, channel release.Channel, fresh bool) release.Histo
 func latest(r gate.Request, fresh bool) decision.Pending {
 	channel := release.ChannelOf(r.Group)
 	history := known(r.Input, channel, fresh || len(r.Settings.Expedites(r.Now)) > 0)
-	if len(history.Releases) == 0 {
+	if len(history.Releases) == 0 && channel.Source == "" {
 		return decision.Pending{}.Held(condition.NoRelease.With("parameter", channel.Parameter()))
+	} else if history.Recommended().Name == "" && channel.Source != "" {
+		return decision.Pending{}.Held(noImage(history, "no image"))
 	}
 	var expedited, others []change.Change
 	for _, candidate := range history.Newer(r.Group.Release) {
-		if c := changeTo(r.Input, candidate); c.Cause == notice.ByExpedite {
+		if c := changeTo(r, candidate); c.Cause == notice.ByExpedite {
 			expedited = append(expedited, c)
 		} else {
 			others = append(others, c)
@@ -157,21 +156,40 @@ func latest(r gate.Request, fresh bool) decision.Pending {
 	if urgent.Next != "" && !gated(r, best).Ready() {
 		return urgent
 	}
+	if best.Next == "" && history.Trouble != "" {
+		return best.Held(noImage(history, ""))
+	}
 	if best.Next == "" && channel.EndOfLife() {
 		r.Found(condition.EndOfLife.With("amiType", channel.AMIType))
 	}
 	return best
 }
 
-func pinned(r gate.Request, pin string) decision.Pending {
-	if pin == r.Group.Release {
+func noImage(history release.History, missing string) *condition.Condition {
+	return condition.NoImage.With("why", cmp.Or(history.Trouble, fmt.Sprintf("%s has %s", history.Channel.Place(), missing)))
+}
+
+func typedRelease(s settings.Settings) string {
+	if s.Pinned() {
+		return release.Typed(s.Release)
+	}
+	return s.Release
+}
+
+func pinned(r gate.Request) decision.Pending {
+	if r.Settings.Pins(r.Group.Release) {
 		return decision.Pending{}
 	}
-	if r.Settings.Denies(pin) {
+	channel, written := release.ChannelOf(r.Group), r.Settings.Source(settings.Release).Modified
+	to := pinOf(r, channel)
+	pin := to.Name
+	switch {
+	case pin == "":
+		return decision.Pending{}.Held(noImage(r.Facts.Releases(channel), "no image of the build "+r.Settings.Release))
+	case release.Lists(r.Settings.Deny, pin):
 		return decision.Pending{}.Held(reject(r.Input, settings.Release, "that release is denied; expected another, or take it off deny"))
 	}
-	channel, written := release.ChannelOf(r.Group), r.Settings.Source(settings.Release).Modified
-	c := changeTo(r.Input, r.Facts.Releases(channel).Find(pin, written))
+	c := changeTo(r, to)
 	// A pin that was there before the group took its present release is no answer to that release.
 	began := r.Baseline.Current().Began
 	if len(r.Baseline.Periods) == 1 {

@@ -6,6 +6,8 @@ import (
 
 	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/change"
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/model/release"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/rollout/bake"
@@ -14,18 +16,80 @@ import (
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
+// rollback is what on-alarm or the setting rollback takes a group back to: a release, or else types and an image.
+// Each try at it is an emergency, since nobody may be there to open a gate.
+type rollback struct {
+	release string
+	shape   change.Shape
+	// undoes is the release that the setting lists. It is empty if the cause is on-alarm.
+	undoes string
+	goal   string
+}
+
+// rollbackOf returns the group's rollback, if it has one.
+func rollbackOf(r gate.Request) (_ rollback, found bool) {
+	if back := r.History.Rollback; back != nil {
+		to := rollback{goal: group.ShortHash(settings.OnAlarm, back.At.Unix())}
+		if back.From.ByRelease() {
+			to.release = fullName(r, back.From.From)
+		} else {
+			to.shape = back.From.Replaces
+		}
+		return to, true
+	}
+	to := rollback{release: r.Group.Release}
+	switch partial := r.History.Partial; {
+	case r.Settings.RollsBack(r.Group.Release):
+		to.undoes = r.Group.Release
+		to.release = r.Baseline.Periods.Before(to.undoes, release.ChannelOf(r.Group), r.Settings.Denies)
+	case partial.In(r.ASG) && r.Settings.RollsBack(partial.Change.Release):
+		to.undoes = partial.Change.Release
+	default:
+		return rollback{}, false
+	}
+	if to.release == "" {
+		r.Tell(condition.NothingToGoBackTo.With("to", release.Label(to.undoes)))
+	}
+	to.goal = group.ShortHash(settings.Rollback, release.Label(to.undoes), release.Label(to.release))
+	return to, to.release != ""
+}
+
+// next is the change that takes the group there, unless all that is left to undo are the nodes of a failed update.
+func (to rollback) next(r gate.Request) decision.Pending {
+	switch {
+	case to.release == "":
+		if r.History.TriesAt(to.goal).Failed == 0 {
+			r.History.Applied = nil // The group is about to differ from its settings, and that is nobody else's doing.
+		}
+		return reshape(r, to.shape, to.mark)
+	case release.Same(to.release, r.Group.Release):
+		return nextRecycle(r, to.mark)
+	}
+	return choose(r, to.mark(changeTo(r, release.Release{Name: to.release})))
+}
+
+func (to rollback) mark(c change.Change) change.Change {
+	c.Backward, c.Emergency, c.Cause, c.Undoes, c.Goal = true, true, notice.ByRollback, to.undoes, to.goal
+	return c
+}
+
 // AsksBack reports whether, since a change began, someone has asked for what the group had before it.
 // An older pin is no answer to someone else's update, and acting on it would start a tug of war.
-func AsksBack(in decision.Input, c change.Change, began time.Time) bool {
-	if c.Release == "" {
-		return c.Replaces.Meets(askedShape(in.Settings)) && lastShapeEdit(in.Settings).Modified.After(began)
+func AsksBack(r gate.Request, c change.Change, began time.Time) bool {
+	switch {
+	case r.History.Rollback != nil && !c.Backward, r.Settings.RollsBack(c.Release):
+		return true
+	case c.Replaces.Meets(askedShape(r.Settings)):
+		return lastShapeEdit(r.Settings).Modified.After(began)
+	case !c.ByRelease() || !r.Settings.Pinned() || !r.Settings.Source(settings.Release).Modified.After(began):
+		return false
 	}
-	family, pin := release.ChannelOf(in.Group).Family(), in.Settings.Release
-	return family.Spells(pin) && family.Compare(pin, c.Release) < 0 && in.Settings.Source(settings.Release).Modified.After(began)
+	family, pin := release.ChannelOf(r.Group).Family(), pinOf(r, c.Channel(r.Group)).Name
+	return family.Spells(pin) && family.Compare(pin, c.Release) < 0
 }
 
 // rollbackOfFailure replaces the nodes that a failed update left. EKS's label says that there is nothing to do.
-func rollbackOfFailure(r gate.Request) decision.Pending {
+func rollbackOfFailure(r gate.Request, to rollback) decision.Pending {
 	partial := r.History.Partial
 	if !partial.In(r.ASG) {
 		r.History.Partial = nil
@@ -33,14 +97,21 @@ func rollbackOfFailure(r gate.Request) decision.Pending {
 	}
 	failed := partial.Change
 	back := change.Change{Kind: kindFor(r.Input), From: failed.To, To: failed.From, Backward: true}
-	if failed.Release != "" {
-		back.Release, back.To, back.Goal = r.Group.Release, r.Group.Release, releaseGoal(r.Input, r.Group.Release)
+	if failed.ByRelease() {
+		back.Release, back.To, back.Goal = r.Group.Release, release.Label(r.Group.Release), releaseGoal(r.Input, r.Group.Release)
 	} else {
-		back.Asked, back.Template, back.Goal = failed.Replaces, r.Group.Template, shapeGoal(r.Input)
+		back.Asked, back.Goal = failed.Replaces, shapeGoal(r.Input)
 	}
-	asksBack := AsksBack(r.Input, failed, partial.Began)
-	asked := asksBack && back.Asked.Within(askedShape(r.Settings)) && (failed.Release == "" || r.Settings.Release == back.Release)
+	if !failed.ByRelease() || r.Group.AMIType == release.Custom {
+		back.Template = r.Group.Template
+	}
 	back.Emergency = r.History.Urgent(back.Goal)
+	asksBack := AsksBack(r, failed, partial.Began)
+	named := r.Settings.Pins(back.Release) || release.Means(r.Settings.Image, back.Release)
+	asked := asksBack && back.Asked.Within(askedShape(r.Settings)) && (!failed.ByRelease() || named)
+	if to.goal != "" {
+		back, asked = to.mark(back), to.release == "" || release.Same(to.release, r.Group.Release)
+	}
 
 	if stay := partial.Nodes(r.ASG); len(stay) > 0 {
 		switch nodes := phrase.Count(len(stay), "node"); {
@@ -56,32 +127,26 @@ func rollbackOfFailure(r gate.Request) decision.Pending {
 	return decision.Due(back)
 }
 
-// endRollback ends a rollback of on-alarm's that has arrived or never will, and reports whether it did.
-// candidates are the changes that the settings, with that rollback, ask for.
-func endRollback(r gate.Request, candidates []decision.Pending) bool {
-	from := r.History.Rollback.From
-	arrived := r.Group.Release == from.From
-	if from.Release == "" {
+// endRollback ends a rollback of on-alarm's that has arrived or never will, and reports whether it did. candidates are its changes.
+func endRollback(r gate.Request, to rollback, candidates []decision.Pending) bool {
+	arrived := release.Same(r.Group.Release, to.release)
+	if to.release == "" {
 		now := launchingOf(r)
-		arrived = from.Replaces.Within(change.Shape{Types: now.types, Image: now.launch.Image}) && !r.History.RecycleIncomplete
+		arrived = to.shape.Within(change.Shape{Types: now.types, Image: now.launch.Image})
 	}
-	if arrived && !r.History.Partial.In(r.ASG) {
+	if arrived && !r.History.RecycleIncomplete && !r.History.Partial.In(r.ASG) {
 		bake.Arrived(r.Input, &r.History.Baking)
 		return true
 	}
+	hopeless := []*condition.Entry{
+		condition.TriesSpent, condition.TryCostNodes, condition.SettingUnsuitable, condition.ShapeChanged, condition.Denied, condition.ImageUnusable,
+	}
 	why := "EKS did not replace the nodes"
-	for _, p := range candidates {
-		if !p.Change.Backward && !p.Why.Is(condition.SettingUnsuitable) {
-			continue
-		}
-		if !p.Why.Is(condition.TriesSpent, condition.TryCostNodes, condition.SettingUnsuitable, condition.ReleaseMoved, condition.ShapeChanged) {
+	for _, p := range slices.DeleteFunc(slices.Clone(candidates), func(p decision.Pending) bool { return p.Next == "" }) {
+		if !p.Why.Is(hopeless...) {
 			return false
 		}
 		why = p.Hold
-	}
-	// The rollback may only be hidden by a setting that can't be read.
-	if slices.ContainsFunc(candidates, func(p decision.Pending) bool { return p.Why.Is(condition.SettingUnreadable) }) {
-		return false
 	}
 	bake.GiveUp(r.Input, &r.History.Baking, why)
 	return true

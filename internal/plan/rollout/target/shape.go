@@ -7,6 +7,7 @@ import (
 	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/change"
 	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/model/release"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/rollout/gate"
@@ -56,23 +57,39 @@ func nextShape(r gate.Request) decision.Pending {
 	if why := r.Unreadable(settings.InstanceType, settings.Image); why != nil {
 		return decision.Pending{}.Held(why)
 	}
-	asked, recycles := askedShape(r.Settings), r.Group.SelfManaged && (r.Settings.Recycle || r.History.RecycleIncomplete)
-	if asked.IsZero() && !recycles {
-		return decision.Pending{}
+	asked := askedShape(r.Settings)
+	if !asked.IsZero() {
+		now := launchingOf(r)
+		if len(asked.Types) > 0 && group.SameTypes(asked.Types, now.types) {
+			r.History.Fulfilled(r.Settings, settings.InstanceType)
+		}
+		if asked.Image != "" && asked.Image == now.launch.Image {
+			r.History.Fulfilled(r.Settings, settings.Image)
+		}
+	}
+	if asked.Image != "" || r.Settings.Recycle {
+		checkStages(r)
+	}
+	return reshape(r, asked, func(c change.Change) change.Change { return markRollback(r, c) })
+}
+
+// reshape is the change that gives the group some types and an image. mark says whether that is a rollback.
+func reshape(r gate.Request, asked change.Shape, mark func(change.Change) change.Change) decision.Pending {
+	if asked.IsZero() {
+		return nextRecycle(r, mark)
 	}
 	now := launchingOf(r)
 	c := change.Change{Kind: kindFor(r.Input), Goal: shapeGoal(r.Input)}
 	var edited []settings.Name
-	if len(asked.Types) > 0 && differs(r, settings.InstanceType, !group.SameTypes(asked.Types, now.types)) {
+	if len(asked.Types) > 0 && !group.SameTypes(asked.Types, now.types) {
 		c.Asked.Types, c.Replaces.Types, edited = asked.Types, now.types, append(edited, settings.InstanceType)
 	}
-	if asked.Image != "" && differs(r, settings.Image, asked.Image != now.launch.Image) {
+	if asked.Image != "" && asked.Image != now.launch.Image {
 		c.Asked.Image, c.Replaces.Image, edited = asked.Image, now.launch.Image, append(edited, settings.Image)
+		c = withRelease(r, c, asked.Image)
 	}
-	if len(edited) == 0 && recycles {
-		return nextRecycle(r, now)
-	} else if len(edited) == 0 {
-		return decision.Pending{}
+	if len(edited) == 0 {
+		return nextRecycle(r, mark)
 	}
 
 	c.From, c.To = c.Replaces.String(), c.Asked.String()
@@ -85,32 +102,51 @@ func nextShape(r gate.Request) decision.Pending {
 	if c.NewVersion != (change.NewVersion{}) {
 		c.NewVersion.Source = now.launch.Template
 	}
-	pending := decision.Due(markRollback(r, c))
+	c = mark(c)
+	pending := decision.Due(c)
 	for _, name := range edited {
 		undone := decision.Due(c).Held(undoneBySomeone(r, name)).Why
 		r.Tell(undone) // Each setting gets its notice, although only the first is shown.
 		pending = pending.Held(undone)
 		if pending.Ready() {
-			pending = pending.Held(refuse(r.Input, name, now))
+			pending = pending.Held(refuse(r.Input, name, asked, now))
 		}
 	}
-	return pending
+	if !pending.Ready() {
+		return pending
+	}
+	return choose(r, c)
+}
+
+// withRelease makes a release of the image that a change brings, so that every gate applies to it.
+func withRelease(r gate.Request, c change.Change, image string) change.Change {
+	if release.ImageOf(image) == "" || r.Group.AMIType != release.Custom {
+		return c
+	}
+	c.Release = fullName(r, image)
+	c.Published = release.Built(c.Release)
+	if _, expedited := r.Settings.Expediting(r.Now, c.Release); expedited {
+		c.Cause = notice.ByExpedite
+	}
+	return c
 }
 
 // markRollback treats the previous type or image, written back, like a backward pin.
 func markRollback(r gate.Request, c change.Change) change.Change {
+	if c.PlainRecycle() && !r.History.RecycleIncomplete {
+		return c
+	}
+	if w := r.History.Watch; c.PlainRecycle() && w != nil && r.Settings.RollsBack(w.Change.Release) && c.Release == "" {
+		return rollback{undoes: w.Change.Release, goal: c.Goal}.mark(c)
+	}
 	previous := r.History.Previous
 	c.Backward = previous.Meets(askedShape(r.Settings)) && c.Asked.Within(previous) &&
 		lastShapeEdit(r.Settings).Modified.After(r.History.PreviousUntil)
 	c.Emergency = c.Backward && r.History.Urgent(c.Goal)
-	return c
-}
-
-func differs(r gate.Request, name settings.Name, differs bool) bool {
-	if !differs {
-		r.History.Fulfilled(r.Settings, name)
+	if c.Backward {
+		c.Cause = notice.ByRollback
 	}
-	return differs
+	return c
 }
 
 // undoneBySomeone holds a setting that someone else has undone. Doing it again would start a tug of war.
@@ -127,7 +163,11 @@ func undoneBySomeone(r gate.Request, name settings.Name) *condition.Condition {
 }
 
 // nextRecycle is the change for a self-managed group whose template is right and whose nodes may not be.
-func nextRecycle(r gate.Request, now launching) decision.Pending {
+func nextRecycle(r gate.Request, mark func(change.Change) change.Change) decision.Pending {
+	if !r.Group.SelfManaged || !r.Settings.Recycle && !r.History.RecycleIncomplete {
+		return decision.Pending{}
+	}
+	now := launchingOf(r)
 	template := now.launch.Template
 	if template == (group.Template{}) {
 		return decision.Pending{}
@@ -142,11 +182,14 @@ func nextRecycle(r gate.Request, now launching) decision.Pending {
 	}
 	if r.History.RecycleIncomplete {
 		c.Goal = shapeGoal(r.Input) // It is the rest of that change, and shares its tries.
-		c = markRollback(r, c)
 	}
+	if r.Group.Release != "" && !release.Same(now.launch.Image, r.Group.Release) {
+		c = withRelease(r, c, now.launch.Image)
+	}
+	c = mark(c)
 	switch why := unrecyclable(r.Input); {
 	case why == "":
-		return decision.Due(c)
+		return choose(r, c)
 	case r.Settings.Recycle:
 		return decision.Due(c).Held(reject(r.Input, settings.Recycle, why))
 	default:
@@ -155,8 +198,8 @@ func nextRecycle(r gate.Request, now launching) decision.Pending {
 }
 
 // architectures are those that the group's image can run on.
-func architectures(in decision.Input, now launching) []string {
-	switch image := in.Settings.Image; {
+func architectures(in decision.Input, image string, now launching) []string {
+	switch {
 	case image != "" && in.Facts.Image(image).State != "":
 		return []string{in.Facts.Image(image).Architecture}
 	case in.Group.AMIType != release.Custom && strings.Contains(in.Group.AMIType, "ARM_64"):

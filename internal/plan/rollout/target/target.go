@@ -17,11 +17,20 @@ import (
 // A rollback comes first, then a Kubernetes version, then a release, then a type or an image.
 func Next(r gate.Request) decision.Pending {
 	CheckNames(r.Input)
-	candidates := []decision.Pending{
-		confirmed(r, nextVersion), confirmed(r, nextRelease), gated(r, nextShape(r)), gated(r, rollbackOfFailure(r)),
+	checkUnused(r.Input)
+	to, found := rollbackOf(r)
+	var candidates []decision.Pending
+	if found {
+		candidates = append(candidates, gated(r, to.next(r)))
 	}
-	if r.History.Rollback != nil && endRollback(r, candidates) {
+	candidates = append(candidates, gated(r, rollbackOfFailure(r, to)))
+	switch {
+	case r.History.Rollback != nil && endRollback(r, to, candidates):
 		return decision.Pending{}
+	case r.History.Rollback != nil, found && candidates[0].Ready():
+		r.Unsure(condition.RolloutArea) // A rollback does not wait for the reads that other changes need.
+	default:
+		candidates = slices.Insert(candidates, len(candidates)-1, confirmed(r, nextVersion), confirmed(r, nextRelease), gated(r, nextShape(r)))
 	}
 	for _, preferred := range []func(decision.Pending) bool{
 		func(p decision.Pending) bool { return p.Ready() && p.Change.Emergency },

@@ -41,7 +41,7 @@ func request(assignments string, setups ...setup) gate.Request {
 	in.Group.Template, in.Rights = template, group.Rights{LaunchTemplates: true, SelfManaged: true, Replace: true}
 	r := gate.Request{Input: in, History: &state.History{}, Baseline: &state.Baseline{}}
 	r.Leftover = leftover.Restorer{Leftover: &state.Leftover{}}
-	r.Baseline.Ran(state.ReleasePeriod{Release: running, Began: now.Add(-24 * time.Hour)})
+	r.Baseline.Ran(state.ReleasePeriod{Release: running, Began: now.Add(-24 * time.Hour)}, now)
 	for _, s := range setups {
 		if s != nil {
 			s(&r, facts)
@@ -51,6 +51,34 @@ func request(assignments string, setups ...setup) gate.Request {
 }
 
 func custom(r *gate.Request, _ *decisiontest.Facts) { r.Group.AMIType = release.Custom }
+
+// sourced is a group on imageA, whose image-source has published imageB since.
+func sourced(r *gate.Request, f *decisiontest.Facts) {
+	r.Group.AMIType, r.Group.ImageSource, r.Group.Architecture = release.Custom, string(r.Settings.ImageSource), "x86_64"
+	r.Group.Release, f.Known = imageA+"@100@golden-1", []release.Release{{Name: imageB + "@200@golden-2"}}
+	r.Baseline.Periods = []state.ReleasePeriod{{Release: r.Group.Release}}
+}
+
+func sourcedAnd(edit func(*group.Image)) setup {
+	return func(r *gate.Request, f *decisiontest.Facts) {
+		sourced(r, f)
+		image := f.Images[imageB]
+		edit(&image)
+		f.Images[imageB] = image
+	}
+}
+
+func nothingInSource(r *gate.Request, f *decisiontest.Facts) {
+	sourced(r, f)
+	f.Known = nil
+}
+
+func deprecate(i *group.Image) { i.Deprecated = decisiontest.Now }
+
+// alarmed has on-alarm take the group back from the release that it runs.
+func alarmed(r *gate.Request, _ *decisiontest.Facts) {
+	r.History.Rollback = &state.Rollback{From: change.Change{From: oldest, To: running, Release: running}, At: r.Now}
+}
 
 func withdrawn(_ *gate.Request, f *decisiontest.Facts) { f.Known[0].Withdrawn = true }
 
@@ -118,6 +146,8 @@ func halfRecycled(r *gate.Request, _ *decisiontest.Facts) {
 	r.Group.SelfManaged, r.ASG.Template, r.History.RecycleIncomplete = true, r.Group.Template, true
 }
 
+const source = "image-source=self/golden-* "
+
 var unsuitableSetting = condition.SettingUnsuitable
 
 var changeCases = map[string]nextCase{
@@ -139,16 +169,48 @@ var changeCases = map[string]nextCase{
 		set: "release=latest cluster:approval=required", next: newest, hold: condition.Unapproved,
 		told: condition.ApprovalNeeded.With("build", "20260304", "level", "prod"),
 	},
-	"a freeze holds it too":      {set: "release=latest approval=required freeze=2026-03-09", next: newest, hold: condition.Unapproved},
-	"a rollback needs none":      {set: "approval=required release=" + oldest, next: oldest, emergency: true},
-	"pinned to what it runs":     {set: "release=" + running},
-	"a forward pin waits":        {set: "alarms=loud release=" + middle, next: middle, hold: condition.AlarmFiring},
-	"a backward pin does not":    {set: "alarms=loud release=" + oldest, next: oldest, emergency: true},
-	"an earlier backward pin":    {set: "alarms=loud release=" + oldest, setup: tookItSince, next: oldest, hold: condition.AlarmFiring},
-	"a denied pin":               {set: "deny=" + middle + " release=" + middle, hold: unsuitableSetting, told: rejected("release", "denied")},
-	"another Kubernetes version": {set: "release=1.34.1-20260304", hold: unsuitableSetting, told: rejected("release", "Kubernetes 1.33")},
-	"a release for a custom AMI": {set: "release=latest", setup: custom, hold: unsuitableSetting, told: rejected("release", "custom AMI")},
-	"someone rolled it back":     {set: "release=latest", setup: movedByAnother, hold: condition.ReleaseMoved},
+	"a freeze holds it too":            {set: "release=latest approval=required freeze=2026-03-09", next: newest, hold: condition.Unapproved},
+	"a rollback needs none":            {set: "approval=required release=" + oldest, next: oldest, emergency: true},
+	"pinned to what it runs":           {set: "release=" + running},
+	"a forward pin waits":              {set: "alarms=loud release=" + middle, next: middle, hold: condition.AlarmFiring},
+	"a backward pin does not":          {set: "alarms=loud release=" + oldest, next: oldest, emergency: true},
+	"an earlier backward pin":          {set: "alarms=loud release=" + oldest, setup: tookItSince, next: oldest, hold: condition.AlarmFiring},
+	"a denied pin":                     {set: "deny=" + middle + " release=" + middle, hold: unsuitableSetting, told: rejected("release", "denied")},
+	"another Kubernetes version":       {set: "release=1.34.1-20260304", hold: unsuitableSetting, told: rejected("release", "Kubernetes 1.33")},
+	"a release for a custom AMI":       {set: "release=latest", setup: custom, hold: unsuitableSetting, told: rejected("release", "custom AMI")},
+	"a default for AWS's AMIs":         {set: "fleet:release=latest", setup: custom},
+	"a default of another family":      {set: "fleet:release=1.52.0-29cc92cc"},
+	"a default of another version":     {set: "fleet:release=1.34.1-20260304"},
+	"a source where EKS picks":         {set: "image-source=self/golden-*", told: rejected("image-source", "EKS chooses")},
+	"a default source where EKS picks": {set: "fleet:image-source=self/golden-* release=latest", next: newest},
+	"recycle for a managed group":      {set: "recycle=on", told: rejected("recycle", "self-managed")},
+
+	"rollback lists what it runs":    {set: "rollback=" + running + " freeze=2026-03-09", setup: tookItSince, next: oldest, emergency: true},
+	"it goes back before it goes on": {set: "release=latest rollback=" + running, setup: tookItSince, next: oldest, emergency: true},
+	"it ran nothing before":          {set: "rollback=" + running, told: condition.NothingToGoBackTo.With("to", running)},
+	"what it ran before is denied": {
+		set: "release=latest deny=" + oldest + " rollback=" + running, setup: tookItSince, next: newest, told: condition.NothingToGoBackTo.With(),
+	},
+	"rollback lists the newest":     {set: "release=latest rollback=" + newest, next: middle},
+	"rollback lists its pin":        {set: "release=" + newest + " rollback=" + newest, next: newest, hold: condition.Denied},
+	"rollback can't be read":        {set: "release=latest rollback=?", next: newest, hold: condition.SettingUnreadable},
+	"rollback lists half an update": {set: "rollback=" + newest, setup: halfFailed, next: running, emergency: true},
+	"on-alarm takes it back":        {set: "release=latest alarms=loud", setup: alarmed, next: oldest, emergency: true},
+
+	"a source's latest":                  {set: source + "release=latest", setup: sourced, next: imageB},
+	"a source's build, pinned":           {set: source + "release=golden-2", setup: sourced, next: imageB},
+	"a build that the source lacks":      {set: source + "release=golden-3", setup: sourced, hold: condition.NoImage},
+	"an empty source":                    {set: source + "release=latest", setup: nothingInSource, hold: condition.NoImage},
+	"a source's build, denied":           {set: source + "release=latest deny=golden-2", setup: sourced, next: imageB, hold: condition.Denied},
+	"an image deprecated since the poll": {set: source + "release=latest", setup: sourcedAnd(deprecate), next: imageB, hold: condition.ImageUnusable},
+	"an image of another architecture": {
+		set: source + "release=latest", setup: sourcedAnd(func(i *group.Image) { i.Architecture = "arm64" }), next: imageB, hold: condition.ImageUnusable,
+	},
+	"a denied image": {set: "image=" + imageB + " deny=" + imageB, setup: custom, next: imageB, hold: condition.Denied},
+	"an image that needs approval": {
+		set: "approval=required image=" + imageB, setup: custom, next: imageB, hold: condition.Unapproved, told: condition.ApprovalNeeded.With(),
+	},
+	"someone rolled it back": {set: "release=latest", setup: movedByAnother, hold: condition.ReleaseMoved},
 
 	"a type":               {set: "instance-type=m6i.large", next: "m6i.large"},
 	"the type that it has": {set: "instance-type=m5.large"},
@@ -239,7 +301,7 @@ func TestOnlyALaterEditAsksForARollback(t *testing.T) {
 		"the previous image": {reimage, "image=" + imageA, true},
 		"another image":      {reimage, "image=" + imageB, false},
 	} {
-		in := request(test.set).Input
+		in := request(test.set)
 		later, earlier := AsksBack(in, test.change, in.Now.Add(-time.Hour)), AsksBack(in, test.change, in.Now)
 		if later != test.want || earlier {
 			t.Errorf("%s: written after the change began it is %v, and written before it %v", name, later, earlier)
