@@ -20,11 +20,11 @@ import (
 func SoakRequest(r Request) state.SoakRequest {
 	s := r.Settings
 	takesReleases := s.Release != settings.ReleaseOff || r.Baseline.NextChannel != release.Channel{}
-	if !s.Enroll || len(s.After) == 0 || !takesReleases || s.Release == r.Group.Release {
+	if !s.Enroll || len(s.After) == 0 || !takesReleases || s.Pins(r.Group.Release) {
 		return state.SoakRequest{}
 	}
 	request := state.SoakRequest{From: group.ClusterScope(r.Ref.Cluster), Leaders: s.After, Soak: s.Soak, Runs: r.Group.Release, Seen: r.Now}
-	if release.WellFormed(s.Release) {
+	if s.Pinned() {
 		request.Pin = s.Release
 	}
 	for _, newer := range r.Facts.Releases(release.ChannelOf(r.Group)).Newer(r.Group.Release) {
@@ -48,7 +48,7 @@ func followersSoaked(r Request) *condition.Condition {
 	}
 	running := r.Group.Release
 	run := r.Baseline.Periods.On(release.BuildOf(running))
-	ran, counting := run.RanFor(r.Now), run.Last().EmptySince.IsZero()
+	ran, counting := run.RanFor(r.Now), !run.Last().Empty()
 	// A group that has soaked nothing, and is not soaking now, has nothing to lose.
 	nothingToLose := !counting && ran < time.Minute
 	if len(run.Periods) == 0 || nothingToLose {
@@ -70,7 +70,7 @@ func followersSoaked(r Request) *condition.Condition {
 func leavesByItself(r Request) bool {
 	c := r.Change
 	_, expedited := r.Expediting()
-	pinned := r.Settings.Release == c.Release || release.Means(r.Settings.Image, c.Release)
+	pinned := r.Settings.Pins(c.Release) || !c.ByRelease()
 	return !expedited && !pinned && !c.Backward && !release.SameBuild(c.Release, r.Group.Release)
 }
 

@@ -17,7 +17,7 @@ const behind = "1.32.9-20251201"
 // followed has the group run its release for an hour, of the day that a follower needs.
 func followed(r *Request, f *decisiontest.Facts) {
 	since := r.Now.Add(-time.Hour)
-	r.Baseline.Ran(state.ReleasePeriod{Release: r.Group.Release, Began: since, Since: since})
+	r.Baseline.Ran(state.ReleasePeriod{Release: r.Group.Release, Began: since}, since)
 	f.Known = []release.Release{{Name: decisiontest.NewRelease}, {Name: r.Group.Release}}
 	f.Soaks = state.SoakRequests{{Leaders: []group.Ref{r.Ref}, Soak: 24 * time.Hour, Runs: behind, Seen: r.Now}}
 	f.Soaks[0].From = group.ClusterScope("eu")
