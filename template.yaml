@@ -283,6 +283,7 @@ Resources:
               Action:
                 - autoscaling:DescribeAutoScalingGroups
                 - autoscaling:DescribeInstanceRefreshes
+                - autoscaling:DescribeScalingActivities
                 - cloudwatch:DescribeAlarms
                 - cloudwatch:DescribeAlarmHistory
               Resource: "*"
@@ -384,6 +385,7 @@ Resources:
                 - eks:ListClusters
                 - autoscaling:DescribeAutoScalingGroups
                 - autoscaling:DescribeInstanceRefreshes
+                - autoscaling:DescribeScalingActivities
                 - cloudwatch:DescribeAlarms
                 - cloudwatch:DescribeAlarmHistory
               Resource: "*"

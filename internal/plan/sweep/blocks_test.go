@@ -20,7 +20,7 @@ var (
 func ran(releases ...string) (s state.State) {
 	s.Baseline.Channel = channel
 	for _, name := range releases {
-		s.Baseline.Ran(state.ReleasePeriod{Release: name, Kubernetes: channel.Kubernetes})
+		s.Baseline.Ran(state.ReleasePeriod{Release: name, Kubernetes: channel.Kubernetes}, time.Time{})
 	}
 	return s
 }

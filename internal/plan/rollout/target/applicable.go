@@ -55,8 +55,8 @@ func unsuitableRelease(in decision.Input) misfit {
 		return m
 	}
 	return misfit{
-		fmt.Sprintf("%v runs Kubernetes %s, which changes only with kubernetes=cluster, and only to the control plane's", in.Ref, channel.Kubernetes),
-		"a release for that version",
+		fmt.Sprintf("the version of %v changes only with kubernetes=cluster, and only to the control plane's", in.Ref),
+		"a release for Kubernetes " + channel.Kubernetes,
 	}
 }
 

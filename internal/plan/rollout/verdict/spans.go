@@ -10,6 +10,7 @@ import (
 
 // span is a time in which an alarm was firing, or else had no data. already is set if it began before the time asked about.
 type span struct {
+	alarm           string
 	from, until     time.Time
 	firing, already bool
 }
@@ -24,7 +25,7 @@ func spans(facts decision.Facts, alarm string, from, until time.Time) (all []spa
 	changes = slices.DeleteFunc(changes, func(c group.AlarmChange) bool { return c.At.After(until) || c.WasFiring && c.IsFiring })
 	changes = slices.Insert(changes, 0, first)
 	for i, change := range changes {
-		s := span{from: change.At, until: until, firing: change.IsFiring, already: i == 0}
+		s := span{alarm: alarm, from: change.At, until: until, firing: change.IsFiring, already: i == 0}
 		if i+1 < len(changes) {
 			s.until = changes[i+1].At
 		}

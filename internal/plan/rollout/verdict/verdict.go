@@ -64,6 +64,9 @@ func (w Witness) blame(e release.Evidence, s span, t Trial) (at time.Time, count
 	if s.already && t.OnlyNew {
 		return s.from, false
 	}
+	if s.already && slices.ContainsFunc(e.Firings, func(f release.Firing) bool { return f.Alarm == s.alarm && f.Until.Equal(s.from) }) {
+		return s.from, true
+	}
 	// The group may have been emptied since it was last seen.
 	wasEmpty, back := false, time.Time{}
 	for _, change := range group.SizeChanges(w.Facts.Activities(w.ASG, time.Time{}), e.NodesSince) {
