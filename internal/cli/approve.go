@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/nodetend/nodetend/internal/cli/account"
 	"github.com/nodetend/nodetend/internal/cli/terminal"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/release"
@@ -27,11 +28,11 @@ func (a *app) approveCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "approve BUILD [TARGET]",
 		Short: "Let groups that need approval take a build",
-		Long: `Add a build, or one release, to the setting approved of a group, a cluster or, with no TARGET,
+		Long: `Add a build, or one release or image, to the setting approved of a group, a cluster or, with no TARGET,
 the fleet. TARGET must be the level at which approval is required, or one above it.`,
 		Example:           `  nodetend approve 20260304 prod`,
 		Args:              between(1, 2),
-		ValidArgsFunction: cobra.NoFileCompletions,
+		ValidArgsFunction: a.completeBuilds,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			name, err := oneBuild(args[0])
 			if err != nil {
@@ -57,7 +58,7 @@ func (a *app) approve(ctx context.Context, name string, target group.Ref) error 
 	}
 	if level, required := s.Approver(); required && level != target {
 		return fmt.Errorf("nothing was changed, because approval is required for %s, and only a list there or above counts; "+
-			"run nodetend approve %s %v", level.Describe(), name, level)
+			"run nodetend approve %s %v", level.Describe(), release.Typed(name), level)
 	}
 	result := approval{Build: name, Groups: []group.Ref{}}
 	var needing []group.Ref
@@ -66,15 +67,8 @@ func (a *app) approve(ctx context.Context, name string, target group.Ref) error 
 			return nil
 		}
 		needing = append(needing, s.Ref)
-		stored, err := view.Fleet(ctx)
-		if err != nil {
-			return err
-		}
-		live, _ := s.Subject()
-		recommended, err := acct.Recommended(ctx, release.ChannelOf(live.Nodegroup))
-		known := slices.Concat(stored.History(release.ChannelOf(live.Nodegroup)).Releases, stored.History(s.State.Baseline.NextChannel).Releases,
-			[]release.Release{recommended, {Name: s.Settings.Release}})
-		if slices.ContainsFunc(known, func(r release.Release) bool { return release.Means(name, r.Name) }) {
+		known, err := releasesFor(ctx, acct, view, s)
+		if meant(name, known) != "" {
 			result.Groups = append(result.Groups, s.Ref)
 		}
 		return err
@@ -82,9 +76,9 @@ func (a *app) approve(ctx context.Context, name string, target group.Ref) error 
 	if err != nil {
 		return err
 	}
-	parameters, err := appendTo(ctx, acct, target, settings.Approved, name)
+	approved, err := ownList(ctx, acct, target, settings.Approved)
 	if err == nil {
-		result.Written, err = a.write(ctx, acct, parameters)
+		result.Written, err = a.addTo(ctx, acct, approved, name)
 	}
 	if err != nil {
 		return err
@@ -99,4 +93,28 @@ func (a *app) approve(ctx context.Context, name string, target group.Ref) error 
 	}
 	a.show(result, func() {})
 	return unread
+}
+
+// releasesFor lists the releases that a group has been offered, or is asked to take.
+func releasesFor(ctx context.Context, acct *account.Account, view *observe.View, s plan.Snapshot) ([]string, error) {
+	stored, err := view.Fleet(ctx)
+	if err != nil {
+		return nil, err
+	}
+	live, _ := s.Subject()
+	channel := release.ChannelOf(live.Nodegroup)
+	recommended, err := acct.Recommended(ctx, channel)
+	if err != nil {
+		return nil, err
+	}
+	known := []string{recommended.Name, s.Settings.Release, s.Settings.Image}
+	for _, r := range slices.Concat(stored.History(channel).Releases, stored.History(s.State.Baseline.NextChannel).Releases) {
+		known = append(known, r.Name)
+	}
+	if channel.Family() != release.OwnImages {
+		return known, nil
+	}
+	// An image that is asked for by its id has a build too, which the decision reads.
+	decided, err := account.Decide(ctx, view, s, nil)
+	return append(known, decided.Pending.Change.Release), err
 }

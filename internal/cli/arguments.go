@@ -54,11 +54,12 @@ func oneRelease(text string) (string, error) {
 	return name, nil
 }
 
-// oneBuild reads a build, or a release.
+// oneBuild reads a build, a release or an image's id.
 func oneBuild(text string) (string, error) {
 	name, ok := release.Parse(settings.Clean(text))
 	if !ok {
-		return "", fmt.Errorf("%s is not a release or a build: expected one such as %s, 20260304 or 1.52.0",
+		return "", fmt.Errorf("%s is not a release or a build: expected one such as %s, 20260304 or 1.52.0, "+
+			"an AMI id, or a build of your own such as golden-7 or image:NAME",
 			phrase.Quote(text), release.AmazonLinux.Example())
 	}
 	return name, nil
@@ -158,6 +159,37 @@ func (a *app) completeArguments(suffix ...string) cobra.CompletionFunc {
 		}
 		return names, directive
 	}
+}
+
+// completeBuilds offers the builds that the stack has seen or blocked, and then a target if the command takes one.
+func (a *app) completeBuilds(cmd *cobra.Command, args []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	takesTarget := len(args) == 1 && cmd.Args != nil && cmd.Args(cmd, []string{args[0], group.Defaults}) == nil
+	if takesTarget {
+		return a.groupNames(cmd.Context()), cobra.ShellCompDirectiveNoFileComp
+	}
+	if len(args) > 0 {
+		return nil, cobra.ShellCompDirectiveNoFileComp
+	}
+	ctx, cancel := context.WithTimeout(cmd.Context(), shellWaits)
+	defer cancel()
+	acct, err := a.open(ctx, needStack)
+	if err != nil {
+		return nil, cobra.ShellCompDirectiveNoFileComp
+	}
+	stored, _ := acct.Store.Fleet(ctx) // A shell has no place for an error.
+	var builds []cobra.Completion
+	for _, history := range stored.Releases {
+		for _, r := range history.Releases {
+			builds = append(builds, release.Typed(release.BuildOf(r.Name)))
+		}
+	}
+	for _, b := range stored.Blocks {
+		if b.InForce() && release.FamilyOf(b.Release) != "" {
+			builds = append(builds, release.Typed(b.Build))
+		}
+	}
+	slices.Sort(builds)
+	return slices.Compact(builds), cobra.ShellCompDirectiveNoFileComp
 }
 
 // completeClusters is as silent and quick as groupNames.

@@ -48,13 +48,14 @@ func (a *app) expediteCommand() *cobra.Command {
 		Use:   "expedite BUILD [TARGET]",
 		Short: "Roll a build out without waiting for min-age, windows or a long soak",
 		Long: `Show which groups would take a build and when, ask, and write the setting expedite for a group,
-a cluster or, with no TARGET, the fleet. Groups on latest then skip min-age and window, soak it
-for at most 15 minutes, and pass a freeze that was written at TARGET's level or below. Stages,
-alarms, approval, deny, blocks, paused and concurrency still hold. It lapses by itself.`,
+a cluster or, with no TARGET, the fleet. Groups on latest, or whose image it is, then skip
+min-age and window, soak it for at most 15 minutes, and pass a freeze that was written at
+TARGET's level or below. Stages, alarms, approval, deny, blocks, paused and concurrency still hold.
+It lapses by itself.`,
 		Example: `  nodetend expedite 20260304
   nodetend expedite 1.52.0 prod --for 12h`,
 		Args:              between(1, 2),
-		ValidArgsFunction: cobra.NoFileCompletions,
+		ValidArgsFunction: a.completeBuilds,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			target, err := optionalTarget(args[1:])
 			if err != nil {
@@ -123,39 +124,62 @@ func (a *app) expedite(ctx context.Context, target group.Ref, value string, yes 
 
 func readMove(ctx context.Context, acct *account.Account, view *observe.View, s plan.Snapshot, e expediteResult) (move, error) {
 	live, _ := s.Subject()
-	m, channel := move{Group: s.Ref, From: live.Nodegroup.Release}, release.ChannelOf(live.Nodegroup)
-	f, err := view.Fleet(ctx)
+	m := move{Group: s.Ref, From: release.Label(live.Nodegroup.Release)}
+	if release.Means(e.Build, live.Nodegroup.Release) {
+		m.When = "it runs that build"
+		return m, nil
+	}
+	decided, err := account.Decide(ctx, view, s, nil)
 	if err != nil {
 		return m, err
 	}
-	history := f.History(channel)
-	if pointer, err := acct.Recommended(ctx, channel); err != nil {
-		return m, err
-	} else if pointer.Name != "" {
-		history = history.Pointing(pointer)
+	var to string
+	if s.Settings.Image == "" {
+		to, m.When, err = newerOfBuild(ctx, acct, view, s, e.Build)
+	} else {
+		to, m.When = meant(e.Build, []string{decided.Pending.Change.Release, s.Settings.Image}), "its image is "+s.Settings.Image
 	}
-	ofBuild := func(r release.Release) bool { return release.Means(e.Build, r.Name) }
-	newer := history.Newer(m.From)
-	_, expedited := s.Settings.Expediting(s.Now, e.Build)
+	if err != nil || to == "" {
+		return m, err
+	}
+	if _, expedited := s.Settings.Expediting(s.Now, to); !expedited {
+		m.When = "a nearer expedite is off, or can't be read"
+		return m, nil
+	}
+	m.To = release.Label(to)
+	m.schedule(s, decided.Pending, phrase.Clause(decided.Reason), e.Lapses)
+	return m, nil
+}
+
+// newerOfBuild finds the release of a build that a group would take from its channel, or says why there is none.
+func newerOfBuild(ctx context.Context, acct *account.Account, view *observe.View, s plan.Snapshot, build string,
+) (to, why string, err error) {
+	live, _ := s.Subject()
+	channel := release.ChannelOf(live.Nodegroup)
+	stored, err := view.Fleet(ctx)
+	if err != nil {
+		return "", "", err
+	}
+	history, err := historyNow(ctx, acct, stored.History(channel), channel)
+	if err != nil {
+		return "", "", err
+	}
+	ofBuild := func(r release.Release) bool { return release.Means(build, r.Name) }
+	newer := history.Newer(live.Nodegroup.Release)
 	i := slices.IndexFunc(newer, ofBuild)
 	switch {
-	case release.Means(e.Build, m.From):
-		m.When = "it runs that build"
 	case i < 0 && slices.ContainsFunc(history.Newer(""), ofBuild):
-		m.When = "it runs a newer build"
+		return "", "it runs a newer build", nil
+	case i < 0 && channel.Source != "":
+		return "", fmt.Sprintf("%s has no such build", channel.Place()), nil
+	case i < 0 && channel.Family() == release.OwnImages:
+		return "", "it has a custom AMI, and no image-source", nil
 	case i < 0:
-		m.When = "AWS recommends no such build for " + cmp.Or(channel.AMIType, "it")
+		return "", "AWS recommends no such build for " + cmp.Or(channel.AMIType, "it"), nil
 	case s.Settings.Release != settings.ReleaseLatest:
-		m.When = "its release is " + s.Settings.Release + ", not latest"
-	case !expedited:
-		m.When = "a nearer expedite is off, or can't be read"
-	default:
-		decision, err := account.Decide(ctx, view, s, nil)
-		m.To = newer[i].Name
-		m.schedule(s, decision.Pending, phrase.Clause(decision.Reason), e.Lapses)
-		return m, err
+		return "", "its release is " + s.Settings.Release + ", not latest", nil
 	}
-	return m, nil
+	return newer[i].Name, "", nil
 }
 
 // schedule says when a group that is to move does so. reason is that of the decision about it.

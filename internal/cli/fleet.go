@@ -27,11 +27,28 @@ import (
 type fleet struct {
 	now      time.Time
 	groups   []status.Group
-	releases map[release.Channel]release.History
+	releases map[series]release.History
 	blocks   []release.Block
 	changes  []notice.Notice
 	// unread is why something is left out. It is returned once the rest has been shown.
 	unread error
+}
+
+// series is one list of releases. AWS's are the same everywhere, but an own image has another id at each site.
+type series struct {
+	release.Channel
+	site string
+}
+
+func seriesOf(channel release.Channel, site string) series {
+	if channel.Family() != release.OwnImages {
+		site = ""
+	}
+	return series{channel, site}
+}
+
+func (f *fleet) historyOf(g status.Group) release.History {
+	return f.releases[seriesOf(g.Channel, g.Group.Site)]
 }
 
 // localFleet adds to a site's groups what its table and AWS say of their releases.
@@ -40,20 +57,24 @@ func localFleet(ctx context.Context, acct *account.Account, groups []status.Grou
 	if err != nil {
 		return fleet{}, err
 	}
-	f := fleet{groups: groups, releases: map[release.Channel]release.History{}, blocks: stored.Blocks}
+	f := fleet{groups: groups, releases: map[series]release.History{}, blocks: stored.Blocks}
 	for _, g := range groups {
-		// This may be newer than the last poll.
-		pointer, err := acct.Recommended(ctx, g.Channel)
+		f.releases[seriesOf(g.Channel, "")], err = historyNow(ctx, acct, stored.History(g.Channel), g.Channel)
 		if err != nil {
 			return f, err
-		}
-		f.releases[g.Channel] = stored.History(g.Channel)
-		if pointer.Name != "" {
-			f.releases[g.Channel] = stored.History(g.Channel).Pointing(pointer)
 		}
 	}
 	f.now = acct.Now()
 	return f, nil
+}
+
+// historyNow adds to a stored history what has been published since the last poll.
+func historyNow(ctx context.Context, acct *account.Account, stored release.History, channel release.Channel) (release.History, error) {
+	pointer, err := acct.Recommended(ctx, channel)
+	if pointer.Name == "" {
+		return stored, err
+	}
+	return stored.Pointing(pointer), err
 }
 
 // sitesFlags make a command read the hub, and nothing else.
@@ -113,7 +134,7 @@ func sitesUnder(ctx context.Context, acct *account.Account, only group.Ref) (fle
 	if err != nil {
 		return fleet{}, nil, err
 	}
-	f := fleet{now: acct.Now(), groups: []status.Group{}, releases: map[release.Channel]release.History{}}
+	f := fleet{now: acct.Now(), groups: []status.Group{}, releases: map[series]release.History{}}
 	for _, site := range sites {
 		if site.Unreadable != nil {
 			f.unread = fmt.Errorf("some of the site %s is left out: %w", site.Name, site.Unreadable)
@@ -163,6 +184,7 @@ func (f *fleet) addSite(site hub.Site, only group.Ref) {
 		f.blocks = append(f.blocks, block)
 	}
 	for _, history := range site.Releases {
-		f.releases[history.Channel] = history.Merged(f.releases[history.Channel])
+		key := seriesOf(history.Channel, site.Name)
+		f.releases[key] = history.Merged(f.releases[key])
 	}
 }

@@ -52,7 +52,7 @@ func (a *app) report(ctx context.Context, flags reportFlags, args []string) erro
 	if err != nil {
 		return err
 	}
-	r := audit.New(f.now, flags.since.from(f.now), f.groups, f.releases, f.changes)
+	r := audit.New(f.now, flags.since.from(f.now), f.groups, f.historyOf, f.changes)
 	if flags.csv {
 		a.out.Styled(r.CSV())
 	} else {
@@ -92,9 +92,11 @@ func (a *app) printReport(r audit.Report) {
 		if !g.Published.IsZero() {
 			old = age(r.Generated, g.Published)
 		}
-		if g.ReleasesBehind > 0 {
-			behind = terminal.Warning.Textf("%s, %s", phrase.Count(g.ReleasesBehind, "release"), age(r.Generated, g.BehindSince))
-		} else if g.Available != "" {
+		switch {
+		case g.ReleasesBehind == nil:
+		case *g.ReleasesBehind > 0:
+			behind = terminal.Warning.Textf("%s, %s", phrase.Count(*g.ReleasesBehind, "release"), age(r.Generated, g.BehindSince))
+		default:
 			behind = terminal.Good.Text("no")
 		}
 		rows = append(rows, terminal.Row{

@@ -75,24 +75,36 @@ func (a *app) set(ctx context.Context, flags setFlags, target group.Ref, args []
 	return nil
 }
 
-// appendTo is the write that adds a release or a build to a level's own list, if it is not there.
-func appendTo(ctx context.Context, acct *account.Account, level group.Ref, list settings.Name, name string) ([]settings.Parameter, error) {
+// buildList is a level's own list of releases and builds.
+type buildList struct {
+	level   group.Ref
+	setting settings.Name
+	names   []string
+}
+
+func ownList(ctx context.Context, acct *account.Account, level group.Ref, setting settings.Name) (buildList, error) {
+	list := buildList{level: level, setting: setting}
 	s, err := acct.NewView().Settings(ctx, level)
+	if err != nil || !s.Owns(setting) {
+		return list, err
+	}
+	if err := settings.Check(acct.Root, s.Source(setting)); err != nil {
+		return list, fmt.Errorf("nothing was changed, because the %s list must be put right first: %w", setting, err)
+	}
+	list.names, _ = settings.Builds(s.Source(setting).Value)
+	return list, nil
+}
+
+// addTo writes a list with one more release or build, unless it covers that.
+func (a *app) addTo(ctx context.Context, acct *account.Account, list buildList, name string) ([]written, error) {
+	if release.Lists(list.names, name) {
+		return []written{}, nil
+	}
+	p, err := settings.New(acct.Root, list.level, list.setting, settings.JoinBuilds(slices.Concat(list.names, []string{name})))
 	if err != nil {
 		return nil, err
 	}
-	var listed []string
-	if present := s.Source(list); s.Owns(list) {
-		if err := settings.Check(acct.Root, present); err != nil {
-			return nil, fmt.Errorf("nothing was changed, because the %s list must be put right first: %w", list, err)
-		}
-		listed, _ = settings.Builds(present.Value)
-	}
-	if release.Lists(listed, name) {
-		return nil, nil
-	}
-	p, err := settings.New(acct.Root, level, list, settings.JoinBuilds(append(listed, name)))
-	return []settings.Parameter{p}, err
+	return a.write(ctx, acct, []settings.Parameter{p})
 }
 
 // write tells of each parameter as it is written, so that a failure leaves no doubt about the others.

@@ -27,7 +27,8 @@ func goesOn(p settings.Parameter) bool {
 		return settings.Holds(p.Value) == 0
 	}
 	stop := map[settings.Name]string{settings.DryRun: "on", settings.Enroll: "off", settings.Release: settings.ReleaseOff}[p.Setting()]
-	return p.Setting() != settings.Deny && p.Setting() != settings.Freeze && !settings.Same(p.Setting(), p.Value, stop)
+	onlyStops := slices.Contains([]settings.Name{settings.Deny, settings.Rollback, settings.Freeze}, p.Setting())
+	return !onlyStops && !settings.Same(p.Setting(), p.Value, stop)
 }
 
 // checkSettings tries the parameters on the groups that they reach, as the functions are about to.

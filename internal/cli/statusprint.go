@@ -171,9 +171,9 @@ func (a *app) printStatus(s status.Group, now time.Time) {
 	}
 	f.add("Types", terminal.Normal, phrase.List(s.Types))
 	if s.Running != "" {
-		f.add("Running", terminal.Normal, fmt.Sprintf("%s (%s, Kubernetes %s)", s.Running, s.Channel.AMIType, s.Channel.Kubernetes))
+		f.add("Running", terminal.Normal, fmt.Sprintf("%s (%s)", withBuild(s.Running, s.RunningImage), channelText(s.Channel)))
 	}
-	f.add("Available", terminal.Normal, s.Available)
+	f.add("Available", terminal.Normal, withBuild(s.Available, s.AvailableImage))
 	a.out.Table(append(f, detailFields(s, now)...)...)
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/machine"
+	"github.com/nodetend/nodetend/internal/model/release"
 	"github.com/nodetend/nodetend/internal/observe"
 	"github.com/nodetend/nodetend/internal/plan"
 	"github.com/nodetend/nodetend/internal/plan/decision"
@@ -49,12 +50,19 @@ func readStatus(ctx context.Context, acct *account.Account, view *observe.View, 
 		}
 	}
 	pointer, err := acct.Recommended(ctx, g.Channel)
-	g.Available = pointer.Name
+	g.Offer(pointer.Name)
 	if err != nil || acct.Store == nil {
 		return g, err
 	}
-	if g.State == status.Idle && g.Follows == settings.ReleaseLatest && g.Channel.Family().Compare(pointer.Name, g.Running) > 0 {
-		g.State, g.Outlook = status.Waiting, decision.Pending{Next: pointer.Name}.Held(condition.NotPolledYet.With())
+	stored, err := view.Fleet(ctx)
+	if err != nil {
+		return g, err
+	}
+	newer := pointer.Name != "" && g.Channel.Family().Compare(pointer.Name, g.Release()) > 0
+	polled := release.Same(stored.History(g.Channel).Recommended().Name, pointer.Name)
+	follows := g.Follows == settings.ReleaseLatest && s.Settings.Image == "" && !s.Settings.Denies(pointer.Name)
+	if g.State == status.Idle && follows && newer && !polled {
+		g.State, g.Outlook = status.Waiting, decision.Pending{Next: g.Available}.Held(condition.NotPolledYet.With())
 		g.Reason = g.Outlook.String()
 	}
 	if condition.Told(s.State.Notified.Told).Has(condition.StepFailed) && decided.Step != machine.Done && !leased(ctx, view, s.Ref) {

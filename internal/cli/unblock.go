@@ -21,11 +21,11 @@ func (a *app) unblockCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "unblock BUILD | --shrink",
 		Short: "Clear a release's blocks, or switch the single-step shrink on again",
-		Long: `Clear the blocks that alarms put on a build. A release stands for its build, and after on-alarm
-an AMI id or instance types can be blocked too. Groups take it from the next sweep, those that
+		Long: `Clear the blocks that alarms put on a build. A release or an AMI's id stands for its build, and
+after on-alarm instance types can be blocked too. Groups take it from the next sweep, those that
 were rolled back too, and only a later alarm blocks it again. With --shrink, end the fall-back
 that began when EKS did not put up with a single-step shrink.`,
-		ValidArgsFunction: cobra.NoFileCompletions,
+		ValidArgsFunction: a.completeBuilds,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			switch {
 			case shrink && len(args) == 0:
@@ -47,13 +47,11 @@ that began when EKS did not put up with a single-step shrink.`,
 // blockable reads what a block can name.
 func blockable(text string) (string, error) {
 	items := settings.Items(strings.ToLower(settings.Clean(text)), ',')
-	if len(items) == 1 && settings.IsImage(items[0]) {
-		return items[0], nil
+	if len(items) > 1 && !slices.ContainsFunc(items, func(item string) bool { return !settings.IsInstanceType(item) }) {
+		return change.Change{Asked: change.Shape{Types: items}}.Build(), nil
 	}
-	if len(items) > 0 && !slices.ContainsFunc(items, func(item string) bool { return !settings.IsInstanceType(item) }) {
-		if _, isBuild := release.Parse(items[0]); !isBuild {
-			return change.Change{Asked: change.Shape{Types: items}}.Build(), nil
-		}
+	if _, isBuild := release.Parse(settings.Clean(text)); !isBuild && len(items) == 1 && settings.IsInstanceType(items[0]) {
+		return items[0], nil
 	}
 	return oneBuild(text)
 }
@@ -81,6 +79,7 @@ func (a *app) unblockRelease(ctx context.Context, name string) error {
 			return err
 		}
 	}
+	blocks = labelled(blocks)
 	for _, b := range withoutRepeats(blocks) {
 		a.talk().Say(terminal.Normal, "Cleared the block on %s from %v, whose %s.", b.Release, b.Leader, blockCause(b))
 	}

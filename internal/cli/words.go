@@ -8,6 +8,8 @@ import (
 	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/notice"
+	"github.com/nodetend/nodetend/internal/model/release"
+	"github.com/nodetend/nodetend/internal/status"
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
@@ -50,4 +52,23 @@ func noticeText(n notice.Notice) string {
 		return n.Message // It begins with that word.
 	}
 	return string(n.Type) + ": " + n.Message
+}
+
+// withBuild puts an own image's build after its id.
+func withBuild(label string, image status.OwnImage) string {
+	if image.Build == "" || image.Build == label {
+		return label
+	}
+	return label + ", build " + image.Build
+}
+
+func channelText(c release.Channel) string {
+	text := c.AMIType
+	if c.Source != "" {
+		text = string(c.Place())
+	}
+	if c.Kubernetes != "" {
+		text += ", Kubernetes " + c.Kubernetes
+	}
+	return text
 }

@@ -88,7 +88,7 @@ func (v *View) HubRow(ctx context.Context, ref group.Ref) (row hub.GroupRow, ok 
 	f := facts{ctx: ctx, view: v, ref: ref}
 	row, err = reading(func() hub.GroupRow {
 		row := hub.GroupRow{Stage: stage.ForHub(f, s.Now, ref), Status: status.Of(s, action)}
-		row.Status.Available = f.Releases(row.Status.Channel).Recommended().Name
+		row.Status.Offer(f.Releases(row.Status.Channel).Recommended().Name)
 		return row
 	})
 	return row, err == nil, err

@@ -56,10 +56,14 @@ type Group struct {
 	RunningSince time.Time `json:"runningSince,omitzero"`
 	// Image is that of the group's launch template, if nodetend has had cause to read it.
 	Image string `json:"image,omitempty"`
+	// These are about the images in Running, Available and Update.
+	RunningImage   OwnImage `json:"runningImage,omitzero"`
+	AvailableImage OwnImage `json:"availableImage,omitzero"`
+	UpdateImage    OwnImage `json:"updateImage,omitzero"`
 	// Update is the change of nodes that has begun, even if it is held. Undoing is set if it is being undone.
 	Update  *notice.NodeChange `json:"update,omitempty"`
 	Undoing bool               `json:"undoing,omitempty"`
-	// Follows is the setting release. Deny has the lists that reach the group, by parameter.
+	// Follows is the setting release. Deny has the lists of deny and rollback that reach the group, by parameter.
 	Follows string              `json:"follows,omitempty"`
 	Deny    map[string][]string `json:"deny,omitempty"`
 	// ReportedAt is set if the status comes from the hub.
@@ -96,7 +100,7 @@ func Of(s plan.Snapshot, action plan.Action) Group {
 	for _, rejection := range s.Settings.Rejections {
 		g.Rejected = append(g.Rejected, rejection.Error())
 	}
-	for _, p := range s.Settings.Sources(settings.Deny) {
+	for _, p := range slices.Concat(s.Settings.Sources(settings.Deny), s.Settings.Sources(settings.Rollback)) {
 		if g.Deny == nil {
 			g.Deny = map[string][]string{}
 		}
@@ -113,10 +117,10 @@ func Of(s plan.Snapshot, action plan.Action) Group {
 		g.RunningSince = period.Since
 	}
 	if g.Channel.AMIType == release.Custom {
-		g.Image = s.State.History.Launch.Image
+		g.Image, g.RunningImage = s.State.History.Launch.Image, OwnImageOf(live.Nodegroup.Release)
 	}
 	if op := s.State.Update(); op != nil && !op.Concluded {
-		g.Update, g.Undoing = new(op.Fields()), op.Failure != nil
+		g.Update, g.Undoing, g.UpdateImage = new(op.Fields()), op.Failure != nil, OwnImageOf(op.Change.Release)
 	}
 	g.Issues = live.Nodegroup.Issues
 	if live.Trouble() != "" {

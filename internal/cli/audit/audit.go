@@ -25,14 +25,18 @@ type Report struct {
 type Group struct {
 	Group group.Ref `json:"group"`
 	release.Channel
-	Running      string    `json:"running"`
+	Running string `json:"running"`
+	// Build is set for an own image.
+	Build        string    `json:"build,omitempty"`
 	RunningSince time.Time `json:"runningSince,omitzero"`
 	// Published is when AWS recommended the running release or, if nodetend did not see that, the day in its name.
+	// For an own image that no source has offered, it is when the image was created.
 	Published time.Time `json:"published,omitzero"`
 	AgeDays   *int      `json:"ageDays,omitempty"`
 	Available string    `json:"available,omitempty"`
-	// ReleasesBehind counts the newer releases that nodetend has seen. BehindSince is when the first of them came.
-	ReleasesBehind int       `json:"releasesBehind"`
+	// ReleasesBehind counts the newer releases that nodetend has seen, and is nil if that can't be told.
+	// BehindSince is when the first of them came.
+	ReleasesBehind *int      `json:"releasesBehind,omitempty"`
 	BehindSince    time.Time `json:"behindSince,omitzero"`
 	Why            string    `json:"why,omitempty"`
 }
@@ -48,7 +52,7 @@ type Change struct {
 const Running notice.Outcome = "running"
 
 // New makes a report. ended are the notices that have ended a change.
-func New(now, since time.Time, groups []status.Group, releases map[release.Channel]release.History, ended []notice.Notice) Report {
+func New(now, since time.Time, groups []status.Group, historyOf func(status.Group) release.History, ended []notice.Notice) Report {
 	r := Report{Generated: now.UTC(), Since: since.UTC(), Groups: []Group{}, Changes: []Change{}}
 	for _, n := range ended {
 		if !n.Time.Before(since) {
@@ -56,7 +60,7 @@ func New(now, since time.Time, groups []status.Group, releases map[release.Chann
 		}
 	}
 	for _, g := range groups {
-		r.Groups = append(r.Groups, groupOf(now, g, releases[g.Channel]))
+		r.Groups = append(r.Groups, groupOf(now, g, historyOf(g)))
 		same := func(c Change) bool { return c.Group == g.Group && c.Began.Equal(g.Update.Began) }
 		if g.Update != nil && !slices.ContainsFunc(r.Changes, same) {
 			running := Change{Group: g.Group, NodeChange: *g.Update}
@@ -69,22 +73,33 @@ func New(now, since time.Time, groups []status.Group, releases map[release.Chann
 }
 
 func groupOf(now time.Time, s status.Group, history release.History) Group {
+	running := s.Release()
+	// An image that has been deregistered may still be in the history.
+	if i := slices.IndexFunc(history.Releases, func(r release.Release) bool { return release.Same(r.Name, running) }); i >= 0 {
+		running = history.Releases[i].Name
+	}
 	g := Group{
-		Group: s.Group, Channel: s.Channel, Running: cmp.Or(s.Running, s.Image), RunningSince: s.RunningSince,
-		Published: history.Published(s.Running), Available: history.Recommended().Name,
+		Group: s.Group, Channel: s.Channel, Running: cmp.Or(s.Running, s.Image), Build: status.OwnImageOf(running).Build,
+		RunningSince: s.RunningSince, Published: history.Published(running), Available: release.Label(history.Recommended().Name),
 	}
 	if !g.Published.IsZero() {
 		g.AgeDays = new(int(max(now.Sub(g.Published), 0) / (24 * time.Hour)))
 	}
-	if newer := history.Newer(s.Running); len(newer) > 0 {
-		g.ReleasesBehind, g.BehindSince = len(newer), newer[len(newer)-1].Published
+	undated := s.Channel.Family() == release.OwnImages && g.Build == ""
+	if running != "" && g.Available != "" && !undated {
+		isCopy := func(r release.Release) bool { return release.Means(g.Build, r.Name) }
+		newer := slices.DeleteFunc(history.Newer(running), isCopy)
+		g.ReleasesBehind = new(len(newer))
+		if len(newer) > 0 {
+			g.BehindSince = newer[len(newer)-1].Published
+		}
 	}
-	g.Why = why(s, g.ReleasesBehind > 0)
+	g.Why = why(s, g)
 	return g
 }
 
 // why explains a group that is behind, or of which that is not known.
-func why(s status.Group, behind bool) string {
+func why(s status.Group, g Group) string {
 	switch {
 	case s.State == status.Stale || s.State == status.Missing || s.State == status.Unreadable:
 		return s.Reason
@@ -92,11 +107,17 @@ func why(s status.Group, behind bool) string {
 		return "It is being updated to " + cmp.Or(s.Update.To, "another launch template") + "."
 	case s.Outlook.String() != "":
 		return s.Outlook.String()
+	case !s.Channel.Publishes() && s.Channel.Family() == release.OwnImages:
+		return "It has a custom AMI and no image-source, so nodetend can't tell if it is behind."
 	case !s.Channel.Publishes():
 		return "AWS publishes no releases for its image, so nodetend can't tell if it is behind."
 	case s.Channel.EndOfLife():
 		return "AWS publishes no more releases of " + s.Channel.AMIType + "."
-	case !behind:
+	case g.Available == "":
+		return "nodetend has seen no release for it, so it can't tell if it is behind."
+	case g.ReleasesBehind == nil:
+		return "Its image can't be described, so nodetend can't tell if it is behind."
+	case *g.ReleasesBehind == 0:
 		return ""
 	case s.State == status.NotEnrolled:
 		return "It is not enrolled."

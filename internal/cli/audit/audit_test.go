@@ -36,8 +36,36 @@ func TestHowFarBehindAGroupIsAndWhy(t *testing.T) {
 		},
 	} {
 		test.group.Channel = channel
-		if g := groupOf(day(20), test.group, history); *g.AgeDays != test.days || g.ReleasesBehind != test.behind || g.Why != test.why {
-			t.Errorf("%s: it is %d days old and %d behind: %q", name, *g.AgeDays, g.ReleasesBehind, g.Why)
+		if g := groupOf(day(20), test.group, history); *g.AgeDays != test.days || *g.ReleasesBehind != test.behind || g.Why != test.why {
+			t.Errorf("%s: it is %d days old and %d behind: %q", name, *g.AgeDays, *g.ReleasesBehind, g.Why)
+		}
+	}
+}
+
+func TestAFigureThatCannotBeKnownIsBlank(t *testing.T) {
+	image := func(id, build string, created int) release.Release {
+		return release.OfImage(group.Image{ID: id, Name: build, State: "available", Created: day(created)})
+	}
+	first, second, copied := image("ami-00000001", "golden-1", 1), image("ami-00000002", "golden-2", 10), image("ami-00000003", "golden-2", 5)
+	sourced := release.Channel{AMIType: release.Custom, Source: "self/golden-*"}
+	history := release.History{Channel: sourced, Releases: []release.Release{second, first}}
+	for _, test := range []struct {
+		running string
+		history release.History
+		want    string // age_days, available and releases_behind
+	}{
+		{second.Name, history, "10,ami-00000002,0"},
+		{first.Name, history, "19,ami-00000002,1"},
+		{"ami-00000001", history, "19,ami-00000002,1"},
+		{copied.Name, history, "15,ami-00000002,0"},
+		{"ami-00000009", history, ",ami-00000002,"},
+		{"", history, ",ami-00000002,"},
+		{first.Name, release.History{Channel: sourced}, "19,,"},
+	} {
+		s := status.Group{Channel: sourced, Running: release.Label(test.running), RunningImage: status.OwnImageOf(test.running)}
+		records, err := csv.NewReader(strings.NewReader(Report{Groups: []Group{groupOf(day(20), s, test.history)}}.CSV())).ReadAll()
+		if err != nil || strings.Join(records[1][7:10], ",") != test.want {
+			t.Errorf("%q gives %q, %v; want %s", test.running, records, err, test.want)
 		}
 	}
 }

@@ -12,7 +12,7 @@ import (
 
 var columns = []string{
 	"record", "group", "ami_type", "kubernetes", "running", "running_since", "published", "age_days", "available", "releases_behind",
-	"behind_since", "why", "began", "ended", "kind", "from", "to", "from_kubernetes", "update_id", "cause", "outcome", "message",
+	"behind_since", "why", "began", "ended", "kind", "from", "to", "from_kubernetes", "update_id", "cause", "outcome", "message", "build",
 }
 
 // CSV is the report as one table. The column record says whether a row is a group or a change.
@@ -22,10 +22,7 @@ func (r Report) CSV() string {
 		row := map[string]string{
 			"record": "group", "group": g.Group.String(), "ami_type": g.AMIType, "kubernetes": g.Kubernetes, "running": g.Running,
 			"running_since": stamp(g.RunningSince), "published": stamp(g.Published), "available": g.Available,
-			"releases_behind": strconv.Itoa(g.ReleasesBehind), "behind_since": stamp(g.BehindSince), "why": g.Why,
-		}
-		if g.AgeDays != nil {
-			row["age_days"] = strconv.Itoa(*g.AgeDays)
+			"build": g.Build, "age_days": figure(g.AgeDays), "releases_behind": figure(g.ReleasesBehind), "behind_since": stamp(g.BehindSince), "why": g.Why,
 		}
 		rows = append(rows, row)
 	}
@@ -47,6 +44,14 @@ func (r Report) CSV() string {
 	var out strings.Builder
 	_ = csv.NewWriter(&out).WriteAll(records) // A strings.Builder does not fail.
 	return out.String()
+}
+
+// figure is blank if the number is not known.
+func figure(n *int) string {
+	if n == nil {
+		return ""
+	}
+	return strconv.Itoa(*n)
 }
 
 func stamp(t time.Time) string {

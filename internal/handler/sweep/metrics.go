@@ -38,8 +38,8 @@ func (p *pass) summarize(ctx context.Context, ref group.Ref, action plan.Action)
 	}
 	fleet, err := p.View.Fleet(ctx)
 	history := fleet.History(g.Channel)
-	s.Oldest = history.Published(g.Running)
-	if len(history.Newer(g.Running)) > 0 {
+	s.Oldest = history.Published(g.Release())
+	if len(history.Newer(g.Release())) > 0 {
 		s.Behind = 1
 	}
 	return s, err
