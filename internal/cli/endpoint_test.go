@@ -143,7 +143,7 @@ func called(ts *testscript.TestScript, _ bool, args []string) {
 func holds(ts *testscript.TestScript, _ bool, args []string) {
 	g := endpointOf(ts).world.Report().Groups[args[0]]
 	facts := map[string]string{
-		"size": g.Size, "release": g.Release, "nodes": strconv.Itoa(g.Nodes),
+		"size": g.Size, "release": g.Release, "image": g.Image, "nodes": strconv.Itoa(g.Nodes),
 		"protected": strconv.Itoa(g.Protected), "cordoned": strconv.Itoa(g.Cordoned),
 	}
 	for _, arg := range args[1:] {

@@ -160,9 +160,13 @@ func newerOfBuild(ctx context.Context, acct *account.Account, view *observe.View
 	if err != nil {
 		return "", "", err
 	}
-	history, err := historyNow(ctx, acct, stored.History(channel), channel)
-	if err != nil {
-		return "", "", err
+	pointer, err := acct.Recommended(ctx, channel)
+	if err != nil || pointer.Trouble != "" {
+		return "", pointer.Trouble, err
+	}
+	history := stored.History(channel)
+	if pointer.Name != "" {
+		history = history.Pointing(pointer)
 	}
 	ofBuild := func(r release.Release) bool { return release.Means(build, r.Name) }
 	newer := history.Newer(live.Nodegroup.Release)

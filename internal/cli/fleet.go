@@ -59,22 +59,18 @@ func localFleet(ctx context.Context, acct *account.Account, groups []status.Grou
 	}
 	f := fleet{groups: groups, releases: map[series]release.History{}, blocks: stored.Blocks}
 	for _, g := range groups {
-		f.releases[seriesOf(g.Channel, "")], err = historyNow(ctx, acct, stored.History(g.Channel), g.Channel)
+		key := seriesOf(g.Channel, "")
+		if _, read := f.releases[key]; read || !g.Channel.Publishes() {
+			continue
+		}
+		// This may be newer than the last poll.
+		f.releases[key], err = acct.Sources().Read(ctx, stored.History(g.Channel))
 		if err != nil {
 			return f, err
 		}
 	}
 	f.now = acct.Now()
 	return f, nil
-}
-
-// historyNow adds to a stored history what has been published since the last poll.
-func historyNow(ctx context.Context, acct *account.Account, stored release.History, channel release.Channel) (release.History, error) {
-	pointer, err := acct.Recommended(ctx, channel)
-	if pointer.Name == "" {
-		return stored, err
-	}
-	return stored.Pointing(pointer), err
 }
 
 // sitesFlags make a command read the hub, and nothing else.

@@ -41,6 +41,7 @@ type groupPlan struct {
 	Surge     *surge           `json:"surge,omitempty"`
 	Obstacles []string         `json:"obstacles,omitempty"`
 	Notices   []notice.Notice  `json:"notices,omitempty"`
+	Skipped   []status.Skipped `json:"skipped,omitempty"`
 	// Week has the starts and ends of the next seven days.
 	Week []sizing.Boundary `json:"week,omitempty"`
 }
@@ -152,6 +153,7 @@ func readPlan(ctx context.Context, acct *account.Account, view *observe.View, s 
 
 func planOf(s plan.Snapshot, d account.Decision) groupPlan {
 	plan := groupPlan{Group: s.Ref, Step: d.Step, Reason: phrase.Sentence(d.Reason), Outlook: d.Pending, Notices: d.Notices}
+	plan.Skipped = status.SkippedIn(d.Conditions)
 	live, found := s.Subject()
 	if !found || live.MissingASG() {
 		return plan
@@ -252,6 +254,7 @@ func (p groupPlan) fields() (f fields) {
 		}
 		f.add("Notice", noticeTone(n), text)
 	}
+	f = append(f, skippedFields(p.Skipped)...)
 	label := "This week"
 	for _, c := range p.Week {
 		f.add(label, terminal.Normal, changeText(c))

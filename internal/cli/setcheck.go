@@ -58,6 +58,9 @@ func (a *app) checkSettings(ctx context.Context, acct *account.Account, yes bool
 	if err := a.warnOfNoAccess(ctx, t, target); err != nil {
 		return err
 	}
+	if err := a.warnOfEmptySource(ctx, t); err != nil {
+		return err
+	}
 	return a.confirmRemovals(ctx, t, yes, target)
 }
 
@@ -99,6 +102,27 @@ func (a *app) warnOfNoAccess(ctx context.Context, t trial, target group.Ref) err
 			a.talk().Say(terminal.Warning, "%s", warnings[i])
 		}
 	})
+	return nil
+}
+
+// warnOfEmptySource tells of a new image-source that gives no image. That is no fault, since the first may be yet to come.
+func (a *app) warnOfEmptySource(ctx context.Context, t trial) error {
+	if !slices.ContainsFunc(t.parameters, func(p settings.Parameter) bool { return p.Setting() == settings.ImageSource }) {
+		return nil
+	}
+	troubled := map[string][]group.Ref{}
+	for _, e := range t.effects {
+		newest, err := t.acct.Recommended(ctx, e.channel)
+		if err != nil {
+			return err
+		}
+		if newest.Trouble != "" {
+			troubled[newest.Trouble] = append(troubled[newest.Trouble], e.Group)
+		}
+	}
+	for _, why := range slices.Sorted(maps.Keys(troubled)) {
+		a.talk().Say(terminal.Warning, "There is no image for %s yet: %s.", names(troubled[why]), why)
+	}
 	return nil
 }
 

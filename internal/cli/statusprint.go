@@ -83,6 +83,7 @@ func detailFields(s status.Group, now time.Time) (f fields) {
 	if next := s.Outlook.String(); !resting && next != s.Reason && !repeatsProblem(s, next) {
 		f.add("Next", terminal.Normal, next)
 	}
+	f = append(f, skippedFields(s.Skipped)...)
 	for _, p := range s.Schedule.InForce {
 		f.add("In force", terminal.Normal, fmt.Sprintf("%s=%s, until %s", p.Setting, p.Entry, phrase.Clock(p.Until)))
 	}
@@ -90,6 +91,13 @@ func detailFields(s status.Group, now time.Time) (f fields) {
 		f.add("Next sizes", terminal.Normal, changeText(*next))
 	}
 	return append(f, lastProblemFields(s, now)...)
+}
+
+func skippedFields(list []status.Skipped) (f fields) {
+	for _, skipped := range list {
+		f.add("Skipped", terminal.Quiet, skipped.Message)
+	}
+	return f
 }
 
 // detailIn has, for a problem, the notices that give its detail too.

@@ -13,6 +13,7 @@ import (
 	"github.com/nodetend/nodetend/internal/cli/terminal"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/machine"
+	"github.com/nodetend/nodetend/internal/model/release"
 	"github.com/nodetend/nodetend/internal/observe"
 	"github.com/nodetend/nodetend/internal/plan"
 	"github.com/nodetend/nodetend/internal/plan/decision"
@@ -49,6 +50,8 @@ type effect struct {
 	Waits   string            `json:"waits,omitempty"`
 	Outlook decision.Pending  `json:"outlook,omitzero"`
 	Coming  []sizing.Boundary `json:"coming,omitempty"`
+
+	channel release.Channel
 }
 
 func (t *trial) run(ctx context.Context) error {
@@ -136,6 +139,8 @@ func (t *trial) decide(ctx context.Context, ref group.Ref, own []settings.Parame
 func (t *trial) addEffect(ctx context.Context, s plan.Snapshot, preview plan.Preview, decision account.Decision, later decision.Pending,
 ) error {
 	e := effect{Group: s.Ref, resize: resize{preview.Before, preview.After}, Outlook: decision.Pending}
+	live, _ := s.Subject()
+	e.channel = release.ChannelOf(live.Nodegroup)
 	inForce := sizing.ForEnd(&s.State, s.Settings)
 	e.Removes = e.removed()
 	e.Drained = e.Removes > 0 && inForce.Drain

@@ -71,6 +71,7 @@ func (g *Group) addAll(s plan.Snapshot, conditions []*condition.Condition) {
 	// An application's whole configuration may lie under a group's name.
 	const mostRejections = 10
 	rejections := 0
+	g.Skipped = SkippedIn(conditions)
 	for _, c := range conditions {
 		switch {
 		case c.Is(condition.NodesLacking, condition.LaunchesFailing):

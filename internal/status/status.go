@@ -46,6 +46,8 @@ type Group struct {
 	// Problems are those that do, the gravest first. With one NeedsPerson is set, even while State is a phase.
 	Problems    []Problem `json:"problems,omitempty"`
 	NeedsPerson bool      `json:"needsPerson"`
+	// Skipped are the defaults that can't apply to the group. They need nobody.
+	Skipped []Skipped `json:"skipped,omitempty"`
 	// Busy is set while work is under way or about to start.
 	Busy bool `json:"busy,omitempty"`
 

@@ -86,7 +86,7 @@ func groupOf(now time.Time, s status.Group, history release.History) Group {
 		g.AgeDays = new(int(max(now.Sub(g.Published), 0) / (24 * time.Hour)))
 	}
 	undated := s.Channel.Family() == release.OwnImages && g.Build == ""
-	if running != "" && g.Available != "" && !undated {
+	if running != "" && g.Available != "" && !undated && history.Trouble == "" {
 		isCopy := func(r release.Release) bool { return release.Means(g.Build, r.Name) }
 		newer := slices.DeleteFunc(history.Newer(running), isCopy)
 		g.ReleasesBehind = new(len(newer))
@@ -94,12 +94,12 @@ func groupOf(now time.Time, s status.Group, history release.History) Group {
 			g.BehindSince = newer[len(newer)-1].Published
 		}
 	}
-	g.Why = why(s, g)
+	g.Why = why(s, g, history.Trouble)
 	return g
 }
 
 // why explains a group that is behind, or of which that is not known.
-func why(s status.Group, g Group) string {
+func why(s status.Group, g Group, trouble string) string {
 	switch {
 	case s.State == status.Stale || s.State == status.Missing || s.State == status.Unreadable:
 		return s.Reason
@@ -113,6 +113,8 @@ func why(s status.Group, g Group) string {
 		return "AWS publishes no releases for its image, so nodetend can't tell if it is behind."
 	case s.Channel.EndOfLife():
 		return "AWS publishes no more releases of " + s.Channel.AMIType + "."
+	case trouble != "":
+		return "nodetend can't tell if it is behind, because " + trouble + "."
 	case g.Available == "":
 		return "nodetend has seen no release for it, so it can't tell if it is behind."
 	case g.ReleasesBehind == nil:

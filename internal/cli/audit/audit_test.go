@@ -61,6 +61,7 @@ func TestAFigureThatCannotBeKnownIsBlank(t *testing.T) {
 		{"ami-00000009", history, ",ami-00000002,"},
 		{"", history, ",ami-00000002,"},
 		{first.Name, release.History{Channel: sourced}, "19,,"},
+		{second.Name, release.History{Channel: sourced, Releases: history.Releases, Trouble: "it is denied"}, "10,ami-00000002,"},
 	} {
 		s := status.Group{Channel: sourced, Running: release.Label(test.running), RunningImage: status.OwnImageOf(test.running)}
 		records, err := csv.NewReader(strings.NewReader(Report{Groups: []Group{groupOf(day(20), s, test.history)}}.CSV())).ReadAll()

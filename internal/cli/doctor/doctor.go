@@ -87,6 +87,7 @@ func Examine(ctx context.Context, acct *account.Account) ([]Finding, error) {
 		{"quotas", false, e.quotas},
 		{"health", false, e.health},
 		{"AMI types", false, e.amiTypes},
+		{"image sources", false, e.imageSources},
 		{"shrink", true, e.shrink},
 		{"cluster access", true, e.clusterAccess},
 		{cordonCheck, true, e.cordons},
