@@ -3,8 +3,10 @@ package cli
 import (
 	"bytes"
 	"io"
+	"maps"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -143,8 +145,9 @@ func called(ts *testscript.TestScript, _ bool, args []string) {
 func holds(ts *testscript.TestScript, _ bool, args []string) {
 	g := endpointOf(ts).world.Report().Groups[args[0]]
 	facts := map[string]string{
-		"size": g.Size, "release": g.Release, "image": g.Image, "nodes": strconv.Itoa(g.Nodes),
+		"size": g.Size, "release": g.Release, "nodes": strconv.Itoa(g.Nodes),
 		"protected": strconv.Itoa(g.Protected), "cordoned": strconv.Itoa(g.Cordoned),
+		"image": strings.Join(slices.Sorted(maps.Keys(g.Images)), ","),
 	}
 	for _, arg := range args[1:] {
 		if name, want, _ := strings.Cut(arg, "="); facts[name] != want {

@@ -61,6 +61,7 @@ func (a *app) checkSettings(ctx context.Context, acct *account.Account, yes bool
 	if err := a.warnOfEmptySource(ctx, t); err != nil {
 		return err
 	}
+	a.warnOfSkipped(t)
 	return a.confirmRemovals(ctx, t, yes, target)
 }
 
@@ -124,6 +125,20 @@ func (a *app) warnOfEmptySource(ctx context.Context, t trial) error {
 		a.talk().Say(terminal.Warning, "There is no image for %s yet: %s.", names(troubled[why]), why)
 	}
 	return nil
+}
+
+// warnOfSkipped names the groups that a new default passes over, since it may be meant for just those.
+func (a *app) warnOfSkipped(t trial) {
+	groups := map[string][]group.Ref{}
+	for _, e := range t.effects {
+		for _, skipped := range e.Skipped {
+			groups[skipped.Setting] = append(groups[skipped.Setting], e.Group)
+		}
+	}
+	for _, setting := range slices.Sorted(maps.Keys(groups)) {
+		a.talk().Say(terminal.Warning, "This %s can't apply to %s, and is skipped there. nodetend plan %v says why.",
+			setting, names(groups[setting]), groups[setting][0])
+	}
 }
 
 // checkOrder refuses an after that closes a circle, even among groups that take no release yet.

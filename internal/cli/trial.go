@@ -50,6 +50,8 @@ type effect struct {
 	Waits   string            `json:"waits,omitempty"`
 	Outlook decision.Pending  `json:"outlook,omitzero"`
 	Coming  []sizing.Boundary `json:"coming,omitempty"`
+	// Skipped are those of the trial's defaults that can't apply to the group.
+	Skipped []status.Skipped `json:"skipped,omitempty"`
 
 	channel release.Channel
 }
@@ -133,11 +135,10 @@ func (t *trial) decide(ctx context.Context, ref group.Ref, own []settings.Parame
 	if err := cmp.Or(scalable(s), conflictIn(s, preview)); err != nil {
 		t.reject(sizes, err)
 	}
-	return t.addEffect(ctx, s, preview, decision, later.Pending)
+	return t.addEffect(ctx, s, preview, decision, later)
 }
 
-func (t *trial) addEffect(ctx context.Context, s plan.Snapshot, preview plan.Preview, decision account.Decision, later decision.Pending,
-) error {
+func (t *trial) addEffect(ctx context.Context, s plan.Snapshot, preview plan.Preview, decision, later account.Decision) error {
 	e := effect{Group: s.Ref, resize: resize{preview.Before, preview.After}, Outlook: decision.Pending}
 	live, _ := s.Subject()
 	e.channel = release.ChannelOf(live.Nodegroup)
@@ -156,8 +157,11 @@ func (t *trial) addEffect(ctx context.Context, s plan.Snapshot, preview plan.Pre
 	}
 	// Sizes come first, and so hide the update that follows them.
 	if e.After != e.Before {
-		e.Outlook = later
+		e.Outlook = later.Pending
 	}
+	e.Skipped = slices.DeleteFunc(status.SkippedIn(later.Conditions), func(skipped status.Skipped) bool {
+		return !slices.ContainsFunc(t.parameters, func(p settings.Parameter) bool { return p.Name == skipped.Parameter })
+	})
 	if slices.ContainsFunc(t.parameters, func(p settings.Parameter) bool {
 		return slices.Contains(settings.Schedules, p.Setting()) && settings.Owner(t.acct.Root, p.Name).Covers(s.Ref)
 	}) {
@@ -168,7 +172,7 @@ func (t *trial) addEffect(ctx context.Context, s plan.Snapshot, preview plan.Pre
 }
 
 func (e effect) matters() bool {
-	return e.After != e.Before || e.Outlook.Next != "" || len(e.Coming) > 0
+	return e.After != e.Before || e.Outlook.Next != "" || len(e.Coming) > 0 || len(e.Skipped) > 0
 }
 
 func (e effect) fields() (f fields) {
@@ -190,7 +194,7 @@ func (e effect) fields() (f fields) {
 	for _, c := range e.Coming {
 		f.add("Schedule", terminal.Normal, changeText(c))
 	}
-	return f
+	return append(f, skippedFields(e.Skipped)...)
 }
 
 // sizesIn reads the sizes among some of a group's parameters.

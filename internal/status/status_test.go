@@ -184,7 +184,8 @@ func TestStateAndNextCommand(t *testing.T) {
 		"a bad value":                 {"min=five", nil, "rejected", "set prod/web min=VALUE"},
 		"a misspelt name":             {"enroll=on relase=latest", nil, "rejected", "unset prod/web relase"},
 		"a bad default":               {"enroll=on fleet:paused=yes", nil, "rejected", "set _defaults paused=VALUE"},
-		"a default that suits others": {"enroll=on fleet:release=1.52.0-b7ac6e1a", nil, "idle", ""},
+		"a default that suits others": {"enroll=on fleet:release=1.52.0-b7ac6e1a", nil, Idle, ""},
+		"a pin that suits others":     {"release=1.52.0-b7ac6e1a", nil, "rejected", "set prod/web release=VALUE"},
 		"an unknown alarm":            {"alarms=gone", nil, "rejected", "set prod/web alarms=VALUE"},
 		"a default's missing alarm":   {latest + "cluster:alarms=gone", nil, "rejected", "get prod/web alarms"},
 
