@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -102,6 +103,30 @@ func (s *limitedStore) eachGroupHadOneCall(t *testing.T) {
 		if g.Size != "2/3/8" || calls[name] != 1 {
 			t.Errorf("%s is %s after %d calls", name, g.Size, calls[name])
 		}
+	}
+}
+
+// whileShown does something once, when a command first prints.
+type whileShown struct {
+	bytes.Buffer
+	once sync.Once
+	do   func()
+}
+
+func (w *whileShown) Write(p []byte) (int, error) {
+	w.once.Do(w.do)
+	return w.Buffer.Write(p)
+}
+
+func TestApplyKeepsARollbackThatCameAfterItsComparison(t *testing.T) {
+	_, run, _ := fleetOf(t, 1, 100)
+	out := &whileShown{do: func() { run(0, "", "rollback", "20260304", "--yes") }}
+	file := io.NopCloser(strings.NewReader("defaults: {rollback: 20260101}"))
+	if got := new(app).run([]string{"apply", "-", "--yes"}, file, struct{ io.Writer }{out}, io.Discard); got != 2 {
+		t.Errorf("exit status %d, want 2:\n%s", got, out)
+	}
+	if got := run(0, "", "get", "_defaults", "rollback"); !strings.Contains(got, "20260304") {
+		t.Errorf("the rollback is gone:\n%s", got)
 	}
 }
 

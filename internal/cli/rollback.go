@@ -180,7 +180,8 @@ func (a *app) printAfterRollback(r rollback) {
 	a.out.Table(terminal.Row{terminal.Quiet.Text("To undo this"), terminal.Normal.Text(r.Undo)})
 	for _, site := range r.Sites {
 		a.out.Blank()
-		a.out.Say(terminal.Warning, "The site %s has this build too, in %s. In its account, %s, run:", site.Site, names(site.Groups), site.Account)
+		a.out.Say(terminal.Warning, "The site %s has this build too, in %s. In its account, %s, run:",
+			site.Site, names(site.Groups), site.Account)
 		a.out.Say(terminal.Strong, "%s", site.Command)
 	}
 	if r.SitesUnknown != "" {

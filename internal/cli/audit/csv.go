@@ -21,8 +21,8 @@ func (r Report) CSV() string {
 	for _, g := range r.Groups {
 		row := map[string]string{
 			"record": "group", "group": g.Group.String(), "ami_type": g.AMIType, "kubernetes": g.Kubernetes, "running": g.Running,
-			"running_since": stamp(g.RunningSince), "published": stamp(g.Published), "available": g.Available,
-			"build": g.Build, "age_days": figure(g.AgeDays), "releases_behind": figure(g.ReleasesBehind), "behind_since": stamp(g.BehindSince), "why": g.Why,
+			"running_since": stamp(g.RunningSince), "published": stamp(g.Published), "available": g.Available, "build": g.Build,
+			"age_days": figure(g.AgeDays), "releases_behind": figure(g.ReleasesBehind), "behind_since": stamp(g.BehindSince), "why": g.Why,
 		}
 		rows = append(rows, row)
 	}
