@@ -148,7 +148,7 @@ var (
 		Code: "blocked", Severity: Blocked, Notice: notice.ReleaseBlocked, Topic: RolloutArea + "blocked/{blockedBuild}", AlwaysAsked: true,
 		Says: "{cause}, so the build is blocked",
 		Then: "The group stays on what it runs. If the build is not to blame, [pin it or{?unpinned}]" +
-			"[write the setting again or{?pinned}] run nodetend unblock {name}[ at {site}]. Otherwise deny it.",
+			"[write the setting again or{?pinned}] run nodetend unblock {name}[ at {site}]. Otherwise roll it back.",
 		Run: "nodetend rollback {build}",
 	})
 	ShapeBlocked = hold(Entry{
