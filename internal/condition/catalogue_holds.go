@@ -27,6 +27,12 @@ var (
 	Stopped      = hold(Entry{Code: "stopped", Says: "{why}"})
 	Frozen       = hold(Entry{Code: "freeze", Says: "a freeze is on"})
 	WindowClosed = hold(Entry{Code: "window", Says: "the window is closed"})
+	NeverOpens   = hold(Entry{
+		Code: "never-opens", Severity: Blocked, Notice: notice.UpdateBlocked,
+		Says: "window and freeze leave no time for it in the next two years",
+		Then: "The nodes stay as they are. Add a window or shorten a freeze, and the update starts by itself.",
+		Run:  "nodetend get {group} window freeze",
+	})
 	NoFreeSlot   = hold(Entry{Code: "concurrency", Says: "concurrency is {concurrency}, and the cluster is updating {others}"})
 	DryRunUpdate = hold(Entry{
 		Code: "dry-run", Notice: notice.DryRun, Cause: "{to}",

@@ -120,8 +120,10 @@ func badValue(definition Definition, text string) string {
 	switch {
 	case definition.Expects == expectsDuration && monthsOrMinutes(text):
 		return "M could mean months or minutes; expected m for minutes, or a number of days such as 30d"
-	case definition.Name == Window && zoneFault(text) != nil:
-		return zoneFault(text).Error()
+	case definition.Name == Window, definition.Name == Freeze:
+		if _, err := parseTimes(text); err != nil && !errors.Is(err, errNoTime) {
+			return err.Error()
+		}
 	case definition.Expects == expectsSchedule:
 		_, err := ParseSchedule(text)
 		return err.Error()

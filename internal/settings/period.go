@@ -38,10 +38,8 @@ func (v Values) Periods(setting Name, now time.Time) []Period {
 	}
 	var periods []Period
 	for _, e := range entries {
-		p := Period{Setting: setting, Entry: e.Text, Sizes: e.Sizes, From: e.from, Until: e.until}
-		if e.window != nil {
-			p.From, p.Until = e.window.period(now)
-		}
+		p := Period{Setting: setting, Entry: e.Text, Sizes: e.Sizes}
+		p.From, p.Until = e.span.period(now)
 		if p.Until.After(now) {
 			periods = append(periods, p)
 		}
@@ -62,44 +60,4 @@ func (v Values) NextBoundary(now time.Time) time.Time {
 		return time.Time{}
 	}
 	return slices.MinFunc(moments, time.Time.Compare)
-}
-
-// period is the window's first opening that ends after a moment. Whole days in a row are one period, unless they never end.
-func (w window) period(now time.Time) (from, until time.Time) {
-	year, month, date := now.In(w.zone).Date()
-	joins := w.from == 0 && w.to == minutesPerDay && slices.Contains(w.days[:], false)
-	for day := time.Date(year, month, date-7, 0, 0, 0, 0, time.UTC); ; day = day.AddDate(0, 0, 1) {
-		continues := joins && w.days[(day.Weekday()+6)%7]
-		if !w.days[day.Weekday()] || continues {
-			continue
-		}
-		end := day.Add(time.Duration(w.to) * time.Minute)
-		if w.to < w.from {
-			end = end.AddDate(0, 0, 1)
-		}
-		for joins && w.days[end.Weekday()] {
-			end = end.AddDate(0, 0, 1)
-		}
-		from, until = firstAt(day.Add(time.Duration(w.from)*time.Minute), w.zone), firstAt(end, w.zone)
-		if until.After(now) && until.After(from) {
-			return from, until
-		}
-	}
-}
-
-// firstAt is the first moment at which a zone's clocks show a time, given as if in UTC, or a later one.
-// So a time that daylight saving repeats comes once, and one that it skips comes with the jump.
-func firstAt(wall time.Time, zone *time.Location) time.Time {
-	offsetAt := func(at time.Time) time.Duration {
-		_, seconds := at.In(zone).Zone()
-		return time.Duration(seconds) * time.Second
-	}
-	before, after := offsetAt(wall.AddDate(0, 0, -1)), offsetAt(wall.AddDate(0, 0, 1))
-	for _, offset := range []time.Duration{before, after} {
-		if at := wall.Add(-offset); offsetAt(at) == offset {
-			return at
-		}
-	}
-	jump, _ := wall.Add(-before).In(zone).ZoneBounds()
-	return jump.UTC()
 }

@@ -103,8 +103,8 @@ type Values struct {
 	MinAge              time.Duration
 	Deny                []string
 	Rollback            []string
-	Windows             Windows
-	Freezes             Freezes
+	Windows             Times
+	Freezes             Times
 	After               []group.Ref
 	Soak                time.Duration
 	Alarms              []string
@@ -187,11 +187,11 @@ var Table = []Definition{
 		"Releases, builds and images never to take.", readDeny},
 	{Rollback, AddsUp, "", "releases, builds such as 20260304 or images, separated by commas",
 		"As deny, and a group that runs one goes back to what it ran before.", readRollback},
-	{Window, AnyLevel, "always", "days, hours and an optional time zone, such as Sat 02:00-06:00 Europe/Berlin or Mon-Fri 22:00-04:00; " +
-		"several separated by semicolons",
-		"When updates may start.", readWindows},
-	{Freeze, AddsUp, "", "dates such as 2026-12-20..2027-01-03; several separated by semicolons", "Days, in UTC, on which no update starts.",
-		readFreezes},
+	{Window, AnyLevel, "always", "times such as Sat 02:00-06:00 Europe/Berlin, Sun#3 02:00-06:00 or Fri 20:00-Mon 07:00; " +
+		"several separated by semicolons; or always",
+		"When updates may run.", readWindows},
+	{Freeze, AddsUp, "", "times such as 2026-12-20..2027-01-03 or Fri 15:00-Mon 07:00 Europe/Berlin; several separated by semicolons",
+		"When no update may start.", readFreezes},
 	{After, AnyLevel, "", "up to 100 names of the form cluster/group, separated by commas; also cluster/* and SITE:cluster/group",
 		"Groups that take a release first.", readAfter},
 	{Soak, AnyLevel, "1h", expectsDuration, "How long the after groups must have run a release.",

@@ -27,12 +27,15 @@ func New(root string, level group.Ref, name Name, value string) (Parameter, erro
 	return p, Check(root, p)
 }
 
+// timed are the settings that list times.
+var timed = []Name{Window, Freeze, Schedule, Override}
+
 // Separator is what stands between the items of a setting that is a list, or zero.
 func Separator(name Name) rune {
 	switch {
 	case slices.Contains([]Name{Deny, Rollback, After, Alarms, Approved, EvictAnyway, InstanceType}, name):
 		return ','
-	case slices.Contains([]Name{Window, Freeze, Schedule, Override}, name):
+	case slices.Contains(timed, name):
 		return ';'
 	}
 	return 0
@@ -118,22 +121,21 @@ func Outranking(root string, p Parameter, others []Parameter) []Parameter {
 	})
 }
 
-// Past lists the entries of a schedule or an override, or the days of a freeze, that are over and will not come again.
+// Past lists the items of a window, a freeze, a schedule or an override that are over and will not come again.
 func Past(name Name, text string, now time.Time) (items []string) {
-	switch name {
-	case Schedule, Override:
-		entries, _ := ParseSchedule(Clean(text)) // A bad value has none.
-		for _, e := range entries {
-			if e.window == nil && !e.until.After(now) {
-				items = append(items, e.Text)
-			}
+	if !slices.Contains(timed, name) {
+		return nil
+	}
+	for _, item := range Items(Clean(text), ';') {
+		item = plain(item)
+		s, err := parseSpan(item)
+		if slices.Contains(Schedules, name) {
+			var e Entry
+			e, err = parseEntry(item)
+			s = e.span
 		}
-	case Freeze:
-		freezes, _ := parseFreezes(Clean(text))
-		for _, f := range freezes {
-			if !f.until.After(now) {
-				items = append(items, f.String())
-			}
+		if err == nil && !s.recurs() && !s.until.After(now) {
+			items = append(items, item)
 		}
 	}
 	return items

@@ -107,7 +107,7 @@ var spellings = map[Name]struct {
 		[]string{"latest", "20261304", "2026-03-04", "1.52", "1.33.8-20260304;1.33.8-20260311", "1.33.8-20260304, oops"},
 	},
 	Window: {
-		func(v Settings) any { return v.Windows.Opens(monday).UTC().Format("Mon 15:04") },
+		func(v Settings) any { return v.Opens(monday, monday.Add(Horizon)).UTC().Format("Mon 15:04") },
 		meanings{
 			"Always": "Mon 09:00", "Sat 02:00-06:00": "Sat 02:00", "saturday 2:00 - 6:00 utc": "Sat 02:00",
 			"Sat 02:00–06:00 Europe/Berlin": "Sat 01:00", "Tues, Thurs 22:00-24:00": "Tue 22:00", "Fri-Mon 10:00-11:00": "Mon 10:00",
@@ -124,7 +124,7 @@ var spellings = map[Name]struct {
 			"none": "Mar 2 09:00", "2026-03-02": "Mar 3 00:00", "2026-03-01 .. 2026-03-04": "Mar 5 00:00",
 			"2026-03-03..2026-03-04": "Mar 2 09:00", "2026-03-04..2026-03-05; 2026-03-01..2026-03-03": "Mar 6 00:00",
 		},
-		[]string{"on", "2026-03-04..2026-03-01", "2026-02-30", "2026-03-01..", "20.12.2026", "12/20/2026", "2026-12-20 to 2027-01-03"},
+		[]string{"on", "always", "2026-03-01..", "20.12.2026", "12/20/2026", "2026-12-20 to 2027-01-03"},
 	},
 	After: {
 		func(v Settings) any { return fmt.Sprint(v.After) },

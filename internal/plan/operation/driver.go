@@ -98,14 +98,14 @@ func (c Context) step(strategy Strategy) (decision.Result, error) {
 	return result, nil
 }
 
-// beforeClosing keeps an order from outliving the window. Windows and freezes change on the minute.
+// beforeClosing keeps an order from outliving the window.
 func beforeClosing(c Context, expires time.Time) time.Time {
 	s, _ := c.Expediting()
-	open := func(at time.Time) bool { return gate.Opening(s, at).Equal(at) }
-	if open(expires) || !open(c.Now) {
+	closes := s.Closes(c.Now, expires.Add(time.Second))
+	if closes.Equal(c.Now) {
 		return expires
 	}
-	return expires.Truncate(time.Minute).Add(-time.Second)
+	return closes.Add(-time.Second)
 }
 
 // interruption says why the change must be undone, or returns nil.

@@ -2,7 +2,6 @@ package gate
 
 import (
 	"slices"
-	"time"
 
 	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/change"
@@ -34,7 +33,6 @@ var gates = []Gate{
 	{When: Starting, HoldsEmergency: true, Rule: triesLeft},
 	{When: Starting | Continuing, Rule: readable(settings.Window, settings.Freeze)},
 	{When: Starting | Continuing, Rule: readable(settings.Bake, settings.OnAlarm)},
-	{When: Starting | Continuing, Rule: notFrozen},
 	{When: Starting | Continuing, Rule: inWindow},
 	{When: Starting | Resuming, Rule: Request.AlarmTrouble},
 	{When: Continuing, Rule: Request.UnknownAlarm},
@@ -103,36 +101,11 @@ func triesLeft(r Request) *condition.Condition {
 		return nil
 	case tries.Code == state.NotOffered && r.Settings.Pins(r.Change.Release):
 		level := r.Settings.Level(r.Settings.Source(settings.Release))
-		return condition.PinNotOffered.With("level", level).Till(Opening(r.Settings, retry))
+		return condition.PinNotOffered.With("level", level).Till(nextTry(r.Settings, retry))
 	case tries.Code == state.NotOffered:
-		return condition.NotOffered.With().Till(Opening(r.Settings, retry))
+		return condition.NotOffered.With().Till(nextTry(r.Settings, retry))
 	default:
-		return condition.TryLater.With("try", tries.Counted(), "tries", state.MostTries).Till(Opening(r.Settings, retry))
-	}
-}
-
-func notFrozen(r Request) *condition.Condition {
-	if r.Settings.Freezes.Thaws(r.Now).After(r.Now) {
-		return condition.Frozen.With().Till(Opening(r.Settings, r.Now))
-	}
-	return nil
-}
-
-func inWindow(r Request) *condition.Condition {
-	if !r.Settings.Windows.Open(r.Now) {
-		return condition.WindowClosed.With().Till(Opening(r.Settings, r.Now))
-	}
-	return nil
-}
-
-// Opening is the first moment, from the one given, inside a window and outside every freeze.
-func Opening(s settings.Settings, from time.Time) time.Time {
-	for {
-		next := s.Windows.Opens(s.Freezes.Thaws(from))
-		if next.Equal(from) {
-			return from
-		}
-		from = next
+		return condition.TryLater.With("try", tries.Counted(), "tries", state.MostTries).Till(nextTry(r.Settings, retry))
 	}
 }
 
