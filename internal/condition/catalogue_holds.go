@@ -22,12 +22,14 @@ const (
 
 // The holds that the settings ask for.
 var (
-	Denied       = hold(Entry{Code: "deny", Says: "it is denied"})
-	TooYoung     = hold(Entry{Code: "min-age", Says: "it is younger than min-age, {age}"})
-	Stopped      = hold(Entry{Code: "stopped", Says: "{why}"})
-	Frozen       = hold(Entry{Code: "freeze", Says: "a freeze is on"})
-	WindowClosed = hold(Entry{Code: "window", Says: "the window is closed"})
-	NeverOpens   = hold(Entry{
+	Denied         = hold(Entry{Code: "deny", Says: "it is denied"})
+	TooYoung       = hold(Entry{Code: "min-age", Says: "it is younger than min-age, {age}"})
+	Stopped        = hold(Entry{Code: "stopped", Says: "{why}"})
+	Frozen         = hold(Entry{Code: "freeze", Says: "a freeze is on"})
+	WindowClosed   = hold(Entry{Code: "window", Says: "the window is closed"})
+	TooLate        = hold(Entry{Code: "window-too-late", Says: "it takes about {takes}, and the window closes or a freeze begins before that"})
+	WindowTooShort = hold(Entry{Code: "window-too-short", Says: "it takes about {takes}, and waits for a longer window"})
+	NeverOpens     = hold(Entry{
 		Code: "never-opens", Severity: Blocked, Notice: notice.UpdateBlocked,
 		Says: "window and freeze leave no time for it in the next two years",
 		Then: "The nodes stay as they are. Add a window or shorten a freeze, and the update starts by itself.",

@@ -137,6 +137,7 @@ func (d *decider) startChange() decision.Result {
 	d.pending = target.Next(r)
 	r.Change = d.pending.Change
 	defer d.tellHold()
+	defer func() { gate.ForgetLateness(r, d.pending) }()
 	if !d.pending.Ready() {
 		d.state.Check = state.ClusterCheck{}
 		return decision.Result{}
@@ -157,9 +158,8 @@ func (d *decider) startChange() decision.Result {
 	operation.ClaimSlot(d.in)
 	op := operation.New(d.in, r.Change, state.Preparing, driver[r.Change.Kind](nodes))
 	op.Singles = group.Singles(nodes.Workloads)
-	op.Batch = pace.Choose(pace.Input{
-		Live: d.in.Live(), Settings: r.Settings, Change: r.Change, Tries: r.History.TriesAt(r.Change.Goal), Nodes: nodes,
-		Headroom: r.Facts.Headroom,
-	})
+	batch := r.Pace()
+	batch.Nodes, batch.Headroom = nodes, r.Facts.Headroom
+	op.Batch = pace.Choose(batch)
 	return d.begin(op)
 }

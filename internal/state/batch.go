@@ -17,3 +17,12 @@ type Batch struct {
 	Extra    int           `json:"extra"`
 	Expected time.Duration `json:"expected"`
 }
+
+// TimedUpdate is an update in which EKS replaced all of a group's nodes.
+type TimedUpdate struct {
+	Took  time.Duration `json:"took"`
+	Nodes int           `json:"nodes"`
+	// AtATime is the nodes of a batch. Fast is set if nodetend chose that.
+	AtATime int  `json:"atATime"`
+	Fast    bool `json:"fast,omitempty"`
+}

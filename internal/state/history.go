@@ -16,6 +16,10 @@ type History struct {
 	Shapes
 	// NoReportSince is since when a leader at another site has had no report that can be used.
 	NoReportSince time.Time `json:"unheard,omitzero"`
+	// LastUpdate is what the next update's estimate rests on.
+	LastUpdate TimedUpdate `json:"lastUpdate,omitzero"`
+	// LateSince is since when the next update has waited because too little of a window was left.
+	LateSince time.Time `json:"lateSince,omitzero"`
 }
 
 // Attempts are the updates that have failed, and what they have left.

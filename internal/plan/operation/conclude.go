@@ -9,9 +9,11 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/internal/condition"
+	"github.com/nodetend/nodetend/internal/model/change"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/model/release"
+	"github.com/nodetend/nodetend/internal/plan/rollout/gate"
 	"github.com/nodetend/nodetend/internal/plan/rollout/pace"
 	"github.com/nodetend/nodetend/internal/plan/rollout/stage"
 	"github.com/nodetend/nodetend/internal/plan/rollout/target"
@@ -49,6 +51,10 @@ func (c Context) Start(next state.Phase) *condition.Condition {
 		expedited.Settings, _ = c.Expediting()
 		started = started.And("passedOver", stage.FollowerOf(expedited).PassedOver(c.Change.Build()))
 	}
+	if takes := gate.Overrun(c.Request); takes > 0 {
+		started = started.And("overrun", takes)
+	}
+	c.History.LateSince = time.Time{}
 	if c.Op.Batch.Fast {
 		started = started.And("batch", pace.Describe(c.Op.Batch))
 	}
@@ -144,6 +150,7 @@ func (c Context) reached() {
 		Release: cmp.Or(op.Change.Release, c.Group.Release), Kubernetes: cmp.Or(op.Change.Kubernetes, c.Group.Kubernetes),
 		Began: began, Outside: !op.Ours,
 	}, c.Now)
+	c.timeUpdate()
 	c.History.Succeeded(op.Change.Goal)
 	if s := c.History.Suspect; s != nil && s.Build != op.Change.Build() {
 		c.History.Suspect = nil
@@ -166,6 +173,20 @@ func (c Context) rolledBack() {
 		back := condition.RolledBackAsAsked.With("back", release.Label(cmp.Or(c.Change.Release, c.Group.Release)),
 			"to", release.Label(c.Change.Undoes), "latest", c.Settings.Release == settings.ReleaseLatest)
 		c.Tell(back.About(c.Op.Fields()))
+	}
+}
+
+// timeUpdate records how long an update by EKS took. A rollback or a later try may have had only some of the nodes to replace.
+func (c Context) timeUpdate() {
+	op := c.Op
+	nodes := cmp.Or(op.Sizes.Desired, c.ASG.Sizes.Desired)
+	mayBePart := op.Change.Backward || c.History.TriesAt(op.Change.Goal).Failed > 0
+	if op.Change.Kind != change.InPlace || nodes == 0 || mayBePart {
+		return
+	}
+	c.History.LastUpdate = state.TimedUpdate{
+		Took: c.Now.Sub(op.Began).Round(time.Second), Nodes: nodes, Fast: op.Batch.Fast,
+		AtATime: cmp.Or(op.Batch.Nodes, c.Group.UpdateConfig.Unavailable.Of(nodes)), // Someone else's update has no batch of ours.
 	}
 }
 

@@ -34,6 +34,7 @@ var gates = []Gate{
 	{When: Starting | Continuing, Rule: readable(settings.Window, settings.Freeze)},
 	{When: Starting | Continuing, Rule: readable(settings.Bake, settings.OnAlarm)},
 	{When: Starting | Continuing, Rule: inWindow},
+	{When: Starting, Rule: fitsWindow, Remember: keepLateSince},
 	{When: Starting | Resuming, Rule: Request.AlarmTrouble},
 	{When: Continuing, Rule: Request.UnknownAlarm},
 	{When: Starting, HoldsRetry: true, Rule: notShort},

@@ -4,7 +4,6 @@ package pace
 import (
 	"fmt"
 	"strings"
-	"time"
 
 	"github.com/nodetend/nodetend/internal/model/change"
 	"github.com/nodetend/nodetend/internal/model/group"
@@ -19,6 +18,7 @@ type Input struct {
 	Settings settings.Settings
 	Change   change.Change
 	Tries    state.Tries
+	Last     state.TimedUpdate
 	// Nodes is the cluster's view of the group, if drain is on and the cluster has answered.
 	Nodes group.Inspection
 	// Headroom is called only for pace=fast.
@@ -63,20 +63,8 @@ func Choose(r Input) state.Batch {
 	if r.Change.Kind == change.InPlace {
 		b.Extra = config.SurgeCeiling(r.ASG)
 	}
-	b.Expected = r.expected((desired + b.Nodes - 1) / max(b.Nodes, 1))
+	b.Expected = r.expected(batches(desired, b.Nodes))
 	return b
-}
-
-// expected is a rough figure. Public transcripts of EKS's updates show about 3 minutes a batch, and 10 besides.
-func (r Input) expected(batches int) time.Duration {
-	const perBatch, ofEKS = 3 * time.Minute, 10 * time.Minute
-	slowest := r.Nodes.Slowest
-	took := time.Duration(max(batches, 0)) * perBatch
-	if r.Change.Kind == change.InPlace {
-		return (ofEKS + max(took, slowest.For(slowest.Pods))).Round(time.Minute)
-	}
-	// nodetend waits for a batch's new nodes before it evicts a pod.
-	return (took + slowest.For(slowest.Pods)).Round(time.Minute)
 }
 
 // Size is the batch with its limit, such as "6 nodes at a time (33%), because drain is off".

@@ -12,6 +12,7 @@ import (
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/plan/decision/decisiontest"
 	"github.com/nodetend/nodetend/internal/plan/rollout/pace"
+	"github.com/nodetend/nodetend/internal/state"
 )
 
 func TestMain(m *testing.M) {
@@ -124,4 +125,33 @@ func TestNoRoundingOfThePercentagePassesALimit(t *testing.T) {
 			t.Fatalf("%v makes %d nodes; the limit is %d", b.Unavailable, got, limit)
 		}
 	})
+}
+
+func TestAnEstimateScalesTheLastUpdate(t *testing.T) {
+	slow := state.TimedUpdate{Took: 70 * time.Minute, Nodes: 12, AtATime: 2}
+	fast := state.TimedUpdate{Took: 70 * time.Minute, Nodes: 12, AtATime: 2, Fast: true}
+	whole := state.TimedUpdate{Took: 20 * time.Minute, Nodes: 12, AtATime: 12, Fast: true}
+	for _, test := range []struct {
+		nodes    int
+		settings string
+		last     state.TimedUpdate
+		minutes  int
+	}{
+		{36, "max-unavailable=1", state.TimedUpdate{}, 118},
+		{36, "pace=fast drain=on", state.TimedUpdate{}, 19},
+		{12, "max-unavailable=2", slow, 70},
+		{24, "max-unavailable=2", slow, 130},
+		{12, "max-unavailable=50%", slow, 30},
+		{0, "", slow, 10},
+		{12, "pace=fast drain=on", slow, 40},
+		{12, "pace=fast drain=on", fast, 70},
+		{24, "pace=fast drain=on", whole, 20},
+		{24, "pace=fast drain=on max-unavailable=6", whole, 50},
+	} {
+		r := request(test.nodes, test.settings)
+		r.Last, r.Nodes, r.Headroom = test.last, group.Inspection{}, nil
+		if got := pace.Estimate(r); got != time.Duration(test.minutes)*time.Minute {
+			t.Errorf("%+v: got %v", test, got)
+		}
+	}
 }
