@@ -99,6 +99,12 @@ var (
 		Then: "The command writes the setting again, which undoes their change. To accept it, write what the group has instead.",
 		Run:  "nodetend set {level} release={value}",
 	})
+	VersionTakenBack = hold(Entry{
+		Code: "kubernetes-taken-back", Severity: Drifted, Notice: notice.DriftDetected, AlwaysAsked: true,
+		Says: "someone took the group back to Kubernetes {is}, and it stays there until {parameter} is written again",
+		Then: "If the control plane is to go back too, there is nothing to do. The command has the group follow it again.",
+		Run:  "nodetend set {level} kubernetes=cluster",
+	})
 	ShapeChanged = hold(Entry{
 		Code: "shape-changed", Severity: Drifted, Notice: notice.DriftDetected,
 		Topic: RolloutArea + "{setting}", Cause: "{edit}", AlwaysAsked: true,
@@ -285,6 +291,7 @@ var (
 	ImageUnusable       = hold(Entry{Code: "image-unusable", Says: "{why}"})
 	NotPolledYet        = hold(Entry{Code: "not-polled", Says: "nodetend's poll, every 15 minutes, has yet to see it"})
 	ControlPlaneUnknown = hold(Entry{Code: "control-plane", Says: "the control plane's version can't be read: {error}"})
+	ClusterBusy         = hold(Entry{Code: "cluster-busy", Says: "the cluster is {status}, so its version may yet change"})
 	OtherVersion        = hold(Entry{
 		Code: "other-version", Severity: Blocked, Notice: notice.UpdateBlocked, AlwaysAsked: true,
 		Says: "EKS creates a node group only on the control plane's Kubernetes {controlPlane}, and this one runs {version}",

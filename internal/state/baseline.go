@@ -39,6 +39,8 @@ type Baseline struct {
 	NextChannel release.Channel `json:"nextChannel,omitzero"`
 	// OwnImage is kept for a group with a custom image.
 	OwnImage OwnImage `json:"ownImage,omitzero"`
+	// TakenBack is when the group went back a Kubernetes version, until it goes forward again. It outlasts the period that shows it.
+	TakenBack time.Time `json:"takenBack,omitzero"`
 	// ShortSince is set while fewer nodes are in service than desired.
 	ShortSince time.Time `json:"shortSince,omitzero"`
 	// Held is set while the next change waits with no end in sight.
@@ -95,6 +97,11 @@ func (r *Baseline) Ran(period ReleasePeriod, since time.Time) {
 		return
 	}
 	period.Evidence = release.Evidence{Since: since, EmptySince: r.Current().EmptySince, NodesSince: r.Current().NodesSince}
+	if order := period.versionAgainst(r.Current()); order < 0 {
+		r.TakenBack = period.Began
+	} else if order > 0 {
+		r.TakenBack = time.Time{}
+	}
 	r.Periods = append(r.Periods, period)
 	r.Periods = r.Periods[max(0, len(r.Periods)-periodsKept):]
 }

@@ -102,3 +102,13 @@ func TestANewKubernetesVersionBeginsAPeriodButEndsNoRun(t *testing.T) {
 		t.Errorf("the build has run for %v, in %+v", ran, r.Periods)
 	}
 }
+
+func TestGoingBackAVersionOnOneReleaseIsARollback(t *testing.T) {
+	var r state.Baseline
+	for hour, version := range []string{"1.34", "1.33", "1.34"} {
+		r.Ran(state.ReleasePeriod{Release: "1.52.0-29cc92cc", Kubernetes: version, Began: at(hour)}, at(hour))
+		if want := version == "1.33"; r.Periods.WentBack(hour) != want || r.TakenBack.IsZero() == want {
+			t.Errorf("on %s: went back is %v, at %v", version, r.Periods.WentBack(hour), r.TakenBack)
+		}
+	}
+}

@@ -52,10 +52,18 @@ func (ps ReleasePeriods) LastRun(wanted func(ReleasePeriod) bool) ReleaseRun {
 	return ReleaseRun{Periods: slices.Clip(ps[start:end]), Ended: ps.At(end).Began}
 }
 
-// WentBack reports whether a period began by going back to an older release.
+// WentBack reports whether a period began by going back to an older release or Kubernetes version.
 func (ps ReleasePeriods) WentBack(i int) bool {
-	name := ps.At(i).Release
-	return release.FamilyOf(name).Compare(name, ps.At(i-1).Release) < 0
+	now, before := ps.At(i), ps.At(i-1)
+	return now.versionAgainst(before) < 0 || release.FamilyOf(now.Release).Compare(now.Release, before.Release) < 0
+}
+
+// versionAgainst compares the Kubernetes versions of two periods. It is 0 unless both are known.
+func (p ReleasePeriod) versionAgainst(other ReleasePeriod) int {
+	if p.Kubernetes == "" || other.Kubernetes == "" {
+		return 0
+	}
+	return release.CompareKubernetes(p.Kubernetes, other.Kubernetes)
 }
 
 // On finds the last run on a build. A change of Kubernetes version alone does not end it.

@@ -8,4 +8,4 @@ expect:
   prod/web:
     release: 1.33.8-20260304
     starts-after: 2h
-    notice-text: {code: update-started, contains: may outlast its window}
+    notice-text: {code: update-started, contains: 34m}

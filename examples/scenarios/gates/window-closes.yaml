@@ -3,7 +3,7 @@ run: 2h
 groups:
   prod/web: {size: 2/4/6}
   prod/api: {size: 1/1/2}
-parameters: {/nodetend/_defaults/window: Mon 09:00-09:25, /nodetend/prod/web/release: latest}
+parameters: {/nodetend/_defaults/window: Mon 09:20-09:35, /nodetend/prod/web/release: latest}
 steps:
   - {at: 1m, publish: {release: 1.33.8-20260304}}
   - {when: {group: prod/web, phase: scale-up}, put: {/nodetend/prod/api/release: latest}}

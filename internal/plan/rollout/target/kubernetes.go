@@ -72,6 +72,9 @@ func nextVersion(r gate.Request, fresh bool) decision.Pending {
 		return decision.Pending{}.Held(why)
 	}
 	channel, held := release.ChannelOf(r.Group).On(version), decision.Pending{Next: "Kubernetes " + version}
+	if why := clusterMayGoBack(r); why != nil {
+		return held.Held(why)
+	}
 	if why := r.Unreadable(settings.Release); why != nil {
 		return held.Held(why)
 	}
@@ -99,6 +102,19 @@ func nextVersion(r gate.Request, fresh bool) decision.Pending {
 		candidates = append(candidates, c)
 	}
 	return choose(r, candidates...)
+}
+
+// clusterMayGoBack keeps a group from undoing a rollback of its cluster, in which the groups go first and the control plane last.
+// https://docs.aws.amazon.com/eks/latest/userguide/rollback-cluster.html
+func clusterMayGoBack(r gate.Request) *condition.Condition {
+	source := r.Settings.Source(settings.Kubernetes)
+	if r.Baseline.TakenBack.After(source.Modified) {
+		return condition.VersionTakenBack.With("is", r.Group.Kubernetes, "parameter", source.Name, "level", r.Settings.Level(source))
+	}
+	if status := r.Facts.ClusterStatus(); status != group.Active {
+		return condition.ClusterBusy.With("status", status)
+	}
+	return nil
 }
 
 // versionObstacle says why a group can't move to a channel, or returns nil.

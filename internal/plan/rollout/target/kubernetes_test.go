@@ -2,12 +2,15 @@ package target
 
 import (
 	"cmp"
+	"fmt"
 	"testing"
+	"time"
 
 	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/release"
 	"github.com/nodetend/nodetend/internal/plan/decision/decisiontest"
 	"github.com/nodetend/nodetend/internal/plan/rollout/gate"
+	"github.com/nodetend/nodetend/internal/settings"
 	"github.com/nodetend/nodetend/internal/state"
 )
 
@@ -31,6 +34,19 @@ func selfManaged(seen string) setup {
 		r.Baseline.OwnImage = state.OwnImage{Template: r.ASG.Template, Kubernetes: seen}
 	}
 }
+
+// takenBack has someone take the group back a version, some time after kubernetes was written. Many releases have come since.
+func takenBack(after time.Duration) setup {
+	return func(r *gate.Request, _ *decisiontest.Facts) {
+		at := r.Settings.Source(settings.Kubernetes).Modified.Add(after)
+		r.Baseline.Ran(state.ReleasePeriod{Release: ripe, Kubernetes: "1.34"}, at)
+		for i := range 20 {
+			r.Baseline.Ran(state.ReleasePeriod{Release: fmt.Sprintf("1.33.8-202501%02d", i+1), Kubernetes: "1.33", Began: at}, at)
+		}
+	}
+}
+
+func clusterUpdating(_ *gate.Request, f *decisiontest.Facts) { f.Cluster = "UPDATING" }
 
 var versionCases = map[string]nextCase{
 	"two behind, with release off": {next: fresh + onVersion},
@@ -59,6 +75,9 @@ var versionCases = map[string]nextCase{
 	"self-managed, and new":         {setup: selfManaged("")},
 	"someone rolled it back":        {set: "release=latest", setup: movedByAnother, next: version, hold: condition.ReleaseMoved},
 	"no release yet":                {setup: unpublished, next: version, hold: condition.VersionNoRelease},
+	"taken back a version":          {setup: takenBack(time.Minute), next: version, hold: condition.VersionTakenBack},
+	"written again since":           {setup: takenBack(-time.Minute), next: fresh + onVersion},
+	"the cluster is updating":       {setup: clusterUpdating, next: version, hold: condition.ClusterBusy},
 	"a custom AMI, changed since": {setup: func(r *gate.Request, _ *decisiontest.Facts) {
 		r.Group.AMIType, r.Baseline.OwnImage = release.Custom, state.OwnImage{Kubernetes: "1.33"}
 	}},

@@ -110,6 +110,11 @@ func movedBySomeone(r gate.Request) *condition.Condition {
 	against := !r.Settings.Pins(now.Release)
 	if r.Settings.Release == settings.ReleaseLatest {
 		against = family.Spells(before.Release) && family.Compare(now.Release, before.Release) < 0
+		// Going back a version is for the setting kubernetes to answer, unless the build is older too.
+		built := release.Built(now.Release)
+		if now.Kubernetes != before.Kubernetes && !built.IsZero() && !built.Before(release.Built(before.Release)) {
+			against = false
+		}
 	}
 	if !now.Outside || !against || !now.Began.After(source.Modified) {
 		return nil
