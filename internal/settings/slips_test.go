@@ -71,7 +71,7 @@ func TestARefusedValueSaysWhy(t *testing.T) {
 		{Window, "Sat 02:00-06:00 Berlin", `there is no time zone "Berlin"`},
 		{Window, "Sat 02:00-06:00 UTC+2", `there is no time zone "UTC+2"`},
 		{Window, "Sat 02:00-06:00 local", `there is no time zone "local"`},
-		{Window, "Sat 02:00-26:00 europe/berlin", "expected days, hours"},
+		{Window, "Sat 02:00-26:00 europe/berlin", "expected times such as"},
 	} {
 		rejection, _ := errors.AsType[Rejection](Check(root, written(test.name, test.value)))
 		if !strings.HasPrefix(rejection.Why, test.want) {

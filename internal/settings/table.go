@@ -189,7 +189,7 @@ var Table = []Definition{
 		"As deny, and a group that runs one goes back to what it ran before.", readRollback},
 	{Window, AnyLevel, "always", "times such as Sat 02:00-06:00 Europe/Berlin, Sun#3 02:00-06:00 or Fri 20:00-Mon 07:00; " +
 		"several separated by semicolons; or always",
-		"When updates may run.", readWindows},
+		"When updates may start.", readWindows},
 	{Freeze, AddsUp, "", "times such as 2026-12-20..2027-01-03 or Fri 15:00-Mon 07:00 Europe/Berlin; several separated by semicolons",
 		"When no update may start.", readFreezes},
 	{After, AnyLevel, "", "up to 100 names of the form cluster/group, separated by commas; also cluster/* and SITE:cluster/group",
