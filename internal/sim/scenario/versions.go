@@ -78,7 +78,7 @@ func (c checker) upgrade(path string, s Step) error {
 		}
 	}
 	if later(reached, u.Kubernetes) != u.Kubernetes {
-		return c.Errorf(yamlfile.Join(path, "kubernetes"), "found %s; expected %s or newer, which %s runs by then: only roll-back-cluster goes back",
+		return c.Errorf(yamlfile.Join(path, "kubernetes"), "found %s; expected %s or newer, which %s runs by then; roll-back-cluster goes back",
 			u.Kubernetes, reached, u.Cluster)
 	}
 	return nil

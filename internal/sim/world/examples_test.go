@@ -218,6 +218,20 @@ func TestAnIdleDayStartsNoExecution(t *testing.T) {
 	}
 }
 
+func TestAnUpdateThatIsTooLateWaitsWithoutExecutions(t *testing.T) {
+	t.Parallel()
+	executions := func(run string) int {
+		return pass(t, parse(t, "run: "+run+`
+groups: {prod/web: {size: 10/60/90}}
+parameters: {/nodetend/prod/web/release: latest, /nodetend/prod/web/window: 07:00-12:00}
+steps: [{at: 1m, publish: {release: 1.33.8-20260304}}]
+expect: {prod/web: {updates: 0}}`), Options{}).Usage.Executions
+	}
+	if first, all := executions("30m"), executions("4h"); all != first {
+		t.Errorf("there were %d executions after 30 minutes, and %d after 4 hours", first, all)
+	}
+}
+
 func BenchmarkIdleDay(b *testing.B) {
 	s := parse(b, idleDay)
 	for b.Loop() {

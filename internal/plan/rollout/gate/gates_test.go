@@ -288,10 +288,14 @@ var gateCases = map[string]gateCase{
 	"a Capacity Block":               {setup: capacityBlock, hold: condition.CapacityBlock, when: last, emergency: true},
 	"outside the window":             {setup: window("Mon 10:00-11:00"), hold: condition.WindowClosed, when: running, until: time.Hour},
 	"its window is past":             {set: "window=2026-01-05", hold: condition.NeverOpens, when: running},
-	"every window is frozen":         {set: "window=sun:04:00-sun:05:00 freeze=fri:20:00-mon:07:00", hold: condition.NeverOpens, when: running},
 	"frozen each week":               {set: "freeze=fri:20:00-mon:11:00", hold: condition.Frozen, when: running, until: 2 * time.Hour},
 	"too late in its window":         {set: "window=08:00-09:05", hold: condition.TooLate, when: Starting, until: 23 * time.Hour},
-	"a longer window follows":        {set: "window=09:00-09:05;12:00-13:00", hold: condition.WindowTooShort, when: Starting, until: 3 * time.Hour},
+	"every window is frozen": {
+		set: "window=sun:04:00-sun:05:00 freeze=fri:20:00-mon:07:00", hold: condition.NeverOpens, when: running,
+	},
+	"a longer window follows": {
+		set: "window=09:00-09:05;12:00-13:00", hold: condition.WindowTooShort, when: Starting, until: 3 * time.Hour,
+	},
 	"soaking an expedited build": {
 		set: "expedite=20260115", setup: justUpdated, hold: condition.ExpeditedSoak, when: Choosing, until: settings.ExpeditedSoak,
 	},
