@@ -125,7 +125,6 @@ var (
 	SoakCutShort     = hold(Entry{Code: "soak-cut-short", Says: "{leader} moved on before it had run {what} for {soak}"})
 	LeaderRolledBack = hold(Entry{Code: "leader-rolled-back", Says: "{leader} was rolled back from it"})
 	LeaderAlarmed    = hold(Entry{Code: "leader-alarmed", Says: "{cause}"})
-	ExpeditedSoak    = hold(Entry{Code: "expedite", Says: "the group is soaking the expedited {running}"})
 	FollowersSoaking = hold(Entry{Code: "followers", Says: "its followers in {cluster} need it to run {running} for {soak}"})
 	EmptyLeader      = hold(Entry{
 		Code: "empty-leader", Severity: Blocked, Notice: notice.UpdateBlocked, AlwaysAsked: true,

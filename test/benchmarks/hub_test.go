@@ -16,7 +16,7 @@ import (
 )
 
 // BenchmarkHubSweep is BenchmarkIdleSweep for a site that reports to a hub, with what the hub's table then costs.
-// All groups share an alarm that lacks data for a moment in every minute. So each asks for its history, from a time of its own.
+// All groups share an alarm.
 func BenchmarkHubSweep(b *testing.B) {
 	const groups, sweeps = 800, 3
 	for b.Loop() {
@@ -25,17 +25,7 @@ func BenchmarkHubSweep(b *testing.B) {
 		s.Sites = scenario.Map[scenario.Site]{{Key: "live", Value: scenario.Site{Groups: fleet.Groups, Parameters: fleet.Parameters}}}
 		w := start(b, s, world.Options{})
 		staggerPeriods(b, w)
-		runUntil(b, w, sweepEvery-time.Second) // This sweep reports the new periods.
-		var alarmCalls []time.Time
-		w.Network.Observe(func(x wire.Exchange) {
-			if x.Call != nil && strings.HasPrefix(x.Call.Action, "cloudwatch:") {
-				alarmCalls = append(alarmCalls, x.Time)
-			}
-		})
-		for at := time.Duration(0); at <= (sweeps+1)*sweepEvery; at += time.Minute {
-			w.Engine.After(at, func() { w.CloudWatch.Set("shared", cloudwatch.InsufficientData) })
-			w.Engine.After(at+time.Second, func() { w.CloudWatch.Set("shared", cloudwatch.OK) })
-		}
+		alarmRate := alarmRateWhileItChanges(b, w)
 		before := w.Hub.DynamoDB.Usage()
 		var slowest sweep
 		for _, s := range idleSweeps(b, w, sweeps) {
@@ -50,12 +40,35 @@ func BenchmarkHubSweep(b *testing.B) {
 		// On top of a lone site's two calls a group, a cluster's report checks the site's name, reads its rows and writes a heartbeat.
 		below(b, float64(slowest.calls)/groups, 2+3.0/groupsPerCluster, "calls/group")
 		below(b, slowest.took.Seconds(), sweepTimeout.Seconds(), "sweep-s")
-		if len(alarmCalls) == 0 {
-			b.Fatal("no sweep has read the alarm")
-		}
-		atMost(b, float64(busiestSecond(alarmCalls)), 5, "cloudwatch-calls/s")
+		atMost(b, float64(alarmRate), 5, "cloudwatch-calls/s")
 		b.ReportMetric(cost/sweeps*float64(month/sweepEvery), "hub-$/month")
 	}
+}
+
+// alarmRateWhileItChanges has the alarm lack data for a moment in every minute of two sweeps, so that each group asks for its
+// history from a time of its own. It returns the most calls to CloudWatch in a second, once the groups have stored what they saw.
+func alarmRateWhileItChanges(b *testing.B, w *world.World) int {
+	b.Helper()
+	var calls []time.Time
+	histories := 0
+	w.Network.Observe(func(x wire.Exchange) {
+		if x.Call == nil || !strings.HasPrefix(x.Call.Action, "cloudwatch:") {
+			return
+		}
+		calls = append(calls, x.Time)
+		if x.Call.Action == "cloudwatch:DescribeAlarmHistory" {
+			histories++
+		}
+	})
+	for at := time.Duration(0); at < 2*sweepEvery; at += time.Minute {
+		w.Engine.After(at, func() { w.CloudWatch.Set("shared", cloudwatch.InsufficientData) })
+		w.Engine.After(at+time.Second, func() { w.CloudWatch.Set("shared", cloudwatch.OK) })
+	}
+	runUntil(b, w, 4*sweepEvery-time.Second)
+	if histories == 0 {
+		b.Fatal("no sweep has read the alarm's history")
+	}
+	return busiestSecond(calls)
 }
 
 // busiestSecond is the most calls in any one second.

@@ -9,6 +9,8 @@ import (
 	"github.com/nodetend/nodetend/internal/model/change"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/release"
+	"github.com/nodetend/nodetend/internal/plan/rollout/stage"
+	"github.com/nodetend/nodetend/internal/plan/rollout/verdict"
 	"github.com/nodetend/nodetend/internal/settings"
 	"github.com/nodetend/nodetend/internal/state"
 )
@@ -46,24 +48,31 @@ func followersSoaked(r Request) *condition.Condition {
 	if !leavesByItself(r) {
 		return nil
 	}
-	running := r.Group.Release
-	run := r.Baseline.Periods.On(release.BuildOf(running))
-	ran, counting := run.RanFor(r.Now), !run.Last().Empty()
-	// A group that has soaked nothing, and is not soaking now, has nothing to lose.
-	nothingToLose := !counting && ran < time.Minute
-	if len(run.Periods) == 0 || nothingToLose {
+	running, longest := r.Group.Release, longestSoak(r)
+	if longest.Soak == 0 {
 		return nil
 	}
-	longest := longestSoak(r)
-	if ran >= longest.Soak || refuses(r, running) {
+	// The group counts its soak as its followers do.
+	witness := verdict.Witness{Facts: r.Facts, ASG: r.ASG.Name, Alarms: r.Settings.Alarms}
+	run := witness.JudgePeriods(r.Baseline.Periods, r.Now).On(release.BuildOf(running))
+	silent, _ := witness.Silent()
+	ran, empty := run.RanFor(r.Now), run.Last().Empty()
+	counting := !empty && silent == ""
+	// A group that has soaked nothing, and is not soaking now, has nothing to lose.
+	nothingToLose := !counting && ran < time.Minute
+	if len(run.Periods) == 0 || nothingToLose || ran >= longest.Soak || refuses(r, running) {
 		return nil
 	}
 	cluster := strings.TrimSuffix(longest.From.String(), "/"+group.Defaults)
 	why := condition.FollowersSoaking.With("cluster", cluster, "running", release.Label(running), "soak", longest.Soak)
-	if !counting {
-		return why
+	if counting {
+		return why.Till(r.Now.Add(longest.Soak - ran))
 	}
-	return why.Till(r.Now.Add(longest.Soak - ran))
+	wakes := stage.Wakes(r.Settings, r.Now)
+	if empty && !wakes.IsZero() {
+		return why.Till(wakes.Add(longest.Soak - ran))
+	}
+	return why
 }
 
 // leavesByItself reports whether a change takes the group on to another build that nobody has asked for by name.

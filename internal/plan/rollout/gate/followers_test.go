@@ -31,6 +31,11 @@ func emptyFor(d time.Duration) setup {
 	return func(r *Request, _ *decisiontest.Facts) { r.Baseline.Periods[0].EmptySince = r.Now.Add(-d) }
 }
 
+func asleep(r *Request, f *decisiontest.Facts) {
+	r.Settings = decisiontest.Settings(r.Ref, "release=latest", "schedule=Mon 10:00-18:00 desired=1")
+	emptyFor(time.Minute)(r, f)
+}
+
 func twoFollowers(_ *Request, f *decisiontest.Facts) {
 	f.Soaks = append(f.Soaks, f.Soaks[0])
 	f.Soaks[1].Soak *= 2
@@ -38,6 +43,18 @@ func twoFollowers(_ *Request, f *decisiontest.Facts) {
 
 func ownBuildBlocked(r *Request, f *decisiontest.Facts) {
 	f.Stored = []release.Block{{Leader: r.Ref, Build: "20260115", Alarm: "quiet"}}
+}
+
+// lacksData takes the alarm's data away 20 minutes ago, and brings it back after a time, unless that is 0.
+func lacksData(lasted time.Duration) setup {
+	return func(r *Request, f *decisiontest.Facts) {
+		from := r.Now.Add(-20 * time.Minute)
+		f.Alarms["quiet"] = group.Alarm{Exists: true, NoData: lasted == 0, Since: from.Add(lasted)}
+		f.Changes = map[string][]group.AlarmChange{"quiet": {{At: from, HasNoData: true}}}
+		if lasted > 0 {
+			f.Changes["quiet"] = append(f.Changes["quiet"], group.AlarmChange{At: from.Add(lasted), HadNoData: true})
+		}
+	}
 }
 
 func newVersion(name string) setup {
@@ -51,13 +68,16 @@ var leaderCases = map[string]struct {
 	setup setup
 	stays string
 }{
-	"for the longest soak":         {setup: twoFollowers, stays: "47h0m0s"},
-	"for a follower of cluster/*":  {setup: asks(func(s *state.SoakRequest) { s.Leaders[0].Name = group.Every }), stays: rest},
-	"for one pinned to its build":  {setup: asks(func(s *state.SoakRequest) { s.Pin = "1.32.9-20260115" }), stays: rest},
-	"for one that was just missed": {setup: asks(func(s *state.SoakRequest) { s.Seen = s.Seen.Add(-time.Hour) }), stays: rest},
-	"on an expedited build":        {set: "expedite=20260115", stays: rest},
-	"while it has no nodes":        {setup: emptyFor(time.Minute), stays: noEnd},
-	"before a new version's build": {setup: newVersion("1.34.1-20260304"), stays: rest},
+	"for the longest soak":           {setup: twoFollowers, stays: "47h0m0s"},
+	"for a follower of cluster/*":    {setup: asks(func(s *state.SoakRequest) { s.Leaders[0].Name = group.Every }), stays: rest},
+	"for one pinned to its build":    {setup: asks(func(s *state.SoakRequest) { s.Pin = "1.32.9-20260115" }), stays: rest},
+	"for one that was just missed":   {setup: asks(func(s *state.SoakRequest) { s.Seen = s.Seen.Add(-time.Hour) }), stays: rest},
+	"on an expedited build":          {set: "expedite=20260115", stays: rest},
+	"while its alarm has no data":    {set: "alarms=quiet", setup: lacksData(0), stays: noEnd},
+	"longer after a gap in the data": {set: "alarms=quiet", setup: lacksData(10 * time.Minute), stays: "23h10m0s"},
+	"past the schedule's next start": {setup: asleep, stays: "24h1m0s"},
+	"while it has no nodes":          {setup: emptyFor(time.Minute), stays: noEnd},
+	"before a new version's build":   {setup: newVersion("1.34.1-20260304"), stays: rest},
 
 	"not once the soak is done":      {setup: asks(func(s *state.SoakRequest) { s.Soak = time.Hour })},
 	"not for another's follower":     {setup: asks(func(s *state.SoakRequest) { s.Leaders[0].Name = "api" })},

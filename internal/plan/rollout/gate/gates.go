@@ -21,7 +21,6 @@ var gates = []Gate{
 	{When: Choosing, Rule: notBlocked, Remember: keepBlock},
 	{When: Choosing, Rule: soaked},
 	{When: Choosing, Rule: oldEnough},
-	{When: Choosing, Rule: expeditedSoaked},
 	{When: Choosing, Rule: followersSoaked},
 	{When: Choosing | Continuing, Rule: approved},
 

@@ -154,10 +154,6 @@ func window(value string) setup {
 	}
 }
 
-func justUpdated(r *Request, _ *decisiontest.Facts) {
-	r.Baseline.Ran(state.ReleasePeriod{Release: older, Began: r.Now}, r.Now)
-}
-
 // gateCase is a change that one kind of hold keeps back at some moments, and until some time if that is known.
 type gateCase struct {
 	set       string
@@ -296,9 +292,7 @@ var gateCases = map[string]gateCase{
 	"a longer window follows": {
 		set: "window=09:00-09:05;12:00-13:00", hold: condition.WindowTooShort, when: Starting, until: 3 * time.Hour,
 	},
-	"soaking an expedited build": {
-		set: "expedite=20260115", setup: justUpdated, hold: condition.ExpeditedSoak, when: Choosing, until: settings.ExpeditedSoak,
-	},
+
 	"a follower is soaking": {setup: followed, hold: condition.FollowersSoaking, when: Choosing, until: 23 * time.Hour},
 	"EKS refuses the pin": {
 		set: "release=" + ours, setup: tried(state.Tries{Code: state.NotOffered}, 0),

@@ -43,21 +43,3 @@ func soaked(r Request) *condition.Condition {
 	known := append(r.Facts.Releases(c.Channel(r.Group)).After(r.Group.Release), release.Release{Name: c.Release})
 	return follower.SoakedVersion(c.Kubernetes, c.Build(), known)
 }
-
-// expeditedSoaked keeps a group on an expedited build for as long as its followers need.
-func expeditedSoaked(r Request) *condition.Condition {
-	_, expedited := r.Expediting()
-	if _, soaking := r.Settings.Expediting(r.Now, r.Group.Release); !soaking || expedited {
-		return nil
-	}
-	end := r.Baseline.Current().Since.Add(settings.ExpeditedSoak)
-	for _, e := range r.Settings.Expedites(r.Now) {
-		if release.Means(e.Build, r.Group.Release) && e.Until.Before(end) {
-			end = e.Until
-		}
-	}
-	if !r.Now.Before(end) {
-		return nil
-	}
-	return condition.ExpeditedSoak.With("running", release.Label(r.Group.Release)).Till(end)
-}

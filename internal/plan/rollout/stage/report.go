@@ -32,7 +32,7 @@ func localReport(facts decision.Facts, now time.Time, ref group.Ref) decision.St
 	witness := verdict.Witness{Facts: facts, ASG: peer.Record.Shape.ASG, Alarms: own.Alarms}
 	r.Periods = witness.JudgePeriods(peer.Record.Periods, cmp.Or(r.Updating, r.At))
 	if peer.Record.Current().Empty() {
-		r.Wakes = wakes(own, now)
+		r.Wakes = Wakes(own, now)
 	} else {
 		r.Silent, r.SilentSince = witness.Silent()
 	}
@@ -44,8 +44,8 @@ func localReport(facts decision.Facts, now time.Time, ref group.Ref) decision.St
 	return r
 }
 
-// wakes is the next moment at which a schedule may give an empty group nodes, or zero.
-func wakes(s settings.Settings, now time.Time) time.Time {
+// Wakes is the next moment at which a schedule may give an empty group nodes, or zero.
+func Wakes(s settings.Settings, now time.Time) time.Time {
 	setsNodes := func(e settings.Entry) bool {
 		return e.Sizes.Desired != nil || e.Sizes.Min != nil && *e.Sizes.Min > 0 || e.Sizes.Max != nil && *e.Sizes.Max == 0
 	}
