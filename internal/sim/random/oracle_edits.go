@@ -109,6 +109,8 @@ func (w *witness) excused(g *group, e edit) bool {
 		return true
 	case cuts && e.size == "max" && w.scheduled(g, e.from.Add(-patience), e.to):
 		return true // It became the max that an end returns to, and an end removes no node.
+	case w.overwrittenWhileItWaited(g, e):
+		return true
 	case e.size == "desired":
 		return sometime(e.from, e.to, func(t time.Time) bool { return w.contradicted(g, e, t) }) || w.stopped(g, e.from, e.to)
 	}
@@ -118,6 +120,15 @@ func (w *witness) excused(g *group, e edit) bool {
 	// The edit that ends a contradiction may come with this one's successor.
 	contradicted := w.contradicted(g, e, last) || w.contradicted(g, e, later(e.from, last.Add(-orderLife)))
 	return contradicted || replacedInAPause
+}
+
+// overwrittenWhileItWaited reports whether someone moved a bound while its edit waited for an entry's end. The newer bound stays.
+func (w *witness) overwrittenWhileItWaited(g *group, e edit) bool {
+	return e.size != "desired" && slices.ContainsFunc(g.resizes, func(c change[resize]) bool {
+		moved := c.value.byAPerson() && partOf(changed(c.value.Resize), e.size) != nil
+		meanwhile := c.at.After(e.from) && c.at.Before(e.to)
+		return moved && meanwhile && w.scheduled(g, e.from, e.from) && w.scheduled(g, c.at, c.at)
+	})
 }
 
 // firstAgainstAutoscaler reports whether an edit may be the first of its size, and may take nodes that an autoscaler asked for.
