@@ -174,9 +174,7 @@ func combine(periods []settings.Period) (g given) {
 			return size{*number, &p}
 		}
 		own := given{of(p.Sizes.Min), of(p.Sizes.Desired), of(p.Sizes.Max)}
-		if g.min.period != nil {
-			g.min = own.fit(settings.Min, g.min)
-		}
+		g.min = own.fit(settings.Min, g.min)
 		if g.max.period != nil {
 			g.max = own.fit(settings.Max, g.max)
 		}

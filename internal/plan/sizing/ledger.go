@@ -80,8 +80,8 @@ func (s Sizer) Own(live group.Sizes) group.Sizes {
 	}
 	if s.ours(settings.Desired, live) {
 		own.Desired = *was.Desired
-	} else if s.lowered() {
-		own.Desired = max(own.Desired, *was.Desired) // What an autoscaler adds at night is no reason to have fewer by day.
+	} else if was.Desired != nil {
+		own.Desired = max(own.Desired, *was.Desired) // What an autoscaler does at night is no reason to have fewer by day.
 	}
 	return own
 }
@@ -98,6 +98,8 @@ func (s Sizer) settle(r *state.SizeCall) {
 	}
 	for name, value := range r.Edits {
 		partlyMade := name != settings.Min && value.Number < after.Desired
+		// A revert puts the entry's bound back. The one that it replaces must not become the group's own.
+		reverted := name != settings.Desired && has(s.Written.Given, name, value.Number) && has(s.Written.Wrote, name, value.Number)
 		if partlyMade {
 			continue
 		}
@@ -111,7 +113,9 @@ func (s Sizer) settle(r *state.SizeCall) {
 		}
 		switch value.Source() {
 		case state.ByEntry:
-			s.record(name, &value.Number, new(sizeOf(own, name)))
+			if !reverted {
+				s.record(name, &value.Number, new(sizeOf(own, name)))
+			}
 		case state.ByParameter:
 			s.Field(name).Settle(value, true)
 			// Someone who writes desired under an entry's low max can't ask for more, and so does not speak for the time after it.

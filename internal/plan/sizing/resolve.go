@@ -80,14 +80,9 @@ func (s Sizer) takeOwnBounds(in decision.Input, parameters edits) edits {
 		return parameters // The other bound may be about to follow.
 	}
 	live, g := in.ASG.Sizes, combine(s.Entries)
-	scheduled := s.scheduled(live)
-	held := parameters.where(func(e edit) bool {
-		_, asked := scheduled.named(e.name)
-		inTheWay := asked || g.bound(e.name, e.Number).period != nil
-		return e.name != settings.Desired && inTheWay
-	})
 	own := parameters.resize().Over(s.Own(live))
 	conflict := group.Resize{Min: &own.Min, Max: &own.Max}.Contradiction()
+	held := s.heldByEntries(live, parameters, conflict != nil)
 	for _, e := range held {
 		switch {
 		case e.olderThanTable(in) && e.Number < sizeOf(s.Own(live), e.name):
@@ -102,6 +97,29 @@ func (s Sizer) takeOwnBounds(in decision.Input, parameters edits) edits {
 	}
 	s.showOverridden(in, g)
 	return parameters.where(func(e edit) bool { return !slices.Contains(held, e) })
+}
+
+// heldByEntries returns the edits of bounds that entries are in the way of. atOdds says that they contradict the group's own bounds.
+func (s Sizer) heldByEntries(live group.Sizes, parameters edits, atOdds bool) edits {
+	g, scheduled := combine(s.Entries), s.scheduled(live)
+	after := parameters.under(scheduled).resize().Over(s.plain(live))
+	fitsOnlyEntries := atOdds && after.Min <= after.Max
+	_, withDesired := parameters.named(settings.Desired)
+	follows := s.leftover.Max != nil && s.leftover.Max.Follows && !withDesired && !s.confirmed
+	return parameters.where(func(e edit) bool {
+		_, asked := scheduled.named(e.name)
+		switch {
+		case e.name == settings.Desired:
+			return false
+		case asked, g.bound(e.name, e.Number).period != nil:
+			return true
+		case e.name == settings.Min:
+			return fitsOnlyEntries && e.field.Conflicted // Someone who raises min during a sale needs the nodes now.
+		}
+		// A higher max that is still below desired is no cut, and so is where max is to follow desired to.
+		newTarget := follows && !e.lowered() && e.Number < live.Desired
+		return fitsOnlyEntries || newTarget
+	})
 }
 
 // showOverridden finds the bounds that were written during an entry, and wait for its end.
@@ -141,7 +159,7 @@ func (s Sizer) settledBounds(in decision.Input) (es edits) {
 		case to.period != nil && has(s.Written.Given, name, to.number):
 			e = s.byEntry(name, to.number, to.period)
 			e.field.InForce = true
-		case to.period != nil, s.ours(name, in.ASG.Sizes), !written, !e.settled(), givenUp:
+		case g.bound(name, e.Number).period != nil, s.ours(name, in.ASG.Sizes), !written, !e.settled(), givenUp:
 			continue
 		}
 		es = append(es, e)
