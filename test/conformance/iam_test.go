@@ -32,8 +32,8 @@ var implicit = map[string][]string{
 	// The sweep itself deletes an item when the stack's last condition ends, which no scenario's step can bring about.
 	"SweepFunctionRole":    {"sqs:ReceiveMessage", "sqs:DeleteMessage", "sqs:GetQueueAttributes", "dynamodb:DeleteItem"},
 	"DispatchFunctionRole": {"sqs:ReceiveMessage", "sqs:DeleteMessage", "sqs:GetQueueAttributes"},
-	// Lambda sends an event that failed three times to the failure queue.
-	"ReleasesFunctionRole": {"sqs:SendMessage"},
+	// Lambda sends an event that failed three times to the failure queue, and reads the images' queue.
+	"ReleasesFunctionRole": {"sqs:SendMessage", "sqs:ReceiveMessage", "sqs:DeleteMessage", "sqs:GetQueueAttributes"},
 	// Lambda joins the VPC.
 	"DrainFunctionRole": {"AWSLambdaVPCAccessExecutionRole"},
 	// EKS and Auto Scaling check that whoever names a launch template or a node role could launch the nodes itself.

@@ -38,6 +38,7 @@ var representative = []string{
 	"faults/2-served-raise-is-no-cut.yaml",
 	"gates/composite-alarm.yaml",
 	"gates/window-opens-between-sweeps.yaml",
+	"images/from-a-parameter.yaml",
 	"pace/vcpu-quota.yaml",
 	"reshape/custom-image.yaml",
 	"reshape/old-group-grows.yaml",

@@ -86,8 +86,8 @@ func withMoto(a *account) http.Handler {
 			return
 		}
 		r.Body = io.NopCloser(bytes.NewReader(body))
-		ofTemplate := templateCall.Match(body)
-		if ofTemplate || strings.Contains(r.URL.Path, "/node-groups") || strings.HasPrefix(r.Header.Get("X-Amz-Target"), "AmazonSSM.") {
+		ofGroup := strings.Contains(r.URL.Path, "/node-groups") || r.URL.Query().Has("nodegroupName")
+		if ofGroup || templateCall.Match(body) || strings.HasPrefix(r.Header.Get("X-Amz-Target"), "AmazonSSM.") {
 			a.ServeHTTP(w, r)
 		} else {
 			moto.ServeHTTP(w, r)

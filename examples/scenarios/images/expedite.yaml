@@ -1,0 +1,18 @@
+about: An urgent image skips min-age where it is expedited, and waits elsewhere.
+run: 1h
+stack: {AllowLaunchTemplates: "true"}
+images: [{id: ami-0000000000000000a, name: eks-node-1.33-v1}]
+groups:
+  prod/web: {size: 1/1/3, image: ami-0000000000000000a}
+  prod/api: {size: 1/1/3, image: ami-0000000000000000a}
+parameters:
+  /nodetend/prod/_defaults/enroll: "on"
+  /nodetend/prod/_defaults/release: latest
+  /nodetend/prod/_defaults/image-source: "self/eks-node-{kubernetes}-*"
+  /nodetend/prod/_defaults/min-age: 7d
+steps:
+  - {at: 1m, image: {id: ami-0000000000000000b, name: eks-node-1.33-v2}}
+  - {at: 20m, put: {/nodetend/prod/web/expedite: eks-node-1.33-v2}}
+expect:
+  prod/web: {image: ami-0000000000000000b, updates: 1, starts-after: 20m}
+  prod/api: {image: ami-0000000000000000a, updates: 0}
