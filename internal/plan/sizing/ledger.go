@@ -111,18 +111,14 @@ func (s Sizer) settle(r *state.SizeCall) {
 		} else if name == settings.Desired {
 			s.leftover.Nodes = nil
 		}
-		switch value.Source() {
-		case state.ByEntry:
-			if !reverted {
-				s.record(name, &value.Number, new(sizeOf(own, name)))
-			}
-		case state.ByParameter:
+		if value.Source() == state.ByEntry && !reverted {
+			s.record(name, &value.Number, new(sizeOf(own, name)))
+		} else if value.Source() == state.ByParameter {
 			s.Field(name).Settle(value, true)
 			// Someone who writes desired under an entry's low max can't ask for more, and so does not speak for the time after it.
 			if name != settings.Desired || !g.caps(own.Desired) {
 				s.record(name, nil, nil)
 			}
-		case state.ByRetry:
 		}
 	}
 }
