@@ -52,7 +52,8 @@ func TestWhatEntriesMakeOfAGroup(t *testing.T) {
 			[]string{"schedule=" + night, "override=Fri 13:00-14:00 desired=9"}, "Fri 13:00 2/9/10, Fri 19:00 0/0/1, Sat 07:00 2/5/10",
 		},
 		"unless they have stayed for a day": {
-			[]string{"schedule=Sat 19:00-07:00 desired=2", "override=Fri 13:00-14:00 desired=9"}, "Fri 13:00 2/9/10, Sat 19:00 2/2/10, Sun 07:00 2/9/10",
+			[]string{"schedule=Sat 19:00-07:00 desired=2", "override=Fri 13:00-14:00 desired=9"},
+			"Fri 13:00 2/9/10, Sat 19:00 2/2/10, Sun 07:00 2/9/10",
 		},
 		"an override wins": {
 			[]string{"schedule=Fri 13:00-14:00 min=7 max=20", "override=Fri 13:00-14:00 min=6"}, "Fri 13:00 6/6/20, Fri 14:00 2/6/10",
