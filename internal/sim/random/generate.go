@@ -28,6 +28,7 @@ type part struct {
 // parts are chosen one by one, so that any may meet any other. They are added in this order, since some build on earlier ones.
 var parts = []part{
 	{"shapes", 0.9, shapes},
+	{"image sources", 2, imageSources},
 	{"pods", 1, workloads},
 	{"obstacles", 1, obstacles},
 	{"upgrades", 0.5, upgrades},
@@ -41,6 +42,7 @@ var parts = []part{
 	{"a bad build", 0.6, badBuild},
 	{"bakes", 0.9, bakes},
 	{"denied builds", 0.6, deniedBuilds},
+	{"rollbacks", 1, rollbacks},
 	{"pins", 1, pins},
 	{"outside updates", 0.8, outsideUpdates},
 	{"schedules", 0.9, schedules},

@@ -36,7 +36,7 @@ func stages(b *builder) {
 // leadersAmong lists the ways in which a follower can name some groups. It does not name the whole of its own cluster.
 func leadersAmong(groups scenario.Map[scenario.Group], follower scenario.Group, ownCluster string) (names []string) {
 	for name, g := range groups.All() {
-		if g.AMIType.Details().Family != follower.AMIType.Details().Family {
+		if g.AMIType.Details().Family != follower.AMIType.Details().Family || g.OwnImage() != follower.OwnImage() {
 			continue
 		}
 		names = append(names, name)

@@ -127,6 +127,7 @@ var badValues = map[string][]string{
 	"approved":   {"everything"},
 	"kubernetes": {"1.34", "newest"},
 	"after":      {"*/*", "a:b:test/web"},
+	"rollback":   {"that-one"},
 	"deny":       {"the-bad-one"},
 }
 

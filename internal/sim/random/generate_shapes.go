@@ -63,6 +63,11 @@ func inPlace(b *builder, name string, g *scenario.Group) {
 func replaced(b *builder, name string, g *scenario.Group) {
 	g.LaunchTemplate = pick(b, scenario.None, scenario.WithType, scenario.WithoutType)
 	b.preset(name, "strategy", "replace")
+	if g.HasTemplate() && b.chance(0.4) {
+		g.Image = firstImage
+		b.reshape(name, g)
+		return
+	}
 	if b.chance(0.4) {
 		b.preset(name, "release", "latest")
 		b.at(b.early(), scenario.Step{Publish: &scenario.Publish{Release: releaseOf(*g, running+1), AMIType: g.AMIType}})

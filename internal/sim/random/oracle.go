@@ -32,6 +32,8 @@ var oracles = []oracle{
 	{"the release is reached", releaseReached},
 	{"the shape is reached", shapeReached},
 	{"a bad build is left", badBuildLeft},
+	{"a listed build is left", listedBuildLeft},
+	{"a source is followed", sourceFollowed},
 	{"no twin is left", noTwinLeft},
 	{"the update settings come back", updateSettingsComeBack},
 

@@ -15,7 +15,7 @@ import (
 // These settings may hold a change for good.
 var (
 	shapeGates   = []string{"window", "freeze"}
-	releaseGates = []string{"window", "freeze", "min-age", "after", "approval", "deny"}
+	releaseGates = []string{"window", "freeze", "min-age", "after", "approval", "deny", "rollback"}
 )
 
 // setBack reports whether something befell the group or its cluster after which nodetend may rightly wait for a person.
@@ -84,7 +84,11 @@ func releaseReached(w *witness, g *group, v *verdict) {
 
 // shapeReached requires that an unhindered group ends with no node of another type or image than is asked for.
 func shapeReached(w *witness, g *group, v *verdict) {
-	if !w.reshaped(g) || !w.drained(g) || !w.unhindered(g, shapeGates) || w.noTwinPossible(g) {
+	gates := shapeGates
+	if w.everSet(g, "image") || w.everSet(g, "recycle") {
+		gates = releaseGates
+	}
+	if !w.reshaped(g) || !w.drained(g) || !w.unhindered(g, gates) || w.noTwinPossible(g) {
 		return
 	}
 	wrong := w.wrongNodes(g)
@@ -127,7 +131,8 @@ func badBuildLeft(w *witness, g *group, v *verdict) {
 func (w *witness) freeToGoBack(g *group) bool {
 	now := w.now()
 	unclear := slices.ContainsFunc(g.updates, func(u *eks.Update) bool { return u.By.Outsider() || u.Status != eks.Successful })
-	denied := w.anyLevel(g, "deny", time.Time{}, now, func(list string) bool { return lists(list, g.release[0].value) })
+	denied := w.listed(g, g.release[0].value) ||
+		w.anyLevel(g, "deny", time.Time{}, now, func(list string) bool { return lists(list, g.release[0].value) })
 	return !unclear && !denied && !w.reshaped(g) && !w.forgot() && !g.absent(time.Time{}, now) &&
 		!w.misspelt(g) && !w.updatesStopped(g, now, now)
 }
@@ -144,13 +149,17 @@ func noTwinLeft(w *witness, g *group, v *verdict) {
 	v.require(g.twin() == nil, "the twin of %v still stands", w.clock(g.lastRenewal().began))
 }
 
+func (w *witness) seeded(g *group) scenario.Group {
+	seeded, _ := w.scenario.Groups.Get(g.name)
+	return seeded
+}
+
 // updateSettingsComeBack requires that pace=fast leaves the max-unavailable that the group began with, or as many as its max allows.
 func updateSettingsComeBack(w *witness, g *group, v *verdict) {
 	if !w.everSet(g, "pace", "fast") || len(g.updates) == 0 || g.absent(w.now(), w.now()) || w.forgot() {
 		return
 	}
-	seeded, _ := w.scenario.Groups.Get(g.name)
-	own, got := seeded.MaxUnavailable, g.current().Config
+	own, got := w.seeded(g).MaxUnavailable, g.current().Config
 	back := got.MaxUnavailablePercentage == own.N
 	if !own.Percent {
 		wasMax := g.sizes.ever(time.Time{}, w.now(), func(s autoscaling.Sizes) bool { return s.Max > 0 && s.Max == got.MaxUnavailable })

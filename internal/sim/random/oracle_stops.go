@@ -115,7 +115,7 @@ func (w *witness) endsADrain(g *group, c change[sizeCall]) bool {
 
 // denyHolds requires that nodetend moved no group to a release that was denied at any level.
 func denyHolds(w *witness, g *group, v *verdict) {
-	if !w.everSet(g, "deny") {
+	if !w.everSet(g, "deny") && !w.everSet(g, "rollback") {
 		return
 	}
 	for _, start := range g.starts() {
@@ -124,7 +124,8 @@ func denyHolds(w *witness, g *group, v *verdict) {
 			continue
 		}
 		denied := func(g *group, from, to time.Time) bool {
-			return w.anyLevel(g, "deny", from, to, func(list string) bool { return lists(list, start.value) })
+			has := func(list string) bool { return lists(list, start.value) }
+			return w.anyLevel(g, "deny", from, to, has) || w.anyLevel(g, "rollback", from, to, has)
 		}
 		v.require(!throughout(denied, g, start.at, start.at), "the change to %s began at %v", start.value, w.clock(start.at))
 	}

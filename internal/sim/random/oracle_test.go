@@ -84,6 +84,12 @@ var forgeries = []struct {
 		f.always("on-alarm", "rollback")
 		f.alarms["web"] = history[bool]{{f.updates[0].EndedAt, true}}
 	}},
+	{"a listed build is left", updated, func(f forger) { f.write("rollback", "20260112", f.now()) }},
+	{"a listed build is left", recycled, func(f forger) { f.write("rollback", f.asg().Template().Image, f.now()) }},
+	{"a source is followed", recycled, func(f forger) {
+		f.always("image-source", "self/golden-*")
+		f.always("release", "latest")
+	}},
 	{"no twin is left", twinned, func(f forger) {
 		f.lives = f.lives[:1]
 		f.Kubernetes.Cluster("prod").Join(&kubernetes.Node{Name: "spare", Allocatable: kubernetes.Resources{MilliCPU: 4000, MemoryMiB: 4000}})

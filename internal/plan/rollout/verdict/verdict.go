@@ -61,15 +61,19 @@ func (w Witness) blame(e release.Evidence, s span, t Trial) (at time.Time, count
 	if recovered := e.NodesSince.Add(recovery); s.already && s.from.Before(recovered) {
 		return recovered, s.until.After(recovered)
 	}
-	if s.already && t.OnlyNew {
-		return s.from, false
-	}
 	if s.already && slices.ContainsFunc(e.Firings, func(f release.Firing) bool { return f.Alarm == s.alarm && f.Until.Equal(s.from) }) {
 		return s.from, true
 	}
-	// The group may have been emptied since it was last seen.
+	if s.already && t.OnlyNew {
+		return s.from, false
+	}
+	return w.blameUnlessEmpty(s, e.NodesSince)
+}
+
+// blameUnlessEmpty asks the Auto Scaling group's history, since the group may have been emptied after it was last seen.
+func (w Witness) blameUnlessEmpty(s span, nodesSince time.Time) (at time.Time, counts bool) {
 	wasEmpty, back := false, time.Time{}
-	for _, change := range group.SizeChanges(w.Facts.Activities(w.ASG, time.Time{}), e.NodesSince) {
+	for _, change := range group.SizeChanges(w.Facts.Activities(w.ASG, time.Time{}), nodesSince) {
 		if !change.At.After(s.from) {
 			wasEmpty = change.To.Desired == 0
 		} else if change.To.Desired > 0 && back.IsZero() {
