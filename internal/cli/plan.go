@@ -145,6 +145,7 @@ func readPlan(ctx context.Context, acct *account.Account, view *observe.View, s 
 		plan.Singles = cmp.Or(plan.Singles, group.Singles(seen.Inspection.Workloads))
 		plan.Surge = surgeOf(pace.Input{
 			Live: live, Settings: s.Settings, Change: c, Tries: decision.State.History.TriesAt(c.Goal), Nodes: seen.Inspection,
+			Last:     decision.State.History.LastUpdate,
 			Headroom: func(live group.Live, types []string) group.Headroom { return view.Headroom(ctx, live, types) },
 		})
 	}

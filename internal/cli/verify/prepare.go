@@ -74,7 +74,7 @@ func obstacle(s plan.Snapshot, live group.Live, follower string) string {
 		return enrolled.UpdatesStopped()
 	case s.Settings.DryRun:
 		return "dry-run is on"
-	case s.Settings.Freezes.Thaws(s.Now).After(s.Now):
+	case s.Settings.Freezes.Cover(s.Now):
 		return "a freeze is on"
 	case s.State.EndsAnEntry() || s.Settings.NextBoundary(s.Now).After(s.Now):
 		return "a schedule would change its sizes meanwhile; set its schedule to none"
