@@ -291,8 +291,14 @@ var (
 	NothingToGoBackTo = lasting(Entry{
 		Code: "nothing-to-go-back-to", Notice: notice.UpdateBlocked, Pages: true, Topic: RolloutArea + "no-way-back",
 		Says: "The setting rollback lists {to}, but nodetend knows of no earlier release that this group ran and could run again.",
-		Then: "The nodes stay as they are. Choose a release or an image for the group.",
-		Run:  "nodetend set {group} release=RELEASE",
+		Then: "The nodes stay as they are. Choose what the group is to run.",
+		Run:  "nodetend set {group} {setting}=VALUE",
+	})
+	RollbackUndone = lasting(Entry{
+		Code: "rollback-undone", Notice: notice.DriftDetected, Topic: RolloutArea + "undone", Cause: "{began}",
+		Says: "Someone else has put the group on {to} again, which the setting rollback lists.",
+		Then: "nodetend takes it back each time. Stop the tool that does this, or take the build off the list.",
+		Run:  "nodetend get {group} rollback",
 	})
 	RollbackGivenUp = event(Entry{
 		Code: "rollback-given-up", Notice: notice.UpdateBlocked,

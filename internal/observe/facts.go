@@ -119,6 +119,9 @@ func (f facts) history(name string) *asg.History {
 }
 
 func (f facts) Activities(name string, since time.Time) []group.Activity {
+	if name == "" {
+		return nil
+	}
 	return must(f.history(name).Since(f.ctx, since.Truncate(time.Second)))
 }
 

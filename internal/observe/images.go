@@ -48,7 +48,7 @@ var versionInName = regexp.MustCompile(`\b1\.[23]\d\b`)
 // imageOfNodes is what a self-managed group runs. While some of its nodes are outdated, that is still what it ran before.
 func (f facts) imageOfNodes(asg group.ASG, s settings.Settings, stored *state.State) string {
 	ran := stored.Baseline.Current().Release
-	usesImages := s.Image != "" || s.ImageSource != "" || s.Recycle || ran != ""
+	usesImages := s.Image != "" || s.ImageSource != "" || s.Recycle || len(s.Rollback)+len(s.Deny) > 0 || ran != ""
 	if !usesImages || asg.Template.ID == "" {
 		return ""
 	}
@@ -80,7 +80,8 @@ func (f facts) architecture(live group.Live, stored *state.State) string {
 // knownImage finds what is stored of an image: by the update that is bringing it, or by the last period in which the group ran it.
 func knownImage(stored *state.State, name string) (known state.ReleasePeriod, current bool) {
 	if op := stored.Update(); op != nil && name != "" && release.Same(op.Change.Release, name) {
-		return state.ReleasePeriod{Release: op.Change.Release, Kubernetes: cmp.Or(op.Change.Kubernetes, stored.Baseline.Current().Kubernetes)}, false
+		version := cmp.Or(op.Change.Kubernetes, stored.Baseline.Current().Kubernetes)
+		return state.ReleasePeriod{Release: op.Change.Release, Kubernetes: version}, false
 	}
 	for i, period := range slices.Backward(stored.Baseline.Periods) {
 		if release.Same(period.Release, name) {

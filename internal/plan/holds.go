@@ -43,6 +43,9 @@ func (d *decider) watchHold(silent bool) {
 	}
 	endless := silent && p.Until.IsZero() && !p.Why.Quiet && p.Why.Entry().Notice == "" && p.Why.Severity(d.in.Now) != condition.Rejected
 	switch {
+	case p.Why.Is(condition.WindowClosed, condition.Frozen, condition.TooLate, condition.WindowTooShort) && held.Code != "":
+		d.in.UnsureOf(condition.HeldLong) // These are asked first, and hide the hold for a while.
+		return
 	case !endless || p.Why.Is(chosen...) || p.Why.Is(condition.Unapproved):
 		*held = state.Hold{}
 		return

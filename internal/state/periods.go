@@ -15,6 +15,8 @@ type ReleasePeriod struct {
 	Began      time.Time `json:"began"` // when the update to it started, as far as is known
 	// Outside is set when someone else made the update.
 	Outside bool `json:"outside,omitempty"`
+	// Rollback is set if nodetend took the group back to it.
+	Rollback bool `json:"rollback,omitempty"`
 	release.Evidence
 }
 
@@ -34,6 +36,8 @@ type ReleaseRun struct {
 	Periods ReleasePeriods
 	// Ended is when the next period began, if there is one.
 	Ended time.Time
+	// Undone is set if the group left it by going back.
+	Undone bool
 }
 
 // LastRun finds the last series of periods that are wanted. It has no Periods if there is none.
@@ -49,11 +53,14 @@ func (ps ReleasePeriods) LastRun(wanted func(ReleasePeriod) bool) ReleaseRun {
 	for start > 0 && wanted(ps[start-1]) {
 		start--
 	}
-	return ReleaseRun{Periods: slices.Clip(ps[start:end]), Ended: ps.At(end).Began}
+	return ReleaseRun{Periods: slices.Clip(ps[start:end]), Ended: ps.At(end).Began, Undone: end < len(ps) && ps.WentBack(end)}
 }
 
 // WentBack reports whether a period began by going back to an older release or Kubernetes version.
 func (ps ReleasePeriods) WentBack(i int) bool {
+	if ps.At(i).Rollback {
+		return true
+	}
 	now, before := ps.At(i), ps.At(i-1)
 	return now.versionAgainst(before) < 0 || release.FamilyOf(now.Release).Compare(now.Release, before.Release) < 0
 }
@@ -77,8 +84,8 @@ func (ps ReleasePeriods) Before(bad string, channel release.Channel, denied func
 	for _, period := range slices.Backward(ps) {
 		name := period.Release
 		sameVersion := cmp.Or(period.Kubernetes, channel.Kubernetes) == channel.Kubernetes && family.Serves(name, channel.Kubernetes)
-		// An own image that can't be described has no age, so the order in which the group ran them must do.
-		older := family.Compare(name, bad) < 0 || family == release.OwnImages && release.Built(bad).IsZero()
+		// An own image may be taken long after it was made, so the order in which the group ran them counts.
+		older := family.Compare(name, bad) < 0 || family == release.OwnImages
 		if older && sameVersion && !release.SameBuild(bad, name) && !denied(name) {
 			return name
 		}

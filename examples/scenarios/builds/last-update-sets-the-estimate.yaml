@@ -10,4 +10,4 @@ steps:
   - {at: 3h25m, put: {/nodetend/prod/web/release: latest}}
   - {at: 5h, put: {/nodetend/prod/web/deny: "20260304"}}
 expect:
-  prod/web: {release: 1.33.8-20260227, updates: 1}
+  prod/web: {release: 1.33.8-20260227, updates: 1, notices: [Update Finished]}

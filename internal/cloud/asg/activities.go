@@ -7,12 +7,14 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
 
+	"github.com/nodetend/nodetend/internal/cloud"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
@@ -57,7 +59,10 @@ func (h *History) until(ctx context.Context, enough func([]group.Activity) bool)
 			break
 		}
 		if i == len(h.pages) {
-			if err := h.readPage(ctx); err != nil {
+			err := h.readPage(ctx)
+			if cloud.Is(err, "ValidationError") && strings.Contains(err.Error(), "not found") {
+				return activities, nil // Another group's record may name an ASG that has since been deleted.
+			} else if err != nil {
 				return nil, err
 			}
 		}

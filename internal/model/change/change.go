@@ -105,7 +105,7 @@ type NewVersion struct {
 
 // PlainRecycle reports whether the change only replaces nodes that are older than their launch template.
 func (c Change) PlainRecycle() bool {
-	return c.Kind == Recycle && c.Asked.IsZero() && c.Replaces.IsZero()
+	return c.Kind == Recycle && c.Asked.IsZero() && c.Replaces.IsZero() && c.NewVersion == NewVersion{}
 }
 
 // ByRelease reports whether the change is to a release as such, and not to what image asks for or a launch template has.

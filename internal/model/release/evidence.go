@@ -12,6 +12,9 @@ type Evidence struct {
 	// EmptySince is set while the group has no node. NodesSince is when nodes last came back.
 	EmptySince time.Time `json:"emptySince,omitzero"`
 	NodesSince time.Time `json:"nodesSince,omitzero"`
+	// NoData is how far Since has moved for want of data, and Silent are the alarms that lacked it.
+	NoData time.Duration `json:"noData,omitempty"`
+	Silent []string      `json:"silent,omitempty"`
 	// Checked is the time up to which the alarms have been taken in, so that nobody reads their history again.
 	Checked time.Time `json:"checked,omitzero"`
 	Firings []Firing  `json:"firings,omitempty"`

@@ -99,6 +99,9 @@ type StageReport struct {
 
 	// Periods have their evidence as of At.
 	Periods state.ReleasePeriods `json:"periods,omitempty"`
+	// Deny and Rollback are the end of those settings, as they apply to the group.
+	Deny     []string `json:"deny,omitempty"`
+	Rollback []string `json:"rollback,omitempty"`
 	// Silent is an alarm of the group that has had no data since SilentSince.
 	Silent      string    `json:"silent,omitempty"`
 	SilentSince time.Time `json:"silentSince,omitzero"`

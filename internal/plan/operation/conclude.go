@@ -148,7 +148,7 @@ func (c Context) reached() {
 	}
 	c.Baseline.Ran(state.ReleasePeriod{
 		Release: cmp.Or(op.Change.Release, c.Group.Release), Kubernetes: cmp.Or(op.Change.Kubernetes, c.Group.Kubernetes),
-		Began: began, Outside: !op.Ours,
+		Began: began, Outside: !op.Ours, Rollback: op.Change.Backward,
 	}, c.Now)
 	c.timeUpdate()
 	c.History.Succeeded(op.Change.Goal)

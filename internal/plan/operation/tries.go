@@ -72,7 +72,9 @@ func (c Context) lostNodes() bool {
 
 func (c Context) nextTry(tries state.Tries) *condition.Condition {
 	last := condition.LastTryFailed.With("shape", true)
-	if c.Change.Kubernetes != "" {
+	if c.Change.Undoes != "" {
+		last = condition.LastTryFailed.With("setting", settings.Rollback)
+	} else if c.Change.Kubernetes != "" {
 		last = condition.LastTryFailed.With("setting", settings.Kubernetes)
 	} else if c.Change.ByRelease() {
 		last = condition.LastTryFailed.With("setting", settings.Release)

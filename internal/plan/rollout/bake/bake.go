@@ -81,7 +81,15 @@ func judge(in decision.Input, s settings.Settings, b decision.GroupBake) (_ rele
 	witness := verdict.Witness{Facts: in.Facts, ASG: b.ASG, Alarms: s.Alarms}
 	b.Evidence = witness.Judge(b.Evidence, verdict.Trial{From: b.Began, Until: in.Now, OnlyNew: true})
 	until := end(in.Now, s, b.Bake)
-	alarm, at := b.Evidence.Against(s.Alarms, b.Began, until)
+	// An alarm that has had data all along has had its bake, however long another lacks it.
+	plain := b.Bake
+	plain.Evidence.Since = plain.Evidence.Since.Add(-plain.Evidence.NoData)
+	alarm, at := b.Evidence.Against(s.Alarms, b.Began, end(in.Now, s, plain))
+	if alarm == "" {
+		alarm, at = b.Evidence.Against(slices.DeleteFunc(slices.Clone(s.Alarms), func(name string) bool {
+			return !slices.Contains(b.Evidence.Silent, name)
+		}), b.Began, until)
+	}
 	if alarm == "" {
 		return release.Block{}, false, in.Now.After(until)
 	}

@@ -32,7 +32,7 @@ func CheckSuspect(in decision.Input, baking *state.Baking) {
 	found := kind.With("cause", s.Cause(), "build", named, "shape", !isRelease)
 	switch {
 	case isRelease && in.Settings.Denies(s.Release):
-		found = found.And("denied", s.Release) // What is left to do is the same as for any denied release.
+		found = found.And("denied", release.Label(s.Release)) // What is left to do is the same as for any denied release.
 	case isRelease:
 		found = found.And("rollback", named)
 	}

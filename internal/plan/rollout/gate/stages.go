@@ -38,7 +38,7 @@ func keepNoReportSince(r Request, why *condition.Condition) { r.History.NoReport
 func soaked(r Request) *condition.Condition {
 	follower, c := stage.FollowerOf(r.Input), r.Change
 	if c.Kubernetes == "" {
-		return follower.Soaked(c.Build())
+		return follower.Soaked(c.Release)
 	}
 	known := append(r.Facts.Releases(c.Channel(r.Group)).After(r.Group.Release), release.Release{Name: c.Release})
 	return follower.SoakedVersion(c.Kubernetes, c.Build(), known)

@@ -22,7 +22,8 @@ func localReport(facts decision.Facts, now time.Time, ref group.Ref) decision.St
 	peer, own := facts.Peer(ref), facts.SettingsOf(ref)
 	r := decision.StageReport{
 		Group: ref, Family: peer.Channel.Family(), After: own.After, Enrolled: own.MayBeEnrolled(),
-		Latest:   own.Release == settings.ReleaseLatest && !peer.Channel.EndOfLife(),
+		Latest: own.Release == settings.ReleaseLatest && own.Image == "" && peer.Channel.Publishes() && !peer.Channel.EndOfLife(),
+		Deny:   lastFew(own.Deny), Rollback: lastFew(own.Rollback),
 		Updating: peer.Updating,
 		Unsure:   peer.Updating.IsZero() && !release.Lists(peer.Releases, peer.Record.Current().Release),
 	}
@@ -43,6 +44,9 @@ func localReport(facts decision.Facts, now time.Time, ref group.Ref) decision.St
 	}
 	return r
 }
+
+// lastFew keeps a report small. What is added to a list last is the likeliest to matter.
+func lastFew(names []string) []string { return names[max(0, len(names)-10):] }
 
 // Wakes is the next moment at which a schedule may give an empty group nodes, or zero.
 func Wakes(s settings.Settings, now time.Time) time.Time {
@@ -71,7 +75,8 @@ func ForHub(facts decision.Facts, now time.Time, ref group.Ref) decision.StageRe
 		}
 	}
 	for i := range r.Periods {
-		r.Periods[i].Checked, r.Periods[i].Firings = time.Time{}, nil // The blocks stand for them.
+		e := &r.Periods[i].Evidence
+		*e = release.Evidence{Since: e.Since, EmptySince: e.EmptySince, NodesSince: e.NodesSince} // The blocks stand for the rest.
 	}
 	return r
 }

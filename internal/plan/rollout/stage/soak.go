@@ -13,9 +13,9 @@ import (
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
-// Soaked returns nil if every after group has run a build for long enough, and otherwise what is still awaited.
-func (f Follower) Soaked(build string) *condition.Condition {
-	why, _ := f.awaited(f.onBuild(build))
+// Soaked returns nil if every after group has run a release's build for long enough, and otherwise what is still awaited.
+func (f Follower) Soaked(name string) *condition.Condition {
+	why, _ := f.awaited(f.onBuild(name))
 	return why
 }
 
@@ -25,13 +25,13 @@ func (f Follower) PassedOver(build string) []string {
 	return empty
 }
 
-func (f Follower) onBuild(build string) func(decision.StageReport) *condition.Condition {
+func (f Follower) onBuild(name string) func(decision.StageReport) *condition.Condition {
 	return func(r decision.StageReport) *condition.Condition {
 		// Whoever names a leader knows how it is updated. cluster/* can take one in by surprise.
-		if len(r.Periods.On(build).Periods) == 0 && !r.Latest && !slices.Contains(f.self.After, r.Group) {
+		if len(r.Periods.On(release.BuildOf(name)).Periods) == 0 && !r.Latest && !slices.Contains(f.self.After, r.Group) {
 			return condition.IdleLeader.With("leader", r.Group)
 		}
-		return f.soakedBuild(r, build)
+		return f.soakedBuild(r, name)
 	}
 }
 
@@ -93,12 +93,17 @@ func longer(a, b *condition.Condition) *condition.Condition {
 	return a
 }
 
-func (f Follower) soakedBuild(r decision.StageReport, build string) *condition.Condition {
-	run := r.Periods.On(build)
-	if last := r.Periods.At(len(r.Periods) - 1); !r.Unsure && r.Family.Compare(last.Release, run.Last().Release) < 0 {
+func (f Follower) soakedBuild(r decision.StageReport, name string) *condition.Condition {
+	run, runs := r.Periods.On(release.BuildOf(name)), r.Periods.At(len(r.Periods)-1).Release
+	isBehind := r.Family.Compare(runs, run.Last().Release) < 0
+	if left := run.Undone || isBehind && !r.Unsure; left || release.Lists(r.Rollback, cmp.Or(run.Last().Release, name)) {
 		return condition.LeaderRolledBack.With("leader", r.Group)
 	}
-	return f.soaked(r, run, "it", cmp.Or(run.Ended, r.Updating, r.At))
+	why := f.soaked(r, run, "it", cmp.Or(run.Ended, r.Updating, r.At))
+	if why.Is(condition.NotSoakingYet) && (release.Lists(r.Deny, name) || release.NoNewer(name, runs)) {
+		why.Quiet = false // The leader is not going to take it, and so has nothing to tell.
+	}
+	return why
 }
 
 // soaked judges a leader's run up to a time. That is never after its report, since an alarm may have fired meanwhile.

@@ -40,6 +40,8 @@ func otherKind(in decision.Input) misfit {
 		return misfit{fmt.Sprintf("%v takes its AMI from the setting image", in.Ref), "off, or no image"}
 	case family == release.OwnImages && !channel.Publishes():
 		return misfit{fmt.Sprintf("%v has a custom AMI, for which AWS publishes no releases", in.Ref), "an image-source, or off"}
+	case in.Group.SelfManaged && in.ASG.Template.ID == "":
+		return misfit{fmt.Sprintf("%v uses a launch configuration, which can't be changed", in.Ref), "a launch template, or off"}
 	case family == "":
 		return misfit{fmt.Sprintf("nodetend does not know where releases of %s are published", channel.AMIType), "off"}
 	case pin == settings.ReleaseLatest, family == release.OwnImages && !release.WellFormed(pin):

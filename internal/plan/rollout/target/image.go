@@ -1,11 +1,13 @@
 package target
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
 	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/change"
+	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/release"
 	"github.com/nodetend/nodetend/internal/plan/rollout/gate"
 	"github.com/nodetend/nodetend/internal/settings"
@@ -28,6 +30,19 @@ func fullName(r gate.Request, label string) string {
 	return release.OfImage(image).Name
 }
 
+// imageComing is the image that some of a self-managed group's nodes have, and its launch template too, but not yet all. It may be "".
+func imageComing(r gate.Request) string {
+	if !r.Group.SelfManaged || r.Group.Release == "" {
+		return ""
+	}
+	launch := launchingOf(r).launch
+	launched := func(i group.Instance) bool { return i.Counts() && i.Template == launch.Template }
+	if release.Same(launch.Image, r.Group.Release) || !slices.ContainsFunc(r.ASG.Instances, launched) {
+		return ""
+	}
+	return fullName(r, launch.Image)
+}
+
 // withImage adds the launch template version by which a group takes an own image.
 func withImage(r gate.Request, c change.Change) change.Change {
 	id := release.ImageOf(c.Release)
@@ -47,16 +62,17 @@ func checkImage(r gate.Request) *condition.Condition {
 	if id == "" || !r.Change.ByRelease() {
 		return nil
 	}
-	if why := unreachable(r.Input, settings.Image, change.Shape{}, launchingOf(r)); why != "" && r.Change.Backward {
-		return condition.SettingUnsuitable.With("why", why)
-	} else if why != "" {
+	now := launchingOf(r)
+	why := unreachable(r.Input, settings.Image, change.Shape{}, now)
+	if why != "" && !r.Change.Backward {
 		return reject(r.Input, settings.ImageSource, why)
 	}
 	image := r.Facts.Image(id)
 	if r.Change.Backward {
 		image.Deprecated = time.Time{}
 	}
-	if why := release.Unusable(image, r.Group.Architecture, r.Now); why != "" {
+	why = cmp.Or(why, release.Unusable(image, r.Group.Architecture, r.Now), unsuitable(r.Input, settings.Image, change.Shape{Image: id}, now))
+	if why != "" {
 		return condition.ImageUnusable.With("why", why)
 	}
 	return nil

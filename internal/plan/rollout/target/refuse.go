@@ -29,7 +29,7 @@ func refuse(in decision.Input, name settings.Name, asked change.Shape, now launc
 	case why == "":
 		return nil
 	case !asked.Within(askedShape(in.Settings)):
-		return condition.SettingUnsuitable.With("why", why) // A rollback asks for it, and no parameter is at fault.
+		return condition.ImageUnusable.With("why", why) // A rollback asks for it, and no parameter is at fault.
 	}
 	return reject(in, name, why)
 }

@@ -1,6 +1,7 @@
 package target
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -30,7 +31,7 @@ type rollback struct {
 func rollbackOf(r gate.Request) (_ rollback, found bool) {
 	if back := r.History.Rollback; back != nil {
 		to := rollback{goal: group.ShortHash(settings.OnAlarm, back.At.Unix())}
-		if back.From.ByRelease() {
+		if back.From.Asked.IsZero() {
 			to.release = fullName(r, back.From.From)
 		} else {
 			to.shape = back.From.Replaces
@@ -39,31 +40,67 @@ func rollbackOf(r gate.Request) (_ rollback, found bool) {
 	}
 	to := rollback{release: r.Group.Release}
 	switch partial := r.History.Partial; {
+	case len(r.Settings.Rollback) == 0:
+		return rollback{}, false
 	case r.Settings.RollsBack(r.Group.Release):
-		to.undoes = r.Group.Release
-		to.release = r.Baseline.Periods.Before(to.undoes, release.ChannelOf(r.Group), r.Settings.Denies)
+		to.undoes, to.release = r.Group.Release, earlierRelease(r)
+		tellOfReturn(r)
 	case partial.In(r.ASG) && r.Settings.RollsBack(partial.Change.Release):
 		to.undoes = partial.Change.Release
+	case r.Settings.RollsBack(imageComing(r)):
+		to.undoes = imageComing(r)
 	default:
 		return rollback{}, false
 	}
 	if to.release == "" {
-		r.Tell(condition.NothingToGoBackTo.With("to", release.Label(to.undoes)))
+		setting := settings.Release
+		if r.Group.AMIType == release.Custom && r.Group.ImageSource == "" {
+			setting = settings.Image
+		}
+		r.Tell(condition.NothingToGoBackTo.With("to", release.Label(to.undoes), "setting", setting))
+		return rollback{}, false
 	}
-	to.goal = group.ShortHash(settings.Rollback, release.Label(to.undoes), release.Label(to.release))
-	return to, to.release != ""
+	parts := []any{settings.Rollback, release.Label(to.undoes), release.Label(to.release)}
+	for _, p := range r.Settings.Sources(settings.Rollback) {
+		parts = append(parts, p.Edit())
+	}
+	to.goal = group.ShortHash(parts...)
+	return to, true
+}
+
+// earlierRelease is the last that the group ran and may run again. One that is blocked or gone is taken only for want of another.
+func earlierRelease(r gate.Request) string {
+	unfit := func(name string) bool {
+		blocks := func(b release.Block) bool {
+			return b.InForce() && release.Means(b.Build, name) && (b.Leader == r.Ref || b.Halts.Covers(r.Ref))
+		}
+		gone := release.ImageOf(name) != "" && r.Facts.Image(release.ImageOf(name)).State != "available"
+		return r.Settings.Denies(name) || gone || slices.ContainsFunc(r.Facts.Blocks(), blocks)
+	}
+	periods, channel := r.Baseline.Periods, release.ChannelOf(r.Group)
+	return cmp.Or(periods.Before(r.Group.Release, channel, unfit), periods.Before(r.Group.Release, channel, r.Settings.Denies))
+}
+
+// tellOfReturn finds that another tool has undone a rollback. It is made again all the same, since a person has asked for it.
+func tellOfReturn(r gate.Request) {
+	if now := r.Baseline.Current(); now.Outside && r.Baseline.Previous().Rollback {
+		r.Tell(condition.RollbackUndone.With("to", release.Label(now.Release), "began", now.Began))
+	}
 }
 
 // next is the change that takes the group there, unless all that is left to undo are the nodes of a failed update.
 func (to rollback) next(r gate.Request) decision.Pending {
-	switch {
+	switch coming := imageComing(r); {
 	case to.release == "":
 		if r.History.TriesAt(to.goal).Failed == 0 {
 			r.History.Applied = nil // The group is about to differ from its settings, and that is nobody else's doing.
 		}
 		return reshape(r, to.shape, to.mark)
-	case release.Same(to.release, r.Group.Release):
+	case !release.Same(to.release, r.Group.Release):
+	case coming == "":
 		return nextRecycle(r, to.mark)
+	default:
+		r.Group.Release = coming
 	}
 	return choose(r, to.mark(changeTo(r, release.Release{Name: to.release})))
 }
@@ -134,12 +171,13 @@ func endRollback(r gate.Request, to rollback, candidates []decision.Pending) boo
 		now := launchingOf(r)
 		arrived = to.shape.Within(change.Shape{Types: now.types, Image: now.launch.Image})
 	}
-	if arrived && !r.History.RecycleIncomplete && !r.History.Partial.In(r.ASG) {
+	if arrived && imageComing(r) == "" && !r.History.RecycleIncomplete && !r.History.Partial.In(r.ASG) {
 		bake.Arrived(r.Input, &r.History.Baking)
 		return true
 	}
 	hopeless := []*condition.Entry{
-		condition.TriesSpent, condition.TryCostNodes, condition.SettingUnsuitable, condition.ShapeChanged, condition.Denied, condition.ImageUnusable,
+		condition.TriesSpent, condition.TryCostNodes, condition.SettingUnsuitable, condition.ShapeChanged,
+		condition.Denied, condition.ImageUnusable,
 	}
 	why := "EKS did not replace the nodes"
 	for _, p := range slices.DeleteFunc(slices.Clone(candidates), func(p decision.Pending) bool { return p.Next == "" }) {

@@ -70,7 +70,15 @@ func nextShape(r gate.Request) decision.Pending {
 	if asked.Image != "" || r.Settings.Recycle {
 		checkStages(r)
 	}
-	return reshape(r, asked, func(c change.Change) change.Change { return markRollback(r, c) })
+	mark := func(c change.Change) change.Change { return markRollback(r, c) }
+	pending := reshape(r, asked, mark)
+	if pending.Why.Is(condition.Denied) && pending.Change.Asked.Image != "" {
+		// An image that is denied holds neither a type nor the rest of a recycle.
+		if rest := reshape(r, change.Shape{Types: asked.Types}, mark); rest.Next != "" {
+			return rest
+		}
+	}
+	return pending
 }
 
 // reshape is the change that gives the group some types and an image. mark says whether that is a rollback.
@@ -185,6 +193,7 @@ func nextRecycle(r gate.Request, mark func(change.Change) change.Change) decisio
 	}
 	if r.Group.Release != "" && !release.Same(now.launch.Image, r.Group.Release) {
 		c = withRelease(r, c, now.launch.Image)
+		c.From = release.Label(r.Group.Release)
 	}
 	c = mark(c)
 	switch why := unrecyclable(r.Input); {

@@ -24,6 +24,8 @@ func WhyWithdrawn(r gate.Request) *state.Reason {
 		return state.Because(Withdrawn, "asg no longer names the group")
 	case c.Kind == change.Replace && s.Strategy != settings.StrategyReplace && readable(settings.Strategy):
 		return state.Because(Withdrawn, "strategy is no longer replace")
+	case s.RollsBack(c.Release):
+		return state.Because(Withdrawn, "rollback lists %s", release.Label(c.Release))
 	case s.Denies(c.Release):
 		return state.Because(Withdrawn, "%s is denied", release.Label(c.Release))
 	case c.Backward && r.History.Rollback != nil, c.Undoes != "" && (s.RollsBack(c.Undoes) || !readable(settings.Rollback)):

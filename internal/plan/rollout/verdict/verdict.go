@@ -50,9 +50,21 @@ func (w Witness) Judge(e release.Evidence, t Trial) release.Evidence {
 			}
 		}
 	}
-	if !e.Since.IsZero() {
-		e.Since = e.Since.Add(covered(silent, e.Since))
+	return withoutSilence(e, silent)
+}
+
+// withoutSilence takes the time in which any alarm had no data out of the evidence.
+func withoutSilence(e release.Evidence, silent []span) release.Evidence {
+	if e.Since.IsZero() {
+		return e
 	}
+	for _, s := range silent {
+		if s.until.After(e.Since) && !slices.Contains(e.Silent, s.alarm) {
+			e.Silent = append(slices.Clip(e.Silent), s.alarm)
+		}
+	}
+	lost := covered(silent, e.Since)
+	e.Since, e.NoData = e.Since.Add(lost), e.NoData+lost
 	return e
 }
 
