@@ -27,8 +27,8 @@ type part struct {
 
 // parts are chosen one by one, so that any may meet any other. They are added in this order, since some build on earlier ones.
 var parts = []part{
-	{"shapes", 0.9, shapes},
-	{"image sources", 2, imageSources},
+	{"shapes", 1.1, shapes},
+	{"image sources", 2.5, imageSources},
 	{"pods", 1, workloads},
 	{"obstacles", 1, obstacles},
 	{"upgrades", 0.5, upgrades},

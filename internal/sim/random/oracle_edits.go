@@ -154,7 +154,9 @@ func (w *witness) superseded(g *group, e edit) bool {
 		return next.from.After(e.from) && next.from.Before(e.to) && next.number > e.number
 	})
 	entered := slices.ContainsFunc(w.entriesIn(g, e.from, e.to), func(next entry) bool {
-		return next.Desired != nil && next.from.After(e.from)
+		// The entry beneath starts again when one that overlapped it ends.
+		uncovered := slices.ContainsFunc(w.entriesIn(g, e.from, e.from), func(over entry) bool { return over.until.Before(next.until) })
+		return next.Desired != nil && (next.from.After(e.from) || uncovered)
 	})
 	if e.size == "desired" {
 		return raised || entered

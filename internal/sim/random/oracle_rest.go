@@ -115,7 +115,9 @@ func badBuildLeft(w *witness, g *group, v *verdict) {
 	action, release := w.setting(g, "on-alarm", now), w.setting(g, "release", now)
 	steady := action.at.Before(before) && release.at.Before(before) && !w.unenrolled(g, before, now)
 	forward := u.Kubernetes == g.firstKubernetes && buildOf(u.Release) > buildOf(g.release[0].value)
-	if action.value != "rollback" || !steady || !forward {
+	// An alarm says nothing of a build that no node runs.
+	empty := g.sizes.ever(before, now, func(s autoscaling.Sizes) bool { return s.Desired == 0 })
+	if action.value != "rollback" || !steady || !forward || empty {
 		return
 	}
 	baked := u.EndedAt.Add(parseDuration(w.settingOr(g, "bake", "1h", now)))

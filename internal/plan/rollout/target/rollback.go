@@ -161,7 +161,7 @@ func rollbackOfFailure(r gate.Request, to rollback) decision.Pending {
 	if !asked || partial.Survived == back.Goal {
 		return decision.Pending{}
 	}
-	return decision.Due(back)
+	return choose(r, back)
 }
 
 // endRollback ends a rollback of on-alarm's that has arrived or never will, and reports whether it did. candidates are its changes.

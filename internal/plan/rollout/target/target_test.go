@@ -195,7 +195,10 @@ var changeCases = map[string]nextCase{
 	"rollback lists its pin":        {set: "release=" + newest + " rollback=" + newest, next: newest, hold: condition.Denied},
 	"rollback can't be read":        {set: "release=latest rollback=?", next: newest, hold: condition.SettingUnreadable},
 	"rollback lists half an update": {set: "rollback=" + newest, setup: halfFailed, next: running, emergency: true},
-	"on-alarm takes it back":        {set: "release=latest alarms=loud", setup: alarmed, next: oldest, emergency: true},
+	"and what it had is denied": {
+		set: "rollback=" + newest + " deny=" + running, setup: halfFailed, next: running, hold: condition.Denied, emergency: true,
+	},
+	"on-alarm takes it back": {set: "release=latest alarms=loud", setup: alarmed, next: oldest, emergency: true},
 
 	"a source's latest":                  {set: source + "release=latest", setup: sourced, next: imageB},
 	"a source's build, pinned":           {set: source + "release=golden-2", setup: sourced, next: imageB},
