@@ -214,6 +214,7 @@ func TestALargeClusterIsNotListedWholeToFollowAWorkload(t *testing.T) {
 
 func TestANodeThatWasEmptyBeforeItsCordonKeepsANewPod(t *testing.T) {
 	order := machine.Order{IfEmpty: []string{"i-a"}}
-	same(t, "with a new pod", drainBatch(t, order, replicas(1, "web", "a")), group.Drainage{Occupied: []string{"i-a"}, Filled: []string{"i-a"}})
+	same(t, "with a new pod", drainBatch(t, order, replicas(1, "web", "a")),
+		group.Drainage{Occupied: []string{"i-a"}, Filled: []string{"i-a"}})
 	same(t, "with one that is ending", drainBatch(t, order, replicas(1, "web", "a", ending)).Remaining, 1)
 }

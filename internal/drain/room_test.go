@@ -45,7 +45,8 @@ func wantsSSD(p *kube.Pod)    { p.Object.Spec.NodeSelector = map[string]string{"
 func stateful(p *kube.Pod)    { p.Controller.Kind = "StatefulSet" }
 func placeholder(p *kube.Pod) { p.Placeholder = true }
 func claims(p *kube.Pod) {
-	p.Object.Spec.Volumes = []corev1.Volume{{VolumeSource: corev1.VolumeSource{PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{}}}}
+	claim := corev1.VolumeSource{PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{}}
+	p.Object.Spec.Volumes = []corev1.Volume{{VolumeSource: claim}}
 }
 
 func cordon(name, mark string) kube.Node {
@@ -113,7 +114,8 @@ func TestRoom(t *testing.T) {
 		"someone's cordon moves none":   {nodes{b, cordon("o", "")}, pods{api(), job}, ""},
 		"another drain can't use ours":  {nodes{others}, pods{sized("job-1", "o", 600, wantsSSD)}, ""},
 		"another drain needs ours": {
-			nodes{others}, pods{job}, "no remaining node has room for pod shop/job-1 (no node is schedulable), which another group's drain is moving",
+			nodes{others}, pods{job},
+			"no remaining node has room for pod shop/job-1 (no node is schedulable), which another group's drain is moving",
 		},
 		"a terminating pod is replaced": {nil, pods{api(ending)}, ""},
 		"a StatefulSet's is not yet":    {nil, pods{api(ending, stateful)}, none},
@@ -173,7 +175,9 @@ func TestEvictionsFollowThePlacement(t *testing.T) {
 		"after any other":       {pods{sized("huge-1", "a", 2000), sized("any-1", "a", 100, tolerates)}, true, []string{"any-1"}, false},
 		"and then not paced":    {pods{sized("huge-1", "a", 2000), sized("huge-2", "a", 2000)}, true, []string{"huge-1", "huge-2"}, false},
 	} {
-		order := machine.Order{Instances: []string{"i-a"}, CheckRoom: true, MayStrand: test.mayStrand, Workloads: []group.Workload{before("large", 1)}}
+		order := machine.Order{
+			Instances: []string{"i-a"}, CheckRoom: true, MayStrand: test.mayStrand, Workloads: []group.Workload{before("large", 1)},
+		}
 		round := newRound(newScope(ours, order), nodes{cordon("a", ours), node("b"), node("c")}, nil, noon)
 		for _, pod := range test.pods {
 			round.addAny(pod)

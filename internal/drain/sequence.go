@@ -9,7 +9,8 @@ import (
 
 // This file puts a round's evictions in the order in which the pods were placed.
 
-// checkRoom comes after the last pod. A round that asks no scheduler has plenty of room, and starts with the largest pods, as a trial would.
+// checkRoom comes after the last pod. A round that asks no scheduler has plenty of room, and starts with the largest pods,
+// as a trial would.
 func (r *round) checkRoom() {
 	slices.SortStableFunc(r.queue, func(a, b candidate) int { return largestFirst(a.requests, b.requests) })
 	if !r.checksRoom() {

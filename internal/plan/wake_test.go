@@ -15,7 +15,8 @@ import (
 
 func leaderHasJustUpdated(f *fixture) {
 	channel := release.ChannelOf(f.live.Nodegroup)
-	record := state.Baseline{Channel: channel, Periods: state.ReleasePeriods{{Release: newRelease, Began: f.now, Evidence: release.Evidence{Since: f.now}}}}
+	record := state.Baseline{Channel: channel}
+	record.Ran(state.ReleasePeriod{Release: newRelease, Began: f.now}, f.now)
 	f.facts.Peers = map[group.Ref]decision.Peer{
 		{Cluster: "dev", Name: "web"}: {Exists: true, Channel: channel, Record: record, Releases: []string{newRelease}},
 	}

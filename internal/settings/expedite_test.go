@@ -15,7 +15,7 @@ func TestAnExpediteLiftsOnlyAFreezeAtItsLevelOrBelow(t *testing.T) {
 		for j, freeze := range levels {
 			s := tree{expedite + "expedite": "20260304", freeze + "freeze": "2026-03-02", "prod/web/release": "latest"}.resolve(web)
 			s, expedited := s.Expediting(s.Edited, fixed)
-			if frozen := s.Freezes.Thaws(monday).After(monday); !expedited || frozen != (j < i) {
+			if frozen := s.Freezes.Cover(monday); !expedited || frozen != (j < i) {
 				t.Errorf("with %sexpedite and %sfreeze, frozen is %t", expedite, freeze, frozen)
 			}
 		}

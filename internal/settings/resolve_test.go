@@ -66,7 +66,7 @@ func TestAGroupCannotOptOutOfAStop(t *testing.T) {
 	if want := []string{"1.33.8-20260304", "1.33.8-20260311"}; !slices.Equal(s.Deny, want) {
 		t.Errorf("deny is %v; want %v", s.Deny, want)
 	}
-	if got, want := s.Freezes.Thaws(monday), utc("2026-03-04 00:00"); !got.Equal(want) {
+	if got, want := thaws(s.Freezes, monday), utc("2026-03-04 00:00"); !got.Equal(want) {
 		t.Errorf("thaws at %v; want %v", got, want)
 	}
 }

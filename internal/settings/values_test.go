@@ -119,7 +119,7 @@ var spellings = map[Name]struct {
 		},
 	},
 	Freeze: {
-		func(v Settings) any { return v.Freezes.Thaws(monday).Format("Jan 2 15:04") },
+		func(v Settings) any { return thaws(v.Freezes, monday).Format("Jan 2 15:04") },
 		meanings{
 			"none": "Mar 2 09:00", "2026-03-02": "Mar 3 00:00", "2026-03-01 .. 2026-03-04": "Mar 5 00:00",
 			"2026-03-03..2026-03-04": "Mar 2 09:00", "2026-03-04..2026-03-05; 2026-03-01..2026-03-03": "Mar 6 00:00",

@@ -27,11 +27,6 @@ func (ts Times) cover(at, limit time.Time) (covered bool, next time.Time) {
 	return covered, limit
 }
 
-// Thaws is the first moment, from the one given, that none of the times covers, or else the Horizon.
-func (ts Times) Thaws(from time.Time) time.Time {
-	return Values{Freezes: ts}.Opens(from, from.Add(Horizon))
-}
-
 // Opens is the first moment, from the one given, that is inside a window and outside every freeze. It is the limit if none comes before.
 func (v Values) Opens(from, limit time.Time) time.Time { return v.first(true, from, limit) }
 

@@ -119,7 +119,7 @@ func TestAFreezeCoversItsFirstAndLastDay(t *testing.T) {
 		"2027-01-03 23:59": "2027-01-04 00:00",
 		"2027-01-04 00:01": "2027-01-04 00:01",
 	} {
-		if got := freezes.Thaws(utc(from)); !got.Equal(utc(want)) {
+		if got := thaws(freezes, utc(from)); !got.Equal(utc(want)) {
 			t.Errorf("from %s it thaws at %v; want %s", from, got, want)
 		}
 	}
@@ -150,4 +150,8 @@ func TestEverySettingRefusesTheSameTimes(t *testing.T) {
 			}
 		}
 	}
+}
+
+func thaws(freezes Times, from time.Time) time.Time {
+	return Values{Freezes: freezes}.Opens(from, from.Add(Horizon))
 }

@@ -35,7 +35,9 @@ var publicParameters = map[string]string{
 }
 
 func TestEveryAMITypeOfTheSDKHasItsParameter(t *testing.T) {
-	families := map[string]Family{"CUSTOM": OwnImages, "AL2": AmazonLinux, "AL2023": AmazonLinux, "BOTTLEROCKET": Bottlerocket, "WINDOWS": Windows}
+	families := map[string]Family{
+		"CUSTOM": OwnImages, "AL2": AmazonLinux, "AL2023": AmazonLinux, "BOTTLEROCKET": Bottlerocket, "WINDOWS": Windows,
+	}
 	all := types.AMITypes("").Values()
 	if len(all) != len(publicParameters) {
 		t.Errorf("the SDK has %d AMI types, and this test %d", len(all), len(publicParameters))

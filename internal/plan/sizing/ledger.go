@@ -106,9 +106,10 @@ func (s Sizer) settle(r *state.SizeCall) {
 		if wanted := g.of(name); wanted.period != nil {
 			*settings.SizeIn(&s.Written.Given, name) = &wanted.number
 		}
-		if name == settings.Max {
+		switch name {
+		case settings.Max:
 			s.leftover.Max = nil
-		} else if name == settings.Desired {
+		case settings.Desired:
 			s.leftover.Nodes = nil
 		}
 		if value.Source() == state.ByEntry && !reverted {

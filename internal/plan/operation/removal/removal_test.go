@@ -54,20 +54,7 @@ func (b *bench) carryOut(result decision.Result) {
 		}
 		b.log = append(b.log, strings.ToLower(string(result.Step))+" "+digits(order.Instances))
 	case machine.Inspect:
-		for _, id := range order.Instances {
-			node := b.facts[id]
-			node.Instance, node.Ready = id, id != b.notReady
-			if slices.Contains(b.occupied, id) {
-				node.Moving.Pods = 1
-			}
-			outcome.Inspection.Nodes = append(outcome.Inspection.Nodes, node)
-		}
-		if order.CheckRoom {
-			outcome.Inspection.NoRoom = b.noRoom
-		}
-		if order.CheckRoom && slices.Contains(order.Instances, b.full) {
-			outcome.Inspection.NoRoom, outcome.Inspection.Stuck = "no room for its pod", []string{b.full}
-		}
+		outcome.Inspection = b.inspect(order)
 	case machine.Drain:
 		b.occupied, b.arriving = append(b.occupied, b.arriving...), nil
 		outcome.Drainage.Filled = slices.DeleteFunc(slices.Clone(order.IfEmpty), func(id string) bool { return !slices.Contains(b.occupied, id) })
@@ -87,6 +74,24 @@ func (b *bench) carryOut(result decision.Result) {
 	if b.in.Now, b.in.Answer = b.in.Now.Add(result.Wait), (decision.Answer{}); result.Call != nil {
 		b.in.Answer = decisiontest.Accepted(result, outcome)
 	}
+}
+
+func (b *bench) inspect(order machine.Order) (found group.Inspection) {
+	for _, id := range order.Instances {
+		node := b.facts[id]
+		node.Instance, node.Ready = id, id != b.notReady
+		if slices.Contains(b.occupied, id) {
+			node.Moving.Pods = 1
+		}
+		found.Nodes = append(found.Nodes, node)
+	}
+	if order.CheckRoom {
+		found.NoRoom = b.noRoom
+	}
+	if order.CheckRoom && slices.Contains(order.Instances, b.full) {
+		found.NoRoom, found.Stuck = "no room for its pod", []string{b.full}
+	}
+	return found
 }
 
 func (b *bench) prepare(goal Goal) error {
@@ -153,8 +158,8 @@ func TestPrepareProtectsThenDrainsInBatches(t *testing.T) {
 			},
 			log: "protect 012, evict 345",
 		},
-		"volumes get some time to detach": {setup: func(b *bench, _ *Goal) { b.attached = 1 }, log: "protect 345, evict 012", least: detachWithin},
-		"suspended":                       {setup: func(b *bench, _ *Goal) { b.in.ASG.Suspended = []string{"Terminate"} }, fail: "suspended"},
+		"volumes get time to detach": {setup: func(b *bench, _ *Goal) { b.attached = 1 }, log: "protect 345, evict 012", least: detachWithin},
+		"suspended":                  {setup: func(b *bench, _ *Goal) { b.in.ASG.Suspended = []string{"Terminate"} }, fail: "suspended"},
 		"a pod stays": {
 			set: "drain-timeout=2m", setup: func(b *bench, _ *Goal) { b.stuck = true },
 			log: "protect 345", fail: "3 pods still to leave", least: 2 * time.Minute,

@@ -27,7 +27,8 @@ func request(assignments ...string) (Request, *decisiontest.Facts) {
 	facts := &decisiontest.Facts{Alarms: map[string]group.Alarm{"quiet": {Exists: true}, "loud": {Exists: true, Firing: true}}}
 	in := decisiontest.Input(facts, decisiontest.Sizes(2, 3, 6), append([]string{"release=latest"}, assignments...)...)
 	name, channel, since := decisiontest.NewRelease, release.ChannelOf(in.Group), in.Now.Add(-30*time.Minute)
-	record := state.Baseline{Channel: channel, Periods: []state.ReleasePeriod{{Release: name, Began: since, Evidence: release.Evidence{Since: since}}}}
+	record := state.Baseline{Channel: channel}
+	record.Ran(state.ReleasePeriod{Release: name, Began: since}, since)
 	facts.Peers = map[group.Ref]decision.Peer{dev: {Exists: true, Channel: channel, Record: record, Releases: []string{name}}}
 	c := change.Change{Kind: change.InPlace, To: name, Release: name, Goal: "goal", Published: in.Now.Add(-time.Hour)}
 	left := leftover.Restorer{Leftover: &state.Leftover{}}
@@ -267,12 +268,14 @@ var gateCases = map[string]gateCase{
 	},
 	"protected node": {setup: asg(change.Replace, protect), hold: condition.Protected, when: last, emergency: true},
 
-	"the leader has yet to run it":   {set: follows, setup: leaderRan(older), hold: condition.NotSoakingYet, when: Choosing},
-	"the leader went back":           {set: follows, setup: leaderRan(ours, older), hold: condition.LeaderRolledBack, when: Choosing},
-	"the leader moved on too soon":   {set: follows, setup: leaderRan(ours, "1.33.8-20260401"), hold: condition.SoakCutShort, when: Choosing},
-	"the leader changed unseen":      {set: follows, setup: leaderChanged, hold: condition.SoakUnsure, when: Choosing},
-	"the leader has no node":         {set: follows, setup: leaderEmpty, hold: condition.EmptyLeader, when: Choosing},
-	"the leader sleeps":              {set: follows, setup: leaderAsleep, hold: condition.SleepingLeader, when: Choosing, until: 3 * time.Hour},
+	"the leader has yet to run it": {set: follows, setup: leaderRan(older), hold: condition.NotSoakingYet, when: Choosing},
+	"the leader went back":         {set: follows, setup: leaderRan(ours, older), hold: condition.LeaderRolledBack, when: Choosing},
+	"the leader moved on too soon": {set: follows, setup: leaderRan(ours, "1.33.8-20260401"), hold: condition.SoakCutShort, when: Choosing},
+	"the leader changed unseen":    {set: follows, setup: leaderChanged, hold: condition.SoakUnsure, when: Choosing},
+	"the leader has no node":       {set: follows, setup: leaderEmpty, hold: condition.EmptyLeader, when: Choosing},
+	"the leader sleeps": {
+		set: follows, setup: leaderAsleep, hold: condition.SleepingLeader, when: Choosing, until: 3 * time.Hour,
+	},
 	"the leader's alarm has no data": {set: follows, setup: leaderSilent, hold: condition.SilentLeader, when: Choosing},
 	"its version is halted":          {setup: versionHalted, hold: condition.VersionHalted, when: Choosing},
 	"a leader takes no releases":     {set: "after=dev/*", setup: leaderIdle, hold: condition.IdleLeader, when: Choosing},

@@ -119,7 +119,9 @@ func TestStoredEvidenceSparesEveryLaterReadAndWrite(t *testing.T) {
 		Alarms:  map[string]group.Alarm{"5xx": {Exists: true, Since: minute(41)}},
 		Changes: map[string][]group.AlarmChange{"5xx": {{At: minute(10), IsFiring: true}, {At: minute(41), WasFiring: true}}},
 	}}
-	periods := state.ReleasePeriods{{Release: decisiontest.OldRelease, Began: minute(0)}, {Release: decisiontest.NewRelease, Began: minute(30)}}
+	periods := state.ReleasePeriods{
+		{Release: decisiontest.OldRelease, Began: minute(0)}, {Release: decisiontest.NewRelease, Began: minute(30)},
+	}
 	w, asg := Witness{Facts: facts, Alarms: []string{"5xx"}}, decisiontest.Group(decisiontest.Sizes(0, 1, 1)).ASG
 	asg.ReadAt = minute(50)
 	w.ObservePeriods(periods, asg)
