@@ -72,11 +72,12 @@ func (c Context) lostNodes() bool {
 
 func (c Context) nextTry(tries state.Tries) *condition.Condition {
 	last := condition.LastTryFailed.With("shape", true)
-	if c.Change.Undoes != "" {
+	switch {
+	case c.Change.Undoes != "":
 		last = condition.LastTryFailed.With("setting", settings.Rollback)
-	} else if c.Change.Kubernetes != "" {
+	case c.Change.Kubernetes != "":
 		last = condition.LastTryFailed.With("setting", settings.Kubernetes)
-	} else if c.Change.ByRelease() {
+	case c.Change.ByRelease():
 		last = condition.LastTryFailed.With("setting", settings.Release)
 	}
 	switch {
