@@ -73,6 +73,7 @@ func TestAWorkloadWithNoBudgetLosesAtMostAThird(t *testing.T) {
 		"one was down before":              {8, [][]kube.Pod{web(8, "a"), web(1, "k", unready)}, 2},
 		"half were down before":            {3, [][]kube.Pod{web(3, "a"), web(3, "k", unready)}, 1},
 		"and one more is down now":         {3, [][]kube.Pod{web(2, "a"), web(4, "k", unready)}, 0},
+		"half were still starting":         {3, [][]kube.Pod{web(3, "a"), web(3, "k", unready, fresh)}, 0},
 		"unready pods cost nothing":        {9, [][]kube.Pod{web(2, "a"), web(7, "a", unready)}, 7},
 		"not followed, one long down":      {0, [][]kube.Pod{web(2, "a"), web(1, "k", unready)}, 1},
 		"not followed, one starting":       {0, [][]kube.Pod{web(2, "a"), web(1, "k", unready, fresh)}, 0},

@@ -94,6 +94,12 @@ func newRound(s scope, nodes []kube.Node, budgets kube.Budgets, now time.Time) *
 func (r *round) addAny(pod kube.Pod) {
 	r.room.add(pod)
 	r.workloads.add(pod)
+	const startsWithin = 2 * time.Minute
+	if replaced(pod) && !pod.Ready && r.now.Sub(pod.Created) < startsWithin {
+		for _, w := range r.workloads.of(pod) {
+			w.starting = true
+		}
+	}
 	r.add(pod)
 }
 

@@ -40,6 +40,8 @@ type workload struct {
 
 	// disturbed is set if a pod is terminating, or is new since the batch began and not yet Ready.
 	disturbed bool
+	// starting is set if a pod is too young to be given up as one that will never be Ready.
+	starting bool
 	// onNodes is set if a pod is on the order's nodes, and unbudgeted if one there has no budget.
 	onNodes, unbudgeted bool
 	// readyOn counts the Ready pods on each of the order's nodes.
@@ -284,7 +286,7 @@ func (w *workload) holds() string {
 		recovered = w.ready >= w.expected
 	}
 	// Pods that were down before the drain may never be Ready, so the others go one at a time.
-	if recovered {
+	if recovered && !w.starting {
 		spare = max(1, spare)
 	}
 	if w.taken < spare {

@@ -142,9 +142,9 @@ func (c *Cluster) Pinned(pool string) bool {
 	})
 }
 
-// Schedulable reports whether any node takes pods.
-func (c *Cluster) Schedulable() bool {
-	return slices.ContainsFunc(c.nodes, func(n *Node) bool { return !n.stopped && n.CordonedBy == "" })
+// SchedulableBeside reports whether any node but these takes pods.
+func (c *Cluster) SchedulableBeside(leaving []*Node) bool {
+	return slices.ContainsFunc(c.nodes, func(n *Node) bool { return !n.stopped && n.CordonedBy == "" && !slices.Contains(leaving, n) })
 }
 
 // Evictable counts the pods that a drain has yet to move.

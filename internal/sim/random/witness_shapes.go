@@ -146,12 +146,12 @@ func (w *witness) raiseAsked(g *group, r resize, extra int) bool {
 	// An entry's start or end is a plain raise, unless a recycle has work to do.
 	outdated := r.Group.Count(func(i *autoscaling.Instance) bool { return i.Live() && i.Template != r.Group.Template() })
 	scheduled := outdated == 0 && !g.renewing(now, now) && w.scheduled(g, time.Time{}, now)
-	atAnEdge := extra == 0 && slices.ContainsFunc(w.entriesIn(g, now.Add(-orderLife), now), func(e entry) bool {
-		startsWithIt := e.from.After(now.Add(-orderLife)) && e.Desired != nil && *e.Desired == r.To.Desired
+	byAnEntry := extra == 0 && slices.ContainsFunc(w.entriesIn(g, now.Add(-orderLife), now), func(e entry) bool {
+		asksForIt := e.Desired != nil && *e.Desired == r.To.Desired
 		endsWithIt := !e.until.After(now) && w.asked(g, "desired", r.To.Desired, now, now)
-		return startsWithIt || endsWithIt
+		return asksForIt || endsWithIt
 	})
-	return edited || scheduled || atAnEdge
+	return edited || scheduled || byAnEntry
 }
 
 func (w *witness) instanceChanged(i *autoscaling.Instance) {

@@ -119,7 +119,7 @@ func (w *World) followInstance(g *group, i *autoscaling.Instance) {
 // sleeps reports whether a group that has a schedule is going to zero and leaves its cluster no node, so that nothing could meet a budget.
 func (w *World) sleeps(g *group, asg *autoscaling.Group) bool {
 	scheduled := w.setting(g.name, "schedule")+w.setting(g.name, "override") != ""
-	return scheduled && asg.Sizes().Desired == 0 && !w.clusterOf(g).Schedulable()
+	return scheduled && asg.Sizes().Desired == 0 && !w.clusterOf(g).SchedulableBeside(slices.Collect(maps.Values(g.nodes)))
 }
 
 func newNode(g *group, i *autoscaling.Instance) *kubernetes.Node {
