@@ -28,8 +28,8 @@ type replay struct {
 // representative lists scenarios that together use every right and enter every state.
 // The list is fixed, so that a new example does not make CI slower.
 var representative = []string{
-	"company/a-block-outlasts-its-leader.yaml",
 	"company/a-leader-is-deleted.yaml",
+	"company/a-leader-with-a-bad-enroll.yaml",
 	"coverage/chat.yaml",
 	"coverage/fleet-wide-pace.yaml",
 	"coverage/hub-is-gone.yaml",

@@ -70,10 +70,8 @@ func volume(name string, more ...string) *corev1.PersistentVolume {
 	return parse[corev1.PersistentVolume](append([]string{base}, more...)...)
 }
 
-func inZone(zone string) string {
-	return `spec: {nodeAffinity: {required: {nodeSelectorTerms: [{matchExpressions: [
-		{key: topology.kubernetes.io/zone, operator: In, values: [` + zone + `]}]}]}}}`
-}
+const inZoneB = `spec: {nodeAffinity: {required: {nodeSelectorTerms: [{matchExpressions: [
+	{key: topology.kubernetes.io/zone, operator: In, values: [b]}]}]}}}`
 
 // claim is bound to the volume of its name.
 func claim(name string, more ...string) *corev1.PersistentVolumeClaim {
