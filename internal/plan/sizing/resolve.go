@@ -93,6 +93,10 @@ func (s Sizer) takeOwnBounds(in decision.Input, parameters edits) edits {
 		default:
 			s.record(e.name, new(sizeOf(s.plain(live), e.name)), &e.Number)
 			e.field.Settle(e.SizeValue, false)
+			// The same max, written again, changes nothing that would have a notice.
+			if left := s.leftover.Max; e.name == settings.Max && left != nil && left.Follows && left.Before == e.Number {
+				in.Tell(condition.MaxFollows.With("entries", "an edit of max", "nodes", live.Desired, "want", e.Number))
+			}
 		}
 	}
 	s.showOverridden(in, g)

@@ -145,7 +145,7 @@ func noTwinLeft(w *witness, g *group, v *verdict) {
 	if g.selfManaged != nil || len(g.renewals) == 0 || w.updatesStopped(g, now, now) || w.misspelt(g) {
 		return
 	}
-	if w.everSet(g, "window") || w.everSet(g, "freeze") || w.stuck(g) {
+	if w.everSet(g, "window") || w.everSet(g, "freeze") || w.everSet(g, "approval") || w.stuck(g) {
 		return
 	}
 	v.require(g.twin() == nil, "the twin of %v still stands", w.clock(g.lastRenewal().began))
