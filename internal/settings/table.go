@@ -82,6 +82,7 @@ const (
 	StrategyDefault = "default"
 	StrategyMinimal = "minimal"
 	StrategyReplace = "replace"
+	StrategyPair    = "pair"
 
 	ShrinkOwn         = "own"
 	ShrinkOn          = "on"

@@ -21,6 +21,7 @@ type Kind string
 const (
 	InPlace Kind = "in-place"
 	Replace Kind = "replace"
+	Switch  Kind = "switch"
 	Recycle Kind = "recycle"
 	ScaleIn Kind = "scale-in"
 )
@@ -55,9 +56,21 @@ type Change struct {
 	NewVersion NewVersion     `json:"newVersion,omitzero"`
 	Template   group.Template `json:"template,omitzero"`
 
+	// Renews is set if the change only replaces nodes, for the setting restart or max-age.
+	Renews Renewal `json:"renews,omitzero"`
+
 	// Published is when Release came out.
 	Published time.Time `json:"published,omitzero"`
 }
+
+// Renewal tells the nodes that a change replaces with others of their kind.
+type Renewal struct {
+	// Before is the time after which a node must have been launched to stay.
+	Before time.Time `json:"before"`
+}
+
+// IsZero reports whether there is no renewal.
+func (r Renewal) IsZero() bool { return r.Before.IsZero() }
 
 // Shape is what nodes are made of. A field that is empty is not part of the change.
 type Shape struct {
@@ -162,7 +175,9 @@ func (c Change) cause() notice.Cause {
 
 // Describe completes "updating ...".
 func (c Change) Describe() string {
-	how := map[Kind]string{Replace: ", by replacing it with a new node group", Recycle: ", a batch of nodes at a time"}
+	how := map[Kind]string{
+		Replace: ", by replacing it with a new node group", Switch: ", by switching to its standby", Recycle: ", a batch of nodes at a time",
+	}
 	return fmt.Sprintf("from %s to %s%s", c.From, c.To, how[c.Kind])
 }
 

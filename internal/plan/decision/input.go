@@ -21,6 +21,8 @@ type Input struct {
 	Rights   group.Rights
 	Group    group.Nodegroup
 	ASG      group.ASG
+	// Standby is the other half of a pair, or zero.
+	Standby group.Live
 	// Answer is what became of the call that the last decision ordered.
 	Answer Answer
 	Facts  Facts

@@ -78,6 +78,8 @@ func kindFor(in decision.Input) change.Kind {
 		return change.Recycle
 	case in.Settings.Strategy == settings.StrategyReplace:
 		return change.Replace
+	case in.Settings.Strategy == settings.StrategyPair:
+		return change.Switch
 	}
 	return change.InPlace
 }
