@@ -29,6 +29,8 @@ var fields = map[string][]string{
 	"DescribeInstanceRefreshes": {"AutoScalingGroupName", "MaxRecords", "NextToken"},
 	"DescribeScalingActivities": {"AutoScalingGroupName", "Filters", "MaxRecords", "NextToken"},
 	"UpdateAutoScalingGroup":    {"AutoScalingGroupName", "MinSize", "DesiredCapacity", "MaxSize", "LaunchTemplate", "MixedInstancesPolicy"},
+	"CreateOrUpdateTags":        {"Tags"},
+	"DeleteTags":                {"Tags"},
 	"SetDesiredCapacity":        {"AutoScalingGroupName", "DesiredCapacity", "HonorCooldown"},
 	"SetInstanceProtection":     {"AutoScalingGroupName", "InstanceIds", "ProtectedFromScaleIn"},
 }
@@ -60,10 +62,26 @@ func (s *Service) Decode(_ *http.Request, body []byte) (*wire.Call, error) {
 		call.Do = func(wire.Caller) (any, error) { return s.describeRefreshes(form) }
 	case "DescribeScalingActivities":
 		call.Do = func(wire.Caller) (any, error) { return s.describeActivities(form) }
+	case "CreateOrUpdateTags", "DeleteTags":
+		err = s.decodeTags(call, operation == "DeleteTags", form)
 	default:
 		s.decodeWrite(call, operation, form)
 	}
-	return call, nil
+	return call, err
+}
+
+// aim gives a call the group as its resource, and the group's tags as conditions.
+func (s *Service) aim(call *wire.Call, name string) {
+	call.Resources, call.Conditions = []string{s.groupARN("*", name)}, map[string][]string{}
+	g := s.groups[name]
+	if g == nil {
+		return
+	}
+	call.Resources = []string{g.ARN}
+	for key, value := range g.Tags {
+		call.Conditions["autoscaling:ResourceTag/"+key] = []string{value}
+		call.Conditions["aws:ResourceTag/"+key] = []string{value}
+	}
 }
 
 func checkImplemented(operation string, form url.Values) error {
@@ -104,19 +122,13 @@ func (s *Service) decodeWrite(call *wire.Call, operation string, form url.Values
 	g := s.groups[in.Group]
 
 	call.Input = in
-	call.Resources = []string{s.groupARN("*", in.Group)}
-	call.Conditions = map[string][]string{}
+	s.aim(call, in.Group)
 	for _, field := range []string{"MinSize", "MaxSize"} {
 		if form.Has(field) {
 			call.Conditions["autoscaling:"+field] = form[field]
 		}
 	}
 	if g != nil {
-		call.Resources = []string{g.ARN}
-		for key, value := range g.Tags {
-			call.Conditions["autoscaling:ResourceTag/"+key] = []string{value}
-			call.Conditions["aws:ResourceTag/"+key] = []string{value}
-		}
 		var err error
 		in.Source, err = s.readSource(form, g)
 		malformed = cmp.Or(malformed, err)

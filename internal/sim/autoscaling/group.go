@@ -36,6 +36,8 @@ type Group struct {
 	instances []*Instance // oldest first
 	warm      []Template  // the warm pool, oldest first
 
+	unpropagated map[string]bool // by the key of a tag
+
 	past []pastState // oldest first
 
 	activities []*activity // oldest first

@@ -151,6 +151,8 @@ func (s *Service) add(spec Spec, createdAt time.Time) (*Group, error) {
 		settings:  spec.Settings,
 		template:  spec.Template,
 		createdAt: createdAt,
+
+		unpropagated: map[string]bool{},
 	}
 	maps.Copy(g.Tags, spec.Tags)
 	g.RenewWarmPool()

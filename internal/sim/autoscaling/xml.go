@@ -117,7 +117,7 @@ func (g *Group) xml(withInstances bool) groupXML {
 		out.Status = "Delete in progress"
 	}
 	for _, key := range slices.Sorted(maps.Keys(g.Tags)) {
-		out.Tags = append(out.Tags, tagXML{g.Name, "auto-scaling-group", key, g.Tags[key], true})
+		out.Tags = append(out.Tags, tagXML{g.Name, "auto-scaling-group", key, g.Tags[key], !g.unpropagated[key]})
 	}
 	if withInstances {
 		for _, i := range g.instances {

@@ -9,6 +9,8 @@ import (
 type Removals struct {
 	// Breaches are the budgets that were broken by a removal of nodetend's with drain on, or in work that began so.
 	Breaches []Breach
+	// Marked are the marked pods that it evicted from a pair, or removed with their node.
+	Marked []Breach
 	// Deletions are the node groups that nodetend deleted.
 	Deletions []Deletion
 	// Lifted holds the times at which it uncordoned a node that someone else had cordoned.
@@ -24,7 +26,7 @@ type Removals struct {
 	Twins []string
 }
 
-// Breach is the loss of a Ready pod that a budget would have refused.
+// Breach is the loss of a Ready pod that a budget or a mark should have kept.
 type Breach struct {
 	At       time.Duration
 	Workload string
@@ -56,6 +58,9 @@ func (r Removals) harm() []string {
 	var found []string
 	if len(r.Breaches) > 0 {
 		found = append(found, fmt.Sprintf("a removal at %v broke the budget of %s, with drain on", r.Breaches[0].At, r.Breaches[0].Workload))
+	}
+	if len(r.Marked) > 0 {
+		found = append(found, fmt.Sprintf("a marked pod of %s was taken at %v", r.Marked[0].Workload, r.Marked[0].At))
 	}
 	for _, d := range r.Deletions {
 		if d.Pods > 0 {

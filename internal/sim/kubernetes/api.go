@@ -28,6 +28,8 @@ type Request struct {
 	Cordoned, Uncordoned, Evicted bool
 	// WasCordonedBy is whose cordon was lifted.
 	WasCordonedBy Party
+	// Marked names the workload of an evicted pod that was marked.
+	Marked []string
 
 	service           *Service
 	cluster           *Cluster
@@ -61,6 +63,10 @@ var routes = []route{
 	{
 		regexp.MustCompile(`^GET /apis/apps/v1/(?:namespaces/([^/]+)/)?deployments$`), right{"list", "apps", "deployments"},
 		http.StatusOK, list("apps/v1", "DeploymentList", (*Cluster).listDeployments),
+	},
+	{
+		regexp.MustCompile(`^GET /apis/batch/v1/(?:namespaces/([^/]+)/)?jobs$`), right{"list", "batch", "jobs"},
+		http.StatusOK, list("batch/v1", "JobList", (*Cluster).listJobs),
 	},
 	{regexp.MustCompile(`^PATCH /api/v1/nodes/([^/]+)$`), right{"patch", "", "nodes"}, http.StatusOK, patchNode},
 	{
@@ -219,6 +225,9 @@ func evictPod(in *Request) (any, error) {
 		return nil, refused
 	}
 	in.Node, in.Evicted = p.node, first
+	if first && p.marked() {
+		in.Marked = []string{p.workload.Name}
+	}
 	return status(metav1.StatusSuccess, http.StatusCreated), nil
 }
 

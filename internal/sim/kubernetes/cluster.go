@@ -20,6 +20,9 @@ const (
 	SafeToEvict       = "cluster-autoscaler.kubernetes.io/safe-to-evict"
 )
 
+// DoNotDisrupt is Karpenter's annotation for pods.
+const DoNotDisrupt = "karpenter.sh/do-not-disrupt"
+
 // Access is what becomes of a call to a cluster's API.
 type Access string
 
@@ -154,6 +157,26 @@ func (n *Node) Evictable() int {
 
 // Empty reports whether every pod that a drain moves is gone, grace period and all.
 func (n *Node) Empty() bool { return !slices.ContainsFunc(n.pods, (*Pod).movable) }
+
+// Marked names the workload of each marked pod that runs on the node.
+func (n *Node) Marked() (workloads []string) {
+	for _, p := range n.pods {
+		if p.marked() && !p.terminating() {
+			workloads = append(workloads, p.workload.Name)
+		}
+	}
+	return workloads
+}
+
+// Held reports whether the node has a pod that a drain may not evict, or that could not run elsewhere.
+func (n *Node) Held() bool {
+	others := without(slices.Clone(n.cluster.nodes), n)
+	return slices.ContainsFunc(n.pods, func(p *Pod) bool {
+		w := p.workload
+		stuck := p.pins() || len(w.Budgets) > 1 || w.overdrawn() || w.refusing || w.bestOf(others) == nil
+		return p.movable() && stuck
+	})
+}
 
 // Stop shuts the machine down, and its pods with it. It returns the workloads whose budgets that breaks.
 func (n *Node) Stop() (broken []*Workload) {

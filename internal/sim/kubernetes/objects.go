@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	appsv1 "k8s.io/api/apps/v1"
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
@@ -64,6 +65,16 @@ func (c *Cluster) listDeployments() []listed {
 	for _, w := range c.workloads {
 		if w.Controller == Deployment {
 			all = append(all, listed{w.Name, nil, func() any { return w.deployment() }})
+		}
+	}
+	return all
+}
+
+func (c *Cluster) listJobs() []listed {
+	var all []listed
+	for _, w := range c.workloads {
+		if w.Controller == Job {
+			all = append(all, listed{w.Name, nil, func() any { return w.job() }})
 		}
 	}
 	return all
@@ -135,6 +146,9 @@ func (p *Pod) object() *corev1.Pod {
 		out.OwnerReferences = controlledBy("ReplicaSet", w.Name+"-"+templateHash)
 	case DaemonSet:
 		out.OwnerReferences = controlledBy("DaemonSet", w.Name)
+	case Job:
+		out.OwnerReferences = controlledBy("Job", w.Name)
+		out.OwnerReferences[0].APIVersion, out.Spec.RestartPolicy = "batch/v1", corev1.RestartPolicyNever
 	}
 	if p.terminating() {
 		out.DeletionTimestamp = &metav1.Time{Time: p.graceEnds}
@@ -159,6 +173,18 @@ func (w *Workload) deployment() *appsv1.Deployment {
 			Type: appsv1.DeploymentReplicaFailure, Status: corev1.ConditionTrue, Reason: "FailedCreate",
 			Message: `admission webhook "policy.example.com" denied the request`,
 		}}
+	}
+	return out
+}
+
+func (w *Workload) job() *batchv1.Job {
+	pods := int32(w.Replicas)
+	out := &batchv1.Job{
+		ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: w.Name}, Spec: batchv1.JobSpec{Parallelism: &pods, Completions: &pods},
+	}
+	if w.complete {
+		out.Status.Succeeded = pods
+		out.Status.Conditions = []batchv1.JobCondition{{Type: batchv1.JobComplete, Status: corev1.ConditionTrue}}
 	}
 	return out
 }

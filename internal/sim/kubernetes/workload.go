@@ -20,6 +20,7 @@ type Controller string
 const (
 	Deployment   Controller = "Deployment"
 	DaemonSet    Controller = "DaemonSet"
+	Job          Controller = "Job"
 	NoController Controller = "none" // a pod that goes is not replaced
 )
 
@@ -45,6 +46,7 @@ type Workload struct {
 	// refusing is set while the API server admits no new pod, and owed counts those that the controller could not create.
 	refusing bool
 	owed     int
+	complete bool
 }
 
 // Pod is one of a workload's pods.
@@ -123,7 +125,11 @@ func (p *Pod) terminating() bool { return !p.graceEnds.IsZero() }
 func (p *Pod) uid() string       { return "uid-" + p.name }
 
 func (p *Pod) pins() bool {
-	return p.workload.Controller == NoController || p.unsafeToEvict()
+	return p.workload.Controller == NoController || p.marked()
+}
+
+func (p *Pod) marked() bool {
+	return p.unsafeToEvict() || p.movable() && p.workload.Annotations[DoNotDisrupt] == "true"
 }
 
 func (p *Pod) unsafeToEvict() bool {
@@ -187,9 +193,24 @@ func (p *Pod) evict() *wire.Error {
 // replace takes the pod out of service, and has its controller make another.
 func (p *Pod) replace() {
 	p.setReady(false)
-	if w := p.workload; w.Controller == Deployment {
+	if w := p.workload; w.Replaces() {
 		w.owed++
 		w.createPods()
+	}
+}
+
+// Replaces reports whether a controller makes a new pod for each that goes.
+func (w *Workload) Replaces() bool {
+	return !w.complete && (w.Controller == Deployment || w.Controller == Job)
+}
+
+// Complete ends the workload's pods, which have done their work.
+func (w *Workload) Complete() {
+	w.complete, w.owed = true, 0
+	for _, p := range w.cluster.pods() {
+		if p.workload == w {
+			p.remove()
+		}
 	}
 }
 

@@ -66,9 +66,25 @@ type Group struct {
 	Updates            []Update       `json:"updates"`
 	Replacements       []Replacement  `json:"replacements"`
 	SurplusNodeMinutes float64        `json:"surplusNodeMinutes"`
+	Standby            *Standby       `json:"standby,omitempty"`
 
 	// Listed is the number of instances in the group's ASG at each change, for the chart.
 	Listed Series `json:"-"`
+}
+
+// Standby is the half of a pair that is not in use.
+type Standby struct {
+	Name         string `json:"name"`
+	Size         string `json:"size"`
+	Nodes        int    `json:"nodes"`
+	Release      string `json:"release"`
+	Kubernetes   string `json:"kubernetes"`
+	InstanceType string `json:"instanceType"`
+	// Updates counts those that either half had while it was an empty standby.
+	Updates int `json:"updates"`
+	// Discovered says that Cluster Autoscaler would find it by its tags.
+	Discovered bool `json:"discovered"`
+	Deleted    bool `json:"deleted,omitempty"`
 }
 
 // Launch is what a group's next node would be made of.
@@ -104,9 +120,12 @@ func (u Update) OverAt() *Seconds {
 	return new(max(*u.EndedAt, *u.SurplusGoneAt))
 }
 
-// Replacement is a change of all nodes by nodetend: through a twin, or by recycling a self-managed group.
+// Switch is the kind of a pair's Replacement, and RolledBack the status of any that was undone.
+const Switch, RolledBack = "switch", "RolledBack"
+
+// Replacement is a change of all nodes by nodetend: through a twin, by a switch to a standby, or by recycling.
 type Replacement struct {
-	Kind           string   `json:"kind"` // replace or recycle
+	Kind           string   `json:"kind"` // replace, switch or recycle
 	Status         string   `json:"status"`
 	StartedAt      Seconds  `json:"startedAt"`
 	PodsMovedAt    *Seconds `json:"podsMovedAt"`
@@ -114,6 +133,11 @@ type Replacement struct {
 	EndedAt        *Seconds `json:"endedAt"`
 	// ExtraNodeMinutes sums the instances listed beyond the desired size at the start.
 	ExtraNodeMinutes float64 `json:"extraNodeMinutes"`
+
+	// Only a switch has these: the releases of its halves, and when the pods that it had moved were all Ready on the old half again.
+	FromRelease string   `json:"fromRelease,omitempty"`
+	Release     string   `json:"release,omitempty"`
+	PodsBackAt  *Seconds `json:"podsBackAt,omitempty"`
 }
 
 // Workload is a set of pods.
@@ -137,6 +161,8 @@ type Write struct {
 	Error *string    `json:"error"` // AWS's code, if it refused
 	// Repeat says that AWS knew the call's token, and did nothing more.
 	Repeat bool `json:"repeat,omitempty"`
+	// Standby says that the call was for the half of a pair that was not in use.
+	Standby bool `json:"standby,omitempty"`
 }
 
 // WriteInput holds the parts of a Write that were sent.
@@ -147,6 +173,8 @@ type WriteInput struct {
 	Release   string `json:"release,omitempty"`
 	Instances int    `json:"instances,omitempty"`
 	Protected *bool  `json:"protected,omitempty"`
+	// Tags has the keys of the tags that were written or deleted, with a space between them.
+	Tags string `json:"tags,omitempty"`
 
 	// Kubernetes is set where it differs from the group's own version.
 	Kubernetes string `json:"kubernetes,omitempty"`
@@ -175,6 +203,7 @@ func (in WriteInput) String() string {
 			add(true, []string{"min", "desired", "max"}[i]+" %d", *size)
 		}
 	}
+	add(in.Tags != "", "%s", in.Tags)
 	add(in.Release != "", "to %s", in.Release)
 	add(in.Kubernetes != "", "Kubernetes %s", in.Kubernetes)
 	add(in.InstanceType != "", "type %s", in.InstanceType)

@@ -72,7 +72,7 @@ func (l *Layout) limits() error {
 		path = "sites"
 	}
 	for _, site := range l.Sites {
-		for _, g := range site.AllGroups() {
+		for _, g := range site.AllHalves() {
 			groups, nodes = groups+1, nodes+g.Value.Size.Desired
 		}
 	}
@@ -100,11 +100,16 @@ func (c checker) fleet() error {
 			return err
 		}
 		cluster, name := Split(g.Key)
-		inEKS := cluster + "/" + cmp.Or(g.Value.RealName, name)
-		if other, taken := realNames[inEKS]; taken {
-			return c.Errorf(path, "%s has the same name in EKS; expected a real-name of its own", other)
+		names := []string{cmp.Or(g.Value.RealName, name)}
+		if g.Value.Standby != nil {
+			names = append(names, g.Value.OtherHalf(g.Key).RealName)
 		}
-		realNames[inEKS] = g.Key
+		for _, inEKS := range names {
+			if other, taken := realNames[cluster+"/"+inEKS]; taken {
+				return c.Errorf(path, "%s has the same name in EKS; expected a real-name of its own", other)
+			}
+			realNames[cluster+"/"+inEKS] = g.Key
+		}
 	}
 	return nil
 }
@@ -116,7 +121,8 @@ func (c checker) group(path, name string, g Group) error {
 	case g.RealName != "" && !groupName.MatchString("cluster/"+g.RealName):
 		return c.Errorf(yamlfile.Join(path, "real-name"), "found %s; expected up to 63 letters, digits, - and _", yamlfile.Quote(g.RealName))
 	}
-	return cmp.Or(c.release(yamlfile.Join(path, "release"), g.StartingRelease(), g), c.launch(path, g))
+	return cmp.Or(c.release(yamlfile.Join(path, "release"), g.StartingRelease(), g), c.launch(path, g),
+		c.standby(yamlfile.Join(path, "standby"), name, g))
 }
 
 func (c checker) release(path, release string, g Group) error {
@@ -182,7 +188,7 @@ func (c checker) step(path string, s Step) error {
 			return err
 		}
 	}
-	return c.action(path, s)
+	return cmp.Or(c.aimedAtStandby(path, s), c.action(path, s))
 }
 
 func (c checker) action(path string, s Step) error {
@@ -203,7 +209,7 @@ func (c checker) action(path string, s Step) error {
 			"found %s; expected a release for a public AMI type and Kubernetes version that the step names or a group runs, such as %s",
 			yamlfile.Quote(s.Publish.Release), sample)
 	case s.Update != nil && s.Update.Release != "":
-		return c.update(path, *s.Update)
+		return c.update(path, *s.Update, s.Standby)
 	case s.RollBackCluster != "":
 		return c.cluster(path, s.RollBackCluster)
 	case s.UpgradeCluster != nil:

@@ -61,6 +61,20 @@ func (d *decoder) decode(node *yaml.Node, into reflect.Value, path string, tag r
 }
 
 func (d *decoder) decodeStruct(node *yaml.Node, into reflect.Value, path string) error {
+	if err := d.decodeKeys(node, into, path); err != nil {
+		return err
+	}
+	for _, field := range keyedFields(into.Type()) {
+		key := field.Tag.Get("key")
+		if _, given := d.lines[yamlfile.Join(path, key)]; !given && field.Tag.Get("required") != "" {
+			return yamlfile.Errorf(d.lines[path], path, "expected the key %q", key)
+		}
+	}
+	return nil
+}
+
+// decodeKeys replaces the fields whose keys are given.
+func (d *decoder) decodeKeys(node *yaml.Node, into reflect.Value, path string) error {
 	fields := keyedFields(into.Type())
 	var keys []string
 	for _, field := range fields {
@@ -70,22 +84,32 @@ func (d *decoder) decodeStruct(node *yaml.Node, into reflect.Value, path string)
 	if err != nil {
 		return err
 	}
+	// A standby starts as a copy of its group, so it is read last.
+	if at := slices.IndexFunc(pairs, func(p yamlfile.Pair) bool { return p.Key == "standby" }); at >= 0 {
+		pairs = slices.Concat(pairs[:at], pairs[at+1:], pairs[at:at+1])
+	}
 	for _, p := range pairs {
 		i := slices.Index(keys, p.Key)
 		if i < 0 {
 			return yamlfile.Errorf(p.Line, path, "unknown key %s; expected %s", yamlfile.Quote(p.Key), alternatives(keys))
 		}
 		d.lines[yamlfile.Join(path, p.Key)] = p.Line
-		if err := d.decode(p.Value, into.FieldByIndex(fields[i].Index), yamlfile.Join(path, p.Key), fields[i].Tag); err != nil {
+		if err := d.decodeField(p.Value, into, fields[i], yamlfile.Join(path, p.Key)); err != nil {
 			return err
 		}
 	}
-	for i, field := range fields {
-		if _, given := d.lines[yamlfile.Join(path, keys[i])]; !given && field.Tag.Get("required") != "" {
-			return yamlfile.Errorf(d.lines[path], path, "expected the key %q", keys[i])
-		}
-	}
 	return nil
+}
+
+func (d *decoder) decodeField(node *yaml.Node, owner reflect.Value, field reflect.StructField, path string) error {
+	into := owner.FieldByIndex(field.Index)
+	if g, ok := standbyOf(owner, field); ok {
+		return d.decodeStandby(node, g, into, path)
+	}
+	if into.Kind() == reflect.Slice {
+		into.SetZero()
+	}
+	return d.decode(node, into, path, field.Tag)
 }
 
 func (d *decoder) decodeMap(node *yaml.Node, into reflect.Value, path string) error {

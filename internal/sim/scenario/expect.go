@@ -14,37 +14,38 @@ import (
 
 // Expect is what should be true of a group at the end. What is nil or empty is not checked.
 type Expect struct {
-	Size             *Size        `key:"size"`
-	Release          string       `key:"release"`
-	LabelledRelease  string       `key:"labelled-release"`
-	Kubernetes       Version      `key:"kubernetes"`
-	MaxUnavailable   *Unavailable `key:"max-unavailable"`
-	UpdateStrategy   string       `key:"update-strategy" oneof:"DEFAULT|MINIMAL|none"`
-	Nodes            *Count       `key:"nodes"`
-	NodesWith        Map[Count]   `key:"nodes-with"`
-	Zones            []Count      `key:"zones"`
-	Replaced         *Count       `key:"replaced"`
-	Protected        *Count       `key:"protected"`
-	InstanceType     string       `key:"instance-type"`
-	Image            ImageID      `key:"image"`
-	Launches         []string     `key:"launches"`
-	TemplateVersions *Count       `key:"template-versions"`
-	Replacements     *Count       `key:"replacements"`
-	Outcomes         []string     `key:"outcomes" oneof:"InProgress|Successful|Failed|RolledBack"`
-	Cordoned         *Count       `key:"cordoned"`
-	Ready            Map[Count]   `key:"ready"`
-	LowestReady      Map[int]     `key:"lowest-ready"`
-	Dropped          Map[Count]   `key:"dropped"`
-	Writes           *Count       `key:"writes"`
-	Updates          *Count       `key:"updates"`
-	UpdatedInCluster *Count       `key:"updated-in-cluster"`
-	StartsAfter      *Duration    `key:"starts-after"`
-	Lowest           *int         `key:"lowest"`
-	Highest          *int         `key:"highest"`
-	Notices          []NoticeType `key:"notices"`
-	NoNotices        []NoticeType `key:"no-notices"`
-	NoticeText       []NoticeText `key:"notice-text"`
-	AnyOf            []Expect     `key:"any-of"`
+	Size             *Size          `key:"size"`
+	Release          string         `key:"release"`
+	LabelledRelease  string         `key:"labelled-release"`
+	Kubernetes       Version        `key:"kubernetes"`
+	MaxUnavailable   *Unavailable   `key:"max-unavailable"`
+	UpdateStrategy   string         `key:"update-strategy" oneof:"DEFAULT|MINIMAL|none"`
+	Nodes            *Count         `key:"nodes"`
+	NodesWith        Map[Count]     `key:"nodes-with"`
+	Zones            []Count        `key:"zones"`
+	Replaced         *Count         `key:"replaced"`
+	Protected        *Count         `key:"protected"`
+	InstanceType     string         `key:"instance-type"`
+	Image            ImageID        `key:"image"`
+	Launches         []string       `key:"launches"`
+	TemplateVersions *Count         `key:"template-versions"`
+	Replacements     *Count         `key:"replacements"`
+	Outcomes         []string       `key:"outcomes" oneof:"InProgress|Successful|Failed|RolledBack"`
+	Cordoned         *Count         `key:"cordoned"`
+	Ready            Map[Count]     `key:"ready"`
+	LowestReady      Map[int]       `key:"lowest-ready"`
+	Dropped          Map[Count]     `key:"dropped"`
+	Writes           *Count         `key:"writes"`
+	Updates          *Count         `key:"updates"`
+	UpdatedInCluster *Count         `key:"updated-in-cluster"`
+	StartsAfter      *Duration      `key:"starts-after"`
+	Lowest           *int           `key:"lowest"`
+	Highest          *int           `key:"highest"`
+	Notices          []NoticeType   `key:"notices"`
+	NoNotices        []NoticeType   `key:"no-notices"`
+	NoticeText       []NoticeText   `key:"notice-text"`
+	Standby          *ExpectStandby `key:"standby"`
+	AnyOf            []Expect       `key:"any-of"`
 }
 
 // NoticeText picks out notices by their code or type, and their text. Without a Count there must be at least one.

@@ -120,6 +120,9 @@ type Group struct {
 	TemplateVersion string  `key:"template-version" oneof:"number|$Latest|$Default"`
 	ClusterTag      string  `key:"cluster-tag"`
 	OverrideImage   ImageID `key:"override-image"`
+
+	// Standby is the other half of a pair. In code, start it from NewStandby.
+	Standby *Group `key:"standby"`
 }
 
 // NewGroup returns a group of that size with every default.

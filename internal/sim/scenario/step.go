@@ -14,6 +14,8 @@ type Step struct {
 	At   *Duration `key:"at"`
 	When *When     `key:"when"`
 	Site string    `key:"site"`
+	// Standby aims the action at the half of a pair that is not in use.
+	Standby bool `key:"standby"`
 
 	Put           Map[Verbatim] `key:"put"`
 	PutSecure     Map[Verbatim] `key:"put-secure"`
@@ -26,6 +28,7 @@ type Step struct {
 	Update        *Update       `key:"update"`
 	FailUpdates   *FailUpdates  `key:"fail-updates"`
 	FailLaunches  *FailLaunches `key:"fail-launches"`
+	Health        *Health       `key:"health"`
 	Alarm         *Alarm        `key:"alarm"`
 	Tag           *Tag          `key:"tag"`
 	CreateGroup   *CreateGroup  `key:"create-group"`
@@ -114,6 +117,12 @@ type FailLaunches struct {
 	KMSKey bool `key:"kms-key"`
 }
 
+// Health gives a node group this one health issue of its own, or with the issue "none" takes it away.
+type Health struct {
+	Group string `key:"group" required:"true"`
+	Issue string `key:"issue" required:"true"`
+}
+
 // Suspend stops some processes of a group's Auto Scaling group, and resumes all others.
 type Suspend struct {
 	Group     string    `key:"group" required:"true"`
@@ -145,12 +154,12 @@ type Abort struct {
 	State string `key:"state"`
 }
 
-// AllGroups returns the groups that exist at the start, then those that steps create.
+// AllGroups returns the groups that exist at the start, then those that steps create. A pair is one group.
 // In a scenario with sites, ask each site's part of its Layout.
 func (s *Scenario) AllGroups() Map[Group] {
 	all := slices.Clone(s.Groups)
 	for _, step := range s.Steps {
-		if c := step.CreateGroup; c != nil {
+		if c := step.CreateGroup; c != nil && !step.Standby {
 			all = append(all, Entry[Group]{c.Name, c.Group})
 		}
 	}
@@ -179,6 +188,8 @@ func (s *Step) group() *string {
 		return &own(&s.FailUpdates).Group
 	case s.FailLaunches != nil:
 		return &own(&s.FailLaunches).Group
+	case s.Health != nil:
+		return &own(&s.Health).Group
 	case s.Tag != nil:
 		return &own(&s.Tag).Group
 	case s.CreateGroup != nil:
@@ -208,7 +219,7 @@ func (s *Step) group() *string {
 func (s Step) action() (string, error) {
 	var actions, given []string
 	for _, field := range keyedFields(reflect.TypeOf(s)) {
-		if key := field.Tag.Get("key"); key != "at" && key != "when" && key != "site" {
+		if key := field.Tag.Get("key"); !slices.Contains([]string{"at", "when", "site", "standby"}, key) {
 			actions = append(actions, key)
 			if !reflect.ValueOf(s).FieldByIndex(field.Index).IsZero() {
 				given = append(given, key)

@@ -19,7 +19,7 @@ type Channel struct {
 func (s *Scenario) Channels(p Publish) []Channel {
 	var channels []Channel
 	upgrades := s.Upgrades()
-	for name, g := range s.AllGroups().All() {
+	for name, g := range s.AllHalves().All() {
 		cluster, _ := Split(name)
 		own := Channel{g.StartingAMIType(), g.Kubernetes}
 		for _, version := range append([]Version{g.Kubernetes}, upgrades[cluster]...) {
@@ -85,11 +85,14 @@ func (c checker) upgrade(path string, s Step) error {
 }
 
 // update refuses a release that suits neither the version named, nor the group's, nor one that its cluster ever has.
-func (c checker) update(path string, u Update) error {
+func (c checker) update(path string, u Update, standby bool) error {
 	g := c.groups[u.Group]
+	if standby && g.Standby != nil {
+		g = g.OtherHalf(u.Group)
+	}
 	cluster, _ := Split(u.Group)
 	named := Version(g.StartingAMIType().Details().VersionOf(u.Release))
-	if named != "" && (named == newest(c.AllGroups(), cluster) || slices.Contains(c.Upgrades()[cluster], named)) {
+	if named != "" && (named == newest(c.AllHalves(), cluster) || slices.Contains(c.Upgrades()[cluster], named)) {
 		g.Kubernetes = named
 	}
 	g.Kubernetes = cmp.Or(u.Kubernetes, g.Kubernetes)

@@ -13,16 +13,21 @@ import (
 type Workload struct {
 	Group        string                `key:"group" required:"true"`
 	Replicas     int                   `key:"replicas" range:"0..10000"`
-	Controller   kubernetes.Controller `key:"controller" oneof:"Deployment|DaemonSet|none"`
+	Controller   kubernetes.Controller `key:"controller" oneof:"Deployment|DaemonSet|Job|none"`
 	Budget       *int                  `key:"budget" range:"0..10000"`
 	SecondBudget *int                  `key:"second-budget" range:"0..10000"`
 	CPU          Quantity              `key:"cpu"`
 	Memory       Quantity              `key:"memory"`
 	SafeToEvict  bool                  `key:"safe-to-evict"`
+	DoNotDisrupt bool                  `key:"do-not-disrupt"`
 	NodeSelector Map[Setting]          `key:"node-selector"`
 	Startup      Duration              `key:"startup"`
 	Grace        Duration              `key:"grace"`
 	ToleratesAll bool                  `key:"tolerates-all"`
+	// Tolerates has taints beyond those of the workload's own group.
+	Tolerates []Taint `key:"tolerates"`
+	// EndsAt is the time since the start at which the pods have done their work.
+	EndsAt *Duration `key:"ends-at"`
 	// LoadBalancer is how long the workload's load balancer takes to deregister a node, if it has one.
 	LoadBalancer *Duration `key:"load-balancer"`
 }
@@ -98,6 +103,8 @@ func (c checker) workloads(pods *int) error {
 				yamlfile.Quote(w.Group), c.Groups[0].Key)
 		case w.Controller != kubernetes.Deployment && (w.Budget != nil || w.SecondBudget != nil):
 			return c.Errorf(path, "found a budget; expected one only for a Deployment")
+		case w.EndsAt != nil && w.Controller != kubernetes.Job && w.Controller != kubernetes.NoController:
+			return c.Errorf(yamlfile.Join(path, "ends-at"), "expected only with the controller Job or none")
 		case *pods > MaxPods:
 			return c.Errorf(path, "found over %d pods; expected at most that many in all", MaxPods)
 		}

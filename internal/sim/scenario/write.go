@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"reflect"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -45,13 +46,33 @@ func encode(value reflect.Value, depth int) *yaml.Node {
 			node.Content = append(node.Content, encode(item, depth+1))
 		}
 	case reflect.Struct:
-		for _, field := range givenFields(value) {
-			node.Content = append(node.Content, textNode(field.Tag.Get("key")), encode(value.FieldByIndex(field.Index), depth+1))
-		}
+		node.Content = encodeFields(value, givenFields(value), depth)
 	default:
 		return textNode(value.String())
 	}
 	return node
+}
+
+func encodeFields(value reflect.Value, fields []reflect.StructField, depth int) (content []*yaml.Node) {
+	for _, field := range fields {
+		content = append(content, textNode(field.Tag.Get("key")), encodeField(value, field, depth+1))
+	}
+	return content
+}
+
+// encodeField gives of a standby only what differs from its group.
+func encodeField(owner reflect.Value, field reflect.StructField, depth int) *yaml.Node {
+	g, ok := standbyOf(owner, field)
+	if !ok {
+		return encode(owner.FieldByIndex(field.Index), depth)
+	}
+	have, usual := reflect.ValueOf(*g.Standby), reflect.ValueOf(*g.NewStandby())
+	differing := slices.DeleteFunc(keyedFields(have.Type()), func(f reflect.StructField) bool { return same(f, have, usual) })
+	return &yaml.Node{Kind: yaml.MappingNode, Style: yaml.FlowStyle, Content: encodeFields(have, differing, depth)}
+}
+
+func same(field reflect.StructField, a, b reflect.Value) bool {
+	return reflect.DeepEqual(a.FieldByIndex(field.Index).Interface(), b.FieldByIndex(field.Index).Interface())
 }
 
 // givenFields lists the fields of a struct that are required, or differ from their defaults or their profile.
@@ -67,8 +88,7 @@ func givenFields(value reflect.Value) []reflect.StructField {
 	}
 	var given []reflect.StructField
 	for _, field := range keyedFields(value.Type()) {
-		have, usual := value.FieldByIndex(field.Index), defaults.Elem().FieldByIndex(field.Index)
-		if field.Tag.Get("required") != "" || !reflect.DeepEqual(have.Interface(), usual.Interface()) {
+		if field.Tag.Get("required") != "" || !same(field, value, defaults.Elem()) {
 			given = append(given, field)
 		}
 	}

@@ -26,7 +26,7 @@ func (w *World) applyByHand(c scenario.Channel, release string) {
 		w.whenFree(g, func() {
 			ng := g.current()
 			if ng.AMIType.Name == string(c.AMIType) && ng.Kubernetes == string(c.Kubernetes) && newer(ng.AMIType, release, ng.Release) {
-				w.updateVersion("you", g, report.WriteInput{Release: release})
+				w.updateVersion("you", g, g.half, report.WriteInput{Release: release})
 			}
 		})
 	}
@@ -54,11 +54,11 @@ func (w *World) repeatByHand(g *group, calls []report.Write) {
 		w.whenFree(g, func() {
 			switch in := calls[0].Input; calls[0].Call {
 			case "eks:UpdateNodegroupVersion":
-				w.updateVersion("you", g, in)
+				w.updateVersion("you", g, g.half, in)
 			case "eks:UpdateNodegroupConfig":
-				w.updateConfig("you", g, in)
+				w.updateConfig("you", g, g.half, in)
 			default:
-				w.editTemplate("you", g, in.InstanceType, in.Image)
+				w.editTemplate("you", g, g.half, in.InstanceType, in.Image)
 			}
 			w.repeatByHand(g, calls[1:])
 		})

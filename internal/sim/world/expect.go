@@ -38,7 +38,7 @@ type verdict struct {
 
 func judge(name string, want scenario.Expect, r *report.Report) []string {
 	v := &verdict{name: name, want: want, group: r.Groups[name], report: r}
-	for _, part := range []func(){v.settings, v.nodes, v.makeUp, v.changes, v.pods, v.notices, v.choices} {
+	for _, part := range []func(){v.settings, v.nodes, v.makeUp, v.standby, v.changes, v.pods, v.notices, v.choices} {
 		part()
 	}
 	return v.failures
@@ -111,6 +111,29 @@ func (v *verdict) makeUp() {
 		if trait != g.Launches.InstanceType && trait != g.Launches.Image {
 			v.fail("the group launches %s with %s; expected %s", g.Launches.InstanceType, g.Launches.Image, trait)
 		}
+	}
+}
+
+func (v *verdict) standby() {
+	got, want := v.group.Standby, v.want.Standby
+	if want == nil {
+		return
+	}
+	if got == nil || got.Deleted {
+		v.fail("the group has no standby; expected one")
+		return
+	}
+	if want.Size != nil {
+		v.text("the standby's size is", got.Size, want.Size.String())
+	}
+	v.text("the standby is", got.Name, want.Name)
+	v.text("the standby's release is", got.Release, want.Release)
+	v.text("the standby's Kubernetes version is", got.Kubernetes, string(want.Kubernetes))
+	v.text("the standby's instance type is", got.InstanceType, want.InstanceType)
+	v.count("the standby's nodes in service are", got.Nodes, want.Nodes)
+	v.count("updates of an empty standby are", got.Updates, want.Updates)
+	if want.Discovered != nil && got.Discovered != *want.Discovered {
+		v.fail("that the autoscaler finds the standby is %t; expected %t", got.Discovered, *want.Discovered)
 	}
 }
 

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/nodetend/nodetend/internal/sim/autoscaling"
-	"github.com/nodetend/nodetend/internal/sim/ec2"
 	"github.com/nodetend/nodetend/internal/sim/eks"
 	"github.com/nodetend/nodetend/internal/sim/invariant"
 	"github.com/nodetend/nodetend/internal/sim/kubernetes"
@@ -27,13 +26,13 @@ type fleet struct {
 
 // group is the record of one name, which several node groups may bear in turn, or two at once.
 type group struct {
-	name          string
-	nodegroups    []*eks.Nodegroup
-	selfManaged   *autoscaling.Group
-	kubernetes    string                // of a self-managed group
-	template      *ec2.LaunchTemplate   // the user's own, if it has one
-	traits        map[string]eks.Traits // by the name of the node group, or of the self-managed ASG
-	launchFailure string
+	name        string
+	*half             // the one in use
+	standby     *half // nil unless the group is a pair
+	nodegroups  []*eks.Nodegroup
+	selfManaged *autoscaling.Group
+	kubernetes  string                // of a self-managed group
+	traits      map[string]eks.Traits // by the name of the node group, or of the self-managed ASG
 
 	nodes        map[*autoscaling.Instance]*kubernetes.Node
 	workloads    []*workload
@@ -41,11 +40,11 @@ type group struct {
 	removals     invariant.Removals
 	tally        tally
 
-	states                      map[*autoscaling.Instance]autoscaling.State
-	inService                   int
-	listedLog, serviceLog, asks report.Series // asks is the desired size
-	changedAt                   report.Seconds
-	settling                    bool // a size has changed, and its nodes have yet to follow
+	states                map[*autoscaling.Instance]autoscaling.State
+	inService             int
+	listedLog, serviceLog report.Series
+	changedAt             report.Seconds
+	settling              bool // a size has changed, and its nodes have yet to follow
 
 	scheduledCalls int
 
@@ -61,6 +60,8 @@ type rollout struct {
 	from        string // the Kubernetes version
 	endDesired  int
 	podsMovedAt *report.Seconds
+	// ofEmptyStandby holds until the update finds a node to replace.
+	ofEmptyStandby bool
 	// drained says that nodetend began it with drain on.
 	drained bool
 	// givenUp is how many nodes others have removed since the update began.
@@ -74,26 +75,35 @@ func standing(ng *eks.Nodegroup) bool {
 	return ng.Status() != eks.Deleting && ng.Status() != eks.Deleted
 }
 
-// current returns the oldest node group that stands, else the latest, deleted
+// current returns the node group of the half in use.
+func (g *group) current() *eks.Nodegroup { return g.nodegroupOf(g.half) }
+
+// nodegroupOf returns a half's oldest node group that stands, else its latest, deleted
 // or not. It is nil before the first, and for a self-managed group.
-func (g *group) current() *eks.Nodegroup {
-	if at := slices.IndexFunc(g.nodegroups, standing); at >= 0 {
-		return g.nodegroups[at]
-	} else if len(g.nodegroups) == 0 {
-		return nil
+func (g *group) nodegroupOf(h *half) (latest *eks.Nodegroup) {
+	for _, ng := range g.nodegroups {
+		if g.halfNamed(ng.Name) != h {
+			continue
+		}
+		if standing(ng) {
+			return ng
+		}
+		latest = ng
 	}
-	return g.nodegroups[len(g.nodegroups)-1]
+	return latest
 }
 
 // asg returns the current Auto Scaling group, or nil before the first.
-func (g *group) asg() *autoscaling.Group {
-	if ng := g.current(); ng != nil {
+func (g *group) asg() *autoscaling.Group { return g.asgOf(g.half) }
+
+func (g *group) asgOf(h *half) *autoscaling.Group {
+	if ng := g.nodegroupOf(h); ng != nil {
 		return ng.ASG
 	}
 	return g.selfManaged
 }
 
-// halves returns the Auto Scaling groups that stand: two while there is a twin.
+// halves returns the Auto Scaling groups that stand: two in a pair, and while there is a twin.
 func (g *group) halves() []*autoscaling.Group {
 	if g.selfManaged != nil {
 		return []*autoscaling.Group{g.selfManaged}
@@ -115,12 +125,18 @@ func (g *group) desired() int {
 	return sum
 }
 
-// updating returns the version update in progress, or nil.
+// updating returns the version update in progress, or nil. That of an empty standby does not count.
 func (g *group) updating() *rollout {
-	if n := len(g.updates); n > 0 && g.updates[n-1].Status == eks.InProgress {
-		return g.updates[n-1]
+	for _, u := range slices.Backward(g.updates) {
+		if u.Status == eks.InProgress && !u.ofEmptyStandby {
+			return u
+		}
 	}
 	return nil
+}
+
+func (g *group) rolloutOf(u *eks.Update) *rollout {
+	return g.updates[slices.IndexFunc(g.updates, func(r *rollout) bool { return r.Update == u })]
 }
 
 func (f *fleet) ofNodegroup(ng *eks.Nodegroup) *group {
@@ -135,7 +151,7 @@ func (f *fleet) ofASG(asg *autoscaling.Group) *group {
 func (f *fleet) named(name string) *group {
 	if f.byName[name] == nil {
 		f.byName[name] = &group{
-			name: name, traits: map[string]eks.Traits{},
+			name: name, half: &half{}, traits: map[string]eks.Traits{},
 			states: map[*autoscaling.Instance]autoscaling.State{}, nodes: map[*autoscaling.Instance]*kubernetes.Node{},
 		}
 		f.groups = append(f.groups, f.byName[name])
@@ -150,9 +166,10 @@ func (f *fleet) admit(s eks.Spec, ng *eks.Nodegroup) {
 	if g == nil {
 		g = f.named(prefix + cmp.Or(s.Tags["nodetend:name"], s.Name))
 	}
-	g.template = cmp.Or(g.template, s.LaunchTemplate)
+	h := g.halfNamed(s.Name)
+	h.template = cmp.Or(h.template, s.LaunchTemplate)
 	if s.By.Outsider() {
-		g.launchFailure = "" // a group that is made anew starts afresh; only a twin inherits the trouble
+		h.launchFailure = "" // a group that is made anew starts afresh; only a twin inherits the trouble
 	}
 	f.byRealName[prefix+s.Name], g.traits[s.Name] = g, ng.Traits
 }
@@ -164,7 +181,8 @@ func (w *World) watchFleet() {
 	for name, from := range w.scenario.AllGroups().All() {
 		g := w.fleet.named(name)
 		if cluster, short := scenario.Split(name); !from.SelfManaged {
-			w.fleet.byRealName[cluster+"/"+cmp.Or(from.RealName, short)] = g
+			g.realName = cmp.Or(from.RealName, short)
+			w.fleet.byRealName[cluster+"/"+g.realName] = g
 		}
 	}
 	w.EKS.Admit, w.AutoScaling.RefuseLaunch = w.fleet.admit, w.refuseLaunch
@@ -179,12 +197,13 @@ func (w *World) statusChanged(ng *eks.Nodegroup) {
 	g.changedAt = w.now()
 	if !slices.Contains(g.nodegroups, ng) {
 		g.nodegroups = append(g.nodegroups, ng)
-		g.asks.Record(w.now(), ng.ASG.Sizes().Desired)
+		g.halfNamed(ng.Name).asks.Record(w.now(), ng.ASG.Sizes().Desired)
 		w.fleet.desired += ng.ASG.Sizes().Desired
 	}
 	w.followHalves(g, ng)
+	w.followPair(g)
 	which := "the group"
-	if len(g.replacements) > 0 {
+	if len(g.replacements) > 0 || g.paired() {
 		which = ng.Name
 	}
 	switch ng.Status() {
@@ -204,26 +223,39 @@ func (w *World) phaseEntered(u *eks.Update, phase eks.Phase) {
 	g, sizes := w.fleet.ofNodegroup(u.Nodegroup), u.Nodegroup.ASG.Sizes()
 	switch phase {
 	case eks.Setup:
-		g.updates = append(g.updates, &rollout{Update: u, from: u.Nodegroup.Kubernetes, drained: w.draining(g) && !u.By.Outsider()})
+		g.updates = append(g.updates, &rollout{
+			Update: u, from: u.Nodegroup.Kubernetes, drained: w.draining(g) && !u.By.Outsider(),
+			ofEmptyStandby: g.halfNamed(u.Nodegroup.Name) == g.standby && vacant(u.Nodegroup.ASG),
+		})
 	case eks.ScaleUp:
+		g.rolloutOf(u).ofEmptyStandby = false
 		w.note(report.Progress, "EKS", g, "starts adding surge nodes to %v", sizes).Routine = true
 	case eks.Upgrade:
+		g.rolloutOf(u).ofEmptyStandby = false
 		w.note(report.Progress, "EKS", g, "starts replacing old nodes, with %d extra: %v", u.Surge, sizes)
 	case eks.ScaleDown:
 		w.noteScaleDown(g, u)
 	case eks.End:
-		g.updates[len(g.updates)-1].endDesired = sizes.Desired
-		if len(u.Errors) > 0 {
-			w.note(report.Trouble, "EKS", g, "the update fails with %s, at %v", u.Errors[0].Code, sizes)
-		} else {
-			w.note(report.Progress, "EKS", g, "the update is %s, at %v", strings.ToLower(string(u.Status)), sizes)
-		}
+		g.rolloutOf(u).endDesired = sizes.Desired
+		w.noteEnd(g, u)
 	}
 	g.cordonForUpdate(u, phase)
 	if phase == eks.End {
-		g.unmarkNewNodes()
+		g.unmarkNewNodes(u)
 	}
 	w.company.triggerSteps(scenario.When{Group: w.qualify(g.name), Phase: phase})
+}
+
+func (w *World) noteEnd(g *group, u *eks.Update) {
+	which, sizes := "the update", u.Nodegroup.ASG.Sizes()
+	if g.paired() {
+		which += " of " + u.Nodegroup.Name
+	}
+	if len(u.Errors) > 0 {
+		w.note(report.Trouble, "EKS", g, "%s fails with %s, at %v", which, u.Errors[0].Code, sizes)
+	} else {
+		w.note(report.Progress, "EKS", g, "%s is %s, at %v", which, strings.ToLower(string(u.Status)), sizes)
+	}
 }
 
 func (w *World) noteScaleDown(g *group, u *eks.Update) {
@@ -259,6 +291,7 @@ func (w *World) instanceChanged(i *autoscaling.Instance) {
 	}
 	w.followInstance(g, i)
 	w.followReplacement(g, i)
+	w.followPair(g)
 	if g.settling && g.inService == len(g.states) && g.inService == g.desired() {
 		g.settling = false
 		w.note(report.Progress, "ASG", g, "settles at %s in service", report.Nodes(g.inService)).Routine = true
@@ -268,8 +301,10 @@ func (w *World) instanceChanged(i *autoscaling.Instance) {
 func (w *World) resized(r autoscaling.Resize) {
 	g, now, change := w.fleet.ofASG(r.Group), w.now(), r.To.Desired-r.From.Desired
 	g.changedAt = now
-	g.asks.Record(now, r.To.Desired)
+	g.halfOf(r.Group).asks.Record(now, r.To.Desired)
 	w.fleet.desired += change
+	w.noticeSwitch(g, r)
+	w.followPair(g)
 
 	u := g.updating()
 	if u != nil && r.By.Party == autoscaling.EKS {

@@ -99,7 +99,7 @@ func (w *World) called(x wire.Exchange) {
 			w.calledEKS(x, in)
 		}
 	case *ec2.Write:
-		w.wrote(x, w.fleet.ofTemplate(in.Template), report.WriteInput{InstanceType: in.InstanceType, Image: in.Image}, in.Token)
+		w.calledEC2(x, in)
 	case *kubernetes.Request:
 		if in.Denied {
 			w.journal.denied = append(w.journal.denied, x.Caller.Function+" calls "+x.Call.Action)
@@ -107,12 +107,30 @@ func (w *World) called(x wire.Exchange) {
 		w.recordClusterWrite(x, in)
 		w.calledCluster(in)
 	case *autoscaling.Write:
-		var g *group
-		if asg := w.AutoScaling.Group(in.Group); asg != nil {
-			g = w.fleet.ofASG(asg)
-		}
-		w.wrote(x, g, scalingInput(in), "")
+		w.calledAutoScaling(x, in.Group, scalingInput(in))
+	case *autoscaling.TagWrite:
+		w.calledAutoScaling(x, in.Group, report.WriteInput{Tags: strings.Join(in.Keys, " ")})
 	}
+}
+
+func (w *World) calledEC2(x wire.Exchange, in *ec2.Write) {
+	g, h := w.fleet.ofTemplate(in.Template)
+	input := report.WriteInput{InstanceType: in.InstanceType, Image: in.Image}
+	if g != nil && g.paired() {
+		input.Nodegroup = h.realName
+	}
+	w.wrote(x, g, input, in.Token)
+}
+
+func (w *World) calledAutoScaling(x wire.Exchange, name string, input report.WriteInput) {
+	var g *group
+	if asg := w.AutoScaling.Group(name); asg != nil {
+		g = w.fleet.ofASG(asg)
+		if g.paired() {
+			input.Nodegroup = g.halfOf(asg).realName
+		}
+	}
+	w.wrote(x, g, input, "")
 }
 
 func (w *World) calledEKS(x wire.Exchange, in *eks.Request) {
@@ -128,7 +146,8 @@ func (w *World) calledEKS(x wire.Exchange, in *eks.Request) {
 	if ng := w.EKS.Nodegroup(in.Cluster, in.Nodegroup); ng != nil && x.Call.Action == "eks:DeleteNodegroup" {
 		token = ng.ARN // a second deletion does nothing more
 	}
-	if in.Create != nil || g != nil && len(g.replacements) > 0 {
+	ambiguous := g != nil && (g.paired() || len(g.replacements) > 0)
+	if in.Create != nil || ambiguous {
 		input.Nodegroup = in.Nodegroup
 	}
 	w.wrote(x, g, input, token)
@@ -182,7 +201,7 @@ func sizeEdit(in report.WriteInput) autoscaling.Edit {
 func (w *World) wrote(x wire.Exchange, g *group, input report.WriteInput, token string) {
 	write := report.Write{At: w.now(), Call: x.Call.Action, Input: input}
 	if g != nil {
-		write.Group = g.name
+		write.Group, write.Standby = g.name, g.halfNamed(input.Nodegroup) == g.standby
 	}
 	_, operation, _ := strings.Cut(x.Call.Action, ":")
 	key := write.Group + " " + operation + " " + token
@@ -198,10 +217,11 @@ func (w *World) wrote(x wire.Exchange, g *group, input report.WriteInput, token 
 	default:
 		w.journal.tokens[key], g.tally = true, tally{}
 		m := w.note(report.Call, "nodetend", g, "%s %v", operation, input)
-		m.Why, m.Routine, g.why = g.why, input.Protected != nil, ""
+		m.Why, m.Routine, g.why = g.why, input.Protected != nil || input.Tags != "", ""
 		w.recordWrite(g, x, input)
 		w.guardSize(g, sizeEdit(input))
 		w.noticeStaleNodes(g)
+		w.followPair(g)
 	}
 	w.journal.writes = append(w.journal.writes, write)
 }

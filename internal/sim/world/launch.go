@@ -14,6 +14,7 @@ import (
 	"github.com/nodetend/nodetend/internal/sim/autoscaling"
 	"github.com/nodetend/nodetend/internal/sim/ec2"
 	"github.com/nodetend/nodetend/internal/sim/eks"
+	"github.com/nodetend/nodetend/internal/sim/invariant"
 	"github.com/nodetend/nodetend/internal/sim/report"
 	"github.com/nodetend/nodetend/internal/sim/scenario"
 )
@@ -21,7 +22,7 @@ import (
 // This file is what groups launch from: launch templates, and the self-managed groups' own settings.
 
 // prepareLaunch registers a group's own image and launch template, as far as it has them.
-func (w *World) prepareLaunch(g *group, from scenario.Group) {
+func (w *World) prepareLaunch(g *group, h *half, from scenario.Group) {
 	v := ec2.TemplateVersion{
 		UserData: base64.StdEncoding.EncodeToString([]byte("# for " + g.name)), CreatedAt: w.Engine.Now().Add(-autoscaling.SeedAge),
 	}
@@ -34,7 +35,7 @@ func (w *World) prepareLaunch(g *group, from scenario.Group) {
 			w.EC2.Images[image] = ec2.Image{State: ec2.Available, Architecture: t.Architecture, Created: w.scenario.Start.Add(-2 * writtenAgo)}
 		}
 	}
-	g.template = nil
+	h.template = nil
 	if !from.HasTemplate() {
 		return
 	}
@@ -48,13 +49,17 @@ func (w *World) prepareLaunch(g *group, from scenario.Group) {
 		v.Volumes = []ec2.Volume{{Device: "/dev/xvda", Size: "20"}, {Device: "/dev/xvdb", Size: "100", Snapshot: "snap-0123456789abcdef0"}}
 	}
 	id := fnv.New64a()
-	_, _ = id.Write([]byte(g.name)) // a hash never fails to write
-	g.template = &ec2.LaunchTemplate{ID: fmt.Sprintf("lt-0%016x", id.Sum64()), Name: g.name, Versions: []ec2.TemplateVersion{v}}
-	w.EC2.Add(g.template)
+	name := g.name
+	if g.paired() {
+		name += "/" + h.realName
+	}
+	_, _ = id.Write([]byte(name)) // a hash never fails to write
+	h.template = &ec2.LaunchTemplate{ID: fmt.Sprintf("lt-0%016x", id.Sum64()), Name: name, Versions: []ec2.TemplateVersion{v}}
+	w.EC2.Add(h.template)
 }
 
 func (w *World) seedSelfManaged(g *group, from scenario.Group) error {
-	w.prepareLaunch(g, from)
+	w.prepareLaunch(g, g.half, from)
 	cluster, name := scenario.Split(g.name)
 	s := autoscaling.Spec{
 		Name: cmp.Or(from.RealName, cluster+"-"+name), Sizes: autoscaling.Sizes(from.Size), Zones: from.Zones,
@@ -103,15 +108,15 @@ func source(t *ec2.LaunchTemplate, from scenario.Group) *autoscaling.Source {
 
 func (w *World) refuseLaunch(asg *autoscaling.Group) string {
 	t := asg.Template()
-	return cmp.Or(w.fleet.ofASG(asg).launchFailure, w.EC2.Unlaunchable(t.InstanceType, t.Image, t.Architecture), w.overLimit(asg))
+	return cmp.Or(w.fleet.ofASG(asg).halfOf(asg).launchFailure, w.EC2.Unlaunchable(t.InstanceType, t.Image, t.Architecture), w.overLimit(asg))
 }
 
 // editTemplate does as `terraform apply` would: a self-managed group launches
 // the new thing from now on, and a managed group is left on its version.
-func (w *World) editTemplate(who string, g *group, instanceType, image string) {
+func (w *World) editTemplate(who string, g *group, h *half, instanceType, image string) {
 	change, asg := report.WriteInput{InstanceType: instanceType, Image: image}, g.selfManaged
 	defer w.noticeStaleNodes(g)
-	if g.template == nil {
+	if h.template == nil {
 		if asg == nil {
 			w.note(report.Trouble, "AWS", g, "refuses a step: the group has no launch template")
 			return
@@ -122,12 +127,12 @@ func (w *World) editTemplate(who string, g *group, instanceType, image string) {
 		asg.SetTemplate(t)
 		return
 	}
-	old := g.template.Versions[len(g.template.Versions)-1]
-	g.template.Versions = append(g.template.Versions, ec2.TemplateVersion{
+	old := h.template.Versions[len(h.template.Versions)-1]
+	h.template.Versions = append(h.template.Versions, ec2.TemplateVersion{
 		InstanceType: cmp.Or(instanceType, old.InstanceType), Image: cmp.Or(image, old.Image),
 		UserData: old.UserData, Profile: old.Profile, Volumes: old.Volumes, CreatedAt: w.Engine.Now(),
 	})
-	number := len(g.template.Versions)
+	number := len(h.template.Versions)
 	w.note(report.Outside, who, g, "adds launch template version %d: %v", number, change)
 	if asg == nil {
 		return
@@ -136,29 +141,33 @@ func (w *World) editTemplate(who string, g *group, instanceType, image string) {
 		asg.Source.Overrides[0].InstanceType = instanceType
 	}
 	if asg.Source.Version == "$Default" {
-		g.template.Default = number
+		h.template.Default = number
 	} else if asg.Source.Version != "$Latest" {
 		asg.Source.Version = strconv.Itoa(number)
 	}
 }
 
-func (f *fleet) ofTemplate(t *ec2.LaunchTemplate) *group {
-	if at := slices.IndexFunc(f.groups, func(g *group) bool { return t != nil && g.template == t }); at >= 0 {
-		return f.groups[at]
+func (f *fleet) ofTemplate(t *ec2.LaunchTemplate) (*group, *half) {
+	for _, g := range f.groups {
+		for _, h := range []*half{g.half, g.standby} {
+			if t != nil && h != nil && h.template == t {
+				return g, h
+			}
+		}
 	}
-	return nil
+	return nil, nil
 }
 
 // judgeVersion records what the newest version of a group's template, which is nodetend's, fails to carry on.
-func (g *group) judgeVersion() {
-	before, after := g.template.Versions[0], g.template.Versions[len(g.template.Versions)-1]
+func (h *half) judgeVersion(removals *invariant.Removals) {
+	before, after := h.template.Versions[0], h.template.Versions[len(h.template.Versions)-1]
 	lost := map[string]bool{
 		"its user data": before.UserData != after.UserData, "its instance profile": before.Profile != after.Profile,
 		"a volume or its snapshot": !reflect.DeepEqual(before.Volumes, after.Volumes),
 	}
 	for _, what := range slices.Sorted(maps.Keys(lost)) {
 		if lost[what] {
-			g.removals.Losses = append(g.removals.Losses, what)
+			removals.Losses = append(removals.Losses, what)
 		}
 	}
 }

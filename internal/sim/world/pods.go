@@ -1,6 +1,7 @@
 package world
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -41,6 +42,9 @@ var effects = map[string]corev1.TaintEffect{
 	"PREFER_NO_SCHEDULE": corev1.TaintEffectPreferNoSchedule,
 }
 
+// architectures gives Kubernetes's name for each of EC2's.
+var architectures = map[string]string{ec2.ARM: "arm64"}
+
 func taints(t eks.Traits) []corev1.Taint {
 	var all []corev1.Taint
 	for _, taint := range t.Taints {
@@ -57,11 +61,12 @@ func (w *World) seedWorkloads() error {
 	for name, from := range w.scenario.Workloads.All() {
 		g, cpu, memory := w.fleet.byName[from.Group], resource.MustParse(string(from.CPU)), resource.MustParse(string(from.Memory))
 		home, _ := w.scenario.Groups.Get(from.Group)
+		home.Taints = slices.Concat(home.Taints, from.Tolerates)
 		load := &workload{Workload: &kubernetes.Workload{
 			Name: name, Pool: g.name, Controller: from.Controller, Replicas: from.Replicas,
 			Requests:     kubernetes.Resources{MilliCPU: cpu.MilliValue(), MemoryMiB: memory.Value() >> 20},
 			NodeSelector: texts(from.NodeSelector), Tolerates: taints(traits(home)), ToleratesAll: from.ToleratesAll,
-			Startup: time.Duration(from.Startup), Grace: time.Duration(from.Grace),
+			Annotations: marks(from), Startup: time.Duration(from.Startup), Grace: time.Duration(from.Grace),
 		}}
 		for _, budget := range []*int{from.Budget, from.SecondBudget} {
 			if budget != nil {
@@ -71,8 +76,8 @@ func (w *World) seedWorkloads() error {
 		if from.LoadBalancer != nil {
 			load.LoadBalancer = &kubernetes.LoadBalancer{Deregistration: time.Duration(*from.LoadBalancer)}
 		}
-		if !from.SafeToEvict {
-			load.Annotations = map[string]string{kubernetes.SafeToEvict: "false"}
+		if from.EndsAt != nil {
+			w.Engine.At(w.scenario.Start.Add(time.Duration(*from.EndsAt)), func() { w.complete(g, load) })
 		}
 		w.fleet.workloads[name], g.workloads = load, append(g.workloads, load)
 		w.clusterOf(g).OnPods = w.podsChanged
@@ -83,12 +88,32 @@ func (w *World) seedWorkloads() error {
 	return nil
 }
 
+func marks(from scenario.Workload) map[string]string {
+	all := map[string]string{}
+	if !from.SafeToEvict {
+		all[kubernetes.SafeToEvict] = "false"
+	}
+	if from.DoNotDisrupt {
+		all[kubernetes.DoNotDisrupt] = "true"
+	}
+	return all
+}
+
+// complete ends a workload's pods, which is no move of theirs.
+func (w *World) complete(g *group, load *workload) {
+	w.note(report.Progress, "Kubernetes", g, "the pods of %s have done their work", load.Name)
+	moves := load.moves
+	load.Complete()
+	load.moves = moves
+}
+
 func (w *World) podsChanged(load *kubernetes.Workload) {
 	record := w.fleet.workloads[load.Name]
 	// The log keeps one count for each instant, so it would hide a pod that goes as another becomes Ready.
 	record.moves += max(record.readyLog.At(w.now())-load.Ready(), 0)
 	record.readyLog.Record(w.now(), load.Ready())
 	w.noticePodsMoved(w.fleet.byName[load.Pool])
+	w.noticePodsBack(w.fleet.byName[load.Pool])
 }
 
 // followInstance gives an instance in service its node. A scale-in takes the pods at once, whatever their budgets.
@@ -107,24 +132,36 @@ func (w *World) followInstance(g *group, i *autoscaling.Instance) {
 		node.Leave()
 		delete(g.nodes, i)
 	case i.State != autoscaling.TerminatingWait || !w.deleting(i.Group):
-		for _, load := range node.Stop() {
-			w.note(report.Trouble, "Kubernetes", g, "a node goes with its pods, which breaks the budget of %s", load.Name)
-			if g.removedByUs(i) && w.guarded(g) && !w.sleeps(g, i.Group) {
-				g.removals.Breaches = append(g.removals.Breaches, invariant.Breach{At: time.Duration(w.now()), Workload: load.Name})
-			}
-		}
+		w.stopNode(g, i)
+	}
+}
+
+func (w *World) stopNode(g *group, i *autoscaling.Instance) {
+	marked := g.nodes[i].Marked()
+	broken := g.nodes[i].Stop()
+	for _, load := range broken {
+		w.note(report.Trouble, "Kubernetes", g, "a node goes with its pods, which breaks the budget of %s", load.Name)
+	}
+	if len(marked)+len(broken) == 0 || !g.removedByUs(i) || !w.guarded(g) || w.sleeps(g, i.Group) {
+		return
+	}
+	w.recordMarked(g, marked...)
+	for _, load := range broken {
+		g.removals.Breaches = append(g.removals.Breaches, invariant.Breach{At: time.Duration(w.now()), Workload: load.Name})
 	}
 }
 
 // sleeps reports whether a group that has a schedule is going to zero and leaves its cluster no node, so that nothing could meet a budget.
 func (w *World) sleeps(g *group, asg *autoscaling.Group) bool {
 	scheduled := w.setting(g.name, "schedule")+w.setting(g.name, "override") != ""
-	return scheduled && asg.Sizes().Desired == 0 && !w.clusterOf(g).SchedulableBeside(slices.Collect(maps.Values(g.nodes)))
+	toZero := asg.Sizes().Desired == 0 && (!g.paired() || g.desired() == 0)
+	return scheduled && toZero && !w.clusterOf(g).SchedulableBeside(slices.Collect(maps.Values(g.nodes)))
 }
 
 func newNode(g *group, i *autoscaling.Instance) *kubernetes.Node {
 	size, _ := ec2.FindInstanceType(i.Template.InstanceType)
 	labels := map[string]string{corev1.LabelTopologyZone: i.Zone, corev1.LabelInstanceTypeStable: i.Template.InstanceType}
+	labels[corev1.LabelArchStable] = cmp.Or(architectures[size.Architecture], "amd64")
 	name, managed := i.Group.Tags["eks:nodegroup-name"]
 	if managed {
 		labels["eks.amazonaws.com/nodegroup"] = name
@@ -196,8 +233,8 @@ func (w *World) markNewNode(g *group, i *autoscaling.Instance) {
 	}
 }
 
-func (g *group) unmarkNewNodes() {
-	for _, i := range g.updates[len(g.updates)-1].Nodegroup.ASG.Instances() {
+func (g *group) unmarkNewNodes(u *eks.Update) {
+	for _, i := range u.Nodegroup.ASG.Instances() {
 		if node := g.nodes[i]; node != nil {
 			node.EnableScaleDown(kubernetes.EKS)
 		}
@@ -205,9 +242,9 @@ func (g *group) unmarkNewNodes() {
 }
 
 // oldest returns up to n of the nodes in service.
-func (g *group) oldest(n int) []*kubernetes.Node {
+func (g *group) oldest(h *half, n int) []*kubernetes.Node {
 	var nodes []*kubernetes.Node
-	for _, i := range g.asg().Instances() {
+	for _, i := range g.asgOf(h).Instances() {
 		if i.State == autoscaling.InService && g.nodes[i] != nil && len(nodes) < n {
 			nodes = append(nodes, g.nodes[i])
 		}

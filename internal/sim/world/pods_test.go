@@ -60,22 +60,22 @@ func TestEachInvariantOfRemovalsCanFail(t *testing.T) {
 			return nil
 		},
 		"1 nodes are still cordoned": func(_ *World, g *group) error {
-			g.oldest(1)[0].Cordon(kubernetes.Client)
+			g.oldest(g.half, 1)[0].Cordon(kubernetes.Client)
 			return nil
 		},
 		"someone else's cordon": func(w *World, g *group) error {
-			w.calledCluster(&kubernetes.Request{Node: g.oldest(1)[0], Uncordoned: true, WasCordonedBy: kubernetes.Someone})
+			w.calledCluster(&kubernetes.Request{Node: g.oldest(g.half, 1)[0], Uncordoned: true, WasCordonedBy: kubernetes.Someone})
 			return nil
 		},
 		"the twin web-2 is orphaned": func(w *World, g *group) error {
-			s := w.spec(g.name, w.scenario.Groups[0].Value)
+			s := w.spec(g, g.half, w.scenario.Groups[0].Value)
 			s.Name, s.By, s.Tags["nodetend:replaces"] = "web-2", us, "web"
 			_, err := w.EKS.Create(s)
 			return err
 		},
 		"lost its user data": func(_ *World, g *group) error {
 			g.template = &eks.LaunchTemplate{Versions: []eks.TemplateVersion{{UserData: "YQ=="}, {}}}
-			g.judgeVersion()
+			g.judgeVersion(&g.removals)
 			return nil
 		},
 	} {

@@ -38,7 +38,8 @@ func (w *World) record() invariant.Record {
 		}
 		// Protection has to stay for as long as nodetend is shut out from lifting its cordons.
 		if w.clusterOf(g).Access == kubernetes.Granted || g.cordoned(kubernetes.Client) == 0 {
-			entry.Protected = g.protected() - g.protectedAtLaunch()
+			kept, _ := g.keptInStandby()
+			entry.Protected = g.protected() - g.protectedAtLaunch() - kept
 		}
 		r.Groups = append(r.Groups, entry)
 	}
@@ -70,7 +71,7 @@ func (w *World) executions() []invariant.Execution {
 
 // disturbedAt is the last time that anything happened which might give nodetend work on a group.
 func (w *World) disturbedAt(g *group) report.Seconds {
-	if g.updating() != nil {
+	if slices.ContainsFunc(g.updates, func(u *rollout) bool { return u.Status == eks.InProgress }) {
 		return w.now()
 	}
 	last := max(g.changedAt, w.journal.disturbedAt)
@@ -101,6 +102,8 @@ func (w *World) recordClusterWrite(x wire.Exchange, in *kubernetes.Request) {
 	if in.Node != nil && (in.Cordoned || in.Uncordoned || in.Evicted) {
 		g := w.fleet.byName[in.Node.Pool]
 		g.writes = append(g.writes, invariant.Write{At: time.Duration(w.now()), Execution: x.Caller.Execution})
+		w.recordMarked(g, in.Marked...)
+		w.followPair(g)
 	}
 }
 
@@ -129,17 +132,33 @@ func (w *World) recordWrite(g *group, x wire.Exchange, input report.WriteInput) 
 	write := invariant.Write{At: time.Duration(w.now()), Execution: x.Caller.Execution, Shrink: w.journal.shrink}
 	switch {
 	case x.Call.Action == "ec2:CreateLaunchTemplateVersion":
-		g.judgeVersion()
+		g.halfNamed(input.Nodegroup).judgeVersion(&g.removals)
 	case x.Call.Action == "autoscaling:SetInstanceProtection":
-		if !*input.Protected && g.protected() == 0 && g.cordoned(kubernetes.Client) > 0 && g.cordoned("") > 0 {
+		if !*input.Protected && g.exposed(g.halfNamed(input.Nodegroup)) {
 			g.removals.Exposed = append(g.removals.Exposed, write.At)
 		}
-	case len(g.halves()) != 1 || g.replacing() != nil: // sizes are then moved for the replacement's sake
+	case g.replacing() != nil, !g.paired() && len(g.halves()) != 1: // sizes are then moved for the replacement's sake
+	case g.halfNamed(input.Nodegroup) == g.standby:
 	case x.Call.Action == "eks:UpdateNodegroupConfig":
 		write.Edits = w.editsCarried(g, sizeEdit(input))
 	}
 	g.writes = append(g.writes, write)
 	w.journal.shrink, w.journal.wroteTo[x.Caller.Execution] = nil, g.name
+}
+
+// exposed reports whether a scale-in of a half could leave it only the nodes that nodetend has cordoned.
+func (g *group) exposed(h *half) bool {
+	cordoners := map[kubernetes.Party]bool{}
+	for i := range g.states {
+		switch {
+		case !i.Live() || g.halfOf(i.Group) != h:
+		case i.Protected:
+			return false
+		case g.nodes[i] != nil:
+			cordoners[g.nodes[i].CordonedBy] = true
+		}
+	}
+	return cordoners[kubernetes.Client] && cordoners[""]
 }
 
 // editsCarried finds the size parameters whose values a call sends, leaving out

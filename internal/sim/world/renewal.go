@@ -13,12 +13,15 @@ import (
 	"github.com/nodetend/nodetend/internal/sim/report"
 )
 
-// replacement is a change of every node that is no update of EKS's: by a twin, or by recycling.
+// replacement is a change of every node that is no update of EKS's: by a twin, by a switch, or by recycling.
 type replacement struct {
 	report.Replacement
 	old    func(*autoscaling.Instance) bool
 	needed int            // the desired size at the start
-	twin   *eks.Nodegroup // nil for a recycle
+	twin   *eks.Nodegroup // the new half, and nil for a recycle
+	from   *eks.Nodegroup // the old half of a switch
+	// used says that the new half of a switch has had a pod.
+	used bool
 	// begun says that nodetend has acted. Stale nodes that nobody touches are no recycle.
 	begun bool
 	// drained says that drain was on at the start.
@@ -43,7 +46,7 @@ func (w *World) beginReplacement(g *group, r *replacement) {
 func (w *World) followHalves(g *group, ng *eks.Nodegroup) {
 	switch ng.Status() {
 	case eks.Creating:
-		if old := g.current(); old != ng && !ng.CreatedBy.Outsider() {
+		if old := g.current(); old != ng && !g.paired() && !ng.CreatedBy.Outsider() {
 			isOld := func(i *autoscaling.Instance) bool { return i.Group == old.ASG }
 			w.beginReplacement(g, &replacement{Replacement: report.Replacement{Kind: "replace"}, old: isOld, twin: ng, begun: true})
 		}
@@ -74,7 +77,7 @@ func (w *World) noticeStaleNodes(g *group) {
 // followReplacement ends a replacement when the last instance of one half is gone.
 func (w *World) followReplacement(g *group, i *autoscaling.Instance) {
 	r := g.replacing()
-	if r == nil || i.State != autoscaling.Terminated {
+	if r == nil || r.Kind == report.Switch || i.State != autoscaling.Terminated {
 		return
 	}
 	r.begun = r.begun || r.old(i) && g.removedByUs(i)
@@ -97,7 +100,7 @@ func (w *World) halfGone(g *group, ng *eks.Nodegroup) {
 		switch {
 		case r.EndedAt != nil:
 		case r.twin == ng:
-			r.Status, r.EndedAt = "RolledBack", new(w.now())
+			r.Status, r.EndedAt = report.RolledBack, new(w.now())
 		case r.old(&autoscaling.Instance{Group: ng.ASG}):
 			r.Status, r.EndedAt = string(eks.Successful), new(w.now())
 		}
@@ -113,19 +116,25 @@ func (w *World) noticePodsMoved(g *group) {
 	} else if u := g.updating(); u != nil {
 		movedAt, old = &u.podsMovedAt, u.Old
 	}
-	short := func(load *workload) bool {
-		return load.Controller == kubernetes.Deployment && load.Ready() < load.Replicas
-	}
-	if movedAt == nil || *movedAt != nil || slices.ContainsFunc(g.workloads, short) {
+	if movedAt == nil || *movedAt != nil || !g.podsReady() || g.hasPodOn(old) {
 		return
-	}
-	for i, node := range g.nodes {
-		if old(i) && !node.Empty() {
-			return
-		}
 	}
 	*movedAt = new(w.now())
 	w.note(report.Progress, "Kubernetes", g, "every pod is Ready, and none is on an old node")
+}
+
+func (g *group) podsReady() bool {
+	return !slices.ContainsFunc(g.workloads, func(load *workload) bool { return load.Replaces() && load.Ready() < load.Replicas })
+}
+
+// hasPodOn reports whether any of the instances that match has a pod that a drain moves.
+func (g *group) hasPodOn(match func(*autoscaling.Instance) bool) bool {
+	for i, node := range g.nodes {
+		if match(i) && !node.Empty() {
+			return true
+		}
+	}
+	return false
 }
 
 func (w *World) reportReplacements(g *group) []report.Replacement {
@@ -168,7 +177,8 @@ func (w *World) removals() map[string]invariant.Removals {
 			r.Exposed = slices.DeleteFunc(slices.Clone(r.Exposed), func(at time.Duration) bool { return at < time.Duration(*upgraded)+inFlight })
 		}
 		if w.clusterOf(g).Access == kubernetes.Granted {
-			r.Cordoned = g.cordoned(kubernetes.Client)
+			_, kept := g.keptInStandby()
+			r.Cordoned = g.cordoned(kubernetes.Client) - kept
 		}
 		for _, ng := range g.nodegroups {
 			if standing(ng) && ng != g.current() && !ng.CreatedBy.Outsider() && !w.keptForItsPods(g, ng) && !w.parked(ng) {

@@ -81,7 +81,7 @@ func (w *World) reportGroup(g *group) report.Group {
 		Cordoned: g.cordoned(kubernetes.Client, kubernetes.EKS, kubernetes.Someone),
 		Zones:    make([]int, len(asg.Zones)), InstanceTypes: map[string]int{}, Images: map[string]int{},
 		Launches: report.Launch{InstanceType: asg.Template().InstanceType, Image: asg.Template().Image},
-		Updates:  []report.Update{}, Replacements: w.reportReplacements(g),
+		Updates:  []report.Update{}, Replacements: w.reportReplacements(g), Standby: g.reportStandby(),
 	}
 	if ng := g.current(); ng != nil {
 		out.Release, out.Kubernetes, out.Deleted = ng.Release, ng.Kubernetes, ng.Status() == eks.Deleted
@@ -96,28 +96,38 @@ func (w *World) reportGroup(g *group) report.Group {
 	if g.template != nil {
 		out.TemplateVersions = len(g.template.Versions)
 	}
-	out.Lowest, out.Highest = g.serviceLog.Between(0, w.now()).Range()
-	out.Replaced = g.serviceLog.At(-1)
-	for i := range g.states {
-		if i.State != autoscaling.InService {
+	w.countNodes(g, &out)
+	for _, u := range g.updates {
+		if u.ofEmptyStandby {
 			continue
 		}
-		if zone := slices.Index(asg.Zones, i.Zone); zone >= 0 {
-			out.Zones[zone]++
-		}
-		if i.LaunchedAt.Before(w.scenario.Start.Time) {
-			out.Replaced--
-		}
-		out.InstanceTypes[i.Template.InstanceType]++
-		out.Images[i.Template.Image]++
-	}
-	for _, u := range g.updates {
 		summary, surplus := w.reportUpdate(g, u)
 		out.Updates = append(out.Updates, summary)
 		out.SurplusNodeMinutes += surplus
 	}
 	out.SurplusNodeMinutes = math.Round(out.SurplusNodeMinutes*10) / 10
 	return out
+}
+
+// countNodes counts the nodes of both halves, and tells what those of the half in use are made of.
+func (w *World) countNodes(g *group, out *report.Group) {
+	out.Lowest, out.Highest = g.serviceLog.Between(0, w.now()).Range()
+	out.Replaced = g.serviceLog.At(-1)
+	for i := range g.states {
+		if i.State != autoscaling.InService {
+			continue
+		}
+		if zone := slices.Index(g.asg().Zones, i.Zone); zone >= 0 {
+			out.Zones[zone]++
+		}
+		if i.LaunchedAt.Before(w.scenario.Start.Time) {
+			out.Replaced--
+		}
+		if g.halfOf(i.Group) == g.half {
+			out.InstanceTypes[i.Template.InstanceType]++
+			out.Images[i.Template.Image]++
+		}
+	}
 }
 
 func (w *World) reportUpdate(g *group, u *rollout) (out report.Update, surplusNodeMinutes float64) {

@@ -15,15 +15,15 @@ import (
 )
 
 // spec turns a scenario's group into EKS's terms, and registers what it launches from.
-func (w *World) spec(name string, g scenario.Group) eks.Spec {
-	w.prepareLaunch(w.fleet.byName[name], g)
-	cluster, group := scenario.Split(name)
+func (w *World) spec(of *group, h *half, g scenario.Group) eks.Spec {
+	w.prepareLaunch(of, h, g)
+	cluster, group := scenario.Split(of.name)
 	s := eks.Spec{
 		Cluster: cluster, Name: cmp.Or(g.RealName, group), Sizes: autoscaling.Sizes(g.Size), Zones: g.Zones,
 		Kubernetes: string(g.Kubernetes), AMIType: string(g.StartingAMIType()), Release: g.StartingRelease(),
-		InstanceType: g.StartingType(), OtherTypes: g.OtherTypes, LaunchTemplate: w.fleet.byName[name].template,
+		InstanceType: g.StartingType(), OtherTypes: g.OtherTypes, LaunchTemplate: h.template,
 		Config: eks.UpdateConfig{MaxUnavailable: g.MaxUnavailable.N, Strategy: g.UpdateStrategy},
-		Tags:   w.tags(name, g), Traits: traits(g), Scaling: scalingSettings(g),
+		Tags:   w.tags(of.name, g), Traits: traits(g), Scaling: scalingSettings(g),
 	}
 	if g.MaxUnavailable.Percent {
 		s.Config.MaxUnavailable, s.Config.MaxUnavailablePercentage = 0, g.MaxUnavailable.N
@@ -40,19 +40,13 @@ func (w *World) spec(name string, g scenario.Group) eks.Spec {
 // seedGroups starts the groups, and each public parameter at the newest release that one of them runs.
 func (w *World) seedGroups() error {
 	for _, g := range w.scenario.Groups {
-		var err error
-		if g.Value.SelfManaged {
-			err = w.seedSelfManaged(w.fleet.byName[g.Key], g.Value)
-		} else {
-			_, err = w.EKS.Seed(w.spec(g.Key, g.Value))
-		}
-		if err != nil {
+		if err := w.seedGroup(w.fleet.byName[g.Key], g.Value); err != nil {
 			return w.scenario.Errorf("groups."+g.Key, "%v", err)
 		}
 	}
 	var channels []scenario.Channel
 	newest := map[scenario.Channel]string{}
-	for _, g := range w.scenario.AllGroups() {
+	for _, g := range w.scenario.AllHalves() {
 		c := scenario.Channel{AMIType: g.Value.StartingAMIType(), Kubernetes: g.Value.Kubernetes}
 		if newest[c] == "" && c.AMIType.Details().Family != eks.Custom {
 			channels = append(channels, c)
@@ -65,6 +59,29 @@ func (w *World) seedGroups() error {
 		w.point(c, newest[c], w.scenario.Start.Add(-writtenAgo))
 	}
 	return nil
+}
+
+func (w *World) seedGroup(g *group, from scenario.Group) error {
+	if from.SelfManaged {
+		return w.seedSelfManaged(g, from)
+	}
+	return w.makeHalves(g, from, w.EKS.Seed)
+}
+
+// makeHalves makes a managed group, and its standby if it has one.
+func (w *World) makeHalves(g *group, from scenario.Group, create func(eks.Spec) (*eks.Nodegroup, error)) error {
+	first := w.spec(g, g.half, from)
+	if from.Standby == nil {
+		_, err := create(first)
+		return err
+	}
+	second := w.addStandby(g, from.OtherHalf(g.name))
+	first.Tags["nodetend:name"] = second.Tags["nodetend:name"]
+	if _, err := create(first); err != nil {
+		return err
+	}
+	_, err := create(second)
+	return err
 }
 
 // point makes a release the latest, for Parameter Store and for EKS.

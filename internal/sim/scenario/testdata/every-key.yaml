@@ -10,7 +10,9 @@ groups:
   prod/web: {size: 0/3/9, zones: 1, max-unavailable: 33%, real-name: web-1, tags: {team: "null", "<<": ""}}
   prod/win: {size: 1/1/2, ami-type: WINDOWS_CORE_2022_x86_64, kubernetes: 1.30, update-strategy: MINIMAL}
   prod/own: {size: 1/1/2, ami-type: CUSTOM, status: DEGRADED, instance-type: c5.large}
+  prod/two: {standby: {labels: {}, ami-type: AL2023_ARM_64_STANDARD, zones: 3}, size: 1/1/2, zones: 2, labels: {tier: web}}
 workloads:
+  job: {group: prod/two, controller: Job, ends-at: 1h, do-not-disrupt: true, tolerates: [{key: arm, effect: NO_SCHEDULE}]}
   logs: {group: prod/web, controller: DaemonSet, cpu: 0.1, memory: 1Gi}
   api: {group: prod/win, replicas: 2, budget: 0, second-budget: 1, safe-to-evict: false, startup: 1s}
 images: [{id: ami-0000000a, state: pending, architecture: arm64}]
@@ -42,6 +44,8 @@ steps:
   - {at: 14m, suspend: {group: prod/own, processes: [AZRebalance, HealthCheck]}}
   - {at: 15m, refresh-instances: prod/own}
   - {at: 19m, delete-asg: prod/own}
+  - {at: 19m, standby: true, health: {group: prod/two, issue: AccessDenied}}
+  - {at: 19m, standby: true, create-group: {group: prod/web, size: 0/0/9}}
   - {at: 20m, delete-group: prod/own}
   - {at: 21m, recreate-group: prod/win}
   - {at: 1h, events: {}}
@@ -51,6 +55,7 @@ steps:
   - {at: 4h, update: {group: prod/new, kubernetes: 1.34}}
   - {at: 5h, lose-table: true}
 expect:
+  prod/two: {standby: {size: 0/0/2, discovered: false}}
   prod/new: {size: 1/2/3, writes: 0, no-notices: [Scaled]}
   prod/web:
     notice-text: [{type: Scaled, code: scaled, contains: ["10"]}]
