@@ -149,13 +149,14 @@ func besidePlainEKS(f simulateFlags, s *scenario.Scenario, result *report.Report
 		return []timeline.Run{tended}, nil
 	}
 	var err error
-	if plain.Report, err = byHand(s, result.Writes); err != nil {
+	calls := world.InPlace(result)
+	if plain.Report, err = byHand(s, calls); err != nil {
 		return nil, err
 	}
-	rest := slices.DeleteFunc(slices.Clone(result.Writes), func(w report.Write) bool {
+	rest := slices.DeleteFunc(slices.Clone(calls), func(w report.Write) bool {
 		return w.Input.MaxUnavailable+w.Input.MaxUnavailablePercentage > 0
 	})
-	if len(rest) < len(result.Writes) {
+	if len(rest) < len(calls) {
 		plain.OwnBatch, err = byHand(s, rest)
 	}
 	return []timeline.Run{tended, plain}, err
@@ -179,7 +180,7 @@ func addProfiles(f simulateFlags, s *scenario.Scenario, runs []timeline.Run) err
 		result, err := world.Run(&other, world.Options{Without: f.without})
 		runs[0].Profiles[profile] = result
 		if err == nil && len(runs) > 1 {
-			runs[1].Profiles[profile], err = byHand(&other, result.Writes)
+			runs[1].Profiles[profile], err = byHand(&other, world.InPlace(result))
 		}
 		if err != nil {
 			return err

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -26,10 +27,10 @@ type Report struct {
 	Moments []Moment `json:"-"`
 }
 
-// HasUpdates reports whether anyone started a version update.
+// HasUpdates reports whether anyone started a version update, or a switch that stands for one.
 func (r *Report) HasUpdates() bool {
 	for _, g := range r.Groups {
-		if len(g.Updates) > 0 {
+		if len(g.Updates) > 0 || slices.ContainsFunc(g.Replacements, Replacement.ChangesRelease) {
 			return true
 		}
 	}
@@ -138,7 +139,12 @@ type Replacement struct {
 	FromRelease string   `json:"fromRelease,omitempty"`
 	Release     string   `json:"release,omitempty"`
 	PodsBackAt  *Seconds `json:"podsBackAt,omitempty"`
+	// StandbyUpdate is how long the new half's last update took while it was empty, if it had one.
+	StandbyUpdate Seconds `json:"standbyUpdate,omitempty"`
 }
+
+// ChangesRelease reports whether this is a switch that an update in place could stand in for.
+func (r Replacement) ChangesRelease() bool { return r.Kind == Switch && r.Release != r.FromRelease }
 
 // Workload is a set of pods.
 type Workload struct {

@@ -46,6 +46,9 @@ func (p *page) sizeRow(name string) {
 		}
 		return g.Size
 	})
+	if p.runs[0].Groups[name].Standby != nil {
+		p.row(name, "  Its standby ends at", standbySize)
+	}
 }
 
 // A stretch is a part of an update. An end that was not reached is nil.
@@ -58,7 +61,7 @@ func surplus(u report.Update) (from, to *report.Seconds) { return u.OldNodesGone
 
 // updateRows tell of a group's last update, if it had one.
 func (p *page) updateRows(name string) {
-	updates := p.runs[0].Groups[name].Updates
+	updates := switchesAsUpdates(p.runs[0].Groups[name]).Updates
 	if len(updates) == 0 {
 		return
 	}
@@ -67,18 +70,28 @@ func (p *page) updateRows(name string) {
 	if updates[len(updates)-1].PodsMovedAt != nil {
 		p.timeRow("  Start to every pod moved", groups, moving)
 	}
-	p.timeRow("  Last old node to no surplus", groups, surplus)
-	p.row(name, "  Surplus node-minutes", func(g report.Group) string { return fmt.Sprintf("%.0f", g.SurplusNodeMinutes) })
-	p.timeRow("  Last update, start to end", groups, whole)
+	nodeMinutes := func(g report.Group) string { return fmt.Sprintf("%.0f", g.SurplusNodeMinutes) }
+	last, switched := lastSwitch(p.runs[0].Groups[name])
+	if switched {
+		p.row(name, "  Extra node-minutes", nodeMinutes)
+		p.timeRow("  Last switch, start to end", groups, whole)
+	} else {
+		p.timeRow("  Last old node to no surplus", groups, surplus)
+		p.row(name, "  Surplus node-minutes", nodeMinutes)
+		p.timeRow("  Last update, start to end", groups, whole)
+	}
 	for _, profile := range scenario.Profiles {
 		if p.runs[0].Profiles[profile] == nil {
 			continue
 		}
 		var there []report.Group
 		for _, run := range p.runs {
-			there = append(there, run.Profiles[profile].Groups[name])
+			there = append(there, switchesAsUpdates(run.Profiles[profile].Groups[name]))
 		}
 		p.timeRow("    in the profile "+string(profile), there, whole)
+	}
+	if switched {
+		p.besideASwitch(name, last)
 	}
 	p.sharedBatch(name)
 }
@@ -130,7 +143,7 @@ func (p *page) sharedBatch(name string) {
 
 // replacementRows tell of a group's last replacement, if it had one.
 func (p *page) replacementRows(name string) {
-	if len(p.runs[0].Groups[name].Replacements) == 0 {
+	if len(switchesAsUpdates(p.runs[0].Groups[name]).Replacements) == 0 {
 		return
 	}
 	row := func(label string, cell func(report.Replacement) string) {
@@ -171,7 +184,7 @@ func (p *page) workloadRows() {
 // groups has a group as each run left it.
 func (p *page) groups(name string) (groups []report.Group) {
 	for _, run := range p.runs {
-		groups = append(groups, run.Groups[name])
+		groups = append(groups, switchesAsUpdates(run.Groups[name]))
 	}
 	return groups
 }

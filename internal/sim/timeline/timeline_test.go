@@ -150,3 +150,20 @@ func TestTheBriefPageKeepsActsAndTroubles(t *testing.T) {
 func words(page string) string {
 	return strings.Join(strings.Fields(regexp.MustCompile(`\x1b\[[\d;]*m`).ReplaceAllString(page, "")), " ")
 }
+
+func TestASwitchStandsBesidePlainEKSsUpdate(t *testing.T) {
+	run := func(g report.Group) Run {
+		g.Listed, g.MaxUnavailable = report.Series{{At: minutes(-30), Count: 3}}, "33%"
+		return Run{Report: &report.Report{Groups: map[string]report.Group{"prod/web": g}}}
+	}
+	pair := run(report.Group{Replacements: []report.Replacement{{
+		Kind: report.Switch, Release: "new", StartedAt: minutes(10), EndedAt: new(minutes(15)), StandbyUpdate: minutes(7),
+	}}})
+	plain := run(report.Group{Updates: []report.Update{{StartedAt: minutes(10), EndedAt: new(minutes(30))}}})
+	page := words(Brief(scenario.New(), 100, pair, plain))
+	for _, want := range []string{"Last switch, start to end 5m 20m 4.0x shorter", "max-unavailable 33%", "took 7m more"} {
+		if !strings.Contains(page, want) {
+			t.Errorf("the page lacks %q:\n%s", want, page)
+		}
+	}
+}

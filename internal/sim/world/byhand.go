@@ -1,9 +1,14 @@
 package world
 
 import (
+	"cmp"
+	"maps"
+	"slices"
+	"strconv"
 	"strings"
 	"time"
 
+	"github.com/nodetend/nodetend/internal/sim/ec2"
 	"github.com/nodetend/nodetend/internal/sim/eks"
 	"github.com/nodetend/nodetend/internal/sim/report"
 	"github.com/nodetend/nodetend/internal/sim/scenario"
@@ -32,6 +37,37 @@ func (w *World) applyByHand(c scenario.Channel, release string) {
 	}
 }
 
+// InPlace returns a run's writes as someone who uses no standby would make them. Each switch to another
+// release becomes an update of the half in use, and one that was undone becomes two.
+func InPlace(r *report.Report) []report.Write {
+	calls := slices.DeleteFunc(slices.Clone(r.Writes), func(write report.Write) bool { return write.Standby })
+	for _, name := range slices.Sorted(maps.Keys(r.Groups)) {
+		for _, change := range r.Groups[name].Replacements {
+			if !change.ChangesRelease() {
+				continue
+			}
+			calls = append(calls, updateTo(name, change.Release, change.StartedAt)...)
+			if change.Status == report.RolledBack {
+				calls = append(calls, updateTo(name, change.FromRelease, *change.EndedAt)...)
+			}
+		}
+	}
+	slices.SortStableFunc(calls, func(a, b report.Write) int { return cmp.Compare(a.At, b.At) })
+	return calls
+}
+
+// newestVersion stands for the number of the launch template version that was made last.
+const newestVersion = "$Latest"
+
+func updateTo(group, release string, at report.Seconds) []report.Write {
+	update := report.Write{At: at, Group: group, Call: "eks:UpdateNodegroupVersion", Input: report.WriteInput{Release: release}}
+	if !ec2.IsImageID(release) {
+		return []report.Write{update}
+	}
+	update.Input = report.WriteInput{TemplateVersion: newestVersion}
+	return []report.Write{{At: at, Group: group, Call: "ec2:CreateLaunchTemplateVersion", Input: report.WriteInput{Image: release}}, update}
+}
+
 // scheduleByHand repeats another run's EKS and EC2 calls, each group's in their order, up to its first twin.
 func (w *World) scheduleByHand() {
 	calls, twinned := map[string][]report.Write{}, map[string]bool{}
@@ -52,7 +88,12 @@ func (w *World) repeatByHand(g *group, calls []report.Write) {
 	}
 	w.Engine.At(w.scenario.Start.Add(time.Duration(calls[0].At)), func() {
 		w.whenFree(g, func() {
-			switch in := calls[0].Input; calls[0].Call {
+			in := calls[0].Input
+			in.Nodegroup = ""
+			if in.TemplateVersion == newestVersion && g.template != nil {
+				in.TemplateVersion = strconv.Itoa(len(g.template.Versions))
+			}
+			switch calls[0].Call {
 			case "eks:UpdateNodegroupVersion":
 				w.updateVersion("you", g, g.half, in)
 			case "eks:UpdateNodegroupConfig":

@@ -72,9 +72,19 @@ func (w *World) noticeSwitch(g *group, r autoscaling.Resize) {
 		return
 	}
 	w.beginReplacement(g, &replacement{
-		Replacement: report.Replacement{Kind: report.Switch, FromRelease: from.Release, Release: to.Release},
+		Replacement: report.Replacement{Kind: report.Switch, FromRelease: from.Release, Release: to.Release, StandbyUpdate: g.lastUpdateOf(to)},
 		old:         func(i *autoscaling.Instance) bool { return i.Group == from.ASG }, from: from, twin: to, begun: true,
 	})
+}
+
+// lastUpdateOf is how long a half's last update as an empty standby took.
+func (g *group) lastUpdateOf(ng *eks.Nodegroup) report.Seconds {
+	for _, u := range slices.Backward(g.updates) {
+		if u.Nodegroup == ng && u.ofEmptyStandby && u.Status == eks.Successful {
+			return report.Seconds(u.EndedAt.Sub(u.StartedAt))
+		}
+	}
+	return 0
 }
 
 // followPair ends a switch once either half is vacant, and keeps track of the half in use.

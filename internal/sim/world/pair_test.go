@@ -137,3 +137,25 @@ parameters: {/nodetend/prod/web/drain: on, /nodetend/prod/web/evict-anyway: `+an
 		simtest.Equal(t, "the failures with "+anyway, p.failures(), want)
 	}
 }
+
+func TestPlainEKSUpdatesTheHalfInUseForEachSwitch(t *testing.T) {
+	for group, releases := range map[string][2]string{
+		"standby: {}":                      {"1.33.8-20260115", "1.33.8-20260304"},
+		"standby: {}, image: ami-0000000a": {"ami-0000000a", "ami-0000000b"},
+	} {
+		undone := report.Replacement{
+			Kind: report.Switch, Status: report.RolledBack, FromRelease: releases[0], Release: releases[1],
+			EndedAt: new(report.Seconds(time.Minute)),
+		}
+		calls := InPlace(&report.Report{
+			Groups: map[string]report.Group{"prod/web": {Replacements: []report.Replacement{undone}}},
+			Writes: []report.Write{{Group: "prod/web", Call: "eks:UpdateNodegroupConfig", Standby: true, Input: report.WriteInput{Max: new(9)}}},
+		})
+		pass(t, parse(t, `
+run: 2h
+groups: {prod/web: {size: 1/1/2, `+group+`}}
+images: [{id: ami-0000000b}]
+expect: {prod/web: {size: 1/1/2, release: `+releases[0]+`, outcomes: [Successful, Successful], standby: {updates: 0}}}`),
+			Options{Without: true, ByHand: calls})
+	}
+}

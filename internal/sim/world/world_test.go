@@ -107,7 +107,7 @@ func TestEveryKindOfStepRuns(t *testing.T) {
 	for name, g := range r.Groups {
 		got[name] = g.Nodes
 	}
-	want := map[string]int{"prod/web": 2, "prod/new": 2, "prod/win": 1, "prod/own": 0}
+	want := map[string]int{"prod/web": 2, "prod/new": 2, "prod/two": 1, "prod/win": 1, "prod/own": 0}
 	if diff := cmp.Diff(want, got); diff != "" || !r.Groups["prod/own"].Deleted {
 		t.Errorf("nodes at the end (-want +got):\n%s", diff)
 	}
