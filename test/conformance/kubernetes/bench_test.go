@@ -68,7 +68,7 @@ func BenchmarkDrain(b *testing.B) {
 // peakMiB ends the process, and gives the most memory that it ever had resident.
 func (f *function) peakMiB() float64 {
 	if runtime.GOOS == "darwin" {
-		stop(f.cmd)
+		f.stop()
 		return float64(f.cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / (1 << 20)
 	}
 	// Linux's ru_maxrss starts from the peak of the parent, which is this benchmark.
@@ -76,6 +76,6 @@ func (f *function) peakMiB() float64 {
 	check(f.tb, err)
 	status, err := process.NewStatus()
 	check(f.tb, err)
-	stop(f.cmd)
+	f.stop()
 	return float64(status.VmHWM) / (1 << 20)
 }

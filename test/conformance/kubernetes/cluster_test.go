@@ -134,7 +134,7 @@ func (c *cluster) addNode(l line) {
 		node.Status.Conditions[0].Status = corev1.ConditionUnknown
 	}
 	c.addCSINode(l)
-	_, err := c.core.Nodes().Create(c.tb.Context(), node, metav1.CreateOptions{})
+	_, err := c.Core.Nodes().Create(c.tb.Context(), node, metav1.CreateOptions{})
 	check(c.tb, err)
 }
 
@@ -184,7 +184,7 @@ func (c *cluster) bind(workload line) {
 	for i, node := range workload.on() {
 		if node != "-" {
 			binding := &corev1.Binding{ObjectMeta: metav1.ObjectMeta{Name: pods[i].Name}, Target: corev1.ObjectReference{Name: c.id(node)}}
-			check(c.tb, c.core.Pods(c.name).Bind(c.tb.Context(), binding, metav1.CreateOptions{}))
+			check(c.tb, c.Core.Pods(c.name).Bind(c.tb.Context(), binding, metav1.CreateOptions{}))
 		}
 	}
 }
@@ -210,7 +210,7 @@ func (c *cluster) addDescribedBudget(l line) {
 	if l.has("unhealthy") {
 		budget.Spec.UnhealthyPodEvictionPolicy = new(policyv1.UnhealthyPodEvictionPolicyType(l.traits["unhealthy"]))
 	}
-	_, err := c.policy.PodDisruptionBudgets(c.name).Create(c.tb.Context(), budget, metav1.CreateOptions{})
+	_, err := c.Policy.PodDisruptionBudgets(c.name).Create(c.tb.Context(), budget, metav1.CreateOptions{})
 	check(c.tb, err)
 }
 
@@ -229,7 +229,7 @@ func (c *cluster) awaitScheduler() {
 
 // createAndWatch returns the pod once it has come to some state.
 func (c *cluster) createAndWatch(pod *corev1.Pod, done func(corev1.Pod) bool) *corev1.Pod {
-	pods := c.core.Pods(c.name)
+	pods := c.Core.Pods(c.name)
 	pod, err := pods.Create(c.tb.Context(), pod, metav1.CreateOptions{})
 	check(c.tb, err)
 	changes, err := pods.Watch(c.tb.Context(), metav1.SingleObject(pod.ObjectMeta))
@@ -251,13 +251,13 @@ func (c *cluster) createAndWatch(pod *corev1.Pod, done func(corev1.Pod) bool) *c
 }
 
 func (c *cluster) deleteNow(pod string) {
-	check(c.tb, c.core.Pods(c.name).Delete(c.tb.Context(), pod, *metav1.NewDeleteOptions(0)))
+	check(c.tb, c.Core.Pods(c.name).Delete(c.tb.Context(), pod, *metav1.NewDeleteOptions(0)))
 }
 
 // terminate does what the end of an instance leads to: its node is deleted, and then its pods.
 func (c *cluster) terminate(id string) {
-	check(c.tb, c.core.Nodes().Delete(c.tb.Context(), id, metav1.DeleteOptions{}))
-	check(c.tb, c.core.Pods(c.name).DeleteCollection(c.tb.Context(), *metav1.NewDeleteOptions(0),
+	check(c.tb, c.Core.Nodes().Delete(c.tb.Context(), id, metav1.DeleteOptions{}))
+	check(c.tb, c.Core.Pods(c.name).DeleteCollection(c.tb.Context(), *metav1.NewDeleteOptions(0),
 		metav1.ListOptions{FieldSelector: "spec.nodeName=" + id}))
 	c.nodes = slices.DeleteFunc(c.nodes, func(node line) bool { return c.id(node.name) == id })
 }
@@ -265,7 +265,7 @@ func (c *cluster) terminate(id string) {
 // deleteAll leaves the objects' pods, since no garbage collector is running.
 func (c *cluster) deleteAll(api string, resources ...string) {
 	for _, resource := range resources {
-		request := c.core.RESTClient().Delete().AbsPath(api, "namespaces", c.name, resource).Param("gracePeriodSeconds", "0")
+		request := c.Core.RESTClient().Delete().AbsPath(api, "namespaces", c.name, resource).Param("gracePeriodSeconds", "0")
 		check(c.tb, request.Do(c.tb.Context()).Error())
 	}
 }
@@ -276,6 +276,6 @@ func (c *cluster) dismantle() {
 	c.deleteAll("/apis/policy/v1", "poddisruptionbudgets")
 	c.deleteAll("/api/v1", "pods", "persistentvolumeclaims")
 	for _, path := range []string{"/api/v1/nodes", "/api/v1/persistentvolumes", csiNodes} {
-		check(c.tb, c.core.RESTClient().Delete().AbsPath(path).Param("labelSelector", "pool="+c.name).Do(c.tb.Context()).Error())
+		check(c.tb, c.Core.RESTClient().Delete().AbsPath(path).Param("labelSelector", "pool="+c.name).Do(c.tb.Context()).Error())
 	}
 }

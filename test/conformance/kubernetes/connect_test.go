@@ -33,7 +33,7 @@ const operator = unbound
 
 func TestConnect(t *testing.T) {
 	ctx, plane := t.Context(), startControlPlane(t)
-	roles, bindings := plane.rbac.ClusterRoles(), plane.rbac.ClusterRoleBindings()
+	roles, bindings := plane.RBAC.ClusterRoles(), plane.RBAC.ClusterRoleBindings()
 	manifest, err := roles.Get(ctx, "nodetend", metav1.GetOptions{})
 	check(t, err)
 	check(t, bindings.Delete(ctx, "nodetend", metav1.DeleteOptions{}))
@@ -118,7 +118,7 @@ func serveAccount(t *testing.T, p *pool) *account {
 	check(t, err)
 	t.Cleanup(simulated.Close)
 	simulated.SetAccess("prod", kubernetes.Unconnected)
-	ca, err := os.ReadFile(p.config.CAFile)
+	ca, err := os.ReadFile(p.Config.CAFile)
 	check(t, err)
 
 	a := &account{tb: t, functions: map[string]*function{entitled: p.function(entitled), stranger: p.function(stranger)}}
@@ -126,7 +126,7 @@ func serveAccount(t *testing.T, p *pool) *account {
 	mux.Handle("/", simulated)
 	mux.HandleFunc("GET /clusters/prod", func(w http.ResponseWriter, _ *http.Request) {
 		_ = json.NewEncoder(w).Encode(map[string]any{ // The command reports a broken answer.
-			"cluster": map[string]any{"endpoint": p.config.Host, "certificateAuthority": map[string]any{"data": ca}},
+			"cluster": map[string]any{"endpoint": p.Config.Host, "certificateAuthority": map[string]any{"data": ca}},
 		})
 	})
 	mux.HandleFunc("POST /2015-03-31/functions/nodetend-DrainFunction/invocations", func(w http.ResponseWriter, r *http.Request) {

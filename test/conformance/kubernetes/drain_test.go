@@ -59,9 +59,9 @@ func (p *pool) crowd(replicas int) (chosen []string) {
 
 // refusalOf is the API server's own answer to an eviction from the workload "api".
 func (p *pool) refusalOf() string {
-	pods, err := p.core.Pods(p.name).List(p.tb.Context(), metav1.ListOptions{LabelSelector: "app=api"})
+	pods, err := p.Core.Pods(p.name).List(p.tb.Context(), metav1.ListOptions{LabelSelector: "app=api"})
 	check(p.tb, err)
-	err = p.policy.RESTClient().Post().AbsPath("/api/v1/namespaces", p.name, "pods", pods.Items[0].Name, "eviction").
+	err = p.Policy.RESTClient().Post().AbsPath("/api/v1/namespaces", p.name, "pods", pods.Items[0].Name, "eviction").
 		Body(&policyv1.Eviction{ObjectMeta: metav1.ObjectMeta{Name: pods.Items[0].Name}}).MaxRetries(0).Do(p.tb.Context()).Error()
 	if err == nil {
 		p.tb.Fatal("the API server allowed the eviction")

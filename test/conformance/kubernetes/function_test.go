@@ -25,6 +25,7 @@ import (
 	"github.com/nodetend/nodetend/internal/handler"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/machine"
+	"github.com/nodetend/nodetend/test/conformance/controlplane"
 )
 
 const (
@@ -61,7 +62,7 @@ func (p *controlPlane) startFunction(tb testing.TB, ref group.Ref, identity stri
 		tb: tb, group: ref, cmd: exec.Command(p.bootstrap), killed: make(chan struct{}),
 		events: make(chan []byte, 1), answers: make(chan []byte, 1), failures: make(chan []byte, 1),
 	}
-	proxy := httptest.NewTLSServer(f.proxyTo(p.config))
+	proxy := httptest.NewTLSServer(f.proxyTo(p.Config))
 	tb.Cleanup(proxy.Close)
 	lambda := httptest.NewServer(f.runtimeAPI())
 	tb.Cleanup(lambda.Close)
@@ -73,9 +74,11 @@ func (p *controlPlane) startFunction(tb testing.TB, ref group.Ref, identity stri
 		"NODETEND_ROOT=/nodetend", "NODETEND_TABLE=state",
 	}
 	check(tb, f.cmd.Start())
-	tb.Cleanup(func() { stop(f.cmd) })
+	tb.Cleanup(f.stop)
 	return f
 }
+
+func (f *function) stop() { controlplane.Stop(f.cmd) }
 
 func (f *function) proxyTo(config *rest.Config) http.Handler {
 	server, err := url.Parse(config.Host)

@@ -115,7 +115,7 @@ func (c *cluster) staysPending(pod corev1.Pod, workload line) bool {
 }
 
 func (c *cluster) patchPod(name, patch string, subresource ...string) {
-	_, err := c.core.Pods(c.name).Patch(c.tb.Context(), name, types.MergePatchType, []byte(patch), metav1.PatchOptions{}, subresource...)
+	_, err := c.Core.Pods(c.name).Patch(c.tb.Context(), name, types.MergePatchType, []byte(patch), metav1.PatchOptions{}, subresource...)
 	check(c.tb, err)
 }
 
@@ -137,7 +137,7 @@ func (c *cluster) lacksPods(pods []corev1.Pod) error {
 }
 
 func (c *cluster) budgetsLag(pods []corev1.Pod) error {
-	budgets, err := c.policy.PodDisruptionBudgets(c.name).List(c.tb.Context(), metav1.ListOptions{})
+	budgets, err := c.Policy.PodDisruptionBudgets(c.name).List(c.tb.Context(), metav1.ListOptions{})
 	check(c.tb, err)
 	for _, budget := range budgets.Items {
 		covered, healthy := labels.SelectorFromSet(budget.Spec.Selector.MatchLabels), 0

@@ -75,7 +75,7 @@ func playStrimzi(legacy bool) func(*cluster) {
 			return legacy, nil
 		})
 		eventually(c.tb, "Drain Cleaner is asked", func() error {
-			err := c.core.Pods(c.name).EvictV1(c.tb.Context(), &policyv1.Eviction{ObjectMeta: metav1.ObjectMeta{Name: probe}})
+			err := c.Core.Pods(c.name).EvictV1(c.tb.Context(), &policyv1.Eviction{ObjectMeta: metav1.ObjectMeta{Name: probe}})
 			if !strings.Contains(fmt.Sprint(err), "denied the request") {
 				return fmt.Errorf("the answer is %w", err)
 			}
@@ -87,7 +87,7 @@ func playStrimzi(legacy bool) func(*cluster) {
 			}
 			for _, pod := range pods {
 				if _, noted := asked.LoadAndDelete(pod.Name); noted {
-					check(c.tb, c.core.Pods(c.name).Delete(c.tb.Context(), pod.Name, metav1.DeleteOptions{}))
+					check(c.tb, c.Core.Pods(c.name).Delete(c.tb.Context(), pod.Name, metav1.DeleteOptions{}))
 					return true
 				}
 			}

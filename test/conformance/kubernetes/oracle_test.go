@@ -90,7 +90,7 @@ func (c *cluster) places(pods []*corev1.Pod) bool {
 	// The Pending ones go back first, or the scheduler would give them the room that the others leave.
 	placed := slices.DeleteFunc(slices.Clone(pods), func(pod *corev1.Pod) bool { return slices.Contains(pending, pod) })
 	for _, pod := range slices.Concat(pending, placed) {
-		_, err := c.core.Pods(c.name).Create(c.tb.Context(), c.succeed(pod, pod.Spec.NodeName), metav1.CreateOptions{})
+		_, err := c.Core.Pods(c.name).Create(c.tb.Context(), c.succeed(pod, pod.Spec.NodeName), metav1.CreateOptions{})
 		check(c.tb, err)
 	}
 	same(c.tb, "the number of pods after a try", len(c.pods()), len(c.original))

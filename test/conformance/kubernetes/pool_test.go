@@ -33,7 +33,7 @@ type pool struct {
 }
 
 func (p *controlPlane) newPool(tb testing.TB, name string) *pool {
-	_, err := p.core.Namespaces().Create(tb.Context(), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name}}, metav1.CreateOptions{})
+	_, err := p.Core.Namespaces().Create(tb.Context(), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name}}, metav1.CreateOptions{})
 	check(tb, err)
 	return &pool{controlPlane: p, tb: tb, name: name, replicas: map[string]int{}, covers: map[string]string{}}
 }
@@ -49,7 +49,7 @@ func (p *pool) addNodes(n int, pods int64) []string {
 	}
 	for range n {
 		id := fmt.Sprintf("i-%s%03d", p.name, len(p.instances))
-		_, err := p.core.Nodes().Create(p.tb.Context(), &corev1.Node{
+		_, err := p.Core.Nodes().Create(p.tb.Context(), &corev1.Node{
 			ObjectMeta: metav1.ObjectMeta{Name: id, Labels: map[string]string{"pool": p.name}},
 			Spec:       corev1.NodeSpec{ProviderID: "aws:///us-east-1a/" + id},
 			Status: corev1.NodeStatus{
@@ -63,7 +63,7 @@ func (p *pool) addNodes(n int, pods int64) []string {
 }
 
 func (p *pool) patchNode(name, patch string, subresource ...string) {
-	_, err := p.core.Nodes().Patch(p.tb.Context(), name, types.MergePatchType, []byte(patch), metav1.PatchOptions{}, subresource...)
+	_, err := p.Core.Nodes().Patch(p.tb.Context(), name, types.MergePatchType, []byte(patch), metav1.PatchOptions{}, subresource...)
 	check(p.tb, err)
 }
 
@@ -89,7 +89,7 @@ func (p *pool) template(workload string) corev1.PodTemplateSpec {
 }
 
 func (p *pool) addDeployment(name string, replicas int) {
-	_, err := p.apps.Deployments(p.name).Create(p.tb.Context(), &appsv1.Deployment{
+	_, err := p.Apps.Deployments(p.name).Create(p.tb.Context(), &appsv1.Deployment{
 		ObjectMeta: metav1.ObjectMeta{Name: name},
 		Spec:       appsv1.DeploymentSpec{Replicas: new(int32(replicas)), Selector: selecting(name), Template: p.template(name)},
 	}, metav1.CreateOptions{})
@@ -99,7 +99,7 @@ func (p *pool) addDeployment(name string, replicas int) {
 
 // addDaemonSet comes after the pool's last node.
 func (p *pool) addDaemonSet(name string) {
-	_, err := p.apps.DaemonSets(p.name).Create(p.tb.Context(), &appsv1.DaemonSet{
+	_, err := p.Apps.DaemonSets(p.name).Create(p.tb.Context(), &appsv1.DaemonSet{
 		ObjectMeta: metav1.ObjectMeta{Name: name},
 		Spec:       appsv1.DaemonSetSpec{Selector: selecting(name), Template: p.template(name)},
 	}, metav1.CreateOptions{})
@@ -111,13 +111,13 @@ func (p *pool) addBarePod(name, node string) {
 	template := p.template(name)
 	template.Name, template.Spec.NodeName = name, node
 	pod := &corev1.Pod{ObjectMeta: template.ObjectMeta, Spec: template.Spec}
-	_, err := p.core.Pods(p.name).Create(p.tb.Context(), pod, metav1.CreateOptions{})
+	_, err := p.Core.Pods(p.name).Create(p.tb.Context(), pod, metav1.CreateOptions{})
 	check(p.tb, err)
 	p.replicas[name] = 1
 }
 
 func (p *pool) addBudget(name, workload, maxUnavailable string) {
-	_, err := p.policy.PodDisruptionBudgets(p.name).Create(p.tb.Context(), &policyv1.PodDisruptionBudget{
+	_, err := p.Policy.PodDisruptionBudgets(p.name).Create(p.tb.Context(), &policyv1.PodDisruptionBudget{
 		ObjectMeta: metav1.ObjectMeta{Name: name},
 		Spec:       policyv1.PodDisruptionBudgetSpec{Selector: selecting(workload), MaxUnavailable: new(intstr.Parse(maxUnavailable))},
 	}, metav1.CreateOptions{})
@@ -126,7 +126,7 @@ func (p *pool) addBudget(name, workload, maxUnavailable string) {
 }
 
 func (p *pool) pods() []corev1.Pod {
-	pods, err := p.core.Pods(p.name).List(p.tb.Context(), metav1.ListOptions{})
+	pods, err := p.Core.Pods(p.name).List(p.tb.Context(), metav1.ListOptions{})
 	check(p.tb, err)
 	return pods.Items
 }
@@ -161,7 +161,7 @@ func (p *pool) settle() {
 		if len(pods) != all {
 			return errors.New("pods are terminating")
 		}
-		budgets, err := p.policy.PodDisruptionBudgets(p.name).List(p.tb.Context(), metav1.ListOptions{})
+		budgets, err := p.Policy.PodDisruptionBudgets(p.name).List(p.tb.Context(), metav1.ListOptions{})
 		check(p.tb, err)
 		for _, budget := range budgets.Items {
 			if int(budget.Status.CurrentHealthy) != p.replicas[p.covers[budget.Name]] || len(budget.Status.DisruptedPods) > 0 {
@@ -174,7 +174,7 @@ func (p *pool) settle() {
 
 func (p *pool) playKubelet(pod corev1.Pod) {
 	const running = `{"status": {"phase": "Running", "conditions": [{"type": "Ready", "status": "True"}]}}`
-	api := p.core.Pods(p.name)
+	api := p.Core.Pods(p.name)
 	var err error
 	switch {
 	case pod.DeletionTimestamp != nil:
@@ -189,7 +189,7 @@ func (p *pool) playKubelet(pod corev1.Pod) {
 
 // cordons gives the mark of each node that is cordoned or marked.
 func (p *pool) cordons() map[string]string {
-	nodes, err := p.core.Nodes().List(p.tb.Context(), metav1.ListOptions{LabelSelector: "pool=" + p.name})
+	nodes, err := p.Core.Nodes().List(p.tb.Context(), metav1.ListOptions{LabelSelector: "pool=" + p.name})
 	check(p.tb, err)
 	marks := map[string]string{}
 	for _, node := range nodes.Items {
@@ -206,7 +206,7 @@ func (p *pool) cordons() map[string]string {
 func (p *pool) on(nodes []string) map[string]int {
 	counts := map[string]int{}
 	for _, node := range nodes {
-		pods, err := p.core.Pods(p.name).List(p.tb.Context(), metav1.ListOptions{FieldSelector: "spec.nodeName=" + node})
+		pods, err := p.Core.Pods(p.name).List(p.tb.Context(), metav1.ListOptions{FieldSelector: "spec.nodeName=" + node})
 		check(p.tb, err)
 		for _, pod := range pods.Items {
 			counts[pod.Labels["app"]]++

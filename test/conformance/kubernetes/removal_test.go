@@ -99,7 +99,7 @@ func (p *pool) rest() {
 		}) {
 			return errors.New("pods are starting or terminating")
 		}
-		deployments, err := p.apps.Deployments(p.name).List(p.tb.Context(), metav1.ListOptions{})
+		deployments, err := p.Apps.Deployments(p.name).List(p.tb.Context(), metav1.ListOptions{})
 		check(p.tb, err)
 		for _, d := range deployments.Items {
 			refused := slices.ContainsFunc(d.Status.Conditions, func(c appsv1.DeploymentCondition) bool {

@@ -82,7 +82,7 @@ func (c *cluster) addBoundClaim(name string, spec corev1.PersistentVolumeClaimSp
 			}},
 		},
 	})
-	claims := c.core.PersistentVolumeClaims(c.name)
+	claims := c.Core.PersistentVolumeClaims(c.name)
 	claim, err := claims.Create(c.tb.Context(), &corev1.PersistentVolumeClaim{
 		ObjectMeta: metav1.ObjectMeta{Name: name, Annotations: map[string]string{"pv.kubernetes.io/bind-completed": "yes"}}, Spec: spec,
 	}, metav1.CreateOptions{})

@@ -80,7 +80,7 @@ func testQuota(t *testing.T, p *pool) {
 	p.addStatefulSet("db", 1)
 	p.settle()
 	p.addNodes(1, 30)
-	none, quotas := corev1.ResourceList{"pods": resource.MustParse("0")}, p.core.ResourceQuotas(p.name)
+	none, quotas := corev1.ResourceList{"pods": resource.MustParse("0")}, p.Core.ResourceQuotas(p.name)
 	quota, err := quotas.Create(t.Context(), &corev1.ResourceQuota{
 		ObjectMeta: metav1.ObjectMeta{Name: "none"}, Spec: corev1.ResourceQuotaSpec{Hard: none},
 	}, metav1.CreateOptions{})
@@ -118,13 +118,13 @@ func testScaledDown(t *testing.T, p *pool) {
 		p.scale("idle", 0)
 		p.scale("deleted", 0) // No garbage collector is running.
 		scaleDown := []byte(`{"spec": {"replicas": 1}}`)
-		_, err := p.apps.StatefulSets(p.name).Patch(t.Context(), "db", types.MergePatchType, scaleDown, metav1.PatchOptions{})
+		_, err := p.Apps.StatefulSets(p.name).Patch(t.Context(), "db", types.MergePatchType, scaleDown, metav1.PatchOptions{})
 		check(t, err)
-		check(t, p.core.RESTClient().Patch(types.MergePatchType).AbsPath(p.jobs(), "report").
+		check(t, p.Core.RESTClient().Patch(types.MergePatchType).AbsPath(p.jobs(), "report").
 			Body([]byte(`{"spec": {"activeDeadlineSeconds": 1}}`)).Do(t.Context()).Error())
 		p.replicas["db"], p.replicas["report"] = 1, 0
 		p.settle()
-		check(t, p.apps.Deployments(p.name).Delete(t.Context(), "deleted", metav1.DeleteOptions{}))
+		check(t, p.Apps.Deployments(p.name).Delete(t.Context(), "deleted", metav1.DeleteOptions{}))
 	})
 	check(t, p.remove(p.function(entitled), chosen, func() { shrink(); p.settle() }, "max-unavailable=1"))
 	same(t, "pods serving", serving(p.pods()), map[string]int{"fewer": 2, "db": 1})
@@ -140,7 +140,7 @@ func testCustomResource(t *testing.T, p *pool) {
 			"subresources": {"scale": {"specReplicasPath": ".spec.instances", "statusReplicasPath": ".status.instances"}}}]}}`))
 	databases := "/apis/example.com/v1/namespaces/" + p.name + "/databases"
 	eventually(t, "the kind is served", func() error {
-		return p.core.RESTClient().Get().AbsPath(databases).SetHeader("Accept", runtime.ContentTypeJSON).Do(t.Context()).Error()
+		return p.Core.RESTClient().Get().AbsPath(databases).SetHeader("Accept", runtime.ContentTypeJSON).Do(t.Context()).Error()
 	})
 	database := json.RawMessage(`{"apiVersion": "example.com/v1", "kind": "Database", "metadata": {"name": "db"}, "spec": {"instances": 2}}`)
 	p.post(databases, database)
@@ -191,7 +191,7 @@ func testEarlierCount(t *testing.T, p *pool) {
 	same(t, "the inspection while it is whole", inspect(), group.Inspection{})
 
 	p.enforcePodSecurity()
-	check(t, p.core.Pods(p.name).DeleteCollection(t.Context(), *metav1.NewDeleteOptions(0), metav1.ListOptions{}))
+	check(t, p.Core.Pods(p.name).DeleteCollection(t.Context(), *metav1.NewDeleteOptions(0), metav1.ListOptions{}))
 	p.rest()
 	lost := inspect()
 	same(t, "the pods that it lacks", lost.Unready, 2)
@@ -217,7 +217,7 @@ func gaveUp(t *testing.T, err error, phrases ...string) {
 }
 
 func (p *pool) patchDeployment(name, patch string) {
-	_, err := p.apps.Deployments(p.name).Patch(p.tb.Context(), name, types.MergePatchType, []byte(patch), metav1.PatchOptions{})
+	_, err := p.Apps.Deployments(p.name).Patch(p.tb.Context(), name, types.MergePatchType, []byte(patch), metav1.PatchOptions{})
 	check(p.tb, err)
 }
 
@@ -227,7 +227,7 @@ func (p *pool) scale(deployment string, replicas int) {
 }
 
 func (p *pool) addStatefulSet(name string, replicas int) {
-	_, err := p.apps.StatefulSets(p.name).Create(p.tb.Context(), &appsv1.StatefulSet{
+	_, err := p.Apps.StatefulSets(p.name).Create(p.tb.Context(), &appsv1.StatefulSet{
 		ObjectMeta: metav1.ObjectMeta{Name: name},
 		Spec:       appsv1.StatefulSetSpec{Replicas: new(int32(replicas)), Selector: selecting(name), Template: p.template(name)},
 	}, metav1.CreateOptions{})
@@ -248,13 +248,13 @@ func (p *pool) addJob(name string) {
 func (p *pool) post(path string, object any) {
 	body, err := json.Marshal(object)
 	check(p.tb, err)
-	request := p.core.RESTClient().Post().AbsPath(path).SetHeader("Content-Type", runtime.ContentTypeJSON).Body(body)
+	request := p.Core.RESTClient().Post().AbsPath(path).SetHeader("Content-Type", runtime.ContentTypeJSON).Body(body)
 	check(p.tb, request.Do(p.tb.Context()).Error())
 }
 
 func (p *pool) enforcePodSecurity() {
 	const restricted = `{"metadata": {"labels": {"pod-security.kubernetes.io/enforce": "restricted"}}}`
-	_, err := p.core.Namespaces().Patch(p.tb.Context(), p.name, types.MergePatchType, []byte(restricted), metav1.PatchOptions{})
+	_, err := p.Core.Namespaces().Patch(p.tb.Context(), p.name, types.MergePatchType, []byte(restricted), metav1.PatchOptions{})
 	check(p.tb, err)
 	p.awaitRefusal("violates PodSecurity")
 }
@@ -262,7 +262,7 @@ func (p *pool) enforcePodSecurity() {
 // addWebhook has a workload admit the pool's new pods. Like a Service, it fails while the workload has no pod serving.
 func (p *pool) addWebhook(workload string) {
 	p.admit("pods", func(ctx context.Context, _ *admissionv1.AdmissionRequest) (bool, error) {
-		pods, err := p.core.Pods(p.name).List(ctx, metav1.ListOptions{})
+		pods, err := p.Core.Pods(p.name).List(ctx, metav1.ListOptions{})
 		if err != nil || serving(pods.Items)[workload] == 0 {
 			return false, errors.New("no endpoints")
 		}
@@ -275,7 +275,7 @@ func (p *pool) addWebhook(workload string) {
 func (p *pool) awaitRefusal(words string) {
 	pod := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Name: probe}, Spec: p.template(probe).Spec}
 	eventually(p.tb, "pods are refused", func() error {
-		_, err := p.core.Pods(p.name).Create(p.tb.Context(), pod, metav1.CreateOptions{DryRun: []string{metav1.DryRunAll}})
+		_, err := p.Core.Pods(p.name).Create(p.tb.Context(), pod, metav1.CreateOptions{DryRun: []string{metav1.DryRunAll}})
 		if !strings.Contains(fmt.Sprint(err), words) {
 			return fmt.Errorf("the answer is %w", err)
 		}
