@@ -286,6 +286,7 @@ Resources:
                 - autoscaling:DescribeScalingActivities
                 - cloudwatch:DescribeAlarms
                 - cloudwatch:DescribeAlarmHistory
+                - ec2:DescribeInstances
               Resource: "*"
             - Effect: Allow
               Action: [dynamodb:DescribeTable, dynamodb:Query]
@@ -388,6 +389,7 @@ Resources:
                 - autoscaling:DescribeScalingActivities
                 - cloudwatch:DescribeAlarms
                 - cloudwatch:DescribeAlarmHistory
+                - ec2:DescribeInstances
               Resource: "*"
             - Effect: Allow
               Action: [dynamodb:DescribeTable, dynamodb:Query]
@@ -688,6 +690,7 @@ Resources:
                 - cloudwatch:DescribeAlarms
                 - cloudwatch:DescribeAlarmHistory
                 - cloudwatch:GetMetricData
+                - ec2:DescribeInstances
                 - ec2:DescribeInstanceTypes
                 - ec2:DescribeSubnets
               Resource: "*"

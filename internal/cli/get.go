@@ -94,7 +94,7 @@ func inForce(root string, target group.Ref, s settings.Settings) []setting {
 			list = append(list, settingOf(root, p))
 		}
 		wrongLevel := definition.Levels == settings.GroupOnly && target.IsScope()
-		if len(sources) > 0 || definition.Name == settings.Retry || wrongLevel {
+		if len(sources) > 0 || definition.Name.IsRequest() || wrongLevel {
 			continue
 		}
 		line := setting{Setting: definition.Name, Value: definition.Default, Level: levelDefault}

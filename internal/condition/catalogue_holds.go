@@ -67,6 +67,10 @@ var (
 		Then: "The build now waits for windows, ages and soaks like any other. You can hurry it again.",
 		Run:  "nodetend expedite {build} {group}",
 	})
+	RenewalAhead = lasting(Entry{
+		Code: "renewal-ahead",
+		Says: "With a max-age of {age}, no node is due before {at}.",
+	})
 	DefaultSkipped = lasting(Entry{
 		Code: "default-skipped",
 		Says: "The default {setting} at {parameter} is skipped, because {why}.",
@@ -92,6 +96,12 @@ var (
 		Says: "{why}",
 		Then: goesOn,
 		Run:  "nodetend plan {group}",
+	})
+	LaunchUnwanted = hold(Entry{
+		Code: "launch-unwanted", Severity: Blocked, Notice: notice.UpdateBlocked,
+		Says: "the group launches {what}",
+		Then: "The nodes stay as they are. Finish that update, roll it back or choose another release, which replaces them too.",
+		Run:  "nodetend status {group}",
 	})
 	ReleaseMoved = hold(Entry{
 		Code: "release-moved", Severity: Drifted, Notice: notice.DriftDetected, Topic: RolloutArea + "conflict", AlwaysAsked: true,

@@ -23,6 +23,11 @@ var (
 		Says: "The update[ to {to}] finished after {took}.[ {left}]",
 		Then: "[The group no longer has a node in {lostZones}, so a pod with a volume there can't run on it.]",
 	})
+	RenewalGaveWay = event(Entry{
+		Code: "renewal-gave-way", Notice: notice.UpdateFinished,
+		Says: "The update to {to} ends after {took}, to make way for {other}.[ {left}]",
+		Then: "Any node that is still due afterwards is replaced then.",
+	})
 	UpdateFailed = event(Entry{
 		Code: "update-failed", Notice: notice.UpdateFailed,
 		Says: failedSays,

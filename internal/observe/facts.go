@@ -138,6 +138,11 @@ func (f facts) Refreshing(asg string) bool {
 	return once(f, func() (bool, error) { return f.view.ASG.Refreshing(f.ctx, asg) }, "refresh", asg)
 }
 
+func (f facts) Machines(of group.ASG) []group.Machine {
+	ids := group.IDs(of.Members())
+	return once(f, func() ([]group.Machine, error) { return f.view.EC2.Machines(f.ctx, ids) }, "machines", group.ShortHash(ids))
+}
+
 func (f facts) Releases(channel release.Channel) release.History {
 	return must(f.view.Releases(f.ctx, channel))
 }

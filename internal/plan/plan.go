@@ -207,7 +207,8 @@ func (d *decider) decide(s Snapshot) decision.Result {
 // watchAlarms comes before all work, since a rollback ends the change that is under way.
 func (d *decider) watchAlarms(s Snapshot) {
 	live, _ := s.Subject()
-	bake.Check(d.in.About(live), &d.state.History.Baking, d.state.Update().Underway())
+	op := d.state.Update()
+	bake.Check(d.in.About(live), &d.state.History.Baking, op.Underway() && op.Change.Renews.IsZero())
 }
 
 func (d *decider) sizer() sizing.Sizer         { return sizing.New(&d.state, d.state.Update()) }

@@ -118,8 +118,10 @@ func misplaced(root string, p Parameter) string {
 
 func badValue(definition Definition, text string) string {
 	switch {
-	case definition.Expects == expectsDuration && monthsOrMinutes(text):
+	case slices.Contains([]string{expectsDuration, expectsMaxAge}, definition.Expects) && monthsOrMinutes(text):
 		return "M could mean months or minutes; expected m for minutes, or a number of days such as 30d"
+	case definition.Name == MaxAge && readDuration(new(time.Duration), text):
+		return "the group would be replacing its nodes all the time; expected " + expectsMaxAge
 	case definition.Name == Window, definition.Name == Freeze:
 		if _, err := parseTimes(text); err != nil && !errors.Is(err, errNoTime) {
 			return err.Error()

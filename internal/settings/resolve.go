@@ -104,7 +104,7 @@ func (s *Settings) add(root string, p Parameter, level group.Ref, own bool) {
 // settle applies the rules that span settings, and makes unreadable ones fail closed.
 func (s *Settings) settle() {
 	if len(s.sources[Enroll]) == 0 {
-		s.Enroll = !s.ref.IsScope() && slices.ContainsFunc(Table, func(d Definition) bool { return d.Name != Retry && s.Owns(d.Name) })
+		s.Enroll = !s.ref.IsScope() && slices.ContainsFunc(Table, func(d Definition) bool { return !d.Name.IsRequest() && s.Owns(d.Name) })
 	}
 	s.settleAfter()
 	s.DryRun = s.DryRun || s.bad[DryRun]

@@ -52,6 +52,8 @@ const (
 	InstanceType        Name = "instance-type"
 	ASG                 Name = "asg"
 	Recycle             Name = "recycle"
+	MaxAge              Name = "max-age"
+	Restart             Name = "restart"
 	Paused              Name = "paused"
 	DryRun              Name = "dry-run"
 	Retry               Name = "retry"
@@ -68,6 +70,8 @@ const (
 
 	RetryNow       = "now"
 	RetryKeepNodes = "keep-nodes"
+
+	RestartAll = "all"
 
 	ReleaseOff    = "off"
 	ReleaseLatest = "latest"
@@ -129,6 +133,11 @@ type Values struct {
 	ASG           string
 	Recycle       bool
 
+	MaxAge time.Duration // zero for no limit
+	// RestartsAll is set if restart is all, and otherwise RestartNodes has its instance ids.
+	RestartsAll  bool
+	RestartNodes []string
+
 	// Paused holds all work, and UpdatesPaused only changes of nodes.
 	Paused, UpdatesPaused, DryRun bool
 	Retry                         string
@@ -161,6 +170,7 @@ const (
 	expectsSize     = "a whole number from 0 to 10000"
 	expectsSwitch   = "on or off"
 	expectsDuration = "a duration of up to 365d, such as 90m, 12h or 3d"
+	expectsMaxAge   = "off, or a duration from 1h to 365d, such as 30d"
 )
 
 // Table lists every setting, in the order of the manual.
@@ -253,6 +263,10 @@ var Table = []Definition{
 		readASG},
 	{Recycle, AnyLevel, "off", expectsSwitch, "Replace a self-managed group's outdated instances.",
 		func(v *Values, text string) bool { return readSwitch(&v.Recycle, text) }},
+	{MaxAge, AnyLevel, "off", expectsMaxAge, "The age that no node is to reach. It is replaced in the last window before.",
+		readMaxAge},
+	{Restart, GroupOnly, "", "all, or up to 100 instance ids such as i-0a1b2c3d4e5f60718, separated by commas",
+		"Each write replaces these nodes once, if they were launched before it. nodetend restart writes it.", readRestart},
 	{Paused, AddsUp, "off", expectsSwitch + ", or updates",
 		"Start nothing new, and stop running work before its next batch. With updates, size edits go through.",
 		readPaused},
@@ -271,3 +285,6 @@ func Lookup(name Name) (Definition, bool) {
 	}
 	return Table[i], true
 }
+
+// IsRequest reports whether each write of the setting asks for something once, so that its value says nothing of how a group is run.
+func (n Name) IsRequest() bool { return n == Retry || n == Restart }

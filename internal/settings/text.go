@@ -33,7 +33,7 @@ var timed = []Name{Window, Freeze, Schedule, Override}
 // Separator is what stands between the items of a setting that is a list, or zero.
 func Separator(name Name) rune {
 	switch {
-	case slices.Contains([]Name{Deny, Rollback, After, Alarms, Approved, EvictAnyway, InstanceType}, name):
+	case slices.Contains([]Name{Deny, Rollback, After, Alarms, Approved, EvictAnyway, InstanceType, Restart}, name):
 		return ','
 	case slices.Contains(timed, name):
 		return ';'

@@ -45,8 +45,33 @@ type Baseline struct {
 	ShortSince time.Time `json:"shortSince,omitzero"`
 	// Held is set while the next change waits with no end in sight.
 	Held Hold `json:"held,omitzero"`
+	// Oldest spares a group with restart or max-age a read of its instances at each sweep.
+	Oldest OldestNode `json:"oldest,omitzero"`
 	// Unenrolled spares the group's launches a read of its settings.
 	Unenrolled bool `json:"unenrolled,omitempty"`
+}
+
+// OldestNode is when the first of a group's members was launched. It holds for as long as the group has just those members.
+type OldestNode struct {
+	Members  string    `json:"members"`
+	Launched time.Time `json:"launched"`
+}
+
+// OldestOf finds it among an ASG's machines. It is zero unless they are all there.
+func OldestOf(asg group.ASG, oldestFirst []group.Machine) OldestNode {
+	ids := group.IDs(asg.Members())
+	if len(ids) == 0 || len(oldestFirst) < len(ids) {
+		return OldestNode{}
+	}
+	return OldestNode{Members: group.ShortHash(ids), Launched: oldestFirst[0].Launched}
+}
+
+// In is the launch of an ASG's oldest member, or zero if that is not known.
+func (o OldestNode) In(asg group.ASG) time.Time {
+	if o.Members != group.ShortHash(group.IDs(asg.Members())) {
+		return time.Time{}
+	}
+	return o.Launched
 }
 
 // Hold is the code of a hold, and when that was first seen.

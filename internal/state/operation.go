@@ -46,6 +46,8 @@ type Operation struct {
 	LaunchesRefused bool `json:"launchesRefused,omitempty"`
 	// Concluded is set once the outcome has been told.
 	Concluded bool `json:"concluded,omitempty"`
+	// BehindEKS is set while the undo is deferred only until EKS has ended someone else's update.
+	BehindEKS bool `json:"behindEKS,omitempty"`
 	// ParkedIn is the phase that a parked operation goes on with.
 	ParkedIn Phase `json:"parkedIn,omitempty"`
 

@@ -7,7 +7,7 @@ import (
 	"github.com/nodetend/nodetend/internal/model/group"
 )
 
-// Recycle is the detail of an operation that replaces a self-managed group's nodes, a batch at a time.
+// Recycle is the detail of an operation that replaces a group's nodes, a batch at a time.
 type Recycle struct {
 	// Original is what the ASG launched before, if the operation changes that. Launching is what its new nodes have.
 	Original  *Launches `json:"original,omitempty"`
@@ -15,6 +15,9 @@ type Recycle struct {
 	// Followed is $Latest or $Default, if the ASG named that. WasIncomplete is set if an earlier recycle had not finished.
 	Followed      string `json:"followed,omitempty"`
 	WasIncomplete bool   `json:"wasIncomplete,omitempty"`
+
+	// Stay are the nodes that a renewal found and is not about.
+	Stay []string `json:"stay,omitempty"`
 
 	Batch *RecycleBatch `json:"batch,omitempty"`
 	// Outdated is how many nodes were outdated before the last batch, and Futile counts the batches in a row that replaced none.
@@ -34,6 +37,8 @@ type Recycle struct {
 type Launches struct {
 	Template group.Template `json:"template"`
 	Types    []string       `json:"types,omitempty"`
+	// Renewed is set in place of those for a renewal. These instances are outdated, and no others.
+	Renewed []string `json:"renewed,omitempty"`
 }
 
 // RecycleBatch is the nodes that we have added. Like EKS it raises max with desired, so that an autoscaler keeps its headroom.
@@ -54,6 +59,9 @@ func (l Launches) Equal(other Launches) bool {
 
 // Outdated reports whether a member was launched from anything else.
 func (l Launches) Outdated(i group.Instance) bool {
+	if len(l.Renewed) > 0 {
+		return change.Renewal{Nodes: l.Renewed}.Replaces(i)
+	}
 	return change.Outdated(group.ASG{Types: l.Types}, l.Template)(i)
 }
 

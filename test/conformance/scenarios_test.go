@@ -41,6 +41,7 @@ var representative = []string{
 	"gates/window-opens-between-sweeps.yaml",
 	"images/from-a-parameter.yaml",
 	"pace/vcpu-quota.yaml",
+	"renew/read-by-each-function.yaml",
 	"reshape/custom-image.yaml",
 	"reshape/old-group-grows.yaml",
 	"reshape/recycle.yaml",

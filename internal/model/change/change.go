@@ -67,10 +67,18 @@ type Change struct {
 type Renewal struct {
 	// Before is the time after which a node must have been launched to stay.
 	Before time.Time `json:"before"`
+	// Nodes are the instances to replace, the oldest first. Named is set if someone has asked for just these.
+	Nodes []string `json:"nodes,omitempty"`
+	Named bool     `json:"named,omitempty"`
+	// MaxAge is that setting's value, if it is the cause.
+	MaxAge time.Duration `json:"maxAge,omitempty"`
 }
 
 // IsZero reports whether there is no renewal.
 func (r Renewal) IsZero() bool { return r.Before.IsZero() }
+
+// Replaces reports whether a member is one of those to replace.
+func (r Renewal) Replaces(i group.Instance) bool { return i.Counts() && slices.Contains(r.Nodes, i.ID) }
 
 // Shape is what nodes are made of. A field that is empty is not part of the change.
 type Shape struct {
@@ -118,7 +126,15 @@ type NewVersion struct {
 
 // PlainRecycle reports whether the change only replaces nodes that are older than their launch template.
 func (c Change) PlainRecycle() bool {
-	return c.Kind == Recycle && c.Asked.IsZero() && c.Replaces.IsZero() && c.NewVersion == NewVersion{}
+	return c.Kind == Recycle && c.Renews.IsZero() && c.Asked.IsZero() && c.Replaces.IsZero() && c.NewVersion == NewVersion{}
+}
+
+// Removes reports whether the change may take a member away. Only a renewal in the group itself leaves some alone.
+func (c Change) Removes(i group.Instance) bool {
+	if c.Kind == Recycle && !c.Renews.IsZero() {
+		return c.Renews.Replaces(i)
+	}
+	return i.Counts()
 }
 
 // ByRelease reports whether the change is to a release as such, and not to what image asks for or a launch template has.
@@ -177,6 +193,9 @@ func (c Change) cause() notice.Cause {
 func (c Change) Describe() string {
 	how := map[Kind]string{
 		Replace: ", by replacing it with a new node group", Switch: ", by switching to its standby", Recycle: ", a batch of nodes at a time",
+	}
+	if c.Kind == Recycle && len(c.Renews.Nodes) == 1 {
+		delete(how, Recycle)
 	}
 	return fmt.Sprintf("from %s to %s%s", c.From, c.To, how[c.Kind])
 }

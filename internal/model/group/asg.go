@@ -142,3 +142,11 @@ func IDs(instances []Instance) []string {
 func SameTypes(a, b []string) bool {
 	return slices.Equal(slices.Sorted(slices.Values(a)), slices.Sorted(slices.Values(b)))
 }
+
+// Machine is what EC2 knows of an instance, and its ASG's listing lacks.
+type Machine struct {
+	ID       string
+	Launched time.Time
+	// Name is the private DNS name, which is the node's name unless its kubelet was given another.
+	Name, Address string
+}

@@ -39,6 +39,8 @@ const (
 	ByImage        Cause = "image"
 	ByInstanceType Cause = "instance-type"
 	ByRecycle      Cause = "recycle"
+	ByRestart      Cause = "restart"
+	ByMaxAge       Cause = "max-age"
 	ByOutsider     Cause = "outside"
 )
 

@@ -23,6 +23,8 @@ type Facts interface {
 	Activities(asg string, since time.Time) []group.Activity
 	// Autoscaled is the size that an ASG owes to an autoscaler, by its history, or why AWS won't show that.
 	Autoscaled(asg string) (nodes int, unknown *state.Reason)
+	// Machines are an ASG's members, the oldest first. One that has only just been launched may be missing.
+	Machines(group.ASG) []group.Machine
 	// Refreshing reports whether an instance refresh is under way.
 	Refreshing(asg string) bool
 

@@ -68,6 +68,8 @@ func (c Context) fail(err error) {
 		failure.Code = coded.Code
 	}
 	switch {
+	case failure.Code == gaveWay:
+		failure.Message = err.Error()
 	case c.Op.Phase == state.Preparing:
 	case failure.Code == target.Withdrawn:
 		failure.Message = fmt.Sprintf("The update%s was abandoned after %s: %v.", c.towards(), c.took(), err)
@@ -116,6 +118,9 @@ func (c Context) Conclude(left string) {
 		c.Tell(finished.About(c.Op.Ended(c.Now, notice.Finished)))
 		c.rolledBack()
 	case failure.Code == cancelled:
+	case failure.Code == gaveWay:
+		over := condition.RenewalGaveWay.With("to", c.Change.To, "took", c.took(), "other", failure.Message, "left", left)
+		c.Tell(over.About(c.Op.Ended(c.Now, notice.Abandoned)))
 	case failure.Code == state.NotOffered:
 		tries := c.History.TriesAt(c.Change.Goal)
 		if tries.Code != state.NotOffered {
@@ -135,6 +140,11 @@ func (c Context) Conclude(left string) {
 // reached records that the group's nodes are now what the change asked for.
 func (c Context) reached() {
 	op, began := c.Op, c.Op.Began
+	// A renewal proves nothing of any build, and clears none.
+	if !op.Change.Renews.IsZero() {
+		c.History.Forget(op.Change.Goal)
+		return
+	}
 	// Nodes of a failed try ran the release too.
 	if first := c.History.TriesAt(op.Change.Goal).First; !first.IsZero() {
 		began = first

@@ -116,6 +116,11 @@ func (c Context) interruption() *state.Reason {
 	if why := target.WhyWithdrawn(c.Request); why != nil || c.Change.Emergency {
 		return why
 	}
+	if c.Op.Phase == state.Surging {
+		if why := c.overtaken(); why != nil {
+			return why
+		}
+	}
 	alarm := c.FiringAlarm()
 	if alarm == "" {
 		return nil

@@ -30,6 +30,10 @@ func (c Context) handle(err error) {
 	case isHold:
 		c.Op.Enter(state.Held, c.Now)
 		c.Tell(c.batchHeld(hold.why))
+	case errors.Is(err, ErrBehindEKS):
+		c.Op.Enter(state.Deferred, c.Now)
+		c.Op.BehindEKS = true
+		c.Conclude("Its extra nodes go once that has ended.")
 	case c.Op.Phase.Undoing():
 		c.Op.Enter(state.Deferred, c.Now)
 		c.Conclude("")
@@ -55,6 +59,7 @@ func (c Context) batchHeld(why *condition.Condition) *condition.Condition {
 func (c Context) wake() {
 	if c.Op.Phase.Parked() && (c.groupIsLeaving() || c.undoIsDue()) {
 		c.Op.Enter(c.Op.ParkedIn, c.Now)
+		c.Op.BehindEKS = false
 	}
 }
 
@@ -65,10 +70,13 @@ func (c Context) groupIsLeaving() bool {
 }
 
 func (c Context) undoIsDue() bool {
+	if c.Op.BehindEKS {
+		return c.Group.Status.Idle()
+	}
 	if c.Op.Phase == state.Deferred {
 		return c.Now.Sub(c.Op.Since) >= state.UndoAgain
 	}
-	if target.WhyWithdrawn(c.Request) != nil {
+	if target.WhyWithdrawn(c.Request) != nil || c.overtaken() != nil {
 		return true
 	}
 	// A held replacement has pods on the new nodes, so an alarm undoes it as soon as the group may be touched.

@@ -75,6 +75,8 @@ func (c Context) nextTry(tries state.Tries) *condition.Condition {
 	switch {
 	case c.Change.Undoes != "":
 		last = condition.LastTryFailed.With("setting", settings.Rollback)
+	case !c.Change.Renews.IsZero():
+		last = condition.LastTryFailed.With("setting", c.Change.Cause)
 	case c.Change.Kubernetes != "":
 		last = condition.LastTryFailed.With("setting", settings.Kubernetes)
 	case c.Change.ByRelease():

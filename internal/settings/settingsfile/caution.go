@@ -23,6 +23,7 @@ var (
 		settings.Release:      cause(settings.Release, func(s settings.Settings) bool { return s.Release == settings.ReleaseOff }),
 		settings.Kubernetes:   cause(settings.Kubernetes, func(s settings.Settings) bool { return !s.FollowCluster }),
 		settings.Recycle:      cause(settings.Recycle, func(s settings.Settings) bool { return !s.Recycle }),
+		settings.MaxAge:       cause(settings.MaxAge, func(s settings.Settings) bool { return s.MaxAge == 0 }),
 		settings.Drift:        cause(settings.Drift, func(s settings.Settings) bool { return !s.RevertDrift }),
 		settings.Image:        cause(settings.Image, func(s settings.Settings) bool { return s.Image == "" }),
 		settings.ImageSource:  cause(settings.ImageSource, func(s settings.Settings) bool { return s.ImageSource == "" }),
@@ -142,6 +143,7 @@ func unpaused(s settings.Settings) settings.Settings {
 		return s
 	}
 	s.Release, s.FollowCluster, s.Recycle, s.Image, s.InstanceTypes = settings.ReleaseOff, false, false, "", nil
+	s.MaxAge = 0
 	if s.Shrink == settings.ShrinkOn {
 		s.Shrink = settings.ShrinkOwn
 	}

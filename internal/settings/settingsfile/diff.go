@@ -98,6 +98,9 @@ func (f File) prunes(level group.Ref, p settings.Parameter, prune Prune) bool {
 	if _, within := f.Levels[group.ClusterScope(level.Cluster)]; !within {
 		return false
 	}
+	if p.Setting() == settings.Restart && f.Levels[level] != nil {
+		return false // No file can name it, and deleting it would call off a restart that is under way.
+	}
 	leftByApply := isHold(p) && f.Levels[level] != nil
 	return prune.Settings || leftByApply
 }

@@ -23,7 +23,7 @@ func Of(root string, parameters []settings.Parameter) (f File, unusable []error)
 			continue
 		}
 		p = underHold(p)
-		if p.Value != "" && p.Setting() != settings.Retry {
+		if p.Value != "" && !p.Setting().IsRequest() {
 			f.Add(settings.Owner(root, p.Name), p.Setting(), settings.Clean(p.Value))
 		}
 	}

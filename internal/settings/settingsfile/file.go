@@ -219,6 +219,8 @@ func valueOf(ref group.Ref, p yamlfile.Pair) (string, error) {
 			"and quotes around a value with a comma between { and }", yamlfile.Quote(p.Key))
 	case !known:
 		return "", yamlfile.Errorf(p.Line, pathOf(ref), "%v", settings.Known(name))
+	case name == settings.Restart:
+		return "", yamlfile.Errorf(p.Line, path, "an apply that wrote restart would replace nodes again; expected nodetend restart in its place")
 	case !definition.AllowedAt(ref) && ref.IsScope():
 		return "", yamlfile.Errorf(p.Line, path, "%s can't be a default; expected it under one group", name)
 	case !definition.AllowedAt(ref):

@@ -107,7 +107,7 @@ func TestAPauseOfUpdatesIsASafeguardEvenUnderAHold(t *testing.T) {
 func TestEverySettingHasItsStage(t *testing.T) {
 	for _, d := range settings.Table {
 		ruled := stops[d.Name] != nil || causes[d.Name] != nil || gates[d.Name] != nil
-		if !ruled && d.Name != settings.Retry && !slices.Contains(slices.Concat(settings.Sizes, settings.Schedules), d.Name) {
+		if !ruled && !d.Name.IsRequest() && !slices.Contains(slices.Concat(settings.Sizes, settings.Schedules), d.Name) {
 			t.Errorf("%s has no rule", d.Name)
 		}
 	}

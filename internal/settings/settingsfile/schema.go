@@ -23,6 +23,9 @@ func Schema() any {
 	}
 	definitions, defaults, own := object{}, object{}, object{}
 	for _, d := range settings.Table {
+		if d.Name == settings.Restart {
+			continue
+		}
 		name := string(d.Name)
 		definitions[name] = valueSchema(d)
 		if d.AllowedAt(group.Fleet) {

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
+	"github.com/nodetend/nodetend/internal/sim/ec2"
 )
 
 // State is an instance's lifecycle state.
@@ -40,6 +42,16 @@ type Instance struct {
 
 // NodeName returns its private DNS name, which is its name in Kubernetes too.
 func (i *Instance) NodeName() string { return i.ID + ".ec2.internal" }
+
+// described lists every group's instances, for EC2.
+func (s *Service) described() (all []ec2.Instance) {
+	for _, g := range s.sorted {
+		for _, i := range g.instances {
+			all = append(all, ec2.Instance{ID: i.ID, Name: i.NodeName(), Launched: i.LaunchedAt})
+		}
+	}
+	return all
+}
 
 // Pending reports whether the instance is still starting.
 func (i *Instance) Pending() bool { return i.State == Pending || i.State == PendingWait }

@@ -57,9 +57,11 @@ type Service struct {
 
 // New returns a service with no groups, which sends its events to emit.
 func New(network *wire.Network, emit wire.Sink, options Options) *Service {
-	return &Service{
+	s := &Service{
 		EC2: ec2.New(network), network: network, engine: network.Engine(), emit: emit, options: options, groups: map[string]*Group{},
 	}
+	s.EC2.Instances = s.described
+	return s
 }
 
 // Options returns the timings in use.

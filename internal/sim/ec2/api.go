@@ -34,6 +34,7 @@ var operations = map[string]operation{
 		members(`(ImageId|Owner)\.\d+|Filter\.\d+\.(Name|Value\.\d+)|Include(Deprecated|Disabled)|MaxResults|NextToken`),
 		(*Service).describeImages,
 	},
+	"DescribeInstances":     {members(`Filter\.1\.(Name|Value\.\d+)`), (*Service).describeInstances},
 	"DescribeSubnets":       {members(`SubnetId\.\d+`), (*Service).describeSubnets},
 	"DescribeInstanceTypes": {members(`InstanceType\.\d+`), (*Service).describeInstanceTypes},
 	"DescribeLaunchTemplateVersions": {

@@ -1,4 +1,4 @@
-// Package ec2 simulates what node groups take from EC2: launch templates, images, instance types and subnets.
+// Package ec2 simulates what node groups take from EC2: launch templates, images, instances, their types, and subnets.
 package ec2
 
 import (
@@ -17,6 +17,8 @@ type Service struct {
 	Images map[string]Image
 	// Subnets, if set, lists the VPC's subnets as they are now.
 	Subnets func() ([]Subnet, error)
+	// Instances, if set, lists the instances as they are now.
+	Instances func() []Instance
 
 	network      *wire.Network
 	byID, byName map[string]*LaunchTemplate

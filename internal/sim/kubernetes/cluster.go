@@ -192,6 +192,25 @@ func (n *Node) Stop() (broken []*Workload) {
 	return broken
 }
 
+// unreachableFor is how long a pod tolerates a node that does not answer.
+// https://kubernetes.io/docs/concepts/scheduling-eviction/taint-and-toleration/#taint-based-evictions
+const unreachableFor = 5 * time.Minute
+
+// LoseKubelet makes the node NotReady for good, although its instance runs on. Its pods are deleted in time,
+// and then stay terminating, since no kubelet confirms their end.
+func (n *Node) LoseKubelet() {
+	n.stopped = true
+	n.touch()
+	for _, p := range n.pods {
+		p.setReady(false)
+		n.cluster.engine.After(unreachableFor, func() {
+			if p.movable() && !p.gone && !p.terminating() {
+				p.terminate()
+			}
+		})
+	}
+}
+
 // Leave deletes a node that has stopped.
 func (n *Node) Leave() { n.cluster.nodes = without(n.cluster.nodes, n) }
 

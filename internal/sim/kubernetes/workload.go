@@ -155,7 +155,7 @@ func (p *Pod) setReady(ready bool) {
 
 func (p *Pod) start(n *Node) {
 	p.node, n.pods, p.scheduled = n, append(n.pods, p), n.cluster.engine.Now()
-	n.cluster.engine.After(p.workload.Startup, func() { p.setReady(!p.gone && !p.terminating()) })
+	n.cluster.engine.After(p.workload.Startup, func() { p.setReady(!p.gone && !p.terminating() && !n.stopped) })
 }
 
 // evict decides as the Eviction API does.
@@ -183,11 +183,19 @@ func (p *Pod) evict() *wire.Error {
 		p.remove()
 		return nil
 	}
+	p.terminate()
+	return nil
+}
+
+// terminate deletes a pod that has a node. Only that node's kubelet can finish it.
+func (p *Pod) terminate() {
+	w := p.workload
 	p.leaveBalancer()
 	p.graceEnds = w.cluster.engine.Now().Add(w.Grace)
 	p.replace()
-	w.cluster.engine.After(w.Grace, p.remove)
-	return nil
+	if !p.node.stopped {
+		w.cluster.engine.After(w.Grace, p.remove)
+	}
 }
 
 // replace takes the pod out of service, and has its controller make another.

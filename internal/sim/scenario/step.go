@@ -41,6 +41,8 @@ type Step struct {
 
 	Cordon           *Nodes        `key:"cordon"`
 	DisableScaleDown *Nodes        `key:"disable-scale-down"`
+	StopKubelet      *Nodes        `key:"stop-kubelet"`
+	Restart          *Nodes        `key:"restart"`
 	Budget           *Budget       `key:"budget"`
 	RefusePods       *Pods         `key:"refuse-pods"`
 	AdmitPods        *Pods         `key:"admit-pods"`
@@ -198,6 +200,10 @@ func (s *Step) group() *string {
 		return &own(&s.Cordon).Group
 	case s.DisableScaleDown != nil:
 		return &own(&s.DisableScaleDown).Group
+	case s.StopKubelet != nil:
+		return &own(&s.StopKubelet).Group
+	case s.Restart != nil:
+		return &own(&s.Restart).Group
 	case s.EditTemplate != nil:
 		return &own(&s.EditTemplate).Group
 	case s.Suspend != nil:

@@ -305,6 +305,7 @@ func (w *World) resized(r autoscaling.Resize) {
 	w.fleet.desired += change
 	w.noticeSwitch(g, r)
 	w.followPair(g)
+	w.noticeRestart(g, r)
 
 	u := g.updating()
 	if u != nil && r.By.Party == autoscaling.EKS {

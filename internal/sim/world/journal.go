@@ -250,6 +250,7 @@ func (w *World) published(e events.Envelope) {
 	w.note(report.Told, "notice", g, "%s", text)
 	if g != nil {
 		g.toldAt = new(w.now())
+		w.endRestart(g, detail.Change)
 	}
 }
 

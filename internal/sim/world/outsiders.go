@@ -81,6 +81,14 @@ func (w *World) doToHalf(g *group, h *half, s scenario.Step) {
 		for _, node := range nodes {
 			node.DisableScaleDown(kubernetes.Someone)
 		}
+	case s.StopKubelet != nil:
+		nodes := g.oldest(h, s.StopKubelet.Nodes)
+		w.note(report.Outside, "Kubernetes", g, "loses the kubelet of %s", report.Nodes(len(nodes)))
+		for _, node := range nodes {
+			node.LoseKubelet()
+		}
+	case s.Restart != nil:
+		w.restartOldest(g, h, s.Restart.Nodes)
 	case ng != nil:
 		w.doToNodegroup(g, h, ng, s)
 	case s.Resize != nil:

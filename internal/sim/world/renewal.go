@@ -26,6 +26,8 @@ type replacement struct {
 	begun bool
 	// drained says that drain was on at the start.
 	drained bool
+	// restart says that the recycle is for restart or max-age.
+	restart bool
 }
 
 // replacing returns the replacement in progress, or nil.

@@ -76,6 +76,9 @@ func Of(s plan.Snapshot, live group.Live, earlier Phase) Progress {
 	case op.Phase == state.Preparing:
 	case op.Change.Kind == change.Replace:
 		return replacement(s, op, p)
+	case op.Change.Kind == change.Recycle && !op.Change.Renews.IsZero():
+		p.Total = len(op.Change.Renews.Nodes)
+		p.Replaced = p.Total - len(live.ASG.Where(op.Change.Renews.Replaces))
 	case op.Change.Kind == change.Recycle:
 		template := live.ASG.Template
 		if template.ID != "" {

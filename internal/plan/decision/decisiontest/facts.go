@@ -73,30 +73,33 @@ func Input(facts *Facts, sizes group.Sizes, assignments ...string) decision.Inpu
 
 // Facts answers from its fields.
 type Facts struct {
-	Created     time.Time
-	Updates     []group.Update
-	History     []group.Activity
-	NoHistory   *state.Reason
-	Refresh     bool
-	Known       []release.Release // newest first
-	Stored      []release.Block
-	Disabled    *state.ShrinkDisabled
-	Alarms      map[string]group.Alarm
-	Changes     map[string][]group.AlarmChange
-	Settings    map[group.Ref]settings.Settings
-	Peers       map[group.Ref]decision.Peer
-	Soaks       state.SoakRequests
-	Baking      []decision.GroupBake
-	Hub         map[group.Ref]decision.RemoteCluster // by site and cluster, with no name
-	Version     string
-	Cluster     group.Status // ACTIVE unless set
-	NoVersion   *condition.Condition
-	Updating    []string
-	Failures    []decision.JoinFailure
-	Launches    map[group.Template]group.Launch
-	Images      map[string]group.Image
-	TypeClasses map[string][]string
-	Room        group.Headroom
+	Created   time.Time
+	Updates   []group.Update
+	History   []group.Activity
+	NoHistory *state.Reason
+	Refresh   bool
+	Instances []group.Machine // oldest first
+	// MachineReads counts the calls of Machines.
+	MachineReads int
+	Known        []release.Release // newest first
+	Stored       []release.Block
+	Disabled     *state.ShrinkDisabled
+	Alarms       map[string]group.Alarm
+	Changes      map[string][]group.AlarmChange
+	Settings     map[group.Ref]settings.Settings
+	Peers        map[group.Ref]decision.Peer
+	Soaks        state.SoakRequests
+	Baking       []decision.GroupBake
+	Hub          map[group.Ref]decision.RemoteCluster // by site and cluster, with no name
+	Version      string
+	Cluster      group.Status // ACTIVE unless set
+	NoVersion    *condition.Condition
+	Updating     []string
+	Failures     []decision.JoinFailure
+	Launches     map[group.Template]group.Launch
+	Images       map[string]group.Image
+	TypeClasses  map[string][]string
+	Room         group.Headroom
 }
 
 var _ decision.Facts = (*Facts)(nil)
@@ -128,6 +131,12 @@ func (f *Facts) Autoscaled(string) (int, *state.Reason) {
 
 // Refreshing implements decision.Facts.
 func (f *Facts) Refreshing(string) bool { return f.Refresh }
+
+// Machines implements decision.Facts.
+func (f *Facts) Machines(group.ASG) []group.Machine {
+	f.MachineReads++
+	return slices.Clone(f.Instances)
+}
 
 // Releases implements decision.Facts.
 func (f *Facts) Releases(channel release.Channel) release.History {

@@ -27,6 +27,7 @@ type Candidate struct {
 	Exposed  bool            // if it stays in too full a zone, the ASG may replace it undrained
 	Chosen   bool            // by an earlier plan, so work on it may have begun
 	Load     group.Resources // of the pods that would have to move
+	Turn     int             // its place in the order that the removal asks for, if it asks for one
 	Launched time.Time
 }
 
@@ -34,7 +35,7 @@ func (c Candidate) free() bool { return c.Held == "" && !c.Exempt && !c.Stuck }
 
 // before orders candidates by how gladly they are removed: the most harmless, then the emptiest, then the newest.
 func before(a, b Candidate) int {
-	return cmp.Or(first(a.Chosen, b.Chosen), cmp.Compare(a.Cost, b.Cost), cmp.Compare(a.Load.Pods, b.Load.Pods),
+	return cmp.Or(first(a.Chosen, b.Chosen), cmp.Compare(a.Turn, b.Turn), cmp.Compare(a.Cost, b.Cost), cmp.Compare(a.Load.Pods, b.Load.Pods),
 		cmp.Compare(a.Load.MilliCPU, b.Load.MilliCPU), b.Launched.Compare(a.Launched), cmp.Compare(a.ID, b.ID))
 }
 

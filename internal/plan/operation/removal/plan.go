@@ -151,6 +151,7 @@ func (s Remover) Candidates(in decision.Input, goal Goal) []Candidate {
 	for _, i := range in.ASG.Members() {
 		other := goal.Only != nil && !goal.Only(i)
 		c := Candidate{ID: i.ID, Zone: i.Zone, Chosen: slices.Contains(s.Plan.Remove, i.ID), Exempt: other && !goal.Spares, Spare: other}
+		c.Exempt, c.Turn = c.Exempt || slices.Contains(goal.Stay, i.ID), slices.Index(goal.Order, i.ID)
 		c.Down, c.Stuck = goal.down(i), s.Drain != nil && slices.Contains(s.Drain.Stuck, i.ID)
 		if i.Protected && !slices.Contains(s.Protected, i.ID) {
 			c.Held = "protected by someone else"

@@ -36,6 +36,8 @@ type Goal struct {
 	// Only, if set, tells the nodes that may go. With Spares the others go too, if those are too few.
 	Only   func(group.Instance) bool
 	Spares bool
+	// Stay never go, not even as spares. Of the nodes in Order, the earlier go first, as far as the zones allow.
+	Stay, Order []string
 	// Partial settles for the nodes that can be drained, if there are any. The plan's target is then higher than this one.
 	Partial bool
 	// MayStrand lets the pods that have no room go unscheduled. LastNodes lets their budgets yield, if the cluster keeps no node.

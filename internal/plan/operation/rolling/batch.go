@@ -14,7 +14,12 @@ import (
 func (r *Recycle) grow(c operation.Context, nodes int, why string) decision.Result {
 	to := c.ASG.Sizes
 	to.Desired, to.Max = to.Desired+nodes, to.Max+nodes
-	return c.Resize(state.ForOperation, machine.Scale, to, "%s, so the group first grows by %d", why, nodes)
+	// The batch bypasses EKS, whose own copy of the sizes would keep it after the shrink.
+	step := machine.AddNodes
+	if c.Group.SelfManaged {
+		step = machine.Scale
+	}
+	return c.Resize(state.ForOperation, step, to, "%s, so the group first grows by %d", why, nodes)
 }
 
 func (r *Recycle) grown(c operation.Context) {
@@ -84,7 +89,7 @@ func (r *Recycle) Raised(c operation.Context, request *state.SizeCall, written g
 // takeBack removes the batch's worth of nodes again. It returns neither a step nor an error when there is no batch left.
 func (r *Recycle) takeBack(c operation.Context, goal removal.Goal) (decision.Result, error) {
 	live := c.ASG.Sizes
-	goal.Target, goal.Drain = r.sizes(c), true
+	goal.Target, goal.Drain, goal.Stay = r.sizes(c), true, r.Stay
 	removes := goal.Target.Desired < min(live.Desired, len(c.ASG.Members()))
 	if !removes && c.Removal.Drain != nil {
 		r.DrainCutShort = true

@@ -1,10 +1,11 @@
-// Package rolling recycles a self-managed group: it adds a batch of nodes, drains as many outdated ones, and removes them.
+// Package rolling recycles a group: it adds a batch of nodes, drains as many outdated ones, and removes them.
 package rolling
 
 import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/group"
@@ -30,7 +31,7 @@ func (r *Recycle) TakeAnswer(c operation.Context) error {
 	case answer.Step == machine.AddVersion:
 		return c.TakeVersion()
 	case answer.Status != decision.Applied:
-	case answer.Step == machine.Scale:
+	case answer.Step == machine.Scale, answer.Step == machine.AddNodes:
 		r.grown(c)
 	case answer.Step == machine.Shrink:
 		r.shrunk(c)
@@ -40,6 +41,9 @@ func (r *Recycle) TakeAnswer(c operation.Context) error {
 
 // Advance implements operation.Strategy.
 func (r *Recycle) Advance(c operation.Context) (decision.Result, error) {
+	if result, err := c.AwaitEKS(); result.HasStep() || err != nil {
+		return result, err
+	}
 	if c.Op.Phase == state.Preparing {
 		return r.prepare(c)
 	}
@@ -86,7 +90,9 @@ func (r *Recycle) finish(c operation.Context) (decision.Result, error) {
 	if result.HasStep() {
 		return result, nil
 	}
-	c.History.RecycleIncomplete = false
+	if c.Change.Renews.IsZero() {
+		c.History.RecycleIncomplete = false
+	}
 	c.Conclude(phrase.Sentences(fmt.Sprintf("The group is %v.", c.ASG.Sizes), remark))
 	return c.Enter(state.Done)
 }
@@ -97,11 +103,17 @@ func unavailable(c operation.Context) *group.Unavailable {
 	if chosen.Fast && chosen.Nodes > 0 && (set == nil || set.Of(desired) > chosen.Nodes) {
 		return &group.Unavailable{Nodes: chosen.Nodes}
 	}
-	return cmp.Or(set, &group.Unavailable{Nodes: 1})
+	return cmp.Or(set, &c.Group.UpdateConfig.Unavailable)
 }
 
 // prepare makes the ASG launch what the change asks for.
 func (r *Recycle) prepare(c operation.Context) (decision.Result, error) {
+	if renews := c.Change.Renews; !renews.IsZero() {
+		r.Launching = state.Launches{Renewed: renews.Nodes}
+		r.Stay = group.IDs(c.ASG.Where(r.Launching.Current))
+		c.Tell(c.Start(state.Surging))
+		return decision.Result{}, nil
+	}
 	now := launches(c)
 	// An ASG that follows $Latest launches the new version from the moment that it exists.
 	if r.Original == nil && !c.Change.PlainRecycle() {
@@ -138,6 +150,9 @@ func wanted(c operation.Context, l state.Launches) state.Launches {
 
 // followTemplate reads what the ASG launches now. If someone has pointed it away from our change, their write stands.
 func (r *Recycle) followTemplate(c operation.Context) error {
+	if !c.Change.Renews.IsZero() {
+		return nil
+	}
 	now := launches(c)
 	if !wanted(c, now).Equal(now) {
 		c.History.Fulfilled(c.Settings, settings.InstanceType)
@@ -159,7 +174,7 @@ func (r *Recycle) surge(c operation.Context, old int) (decision.Result, error) {
 		return decision.Result{}, fmt.Errorf("%d batches in a row replaced no node", r.Futile)
 	}
 	r.Outdated = old
-	why, nodes := phrase.Count(old, "node")+" outdated", old
+	why, nodes := phrase.Count(old, "node")+" "+toGo(c), old
 	if old == 0 {
 		why, nodes = "the zones are uneven", r.toLevel(c.ASG)
 	}
@@ -172,8 +187,21 @@ func (r *Recycle) surge(c operation.Context, old int) (decision.Result, error) {
 	return r.grow(c, min(nodes, c.Settings.MaxUnavailable.Of(c.ASG.Sizes.Desired)), why), nil
 }
 
+// toGo says what the nodes are that have yet to be replaced.
+func toGo(c operation.Context) string {
+	if c.Change.Renews.IsZero() {
+		return "outdated"
+	}
+	return "still to replace"
+}
+
+// added tells the nodes that the batches may have launched. One that a renewal leaves alone need not be Ready.
+func (r *Recycle) added(i group.Instance) bool {
+	return r.Launching.Current(i) && !slices.Contains(r.Stay, i.ID)
+}
+
 func (r *Recycle) awaitReady(c operation.Context) (decision.Result, error) {
-	if result, err := c.AwaitReady(r.Launching.Current); result.HasStep() || err != nil {
+	if result, err := c.AwaitReady(r.added); result.HasStep() || err != nil {
 		return result, err
 	}
 	if !r.Batch.Widened && r.removable(c) == 0 && len(c.ASG.Where(r.Launching.Outdated)) > 0 {
@@ -184,6 +212,7 @@ func (r *Recycle) awaitReady(c operation.Context) (decision.Result, error) {
 
 func (r *Recycle) drain(c operation.Context, old int) (decision.Result, error) {
 	goal := removal.Goal{For: state.ForOutdated, Only: r.Launching.Outdated, Home: c.Op.Before.Zones, Counted: r.Workloads}
+	goal.Order = r.Launching.Renewed
 	removable := r.removable(c)
 	if removable == 0 && old > 0 {
 		goal.Home, removable = nil, old // The zone has taken no new node. Update Finished names it.

@@ -14,7 +14,12 @@ import (
 
 // Abort implements operation.Strategy. It takes back the batch, and makes the ASG launch what it did before.
 func (r *Recycle) Abort(c operation.Context) (decision.Result, error) {
-	if r.Launching.Template == (group.Template{}) {
+	if wait, err := c.AwaitEKS(); err != nil {
+		return r.standBack(c)
+	} else if wait.HasStep() {
+		return wait, nil
+	}
+	if r.Launching.Template == (group.Template{}) && c.Change.Renews.IsZero() {
 		r.Launching = launches(c)
 	}
 	// Nodes that never came are given up first, or the ASG would launch them from the restored template.
@@ -41,6 +46,18 @@ func (r *Recycle) Abort(c operation.Context) (decision.Result, error) {
 		c.History.RecycleIncomplete = false
 	}
 	c.Conclude(r.describeUndo(c))
+	return c.Enter(state.Done)
+}
+
+// standBack leaves the group to someone else's update. Our cordons and protection would hinder it, and so would a write of the sizes.
+func (r *Recycle) standBack(c operation.Context) (decision.Result, error) {
+	if result := c.Removal.Finish(c.Input); result.HasStep() {
+		return result, nil
+	}
+	if r.Batch != nil {
+		return decision.Result{}, operation.ErrBehindEKS
+	}
+	c.Conclude("")
 	return c.Enter(state.Done)
 }
 
@@ -74,6 +91,10 @@ func (r *Recycle) describeUndo(c operation.Context) string {
 	var kept string
 	if r.Kept > 0 {
 		kept = fmt.Sprintf("The batch could not be taken back either, so the group keeps %s.", phrase.Count(r.Kept, "extra node"))
+	}
+	if renews := c.Change.Renews; !renews.IsZero() {
+		old := phrase.Count(len(c.ASG.Where(renews.Replaces)), "node")
+		return phrase.Sentences(kept, fmt.Sprintf("The group is %v, with %s not replaced.", c.ASG.Sizes, old))
 	}
 	if !r.restored(c) {
 		old := phrase.Count(len(c.ASG.Where(r.Launching.Outdated)), "outdated node")

@@ -41,7 +41,11 @@ type Request struct {
 
 // Expediting returns the settings that apply to the change, and reports whether it is expedited.
 // A new Kubernetes version never is, since a security fix is no reason to take one at any hour.
+// A node that someone has named waits for no window.
 func (r Request) Expediting() (settings.Settings, bool) {
+	if r.Change.Renews.Named {
+		r.Settings.Windows = nil
+	}
 	if r.Change.Kubernetes != "" {
 		return r.Settings, false
 	}

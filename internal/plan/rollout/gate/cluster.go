@@ -19,7 +19,7 @@ import (
 func CheckCluster(c *state.ClusterCheck, r Request) (group.Inspection, decision.Result, *condition.Condition) {
 	// A bad answer is kept for so long, since each question wakes the drain function.
 	const badFor = 14 * time.Minute
-	members := group.IDs(r.ASG.Members())
+	members := group.IDs(r.ASG.Where(r.Change.Removes))
 	if !r.Settings.Drain || len(members) == 0 {
 		*c = state.ClusterCheck{}
 		return group.Inspection{}, decision.Result{}, nil

@@ -56,6 +56,10 @@ func targetReadable(r Request) *condition.Condition {
 	var names []settings.Name
 	switch c := r.Change; {
 	case c.Undoes != "" || r.History.Rollback != nil:
+	case c.Renews.MaxAge > 0:
+		names = []settings.Name{settings.MaxAge, settings.Deny, settings.Rollback}
+	case !c.Renews.IsZero():
+		names = []settings.Name{settings.Restart, settings.Deny, settings.Rollback}
 	case c.Kubernetes != "":
 		names = []settings.Name{settings.Kubernetes, settings.Release, settings.ImageSource}
 	case c.ByRelease():
@@ -156,7 +160,7 @@ func noObstacle(r Request) *condition.Condition {
 		processes = append(processes, "AddToLoadBalancer")
 	}
 	protected := group.IDs(r.ASG.Where(func(i group.Instance) bool {
-		return i.Counts() && i.Protected && !slices.Contains(r.OurProtection, i.ID)
+		return r.Change.Removes(i) && i.Protected && !slices.Contains(r.OurProtection, i.ID)
 	}))
 	switch process, kind := r.ASG.Suspends(processes...), r.Change.Kind; {
 	case process != "":

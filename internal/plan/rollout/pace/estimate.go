@@ -29,6 +29,18 @@ func Estimate(r Input) time.Duration {
 	return r.expected(batches(desired, atATime))
 }
 
+// Allowance returns the time to set aside for nodetend to replace a number of the group's nodes.
+// It is on the long side, since the cluster has not been asked.
+func Allowance(r Input) func(nodes int) time.Duration {
+	const perBatch = 6 * time.Minute
+	r.Headroom = func(group.Live, []string) group.Headroom { return group.Headroom{} }
+	r.Change = change.Change{Kind: change.Recycle}
+	atATime := Choose(r).Nodes
+	return func(nodes int) time.Duration {
+		return time.Duration(batches(nodes, atATime)) * (perBatch + r.Settings.DeregistrationDelay)
+	}
+}
+
 func batches(nodes, atATime int) int {
 	atATime = max(atATime, 1)
 	return (nodes + atATime - 1) / atATime

@@ -39,6 +39,7 @@ func Config(s settings.Settings, config group.UpdateConfig) group.UpdateConfig {
 // Choose returns the batch of a change that replaces nodes.
 func Choose(r Input) state.Batch {
 	desired, config := r.ASG.Sizes.Desired, Config(r.Settings, r.Nodegroup.UpdateConfig)
+	config.Minimal = config.Minimal && r.Change.Kind == change.InPlace // nodetend itself always adds nodes first.
 	b := state.Batch{Unavailable: config.Unavailable, Limit: "pace is group"}
 	switch {
 	case r.Change.Kind == change.Replace:
@@ -58,12 +59,16 @@ func Choose(r Input) state.Batch {
 	case r.Settings.MaxUnavailable != nil:
 		b.Limit = "max-unavailable is " + config.Unavailable.String()
 	}
-	b.Nodes, config.Unavailable = min(b.Unavailable.Of(desired), desired), b.Unavailable
+	replaced := desired
+	if r.Change.Kind == change.Recycle && !r.Change.Renews.IsZero() {
+		replaced = len(r.Change.Renews.Nodes)
+	}
+	b.Nodes, config.Unavailable = min(b.Unavailable.Of(desired), replaced), b.Unavailable
 	b.Extra = b.Nodes
 	if r.Change.Kind == change.InPlace {
 		b.Extra = config.SurgeCeiling(r.ASG)
 	}
-	b.Expected = r.expected(batches(desired, b.Nodes))
+	b.Expected = r.expected(batches(replaced, b.Nodes))
 	return b
 }
 

@@ -14,7 +14,7 @@ import (
 )
 
 // Next returns the group's next change, and the gate that keeps it from starting, if one does.
-// A rollback comes first, then a Kubernetes version, then a release, then a type or an image.
+// A rollback comes first, then a Kubernetes version, then a release, then a type or an image, and last a renewal.
 func Next(r gate.Request) decision.Pending {
 	CheckNames(r.Input)
 	checkUnused(r.Input)
@@ -31,6 +31,7 @@ func Next(r gate.Request) decision.Pending {
 		r.Unsure(condition.RolloutArea) // A rollback does not wait for the reads that other changes need.
 	default:
 		candidates = slices.Insert(candidates, len(candidates)-1, confirmed(r, nextVersion), confirmed(r, nextRelease), gated(r, nextShape(r)))
+		candidates = withRenewals(r, candidates)
 	}
 	for _, preferred := range []func(decision.Pending) bool{
 		func(p decision.Pending) bool { return p.Ready() && p.Change.Emergency },
@@ -57,7 +58,8 @@ func confirmed(r gate.Request, next func(r gate.Request, fresh bool) decision.Pe
 // gated holds a change for whatever keeps it from starting now. The hold is told even if another change is the one that is shown.
 func gated(r gate.Request, pending decision.Pending) decision.Pending {
 	r.Tell(pending.Why)
-	if why := checkReplace(r.Input); pending.Next != "" {
+	why := checkReplace(r.Input)
+	if pending.Next != "" && pending.Change.Renews.IsZero() {
 		pending = pending.Held(why)
 	}
 	r.Change = pending.Change

@@ -248,7 +248,7 @@ func TestTheNextChange(t *testing.T) {
 
 func TestEveryHoldHasACase(t *testing.T) {
 	var holds []*condition.Entry
-	for _, cases := range []map[string]nextCase{changeCases, versionCases, replacementCases} {
+	for _, cases := range []map[string]nextCase{changeCases, versionCases, replacementCases, renewalCases} {
 		for _, test := range cases {
 			holds = append(holds, test.hold)
 		}
@@ -283,7 +283,7 @@ func TestWhatWithdrawsAChangeThatHasBegun(t *testing.T) {
 		"the same type":      {change: retype, set: "asg=eks-web instance-type=m6i.large"},
 		"type can't be read": {change: retype, set: "asg=eks-web instance-type=?"},
 		"another type":       {change: retype, set: "asg=eks-web instance-type=m5.large", want: "m6i.large"},
-		"another asg":        {change: retype, set: "asg=other instance-type=m6i.large", want: "asg"},
+		"another asg":        {change: retype, set: "asg=other instance-type=m6i.large", setup: halfRecycled, want: "asg"},
 		"recycle off":        {change: change.Change{Kind: change.Recycle}, set: "asg=eks-web", want: "recycle"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -20,10 +20,12 @@ func WhyWithdrawn(r gate.Request) *state.Reason {
 	switch {
 	case r.History.Rollback != nil && !c.Backward:
 		return state.Because(Withdrawn, "on-alarm takes the group back")
-	case c.Kind == change.Recycle && s.ASG != r.ASG.Name && readable(settings.ASG):
+	case c.Kind == change.Recycle && r.Group.SelfManaged && s.ASG != r.ASG.Name && readable(settings.ASG):
 		return state.Because(Withdrawn, "asg no longer names the group")
 	case c.Kind == change.Replace && s.Strategy != settings.StrategyReplace && readable(settings.Strategy):
 		return state.Because(Withdrawn, "strategy is no longer replace")
+	case !c.Renews.IsZero():
+		return whyNotRenewed(r)
 	case s.RollsBack(c.Release):
 		return state.Because(Withdrawn, "rollback lists %s", release.Label(c.Release))
 	case s.Denies(c.Release):
