@@ -856,6 +856,13 @@ Resources:
               Resource: !Sub arn:${AWS::Partition}:autoscaling:${AWS::Region}:${AWS::AccountId}:autoScalingGroup:*:autoScalingGroupName/eks-*
               Condition:
                 "Null": {autoscaling:ResourceTag/eks:nodegroup-name: "false"}
+            - Effect: Allow
+              Action: [autoscaling:CreateOrUpdateTags, autoscaling:DeleteTags]
+              Resource: !Sub arn:${AWS::Partition}:autoscaling:${AWS::Region}:${AWS::AccountId}:autoScalingGroup:*:autoScalingGroupName/eks-*
+              Condition:
+                "Null": {autoscaling:ResourceTag/eks:nodegroup-name: "false"}
+                ForAllValues:StringLike:
+                  aws:TagKeys: ["k8s.io/cluster-autoscaler/*", "nodetend:autoscaler/*", "nodetend:standby"]
             - !If
               - MayTendSelfManaged
               - Effect: Allow

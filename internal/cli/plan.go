@@ -189,6 +189,9 @@ func (s *surge) String() string {
 		return ""
 	case s.Method == string(change.Replace):
 		return fmt.Sprintf("A new group of %s, so %d in all until the old group is deleted.", phrase.Count(s.Nodes, "node"), s.Peak)
+	case s.Method == string(change.Switch):
+		return fmt.Sprintf("The standby starts %s, so %d in all, and the old ones are drained %d at a time.",
+			phrase.Count(s.Nodes, "node"), s.Peak, s.AtATime)
 	case s.Nodes == 0:
 		return fmt.Sprintf("None: nodes go before their replacements come, %d at a time.", s.AtATime)
 	}

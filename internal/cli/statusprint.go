@@ -170,8 +170,11 @@ func holdFields(c *status.Work) (f fields) {
 func (a *app) printStatus(s status.Group, now time.Time) {
 	a.out.Table(terminal.Row{terminal.Strong.Text(s.Group.String()), stateTone(s).Text(s.State)})
 	var f fields
-	if s.Nodegroup != s.Group.Name {
+	if s.Nodegroup != s.Group.Name || s.Standby != nil {
 		f.add("Node group", terminal.Normal, s.Nodegroup)
+	}
+	if half := s.Standby; half != nil {
+		f.add("Standby", terminal.Normal, fmt.Sprintf("%s, %s, with %s on %s", half.Nodegroup, half.Status, phrase.Count(half.Nodes, "node"), half.Release))
 	}
 	f.add("Asked", terminal.Normal, asked(s))
 	if s.Live != nil {

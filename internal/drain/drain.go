@@ -113,6 +113,9 @@ func (h *function) inCluster(act clusterAct) func(context.Context, handler.Job) 
 		defer endTrial()
 
 		mark := strings.TrimSuffix(h.rt.Root(), "/") + "/" + job.Group.String()
+		if job.Order.Standby {
+			mark += standbySuffix
+		}
 		scope := newScope(mark, job.Order)
 		scope.leaving = group.IDs(job.ASG.Where(group.Instance.Leaving))
 		outcome, err := act(drainer{api: api, scheduler: h.scheduler, now: h.rt.Now, cluster: name, scope: scope}, ctx)

@@ -22,7 +22,7 @@ type inspector struct {
 	workloads   *workloads
 	budgetTimes budgetTimes
 	listed      map[string]*group.NodeFacts // by node
-	ruledOut    map[string][]string         // by placement
+	ruledOut    map[string]string           // by placement
 	obstacles   findings
 	harms       findings
 	holding     findings
@@ -34,7 +34,7 @@ type inspector struct {
 func newInspector(s scope, nodes []kube.Node, budgets kube.Budgets) *inspector {
 	in := &inspector{
 		scope: s, nodes: nodes, budgets: budgets, room: newRoom(s, nodes, budgets), workloads: newWorkloads(s),
-		budgetTimes: budgetTimes{}, listed: map[string]*group.NodeFacts{}, ruledOut: map[string][]string{},
+		budgetTimes: budgetTimes{}, listed: map[string]*group.NodeFacts{}, ruledOut: map[string]string{},
 	}
 	for _, node := range nodes {
 		if !s.lists(node) {
@@ -53,7 +53,7 @@ func (in *inspector) add(pod kube.Pod) {
 	if in.listed[pod.Node] != nil && !pod.Stays {
 		in.addHolding(pod)
 	}
-	if pod.Stays || pod.Terminating() {
+	if pod.Stays || pod.Terminating() || in.awaits(pod) {
 		return
 	}
 	facts, over := in.listed[pod.Node], in.budgets.Over(pod)
@@ -65,9 +65,8 @@ func (in *inspector) add(pod kube.Pod) {
 	}
 	in.workloads.moves(pod, len(over) > 0)
 	facts.Moving = facts.Moving.Plus(pod.Requests)
-	if labels := in.rulingOut(pod); len(labels) > 0 {
-		text := "the new nodes get another " + phrase.List(labels) + " label, which a node selector or affinity rules out"
-		in.obstacles.add(lasting, text, pod.ID)
+	if why := in.rulingOut(pod); why != "" {
+		in.obstacles.add(lasting, why, pod.ID)
 	}
 	facts.Cost = max(facts.Cost, costOf(pod, over))
 	if pinned := in.pinned(pod); facts.Held == "" && pinned != "" {
@@ -152,32 +151,39 @@ func (in *inspector) addHolding(pod kube.Pod) {
 	}
 }
 
-// rulingOut names the labels for which a pod that suits its node would suit neither that node's successor nor any other.
-func (in *inspector) rulingOut(pod kube.Pod) []string {
-	newLabels := in.order.NewLabels
-	if len(newLabels) == 0 {
-		return nil
+// rulingOut says why a pod that suits its node would suit neither that node's successor nor any other, or "".
+func (in *inspector) rulingOut(pod kube.Pod) string {
+	if len(in.order.NewLabels)+len(in.order.NewTaints) == 0 {
+		return ""
 	}
 	key := pod.Placement.Key()
-	if labels, known := in.ruledOut[key]; known {
-		return labels
+	if _, known := in.ruledOut[key]; !known {
+		in.ruledOut[key] = in.misfit(pod)
 	}
-	in.ruledOut[key] = nil
+	return in.ruledOut[key]
+}
+
+func (in *inspector) misfit(pod kube.Pod) string {
 	own := in.nodes[slices.IndexFunc(in.nodes, func(n kube.Node) bool { return n.Name == pod.Node })]
-	own.Taints = nil // Only the labels change, and a cordon is a taint.
-	others := slices.DeleteFunc(slices.Clone(in.nodes), in.lists)
-	if !pod.Placement.Accepts(own) || slices.ContainsFunc(append(others, successors(own, newLabels)...), pod.Placement.Accepts) {
-		return nil
+	own.Taints = nil // A cordon is a taint too.
+	suits := func(labels map[string][]string, taints ...group.Taint) bool {
+		return slices.ContainsFunc(successors(own, labels, taints), pod.Placement.Accepts)
+	}
+	newLabels, others := in.order.NewLabels, slices.DeleteFunc(slices.Clone(in.nodes), in.lists)
+	if !pod.Placement.Accepts(own) || suits(newLabels, in.order.NewTaints...) || slices.ContainsFunc(others, pod.Placement.Accepts) {
+		return ""
+	}
+	for _, taint := range in.order.NewTaints {
+		if !suits(nil, taint) {
+			return "the new nodes get the taint " + taint.Key + ", for which a toleration is missing"
+		}
 	}
 	all := slices.Sorted(maps.Keys(newLabels))
-	labels := slices.DeleteFunc(slices.Clone(all), func(label string) bool {
-		return slices.ContainsFunc(successors(own, map[string][]string{label: newLabels[label]}), pod.Placement.Accepts)
-	})
+	labels := slices.DeleteFunc(slices.Clone(all), func(label string) bool { return suits(map[string][]string{label: newLabels[label]}) })
 	if len(labels) == 0 {
 		labels = all // An affinity with several terms may be ruled out only by the labels together.
 	}
-	in.ruledOut[key] = labels
-	return labels
+	return "the new nodes get another " + phrase.List(labels) + " label, which a node selector or affinity rules out"
 }
 
 func (in *inspector) inspection() group.Inspection {

@@ -89,7 +89,7 @@ func (r *room) add(pod kube.Pod) {
 		r.bound = append(r.bound, pod.Object)
 		if pod.Stays {
 			r.daemons[pod.Object] = true
-		} else if !pod.Bare && !hasSuccessor {
+		} else if !pod.Bare && !hasSuccessor && !r.awaits(pod) {
 			r.addBoundMover(pod, node)
 		}
 	}

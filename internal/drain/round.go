@@ -36,6 +36,8 @@ type round struct {
 	occupied map[string]int
 	filled   map[string]bool
 	blockers findings
+	// awaited are the pods that keep their nodes until they end.
+	awaited findings
 
 	// These are set by checkRoom.
 	noRoom        string
@@ -112,6 +114,10 @@ func (r *round) add(pod kube.Pod) {
 	}
 	tolerates := pod.Placement.ToleratesCordon()
 	switch {
+	case r.awaits(pod):
+		r.occupied[cmp.Or(node.Instance, node.Name)]++
+		r.awaited.add(passing, "a pod that "+r.pinned(pod)+" is never evicted", pod.ID)
+		return
 	case tolerates && r.sinceBatchBegan(pod.Created):
 		return // It may be the successor of one that was evicted, and so may its own successor be.
 	case r.later[node.Instance]:
@@ -201,8 +207,9 @@ func (r *round) run(evict func(kube.PodID) (kube.Eviction, error)) (group.Draina
 		}
 	}
 	d.Remaining, d.Occupied = r.remaining, slices.Sorted(maps.Keys(r.occupied))
-	d.Unready, d.Attached = r.workloads.unready(&r.blockers), r.attached()
-	d.Blockers = r.blockers.sentences()
+	d.Unready = r.workloads.unready(&r.blockers)
+	d.Attached, d.Detaching = r.attached()
+	d.Blockers, d.Awaited = r.blockers.sentences(), r.awaited.sentences()
 	return d, nil
 }
 
@@ -228,13 +235,20 @@ func (r *round) forget(c candidate) {
 }
 
 // attached counts the volumes that can still detach in good order. Those of a dead node can't, nor those of a pod that goes with its node.
-func (r *round) attached() (volumes int) {
+// A standby's nodes go one by one, so for those it names the empty ones that have any.
+func (r *round) attached() (volumes int, detaching []string) {
 	for _, node := range r.nodes {
-		if node.Ready && !r.yields {
-			volumes += node.Volumes
+		keptByPods := r.order.Standby && r.occupied[node.Instance] > 0
+		if !node.Ready || r.yields || keptByPods {
+			continue
+		}
+		volumes += node.Volumes
+		if r.order.Standby && node.Volumes > 0 {
+			detaching = append(detaching, node.Instance)
 		}
 	}
-	return volumes
+	slices.Sort(detaching)
+	return volumes, detaching
 }
 
 // holds says why a pod is not evicted now, given what this round has spent of its budget.

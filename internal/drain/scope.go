@@ -7,9 +7,15 @@ import (
 	"slices"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/nodetend/nodetend/internal/cloud/kube"
+	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/machine"
 )
+
+// standbySuffix ends the mark of a pair's standby. Its cordons may stand for hours, through the other half's drains.
+const standbySuffix = "/standby"
 
 // scope picks out the nodes and pods that an order is about.
 type scope struct {
@@ -112,26 +118,38 @@ func (s scope) pinned(pod kube.Pod) string {
 	return ""
 }
 
+// awaits reports whether a pod keeps its node until it ends by itself, and so needs no room elsewhere.
+func (s scope) awaits(pod kube.Pod) bool {
+	return s.order.Standby && s.pinned(pod) != "" && !pod.Stays && !pod.Terminating()
+}
+
 // open reports whether a node takes pods once our own cordon is lifted, and will go on doing so.
 func (s scope) open(node kube.Node) bool {
 	schedulable := !node.Cordoned || s.marked(node)
 	return node.Ready && schedulable && !node.Leaving && !slices.Contains(s.leaving, node.Instance)
 }
 
-// successors are the nodes that may take a node's place, if they get these labels.
-func successors(node kube.Node, newLabels map[string][]string) []kube.Node {
-	nodes := []kube.Node{node}
+// successors are the nodes that may take a node's place, if they get these labels and taints.
+func successors(node kube.Node, newLabels map[string][]string, taints []group.Taint) []kube.Node {
+	first := kube.Node{Labels: map[string]string{}}
+	maps.Copy(first.Labels, node.Labels)
+	maps.DeleteFunc(first.Labels, func(label, _ string) bool { _, changes := newLabels[label]; return changes })
+	for _, t := range taints {
+		first.Taints = append(first.Taints, corev1.Taint{Key: t.Key, Value: t.Value, Effect: corev1.TaintEffect(t.Effect)})
+	}
+	nodes := []kube.Node{first}
 	for label, values := range newLabels {
 		var relabelled []kube.Node
 		for _, n := range nodes {
 			for _, value := range values {
-				labels := map[string]string{}
-				maps.Copy(labels, n.Labels)
-				labels[label] = value
-				relabelled = append(relabelled, kube.Node{Labels: labels})
+				n.Labels = maps.Clone(n.Labels)
+				n.Labels[label] = value
+				relabelled = append(relabelled, n)
 			}
 		}
-		nodes = relabelled
+		if len(values) > 0 {
+			nodes = relabelled
+		}
 	}
 	return nodes
 }

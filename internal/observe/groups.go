@@ -124,7 +124,7 @@ func (v *View) nodegroupsOf(ctx context.Context, ref group.Ref, stored state.Sta
 		return nil, err
 	}
 	// These are read by name, since a tag can be taken off and a listing can lag.
-	for _, name := range []string{stored.Subject.Name, stored.Replacement()} {
+	for _, name := range []string{stored.Subject.Name, stored.Replacement(), stored.Standby.Name} {
 		if name == "" || slices.ContainsFunc(nodegroups, func(n group.Nodegroup) bool { return n.Name == name }) {
 			continue
 		}
@@ -141,6 +141,10 @@ func (v *View) nodegroupsOf(ctx context.Context, ref group.Ref, stored state.Sta
 
 // lives returns those groups with their ASGs, and any self-managed group.
 func (v *View) lives(ctx context.Context, ref group.Ref, s settings.Settings, stored state.State) ([]group.Live, error) {
+	// An event names only one half, which must not pass for the whole of a pair.
+	if known := v.matches[ref]; known.Listing == "" && (s.Strategy == settings.StrategyPair || stored.Standby.Name != "") {
+		delete(v.matches, ref)
+	}
 	nodegroups, err := v.nodegroupsOf(ctx, ref, stored)
 	if err != nil {
 		return nil, err

@@ -50,7 +50,8 @@ func (v *View) peer(ctx context.Context, ref group.Ref) (decision.Peer, error) {
 	}
 	nodegroups, err := v.likelyNamed(ctx, ref)
 	for _, nodegroup := range nodegroups {
-		if nodegroup.SettingsName() == ref.Name {
+		// A pair's standby may have a build that none of its nodes has run.
+		if nodegroup.SettingsName() == ref.Name && nodegroup.Name != record.State.Standby.Name {
 			peer.Exists, peer.Channel = true, release.ChannelOf(nodegroup)
 			if nodegroup.Status != group.Deleting {
 				peer.Releases = append(peer.Releases, nodegroup.Release)

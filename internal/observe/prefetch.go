@@ -156,7 +156,7 @@ func (v *View) Known(ctx context.Context, cluster string) []group.Ref {
 func Concerns(s settings.Settings, record store.Record) bool {
 	stored := &record.State
 	return s.Enroll || len(s.Own) > 0 || record.Lease != nil || record.Err != nil ||
-		stored.Working() || stored.EndsAnEntry() || len(stored.Notified.Pending)+len(stored.Notified.Undelivered) > 0
+		stored.Standby.Name != "" || stored.Working() || stored.EndsAnEntry() || len(stored.Notified.Pending)+len(stored.Notified.Undelivered) > 0
 }
 
 // Members is Known, with the groups that a default enrolls. If the error is not nil, there may be more.

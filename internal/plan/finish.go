@@ -2,8 +2,10 @@ package plan
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/nodetend/nodetend/internal/condition"
+	"github.com/nodetend/nodetend/internal/model/change"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/plan/decision"
@@ -21,7 +23,9 @@ func (d *decider) finishWork() decision.Result {
 		d.state.Subject = state.SubjectOf(named[0].Nodegroup)
 	}
 	subject := d.find(func(l group.Live) bool { return l.Nodegroup.ARN == d.state.Subject.ARN })
+	halves, _ := d.halves()
 	d.in = d.in.About(subject)
+	d.in.Standby = halves.Standby
 	if subject.Leaving() || subject.ASG.Name == "" {
 		d.dropWork(subject)
 	}
@@ -41,6 +45,12 @@ func (d *decider) finishWork() decision.Result {
 	}
 	if result.HasStep() || d.state.Operation != nil {
 		return result
+	}
+	// The old half of a switch that is held takes pods again. It keeps its protection, since its zones may be uneven.
+	if op := d.state.Parked; op != nil && op.Change.Kind == change.Switch && op.Phase == state.Held {
+		if result := d.keeper().Remover().Stop(d.in); result.HasStep() {
+			return result
+		}
 	}
 	if result := d.remover().Finish(d.in); result.HasStep() {
 		return result
@@ -97,7 +107,7 @@ func (d *decider) advance(op *state.Operation) decision.Result {
 func (d *decider) request() gate.Request {
 	return gate.Request{
 		Input: d.in, History: &d.state.History, Baseline: &d.state.Baseline, Leftover: d.restorer(),
-		OurProtection: d.state.Removal.Protected,
+		OurProtection: slices.Concat(d.state.Removal.Protected, d.state.Standby.Removal.Protected),
 	}
 }
 
@@ -105,7 +115,8 @@ func (d *decider) context(op *state.Operation) operation.Context {
 	named := d.named()
 	c := operation.Context{
 		Request: d.request(), Op: op, Edits: sizing.New(&d.state, op), Removal: d.remover(), Updates: d.updates,
-		Named: len(named) == 1 && named[0].Nodegroup.ARN == d.in.Group.ARN,
+		StandbyState: &d.state.Standby,
+		Named:        len(named) == 1 && named[0].Nodegroup.ARN == d.in.Group.ARN,
 	}
 	if op.Replacement != "" {
 		c.Replacement = d.find(func(l group.Live) bool { return l.Nodegroup.Name == op.Replacement })

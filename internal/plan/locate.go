@@ -10,6 +10,7 @@ import (
 	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/model/release"
 	"github.com/nodetend/nodetend/internal/plan/decision"
+	"github.com/nodetend/nodetend/internal/plan/pair"
 	"github.com/nodetend/nodetend/internal/plan/review"
 	"github.com/nodetend/nodetend/internal/plan/rollout/target"
 	"github.com/nodetend/nodetend/internal/settings"
@@ -17,11 +18,21 @@ import (
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
-// named are the groups that the name means. A replacement group that is waiting to be deleted does not count.
+func withName(groups []group.Live, ref group.Ref) []group.Live {
+	return slices.DeleteFunc(slices.Clone(groups), func(l group.Live) bool { return l.Nodegroup.SettingsName() != ref.Name })
+}
+
+func (d *decider) halves() (_ pair.Halves, paired bool) {
+	return pair.Split(withName(d.groups, d.in.Ref), d.in.Settings, &d.state)
+}
+
+// named are the groups that the name means. A standby does not count, nor does a replacement group that is waiting to be deleted.
 func (d *decider) named() []group.Live {
-	return slices.DeleteFunc(slices.Clone(d.groups), func(l group.Live) bool {
-		parked := d.state.Parked != nil && l.Nodegroup.Name == d.state.Parked.Replacement
-		return parked || l.Nodegroup.SettingsName() != d.in.Ref.Name
+	if halves, paired := d.halves(); paired {
+		return []group.Live{halves.InUse}
+	}
+	return slices.DeleteFunc(withName(d.groups, d.in.Ref), func(l group.Live) bool {
+		return d.state.Parked != nil && l.Nodegroup.Name == d.state.Parked.Replacement
 	})
 }
 
@@ -39,7 +50,9 @@ func (d *decider) locate() (decision.Result, bool) {
 		return d.unknown(), false
 	}
 	live := named[len(named)-1]
+	halves, _ := d.halves()
 	d.in = d.in.About(live)
+	d.in.Standby = halves.Standby
 	if len(named) > 1 {
 		return d.shared(named), false
 	}
@@ -79,7 +92,7 @@ func (d *decider) shared(named []group.Live) decision.Result {
 func (d *decider) unknown() decision.Result {
 	in, own := d.in, d.in.Settings.Own
 	if len(own) == 0 {
-		if !d.state.Working() {
+		if !d.state.Working() && d.state.Standby.Name == "" {
 			d.state = state.State{Notified: notice.Outbox{Pending: d.state.Notified.Pending, Undelivered: d.state.Notified.Undelivered}}
 		}
 		return decision.Idle("There is no such group.")

@@ -13,6 +13,7 @@ import (
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/operation/leftover"
 	"github.com/nodetend/nodetend/internal/plan/operation/removal"
+	"github.com/nodetend/nodetend/internal/plan/pair"
 	"github.com/nodetend/nodetend/internal/plan/review"
 	"github.com/nodetend/nodetend/internal/plan/rollout/bake"
 	"github.com/nodetend/nodetend/internal/plan/rollout/gate"
@@ -37,9 +38,12 @@ type Snapshot struct {
 	Event settings.Event
 }
 
-// Subject is the node group that the snapshot is about: that of running work, or else one with its name.
+// Subject is the node group that the snapshot is about: that of running work, or a pair's half in use, or else one with its name.
 func (s Snapshot) Subject() (group.Live, bool) {
 	i := slices.IndexFunc(s.Groups, func(l group.Live) bool { return l.Nodegroup.ARN == s.State.Subject.ARN })
+	if halves, paired := s.Halves(); paired && (i < 0 || !s.State.Working()) {
+		return halves.InUse, true
+	}
 	if i < 0 {
 		i = slices.IndexFunc(s.Groups, func(l group.Live) bool { return l.Nodegroup.SettingsName() == s.Ref.Name })
 	}
@@ -47,6 +51,11 @@ func (s Snapshot) Subject() (group.Live, bool) {
 		return group.Live{}, false
 	}
 	return s.Groups[i], true
+}
+
+// Halves are the node groups of a pair. In mid-switch, InUse is still the half that is being left.
+func (s Snapshot) Halves() (_ pair.Halves, paired bool) {
+	return pair.Split(withName(s.Groups, s.Ref), s.Settings, &s.State)
 }
 
 // Sizes are the subject's, without the extra nodes of the update that is under way.
@@ -127,7 +136,7 @@ func Next(s Snapshot, facts decision.Facts) Action {
 		condition.Told(d.state.Notified.Told).End(condition.StepFailed)
 	}
 	d.state.Subject.DrainVia = s.DrainVia()
-	if !d.state.Working() {
+	if !d.state.Working() && !d.state.Standby.Removal.Unfinished() {
 		d.state.Subject = state.Subject{}
 	}
 	action.Result, action.State, action.Shared, action.Pending, action.Wake = result, d.state, d.in.Shared, d.pending, d.wake()
@@ -191,10 +200,16 @@ func (d *decider) decide(s Snapshot) decision.Result {
 		d.in.Checked(condition.RolloutArea)
 		return decision.Idle("These are defaults, with no nodes of their own.")
 	}
+	d.keeper().TakeAnswer(d.request())
 	d.watchAlarms(s)
 	d.retry(s)
 	if d.state.Working() {
 		if result := d.finishWork(); result.HasStep() || d.state.Operation != nil || d.state.Parked.KeepsEdits() {
+			return result
+		}
+	}
+	if halves, _ := d.halves(); d.state.Parked == nil {
+		if result := d.keeper().Mark(d.in, halves, d.groups); result.HasStep() {
 			return result
 		}
 	}
@@ -208,11 +223,12 @@ func (d *decider) decide(s Snapshot) decision.Result {
 func (d *decider) watchAlarms(s Snapshot) {
 	live, _ := s.Subject()
 	op := d.state.Update()
-	bake.Check(d.in.About(live), &d.state.History.Baking, op.Underway() && op.Change.Renews.IsZero())
+	bake.Check(d.in.About(live), &d.state.History.Baking, op.Underway() && !op.Change.OnlyRenews())
 }
 
 func (d *decider) sizer() sizing.Sizer         { return sizing.New(&d.state, d.state.Update()) }
 func (d *decider) remover() removal.Remover    { return removal.Remover{Removal: &d.state.Removal} }
+func (d *decider) keeper() pair.Keeper         { return pair.Keeper{Standby: &d.state.Standby} }
 func (d *decider) restorer() leftover.Restorer { return leftover.Restorer{Leftover: &d.state.Leftover} }
 
 // find returns the first of the snapshot's groups that is wanted, or the zero group.

@@ -94,11 +94,28 @@ func (d *decider) startWork() decision.Result {
 	if d.hasNotices() {
 		return sizes
 	}
+	updating := d.keeper().Follow(d.request())
 	result := d.startChange()
+	if !result.HasStep() && d.state.Parked == nil {
+		result = d.keepStandby(updating)
+	}
 	if !result.HasStep() {
 		result.Reason = phrase.Sentences(sizes.Reason, d.pending.String())
 	}
 	return result
+}
+
+// keepStandby is for a pair that starts no switch now. updating is the wait for an update of its standby, if there is one.
+func (d *decider) keepStandby(updating decision.Result) decision.Result {
+	if updating.HasStep() {
+		return updating
+	}
+	if result := d.keeper().Empty(d.in); result.HasStep() {
+		return result
+	}
+	r := d.request()
+	r.Change = d.pending.Change
+	return d.keeper().Prepare(r)
 }
 
 // resize applies the sizes that are asked for. With no step, the result may say why not.

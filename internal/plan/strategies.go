@@ -15,5 +15,6 @@ var driver = operation.Driver{
 	change.InPlace: func(nodes group.Inspection) operation.Strategy { return eksmanaged.New(nodes) },
 	change.Recycle: func(group.Inspection) operation.Strategy { return &rolling.Recycle{} },
 	change.Replace: func(group.Inspection) operation.Strategy { return &bluegreen.Replacement{} },
+	change.Switch:  func(group.Inspection) operation.Strategy { return &bluegreen.Replacement{} },
 	change.ScaleIn: func(group.Inspection) operation.Strategy { return &scalein.ScaleIn{} },
 }

@@ -9,7 +9,7 @@ import (
 
 // wake is the earliest deadline that is still to come, or zero. The next start or end of a schedule has a timer of its own.
 func (d *decider) wake() (earliest time.Time) {
-	moments := slices.Concat(d.in.LookAgain(d.in.Now), d.sizer().LookAgain(), d.restorer().LookAgain())
+	moments := slices.Concat(d.in.LookAgain(d.in.Now), d.sizer().LookAgain(), d.restorer().LookAgain(), d.keeper().LookAgain())
 	moments = append(moments, d.state.Removal.RetryAt)
 	if held := d.state.Check.Held; held != nil {
 		moments = append(moments, held.Until)

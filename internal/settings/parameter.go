@@ -102,7 +102,7 @@ func fault(root string, p Parameter) string {
 	case Clean(p.Value) == "" || !definition.read(&Values{}, Clean(p.Value)):
 		return badValue(definition, Clean(p.Value))
 	case definition.Name == Strategy && owner.IsScope() && strings.EqualFold(Clean(p.Value), StrategyReplace):
-		return "expected default or minimal, since replace can't be a default"
+		return "expected default, minimal or pair, since replace can't be a default"
 	}
 	return ""
 }

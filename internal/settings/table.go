@@ -233,10 +233,10 @@ var Table = []Definition{
 	{MaxUnavailable, AnyLevel, "", "a number from 1 to 100, or a percentage such as 33%",
 		"Nodes replaced or drained at once; set on the group before an update.",
 		readUnavailable},
-	{Strategy, AnyLevel, "", "default, minimal, or for one group replace",
-		"How nodes are replaced: one of EKS's strategies, set before an update, or by a replacement group.",
+	{Strategy, AnyLevel, "", "default, minimal, pair, or for one group replace",
+		"How nodes are replaced: one of EKS's strategies, set before an update; by a switch to a standby; or by a replacement group.",
 		func(v *Values, text string) bool {
-			return readKeyword(&v.Strategy, text, StrategyDefault, StrategyMinimal, StrategyReplace)
+			return readKeyword(&v.Strategy, text, StrategyDefault, StrategyMinimal, StrategyPair, StrategyReplace)
 		}},
 	{Shrink, AnyLevel, ShrinkOwn, "own, on, after-update or off", "Whose updates have their surplus taken out of the sizes in one step.",
 		func(v *Values, text string) bool {

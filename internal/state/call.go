@@ -17,6 +17,7 @@ const (
 	ForRaise     Caller = "raise"
 	ForOperation Caller = "operation"
 	ForLeftover  Caller = "leftover"
+	ForStandby   Caller = "standby"
 )
 
 // PendingCall is the one call that a group has in flight. It is stored before the call is made,

@@ -35,7 +35,7 @@ type Operation struct {
 	Sizes group.Sizes `json:"sizes"`
 	// OldNodes is the most nodes that the operation has been seen to have to replace, or 0 if that is not known.
 	OldNodes int `json:"oldNodes,omitempty"`
-	// Replacement names a node group that the operation makes. It is stored before that is created, so that none is forgotten.
+	// Replacement names the node group that the pods move to. It is stored before that is created, so that none is forgotten.
 	Replacement string `json:"replacement,omitempty"`
 	// Raising is an edit whose call is in flight.
 	Raising *SizeCall `json:"raising,omitempty"`

@@ -103,6 +103,11 @@ type Drain struct {
 	// Deregistered is when the batch was taken out of its load balancers.
 	Deregistered time.Time `json:"deregistered,omitzero"`
 
+	// Empty are the nodes of a standby that may go, as found at EmptyAt. Awaited names the pods that keep others until they end.
+	Empty   []string  `json:"empty,omitempty"`
+	EmptyAt time.Time `json:"emptyAt,omitzero"`
+	Awaited []string  `json:"awaited,omitempty"`
+
 	// Fewest is the least that the batch has had left to do, and ProgressAt is when that last fell.
 	Fewest     *Backlog  `json:"fewest,omitempty"`
 	ProgressAt time.Time `json:"progressAt"`

@@ -10,6 +10,13 @@ type Replacement struct {
 	Old group.Sizes `json:"old,omitzero"`
 	// Given are the operation's sizes as the new group last got them.
 	Given group.Sizes `json:"given,omitzero"`
+	// Floor is the min that keeps an autoscaler from taking the empty nodes of the half that the pods move to.
+	Floor int `json:"floor,omitempty"`
+	// Spare are the nodes that a standby has been given so that it has enough in each zone. AddingSpare is set while that
+	// call is in flight, and ZonesMatched once it has been made.
+	Spare        int  `json:"spare,omitempty"`
+	AddingSpare  bool `json:"addingSpare,omitempty"`
+	ZonesMatched bool `json:"zonesMatched,omitempty"`
 	// Workloads outlast the drain, which a hold ends.
 	Workloads []group.Workload `json:"workloads,omitempty"`
 }

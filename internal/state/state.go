@@ -29,6 +29,7 @@ type State struct {
 	History           History
 	Check             ClusterCheck
 	Leftover          Leftover
+	Standby           Standby
 
 	// upgraded is set if the state was read from items of format 1, which the next write replaces.
 	upgraded bool
@@ -39,7 +40,7 @@ func (s *State) items() map[string]any {
 	return map[string]any{
 		"baseline": &s.Baseline, "updates": &s.Updates, "notified": &s.Notified, "subject": &s.Subject,
 		"edits": &s.Ledger, "operation": &s.Operation, "parked": &s.Parked, "removal": &s.Removal, "call": &s.Call,
-		"writes": &s.Writes, "changes": &s.History, "check": &s.Check, "leftover": &s.Leftover,
+		"writes": &s.Writes, "changes": &s.History, "check": &s.Check, "leftover": &s.Leftover, "standby": &s.Standby,
 	}
 }
 
@@ -129,7 +130,7 @@ func (s *State) Update() *Operation {
 	return s.Parked
 }
 
-// Replacement names the node group that an operation has made, or is empty.
+// Replacement names the node group that an operation moves the pods to, or is empty.
 func (s *State) Replacement() string {
 	for _, op := range []*Operation{s.Operation, s.Parked} {
 		if op != nil && op.Replacement != "" {

@@ -28,6 +28,7 @@ func (s *State) validate(ref group.Ref) error {
 func (op *Operation) validate() error {
 	details := map[change.Kind]any{
 		change.InPlace: &EKSUpdate{}, change.Recycle: &Recycle{}, change.Replace: &Replacement{}, change.ScaleIn: &ScaleIn{},
+		change.Switch: &Replacement{},
 	}
 	detail, known := details[op.Change.Kind]
 	switch {

@@ -51,7 +51,7 @@ type Rollback struct {
 // Began notes that a change has begun to touch nodes. A rollback is not watched, since its cause is often an alarm.
 func (h *History) Began(c change.Change, updateID string, at time.Time) {
 	// A renewal brings nothing new to watch, and the last change that did may still be baking.
-	if !c.Renews.IsZero() {
+	if c.OnlyRenews() {
 		return
 	}
 	h.TheirFailure = nil

@@ -13,7 +13,7 @@ import (
 // https://docs.aws.amazon.com/ec2/latest/devguide/eventual-consistency.html
 const readLag = 30 * time.Second
 
-// RecentWrites has the last write to each part of an ASG: its sizes, its template and its instances' protection.
+// RecentWrites has the last write to each part of an ASG: its sizes, its template, its tags and its instances' protection.
 type RecentWrites map[string]Write
 
 // Write is a call that changed one part of an ASG.
@@ -29,6 +29,7 @@ func parts(asg group.ASG) map[string]string {
 	return map[string]string{
 		"sizes":      group.ShortHash(asg.Sizes),
 		"template":   group.ShortHash(asg.Template, asg.Types),
+		"tags":       group.ShortHash(asg.Tags),
 		"protection": group.ShortHash(group.IDs(asg.Where(func(i group.Instance) bool { return i.Protected }))),
 	}
 }
@@ -39,6 +40,8 @@ func (w *RecentWrites) Add(call PendingCall, asg group.ASG) {
 	switch {
 	case call.Step == machine.UseVersion:
 		part = "template"
+	case call.Step == machine.Tag:
+		part = "tags"
 	case call.Step == machine.Protect, call.Step == machine.Unprotect:
 		part = "protection"
 	case !call.ViaEKS() && call.After() != call.Before:

@@ -39,6 +39,9 @@ type Group struct {
 	Issues    []group.Issue    `json:"healthIssues,omitempty"`
 	Problem   *notice.Notice   `json:"lastProblem,omitempty"`
 
+	// Standby is the other half of a pair.
+	Standby *Standby `json:"standby,omitempty"`
+
 	// ProblemOver is set if nothing is left of that notice's cause.
 	ProblemOver bool `json:"lastProblemOver,omitempty"`
 	// Conditions has the code of each that stands, whether or not it needs a person.
@@ -74,6 +77,14 @@ type Group struct {
 	// asAsked is set while Reason says only that there is nothing to do.
 	asAsked  bool
 	shortage *condition.Condition
+}
+
+// Standby is the half of a pair that is not in use. In mid-switch it is the one that the pods move to.
+type Standby struct {
+	Nodegroup string       `json:"nodegroup"`
+	Status    group.Status `json:"status"`
+	Release   string       `json:"release,omitempty"`
+	Nodes     int          `json:"nodes"`
 }
 
 // Work is a change that is under way.
@@ -123,6 +134,10 @@ func Of(s plan.Snapshot, action plan.Action) Group {
 	}
 	if op := s.State.Update(); op != nil && !op.Concluded {
 		g.Update, g.Undoing, g.UpdateImage = new(op.Fields()), op.Failure != nil, OwnImageOf(op.Change.Release)
+	}
+	if halves, _ := s.Halves(); halves.Standby.Nodegroup.Name != "" {
+		half := halves.Standby.Nodegroup
+		g.Standby = &Standby{half.Name, half.Status, release.Label(half.Release), len(halves.Standby.ASG.Members())}
 	}
 	g.Issues = live.Nodegroup.Issues
 	if live.Trouble() != "" {

@@ -1,6 +1,7 @@
 package status
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -128,7 +129,7 @@ func (g *Group) explainUnready(s plan.Snapshot, sources Sources) {
 
 // explainOwnWork adds what nodetend has stored about its own work, and so takes no read.
 func (g *Group) explainOwnWork(s plan.Snapshot, action plan.Action) {
-	op, drain := s.State.Operation, s.State.Removal.Drain
+	op, drain := s.State.Operation, cmp.Or(s.State.Removal.Drain, s.State.Standby.Removal.Drain)
 	switch {
 	case op == nil:
 	case action.Step == machine.Done && action.State.Operation != nil && g.NeedsPerson:

@@ -127,5 +127,5 @@ func atWork(f facts, drainIsOn bool) []Task {
 func drains(record store.Record) bool {
 	s := record.State
 	began := func(op *state.Operation) bool { return op != nil && op.InForce(settings.Settings{}).Drain }
-	return s.Removal.Drain != nil || s.Removal.Cordoned || began(s.Operation) || began(s.Parked)
+	return s.Standby.Removal.Unfinished() || s.Removal.Drain != nil || s.Removal.Cordoned || began(s.Operation) || began(s.Parked)
 }

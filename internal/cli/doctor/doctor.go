@@ -88,6 +88,7 @@ func Examine(ctx context.Context, acct *account.Account) ([]Finding, error) {
 		{"health", false, e.health},
 		{"AMI types", false, e.amiTypes},
 		{"image sources", false, e.imageSources},
+		{pairCheck, false, e.pairs},
 		{"shrink", true, e.shrink},
 		{"cluster access", true, e.clusterAccess},
 		{cordonCheck, true, e.cordons},

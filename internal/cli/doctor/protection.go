@@ -41,7 +41,7 @@ func (e *checker) protection(ctx context.Context) ([]Finding, error) {
 		}
 		for _, ref := range slices.SortedFunc(maps.Keys(records.Groups), group.Ref.Compare) {
 			record := records.Groups[ref]
-			for _, id := range record.State.Removal.Protected {
+			for _, id := range slices.Concat(record.State.Removal.Protected, record.State.Standby.Removal.Protected) {
 				ours[id] = true
 			}
 			more, err := e.leftBy(ctx, table, ref, record)

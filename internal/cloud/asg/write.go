@@ -3,7 +3,9 @@ package asg
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
@@ -47,6 +49,34 @@ func (c *Client) SetProtection(ctx context.Context, name string, ids []string, p
 		}
 	}
 	return nil
+}
+
+// Retag changes the order's tags. New instances get Cluster Autoscaler's too, as they do when EKS sets them.
+func (c *Client) Retag(ctx context.Context, order machine.Order) (machine.Outcome, error) {
+	tag := func(key string) types.Tag {
+		return types.Tag{ResourceId: &order.ASG, ResourceType: new("auto-scaling-group"), Key: &key}
+	}
+	var set, deleted []types.Tag
+	for _, key := range slices.Sorted(maps.Keys(order.Tags.Set)) {
+		t := tag(key)
+		t.Value, t.PropagateAtLaunch = new(order.Tags.Set[key]), new(!strings.HasPrefix(key, "nodetend:"))
+		set = append(set, t)
+	}
+	for _, key := range order.Tags.Delete {
+		deleted = append(deleted, tag(key))
+	}
+	var err error
+	if len(set) > 0 {
+		_, err = c.api.CreateOrUpdateTags(ctx, &autoscaling.CreateOrUpdateTagsInput{Tags: set})
+	}
+	if err == nil && len(deleted) > 0 {
+		_, err = c.api.DeleteTags(ctx, &autoscaling.DeleteTagsInput{Tags: deleted})
+	}
+	// Many organisations deny changes of tags, which must not stop the rest of the group's work.
+	if cloud.Is(err, "AccessDenied") {
+		return machine.Outcome{Result: machine.Refused, Message: cloud.Brief(err)}, nil
+	}
+	return cloud.Outcome("", err)
 }
 
 // UseTemplate points an ASG at the order's launch template version, and its mixed-instances

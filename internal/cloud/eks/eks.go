@@ -67,12 +67,20 @@ func (c *Client) Nodegroup(ctx context.Context, cluster, name string) (group.Nod
 	return nodegroupOf(out.Nodegroup), nil
 }
 
+var effects = map[types.TaintEffect]string{
+	types.TaintEffectNoSchedule: "NoSchedule", types.TaintEffectNoExecute: "NoExecute", types.TaintEffectPreferNoSchedule: "PreferNoSchedule",
+}
+
 func nodegroupOf(n *types.Nodegroup) group.Nodegroup {
 	nodegroup := group.Nodegroup{
 		Name: aws.ToString(n.NodegroupName), ARN: aws.ToString(n.NodegroupArn), Status: group.Status(n.Status),
 		Kubernetes: aws.ToString(n.Version), AMIType: string(n.AmiType), Release: aws.ToString(n.ReleaseVersion),
 		UpdateConfig: group.UpdateConfig{Unavailable: group.Unavailable{Nodes: 1}}, Tags: n.Tags, Types: n.InstanceTypes,
 		CapacityBlock: n.CapacityType == types.CapacityTypesCapacityBlock, Spot: n.CapacityType == types.CapacityTypesSpot,
+	}
+	nodegroup.Labels = n.Labels
+	for _, t := range n.Taints {
+		nodegroup.Taints = append(nodegroup.Taints, group.Taint{Key: aws.ToString(t.Key), Value: aws.ToString(t.Value), Effect: effects[t.Effect]})
 	}
 	if n.Health != nil {
 		for _, issue := range n.Health.Issues {

@@ -1,5 +1,5 @@
-// Package shrink makes the Auto Scaling calls that EKS can't: it protects nodes, and
-// writes sizes while an update is running.
+// Package shrink makes the Auto Scaling calls that EKS can't: it protects nodes, writes
+// sizes while an update is running, and tags the halves of a pair.
 package shrink
 
 import (
@@ -21,12 +21,16 @@ func New(rt handler.Runtime) lambda.Handler {
 	h := function{asg.New(rt.AWS, rt.Now)}
 	return handler.Actor(rt, handler.Acts{
 		machine.Protect: h.setProtection(true), machine.Unprotect: h.setProtection(false),
-		machine.Shrink: h.resize, machine.Repair: h.resize,
+		machine.Shrink: h.resize, machine.Repair: h.resize, machine.Tag: h.retag,
 	})
 }
 
 func (h function) resize(ctx context.Context, job handler.Job) (machine.Outcome, error) {
 	return h.asg.Resize(ctx, job.Order)
+}
+
+func (h function) retag(ctx context.Context, job handler.Job) (machine.Outcome, error) {
+	return h.asg.Retag(ctx, job.Order)
 }
 
 func (h function) setProtection(protect bool) func(context.Context, handler.Job) (machine.Outcome, error) {

@@ -59,6 +59,9 @@ type Change struct {
 	// Renews is set if the change only replaces nodes, for the setting restart or max-age.
 	Renews Renewal `json:"renews,omitzero"`
 
+	// Leaves is the half of a pair that a switch leaves, if only a switch back to it as it is can undo the change.
+	Leaves string `json:"leaves,omitempty"`
+
 	// Published is when Release came out.
 	Published time.Time `json:"published,omitzero"`
 }
@@ -129,6 +132,9 @@ func (c Change) PlainRecycle() bool {
 	return c.Kind == Recycle && c.Renews.IsZero() && c.Asked.IsZero() && c.Replaces.IsZero() && c.NewVersion == NewVersion{}
 }
 
+// OnlyRenews reports whether the new nodes are of the same kind as the old. A restart of a pair may bring another.
+func (c Change) OnlyRenews() bool { return !c.Renews.IsZero() && c.Leaves == "" }
+
 // Removes reports whether the change may take a member away. Only a renewal in the group itself leaves some alone.
 func (c Change) Removes(i group.Instance) bool {
 	if c.Kind == Recycle && !c.Renews.IsZero() {
@@ -146,7 +152,11 @@ func (c Change) Channel(nodegroup group.Nodegroup) release.Channel {
 }
 
 // Build is what a block on the change would name: its release's build, or else its image, or else its types.
+// For the restart of a pair it is what the standby has differently.
 func (c Change) Build() string {
+	if c.Leaves != "" && c.Release == "" {
+		return strings.ReplaceAll(c.To, " ", "")
+	}
 	return cmp.Or(release.BuildOf(c.Release), c.Asked.Image, strings.Join(slices.Sorted(slices.Values(c.Asked.Types)), ","))
 }
 

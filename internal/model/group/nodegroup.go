@@ -55,6 +55,9 @@ type Nodegroup struct {
 	// Issues are what EKS finds wrong with the group.
 	Issues []Issue
 	Tags   map[string]string
+	// Labels and Taints are those that EKS gives the nodes.
+	Labels map[string]string
+	Taints []Taint
 	// Template is the user's launch template, if any. The ASG has EKS's copy, with other numbers.
 	Template Template
 	Types    []string // empty if the launch template names the type

@@ -64,6 +64,8 @@ func (n NodeFacts) MustStay() string {
 const (
 	NodegroupLabel    = "eks.amazonaws.com/nodegroup"
 	InstanceTypeLabel = "node.kubernetes.io/instance-type"
+	ArchitectureLabel = "kubernetes.io/arch"
+	CapacityTypeLabel = "eks.amazonaws.com/capacityType"
 )
 
 // MostInspected is how many nodes an Inspection is sure to hold within a payload's 256 KiB.
@@ -158,6 +160,9 @@ type Drainage struct {
 	Ending bool `json:"ending,omitempty"`
 	// Attached counts the volumes that the nodes still have.
 	Attached int `json:"attached,omitempty"`
+	// Detaching are the nodes that have those, and Awaited names the pods that keep a node. Both answer an order for a standby.
+	Detaching []string `json:"detaching,omitempty"`
+	Awaited   []string `json:"awaited,omitempty"`
 	// Tight answers CheckRoom. It says that some pod only just has room, so the next round must look again.
 	Tight bool `json:"tight,omitempty"`
 	// Unready and NoRoom are as in an Inspection. Blockers name the unready pods too.

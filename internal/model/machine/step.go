@@ -24,6 +24,7 @@ const (
 	Shrink    Step = "Shrink"
 	Repair    Step = "Repair"
 	Unprotect Step = "Unprotect"
+	Tag       Step = "Tag"
 
 	AddVersion        Step = "Add template version"
 	UseVersion        Step = "Use template version"
@@ -53,7 +54,7 @@ const (
 
 // Steps lists the steps that Plan may choose.
 var Steps = []Step{
-	Scale, AddNodes, Configure, Upgrade, Protect, Inspect, Drain, Uncordon, Shrink, Repair, Unprotect,
+	Scale, AddNodes, Configure, Upgrade, Protect, Inspect, Drain, Uncordon, Shrink, Repair, Unprotect, Tag,
 	AddVersion, UseVersion, CreateReplacement, DeleteGroup,
 	WaitForEdits, WaitForEKS, WaitForUpdate, WaitForLastBatch, WaitForNewNodes, WaitForEvictions, WaitForLeavers,
 	WaitForSchedule, Report, HandOver, Wake, Done,
@@ -94,11 +95,17 @@ type Order struct {
 	Types        []string           `json:"types,omitempty"`
 	Image        string             `json:"image,omitempty"`
 	Replacement  string             `json:"twin,omitempty"`
+	Tags         group.Retag        `json:"tags,omitzero"`
 
 	// EvictAnyway are patterns of the pods that may be evicted although they are marked, or have no controller.
 	EvictAnyway []string `json:"evictAnyway,omitempty"`
-	// NewLabels gives, for each label that the new nodes will have differently, its possible values.
+	// NewLabels gives, for each label that the new nodes will have differently, its possible values, or none if they will lack it.
 	NewLabels map[string][]string `json:"newLabels,omitempty"`
+	// NewTaints are those that only the new nodes will have.
+	NewTaints []group.Taint `json:"newTaints,omitempty"`
+	// Standby is for the half of a pair that is being emptied. Its cordons are told from the other half's, and a pod that is never
+	// evicted is waited for.
+	Standby bool `json:"standby,omitempty"`
 
 	// Later are those of Instances that Drain only cordons. They keep their pods and stay in their load balancers.
 	Later []string `json:"later,omitempty"`

@@ -141,7 +141,7 @@ func (c Context) Conclude(left string) {
 func (c Context) reached() {
 	op, began := c.Op, c.Op.Began
 	// A renewal proves nothing of any build, and clears none.
-	if !op.Change.Renews.IsZero() {
+	if op.Change.OnlyRenews() {
 		c.History.Forget(op.Change.Goal)
 		return
 	}

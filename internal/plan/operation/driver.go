@@ -138,7 +138,7 @@ func (c Context) checkRollback() {
 	switch phase := c.Op.Phase; {
 	case phase == state.Updating || phase == state.Shrunk:
 		waits = waits.And("updating", cmp.Or(c.Change.To, "another launch template"))
-	case phase == state.Removing && c.Op.Replacement != "":
+	case phase == state.Removing && c.Change.Kind == change.Replace:
 		waits = waits.And("deleting", true)
 	case phase == state.Deferred:
 		waits = waits.And("undoing", c.Change.To)

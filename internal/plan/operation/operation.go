@@ -3,6 +3,8 @@
 package operation
 
 import (
+	"time"
+
 	"github.com/nodetend/nodetend/internal/model/change"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/plan/decision"
@@ -19,6 +21,17 @@ func New(in decision.Input, c change.Change, phase state.Phase, strategy Strateg
 	}
 	op.Store(strategy)
 	return op
+}
+
+// Unstarted is the context of a change that has no operation yet, for a step ahead of it that can Fail.
+func Unstarted(r gate.Request, began time.Time) Context {
+	return Context{Request: r, Op: &state.Operation{Change: r.Change, Ours: true, Began: began, Phase: state.Preparing}}
+}
+
+// Fail tells of the failure of an Unstarted change, and counts it as a try.
+func (c Context) Fail(err error) {
+	c.fail(err)
+	c.Conclude("")
 }
 
 // Strategy is one way of changing nodes. Its value is its state, which the driver stores as JSON.
@@ -56,6 +69,8 @@ type Context struct {
 	Edits   sizing.Sizer
 	Removal removal.Remover
 	Updates decision.UpdateSearch
+	// StandbyState is what is stored of a pair's standby.
+	StandbyState *state.Standby
 }
 
 // On returns the context with another node group in it.

@@ -63,7 +63,7 @@ func (c Capacity) raised(asked group.Sizes) group.Sizes {
 func busyWith(op *state.Operation) string {
 	return map[change.Kind]string{
 		change.InPlace: "the group is updating", change.Recycle: "the group's nodes are being replaced",
-		change.Replace: "the group is being replaced",
+		change.Replace: "the group is being replaced", change.Switch: "the group is switching to its standby",
 	}[op.Change.Kind]
 }
 

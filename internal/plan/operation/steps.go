@@ -46,11 +46,16 @@ func (c Context) AddVersion() decision.Result {
 	if wanted == (change.NewVersion{}) || c.Op.Change.Template.ID != "" {
 		return decision.Result{}
 	}
+	return c.Act(state.ForOperation, machine.AddVersion, VersionOrder(wanted), "the launch template needs a version with %s", c.Change.To)
+}
+
+// VersionOrder is the order that adds a launch template version.
+func VersionOrder(wanted change.NewVersion) machine.Order {
 	order := machine.Order{Template: wanted.Source, Image: wanted.Image}
 	if wanted.Type != "" {
 		order.Types = []string{wanted.Type}
 	}
-	return c.Act(state.ForOperation, machine.AddVersion, order, "the launch template needs a version with %s", c.Change.To)
+	return order
 }
 
 // TakeVersion takes in the answer to AddVersion.

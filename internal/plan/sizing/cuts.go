@@ -58,6 +58,10 @@ func unsafeCut(in decision.Input, e edit, nodes int) *condition.Condition {
 // People adopt a group with the sizes in their Terraform file, which the autoscaler left behind long ago.
 func takesAutoscaled(in decision.Input, e edit) *condition.Condition {
 	nodes, unknown := in.Facts.Autoscaled(in.ASG.Name)
+	// A pair's nodes may have been added to the half that it has since left.
+	if half := in.Standby.ASG.Name; half != "" && nodes == 0 && unknown == nil {
+		nodes, unknown = in.Facts.Autoscaled(half)
+	}
 	switch {
 	case unknown != nil:
 		return condition.FirstValueSkipped.With("error", unknown)

@@ -76,6 +76,9 @@ func Of(s plan.Snapshot, live group.Live, earlier Phase) Progress {
 	case op.Phase == state.Preparing:
 	case op.Change.Kind == change.Replace:
 		return replacement(s, op, p)
+	case op.Change.Kind == change.Switch:
+		p.Total = cmp.Or(op.OldNodes, op.Sizes.Desired)
+		p.Replaced = max(0, p.Total-len(live.ASG.Members()))
 	case op.Change.Kind == change.Recycle && !op.Change.Renews.IsZero():
 		p.Total = len(op.Change.Renews.Nodes)
 		p.Replaced = p.Total - len(live.ASG.Where(op.Change.Renews.Replaces))

@@ -1,16 +1,14 @@
-// Package bluegreen replaces a managed node group: it creates a copy with the change, drains the old group, and deletes it.
+// Package bluegreen moves a managed node group's pods to another node group: one that it creates, or the standby of a pair.
 package bluegreen
 
 import (
 	"errors"
 	"fmt"
-	"strings"
-	"time"
 
 	"github.com/nodetend/nodetend/internal/condition"
+	"github.com/nodetend/nodetend/internal/model/change"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/machine"
-	"github.com/nodetend/nodetend/internal/model/release"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/operation"
 	"github.com/nodetend/nodetend/internal/plan/operation/removal"
@@ -20,30 +18,51 @@ import (
 // Replacement is the strategy. Its contexts are about the old group.
 type Replacement struct{ state.Replacement }
 
-// Name starts from the settings' name each time, so that it stays within EKS's 63 characters.
-func Name(ref group.Ref, now time.Time) string {
-	name := fmt.Sprintf("%.54s-%.8s", strings.ReplaceAll(ref.Name, ".", "-"), group.ShortHash(ref, now.UnixNano()))
-	return strings.TrimLeft(name, "_-")
+// source is where the new group comes from, and so what becomes of the one that is left empty.
+type source interface {
+	// start gets the new group going, and started takes in the answer.
+	start(operation.Context) (decision.Result, error)
+	started(operation.Context) error
+	// closeOld keeps an autoscaler from growing the old group.
+	closeOld(operation.Context) decision.Result
+	// awaitNew and drainOld return neither a step nor an error when they are done.
+	awaitNew(operation.Context) (decision.Result, error)
+	drainOld(operation.Context, removal.Goal) (decision.Result, error)
+	// retireOld leads to the phase Removing, which finish ends.
+	retireOld(operation.Context) (decision.Result, error)
+	finish(operation.Context) (decision.Result, error)
+
+	// reopenOld and discardNew are the undo.
+	reopenOld(operation.Context) decision.Result
+	discardNew(operation.Context) (decision.Result, error)
+}
+
+func (r *Replacement) source(c operation.Context) source {
+	if c.Change.Kind == change.Switch {
+		return paired{&r.Replacement}
+	}
+	return created{&r.Replacement}
 }
 
 // TakeAnswer implements operation.Strategy.
 func (r *Replacement) TakeAnswer(c operation.Context) error {
-	switch answer := c.Answer; {
-	case answer.Step == machine.AddVersion:
-		return c.TakeVersion()
-	case answer.Step == machine.CreateReplacement && answer.Status == decision.Applied:
-		r.Old, r.Given, c.Op.Sizes = answer.Before, answer.Before, answer.Before
-		c.Tell(c.Start(state.Surging).And("replacement", c.Op.Replacement))
-	case answer.Step == machine.CreateReplacement:
-		c.Op.Replacement = ""
-		return c.Refusal("EKS", "create "+answer.Replacement)
+	answer := c.Answer
+	onNew := answer.Nodegroup == c.Op.Replacement
+	switch {
+	case c.Op.Phase == state.Preparing:
+		return r.source(c).started(c)
 	case answer.Status != decision.Applied:
 		return c.Refusal("AWS", "change or delete "+answer.Nodegroup)
+	case answer.Step == machine.Tag:
 	case answer.Step == machine.DeleteGroup && c.Op.Phase.Undoing():
 		c.Op.Enter(state.Discarding, c.Now)
 	case answer.Step == machine.DeleteGroup:
 		c.Op.Enter(state.Removing, c.Now)
-	case answer.Nodegroup == c.Op.Replacement:
+	case answer.Step == machine.Shrink:
+		r.Spare, c.Removal.Lowered = 0, c.Now
+	case onNew && r.AddingSpare:
+		r.spareAdded(c)
+	case onNew:
 		r.Given = c.Op.Sizes
 	case c.Op.Phase == state.Aborting:
 		c.Op.Enter(state.AwaitingRoom, c.Now)
@@ -55,11 +74,13 @@ func (r *Replacement) TakeAnswer(c operation.Context) error {
 
 // Advance implements operation.Strategy.
 func (r *Replacement) Advance(c operation.Context) (decision.Result, error) {
+	source := r.source(c)
+	r.AddingSpare = false
 	switch {
 	case c.Op.Phase == state.Preparing:
-		return create(c)
+		return source.start(c)
 	case c.Op.Phase == state.Removing:
-		return awaitDeletion(c)
+		return source.finish(c)
 	case c.Live().Leaving():
 		return c.Enter(state.Removing)
 	}
@@ -67,6 +88,10 @@ func (r *Replacement) Advance(c operation.Context) (decision.Result, error) {
 		return result, err
 	}
 	c.Op.OldNodes = max(c.Op.OldNodes, len(c.ASG.Members()))
+	r.adoptWrites(c)
+	if result := source.closeOld(c); result.HasStep() {
+		return result, nil
+	}
 	if result := r.followSizes(c); result.HasStep() {
 		return result, nil
 	}
@@ -74,28 +99,13 @@ func (r *Replacement) Advance(c operation.Context) (decision.Result, error) {
 	case state.Surging:
 		return c.Enter(state.AwaitingReady)
 	case state.AwaitingReady:
-		if result, err := c.On(c.Replacement).AwaitReady(operation.Every); result.HasStep() || err != nil {
+		if result, err := source.awaitNew(c); result.HasStep() || err != nil {
 			return result, err
 		}
 		return c.Enter(state.Draining)
 	default:
 		return r.drain(c)
 	}
-}
-
-func create(c operation.Context) (decision.Result, error) {
-	if result := c.AddVersion(); result.HasStep() {
-		return result, nil
-	}
-	live, to := c.ASG.Sizes, c.Op.Change
-	c.Op.Replacement = Name(c.Ref, c.Now)
-	order := machine.Order{Sizes: &live, Replacement: c.Op.Replacement, Types: to.Types, Template: to.Template}
-	// EKS refuses both beside a custom AMI.
-	if c.Group.AMIType != release.Custom {
-		order.Release, order.Kubernetes = to.Release, to.Kubernetes
-	}
-	return c.Act(state.ForOperation, machine.CreateReplacement, order, "%s is to take over from %s, with %s",
-		order.Replacement, c.Group.Name, to.To), nil
 }
 
 // checkGroups returns an error if either group can't play its part.
@@ -131,8 +141,7 @@ func tellCut(c operation.Context, update group.Update) {
 }
 
 func (r *Replacement) drain(c operation.Context) (decision.Result, error) {
-	result, err := c.Removal.Prepare(c.Input, removal.Goal{For: state.ForOutdated, Drain: true, Gate: c.Gate, Counted: r.Workloads})
-	r.Workloads = c.Removal.Counted(r.Workloads)
+	result, err := r.source(c).drainOld(c, removal.Goal{For: state.ForOutdated, Drain: true, Gate: c.Gate, Counted: r.Workloads})
 	if err != nil && !operation.IsHold(err) {
 		c.Tell(condition.OldGroupNotDrained.With("old", c.Group.Name, "why", err))
 	}
@@ -144,7 +153,7 @@ func (r *Replacement) drain(c operation.Context) (decision.Result, error) {
 			c.Op.Replacement), nil
 	}
 	// An empty group has no batch, so its gates are asked here.
-	if len(c.ASG.Members()) == 0 {
+	if c.Op.OldNodes == 0 || len(c.ASG.Members()) == 0 && c.Change.Kind == change.Replace {
 		if err := c.Gate(); err != nil {
 			return decision.Result{}, err
 		}
@@ -153,34 +162,13 @@ func (r *Replacement) drain(c operation.Context) (decision.Result, error) {
 	if _, wait := c.Updates.Find(c.Input, func(u group.Update) bool { tellCut(c, u); return false }); wait.HasStep() {
 		return wait, nil
 	}
-	return remove(c, "its pods have moved to "+c.Op.Replacement), nil
+	return r.source(c).retireOld(c)
 }
 
-// remove deletes the context's group, provided that its members are still those that were drained.
-func remove(c operation.Context, why string) decision.Result {
-	return c.Act(state.ForOperation, machine.DeleteGroup, machine.Order{MembersHash: c.ASG.MembersHash()}, "%s is empty: %s",
-		c.Group.Name, why)
-}
-
-// awaitDeletion ends a replacement whose old group is going, whoever deleted it.
-func awaitDeletion(c operation.Context) (decision.Result, error) {
-	*c.Removal.Removal = state.Removal{} // The cordons go with their nodes.
-	switch name := c.Op.Replacement; {
-	case c.Group.Status == group.DeleteFailed:
-		c.Found(condition.OldGroupNotDeleted.With("old", c.Group.Name, "replacement", name))
-		return decision.Idle("The old group, %s, must be deleted by hand.", c.Group.Name), nil
-	case c.Group.ARN != "":
-		return decision.Wait(machine.WaitForUpdate, decision.PollSlow, "EKS is deleting %s", c.Group.Name), nil
-	case c.Replacement.Leaving():
-		return decision.Result{}, fmt.Errorf("someone else deleted %s", name)
-	case c.Replacement.Nodegroup.Status == group.Creating:
-		return decision.Wait(machine.WaitForNewNodes, decision.PollSlow, "EKS is creating %s", name), nil
-	case c.Replacement.Nodegroup.Status == group.CreateFailed:
-		return decision.Result{}, state.Because(state.NodeCreationFailure, "EKS could not create %s", name)
-	default:
-		c.Leftover.MoveTo(c.Replacement.ASG.Name)
-		c.Edits.MoveTo(c.Replacement.Nodegroup.ARN)
-		c.On(c.Replacement).Conclude(fmt.Sprintf("The node group is now %s, at %v, and keeps its settings.", name, c.Replacement.ASG.Sizes))
-		return c.Enter(state.Done)
-	}
+// conclude hands the group's state on to the node group that now has its pods.
+func conclude(c operation.Context, left string) (decision.Result, error) {
+	c.Leftover.MoveTo(c.Replacement.ASG.Name)
+	c.Edits.MoveTo(c.Replacement.Nodegroup.ARN)
+	c.On(c.Replacement).Conclude(left)
+	return c.Enter(state.Done)
 }

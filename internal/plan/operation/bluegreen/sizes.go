@@ -1,6 +1,7 @@
 package bluegreen
 
 import (
+	"github.com/nodetend/nodetend/internal/model/change"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/machine"
 	"github.com/nodetend/nodetend/internal/plan/decision"
@@ -30,21 +31,15 @@ func (r *Replacement) adoptWrites(c operation.Context) {
 	r.Old = old
 }
 
-// followSizes stops the old group from growing, and gives the new one whatever the old one has been given.
+// followSizes gives the new group whatever the old one has been given.
 func (r *Replacement) followSizes(c operation.Context) decision.Result {
-	r.adoptWrites(c)
-	// Until the new group is there, an autoscaler has only the old one to grow.
-	if capped := c.ASG.Sizes; capped.Max > max(capped.Desired, 1) && c.Replacement.ASG.Name != "" {
-		capped.Max = max(capped.Desired, 1)
-		return c.Resize(state.ForOperation, machine.Repair, capped, "new nodes belong in %s from now on", c.Op.Replacement)
-	}
 	if c.Replacement.ASG.Name == "" {
 		return decision.Result{}
 	}
 	live, sizes := c.Replacement.ASG.Sizes, c.Op.Sizes
 	to := live
 	if sizes.Min != r.Given.Min {
-		to.Min = sizes.Min
+		to.Min = max(sizes.Min, r.Floor)
 	}
 	if sizes.Max != r.Given.Max {
 		to.Max = sizes.Max
@@ -74,15 +69,26 @@ func takesRaises(c operation.Context) bool {
 // Capacity implements operation.Strategy. Raises go to the group that will carry on, if it is there.
 func (r *Replacement) Capacity(c operation.Context) operation.Capacity {
 	if takesRaises(c) {
-		return operation.Capacity{Group: c.Replacement, Sizes: c.Replacement.ASG.Sizes}
+		sizes := withoutSpare(r.withoutFloor(c, c.Replacement.ASG.Sizes), r.Spare)
+		return operation.Capacity{Group: c.Replacement, Sizes: sizes}
 	}
-	sizes := c.ASG.Sizes
+	sizes := r.withoutFloor(c, c.ASG.Sizes)
 	// Until an undo has given the old group its max back, that is our cap.
 	if !c.Op.Phase.Undoing() || c.Op.Phase == state.Aborting {
 		r.adoptWrites(c)
 		sizes.Max = max(c.Op.Sizes.Max, sizes.Max)
+		if c.Change.Kind == change.Switch {
+			sizes.Min, sizes.Desired = c.Op.Sizes.Min, max(sizes.Desired, c.Op.Sizes.Desired) // Its nodes have been going.
+		}
 	}
 	return operation.Capacity{Group: c.Live(), Sizes: sizes}
+}
+
+func (r *Replacement) withoutFloor(c operation.Context, sizes group.Sizes) group.Sizes {
+	if c.Change.Kind == change.Switch && sizes.Min == r.Floor {
+		sizes.Min = min(sizes.Min, c.Op.Sizes.Min)
+	}
+	return sizes
 }
 
 // Raised implements operation.Strategy.

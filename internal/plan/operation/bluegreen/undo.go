@@ -1,18 +1,16 @@
 package bluegreen
 
 import (
-	"errors"
 	"fmt"
 
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/machine"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/operation"
-	"github.com/nodetend/nodetend/internal/plan/operation/removal"
 	"github.com/nodetend/nodetend/internal/state"
 )
 
-// Abort implements operation.Strategy. It opens the old group again, and then drains and deletes the new one.
+// Abort implements operation.Strategy. It opens the old group again, and then empties the new one.
 func (r *Replacement) Abort(c operation.Context) (decision.Result, error) {
 	switch {
 	case r.Given == group.Sizes{}:
@@ -38,12 +36,7 @@ func (r *Replacement) Abort(c operation.Context) (decision.Result, error) {
 		}
 		return c.Enter(state.Reverting)
 	}
-	result, err := discard(c)
-	if err != nil {
-		c.Conclude("The old group carries on.")
-		return result, fmt.Errorf("the new group %s can't be removed: %w. Clear the cause, or delete that group by hand", c.Op.Replacement, err)
-	}
-	return result, nil
+	return r.source(c).discardNew(c)
 }
 
 func orDone(c operation.Context, result decision.Result) (decision.Result, error) {
@@ -55,7 +48,7 @@ func orDone(c operation.Context, result decision.Result) (decision.Result, error
 
 // reopen uncordons the old group, and gives it back its max and whatever nodes the new one has gained.
 func (r *Replacement) reopen(c operation.Context) (decision.Result, error) {
-	if result := c.Removal.Finish(c.Input); result.HasStep() {
+	if result := r.source(c).reopenOld(c); result.HasStep() {
 		return result, nil
 	}
 	if c.Group.Status == group.Updating {
@@ -65,37 +58,17 @@ func (r *Replacement) reopen(c operation.Context) (decision.Result, error) {
 	live, to := c.ASG.Sizes, c.Op.Sizes
 	to.Desired = live.Desired
 	if !c.Replacement.Leaving() {
-		to.Desired = max(live.Desired, min(c.Replacement.ASG.Sizes.Desired, to.Max))
+		to.Desired = max(live.Desired, min(c.Replacement.ASG.Sizes.Desired-r.Spare, to.Max))
+	}
+	if pair, isPair := r.source(c).(paired); isPair {
+		if c.Replacement.Leaving() {
+			to.Desired = max(live.Desired, c.Op.Sizes.Desired) // The old half has been giving up its nodes.
+		}
+		to = pair.withFloor(valid(to), c.ASG)
 	}
 	to = valid(to)
 	if to == live || c.ASG.Name == "" {
 		return c.Enter(state.AwaitingRoom)
 	}
 	return c.Resize(state.ForOperation, machine.Repair, to, "the old group stays, and goes from %v to %v", live, to), nil
-}
-
-// discard drains and deletes the new group.
-func discard(c operation.Context) (decision.Result, error) {
-	name := c.Op.Replacement
-	switch status := c.Replacement.Nodegroup.Status; {
-	case status == group.DeleteFailed:
-		return decision.Result{}, errors.New("EKS could not delete it")
-	case c.Replacement.Leaving() || c.Op.Phase == state.Discarding:
-		if c.Removal.For == state.ForUndo {
-			// The cordons go with their nodes, unless no round got through to lift those on the old group.
-			*c.Removal.Removal = state.Removal{Cordoned: c.Removal.Cordoned && c.Removal.Drain.Stage != state.Evicting}
-		}
-		c.Conclude(fmt.Sprintf("The old group carries on, and %s is deleted.", name))
-		if c.Replacement.Nodegroup.ARN == "" {
-			return c.Enter(state.Done)
-		}
-		return decision.Wait(machine.WaitForUpdate, decision.PollSlow, "EKS is deleting %s", name), nil
-	case status == group.Creating || status == group.Updating:
-		return decision.Wait(machine.WaitForUpdate, decision.PollSlow, "%s can't be removed while it is %s", name, status), nil
-	}
-	c = c.On(c.Replacement)
-	if result, err := c.Removal.Prepare(c.Input, removal.Goal{For: state.ForUndo, Drain: true}); result.HasStep() || err != nil {
-		return result, err
-	}
-	return remove(c, "the replacement is being undone"), nil
 }

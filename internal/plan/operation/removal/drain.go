@@ -68,6 +68,7 @@ func (s Remover) drain(in decision.Input, goal Goal) (decision.Result, error) {
 		}
 	}
 	order, reason := d.round(in, goal, chosen)
+	order.Standby = s.OfStandby
 	outcome, result, err := in.Ask(machine.Drain, order, "%s", reason)
 	if result.HasStep() || err != nil {
 		s.Cordoned = true
@@ -81,6 +82,9 @@ func (s Remover) drain(in decision.Input, goal Goal) (decision.Result, error) {
 	d.Opened = slices.DeleteFunc(d.Opened, func(id string) bool { return slices.Contains(outcome.Drainage.Filled, id) })
 	order.Later = d.later(chosen)
 	wait, err := d.judge(in, order, outcome.Drainage)
+	if s.OfStandby {
+		d.noteEmpty(in, order, outcome.Drainage)
+	}
 	if err != nil {
 		return s.settleForEmpty(in, goal, outcome.Drainage, err)
 	} else if wait.HasStep() || len(order.Later) == 0 {

@@ -93,7 +93,7 @@ func (s Remover) uncordon(in decision.Input) decision.Result {
 	if !s.Cordoned || in.Now.Before(s.RetryAt) {
 		return decision.Result{}
 	}
-	_, result, err := in.Ask(machine.Uncordon, machine.Order{}, staying)
+	_, result, err := in.Ask(machine.Uncordon, machine.Order{Standby: s.OfStandby}, staying)
 	if err != nil {
 		s.RetryAt = in.Now.Add(tryAgain)
 		in.Tell(condition.CordonsLeft.With("error", err))

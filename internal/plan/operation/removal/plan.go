@@ -46,7 +46,8 @@ func (s Remover) plan(in decision.Input, goal Goal) (decision.Result, error) {
 
 	var inspection group.Inspection
 	if s.Drain != nil {
-		found, result, err := Inspect(in, machine.Order{Instances: group.IDs(in.ASG.Members())}, "the nodes that are easiest to drain are to go")
+		order := machine.Order{Instances: group.IDs(in.ASG.Members()), Standby: s.OfStandby}
+		found, result, err := Inspect(in, order, "the nodes that are easiest to drain are to go")
 		if result.HasStep() || err != nil {
 			return result, err
 		}
@@ -108,6 +109,7 @@ func (s Remover) checkRoom(in decision.Input, goal Goal) (decision.Result, error
 	if len(s.Plan.Remove) > 0 {
 		order := machine.Order{
 			Instances: s.Plan.Remove, Alternatives: s.Drain.Ranked, CheckRoom: true, MayStrand: goal.MayStrand, LastNodes: goal.LastNodes,
+			Standby: s.OfStandby,
 		}
 		found, result, err := Inspect(in, order, "the chosen nodes' pods need room")
 		if result.HasStep() || err != nil {
@@ -125,7 +127,11 @@ func (s Remover) checkRoom(in decision.Input, goal Goal) (decision.Result, error
 	case hasNewNodes && in.Now.Sub(s.Began) < newNodesSettle:
 		return decision.Wait(machine.WaitForNewNodes, decision.PollMedium, "%s", inspection.NoRoom), nil
 	}
-	return s.passOver(in, goal, inspection.Stuck, inspection.NoRoom)
+	result, err := s.passOver(in, goal, inspection.Stuck, inspection.NoRoom)
+	if err != nil && s.OfStandby {
+		err = state.Because(state.NoRoom, "%v", err)
+	}
+	return result, err
 }
 
 // passOver chooses again without some nodes. It gives up if none of them was chosen, since the choice would be the same.

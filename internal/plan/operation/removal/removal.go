@@ -16,8 +16,12 @@ import (
 // patience bounds the wait for a group to hold still long enough to be protected.
 const patience = 15 * time.Minute
 
-// Remover carries out a group's one removal.
-type Remover struct{ *state.Removal }
+// Remover carries out a node group's one removal.
+type Remover struct {
+	*state.Removal
+	// OfStandby is set for the removal that empties a pair's standby. See Empty.
+	OfStandby bool
+}
 
 // Goal is what a removal is to reach.
 type Goal struct {
@@ -106,8 +110,10 @@ func (s Remover) Prepare(in decision.Input, goal Goal) (decision.Result, error) 
 func (s Remover) makeReady(in decision.Input, goal Goal) (decision.Result, error) {
 	staying := s.Plan.Keep
 	s.Pacing = pacingFor(in, goal, s.Plan.Remove)
-	if s.Pacing != nil {
-		staying = group.IDs(in.ASG.Members())
+	if s.Pacing != nil || s.OfStandby {
+		// As nodes go one by one the zones get uneven, and the ASG would replace a node that has no protection.
+		going := s.going(in)
+		staying = slices.DeleteFunc(group.IDs(in.ASG.Members()), func(id string) bool { return slices.Contains(going, id) })
 	}
 	if result := s.Protect(in, staying); result.HasStep() || s.Refused != nil {
 		return result, s.refusal()
@@ -118,7 +124,7 @@ func (s Remover) makeReady(in decision.Input, goal Goal) (decision.Result, error
 		}
 	}
 	// A chosen node keeps our protection until it is empty, so that nobody who lowers desired can take it sooner.
-	if shielded := s.ours(in, s.Plan.Remove); len(shielded) > 0 && s.Pacing == nil {
+	if shielded := s.ours(in, s.Plan.Remove); len(shielded) > 0 && s.Pacing == nil && !s.OfStandby {
 		result := s.setProtection(in, machine.Unprotect, shielded, "%s may go now")
 		return result, s.refusal()
 	}

@@ -41,7 +41,11 @@ func whyNoRollback(in decision.Input, back *state.Rollback, block release.Block)
 	again := slices.ContainsFunc(in.Facts.Blocks(), func(b release.Block) bool {
 		return b.Leader == in.Ref && b.Build == c.Build() && b.InForce() && b.Halts.Covers(in.Ref)
 	})
-	switch known := c.Release != "" && release.WellFormed(c.From) || !c.Replaces.IsZero(); {
+	knownRelease := c.Release != "" && release.WellFormed(c.From)
+	known := knownRelease || !c.Replaces.IsZero()
+	switch {
+	case c.Leaves != "" && !again:
+		return "" // The pair's other half is as it was.
 	case c.Kubernetes != "":
 		return fmt.Sprintf("EKS can't take a group from Kubernetes %s back to %s", c.Kubernetes, c.FromKubernetes)
 	case !known || release.Same(c.Release, c.From):

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/nodetend/nodetend/internal/condition"
+	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/model/release"
 	"github.com/nodetend/nodetend/internal/plan/rollout/bake"
 	"github.com/nodetend/nodetend/internal/plan/rollout/stage"
@@ -68,6 +69,8 @@ func (r Request) overrides(block release.Block) bool {
 	switch {
 	case r.Change.ByRelease():
 		return r.Settings.Pins(r.Change.Release) && since(settings.Release)
+	case r.Change.Cause == notice.ByRestart:
+		return since(settings.Restart)
 	case r.Change.PlainRecycle():
 		return false
 	case r.Change.Asked.Image != "":

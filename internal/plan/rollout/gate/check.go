@@ -52,6 +52,17 @@ func (r Request) Expediting() (settings.Settings, bool) {
 	return r.Settings.Expediting(r.Now, r.Change.Release)
 }
 
+// Preparation is what a closed gate means for a pair's standby.
+type Preparation int
+
+// By default the standby waits too.
+const (
+	// MayGoAhead is for a gate that is only about when pods may move.
+	MayGoAhead Preparation = iota + 1
+	// Prepares is for the gate that waits for the standby to take the change.
+	Prepares
+)
+
 // Gate is one thing that can hold a change.
 type Gate struct {
 	When Moment
@@ -59,6 +70,8 @@ type Gate struct {
 	HoldsEmergency bool
 	// HoldsRetry is set if on-alarm's later tries must wait, which are emergencies too.
 	HoldsRetry bool
+	// Standby says whether a pair's standby takes the change while the gate is closed.
+	Standby Preparation
 	// Rule returns nil if the gate is open. It sends nothing and stores nothing.
 	Rule func(Request) *condition.Condition
 	// Remember, if set, stores what the rule has seen and a later decision could not see again.

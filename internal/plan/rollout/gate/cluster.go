@@ -11,6 +11,7 @@ import (
 	"github.com/nodetend/nodetend/internal/model/machine"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/operation/removal"
+	"github.com/nodetend/nodetend/internal/plan/rollout/standby"
 	"github.com/nodetend/nodetend/internal/state"
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
@@ -29,6 +30,9 @@ func CheckCluster(c *state.ClusterCheck, r Request) (group.Inspection, decision.
 	}
 	// A workload may lack pods for the very reason that the group is to go back.
 	order := machine.Order{Instances: members, NewLabels: newLabels(r), CheckOwners: !r.Change.Backward}
+	if r.Change.Kind == change.Switch {
+		order.Standby, order.NewTaints = true, standby.NewTaints(r.Input)
+	}
 	inspection, result, err := removal.Inspect(r.Input, order,
 		"a budget that allows no eviction would fail the update to "+r.Change.To)
 	if result.HasStep() {
@@ -74,7 +78,9 @@ func obstacles(c change.Change, inspection group.Inspection, err error) []string
 // newLabels are the node labels that a change alters, with the values that they may take.
 func newLabels(r Request) map[string][]string {
 	labels := map[string][]string{}
-	if r.Change.Kind == change.Replace {
+	if r.Change.Kind == change.Switch {
+		labels = standby.NewLabels(r.Input)
+	} else if r.Change.Kind == change.Replace {
 		labels[group.NodegroupLabel] = []string{r.Ref.Name + "-replacement"} // Any name but the present one will do.
 	}
 	if types := r.Change.Asked.Types; len(types) > 0 {

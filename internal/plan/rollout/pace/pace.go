@@ -4,6 +4,7 @@ package pace
 import (
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/nodetend/nodetend/internal/model/change"
 	"github.com/nodetend/nodetend/internal/model/group"
@@ -44,6 +45,8 @@ func Choose(r Input) state.Batch {
 	switch {
 	case r.Change.Kind == change.Replace:
 		return state.Batch{Nodes: desired, Extra: desired, Limit: "a new group takes all the pods", Expected: r.expected(1)}
+	case r.Change.Kind == change.Switch:
+		return r.ofSwitch(config.Unavailable)
 	case r.Settings.Pace == settings.PaceFast && desired == 0:
 		b = state.Batch{Fast: true, Unavailable: r.Nodegroup.UpdateConfig.Unavailable, Limit: "the group is empty"}
 	case r.Settings.Pace == settings.PaceFast:
@@ -69,6 +72,25 @@ func Choose(r Input) state.Batch {
 		b.Extra = config.SurgeCeiling(r.ASG)
 	}
 	b.Expected = r.expected(batches(replaced, b.Nodes))
+	return b
+}
+
+// ofSwitch is how many nodes a pair drains at a time. The standby starts whole, and nodetend's drain paces each workload by itself.
+// So with pace=fast, and on the way back, only max-unavailable limits it.
+func (r Input) ofSwitch(own group.Unavailable) state.Batch {
+	desired, fast := r.ASG.Sizes.Desired, r.Settings.Pace == settings.PaceFast
+	b := state.Batch{Fast: fast, Unavailable: own, Limit: "pace is group", Extra: desired}
+	if r.Settings.MaxUnavailable != nil {
+		b.Limit = "max-unavailable is " + own.String()
+	} else if fast || r.Change.Backward {
+		b.Unavailable, b.Limit = group.Unavailable{Percent: 100}, "that is the whole group"
+	}
+	b.Nodes = min(b.Unavailable.Of(desired), desired)
+	if b.Unavailable.Percent == 100 {
+		b.Nodes = desired
+	}
+	// The nodes start together, and after that a batch takes only as long as its pods do.
+	b.Expected = r.expected(1) + time.Duration(max(batches(desired, b.Nodes)-1, 0))*time.Minute
 	return b
 }
 

@@ -67,6 +67,9 @@ func checkUnused(in decision.Input) {
 	if in.Settings.ImageSource != "" && in.Group.AMIType != release.Custom {
 		misfit{"EKS chooses this group's AMI", "a group with a custom AMI"}.skipOrReject(in, settings.ImageSource)
 	}
+	if in.Settings.Strategy == settings.StrategyPair && in.Group.SelfManaged {
+		misfit{"a self-managed group's nodes are recycled", "two managed groups"}.skipOrReject(in, settings.Strategy)
+	}
 	if in.Settings.Recycle && !in.Group.SelfManaged {
 		misfit{"EKS replaces a managed group's nodes", "a self-managed group"}.skipOrReject(in, settings.Recycle)
 	}

@@ -99,6 +99,9 @@ func nextVersion(r gate.Request, fresh bool) decision.Pending {
 		c := changeTo(r, to)
 		c.To, c.Cause, c.FromKubernetes, c.Kubernetes = c.To+" on Kubernetes "+version, notice.ByKubernetes, r.Group.Kubernetes, version
 		c.Goal = group.ShortHash(c.Goal, version, r.Settings.Source(settings.Kubernetes).Edit())
+		if c.Kind == change.Switch {
+			c.Leaves = r.Group.Name
+		}
 		candidates = append(candidates, c)
 	}
 	return choose(r, candidates...)

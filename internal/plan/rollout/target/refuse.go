@@ -47,10 +47,12 @@ func unreachable(in decision.Input, name settings.Name, asked change.Shape, now 
 		return "the group's mixed-instances policy names images, which win over the launch template's; expected overrides with no ImageId"
 	case how == change.Recycle && unrecyclable(in) != "":
 		return unrecyclable(in)
+	case how == change.Switch && !inTemplate:
+		return "EKS can't change the types that a node group lists; expected a standby with that type, and then a restart"
 	case how == change.InPlace && !inTemplate:
 		return "EKS can change the type in place only if the group's own launch template names it; expected strategy to be replace"
 	case how == change.Replace && !in.Rights.Replace:
-		return "" // checkReplace names that right
+		return "" // checkStrategy names that right
 	case !in.Rights.LaunchTemplates && (inTemplate || how == change.Recycle):
 		return needs("AllowLaunchTemplates")
 	case inTemplate && now.launch.Template == (group.Template{}):
@@ -102,8 +104,11 @@ func unrecyclable(in decision.Input) string {
 	return undrained(in)
 }
 
-// checkReplace rejects strategy=replace for a group that can't be replaced.
-func checkReplace(in decision.Input) *condition.Condition {
+// checkStrategy rejects strategy=replace or pair for a group that can't take it.
+func checkStrategy(in decision.Input) *condition.Condition {
+	if why := undrained(in); why != "" && kindFor(in) == change.Switch {
+		return reject(in, settings.Strategy, why)
+	}
 	if in.Settings.Strategy != settings.StrategyReplace {
 		return nil
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/rollout/gate"
 	"github.com/nodetend/nodetend/internal/plan/rollout/pace"
+	"github.com/nodetend/nodetend/internal/plan/rollout/standby"
 	"github.com/nodetend/nodetend/internal/settings"
 	"github.com/nodetend/nodetend/internal/state"
 	"github.com/nodetend/nodetend/internal/text/phrase"
@@ -55,6 +56,12 @@ func nextRestart(r gate.Request) decision.Pending {
 	c.From = phrase.Count(len(renews.Nodes), "node") + " due for a restart"
 	if renews.Named {
 		c.From = phrase.List(renews.Nodes)
+	}
+	// Another kind of node is a change to watch, and to go back from.
+	if c.Kind == change.Switch && r.Standby.Nodegroup.ARN != "" {
+		if from, to := standby.Differences(r.Input, c); from != "" {
+			c.From, c.To, c.Leaves = from, to, r.Group.Name
+		}
 	}
 	pending := decision.Due(c)
 	if m := unrenewable(r.Input); m != (misfit{}) {

@@ -17,11 +17,12 @@ import (
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
-// rollback is what on-alarm or the setting rollback takes a group back to: a release, or else types and an image.
+// rollback is what on-alarm or the setting rollback takes a group back to: a release, or types and an image, or a pair's other half.
 // Each try at it is an emergency, since nobody may be there to open a gate.
 type rollback struct {
 	release string
 	shape   change.Shape
+	half    string
 	// undoes is the release that the setting lists. It is empty if the cause is on-alarm.
 	undoes string
 	goal   string
@@ -31,7 +32,9 @@ type rollback struct {
 func rollbackOf(r gate.Request) (_ rollback, found bool) {
 	if back := r.History.Rollback; back != nil {
 		to := rollback{goal: group.ShortHash(settings.OnAlarm, back.At.Unix())}
-		if back.From.Asked.IsZero() {
+		if back.From.Leaves != "" {
+			to.half = back.From.Leaves
+		} else if back.From.Asked.IsZero() {
 			to.release = fullName(r, back.From.From)
 		} else {
 			to.shape = back.From.Replaces
@@ -91,6 +94,12 @@ func tellOfReturn(r gate.Request) {
 // next is the change that takes the group there, unless all that is left to undo are the nodes of a failed update.
 func (to rollback) next(r gate.Request) decision.Pending {
 	switch coming := imageComing(r); {
+	case to.half != "":
+		if r.Standby.Nodegroup.Name != to.half {
+			return decision.Pending{}
+		}
+		undone := r.History.Rollback.From
+		return decision.Due(to.mark(change.Change{Kind: change.Switch, From: undone.To, To: undone.From, Leaves: r.Group.Name}))
 	case to.release == "":
 		if r.History.TriesAt(to.goal).Failed == 0 {
 			r.History.Applied = nil // The group is about to differ from its settings, and that is nobody else's doing.
@@ -167,7 +176,10 @@ func rollbackOfFailure(r gate.Request, to rollback) decision.Pending {
 // endRollback ends a rollback of on-alarm's that has arrived or never will, and reports whether it did. candidates are its changes.
 func endRollback(r gate.Request, to rollback, candidates []decision.Pending) bool {
 	arrived := release.Same(r.Group.Release, to.release)
-	if to.release == "" {
+	why := "EKS did not replace the nodes"
+	if to.half != "" {
+		arrived, why = r.Group.Name == to.half, to.half+" is no longer the standby"
+	} else if to.release == "" {
 		now := launchingOf(r)
 		arrived = to.shape.Within(change.Shape{Types: now.types, Image: now.launch.Image})
 	}
@@ -179,7 +191,6 @@ func endRollback(r gate.Request, to rollback, candidates []decision.Pending) boo
 		condition.TriesSpent, condition.TryCostNodes, condition.SettingUnsuitable, condition.ShapeChanged,
 		condition.Denied, condition.ImageUnusable,
 	}
-	why := "EKS did not replace the nodes"
 	for _, p := range slices.DeleteFunc(slices.Clone(candidates), func(p decision.Pending) bool { return p.Next == "" }) {
 		if !p.Why.Is(hopeless...) {
 			return false

@@ -58,7 +58,7 @@ func confirmed(r gate.Request, next func(r gate.Request, fresh bool) decision.Pe
 // gated holds a change for whatever keeps it from starting now. The hold is told even if another change is the one that is shown.
 func gated(r gate.Request, pending decision.Pending) decision.Pending {
 	r.Tell(pending.Why)
-	why := checkReplace(r.Input)
+	why := checkStrategy(r.Input)
 	if pending.Next != "" && pending.Change.Renews.IsZero() {
 		pending = pending.Held(why)
 	}

@@ -24,6 +24,8 @@ func WhyWithdrawn(r gate.Request) *state.Reason {
 		return state.Because(Withdrawn, "asg no longer names the group")
 	case c.Kind == change.Replace && s.Strategy != settings.StrategyReplace && readable(settings.Strategy):
 		return state.Because(Withdrawn, "strategy is no longer replace")
+	case c.Kind == change.Switch && s.Strategy != settings.StrategyPair && readable(settings.Strategy):
+		return state.Because(Withdrawn, "strategy is no longer pair")
 	case !c.Renews.IsZero():
 		return whyNotRenewed(r)
 	case s.RollsBack(c.Release):

@@ -1,0 +1,72 @@
+// Package pair looks after two node groups that are one: it tells which half is in use, and keeps the other empty, hidden from
+// Cluster Autoscaler and ready for the next change. The switch between them is a replacement; see package bluegreen.
+package pair
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/state"
+)
+
+// Halves are the node groups of a pair. Standby is zero if there is none, or more than one.
+type Halves struct {
+	InUse, Standby group.Live
+	// Others are all but InUse.
+	Others []group.Live
+}
+
+// Split tells apart the node groups that have one name. It is not ok if they are no pair, or it can't be told which is in use.
+func Split(named []group.Live, s settings.Settings, stored *state.State) (h Halves, ok bool) {
+	marked := func(l group.Live) bool { return l.ASG.IsStandby() }
+	// A typo must not turn a pair into two groups with one name, which would hold its size edits too.
+	stillPaired := s.Unreadable(settings.Strategy) != "" && slices.ContainsFunc(named, marked)
+	if s.Strategy != settings.StrategyPair && !stillPaired || s.ASG != "" {
+		return h, false
+	}
+	staying := slices.DeleteFunc(slices.Clone(named), group.Live.Leaving)
+	running := slices.DeleteFunc(slices.Clone(staying), func(l group.Live) bool { return marked(l) || l.ASG.Sizes.Desired == 0 })
+	// With three, a tool is replacing one half. If that is the one in use, it would lose any edit.
+	if len(staying) == 0 || len(staying) > 2 && len(running) > 1 {
+		return h, false
+	}
+	slices.SortStableFunc(staying, func(a, b group.Live) int { return inUseFirst(a, b, stored) })
+	h.InUse, h.Others = staying[0], staying[1:]
+	if len(h.Others) != 1 {
+		return h, true
+	}
+	h.Standby = h.Others[0]
+	if switchedByHand(h, stored) {
+		h = Halves{InUse: h.Standby, Standby: h.InUse, Others: staying[:1]}
+	}
+	return h, true
+}
+
+// inUseFirst goes by what AWS shows, so that the answer is the same when the table is lost.
+func inUseFirst(a, b group.Live, stored *state.State) int {
+	rank := func(l group.Live) []int {
+		return []int{
+			count(l.Nodegroup.ARN == stored.Subject.ARN && stored.Update() != nil), count(!l.ASG.IsStandby()),
+			count(l.Nodegroup.Status.Idle() || l.Nodegroup.Status == group.Updating), count(l.ASG.Sizes.Min > 0), l.ASG.Sizes.Desired,
+			count(l.ASG.Name == stored.Baseline.Shape.ASG), l.ASG.Sizes.Max,
+		}
+	}
+	return cmp.Or(slices.Compare(rank(b), rank(a)), a.ASG.Created.Compare(b.ASG.Created))
+}
+
+func count(is bool) int {
+	if is {
+		return 1
+	}
+	return 0
+}
+
+// switchedByHand reports whether someone has moved the group to its standby. Draining that would leave the group no node.
+func switchedByHand(h Halves, stored *state.State) bool {
+	oursToEmpty := stored.Standby.Removal.Unfinished() && stored.Standby.Staying != nil && stored.Standby.Staying.Code == state.AwaitsPods
+	atZeroOnPurpose := stored.Ledger.Scheduled() || stored.Working() || oursToEmpty
+	running := h.Standby.ASG.Sizes.Desired > 0 && h.Standby.Nodegroup.Status.Idle()
+	return running && h.InUse.ASG.Sizes.Desired == 0 && !atZeroOnPurpose
+}
