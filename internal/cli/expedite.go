@@ -192,6 +192,8 @@ func (m *move) schedule(s plan.Snapshot, next decision.Pending, reason string, l
 	switch {
 	case s.State.Working():
 		m.When = "after the work that is under way"
+	case next.Ready() && s.Settings.SharesSlots():
+		m.When, m.free = "now, after one group of its cluster has gone first", true
 	case next.Ready():
 		m.When, m.free = fmt.Sprintf("now, %d at a time in its cluster", s.Settings.Concurrency), true
 	case next.Why == nil:

@@ -35,7 +35,16 @@ var (
 		Then: "The nodes stay as they are. Add a window or shorten a freeze, and the update starts by itself.",
 		Run:  "nodetend get {group} window freeze",
 	})
-	NoFreeSlot   = hold(Entry{Code: "concurrency", Says: "concurrency is {concurrency}, and the cluster is updating {others}"})
+	NoFreeSlot = hold(Entry{Code: "concurrency", Says: "concurrency is {concurrency}, and the cluster is updating {others}"})
+	RunsAlone  = hold(Entry{
+		Code: "runs-alone", Says: "its workloads or the quotas are not known, so it waits while the cluster is updating {others}",
+	})
+	OtherRunsAlone = hold(Entry{Code: "other-runs-alone", Says: "the cluster is updating {others}, and no other group may go at the same time"})
+	NotTried       = hold(Entry{Code: "not-tried", Says: "groups go one at a time until it has proved good, and the cluster is updating {others}"})
+	SharedWorkload = hold(Entry{Code: "shared-workload", Says: "the cluster is updating {others}, with which it shares a workload or a budget"})
+	SharedQuota    = hold(Entry{
+		Code: "shared-quota", Says: "the vCPU quota or a subnet has too little room while the cluster is updating {others}",
+	})
 	DryRunUpdate = hold(Entry{
 		Code: "dry-run", Notice: notice.DryRun, Cause: "{to}",
 		Says: "this is a dry run",

@@ -3,6 +3,7 @@ package drain
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -93,6 +94,8 @@ func TestInspectionOfListedNodes(t *testing.T) {
 		with(pod("debug", "b"), func(p *kube.Pod) { p.Bare = true }),
 		pod("db-1", "f"),
 	)
+	same(t, "the number of workloads and budgets", len(got.Footprint.Keys), 2+3)
+	got.Footprint = group.Footprint{}
 	same(t, "the inspection", got, group.Inspection{
 		Nodes: []group.NodeFacts{
 			{
@@ -167,6 +170,7 @@ func TestTheLargestInspectionFitsInAPayload(t *testing.T) {
 	for i := range got.Nodes {
 		got.Nodes[i].ScaleDownDisabled = true
 	}
+	got.Footprint = group.Footprint{Known: true, Keys: slices.Repeat([]string{group.FootprintKey("")}, group.MostWorkloads)}
 	const restOfPayload = 16 << 10
 	if text, err := json.Marshal(got); err != nil || len(text) > 256<<10-restOfPayload {
 		t.Errorf("the inspection takes %d bytes of a payload's 256 KiB; error %v", len(text), err)

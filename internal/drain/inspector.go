@@ -196,6 +196,7 @@ func (in *inspector) inspection() group.Inspection {
 		Obstacles: in.obstacles.sentences(), Harms: in.harms.sentences(), Cordoned: in.cordoned(in.nodes), NoRoom: in.noRoom, Stuck: in.stuck,
 		Workloads: in.workloads.moving(), Holding: in.holding.sentences(), Short: in.short.sentences(),
 		Slowest: in.budgetTimes.slowest(), Unbudgeted: in.workloads.unbudgeted(), Narrowest: in.workloads.narrowest(),
+		Footprint: in.footprint(),
 	}
 	for _, node := range in.nodes {
 		if facts := in.listed[node.Name]; facts != nil {

@@ -1,6 +1,7 @@
 package observe
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -32,7 +33,9 @@ func (v *View) Headroom(ctx context.Context, live group.Live, types []string) gr
 	note("the subnets' free addresses", err)
 	var free memo[string, *int]
 	for i, t := range room.Types {
-		if class := quotas.Class(t.Name, live.Nodegroup.Spot); class != "" {
+		class := quotas.Class(t.Name, live.Nodegroup.Spot)
+		room.Types[i].Quota = cmp.Or(class, "other")
+		if class != "" {
 			room.Types[i].FreeVCPUs, err = free.get(class, func() (*int, error) { return v.Quotas.FreeVCPUs(ctx, class, v.Now()) })
 			note("the vCPU quota", err)
 		}

@@ -162,6 +162,7 @@ func (d *decider) startChange() decision.Result {
 	if wait := d.in.AwaitQuiet(); wait.HasStep() {
 		return wait
 	}
+	r = gate.AskForSlot(d.state.Check, r)
 	d.pending = d.pending.Held(gate.Check(r, gate.Admitting))
 	if !d.pending.Ready() {
 		return decision.Result{}
@@ -169,14 +170,26 @@ func (d *decider) startChange() decision.Result {
 	nodes, result, why := gate.CheckCluster(&d.state.Check, r)
 	d.pending = d.pending.Held(why)
 	if result.HasStep() || why != nil {
+		gate.KeepAsking(&d.state.Check, r)
 		d.in.Tell(d.pending.Why)
 		return result
 	}
+	return d.claim(r, nodes)
+}
+
+// claim starts a change that the cluster has allowed, unless the cluster's answer shows that another group is in its way.
+func (d *decider) claim(r gate.Request, nodes group.Inspection) decision.Result {
+	demand := r.Pace()
+	demand.Nodes, demand.Headroom = nodes, r.Facts.Headroom
+	batch := pace.Choose(demand)
+	slot, why := gate.CheckSlot(&d.state.Check, r, nodes, batch)
+	if why != nil {
+		d.pending = d.pending.Held(why)
+		d.in.Tell(d.pending.Why)
+		return decision.Result{}
+	}
 	operation.ClaimSlot(d.in)
 	op := operation.New(d.in, r.Change, state.Preparing, driver[r.Change.Kind](nodes))
-	op.Singles = group.Singles(nodes.Workloads)
-	batch := r.Pace()
-	batch.Nodes, batch.Headroom = nodes, r.Facts.Headroom
-	op.Batch = pace.Choose(batch)
+	op.Singles, op.Batch, op.Slot = group.Singles(nodes.Workloads), batch, slot
 	return d.begin(op)
 }

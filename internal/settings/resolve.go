@@ -150,6 +150,12 @@ func (v Values) Pinned() bool { return v.Release != ReleaseOff && v.Release != R
 // Pins reports whether it names this one.
 func (v Values) Pins(name string) bool { return v.Pinned() && release.Means(v.Release, name) }
 
+// SharesSlots reports whether the group may be updated beside others that it has nothing in common with.
+// Only drain tells which those are, and a concurrency that someone has written is a plain limit.
+func (s Settings) SharesSlots() bool {
+	return s.Pace == PaceFast && s.Drain && s.Source(Concurrency).Name == ""
+}
+
 // Source is the nearest parameter that gives a setting. Its Name is empty if none does.
 func (s Settings) Source(name Name) Parameter {
 	if sources := s.sources[name]; len(sources) > 0 {

@@ -1,8 +1,11 @@
 package state
 
 // ClusterCheck asks the cluster whether a group's nodes can be drained at all. It takes a step of its own, so it is no Gate.
-// It is stored only while its answer is no.
+// It is stored only until the change starts.
 type ClusterCheck struct {
 	Goal string  `json:"goal,omitempty"`
 	Held *Reason `json:"held,omitempty"`
+	// Slot is the one that the change asks for, if it may share. Crowd is how many others held one when the quotas had no room for it.
+	Slot  *Slot `json:"slot,omitempty"`
+	Crowd int   `json:"crowd,omitempty"`
 }

@@ -27,6 +27,7 @@ type Operation struct {
 
 	Safeguards *Safeguards `json:"safeguards,omitempty"`
 	Batch      Batch       `json:"batch,omitzero"`
+	Slot       Slot        `json:"slot,omitzero"`
 	// Singles names the workloads whose only pod must move. It is kept until the start has been told.
 	Singles string `json:"singles,omitempty"`
 	// Before is the ASG as the operation found it, or nil if that is not known.
@@ -80,10 +81,13 @@ func (op *Operation) Ended(now time.Time, outcome notice.Outcome) notice.NodeCha
 	return fields
 }
 
-// HoldsSlot reports whether the operation counts against its cluster's concurrency.
+// HoldsSlot reports whether the operation counts against its cluster's concurrency. Slot says who may run beside it.
 func (op *Operation) HoldsSlot() bool {
 	return op.ReplacesNodes() && !op.Phase.Parked() && !op.Concluded
 }
+
+// SlotFreed reports whether the operation has let those who share slots go on before its end.
+func (op *Operation) SlotFreed() bool { return op != nil && op.Slot.Freed }
 
 // KeepsEdits reports whether cuts must wait for the operation. Otherwise edits take their usual way.
 func (op *Operation) KeepsEdits() bool {

@@ -86,6 +86,7 @@ func (op *Operation) Enter(next Phase, now time.Time) {
 	}
 	if next.Parked() {
 		op.ParkedIn = op.Phase
+		op.Slot = Slot{Brings: op.Slot.Brings} // Other pods may be on its nodes when it goes on, so it then runs alone.
 	}
 	op.Phase, op.Since = next, now
 	// EKS's update has phases of its own, which its strategy times.

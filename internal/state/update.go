@@ -20,6 +20,8 @@ type EKSUpdate struct {
 	Unsafe    []string         `json:"unsafe,omitempty"`
 	// CountsLeft is how many more decisions may be spent on counting the Workloads of someone else's update.
 	CountsLeft int `json:"countsLeft,omitempty"`
+	// PodsMoved is set once the Workloads have been seen Ready with no old node left.
+	PodsMoved bool `json:"podsMoved,omitempty"`
 
 	Count  Count  `json:"count"`
 	Shrink Shrink `json:"shrink,omitzero"`

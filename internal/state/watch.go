@@ -58,6 +58,7 @@ func (h *History) Began(c change.Change, updateID string, at time.Time) {
 	switch last := h.Watch; {
 	case c.Backward:
 		h.Watch = nil
+		h.Trial.Failed = !h.Trial.Of.IsZero()
 		if h.Rollback != nil {
 			h.Rollback.Begun, h.Rollback.UpdateID = true, updateID
 		}

@@ -31,7 +31,9 @@ func (c *Client) Subnets(ctx context.Context, ids []string) ([]group.Subnet, err
 	for _, s := range out.Subnets {
 		if block, err := netip.ParsePrefix(aws.ToString(s.CidrBlock)); err == nil && s.AvailableIpAddressCount != nil {
 			free := int(*s.AvailableIpAddressCount)
-			subnets = append(subnets, group.Subnet{Zone: aws.ToString(s.AvailabilityZone), Free: free, Used: 1<<(32-block.Bits()) - reserved - free})
+			subnets = append(subnets, group.Subnet{
+				ID: aws.ToString(s.SubnetId), Zone: aws.ToString(s.AvailabilityZone), Free: free, Used: 1<<(32-block.Bits()) - reserved - free,
+			})
 		}
 	}
 	return subnets, nil

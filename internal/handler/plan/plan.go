@@ -4,11 +4,13 @@ package plan
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"math"
 
 	"github.com/aws/aws-lambda-go/lambda"
 
+	"github.com/nodetend/nodetend/internal/cloud"
 	"github.com/nodetend/nodetend/internal/cloud/metrics"
 	"github.com/nodetend/nodetend/internal/handler"
 	"github.com/nodetend/nodetend/internal/handler/wake"
@@ -63,16 +65,11 @@ func (h function) plan(ctx context.Context, in machine.Payload) (machine.Payload
 		return out, nil
 	}
 
-	d, err := h.decide(ctx, view, in, *record.Lease)
+	d, err := h.decideAndStore(ctx, view, in, *record.Lease)
 	if err != nil {
 		return out, err
 	}
-	snapshot, action := d.snapshot, d.action
-	h.arrangeWakes(ctx, d, view.Match(in.Group))
-	commit := store.Commit{Changes: action.State.Changes(snapshot.State), Shared: action.Shared, Release: action.Step == machine.Done}
-	if err := h.reader.Store.Commit(ctx, in.Group, *record.Lease, commit); err != nil {
-		return out, err
-	}
+	action := d.action
 
 	h.log.InfoContext(ctx, action.Reason, "group", in.Group.String(), "next", action.Step)
 	if latency, ok := d.editLatency(); ok {
@@ -82,6 +79,27 @@ func (h function) plan(ctx context.Context, in machine.Payload) (machine.Payload
 	out.Seconds, out.Outcome = int(math.Ceil(d.wait(in.Slots).Seconds())), action.Outcome
 	out.Updating, out.Defaults, out.DrainFunction = view.Updating(in.Group.Cluster), d.defaults, h.drainFunction(d)
 	return out, nil
+}
+
+// decideAndStore decides again at once if another group has claimed a slot meanwhile. That takes one read, where the state machine's
+// retry pauses and then repeats them all, so that groups which start together would keep getting in each other's way.
+func (h function) decideAndStore(ctx context.Context, view *observe.View, in machine.Payload, lease store.Lease) (decided, error) {
+	const mostClaims = 10
+	for claims := 1; ; claims++ {
+		d, err := h.decide(ctx, view, in, lease)
+		if err != nil {
+			return d, err
+		}
+		h.arrangeWakes(ctx, d, view.Match(in.Group))
+		action := d.action
+		commit := store.Commit{Changes: action.State.Changes(d.snapshot.State), Shared: action.Shared, Release: action.Step == machine.Done}
+		err = h.reader.Store.Commit(ctx, in.Group, lease, commit)
+		outrun := action.Shared.Slot != nil && errors.Is(err, cloud.ErrContended)
+		if !outrun || claims == mostClaims {
+			return d, err
+		}
+		view.ForgetClaims(in.Group.Cluster)
+	}
 }
 
 // arrangeWakes comes before the commit, after which a step that died would not come here again. A wake for nothing does no harm.

@@ -51,7 +51,8 @@ type Batch struct {
 
 	deadlines []deadline
 	followers []follower
-	// freed are the clusters in which a slot has come free, and moved those in which a group has changed its release.
+	// freed are the clusters in which a slot has come free or a build has been tried.
+	// moved are those in which a group has changed its release.
 	freed, moved []string
 }
 
@@ -90,7 +91,10 @@ func (b *Batch) Idle(s plan.Snapshot, action plan.Action, match group.Match) {
 
 // Changed is for a decision that is stored. It notes what other groups may have been waiting for.
 func (b *Batch) Changed(ref group.Ref, before, after *state.State) {
-	if before.Operation.HoldsSlot() && !after.Operation.HoldsSlot() {
+	ended := before.Operation.HoldsSlot() && !after.Operation.HoldsSlot()
+	freedEarly := !before.Operation.SlotFreed() && after.Operation.SlotFreed()
+	tried := !before.History.Trial.From.Equal(after.History.Trial.From)
+	if ended || freedEarly || tried {
 		b.freed = append(b.freed, ref.Cluster)
 	}
 	was, is := before.Baseline.Current(), after.Baseline.Current()

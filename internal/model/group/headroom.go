@@ -10,7 +10,7 @@ type Headroom struct {
 
 // Subnet counts a subnet's IPv4 addresses.
 type Subnet struct {
-	Zone       string
+	ID, Zone   string
 	Free, Used int
 }
 
@@ -20,6 +20,7 @@ type InstanceType struct {
 	VCPUs int
 	// Interfaces is how many network interfaces it can have, and Addresses how many IPv4 addresses each can have.
 	Interfaces, Addresses int
-	// FreeVCPUs is what is left of the quota that it counts against.
+	// Quota names the one that it counts against, and FreeVCPUs is what is left of that.
+	Quota     string
 	FreeVCPUs *int
 }

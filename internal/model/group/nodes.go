@@ -93,6 +93,8 @@ type Inspection struct {
 	Stuck []string `json:"stuck,omitempty"`
 	// Workloads are those with a Ready pod on these nodes, up to MostWorkloads.
 	Workloads []Workload `json:"workloads,omitempty"`
+	// Footprint is what a drain of these nodes disturbs.
+	Footprint Footprint `json:"footprint,omitzero"`
 	// Unready counts the pods that the order's workloads are still waiting for, and Waiting names them.
 	Unready int      `json:"unready,omitempty"`
 	Waiting []string `json:"waiting,omitempty"`

@@ -3,6 +3,7 @@ package group
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
@@ -93,4 +94,23 @@ func Singles(workloads []Workload) string {
 		}
 	}
 	return phrase.List(names)
+}
+
+// Footprint is the workloads and the budgets that have a pod on some nodes.
+type Footprint struct {
+	// Known is false if there are over MostWorkloads of them, or if the drain function is of a release that does not list them.
+	Known bool `json:"known,omitempty"`
+	// Keys are in order.
+	Keys []string `json:"keys,omitempty"`
+}
+
+// FootprintKey stands for a workload or a budget. It is short, since two that get the same key only make a group wait.
+func FootprintKey(id any) string { return ShortHash(id)[:8] }
+
+// Overlap reports whether the Keys of two footprints have one in common.
+func Overlap(keys, others []string) bool {
+	return slices.ContainsFunc(keys, func(key string) bool {
+		_, found := slices.BinarySearch(others, key)
+		return found
+	})
 }

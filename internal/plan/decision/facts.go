@@ -133,8 +133,15 @@ type RemoteCluster struct {
 
 // Slots is who is updating in a cluster.
 type Slots struct {
-	Claims  int      // how many slots were ever claimed, read before Holders
-	Holders []string // groups with an update under way, whoever started it
+	Claims  int           // how many slots were ever claimed, read before Holders
+	Holders []Holder      // groups with an update under way, whoever started it, by name
+	Trials  []state.Trial // the last of each group
+}
+
+// Holder is a group that holds a slot. That is zero unless nodetend has started the update.
+type Holder struct {
+	Name string
+	Slot state.Slot
 }
 
 // JoinFailure is a group's last try at a release, which failed because its new nodes did not join the cluster.

@@ -112,6 +112,7 @@ func (c Context) Conclude(left string) {
 	switch failure := c.Op.Failure; {
 	case failure == nil:
 		c.reached()
+		c.PassTrial()
 		c.Op.Timings.Begin("", c.Now)
 		finished := condition.UpdateFinished.With("to", c.Change.To, "took", c.took(), "left", left, "lostZones", c.lostZones())
 		finished.Phases = c.Op.Timings.Ended
@@ -129,6 +130,7 @@ func (c Context) Conclude(left string) {
 		tries.Code, tries.Last, tries.RetryNow = state.NotOffered, c.Now, false
 		c.History.Record(tries)
 	default:
+		c.History.Tried(state.Trial{Of: c.Op.Slot.Brings, Failed: true, From: c.Now})
 		outcome := notice.Failed
 		if failure.Code == target.Withdrawn {
 			outcome = notice.Abandoned

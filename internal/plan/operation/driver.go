@@ -70,7 +70,7 @@ func (c Context) inForce() Context {
 	if c.Op.Safeguards == nil {
 		c.Op.Safeguards = state.SafeguardsOf(c.Settings)
 	}
-	c.Settings, c.Change = c.Op.Safeguards.Over(c.Settings), c.Op.Change
+	c.Settings, c.Change, c.Slot = c.Op.Safeguards.Over(c.Settings), c.Op.Change, c.Op.Slot
 	return c
 }
 

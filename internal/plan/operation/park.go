@@ -100,11 +100,8 @@ func Resume(c Context) decision.Pending {
 		c.Ended(condition.CannotResume)
 		ClaimSlot(c.Input)
 		c.Op.Enter(c.Op.ParkedIn, c.Now)
-	case !why.Is(condition.NoFreeSlot):
+	case !gate.WaitsForSlot(why):
 		c.Tell(condition.CannotResume.With("to", c.Change.To, "why", why, "began", c.Op.Began.String()))
 	}
 	return pending.Held(why)
 }
-
-// ClaimSlot takes one of the cluster's update slots, which a gate has found free.
-func ClaimSlot(in decision.Input) { in.Shared.Slot = new(in.Facts.Slots().Claims) }

@@ -101,6 +101,7 @@ func (c Context) AwaitPods(workloads []group.Workload) (remark string, _ decisio
 	}
 	inspection, result, err := removal.Inspect(c.Input, machine.Order{Workloads: workloads}, "the pods that moved must be Ready")
 	if err != nil {
+		c.Op.Slot.Brings = state.Novelty{} // Other groups can learn nothing from this one.
 		return fmt.Sprintf("Its pods could not be checked: %v.", err), result, nil
 	}
 	if result.HasStep() || inspection.Unready == 0 {

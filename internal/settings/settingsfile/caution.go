@@ -53,6 +53,12 @@ var gates = map[settings.Name]within{
 		}
 		return x != nil && x.Nodes <= y.Nodes && x.Percent <= y.Percent
 	},
+	// With none written, any number of fast groups may go together.
+	settings.Concurrency: func(a, b settings.Settings) bool {
+		writtenInA, writtenInB := a.Source(settings.Concurrency).Name != "", b.Source(settings.Concurrency).Name != ""
+		dropped := writtenInB && !writtenInA
+		return !dropped && a.Concurrency <= b.Concurrency
+	},
 	settings.DrainVia: func(a, b settings.Settings) bool { return a.DrainVia == b.DrainVia },
 	settings.Strategy: func(a, b settings.Settings) bool { return a.Strategy == b.Strategy },
 
@@ -63,7 +69,6 @@ var gates = map[settings.Name]within{
 	settings.Bake:                by(func(s settings.Settings) int { return -int(s.Bake) }),
 	settings.DeregistrationDelay: by(func(s settings.Settings) int { return -int(s.DeregistrationDelay) }),
 	settings.DrainTimeout:        by(func(s settings.Settings) int { return int(s.DrainTimeout) }),
-	settings.Concurrency:         by(func(s settings.Settings) int { return s.Concurrency }),
 	settings.Pace:                by(func(s settings.Settings) int { return rank(s.Pace, settings.PaceGroup, settings.PaceFast) }),
 	settings.OnAlarm: by(func(s settings.Settings) int {
 		return rank(s.OnAlarm, settings.OnAlarmRollback, settings.OnAlarmHalt, settings.OnAlarmNotify)

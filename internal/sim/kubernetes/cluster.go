@@ -39,6 +39,8 @@ type Cluster struct {
 	Access Access
 	// OnPods, if set, is called after a pod of the workload becomes Ready, stops being so, or is gone.
 	OnPods func(*Workload)
+	// OnEviction, if set, is called before a Ready pod is evicted from the node that it was placed on at a time.
+	OnEviction func(w *Workload, n *Node, placed time.Time)
 
 	engine    *engine.Engine
 	rbac      policy

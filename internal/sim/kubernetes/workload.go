@@ -183,6 +183,9 @@ func (p *Pod) evict() *wire.Error {
 		p.remove()
 		return nil
 	}
+	if p.ready && w.cluster.OnEviction != nil {
+		w.cluster.OnEviction(w, p.node, p.scheduled)
+	}
 	p.terminate()
 	return nil
 }

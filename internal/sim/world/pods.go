@@ -27,8 +27,9 @@ const forceAfter = 5 * time.Minute
 // workload is the record of one of the scenario's workloads.
 type workload struct {
 	*kubernetes.Workload
-	readyLog report.Series
-	moves    int
+	readyLog  report.Series
+	moves     int
+	evictions []invariant.Move
 }
 
 func (w *World) clusterOf(g *group) *kubernetes.Cluster {
@@ -80,7 +81,7 @@ func (w *World) seedWorkloads() error {
 			w.Engine.At(w.scenario.Start.Add(time.Duration(*from.EndsAt)), func() { w.complete(g, load) })
 		}
 		w.fleet.workloads[name], g.workloads = load, append(g.workloads, load)
-		w.clusterOf(g).OnPods = w.podsChanged
+		w.clusterOf(g).OnPods, w.clusterOf(g).OnEviction = w.podsChanged, w.podEvicted
 		if err := w.clusterOf(g).Seed(load.Workload); err != nil {
 			return w.scenario.Errorf("workloads."+name, "expected pods that fit: %v", err)
 		}

@@ -34,7 +34,7 @@ func (w *World) siteReport() *report.Report {
 		}
 	}
 	record := w.record()
-	r.Failures = slices.Concat(invariant.Check(record), invariant.CheckRemovals(record, w.removals()))
+	r.Failures = slices.Concat(invariant.Check(record), invariant.CheckRemovals(record, w.removals()), w.checkTurns())
 	if w.Engine.Err() == nil { // a run that was cut short misses its expectations for that reason alone
 		r.Failures = append(r.Failures, unmet(w.scenario.Expect, r)...)
 	}

@@ -94,7 +94,9 @@ type Facts struct {
 	Version      string
 	Cluster      group.Status // ACTIVE unless set
 	NoVersion    *condition.Condition
-	Updating     []string
+	Updating     []string // with no slot of ours
+	Holders      []decision.Holder
+	Trials       []state.Trial
 	Failures     []decision.JoinFailure
 	Launches     map[group.Template]group.Launch
 	Images       map[string]group.Image
@@ -194,7 +196,13 @@ func (f *Facts) ClusterStatus() group.Status { return cmp.Or(f.Cluster, group.Ac
 func (f *Facts) ControlPlane() (string, *condition.Condition) { return f.Version, f.NoVersion }
 
 // Slots implements decision.Facts.
-func (f *Facts) Slots() decision.Slots { return decision.Slots{Holders: f.Updating} }
+func (f *Facts) Slots() decision.Slots {
+	slots := decision.Slots{Holders: slices.Clone(f.Holders), Trials: f.Trials}
+	for _, name := range f.Updating {
+		slots.Holders = append(slots.Holders, decision.Holder{Name: name})
+	}
+	return slots
+}
 
 // JoinFailures implements decision.Facts.
 func (f *Facts) JoinFailures() []decision.JoinFailure { return f.Failures }

@@ -197,6 +197,9 @@ func (u *Update) follow(c operation.Context) (decision.Result, error) {
 			return result, nil
 		}
 	}
+	if result := u.freeSlot(c); result.HasStep() {
+		return result, nil
+	}
 	return u.wait(c), nil
 }
 

@@ -34,6 +34,15 @@ func reach(facts decision.Facts, ref group.Ref, s settings.Settings, b release.B
 	return place
 }
 
+// HaltsOthers reports whether an alarm during a change, or in its bake, would keep that change from other groups.
+func HaltsOthers(in decision.Input, c change.Change) bool {
+	if len(in.Settings.Alarms) == 0 || c.Backward {
+		return false
+	}
+	place := reach(in.Facts, in.Ref, in.Settings, (&state.Watch{Change: c}).Bake())
+	return place != group.Ref{} && place != in.Ref
+}
+
 // halt stores the block, if on-alarm asks for one, and adds to the alarm's condition what follows from it.
 func halt(in decision.Input, w *state.Watch, block release.Block, alarm *condition.Condition) *condition.Condition {
 	switch c := w.Change; {

@@ -37,6 +37,9 @@ type Request struct {
 	Leftover leftover.Restorer
 	// OurProtection are the nodes that we have protected and have yet to release.
 	OurProtection []string
+	// Slot is the one that the change has or asks for. Crowd is as in state.ClusterCheck.
+	Slot  state.Slot
+	Crowd int
 }
 
 // Expediting returns the settings that apply to the change, and reports whether it is expedited.

@@ -109,7 +109,7 @@ func keepLateSince(r Request, why *condition.Condition) {
 
 // ForgetLateness starts the count afresh once there is no update, or it waits for something other than a window or a slot.
 func ForgetLateness(r Request, p decision.Pending) {
-	queued := p.Why.Is(condition.TooLate, condition.WindowTooShort, condition.WindowClosed, condition.Frozen, condition.NoFreeSlot)
+	queued := p.Why.Is(condition.TooLate, condition.WindowTooShort, condition.WindowClosed, condition.Frozen) || WaitsForSlot(p.Why)
 	if !queued && !p.Ready() {
 		r.History.LateSince = time.Time{}
 	}

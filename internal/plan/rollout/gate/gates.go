@@ -192,11 +192,3 @@ func refreshing(r Request) bool {
 	}
 	return slices.ContainsFunc(r.Group.Issues, func(i group.Issue) bool { return i.Code == "AutoScalingGroupInstanceRefreshActive" })
 }
-
-func slotFree(r Request) *condition.Condition {
-	others := slices.DeleteFunc(slices.Clone(r.Facts.Slots().Holders), func(name string) bool { return name == r.Ref.Name })
-	if len(others) >= r.Settings.Concurrency {
-		return condition.NoFreeSlot.With("concurrency", r.Settings.Concurrency, "others", others)
-	}
-	return nil
-}

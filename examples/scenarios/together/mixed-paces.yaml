@@ -1,0 +1,23 @@
+about: A group that is not fast waits until no other is updating.
+run: 17m
+eks: {profile: observed}
+groups:
+  prod/api: {size: 1/6/12, labels: {pool: api}}
+  prod/batch: {size: 1/6/12, labels: {pool: batch}}
+  prod/web: {size: 1/6/12, labels: {pool: web}}
+workloads:
+  api: {group: prod/api, replicas: 12, budget: 4, node-selector: {pool: api}}
+  batch: {group: prod/batch, replicas: 12, budget: 4, node-selector: {pool: batch}}
+  web: {group: prod/web, replicas: 12, budget: 4, node-selector: {pool: web}}
+parameters:
+  /nodetend/prod/_defaults/enroll: on
+  /nodetend/prod/_defaults/release: latest
+  /nodetend/prod/_defaults/pace: fast
+  /nodetend/prod/_defaults/drain: on
+  /nodetend/prod/batch/pace: group
+steps:
+  - {at: 0s, publish: {release: 1.33.8-20260304}}
+expect:
+  prod/api: {outcomes: [Successful]}
+  prod/batch: {outcomes: [InProgress], starts-after: 14m}
+  prod/web: {outcomes: [Successful], starts-after: 4m30s}
