@@ -26,7 +26,8 @@ func (g Group) OtherHalf(name string) Group {
 	other := *g.Standby
 	_, short := Split(name)
 	other.RealName = cmp.Or(other.RealName, cmp.Or(g.RealName, short)+StandbySuffix)
-	if other.StartingAMIType().Details().CheckRelease(string(other.Kubernetes), g.Release) == nil {
+	t := other.StartingAMIType().Details()
+	if t.Family == g.StartingAMIType().Details().Family && t.CheckRelease(string(other.Kubernetes), g.Release) == nil {
 		other.Release = cmp.Or(other.Release, g.Release)
 	}
 	return other
