@@ -1,5 +1,5 @@
 about: A pause stops a restart between two batches. A release that is due when it ends goes first.
-run: 2h
+run: 90m
 groups: {prod/web: {size: 1/4/6, zones: 1}}
 workloads: {api: {group: prod/web, replicas: 4, budget: 1}}
 parameters:

@@ -1,5 +1,5 @@
 about: A restart and a release wait for the same window. The release replaces the nodes, and nothing is left to restart.
-run: 2h
+run: 80m
 groups: {prod/web: {size: 1/4/6, zones: 1}}
 workloads: {api: {group: prod/web, replicas: 4, budget: 1}}
 parameters:

@@ -1,9 +1,10 @@
 about: Someone starts an update in mid-batch. The restart lifts its cordon and protection, and its extra node goes afterwards.
-run: 2h
+run: 1h
 groups: {prod/web: {size: 1/4/6, zones: 1}}
 workloads: {api: {group: prod/web, replicas: 4, budget: 1}}
 parameters:
   /nodetend/prod/web/drain: "on"
+  /nodetend/prod/web/shrink: "on"
 steps:
   - {at: 1m, put: {/nodetend/prod/web/restart: all}}
   - {at: 30s, publish: {release: 1.33.8-20260304}}

@@ -22,6 +22,7 @@ func (r *Recycle) Abort(c operation.Context) (decision.Result, error) {
 	if r.Launching.Template == (group.Template{}) && c.Change.Renews.IsZero() {
 		r.Launching = launches(c)
 	}
+	r.joinLeftovers(c)
 	// Nodes that never came are given up first, or the ASG would launch them from the restored template.
 	if r.Batch == nil || r.sizes(c).Desired < len(c.ASG.Members()) {
 		if result := r.restore(c); result.HasStep() {
@@ -55,10 +56,24 @@ func (r *Recycle) standBack(c operation.Context) (decision.Result, error) {
 		return result, nil
 	}
 	if r.Batch != nil {
+		c.Baseline.Shape.Sizes = r.Batch.Written // EKS counts from these, and so must whoever follows its update.
 		return decision.Result{}, operation.ErrBehindEKS
 	}
 	c.Conclude("")
 	return c.Enter(state.Done)
+}
+
+// joinLeftovers adds the batch to what someone else's update has left on top of it, so that both go together.
+func (r *Recycle) joinLeftovers(c operation.Context) {
+	if r.Batch == nil {
+		return
+	}
+	if left := c.Leftover.Max; left != nil && left.Before == r.Batch.Written.Max {
+		left.Before = r.Batch.Before.Max
+	}
+	if left := c.Leftover.Nodes; left != nil && left.Since.After(r.Batch.WrittenAt) {
+		left.Wanted, r.Batch.Nodes = left.Wanted-r.Batch.Nodes, 0
+	}
 }
 
 // restore points the ASG back at its former template, unless someone else has pointed it elsewhere.
