@@ -81,7 +81,17 @@ func (a *app) rollback(ctx context.Context, name string, yes bool) error {
 	if err != nil {
 		return err
 	}
-	r := planRollback(name, groups)
+	view := acct.NewView()
+	r := planRollback(name, groups, func(s plan.Snapshot) string {
+		earlier, err := view.PreviewRollback(ctx, s, name)
+		if err != nil {
+			// The rollback must not wait for a read that only improves its forecast.
+			a.err.Say(terminal.Warning, "%v may go further back than is shown: %v.", s.Ref, account.Explain(err))
+			live, _ := s.Subject()
+			return review.WayBack(&s.State, s.Settings, live.Nodegroup, name).Last()
+		}
+		return earlier
+	})
 	a.printRollback(r)
 	if err := a.confirm(yes, fmt.Sprintf("Roll %s back, for %s?", name, phrase.Count(len(r.Groups), "group"))); err != nil {
 		return err
@@ -107,7 +117,7 @@ func (a *app) rollback(ctx context.Context, name string, yes bool) error {
 	return unread
 }
 
-func planRollback(name string, groups []plan.Snapshot) rollback {
+func planRollback(name string, groups []plan.Snapshot, earlierOf func(plan.Snapshot) string) rollback {
 	r := rollback{Release: name, Groups: []goingBack{}, Stranded: []group.Ref{}, remedies: map[group.Ref]string{}}
 	r.build = release.BuildOf(name)
 	var others []string
@@ -121,7 +131,7 @@ func planRollback(name string, groups []plan.Snapshot) rollback {
 			others = append(others, live.Nodegroup.Release)
 			continue
 		}
-		if earlier := review.EarlierRelease(&s.State, s.Settings, live.Nodegroup, name); earlier != "" {
+		if earlier := earlierOf(s); earlier != "" {
 			held := cmp.Or(heldBack(s.Settings), s.Settings.UpdatesStopped())
 			r.Groups = append(r.Groups, goingBack{s.Ref, release.Label(bad), release.Label(earlier), held})
 			continue

@@ -28,6 +28,11 @@ func (v *View) PreviewSizes(ctx context.Context, s plan.Snapshot, confirmed bool
 	return reading(func() plan.Preview { return plan.PreviewSizes(s, facts{ctx: ctx, view: v, ref: s.Ref}, confirmed) })
 }
 
+// PreviewRollback is plan.PreviewRollback, with the facts read from AWS.
+func (v *View) PreviewRollback(ctx context.Context, s plan.Snapshot, bad string) (string, error) {
+	return reading(func() string { return plan.PreviewRollback(s, facts{ctx: ctx, view: v, ref: s.Ref}, bad) })
+}
+
 // NeedsWork is Decide for a caller that only wants to know whether an execution is needed. It stops
 // at a fact that only work asks for. If none is needed, the action's baseline may still be new.
 func (v *View) NeedsWork(ctx context.Context, s plan.Snapshot) (plan.Action, bool, error) {

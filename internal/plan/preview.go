@@ -4,6 +4,7 @@ import (
 	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/plan/decision"
+	"github.com/nodetend/nodetend/internal/plan/review"
 	"github.com/nodetend/nodetend/internal/plan/sizing"
 	"github.com/nodetend/nodetend/internal/state"
 )
@@ -35,4 +36,10 @@ func PreviewSizes(s Snapshot, facts decision.Facts, confirmed bool) Preview {
 	}
 	p.Conditions = in.Standing()
 	return p
+}
+
+// PreviewRollback is the release that the group would go back to from a bad one, or from a bad build. It is "" if there is none.
+func PreviewRollback(s Snapshot, facts decision.Facts, bad string) string {
+	live, _ := s.Subject()
+	return review.WayBack(&s.State, s.Settings, live.Nodegroup, bad).Best(decision.Input{Ref: s.Ref, Facts: facts})
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/nodetend/nodetend/internal/model/change"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/release"
+	"github.com/nodetend/nodetend/internal/plan/rollout/target"
 	"github.com/nodetend/nodetend/internal/settings"
 	"github.com/nodetend/nodetend/internal/state"
 )
@@ -23,14 +24,19 @@ func Unlabelled(stored *state.State) (releases []string) {
 	return releases
 }
 
-// EarlierRelease is the last release before a bad one, or a bad build, that the group ran and could run again, or "".
-func EarlierRelease(stored *state.State, s settings.Settings, nodegroup group.Nodegroup, bad string) string {
-	channel := release.ChannelOf(nodegroup)
-	if op := stored.Update(); op != nil && op.Change.Kind == change.InPlace && op.Failure == nil {
-		channel = op.Change.Channel(nodegroup) // EKS will finish, and the group then has that version for good.
-	}
-	ran := append(slices.Clone(stored.Baseline.Periods), state.ReleasePeriod{Release: nodegroup.Release, Kubernetes: nodegroup.Kubernetes})
+// WayBack is the group's way back from a bad release, or a bad build.
+func WayBack(stored *state.State, s settings.Settings, nodegroup group.Nodegroup, bad string) target.WayBack {
 	all := append(Unlabelled(stored), nodegroup.Release)
-	limit := all[max(0, slices.IndexFunc(all, func(has string) bool { return release.Means(bad, has) }))]
-	return ran.Before(limit, channel, func(name string) bool { return release.Means(bad, name) || s.Denies(name) })
+	back := target.WayBack{
+		Ran:     append(slices.Clone(stored.Baseline.Periods), state.ReleasePeriod{Release: nodegroup.Release, Kubernetes: nodegroup.Kubernetes}),
+		From:    all[max(0, slices.IndexFunc(all, func(has string) bool { return release.Means(bad, has) }))],
+		Channel: release.ChannelOf(nodegroup),
+		Barred:  func(name string) bool { return release.Means(bad, name) || s.Denies(name) },
+		Undo:    !release.Means(bad, nodegroup.Release),
+	}
+	if op := stored.Update(); op != nil && op.Change.Kind == change.InPlace && op.Failure == nil {
+		// EKS will finish, and the group then has that release, and that version for good.
+		back.Channel, back.Undo = op.Change.Channel(nodegroup), false
+	}
+	return back
 }

@@ -100,7 +100,7 @@ func (g Group) nextStep(denied string) []any {
 	back := g.Pending
 	switch {
 	case back.Change.Backward:
-	case EarlierRelease(g.Before, g.Settings, g.Live.Nodegroup, denied) == "":
+	case WayBack(g.Before, g.Settings, g.Live.Nodegroup, denied).Last() == "":
 		return []any{"choose", true}
 	default:
 		return []any{"rollback", release.Label(denied)}

@@ -1,7 +1,6 @@
 package target
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
@@ -46,7 +45,8 @@ func rollbackOf(r gate.Request) (_ rollback, found bool) {
 	case len(r.Settings.Rollback) == 0:
 		return rollback{}, false
 	case r.Settings.RollsBack(r.Group.Release):
-		to.undoes, to.release = r.Group.Release, earlierRelease(r)
+		back := WayBack{Ran: r.Baseline.Periods, From: r.Group.Release, Channel: release.ChannelOf(r.Group), Barred: r.Settings.Denies}
+		to.undoes, to.release = r.Group.Release, back.Best(r.Input)
 		tellOfReturn(r)
 	case partial.In(r.ASG) && r.Settings.RollsBack(partial.Change.Release):
 		to.undoes = partial.Change.Release
@@ -69,19 +69,6 @@ func rollbackOf(r gate.Request) (_ rollback, found bool) {
 	}
 	to.goal = group.ShortHash(parts...)
 	return to, true
-}
-
-// earlierRelease is the last that the group ran and may run again. One that is blocked or gone is taken only for want of another.
-func earlierRelease(r gate.Request) string {
-	unfit := func(name string) bool {
-		blocks := func(b release.Block) bool {
-			return b.InForce() && release.Means(b.Build, name) && (b.Leader == r.Ref || b.Halts.Covers(r.Ref))
-		}
-		gone := release.ImageOf(name) != "" && r.Facts.Image(release.ImageOf(name)).State != "available"
-		return r.Settings.Denies(name) || gone || slices.ContainsFunc(r.Facts.Blocks(), blocks)
-	}
-	periods, channel := r.Baseline.Periods, release.ChannelOf(r.Group)
-	return cmp.Or(periods.Before(r.Group.Release, channel, unfit), periods.Before(r.Group.Release, channel, r.Settings.Denies))
 }
 
 // tellOfReturn finds that another tool has undone a rollback. It is made again all the same, since a person has asked for it.
