@@ -107,7 +107,7 @@ func (a *app) rootCommand() *cobra.Command {
 		}},
 		{"Change:", []*cobra.Command{
 			a.scaleCommand(), a.setCommand(), a.unsetCommand(), a.expediteCommand(), a.approveCommand(),
-			a.retryCommand(), a.rollbackCommand(), a.unblockCommand(), a.connectCommand(),
+			a.restartCommand(), a.retryCommand(), a.rollbackCommand(), a.unblockCommand(), a.connectCommand(),
 		}},
 		{"Keep the settings in a file:", []*cobra.Command{a.exportCommand(), a.validateCommand(), a.diffCommand(), a.applyCommand()}},
 		{"Check:", []*cobra.Command{a.doctorCommand(), a.verifyCommand(), a.simulateCommand()}},

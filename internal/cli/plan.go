@@ -42,6 +42,8 @@ type groupPlan struct {
 	Obstacles []string         `json:"obstacles,omitempty"`
 	Notices   []notice.Notice  `json:"notices,omitempty"`
 	Skipped   []status.Skipped `json:"skipped,omitempty"`
+	// Renewal says when max-age next replaces a node, if none is due.
+	Renewal string `json:"renewal,omitempty"`
 	// Week has the starts and ends of the next seven days.
 	Week []sizing.Boundary `json:"week,omitempty"`
 }
@@ -155,6 +157,9 @@ func readPlan(ctx context.Context, acct *account.Account, view *observe.View, s 
 func planOf(s plan.Snapshot, d account.Decision) groupPlan {
 	plan := groupPlan{Group: s.Ref, Step: d.Step, Reason: phrase.Sentence(d.Reason), Outlook: d.Pending, Notices: d.Notices}
 	plan.Skipped = status.SkippedIn(d.Conditions)
+	if i := slices.IndexFunc(d.Conditions, func(c *condition.Condition) bool { return c.Is(condition.RenewalAhead) }); i >= 0 {
+		plan.Renewal = d.Conditions[i].String()
+	}
 	live, found := s.Subject()
 	if !found || live.MissingASG() {
 		return plan
@@ -242,6 +247,7 @@ func (p groupPlan) fields() (f fields) {
 	if !p.reasonNamesNext() {
 		f.add("Next", terminal.Normal, p.Outlook.String())
 	}
+	f.add("Later", terminal.Normal, p.Renewal)
 	f.add("Surge", terminal.Normal, p.Surge.String())
 	if s := p.Surge; s != nil {
 		f.add("Batch", terminal.Normal, fmt.Sprintf("%s. Expect about %s.", pace.Size(s.batch), phrase.Span(s.batch.Expected)))

@@ -11,9 +11,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/nodetend/nodetend/internal/cli/account"
 	"github.com/nodetend/nodetend/internal/cli/audit"
 	"github.com/nodetend/nodetend/internal/cli/terminal"
+	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/notice"
+	"github.com/nodetend/nodetend/internal/observe"
+	"github.com/nodetend/nodetend/internal/plan"
+	"github.com/nodetend/nodetend/internal/status"
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
@@ -28,9 +33,9 @@ func (a *app) reportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "report [CLUSTER[/GROUP]]",
 		Short: "Show what each group runs, how far behind it is, and each change of its nodes",
-		Long: `Show, for an auditor, what each group runs, how old that is, how far behind it is and why; and
-each change of nodes with its times, EKS's update id, its cause and its outcome. Changes are
-kept for 400 days.`,
+		Long: `Show, for an auditor, what each group runs, how old that and its oldest node are, how far behind
+it is and why; and each change of nodes with its times, EKS's update id, its cause and its
+outcome. Changes are kept for 400 days.`,
 		Example:           `  nodetend report --since 2026-01-01 --all-sites --csv >patching.csv`,
 		Args:              between(0, 1),
 		ValidArgsFunction: a.completeArguments(),
@@ -74,7 +79,7 @@ func (a *app) readEvidence(ctx context.Context, flags reportFlags, args []string
 	if err != nil {
 		return f, nil, err
 	}
-	groups, unread, err := readStatuses(ctx, acct, target, nil)
+	groups, unread, err := a.readWithAges(ctx, acct, target)
 	if err == nil {
 		f, err = localFleet(ctx, acct, groups)
 	}
@@ -85,10 +90,46 @@ func (a *app) readEvidence(ctx context.Context, flags reportFlags, args []string
 	return f, unread, err
 }
 
+// readWithAges is readStatuses, with each group's oldest node. An identity that may not read that gets the rest.
+func (a *app) readWithAges(ctx context.Context, acct *account.Account, target group.Ref) (groups []status.Group, unread, err error) {
+	denied := false
+	unread, err = eachGroup(ctx, acct, target, nil, func(view *observe.View, s plan.Snapshot) error {
+		g, err := readStatus(ctx, acct, view, s, nil)
+		if err == nil && !denied {
+			g.OldestNode, err = oldestNode(ctx, acct, s)
+			if account.Denied(err) {
+				a.err.Say(terminal.Warning, "The oldest nodes are left out: %v.", account.Explain(err))
+				denied, err = true, nil
+			}
+		}
+		if err == nil {
+			groups = append(groups, g)
+		}
+		return err
+	}, func(ref group.Ref, why string) { groups = append(groups, status.Unread(ref, why)) })
+	return groups, unread, err
+}
+
+// oldestNode looks at every node group that bears the name, since a pair's standby may have kept a node.
+func oldestNode(ctx context.Context, acct *account.Account, s plan.Snapshot) (time.Time, error) {
+	var ids []string
+	for _, live := range s.Groups {
+		ids = append(ids, group.IDs(live.ASG.Members())...)
+	}
+	machines, err := acct.EC2.Machines(ctx, ids)
+	if len(machines) == 0 {
+		return time.Time{}, err
+	}
+	return machines[0].Launched, nil
+}
+
 func (a *app) printReport(r audit.Report) {
-	rows := []terminal.Row{terminal.Header("GROUP", "KUBERNETES", "RUNS", "AGE", "BEHIND", "WHY")}
+	rows := []terminal.Row{terminal.Header("GROUP", "KUBERNETES", "RUNS", "AGE", "OLDEST NODE", "BEHIND", "WHY")}
 	for _, g := range r.Groups {
-		old, behind := none, terminal.Quiet.Text(none)
+		old, oldest, behind := none, none, terminal.Quiet.Text(none)
+		if !g.OldestNode.IsZero() {
+			oldest = age(r.Generated, g.OldestNode)
+		}
 		if !g.Published.IsZero() {
 			old = age(r.Generated, g.Published)
 		}
@@ -101,7 +142,7 @@ func (a *app) printReport(r audit.Report) {
 		}
 		rows = append(rows, terminal.Row{
 			terminal.Strong.Text(g.Group.String()), terminal.Normal.Text(cmp.Or(g.Kubernetes, none)), terminal.Normal.Text(cmp.Or(g.Running, none)),
-			terminal.Normal.Text(old), behind, terminal.Normal.Text(cmp.Or(g.Why, none)),
+			terminal.Normal.Text(old), terminal.Normal.Text(oldest), behind, terminal.Normal.Text(cmp.Or(g.Why, none)),
 		})
 	}
 	a.out.Table(rows...)

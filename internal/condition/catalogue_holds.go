@@ -331,7 +331,7 @@ var (
 
 const (
 	writeImage = "Write the id of an AMI for {version} to its setting image."
-	newGroup   = "Move its pods to a new node group with AL2023 or Bottlerocket."
+	newGroup   = "Make it half of a pair whose standby has AL2023 or Bottlerocket, and restart it."
 )
 
 // cannotFollow is a reason for which only a person can bring a group to its control plane's version.

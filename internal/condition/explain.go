@@ -26,9 +26,9 @@ func Waits(to, hold string, until time.Time) string {
 	case to == "":
 		return fmt.Sprintf("No update: %s.", hold)
 	case until.IsZero():
-		return fmt.Sprintf("%s waits: %s.", to, hold)
+		return fmt.Sprintf("%s waits: %s.", phrase.Opening(to), hold)
 	}
-	return fmt.Sprintf("%s waits until %s: %s.", to, phrase.Clock(until), hold)
+	return fmt.Sprintf("%s waits until %s: %s.", phrase.Opening(to), phrase.Clock(until), hold)
 }
 
 // Problem is a condition that needs a person, in words. It has no age in it, since a site writes it to the hub whenever it changes.

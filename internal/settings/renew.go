@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 	"unicode"
+
+	"github.com/nodetend/nodetend/internal/model/group"
 )
 
 // shortestMaxAge is too short for any group. The rules know what is too short for a given one.
@@ -66,3 +68,8 @@ func readRestart(v *Values, text string) bool {
 
 // Restarts reports whether the setting restart covers an instance, if that was launched before it was written.
 func (v Values) Restarts(id string) bool { return v.RestartsAll || slices.Contains(v.RestartNodes, id) }
+
+// AwaitsRestart reports whether a node is one that the setting has yet to have replaced.
+func (s Settings) AwaitsRestart(m group.Machine) bool {
+	return s.Restarts(m.ID) && m.Launched.Before(s.Source(Restart).Modified)
+}

@@ -59,6 +59,8 @@ type Group struct {
 	Channel release.Channel `json:"channel,omitzero"`
 	// RunningSince is when the group took its release, or was first seen on it.
 	RunningSince time.Time `json:"runningSince,omitzero"`
+	// OldestNode is when that was launched, if restart or max-age has had nodetend read it.
+	OldestNode time.Time `json:"oldestNode,omitzero"`
 	// Image is that of the group's launch template, if nodetend has had cause to read it.
 	Image string `json:"image,omitempty"`
 	// These are about the images in Running, Available and Update.
@@ -139,7 +141,7 @@ func Of(s plan.Snapshot, action plan.Action) Group {
 		half := halves.Standby.Nodegroup
 		g.Standby = &Standby{half.Name, half.Status, release.Label(half.Release), len(halves.Standby.ASG.Members())}
 	}
-	g.Issues = live.Nodegroup.Issues
+	g.Issues, g.OldestNode = live.Nodegroup.Issues, action.State.Baseline.Oldest.In(live.ASG)
 	if live.Trouble() != "" {
 		g.Trouble = phrase.Sentence(live.Trouble()) + " " + phrase.Sentence(live.Remedy())
 	}

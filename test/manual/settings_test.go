@@ -19,6 +19,7 @@ var sections = map[settings.Name]struct{ title, see string }{
 	settings.Concurrency: {"How an update runs", "[faster updates](rollouts.md#update-faster) and [the shrink](how-it-works.md#the-shrink)"},
 	settings.Drain:       {"Draining", "[draining](draining.md)"},
 	settings.Image:       {"Types, images and self-managed groups", "[instance types](reshaping.md)"},
+	settings.MaxAge:      {"New nodes with no new release", "[restarts and a maximum age](reshaping.md#new-nodes-with-no-new-release)"},
 	settings.Paused:      {"Stopping and retrying", "[stopping a rollout](rollouts.md#stop-a-rollout) and [`retry`](commands.md#retry)"},
 }
 

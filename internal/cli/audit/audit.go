@@ -39,6 +39,8 @@ type Group struct {
 	ReleasesBehind *int      `json:"releasesBehind,omitempty"`
 	BehindSince    time.Time `json:"behindSince,omitzero"`
 	Why            string    `json:"why,omitempty"`
+	// OldestNode is when that was launched, if the group has one and it is known.
+	OldestNode time.Time `json:"oldestNode,omitzero"`
 }
 
 // Change is one change of a group's nodes.
@@ -82,6 +84,7 @@ func groupOf(now time.Time, s status.Group, history release.History) Group {
 		Group: s.Group, Channel: s.Channel, Running: cmp.Or(s.Running, s.Image), Build: status.OwnImageOf(running).Build,
 		RunningSince: s.RunningSince, Published: history.Published(running), Available: release.Label(history.Recommended().Name),
 	}
+	g.OldestNode = s.OldestNode
 	if !g.Published.IsZero() {
 		g.AgeDays = new(int(max(now.Sub(g.Published), 0) / (24 * time.Hour)))
 	}

@@ -13,6 +13,7 @@ import (
 var columns = []string{
 	"record", "group", "ami_type", "kubernetes", "running", "running_since", "published", "age_days", "available", "releases_behind",
 	"behind_since", "why", "began", "ended", "kind", "from", "to", "from_kubernetes", "update_id", "cause", "outcome", "message", "build",
+	"oldest_node",
 }
 
 // CSV is the report as one table. The column record says whether a row is a group or a change.
@@ -23,6 +24,7 @@ func (r Report) CSV() string {
 			"record": "group", "group": g.Group.String(), "ami_type": g.AMIType, "kubernetes": g.Kubernetes, "running": g.Running,
 			"running_since": stamp(g.RunningSince), "published": stamp(g.Published), "available": g.Available, "build": g.Build,
 			"age_days": figure(g.AgeDays), "releases_behind": figure(g.ReleasesBehind), "behind_since": stamp(g.BehindSince), "why": g.Why,
+			"oldest_node": stamp(g.OldestNode),
 		}
 		rows = append(rows, row)
 	}

@@ -55,7 +55,8 @@ func (e *checker) amiTypes(context.Context) ([]Finding, error) {
 	for _, s := range e.subjects {
 		if live, _ := s.Subject(); release.ChannelOf(live.Nodegroup).EndOfLife() {
 			findings = append(findings, found(Problem, "%v runs %s, for which AWS publishes no more releases.", s.Ref, live.Nodegroup.AMIType).
-				fix("move its pods to a new node group with AL2023 or Bottlerocket; EKS can't change a group's AMI type"))
+				fix("EKS can't change a group's AMI type, so give it a standby with AL2023 or Bottlerocket and strategy=pair, "+
+					"and then run nodetend restart %v", s.Ref))
 		}
 	}
 	return orElse(findings, "None has reached its end of life."), nil

@@ -5,6 +5,7 @@ import (
 
 	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/change"
+	"github.com/nodetend/nodetend/internal/text/phrase"
 )
 
 // Pending is what a group would be updated to, and what stands in the way. A site publishes it to the hub.
@@ -39,7 +40,7 @@ func (p Pending) String() string {
 	case p.Hold != "":
 		return condition.Waits(p.Next, p.Hold, p.Until)
 	case p.Next != "":
-		return p.Next + " is next."
+		return phrase.Opening(p.Next) + " is next."
 	}
 	return ""
 }

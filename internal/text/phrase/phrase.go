@@ -89,10 +89,14 @@ func Sentence(reason string) string {
 	if reason == "" {
 		return ""
 	}
-	first, size := utf8.DecodeRuneInString(reason)
-	// A name or a release keeps its spelling.
-	if word, _, _ := strings.Cut(reason, " "); size > 0 && !strings.ContainsAny(word, "-./0123456789") {
-		reason = string(unicode.ToUpper(first)) + reason[size:]
+	return strings.TrimSuffix(Opening(reason), ".") + "."
+}
+
+// Opening is Capital for words that may begin with a name or a release, which keeps its spelling.
+func Opening(words string) string {
+	word, _, _ := strings.Cut(words, " ")
+	if strings.ContainsAny(word, "-./0123456789") {
+		return words
 	}
-	return strings.TrimSuffix(reason, ".") + "."
+	return Capital(words)
 }

@@ -45,7 +45,7 @@ func nextRestart(r gate.Request) decision.Pending {
 	}
 	renews := change.Renewal{Before: request.Modified, Named: !s.RestartsAll}
 	for _, m := range machines(r) {
-		if m.Launched.Before(renews.Before) && s.Restarts(m.ID) {
+		if s.AwaitsRestart(m) {
 			renews.Nodes = append(renews.Nodes, m.ID)
 		}
 	}
