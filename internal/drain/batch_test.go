@@ -219,3 +219,12 @@ func TestANodeThatWasEmptyBeforeItsCordonKeepsANewPod(t *testing.T) {
 		group.Drainage{Occupied: []string{"i-a"}, Filled: []string{"i-a"}})
 	same(t, "with one that is ending", drainBatch(t, order, replicas(1, "web", "a", ending)).Remaining, 1)
 }
+
+func TestAMarkedPodKeepsItsNodeOfAStandbyAndHoldsNoBatch(t *testing.T) {
+	job := replicas(1, "job", "a", func(p *kube.Pod) { p.Mark = kube.DoNotDisrupt })
+	got := drainBatch(t, machine.Order{Standby: true, IfEmpty: []string{"i-a"}}, job)
+	same(t, "the round", got, group.Drainage{
+		Occupied: []string{"i-a"}, Awaited: []string{"a pod that is marked do-not-disrupt is never evicted (pod shop/job-a0)"},
+	})
+	same(t, "the pods left to any other drain", drainBatch(t, machine.Order{}, job).Remaining, 1)
+}

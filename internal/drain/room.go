@@ -101,7 +101,7 @@ func (r *room) addBoundMover(pod kube.Pod, node kube.Node) {
 		r.addMover(pod, evicted)
 	case r.mayGo[node.Instance]:
 		r.addMover(pod, thisDrain)
-	case r.drainedForOthers(node):
+	case r.drainedForOthers(node) && !r.awaitedByOthers(pod, node):
 		r.addMover(pod, otherDrain)
 	}
 }

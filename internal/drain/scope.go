@@ -5,6 +5,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -15,7 +16,7 @@ import (
 )
 
 // standbySuffix ends the mark of a pair's standby. Its cordons may stand for hours, through the other half's drains.
-const standbySuffix = "/standby"
+const standbySuffix = ":standby"
 
 // scope picks out the nodes and pods that an order is about.
 type scope struct {
@@ -121,6 +122,11 @@ func (s scope) pinned(pod kube.Pod) string {
 // awaits reports whether a pod keeps its node until it ends by itself, and so needs no room elsewhere.
 func (s scope) awaits(pod kube.Pod) bool {
 	return s.order.Standby && s.pinned(pod) != "" && !pod.Stays && !pod.Terminating()
+}
+
+// awaitedByOthers is awaits for the pod of a standby that another order is about.
+func (s scope) awaitedByOthers(pod kube.Pod, node kube.Node) bool {
+	return strings.HasSuffix(node.Mark, standbySuffix) && s.pinned(pod) != "" && !pod.Terminating()
 }
 
 // open reports whether a node takes pods once our own cordon is lifted, and will go on doing so.

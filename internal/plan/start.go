@@ -113,9 +113,7 @@ func (d *decider) keepStandby(updating decision.Result) decision.Result {
 	if result := d.keeper().Empty(d.in); result.HasStep() {
 		return result
 	}
-	r := d.request()
-	r.Change = d.pending.Change
-	return d.keeper().Prepare(r)
+	return d.keeper().Prepare(d.request(), d.pending)
 }
 
 // resize applies the sizes that are asked for. With no step, the result may say why not.

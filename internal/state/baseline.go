@@ -39,7 +39,7 @@ type Baseline struct {
 	NextChannel release.Channel `json:"nextChannel,omitzero"`
 	// OwnImage is kept for a group with a custom image.
 	OwnImage OwnImage `json:"ownImage,omitzero"`
-	// TakenBack is when the group went back a Kubernetes version, until it goes forward again. It outlasts the period that shows it.
+	// TakenBack is when someone took the group back a Kubernetes version, until it goes forward again. It outlasts the period that shows it.
 	TakenBack time.Time `json:"takenBack,omitzero"`
 	// ShortSince is set while fewer nodes are in service than desired.
 	ShortSince time.Time `json:"shortSince,omitzero"`
@@ -122,7 +122,7 @@ func (r *Baseline) Ran(period ReleasePeriod, since time.Time) {
 		return
 	}
 	period.Evidence = release.Evidence{Since: since, EmptySince: r.Current().EmptySince, NodesSince: r.Current().NodesSince}
-	if order := period.versionAgainst(r.Current()); order < 0 {
+	if order := period.versionAgainst(r.Current()); order < 0 && !period.Rollback {
 		r.TakenBack = period.Began
 	} else if order > 0 {
 		r.TakenBack = time.Time{}

@@ -13,6 +13,7 @@ parameters:
   /nodetend/prod/web/alarms: web-5xx
   /nodetend/prod/web/on-alarm: rollback
 steps:
+  - {at: 0s, publish: {release: 1.34.4-20260304}}
   - {at: 1m, upgrade-cluster: {cluster: prod, kubernetes: '1.34'}}
   - {at: 40m, alarm: {name: web-5xx, state: ALARM}}
 expect:

@@ -21,5 +21,6 @@ expect:
     outcomes: [RolledBack]
     lowest-ready: {api: 10}
     cordoned: 0
+    notices: [Rolled Back]
     protected: 0
     standby: {size: 0/0/12, nodes: 0, discovered: false}

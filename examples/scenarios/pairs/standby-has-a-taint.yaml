@@ -3,7 +3,7 @@ about: >-
 run: 40m
 eks: {profile: observed}
 groups:
-  prod/web: {size: 2/6/12, standby: {taints: [gpu]}}
+  prod/web: {size: 2/6/12, standby: {taints: [{key: gpu, effect: NO_SCHEDULE}]}}
 workloads:
   api: {group: prod/web, replicas: 12, budget: 4}
 parameters:

@@ -182,10 +182,19 @@ func (c Context) rolledBack() {
 	}
 	delete(c.History.Applied, settings.Image) // If the group now differs from that setting, it is nobody else's doing.
 	if len(c.History.Partial.Nodes(c.ASG)) == 0 {
-		back := condition.RolledBackAsAsked.With("back", release.Label(cmp.Or(c.Change.Release, c.Group.Release)),
-			"to", release.Label(c.Change.Undoes), "latest", c.Settings.Release == settings.ReleaseLatest)
-		c.Tell(back.About(c.Op.Fields()))
+		c.TellRolledBack(cmp.Or(c.Change.Release, c.Group.Release), c.Change.Undoes)
 	}
+}
+
+// TellRolledBack tells that no node is left on a release which the setting rollback lists.
+func (c Context) TellRolledBack(back, listed string) {
+	over := condition.RolledBackAsAsked.With("back", release.Label(back), "to", release.Label(listed),
+		"latest", c.Settings.Release == settings.ReleaseLatest)
+	fields := c.Op.Fields()
+	if !c.Change.Backward {
+		fields.From, fields.To, fields.Cause = fields.To, fields.From, notice.ByRollback
+	}
+	c.Tell(over.About(fields))
 }
 
 // timeUpdate records how long an update by EKS took. A rollback or a later try may have had only some of the nodes to replace.

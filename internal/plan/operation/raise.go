@@ -86,7 +86,7 @@ func (c Context) raised(strategy Strategy, written group.Sizes) {
 	if request.Resize.Max == nil {
 		sizes.Max = c.Op.Sizes.Max // An autoscaler may be using the max of the extra nodes, which is not the group's to keep.
 	}
-	c.Edits.Applied(c.Input, request, "withExtra", written != request.After())
+	c.Edits.Applied(c.Input, request, "withExtra", written.Desired != sizes.Desired || written.Max != request.After().Max)
 	c.Op.Raising, c.Op.Sizes = nil, sizes
 	strategy.Raised(c, request, written)
 }

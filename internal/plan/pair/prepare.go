@@ -12,16 +12,18 @@ import (
 	"github.com/nodetend/nodetend/internal/plan/operation"
 	"github.com/nodetend/nodetend/internal/plan/rollout/gate"
 	"github.com/nodetend/nodetend/internal/plan/rollout/standby"
+	"github.com/nodetend/nodetend/internal/plan/rollout/target"
 	"github.com/nodetend/nodetend/internal/state"
 )
 
 // This file has EKS give the empty standby a change. That moves no pod, so it is no operation, and size edits go on beside it.
 
-// Prepare starts the update that the request's change needs, if its time has come.
-func (k Keeper) Prepare(r gate.Request) decision.Result {
-	if k.Update != nil || !gate.MayPrepare(r) {
+// Prepare starts the update that the next change needs, if its time has come.
+func (k Keeper) Prepare(r gate.Request, next decision.Pending) decision.Result {
+	if k.Update != nil || !target.MayPrepare(r, next) {
 		return decision.Result{}
 	}
+	r.Change = next.Change
 	if wait := r.AwaitQuiet(); wait.HasStep() {
 		return wait
 	}

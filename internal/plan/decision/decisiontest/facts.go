@@ -47,6 +47,14 @@ func Group(sizes group.Sizes) group.Live {
 	return live
 }
 
+// Standby is the other half of a pair with a Group, marked as such.
+func Standby(nodes int) group.Live {
+	live := Group(Sizes(0, nodes, 6))
+	live.Nodegroup.Name, live.Nodegroup.ARN, live.Nodegroup.ASG = "web-standby", "arn-standby", "eks-web-standby"
+	live.ASG.Name, live.ASG.Tags = live.Nodegroup.ASG, map[string]string{group.StandbyTag: "true"}
+	return live
+}
+
 // Settings resolves assignments such as "release=latest", written a minute ago. They are the group's own,
 // unless they begin with "cluster:" or "fleet:".
 func Settings(ref group.Ref, assignments ...string) settings.Settings {

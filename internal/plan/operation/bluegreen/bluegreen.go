@@ -32,8 +32,10 @@ type source interface {
 	retireOld(operation.Context) (decision.Result, error)
 	finish(operation.Context) (decision.Result, error)
 
-	// reopenOld and discardNew are the undo.
-	reopenOld(operation.Context) decision.Result
+	// These are the undo. The old group is uncordoned and gets its sizes, and the autoscaler is turned back to it.
+	uncordonOld(operation.Context) decision.Result
+	oldSizes(c operation.Context, to group.Sizes) group.Sizes
+	closeNew(operation.Context) decision.Result
 	discardNew(operation.Context) (decision.Result, error)
 }
 
@@ -88,10 +90,6 @@ func (r *Replacement) Advance(c operation.Context) (decision.Result, error) {
 		return result, err
 	}
 	c.Op.OldNodes = max(c.Op.OldNodes, len(c.ASG.Members()))
-	r.adoptWrites(c)
-	if result := source.closeOld(c); result.HasStep() {
-		return result, nil
-	}
 	if result := r.followSizes(c); result.HasStep() {
 		return result, nil
 	}

@@ -103,7 +103,12 @@ func (created) finish(c operation.Context) (decision.Result, error) {
 	}
 }
 
-func (created) reopenOld(c operation.Context) decision.Result { return c.Removal.Finish(c.Input) }
+func (created) uncordonOld(c operation.Context) decision.Result { return c.Removal.Finish(c.Input) }
+
+func (created) oldSizes(_ operation.Context, to group.Sizes) group.Sizes { return to }
+
+// closeNew leaves the new group open, since it may be there for hours if it can't be drained.
+func (created) closeNew(operation.Context) decision.Result { return decision.Result{} }
 
 func (s created) discardNew(c operation.Context) (decision.Result, error) {
 	result, err := discard(c)

@@ -98,8 +98,11 @@ func (s paired) awaitNew(c operation.Context) (decision.Result, error) {
 	if result := keeper(c).Remover().Protect(c.Input, group.IDs(c.ASG.Members())); result.HasStep() {
 		return result, nil
 	}
-	if result, err := c.On(c.Replacement).AwaitReady(operation.Every); result.HasStep() || err != nil {
-		return result, err
+	if !s.NewReady {
+		if result, err := c.On(c.Replacement).AwaitReady(operation.Every); result.HasStep() || err != nil {
+			return result, err
+		}
+		s.NewReady = true
 	}
 	return s.matchZones(c)
 }
@@ -157,7 +160,7 @@ func describe(c operation.Context, inUse, standby group.Live) string {
 	return fmt.Sprintf("%s %s is the standby.", text, standby.Nodegroup.Name)
 }
 
-func (paired) reopenOld(c operation.Context) decision.Result {
+func (paired) uncordonOld(c operation.Context) decision.Result {
 	// The other removal is that of the spare nodes.
 	if result := c.Removal.Finish(c.About(c.Replacement)); result.HasStep() {
 		return result
@@ -165,11 +168,19 @@ func (paired) reopenOld(c operation.Context) decision.Result {
 	return keeper(c).Remover().Finish(c.Input)
 }
 
+func (s paired) oldSizes(c operation.Context, to group.Sizes) group.Sizes {
+	if c.Replacement.Leaving() || c.Replacement.ASG.Name == "" {
+		to.Desired = max(to.Desired, c.Op.Sizes.Desired) // The old half has been giving up its nodes.
+	}
+	return s.withFloor(to, c.ASG)
+}
+
+func (paired) closeNew(c operation.Context) decision.Result {
+	return handOver(c, c.Replacement, c.Live())
+}
+
 // discardNew is the same switch the other way. Nodes that can't go are left to the standby's keeper, which tries again.
 func (s paired) discardNew(c operation.Context) (decision.Result, error) {
-	if result := handOver(c, c.Replacement, c.Live()); result.HasStep() {
-		return result, nil
-	}
 	if half := c.On(c.Replacement); c.Op.Phase == state.Reverting && !c.Replacement.Leaving() && half.ASG.Name != "" {
 		if half.Group.Status == group.Updating {
 			return decision.Wait(machine.WaitForEKS, decision.PollMedium, "EKS is applying someone else's change to %s", half.Group.Name), nil
@@ -185,5 +196,8 @@ func (s paired) discardNew(c operation.Context) (decision.Result, error) {
 		return result, nil
 	}
 	c.Conclude(describe(c, c.Live(), c.Replacement))
+	if c.Settings.RollsBack(c.Change.Release) && len(c.Replacement.ASG.Members()) == 0 {
+		c.TellRolledBack(c.Group.Release, c.Change.Release)
+	}
 	return c.Enter(state.Done)
 }

@@ -31,8 +31,12 @@ func (r *Replacement) adoptWrites(c operation.Context) {
 	r.Old = old
 }
 
-// followSizes gives the new group whatever the old one has been given.
+// followSizes stops the old group from growing, and gives the new one whatever the old one has been given.
 func (r *Replacement) followSizes(c operation.Context) decision.Result {
+	r.adoptWrites(c)
+	if result := r.source(c).closeOld(c); result.HasStep() {
+		return result
+	}
 	if c.Replacement.ASG.Name == "" {
 		return decision.Result{}
 	}

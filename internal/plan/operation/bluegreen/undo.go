@@ -27,7 +27,11 @@ func (r *Replacement) Abort(c operation.Context) (decision.Result, error) {
 		return decision.Wait(machine.WaitForUpdate, decision.PollSlow, "EKS is deleting %s", c.Group.Name), nil
 	case c.Op.Phase == state.Aborting:
 		return r.reopen(c)
-	case c.Op.Phase == state.AwaitingRoom:
+	}
+	if result := r.source(c).closeNew(c); result.HasStep() {
+		return result, nil
+	}
+	if c.Op.Phase == state.AwaitingRoom {
 		// If the nodes do not come, the drain's own look for room decides.
 		if c.ASG.Sizes.Desired > r.Old.Desired {
 			if result, _ := c.AwaitReady(operation.Every); result.HasStep() {
@@ -48,7 +52,7 @@ func orDone(c operation.Context, result decision.Result) (decision.Result, error
 
 // reopen uncordons the old group, and gives it back its max and whatever nodes the new one has gained.
 func (r *Replacement) reopen(c operation.Context) (decision.Result, error) {
-	if result := r.source(c).reopenOld(c); result.HasStep() {
+	if result := r.source(c).uncordonOld(c); result.HasStep() {
 		return result, nil
 	}
 	if c.Group.Status == group.Updating {
@@ -60,13 +64,7 @@ func (r *Replacement) reopen(c operation.Context) (decision.Result, error) {
 	if !c.Replacement.Leaving() {
 		to.Desired = max(live.Desired, min(c.Replacement.ASG.Sizes.Desired-r.Spare, to.Max))
 	}
-	if pair, isPair := r.source(c).(paired); isPair {
-		if c.Replacement.Leaving() {
-			to.Desired = max(live.Desired, c.Op.Sizes.Desired) // The old half has been giving up its nodes.
-		}
-		to = pair.withFloor(valid(to), c.ASG)
-	}
-	to = valid(to)
+	to = r.source(c).oldSizes(c, valid(to))
 	if to == live || c.ASG.Name == "" {
 		return c.Enter(state.AwaitingRoom)
 	}

@@ -43,7 +43,7 @@ func (s paired) matchZones(c operation.Context) (decision.Result, error) {
 
 // spareAdded takes in that call. The new nodes get their own time to start.
 func (r *Replacement) spareAdded(c operation.Context) {
-	r.Spare, r.ZonesMatched = c.Answer.After().Desired-c.Answer.Before.Desired, true
+	r.Spare, r.ZonesMatched, r.NewReady = c.Answer.After().Desired-c.Answer.Before.Desired, true, false
 	c.Op.Enter(state.Surging, c.Now)
 }
 

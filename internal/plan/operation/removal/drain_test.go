@@ -24,7 +24,7 @@ func TestACountRisesAndNeverFalls(t *testing.T) {
 		t.Errorf("the drain follows %#v; want %#v", s.Drain.Workloads, want)
 	}
 	want = append(want, counted("elsewhere", 2))
-	if got := (Remover{&s}).Counted(goal.Counted); !slices.Equal(got, want) {
+	if got := (Remover{Removal: &s}).Counted(goal.Counted); !slices.Equal(got, want) {
 		t.Errorf("the operation keeps %#v; want %#v", got, want)
 	}
 }

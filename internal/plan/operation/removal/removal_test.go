@@ -38,7 +38,7 @@ func newBench(assignments ...string) *bench {
 	return b
 }
 
-func (b *bench) remover() Remover { return Remover{&b.state} }
+func (b *bench) remover() Remover { return Remover{Removal: &b.state} }
 
 func digits(ids []string) string { return strings.ReplaceAll(strings.Join(ids, ""), "i-00", "") }
 

@@ -358,6 +358,9 @@ func TestEveryHoldHasACase(t *testing.T) {
 	for _, test := range gateCases {
 		holds = append(holds, test.hold)
 	}
+	for _, test := range standbyCases {
+		holds = append(holds, test.hold)
+	}
 	for _, test := range slotCases {
 		holds = append(holds, test.hold)
 	}

@@ -1,7 +1,9 @@
 package gate
 
 import (
+	"cmp"
 	"fmt"
+	"time"
 
 	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/change"
@@ -73,14 +75,15 @@ func standbyTrouble(r Request) string {
 func standbyEmpty(r Request) *condition.Condition {
 	half, mustChange := r.Standby, standby.Needs(r.Input, r.Change) != standby.Update{}
 	nodes := max(len(half.ASG.Members()), half.ASG.Sizes.Desired)
-	if mustChange {
-		nodes = max(nodes, len(half.ASG.Instances)) // EKS would count one that is terminating as a node to replace.
-	}
+	notEmpty := condition.StandbyNotEmpty.With("standby", half.Nodegroup.Name, "nodes", phrase.Count(max(nodes, len(half.ASG.Instances)), "node"))
 	switch {
 	case !half.Nodegroup.Status.Idle():
 		return condition.StandbyBusy.With("standby", half.Nodegroup.Name, "status", half.Nodegroup.Status)
 	case nodes > 0 && (mustChange || !r.Change.Backward):
-		return condition.StandbyNotEmpty.With("standby", half.Nodegroup.Name, "nodes", phrase.Count(nodes, "node"))
+		return notEmpty
+	case len(half.ASG.Instances) > 0 && mustChange:
+		// EKS would count one that is terminating as a node to replace.
+		return notEmpty.Till(r.Now.Truncate(time.Minute).Add(time.Minute))
 	}
 	return nil
 }
@@ -98,7 +101,7 @@ func bakeOver(r Request) *condition.Condition {
 		return nil
 	}
 	why := condition.StandbyKept.With("standby", r.Standby.Nodegroup.Name, "previous", release.Label(r.Standby.Nodegroup.Release))
-	if end := w.Ended.Add(r.Settings.Bake); r.Now.Before(end) {
+	if end := cmp.Or(w.Ended, r.Now).Add(r.Settings.Bake); r.Now.Before(end) {
 		return why.Till(end)
 	}
 	if w.Armed {

@@ -27,7 +27,7 @@ func TestAGroupThatANewOneCouldNotStandInForIsHeld(t *testing.T) {
 			if test.want != "" {
 				hold, told = condition.SettingUnsuitable.With("why", test.want), rejected("strategy", test.want)
 			}
-			decisiontest.Is(t, checkReplace(in), hold)
+			decisiontest.Is(t, checkStrategy(in), hold)
 			decisiontest.Tells(t, in, told)
 		})
 	}
