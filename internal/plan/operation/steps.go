@@ -22,6 +22,9 @@ import (
 // readyWithin is EKS's 15 minutes for a node to join, and 5 for a group to be made.
 const readyWithin = 20 * time.Minute
 
+// usualBoot is the time within which a Linux node has joined, unless something is amiss.
+const usualBoot = 3 * time.Minute
+
 var unknownRelease = regexp.MustCompile(`(?i)release version \S+ is (not valid|invalid)`)
 
 // Refusal is the error of the operation's last call, if AWS refused it. what completes "refused to".
@@ -90,7 +93,12 @@ func (c Context) AwaitReady(isNew func(group.Instance) bool) (decision.Result, e
 	if c.Now.Sub(c.Op.Since) > readyWithin {
 		return decision.Result{}, state.Because(state.NodeCreationFailure, "%s after %s", what, phrase.Span(readyWithin))
 	}
-	return decision.Wait(machine.WaitForNewNodes, decision.PollMedium, "%s", what), nil
+	pause := decision.PollMedium
+	// Nothing of EKS's comes between a standby's boot and the first eviction, so a slow look would be all the delay.
+	if c.Change.Kind == change.Switch && c.Now.Sub(c.Op.Since) < usualBoot {
+		pause = decision.PollFast
+	}
+	return decision.Wait(machine.WaitForNewNodes, pause, "%s", what), nil
 }
 
 // AwaitPods returns neither a step nor an error once the workloads that have been moved have their pods again.

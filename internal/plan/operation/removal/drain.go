@@ -201,5 +201,10 @@ func (d drainer) judge(in decision.Input, order machine.Order, round group.Drain
 			phrase.Span(timeout), phrase.Clauses(append([]string{backlog.String()}, round.Blockers...)))
 	}
 	// The decisions are frequent, so that the budgets set the pace.
-	return decision.Wait(machine.WaitForEvictions, decision.PollFast, "%v", backlog), nil
+	pause := decision.PollFast
+	// A switch moves many pods together. They become Ready over some seconds, and a round may have come between them.
+	if order.Standby && round.Evicted > 0 {
+		pause = time.Second
+	}
+	return decision.Wait(machine.WaitForEvictions, pause, "%v", backlog), nil
 }
