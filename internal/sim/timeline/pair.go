@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/nodetend/nodetend/internal/sim/report"
+	"github.com/nodetend/nodetend/internal/sim/scenario"
 )
 
 // switchesAsUpdates files a group's switches to another release among its updates, so that they stand beside plain EKS's.
@@ -44,11 +45,25 @@ func (p *page) besideASwitch(name string, r report.Replacement) {
 		text = fmt.Sprintf("Plain EKS updates in place, at max-unavailable %v. ", p.runs[len(p.runs)-1].Groups[name].MaxUnavailable)
 	}
 	if r.StandbyUpdate > 0 {
-		text += fmt.Sprintf("The empty standby's update took %s more.", span(r.StandbyUpdate))
+		text += "The empty standby's own update came first, and took " + span(r.StandbyUpdate) + p.standbyElsewhere(name) + "."
 	}
 	if text != "" {
 		p.paragraph("  ", text, faint)
 	}
+}
+
+// standbyElsewhere gives the time of that update in the other profiles, where it can be many times longer.
+func (p *page) standbyElsewhere(name string) (text string) {
+	for _, profile := range scenario.Profiles {
+		there := p.runs[0].Profiles[profile]
+		if there == nil {
+			continue
+		}
+		if r, switched := lastSwitch(there.Groups[name]); switched {
+			text += fmt.Sprintf(", or %s in %s", span(r.StandbyUpdate), profile)
+		}
+	}
+	return text
 }
 
 func standbySize(g report.Group) string {

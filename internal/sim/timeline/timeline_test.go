@@ -161,7 +161,7 @@ func TestASwitchStandsBesidePlainEKSsUpdate(t *testing.T) {
 	}}})
 	plain := run(report.Group{Updates: []report.Update{{StartedAt: minutes(10), EndedAt: new(minutes(30))}}})
 	page := words(Brief(scenario.New(), 100, pair, plain))
-	for _, want := range []string{"Last switch, start to end 5m 20m 4.0x shorter", "max-unavailable 33%", "took 7m more"} {
+	for _, want := range []string{"Last switch, start to end 5m 20m 4.0x shorter", "max-unavailable 33%", "came first, and took 7m"} {
 		if !strings.Contains(page, want) {
 			t.Errorf("the page lacks %q:\n%s", want, page)
 		}

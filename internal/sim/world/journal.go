@@ -217,13 +217,25 @@ func (w *World) wrote(x wire.Exchange, g *group, input report.WriteInput, token 
 	default:
 		w.journal.tokens[key], g.tally = true, tally{}
 		m := w.note(report.Call, "nodetend", g, "%s %v", operation, input)
-		m.Why, m.Routine, g.why = g.why, input.Protected != nil || input.Tags != "", ""
+		m.Why, m.Routine, g.why = g.why, g.routine(input), ""
 		w.recordWrite(g, x, input)
 		w.guardSize(g, sizeEdit(input))
 		w.noticeStaleNodes(g)
 		w.followPair(g)
 	}
 	w.journal.writes = append(w.journal.writes, write)
+}
+
+// routine reports whether a short account can do without a write. Of a switch's sizes it needs the start, and the old half's end.
+func (g *group) routine(in report.WriteInput) bool {
+	r := g.switching()
+	if r == nil || sizeEdit(in) == (autoscaling.Edit{}) {
+		return in.Protected != nil || in.Tags != ""
+	}
+	if in.Desired == nil {
+		return in.Max == nil
+	}
+	return in.Nodegroup == r.from.Name && *in.Desired > 0
 }
 
 func (w *World) published(e events.Envelope) {
