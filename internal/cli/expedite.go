@@ -193,7 +193,7 @@ func (m *move) schedule(s plan.Snapshot, next decision.Pending, reason string, l
 	case s.State.Working():
 		m.When = "after the work that is under way"
 	case next.Ready() && s.Settings.SharesSlots():
-		m.When, m.free = "now, after one group of its cluster has gone first", true
+		m.When, m.free = "now, with one group of its cluster going first", true
 	case next.Ready():
 		m.When, m.free = fmt.Sprintf("now, %d at a time in its cluster", s.Settings.Concurrency), true
 	case next.Why == nil:

@@ -39,10 +39,16 @@ var (
 	RunsAlone  = hold(Entry{
 		Code: "runs-alone", Says: "its workloads or the quotas are not known, so it waits while the cluster is updating {others}",
 	})
-	OtherRunsAlone = hold(Entry{Code: "other-runs-alone", Says: "the cluster is updating {others}, and no other group may go at the same time"})
-	NotTried       = hold(Entry{Code: "not-tried", Says: "groups go one at a time until it has proved good, and the cluster is updating {others}"})
-	SharedWorkload = hold(Entry{Code: "shared-workload", Says: "the cluster is updating {others}, with which it shares a workload or a budget"})
-	SharedQuota    = hold(Entry{
+	OtherRunsAlone = hold(Entry{
+		Code: "other-runs-alone", Says: "the cluster is updating {others}, and no other group may go at the same time",
+	})
+	NotTried = hold(Entry{
+		Code: "not-tried", Says: "groups go one at a time until it has proved good, and the cluster is updating {others}",
+	})
+	SharedWorkload = hold(Entry{
+		Code: "shared-workload", Says: "the cluster is updating {others}, with which it shares a workload or a budget",
+	})
+	SharedQuota = hold(Entry{
 		Code: "shared-quota", Says: "the vCPU quota or a subnet has too little room while the cluster is updating {others}",
 	})
 	DryRunUpdate = hold(Entry{

@@ -12,7 +12,7 @@ type Slot struct {
 	Moves []string `json:"moves,omitempty"`
 	// Takes has the vCPUs and the addresses of its extra nodes, by quota and by subnet.
 	Takes map[string]int `json:"takes,omitempty"`
-	// Freed is set once the change has no pod left to move and no extra node, though EKS has yet to end it.
+	// Freed is set once the change has no pod left to move and no node left to add, though EKS has yet to end it.
 	Freed bool `json:"freed,omitempty"`
 }
 

@@ -81,7 +81,7 @@ func (c Context) fail(err error) {
 			failure.Message += " The Auto Scaling group says: " + strings.Join(causes, " ")
 		}
 	}
-	c.Op.Failure = &failure
+	c.Op.Failure, c.Op.Slot.Freed = &failure, false // An undo may move pods again.
 	c.Op.Enter(state.Aborting, c.Now)
 }
 

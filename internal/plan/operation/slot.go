@@ -17,6 +17,14 @@ func (c Context) MayFreeEarly() bool {
 	return c.Op.Slot.Shared && !c.Op.Slot.Freed && !bake.HaltsOthers(c.Input, c.Change)
 }
 
+// FreeSlot gives the slot up if it may be. The pods must be Ready on new nodes, with none left to move.
+func (c Context) FreeSlot() {
+	if c.MayFreeEarly() {
+		c.PassTrial()
+		c.Op.Slot.Freed = true
+	}
+}
+
 // PassTrial records that the group's pods are Ready on new nodes. With drain off, nobody has looked.
 func (c Context) PassTrial() {
 	trial := state.Trial{Of: c.Op.Slot.Brings, From: c.Now}

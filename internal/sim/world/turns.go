@@ -20,7 +20,8 @@ func (w *World) podEvicted(load *kubernetes.Workload, node *kubernetes.Node, pla
 	if !ours || w.since(placed.Add(inFlight)) > began || w.concurrencyWritten(g) {
 		return
 	}
-	record.evictions = append(record.evictions, invariant.Move{At: time.Duration(w.now()), Group: g.name, Lacking: load.Ready() < load.Replicas})
+	move := invariant.Move{At: time.Duration(w.now()), Group: g.name, Lacking: load.Ready() < load.Replicas}
+	record.evictions = append(record.evictions, move)
 }
 
 // changeBegan says when the group's running change of nodes began, and whether it has one of nodetend's.

@@ -59,6 +59,7 @@ func (r *Replacement) TakeAnswer(c operation.Context) error {
 	case answer.Step == machine.DeleteGroup && c.Op.Phase.Undoing():
 		c.Op.Enter(state.Discarding, c.Now)
 	case answer.Step == machine.DeleteGroup:
+		c.FreeSlot() // The pods are Ready in the new group, and EKS takes minutes to delete the old one.
 		c.Op.Enter(state.Removing, c.Now)
 	case answer.Step == machine.Shrink:
 		r.Spare, c.Removal.Lowered = 0, c.Now

@@ -81,8 +81,12 @@ var slotCases = map[string]slotCase{
 	"ours is first":       {set: fast, setup: func(w *slotWorld) { w.facts.Trials, w.facts.Holders = nil, nil }},
 	"another OS passed":   {set: fast, setup: trials(passed(state.Novelty{Build: "20260304", Variant: "AL2"}, 0)), hold: condition.NotTried},
 	"the first is baking": {set: fast, setup: trials(passed(thisBuild, -time.Minute)), hold: condition.NotTried},
-	"it failed in one":    {set: fast, setup: trials(passed(thisBuild, 0), state.Trial{Of: thisBuild, Failed: true}), hold: condition.NotTried},
-	"on another version":  {set: fast, setup: func(w *slotWorld) { w.Change.Kubernetes, w.other.Brings = "1.34", otherBuild }, hold: condition.NotTried},
+	"it failed in one": {
+		set: fast, setup: trials(passed(thisBuild, 0), state.Trial{Of: thisBuild, Failed: true}), hold: condition.NotTried,
+	},
+	"on another version": {
+		set: fast, setup: func(w *slotWorld) { w.Change.Kubernetes, w.other.Brings = "1.34", otherBuild }, hold: condition.NotTried,
+	},
 	"first beside a build that has passed": {
 		set: fast, setup: func(w *slotWorld) { w.other.Brings, w.facts.Trials = otherBuild, []state.Trial{passed(otherBuild, 0)} },
 	},
@@ -94,7 +98,8 @@ var slotCases = map[string]slotCase{
 
 	"a shared workload": {set: fast, setup: func(w *slotWorld) { w.other.Moves = []string{"b"} }, hold: condition.SharedWorkload, asks: true},
 	"a rollback shares a workload": {
-		set: fast, setup: func(w *slotWorld) { w.other.Moves, w.Change.Backward = []string{"b"}, true }, hold: condition.SharedWorkload, asks: true,
+		set: fast, setup: func(w *slotWorld) { w.other.Moves, w.Change.Backward = []string{"b"}, true },
+		hold: condition.SharedWorkload, asks: true,
 	},
 	"its pods have moved": {set: fast, setup: func(w *slotWorld) { w.other.Moves, w.other.Freed = []string{"b"}, true }},
 	"a freed slot still counts by number": {
