@@ -202,8 +202,8 @@ func (d drainer) judge(in decision.Input, order machine.Order, round group.Drain
 	}
 	// The decisions are frequent, so that the budgets set the pace.
 	pause := decision.PollFast
-	// A switch moves many pods together. They become Ready over some seconds, and a round may have come between them.
-	if order.Standby && round.Evicted > 0 {
+	// A switch has only the budgets to wait for, and most pods start within a minute.
+	if order.Standby && in.Now.Sub(d.ProgressAt) < time.Minute {
 		pause = time.Second
 	}
 	return decision.Wait(machine.WaitForEvictions, pause, "%v", backlog), nil
