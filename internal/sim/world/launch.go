@@ -154,6 +154,10 @@ func (f *fleet) ofTemplate(t *ec2.LaunchTemplate) (*group, *half) {
 				return g, h
 			}
 		}
+		// A client of a served world can give a name a second node group, with a template of its own.
+		if t != nil && slices.ContainsFunc(g.nodegroups, func(ng *eks.Nodegroup) bool { return ng.LaunchTemplate == t }) {
+			return g, g.half
+		}
 	}
 	return nil, nil
 }
