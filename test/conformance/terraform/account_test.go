@@ -100,8 +100,14 @@ func (a *account) nodegroup(cluster, prefix string) *eks.DescribeNodegroupOutput
 func (a *account) expectSize(cluster, group, want string) {
 	a.t.Helper()
 	a.wait(10 * time.Minute)
+	simtest.Equal(a.t, "the size of "+group, a.size(cluster, group), want)
+}
+
+// size is EKS's copy of a group's min/desired/max, which is what Terraform reads.
+func (a *account) size(cluster, group string) string {
+	a.t.Helper()
 	c := a.nodegroup(cluster, group).Nodegroup.ScalingConfig
-	simtest.Equal(a.t, "the size of "+group, fmt.Sprintf("%d/%d/%d", *c.MinSize, *c.DesiredSize, *c.MaxSize), want)
+	return fmt.Sprintf("%d/%d/%d", *c.MinSize, *c.DesiredSize, *c.MaxSize)
 }
 
 // autoscale sets a group's desired size as Cluster Autoscaler does.
@@ -123,7 +129,8 @@ func (a *account) version(group string) string {
 // put writes a parameter behind Terraform's back.
 func (a *account) put(name, value string) {
 	a.t.Helper()
-	_, err := ssm.NewFromConfig(a.aws).PutParameter(a.t.Context(), &ssm.PutParameterInput{Name: &name, Value: &value, Type: "String"})
+	in := &ssm.PutParameterInput{Name: &name, Value: &value, Type: "String", Overwrite: new(true)}
+	_, err := ssm.NewFromConfig(a.aws).PutParameter(a.t.Context(), in)
 	simtest.Must(a.t, err)
 }
 

@@ -167,13 +167,13 @@ func (w *workspace) expectCleanPlan() {
 	w.tofu("plan", "-detailed-exitcode")
 }
 
-// plannedGroups returns the keys of the node groups that an apply would change.
+// plannedGroups returns the keys of the node groups that an apply would change. It saves the plan as "saved".
 func (w *workspace) plannedGroups() []string {
 	w.T.Helper()
 	// The real module has the key on its inner module, and the stand-in on the resource.
 	change := regexp.MustCompile(`# module\.eks\.(?:module\.\w+\["(\w+)"\]\.)?aws_eks_node_group\.this\["?(\w+)"?\] (?:will|must) be`)
 	var keys []string
-	for _, match := range change.FindAllStringSubmatch(w.tofu("plan"), -1) {
+	for _, match := range change.FindAllStringSubmatch(w.tofu("plan", "-out", "saved"), -1) {
 		keys = append(keys, cmp.Or(match[1], match[2]))
 	}
 	return keys

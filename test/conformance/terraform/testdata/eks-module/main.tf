@@ -16,6 +16,8 @@ variable "addons" { type = map(object({ before_compute = optional(bool) })) }
 variable "eks_managed_node_groups" {
   type = map(object({
     instance_types                 = list(string)
+    ami_type                       = optional(string, "AL2023_x86_64_STANDARD")
+    capacity_type                  = optional(string, "ON_DEMAND")
     min_size                       = optional(number, 1)
     desired_size                   = optional(number, 1)
     max_size                       = optional(number, 3)
@@ -57,6 +59,8 @@ resource "aws_eks_node_group" "this" {
   node_role_arn          = "arn:aws:iam::123456789012:role/node"
   subnet_ids             = var.subnet_ids
   instance_types         = each.value.instance_types
+  ami_type               = each.value.ami_id != null ? null : each.value.ami_type
+  capacity_type          = each.value.capacity_type
   version                = each.value.ami_id != null ? null : each.value.kubernetes_version != null ? each.value.kubernetes_version : var.kubernetes_version
   release_version        = try(data.aws_ssm_parameter.latest[each.key].insecure_value, null)
   tags                   = each.value.tags

@@ -5,6 +5,6 @@ data "aws_vpc" "default" {
 }
 
 locals {
-  # The simulator can't delete a launch template, so only the test of images has any.
+  # The simulator can't delete a launch template, so only the tests of images have any.
   no_template = { create_launch_template = false, use_custom_launch_template = false }
 }
