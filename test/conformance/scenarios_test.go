@@ -42,6 +42,7 @@ var representative = []string{
 	"images/from-a-parameter.yaml",
 	"pace/vcpu-quota.yaml",
 	"renew/read-by-each-function.yaml",
+	"pairs/fast.yaml",
 	"reshape/custom-image.yaml",
 	"reshape/old-group-grows.yaml",
 	"reshape/recycle.yaml",

@@ -42,7 +42,7 @@ const (
 
 // An account is the two emulators, with the stack deployed.
 type account struct {
-	ministack string
+	ministack, moto string
 	// endpoints are the variables that send EKS, Auto Scaling and EC2 to moto.
 	endpoints []string
 
@@ -66,7 +66,7 @@ func deploy(t *testing.T) *account {
 
 	ministack, port := shell.FreeAddress(t)
 	a := &account{
-		ministack:   ministack,
+		ministack: ministack, moto: moto,
 		autoscaling: autoscaling.NewFromConfig(config(moto)), ec2: ec2.NewFromConfig(config(moto)), eks: eks.NewFromConfig(config(moto)),
 		events: eventbridge.NewFromConfig(config(ministack)), sfn: sfn.NewFromConfig(config(ministack)),
 		sqs: sqs.NewFromConfig(config(ministack)),

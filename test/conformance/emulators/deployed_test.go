@@ -42,6 +42,11 @@ func TestTheDeployedStack(t *testing.T) {
 		same(t, "the group", g.shape(), shape{Sizes: "40/50/100", Release: oldRelease, Nodes: 50})
 	})
 
+	t.Run("switches a pair, within a real disruption budget", func(t *testing.T) {
+		t.Parallel()
+		testSwitch(t, a, nodetend)
+	})
+
 	// This takes minutes: the shrink waits two for the sizes to be still, and 90 seconds between its two nodes.
 	t.Run("updates with default settings, and lets the surplus go a node at a time", func(t *testing.T) {
 		t.Parallel()

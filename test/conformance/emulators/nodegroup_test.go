@@ -3,6 +3,7 @@
 package emulators_test
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -27,30 +28,41 @@ import (
 	"github.com/nodetend/nodetend/test/conformance/shell"
 )
 
-// A nodegroup is one test's managed node group, in a cluster of the same name.
+// A nodegroup is one test's managed node group. Its cluster has the name under which its settings are.
 type nodegroup struct {
 	*account
-	t         *testing.T
-	name, asg string
+	t                  *testing.T
+	cluster, name, asg string
 	// queue receives the group's notices.
 	queue *string
 }
 
-// createNodegroup also creates the launch template and the ASG, which moto's EKS only names.
+const role = "arn:aws:iam::123456789012:role/eks"
+
+// createNodegroup creates a cluster with one group of the same name.
 func (a *account) createNodegroup(t *testing.T, name string, minSize, desired, maxSize int32) *nodegroup {
 	t.Helper()
-	ctx, role := t.Context(), new("arn:aws:iam::123456789012:role/eks")
-	_, err := a.eks.CreateCluster(ctx, &eks.CreateClusterInput{
-		Name: &name, RoleArn: role, Version: new(kubernetes), ResourcesVpcConfig: &ekstypes.VpcConfigRequest{},
+	_, err := a.eks.CreateCluster(t.Context(), &eks.CreateClusterInput{
+		Name: &name, RoleArn: new(role), Version: new(kubernetes), ResourcesVpcConfig: &ekstypes.VpcConfigRequest{},
 	})
 	check(t, err)
+	g := a.addNodegroup(t, name, name, minSize, desired, maxSize)
+	g.subscribe()
+	return g
+}
+
+// addNodegroup also creates the launch template and the ASG, which moto's EKS only names.
+func (a *account) addNodegroup(t *testing.T, cluster, name string, minSize, desired, maxSize int32) *nodegroup {
+	t.Helper()
+	ctx := t.Context()
 	created, err := a.eks.CreateNodegroup(ctx, &eks.CreateNodegroupInput{
-		ClusterName: &name, NodegroupName: &name, NodeRole: role, Subnets: []string{"subnet-1"},
+		ClusterName: &cluster, NodegroupName: &name, NodeRole: new(role), Subnets: []string{"subnet-1"},
+		Tags:    map[string]string{"nodetend:name": cluster},
 		AmiType: ekstypes.AMITypesAl2023X8664Standard, Version: new(kubernetes), ReleaseVersion: new(oldRelease),
 		ScalingConfig: &ekstypes.NodegroupScalingConfig{MinSize: &minSize, DesiredSize: &desired, MaxSize: &maxSize},
 	})
 	check(t, err)
-	g := &nodegroup{account: a, t: t, name: name, asg: *created.Nodegroup.Resources.AutoScalingGroups[0].Name}
+	g := &nodegroup{account: a, t: t, cluster: cluster, name: name, asg: *created.Nodegroup.Resources.AutoScalingGroups[0].Name}
 
 	template, err := a.ec2.CreateLaunchTemplate(ctx, &ec2.CreateLaunchTemplateInput{
 		LaunchTemplateName: &g.asg,
@@ -61,14 +73,17 @@ func (a *account) createNodegroup(t *testing.T, name string, minSize, desired, m
 		AutoScalingGroupName: &g.asg, MinSize: &minSize, DesiredCapacity: &desired, MaxSize: &maxSize,
 		LaunchTemplate:    &asgtypes.LaunchTemplateSpecification{LaunchTemplateId: template.LaunchTemplate.LaunchTemplateId, Version: new("1")},
 		AvailabilityZones: []string{shell.Region + "a"},
-		Tags:              []asgtypes.Tag{{Key: new("eks:cluster-name"), Value: &name}, {Key: new("eks:nodegroup-name"), Value: &name}},
+		Tags: []asgtypes.Tag{
+			{Key: new("eks:cluster-name"), Value: &cluster}, {Key: new("eks:nodegroup-name"), Value: &name},
+			{Key: new("k8s.io/cluster-autoscaler/enabled"), Value: new("true")},
+			{Key: new("k8s.io/cluster-autoscaler/" + cluster), Value: new("owned")},
+		},
 	})
 	check(t, err)
-	g.subscribe()
 	return g
 }
 
-func (g *nodegroup) ref() string { return g.name + "/" + g.name }
+func (g *nodegroup) ref() string { return g.cluster + "/" + g.cluster }
 
 func (g *nodegroup) subscribe() {
 	ctx := g.t.Context()
@@ -146,12 +161,9 @@ type shape struct {
 
 func (g *nodegroup) shape() shape {
 	g.t.Helper()
-	described, err := g.eks.DescribeNodegroup(g.t.Context(), &eks.DescribeNodegroupInput{ClusterName: &g.name, NodegroupName: &g.name})
+	described, err := g.eks.DescribeNodegroup(g.t.Context(), &eks.DescribeNodegroupInput{ClusterName: &g.cluster, NodegroupName: &g.name})
 	check(g.t, err)
-	in := &autoscaling.DescribeAutoScalingGroupsInput{AutoScalingGroupNames: []string{g.asg}}
-	found, err := g.autoscaling.DescribeAutoScalingGroups(g.t.Context(), in)
-	check(g.t, err)
-	asg := found.AutoScalingGroups[0]
+	asg := g.describeASG()
 	s := shape{
 		Sizes:   fmt.Sprintf("%d/%d/%d", *asg.MinSize, *asg.DesiredCapacity, *asg.MaxSize),
 		Release: *described.Nodegroup.ReleaseVersion, Nodes: len(asg.Instances),
@@ -162,6 +174,14 @@ func (g *nodegroup) shape() shape {
 		}
 	}
 	return s
+}
+
+func (g *nodegroup) describeASG() asgtypes.AutoScalingGroup {
+	g.t.Helper()
+	in := &autoscaling.DescribeAutoScalingGroupsInput{AutoScalingGroupNames: []string{g.asg}}
+	found, err := g.autoscaling.DescribeAutoScalingGroups(g.t.Context(), in)
+	check(g.t, err)
+	return found.AutoScalingGroups[0]
 }
 
 // awaitShape returns when the group was first seen to have a shape.
@@ -179,8 +199,8 @@ func (g *nodegroup) asgWrites() (writes []string) {
 	for _, call := range g.recordedCalls() {
 		action := call.Get("Action")
 		// A call that names no ASG, such as a termination, may be this group's.
-		others := call.Has("AutoScalingGroupName") && call.Get("AutoScalingGroupName") != g.asg
-		if !others && !strings.HasPrefix(action, "Describe") && action != "SetInstanceProtection" {
+		named := cmp.Or(call.Get("AutoScalingGroupName"), call.Get("Tags.member.1.ResourceId"), g.asg)
+		if named == g.asg && !strings.HasPrefix(action, "Describe") && action != "SetInstanceProtection" {
 			writes = append(writes, fmt.Sprintf("%s desired=%s max=%s", action, call.Get("DesiredCapacity"), call.Get("MaxSize")))
 		}
 	}

@@ -1,6 +1,7 @@
 """Run moto on a loopback port, with the parts of EKS that it lacks.
 
-The routes here are EKS's updates. Every other request goes to moto unchanged.
+The routes here are EKS's updates, and one that gives a cluster an API server.
+Every other request goes to moto unchanged.
 """
 
 import sys
@@ -74,11 +75,12 @@ def update_config(cluster: str, name: str) -> ResponseReturnValue:
 
 @app.post(NODEGROUP + "/update-version")
 def update_version(cluster: str, name: str) -> ResponseReturnValue:
-    """Add two nodes for each zone, and replace the old nodes at once."""
+    """Add two nodes for each zone, unless it is empty, and replace the old at once."""
     group = eks.describe_nodegroup(cluster, name)
     asg, release = asg_of(group), request.get_json()["releaseVersion"]
-    assert asg.ec2_launch_template and asg.desired_capacity and asg.max_size
-    desired, surge = asg.desired_capacity, 2 * len(asg.availability_zones)
+    assert asg.ec2_launch_template and asg.max_size
+    desired = asg.desired_capacity or 0
+    surge = 2 * len(asg.availability_zones) if desired else 0
     old = [state.instance_id for state in asg.instance_states]
 
     template = asg.ec2_launch_template
@@ -96,12 +98,17 @@ def update_version(cluster: str, name: str) -> ResponseReturnValue:
 
 
 @app.before_request
+def scale_in() -> None:
+    """AWS scales in when protection is lifted, and moto only on a write of desired."""
+    for asg in autoscaling.autoscaling_groups.values():
+        asg.set_desired_capacity(asg.desired_capacity)
+
+
+@app.before_request
 def end_rolls() -> None:
     """End each update whose desired is back. Nothing here lowers it."""
     for update, group, desired in rolls:
-        # AWS scales in when protection is lifted, and moto only on a write of desired.
         asg = asg_of(group)
-        asg.set_desired_capacity(asg.desired_capacity)
         if update["status"] == "InProgress" and asg.desired_capacity == desired:
             update["status"], group.status = "Successful", "ACTIVE"
             group.release_version = update["params"][0]["value"]
@@ -114,6 +121,14 @@ def update_cluster_version(cluster: str) -> ResponseReturnValue:
     return {
         "update": record(cluster, "VersionUpdate", "Successful", {"version": version})
     }
+
+
+@app.put("/clusters/<cluster>/endpoint")
+def set_endpoint(cluster: str) -> ResponseReturnValue:
+    """Name the test's API server in place of the one that moto makes up."""
+    found, body = eks.describe_cluster(cluster), request.get_json()
+    found.endpoint, found.certificate_authority = body["url"], {"data": body["ca"]}
+    return {}
 
 
 @app.get("/clusters/<cluster>/updates")
