@@ -52,7 +52,9 @@ func (a *app) verifyCommand() *cobra.Command {
 		Long: `Resize and update a node group that is tagged nodetend:sandbox=true, to find out what AWS does
 not document. It takes hours, and says what it will do before it asks. It prints the answers,
 the time of each phase, the settings that it recommends and an eks block for the simulator,
-and puts the group and its parameters back. Run it again to resume after an interruption.`,
+and puts the group and its parameters back. Run it again to resume after an interruption.
+
+On a group with strategy=pair, it times a switch to the standby and one back instead.`,
 		Example: `  nodetend verify lab/web --record timeline.json
   nodetend verify lab/web --restore`,
 		Args:              between(1, 1),
@@ -189,12 +191,14 @@ func printVerification(out *terminal.Page, v verification) {
 		heading("Phases")
 		out.Table(phaseRows(v.Phases)...)
 	}
-	heading("Recommended settings")
 	var rows []terminal.Row
 	for _, r := range v.Recommendations {
 		rows = append(rows, terminal.Row{terminal.Good.Text(r.Setting + "=" + r.Value), terminal.Normal.Text(r.Why)})
 	}
-	out.Table(rows...)
+	if len(rows) > 0 {
+		heading("Recommended settings")
+		out.Table(rows...)
+	}
 	if v.EKS != "" {
 		heading("For a scenario of nodetend simulate")
 		out.Styled(v.EKS)

@@ -25,14 +25,14 @@ var (
 type experiment struct {
 	name  analysis.Name
 	title string
-	// sizes are the group's before the experiment.
+	// sizes are the group's before the experiment. A pair keeps its own.
 	sizes group.Sizes
 	// skip gives a reason not to run, or "".
 	skip func(*Run) string
 	do   func(context.Context, *recorder) error
 }
 
-var experiments = []experiment{
+var groupExperiments = []experiment{
 	{analysis.OneNode, "update one node as someone else would, with no shrink", oneNode, (*Run).updatesStopped, updateOneNode},
 	{analysis.Shrink, "update one node, and have the surplus go at once", oneNode, skipShrink, updateWithShrink},
 	{analysis.PacedShrink, "update one node, and have the surplus go in batches", oneNode, skipShrink, updateWithPacedShrink},
@@ -98,7 +98,7 @@ func (r *Run) runExperiment(ctx context.Context, x experiment) (analysis.Experim
 
 // reset brings the group to where every experiment starts, whatever an earlier or interrupted one left.
 func (r *Run) reset(ctx context.Context, sizes group.Sizes) error {
-	if err := r.takeOver(ctx); err != nil {
+	if err := r.takeOver(ctx); err != nil || r.Timeline.Pair {
 		return err
 	}
 	if err := r.enableShrink(ctx); err != nil {
@@ -116,11 +116,16 @@ func (r *Run) takeOver(ctx context.Context) error {
 		return err
 	}
 	values := []value{{settings.Release, settings.ReleaseOff}, {settings.Shrink, settings.ShrinkOff}}
-	for _, v := range []value{
-		{settings.Enroll, "on"}, {settings.Drift, "report"}, {settings.Drain, "off"}, {settings.Strategy, settings.StrategyDefault},
+	neutral := []value{
+		{settings.Enroll, "on"}, {settings.Drift, "report"}, {settings.Kubernetes, "off"}, {settings.MaxAge, "off"},
 		{settings.MinAge, "0"}, {settings.Window, "always"}, {settings.After, "none"}, {settings.Alarms, "none"},
-		{settings.Pace, settings.PaceGroup}, {settings.MaxUnavailable, "1"}, {settings.Kubernetes, "off"},
-	} {
+	}
+	// A pair is measured at its own pace.
+	if !r.Timeline.Pair {
+		neutral = append(neutral, value{settings.Drain, "off"}, value{settings.Strategy, settings.StrategyDefault},
+			value{settings.Pace, settings.PaceGroup}, value{settings.MaxUnavailable, "1"})
+	}
+	for _, v := range neutral {
 		// These are the defaults or have their effect, so they are written only over another value.
 		if r.settings.Source(v.name).Name != "" {
 			values = append(values, v)

@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"fmt"
@@ -57,8 +58,15 @@ func (r *Run) snapshot(ctx context.Context) (plan.Snapshot, *observe.View, error
 	if err == nil {
 		r.match, r.settings = view.Match(r.ref), s.Settings
 		r.live, _ = s.Subject()
+		r.standby, r.operation = otherHalf(s, r.live), s.State.Operation
 	}
 	return s, view, err
+}
+
+// updating reports whether EKS is at work on the group, or on either half of a pair.
+func (r *Run) updating() bool {
+	standbyBusy := r.hasStandby() && !r.standby.Nodegroup.Status.Idle()
+	return standbyBusy || !r.live.Nodegroup.Status.Idle()
 }
 
 func steady(asg group.ASG) bool {
@@ -79,7 +87,7 @@ func (r *Run) settle(ctx context.Context, each func()) error {
 		if err := r.tell(ctx); err != nil {
 			return false, err
 		}
-		busy := !r.live.Nodegroup.Status.Idle() || s.State.Working()
+		busy := r.updating() || s.State.Working()
 		if !busy {
 			if _, busy, err = view.NeedsWork(ctx, s); err != nil {
 				return false, err
@@ -92,12 +100,24 @@ func (r *Run) settle(ctx context.Context, each func()) error {
 		} else if first {
 			idleSince = s.Now
 		}
-		if !busy && s.Now.Sub(idleSince) > longestLaunch && !steady(r.live.ASG) {
-			return false, stepErrorf("the group has %s in service after %s, and desired is %d",
-				phrase.Count(r.live.ASG.InService(), "node"), phrase.Span(longestLaunch), r.live.ASG.Sizes.Desired)
+		unsteady := r.unsteady()
+		if !busy && s.Now.Sub(idleSince) > longestLaunch && unsteady != "" {
+			return false, stepErrorf("after %s, %s", phrase.Span(longestLaunch), unsteady)
 		}
-		return !busy && !first && steady(r.live.ASG), nil
+		return !busy && !first && unsteady == "", nil
 	})
+}
+
+// unsteady says which nodes have yet to come or go, or is "".
+func (r *Run) unsteady() string {
+	switch {
+	case !steady(r.live.ASG):
+		return fmt.Sprintf("the group has %s in service, and desired is %d",
+			phrase.Count(r.live.ASG.InService(), "node"), r.live.ASG.Sizes.Desired)
+	case len(r.standby.ASG.Instances) > 0:
+		return "the standby still has " + phrase.Count(len(r.standby.ASG.Instances), "instance")
+	}
+	return ""
 }
 
 // A value is one of the group's settings.
@@ -184,7 +204,7 @@ func (r *Run) call(ctx context.Context, order machine.Order, send func(context.C
 	if err := r.save(ctx); err != nil {
 		return err
 	}
-	order.Token, order.Nodegroup, order.ASG = group.Digest(rand.Text()), r.live.Nodegroup.Name, r.live.ASG.Name
+	order.Token, order.Nodegroup, order.ASG = group.Digest(rand.Text()), cmp.Or(order.Nodegroup, r.live.Nodegroup.Name), r.live.ASG.Name
 	outcome, err := send(ctx, order)
 	if err == nil && outcome.Result != machine.Accepted {
 		return stepErrorf("AWS refused the call: %s", phrase.Clause(outcome.Message))
@@ -217,6 +237,9 @@ func (r *Run) tell(ctx context.Context) error {
 	state := fmt.Sprintf("The group is %v, with %s", asg.Sizes, phrase.Count(len(asg.Instances), "instance"))
 	if old := len(asg.Outdated()); old > 0 {
 		state += fmt.Sprintf(", %d old", old)
+	}
+	if r.hasStandby() {
+		state += fmt.Sprintf(". Its other half is %v, with %d", r.standby.ASG.Sizes, len(r.standby.ASG.Instances))
 	}
 	if state == r.lastTold {
 		return nil

@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -25,7 +26,7 @@ func (r *Run) prepare(ctx context.Context, view *observe.View, s plan.Snapshot, 
 	if err != nil {
 		return err
 	}
-	if why := obstacle(s, r.live, follower); why != "" {
+	if why := cmp.Or(r.pairObstacle(s), obstacle(s, r.live, follower)); why != "" {
 		return fmt.Errorf("verify can't run on %v: %s", r.ref, why)
 	}
 	if other, err = r.otherRelease(ctx, fleet.History(release.ChannelOf(g)), other); err != nil {
@@ -43,8 +44,11 @@ func (r *Run) prepare(ctx context.Context, view *observe.View, s plan.Snapshot, 
 		Original: Original{
 			ARN: g.ARN, Sizes: r.live.ASG.Sizes, Release: g.Release, UpdateConfig: g.UpdateConfig,
 			Parameters: r.own(), ShrinkDisabled: fleet.ShrinkDisabled != nil,
+			Standby: Standby{ARN: r.standby.Nodegroup.ARN, Release: r.standby.Nodegroup.Release},
 		},
-		Timeline: analysis.Timeline{Zones: r.live.ASG.Zones, OwnTemplate: g.Template.ID != "", EC2Rights: r.acct.Rights != group.Rights{}},
+		Timeline: analysis.Timeline{
+			Pair: r.hasStandby(), Zones: r.live.ASG.Zones, OwnTemplate: g.Template.ID != "", EC2Rights: r.acct.Rights != group.Rights{},
+		},
 	}
 	return nil
 }
@@ -54,7 +58,7 @@ func obstacle(s plan.Snapshot, live group.Live, follower string) string {
 	g, pin, enrolled := live.Nodegroup, s.Settings.Release, s.Settings
 	enrolled.Enroll = true // The run enrolls the group for as long as it lasts.
 	switch {
-	case len(s.Groups) > 1:
+	case len(s.Groups) > 1 && s.Settings.Strategy != settings.StrategyPair:
 		return "the name means more than one node group"
 	case release.ChannelOf(g).Parameter() == "":
 		return fmt.Sprintf("AWS publishes no releases for its AMI type, %s", g.AMIType)
@@ -133,6 +137,9 @@ func (r *Run) own() map[settings.Name]string {
 
 // Preview says in sentences what a new run will do and roughly what it costs.
 func (r *Run) Preview() []string {
+	if r.Timeline.Pair {
+		return r.previewPair()
+	}
 	// The updates of the simulator's fastest and slowest profiles add up to about these many hours, at this many nodes on average.
 	const fewestHours, mostHours, meanNodes, dollarsAnHour = 2, 6, 5, 0.10
 	peak := severalNodes.Desired + max(2*r.Timeline.Zones, severalNodes.Desired)

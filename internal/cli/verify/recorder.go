@@ -52,16 +52,23 @@ func (r *recorder) record(ctx context.Context, do func(context.Context, *recorde
 	for _, c := range group.SizeChanges(activities, r.began) {
 		r.Activities = append(r.Activities, analysis.Activity{At: c.At, Call: c.Call, From: c.From, To: c.To.Desired})
 	}
-	for _, issue := range r.live.Nodegroup.Issues {
-		r.Issues = append(r.Issues, issue.String())
-	}
+	r.noteIssues()
 	if r.Notices, err = r.newNotices(ctx, r.began); err != nil {
 		return err
 	}
 	return outcome
 }
 
-// look reads only the node group and its Auto Scaling group, since it is repeated for hours.
+// noteIssues records the health issues of the latest read.
+func (r *recorder) noteIssues() {
+	for _, issue := range slices.Concat(r.live.Nodegroup.Issues, r.standby.Nodegroup.Issues) {
+		if !slices.Contains(r.Issues, issue.String()) {
+			r.Issues = append(r.Issues, issue.String())
+		}
+	}
+}
+
+// view reads only the node group and its Auto Scaling group, since it is repeated for hours.
 func (r *recorder) view(ctx context.Context) error {
 	nodegroup, err := r.acct.EKS.Nodegroup(ctx, r.ref.Cluster, r.live.Nodegroup.Name)
 	if err != nil {
@@ -137,12 +144,18 @@ func (r *recorder) pin(ctx context.Context, values ...value) error {
 	return r.update(ctx, func(to string) error { return r.set(ctx, append(values, value{settings.Release, to})...) })
 }
 
+// opposite is whichever of the run's two releases is not the given one.
+func (r *Run) opposite(release string) string {
+	if release == r.Other {
+		return r.Original.Release
+	}
+	return r.Other
+}
+
 // update moves the group to whichever of the two releases it does not run, and watches until it is at rest.
 func (r *recorder) update(ctx context.Context, start func(to string) error) error {
-	from, to := r.live.Nodegroup.Release, r.Original.Release
-	if from == to {
-		to = r.Other
-	}
+	from := r.live.Nodegroup.Release
+	to := r.opposite(from)
 	r.Update = analysis.Update{Release: to, Older: r.older(to, from)}
 	if err := start(to); err != nil {
 		return err

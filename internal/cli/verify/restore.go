@@ -19,7 +19,7 @@ func (r *Run) restore(ctx context.Context) (left []string, err error) {
 	}
 	// The release parameter goes back last, since it may start an update. That needs the group's own gates and sizes in place.
 	steps := []func(context.Context) error{
-		r.takeOver, r.enableShrink, r.restoreRelease, r.restoreSizes, r.restoreUpdateConfig,
+		r.takeOver, r.enableShrink, r.restoreRelease, r.restoreStandby, r.restoreSizes, r.restoreUpdateConfig,
 		r.restoreOtherParameters, r.correctSizes, r.restoreReleaseParameter,
 	}
 	if r.recreated() {
@@ -139,6 +139,11 @@ func (r *Run) differences() (left []string) {
 		differs("The release", g.Release, was.Release)
 		differs("maxUnavailable", g.UpdateConfig.Unavailable, was.UpdateConfig.Unavailable)
 		differs("Whether the update strategy is MINIMAL", g.UpdateConfig.Minimal, was.UpdateConfig.Minimal)
+	}
+	if r.Timeline.Pair && !r.recreated() {
+		differs("The half in use", r.live.Nodegroup.ARN, r.Original.ARN)
+		differs("The standby's release", r.standby.Nodegroup.Release, r.Original.Standby.Release)
+		differs("The standby's number of nodes", len(r.standby.ASG.Instances), 0)
 	}
 	shown := func(values map[settings.Name]string, name settings.Name) string {
 		if text, ok := values[name]; ok {

@@ -16,13 +16,14 @@ import (
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/settings"
+	"github.com/nodetend/nodetend/internal/state"
 )
 
 // SandboxTag must be "true" on a node group before any experiment runs on it.
 const SandboxTag = "nodetend:sandbox"
 
-// format is the version of the stored Progress.
-const format = 1
+// format is the version of the stored Progress. A release that knows only 1 would take a pair for a single group.
+const format = 2
 
 // Original is the group as the run found it.
 type Original struct {
@@ -34,6 +35,14 @@ type Original struct {
 	Parameters map[settings.Name]string `json:"parameters"`
 	// ShrinkDisabled is set if the shrink was already switched off for the fleet.
 	ShrinkDisabled bool `json:"shrinkDisabled"`
+	// Standby is the other half of a pair.
+	Standby Standby `json:"standby,omitzero"`
+}
+
+// Standby is the half of a pair that had no nodes when the run began.
+type Standby struct {
+	ARN     string `json:"arn"`
+	Release string `json:"release"`
 }
 
 // Progress is what is stored between experiments.
@@ -70,10 +79,11 @@ type Run struct {
 	ref      group.Ref
 	item     *progress.Item
 	listener Listener
-	// live and settings are from the latest read.
-	live     group.Live
-	settings settings.Settings
-	match    group.Match
+	// These are from the latest read. With strategy=pair, live is the half in use. Otherwise standby is zero.
+	live, standby group.Live
+	operation     *state.Operation
+	settings      settings.Settings
+	match         group.Match
 	// told holds the notices since opened that have been passed on, and lastTold the latest sentence on the sizes.
 	opened   time.Time
 	told     map[string]bool
@@ -88,9 +98,12 @@ func Open(ctx context.Context, acct *account.Account, ref group.Ref, other strin
 	if err != nil {
 		return nil, err
 	}
-	if r.live.Nodegroup.SelfManaged || r.live.Nodegroup.Tags[SandboxTag] != "true" {
+	if !isSandbox(r.live) {
 		return nil, fmt.Errorf("%v is not a managed node group with the tag %s=true; verify replaces a group's nodes several times, "+
 			"so tag only one that runs nothing that you need", ref, SandboxTag)
+	}
+	if r.hasStandby() && !isSandbox(r.standby) {
+		return nil, fmt.Errorf("%s, the standby of %v, needs the tag %s=true too", r.standby.Nodegroup.Name, ref, SandboxTag)
 	}
 	if r.Resumed, err = r.item.Load(ctx, &r.Progress); err != nil {
 		return nil, err
@@ -110,7 +123,24 @@ func Open(ctx context.Context, acct *account.Account, ref group.Ref, other strin
 }
 
 // recreated reports whether the name has come to mean another group than the run began on.
-func (r *Run) recreated() bool { return r.live.Nodegroup.ARN != r.Original.ARN }
+func (r *Run) recreated() bool {
+	if !r.Timeline.Pair {
+		return r.live.Nodegroup.ARN != r.Original.ARN
+	}
+	halves := []string{r.live.Nodegroup.ARN, r.standby.Nodegroup.ARN}
+	return !slices.Contains(halves, r.Original.ARN) || !slices.Contains(halves, r.Original.Standby.ARN)
+}
+
+func isSandbox(l group.Live) bool {
+	return !l.Nodegroup.SelfManaged && l.Nodegroup.Tags[SandboxTag] == "true"
+}
+
+func (r *Run) experiments() []experiment {
+	if r.Timeline.Pair {
+		return pairExperiments
+	}
+	return groupExperiments
+}
 
 // Do runs the experiments that are left and puts the group back. It returns whatever it could not put back.
 // After an error the progress stays stored, and so it does until Forget.
@@ -120,11 +150,11 @@ func (r *Run) Do(ctx context.Context, listener Listener) (left []string, err err
 	if err := r.save(ctx); err != nil {
 		return nil, err
 	}
-	for i, x := range experiments {
+	for i, x := range r.experiments() {
 		if r.Restoring || r.done(x.name) {
 			continue
 		}
-		listener.Step(fmt.Sprintf("%d of %d, %s: %s", i+1, len(experiments), x.name, x.title))
+		listener.Step(fmt.Sprintf("%d of %d, %s: %s", i+1, len(r.experiments()), x.name, x.title))
 		e, err := r.runExperiment(ctx, x)
 		if err != nil {
 			return nil, err
@@ -155,13 +185,13 @@ func (r *Run) Remaining() int {
 	if r.Restoring {
 		return 0
 	}
-	return len(experiments) - len(r.Timeline.Experiments)
+	return len(r.experiments()) - len(r.Timeline.Experiments)
 }
 
 // Names lists the names that messages about the group may contain.
 func (r *Run) Names(ctx context.Context) ([]string, error) {
 	names, err := r.acct.EKS.Nodegroups(ctx, r.ref.Cluster)
-	names = append(names, r.ref.Cluster, r.ref.Name, r.live.ASG.Name)
+	names = append(names, r.ref.Cluster, r.ref.Name, r.live.ASG.Name, r.standby.ASG.Name)
 	// The default name is in every message that names the program, and identifies nobody.
 	if name := r.acct.Stack.Name; name != "nodetend" {
 		names = append(names, name)

@@ -24,6 +24,9 @@ type Recommendation struct {
 
 // Analyze answers what the timeline allows, and says of the rest why it does not.
 func Analyze(t Timeline) Findings {
+	if t.Pair {
+		return analyzePair(t)
+	}
 	f := newFit(t)
 	found := Findings{Phases: []Phases{}, Recommendations: append([]Recommendation{f.shrinkSetting()}, f.paceSetting()...)}
 	keys := f.timeKeys()

@@ -27,12 +27,21 @@ const (
 	FastPace      Name = "fast-pace"       // The same nodes are updated with pace=fast.
 )
 
+// The experiments on a pair, in the order in which they run.
+const (
+	EmptyUpdate Name = "empty-update" // The standby is updated, not by nodetend.
+	SwitchThere Name = "switch"       // The group moves to the standby.
+	SwitchBack  Name = "switch-back"  // It moves to the half that it came from.
+)
+
 // LongestGap is the longest time between two looks at which an experiment still counts as observed.
 const LongestGap = 90 * time.Second
 
 // Timeline is all that one run saw.
 type Timeline struct {
-	Zones int `json:"zones"`
+	// Pair is set if the group is one, and the experiments are a pair's.
+	Pair  bool `json:"pair,omitempty"`
+	Zones int  `json:"zones"`
 	// OwnTemplate is set if the group has a launch template of its own, and EC2Rights if the stack's roles may use one.
 	OwnTemplate bool         `json:"ownTemplate"`
 	EC2Rights   bool         `json:"ec2Rights"`
@@ -52,11 +61,12 @@ type Experiment struct {
 	Activities []Activity      `json:"activities,omitempty"`
 	Notices    []notice.Notice `json:"notices,omitempty"`
 	Update     Update          `json:"update,omitzero"`
+	Switch     Switch          `json:"switch,omitzero"`
 	// SizeCalls are the times of the UpdateNodegroupConfig calls that carried sizes.
 	SizeCalls []time.Time `json:"sizeCalls,omitempty"`
 	// ByHand is when the command itself changed the Auto Scaling group.
 	ByHand time.Time `json:"byHand,omitzero"`
-	// Issues are the group's health issues at the end.
+	// Issues are the group's health issues at the end, or those of either half at any time in a switch.
 	Issues []string `json:"issues,omitempty"`
 	// Annotation is what the cluster said of the update's new nodes.
 	Annotation Annotation `json:"annotation,omitzero"`
