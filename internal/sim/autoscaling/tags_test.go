@@ -11,7 +11,9 @@ import (
 )
 
 func tag(key string) types.Tag {
-	return types.Tag{ResourceId: new("web"), ResourceType: new("auto-scaling-group"), Key: &key, Value: new("v"), PropagateAtLaunch: new(false)}
+	return types.Tag{
+		ResourceId: new("web"), ResourceType: new("auto-scaling-group"), Key: &key, Value: new("v"), PropagateAtLaunch: new(false),
+	}
 }
 
 func TestTagsAreWrittenTogetherOrNotAtAll(t *testing.T) {
@@ -33,10 +35,11 @@ func TestTagsAreWrittenTogetherOrNotAtAll(t *testing.T) {
 
 func TestAPolicyCanLimitTagsByTheirKeysAndTheirGroup(t *testing.T) {
 	f := setUp(t, 0, 1, 1)
-	policy := iam.Policy{{Action: iam.Strings{"autoscaling:DeleteTags"}, Resource: iam.Strings{"*"}, Condition: map[string]map[string]iam.Strings{
+	conditions := map[string]map[string]iam.Strings{
 		"ForAllValues:StringLike": {"aws:TagKeys": {"nodetend:*"}},
 		"StringEquals":            {"autoscaling:ResourceTag/team": {"web"}},
-	}}}
+	}
+	policy := iam.Policy{{Action: iam.Strings{"autoscaling:DeleteTags"}, Resource: iam.Strings{"*"}, Condition: conditions}}
 	allows := func(keys ...string) bool {
 		form := []string{"Action=DeleteTags"}
 		for i, key := range keys {
