@@ -147,6 +147,15 @@ func (c *Cluster) Pinned(pool string) bool {
 	})
 }
 
+// Node returns the node of that name, or nil.
+func (c *Cluster) Node(name string) *Node {
+	at := slices.IndexFunc(c.nodes, func(n *Node) bool { return n.Name == name })
+	if at < 0 {
+		return nil
+	}
+	return c.nodes[at]
+}
+
 // SchedulableBeside reports whether any node but these takes pods.
 func (c *Cluster) SchedulableBeside(leaving []*Node) bool {
 	return slices.ContainsFunc(c.nodes, func(n *Node) bool { return !n.stopped && n.CordonedBy == "" && !slices.Contains(leaving, n) })

@@ -73,11 +73,11 @@ var interruptions = []interruption{
 		case op.name == "update": // The surplus stays, or goes in EKS's own scale-down, which heeds no budget.
 			return steps, all(op.done, either(op.finished(), all("nodes: 3 to 4", unharmed, "notices: Drain Blocked")))
 		}
-		undone := all("launches: "+op.former, sized(1, op.starts, 6), "notices: Update Failed")
+		undone := all(op.launchesFormer(), sized(1, op.starts, 6), "notices: Update Failed")
 		return steps, all(either(op.finished(), undone), unharmed)
 	}},
 	{"rollback", func(op operation) ([]step, string) {
-		return []step{{0, put(op.setting, op.former)}}, all(op.reverted(), unharmed)
+		return []step{{0, op.takeBack()}}, all(op.reverted(), unharmed)
 	}},
 	{"deleted parameters", func(op operation) ([]step, string) {
 		names := []string{name(op.setting)}
@@ -91,7 +91,7 @@ var interruptions = []interruption{
 		case op.name == "update":
 			return steps, either(all(op.finished(), unharmed), all(op.finished(), "notices: Shrink Skipped"))
 		}
-		return steps, all(either(op.finished(), all("launches: "+op.former, sized(1, op.starts, 6))), unharmed)
+		return steps, all(either(op.finished(), all(op.launchesFormer(), sized(1, op.starts, 6))), unharmed)
 	}},
 	{"lost cluster", func(op operation) ([]step, string) {
 		steps := []step{{0, "access: {cluster: prod, state: unreachable}"}, {spell, "access: {cluster: prod, state: granted}"}}

@@ -17,10 +17,10 @@ const (
 // An operation is one way of changing the nodes of a group whose min is 1 and whose max is 6.
 type operation struct {
 	name string
-	// group holds the keys of a self-managed group, and settings its parameters besides the common ones.
+	// group holds the keys of a self-managed group or a pair, and settings its parameters besides the common ones.
 	group    string
 	settings [][2]string
-	// Writing target to the setting starts the operation, and writing former takes it back.
+	// Writing target to the setting starts the operation, and writing former takes it back. With no former, deleting it does.
 	setting, target, former string
 	// done and undone are the expectations that tell the two apart.
 	done, undone string
@@ -28,6 +28,8 @@ type operation struct {
 	starts, leaves int
 	phases         []phase
 }
+
+var batches = []phase{{"surging", surged, 1}, {"draining", drained, 1}, {"removing", lowered, 1}, {"in the last batch", surged, 2}}
 
 var operations = []operation{
 	{
@@ -45,7 +47,7 @@ var operations = []operation{
 		name: "recycle", setting: "instance-type", target: "m6i.large", former: "m5.large", starts: 2, leaves: 2,
 		group: "self-managed: true, real-name: prod-web, launch-template: with-type", settings: [][2]string{{"asg", "prod-web"}},
 		done: "instance-type: m6i.large, launches: m6i.large", undone: "instance-type: m5.large, launches: m5.large",
-		phases: []phase{{"surging", surged, 1}, {"draining", drained, 1}, {"removing", lowered, 1}, {"in the last batch", surged, 2}},
+		phases: batches,
 	},
 	{
 		name: "replacement", setting: "instance-type", target: "m6i.large", former: "m5.large", starts: 2, leaves: 2,
@@ -57,6 +59,28 @@ var operations = []operation{
 			{"in the last batch", drained, 2},
 			{"deleting", became(eks.Deleting), 1},
 		},
+	},
+	{
+		name: "switch", setting: "release", target: newRelease, former: oldRelease, starts: 2, leaves: 2,
+		group: "release: " + oldRelease + ", standby: {}", settings: [][2]string{{"strategy", "pair"}},
+		done: "release: " + newRelease, undone: "release: " + oldRelease,
+		phases: []phase{
+			{"updating the standby", entered(eks.Setup), 1},
+			{"starting the standby", surged, 1},
+			{"handing over", hidden, 2},
+			{"draining", drained, 1},
+			{"removing", lowered, 1},
+			{"in the last batch", drained, 2},
+			{"emptied", lowered, 2},
+		},
+	},
+	{
+		name: "restart", setting: "restart", target: "all", starts: 2, leaves: 2,
+		done: "replaced: 2", undone: "release: " + oldRelease, phases: batches,
+	},
+	{
+		name: "max-age", setting: "max-age", target: "30d", former: "off", starts: 2, leaves: 2,
+		done: "replaced: 2", undone: "release: " + oldRelease, phases: batches,
 	},
 	{
 		name: "scale-in", setting: "desired", target: "=2", former: "=4", starts: 4, leaves: 2,
@@ -83,6 +107,22 @@ parameters:
 		text += fmt.Sprintf("  %s: %q\n", name(p[0]), p[1])
 	}
 	return text + fmt.Sprintf("steps:\n  - {at: 1m, %s}\n", put(op.setting, op.target))
+}
+
+// takeBack is the action that withdraws the operation.
+func (op operation) takeBack() string {
+	if op.former == "" {
+		return "delete: " + name(op.setting)
+	}
+	return put(op.setting, op.former)
+}
+
+// launchesFormer holds if the group's next node would be like its first ones.
+func (op operation) launchesFormer() string {
+	if op.setting == "instance-type" {
+		return "launches: " + op.former
+	}
+	return "launches: " + oldRelease
 }
 
 func name(setting string) string { return "/nodetend/" + web + "/" + setting }

@@ -18,6 +18,7 @@ const (
 	surged  sign = "nodetend raises desired"
 	drained sign = "nodetend evicts from a further node"
 	lowered sign = "nodetend lowers desired"
+	hidden  sign = "nodetend hides a half from the autoscaler"
 )
 
 func entered(phase eks.Phase) sign  { return sign("the update enters " + phase) }
@@ -72,6 +73,10 @@ func watch(w *world.World, see func(sign)) {
 		if in, ok := x.Call.Input.(*kubernetes.Request); ok && in.Evicted && !opened[in.Node] {
 			opened[in.Node] = true
 			see(drained)
+		}
+		tags, tagged := x.Call.Input.(*autoscaling.TagWrite)
+		if tagged && x.Call.Action == "autoscaling:DeleteTags" && !w.AutoScaling.Group(tags.Group).Discovered("prod") {
+			see(hidden)
 		}
 	})
 }

@@ -29,7 +29,11 @@ type part struct {
 var parts = []part{
 	{"shapes", 1.1, shapes},
 	{"image sources", 2.5, imageSources},
+	{"pairs", 0.9, pairs},
+	{"restarts", 0.6, restarts},
+	{"max-age", 0.4, maxAges},
 	{"pods", 1, workloads},
+	{"jobs", 0.6, jobs},
 	{"obstacles", 1, obstacles},
 	{"upgrades", 0.5, upgrades},
 	{"shrinks", 1, shrinks},
@@ -53,6 +57,7 @@ var parts = []part{
 	{"stops", 1.5, stops},
 	{"slips", 0.7, slips},
 	{"mistakes", 0.7, mistakes},
+	{"troubled standbys", 1.2, standbyTrouble},
 	{"failures", 1.3, failures},
 	{"launch failures", 0.5, launchFailures},
 	{"retries", 1.3, retries},
@@ -114,6 +119,7 @@ func (b *builder) add(chosen []part) {
 	for _, p := range chosen {
 		p.add(b)
 	}
+	b.mendBothHalves()
 }
 
 // chooseEKS gives half of the worlds a profile, and mixes the behaviours that AWS does not document in the rest.
@@ -214,7 +220,7 @@ func (b *builder) at(t time.Duration, step scenario.Step) {
 	b.Steps = append(b.Steps, step)
 }
 
-// updatedByEKS reports whether a group's nodes change by EKS's updates, and not by a twin or a recycle.
+// updatedByEKS reports whether a group's nodes change by EKS's updates, and not by a twin, a switch or a recycle.
 func (b *builder) updatedByEKS(group string) bool {
 	g, _ := b.Groups.Get(group)
 	_, replaced := b.Parameters.Get(parameter(group, "strategy"))

@@ -132,6 +132,10 @@ func upgrades(b *builder) {
 	for _, g := range pointers(b.Groups) {
 		if g.AMIType.Details().Family == eks.AmazonLinux && g.Kubernetes == "1.32" && b.chance(0.2) {
 			g.AMIType = "AL2_x86_64"
+			// A standby that stays on AL2023 is the way off AL2.
+			if g.Standby != nil && b.chance(0.5) {
+				g.Standby.AMIType = g.AMIType
+			}
 		}
 	}
 	for _, cluster := range []string{"test", "prod"} {

@@ -16,7 +16,7 @@ var abortable = []string{
 // abortableWithPods are the states that a drain, a twin or a recycle adds or leans on.
 var abortableWithPods = []string{
 	"Inspect", "Drain", "Uncordon", "Wait for evictions", "Add template version", "Use template version", "Create twin", "Delete group",
-	"Scale", "Shrink", "Let AWS settle",
+	"Scale", "Shrink", "Let AWS settle", "Add nodes", "Tag", "Repair",
 }
 
 // faults are what befalls nodetend itself. Some worlds have none, since only there can it be held to a deadline.

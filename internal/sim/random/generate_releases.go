@@ -26,7 +26,7 @@ func releaseOf(g scenario.Group, build int) string {
 // They name the type, since a release of Amazon Linux's is also well formed as one of Bottlerocket's.
 func (b *builder) publications(build int) (all []scenario.Publish) {
 	upgrades := b.Upgrades()
-	for name, g := range b.Groups.All() {
+	for name, g := range b.AllHalves().All() {
 		if g.OwnImage() {
 			continue
 		}

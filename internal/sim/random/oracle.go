@@ -37,6 +37,15 @@ var oracles = []oracle{
 	{"no twin is left", noTwinLeft},
 	{"the update settings come back", updateSettingsComeBack},
 
+	{"the standby ends empty", standbyEndsEmpty},
+	{"the standby ends hidden", standbyEndsHidden},
+	{"min comes down after a switch", minComesDown},
+
+	{"a restart is done", restartIsDone},
+	{"no node is replaced twice", nothingReplacedTwice},
+	{"nodes that are not named stay", othersStay},
+	{"no node outlives max-age", noNodeOutlivesMaxAge},
+
 	{"no edit is lost", noEditLost},
 	{"raises come at once", raisesComeAtOnce},
 	{"entries are kept", entriesAreKept},
@@ -49,6 +58,7 @@ var oracles = []oracle{
 	{"nodes that stay are protected", keepersProtected},
 
 	{"pods stay up", podsStayUp},
+	{"marked pods stay", markedPodsStay},
 	{"success waits for pods", successWaitsForPods},
 }
 

@@ -13,7 +13,7 @@ import (
 // and that no entry's stay. A surge may stay in max only for a reason.
 func boundsEndAsSet(w *witness, g *group, v *verdict) {
 	now := w.now()
-	if len(g.resizes) == 0 || g.absent(now, now) || g.twin() != nil {
+	if len(g.resizes) == 0 || g.absent(now, now) || g.twin() != nil || w.switchMayWait(g) || g.paired() && g.absent(time.Time{}, now) {
 		return
 	}
 	got := g.asg().Sizes()
@@ -78,23 +78,42 @@ func (w *witness) boundsWritten(g *group) (writes history[autoscaling.Edit], bor
 	var updates []*eks.Update
 	born = g.sizes[0].at
 	for _, life := range g.lives {
-		if life.value.CreatedBy.Outsider() {
+		if life.value.CreatedBy.Outsider() && !g.paired() {
 			born, updates = life.at, nil
 		}
 		updates = append(updates, life.value.Updates()...)
 	}
+	// What is written to a standby at rest is not the group's.
+	updates = slices.DeleteFunc(updates, func(u *eks.Update) bool {
+		return g.paired() && g.lives.at(u.StartedAt).value != u.Nodegroup && !g.renewing(u.StartedAt, u.StartedAt)
+	})
 	for _, u := range updates {
 		if u.Status == eks.Successful {
 			writes.add(u.StartedAt, w.lastingThroughEKS(g, u))
 		}
 	}
 	for _, c := range g.resizes {
-		if c.value.By.Party == autoscaling.Client && c.at.After(born) {
+		if c.value.By.Party == autoscaling.Client && c.at.After(born) && !c.value.aside {
 			writes.add(c.at, w.lastingOnASG(g, c))
 		}
 	}
+	writes = append(writes, w.minsUnderASwitch(g)...)
 	slices.SortStableFunc(writes, func(a, b change[autoscaling.Edit]) int { return a.at.Compare(b.at) })
 	return writes, born
+}
+
+// minsUnderASwitch lists the raises of min that a switch served. No write need show them, since it holds min at desired.
+func (w *witness) minsUnderASwitch(g *group) (writes history[autoscaling.Edit]) {
+	for _, r := range g.renewals {
+		if r.from == nil || r.ended.IsZero() {
+			continue
+		}
+		left := g.sizes.at(r.ended).value.Min
+		if left > g.sizes.at(r.began.Add(-1)).value.Min && w.asked(g, "min", left, r.began, r.ended) {
+			writes.add(r.ended, autoscaling.Edit{Min: &left})
+		}
+	}
+	return writes
 }
 
 // lastingThroughEKS gives the bounds of a call to EKS, but for those that a replacement set for itself.
@@ -119,6 +138,9 @@ func (w *witness) lastingThroughEKS(g *group, u *eks.Update) (bounds autoscaling
 // lastingOnASG is the part of a write to the ASG that is no extra nodes' doing. In mid-work, a raised max stands for the edit that asked.
 func (w *witness) lastingOnASG(g *group, c change[resize]) autoscaling.Edit {
 	r, moved := c.value, changed(c.value.Resize)
+	if r.direct() && g.inSwitch(c.at) {
+		moved.Min = nil
+	}
 	if r.byOthers() || moved.Max == nil {
 		return autoscaling.Edit{Min: moved.Min, Max: moved.Max}
 	}

@@ -1,6 +1,7 @@
 package random
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -34,7 +35,9 @@ func (w *witness) forARenewal(g *group, c change[sizeCall]) bool {
 	}
 	to, live, room := c.value.to(), c.value.live, 0
 	if g.selfManaged != nil {
-		room = max(1, w.batchLimit(g, c.at)) + 2*len(g.selfManaged.Zones)
+		room = max(1, w.batchLimit(g, c.at)) + 2*len(g.asg().Zones)
+	} else if w.restarted(g) { // Its own update settings, or pace=fast, may make the whole group one batch.
+		room = cmp.Or(w.batchLimit(g, c.at), w.ceiling(g)) + 2*len(g.asg().Zones)
 	}
 	if w.extraMayStay(g, time.Time{}, c.at) { // The nodes of earlier batches may have had to stay.
 		room *= len(g.renewals)

@@ -43,7 +43,7 @@ func (w *witness) mostAsked(g *group, from, to time.Time) (most int) {
 // givenUp counts the nodes that others removed in a period.
 func (g *group) givenUp(from, to time.Time) (nodes int) {
 	for _, c := range g.resizes {
-		if !c.at.Before(from) && !c.at.After(to) && c.value.byOthers() {
+		if !c.at.Before(from) && !c.at.After(to) && c.value.byOthers() && !c.value.aside {
 			nodes += max(0, -c.value.step())
 		}
 	}
@@ -126,7 +126,7 @@ func (w *witness) leastOwed(g *group) int {
 		}
 	}
 	for _, c := range g.resizes {
-		if c.value.byAPerson() && c.value.step() != 0 {
+		if c.value.byAPerson() && c.value.step() != 0 && !c.value.aside {
 			cut = min(cut, c.value.To.Desired-g.givenUp(c.at.Add(1), now))
 		}
 	}
@@ -171,9 +171,11 @@ func (w *witness) sureToBeSeen(g *group, c change[resize]) bool {
 	doomed := slices.ContainsFunc(g.renewals, func(renewal *renewal) bool {
 		return renewal.twin != nil && renewal.twin.ASG == r.Group && w.extraMayStay(g, renewal.began, c.at)
 	})
+	// Nodes that are asked of a standby are drained away.
+	misplaced := g.paired() && r.Group != g.lives.at(c.at).value.ASG
 	late := r.phase == eks.ScaleDown
 	failed := r.during != nil && r.during.Status == eks.Failed
-	lost := overwritten || handedOver || doomed || late || failed || w.scenario.EKS.WritesStaleDesired
+	lost := overwritten || handedOver || doomed || misplaced || late || failed || w.scenario.EKS.WritesStaleDesired
 	return r.By.Party == autoscaling.Autoscaler && !lost && w.untroubled(c.at, w.now())
 }
 

@@ -109,7 +109,7 @@ func (w *witness) excused(g *group, e edit) bool {
 		return true
 	case cuts && e.size == "max" && w.scheduled(g, e.from.Add(-patience), e.to):
 		return true // It became the max that an end returns to, and an end removes no node.
-	case cuts && g.twin() != nil:
+	case cuts && g.twin() != nil, cuts && w.switchMayWait(g):
 		return true // A cut waits while two groups run. Whether they still should is for noTwinLeft to say.
 	case w.overwrittenWhileItWaited(g, e):
 		return true

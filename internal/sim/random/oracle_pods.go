@@ -50,3 +50,10 @@ func successWaitsForPods(w *witness, g *group, v *verdict) {
 		}
 	}
 }
+
+// markedPodsStay requires that nodetend evicts no marked pod, and takes none with its node in a switch or a recycle.
+func markedPodsStay(w *witness, g *group, v *verdict) {
+	for _, c := range g.besideMarked {
+		v.require(len(c.value) == 0, "a marked pod of %v was taken at %v", c.value, w.clock(c.at))
+	}
+}

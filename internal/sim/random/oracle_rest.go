@@ -37,11 +37,11 @@ func (w *witness) unhindered(g *group, gates []string) bool {
 	return !gated && !alarmed && !w.setBack(g)
 }
 
-// noTwinPossible reports whether a group is to be replaced and can't be. A replacement needs a drain,
+// noTwinPossible reports whether a group is to be replaced or switched and can't be. A replacement needs a drain,
 // and EKS makes a node group only on its control plane's version.
 func (w *witness) noTwinPossible(g *group) bool {
 	if !w.everSet(g, "strategy", "replace") {
-		return false
+		return w.noSwitchPossible(g)
 	}
 	return !w.drained(g) || g.current().Kubernetes != w.EKS.Cluster(g.cluster).Kubernetes
 }
@@ -142,7 +142,7 @@ func (w *witness) freeToGoBack(g *group) bool {
 // noTwinLeft requires that a replacement ends with one node group, unless something holds it or its drain.
 func noTwinLeft(w *witness, g *group, v *verdict) {
 	now := w.now()
-	if g.selfManaged != nil || len(g.renewals) == 0 || w.updatesStopped(g, now, now) || w.misspelt(g) {
+	if !w.everSet(g, "strategy", "replace") || len(g.renewals) == 0 || w.updatesStopped(g, now, now) || w.misspelt(g) {
 		return
 	}
 	if w.everSet(g, "window") || w.everSet(g, "freeze") || w.everSet(g, "approval") || w.stuck(g) {

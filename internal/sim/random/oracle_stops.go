@@ -9,15 +9,15 @@ import (
 	"github.com/nodetend/nodetend/internal/sim/autoscaling"
 )
 
-// starts lists when nodetend began an update or made a twin, each with its release.
+// starts lists when nodetend began an update, made a twin or started a switch, each with its release.
 func (g *group) starts() (found history[string]) {
-	for _, u := range g.updates {
+	for _, u := range slices.Concat(g.updates, g.standbyUpdates) {
 		if !u.By.Outsider() {
 			found.add(u.StartedAt, u.Release)
 		}
 	}
 	for _, r := range g.renewals {
-		if r.twin != nil {
+		if !r.isBatch() {
 			found.add(r.began, r.release)
 		}
 	}
@@ -29,7 +29,7 @@ func throughout(stop func(*group, time.Time, time.Time) bool, g *group, from, to
 	return !sometime(from.Add(-orderLife), to, func(t time.Time) bool { return !stop(g, t, t) })
 }
 
-// pauseHoldsChanges requires that no update, twin or batch of a recycle began while the group was paused.
+// pauseHoldsChanges requires that no update, twin, switch or batch of a recycle began while the group was paused.
 func pauseHoldsChanges(w *witness, g *group, v *verdict) {
 	if !w.updatesStopped(g, time.Time{}, w.now()) {
 		return
@@ -41,7 +41,7 @@ func pauseHoldsChanges(w *witness, g *group, v *verdict) {
 		check(start.at)
 	}
 	for _, r := range g.renewals {
-		if r.twin == nil {
+		if r.isBatch() {
 			check(r.began)
 		}
 	}
@@ -90,8 +90,7 @@ func (w *witness) batchLimit(g *group, t time.Time) int {
 	if !percent {
 		return limit
 	}
-	most := slices.MaxFunc(g.nodes, func(a, b change[int]) int { return a.value - b.value }).value
-	return max(1, (most*limit+99)/100)
+	return max(1, (g.mostNodes()*limit+99)/100)
 }
 
 // pauseHoldsSizes requires that no size was sent while the group was paused, but to finish what had begun.
@@ -120,7 +119,7 @@ func denyHolds(w *witness, g *group, v *verdict) {
 	}
 	for _, start := range g.starts() {
 		// A new type or image keeps the release that the group has.
-		if w.reshaped(g) && start.value == g.release.at(start.at).value {
+		if w.reshaped(g) && start.value == g.release.at(start.at.Add(-1)).value {
 			continue
 		}
 		denied := func(g *group, from, to time.Time) bool {

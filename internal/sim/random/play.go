@@ -104,17 +104,33 @@ func (w *witness) resting() bool {
 	if quiet < max(atRest, invariant.Settle) || w.updating() {
 		return false
 	}
+	if slices.ContainsFunc(w.groups, w.waitsForTime) {
+		return false
+	}
 	return quiet >= retryWait+atRest || !slices.ContainsFunc(w.groups, w.unfinished)
 }
 
+// waitsForTime reports whether a bake holds a pair's next change, or a short max-age has yet to reach the nodes that it launched.
+func (w *witness) waitsForTime(g *group) bool {
+	const short = 2 * time.Hour
+	now := w.now()
+	age := w.maxAge(g, now)
+	ageing := age > 0 && age <= short && now.Sub(w.setting(g, "max-age", now).at) < age+atRest
+	return ageing || w.standbyKeptForBake(g) && w.unfinished(g)
+}
+
 func (w *witness) updating() bool {
-	return slices.ContainsFunc(w.groups, func(g *group) bool { return g.status.at(w.now()).value == eks.Updating })
+	return slices.ContainsFunc(w.groups, func(g *group) bool {
+		return g.status.at(w.now()).value == eks.Updating || g.standbyStatus.at(w.now()).value == eks.Updating
+	})
 }
 
 // unfinished reports whether a group has yet to get where it should. It may be waiting for its next try.
 func (w *witness) unfinished(g *group) bool {
 	var v verdict
-	releaseReached(w, g, &v)
+	for _, judge := range []func(*witness, *group, *verdict){releaseReached, restartIsDone, standbyEndsEmpty, sourceFollowed} {
+		judge(w, g, &v)
+	}
 	return g.twin() != nil || w.wrongNodes(g) > 0 || len(v.findings) > 0
 }
 

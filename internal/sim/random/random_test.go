@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,7 +21,7 @@ import (
 // quickSeeds keeps `make test` quick. In a run of fullSeeds or more, every oracle must have judged something.
 const quickSeeds, fullSeeds = 20, 100
 
-// TestRandomWorlds plays SEEDS worlds, from FIRST_SEED on.
+// TestRandomWorlds plays SEEDS worlds, from FIRST_SEED on. WITH is a regular expression that keeps only those with a matching part.
 func TestRandomWorlds(t *testing.T) {
 	t.Parallel()
 	seeds := uint64(fullSeeds)
@@ -28,6 +29,10 @@ func TestRandomWorlds(t *testing.T) {
 		seeds = quickSeeds
 	}
 	first, seeds := fromEnvironment(t, "FIRST_SEED", 1), fromEnvironment(t, "SEEDS", seeds)
+	with, err := regexp.Compile(os.Getenv("WITH"))
+	if err != nil {
+		t.Fatalf("WITH: %v", err)
+	}
 	tallies := make([]tally, seeds)
 	t.Cleanup(func() { countChecks(t, tallies) })
 	for i := range seeds {
@@ -35,6 +40,9 @@ func TestRandomWorlds(t *testing.T) {
 		t.Run(strconv.FormatUint(seed, 10), func(t *testing.T) {
 			t.Parallel()
 			s := Generate(seed)
+			if !with.MatchString(s.About) {
+				return
+			}
 			r, checks, err := playAndCount(s)
 			if err != nil {
 				t.Fatalf("%v\n%s", err, file(t, s))

@@ -59,6 +59,15 @@ type group struct {
 	notices       history[string] // their types
 	executionEnds history[bool]   // of those that succeeded
 
+	standby        *eks.Nodegroup // of a pair
+	standbyStatus  history[eks.Status]
+	standbyUpdates []*eks.Update // of the version, while no switch was under way
+
+	// besideMarked has each of nodetend's evictions and cuts while the group had a marked pod, with the workloads of those that it took.
+	besideMarked history[[]string]
+	// marked has the workloads of each node's marked pods, as of nodetend's last cut.
+	marked map[*autoscaling.Instance][]string
+
 	selfManaged *autoscaling.Group // in place of any lives
 	renewals    []*renewal
 	serving     map[*autoscaling.Instance]bool // a twin's too
@@ -75,6 +84,7 @@ type resize struct {
 	phase              eks.Phase
 	members, protected int
 	surge              bool // It adds the nodes of a batch.
+	aside              bool // It is of a standby, while no switch is under way.
 }
 
 // direct reports whether nodetend made the change on the ASG itself.
@@ -136,6 +146,10 @@ func (w *witness) addGroup(name string, seeded scenario.Group) {
 		g.sizes.add(w.now(), g.selfManaged.Sizes())
 	} else {
 		w.statusChanged(w.EKS.Nodegroup(cluster, cmp.Or(seeded.RealName, short)))
+	}
+	if seeded.Standby != nil {
+		g.standby = w.EKS.Nodegroup(cluster, seeded.OtherHalf(name).RealName)
+		g.standbyStatus.add(w.now(), g.standby.Status())
 	}
 	g.nodes.add(w.now(), 0)
 	for _, i := range g.asg().Instances() {
@@ -229,7 +243,11 @@ func (w *witness) statusChanged(changed *eks.Nodegroup) {
 
 func (w *witness) phaseEntered(u *eks.Update, phase eks.Phase) {
 	g := w.of(u.Nodegroup)
-	if phase == eks.Setup {
+	switch {
+	case phase != eks.Setup:
+	case g.atRestInStandby(u.Nodegroup.ASG):
+		g.standbyUpdates = append(g.standbyUpdates, u)
+	default:
 		g.updates = append(g.updates, u)
 	}
 	if slices.Contains(g.phases, phase) {
@@ -254,11 +272,20 @@ func (w *witness) resized(r autoscaling.Resize) {
 		members:   r.Group.Count((*autoscaling.Instance).Live),
 		protected: r.Group.Count(func(i *autoscaling.Instance) bool { return i.Live() && i.Protected }),
 	}
-	seen.during = g.updating()
+	if g.startsStandby(seen) {
+		w.beginSwitch(g)
+	}
+	seen.during, seen.aside = g.updating(), g.atRestInStandby(r.Group)
+	if g.paired() {
+		seen.during = g.updateOf(r.Group)
+	}
 	if seen.during != nil {
 		seen.phase = seen.during.Phase
 	}
-	if g.selfManaged != nil && seen.direct() {
+	if seen.direct() && seen.step() < 0 {
+		g.marked = w.markedNodes(g)
+	}
+	if seen.direct() && w.recycles(g, seen) {
 		seen.surge = w.followBatch(g, seen)
 		g.sent.add(w.now(), sizeCall{changed(r), r.From, seen.members})
 	}
@@ -283,6 +310,8 @@ func changed(r autoscaling.Resize) autoscaling.Edit {
 // looking are the states of an execution that only asks whether a node or a twin still has to stay.
 var looking = []string{"", "Plan", "What next?", "Inspect", "Let AWS settle", "Wait for EKS", "Wait for new nodes", "Done"}
 
+var draining = []string{"Drain", "Wait for evictions", "Uncordon"}
+
 func (w *witness) stepped(s states.Step) {
 	ended := s.Kind == states.ExecutionEnded
 	if ended && s.Execution.Status == states.Aborted {
@@ -298,12 +327,15 @@ func (w *witness) stepped(s states.Step) {
 	}
 	if ended && s.Execution.Status == states.Succeeded {
 		g.executionEnds.add(w.now(), true)
+		w.endSwitch(g)
 	}
 	pinned := w.Kubernetes.Cluster(g.cluster).Pinned(g.name)
 	if pinned != g.pinned.at(w.now()).value {
 		g.pinned.add(w.now(), pinned)
 	}
-	if !slices.Contains(looking, s.Execution.State) || !w.stuck(g) {
+	// A look at the nodes that a standby keeps is a round of their drain.
+	looks := slices.Contains(looking, s.Execution.State) || g.paired() && slices.Contains(draining, s.Execution.State)
+	if !looks || !w.stuck(g) {
 		w.stirredAt = w.now()
 	}
 }
@@ -344,6 +376,8 @@ func (w *witness) called(x wire.Exchange) {
 		w.calledCluster(in)
 	case *eks.Request:
 		w.calledEKS(x, in)
+	case *autoscaling.TagWrite:
+		w.retagged(in.Group)
 	}
 }
 

@@ -69,6 +69,18 @@ func (w *witness) podsChanged(load *kubernetes.Workload) {
 	}
 }
 
+// markedNodes gives the workloads of the marked pods on each node that has any.
+func (w *witness) markedNodes(g *group) map[*autoscaling.Instance][]string {
+	found := map[*autoscaling.Instance][]string{}
+	for i := range g.serving {
+		node := w.node(g, i)
+		if node != nil && len(node.Marked()) > 0 {
+			found[i] = node.Marked()
+		}
+	}
+	return found
+}
+
 // calledCluster follows nodetend's cordons and evictions. The loss of a pod is heard of just before the call that caused it.
 func (w *witness) calledCluster(in *kubernetes.Request) {
 	if in.Node == nil {
@@ -87,6 +99,10 @@ func (w *witness) calledCluster(in *kubernetes.Request) {
 			o.givenUp = o.givenUp || o.ended.IsZero()
 		}
 	case in.Evicted && node != nil:
+		w.stirredAt = w.now()
+		if len(in.Marked) > 0 || len(w.markedNodes(g)) > 0 {
+			g.besideMarked.add(w.now(), in.Marked)
+		}
 		if !slices.ContainsFunc(g.drains, func(c change[*autoscaling.Instance]) bool { return c.value == node }) {
 			g.drains.add(w.now(), node)
 		}

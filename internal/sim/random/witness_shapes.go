@@ -8,11 +8,12 @@ import (
 	"github.com/nodetend/nodetend/internal/sim/eks"
 )
 
-// A renewal replaces nodes without an update of EKS's. It is a twin, or one batch of a recycle.
+// A renewal replaces nodes without an update of EKS's. It is a twin, a switch, or one batch of a recycle.
 type renewal struct {
-	twin *eks.Nodegroup     // nil for a batch
-	old  *autoscaling.Group // that a twin replaces
-	// release is what a twin was made with.
+	twin *eks.Nodegroup     // nil for a batch or a switch
+	from *eks.Nodegroup     // the half that a switch leaves
+	old  *autoscaling.Group // that a twin or a switch replaces
+	// release is what a twin was made with, or what the standby had.
 	release string
 	// It has ended once one of the two node groups is going, or the batch's extra nodes are.
 	began, ended time.Time
@@ -20,7 +21,14 @@ type renewal struct {
 	acted time.Time
 	// extra is how much of desired is the batch's.
 	extra int
+	// due counts the nodes that there was cause to replace as a batch or a switch began, and uneven is about their zones.
+	due    int
+	uneven bool
+	// sameMake says that a switch changed nothing about the nodes but their age.
+	sameMake bool
 }
+
+func (r *renewal) isBatch() bool { return r.twin == nil && r.from == nil }
 
 // covers reports whether the renewal was under way, or parked, at some time in a period.
 func (r *renewal) covers(from, to time.Time) bool {
@@ -33,7 +41,13 @@ type departure struct {
 	by        autoscaling.Actor
 	updating  bool
 	remaining int
+	node      *autoscaling.Instance
+	due       bool
+	cutAt     time.Time // when a size of the group last changed
 }
+
+// ours reports whether nodetend took the node with a write to its ASG.
+func (d departure) ours() bool { return d.by.Party == autoscaling.Client && !d.by.Caller.Outsider() }
 
 // ofASG returns the group that an Auto Scaling group is, or is one half of.
 func (w *witness) ofASG(asg *autoscaling.Group) *group {
@@ -53,14 +67,19 @@ func leaving(ng *eks.Nodegroup) bool {
 	return ng.Status() == eks.Deleting || ng.Status() == eks.Deleted
 }
 
+const nodegroupLabel = "eks.amazonaws.com/nodegroup"
+
 // stuck reports whether a replacement or a recycle can go no further now: a node must stay, or a twin's pods have nowhere to go.
 func (w *witness) stuck(g *group) bool {
 	cluster := w.Kubernetes.Cluster(g.cluster)
-	drainsAll := g.selfManaged != nil || w.everSet(g, "strategy", "replace")
+	if g.paired() && g.standby.ASG.Sizes().Desired > 0 && (w.heldInStandby(g) > 0 || !cluster.CouldEmpty(nodegroupLabel, g.standby.Name)) {
+		return true
+	}
+	drainsAll := g.selfManaged != nil || w.everSet(g, "strategy", "replace") || w.restarted(g)
 	if drainsAll && cluster.Pinned(g.name) {
 		return true
 	}
-	return g.twin() != nil && !cluster.CouldEmpty("eks.amazonaws.com/nodegroup", g.twin().Name)
+	return g.twin() != nil && !cluster.CouldEmpty(nodegroupLabel, g.twin().Name)
 }
 
 // asg is the Auto Scaling group that bears the name. A twin bears it once the old group is going.
@@ -89,12 +108,15 @@ func (g *group) lastRenewal() *renewal {
 
 // bearer follows twins, and returns the node group that bears the name after one of them has changed status.
 func (w *witness) bearer(g *group, changed *eks.Nodegroup) *eks.Nodegroup {
+	if g.paired() {
+		return w.halfInUse(g, changed)
+	}
 	r := g.lastRenewal()
 	if changed.Status() == eks.Creating && !changed.CreatedBy.Outsider() {
 		r = &renewal{twin: changed, old: g.asg(), release: changed.Release, began: w.now()}
 		g.renewals = append(g.renewals, r)
 	}
-	if r == nil {
+	if r == nil || r.isBatch() {
 		return changed
 	}
 	if changed != g.current() || g.twin() != nil {
@@ -119,6 +141,7 @@ func (w *witness) followBatch(g *group, r resize) bool {
 	case r.step() > 0 && !w.raiseAsked(g, r, batch.extra):
 		// A batch that grows again, to reach a zone, is still the one under way.
 		if batch.extra == 0 {
+			w.noteDue(g, batch)
 			g.renewals = append(g.renewals, batch)
 		}
 		batch.extra += r.step()
@@ -144,7 +167,7 @@ func (w *witness) raiseAsked(g *group, r resize, extra int) bool {
 		return waiting && reaches(e.number)
 	})
 	// An entry's start or end is a plain raise, unless a recycle has work to do.
-	outdated := r.Group.Count(func(i *autoscaling.Instance) bool { return i.Live() && i.Template != r.Group.Template() })
+	outdated := r.Group.Count(func(i *autoscaling.Instance) bool { return i.Live() && w.due(g, i, now) })
 	scheduled := outdated == 0 && !g.renewing(now, now) && w.scheduled(g, time.Time{}, now)
 	byAnEntry := extra == 0 && slices.ContainsFunc(w.entriesIn(g, now.Add(-orderLife), now), func(e entry) bool {
 		asksForIt := e.Desired != nil && *e.Desired == r.To.Desired
@@ -165,8 +188,21 @@ func (w *witness) instanceChanged(i *autoscaling.Instance) {
 		if g.serving[i] {
 			delete(g.serving, i)
 			g.nodes.add(w.now(), len(g.serving))
-			g.departures.add(w.now(), departure{i.RemovedBy, g.updating() != nil, len(g.serving)})
+			w.departed(g, i)
 		}
+	}
+}
+
+func (w *witness) departed(g *group, i *autoscaling.Instance) {
+	now := w.now()
+	d := departure{
+		by: i.RemovedBy, updating: g.updating() != nil || g.updateOf(i.Group) != nil, remaining: len(g.serving),
+		node: i, due: w.due(g, i, now), cutAt: g.resizes.at(now).at,
+	}
+	g.departures.add(now, d)
+	replaced := g.paired() || g.renewing(now, now)
+	if d.ours() && replaced && w.drained(g) && len(g.marked) > 0 {
+		g.besideMarked.add(now, g.marked[i])
 	}
 }
 
