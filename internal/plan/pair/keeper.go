@@ -33,6 +33,15 @@ func (k Keeper) Mark(in decision.Input, h Halves, groups []group.Live) decision.
 	if in.Settings.DryRun {
 		return decision.Result{}
 	}
+	// A switch that was undone while the cluster could not be reached has left its cordons and protection on the other half.
+	for _, live := range groups {
+		if live.Nodegroup.Name == k.Name || live.Leaving() {
+			continue
+		}
+		if result := k.Remover().Release(in.About(live)); result.HasStep() {
+			return result
+		}
+	}
 	isOther := func(name string) bool {
 		return slices.ContainsFunc(h.Others, func(l group.Live) bool { return l.Nodegroup.Name == name })
 	}

@@ -45,6 +45,19 @@ func (s Remover) Finish(in decision.Input) decision.Result {
 	return decision.Result{}
 }
 
+// Release is Finish for a node group that the removal was about before it turned to another, and forgets nothing of that one.
+func (s Remover) Release(in decision.Input) decision.Result {
+	protected := s.ours(in, s.Protected)
+	if len(protected) == 0 {
+		return decision.Result{}
+	}
+	result := s.Stop(in)
+	if result.HasStep() || s.Cordoned {
+		return result
+	}
+	return s.setProtection(in, machine.Unprotect, protected, "our protection is no longer needed on %s")
+}
+
 // Stop is Finish, but leaves our protection on.
 func (s Remover) Stop(in decision.Input) decision.Result {
 	s.For = "" // Whoever prepares next starts afresh.
