@@ -1,6 +1,7 @@
 package random
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -31,6 +32,26 @@ steps: [{at: 1m, put: {/nodetend/prod/web/instance-type: m6i.large}}]`
 groups: {prod/web: {size: 1/3/6, release: 1.33.8-20260111}}
 parameters: {/nodetend/prod/web/drain: on}
 steps: [{at: 5m, put: {/nodetend/prod/web/desired: =2}}]`
+	switched = common + `
+groups: {prod/web: {size: 1/3/6, release: 1.33.8-20260111, standby: {}}}
+parameters: {/nodetend/prod/web/strategy: pair, /nodetend/prod/web/drain: on, /nodetend/prod/web/max-unavailable: 1}
+steps: [{at: 1m, put: {/nodetend/prod/web/restart: all}}]`
+	besideAJob = `
+run: 10m
+groups: {prod/web: {size: 1/2/6, release: 1.33.8-20260111, standby: {}}}
+workloads:
+  api: {group: prod/web, replicas: 4, budget: 1}
+  build: {group: prod/web, controller: Job, do-not-disrupt: true, ends-at: 9m}
+parameters: {/nodetend/prod/web/strategy: pair, /nodetend/prod/web/drain: on}
+steps: [{at: 1m, put: {/nodetend/prod/web/restart: all}}]`
+	oneNamed = common + `
+groups: {prod/web: {size: 1/3/6, zones: 1, release: 1.33.8-20260111}}
+parameters: {/nodetend/prod/web/drain: on}
+steps: [{at: 1m, restart: {group: prod/web, nodes: 1}}]`
+	aged = common + `
+groups: {prod/web: {size: 1/2/6, zones: 1, release: 1.33.8-20260111}}
+parameters: {/nodetend/prod/web/drain: on}
+steps: [{at: 1m, put: {/nodetend/prod/web/max-age: 2h}}]`
 	night = `
 run: 30m
 groups: {prod/web: {size: 1/3/6, release: 1.33.8-20260111}}
@@ -60,8 +81,11 @@ func (f forger) always(setting, value string) {
 	f.parameters[parameter(f.name, setting)] = history[string]{{f.after(-time.Hour), value}}
 }
 
-func (f forger) resize(to autoscaling.Edit) {
-	_ = f.asg().Update(autoscaling.Actor{Party: autoscaling.Itself, Caller: f.resizes[0].value.By.Caller}, to) // The sizes are valid.
+func (f forger) resize(to autoscaling.Edit)        { f.resizeHalf(f.asg(), to) }
+func (f forger) resizeStandby(to autoscaling.Edit) { f.resizeHalf(f.standby.ASG, to) }
+
+func (f forger) resizeHalf(asg *autoscaling.Group, to autoscaling.Edit) {
+	_ = asg.Update(autoscaling.Actor{Party: autoscaling.Itself, Caller: f.resizes[0].value.By.Caller}, to) // The sizes are valid.
 }
 
 var forgeries = []struct {
@@ -99,6 +123,23 @@ var forgeries = []struct {
 		f.current().Config = eks.UpdateConfig{MaxUnavailablePercentage: 100}
 	}},
 
+	{"a pause holds changes of nodes", switched, func(f forger) { f.always("paused", "updates") }},
+	{"the standby ends empty", switched, func(f forger) { f.resizeStandby(autoscaling.Edit{Desired: new(1)}) }},
+	{"the standby ends hidden", switched, func(f forger) { maps.Copy(f.standby.ASG.Tags, f.asg().Tags) }},
+	{"the standby ends hidden", switched, func(f forger) { clear(f.asg().Tags) }},
+	{"min comes down after a switch", switched, func(f forger) { f.sizes[len(f.sizes)-1].value.Min = 3 }},
+	{"min comes down after a switch", switched, func(f forger) { f.resizeStandby(autoscaling.Edit{Min: new(1)}) }},
+
+	{"a restart is done", switched, func(f forger) { f.write("restart", "all", f.now()) }},
+	{"a restart is done", oneNamed, func(f forger) { f.write("restart", f.asg().Instances()[0].ID, f.now()) }},
+	{"no node is replaced twice", switched, func(f forger) { f.beginSwitch(f.group) }},
+	{"no node is replaced twice", oneNamed, func(f forger) {
+		_ = f.asg().Update(f.resizes[0].value.By, autoscaling.Edit{Desired: new(4), Max: new(7)})
+	}},
+	{"nodes that are not named stay", oneNamed, func(f forger) { f.departures[0].value.due = false }},
+	{"no node outlives max-age", aged, func(f forger) { f.departures[len(f.departures)-1].at = f.now() }},
+	{"no node outlives max-age", aged, func(f forger) { f.asg().Instances()[0].LaunchedAt = f.now().Add(-2*time.Hour - time.Minute) }},
+
 	{"no edit is lost", twinned, func(f forger) { f.write("max", "9", f.after(3*time.Minute)) }},
 	{"no edit is lost", night, func(f forger) { f.write("max", "9", f.after(10*time.Minute)) }},
 	{"no edit is lost", scaledIn, func(f forger) { // A notice is no excuse.
@@ -111,8 +152,11 @@ var forgeries = []struct {
 	{"no size is sent unasked", night, func(f forger) { f.always("schedule", "2026-03-02T09:05..2026-03-02T09:20 min=0") }},
 	{"no size is sent unasked", recycled, func(f forger) { f.sent[0].value.Min = new(3) }},
 	{"bounds end as last set", twinned, func(f forger) { f.resize(autoscaling.Edit{Max: new(7)}) }},
+	{"bounds end as last set", switched, func(f forger) { f.resize(autoscaling.Edit{Max: new(7)}) }},
 	{"bounds end as last set", night, func(f forger) { f.resize(autoscaling.Edit{Min: new(0)}) }},
 
+	{"capacity is kept", switched, func(f forger) { f.departures[0].value.remaining = 2 }},
+	{"nodes are accounted for", switched, func(f forger) { f.resize(autoscaling.Edit{Desired: new(2)}) }},
 	{"capacity is kept", recycled, func(f forger) { f.departures[0].value.remaining = 2 }},
 	{"nodes are accounted for", recycled, func(f forger) { f.resize(autoscaling.Edit{Desired: new(4)}) }},
 	{"nodes are accounted for", twinned, func(f forger) { f.resize(autoscaling.Edit{Desired: new(2)}) }},
@@ -127,6 +171,10 @@ var forgeries = []struct {
 	{"pods stay up", twinned, func(f forger) {
 		f.outages[0].evictions.add(f.now(), eviction{group: f.group})
 		f.outages[0].lost++
+	}},
+	{"marked pods stay", besideAJob, func(f forger) {
+		node := f.node(f.group, f.asg().Instances()[0])
+		f.calledCluster(&kubernetes.Request{Node: node, Evicted: true, Marked: []string{"build"}})
 	}},
 	{"success waits for pods", twinned, func(f forger) { f.outages[len(f.outages)-1].ended = time.Time{} }},
 }

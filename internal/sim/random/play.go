@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/nodetend/nodetend/internal/sim/autoscaling"
 	"github.com/nodetend/nodetend/internal/sim/eks"
 	"github.com/nodetend/nodetend/internal/sim/invariant"
 	"github.com/nodetend/nodetend/internal/sim/report"
@@ -128,10 +129,11 @@ func (w *witness) updating() bool {
 // unfinished reports whether a group has yet to get where it should. It may be waiting for its next try.
 func (w *witness) unfinished(g *group) bool {
 	var v verdict
-	for _, judge := range []func(*witness, *group, *verdict){releaseReached, restartIsDone, standbyEndsEmpty, sourceFollowed} {
+	for _, judge := range []func(*witness, *group, *verdict){releaseReached, sourceFollowed, standbyEndsEmpty} {
 		judge(w, g, &v)
 	}
-	return g.twin() != nil || w.wrongNodes(g) > 0 || len(v.findings) > 0
+	due := g.asg().Count(func(i *autoscaling.Instance) bool { return i.Live() && w.restarted(g) && w.due(g, i, w.now()) })
+	return g.twin() != nil || w.wrongNodes(g)+due > 0 || len(v.findings) > 0
 }
 
 // busy says what work is in hand, or "". An execution that died leaves its work to the next.
