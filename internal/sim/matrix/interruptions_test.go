@@ -74,7 +74,7 @@ var interruptions = []interruption{
 			return steps, all(op.done, either(op.finished(), all("nodes: 3 to 4", unharmed, "notices: Drain Blocked")))
 		}
 		undone := all(op.launchesFormer(), sized(1, op.starts, 6), "notices: Update Failed")
-		held := all(op.reverted(), "replacements: 0, notices: Update Blocked")
+		held := all(op.reverted(), "replacements: 0, updates: 0")
 		return steps, all(either(op.finished(), undone, held), unharmed)
 	}},
 	{"rollback", func(op operation) ([]step, string) {

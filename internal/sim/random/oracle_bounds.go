@@ -128,7 +128,8 @@ func (w *witness) lastingThroughEKS(g *group, u *eks.Update) (bounds autoscaling
 		moves := n != sizeOf(g.sizes.at(u.StartedAt).value, size)
 		plain := moves && !g.renewing(u.StartedAt, u.StartedAt)
 		// A switch holds min at desired, and can't tell someone's write of that very number from its own.
-		if size == "min" && !moves && g.inSwitch(u.StartedAt) {
+		held := g.inSwitch(u.StartedAt) && g.lives.at(u.StartedAt).value == u.Nodegroup
+		if size == "min" && held && !moves {
 			continue
 		}
 		// While an undo is put off, the group takes edits in the usual way.

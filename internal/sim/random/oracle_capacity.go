@@ -106,7 +106,8 @@ func nodesAccountedFor(w *witness, g *group, v *verdict) {
 	got, least, most := g.asg().Sizes().Desired, w.leastOwed(g), w.ceiling(g)
 	v.require(got >= least, "the group ends with desired %d; expected at least %d", got, least)
 	mayStay := len(g.renewals) > 0 && w.extraMayStay(g, time.Time{}, w.now())
-	if len(g.updates) == 0 && !mayStay {
+	surged := slices.ContainsFunc(g.standbyUpdates, func(u *eks.Update) bool { return u.Surge > 0 && u.Nodegroup == g.current() })
+	if len(g.updates) == 0 && !surged && !mayStay {
 		v.require(got <= most, "the group ends with desired %d; expected at most %d", got, most)
 	}
 }

@@ -24,16 +24,14 @@ func (w *witness) switchMayWait(g *group) bool {
 
 // standbyClaimed reports whether someone has given the standby a min, which says that its nodes are meant.
 func (g *group) standbyClaimed() bool {
-	return g.standby.ASG.Sizes().Min > 0 && slices.ContainsFunc(g.resizes, func(c change[resize]) bool {
-		r := c.value
-		return r.Group == g.standby.ASG && r.byAPerson() && r.To.Min == g.standby.ASG.Sizes().Min
-	}) || g.standby.CreatedBy.Outsider() && len(g.standby.Updates()) == 0 && g.standbyRemade() && g.standby.ASG.Sizes().Min > 0
-}
-
-// standbyRemade reports whether either half was ever deleted.
-func (g *group) standbyRemade() bool {
-	gone := func(s eks.Status) bool { return s == eks.Deleting }
-	return slices.ContainsFunc(slices.Concat(g.status, g.standbyStatus), func(c change[eks.Status]) bool { return gone(c.value) })
+	// A half that no write has given its min was made with it.
+	theirs := true
+	for _, c := range g.resizes {
+		if c.value.Group == g.standby.ASG && c.value.To.Min != c.value.From.Min {
+			theirs = c.value.byAPerson()
+		}
+	}
+	return theirs && g.standby.ASG.Sizes().Min > 0
 }
 
 // standbyEndsEmpty requires that the standby ends with no node but those that can't be emptied.

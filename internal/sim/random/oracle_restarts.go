@@ -68,7 +68,8 @@ func noNodeOutlivesMaxAge(w *witness, g *group, v *verdict) {
 	judge := func(i *autoscaling.Instance, lasted time.Time) {
 		limit := later(i.LaunchedAt.Add(age), written.Add(takes+sweepAndLease))
 		from := later(limit.Add(-takes-age/10), written)
-		if limit.After(now) || w.renewalDelayed(g, from, later(limit, lasted)) {
+		tooSoonToTell := g.serving[i] && limit.After(now)
+		if tooSoonToTell || lasted.Before(from) || w.renewalDelayed(g, from, lasted) {
 			return
 		}
 		v.require(!lasted.After(limit), "%s, launched at %v, was still there at %v", i.ID, w.clock(i.LaunchedAt), w.clock(lasted))

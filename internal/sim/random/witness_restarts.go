@@ -68,7 +68,17 @@ func (w *witness) recycles(g *group, r resize) bool {
 	other := r.during != nil || g.twin() != nil || g.switching() != nil || r.Group != g.asg()
 	batch := g.lastRenewal()
 	open := batch != nil && batch.isBatch() && batch.covers(w.now(), w.now())
-	return w.restarted(g) && !other && (open || r.step() > 0 && r.To.Max-r.From.Max == r.step())
+	adds := r.step() > 0 && r.To.Max-r.From.Max == r.step() && !w.repairs(g, r)
+	return w.restarted(g) && !other && (open || adds)
+}
+
+// repairs reports whether a write gives back the sizes of nodetend's shrink, which an update that has just ended went below.
+func (w *witness) repairs(g *group, r resize) bool {
+	since := w.now().Add(-orderLife)
+	return slices.ContainsFunc(g.resizes, func(c change[resize]) bool {
+		u := c.value.during
+		return c.value.direct() && c.value.To == r.To && u != nil && u.EndedAt.After(since)
+	})
 }
 
 // mostNodes is the most that were ever in service.

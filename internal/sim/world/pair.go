@@ -171,6 +171,15 @@ func (g *group) keptInStandby() (protected, cordoned int) {
 	return protected, cordoned
 }
 
+// keptByParkedSwitch counts the protected nodes of the old half, while a gate holds a switch. Their zones may be uneven by then.
+func (w *World) keptByParkedSwitch(g *group) int {
+	r := g.switching()
+	if r == nil || !w.parked(r.twin) {
+		return 0
+	}
+	return r.from.ASG.Count(func(i *autoscaling.Instance) bool { return i.Live() && i.Protected && !i.ProtectedAtLaunch })
+}
+
 // recordMarked notes the marked pods that nodetend has taken from a pair, unless evict-anyway may name them.
 func (w *World) recordMarked(g *group, workloads ...string) {
 	if !g.paired() {

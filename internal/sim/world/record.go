@@ -39,7 +39,7 @@ func (w *World) record() invariant.Record {
 		// Protection has to stay for as long as nodetend is shut out from lifting its cordons.
 		if w.clusterOf(g).Access == kubernetes.Granted || g.cordoned(kubernetes.Client) == 0 {
 			kept, _ := g.keptInStandby()
-			entry.Protected = g.protected() - g.protectedAtLaunch() - kept
+			entry.Protected = g.protected() - g.protectedAtLaunch() - max(kept, w.keptByParkedSwitch(g))
 		}
 		r.Groups = append(r.Groups, entry)
 	}
