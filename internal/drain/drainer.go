@@ -141,7 +141,7 @@ func (d drainer) readPods(ctx context.Context, r *round, inCluster int) error {
 	if err := d.listPods(ctx, podLists(nodes, nil, inCluster), r.add); err != nil {
 		return err
 	}
-	return d.listPods(ctx, podLists(nil, r.namespaces(), inCluster), r.workloads.add)
+	return d.listPods(ctx, podLists(nil, r.namespaces(), inCluster), r.count)
 }
 
 func (d drainer) listPods(ctx context.Context, filters []kube.PodFilter, each func(kube.Pod)) error {

@@ -95,6 +95,12 @@ func newRound(s scope, nodes []kube.Node, budgets kube.Budgets, now time.Time) *
 // addAny takes a pod from a list of the whole cluster's.
 func (r *round) addAny(pod kube.Pod) {
 	r.room.add(pod)
+	r.count(pod)
+	r.add(pod)
+}
+
+// count adds a pod to its workload, wherever it runs.
+func (r *round) count(pod kube.Pod) {
 	r.workloads.add(pod)
 	const startsWithin = 2 * time.Minute
 	if replaced(pod) && !pod.Ready && r.now.Sub(pod.Created) < startsWithin {
@@ -102,7 +108,6 @@ func (r *round) addAny(pod kube.Pod) {
 			w.starting = true
 		}
 	}
-	r.add(pod)
 }
 
 // add counts a pod, if it has to leave one of the nodes.
