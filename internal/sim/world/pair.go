@@ -96,7 +96,7 @@ func (w *World) followPair(g *group) {
 		if w.standbyTookOver(g) {
 			g.use(g.nodegroupOf(g.standby))
 		}
-	case vacant(r.twin.ASG):
+	case vacant(r.twin.ASG) && !g.scaledToZero(r):
 		r.Status, r.EndedAt = report.RolledBack, new(w.now())
 		g.use(r.from)
 		w.note(report.Progress, "ASG", g, "%s has no node again", r.twin.Name)
@@ -109,6 +109,11 @@ func (w *World) followPair(g *group) {
 	case g.takesPods(r.twin.ASG):
 		g.use(r.twin)
 	}
+}
+
+// scaledToZero reports whether the new half of a switch is still the one to grow, and the old one has only nodes that wait for their pods.
+func (g *group) scaledToZero(r *replacement) bool {
+	return discovered(r.twin) && !discovered(r.from) && !g.takesPods(r.from.ASG)
 }
 
 func (g *group) use(ng *eks.Nodegroup) {
