@@ -31,7 +31,7 @@ var parts = []part{
 	{"image sources", 2.5, imageSources},
 	{"pairs", 0.9, pairs},
 	{"restarts", 0.6, restarts},
-	{"max-age", 0.4, maxAges},
+	{"max-age", 0.5, maxAges},
 	{"pods", 1, workloads},
 	{"jobs", 0.6, jobs},
 	{"obstacles", 1, obstacles},

@@ -154,7 +154,7 @@ func maxAges(b *builder) {
 		workloads(b)
 	}
 	scope := b.scope(pick(b, b.Groups...).Key)
-	age := pick(b, "2h", "30d", "30d", "46d1h")
+	age := pick(b, scenario.Duration(shortMaxAge).String(), "30d", "30d", "46d1h")
 	b.at(b.between(0, b.storm/2), put(scope, "max-age", age))
 	if b.chance(0.15) {
 		b.at(b.between(b.storm/2+time.Second, b.storm), put(scope, "max-age", pick(b, "off", "90d")))

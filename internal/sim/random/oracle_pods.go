@@ -1,6 +1,7 @@
 package random
 
 import (
+	"slices"
 	"time"
 
 	"github.com/nodetend/nodetend/internal/sim/autoscaling"
@@ -45,10 +46,23 @@ func successWaitsForPods(w *witness, g *group, v *verdict) {
 			if !w.owesPods(g, o) || !removed || !w.untroubled(n.at, n.at) || n.at.Sub(last.at) >= w.drainTimeout(g, last.at) {
 				continue
 			}
+			if w.countedShort(g, o) {
+				continue
+			}
 			whole := !o.ended.IsZero() && !o.ended.After(n.at)
 			v.require(whole, "Update Finished came at %v, while %s lacked pods", w.clock(n.at), o.workload.Name)
 		}
 	}
+}
+
+// countedShort reports whether a workload lacked pods through no doing of a drain, when that cordoned its nodes.
+// A drain waits for as many Ready pods as it found.
+func (w *witness) countedShort(g *group, o *outage) bool {
+	cordoned := g.cordons.at(o.began).at
+	return slices.ContainsFunc(w.outages, func(earlier *outage) bool {
+		then := earlier.began.Before(cordoned) && earlier.ended.After(cordoned.Add(-orderLife))
+		return earlier != o && earlier.workload == o.workload && then && !earlier.ours(g)
+	})
 }
 
 // markedPodsStay requires that nodetend evicts no marked pod, and takes none with its node in a switch or a recycle.

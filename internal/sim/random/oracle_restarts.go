@@ -15,7 +15,12 @@ func (w *witness) freeToRenew(g *group) bool {
 		running = g.asg().Template().Image
 	}
 	denied := w.listed(g, running) || w.anyLevel(g, "deny", time.Time{}, w.now(), func(list string) bool { return lists(list, running) })
-	return w.drained(g) && !denied && w.unhindered(g, shapeGates) && !w.noSwitchPossible(g)
+	gates := shapeGates
+	// An image that someone has put in the template passes the gates of a release.
+	if g.selfManaged != nil && running != firstImage {
+		gates = releaseGates
+	}
+	return w.drained(g) && !denied && w.unhindered(g, gates) && !w.noSwitchPossible(g)
 }
 
 // restartIsDone requires that an unhindered group ends with no node that its restart is about.
@@ -56,7 +61,7 @@ func othersStay(w *witness, g *group, v *verdict) {
 	}
 }
 
-// noNodeOutlivesMaxAge requires that each node was gone by its max-age, or soon after a max-age that it was already past.
+// noNodeOutlivesMaxAge requires that each node was gone by its max-age, unless it was past that already or the work was delayed.
 func noNodeOutlivesMaxAge(w *witness, g *group, v *verdict) {
 	now := w.now()
 	age, takes := w.maxAge(g, now), perNode*time.Duration(g.mostNodes())
@@ -64,15 +69,13 @@ func noNodeOutlivesMaxAge(w *witness, g *group, v *verdict) {
 	if age == 0 || takes > age/2 || !w.freeToRenew(g) {
 		return
 	}
-	written := later(w.setting(g, "max-age", now).at, w.began)
 	judge := func(i *autoscaling.Instance, lasted time.Time) {
-		limit := later(i.LaunchedAt.Add(age), written.Add(takes+sweepAndLease))
-		from := later(limit.Add(-takes-age/10), written)
+		limit := w.ageLimit(g, i, takes)
+		reached := lasted.Sub(i.LaunchedAt) > age/2 && lasted.After(w.setting(g, "max-age", now).at)
 		tooSoonToTell := g.serving[i] && limit.After(now)
-		if tooSoonToTell || lasted.Before(from) || w.renewalDelayed(g, from, lasted) {
-			return
+		if reached && !tooSoonToTell {
+			v.require(!lasted.After(limit), "%s, launched at %v, was still there at %v", i.ID, w.clock(i.LaunchedAt), w.clock(lasted))
 		}
-		v.require(!lasted.After(limit), "%s, launched at %v, was still there at %v", i.ID, w.clock(i.LaunchedAt), w.clock(lasted))
 	}
 	for _, c := range g.departures {
 		judge(c.value.node, c.at)
@@ -82,6 +85,21 @@ func noNodeOutlivesMaxAge(w *witness, g *group, v *verdict) {
 			judge(i, now)
 		}
 	}
+}
+
+// ageLimit is when a node must be gone: at its max-age, or else once nodetend has had an undisturbed time for the work.
+func (w *witness) ageLimit(g *group, i *autoscaling.Instance, takes time.Duration) time.Time {
+	now := w.now()
+	needs := takes + sweepAndLease
+	if len(w.struck) > 0 {
+		needs += retryWait // Faults can use up a drain-timeout, and so fail a try.
+	}
+	written := later(w.setting(g, "max-age", now).at, w.began)
+	limit := later(i.LaunchedAt.Add(w.maxAge(g, now)), written.Add(needs))
+	for limit.Before(now) && w.renewalDelayed(g, limit.Add(-needs), limit) {
+		limit = limit.Add(time.Minute)
+	}
+	return limit
 }
 
 // renewalDelayed reports whether a pause, a fault or other work in the cluster may have taken some of a period.

@@ -21,6 +21,8 @@ const (
 	longestCalm = 12 * time.Hour
 	// retryWait is how long a failed try waits for the next.
 	retryWait = time.Hour
+	// shortMaxAge is the generator's one that comes round again within a run.
+	shortMaxAge = 2 * time.Hour
 	// mostNotices is several times what any group has cause for.
 	mostNotices = 200
 )
@@ -108,15 +110,17 @@ func (w *witness) resting() bool {
 	if slices.ContainsFunc(w.groups, w.waitsForTime) {
 		return false
 	}
-	return quiet >= retryWait+atRest || !slices.ContainsFunc(w.groups, w.unfinished)
+	// Nodes that are replaced every two hours may never leave an hour's quiet, so a time for every try stands in for it.
+	triedOut := slices.ContainsFunc(w.groups, w.agesFast) && w.clock(w.now()) > time.Duration(w.scenario.Run)+4*retryWait
+	return quiet >= retryWait+atRest || triedOut || !slices.ContainsFunc(w.groups, w.unfinished)
 }
+
+func (w *witness) agesFast(g *group) bool { return w.maxAge(g, w.now()) == shortMaxAge }
 
 // waitsForTime reports whether a bake holds a pair's next change, or a short max-age has yet to reach the nodes that it launched.
 func (w *witness) waitsForTime(g *group) bool {
-	const short = 2 * time.Hour
 	now := w.now()
-	age := w.maxAge(g, now)
-	ageing := age > 0 && age <= short && now.Sub(w.setting(g, "max-age", now).at) < age+atRest
+	ageing := w.agesFast(g) && now.Sub(w.setting(g, "max-age", now).at) < shortMaxAge+atRest
 	return ageing || w.standbyKeptForBake(g) && w.unfinished(g)
 }
 
@@ -132,7 +136,11 @@ func (w *witness) unfinished(g *group) bool {
 	for _, judge := range []func(*witness, *group, *verdict){releaseReached, sourceFollowed, standbyEndsEmpty} {
 		judge(w, g, &v)
 	}
-	due := g.asg().Count(func(i *autoscaling.Instance) bool { return i.Live() && w.restarted(g) && w.due(g, i, w.now()) })
+	now, age := w.now(), w.maxAge(g, w.now())
+	due := g.asg().Count(func(i *autoscaling.Instance) bool {
+		tooOld := age > 0 && now.Sub(i.LaunchedAt) > age
+		return i.Live() && (tooOld || w.restartCovers(g, i, now))
+	})
 	return g.twin() != nil || w.wrongNodes(g)+due > 0 || len(v.findings) > 0
 }
 

@@ -74,6 +74,7 @@ type group struct {
 	nodes       history[int]                   // in service
 	departures  history[departure]
 	drains      history[*autoscaling.Instance] // nodetend's first eviction from each node
+	cordons     history[bool]                  // nodetend's
 	pinned      history[bool]                  // whether a node had to stay, whenever nodetend was at work
 }
 

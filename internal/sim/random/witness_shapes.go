@@ -75,7 +75,7 @@ func (w *witness) stuck(g *group) bool {
 	if g.paired() && g.standby.ASG.Sizes().Desired > 0 && (w.heldInStandby(g) > 0 || !cluster.CouldEmpty(nodegroupLabel, g.standby.Name)) {
 		return true
 	}
-	drainsAll := g.selfManaged != nil || w.everSet(g, "strategy", "replace") || w.restarted(g)
+	drainsAll := g.selfManaged != nil || w.everSet(g, "strategy", "replace") || w.restarted(g) || g.paired()
 	if drainsAll && cluster.Pinned(g.name) {
 		return true
 	}
