@@ -145,7 +145,23 @@ func (s paired) finish(c operation.Context) (decision.Result, error) {
 	if result := s.dropFloor(c.On(c.Replacement)); result.HasStep() {
 		return result, nil
 	}
-	return conclude(c, describe(c, c.Replacement, c.Live()))
+	remark, wait := s.awaitLastPods(c)
+	if wait.HasStep() {
+		return wait, nil
+	}
+	return conclude(c, phrase.Sentences(describe(c, c.Replacement, c.Live()), remark))
+}
+
+// awaitLastPods is for a drain that was cut short, because someone is deleting the old half. There is then nothing to go back to.
+func (s paired) awaitLastPods(c operation.Context) (remark string, _ decision.Result) {
+	if !c.Live().Leaving() {
+		return "", decision.Result{}
+	}
+	remark, wait, err := c.On(c.Replacement).AwaitPods(s.Workloads)
+	if err != nil {
+		remark = fmt.Sprintf("Some pods were still down %v.", err)
+	}
+	return remark, wait
 }
 
 func describe(c operation.Context, inUse, standby group.Live) string {

@@ -65,10 +65,27 @@ func standbyTrouble(r Request) string {
 		return "its Auto Scaling group is attached to no load balancer or target group, so it would get none of the group's traffic"
 	case needs.NewVersion != (change.NewVersion{}) && !r.Rights.LaunchTemplates:
 		return "its launch template must change, which needs the stack parameter AllowLaunchTemplates"
+	case outOfReach(r, needs.Kubernetes) != "":
+		return outOfReach(r, needs.Kubernetes)
 	case keepsRelease && r.Settings.Denies(half.Nodegroup.Release):
 		return release.Label(half.Nodegroup.Release) + " is denied"
 	}
 	return ""
+}
+
+// outOfReach says why EKS would not take the standby up to a Kubernetes version, or is "". It takes a group only to its cluster's.
+// https://docs.aws.amazon.com/eks/latest/APIReference/API_UpdateNodegroupVersion.html
+func outOfReach(r Request, version string) string {
+	has := r.Standby.Nodegroup.Kubernetes
+	if version == "" || release.CompareKubernetes(version, has) <= 0 {
+		return ""
+	}
+	cluster, unknown := r.Facts.ControlPlane()
+	if unknown != nil || cluster == version {
+		return ""
+	}
+	return fmt.Sprintf("it is on Kubernetes %s, and EKS would take it only to the cluster's %s, not to %s; "+
+		"set kubernetes=cluster to take the group there", has, cluster, version)
 }
 
 // standbyEmpty lets only a rollback return to nodes that are still there, since any other change is meant to be rid of them.
