@@ -138,7 +138,7 @@ func (w *World) standbyTookOver(g *group) bool {
 	case !standing(used):
 		return true
 	case !vacant(used.ASG):
-		return false
+		return discovered(other) && !discovered(used) && !g.takesPods(used.ASG)
 	case discovered(used) != discovered(other):
 		return discovered(other) || other.ASG.Sizes().Min > 0
 	}
