@@ -33,6 +33,8 @@ const (
 // StandbyUpdate is an update by EKS of an empty standby.
 type StandbyUpdate struct {
 	RunningUpdate
+	// ARN is the standby's.
+	ARN string `json:"arn"`
 	// Change is the one that the update prepares, and that a failure counts against.
 	Change change.Change `json:"change"`
 	Began  time.Time     `json:"began"`

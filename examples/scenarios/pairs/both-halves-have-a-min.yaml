@@ -1,7 +1,7 @@
 about: >-
   The half in use is deleted and made again during a schedule's entry, and then outgrows the other. The entry still ends on the half
-  that it began on, which is then emptied.
-run: 50m
+  that it began on, and neither loses a node.
+run: 40m
 eks: {delete-group: 2m, create-group: 1m}
 groups:
   prod/web: {size: 1/1/7, zones: 1, standby: {}}
@@ -13,5 +13,4 @@ steps:
   - {at: 1m, recreate-group: prod/web}
   - {at: 10m, standby: true, autoscaler: {group: prod/web, desired: 6}}
 expect:
-  prod/web:
-    {size: 1/6/7, nodes: 6}
+  prod/web: {size: 0/4/7, nodes: 10, standby: {size: 1/6/7}}

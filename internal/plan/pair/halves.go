@@ -47,12 +47,13 @@ func Split(named []group.Live, s settings.Settings, stored *state.State) (h Halv
 // inUseFirst goes by what AWS shows, so that the answer is the same when the table is lost.
 func inUseFirst(a, b group.Live, stored *state.State) int {
 	rank := func(l group.Live) []int {
-		hasMin, sized := l.ASG.Sizes.Min > 0, l.ASG.Name == stored.Baseline.Shape.ASG
-		// Of two that have a min, neither is emptied. If the larger took over, the other would keep what a schedule had given it.
+		sized := l.ASG.Name == stored.Baseline.Shape.ASG
 		return []int{
 			count(l.Nodegroup.ARN == stored.Subject.ARN && stored.Update() != nil), count(!l.ASG.IsStandby()),
-			count(l.Nodegroup.Status.Idle() || l.Nodegroup.Status == group.Updating), count(hasMin), count(hasMin && sized),
-			l.ASG.Sizes.Desired, count(sized), l.ASG.Sizes.Max,
+			count(l.Nodegroup.Status.Idle() || l.Nodegroup.Status == group.Updating),
+			// Whatever someone gives the other half, it must not cost the one that has been the group its nodes.
+			count(sized && l.ASG.Sizes.Desired > 0),
+			count(l.ASG.Sizes.Min > 0), l.ASG.Sizes.Desired, count(sized), l.ASG.Sizes.Max,
 		}
 	}
 	return cmp.Or(slices.Compare(rank(b), rank(a)), a.ASG.Created.Compare(b.ASG.Created))

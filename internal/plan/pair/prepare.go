@@ -45,7 +45,7 @@ func (k Keeper) Prepare(r gate.Request, next decision.Pending) decision.Result {
 			order.Release, order.Kubernetes = half.Group.Release, half.Group.Kubernetes
 		}
 	}
-	k.Update = &state.StandbyUpdate{Change: r.Change, Began: r.Now}
+	k.Update = &state.StandbyUpdate{Change: r.Change, Began: r.Now, ARN: half.Group.ARN}
 	return half.Act(state.ForStandby, machine.Upgrade, order, "the standby %s is empty, and takes %s ahead of the switch",
 		half.Group.Name, r.Change.To)
 }
@@ -73,7 +73,8 @@ func (k Keeper) unstarted(r gate.Request) operation.Context {
 
 // Follow waits while EKS updates the standby, and counts a failure against the change.
 func (k Keeper) Follow(r gate.Request) decision.Result {
-	if k.Update == nil || r.Standby.Nodegroup.Name != k.Name {
+	// A standby that has been made again has the same name, and EKS no longer knows the update.
+	if k.Update == nil || r.Standby.Nodegroup.ARN != k.Update.ARN {
 		k.Update = nil
 		return decision.Result{}
 	}
