@@ -142,6 +142,10 @@ func (w *World) recordWrite(g *group, x wire.Exchange, input report.WriteInput) 
 	case x.Call.Action == "eks:UpdateNodegroupConfig":
 		write.Edits = w.editsCarried(g, sizeEdit(input))
 	}
+	// An entry's bound may also go straight to the ASG, or come during a switch.
+	if write.Edits == nil && (w.inEntries(g, "min", input.Min) || w.inEntries(g, "max", input.Max)) {
+		g.scheduledCalls++
+	}
 	g.writes = append(g.writes, write)
 	w.journal.shrink, w.journal.wroteTo[x.Caller.Execution] = nil, g.name
 }
@@ -166,8 +170,7 @@ func (g *group) exposed(h *half) bool {
 func (w *World) editsCarried(g *group, sent autoscaling.Edit) []invariant.Edit {
 	live := g.current().ASG.Sizes()
 	to, reverts := sent.Over(live), strings.EqualFold(w.setting(g.name, "drift"), "revert")
-	entries := strings.Fields(strings.ReplaceAll(w.setting(g.name, "schedule")+" "+w.setting(g.name, "override"), ";", " "))
-	scheduled := len(entries) > 0
+	scheduled := len(w.entryWords(g)) > 0
 	var edits []invariant.Edit
 	for _, size := range []struct {
 		name    string
@@ -182,7 +185,7 @@ func (w *World) editsCarried(g *group, sent autoscaling.Edit) []invariant.Edit {
 		p, _ := w.SSM.Get(w.parameterName(g.name, size.name))
 		value, err := strconv.ParseFloat(strings.TrimLeft(bare(p.Value), "= "), 64)
 		// An entry may give the very number that the parameter has.
-		fromEntry := slices.Contains(entries, fmt.Sprintf("%s=%v", size.name, value))
+		fromEntry := w.inEntries(g, size.name, size.sent)
 		if err == nil && size.sent != nil && float64(*size.sent) == value && !fromEntry {
 			id := fmt.Sprintf("%s as written at %v (era %d)", p.Name, time.Duration(w.since(p.Modified)), w.era(g))
 			edits = append(edits, invariant.Edit{ID: id, Changed: size.live != *size.sent && !size.excused})
@@ -191,6 +194,15 @@ func (w *World) editsCarried(g *group, sent autoscaling.Edit) []invariant.Edit {
 		}
 	}
 	return edits
+}
+
+func (w *World) entryWords(g *group) []string {
+	return strings.Fields(strings.ReplaceAll(w.setting(g.name, "schedule")+" "+w.setting(g.name, "override"), ";", " "))
+}
+
+// inEntries reports whether a size is sent with a number that one of the group's entries gives it.
+func (w *World) inEntries(g *group, size string, sent *int) bool {
+	return sent != nil && slices.Contains(w.entryWords(g), fmt.Sprintf("%s=%d", size, *sent))
 }
 
 // era counts the events after which a size may rightly be sent again: the table
