@@ -78,6 +78,8 @@ type builder struct {
 	*rand.Rand
 	*scenario.Scenario
 	storm time.Duration
+	// brief are the times at which work of a few minutes is asked for.
+	brief []time.Duration
 	// types are the AMI types that all sites share.
 	types []scenario.AMIType
 	// A site's builder has the sites that came before it.
@@ -210,7 +212,20 @@ func (b *builder) between(least, most time.Duration) time.Duration {
 }
 
 // moment is a time in the storm, early enough for a put of several values to end within it.
-func (b *builder) moment() time.Duration { return b.between(0, b.storm-time.Minute) }
+// Half fall in the minutes after a switch or a restart is asked for, since those are soon over.
+func (b *builder) moment() time.Duration {
+	if len(b.brief) > 0 && b.chance(0.5) {
+		return pick(b, b.brief...) + b.between(0, 6*time.Minute)
+	}
+	return b.between(0, b.storm-time.Minute)
+}
+
+// briefWork takes a step that starts work of a few minutes at once.
+func (b *builder) briefWork(step scenario.Step) {
+	at := b.between(time.Minute, b.storm/2)
+	b.at(at, step)
+	b.brief = append(b.brief, at)
+}
 
 // scope is a group, or the defaults of its cluster or of the fleet.
 func (b *builder) scope(group string) string { return pick(b, scopes(group)...) }

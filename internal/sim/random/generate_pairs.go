@@ -22,8 +22,12 @@ func pairs(b *builder) {
 		}
 		switch {
 		case b.chance(0.3):
-			b.at(b.early(), put(name, "restart", "all"))
-		case !g.OwnImage() && !b.inSite:
+			b.briefWork(put(name, "restart", "all"))
+		case g.OwnImage() || b.inSite:
+		case b.chance(0.5): // The standby has the release already, so the switch starts at once.
+			g.Standby.Release = releaseOf(*g, running+1)
+			b.briefWork(put(name, "release", g.Standby.Release))
+		default:
 			b.preset(name, "release", "latest")
 			b.at(b.early(), scenario.Step{Publish: &scenario.Publish{Release: releaseOf(*g, running+1), AMIType: g.AMIType}})
 		}
@@ -134,18 +138,23 @@ func restarts(b *builder) {
 		workloads(b)
 	}
 	for _, g := range b.Groups {
-		for range pick(b, 0, 1, 1, 1, 2) {
-			named := scenario.Step{Restart: &scenario.Nodes{Group: g.Key, Nodes: b.number(1, 2)}}
-			step := put(g.Key, "restart", "all")
-			if g.Value.Size.Desired > 0 && b.chance(0.4) {
-				step = named
-			}
-			b.sometime(g.Key, step)
+		if b.chance(0.7) {
+			b.briefWork(b.restart(g.Key))
+		}
+		if b.chance(0.4) {
+			b.sometime(g.Key, b.restart(g.Key))
 		}
 		if b.chance(0.1) {
 			b.at(b.moment(), scenario.Step{Delete: []string{parameter(g.Key, "restart")}})
 		}
 	}
+}
+
+func (b *builder) restart(group string) scenario.Step {
+	if b.chance(0.4) {
+		return scenario.Step{Restart: &scenario.Nodes{Group: group, Nodes: b.number(1, 2)}}
+	}
+	return put(group, "restart", "all")
 }
 
 // maxAges are mostly below the age of the first nodes, which is 45 days. The shortest claims their successors too.

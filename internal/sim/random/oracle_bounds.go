@@ -49,7 +49,7 @@ func (w *witness) boundsAfterEntries(g *group, got autoscaling.Sizes, v *verdict
 		return
 	}
 	own := func(size string) []int {
-		numbers := []int{sizeOf(g.sizes[0].value, size)}
+		numbers := []int{sizeOf(g.sizes.at(later(g.sizes[0].at, g.takenOver)).value, size)}
 		for _, e := range w.edits(g, size) {
 			numbers = append(numbers, e.number)
 		}
@@ -68,15 +68,24 @@ func (w *witness) boundsAfterEntries(g *group, got autoscaling.Sizes, v *verdict
 	}
 	surged := got.Max > lowest && w.surgeMayStayInMax(g, slices.Max(own("max")), time.Time{})
 	follows := got.Max > lowest && got.Max == got.Desired
-	maxRight := slices.Contains(own("max"), got.Max) || surged || follows
+	maxRight := slices.Contains(own("max"), got.Max) || surged || follows || w.leftByOthersUpdate(g, got.Max)
 	v.require(slices.Contains(own("min"), got.Min) && maxRight, "the group ends at %v; expected a min among %v and a max among %v",
 		got, own("min"), own("max"))
+}
+
+// leftByOthersUpdate reports whether someone else's update left a max in an entry's time. The entry's end takes that for their write.
+func (w *witness) leftByOthersUpdate(g *group, got int) bool {
+	return slices.ContainsFunc(g.updates, func(u *eks.Update) bool {
+		left := g.sizes.at(u.EndedAt).value.Max
+		raised := left == got && left > g.sizes.at(u.StartedAt).value.Max
+		return raised && u.By.Outsider() && w.scheduled(g, u.EndedAt, u.EndedAt) && w.mayLeaveMax(g, u)
+	})
 }
 
 // boundsWritten lists the lasting writes to both halves since the group was made, in order.
 func (w *witness) boundsWritten(g *group) (writes history[autoscaling.Edit], born time.Time) {
 	var updates []*eks.Update
-	born = g.sizes[0].at
+	born = later(g.sizes[0].at, g.takenOver)
 	for _, life := range g.lives {
 		if life.value.CreatedBy.Outsider() && !g.paired() {
 			born, updates = life.at, nil
@@ -85,7 +94,8 @@ func (w *witness) boundsWritten(g *group) (writes history[autoscaling.Edit], bor
 	}
 	// What is written to a standby at rest is not the group's.
 	updates = slices.DeleteFunc(updates, func(u *eks.Update) bool {
-		return g.paired() && g.lives.at(u.StartedAt).value != u.Nodegroup && !g.renewing(u.StartedAt, u.StartedAt)
+		aside := g.paired() && g.lives.at(u.StartedAt).value != u.Nodegroup && !g.renewing(u.StartedAt, u.StartedAt)
+		return aside || u.StartedAt.Before(g.takenOver)
 	})
 	for _, u := range updates {
 		if u.Status == eks.Successful {

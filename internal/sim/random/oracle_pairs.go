@@ -124,7 +124,9 @@ func (w *witness) noSwitchPossible(g *group) bool {
 	ownType := w.everSet(g, "instance-type")
 	differs := used.AMIType != other.AMIType || used.Kubernetes < other.Kubernetes ||
 		!ownType && used.ASG.Template().InstanceType != other.ASG.Template().InstanceType
-	return !w.drained(g) || unwell || occupied || differs
+	// EKS takes a node group only to its cluster's version.
+	stranded := other.Kubernetes < used.Kubernetes && used.Kubernetes != w.EKS.Cluster(g.cluster).Kubernetes
+	return !w.drained(g) || stranded || unwell || occupied || differs
 }
 
 // standbyKeptForBake reports whether a pair's last switch is so recent that its standby keeps the build before.

@@ -52,7 +52,9 @@ func nothingReplacedTwice(w *witness, g *group, v *verdict) {
 func othersStay(w *witness, g *group, v *verdict) {
 	for _, c := range g.departures {
 		d, request := c.value, w.setting(g, "restart", c.at)
-		inBatch := slices.ContainsFunc(g.renewals, func(r *renewal) bool { return r.isBatch() && r.ended.Equal(d.cutAt) && r.due > 0 })
+		inBatch := slices.ContainsFunc(g.renewals, func(r *renewal) bool {
+			return r.isBatch() && r.began.After(request.at) && r.ended.Equal(d.cutAt) && r.due > 0
+		})
 		rewritten := len(w.parameters[parameter(g.name, "restart")]) > 1
 		if request.value == "" || request.value == "all" || rewritten || !inBatch || !d.ours() || !d.node.LaunchedAt.Before(request.at) {
 			continue

@@ -60,6 +60,8 @@ type group struct {
 	executionEnds history[bool]   // of those that succeeded
 
 	standby        *eks.Nodegroup // of a pair
+	hidden         *eks.Nodegroup // the half that was last hidden from the autoscaler
+	takenOver      time.Time      // when the halves last changed places with no switch
 	standbyStatus  history[eks.Status]
 	standbyUpdates []*eks.Update // of the version, while no switch was under way
 

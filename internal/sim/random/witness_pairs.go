@@ -75,13 +75,18 @@ func (g *group) startsStandby(r resize) bool {
 // retagged follows the tags where no size tells the half in use: in an empty group, after a deletion, and after a switch by hand.
 func (w *witness) retagged(asg string) {
 	g := w.ofASG(w.AutoScaling.Group(asg))
-	if g == nil || !g.paired() || !g.discovered(g.standby) {
+	if g == nil || !g.paired() {
+		return
+	}
+	if !g.discovered(g.standby) {
+		g.hidden = g.standby
 		return
 	}
 	gone := leaving(g.current())
 	switch {
 	case g.discovered(g.current()) && !gone:
-	case g.switching() == nil && (gone || g.standby.ASG.Sizes().Desired > 0):
+	case g.switching() == nil && (gone || g.hidden != g.standby || g.standby.ASG.Sizes().Desired > 0):
+		g.takenOver = w.now()
 		w.swap(g)
 	default:
 		w.beginSwitch(g)
