@@ -10,4 +10,4 @@ steps:
   - {at: 1m, put: {/nodetend/prod/web/restart: all}}
   - {at: 2m, publish: {release: 1.33.8-20260304}}
 expect:
-  prod/web: {size: 1/4/6, release: 1.33.8-20260304, updates: 1, replacements: 0}
+  prod/web: {size: 1/4/6, release: 1.33.8-20260304, updates: 1, replacements: 0, starts-after: 30m}

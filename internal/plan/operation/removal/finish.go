@@ -72,7 +72,8 @@ func (s Remover) Stop(in decision.Input) decision.Result {
 	}
 	// A cordon goes with its node, unless a warm pool keeps the instance. Kubernetes then keeps its Node for when it comes back.
 	// https://docs.aws.amazon.com/eks/latest/userguide/warm-pools-managed-node-groups.html
-	if !s.Lowered.IsZero() && lingering == 0 && !in.ASG.WarmPool {
+	chosenAreGone := len(s.Plan.Remove) > 0 && lingering == 0
+	if !s.Lowered.IsZero() && chosenAreGone && !in.ASG.WarmPool {
 		s.Cordoned = false
 	}
 	if wait := s.awaitWarmPool(in); wait.HasStep() {
