@@ -55,12 +55,12 @@ func successWaitsForPods(w *witness, g *group, v *verdict) {
 	}
 }
 
-// countedShort reports whether a workload lacked pods through no doing of a drain, when that cordoned its nodes.
+// countedShort reports whether a workload lacked pods through no doing of a drain, when that counted them.
 // A drain waits for as many Ready pods as it found.
 func (w *witness) countedShort(g *group, o *outage) bool {
-	cordoned := g.cordons.at(o.began).at
+	counted := g.inspections.at(o.began).at
 	return slices.ContainsFunc(w.outages, func(earlier *outage) bool {
-		then := earlier.began.Before(cordoned) && earlier.ended.After(cordoned.Add(-orderLife))
+		then := earlier.began.Before(counted) && earlier.ended.After(counted.Add(-time.Second))
 		return earlier != o && earlier.workload == o.workload && then && !earlier.ours(g)
 	})
 }

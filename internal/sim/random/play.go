@@ -154,6 +154,11 @@ func (w *witness) busy() string {
 		died[groupOf(e)] = e.Status != states.Succeeded
 	}
 	for _, g := range w.groups {
+		// Only the table says that the protection of the nodes which a standby keeps is nodetend's own.
+		keeps := g.paired() && g.standby.ASG.Count(func(i *autoscaling.Instance) bool { return i.Live() && i.Protected }) > 0
+		if keeps {
+			return g.name + " has nodes to remove from its standby."
+		}
 		if died[g.name] || g.status.at(w.now()).value == eks.Updating || g.twin() != nil || g.renewing(w.now(), w.now()) {
 			return g.name + " has unfinished work."
 		}

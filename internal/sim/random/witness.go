@@ -76,7 +76,7 @@ type group struct {
 	nodes       history[int]                   // in service
 	departures  history[departure]
 	drains      history[*autoscaling.Instance] // nodetend's first eviction from each node
-	cordons     history[bool]                  // nodetend's
+	inspections history[bool]                  // in which a drain counts the pods
 	pinned      history[bool]                  // whether a node had to stay, whenever nodetend was at work
 }
 
@@ -331,6 +331,9 @@ func (w *witness) stepped(s states.Step) {
 	if ended && s.Execution.Status == states.Succeeded {
 		g.executionEnds.add(w.now(), true)
 		w.endSwitch(g)
+	}
+	if s.Execution.State == "Inspect" {
+		g.inspections.add(w.now(), true)
 	}
 	pinned := w.Kubernetes.Cluster(g.cluster).Pinned(g.name)
 	if pinned != g.pinned.at(w.now()).value {

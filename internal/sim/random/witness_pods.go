@@ -94,8 +94,6 @@ func (w *witness) calledCluster(in *kubernetes.Request) {
 		}
 	}
 	switch {
-	case in.Cordoned:
-		g.cordons.add(w.now(), true)
 	case in.Uncordoned:
 		for _, o := range w.outages {
 			o.givenUp = o.givenUp || o.ended.IsZero()
