@@ -48,7 +48,7 @@ var (
 	NameShared = lasting(Entry{
 		Code: "name-shared", Severity: Blocked, Notice: notice.EditWaiting, Topic: NameArea + "shared",
 		Says: "All work waits, because the name means {count} node groups: {names}.",
-		Then: "Delete all but one, or change their tag {tag}. The work then goes on by itself.",
+		Then: "Delete all but one, or change their tag {tag}. If two are meant as a pair, set strategy=pair. The work then goes on by itself.",
 		Run:  "nodetend status {group}",
 	})
 	Unhealthy = lasting(Entry{

@@ -20,6 +20,12 @@ var (
 		Then: switchWaits + "Create a second node group at min and desired 0, with the tag {tag}={name}.",
 		Run:  "nodetend status {group}",
 	})
+	PairUndrained = hold(Entry{
+		Code: "pair-undrained", Severity: Rejected, Notice: notice.SettingRejected,
+		Says: "strategy is pair, and {why}",
+		Then: switchWaits + "Let nodetend drain the cluster's nodes.",
+		Run:  "nodetend connect {cluster}",
+	})
 	StandbyUnusable = hold(Entry{
 		Code: "standby-unusable", Severity: Blocked, Notice: notice.UpdateBlocked, Cause: "{standby} {status}",
 		Says: "the standby {standby} can't be used: {why}",

@@ -102,7 +102,7 @@ var notOfGates = map[string][]*condition.Entry{
 		condition.ControlPlaneUnknown, condition.OtherVersion, condition.VersionSelfManaged, condition.VersionCustomAMI,
 		condition.VersionUnknownType, condition.VersionEndOfLife, condition.VersionPinned, condition.VersionNoRelease,
 		condition.NoImage, condition.ImageUnusable, condition.VersionNoImage,
-		condition.VersionTakenBack, condition.ClusterBusy, condition.LaunchUnwanted,
+		condition.VersionTakenBack, condition.ClusterBusy, condition.LaunchUnwanted, condition.PairUndrained,
 	},
 	"operation": {condition.NotUndone},
 	"cli":       {condition.NotPolledYet},

@@ -107,7 +107,7 @@ func unrecyclable(in decision.Input) string {
 // checkStrategy rejects strategy=replace or pair for a group that can't take it.
 func checkStrategy(in decision.Input) *condition.Condition {
 	if why := undrained(in); why != "" && kindFor(in) == change.Switch {
-		return reject(in, settings.Strategy, why)
+		return condition.PairUndrained.With("why", why)
 	}
 	if in.Settings.Strategy != settings.StrategyReplace {
 		return nil
