@@ -167,15 +167,26 @@ func holdFields(c *status.Work) (f fields) {
 	return f
 }
 
+func standbyFields(half *status.Standby) (f fields) {
+	if half == nil {
+		return nil
+	}
+	label := "Standby"
+	if half.TakingOver {
+		label = "Switching to"
+	}
+	f.add(label, terminal.Normal, fmt.Sprintf("%s, %s, with %s on %s", half.Nodegroup, half.Status, phrase.Count(half.Nodes, "node"), half.Release))
+	f.add("Kept for", terminal.Warning, half.Kept)
+	return f
+}
+
 func (a *app) printStatus(s status.Group, now time.Time) {
 	a.out.Table(terminal.Row{terminal.Strong.Text(s.Group.String()), stateTone(s).Text(s.State)})
 	var f fields
 	if s.Nodegroup != s.Group.Name || s.Standby != nil {
 		f.add("Node group", terminal.Normal, s.Nodegroup)
 	}
-	if half := s.Standby; half != nil {
-		f.add("Standby", terminal.Normal, fmt.Sprintf("%s, %s, with %s on %s", half.Nodegroup, half.Status, phrase.Count(half.Nodes, "node"), half.Release))
-	}
+	f = append(f, standbyFields(s.Standby)...)
 	f.add("Asked", terminal.Normal, asked(s))
 	if s.Live != nil {
 		f.add("Live", terminal.Normal, fmt.Sprintf("%v, with %s in service", s.Live, phrase.Count(s.InService, "node")))

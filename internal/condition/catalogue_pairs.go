@@ -63,6 +63,12 @@ var (
 		Then: "nodetend tries again every 15 minutes, and the next switch waits for that.",
 		Run:  "nodetend status {group}",
 	})
+	StandbyLeftAlone = lasting(Entry{
+		Code: "standby-left-alone", Severity: Drifted, Notice: notice.DriftDetected, Topic: standbyNodes, Cause: "{standby}",
+		Says: "The standby {standby} runs {nodes}, which nodetend leaves alone because {why}.",
+		Then: "The next switch waits until it has none. With a min of 0 and drain on, they are drained away.",
+		Run:  "nodetend status {group}",
+	})
 	TagsRefused = lasting(Entry{
 		Code: "tags-refused", Severity: Blocked, Notice: notice.UpdateBlocked, Cause: "{nodegroup}",
 		Says: "AWS refused to change the tags of the Auto Scaling group of {nodegroup}: {error}.",

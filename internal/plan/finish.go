@@ -120,6 +120,8 @@ func (d *decider) context(op *state.Operation) operation.Context {
 	}
 	if op.Replacement != "" {
 		c.Replacement = d.find(func(l group.Live) bool { return l.Nodegroup.Name == op.Replacement })
+	} else if op.Change.Kind == change.Switch {
+		c.Replacement = d.in.Standby
 	}
 	return c
 }

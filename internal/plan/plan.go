@@ -223,6 +223,10 @@ func (d *decider) decide(s Snapshot) decision.Result {
 func (d *decider) watchAlarms(s Snapshot) {
 	live, _ := s.Subject()
 	op := d.state.Update()
+	// An alarm says nothing of a group with no node, which a pair is not just because its old half has emptied.
+	if next, found := d.state.ReplacementIn(d.groups); found && (live.ASG.InService() == 0 || live.ASG.Sizes.Desired == 0) {
+		live.ASG = next.ASG
+	}
 	bake.Check(d.in.About(live), &d.state.History.Baking, op.Underway() && !op.Change.OnlyRenews())
 }
 

@@ -3,8 +3,10 @@ package plan
 import (
 	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/release"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/review"
+	"github.com/nodetend/nodetend/internal/plan/rollout/target"
 	"github.com/nodetend/nodetend/internal/plan/sizing"
 	"github.com/nodetend/nodetend/internal/state"
 )
@@ -41,5 +43,9 @@ func PreviewSizes(s Snapshot, facts decision.Facts, confirmed bool) Preview {
 // PreviewRollback is the release that the group would go back to from a bad one, or from a bad build. It is "" if there is none.
 func PreviewRollback(s Snapshot, facts decision.Facts, bad string) string {
 	live, _ := s.Subject()
-	return review.WayBack(&s.State, s.Settings, live.Nodegroup, bad).Best(decision.Input{Ref: s.Ref, Facts: facts})
+	back := review.WayBack(&s.State, s.Settings, live.Nodegroup, bad).Best(decision.Input{Ref: s.Ref, Facts: facts})
+	if halves, _ := s.Halves(); back == "" && !release.Means(bad, halves.Standby.Nodegroup.Release) {
+		return target.EarlierVersion(s.Settings, live.Nodegroup, halves.Standby.Nodegroup)
+	}
+	return back
 }

@@ -53,6 +53,13 @@ func (s *Ledger) Scheduled() bool {
 	return len(s.Entries) > 0 || s.Cause != "" || s.Written.Wrote.Min != nil || s.Written.Wrote.Max != nil
 }
 
+// AskedForZero reports whether an entry has taken the group to no nodes, or the last desired that was written did.
+func (s *Ledger) AskedForZero() bool {
+	byEntry := s.Written.Wrote.Desired != nil && *s.Written.Wrote.Desired == 0
+	byParameter := s.Desired.InForce && s.Desired.Settled.Number == 0
+	return byEntry || byParameter
+}
+
 // Outdates reports whether a size that is waiting to be applied is newer than the settings show.
 func (s *Ledger) Outdates(read settings.Settings) bool {
 	return slices.ContainsFunc(settings.Sizes, func(name settings.Name) bool {

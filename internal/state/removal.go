@@ -87,6 +87,8 @@ type Drain struct {
 	// Stuck are the nodes that turned out not to be able to go, and WhyStuck has the first few reasons.
 	Stuck    []string `json:"stuck,omitempty"`
 	WhyStuck []string `json:"whyStuck,omitempty"`
+	// LackedRoom is set if a lack of room was among those.
+	LackedRoom bool `json:"lackedRoom,omitempty"`
 	// Partly is set if fewer nodes were chosen than should go, and says what keeps the rest.
 	Partly string `json:"partly,omitempty"`
 	// Refusing are the chosen nodes with a pod that no budget lets go. Their batches come last, so that they hold up no other.

@@ -12,6 +12,8 @@ type Replacement struct {
 	Given group.Sizes `json:"given,omitzero"`
 	// Floor is the min that keeps an autoscaler from taking the empty nodes of the half that the pods move to.
 	Floor int `json:"floor,omitempty"`
+	// Release is what a standby had when it was started.
+	Release string `json:"release,omitempty"`
 	// NewReady is set once the new nodes have been seen to be Ready.
 	NewReady bool `json:"newReady,omitempty"`
 	// Spare are the nodes that a standby has been given so that it has enough in each zone. AddingSpare is set while that

@@ -87,6 +87,9 @@ type Standby struct {
 	Status    group.Status `json:"status"`
 	Release   string       `json:"release,omitempty"`
 	Nodes     int          `json:"nodes"`
+	// TakingOver is set in mid-switch. Kept says what keeps the nodes that are to go.
+	TakingOver bool   `json:"takingOver,omitempty"`
+	Kept       string `json:"kept,omitempty"`
 }
 
 // Work is a change that is under way.
@@ -139,7 +142,13 @@ func Of(s plan.Snapshot, action plan.Action) Group {
 	}
 	if halves, _ := s.Halves(); halves.Standby.Nodegroup.Name != "" {
 		half := halves.Standby.Nodegroup
-		g.Standby = &Standby{half.Name, half.Status, release.Label(half.Release), len(halves.Standby.ASG.Members())}
+		g.Standby = &Standby{
+			Nodegroup: half.Name, Status: half.Status, Release: release.Label(half.Release), Nodes: len(halves.Standby.ASG.Members()),
+			TakingOver: s.State.Replacement() == half.Name,
+		}
+		if staying := s.State.Standby.Staying; staying != nil && g.Standby.Nodes > 0 {
+			g.Standby.Kept = staying.Message
+		}
 	}
 	g.Issues, g.OldestNode = live.Nodegroup.Issues, action.State.Baseline.Oldest.In(live.ASG)
 	if live.Trouble() != "" {

@@ -3,6 +3,7 @@ package pair
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/nodetend/nodetend/internal/condition"
@@ -24,9 +25,13 @@ func (k Keeper) Empty(in decision.Input) decision.Result {
 	if !half.ASG.HasNodes() && k.Removal.Drain == nil {
 		return k.emptied(half)
 	}
-	mayRemove := in.Settings.Drain && in.Settings.UpdatesStopped()+in.Settings.CannotRemove() == "" && half.ASG.IsStandby()
-	if !mayRemove || !isSpare(in.Now, in.Live(), in.Standby) {
+	if !half.ASG.IsStandby() || !isSpare(in.Live(), in.Standby) || in.Settings.UpdatesStopped()+in.Settings.CannotRemove() != "" {
 		return k.stop(half)
+	}
+	if why := k.leftAlone(half); why != "" {
+		k.Staying = nil
+		in.Found(condition.StandbyLeftAlone.With("standby", half.Group.Name, "nodes", phrase.Count(half.ASG.Sizes.Desired, "node"), "why", why))
+		return k.Remover().Finish(half)
 	}
 	if k.Staying != nil && in.Now.Before(k.Staying.Until) && !k.Removal.Active() {
 		k.show(half)
@@ -50,17 +55,27 @@ func (k Keeper) Empty(in decision.Input) decision.Result {
 	return k.stop(half)
 }
 
+// leftAlone says why the standby's nodes are not nodetend's to remove, or is "". A drain that has begun is seen through.
+func (k Keeper) leftAlone(half decision.Input) string {
+	switch {
+	case half.ASG.Sizes.Min > 0:
+		return fmt.Sprintf("its min is %d", half.ASG.Sizes.Min)
+	case !half.Settings.Drain && !k.Removal.Unfinished():
+		return "drain is off"
+	}
+	return ""
+}
+
 // Leave ends a drain of the input's node group, which is the standby. It notes why nodes stay, if any do.
 func (k Keeper) Leave(in decision.Input, err error) {
 	const soonest, latest = time.Minute, 15 * time.Minute
 	remover := k.Remover()
 	why := state.Because(state.AwaitsPods, "%s", remover.Awaited())
-	if coded, isCoded := errors.AsType[*state.Reason](err); isCoded {
-		why = coded
-	} else if err != nil {
-		why = state.Because("", "%v", err)
-	} else if remover.Partly() != "" {
-		why = state.Because(state.NoRoom, "%s", remover.Partly())
+	if err != nil || remover.Partly() != "" {
+		why = state.Because("", "%v", cmp.Or(err, errors.New(remover.Partly())))
+		if k.Removal.Drain != nil && k.Removal.Drain.LackedRoom {
+			why.Code = state.NoRoom
+		}
 	}
 	k.Name, k.StayingSince = in.Group.Name, cmp.Or(k.StayingSince, in.Now)
 	// A look takes the drain function three calls, so they get rarer as the wait gets longer.

@@ -52,7 +52,7 @@ func inUseFirst(a, b group.Live, stored *state.State) int {
 			count(l.Nodegroup.ARN == stored.Subject.ARN && stored.Update() != nil), count(!l.ASG.IsStandby()),
 			count(l.Nodegroup.Status.Idle() || l.Nodegroup.Status == group.Updating),
 			// Whatever someone gives the other half, it must not cost the one that has been the group its nodes.
-			count(sized && l.ASG.Sizes.Desired > 0),
+			count(sized && l.ASG.Sizes.Desired > 0), count(!isNew(l.ASG) && l.ASG.Sizes.Desired > 0),
 			count(l.ASG.Sizes.Min > 0), l.ASG.Sizes.Desired, count(sized), l.ASG.Sizes.Max,
 		}
 	}
@@ -67,9 +67,16 @@ func count(is bool) int {
 }
 
 // switchedByHand reports whether someone has moved the group to its standby. Draining that would leave the group no node.
+// A node that comes while the group is at zero anyway is more likely an autoscaler's, unless the standby has been given a min.
 func switchedByHand(h Halves, stored *state.State) bool {
-	oursToEmpty := stored.Standby.Removal.Unfinished() && stored.Standby.Staying != nil && stored.Standby.Staying.Code == state.AwaitsPods
-	atZeroOnPurpose := stored.Ledger.Scheduled() || stored.Working() || oursToEmpty
-	running := h.Standby.ASG.Sizes.Desired > 0 && h.Standby.Nodegroup.Status.Idle()
-	return running && h.InUse.ASG.Sizes.Desired == 0 && !atZeroOnPurpose
+	standby, seen := h.Standby.ASG, stored.Baseline.Shape
+	running := standby.Sizes.Desired > 0 && h.Standby.Nodegroup.Status.Idle()
+	if !running || h.InUse.ASG.Sizes.Desired > 0 || stored.Working() {
+		return false
+	}
+	staying := stored.Standby.Staying
+	keptForPods := staying != nil && staying.Code == state.AwaitsPods
+	wasAtZero := seen.ASG == h.InUse.ASG.Name && seen.Sizes.Desired == 0
+	explained := keptForPods || wasAtZero || stored.Ledger.AskedForZero()
+	return standby.Sizes.Min > 0 || !explained
 }

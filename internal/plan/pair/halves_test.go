@@ -61,6 +61,6 @@ func TestWhichHalfIsInUse(t *testing.T) {
 }
 
 func night() (s state.State) {
-	s.Ledger.Cause = "the start of an entry"
+	s.Ledger.Written.Wrote.Desired = new(0)
 	return s
 }

@@ -59,7 +59,7 @@ func (k Keeper) Mark(in decision.Input, h Halves, groups []group.Live) decision.
 		return decision.Result{}
 	}
 	k.Name = h.Standby.Nodegroup.Name
-	if tags := h.Standby.ASG.AsStandby(); !tags.IsZero() && in.Settings.Stopped() == "" && isSpare(in.Now, h.InUse, h.Standby) {
+	if tags := h.Standby.ASG.AsStandby(); !tags.IsZero() && in.Settings.Stopped() == "" && isSpare(h.InUse, h.Standby) {
 		return k.tag(in.About(h.Standby), tags, "is the standby, which Cluster Autoscaler must not grow")
 	}
 	k.TagsRefused = nil
@@ -67,12 +67,14 @@ func (k Keeper) Mark(in decision.Input, h Halves, groups []group.Live) decision.
 	return decision.Result{}
 }
 
-// isSpare reports whether the standby is sure to be meant as one, so that it may be hidden and emptied.
-func isSpare(now time.Time, inUse, standby group.Live) bool {
-	mayTakeOver := standby.ASG.HasNodes() && now.Sub(standby.ASG.Created) < newFor && !standby.ASG.IsStandby()
+// isSpare reports whether the standby is sure to be meant as one, so that it may be hidden.
+func isSpare(inUse, standby group.Live) bool {
+	mayTakeOver := standby.ASG.HasNodes() && isNew(standby.ASG) && !standby.ASG.IsStandby()
 	settled := standby.Nodegroup.Status.Idle() && (inUse.Nodegroup.Status.Idle() || !standby.ASG.HasNodes())
-	return settled && standby.ASG.Sizes.Min == 0 && standby.ASG.Operator == "" && !mayTakeOver
+	return settled && standby.ASG.Operator == "" && !mayTakeOver
 }
+
+func isNew(asg group.ASG) bool { return asg.ReadAt.Sub(asg.Created) < newFor }
 
 func (k Keeper) forget(in decision.Input, groups []group.Live) decision.Result {
 	i := slices.IndexFunc(groups, func(l group.Live) bool { return l.Nodegroup.Name == k.Name && !l.Leaving() && l.ASG.Name != "" })

@@ -112,6 +112,8 @@ func checkGroups(c operation.Context) (decision.Result, error) {
 	switch name := c.Op.Replacement; {
 	case c.Replacement.Leaving():
 		return decision.Result{}, fmt.Errorf("someone else deleted %s", name)
+	case c.Replacement.MissingASG():
+		return decision.Result{}, fmt.Errorf("someone else deleted the Auto Scaling group of %s", name)
 	case c.Replacement.Nodegroup.Status == group.CreateFailed:
 		return decision.Result{}, state.Because(state.NodeCreationFailure, "EKS could not create %s", name)
 	case c.Group.Status.Idle():

@@ -5,6 +5,7 @@ import (
 
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/machine"
+	"github.com/nodetend/nodetend/internal/model/release"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/operation"
 	"github.com/nodetend/nodetend/internal/plan/operation/removal"
@@ -30,6 +31,7 @@ func (s paired) start(c operation.Context) (decision.Result, error) {
 	}
 	*c.StandbyState = state.Standby{Name: half.Group.Name, Removal: c.StandbyState.Removal}
 	c.Op.Replacement, c.Op.Sizes, s.Old = half.Group.Name, c.ASG.Sizes, c.ASG.Sizes
+	s.Release = half.Group.Release
 	to := s.withFloor(c.ASG.Sizes, half.ASG)
 	if to == half.ASG.Sizes {
 		s.begin(c)
@@ -51,6 +53,13 @@ func (s paired) dropFloor(c operation.Context) decision.Result {
 	to := c.ASG.Sizes
 	if to.Min != s.Floor || to.Min <= c.Op.Sizes.Min {
 		return decision.Result{}
+	}
+	// Nothing in the ASG shows a write of the very same number.
+	sameMin := func(u group.Update) bool {
+		return u.Created.After(c.Op.Began) && u.Failure == "" && u.Resize.Min != nil && *u.Resize.Min == s.Floor
+	}
+	if theirs, wait := c.Updates.Find(c.Input, sameMin); theirs.ID != "" || wait.HasStep() {
+		return wait
 	}
 	to.Min = c.Op.Sizes.Min
 	return c.Resize(state.ForOperation, machine.Repair, to, "the pods have moved, so min is %d again", to.Min)
@@ -76,7 +85,7 @@ func (paired) closeOld(c operation.Context) decision.Result {
 
 // handOver makes one half the standby and the other the one in use, for Cluster Autoscaler and for nodetend itself.
 func handOver(c operation.Context, from, to group.Live) decision.Result {
-	if tags := to.ASG.AsInUse(from.ASG); !tags.IsZero() {
+	if tags := to.ASG.AsInUse(from.ASG); !tags.IsZero() && to.ASG.Name != "" {
 		return c.On(to).Act(state.ForOperation, machine.Tag, machine.Order{Tags: tags}, "new nodes belong in %s from now on", to.Nodegroup.Name)
 	}
 	if from.Leaving() || from.ASG.Name == "" {
@@ -111,8 +120,12 @@ func (s paired) drainOld(c operation.Context, goal removal.Goal) (decision.Resul
 	if status := c.Replacement.Nodegroup.Status; !status.Idle() {
 		return decision.Wait(machine.WaitForEKS, decision.PollMedium, "no pod moves to %s while it is %s", c.Op.Replacement, status), nil
 	}
+	if has := c.Replacement.Nodegroup.Release; !release.Same(has, s.Release) {
+		return decision.Result{}, fmt.Errorf("someone else has updated %s to %s", c.Op.Replacement, release.Label(has))
+	}
 	remover := keeper(c).Remover()
 	c.Settings.MaxUnavailable = batch(c)
+	goal.GateEachRound = c.Settings.MaxUnavailable == nil
 	result, err := remover.Empty(c.Input, goal)
 	s.Workloads = remover.Counted(s.Workloads)
 	return result, err

@@ -67,6 +67,11 @@ func (s Remover) drain(in decision.Input, goal Goal) (decision.Result, error) {
 			return decision.Result{}, err
 		}
 	}
+	if goal.GateEachRound && d.Fewest != nil && d.Fewest.Remaining > 0 {
+		if err := goal.Gate(); err != nil {
+			return decision.Result{}, err
+		}
+	}
 	order, reason := d.round(in, goal, chosen)
 	order.Standby = s.OfStandby
 	outcome, result, err := in.Ask(machine.Drain, order, "%s", reason)

@@ -62,8 +62,7 @@ func (s Remover) dropEmpty(in decision.Input) (decision.Result, error) {
 		return result, s.refusal()
 	}
 	to.Desired = len(staying)
-	result := in.Resize(state.Anyone, machine.Shrink, to, "%s keeps only the %s that may have pods", in.Group.Name,
-		phrase.Count(len(staying), "node"))
+	result := in.Resize(state.Anyone, machine.Shrink, to, "%s gives up the nodes that have no pod", in.Group.Name)
 	result.Order.MembersHash = in.ASG.MembersHash()
 	return result, nil
 }

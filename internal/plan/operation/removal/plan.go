@@ -52,6 +52,11 @@ func (s Remover) plan(in decision.Input, goal Goal) (decision.Result, error) {
 			return result, err
 		}
 		inspection = found
+		if s.OfStandby {
+			// Our cordon shows whose protection it is, even if the table has been lost.
+			s.Protected = slices.Compact(slices.Sorted(slices.Values(slices.Concat(s.Protected, found.Cordoned))))
+			candidates = s.Candidates(in, goal)
+		}
 		if goal.For == state.ForSurplus {
 			inspection = withoutEKSMarks(found)
 		}
@@ -127,11 +132,8 @@ func (s Remover) checkRoom(in decision.Input, goal Goal) (decision.Result, error
 	case hasNewNodes && in.Now.Sub(s.Began) < newNodesSettle:
 		return decision.Wait(machine.WaitForNewNodes, decision.PollMedium, "%s", inspection.NoRoom), nil
 	}
-	result, err := s.passOver(in, goal, inspection.Stuck, inspection.NoRoom)
-	if err != nil && s.OfStandby {
-		err = state.Because(state.NoRoom, "%v", err)
-	}
-	return result, err
+	s.Drain.LackedRoom = true
+	return s.passOver(in, goal, inspection.Stuck, inspection.NoRoom)
 }
 
 // passOver chooses again without some nodes. It gives up if none of them was chosen, since the choice would be the same.

@@ -49,7 +49,9 @@ type Goal struct {
 	// Counted are the workloads as the operation found them before this removal. The drain expects no less of those that it moves.
 	Counted []group.Workload
 	// Gate, if set, is asked before each batch of a drain. Prepare returns its error.
-	Gate func() error
+	// GateEachRound asks it before each round of evictions too, for a batch that is too large to be seen through.
+	Gate          func() error
+	GateEachRound bool
 }
 
 func (g Goal) down(i group.Instance) bool {

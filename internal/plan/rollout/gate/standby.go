@@ -10,6 +10,7 @@ import (
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/model/release"
+	"github.com/nodetend/nodetend/internal/plan/rollout/bake"
 	"github.com/nodetend/nodetend/internal/plan/rollout/standby"
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
@@ -69,6 +70,11 @@ func standbyTrouble(r Request) string {
 		return outOfReach(r, needs.Kubernetes)
 	case keepsRelease && r.Settings.Denies(half.Nodegroup.Release):
 		return release.Label(half.Nodegroup.Release) + " is denied"
+	case keepsRelease && !r.Change.Backward && r.Change.Release == "":
+		asItIs := change.Change{Release: half.Nodegroup.Release}
+		if block, halted := bake.Halted(r.Input, asItIs); halted && asItIs.Release != r.Group.Release {
+			return fmt.Sprintf("%s is blocked, because %s", release.Label(asItIs.Release), block.Cause())
+		}
 	}
 	return ""
 }

@@ -47,6 +47,9 @@ func rollbackOf(r gate.Request) (_ rollback, found bool) {
 	case r.Settings.RollsBack(r.Group.Release):
 		back := WayBack{Ran: r.Baseline.Periods, From: r.Group.Release, Channel: release.ChannelOf(r.Group), Barred: r.Settings.Denies}
 		to.undoes, to.release = r.Group.Release, back.Best(r.Input)
+		if earlier := EarlierVersion(r.Settings, r.Group, r.Standby.Nodegroup); to.release == "" && earlier != "" {
+			to.release, to.half = earlier, r.Standby.Nodegroup.Name
+		}
 		tellOfReturn(r)
 	case partial.In(r.ASG) && r.Settings.RollsBack(partial.Change.Release):
 		to.undoes = partial.Change.Release
@@ -82,11 +85,7 @@ func tellOfReturn(r gate.Request) {
 func (to rollback) next(r gate.Request) decision.Pending {
 	switch coming := imageComing(r); {
 	case to.half != "":
-		if r.Standby.Nodegroup.Name != to.half {
-			return decision.Pending{}
-		}
-		undone := r.History.Rollback.From
-		return decision.Due(to.mark(change.Change{Kind: change.Switch, From: undone.To, To: undone.From, Leaves: r.Group.Name}))
+		return to.switchBack(r)
 	case to.release == "":
 		if r.History.TriesAt(to.goal).Failed == 0 {
 			r.History.Applied = nil // The group is about to differ from its settings, and that is nobody else's doing.
