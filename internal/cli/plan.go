@@ -145,6 +145,10 @@ func readPlan(ctx context.Context, acct *account.Account, view *observe.View, s 
 			plan.Obstacles = slices.Concat(plan.Obstacles, seen.Inspection.Harms)
 		}
 		plan.Singles = cmp.Or(plan.Singles, group.Singles(seen.Inspection.Workloads))
+		// The new group of a switch or a replacement that is held has its nodes already.
+		if s.State.Replacement() != "" {
+			return plan, err
+		}
 		plan.Surge = surgeOf(pace.Input{
 			Live: live, Settings: s.Settings, Change: c, Tries: decision.State.History.TriesAt(c.Goal), Nodes: seen.Inspection,
 			Last:     decision.State.History.LastUpdate,

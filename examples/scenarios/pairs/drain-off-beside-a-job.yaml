@@ -18,3 +18,4 @@ expect:
   prod/web:
     cordoned: 0
     protected: 0
+    standby: {real-name: web, nodes: 0}

@@ -16,3 +16,4 @@ steps:
 expect:
   prod/web:
     any-of: [{size: 6/6/12}, {notices: [Drift Detected]}]
+    outcomes: [Successful]

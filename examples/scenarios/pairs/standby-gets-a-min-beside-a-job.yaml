@@ -18,3 +18,4 @@ expect:
   prod/web:
     cordoned: 0
     protected: 0
+    notice-text: [{code: standby-left-alone, count: 1}]

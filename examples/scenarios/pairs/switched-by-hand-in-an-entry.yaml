@@ -14,3 +14,4 @@ steps:
 expect:
   prod/web:
     nodes: 6
+    standby: {real-name: web, discovered: false}

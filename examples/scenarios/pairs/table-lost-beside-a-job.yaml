@@ -8,4 +8,4 @@ steps:
   - {at: 1m, put: {/nodetend/prod/web/restart: all}}
   - {at: 15m30s, lose-table: true}
 expect:
-  prod/web: {standby: {nodes: 0}}
+  prod/web: {replaced: 2, standby: {nodes: 0}}

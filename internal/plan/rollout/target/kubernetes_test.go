@@ -107,6 +107,7 @@ var replacementCases = map[string]nextCase{
 	"ahead":                {setup: controlPlane("1.32"), next: newest, hold: condition.OtherVersion},
 	"not known":            {setup: noControlPlane, next: newest, hold: condition.ControlPlaneUnknown},
 	"behind, and in place": {setup: controlPlane("1.34"), set: "strategy=default", next: newest},
+	"a pair with drain off": {set: "strategy=pair drain=off", next: newest, hold: condition.PairUndrained},
 	"behind, and following": {
 		setup: controlPlane("1.34"), set: "strategy=replace cluster:kubernetes=cluster", next: newest + " on Kubernetes 1.34",
 	},
@@ -115,7 +116,7 @@ var replacementCases = map[string]nextCase{
 func TestAReplacementWaitsUntilEKSWouldCreateIt(t *testing.T) {
 	for name, test := range replacementCases {
 		t.Run(name, func(t *testing.T) {
-			test.check(t, request("release=latest drain=on "+cmp.Or(test.set, "strategy=replace"), test.setup))
+			test.check(t, request("release=latest cluster:drain=on "+cmp.Or(test.set, "strategy=replace"), test.setup))
 		})
 	}
 }
