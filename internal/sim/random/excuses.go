@@ -26,7 +26,9 @@ func (w *witness) forgot() bool { return len(w.tableLost) > 0 }
 
 // absent reports whether the group was being deleted or made again at some time in a period.
 func (g *group) absent(from, to time.Time) bool {
-	return g.status.ever(from, to, func(s eks.Status) bool { return s == eks.Deleting || s == eks.Deleted || s == eks.Creating })
+	gone := func(s eks.Status) bool { return s == eks.Deleting || s == eks.Deleted || s == eks.Creating }
+	// A pair's standby takes over in the instant that the other half is deleted, with sizes of its own.
+	return g.status.ever(from, to, gone) || g.lostHalf.within(from, to)
 }
 
 // changingNodes reports whether an update, a replacement or a recycle was under way at some time in a period.
@@ -71,8 +73,12 @@ func (w *witness) drainHindered(g *group, nodes int, from, to time.Time) bool {
 	if !w.drained(g) {
 		return false
 	}
-	blocked := w.obstacles[g.cluster].ever(from, to, func(count int) bool { return count > 0 })
-	return blocked || g.pinned.ever(from, to, isTrue) || w.launchesFailed(g) || w.cramped(g, nodes)
+	return w.clusterBlocked(g, from, to) || g.pinned.ever(from, to, isTrue) || w.launchesFailed(g) || w.cramped(g, nodes)
+}
+
+// clusterBlocked reports whether a budget allowed nothing, or the cluster refused nodetend, at some time in a period.
+func (w *witness) clusterBlocked(g *group, from, to time.Time) bool {
+	return w.obstacles[g.cluster].ever(from, to, func(count int) bool { return count > 0 })
 }
 
 // A node of the smallest type has room for this much of any mix of the generator's pods, beside its agents.

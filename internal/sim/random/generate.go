@@ -28,8 +28,8 @@ type part struct {
 // parts are chosen one by one, so that any may meet any other. They are added in this order, since some build on earlier ones.
 var parts = []part{
 	{"shapes", 1.1, shapes},
-	{"image sources", 2.5, imageSources},
 	{"pairs", 0.9, pairs},
+	{"image sources", 2.5, imageSources},
 	{"restarts", 0.6, restarts},
 	{"max-age", 0.5, maxAges},
 	{"pods", 1, workloads},

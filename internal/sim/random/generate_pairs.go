@@ -15,6 +15,9 @@ func pairs(b *builder) {
 		if !b.updatedByEKS(name) || b.chance(0.2) {
 			continue
 		}
+		if len(b.Images) == 0 && b.chance(0.2) {
+			b.giveOwnImage(g)
+		}
 		g.Standby = g.NewStandby()
 		b.preset(name, "strategy", "pair")
 		if b.chance(0.25) {
@@ -35,6 +38,16 @@ func pairs(b *builder) {
 	if b.chance(0.95) {
 		workloads(b)
 	}
+}
+
+// giveOwnImage is for a group in a world without shapes, which has no other custom AMI.
+func (b *builder) giveOwnImage(g *scenario.Group) {
+	b.Stack = append(b.Stack, scenario.Entry[scenario.Setting]{Key: "AllowLaunchTemplates", Value: "true"})
+	b.Images = append(b.Images, scenario.Image{ID: firstImage, State: ec2.Available, Architecture: ec2.X86})
+	fresh := scenario.NewGroup(g.Size)
+	fresh.Zones, fresh.MaxUnavailable, fresh.RealName = g.Zones, g.MaxUnavailable, g.RealName
+	fresh.LaunchTemplate, fresh.Image = scenario.WithType, firstImage
+	*g = fresh
 }
 
 // setApart makes a standby differ from its group in one way.

@@ -91,10 +91,19 @@ func keepersProtected(w *witness, g *group, v *verdict) {
 	}
 	for _, c := range g.resizes {
 		r := c.value
-		if r.direct() && r.step() < 0 && r.members > r.To.Desired {
+		if r.direct() && r.step() < 0 && r.members > r.To.Desired && !g.crossedARaise(c) {
 			v.require(r.protected >= r.To.Desired, "the cut to %v at %v came with %d nodes protected", r.To, w.clock(c.at), r.protected)
 		}
 	}
+}
+
+// crossedARaise reports whether a write is a cut only because someone raised desired seconds before it. AWS has no conditional write.
+func (g *group) crossedARaise(c change[resize]) bool {
+	const seconds = 5 * time.Second
+	return slices.ContainsFunc(g.resizes, func(other change[resize]) bool {
+		just := !other.at.After(c.at) && c.at.Sub(other.at) < seconds
+		return just && other.value.byOthers() && other.value.To == c.value.From && other.value.From.Desired <= c.value.To.Desired
+	})
 }
 
 // nodesAccountedFor requires that a world at rest has every node that a raise or the autoscaler added and nobody gave up,

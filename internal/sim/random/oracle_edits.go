@@ -129,7 +129,12 @@ func (w *witness) overwrittenWhileItWaited(g *group, e edit) bool {
 	return e.size != "desired" && slices.ContainsFunc(g.resizes, func(c change[resize]) bool {
 		moved := c.value.byAPerson() && partOf(changed(c.value.Resize), e.size) != nil
 		meanwhile := c.at.After(e.from) && c.at.Before(e.to)
-		return moved && meanwhile && w.scheduled(g, e.from, e.from) && w.scheduled(g, c.at, c.at)
+		if !moved || !meanwhile || !w.scheduled(g, e.from, e.from) {
+			return false
+		}
+		// A pause puts off the entry's end.
+		free := func(t time.Time) bool { return !w.stopped(g, t, t) && !w.scheduled(g, t, t) }
+		return w.scheduled(g, c.at, c.at) || !sometime(e.from, c.at, free)
 	})
 }
 

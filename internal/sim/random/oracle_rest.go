@@ -20,14 +20,23 @@ var (
 
 // setBack reports whether something befell the group or its cluster after which nodetend may rightly wait for a person.
 func (w *witness) setBack(g *group) bool {
+	movedByOthers := slices.ContainsFunc(g.updates, func(u *eks.Update) bool { return u.By.Outsider() })
+	return movedByOthers || w.forgot() || w.obstructed(g)
+}
+
+// obstructed reports whether something may have used up a group's tries, or holds any change of its nodes.
+func (w *witness) obstructed(g *group) bool {
 	now := w.now()
 	failed := slices.ContainsFunc(w.groups, func(other *group) bool {
 		return other.cluster == g.cluster && slices.ContainsFunc(other.updates, func(u *eks.Update) bool { return u.Status == eks.Failed })
 	})
-	movedByOthers := slices.ContainsFunc(g.updates, func(u *eks.Update) bool { return u.By.Outsider() })
 	fewest := slices.MinFunc(g.sizes, func(a, b change[autoscaling.Sizes]) int { return a.value.Desired - b.value.Desired })
-	return failed || movedByOthers || w.launchesFailed(g) || w.forgot() || g.absent(time.Time{}, now) ||
-		w.misspelt(g) || w.updatesStopped(g, now, now) || w.drainHindered(g, fewest.value.Desired, time.Time{}, now)
+	hindered := w.drainHindered(g, fewest.value.Desired, time.Time{}, now)
+	// A switch waits for a pod that must stay, so one that has ended is no excuse.
+	if g.paired() {
+		hindered = w.drainHindered(g, fewest.value.Desired, now, now) || w.clusterBlocked(g, time.Time{}, now)
+	}
+	return failed || hindered || w.launchesFailed(g) || g.absent(time.Time{}, now) || w.misspelt(g) || w.updatesStopped(g, now, now)
 }
 
 // unhindered reports whether the group has none of some gates, no alarm fired at its site, and nothing set it back.
@@ -107,26 +116,45 @@ func (w *witness) wrongNodes(g *group) int {
 
 // badBuildLeft requires that a group with on-alarm=rollback does not end on a build whose update set off its alarm.
 func badBuildLeft(w *witness, g *group, v *verdict) {
-	if len(g.updates) == 0 || !w.freeToGoBack(g) {
+	moves, now := g.moves(), w.now()
+	if len(moves) == 0 || !w.freeToGoBack(g) {
 		return
 	}
-	u, now := g.updates[0], w.now()
-	before := u.StartedAt.Add(-orderLife)
+	u := moves[0]
+	before := u.began.Add(-orderLife)
 	action, release := w.setting(g, "on-alarm", now), w.setting(g, "release", now)
 	steady := action.at.Before(before) && release.at.Before(before) && !w.unenrolled(g, before, now)
-	forward := u.Kubernetes == g.firstKubernetes && buildOf(u.Release) > buildOf(g.release[0].value)
+	forward := u.kubernetes == g.firstKubernetes && buildOf(u.release) > buildOf(g.release[0].value)
 	// An alarm says nothing of a build that no node runs.
 	empty := g.sizes.ever(before, now, func(s autoscaling.Sizes) bool { return s.Desired == 0 })
 	if action.value != "rollback" || !steady || !forward || empty {
 		return
 	}
-	baked := u.EndedAt.Add(parseDuration(w.settingOr(g, "bake", "1h", now)))
-	if len(g.updates) > 1 && g.updates[1].StartedAt.Before(baked) && buildOf(g.updates[1].Release) >= buildOf(u.Release) {
-		baked = g.updates[1].StartedAt
+	baked := u.ended.Add(parseDuration(w.settingOr(g, "bake", "1h", now)))
+	if len(moves) > 1 && moves[1].began.Before(baked) && buildOf(moves[1].release) >= buildOf(u.release) {
+		baked = moves[1].began
 	}
-	if w.alarmed(g, u.StartedAt, baked.Add(-time.Second)) && !w.alarmed(g, before, u.StartedAt) {
-		v.require(g.current().Release != u.Release, "the group still runs %s, on which its alarm fired", u.Release)
+	if w.alarmed(g, u.began, baked.Add(-time.Second)) && !w.alarmed(g, before, u.began) {
+		v.require(g.current().Release != u.release, "the group still runs %s, on which its alarm fired", u.release)
 	}
+}
+
+// A move is an update, or a pair's switch to another make of node.
+type move struct {
+	began, ended        time.Time
+	release, kubernetes string
+}
+
+func (g *group) moves() (all []move) {
+	for _, u := range g.updates {
+		all = append(all, move{u.StartedAt, u.EndedAt, u.Release, u.Kubernetes})
+	}
+	for _, r := range g.renewals {
+		if r.from != nil && !r.sameMake {
+			all = append(all, move{r.began, r.ended, r.release, r.kubernetes})
+		}
+	}
+	return all
 }
 
 // freeToGoBack reports whether all of a group's updates were nodetend's and succeeded, and nothing bars the way to its first release.
@@ -135,7 +163,11 @@ func (w *witness) freeToGoBack(g *group) bool {
 	unclear := slices.ContainsFunc(g.updates, func(u *eks.Update) bool { return u.By.Outsider() || u.Status != eks.Successful })
 	denied := w.listed(g, g.release[0].value) ||
 		w.anyLevel(g, "deny", time.Time{}, now, func(list string) bool { return lists(list, g.release[0].value) })
-	return !unclear && !denied && !w.reshaped(g) && !w.forgot() && !g.absent(time.Time{}, now) &&
+	barred := w.reshaped(g)
+	if g.paired() {
+		barred = w.everSet(g, "instance-type") || w.everSet(g, "image") || w.obstructed(g) || w.noSwitchPossible(g)
+	}
+	return !unclear && !denied && !barred && !w.forgot() && !g.absent(time.Time{}, now) &&
 		!w.misspelt(g) && !w.updatesStopped(g, now, now)
 }
 

@@ -20,7 +20,9 @@ func (w *witness) freeToRenew(g *group) bool {
 	if g.selfManaged != nil && running != firstImage {
 		gates = releaseGates
 	}
-	return w.drained(g) && !denied && w.unhindered(g, gates) && !w.noSwitchPossible(g)
+	gated := slices.ContainsFunc(gates, func(name string) bool { return w.everSet(g, name) })
+	held := gated || denied || w.alarmed(g, time.Time{}, w.now()) || w.obstructed(g)
+	return w.drained(g) && !held && !w.noSwitchPossible(g)
 }
 
 // restartIsDone requires that an unhindered group ends with no node that its restart is about.

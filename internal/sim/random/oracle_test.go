@@ -36,6 +36,10 @@ steps: [{at: 5m, put: {/nodetend/prod/web/desired: =2}}]`
 groups: {prod/web: {size: 1/3/6, release: 1.33.8-20260111, standby: {}}}
 parameters: {/nodetend/prod/web/strategy: pair, /nodetend/prod/web/drain: on, /nodetend/prod/web/max-unavailable: 1}
 steps: [{at: 1m, put: {/nodetend/prod/web/restart: all}}]`
+	switchedToARelease = common + `
+groups: {prod/web: {size: 1/3/6, release: 1.33.8-20260111, standby: {}}}
+parameters: {/nodetend/prod/web/strategy: pair, /nodetend/prod/web/drain: on, /nodetend/prod/web/release: latest}
+steps: [{at: 0s, publish: {release: 1.33.8-20260112}}]`
 	besideAJob = `
 run: 10m
 groups: {prod/web: {size: 1/2/6, release: 1.33.8-20260111, standby: {}}}
@@ -107,6 +111,11 @@ var forgeries = []struct {
 		f.always("alarms", "web")
 		f.always("on-alarm", "rollback")
 		f.alarms["web"] = history[bool]{{f.updates[0].EndedAt, true}}
+	}},
+	{"a bad build is left", switchedToARelease, func(f forger) {
+		f.always("alarms", "web")
+		f.always("on-alarm", "rollback")
+		f.alarms["web"] = history[bool]{{f.lastRenewal().ended, true}}
 	}},
 	{"a listed build is left", updated, func(f forger) { f.write("rollback", "20260112", f.now()) }},
 	{"a listed build is left", recycled, func(f forger) { f.write("rollback", f.asg().Template().Image, f.now()) }},

@@ -62,6 +62,7 @@ type group struct {
 	standby        *eks.Nodegroup // of a pair
 	hidden         *eks.Nodegroup // the half that was last hidden from the autoscaler
 	takenOver      time.Time      // when the halves last changed places with no switch
+	lostHalf       history[bool]  // when the half in use was deleted
 	standbyStatus  history[eks.Status]
 	standbyUpdates []*eks.Update // of the version, while no switch was under way
 
@@ -242,6 +243,11 @@ func (w *witness) statusChanged(changed *eks.Nodegroup) {
 	}
 	g.status.add(now, ng.Status())
 	w.stirredAt = now
+	if g.paired() && leaving(ng) && !leaving(g.standby) {
+		g.takenOver = now
+		g.lostHalf.add(now, true)
+		w.swap(g)
+	}
 }
 
 func (w *witness) phaseEntered(u *eks.Update, phase eks.Phase) {

@@ -54,7 +54,10 @@ func (w *witness) swap(g *group) {
 // beginSwitch notes that nodetend has turned to the standby. In mid-switch that is the way back.
 func (w *witness) beginSwitch(g *group) {
 	if g.switching() == nil {
-		r := &renewal{from: g.current(), old: g.asg(), release: g.standby.Release, began: w.now(), sameMake: sameMake(g.current(), g.standby)}
+		r := &renewal{
+			from: g.current(), old: g.asg(), release: g.standby.Release, kubernetes: g.standby.Kubernetes,
+			began: w.now(), sameMake: sameMake(g.current(), g.standby),
+		}
 		w.noteDue(g, r)
 		g.renewals = append(g.renewals, r)
 	}
@@ -72,7 +75,7 @@ func (g *group) startsStandby(r resize) bool {
 	return g.paired() && r.Group == g.standby.ASG && r.direct() && grows
 }
 
-// retagged follows the tags where no size tells the half in use: in an empty group, after a deletion, and after a switch by hand.
+// retagged follows the tags where no size tells the half in use: in an empty group, and after a switch by hand.
 func (w *witness) retagged(asg string) {
 	g := w.ofASG(w.AutoScaling.Group(asg))
 	if g == nil || !g.paired() {
@@ -82,10 +85,10 @@ func (w *witness) retagged(asg string) {
 		g.hidden = g.standby
 		return
 	}
-	gone := leaving(g.current())
+	byHand := g.hidden != g.standby || g.standby.ASG.Sizes().Desired > 0
 	switch {
-	case g.discovered(g.current()) && !gone:
-	case g.switching() == nil && (gone || g.hidden != g.standby || g.standby.ASG.Sizes().Desired > 0):
+	case g.discovered(g.current()):
+	case g.switching() == nil && byHand:
 		g.takenOver = w.now()
 		w.swap(g)
 	default:
@@ -103,7 +106,8 @@ func (w *witness) endSwitch(g *group) {
 		node := w.node(g, i)
 		return i.Live() && (node == nil || node.CordonedBy == "")
 	})
-	if open == 0 && !g.discovered(g.standby) || leaving(g.standby) || leaving(g.current()) {
+	closed := open == 0 && !g.discovered(g.standby)
+	if closed || leaving(g.standby) || leaving(g.current()) {
 		r.ended, r.acted = w.now(), w.now()
 	}
 }

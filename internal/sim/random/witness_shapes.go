@@ -13,8 +13,8 @@ type renewal struct {
 	twin *eks.Nodegroup     // nil for a batch or a switch
 	from *eks.Nodegroup     // the half that a switch leaves
 	old  *autoscaling.Group // that a twin or a switch replaces
-	// release is what a twin was made with, or what the standby had.
-	release string
+	// release is what a twin was made with, or what the standby had. kubernetes is the standby's.
+	release, kubernetes string
 	// It has ended once one of the two node groups is going, or the batch's extra nodes are.
 	began, ended time.Time
 	// acted is the latest sign of it.
