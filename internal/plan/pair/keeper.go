@@ -38,7 +38,8 @@ func (k Keeper) Mark(in decision.Input, h Halves, groups []group.Live) decision.
 		if live.Nodegroup.Name == k.Name || live.Leaving() {
 			continue
 		}
-		if result := k.Remover().Release(in.About(live)); result.HasStep() {
+		result := k.Remover().Release(in.About(live))
+		if result.HasStep() {
 			return result
 		}
 	}

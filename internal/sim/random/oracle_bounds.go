@@ -137,11 +137,6 @@ func (w *witness) lastingThroughEKS(g *group, u *eks.Update) (bounds autoscaling
 		// EKS may want all three sizes, of which some are as they were.
 		moves := n != sizeOf(g.sizes.at(u.StartedAt).value, size)
 		plain := moves && !g.renewing(u.StartedAt, u.StartedAt)
-		// A switch holds min at desired, and can't tell someone's write of that very number from its own.
-		held := g.inSwitch(u.StartedAt) && g.lives.at(u.StartedAt).value == u.Nodegroup
-		if size == "min" && held && !moves {
-			continue
-		}
 		// While an undo is put off, the group takes edits in the usual way.
 		if u.By.Outsider() || plain || w.asked(g, size, n, u.StartedAt, u.StartedAt) {
 			*fieldOf(&bounds, size) = &n

@@ -79,7 +79,8 @@ func minComesDown(w *witness, g *group, v *verdict) {
 			at = r.ended
 		}
 		got, own := g.sizes.at(at).value, w.ownMins(g, r.began, at)
-		v.require(slices.Contains(own, got.Min), "the switch of %v left %v at %v; expected a min among %v", w.clock(r.began), got, w.clock(at), own)
+		v.require(slices.Contains(own, got.Min), "the switch of %v left %v at %v; expected a min among %v",
+			w.clock(r.began), got, w.clock(at), own)
 	}
 	if w.keptAsPair(g) && len(g.renewals) > 0 && !g.standbyClaimed() {
 		v.require(g.standby.ASG.Sizes().Min == 0, "the standby ends at %v", g.standby.ASG.Sizes())
@@ -94,13 +95,16 @@ func (w *witness) ownMins(g *group, from, to time.Time) []int {
 			mins = append(mins, e.number)
 		}
 	}
+	// Someone's min may be the very number that the switch holds, and then shows only in their call.
+	for _, u := range slices.Concat(g.current().Updates(), g.standby.Updates()) {
+		theirs := w.lastingThroughEKS(g, u).Min
+		if u.By.Outsider() && theirs != nil && overlaps(u, from, to) {
+			mins = append(mins, *theirs)
+		}
+	}
+	// An entry's end gives back a min from before its start.
 	for _, c := range g.resizes {
-		moved := c.value.byAPerson() && c.value.To.Min != c.value.From.Min
-		// An entry's end gives back a min from before its start.
-		earlier := c.at.Before(from) && w.scheduled(g, time.Time{}, to)
-		if moved && !c.at.Before(from) && !c.at.After(to) {
-			mins = append(mins, c.value.To.Min)
-		} else if earlier && !c.value.direct() {
+		if c.at.Before(from) && !c.value.direct() && w.scheduled(g, time.Time{}, to) {
 			mins = append(mins, c.value.From.Min, c.value.To.Min)
 		}
 	}

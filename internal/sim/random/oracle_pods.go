@@ -42,7 +42,9 @@ func successWaitsForPods(w *witness, g *group, v *verdict) {
 		for _, o := range w.outages {
 			last := o.evictions.at(n.at)
 			// The notice may arrive just after the next drain has begun, which has then removed no node yet.
-			removed := !last.at.IsZero() && g.departures.within(o.began, n.at)
+			removed := !last.at.IsZero() && slices.ContainsFunc(g.departures, func(d change[departure]) bool {
+				return !d.at.Before(o.began) && !d.at.After(n.at) && d.value.by.Party != autoscaling.Autoscaler
+			})
 			if !w.owesPods(g, o) || !removed || !w.untroubled(n.at, n.at) || n.at.Sub(last.at) >= w.drainTimeout(g, last.at) {
 				continue
 			}

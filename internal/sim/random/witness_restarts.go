@@ -72,13 +72,9 @@ func (w *witness) recycles(g *group, r resize) bool {
 	return w.restarted(g) && !other && (open || adds)
 }
 
-// repairs reports whether a write gives back the sizes of nodetend's shrink, which an update that has just ended went below.
+// repairs reports whether a write raises desired to the nodes that protection has kept from an update which has just ended.
 func (w *witness) repairs(g *group, r resize) bool {
-	since := w.now().Add(-orderLife)
-	return slices.ContainsFunc(g.resizes, func(c change[resize]) bool {
-		u := c.value.during
-		return c.value.direct() && c.value.To == r.To && u != nil && u.EndedAt.After(since)
-	})
+	return r.members >= r.To.Desired && w.inUpdate(g, w.now().Add(-orderLife), w.now())
 }
 
 // mostNodes is the most that were ever in service.
