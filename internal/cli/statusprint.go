@@ -175,7 +175,8 @@ func standbyFields(half *status.Standby) (f fields) {
 	if half.TakingOver {
 		label = "Switching to"
 	}
-	f.add(label, terminal.Normal, fmt.Sprintf("%s, %s, with %s on %s", half.Nodegroup, half.Status, phrase.Count(half.Nodes, "node"), half.Release))
+	nodes := phrase.Count(half.Nodes, "node")
+	f.add(label, terminal.Normal, fmt.Sprintf("%s, %s, on %s, with %s", half.Nodegroup, half.Status, half.Release, nodes))
 	f.add("Kept for", terminal.Warning, half.Kept)
 	return f
 }

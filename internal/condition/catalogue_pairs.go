@@ -21,7 +21,7 @@ var (
 		Run:  "nodetend status {group}",
 	})
 	PairUndrained = hold(Entry{
-		Code: "pair-undrained", Severity: Rejected, Notice: notice.SettingRejected,
+		Code: "pair-undrained", Severity: Rejected, Notice: notice.SettingRejected, AlwaysAsked: true,
 		Says: "strategy is pair, and {why}",
 		Then: switchWaits + "Let nodetend drain the cluster's nodes.",
 		Run:  "nodetend connect {cluster}",
@@ -52,7 +52,8 @@ var (
 		Then: "nodetend drains them away. If Cluster Autoscaler added them, give it auto-discovery in place of a list of groups.",
 	})
 	StandbyAwaitsPods = lasting(Entry{
-		Code: "standby-awaits-pods", Severity: Blocked, After: 24 * time.Hour, Notice: notice.DrainBlocked, Topic: standbyNodes, Cause: "{standby}",
+		Code: "standby-awaits-pods", Severity: Blocked, After: 24 * time.Hour, Notice: notice.DrainBlocked,
+		Topic: standbyNodes, Cause: "{standby}",
 		Says: "The standby {standby} keeps {nodes}: {why}.",
 		Then: "Each goes once its pods have ended, and the next switch waits for that. The setting evict-anyway lets such a pod go.",
 		Run:  "nodetend get {group} evict-anyway",

@@ -6,7 +6,8 @@ import "github.com/nodetend/nodetend/internal/model/notice"
 var (
 	UpdateStarted = event(Entry{
 		Code: "update-started", Notice: notice.UpdateStarted,
-		Says: "Updating {change}[, {standby}].[ The build is expedited.{?expedited}][ It has not soaked on {passedOver}, for want of nodes there.]" +
+		Says: "Updating {change}[, {standby}].[ The build is expedited.{?expedited}]" +
+			"[ It has not soaked on {passedOver}, for want of nodes there.]" +
 			"[ {batch}][ Its name is {replacement}.][ It takes about {overrun}, so it may outlast its window.]" +
 			"[ EKS will evict pods that should stay: {unsafe}.][ These have one replica, which is down while it moves: {singles}.]",
 	})

@@ -142,7 +142,8 @@ func (v *View) nodegroupsOf(ctx context.Context, ref group.Ref, stored state.Sta
 // lives returns those groups with their ASGs, and any self-managed group.
 func (v *View) lives(ctx context.Context, ref group.Ref, s settings.Settings, stored state.State) ([]group.Live, error) {
 	// An event names only one half, which must not pass for the whole of a pair.
-	if known := v.matches[ref]; known.Listing == "" && (s.Strategy == settings.StrategyPair || stored.Standby.Name != "") {
+	paired := s.Strategy == settings.StrategyPair || stored.Standby.Name != ""
+	if paired && v.matches[ref].Listing == "" {
 		delete(v.matches, ref)
 	}
 	nodegroups, err := v.nodegroupsOf(ctx, ref, stored)

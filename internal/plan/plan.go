@@ -41,7 +41,8 @@ type Snapshot struct {
 // Subject is the node group that the snapshot is about: that of running work, or a pair's half in use, or else one with its name.
 func (s Snapshot) Subject() (group.Live, bool) {
 	i := slices.IndexFunc(s.Groups, func(l group.Live) bool { return l.Nodegroup.ARN == s.State.Subject.ARN })
-	if halves, paired := s.Halves(); paired && (i < 0 || !s.State.Working()) {
+	atWork := i >= 0 && s.State.Working()
+	if halves, paired := s.Halves(); paired && !atWork {
 		return halves.InUse, true
 	}
 	if i < 0 {
@@ -224,7 +225,8 @@ func (d *decider) watchAlarms(s Snapshot) {
 	live, _ := s.Subject()
 	op := d.state.Update()
 	// An alarm says nothing of a group with no node, which a pair is not just because its old half has emptied.
-	if next, found := d.state.ReplacementIn(d.groups); found && (live.ASG.InService() == 0 || live.ASG.Sizes.Desired == 0) {
+	emptied := live.ASG.InService() == 0 || live.ASG.Sizes.Desired == 0
+	if next, found := d.state.ReplacementIn(d.groups); found && emptied {
 		live.ASG = next.ASG
 	}
 	bake.Check(d.in.About(live), &d.state.History.Baking, op.Underway() && !op.Change.OnlyRenews())

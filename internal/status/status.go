@@ -81,17 +81,6 @@ type Group struct {
 	shortage *condition.Condition
 }
 
-// Standby is the half of a pair that is not in use. In mid-switch it is the one that the pods move to.
-type Standby struct {
-	Nodegroup string       `json:"nodegroup"`
-	Status    group.Status `json:"status"`
-	Release   string       `json:"release,omitempty"`
-	Nodes     int          `json:"nodes"`
-	// TakingOver is set in mid-switch. Kept says what keeps the nodes that are to go.
-	TakingOver bool   `json:"takingOver,omitempty"`
-	Kept       string `json:"kept,omitempty"`
-}
-
 // Work is a change that is under way.
 type Work struct {
 	phase.Progress
@@ -140,17 +129,7 @@ func Of(s plan.Snapshot, action plan.Action) Group {
 	if op := s.State.Update(); op != nil && !op.Concluded {
 		g.Update, g.Undoing, g.UpdateImage = new(op.Fields()), op.Failure != nil, OwnImageOf(op.Change.Release)
 	}
-	if halves, _ := s.Halves(); halves.Standby.Nodegroup.Name != "" {
-		half := halves.Standby.Nodegroup
-		g.Standby = &Standby{
-			Nodegroup: half.Name, Status: half.Status, Release: release.Label(half.Release), Nodes: len(halves.Standby.ASG.Members()),
-			TakingOver: s.State.Replacement() == half.Name,
-		}
-		if staying := s.State.Standby.Staying; staying != nil && g.Standby.Nodes > 0 {
-			g.Standby.Kept = staying.Message
-		}
-	}
-	g.Issues, g.OldestNode = live.Nodegroup.Issues, action.State.Baseline.Oldest.In(live.ASG)
+	g.Standby, g.Issues = standbyOf(s), live.Nodegroup.Issues
 	if live.Trouble() != "" {
 		g.Trouble = phrase.Sentence(live.Trouble()) + " " + phrase.Sentence(live.Remedy())
 	}

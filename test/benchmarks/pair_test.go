@@ -167,6 +167,7 @@ func pairGoesBack(b testing.TB, s *scenario.Scenario, middle midpoint) time.Dura
 	}
 	if back == nil {
 		b.Fatalf("the switches are %+v; expected pods to have moved and come back", changes)
+		return 0
 	}
 	return time.Duration(*back) - asked
 }

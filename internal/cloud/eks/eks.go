@@ -80,7 +80,8 @@ func nodegroupOf(n *types.Nodegroup) group.Nodegroup {
 	}
 	nodegroup.Labels = n.Labels
 	for _, t := range n.Taints {
-		nodegroup.Taints = append(nodegroup.Taints, group.Taint{Key: aws.ToString(t.Key), Value: aws.ToString(t.Value), Effect: effects[t.Effect]})
+		taint := group.Taint{Key: aws.ToString(t.Key), Value: aws.ToString(t.Value), Effect: effects[t.Effect]}
+		nodegroup.Taints = append(nodegroup.Taints, taint)
 	}
 	if n.Health != nil {
 		for _, issue := range n.Health.Issues {

@@ -135,6 +135,9 @@ func (c Change) PlainRecycle() bool {
 // OnlyRenews reports whether the new nodes are of the same kind as the old. A restart of a pair may bring another.
 func (c Change) OnlyRenews() bool { return !c.Renews.IsZero() && c.Leaves == "" }
 
+// Returns reports whether the change takes a pair back to the half that it has left, as that is.
+func (c Change) Returns() bool { return c.Backward && c.Leaves != "" }
+
 // Removes reports whether the change may take a member away. Only a renewal in the group itself leaves some alone.
 func (c Change) Removes(i group.Instance) bool {
 	if c.Kind == Recycle && !c.Renews.IsZero() {

@@ -23,13 +23,15 @@ func Split(named []group.Live, s settings.Settings, stored *state.State) (h Halv
 	marked := func(l group.Live) bool { return l.ASG.IsStandby() }
 	// A typo must not turn a pair into two groups with one name, which would hold its size edits too.
 	stillPaired := s.Unreadable(settings.Strategy) != "" && slices.ContainsFunc(named, marked)
-	if s.Strategy != settings.StrategyPair && !stillPaired || s.ASG != "" {
+	paired := s.Strategy == settings.StrategyPair || stillPaired
+	if !paired || s.ASG != "" {
 		return h, false
 	}
 	staying := slices.DeleteFunc(slices.Clone(named), group.Live.Leaving)
 	running := slices.DeleteFunc(slices.Clone(staying), func(l group.Live) bool { return marked(l) || l.ASG.Sizes.Desired == 0 })
 	// With three, a tool is replacing one half. If that is the one in use, it would lose any edit.
-	if len(staying) == 0 || len(staying) > 2 && len(running) > 1 {
+	replacingInUse := len(staying) > 2 && len(running) > 1
+	if len(staying) == 0 || replacingInUse {
 		return h, false
 	}
 	slices.SortStableFunc(staying, func(a, b group.Live) int { return inUseFirst(a, b, stored) })

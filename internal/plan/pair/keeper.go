@@ -71,8 +71,8 @@ func (k Keeper) Mark(in decision.Input, h Halves, groups []group.Live) decision.
 // isSpare reports whether the standby is sure to be meant as one, so that it may be hidden.
 func isSpare(inUse, standby group.Live) bool {
 	mayTakeOver := standby.ASG.HasNodes() && isNew(standby.ASG) && !standby.ASG.IsStandby()
-	settled := standby.Nodegroup.Status.Idle() && (inUse.Nodegroup.Status.Idle() || !standby.ASG.HasNodes())
-	return settled && standby.ASG.Operator == "" && !mayTakeOver
+	needed := standby.ASG.HasNodes() && !inUse.Nodegroup.Status.Idle()
+	return standby.Nodegroup.Status.Idle() && !needed && standby.ASG.Operator == "" && !mayTakeOver
 }
 
 func isNew(asg group.ASG) bool { return asg.ReadAt.Sub(asg.Created) < newFor }

@@ -121,8 +121,11 @@ func (u Update) OverAt() *Seconds {
 	return new(max(*u.EndedAt, *u.SurplusGoneAt))
 }
 
-// Switch is the kind of a pair's Replacement, and RolledBack the status of any that was undone.
-const Switch, RolledBack = "switch", "RolledBack"
+// Switch is the kind of a pair's Replacement.
+const Switch = "switch"
+
+// RolledBack is the status of a Replacement that was undone.
+const RolledBack = "RolledBack"
 
 // Replacement is a change of all nodes by nodetend: through a twin, by a switch to a standby, or by recycling.
 type Replacement struct {

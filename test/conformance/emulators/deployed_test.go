@@ -28,7 +28,7 @@ func TestTheDeployedStack(t *testing.T) {
 
 	t.Run("raises desired with min", func(t *testing.T) {
 		t.Parallel()
-		g := a.createNodegroup(t, "web", 1, 2, 10)
+		g := a.createNodegroup(t, "web", 1, 2)
 		g.put("min", "5")
 		same(t, "executions", g.awaitExecutions(), oneSuccess)
 		same(t, "the group", g.shape(), shape{Sizes: "5/5/10", Release: oldRelease, Nodes: 5})
@@ -37,7 +37,7 @@ func TestTheDeployedStack(t *testing.T) {
 
 	t.Run("scales while the command line waits", func(t *testing.T) {
 		t.Parallel()
-		g, sh := a.createNodegroup(t, "sale", 1, 2, 10), a.shell(t)
+		g, sh := a.createNodegroup(t, "sale", 1, 2), a.shell(t)
 		t.Log(sh.Run(nodetend, "scale", g.ref(), "--min", "40", "--desired", "50", "--max", "100", "--wait"))
 		same(t, "the group", g.shape(), shape{Sizes: "40/50/100", Release: oldRelease, Nodes: 50})
 	})
@@ -50,7 +50,7 @@ func TestTheDeployedStack(t *testing.T) {
 	// This takes minutes: the shrink waits two for the sizes to be still, and 90 seconds between its two nodes.
 	t.Run("updates with default settings, and lets the surplus go a node at a time", func(t *testing.T) {
 		t.Parallel()
-		g := a.createNodegroup(t, "batch", 2, 5, 10)
+		g := a.createNodegroup(t, "batch", 2, 5)
 		g.put("release", "latest")
 		first := g.awaitShape(shape{Sizes: "2/5/10", Release: newRelease, Nodes: 6, Protected: 6})
 		second := g.awaitShape(shape{Sizes: "2/5/10", Release: newRelease, Nodes: 5})

@@ -40,8 +40,9 @@ type nodegroup struct {
 const role = "arn:aws:iam::123456789012:role/eks"
 
 // createNodegroup creates a cluster with one group of the same name.
-func (a *account) createNodegroup(t *testing.T, name string, minSize, desired, maxSize int32) *nodegroup {
+func (a *account) createNodegroup(t *testing.T, name string, minSize, desired int32) *nodegroup {
 	t.Helper()
+	const maxSize = 10
 	_, err := a.eks.CreateCluster(t.Context(), &eks.CreateClusterInput{
 		Name: &name, RoleArn: new(role), Version: new(kubernetes), ResourcesVpcConfig: &ekstypes.VpcConfigRequest{},
 	})

@@ -12,7 +12,7 @@ import (
 
 func testSwitch(t *testing.T, a *account, nodetend string) {
 	const replicas, budget = 4, 2
-	old := a.createNodegroup(t, "shop", 1, 2, 10)
+	old := a.createNodegroup(t, "shop", 1, 2)
 	fresh := a.addNodegroup(t, "shop", "shop-b", 0, 0, 10)
 	c := a.startCluster(t, old, fresh)
 	c.addDeployment("api", replicas, budget)

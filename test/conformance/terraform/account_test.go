@@ -149,11 +149,11 @@ func (a *account) parameters(path string) map[string]string {
 	return values
 }
 
-// notices returns the messages of one type that nodetend has sent.
-func (a *account) notices(kind string) []string {
+// rejections are the messages of the notices Setting Rejected.
+func (a *account) rejections() []string {
 	var messages []string
 	for _, n := range a.server.Report().Notices {
-		if n.Type == kind {
+		if n.Type == "Setting Rejected" {
 			messages = append(messages, n.Message)
 		}
 	}

@@ -50,7 +50,7 @@ func TestEachChangeTakesOneApply(t *testing.T) {
 	a.expectSize("prod", "batch", "2/9/30")
 	w.expectCleanPlan()
 
-	simtest.Equal(t, "the rejected settings", a.notices("Setting Rejected"), nil)
+	simtest.Equal(t, "the rejected settings", a.rejections(), nil)
 
 	t.Log("The plan that upgrades the control plane upgrades only the group that has kubernetes off.")
 	w.replace("main.tf", `"1\.33"`, `"1.34"`)

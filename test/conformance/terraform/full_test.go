@@ -32,7 +32,7 @@ func TestAReplacedGroupKeepsItsSettings(t *testing.T) {
 
 	w.tofu("destroy", "-auto-approve")
 	simtest.Equal(t, "the parameters", a.parameters("/nodetend"), map[string]string{})
-	simtest.Equal(t, "the rejected settings", a.notices("Setting Rejected"), nil)
+	simtest.Equal(t, "the rejected settings", a.rejections(), nil)
 }
 
 func TestAGroupThatIsBehindIsReplacedAtTheClustersVersion(t *testing.T) {
@@ -86,7 +86,7 @@ func TestABlockWithForEachResizesInOneApply(t *testing.T) {
 	w.init()
 	w.tofu("apply", "-auto-approve")
 	a.expectSize("prod", "web", "1/1/10")
-	simtest.Equal(t, "the number of rejected settings", len(a.notices("Setting Rejected")), 1)
+	simtest.Equal(t, "the number of rejected settings", len(a.rejections()), 1)
 
 	w.override("nodetend", "min = 40", "max = 100")
 	w.tofu("apply", "-auto-approve")

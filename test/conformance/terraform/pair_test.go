@@ -68,7 +68,7 @@ func TestThePlanIsCleanThroughASwitch(t *testing.T) {
 	simtest.Equal(t, "the groups that would change next", w.plannedGroups(), []string{"spare"})
 
 	simtest.Equal(t, "Terraform's own updates of a group", a.updates.Load(), 0)
-	simtest.Equal(t, "the rejected settings", a.notices("Setting Rejected"), nil)
+	simtest.Equal(t, "the rejected settings", a.rejections(), nil)
 }
 
 // halves gives the arguments of web's two entries, whose keys are web and spare. An entry with none is left out.

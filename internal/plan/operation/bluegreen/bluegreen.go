@@ -153,8 +153,9 @@ func (r *Replacement) drain(c operation.Context) (decision.Result, error) {
 		return decision.Wait(machine.WaitForNewNodes, decision.PollMedium, "%s has lost a node, and its successor is not yet in service",
 			c.Op.Replacement), nil
 	}
-	// An empty group has no batch, so its gates are asked here.
-	if c.Op.OldNodes == 0 || len(c.ASG.Members()) == 0 && c.Change.Kind == change.Replace {
+	// An empty group has no batch, so its gates are asked here. One that a switch has emptied has had its last.
+	emptied := c.Change.Kind == change.Switch && c.Op.OldNodes > 0
+	if len(c.ASG.Members()) == 0 && !emptied {
 		if err := c.Gate(); err != nil {
 			return decision.Result{}, err
 		}

@@ -51,19 +51,7 @@ func (s Remover) plan(in decision.Input, goal Goal) (decision.Result, error) {
 		if result.HasStep() || err != nil {
 			return result, err
 		}
-		inspection = found
-		if s.OfStandby {
-			// Our cordon shows whose protection it is, even if the table has been lost.
-			s.Protected = slices.Compact(slices.Sorted(slices.Values(slices.Concat(s.Protected, found.Cordoned))))
-			candidates = s.Candidates(in, goal)
-		}
-		if goal.For == state.ForSurplus {
-			inspection = withoutEKSMarks(found)
-		}
-		for i, c := range candidates {
-			node := found.Node(c.ID)
-			candidates[i].Down = c.Down || !node.Ready || node.Cordoned
-		}
+		candidates, inspection = s.asFound(in, goal, found)
 	}
 	// The ASG's listing has no launch times.
 	describe(candidates, in.Activities(), inspection)
@@ -71,6 +59,23 @@ func (s Remover) plan(in decision.Input, goal Goal) (decision.Result, error) {
 		return decision.Result{}, err
 	}
 	return s.checkRoom(in, goal)
+}
+
+// asFound gives the candidates as the cluster shows them, and what of its answer counts for this removal.
+func (s Remover) asFound(in decision.Input, goal Goal, found group.Inspection) ([]Candidate, group.Inspection) {
+	// On a standby our cordon shows whose protection it is, even if the table has been lost.
+	if s.OfStandby {
+		s.Protected = slices.Compact(slices.Sorted(slices.Values(slices.Concat(s.Protected, found.Cordoned))))
+	}
+	candidates := s.Candidates(in, goal)
+	for i, c := range candidates {
+		node := found.Node(c.ID)
+		candidates[i].Down = c.Down || !node.Ready || node.Cordoned
+	}
+	if goal.For == state.ForSurplus {
+		found = withoutEKSMarks(found)
+	}
+	return candidates, found
 }
 
 func (s Remover) choose(candidates []Candidate, goal Goal) error {

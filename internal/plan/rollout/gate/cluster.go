@@ -80,7 +80,8 @@ func newLabels(r Request) map[string][]string {
 	labels := map[string][]string{}
 	if r.Change.Kind == change.Switch {
 		labels = standby.NewLabels(r.Input)
-	} else if r.Change.Kind == change.Replace {
+	}
+	if r.Change.Kind == change.Replace {
 		labels[group.NodegroupLabel] = []string{r.Ref.Name + "-replacement"} // Any name but the present one will do.
 	}
 	if types := r.Change.Asked.Types; len(types) > 0 {

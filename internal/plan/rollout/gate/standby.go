@@ -36,7 +36,7 @@ func standbyUsable(r Request) *condition.Condition {
 		return condition.StandbyUnusable.With("standby", half.Nodegroup.Name, "why", why, "status", half.Nodegroup.Status)
 	}
 	// Otherwise each release would swap the kind of machine.
-	meant := r.Change.Cause == notice.ByRestart || r.Change.Backward && r.Change.Leaves != ""
+	meant := r.Change.Cause == notice.ByRestart || r.Change.Returns()
 	if from, to := standby.Differences(r.Input, r.Change); from != "" && !meant {
 		return condition.StandbyDiffers.With("standby", half.Nodegroup.Name, "theirs", to, "ours", from)
 	}
@@ -98,11 +98,13 @@ func outOfReach(r Request, version string) string {
 func standbyEmpty(r Request) *condition.Condition {
 	half, mustChange := r.Standby, standby.Needs(r.Input, r.Change) != standby.Update{}
 	nodes := max(len(half.ASG.Members()), half.ASG.Sizes.Desired)
-	notEmpty := condition.StandbyNotEmpty.With("standby", half.Nodegroup.Name, "nodes", phrase.Count(max(nodes, len(half.ASG.Instances)), "node"))
+	listed := phrase.Count(max(nodes, len(half.ASG.Instances)), "node")
+	notEmpty := condition.StandbyNotEmpty.With("standby", half.Nodegroup.Name, "nodes", listed)
+	mayStay := r.Change.Backward && !mustChange
 	switch {
 	case !half.Nodegroup.Status.Idle():
 		return condition.StandbyBusy.With("standby", half.Nodegroup.Name, "status", half.Nodegroup.Status)
-	case nodes > 0 && (mustChange || !r.Change.Backward):
+	case nodes > 0 && !mayStay:
 		return notEmpty
 	case len(half.ASG.Instances) > 0 && mustChange:
 		// EKS would count one that is terminating as a node to replace.
@@ -154,7 +156,8 @@ func MayPrepare(r Request) bool {
 	inDoubt := r.History.Suspect != nil || r.Settings.Denies(r.Group.Release)
 	frozen := r.Settings.Freezes.Cover(r.Now)
 	for _, gate := range gates {
-		passed := gate.Standby == Prepares || gate.Standby == MayGoAhead && !inDoubt && !frozen
+		goesAhead := gate.Standby == MayGoAhead && !inDoubt && !frozen
+		passed := gate.Standby == Prepares || goesAhead
 		if !passed && gate.applies(r, moment) && gate.Rule(r) != nil {
 			return false
 		}

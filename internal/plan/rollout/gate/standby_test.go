@@ -27,6 +27,10 @@ func switched(ago time.Duration) func(*Request) {
 	}
 }
 
+func status(s group.Status) func(*Request) {
+	return func(r *Request) { r.Standby.Nodegroup.Status = s }
+}
+
 func suspected(r *Request) { r.History.Suspect = &release.Block{} }
 
 type edits []func(*Request)
@@ -55,10 +59,10 @@ var standbyCases = map[string]struct {
 	"not ahead when in doubt": {set: closed, edits: edits{suspected}, hold: condition.WindowClosed},
 	"but for the fix":         {edits: edits{suspected}, hold: condition.StandbyFirst, prepares: true},
 	"there is none":           {edits: edits{func(r *Request) { r.Standby = group.Live{} }}, hold: condition.NoStandby},
-	"it is degraded":          {edits: edits{func(r *Request) { r.Standby.Nodegroup.Status = group.Degraded }}, hold: condition.StandbyUnusable},
+	"it is degraded":          {edits: edits{status(group.Degraded)}, hold: condition.StandbyUnusable},
 	"it has a min":            {edits: edits{func(r *Request) { r.Standby.ASG.Sizes.Min = 1 }}, hold: condition.StandbyUnusable},
 	"it would get no traffic": {edits: edits{func(r *Request) { r.ASG.Attached = true }}, hold: condition.StandbyUnusable},
-	"it is updating":          {edits: edits{func(r *Request) { r.Standby.Nodegroup.Status = group.Updating }}, hold: condition.StandbyBusy},
+	"it is updating":          {edits: edits{status(group.Updating)}, hold: condition.StandbyBusy},
 	"it has a node":           {edits: edits{withNode, prepared}, hold: condition.StandbyNotEmpty},
 	"a rollback to that node": {edits: edits{withNode, prepared, backward}},
 	"or to another release":   {edits: edits{withNode, backward}, hold: condition.StandbyNotEmpty},

@@ -25,7 +25,7 @@ type Update struct {
 // Needs is the update after which a switch would give the group the change, and take nothing else away from it.
 func Needs(in decision.Input, c change.Change) (u Update) {
 	half := in.Standby.Nodegroup
-	if c.Backward && c.Leaves != "" {
+	if c.Returns() {
 		return u
 	}
 	name := cmp.Or(c.Release, keptRelease(in, c))

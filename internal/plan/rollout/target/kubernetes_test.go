@@ -102,11 +102,11 @@ func TestFollowingTheControlPlane(t *testing.T) {
 }
 
 var replacementCases = map[string]nextCase{
-	"in step":              {setup: controlPlane("1.33"), next: newest},
-	"behind":               {setup: controlPlane("1.34"), next: newest, hold: condition.OtherVersion},
-	"ahead":                {setup: controlPlane("1.32"), next: newest, hold: condition.OtherVersion},
-	"not known":            {setup: noControlPlane, next: newest, hold: condition.ControlPlaneUnknown},
-	"behind, and in place": {setup: controlPlane("1.34"), set: "strategy=default", next: newest},
+	"in step":               {setup: controlPlane("1.33"), next: newest},
+	"behind":                {setup: controlPlane("1.34"), next: newest, hold: condition.OtherVersion},
+	"ahead":                 {setup: controlPlane("1.32"), next: newest, hold: condition.OtherVersion},
+	"not known":             {setup: noControlPlane, next: newest, hold: condition.ControlPlaneUnknown},
+	"behind, and in place":  {setup: controlPlane("1.34"), set: "strategy=default", next: newest},
 	"a pair with drain off": {set: "strategy=pair drain=off", next: newest, hold: condition.PairUndrained},
 	"behind, and following": {
 		setup: controlPlane("1.34"), set: "strategy=replace cluster:kubernetes=cluster", next: newest + " on Kubernetes 1.34",

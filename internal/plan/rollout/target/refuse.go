@@ -107,7 +107,9 @@ func unrecyclable(in decision.Input) string {
 // checkStrategy rejects strategy=replace or pair for a group that can't take it.
 func checkStrategy(in decision.Input) *condition.Condition {
 	if why := undrained(in); why != "" && kindFor(in) == change.Switch {
-		return condition.PairUndrained.With("why", why)
+		undrained := condition.PairUndrained.With("why", why)
+		in.Found(undrained)
+		return undrained
 	}
 	if in.Settings.Strategy != settings.StrategyReplace {
 		return nil

@@ -31,11 +31,12 @@ type rollback struct {
 func rollbackOf(r gate.Request) (_ rollback, found bool) {
 	if back := r.History.Rollback; back != nil {
 		to := rollback{goal: group.ShortHash(settings.OnAlarm, back.At.Unix())}
-		if back.From.Leaves != "" {
+		switch {
+		case back.From.Leaves != "":
 			to.half = back.From.Leaves
-		} else if back.From.Asked.IsZero() {
+		case back.From.Asked.IsZero():
 			to.release = fullName(r, back.From.From)
-		} else {
+		default:
 			to.shape = back.From.Replaces
 		}
 		return to, true
