@@ -47,6 +47,9 @@ func (s Remover) plan(in decision.Input, goal Goal) (decision.Result, error) {
 	var inspection group.Inspection
 	if s.Drain != nil {
 		order := machine.Order{Instances: group.IDs(in.ASG.Members()), Standby: s.OfStandby}
+		if s.takesAll(goal) {
+			order = s.roomOrder(goal, order.Instances) // The look for room then has its answer already.
+		}
 		found, result, err := Inspect(in, order, "the nodes that are easiest to drain are to go")
 		if result.HasStep() || err != nil {
 			return result, err
@@ -117,11 +120,7 @@ func (s Remover) checkRoom(in decision.Input, goal Goal) (decision.Result, error
 	}
 	var inspection group.Inspection
 	if len(s.Plan.Remove) > 0 {
-		order := machine.Order{
-			Instances: s.Plan.Remove, Alternatives: s.Drain.Ranked, CheckRoom: true, MayStrand: goal.MayStrand, LastNodes: goal.LastNodes,
-			Standby: s.OfStandby,
-		}
-		found, result, err := Inspect(in, order, "the chosen nodes' pods need room")
+		found, result, err := Inspect(in, s.roomOrder(goal, s.Plan.Remove), "the chosen nodes' pods need room")
 		if result.HasStep() || err != nil {
 			return result, err
 		}
@@ -139,6 +138,17 @@ func (s Remover) checkRoom(in decision.Input, goal Goal) (decision.Result, error
 	}
 	s.Drain.LackedRoom = true
 	return s.passOver(in, goal, inspection.Stuck, inspection.NoRoom)
+}
+
+// takesAll reports whether there is no choice to make, since every node must go.
+func (s Remover) takesAll(goal Goal) bool { return s.OfStandby && !goal.Partial }
+
+func (s Remover) roomOrder(goal Goal, instances []string) machine.Order {
+	order := machine.Order{Instances: instances, CheckRoom: true, MayStrand: goal.MayStrand, LastNodes: goal.LastNodes, Standby: s.OfStandby}
+	if !s.takesAll(goal) {
+		order.Alternatives = s.Drain.Ranked
+	}
+	return order
 }
 
 // passOver chooses again without some nodes. It gives up if none of them was chosen, since the choice would be the same.
