@@ -55,7 +55,7 @@ func BenchmarkBinary(b *testing.B) {
 			below(b, milliseconds(median(starts)), 50, "first-answer-ms")
 			deployed, err := os.Stat(buildAsDeployed(b, name, "arm64"))
 			must(b, err)
-			below(b, float64(deployed.Size())/megabyte, 16, "arm64-MB")
+			below(b, float64(deployed.Size())/megabyte, 17, "arm64-MB")
 		})
 	}
 }

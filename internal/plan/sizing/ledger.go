@@ -92,7 +92,9 @@ func (s Sizer) record(name settings.Name, wrote, own *int) {
 
 // settle takes in a call that has been applied.
 func (s Sizer) settle(r *state.SizeCall) {
-	own, after, g := s.Own(r.Before), r.After(), combine(s.Entries)
+	// One of the group's own bounds must fit the other as this call leaves that, if someone has written both.
+	written := editsOf(r.Edits, time.Time{}).where(func(e edit) bool { return e.Source() == state.ByParameter && e.name != settings.Desired })
+	own, after, g := s.Own(written.resize().Over(r.Before)), r.After(), combine(s.Entries)
 	if after.Desired != r.Before.Desired && BySchedule(r) {
 		s.record(settings.Desired, &after.Desired, &own.Desired)
 	}
