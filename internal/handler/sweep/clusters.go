@@ -57,7 +57,8 @@ func (p *pass) checkCluster(ctx context.Context, cluster string) (total state.Sw
 	if err != nil {
 		p.Log.WarnContext(ctx, "some groups may be missed until the next sweep", "cluster", cluster, "error", err)
 	}
-	for _, ref := range refs {
+	records, _ := p.View.ClusterRecords(ctx, cluster) // They are prefetched.
+	for _, ref := range plansweep.InTurn(refs, func(ref group.Ref) state.State { return records.Groups[ref].State }) {
 		action, served := p.CheckOrSkip(ctx, ref)
 		if ref.IsScope() {
 			continue
