@@ -18,7 +18,10 @@ func readMaxAge(v *Values, text string) bool {
 		return true
 	}
 	var age time.Duration
-	if !readDuration(&age, text) || age < shortestMaxAge {
+	if !readDuration(&age, text) {
+		return false
+	}
+	if age != 0 && age < shortestMaxAge {
 		return false
 	}
 	v.MaxAge = age
@@ -50,6 +53,10 @@ func NodeNames(text string) (names []string) {
 }
 
 func readRestart(v *Values, text string) bool {
+	// A parameter can't be empty, so a tool that always writes this one needs a word for no node.
+	if readKeyword(new(string), text, "off", "none") {
+		return true
+	}
 	if strings.EqualFold(text, RestartAll) {
 		v.RestartsAll = true
 		return true

@@ -181,18 +181,21 @@ var spellings = map[Name]struct {
 	},
 	MaxAge: {
 		func(v Settings) any { return v.MaxAge },
-		meanings{"30d": 720 * time.Hour, "1d 12h": 36 * time.Hour, "1h": time.Hour, "OFF": time.Duration(0), "0": time.Duration(0)},
+		meanings{
+			"30d": 720 * time.Hour, "1d 12h": 36 * time.Hour, "1h": time.Hour,
+			"OFF": time.Duration(0), "0": time.Duration(0), "0d": time.Duration(0),
+		},
 		[]string{"30", "on", "-2d", "400d"},
 	},
 	Restart: {
 		func(v Settings) any { return fmt.Sprint(v.RestartsAll, v.RestartNodes) },
 		meanings{
-			"ALL": "true []", "I-0A1B2C3D4E5F60718": "false [i-0a1b2c3d4e5f60718]",
+			"ALL": "true []", "none": "false []", "Off": "false []", "I-0A1B2C3D4E5F60718": "false [i-0a1b2c3d4e5f60718]",
 			"i-0bbbbbbb\ti-0aaaaaaa, i-0bbbbbbb":                  "false [i-0aaaaaaa i-0bbbbbbb]",
 			"node/i-0a1b2c3d4e5f60718.eu-west-1.compute.internal": "false [i-0a1b2c3d4e5f60718]",
 			"aws:///us-east-1a/i-0a1b2c3d4e5f60718":               "false [i-0a1b2c3d4e5f60718]",
 		},
-		[]string{"on", "none", "all,i-0aaaaaaa", "i-0a1b2c3d4e5f6071", "ip-10-0-1-7.ec2.internal", ","},
+		[]string{"on", "all,i-0aaaaaaa", "i-0a1b2c3d4e5f6071", "ip-10-0-1-7.ec2.internal", ","},
 	},
 	Recycle: {func(v Settings) any { return v.Recycle }, switches, notSwitches},
 	Image: {
