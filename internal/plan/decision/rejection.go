@@ -18,6 +18,13 @@ func (in Input) Reject(area string, rejection settings.Rejection) {
 	in.Found(Unusable(in.Settings, area, rejection))
 }
 
+// RejectOnce is Reject for a group's own parameter, when the reason has figures that change. Only a new value gives a new notice.
+func (in Input) RejectOnce(area string, rejection settings.Rejection) {
+	c := Unusable(in.Settings, area, rejection)
+	delete(c.Args, "why")
+	in.Found(c)
+}
+
 // Unusable is the condition of a parameter that no group can use. Parameter Store allows nothing in a name that a shell would act on.
 func Unusable(s settings.Settings, area string, rejection settings.Rejection) *condition.Condition {
 	c, p := rejected(area, rejection), rejection.Parameter

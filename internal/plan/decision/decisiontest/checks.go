@@ -30,7 +30,7 @@ func Refused(result decision.Result, message string) decision.Answer {
 }
 
 // freeText are the arguments that hold someone's own words. A test gives a word or two of them.
-var freeText = []string{"why", "error", "failure", "failures", "findings", "left", "noRollback", "cause"}
+var freeText = []string{"why", "error", "failure", "failures", "findings", "left", "noRollback", "cause", "rejection"}
 
 // matches reports whether a condition has the kind of the wanted one, and all of its arguments.
 func matches(got, want *condition.Condition) bool {

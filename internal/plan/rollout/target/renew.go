@@ -34,8 +34,16 @@ func withRenewals(r gate.Request, others []decision.Pending) []decision.Pending 
 	if renews := restart.Change.Renews; renews.Named && r.Now.Sub(renews.Before) > namedWait {
 		return slices.Concat([]decision.Pending{restart}, others, []decision.Pending{aged})
 	}
-	return append(others, restart, aged)
+	// The standby takes the change that is shown. Were that a release which is still soaking, each window would go on taking it back.
+	switches := func(p decision.Pending) bool { return p.Change.Kind == change.Switch && awaitsWindow(p) }
+	renewals := []decision.Pending{restart, aged}
+	if slices.ContainsFunc(renewals, switches) && !slices.ContainsFunc(others, awaitsWindow) {
+		return append(renewals, others...)
+	}
+	return append(others, renewals...)
 }
+
+func awaitsWindow(p decision.Pending) bool { return p.Why.Is(condition.WindowClosed) }
 
 func nextRestart(r gate.Request) decision.Pending {
 	s, request := r.Settings, r.Settings.Source(settings.Restart)
@@ -78,12 +86,14 @@ func nextByAge(r gate.Request) decision.Pending {
 	if m := unrenewable(r.Input); m != (misfit{}) {
 		return decision.Pending{}.Held(m.skipOrReject(r.Input, settings.MaxAge))
 	}
+	// Whether the age is too short depends on the group's size, which may change by the hour. One notice is enough for a value.
+	r.Unsure(condition.RolloutArea + s.Source(settings.MaxAge).Name)
 	if members == 0 {
 		return decision.Pending{}
 	}
 	ages := newAges(s.Values, r.Now, members, pace.Allowance(r.Pace()))
 	if m := ages.churn(); m != (misfit{}) {
-		return decision.Pending{}.Held(m.skipOrReject(r.Input, settings.MaxAge))
+		return decision.Pending{}.Held(tooShort(r.Input, m))
 	}
 	// Nothing is due before the oldest node would be if it had to wait for all the others.
 	if oldest := r.Baseline.Oldest.In(r.ASG); !oldest.IsZero() && ages.start(oldest, members).After(r.Now) {
@@ -103,6 +113,16 @@ func nextByAge(r gate.Request) decision.Pending {
 	c := renewal(r, renews, notice.ByMaxAge, s.Source(settings.MaxAge).Edit(), due[0].ID)
 	c.From = phrase.Count(len(due), "node") + " due by max-age"
 	return decision.Due(c).Held(unfitLaunch(r, c))
+}
+
+// tooShort is skipOrReject for max-age. Its reason counts the nodes, and an autoscaler must bring no new notice.
+func tooShort(in decision.Input, m misfit) *condition.Condition {
+	if !in.Settings.Owns(settings.MaxAge) {
+		return m.skipOrReject(in, settings.MaxAge)
+	}
+	rejection := settings.Rejection{Parameter: in.Settings.Source(settings.MaxAge), Why: m.why + "; expected " + m.expected}
+	in.RejectOnce(condition.RolloutArea, rejection)
+	return condition.SettingUnsuitable.With("why", rejection.Why)
 }
 
 // showAhead gives the next renewal its timer.
@@ -133,7 +153,7 @@ func renewal(r gate.Request, renews change.Renewal, cause notice.Cause, goal ...
 func unrenewable(in decision.Input) misfit {
 	switch {
 	case !in.Settings.Drain && in.Settings.Unreadable(settings.Drain) == "":
-		return misfit{"nodetend would have to move the pods itself", "drain to be on"}
+		return misfit{"nodetend would have to move the pods itself, and drain is off", "drain to be on"}
 	case in.ASG.Operator != "":
 		return misfit{fmt.Sprintf("only %s may change the Auto Scaling group", in.ASG.Operator), "a group with no operator"}
 	}

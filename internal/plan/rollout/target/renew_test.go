@@ -93,10 +93,12 @@ var renewalCases = map[string]nextCase{
 		set: restartAll + "approval=required", setup: all(monthOld, editedTemplate), next: freshSet, hold: condition.Unapproved,
 	},
 	"no time to rest": {
-		set: "drain=on max-age=1h deregistration-delay=5m", setup: monthOld, hold: unsuitableSetting, told: rejected("max-age", "at least 1h6m"),
+		set: "drain=on max-age=1h deregistration-delay=5m", setup: monthOld, hold: unsuitableSetting,
+		told: condition.SettingRejected.With("setting", "max-age", "rejection", "at least 1h6m"),
 	},
 	"too little window": {
-		set: "drain=on max-age=2d window=02:00-02:05", setup: monthOld, hold: unsuitableSetting, told: rejected("max-age", "only 10m"),
+		set: "drain=on max-age=2d window=02:00-02:05", setup: monthOld, hold: unsuitableSetting,
+		told: condition.SettingRejected.With("setting", "max-age", "rejection", "only 10m"),
 	},
 }
 
