@@ -84,8 +84,8 @@ func (v *View) held(records store.Records, cluster string) map[string]state.Slot
 
 func trials(records store.Records, cluster string) (found []state.Trial) {
 	for ref, record := range records.Groups {
-		if ref.Cluster == cluster && !record.State.History.Trial.Of.IsZero() {
-			found = append(found, record.State.History.LastTrial())
+		if ref.Cluster == cluster {
+			found = append(found, record.State.History.Trials()...)
 		}
 	}
 	return found

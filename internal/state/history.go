@@ -18,8 +18,9 @@ type History struct {
 	NoReportSince time.Time `json:"unheard,omitzero"`
 	// LastUpdate is what the next update's estimate rests on.
 	LastUpdate TimedUpdate `json:"lastUpdate,omitzero"`
-	// Trial is what the cluster's other groups can learn from the last change.
-	Trial Trial `json:"trial,omitzero"`
+	// Trial is what the cluster's other groups can learn from the last build, and RenewalTrial from the last change that brought none.
+	Trial        Trial `json:"trial,omitzero"`
+	RenewalTrial Trial `json:"renewalTrial,omitzero"`
 	// LateSince is since when the next update has waited because too little of a window was left.
 	LateSince time.Time `json:"lateSince,omitzero"`
 }

@@ -1,6 +1,9 @@
 package state
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // Slot is what a change has, or asks for, of what its cluster's groups have in common.
 type Slot struct {
@@ -35,15 +38,22 @@ type Trial struct {
 	From time.Time `json:"from"`
 }
 
-// Tried stores a trial, if anything was tried. A restart does not hide that a build has failed.
+// Tried stores a trial, if anything was tried. That of a restart is kept apart, since the last build may yet fail.
 func (h *History) Tried(trial Trial) {
-	hidesFailure := trial.Of.Build == "" && h.Trial.Of.Build != "" && h.LastTrial().Failed
-	if !trial.Of.IsZero() && !hidesFailure {
+	switch {
+	case trial.Of.Build != "":
 		h.Trial = trial
+	case !trial.Of.IsZero():
+		h.RenewalTrial = trial
 	}
 }
 
-// LastTrial is the stored one. It has failed too if the group's alarm or pods have since spoken against its build.
+// Trials are those that the group has on record.
+func (h *History) Trials() []Trial {
+	return slices.DeleteFunc([]Trial{h.LastTrial(), h.RenewalTrial}, func(t Trial) bool { return t.Of.IsZero() })
+}
+
+// LastTrial is that of the last build. It has failed too if the group's alarm or pods have since spoken against its build.
 func (h *History) LastTrial() Trial {
 	trial := h.Trial
 	if h.Suspect != nil && h.Suspect.Build == trial.Of.Build {

@@ -22,7 +22,8 @@ func TestWhatOthersLearnFromAGroupsHistory(t *testing.T) {
 		"an alarm":                  {alarm, state.Trial{Of: build, Failed: true}},
 		"an alarm on another build": {func(h *state.History) { h.Suspect = &release.Block{Build: "20260115"} }, state.Trial{Of: build}},
 		"a rollback":                {rollback, state.Trial{Of: build, Failed: true}},
-		"a restart":                 {restart, state.Trial{Of: renewal}},
+		"a restart":                 {restart, state.Trial{Of: build}},
+		"an alarm after a restart":  {func(h *state.History) { restart(h); alarm(h) }, state.Trial{Of: build, Failed: true}},
 		"a restart after an alarm":  {func(h *state.History) { alarm(h); restart(h) }, state.Trial{Of: build, Failed: true}},
 	} {
 		h := &state.History{Trial: state.Trial{Of: build}}

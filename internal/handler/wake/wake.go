@@ -93,7 +93,7 @@ func (b *Batch) Idle(s plan.Snapshot, action plan.Action, match group.Match) {
 func (b *Batch) Changed(ref group.Ref, before, after *state.State) {
 	ended := before.Operation.HoldsSlot() && !after.Operation.HoldsSlot()
 	freedEarly := !before.Operation.SlotFreed() && after.Operation.SlotFreed()
-	tried := !before.History.Trial.From.Equal(after.History.Trial.From)
+	tried := !slices.EqualFunc(before.History.Trials(), after.History.Trials(), func(a, b state.Trial) bool { return a.From.Equal(b.From) })
 	if ended || freedEarly || tried {
 		b.freed = append(b.freed, ref.Cluster)
 	}

@@ -135,7 +135,7 @@ type RemoteCluster struct {
 type Slots struct {
 	Claims  int           // how many slots were ever claimed, read before Holders
 	Holders []Holder      // groups with an update under way, whoever started it, by name
-	Trials  []state.Trial // the last of each group
+	Trials  []state.Trial // the last ones of each group
 }
 
 // Holder is a group that holds a slot. That is zero unless nodetend has started the update.
