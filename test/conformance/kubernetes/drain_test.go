@@ -83,7 +83,9 @@ func testPaced(t *testing.T, p *pool) {
 	same(t, "the workloads", found.Workloads, []group.Workload{{WorkloadID: api, Name: "api", Ready: 8}})
 	same(t, "the slowest budget", found.Slowest, group.BudgetTime{Name: "paced/api", Pods: 8, AtOnce: 2, Seconds: found.Slowest.Seconds})
 	found.Workloads, found.Slowest = nil, group.BudgetTime{}
-	same(t, "the inspection", found, group.Inspection{Nodes: []group.NodeFacts{first, second}})
+	same(t, "the workloads and budgets in the footprint", len(found.Footprint.Keys), 2)
+	footprint := group.Footprint{Known: true, Keys: found.Footprint.Keys}
+	same(t, "the inspection", found, group.Inspection{Nodes: []group.NodeFacts{first, second}, Footprint: footprint})
 
 	same(t, "the first round's evictions", f.do(machine.Drain, chosen...).Drainage.Evicted, 2)
 	early := f.do(machine.Drain, chosen...).Drainage
