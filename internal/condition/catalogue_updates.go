@@ -29,6 +29,12 @@ var (
 		Says: "The update to {to} ends after {took}, to make way for {other}.[ {left}]",
 		Then: "Any node that is still due afterwards is replaced then.",
 	})
+	RestartWaits = lasting(Entry{
+		Code: "restart-waits", Notice: notice.UpdateBlocked, Cause: "{edit}", Stays: true,
+		Says: "The restart of {nodes} waits until the update to {to}, which is held half way, has finished.",
+		Then: "To be rid of such a node now, drain it and terminate its instance.",
+		Run:  "nodetend status {group}",
+	})
 	UpdateFailed = event(Entry{
 		Code: "update-failed", Notice: notice.UpdateFailed,
 		Says: failedSays,

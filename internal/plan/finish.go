@@ -11,6 +11,7 @@ import (
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/operation"
 	"github.com/nodetend/nodetend/internal/plan/rollout/gate"
+	"github.com/nodetend/nodetend/internal/plan/rollout/target"
 	"github.com/nodetend/nodetend/internal/plan/sizing"
 	"github.com/nodetend/nodetend/internal/state"
 )
@@ -46,6 +47,7 @@ func (d *decider) finishWork() decision.Result {
 	if result.HasStep() || d.state.Operation != nil {
 		return result
 	}
+	target.CheckRestartBehind(d.in, d.state.Parked, d.groups)
 	// The old half of a switch that is held takes pods again. It keeps its protection, since its zones may be uneven.
 	if op := d.state.Parked; op != nil && op.Change.Kind == change.Switch && op.Phase == state.Held {
 		if result := d.keeper().Remover().Stop(d.in); result.HasStep() {

@@ -152,7 +152,7 @@ func Undecided(s Snapshot) Action {
 // review adds the conditions that no rule looks for, and returns all that stand.
 func (d *decider) review(s Snapshot, result decision.Result) []*condition.Condition {
 	// A cluster that has refused a drain is taken at its word until it has answered again.
-	if check := s.State.Check; check.Held != nil && result.Step == machine.Inspect && check.Goal == d.pending.Change.Goal {
+	if check := s.State.Check; result.Step == machine.Inspect && gate.Refused(check, d.pending.Change) {
 		d.pending = d.pending.Held(gate.Undrainable(check))
 	}
 	live, found := s.Subject()

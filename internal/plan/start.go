@@ -160,34 +160,42 @@ func (d *decider) startChange() decision.Result {
 	if wait := d.in.AwaitQuiet(); wait.HasStep() {
 		return wait
 	}
-	r = gate.AskForSlot(d.state.Check, r)
-	d.pending = d.pending.Held(gate.Check(r, gate.Admitting))
-	if !d.pending.Ready() {
-		return decision.Result{}
-	}
-	nodes, result, why := gate.CheckCluster(&d.state.Check, r)
-	d.pending = d.pending.Held(why)
-	if result.HasStep() || why != nil {
-		gate.KeepAsking(&d.state.Check, r)
-		d.in.Tell(d.pending.Why)
+	var result decision.Result
+	d.pending, result = d.admit(r, &d.state.Check)
+	d.in.Tell(d.pending.Why)
+	if d.state.Check.Held == nil || result.HasStep() {
 		return result
 	}
-	return d.claim(r, nodes)
+	// What the cluster holds against another change need not hold a restart, nor keep nodes past their max-age.
+	if renewal, due := target.RenewalInstead(r); due {
+		r.Change, d.state.Check.Renewal = renewal, cmp.Or(d.state.Check.Renewal, &state.ClusterCheck{})
+		_, result = d.admit(r, d.state.Check.Renewal)
+	}
+	return result
 }
 
-// claim starts a change that the cluster has allowed, unless the cluster's answer shows that another group is in its way.
-func (d *decider) claim(r gate.Request, nodes group.Inspection) decision.Result {
+// admit starts a change that is due, unless the cluster or another group's update is in its way.
+func (d *decider) admit(r gate.Request, check *state.ClusterCheck) (decision.Pending, decision.Result) {
+	r = gate.AskForSlot(*check, r)
+	pending := decision.Due(r.Change).Held(gate.Check(r, gate.Admitting))
+	if !pending.Ready() {
+		return pending, decision.Result{}
+	}
+	nodes, result, why := gate.CheckCluster(check, r)
+	if result.HasStep() || why != nil {
+		gate.KeepAsking(check, r)
+		return pending.Held(why), result
+	}
+	r.Change = target.Sparing(r.Change, nodes)
 	demand := r.Pace()
 	demand.Nodes, demand.Headroom = nodes, r.Facts.Headroom
 	batch := pace.Choose(demand)
-	slot, why := gate.CheckSlot(&d.state.Check, r, nodes, batch)
+	slot, why := gate.CheckSlot(check, r, nodes, batch)
 	if why != nil {
-		d.pending = d.pending.Held(why)
-		d.in.Tell(d.pending.Why)
-		return decision.Result{}
+		return pending.Held(why), decision.Result{}
 	}
 	operation.ClaimSlot(d.in)
 	op := operation.New(d.in, r.Change, state.Preparing, driver[r.Change.Kind](nodes))
 	op.Singles, op.Batch, op.Slot = group.Singles(nodes.Workloads), batch, slot
-	return d.begin(op)
+	return pending, d.begin(op)
 }

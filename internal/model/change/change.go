@@ -73,6 +73,8 @@ type Renewal struct {
 	// Nodes are the instances to replace, the oldest first. Named is set if someone has asked for just these.
 	Nodes []string `json:"nodes,omitempty"`
 	Named bool     `json:"named,omitempty"`
+	// Passes is the goal of a change that the cluster holds, and that the renewal therefore makes no way for.
+	Passes string `json:"passes,omitempty"`
 	// MaxAge is that setting's value, if it is the cause.
 	MaxAge time.Duration `json:"maxAge,omitempty"`
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"github.com/nodetend/nodetend/internal/condition"
+	"github.com/nodetend/nodetend/internal/model/change"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/rollout/gate"
 	"github.com/nodetend/nodetend/internal/plan/rollout/target"
@@ -76,7 +77,8 @@ func (c Context) undoIsDue() bool {
 	if c.Op.Phase == state.Deferred {
 		return c.Now.Sub(c.Op.Since) >= state.UndoAgain
 	}
-	if target.WhyWithdrawn(c.Request) != nil || c.overtaken() != nil {
+	nothingToRenew := c.Change.Kind == change.Recycle && !c.Change.Renews.IsZero() && !c.ASG.HasNodes()
+	if nothingToRenew || target.WhyWithdrawn(c.Request) != nil || c.overtaken() != nil {
 		return true
 	}
 	// A held replacement has pods on the new nodes, so an alarm undoes it as soon as the group may be touched.

@@ -25,7 +25,7 @@ func CheckCluster(c *state.ClusterCheck, r Request) (group.Inspection, decision.
 		*c = state.ClusterCheck{}
 		return group.Inspection{}, decision.Result{}, nil
 	}
-	if c.Held != nil && c.Goal == r.Change.Goal && r.Now.Before(c.Held.Until) {
+	if Refused(*c, r.Change) && r.Now.Before(c.Held.Until) {
 		return group.Inspection{}, decision.Result{}, Undrainable(*c)
 	}
 	// A workload may lack pods for the very reason that the group is to go back.
@@ -45,8 +45,13 @@ func CheckCluster(c *state.ClusterCheck, r Request) (group.Inspection, decision.
 		return inspection, decision.Result{}, nil
 	}
 	findings := state.Because(state.Code(condition.Undrainable.Code), "%s", phrase.Clauses(found[:min(len(found), 10)]))
-	*c = state.ClusterCheck{Goal: r.Change.Goal, Held: findings.Till(r.Now.Add(badFor))}
+	*c = state.ClusterCheck{Goal: r.Change.Goal, Due: len(r.Change.Renews.Nodes), Held: findings.Till(r.Now.Add(badFor))}
 	return inspection, decision.Result{}, Undrainable(*c)
+}
+
+// Refused reports whether the stored answer is against this very change.
+func Refused(c state.ClusterCheck, asked change.Change) bool {
+	return c.Held != nil && c.Goal == asked.Goal && c.Due == len(asked.Renews.Nodes)
 }
 
 // Undrainable is the hold of a stored answer.
@@ -64,6 +69,11 @@ func obstacles(c change.Change, inspection group.Inspection, err error) []string
 		return slices.Concat(inspection.Obstacles, inspection.Harms) // EKS's own drain pays no heed to nodes that must stay.
 	}
 	found := slices.Clone(inspection.Obstacles)
+	// A renewal in the group itself goes round the nodes that must stay, as long as it has others to replace.
+	mayGo := func(id string) bool { return inspection.Node(id).MustStay() == "" }
+	if c.Kind == change.Recycle && slices.ContainsFunc(c.Renews.Nodes, mayGo) {
+		return found
+	}
 	for _, node := range inspection.Nodes {
 		if node.MustStay() != "" {
 			found = append(found, fmt.Sprintf("%s must stay (%s)", node.Instance, node.MustStay()))

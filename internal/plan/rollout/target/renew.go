@@ -3,7 +3,6 @@ package target
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"time"
 
@@ -30,6 +29,7 @@ const namedWait = 5 * time.Minute
 
 // withRenewals puts the renewals behind the other changes, which replace the nodes anyway.
 func withRenewals(r gate.Request, others []decision.Pending) []decision.Pending {
+	checkNamed(r)
 	restart, aged := gated(r, nextRestart(r)), gated(r, nextByAge(r))
 	if renews := restart.Change.Renews; renews.Named && r.Now.Sub(renews.Before) > namedWait {
 		return slices.Concat([]decision.Pending{restart}, others, []decision.Pending{aged})
@@ -225,24 +225,4 @@ func whyNotRenewed(r gate.Request) *state.Reason {
 		}
 	}
 	return nil
-}
-
-// Overtaking returns the change that a renewal in the group itself must make way for, if there is one.
-// It concludes nothing, since that change is looked at again once the renewal is over.
-func Overtaking(r gate.Request) (_ change.Change, found bool) {
-	running := r.Change
-	if running.Kind != change.Recycle || running.Renews.IsZero() {
-		return change.Change{}, false
-	}
-	r.Effects, r.History, r.Baseline = &decision.Effects{Told: r.Told}, new(*r.History), new(*r.Baseline)
-	r.History.Applied = maps.Clone(r.History.Applied)
-	next := Next(r)
-	switch c := next.Change; {
-	case !next.Ready():
-		return c, false
-	case running.Renews.Named:
-		return c, c.Emergency
-	default:
-		return c, c.Renews.IsZero() || c.Renews.Named
-	}
 }
