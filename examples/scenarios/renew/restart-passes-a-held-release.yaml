@@ -8,4 +8,4 @@ steps:
   - {at: 0s, publish: {release: 1.33.8-20260304}}
   - {at: 20m, restart: {group: prod/web, nodes: 1}}
   - {at: 1h, put: {/nodetend/prod/web/restart: all}}
-expect: {prod/web: {replaced: 3}}
+expect: {prod/web: {replaced: 3, notices: [Drain Blocked, Update Finished], updates: 0}}

@@ -59,7 +59,7 @@ func editedTemplate(r *gate.Request, _ *decisiontest.Facts) {
 	r.Group.SelfManaged, r.Group.AMIType, r.Group.Release, r.ASG.Template = true, "CUSTOM", imageB, ownTemplate
 }
 
-const restartAll, restartB = "drain=on restart=all ", "drain=on restart=" + nodeB + " "
+const restartAll, restartB, restartOther = "drain=on restart=all ", "drain=on restart=" + nodeB + " ", "drain=on restart=i-0000000f"
 
 var renewalCases = map[string]nextCase{
 	"a restart":                   {set: restartAll, setup: monthOld, next: freshSet},
@@ -69,7 +69,8 @@ var renewalCases = map[string]nextCase{
 	"a named node does not":       {set: restartB + "window=02:00-05:00", setup: monthOld, next: freshNode},
 	"but it waits for a freeze":   {set: restartB + "freeze=2026-03-09", setup: monthOld, next: freshNode, hold: condition.Frozen},
 	"and for an alarm":            {set: restartB + "alarms=loud", setup: monthOld, next: freshNode, hold: condition.AlarmFiring},
-	"a named node that has gone":  {set: "drain=on restart=i-0000000f", setup: monthOld},
+	"a named node that has gone":  {set: restartOther, setup: all(monthOld, later, later)},
+	"one that was never there":    {set: restartOther, setup: monthOld, told: rejected("restart", "no such node")},
 	"a release goes first":        {set: restartB + "release=latest", setup: monthOld, next: newest},
 	"unless it has not started":   {set: restartB + "release=latest", setup: all(monthOld, later), next: freshNode},
 	"or has yet to ripen":         {set: restartAll + "release=latest min-age=9d", setup: monthOld, next: freshSet},
