@@ -193,7 +193,8 @@ func (w *witness) sureToBeSeen(g *group, c change[resize]) bool {
 func updateLeavesItsSize(w *witness, g *group, v *verdict) {
 	for i, u := range g.updates {
 		until, settled := w.aftermath(g, i)
-		if !settled {
+		otherHalf := g.takenOver.After(u.StartedAt) && !g.takenOver.After(until)
+		if !settled || otherHalf {
 			continue
 		}
 		least, most := w.owed(g, u, until)

@@ -247,6 +247,9 @@ func (w *witness) statusChanged(changed *eks.Nodegroup) {
 		g.takenOver = now
 		g.lostHalf.add(now, true)
 		w.swap(g)
+	} else if g.backUnnoticed(changed) {
+		g.takenOver = now
+		w.swap(g)
 	}
 }
 

@@ -43,6 +43,15 @@ func (w *witness) halfInUse(g *group, changed *eks.Nodegroup) *eks.Nodegroup {
 	return changed
 }
 
+// backUnnoticed reports whether the half that was in use has been made again, with nodes, before anyone turned to the other.
+func (g *group) backUnnoticed(changed *eks.Nodegroup) bool {
+	if changed != g.standby || g.switching() != nil || leaving(changed) {
+		return false
+	}
+	untouched := g.hidden == g.current() && !g.discovered(g.current()) && g.asg().Sizes().Desired == 0
+	return untouched && changed.ASG.Sizes().Desired > 0
+}
+
 // swap makes the standby the half in use.
 func (w *witness) swap(g *group) {
 	taking := g.standby

@@ -20,7 +20,7 @@ func (w *witness) restarted(g *group) bool { return w.everSet(g, "restart") || w
 func (w *witness) restartCovers(g *group, i *autoscaling.Instance, t time.Time) bool {
 	request := w.setting(g, "restart", t)
 	named := request.value == "all" || strings.Contains(request.value, i.ID)
-	return named && i.LaunchedAt.Before(request.at)
+	return named && i.LaunchedAt.Truncate(time.Second).Before(request.at) // EC2 gives launch times in whole seconds.
 }
 
 // maxAge is 0 if there is none.
