@@ -56,6 +56,7 @@ func (d *decider) findWork() decision.Result {
 func (d *decider) leaveAlone() decision.Result {
 	d.in.Settings = sizing.ForEnd(&d.state, d.in.Settings)
 	if !d.in.Settings.Enroll {
+		target.RejectRestart(d.in)
 		return d.hold(d.in.Settings.Stopped())
 	} else if status := d.in.Group.Status; !status.Idle() {
 		return d.hold("the group is " + string(status))

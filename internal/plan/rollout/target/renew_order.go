@@ -81,9 +81,20 @@ func CheckRestartBehind(in decision.Input, parked *state.Operation, groups []gro
 	}
 }
 
+// newFor is how long a restart is taken for one that someone is waiting on.
+const newFor = 15 * time.Minute
+
+// RejectRestart is for a group that is not enrolled. A restart does not enroll it, since the defaults would then update it too.
+func RejectRestart(in decision.Input) {
+	s := in.Settings
+	asked := s.RestartsAll || len(s.RestartNodes) > 0
+	if asked && !s.MayBeEnrolled() && in.Now.Sub(s.Source(settings.Restart).Modified) <= newFor {
+		reject(in, settings.Restart, "the group is not enrolled; expected enroll to be on")
+	}
+}
+
 // checkNamed rejects a new restart none of whose nodes the group has. Later on they may simply have been replaced.
 func checkNamed(r gate.Request) {
-	const newFor = 15 * time.Minute
 	s, request := r.Settings, r.Settings.Source(settings.Restart)
 	if len(s.RestartNodes) == 0 || r.Now.Sub(request.Modified) > newFor || r.History.Applied[settings.Restart] == request.Edit() {
 		return
