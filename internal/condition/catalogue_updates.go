@@ -71,8 +71,8 @@ var (
 	BatchHeld = event(Entry{
 		Code: "batch-held", Notice: notice.UpdateBlocked,
 		Says: "The update to {to} stops before its next batch, because {why}.",
-		Then: "It goes on [after {until}][by itself once it may{?noEnd}].[ Until then {replacement} runs beside {old}. " +
-			"To undo the replacement, ask for {from} again.]",
+		Then: "It goes on [after {until}][by itself once it may{?noEnd}].[ Until then {replacement} runs beside {old}.]" +
+			"[ To go back, ask for {from} again.{?undoable}]",
 	})
 	BatchNotDrained = event(Entry{
 		Code: "batch-not-drained", Notice: notice.DrainBlocked,

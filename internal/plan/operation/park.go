@@ -50,7 +50,7 @@ func (c Context) handle(err error) {
 
 func (c Context) batchHeld(why *condition.Condition) *condition.Condition {
 	held := condition.BatchHeld.With("to", c.Change.To, "from", c.Change.From, "why", why, "until", why.Until, "noEnd", why.Until.IsZero(),
-		"replacement", c.Op.Replacement, "old", c.Group.Name)
+		"replacement", c.Op.Replacement, "old", c.Group.Name, "undoable", c.Op.Replacement != "" && c.Change.Renews.IsZero())
 	// A window that closes is routine, unless it leaves two groups to pay for.
 	held.Routine = !why.Until.IsZero() && c.Op.Replacement == ""
 	return held
