@@ -16,6 +16,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
 
 	"github.com/nodetend/nodetend/internal/cloud/table"
+	"github.com/nodetend/nodetend/internal/model/moment"
 	"github.com/nodetend/nodetend/internal/model/notice"
 	"github.com/nodetend/nodetend/internal/model/release"
 	"github.com/nodetend/nodetend/internal/plan/decision"
@@ -224,7 +225,7 @@ func (c *Cluster) add(name string, i table.Item) error {
 	var row GroupRow
 	err := i.Decode(&row)
 	if err == nil {
-		row.Stage.At = slices.MaxFunc([]time.Time{i.AsOf(), c.Heartbeat.vouches(name)}, time.Time.Compare)
+		row.Stage.At = moment.Latest(i.AsOf(), c.Heartbeat.vouches(name))
 		c.Groups = append(c.Groups, row)
 	}
 	return err

@@ -4,11 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/machine"
+	"github.com/nodetend/nodetend/internal/model/moment"
 	"github.com/nodetend/nodetend/internal/store"
 )
 
@@ -23,7 +23,7 @@ func (b *Batch) setTimers(ctx context.Context) (err error) {
 	due := map[timer]store.Due{}
 	earliest := b.client.now().Add(shortest)
 	for _, d := range b.deadlines {
-		at := slices.MaxFunc([]time.Time{d.at, earliest}, time.Time.Compare)
+		at := moment.Latest(d.at, earliest)
 		t := timer{d.ref.Cluster, at.Add(grain - 1).Truncate(grain).UTC()}
 		if due[t] == nil {
 			timers, due[t] = append(timers, t), store.Due{}

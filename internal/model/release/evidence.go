@@ -3,6 +3,8 @@ package release
 import (
 	"slices"
 	"time"
+
+	"github.com/nodetend/nodetend/internal/model/moment"
 )
 
 // Evidence is what a group has shown for and against what it runs. The package verdict brings it up to date.
@@ -45,7 +47,7 @@ func (e Evidence) Against(alarms []string, from, until time.Time) (alarm string,
 	for _, f := range e.Firings {
 		fired := f.First
 		if fired.Before(from) {
-			fired = slices.MaxFunc([]time.Time{f.Last, from}, time.Time.Compare)
+			fired = moment.Latest(f.Last, from)
 		}
 		counts := slices.Contains(alarms, f.Alarm) && !f.Until.Before(from) && !fired.After(until)
 		if counts && (alarm == "" || fired.Before(at)) {

@@ -1,10 +1,10 @@
 package sizing
 
 import (
-	"slices"
 	"time"
 
 	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/moment"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/settings"
 	"github.com/nodetend/nodetend/internal/state"
@@ -49,7 +49,7 @@ func Forecast(stored state.State, values settings.Settings, sizes group.Sizes, n
 // Preview is Request as it will be once the parameters are quiet and nothing holds them, and why some will not be applied even then.
 func (s Sizer) Preview(in decision.Input, confirmed bool) (*state.SizeCall, error) {
 	in.Settings.Paused, in.Settings.DryRun, in.Settings.Edited = false, false, time.Time{}
-	s.Sending, s.RetryAt, s.Changed, s.confirmed = nil, time.Time{}, earlier(s.Changed, in.Now.Add(-spacing)), confirmed
+	s.Sending, s.RetryAt, s.Changed, s.confirmed = nil, time.Time{}, moment.Earliest(s.Changed, in.Now.Add(-spacing)), confirmed
 	request, _ := s.Request(in)
 	sizes := in.ASG.Sizes
 	if request != nil {
@@ -63,5 +63,3 @@ func (s Sizer) Preview(in decision.Input, confirmed bool) (*state.SizeCall, erro
 	_, conflict := Compose(sizes, waiting)
 	return request, conflict
 }
-
-func earlier(a, b time.Time) time.Time { return slices.MinFunc([]time.Time{a, b}, time.Time.Compare) }

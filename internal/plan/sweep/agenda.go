@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/moment"
 	"github.com/nodetend/nodetend/internal/state"
 )
 
@@ -58,7 +59,7 @@ type Booking struct {
 func Book(a state.Agenda, r Booking) (state.Agenda, []Part) {
 	last := a.Due
 	a.Due, a.Before = r.carried(a.Due), r.carried(a.Before)
-	a.Free, a.FreeForUrgent = later(a.Free, r.Now), later(a.FreeForUrgent, r.Now)
+	a.Free, a.FreeForUrgent = moment.Latest(a.Free, r.Now), moment.Latest(a.FreeForUrgent, r.Now)
 	line, rate, latest := &a.Free, r.neededRate(), r.Now.Add(longestDelay)
 	if r.Urgent && a.FreeForUrgent.Before(a.Free) {
 		line, rate = &a.FreeForUrgent, rate/urgentShare
@@ -139,8 +140,6 @@ func (r Booking) part(clusters []string, due time.Time) Part {
 	}
 	return p
 }
-
-func later(a, b time.Time) time.Time { return slices.MaxFunc([]time.Time{a, b}, time.Time.Compare) }
 
 // Calls weighs a read's calls to the three services as if all were to EKS. Parameter Store gets half of the rate,
 // and Auto Scaling, whose quota Cluster Autoscaler depends on, a quarter.

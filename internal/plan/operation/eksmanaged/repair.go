@@ -5,11 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/group"
 	"github.com/nodetend/nodetend/internal/model/machine"
+	"github.com/nodetend/nodetend/internal/model/moment"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/operation"
 	"github.com/nodetend/nodetend/internal/settings"
@@ -32,7 +32,7 @@ func (u *Update) owed(c operation.Context) int {
 	asked := n.Asked
 	// Once the old nodes are gone, EKS terminates no node by its id.
 	if !n.ReplacedAt.IsZero() {
-		since := slices.MaxFunc([]time.Time{n.ReplacedAt, n.Raises[len(n.Raises)-1].At}, time.Time.Compare)
+		since := moment.Latest(n.ReplacedAt, n.Raises[len(n.Raises)-1].At)
 		for _, change := range c.SizeChanges(since) {
 			if change.Call != group.UpdateGroup && change.To.Desired < change.From {
 				asked -= change.From - change.To.Desired

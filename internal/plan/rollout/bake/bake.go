@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/internal/condition"
+	"github.com/nodetend/nodetend/internal/model/moment"
 	"github.com/nodetend/nodetend/internal/model/release"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/rollout/verdict"
@@ -73,7 +74,7 @@ func end(now time.Time, s settings.Settings, b release.Bake) time.Time {
 	if b.Evidence.Empty() && b.Evidence.EmptySince.Before(due) {
 		due = now
 	}
-	return slices.MinFunc([]time.Time{due, last}, time.Time.Compare)
+	return moment.Earliest(due, last)
 }
 
 // judge returns the block that an alarm gives, if one has begun to fire in a group's bake, and says whether the bake is over.

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/moment"
 	"github.com/nodetend/nodetend/internal/model/release"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/plan/rollout/verdict"
@@ -95,7 +96,7 @@ func findBlock(facts decision.Facts, r decision.StageReport, build, version stri
 		} else if block.InForce() && release.CompareKubernetes(block.Kubernetes, version) >= 0 {
 			return block, true
 		}
-		cleared = later(cleared, block.Cleared)
+		cleared = moment.Latest(cleared, block.Cleared)
 	}
 	run := r.Periods.LastRun(func(p state.ReleasePeriod) bool {
 		return release.Means(build, p.Release) && release.CompareKubernetes(p.Kubernetes, version) >= 0
@@ -111,5 +112,3 @@ func findBlock(facts decision.Facts, r decision.StageReport, build, version stri
 	}
 	return release.Block{}, false
 }
-
-func later(a, b time.Time) time.Time { return slices.MaxFunc([]time.Time{a, b}, time.Time.Compare) }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/nodetend/nodetend/internal/condition"
 	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/moment"
 	"github.com/nodetend/nodetend/internal/model/release"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 	"github.com/nodetend/nodetend/internal/state"
@@ -125,7 +126,7 @@ func (f Follower) soaked(r decision.StageReport, run state.ReleaseRun, what stri
 	case run.Last().Empty():
 		return condition.EmptyLeader.With("leader", r.Group, "what", what)
 	case r.Silent != "":
-		since := slices.MaxFunc([]time.Time{r.SilentSince, run.Last().NodesSince, run.Last().Began}, time.Time.Compare)
+		since := moment.Latest(r.SilentSince, run.Last().NodesSince, run.Last().Began)
 		return condition.SilentLeader.With("leader", r.Group, "what", what, "alarm", phrase.Quote(r.Silent)).From(since)
 	case short:
 		return soaking(what, r.Group, r.At.Add(f.soak-ran), f.now)

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/moment"
 	"github.com/nodetend/nodetend/internal/settings"
 	"github.com/nodetend/nodetend/internal/text/phrase"
 )
@@ -77,7 +78,7 @@ func (a ages) start(launched time.Time, nodes int) time.Time {
 // lastChance is the start from which the openings have enough time before a limit. It is zero if they have too little.
 func (a ages) lastChance(limit time.Time, takes time.Duration) time.Time {
 	for _, o := range slices.Backward(a.openings) {
-		until := earlier(o.until, limit)
+		until := moment.Earliest(o.until, limit)
 		length := max(until.Sub(o.from), 0)
 		if length >= takes {
 			return until.Add(-min(takes+a.spare, length))
@@ -105,5 +106,3 @@ func (a ages) due(oldestFirst []group.Machine) (due []group.Machine, next time.T
 	}
 	return due, time.Time{}
 }
-
-func earlier(a, b time.Time) time.Time { return slices.MinFunc([]time.Time{a, b}, time.Time.Compare) }

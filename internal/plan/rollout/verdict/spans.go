@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/moment"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 )
 
@@ -48,7 +49,7 @@ func changesSince(facts decision.Facts, name string, from time.Time) []group.Ala
 	if len(changes) > 0 {
 		last = changes[len(changes)-1]
 	}
-	if at := later(alarm.Since, last.At); !at.IsZero() && (alarm.Firing != last.IsFiring || alarm.NoData != last.HasNoData) {
+	if at := moment.Latest(alarm.Since, last.At); !at.IsZero() && (alarm.Firing != last.IsFiring || alarm.NoData != last.HasNoData) {
 		changes = append(changes, group.AlarmChange{
 			At: at, WasFiring: last.IsFiring, IsFiring: alarm.Firing, HadNoData: last.HasNoData, HasNoData: alarm.NoData,
 		})
@@ -60,8 +61,8 @@ func changesSince(facts decision.Facts, name string, from time.Time) []group.Ala
 func covered(all []span, after time.Time) (total time.Duration) {
 	slices.SortFunc(all, func(a, b span) int { return a.from.Compare(b.from) })
 	for _, s := range all {
-		total += max(s.until.Sub(later(s.from, after)), 0)
-		after = later(after, s.until)
+		total += max(s.until.Sub(moment.Latest(s.from, after)), 0)
+		after = moment.Latest(after, s.until)
 	}
 	return total
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/nodetend/nodetend/internal/model/group"
+	"github.com/nodetend/nodetend/internal/model/moment"
 	"github.com/nodetend/nodetend/internal/model/release"
 	"github.com/nodetend/nodetend/internal/plan/decision"
 )
@@ -32,7 +33,7 @@ type Trial struct {
 
 // Judge returns the evidence as of the trial's end. It reads no history of an alarm that has kept its state since Checked.
 func (w Witness) Judge(e release.Evidence, t Trial) release.Evidence {
-	start := later(t.From, e.Checked)
+	start := moment.Latest(t.From, e.Checked)
 	if len(w.Alarms) == 0 || !start.Before(t.Until) {
 		return e
 	}
@@ -134,7 +135,7 @@ func (w Witness) checkpoint(e release.Evidence, t Trial) release.Evidence {
 	const historyLag = time.Minute
 	var changed time.Time
 	for _, alarm := range w.Alarms {
-		changed = later(changed, w.Facts.Alarm(alarm).Since)
+		changed = moment.Latest(changed, w.Facts.Alarm(alarm).Since)
 	}
 	if changed.Before(t.From) || t.Until.Sub(changed) < historyLag {
 		return e
@@ -152,5 +153,3 @@ func (w Witness) Silent() (alarm string, since time.Time) {
 	}
 	return "", time.Time{}
 }
-
-func later(a, b time.Time) time.Time { return slices.MaxFunc([]time.Time{a, b}, time.Time.Compare) }
