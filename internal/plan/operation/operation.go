@@ -55,6 +55,8 @@ type Capacity struct {
 	Sizes group.Sizes
 	// Spare is set if the extra nodes are no longer needed, and so count towards a raise.
 	Spare bool
+	// Behind is set while the group has yet to get an earlier change of its sizes, which Advance is about to give it.
+	Behind bool
 }
 
 // Context is a decision's input, with the stored state that an operation may change.

@@ -30,6 +30,9 @@ func (c Context) serveEdits(strategy Strategy) decision.Result {
 		return decision.Result{}
 	}
 	capacity := strategy.Capacity(c)
+	if capacity.Behind {
+		return decision.Result{}
+	}
 	if asg := capacity.Group.ASG; asg.Name != "" && asg.Operator == "" && !capacity.Group.Leaving() {
 		in := c.About(capacity.Group)
 		if request := c.Edits.Raise(in, capacity.Sizes); request != nil {

@@ -83,6 +83,10 @@ func (r *Replacement) Advance(c operation.Context) (decision.Result, error) {
 	case c.Op.Phase == state.Preparing:
 		return source.start(c)
 	case c.Op.Phase == state.Removing:
+		// Someone may have deleted the old group before the new one could take what that was given.
+		if result := r.passOnSizes(c); result.HasStep() {
+			return result, nil
+		}
 		return source.finish(c)
 	case c.Live().Leaving():
 		return c.Enter(state.Removing)

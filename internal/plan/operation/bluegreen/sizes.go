@@ -37,11 +37,25 @@ func (r *Replacement) followSizes(c operation.Context) decision.Result {
 	if result := r.source(c).closeOld(c); result.HasStep() {
 		return result
 	}
-	if c.Replacement.ASG.Name == "" {
+	return r.passOnSizes(c)
+}
+
+// passOnSizes gives the new group the sizes that it is owed.
+func (r *Replacement) passOnSizes(c operation.Context) decision.Result {
+	if !takesRaises(c) {
 		return decision.Result{}
 	}
-	live, sizes := c.Replacement.ASG.Sizes, c.Op.Sizes
-	to := live
+	to := r.owed(c)
+	if to == c.Replacement.ASG.Sizes {
+		r.Given = c.Op.Sizes
+		return decision.Result{}
+	}
+	return c.On(c.Replacement).Resize(state.ForOperation, machine.AddNodes, to, "the group's sizes are now %v", c.Op.Sizes)
+}
+
+// owed returns the new group's sizes, with whatever has changed in the operation's since it was last given them.
+func (r *Replacement) owed(c operation.Context) group.Sizes {
+	to, sizes := c.Replacement.ASG.Sizes, c.Op.Sizes
 	if sizes.Min != r.Given.Min {
 		to.Min = max(sizes.Min, r.Floor)
 	}
@@ -51,12 +65,7 @@ func (r *Replacement) followSizes(c operation.Context) decision.Result {
 	if sizes.Desired > r.Given.Desired {
 		to.Desired = max(to.Desired, sizes.Desired)
 	}
-	to = valid(to)
-	if to == live {
-		r.Given = sizes
-		return decision.Result{}
-	}
-	return c.On(c.Replacement).Resize(state.ForOperation, machine.AddNodes, to, "the group's sizes are now %v", sizes)
+	return valid(to)
 }
 
 // valid moves desired and max up as far as is needed, so that no node goes undrained.
@@ -73,17 +82,19 @@ func takesRaises(c operation.Context) bool {
 // Capacity implements operation.Strategy. Raises go to the group that will carry on, if it is there.
 func (r *Replacement) Capacity(c operation.Context) operation.Capacity {
 	if takesRaises(c) {
-		sizes := withoutSpare(r.withoutFloor(c, c.Replacement.ASG.Sizes), r.Spare)
-		return operation.Capacity{Group: c.Replacement, Sizes: sizes}
+		owed := r.owed(c)
+		sizes := withoutSpare(r.withoutFloor(c, owed), r.Spare)
+		return operation.Capacity{Group: c.Replacement, Sizes: sizes, Behind: owed != c.Replacement.ASG.Sizes}
 	}
 	sizes := r.withoutFloor(c, c.ASG.Sizes)
-	// Until an undo has given the old group its max back, that is our cap.
+	// Until an undo has given the old group its bounds back, its max is our cap, and its min lacks what the new group was given.
 	if !c.Op.Phase.Undoing() || c.Op.Phase == state.Aborting {
 		r.adoptWrites(c)
-		sizes.Max = max(c.Op.Sizes.Max, sizes.Max)
+		sizes.Min, sizes.Max = c.Op.Sizes.Min, max(c.Op.Sizes.Max, sizes.Max)
 		if c.Change.Kind == change.Switch {
-			sizes.Min, sizes.Desired = c.Op.Sizes.Min, max(sizes.Desired, c.Op.Sizes.Desired) // Its nodes have been going.
+			sizes.Desired = max(sizes.Desired, c.Op.Sizes.Desired) // Its nodes have been going.
 		}
+		sizes = valid(sizes)
 	}
 	return operation.Capacity{Group: c.Live(), Sizes: sizes}
 }
