@@ -74,7 +74,11 @@ func countChecks(t *testing.T, tallies []tally) {
 
 func TestThePrintedFileReplaysTheRun(t *testing.T) {
 	t.Parallel()
-	for _, seed := range []uint64{2, 3, 7, 10} {
+	seeds := []uint64{2, 3, 7, 10}
+	if testing.Short() {
+		seeds = seeds[:1]
+	}
+	for _, seed := range seeds {
 		s := Generate(seed)
 		played := play(t, s)
 		read, err := scenario.Read(strings.NewReader(file(t, s)))

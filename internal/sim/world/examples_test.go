@@ -85,7 +85,7 @@ func TestExamples(t *testing.T) {
 		if len(s.Expect) == 0 {
 			t.Fatal("the scenario expects nothing")
 		}
-		if testing.Short() && time.Duration(s.Run) >= 2*time.Hour {
+		if testing.Short() && time.Duration(s.Run) > time.Hour {
 			t.Skip("it is long; make test SHORT= runs it")
 		}
 		pass(t, s, Options{})
