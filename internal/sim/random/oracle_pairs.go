@@ -136,7 +136,7 @@ func (w *witness) noSwitchPossible(g *group) bool {
 // standbyKeptForBake reports whether a pair's last switch is so recent that its standby keeps the build before.
 func (w *witness) standbyKeptForBake(g *group) bool {
 	now := w.now()
-	return slices.ContainsFunc(g.renewals, func(r *renewal) bool {
+	return !w.misspelt(g) && slices.ContainsFunc(g.renewals, func(r *renewal) bool {
 		return r.from != nil && !r.sameMake && now.Sub(r.ended) < parseDuration(w.settingOr(g, "bake", "1h", now))+sweepAndLease
 	})
 }
