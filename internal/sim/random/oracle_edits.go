@@ -111,6 +111,8 @@ func (w *witness) excused(g *group, e edit) bool {
 		return true // It became the max that an end returns to, and an end removes no node.
 	case cuts && g.twin() != nil, cuts && w.switchMayWait(g):
 		return true // A cut waits while two groups run. Whether they still should is for noTwinLeft to say.
+	case g.namesake != nil && !leaving(g.namesake):
+		return true // The name means two groups, and a person must choose.
 	case w.overwrittenWhileItWaited(g, e):
 		return true
 	case e.size == "desired":

@@ -143,7 +143,7 @@ func (w *World) recordWrite(g *group, x wire.Exchange, input report.WriteInput) 
 		write.Edits = w.editsCarried(g, sizeEdit(input))
 	}
 	// An entry's bound may also go straight to the ASG, or come during a switch.
-	if write.Edits == nil && (w.inEntries(g, "min", input.Min) || w.inEntries(g, "max", input.Max)) {
+	if write.Edits == nil && (w.inEntries(g, "min", input.Min) || w.hasEntrysMax(g, input.Max)) {
 		g.scheduledCalls++
 	}
 	g.writes = append(g.writes, write)
@@ -203,6 +203,16 @@ func (w *World) entryWords(g *group) []string {
 // inEntries reports whether a size is sent with a number that one of the group's entries gives it.
 func (w *World) inEntries(g *group, size string, sent *int) bool {
 	return sent != nil && slices.Contains(w.entryWords(g), fmt.Sprintf("%s=%d", size, *sent))
+}
+
+// hasEntrysMax reports whether a max is that of an entry, with or without the extra nodes of a batch on top.
+func (w *World) hasEntrysMax(g *group, sent *int) bool {
+	for extra := 0; sent != nil && extra <= g.inService; extra++ {
+		if w.inEntries(g, "max", new(*sent-extra)) {
+			return true
+		}
+	}
+	return false
 }
 
 // era counts the events after which a size may rightly be sent again: the table
