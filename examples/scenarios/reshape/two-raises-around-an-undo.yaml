@@ -10,7 +10,7 @@ parameters: {/nodetend/prod/web/drain: "on", /nodetend/prod/web/strategy: replac
 steps:
   - {at: 1m, put: {/nodetend/prod/web/instance-type: m6i.large}}
   - {at: 5m, put: {/nodetend/prod/web/min: '2'}}
-  - {at: 6m, alarm: {name: errors, state: ALARM}}
   - {at: 5m57s, put: {/nodetend/prod/web/max: '9'}}
+  - {at: 6m, alarm: {name: errors, state: ALARM}}
 expect:
   prod/web: {size: 2/3/9, instance-type: m5.large}
