@@ -111,9 +111,7 @@ func (w *witness) excused(g *group, e edit) bool {
 		return true // It became the max that an end returns to, and an end removes no node.
 	case cuts && g.twin() != nil, cuts && w.switchMayWait(g):
 		return true // A cut waits while two groups run. Whether they still should is for noTwinLeft to say.
-	case g.namesake != nil && !leaving(g.namesake):
-		return true // The name means two groups, and a person must choose.
-	case w.overwrittenWhileItWaited(g, e):
+	case w.heldByANamesake(g, e), w.overwrittenWhileItWaited(g, e):
 		return true
 	case e.size == "desired":
 		return sometime(e.from, e.to, func(t time.Time) bool { return w.contradicted(g, e, t) }) || w.stopped(g, e.from, e.to)
@@ -124,6 +122,15 @@ func (w *witness) excused(g *group, e edit) bool {
 	// The edit that ends a contradiction may come with this one's successor.
 	contradicted := w.contradicted(g, e, last) || w.contradicted(g, e, later(e.from, last.Add(-orderLife)))
 	return contradicted || replacedInAPause
+}
+
+// heldByANamesake reports whether the name came to mean two groups before an edit could be applied, and still does.
+func (w *witness) heldByANamesake(g *group, e edit) bool {
+	made, namesake := g.namesake.at, g.namesake.value
+	if namesake == nil || leaving(namesake) || e.to.Before(made) {
+		return false
+	}
+	return e.from.After(made.Add(-orderLife)) || w.stopped(g, made, made)
 }
 
 // overwrittenWhileItWaited reports whether someone moved a bound while its edit waited for an entry's end. The newer bound stays.

@@ -55,7 +55,8 @@ type group struct {
 	notices       history[string] // their types
 	executionEnds history[bool]   // of those that succeeded
 
-	namesake       *eks.Nodegroup // an old group that someone has made again, beside its twin
+	namesake change[*eks.Nodegroup] // an old group that someone has made again, beside its twin
+
 	standby        *eks.Nodegroup // of a pair
 	hidden         *eks.Nodegroup // the half that was last hidden from the autoscaler
 	takenOver      time.Time      // when the halves last changed places with no switch
@@ -232,7 +233,7 @@ func (w *witness) statusChanged(changed *eks.Nodegroup) {
 	g, now := w.of(changed), w.now()
 	ng := w.bearer(g, changed)
 	if !g.paired() && changed != ng && changed.Status() == eks.Creating && changed.CreatedBy.Outsider() {
-		g.namesake = changed
+		g.namesake = change[*eks.Nodegroup]{now, changed}
 	}
 	if g.lives.at(now).value != ng {
 		g.lives.add(now, ng)

@@ -143,7 +143,7 @@ func (w *World) recordWrite(g *group, x wire.Exchange, input report.WriteInput) 
 		write.Edits = w.editsCarried(g, sizeEdit(input))
 	}
 	// An entry's bound may also go straight to the ASG, or come during a switch.
-	if write.Edits == nil && (w.inEntries(g, "min", input.Min) || w.hasEntrysMax(g, input.Max)) {
+	if write.Edits == nil && (w.inEntries(g, "min", input.Min) || w.inEntries(g, "max", input.Max) || w.raisesOverABatch(g, x, input)) {
 		g.scheduledCalls++
 	}
 	g.writes = append(g.writes, write)
@@ -205,10 +205,13 @@ func (w *World) inEntries(g *group, size string, sent *int) bool {
 	return sent != nil && slices.Contains(w.entryWords(g), fmt.Sprintf("%s=%d", size, *sent))
 }
 
-// hasEntrysMax reports whether a max is that of an entry, with or without the extra nodes of a batch on top.
-func (w *World) hasEntrysMax(g *group, sent *int) bool {
-	for extra := 0; sent != nil && extra <= g.inService; extra++ {
-		if w.inEntries(g, "max", new(*sent-extra)) {
+// raisesOverABatch reports whether a write to the ASG has no size but an entry's max, with the extra nodes of a batch on top.
+func (w *World) raisesOverABatch(g *group, x wire.Exchange, input report.WriteInput) bool {
+	if x.Call.Action != "autoscaling:UpdateAutoScalingGroup" || input.Max == nil || input.Desired != nil {
+		return false
+	}
+	for extra := 1; extra <= g.inService; extra++ {
+		if w.inEntries(g, "max", new(*input.Max-extra)) {
 			return true
 		}
 	}
